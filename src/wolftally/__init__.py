@@ -1,0 +1,1 @@
+"""A vote counter for forum Werewolf and Mafia."""

@@ -1,0 +1,1 @@
+"""The rules of the day. Pure: no I/O and no clock."""

@@ -1,0 +1,1 @@
+"""Models, the game file, the store and the archive."""

@@ -1,0 +1,44 @@
+"""A thread and its posts: with the game file, the only facts."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+
+class Revision(Struct, frozen=True, gc=False):
+    """A text that a post held before its present one."""
+
+    html: str
+    seen: datetime | None = None
+
+
+class Post(Struct, frozen=True, gc=False):
+    number: int
+    author: str
+    html: str
+    id: str = ""  # the forum's own; a source with none uses the number
+    time: datetime | None = None  # UTC; None where no zone is known
+    edited: bool = False
+    edited_at: datetime | None = None
+    url: str | None = None
+    # The time as the page shows it, kept only where no zone is known.
+    local_time: datetime | None = None
+    # The first and last instant that the post can be from, where `time` is not exact to the minute.
+    between: tuple[datetime, datetime] | None = None
+    earlier: tuple[Revision, ...] = ()  # oldest first
+    deleted: bool = False  # seen once, and gone from the forum since
+    former_numbers: tuple[int, ...] = ()  # deletions renumber the posts after them
+
+    @property
+    def first_html(self) -> str:
+        return self.earlier[0].html if self.earlier else self.html
+
+
+class Thread(Struct, frozen=True):
+    """Posts in the forum's order. Numbers never fall; only a deleted post may share one."""
+
+    posts: list[Post]
+    title: str = ""
+    url: str | None = None
+    engine: str | None = None
+    read_at: datetime | None = None  # when the forum was last read, where that is known

@@ -1,0 +1,44 @@
+"""What posts say, as the parsers read it and before any rule is applied."""
+
+from collections.abc import Set
+from typing import Literal, Protocol
+
+from msgspec import Struct
+
+NO_LYNCH = "No Lynch"
+
+
+class Call(Struct, frozen=True, gc=False):
+    """One vote, unvote or declared absence in a post."""
+
+    verb: Literal["vote", "unvote", "absent"]
+    name: str = ""  # the target as typed, with any comment that follows it
+    text: str = ""  # the whole command as typed, short enough to show
+    bold: bool = True
+    size: float | None = None  # in px, where the post sets one
+
+
+class Announcement(Struct, frozen=True, gc=False):
+    """A GM's word that a day or night begins."""
+
+    phase: Literal["day", "night"]
+    number: int | None  # None where the GM gives none: "Night falls"
+
+
+class Match(Struct, frozen=True, gc=False):
+    """The seats that a typed name fits: one, several (ambiguous) or none (unknown).
+
+    A seat is named by its first occupant. `NO_LYNCH` stands for a vote for nobody.
+    """
+
+    seats: tuple[str, ...]
+    how: str = ""  # the strategy's name, fit to show a GM: "exact", "alias", "initials"
+
+    @property
+    def exact(self) -> bool:
+        return self.how in ("exact", "alias")
+
+
+class Names(Protocol):
+    def match(self, typed: str, living: Set[str], post: int) -> Match:
+        """Whom `typed` means in post number `post`. The seat may be a dead one."""

@@ -1,0 +1,17 @@
+"""Failures that the user can act on. Each message says what happened and what to do."""
+
+
+class WolftallyError(Exception):
+    """The root of every expected failure. The command prints it and exits with status 1."""
+
+
+class ThreadError(WolftallyError):
+    """A thread could not be read in full."""
+
+
+class GameFileError(WolftallyError):
+    """A game file or rule set is wrong, or lacks something that the count needs."""
+
+
+class StoreError(WolftallyError):
+    """A store or archive could not be opened or written."""

@@ -1,0 +1,10 @@
+"""Limits on input, all well above real use. Past one, the input is refused."""
+
+PAGE_BYTES = 20_000_000
+PAGES = 20_000
+REDIRECTS = 10
+NESTING = 200
+PLAYERS = 500
+BOLD_RUN = 100_000
+DAYS = 1_000
+GAME_FILE_BYTES = 1_000_000

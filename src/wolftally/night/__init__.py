@@ -1,0 +1,1 @@
+"""The rules of the night. Pure: no I/O and no clock."""

@@ -1,0 +1,1 @@
+"""Pages to posts, and posts to what they say."""

@@ -1,0 +1,1 @@
+"""One result, rendered in each format."""

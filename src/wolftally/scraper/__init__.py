@@ -1,0 +1,1 @@
+"""Bytes in: HTTP, paging, saved pages and replies."""
