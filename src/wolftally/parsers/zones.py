@@ -1,0 +1,30 @@
+"""From the time on a forum's clock to an instant."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, tzinfo
+
+
+def instants(shown: datetime, zone: tzinfo) -> tuple[datetime, datetime]:
+    """The first and last instant at which the zone's clocks show this: they differ when clocks change."""
+    first = shown.replace(tzinfo=zone)
+    second = first.replace(fold=1)
+    one = first.astimezone(UTC)
+    if first.utcoffset() == second.utcoffset():
+        return one, one
+    other = second.astimezone(UTC)
+    return min(one, other), max(one, other)
+
+
+def place_in_order(shown: Sequence[datetime], zone: tzinfo) -> list[tuple[datetime, datetime]]:
+    """As `instants`, for times known to be in order, which can settle the repeated autumn hour."""
+    spans = [instants(time, zone) for time in shown]
+    unsure = [index for index, (first, last) in enumerate(spans) if first != last]
+    for index in unsure:
+        first, last = spans[index]
+        if index and first < spans[index - 1][0] <= last:
+            spans[index] = last, last
+    for index in reversed(unsure):
+        first, last = spans[index]
+        if index + 1 < len(spans) and first <= spans[index + 1][1] < last:
+            spans[index] = first, first
+    return spans

@@ -1,0 +1,136 @@
+"""A thread as JSON Lines, plain or gzipped."""
+
+import gzip
+import io
+import json
+import zlib
+from collections.abc import Iterator
+from datetime import UTC, datetime, tzinfo
+from functools import partial
+from itertools import pairwise
+from operator import attrgetter
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import force_setattr
+
+from .. import limits
+from ..data.posts import Post, Thread
+from ..errors import ThreadError
+from ..parsers.revisions import revise
+from ..parsers.zones import place_in_order
+
+_decode = msgspec.json.Decoder(Post).decode
+
+
+def read_jsonl(path: Path, zone: tzinfo | None) -> Thread:
+    by_id: dict[str, Post] = {}
+    for place, line in enumerate(_lines(path), 1):
+        if len(line) > limits.PAGE_BYTES:
+            raise ThreadError(f"Line {place} of {path} is over the limit of {limits.PAGE_BYTES:,} bytes.")
+        try:
+            post = _decode(line)
+        except (ValueError, msgspec.DecodeError, RecursionError):
+            if not line.strip():
+                continue
+            post = _decode_loosely(line, f"Line {place} of {path}")
+        # The post is still ours alone, and copying each one would cost as much as decoding it.
+        if not post.id:
+            force_setattr(post, "id", str(post.number))
+        by_id[post.id] = revise(by_id[post.id], post) if post.id in by_id else post
+    posts = sorted(by_id.values(), key=attrgetter("number"))
+    _refuse_shared_numbers(posts, path)
+    try:
+        _settle_times(posts, zone)
+    except OverflowError:
+        raise ThreadError(f"{path} holds a time that is out of range. Correct it or leave it out.") from None
+    return Thread(posts)
+
+
+def _lines(path: Path) -> Iterator[str]:
+    with path.open("rb", buffering=1 << 20) as file:
+        stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+        try:
+            # Windows PowerShell writes UTF-16 when output is sent to a file.
+            encoding = json.detect_encoding(stream.peek(4)[:4])
+            text = io.TextIOWrapper(stream, encoding)
+            yield from iter(partial(text.readline, limits.PAGE_BYTES + 1), "")
+        except UnicodeError:
+            raise ThreadError(f"{path} is not UTF-8 text. Save it again with the encoding UTF-8.") from None
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            raise ThreadError(f"{path} is cut short or damaged. Copy or export it again.") from None
+
+
+def _decode_loosely(line: str, where: str) -> Post:
+    """Read a post as other tools write one: numeric ids, nulls, times without seconds."""
+    try:
+        fields = json.loads(line)
+        if not isinstance(fields, dict):
+            raise ValueError("it is not a JSON object")
+        fields = {key.strip().lower(): value for key, value in fields.items() if value is not None}
+        for key in ("id", "author", "html"):
+            if type(fields.get(key)) in (int, str):
+                fields[key] = str(fields[key]).encode("utf-8", "replace").decode("utf-8")
+        for key in ("time", "edited_at", "local_time"):
+            if isinstance(shown := fields.get(key), str):
+                fields[key] = _iso_time(key, shown)
+        return msgspec.convert(fields, Post, strict=False)
+    except (ValueError, msgspec.ValidationError, RecursionError) as error:
+        reason = error.msg if isinstance(error, json.JSONDecodeError) else error
+        raise ThreadError(
+            f"{where} is not a post: {reason}. Each line must be one JSON object, "
+            'such as {"number": 1, "author": "Alder", "html": "Hello"}.'
+        ) from None
+
+
+def _iso_time(key: str, shown: str) -> datetime | None:
+    text = shown.strip().upper().replace(" UTC", "Z")
+    if not text:
+        return None
+    try:
+        if len(text) > len("2026-03-28"):  # a day alone would pass for midnight
+            return datetime.fromisoformat(text)
+    except ValueError:
+        pass
+    raise ValueError(f"`{key}` is {shown[:40]!r}, not an ISO 8601 time such as 2026-03-28T19:59:00Z")
+
+
+def _refuse_shared_numbers(posts: list[Post], path: Path) -> None:
+    for first, second in pairwise(post for post in posts if not post.deleted):
+        if first.number == second.number:
+            raise ThreadError(
+                f"In {path}, the posts with ids {first.id} and {second.id} are both number {first.number}. "
+                "Keep one thread in a file, and give each post its own number."
+            )
+
+
+def _settle_times(posts: list[Post], zone: tzinfo | None) -> None:
+    """Bring every time to UTC, or move it to `local_time` where no zone is known."""
+    unplaced = []
+    for post in posts:
+        if post.time and post.time.tzinfo is None:
+            force_setattr(post, "local_time", post.time)
+            force_setattr(post, "time", None)
+        if post.time is None:
+            if zone and post.local_time:
+                unplaced.append((post, post.local_time.replace(tzinfo=None)))
+        elif post.time.tzinfo is not UTC:
+            force_setattr(post, "time", post.time.astimezone(UTC))
+        if post.edited_at:
+            force_setattr(post, "edited", True)
+            force_setattr(post, "edited_at", _in_utc(post.edited_at, zone))
+        if post.between:
+            first, last = (_in_utc(end, zone) for end in post.between)
+            force_setattr(post, "between", (first, last) if first and last else None)
+    if zone:
+        placed = place_in_order([shown for _, shown in unplaced], zone)
+        for (post, _), (first, last) in zip(unplaced, placed, strict=True):
+            force_setattr(post, "time", first)
+            force_setattr(post, "local_time", None)
+            if first != last:
+                force_setattr(post, "between", (first, last))
+
+
+def _in_utc(time: datetime, zone: tzinfo | None) -> datetime | None:
+    zone = time.tzinfo or zone
+    return time.replace(tzinfo=zone).astimezone(UTC) if zone else None
