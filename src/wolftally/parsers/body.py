@@ -1,11 +1,15 @@
 """A post's body as lines of styled text, in the author's own words."""
 
+import re
+from functools import lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
 from lxml import etree
 from msgspec import Struct
-from msgspec.structs import replace
 
+from .. import limits
+from ..errors import ThreadError
 from . import markup
 
 
@@ -17,34 +21,29 @@ class Span(Struct, frozen=True, gc=False):
     size: float | None = None
 
 
-_PARSER = etree.HTMLParser(remove_comments=True, remove_pis=True)
+class _Meaning(NamedTuple):
+    foreign: bool
+    breaks: bool
+    style: Span | None
+
+
+# Without huge_tree, libxml2 stops at a long text or at 256 levels and returns what it has.
+_PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+# Tags that end the document, or that turn the rest of it into raw text if they are never closed.
+_SWALLOWING = re.compile(
+    r"</(?:body|html)\b[^<>]*>|<!--(?!>)|<(script|style|textarea|title|iframe|xmp|noembed|noframes"
+    r"|plaintext)\b[^<>]*>",
+    re.I,
+)
+_PLAIN = Span()
 
 
 def own_lines(html: str) -> list[list[Span]]:
+    """The lines that a reader sees, without quotes, code and the forum's labels."""
     lines: list[list[Span]] = [[]]
-
-    def walk(element: etree._Element, style: Span) -> None:
-        if element.text:
-            lines[-1].append(replace(style, text=element.text))
-        for child in element:
-            breaks = markup.breaks_line(child)
-            if breaks:
-                lines.append([])
-            if not markup.is_foreign(child):
-                inner = Span(
-                    "",
-                    style.bold or markup.is_bold(child),
-                    style.struck or markup.is_struck(child),
-                    style.heading or markup.is_heading(child),
-                    markup.font_size(child) or style.size,
-                )
-                walk(child, inner)
-            if breaks:
-                lines.append([])
-            if child.tail:
-                lines[-1].append(replace(style, text=child.tail))
-
-    walk(etree.fromstring(f"<body>{html}", _PARSER), Span())
+    _walk(_parse(html), _PLAIN, lines)
+    if len(html) > limits.BOLD_RUN:
+        _refuse_long_bold(lines)
     return [line for line in lines if line]
 
 
@@ -56,3 +55,102 @@ def bold_runs(html: str) -> list[str]:
         if bold
     )
     return [run for run in runs if run]
+
+
+def _parse(html: str) -> etree._Element:
+    if _SWALLOWING.search(html):
+        html = _without_swallowing_tags(html)
+    root = etree.fromstring(b"<body>" + html.replace("\0", "").encode("utf-8", "replace"), _PARSER)
+    if html.count("<") > limits.NESTING:
+        _refuse_deep_nesting(root)
+    return root
+
+
+def _without_swallowing_tags(html: str) -> str:
+    lower = html.lower()
+    last_end: dict[str, int] = {}
+
+    def keep_if_closed(tag: re.Match[str]) -> str:
+        if tag[0].startswith("</") or (tag[1] or "").lower() == "plaintext":
+            return ""
+        end = f"</{tag[1].lower()}" if tag[1] else "-->"
+        if end not in last_end:
+            last_end[end] = lower.rfind(end)
+        return tag[0] if last_end[end] > tag.start() else ""
+
+    return _SWALLOWING.sub(keep_if_closed, html)
+
+
+def _refuse_deep_nesting(root: etree._Element) -> None:
+    level = list(root)
+    for _ in range(limits.NESTING + 1):
+        level = [child for element in level for child in element]
+        if not level:
+            return
+    raise ThreadError(
+        f"Its tags are nested more than {limits.NESTING} deep, so it can't be read in full. "
+        "Have the post shortened on the forum, or correct it in the saved copy."
+    )
+
+
+def _refuse_long_bold(lines: list[list[Span]]) -> None:
+    for line in lines:
+        for bold, spans in groupby(line, lambda span: span.bold):
+            if bold and sum(len(span.text) for span in spans) > limits.BOLD_RUN:
+                raise ThreadError(
+                    f"It has a bold run of more than {limits.BOLD_RUN:,} characters. "
+                    "Have the post shortened on the forum, or correct it in the saved copy."
+                )
+
+
+def _walk(parent: etree._Element, style: Span, lines: list[list[Span]]) -> None:
+    if text := parent.text:
+        lines[-1].append(Span(text, style.bold, style.struck, style.heading, style.size))
+    for child in parent:
+        tag = child.tag
+        if tag == "br":
+            lines.append([])
+        else:
+            foreign, breaks, own = _meaning(tag, child.get("class"), child.get("style"), child.get("size"))
+            if breaks:
+                lines.append([])
+            if not foreign:
+                _walk(child, _within(style, own) if own else style, lines)
+            if breaks:
+                lines.append([])
+        if text := child.tail:
+            lines[-1].append(Span(text, style.bold, style.struck, style.heading, style.size))
+
+
+def _within(outer: Span, own: Span) -> Span:
+    if outer is _PLAIN:
+        return own
+    return Span(
+        "",
+        outer.bold or own.bold,
+        outer.struck or own.struck,
+        outer.heading or own.heading,
+        own.size or outer.size,
+    )
+
+
+@lru_cache(maxsize=4096)
+def _meaning(tag: str, classes: str | None, style: str | None, size: str | None) -> _Meaning:
+    """A thread uses the same few elements over and over, so each is looked up once."""
+    given = {"class": classes, "style": style, "size": size}
+    element = _PARSER.makeelement(
+        tag if tag.isalnum() else "span",
+        {
+            name: " ".join("".join(filter(str.isprintable, word)) for word in value.split())
+            for name, value in given.items()
+            if value
+        },
+    )
+    own = Span(
+        "",
+        markup.is_bold(element),
+        markup.is_struck(element),
+        markup.is_heading(element),
+        markup.font_size(element),
+    )
+    return _Meaning(markup.is_foreign(element), markup.breaks_line(element), None if own == _PLAIN else own)
