@@ -10,6 +10,7 @@ class Revision(Struct, frozen=True, gc=False):
 
     html: str
     seen: datetime | None = None
+    edited: bool = False  # whether it already bore an edit note
 
 
 class Post(Struct, frozen=True, gc=False):
@@ -30,8 +31,9 @@ class Post(Struct, frozen=True, gc=False):
     former_numbers: tuple[int, ...] = ()  # deletions renumber the posts after them
 
     @property
-    def first_html(self) -> str:
-        return self.earlier[0].html if self.earlier else self.html
+    def texts(self) -> list[str]:
+        """Every body that it is known to have had, oldest first."""
+        return [*(revision.html for revision in self.earlier), self.html]
 
 
 class Thread(Struct, frozen=True):

@@ -5,7 +5,10 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
+from .posts import Post
+
 NO_LYNCH = "No Lynch"
+NORMAL_SIZE = 15.0  # px, of text that sets no size
 
 
 class Call(Struct, frozen=True, gc=False):
@@ -16,6 +19,13 @@ class Call(Struct, frozen=True, gc=False):
     text: str = ""  # the whole command as typed, short enough to show
     bold: bool = True
     size: float | None = None  # in px, where the post sets one
+
+
+class Said(Struct, frozen=True, gc=False):
+    """A post, with the calls of each of its revisions, oldest first."""
+
+    post: Post
+    revisions: tuple[tuple[Call, ...], ...]
 
 
 class Announcement(Struct, frozen=True, gc=False):

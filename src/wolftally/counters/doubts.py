@@ -1,0 +1,90 @@
+"""Whether a closed day's doubts could change who is lynched.
+
+Trying every settlement would take for ever. But totals are sums over voters, so the settlement that
+most favours one player against another can be chosen doubt by doubt, and only those need trying.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from .ballots import Ballot, Choice, No
+from .outcome import Settled, decide
+from .rules import ties
+from .today import Outcome, Today
+
+Verdict = tuple[frozenset[str], frozenset[str]]
+
+
+class Doubts(Struct, frozen=True):
+    """The doubts that matter, each with its distinct settlements, and one way to change the lynch."""
+
+    choices: dict[Ballot, list[Choice]]
+    upset: Settled
+
+
+def verdict(outcome: Outcome) -> Verdict:
+    return frozenset(outcome.lynched), frozenset(outcome.autolynched)
+
+
+def weigh_doubts(today: Today, outcome: Outcome) -> Doubts:
+    choices = _open_doubts(today, outcome)
+    tried: set[frozenset[tuple[Ballot, Choice]]] = {frozenset()}
+    upsets = []
+    for settled in _trials(today, outcome, choices) if choices else ():
+        if (key := frozenset(settled.items())) not in tried:
+            tried.add(key)
+            if verdict(decide(today, settled)) != verdict(outcome):
+                upsets.append(settled)
+    matter = {ballot for upset in upsets for ballot in upset}
+    return Doubts({b: found for b, found in choices.items() if b in matter}, min(upsets, key=len, default={}))
+
+
+def _open_doubts(today: Today, outcome: Outcome) -> dict[Ballot, list[Choice]]:
+    """Each voter's latest attempt, if it is unsure, with the provisional reading first."""
+    latest: dict[str, list[Ballot]] = {}
+    for event in today.events:
+        if isinstance(event, Ballot) and event.seat and (event.alternatives or event.choice is not No.CHANGE):
+            # An attempt that may be late leaves the one before it in play.
+            may_be_late = event.remark is not None and event.remark.kind == "unsure-time"
+            latest[event.seat] = [*latest.get(event.seat, ()), event] if may_be_late else [event]
+        if event is outcome.standing.hammer:
+            break
+    ballots = sorted(
+        (b for held in latest.values() for b in held if b.alternatives), key=lambda b: b.post.number
+    )
+    return {ballot: list(dict.fromkeys((ballot.choice, *ballot.alternatives))) for ballot in ballots}
+
+
+def _trials(today: Today, outcome: Outcome, choices: dict[Ballot, list[Choice]]) -> Iterator[Settled]:
+    worth = {ballot: _worth(today, ballot, found) for ballot, found in choices.items()}
+    leaders = ties.highest(outcome.totals, outcome.weights) | outcome.lynched
+    rivals = {
+        *outcome.totals,
+        *(seat for found in worth.values() for totals in found.values() for seat in totals),
+    }
+    for rival in ("", *sorted(rivals)):  # "" is nobody: votes only leave the leader
+        for leader in sorted(leaders - {rival}) or [""]:
+            settled = {}
+            for ballot, found in worth.items():
+                margins = [totals.get(rival, 0) - totals.get(leader, 0) for totals in found.values()]
+                if best := margins.index(max(margins)):
+                    settled[ballot] = choices[ballot][best]
+            yield settled
+    # Having voted at all can decide an autolynch, and the order of votes a tie.
+    for ballot, found in choices.items():
+        votes = [choice for choice in found if isinstance(choice, str)]
+        for choice in (No.VOTE, No.CHANGE, *votes[:1]):
+            if choice in found[1:]:
+                yield {ballot: choice}
+
+
+def _worth(today: Today, ballot: Ballot, choices: list[Choice]) -> dict[Choice, Counter[str]]:
+    """The totals that each choice would give if nobody else voted."""
+    scene = replace(today.scene, day=replace(today.scene.day, closed=False))
+    scene = replace(scene, rules=replace(scene.rules, hammer=False))
+    events = [e for e in today.events if not isinstance(e, Ballot) or e.seat == ballot.seat]
+    alone = replace(today, scene=scene, events=events)
+    return {choice: decide(alone, {ballot: choice}).totals for choice in choices}

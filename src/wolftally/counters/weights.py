@@ -1,0 +1,70 @@
+"""The arithmetic of a total: each voter's power, then added votes, then doubling."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Literal
+
+from msgspec import Struct
+
+EffectKind = Literal[
+    "power",  # the seat's vote is worth `amount` more
+    "added",  # the seat has `amount` votes against it
+    "backlash",  # whoever votes for the seat gets `amount` votes against himself
+    "double",  # the seat's total is doubled
+    "needs",  # it takes `amount` more votes to lynch the seat
+]
+
+
+class Effect(Struct, frozen=True):
+    kind: EffectKind
+    seat: str
+    amount: int
+    use: str  # the order or setting that caused it
+    by: str | None = None
+    lasting: bool = False  # beyond one day
+
+
+class Part(Struct, frozen=True, gc=False):
+    """Votes that land on a seat: a voter's own, or those that an effect adds."""
+
+    on: str
+    amount: int
+    source: str | Effect
+
+
+class Weights:
+    def __init__(self, effects: Iterable[Effect]) -> None:
+        self.effects = list(effects)
+        self._index: dict[tuple[EffectKind, str], list[Effect]] = {}
+        for effect in self.effects:
+            self._index.setdefault((effect.kind, effect.seat), []).append(effect)
+        self.added = [Part(e.seat, e.amount, e) for e in self.effects if e.kind == "added"]
+
+    def of(self, kind: EffectKind, seat: str) -> list[Effect]:
+        return self._index.get((kind, seat), [])
+
+    def needs(self, seat: str) -> int:
+        return sum(effect.amount for effect in self.of("needs", seat)) if self._index else 0
+
+    def factor(self, seat: str) -> int:
+        return 1 << len(self.of("double", seat))
+
+    def parts_of(self, voter: str, target: str) -> list[Part]:
+        if not self._index:
+            return [Part(target, 1, voter)]
+        power = max(0, 1 + sum(effect.amount for effect in self.of("power", voter)))
+        return [Part(target, power, voter), *(Part(voter, e.amount, e) for e in self.of("backlash", target))]
+
+    def parts(self, votes: Mapping[str, str]) -> Iterator[Part]:
+        for voter, target in votes.items():
+            yield from self.parts_of(voter, target)
+        yield from self.added
+
+    def add(self, totals: Counter[str], parts: Iterable[Part], sign: int = 1) -> None:
+        for part in parts:
+            totals[part.on] += sign * part.amount * self.factor(part.on)
+
+    def totals(self, votes: Mapping[str, str]) -> Counter[str]:
+        totals: Counter[str] = Counter()
+        self.add(totals, self.parts(votes))
+        return totals

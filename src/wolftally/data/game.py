@@ -1,0 +1,95 @@
+"""What a game file holds. Field names are the file's keys."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct, field
+
+from .live import Live
+from .ruleset import RuleSet
+
+
+class Sub(Struct, frozen=True, omit_defaults=True):
+    out: str
+    newcomer: str = field(name="in")
+    post: int | None = None
+
+
+class Death(Struct, frozen=True):
+    player: str
+    post: int
+
+
+class Order(Struct, frozen=True, omit_defaults=True):
+    by: str
+    use: str
+    on: str | None = None
+    to: str | None = None  # the GM's own dice, for a random player
+    success: bool | None = None  # the GM's own dice, for a chance
+    post: int | None = None
+    instead_of: str | None = None
+    amount: int | None = None
+
+
+class Ruling(Struct, frozen=True, omit_defaults=True):
+    post: int
+    vote: str | None = None
+    unvote: bool = False
+    ignore: bool = False
+    by: str | None = None  # whose vote it is, where that is not the post's author
+    id: str | None = None  # the forum's id, which holds when a deletion renumbers the posts
+
+
+class DayFacts(Struct, frozen=True, omit_defaults=True):
+    opens: int | None = None
+    closes: int | None = None
+    deadline: datetime | None = None
+    dead: tuple[str, ...] = ()
+    deaths: tuple[Death, ...] = ()
+    revived: tuple[str, ...] = ()
+    silenced: tuple[str, ...] = ()
+    absent: tuple[str, ...] = ()
+    pardoned: tuple[str, ...] = ()
+    autolynched: tuple[str, ...] = ()
+    lynched: tuple[str, ...] | None = None
+    resets: tuple[int, ...] = ()
+    orders: tuple[Order, ...] = ()
+    rulings: tuple[Ruling, ...] = ()
+
+
+class NightFacts(Struct, frozen=True, omit_defaults=True):
+    orders: tuple[Order, ...] = ()
+
+
+class GameFile(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """The keys of a game file, but for `rules` and [house]."""
+
+    thread: str
+    gm: tuple[str, ...]
+    players: tuple[str, ...]
+    title: str | None = None
+    finished: bool = False
+    subs: tuple[Sub, ...] = ()
+    forum_timezone: str | None = None
+    date_order: Literal["DMY", "MDY", "YMD"] | None = None
+    cookies: str | None = None
+    seed: str | None = None
+    aliases: dict[str, tuple[str, ...]] = {}
+    roles: dict[str, tuple[str, ...]] = {}
+    bonds: dict[str, str] = {}
+    day: dict[int, DayFacts] = {}
+    night: dict[int, NightFacts] = {}
+    live: Live = Live()
+
+
+class Game(GameFile, frozen=True, kw_only=True, omit_defaults=True):
+    """A game file with its rule set loaded."""
+
+    rules: RuleSet
+    file: str = ""  # where it came from: for messages, and as the base of relative paths
+
+    def facts(self, day: int) -> DayFacts:
+        return self.day.get(day, _NO_FACTS)
+
+
+_NO_FACTS = DayFacts()

@@ -1,0 +1,80 @@
+"""Who sits in which seat, and when. A seat is named by its first occupant."""
+
+import sys
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+from .game import Game
+from .posts import Post
+from .tables import Key, suggestion
+
+NOT_YET = sys.maxsize
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"))
+
+
+@lru_cache(maxsize=4096)
+def name_key(name: str) -> str:
+    """Equal for two spellings of one forum account."""
+    return " ".join(unicodedata.normalize("NFKC", name).translate(_INVISIBLE).casefold().split())
+
+
+class Roster:
+    def __init__(self, game: Game, posts: Sequence[Post]) -> None:
+        self._gms = {name_key(name) for name in game.gm}
+        # Each seat's occupants in order, and each account's seats, with the post where that began.
+        self._occupants = {name: [(-1, name)] for name in game.players}
+        self._seats = {name_key(name): [(-1, name)] for name in game.players}
+        first_posts = {name_key(post.author): post.number for post in reversed(posts)} if game.subs else {}
+        for index, sub in enumerate(game.subs):
+            key = (Key(game.file) / "subs").item(index)
+            seat, newcomer = self.find(sub.out, key / "out", NOT_YET), name_key(sub.newcomer)
+            if not newcomer or newcomer in self._gms:
+                (key / "in").fail(f'"{sub.newcomer}" is empty, or is the gm.')
+            if sub.post is None and newcomer in self._seats:
+                key.fail(f'"{sub.newcomer}" has played before, so say from which post: post = 93.')
+            since = first_posts.get(newcomer, NOT_YET) if sub.post is None else sub.post
+            self._occupants[seat].append((since, sub.newcomer))
+            self._seats.setdefault(newcomer, []).append((since, seat))
+
+    @property
+    def seats(self) -> dict[str, list[str]]:
+        """Each seat's occupants, in order."""
+        return {seat: [name for _, name in held] for seat, held in self._occupants.items()}
+
+    @property
+    def joined(self) -> dict[str, int]:
+        """The post from which each substitute plays."""
+        return {name: since for held in self._occupants.values() for since, name in held[1:]}
+
+    def is_gm(self, author: str) -> bool:
+        return name_key(author) in self._gms
+
+    def occupant(self, seat: str, post: int) -> str:
+        """Who holds `seat` at that post. Anything that is no seat, such as No Lynch, keeps its name."""
+        return _as_of(self._occupants[seat], post) if seat in self._occupants else seat
+
+    def seat_named(self, name: str, post: int) -> str | None:
+        """The seat that this account holds at that post, has held, or will hold."""
+        seats = self._seats.get(name_key(name))
+        return _as_of(seats, post) if seats else None
+
+    def seat_of(self, author: str, post: int) -> str | None:
+        """The seat that this account holds at that post."""
+        seat = self.seat_named(author, post)
+        return seat if seat and name_key(self.occupant(seat, post)) == name_key(author) else None
+
+    def find(self, name: str, key: Key, post: int = -1) -> str:
+        """The seat for a name in the game file."""
+        seat = self.seat_named(name, post)
+        if seat is None:
+            everyone = (name for names in self.seats.values() for name in names)
+            key.fail(f'"{name}" is not among the players or subs. {suggestion(name, everyone)}')
+        return seat
+
+
+def _as_of(changes: list[tuple[int, str]], post: int) -> str:
+    for since, name in reversed(changes):
+        if since <= post:
+            return name
+    return changes[0][1]

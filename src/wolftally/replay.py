@@ -1,0 +1,141 @@
+"""Replays a game from its facts: the posts and the game file. No I/O and no clock."""
+
+from collections.abc import Callable, Container, Iterable, Iterator
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from .counters import count, views
+from .counters.days import Day, find_days, find_openings
+from .counters.state import State
+from .data.facts import Facts
+from .data.night import Night
+from .data.posts import Post
+from .data.roster import Roster
+from .data.seating import seat_game
+from .data.speech import Said
+from .data.tally import Flag, Tally
+from .errors import ThreadError, WolftallyError
+from .night.engine import Nights
+from .parsers.announcements import read_announcement
+from .parsers.names import Matcher
+from .parsers.votes import read_calls
+
+Reading = TypeVar("Reading")
+
+
+class Replay:
+    """A game as it stands at its facts' clock. With no clock, only posts close a day."""
+
+    def __init__(self, facts: Facts) -> None:
+        self.facts, self.thread, self.now = facts, facts.thread, facts.now
+        game, posts = facts.game, facts.thread.posts
+        is_gm = Roster(replace(game, subs=()), ()).is_gm
+        gm_posts = {
+            index: post for index, post in enumerate(posts) if is_gm(post.author) and not post.deleted
+        }
+        announced = {
+            i: said for i, post in gm_posts.items() if (said := _read(read_announcement, post, post.html))
+        }
+        openings = find_openings(game, posts, announced)
+        opens = {number: posts[index].number for number, index in openings.items()}
+        self.roster = Roster(game, posts)
+        self.game = seat_game(game, self.roster, opens)
+        self.days = {day.number: day for day in find_days(game, posts, openings, announced, self.now)}
+        self.names = Matcher(
+            self.roster.seats,
+            self.game.aliases,
+            posts=posts,
+            joined=self.roster.joined,
+            exact_only=game.rules.exact_names,
+        )
+        self._said: dict[int, dict[str, Said]] = {}
+
+    def tally(self, day: int | None = None, *, gm: bool = False) -> Tally:
+        """One day's tally; by default, the latest."""
+        if not self.days:
+            raise WolftallyError(
+                f'No day has opened: no post by {" or ".join(self.game.gm) or "a GM"} holds a bold "Day 1". '
+                "Check gm in the game file, or give the day's first post there: [day.1] and opens = 1."
+            )
+        number = max(self.days) if day is None else day
+        if number not in self.days:
+            raise WolftallyError(
+                f"The thread has no day {number}; it has day {', '.join(map(str, self.days))}. "
+                f"If the day has opened, give its first post in the game file: [day.{number}] and opens = 88."
+            )
+        return next(_Run(self).tallies(number, {number}, gm))
+
+    def tallies(self, *, gm: bool = False) -> list[Tally]:
+        return list(_Run(self).tallies(max(self.days, default=-1), self.days, gm))
+
+    def night(self, number: int) -> tuple[Night, Tally | None]:
+        """A night, and the GM's tally of the day before it. An open day is taken to close as it stands."""
+        if number > max(self.days, default=0):
+            raise WolftallyError(f"Night {number} follows day {number}, which has not opened in the thread.")
+        run = _Run(self)
+        if number in run.days:
+            run.days[number] = replace(run.days[number], closed=True)
+        tallies = list(run.tallies(number, self.days.keys() & {number}, gm=True))
+        return run.nights.resolve(number, report=True), next(iter(tallies), None)
+
+    def said(self, day: Day) -> dict[str, Said]:
+        """The day's posts that hold a call in any revision, by id."""
+        if day.number not in self._said:
+            self._said[day.number] = dict(self._read_calls((*day.posts, *day.dead_time)))
+        return self._said[day.number]
+
+    def _read_calls(self, posts: Iterable[Post]) -> Iterator[tuple[str, Said]]:
+        for post in posts:
+            if not self.roster.is_gm(post.author):
+                calls = _read(read_calls, post, post.html)
+                earlier = [_read(read_calls, post, old.html) for old in post.earlier] if post.earlier else ()
+                if calls or any(earlier):
+                    yield post.id, Said(post, (*earlier, calls))
+
+
+class _Run:
+    """One pass through the game, with a state of its own."""
+
+    def __init__(self, replay: Replay) -> None:
+        self.replay, self.days = replay, dict(replay.days)
+        self.state = State(replay.game, replay.roster)
+        self.nights = Nights(self.state)
+
+    def tallies(self, last: int, wanted: Container[int], gm: bool) -> Iterator[Tally]:
+        """Play up to the close of day `last`. Its night is left alone, so nothing of it can show."""
+        replay, state = self.replay, self.state
+        unsettled: tuple[int, ...] = ()
+        refusals: list[Flag] = []
+        for number in range(last + 1):
+            if number:
+                refusals += self.nights.resolve(number - 1, report=False).flags
+            day = self.days.get(number) or Day(number)
+            scene = count.dawn(state, day, replay.names, unsettled)
+            voting = count.read_day(scene, replay.said(day), replay.game.file)
+            today, refused = count.add_secrets(state, scene, voting)
+            refusals += refused
+            if not gm and not count.has_closed(today):
+                yield views.open_tally(scene, voting, replay.now)
+                return
+            counted = count.count_day(today)
+            tally = (
+                views.counted_tally(counted, voting, refusals, gm, replay.now) if number in wanted else None
+            )
+            if counted.outcome.closed:
+                count.dusk(state, counted)
+            if tally:
+                yield (
+                    replace(tally, winners=self.nights.winners()) if gm and counted.outcome.closed else tally
+                )
+            if counted.status == "needs-ruling":
+                unsettled += (number,)
+            if day.posts:
+                refusals = []
+
+
+def _read(reader: Callable[[str], Reading], post: Post, html: str) -> Reading:
+    try:
+        return reader(html)
+    except ThreadError as error:
+        raise ThreadError(f"Post {post.number}, by {post.author}: {error}") from None

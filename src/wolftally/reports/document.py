@@ -1,0 +1,114 @@
+"""Lines of styled text, and how each format writes them. Players' text is escaped here and only here."""
+
+import json
+import re
+from collections.abc import Callable, Iterable
+from typing import Any, Literal
+from urllib.parse import quote
+
+import msgspec
+from msgspec import Struct
+
+Style = Literal["plain", "title", "bold", "faint", "alert"]
+
+
+class Piece(Struct, frozen=True):
+    text: str
+    style: Style = "plain"
+    url: str | None = None
+
+
+Line = list[Piece | str]
+Document = list[Line]
+
+# Control characters, and those that reorder or break the text around them.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# No escape for brackets works on every forum, so look-alikes stand in. A zero-width space stops a mention.
+_BBCODE = str.maketrans({"[": "［", "]": "］", "@": "@\u200b"})
+_MARKDOWN = str.maketrans({**{c: f"\\{c}" for c in "\\`*_[]<>~|&$"}, "@": "@\u200b"})
+_BLOCK_START = re.compile(r"^(\d*)(#(?!\d)|[-+=]|(?<=\d)[.)])")
+_TERMINAL = {"plain": "", "title": "bold underline", "bold": "bold", "faint": "dim", "alert": "bold red"}
+
+
+def bold(text: str) -> Piece:
+    return Piece(text, "bold")
+
+
+def faint(text: str) -> Piece:
+    return Piece(text, "faint")
+
+
+def link(post: int, url: str | None) -> Piece:
+    return Piece(f"#{post}", url=url)
+
+
+def listed(items: Iterable[Line], between: str = ", ") -> Line:
+    line: Line = []
+    for item in items:
+        line += [between, *item] if line else item
+    return line
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def safe_url(url: str | None) -> str | None:
+    """Only web links, with nothing in them that could end a tag."""
+    if url and url.lower().startswith(("http://", "https://")):
+        return quote(url, safe="%/:?#&=;,+@!$~", errors="replace")
+    return None
+
+
+def render(document: Document, fmt: str) -> str:
+    """As "text", "bbcode" or "markdown"."""
+    write = _WRITERS[fmt]
+    lines = ["".join(write(piece) for piece in _pieces(line)) for line in document]
+    if fmt == "markdown":
+        # Two closing spaces break a line; four opening ones would start a block of code.
+        lines = [_BLOCK_START.sub(r"\1\\\2", line.lstrip()) + "  " * bool(line) for line in lines]
+    return "\n".join(lines) + "\n"
+
+
+def show(document: Document) -> None:
+    """Print to a terminal, in colour and with links."""
+    from rich.console import Console
+    from rich.style import Style as Look
+    from rich.text import Text
+
+    console = Console()
+    for line in document:
+        looks = ((p.text, Look.parse(_TERMINAL[p.style]) + Look(link=p.url)) for p in _pieces(line))
+        console.print(Text.assemble(*looks), soft_wrap=True)
+
+
+def as_json(value: Any) -> str:
+    return json.dumps(msgspec.to_builtins(value), indent=2) + "\n"
+
+
+def _pieces(line: Line) -> Iterable[Piece]:
+    for item in line:
+        piece = Piece(item) if isinstance(item, str) else item
+        yield Piece(printable(piece.text), piece.style, safe_url(piece.url))
+
+
+def _bbcode(piece: Piece) -> str:
+    text = piece.text.translate(_BBCODE)
+    if piece.url:
+        text = f"[url={piece.url}]{text}[/url]"
+    return {"plain": "{}", "faint": "[i]{}[/i]"}.get(piece.style, "[b]{}[/b]").format(text)
+
+
+def _markdown(piece: Piece) -> str:
+    text = piece.text.translate(_MARKDOWN)
+    if piece.url:
+        text = f"[{text}]({piece.url})"
+    mark, words = {"plain": "", "faint": "*"}.get(piece.style, "**"), text.strip()
+    return text.replace(words, f"{mark}{words}{mark}") if words else text
+
+
+_WRITERS: dict[str, Callable[[Piece], str]] = {
+    "text": lambda piece: piece.text,
+    "bbcode": _bbcode,
+    "markdown": _markdown,
+}

@@ -1,0 +1,57 @@
+"""The working behind a tally: every vote attempt with its fate, and each total as a sum."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ..data.tally import Attempt, Tally, Wagon
+from .document import Document, Line, Piece, bold, faint, link
+from .tally import verdict
+
+
+def explanation_data(tallies: Sequence[Tally]) -> dict[str, Any]:
+    names = ("day", "status", "attempts", "flags", "wagons", "events", "lynched")
+    return {"days": [{name: getattr(tally, name) for name in names} for tally in tallies]}
+
+
+def explanation(tallies: Sequence[Tally]) -> Document:
+    return [line for tally in tallies for line in (*_day(tally), [])][:-1]
+
+
+def _day(tally: Tally) -> Iterator[Line]:
+    yield [Piece(f"Day {tally.day} explained", "title"), f" (posts {tally.opens} to {tally.through_post})"]
+    yield from map(_attempt, tally.attempts)
+    if not tally.attempts:
+        yield ["No vote attempts. A vote is bold, in the author's own words, and not from the GM."]
+    told = {(attempt.post, attempt.fate) for attempt in tally.attempts}
+    for flag in tally.flags:
+        if (flag.post, flag.kind) not in told:
+            where = "" if flag.post is None else f"#{flag.post} "
+            yield [faint(f"{where}{flag.player} ({flag.kind}): {flag.message}")]
+    if tally.wagons:
+        yield []
+    yield from map(_sum, tally.wagons)
+    if not tally.gm_view:
+        yield [faint("This is the public view. Add --gm for any secret effects.")]
+    yield from ([event] for event in tally.events)
+    if tally.status != "open":
+        yield [bold(f"{verdict(tally)} ({tally.status})")]
+
+
+def _attempt(attempt: Attempt) -> Line:
+    time = f" {attempt.time:%d %b %H:%M} UTC" if attempt.time else ""
+    read = f" → {attempt.target}" if attempt.target else ""
+    how = f" ({attempt.how})" if attempt.target and attempt.how != "exact" else ""
+    fate = bold(attempt.reason) if attempt.fate == "standing" else attempt.reason
+    return [
+        link(attempt.post, attempt.url),
+        faint(time),
+        f' {attempt.author}: "{attempt.text}"{read}{how}. ',
+        fate,
+    ]
+
+
+def _sum(wagon: Wagon) -> Line:
+    terms = " ".join(
+        f"{'-' if term.amount < 0 else '+'} {abs(term.amount)} for {term.why}" for term in wagon.terms
+    )
+    return [bold(f"{wagon.target}: {wagon.total}"), f" = {terms.removeprefix('+ ')}"]

@@ -1,0 +1,166 @@
+"""A day's tally in each format."""
+
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from typing import Any
+
+from ..data.tally import Doubt, Option, Tally, Vote
+from .document import Document, Line, Piece, as_json, bold, faint, link, listed, render
+from .spreadsheet import as_csv
+
+SIGNATURE = "Counted by wolftally"
+
+
+def render_tally(tally: Tally, fmt: str = "text") -> str:
+    """The tally as "text", "bbcode", "markdown", "json" or "csv"."""
+    if fmt == "json":
+        return as_json(tally_data(tally))
+    if fmt == "csv":
+        return as_csv(_rows(tally))
+    return render(tally_document(tally, advice=fmt == "text"), fmt)
+
+
+def tally_document(tally: Tally, *, advice: bool) -> Document:
+    """`advice` adds the lines to paste into the game file, which have no place on a forum."""
+    kind = {"open": "", "final": "final ", "needs-ruling": "provisional "}[tally.status]
+    title: Line = [Piece(f"Day {tally.day} {kind}vote count", "title")]
+    if tally.gm_view:
+        title += [" ", Piece(f"({tally.words.gm} view: holds secrets, don't post it)", "alert")]
+    blocks = [
+        [title],
+        list(_wagons(tally)),
+        list(_result(tally)),
+        list(_rulings(tally)) if advice else [],
+        list(_remarks(tally)),
+        [[faint(f"{SIGNATURE} through post "), link(tally.through_post, tally.through_url)]],
+    ]
+    return [line for block in blocks if block for line in (*block, [])][:-1]
+
+
+def verdict(tally: Tally) -> str:
+    """A closed day's result in a few words."""
+    if tally.tie_awaits_gm:
+        return f"A tie between {both(tally.tied)}, for the {tally.words.gm} to break."
+    if not tally.lynched:
+        return "Sham voting: nobody dies." if tally.day == 0 else f"Nobody is {tally.words.lynched}."
+    return f"{both(tally.lynched)} {'is' if len(tally.lynched) == 1 else 'are'} {tally.words.lynched}."
+
+
+def both(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def duration(span: timedelta) -> str:
+    hours, minutes = divmod(int(span.total_seconds()) // 60, 60)
+    parts = zip((*divmod(hours, 24), minutes), ("d", "h", "min"), strict=True)
+    return " ".join(f"{amount} {unit}" for amount, unit in parts if amount) or "under a minute"
+
+
+def _voter(vote: Vote) -> Line:
+    return [vote.voter, " (", "secret" if vote.post is None else link(vote.post, vote.url), ")"]
+
+
+def _wagons(tally: Tally) -> Iterator[Line]:
+    for wagon in tally.wagons:
+        yield [bold(f"{wagon.target} ({wagon.total}):"), " ", *listed(map(_voter, wagon.votes))]
+    if not tally.wagons:
+        yield ["No votes stand."]
+    if tally.not_voting:
+        yield [bold(f"Not voting ({len(tally.not_voting)}):"), " ", ", ".join(tally.not_voting)]
+
+
+def _result(tally: Tally) -> Iterator[Line]:
+    if tally.status != "open":
+        provisional = tally.status == "needs-ruling" and not tally.tie_awaits_gm
+        hammer = f" The hammer fell in post {tally.hammer_post}." if tally.hammer_post is not None else ""
+        yield [bold("As it stands:" if provisional else "Result:"), " ", verdict(tally), hammer]
+    elif tally.majority and tally.day:
+        yield [f"With {len(tally.living)} alive, a majority is {tally.majority}."]
+    yield from ([event] for event in tally.events)
+    missed = [f"{player} ({misses})" for player, misses in tally.missed.items()]
+    for label, names in (
+        ("Autolynched", tally.autolynched),
+        ("May not take part today", tally.silenced),
+        ("Declared absence", tally.absent),
+        ("Missed so far", missed),
+        ("The game is won by", tally.winners),
+    ):
+        if names:
+            yield [f"{label}: {', '.join(names)}"]
+    if tally.deadline:
+        left = (
+            tally.status == "open" and tally.now and tally.now < tally.deadline and tally.deadline - tally.now
+        )
+        yield [
+            f"Deadline: {tally.deadline:%a %d %b %Y, %H:%M} UTC",
+            f" ({duration(left)} left)" if left else "",
+        ]
+    if tally.doubts:
+        posts = listed([link(doubt.post, doubt.url)] for doubt in tally.doubts)
+        yield [Piece("Needs a ruling:", "alert"), f" the {tally.words.lynch} may turn on ", *posts, "."]
+    if tally.rests_on:
+        days = both([str(day) for day in tally.rests_on])
+        yield [Piece("Unsettled:", "alert"), f" this count rests on day {days}, which still needs a ruling."]
+
+
+def _rulings(tally: Tally) -> Iterator[Line]:
+    section = f"[day.{tally.day}]"
+    if tally.tie_awaits_gm:
+        yield [
+            f'To break the tie, add under {section} in the game file: lynched = ["{tally.tied[0]}"] (or [])'
+        ]
+    if tally.doubts:
+        yield [
+            f"To rule, put one line for each post into rulings = [ ... ] under {section} in the game file."
+        ]
+        if not tally.gm_view:
+            yield ["Add --gm to see what each ruling would lead to."]
+    for doubt in tally.doubts:
+        yield [link(doubt.post, doubt.url), " ", bold(doubt.player), f": {doubt.reason}"]
+        yield from _options(doubt)
+
+
+def _options(doubt: Doubt) -> Iterator[Line]:
+    """Votes for others that all lead to the same thing share a line."""
+    groups: dict[object, list[Option]] = {}
+    for place, option in enumerate(doubt.options):
+        alone = place == 0 or not option.target or len(doubt.options) <= 6
+        groups.setdefault(place if alone else option.outcome, []).append(option)
+    width = max(len(first.ruling) for first, *_ in groups.values()) + 1
+    for first, *others in groups.values():
+        label = " or ".join([first.label, *(str(option.target) for option in others)])
+        outcome = f": {first.outcome}" if first.outcome else ""
+        yield ["    ", f"{first.ruling},".ljust(width), faint(f"  # {label}{outcome}")]
+
+
+def _remarks(tally: Tally) -> Iterator[Line]:
+    for flag in tally.flags:
+        where: Line = [] if flag.post is None else [link(flag.post, flag.url), " "]
+        yield [*where, f"{flag.player} ", faint(f"({flag.kind})"), f": {flag.message}"]
+    for vote in tally.attempts:
+        if vote.inexact and vote.fate == "standing":
+            reading = f': "{vote.text}" was read as {vote.target}.'
+            yield [link(vote.post, vote.url), f" {vote.player} ", faint(f"({vote.how})"), reading]
+
+
+def tally_data(tally: Tally) -> dict[str, Any]:
+    names = (
+        *("day", "status", "through_post", "votes", "totals", "not_voting", "lynched", "tied", "also_dead"),
+        *("autolynched", "hammer_post", "missed", "flags", "deadline", "majority", "living", "silenced"),
+        *("absent", "wagons", "events", "doubts", "rests_on", "gm_view", "winners"),
+    )
+    inexact = [vote for vote in tally.attempts if vote.inexact]
+    matches = [
+        {key: getattr(vote, key) for key in ("post", "player", "text", "target", "how")} for vote in inexact
+    ]
+    return {name: getattr(tally, name) for name in names} | {"inexact_matches": matches}
+
+
+def _rows(tally: Tally) -> Iterator[Sequence[object]]:
+    yield "day", "status", "target", "total", "lynched", "voter", "post", "url"
+    for wagon in tally.wagons:
+        lynched = "yes" if wagon.target in tally.lynched else ""
+        for vote in wagon.votes or [Vote("")]:
+            yield tally.day, tally.status, wagon.target, wagon.total, lynched, vote.voter, vote.post, vote.url
+    for player in tally.not_voting:
+        yield tally.day, tally.status, "", "", "", player, "", ""

@@ -1,0 +1,91 @@
+"""From what the user names (a game file, a bare thread, an archive) to the facts of a game."""
+
+from datetime import UTC, datetime
+from itertools import takewhile
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from .counters.days import time_of
+from .data.facts import Facts
+from .data.game import Game
+from .data.gamefile import load_game
+from .data.times import read_zone
+from .errors import WolftallyError
+from .scraper.source import Access, is_url, read_thread
+
+_ARCHIVE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    """How to read a game. Each one that is set beats the game file."""
+
+    rules: str | None = None  # for a bare thread
+    timezone: str | None = None
+    date_order: str | None = None
+    cookies: Path | None = None
+    delay: float | None = None
+    offline: bool = False
+    game: str | None = None  # which one, in an archive
+
+    def access(self, game: Game | None = None) -> Access:
+        zone = self.timezone or (game and game.forum_timezone)
+        cookies = self.cookies or (beside(game, game.cookies) if game and game.cookies else None)
+        try:
+            access = Access(zone=read_zone(zone) if zone else None, cookies=cookies)
+        except ValueError as error:
+            raise WolftallyError(f"{error}.") from None
+        delay = access.delay if self.delay is None else self.delay
+        return replace(access, delay=delay, date_order=self.date_order or (game.date_order if game else None))
+
+
+def beside(game: Game, path: str) -> Path:
+    """A path in a game file is relative to that file."""
+    return Path(game.file).parent / Path(path).expanduser()
+
+
+def is_game_file(source: str) -> bool:
+    # Notepad and TextEdit add ".txt" without saying so.
+    return not is_url(source) and source.lower().endswith((".toml", ".txt"))
+
+
+def read_facts(source: str, options: Options) -> Facts:
+    if is_game_file(source):
+        return _from_game_file(Path(source), options)
+    if not is_url(source) and source.lower().endswith(_ARCHIVE_SUFFIXES):
+        from .archive.reading import read_archived
+
+        return read_archived(Path(source), options.game)
+    if options.offline and is_url(source):
+        raise WolftallyError("--offline needs a game file: the store of posts lies beside it.")
+    from .discovery.findings import assume_game
+
+    now = datetime.now(UTC)
+    thread = read_thread(source, options.access())
+    game, assumptions = assume_game(thread, source, options.rules, options.timezone)
+    return Facts(game, thread, now, assumptions)
+
+
+def _from_game_file(path: Path, options: Options) -> Facts:
+    if options.rules:
+        raise WolftallyError(f"--rules is for a thread with no game file. Change the key rules in {path}.")
+    game = load_game(path)
+    if is_url(game.thread):
+        from .live.sync import read_live
+
+        return read_live(game, options.access(game), offline=options.offline)
+    return Facts(game, read_thread(str(beside(game, game.thread)), options.access(game)), datetime.now(UTC))
+
+
+def as_of(facts: Facts, at: int | datetime) -> Facts:
+    """As if the thread ended at that post or time, and the clock stood there."""
+    posts = facts.thread.posts
+    if isinstance(at, datetime):
+        kept = list(takewhile(lambda post: time_of(post, facts.game) <= at, posts))
+        return replace(facts, thread=replace(facts.thread, posts=kept), now=at)
+    if not posts or not posts[0].number <= at <= posts[-1].number:
+        held = f"posts {posts[0].number} to {posts[-1].number}" if posts else "no posts"
+        raise WolftallyError(f"There is no post {at}: the thread has {held}.")
+    kept = list(takewhile(lambda post: post.number <= at, posts))
+    return replace(facts, thread=replace(facts.thread, posts=kept), now=kept[-1].time)
