@@ -6,7 +6,7 @@ import io
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
 import click
 
@@ -234,3 +234,157 @@ def night(source: str, number: int, fmt: str, **reading: Any) -> None:
     if day and day.status == "needs-ruling":
         _warn([f"Day {number} needs a ruling, so this night is provisional. See count --day {number} --gm."])
         sys.exit(LOOK)
+
+
+@main.command()
+@click.argument("thread")
+@click.option("-o", "--output", type=_FILE, default="game.toml", show_default=True, help="The file to write.")
+@_rules
+@_fetching
+def init(thread: str, output: Path, **reading: Any) -> None:
+    """Draft a game file from a thread. Never overwrites."""
+    from .discovery.draft import write_game_file
+    from .sources import Options
+
+    _print(write_game_file(thread, output, Options(**reading)))
+
+
+@main.command()
+@click.argument("source", metavar="GAME")
+@click.option("--post", type=int, metavar="N", help="Check this post alone; it may be a player's.")
+@click.option(
+    "--draft", type=click.File("rb"), metavar="FILE", help="Check an unposted tally; - reads stdin."
+)
+@click.option("--day", type=click.IntRange(0), metavar="N", help="Only this day, or the day of the draft.")
+@_format(*_TEXT_FORMATS)
+@_reading
+def check(
+    source: str, post: int | None, draft: BinaryIO | None, day: int | None, fmt: str, **reading: Any
+) -> None:
+    """Compare the tallies posted in the thread with a recount."""
+    from .checking.compare import check_draft, check_thread
+    from .reports.check import check_data, check_document
+
+    if draft and post is not None:
+        raise click.UsageError("Give --post or --draft, not both.")
+    replay = _replay(source, reading)
+    result = check_draft(replay, draft, day) if draft else check_thread(replay, post, day)
+    _print_either(lambda: check_document(result), lambda: check_data(result), fmt)
+    if not result.agrees:
+        sys.exit(LOOK)
+
+
+def _polling(command: Command) -> Command:
+    return _options(
+        click.argument("games", metavar="GAME...", nargs=-1, required=True, type=click.Path(path_type=Path)),
+        click.option("--dry-run", is_flag=True, help="Show what would be sent or posted, and send nothing."),
+        _gm,
+        _fetching,
+    )(command)
+
+
+def _poll(games: Iterable[Path], gm: bool, dry_run: bool, reading: dict[str, Any]) -> int:
+    from .live.poll import poll_games
+    from .sources import Options
+
+    failed = look = False
+    for polled in poll_games(games, Options(**reading), gm=gm, dry_run=dry_run):
+        if polled.news:
+            _print(polled.news)
+            sys.stdout.flush()
+        _warn(f"Error: {error}" for error in polled.errors)
+        failed, look = failed or bool(polled.errors), look or polled.needs_ruling
+    return FAILED if failed else LOOK if look else 0
+
+
+@main.command()
+@_polling
+def poll(games: tuple[Path, ...], gm: bool, dry_run: bool, **reading: Any) -> None:
+    """Fetch, store and report what changed. For cron."""
+    sys.exit(_poll(games, gm, dry_run, reading))
+
+
+@main.command()
+@click.option("--every", type=click.FloatRange(0.5, 1440), default=5, metavar="MINUTES", help="Default: 5.")
+@_polling
+def watch(games: tuple[Path, ...], every: float, gm: bool, dry_run: bool, **reading: Any) -> None:
+    """Poll again and again, until Ctrl+C."""
+    from contextlib import suppress
+    from time import sleep
+
+    _warn([f"Polling every {every:g} minutes. Press Ctrl+C to stop."])
+    with suppress(KeyboardInterrupt):
+        while True:
+            _poll(games, gm, dry_run, reading)
+            sleep(every * 60)
+
+
+def _database(command: Command) -> Command:
+    return click.option("--db", type=_FILE, required=True, help="The archive: an SQLite file.")(command)
+
+
+@main.command()
+@click.argument("sources", metavar="GAME|THREAD...", nargs=-1, required=True)
+@_database
+@click.option("--secrets", is_flag=True, help="Store roles, orders and the seed of an unfinished game too.")
+@_reading
+def archive(sources: tuple[str, ...], db: Path, secrets: bool, **reading: Any) -> None:
+    """Put whole games into one SQLite file."""
+    from .archiving import archive_games
+    from .sources import Options
+
+    failed = False
+    for archived in archive_games(sources, db, Options(**reading), secrets=secrets):
+        _print(archived.summary)
+        _warn([*archived.notes, *(f"Error: {error}" for error in archived.errors)])
+        failed = failed or bool(archived.errors)
+    sys.exit(FAILED if failed else 0)
+
+
+@main.command()
+@click.argument("source", metavar="GAME")
+@click.option("-o", "--output", type=_FILE, required=True, metavar="FILE.html", help="The page to write.")
+@_gm
+@_reading
+def report(source: str, output: Path, gm: bool, **reading: Any) -> None:
+    """Write the game as one self-contained HTML page."""
+    from .reports.page import render_page
+
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise click.BadParameter("the name should end in .html.", param_hint="-o")
+    replay = _replay(source, reading)
+    output.write_text(render_page(replay.facts, replay.roster, replay.tallies(gm=gm)), "utf-8")
+
+
+@main.command()
+@click.argument("words", nargs=-1, required=True)
+@_database
+@click.option("--game", metavar="NAME", help="Only in this game.")
+@click.option("--player", metavar="NAME", help="Only in this player's posts.")
+@click.option(
+    "--limit", type=click.IntRange(1, 100_000), default=20, show_default=True, help="Most posts shown."
+)
+@_format(*_TEXT_FORMATS)
+def search(
+    words: tuple[str, ...], db: Path, game: str | None, player: str | None, limit: int, fmt: str
+) -> None:
+    """Find posts in an archive."""
+    from .data.archive.queries import search_posts
+    from .reports.records import search_document
+
+    found = search_posts(db, words, game, player, limit)
+    _print_either(lambda: search_document(found), lambda: found, fmt)
+
+
+@main.command()
+@_database
+@click.option("--game", metavar="NAME", help="One game, day by day.")
+@click.option("--player", metavar="NAME", help="One player's record.")
+@_format(*_TEXT_FORMATS)
+def stats(db: Path, game: str | None, player: str | None, fmt: str) -> None:
+    """Show an archive's games and records."""
+    from .data.archive.queries import read_stats
+    from .reports.records import stats_document
+
+    found = read_stats(db, game, player)
+    _print_either(lambda: stats_document(found), lambda: found, fmt)

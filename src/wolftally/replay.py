@@ -64,10 +64,11 @@ class Replay:
                 f"The thread has no day {number}; it has day {', '.join(map(str, self.days))}. "
                 f"If the day has opened, give its first post in the game file: [day.{number}] and opens = 88."
             )
-        return next(_Run(self).tallies(number, {number}, gm))
+        recorded = (tally for tally in self.facts.recorded if tally.day == number)
+        return next(recorded, None) or next(_Run(self).tallies(number, {number}, gm))
 
     def tallies(self, *, gm: bool = False) -> list[Tally]:
-        return list(_Run(self).tallies(max(self.days, default=-1), self.days, gm))
+        return list(self.facts.recorded or _Run(self).tallies(max(self.days, default=-1), self.days, gm))
 
     def night(self, number: int) -> tuple[Night, Tally | None]:
         """A night, and the GM's tally of the day before it. An open day is taken to close as it stands."""

@@ -54,7 +54,7 @@ def read_facts(source: str, options: Options) -> Facts:
     if is_game_file(source):
         return _from_game_file(Path(source), options)
     if not is_url(source) and source.lower().endswith(_ARCHIVE_SUFFIXES):
-        from .archive.reading import read_archived
+        from .data.archive.reading import read_archived
 
         return read_archived(Path(source), options.game)
     if options.offline and is_url(source):
@@ -80,7 +80,7 @@ def _from_game_file(path: Path, options: Options) -> Facts:
 
 def as_of(facts: Facts, at: int | datetime) -> Facts:
     """As if the thread ended at that post or time, and the clock stood there."""
-    posts = facts.thread.posts
+    posts, facts = facts.thread.posts, replace(facts, recorded=())
     if isinstance(at, datetime):
         kept = list(takewhile(lambda post: time_of(post, facts.game) <= at, posts))
         return replace(facts, thread=replace(facts.thread, posts=kept), now=at)

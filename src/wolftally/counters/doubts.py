@@ -74,10 +74,10 @@ def _trials(today: Today, outcome: Outcome, choices: dict[Ballot, list[Choice]])
                     settled[ballot] = choices[ballot][best]
             yield settled
     # Having voted at all can decide an autolynch, and the order of votes a tie.
-    for ballot, found in choices.items():
-        votes = [choice for choice in found if isinstance(choice, str)]
+    for ballot, readings in choices.items():
+        votes = [choice for choice in readings if isinstance(choice, str)]
         for choice in (No.VOTE, No.CHANGE, *votes[:1]):
-            if choice in found[1:]:
+            if choice in readings[1:]:
                 yield {ballot: choice}
 
 

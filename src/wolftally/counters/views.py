@@ -125,7 +125,8 @@ def _wagons(
     cast: dict[str, list[Vote]] = {}
     for voter, target in votes.items():
         post = None if voter in secret else standing.ballots[voter].post
-        cast.setdefault(target, []).append(Vote(scene.name(voter), post and post.number, post and post.url))
+        vote = Vote(scene.name(voter), post.number, post.url) if post else Vote(scene.name(voter))
+        cast.setdefault(target, []).append(vote)
     added = sorted(
         (target for target, total in totals.items() if total and target not in cast), key=str.casefold
     )

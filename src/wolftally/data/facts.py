@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from .game import Game
 from .posts import Thread
+from .tally import Tally
 
 
 class Facts(Struct, frozen=True):
@@ -13,3 +14,5 @@ class Facts(Struct, frozen=True):
     thread: Thread
     now: datetime | None  # the clock: never later than the thread is known to be complete
     notes: tuple[str, ...] = ()  # for the GM: what was assumed, how old a copy is
+    # An archive that withholds a game's secrets can't recount it, so its public tallies stand in.
+    recorded: tuple[Tally, ...] = ()

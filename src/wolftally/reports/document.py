@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal
 from urllib.parse import quote
 
@@ -18,7 +18,7 @@ class Piece(Struct, frozen=True):
     url: str | None = None
 
 
-Line = list[Piece | str]
+Line = Sequence[Piece | str]
 Document = list[Line]
 
 # Control characters, and those that reorder or break the text around them.
@@ -43,7 +43,7 @@ def link(post: int, url: str | None) -> Piece:
 
 
 def listed(items: Iterable[Line], between: str = ", ") -> Line:
-    line: Line = []
+    line: list[Piece | str] = []
     for item in items:
         line += [between, *item] if line else item
     return line
@@ -67,7 +67,7 @@ def render(document: Document, fmt: str) -> str:
     if fmt == "markdown":
         # Two closing spaces break a line; four opening ones would start a block of code.
         lines = [_BLOCK_START.sub(r"\1\\\2", line.lstrip()) + "  " * bool(line) for line in lines]
-    return "\n".join(lines) + "\n"
+    return "".join(f"{line}\n" for line in lines)
 
 
 def show(document: Document) -> None:

@@ -23,10 +23,10 @@ def render_tally(tally: Tally, fmt: str = "text") -> str:
 def tally_document(tally: Tally, *, advice: bool) -> Document:
     """`advice` adds the lines to paste into the game file, which have no place on a forum."""
     kind = {"open": "", "final": "final ", "needs-ruling": "provisional "}[tally.status]
-    title: Line = [Piece(f"Day {tally.day} {kind}vote count", "title")]
+    title: list[Piece | str] = [Piece(f"Day {tally.day} {kind}vote count", "title")]
     if tally.gm_view:
         title += [" ", Piece(f"({tally.words.gm} view: holds secrets, don't post it)", "alert")]
-    blocks = [
+    blocks: list[Document] = [
         [title],
         list(_wagons(tally)),
         list(_result(tally)),
