@@ -6,6 +6,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from .counters import count, views
+from .counters.commands import Commands
 from .counters.days import Day, find_days, find_openings
 from .counters.state import State
 from .data.facts import Facts
@@ -18,6 +19,7 @@ from .data.tally import Flag, Tally
 from .errors import ThreadError, WolftallyError
 from .night.engine import Nights
 from .parsers.announcements import read_announcement
+from .parsers.commands import read_commands
 from .parsers.names import Matcher
 from .parsers.votes import read_calls
 
@@ -38,10 +40,18 @@ class Replay:
             i: said for i, post in gm_posts.items() if (said := _read(read_announcement, post, post.html))
         }
         openings = find_openings(game, posts, announced)
-        opens = {number: posts[index].number for number, index in openings.items()}
-        self.roster = Roster(game, posts)
-        self.game = seat_game(game, self.roster, opens)
-        self.days = {day.number: day for day in find_days(game, posts, openings, announced, self.now)}
+        opens = {number: posts[index] for number, index in openings.items()}
+        given = [(post, said) for post in gm_posts.values() for said in _read(read_commands, post, post.html)]
+        commands = Commands(game, given, opens)
+        commands.take_set_up()
+        self.days = {
+            day.number: day for day in find_days(commands.game, posts, openings, announced, self.now)
+        }
+        commands.take_events(self.days)
+        for number, flags in commands.unread.items():
+            self.days[number] = replace(self.days[number], unread=tuple(flags))
+        self.roster = Roster(commands.game, posts)
+        self.game = seat_game(commands.game, self.roster, {day: post.number for day, post in opens.items()})
         self.names = Matcher(
             self.roster.seats,
             self.game.aliases,

@@ -32,7 +32,8 @@ class Count(Struct, frozen=True):
     def status(self) -> Status:
         if not self.outcome.closed:
             return "open"
-        return "needs-ruling" if self.doubts.choices or self.outcome.tie_awaits_gm else "final"
+        unsettled = self.doubts.choices or self.outcome.tie_awaits_gm or self.today.scene.day.unread
+        return "needs-ruling" if unsettled else "final"
 
 
 def dawn(state: State, day: Day, names: Names, rests_on: tuple[int, ...]) -> Scene:

@@ -13,6 +13,7 @@ from ..data.game import Game
 from ..data.posts import Post
 from ..data.speech import Announcement
 from ..data.tables import Key
+from ..data.tally import Flag
 
 _NUMBER = attrgetter("number")
 
@@ -26,6 +27,7 @@ class Day(Struct, frozen=True):
     closed: bool = True
     deadline: datetime | None = None
     cut_by_deadline: bool = False  # its dead time starts at the deadline, not at a GM's post
+    unread: tuple[Flag, ...] = ()  # the GM's commands that could not be followed
     followed: bool = True  # by another day
 
     @property

@@ -92,7 +92,7 @@ def _as_cast(
         not_voting=scene.named(standing.alive - scene.silenced - standing.votes.keys()),
         tied=scene.named(top) if len(top) > 1 else (),
         missed=_missed(scene, scene.missed),
-        flags=tuple(record.flags_of(scene, ballots)),
+        flags=(*day.unread, *record.flags_of(scene, ballots)),
         attempts=tuple(record.attempts_of(scene, ballots, standing, overruled)),
         history=tuple(record.history_of(scene, standing)),
         rests_on=scene.rests_on,

@@ -35,6 +35,16 @@ class Announcement(Struct, frozen=True, gc=False):
     number: int | None  # None where the GM gives none: "Night falls"
 
 
+Verb = Literal["kill", "revive", "sub", "absent", "alias", "deadline", "reset"]
+
+
+class Command(Struct, frozen=True, gc=False):
+    """A GM's `##kill Birch`."""
+
+    verb: Verb
+    text: str  # what follows the verb
+
+
 class Match(Struct, frozen=True, gc=False):
     """The seats that a typed name fits: one, several (ambiguous) or none (unknown).
 

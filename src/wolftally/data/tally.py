@@ -22,6 +22,7 @@ FlagKind = Literal[
     "changed",
     "deleted",
     "unsure-time",
+    "bad-command",
     "order-refused",
     "penalty-due",
 ]
