@@ -35,6 +35,7 @@ _SWALLOWING = re.compile(
     r"|plaintext)\b[^<>]*>",
     re.I,
 )
+_HIDING = re.compile(r"<(/?)(blockquote|pre|code|s|strike|del)\b[^<>]*>", re.I)
 _PLAIN = Span()
 
 
@@ -55,6 +56,19 @@ def bold_runs(html: str) -> list[str]:
         if bold
     )
     return [run for run in runs if run]
+
+
+def without_unclosed(html: str) -> str | None:
+    """The body without its quote, code and strike tags that never close, or None if it has no such tag."""
+    unclosed: dict[str, list[re.Match[str]]] = {}
+    for tag in _HIDING.finditer(html):
+        opened = unclosed.setdefault(tag[2].lower(), [])
+        if not tag[1]:
+            opened.append(tag)
+        elif opened:
+            opened.pop()
+    starts = {tag.start() for opened in unclosed.values() for tag in opened}
+    return _HIDING.sub(lambda tag: "<br>" if tag.start() in starts else tag[0], html) if starts else None
 
 
 def _parse(html: str) -> etree._Element:

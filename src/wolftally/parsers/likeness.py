@@ -3,38 +3,63 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import accumulate, groupby
+from os.path import commonprefix
 
 from msgspec import Struct
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_]+")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
 # Letters that Unicode doesn't take apart into a base and an accent.
 _PLAIN_LETTERS = str.maketrans(
-    {
-        "ø": "o",
-        "Ø": "O",
-        "ł": "l",
-        "Ł": "L",
-        "đ": "d",
-        "ð": "d",
-        "þ": "th",
-        "æ": "ae",
-        "Æ": "Ae",
-        "œ": "oe",
-        "ı": "i",
-    }
+    dict(zip("øØłŁđĐðÐı", "oOlLdDdDi", strict=True))
+    | {"æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "þ": "th", "Þ": "Th", "ß": "ss"}
 )
-_LEET = str.maketrans("013457", "oieast")
+_DIGITS_AS_LETTERS = str.maketrans("013457", "oieast")
 _REPEATS = re.compile(r"(.)\1+")
-_SMALL_WORDS = frozenset({"the", "a", "an", "of", "and", "to", "in", "mr", "mrs", "ms", "dr", "is", "for"})
+SMALL_WORDS = frozenset(
+    [
+        "the",
+        "a",
+        "an",
+        "of",
+        "and",
+        "to",
+        "in",
+        "is",
+        "for",
+        "mr",
+        "mrs",
+        "ms",
+        "dr",
+        "that",
+        "this",
+        "one",
+        "guy",
+        "you",
+        "all",
+        "not",
+        "no",
+        "my",
+        "it",
+        "he",
+        "she",
+    ]
+)
 
 
-class Spelling(Struct, frozen=True):
+class Spelling(Struct, frozen=True, gc=False):
     """A name with its accents, letter case and punctuation taken off."""
 
     words: tuple[str, ...]
     whole: str
-    letters: str
+    letters: str  # without digits
+    unstretched: str  # with no letter twice in a row either
+
+    def clues(self) -> set[str]:
+        """Two spellings that any strategy finds alike have one of these in common."""
+        letters = self.letters
+        return {word[0] for word in self.words} | {letters[i : i + 3] for i in range(len(letters) - 2)}
 
 
 @lru_cache(maxsize=8192)
@@ -42,103 +67,135 @@ def spell(name: str) -> Spelling:
     if not name.isascii():
         parts = unicodedata.normalize("NFKD", name.translate(_PLAIN_LETTERS))
         name = "".join(c for c in parts if not unicodedata.combining(c))
-    words = tuple(word.casefold() for word in _WORD.findall(name))
-    return Spelling(words, "".join(words), "".join(word for word in words if not word.isdigit()))
+    words = tuple([word.casefold() for word in _WORD.findall(name)])
+    whole = "".join(words)
+    letters = whole if whole.isalpha() else "".join([word for word in words if not word.isdigit()])
+    unstretched = "".join([letter for letter, _ in groupby(letters)])
+    return Spelling(words, whole, letters, unstretched)
 
 
-def without_digits(typed: Spelling, name: Spelling) -> bool:
-    return typed.whole in (name.letters, name.whole.translate(_LEET))
-
-
-def start(typed: Spelling, name: Spelling) -> bool:
-    return len(typed.whole) > 1 and name.whole.startswith(typed.whole) and typed.whole not in _SMALL_WORDS
-
-
-def later_word(typed: Spelling, name: Spelling) -> bool:
-    if typed.whole in _SMALL_WORDS or len(typed.whole) < 2:
-        return False
-    if len(typed.whole) == 2:
-        return typed.whole in name.words
-    return any("".join(name.words[i:]).startswith(typed.whole) for i in range(1, len(name.words)))
-
-
-def initials(typed: Spelling, name: Spelling) -> bool:
-    if len(typed.whole) < 2:
-        return False
-    forms = (
-        [word if word.isdigit() else word[0] for word in name.words],
-        [word[0] for word in name.words],
-        [word[0] for word in name.words if not word.isdigit()],
-        [word[0] for word in name.words if not word.isdigit() and word not in _SMALL_WORDS],
-    )
-    return any(typed.whole == "".join(form) for form in forms)
-
-
-def inside(typed: Spelling, name: Spelling) -> bool:
-    if typed.whole in _SMALL_WORDS:
-        return False
-    return len(typed.whole) > 2 and (typed.whole in name.whole or typed.whole in name.whole.translate(_LEET))
-
-
-def _distance(a: str, b: str) -> int:
+@cache
+def _distance() -> Callable[[str, str], int]:
     from rapidfuzz.distance import OSA
 
-    return OSA.distance(a, b)
+    return OSA.distance
 
 
-def one_slip(typed: Spelling, name: Spelling) -> bool:
-    if _REPEATS.sub(r"\1", typed.whole) == _REPEATS.sub(r"\1", name.letters):
+def _without_digits(typed: Spelling, name: Spelling) -> bool:
+    return typed.whole in (name.letters, name.whole.translate(_DIGITS_AS_LETTERS))
+
+
+def _start(typed: Spelling, name: Spelling) -> bool:
+    return name.whole.startswith(typed.whole)
+
+
+def _whole_words(typed: Spelling, name: Spelling) -> bool:
+    if typed.whole not in name.whole:
+        return False
+    return any(typed.whole in accumulate(name.words[i:]) for i in range(1, len(name.words)))
+
+
+def _initials(typed: Spelling, name: Spelling) -> bool:
+    return len(typed.whole) > 1 and typed.whole in _forms_of_initials(name.words)
+
+
+@lru_cache(maxsize=2048)
+def _forms_of_initials(words: tuple[str, ...]) -> set[str]:
+    return {
+        "".join(word if word.isdigit() else word[0] for word in words),
+        "".join(word[0] for word in words if not word.isdigit()),
+        "".join(word[0] for word in words if not word.isdigit() and word not in SMALL_WORDS),
+    }
+
+
+def _inside(typed: Spelling, name: Spelling) -> bool:
+    return len(typed.whole) > 2 and typed.whole in name.whole
+
+
+def _starts_of_words(typed: Spelling, name: Spelling) -> bool:
+    """A piece from the start of two or more words: "CopKet" for CopperKettleWitch."""
+    if len(name.words) < 2 or typed.whole[0] != name.whole[0]:
+        return False
+    reached = {0}
+    for word in name.words:
+        reached |= {
+            at + size for at in reached for size in range(1, len(commonprefix((word, typed.whole[at:]))) + 1)
+        }
+    return len(typed.whole) > 2 and len(typed.whole) in reached
+
+
+def _one_slip(typed: Spelling, name: Spelling) -> bool:
+    if len(typed.letters) > 2 and typed.unstretched == name.unstretched:
         return True
-    return (
-        max(len(typed.whole), len(name.letters)) > 3
-        and min(_distance(typed.whole, name.whole), _distance(typed.letters, name.letters)) <= 1
-    )
+    return max(len(typed.letters), len(name.letters)) > 3 and _within(1, typed.letters, name.letters)
 
 
-def misspelling(typed: Spelling, name: Spelling) -> bool:
+def _misspelling(typed: Spelling, name: Spelling) -> bool:
     length = max(len(typed.letters), len(name.letters))
-    return length > 5 and _distance(typed.letters, name.letters) <= length // 3
+    return length > 5 and _within(length // 3, typed.letters, name.letters)
 
 
-def misspelt_part(typed: Spelling, name: Spelling) -> bool:
-    stump = _REPEATS.sub(r"\1", typed.letters)
-    for i in range(len(name.words)):
-        part = _REPEATS.sub(r"\1", "".join(name.words[i:]))
-        if len(stump) > 2 and part.startswith(stump):
-            return True
-        if len(stump) > 3 and part[0] == stump[0]:
-            slips = 1 if len(stump) < 8 else 2
-            if any(_distance(stump, part[: len(stump) + more]) <= slips for more in (-1, 0, 1)):
+def _within(slips: int, a: str, b: str) -> bool:
+    return abs(len(a) - len(b)) <= slips and _distance()(a, b) <= slips
+
+
+def _misspelt_part(typed: Spelling, name: Spelling) -> bool:
+    stump = typed.unstretched
+    if len(stump) < 3:
+        return False
+    for word in name.words:
+        if word[0] == stump[0] and word not in SMALL_WORDS:
+            part = _REPEATS.sub(r"\1", name.letters[name.letters.find(word) :])
+            slips = 0 if len(stump) < 4 else 1 if len(stump) < 8 else 2
+            if any(_within(slips, stump, part[: len(stump) + more]) for more in (0, 1, -1)):
                 return True
     return False
 
 
-def syllables(typed: Spelling, name: Spelling) -> bool:
+def _syllables(typed: Spelling, name: Spelling) -> bool:
     """Letters of the name in order, from its first: "QF" for quillfeather."""
-    if not 2 <= len(typed.whole) <= 5 or typed.whole in _SMALL_WORDS:
+    if len(typed.whole) > 5 or typed.whole[0] != name.whole[0]:
         return False
     if len(typed.whole) > 3 and sum(c in "aeiou" for c in typed.whole[1:]) > 1:
         return False
     rest = iter(name.whole)
-    return typed.whole[0] == name.whole[:1] and all(c in rest for c in typed.whole)
+    return all(c in rest for c in typed.whole)
 
 
-def same_start(typed: Spelling, name: Spelling) -> bool:
-    """It starts right and ends in a pun or a pet name: "Marmaduke" for Marmalade."""
-    return len(name.letters) > 2 and typed.letters.startswith(name.letters[:4])
+def _rearranged(typed: Spelling, name: Spelling) -> bool:
+    if len(typed.letters) < 6:
+        return False
+    same_length = len(typed.letters) == len(name.letters)
+    return typed.letters[::-1] in name.letters or (
+        same_length and sorted(typed.letters) == sorted(name.letters)
+    )
+
+
+def _same_start(typed: Spelling, name: Spelling) -> bool:
+    """It starts right and ends in a pun, a pet name or a slip: "Marmaduke" for Marmalade."""
+    if len(typed.letters) == len(name.letters) == 3:
+        return typed.letters[:2] == name.letters[:2]
+    return (
+        len(name.letters) > 3 and name.words[0] not in SMALL_WORDS and typed.letters[:4] == name.letters[:4]
+    )
 
 
 Strategy = tuple[str, Callable[[Spelling, Spelling], bool]]
+# The strategies of one step are equally good, so a name that fits two players there is ambiguous.
+Step = tuple[Strategy, ...]
 
-# In order. The strategies of one step are equally good, so a name that fits two players there is ambiguous.
-PLAIN: tuple[tuple[Strategy, ...], ...] = (
-    (("digits left off", without_digits),),
-    (("start of the name", start), ("part of the name", later_word), ("initials", initials)),
-    (("misspelling", one_slip), ("part of the name", inside)),
+PLAIN: tuple[Step, ...] = (
+    (("digits left off", _without_digits),),
+    (("start of the name", _start), ("word of the name", _whole_words), ("initials", _initials)),
 )
-LOOSE: tuple[tuple[Strategy, ...], ...] = (
-    (("misspelling", misspelling),),
-    (("misspelt part of the name", misspelt_part),),
-    (("initials of syllables", syllables),),
-    (("same start", same_start),),
+CLOSE: tuple[Step, ...] = (
+    (("part of the name", _inside), ("one letter wrong", _one_slip), ("starts of words", _starts_of_words)),
+)
+# All that a single letter, or an everyday word such as "is", can be.
+TERSE: tuple[Step, ...] = ((("digits left off", _without_digits), ("initials", _initials)),)
+MISSPELT: tuple[Step, ...] = ((("misspelling", _misspelling),),)
+LOOSE: tuple[Step, ...] = (
+    (("misspelt part of the name", _misspelt_part),),
+    (("initials of syllables", _syllables),),
+    (("letters rearranged", _rearranged), ("same start", _same_start)),
 )

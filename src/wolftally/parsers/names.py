@@ -1,54 +1,54 @@
 """Whom a typed name means."""
 
 import re
-import unicodedata
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
+from itertools import islice
 from types import MappingProxyType
 from typing import Any
 
 from msgspec import Struct
 
 from ..data.posts import Post
+from ..data.roster import name_key
 from ..data.speech import NO_LYNCH, Match
-from . import likeness
-from .likeness import Spelling, spell
+from .hearsay import Hearsay
+from .likeness import CLOSE, LOOSE, MISSPELT, PLAIN, SMALL_WORDS, TERSE, Spelling, Step, spell
 from .wording import visible
 
 _NONE: Mapping[str, Any] = MappingProxyType({})
 _UNKNOWN = Match(())
-_NOBODY = frozenset(
-    {
-        "nolynch",
-        "nolynching",
-        "nl",
-        "noelim",
-        "noelimination",
-        "noexecution",
-        "nokill",
-        "nobody",
-        "noone",
-        "none",
-    }
-    | {"skip", "sleep", "abstain", "pass"}
+_FOREVER = 2**62
+_LONGEST = 16  # words of a name
+
+_PLAINLY = {"punctuation or accents changed"} | {how for step in PLAIN for how, _ in step}
+_NO_LYNCH = frozenset(
+    {"nolynch", "nolynching", "nolynhc", "nolinch", "noelim", "noelimination", "noexecution"}
 )
-_WORD_END = re.compile(r"(?<=\S)(?=\s|$)|(?<=\w)(?=[^\w\s])|(?<=[)\].])(?=[^\w\s])")
+_NOBODY = frozenset({"nl", "nobody", "noone", "none", "nokill", "novote", "skip", "sleep", "abstain", "pass"})
+_SELF = re.compile(r"^\W*(?:me|myself|self)\W*$|\((?:me|myself)\)", re.I)
+_WORD_END = re.compile(r"(?<=\S)(?=\s|$)|(?<=\w)(?=[^\w\s])|(?<=[^\w\s])(?=[,.!?;])")
 _COMMENT = re.compile(
-    r"(?<=\w{3})\.+\s|\.\.|[,;!?]|\s[(\[]|\s[-–—]+\s|\s(?:because|since|for|as|until|again|please)\b", re.I
+    r"(?<=\w{4})\.+\s|\.\.|--|[,;!?]|[\[{|]/|\s[(\[]|\s[-–—]\s|\s(?:because|since|for|as|until|again"
+    r"|please)\b",
+    re.I,
 )
-_LONGEST = 12  # words
+_EITHER = re.compile(r"\s+(?:or|and|&)\s+|\s*/\s*", re.I)
+_SOMEONE_ELSE = re.compile(
+    r"\b(?:not|but|except|than|who|whoever|whichever|anyone|everyone|vs|\w+['’]s)\b", re.I
+)
 
 
-class _Name(Struct, frozen=True):
+class _Name(Struct, frozen=True, gc=False):
     seat: str
-    key: str
     spelling: Spelling
-    alias: bool
-    held: range  # the posts during which it is the seat's present name
+    held: range  # the posts during which the seat goes by it
 
 
-def _key(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", visible(name)).casefold().split())
+class _Question(Struct, frozen=True, gc=False):
+    living: frozenset[str]
+    post: int
 
 
 class Matcher:
@@ -63,81 +63,160 @@ class Matcher:
         joined: Mapping[str, int] = _NONE,
         exact_only: bool = False,
     ) -> None:
-        self._names: list[_Name] = []
-        forever = 2**62
+        self._exact_only = exact_only
+        self._hearsay = Hearsay(posts)
+        self._changes = sorted(joined.values())
+        self._accounts: dict[str, set[str]] = defaultdict(set)
+        self._aliases: dict[str, set[str]] = defaultdict(set)
+        self._spellings: dict[str, set[str]] = defaultdict(set)
+        self._by_clue: dict[str, set[_Name]] = defaultdict(set)
+        self._known: dict[tuple[str, frozenset[str], int], Match] = {}
         for seat, occupants in seats.items():
             starts = [joined.get(name, 0) for name in occupants]
-            for name, first, last in zip(occupants, starts, [*starts[1:], forever], strict=False):
-                self._names.append(_Name(seat, _key(name), spell(name), False, range(first, last)))
+            for name, first, last in zip(occupants, starts, [*starts[1:], _FOREVER], strict=False):
+                self._add(self._accounts, seat, name, range(first, last))
             for name in aliases.get(seat, ()):
-                self._names.append(_Name(seat, _key(name), spell(name), True, range(forever)))
-        self._changes = sorted(joined.values())
-        self._posts = posts
-        self._exact_only = exact_only
-        self._known: dict[tuple[str, frozenset[str], int], Match] = {}
+                self._add(self._aliases, seat, name, range(_FOREVER))
+
+    def _add(self, table: dict[str, set[str]], seat: str, name: str, held: range) -> None:
+        table[_key(name)].add(seat)
+        spelling = spell(visible(name))
+        if spelling.whole:
+            self._spellings[spelling.whole].add(seat)
+        for clue in spelling.clues():
+            self._by_clue[clue].add(_Name(seat, spelling, held))
 
     def match(self, typed: str, living: Set[str], post: int) -> Match:
-        question = typed, frozenset(living), bisect_right(self._changes, post)
-        if question not in self._known:
-            self._known[question] = self._match(" ".join(visible(typed).split()), living, post)
-        return self._known[question]
+        """Whom `typed` means in post number `post`. The seat may be a dead one."""
+        ask = _Question(frozenset(living), post)
+        key = typed, ask.living, bisect_right(self._changes, post)
+        if (found := self._known.get(key)) is None:
+            found = self._known[key] = self._by_spelling(" ".join(visible(typed).split()), ask)
+        return found if found.exact or self._exact_only else self._by_thread(typed, found, ask)
 
-    def _match(self, typed: str, living: Set[str], post: int) -> Match:
-        readings = [typed[: end.start()] for end in _WORD_END.finditer(typed)][: 2 * _LONGEST][::-1]
-        comment = _COMMENT.search(typed, 1)
-        head = typed[: comment.start()] if comment else typed
-        for reading in readings:
-            if found := self._in_full(reading, living):
-                return found
-            phrase = not self._exact_only and " " in reading and len(reading) <= len(head)
-            if phrase and (found := self._alike(reading, likeness.PLAIN, living, post)):
-                return found
+    def _by_spelling(self, typed: str, ask: _Question) -> Match:
+        found = self._in_full(typed, ask)
+        if found:
+            return found
+        head = _head(typed)
+        readings = [typed[: end.start()] for end in islice(_WORD_END.finditer(typed), _LONGEST)][::-1]
         if self._exact_only:
-            return _UNKNOWN
-        for steps in likeness.PLAIN, likeness.LOOSE:
-            if found := self._alike(head, steps, living, post):
-                return found
-        named = [
-            f
-            for word in head.split()[:_LONGEST]
-            if len(word) > 2 and (f := self._alike(word, likeness.PLAIN[:2], living, post))
-        ]
-        if named:
-            return Match(
-                tuple(sorted({seat for found in named for seat in found.seats})), "name among other words"
+            return next(filter(None, (self._in_full(reading, ask) for reading in readings)), None) or (
+                Match((NO_LYNCH,), "exact") if spell(head).whole in _NOBODY else _UNKNOWN
             )
-        return _UNKNOWN
+        return (
+            self._either(head, ask)
+            or self._before_comment(readings, head, ask)
+            or self._nobody(head, ask)
+            or self._alike(head, ask, PLAIN, CLOSE, MISSPELT)
+            or self._first_words(readings, head, ask)
+            or self._alike(head, ask, LOOSE)
+            or self._among_words(head, ask)
+            or _UNKNOWN
+        )
 
-    def _in_full(self, typed: str, living: Set[str]) -> Match | None:
-        keys = _key(typed), _key(typed.lstrip("@\"'“‘*_ "))
-        for key in keys:
-            for alias, how in (False, "exact"), (True, "alias"):
-                if names := [name for name in self._names if name.key == key and name.alias == alias]:
-                    return _among(names, living, how)
+    def _in_full(self, typed: str, ask: _Question) -> Match | None:
+        key = _key(typed)
+        for bare in key, key.lstrip("@"), key.strip("@#\"'“”‘’*_()[]<> "):
+            for table, how in (self._accounts, "exact"), (self._aliases, "alias"):
+                if bare in table:
+                    return _among(table[bare], ask, how)
         whole = spell(typed).whole
-        if (
-            whole
-            and not self._exact_only
-            and (names := [n for n in self._names if n.spelling.whole == whole])
-        ):
-            return _among(names, living, "punctuation or accents changed")
-        return Match((NO_LYNCH,), "exact") if whole in _NOBODY else None
+        if whole in self._spellings and not self._exact_only:
+            return _among(self._spellings[whole], ask, "punctuation or accents changed")
+        return Match((NO_LYNCH,), "exact") if whole in _NO_LYNCH else None
 
-    def _alike(
-        self, typed: str, steps: Iterable[Iterable[likeness.Strategy]], living: Set[str], post: int
-    ) -> Match | None:
-        spelling = spell(typed)
-        if not spelling.whole:
+    def _either(self, head: str, ask: _Question) -> Match | None:
+        """ "Birch or Cedar" names two players, and is a vote for neither."""
+        parts = _EITHER.split(head)
+        if len(parts) != 2 or self._in_full(head, ask):
             return None
-        for alive in True, False:
-            names = [name for name in self._names if (name.seat in living) == alive]
-            for step in steps:
-                fits = [(name, how) for how, fit in step for name in names if fit(spelling, name.spelling)]
-                if fits := [(name, how) for name, how in fits if post in name.held] or fits:
-                    return _among([name for name, _ in fits], living, fits[0][1])
+        named = (self._in_full(part, ask) or self._alike(part, ask, PLAIN) or _UNKNOWN for part in parts)
+        seats = {seat for found in named for seat in found.seats} & ask.living
+        return _among(seats, ask, "two names") if len(seats) > 1 else None
+
+    def _before_comment(self, readings: list[str], head: str, ask: _Question) -> Match | None:
+        """The longest full name that the words start with, unless they go on to spell a longer one."""
+        for index, reading in enumerate(readings):
+            if found := self._in_full(reading, ask):
+                for longer in readings[:index]:
+                    if len(reading) + 3 < len(longer) <= len(head):
+                        other = self._alike(longer, ask, PLAIN, CLOSE)
+                        if other and other.seats != found.seats:
+                            return other
+                return found
         return None
 
+    def _nobody(self, head: str, ask: _Question) -> Match | None:
+        if spell(head).whole not in _NOBODY:
+            return None
+        players = ask.living.intersection((self._alike(head, ask, PLAIN) or _UNKNOWN).seats)
+        return Match((*sorted(players), NO_LYNCH), "start of the name" if players else "exact")
 
-def _among(names: Iterable[_Name], living: Set[str], how: str) -> Match:
-    seats = {name.seat for name in names}
-    return Match(tuple(sorted(seats & set(living) or seats)), how)
+    def _first_words(self, readings: list[str], head: str, ask: _Question) -> Match | None:
+        """A shortened name, and then a comment with no punctuation before it."""
+        shorter = [reading for reading in readings if len(reading) < len(head)][-3:]
+        named = (self._alike(r, ask, PLAIN, CLOSE, MISSPELT) for r in shorter if not _is_slight(spell(r)))
+        return next(filter(None, named), None)
+
+    def _among_words(self, head: str, ask: _Question) -> Match | None:
+        words = spell(head).words[:_LONGEST]
+        if len(words) < 2 or _SOMEONE_ELSE.search(head):
+            return None
+        named = (self._alike(word, ask, PLAIN) or _UNKNOWN for word in words if len(word) > 2)
+        seats = {seat for found in named for seat in found.seats}
+        return _among(seats, ask, "name among other words") if seats else None
+
+    def _alike(self, typed: str, ask: _Question, *tiers: Sequence[Step]) -> Match | None:
+        """Within a tier the living come before the dead, and a seat's present name before its others."""
+        spelling = spell(typed)
+        if _is_slight(spelling):
+            tiers = (TERSE,)
+        clues = spelling.clues() | spell(typed[::-1]).clues() if LOOSE in tiers else spelling.clues()
+        names = {name for clue in clues & self._by_clue.keys() for name in self._by_clue[clue]}
+        living = [name for name in names if name.seat in ask.living]
+        dead = [name for name in names if name.seat not in ask.living]
+        for steps in tiers:
+            for group in filter(None, (living, dead)):
+                for step in steps:
+                    fits = [
+                        (name, how) for how, fit in step for name in group if fit(spelling, name.spelling)
+                    ]
+                    if fits:
+                        fits = [(name, how) for name, how in fits if ask.post in name.held] or fits
+                        return _among({name.seat for name, _ in fits}, ask, fits[0][1])
+        return None
+
+    def _by_thread(self, typed: str, found: Match, ask: _Question) -> Match:
+        """What the thread adds where spelling gives no answer, or a weak one."""
+        if _SELF.fullmatch(typed) or (not found.seats and _SELF.search(typed)):
+            return self._seats_of(self._hearsay.authors_of(ask.post), ask, "the voter") or found
+        if found.how in _PLAINLY:
+            return found
+        head = _head(typed)
+        if found.seats:
+            # The GM's or a spectator's own name is no misspelling of a player's.
+            return _UNKNOWN if self._hearsay.has_posted(head, ask.post) else found
+        return self._seats_of(self._hearsay.who_go_by(head, ask.post), ask, "nickname in the thread") or found
+
+    def _seats_of(self, authors: Iterable[str], ask: _Question, how: str) -> Match | None:
+        seats = {seat for author in authors for seat in self._accounts.get(_key(author), ())}
+        return _among(seats, ask, how) if seats else None
+
+
+def _key(name: str) -> str:
+    return name_key(visible(name))
+
+
+def _is_slight(spelling: Spelling) -> bool:
+    return len(spelling.whole) < 2 or spelling.whole in SMALL_WORDS
+
+
+def _head(typed: str) -> str:
+    """The words before the first sign of a comment."""
+    comment = _COMMENT.search(typed, 1)
+    return typed[: comment.start()] if comment else typed
+
+
+def _among(seats: Set[str], ask: _Question, how: str) -> Match:
+    return Match(tuple(sorted(seats & ask.living or seats)), how)

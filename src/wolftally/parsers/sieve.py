@@ -1,0 +1,46 @@
+"""A quick test of a post's raw HTML that spares most posts from being parsed for votes.
+
+It may let through a post with no command. It must never hold back one that has a command.
+"""
+
+import re
+
+from .keywords import LEAD_IN, MOVING
+
+# Each pattern starts with a fixed letter, which lets the regex engine skip ahead.
+_AFTER_LEAD_IN = "|".join(
+    rf"(?<=\b{word} {un}vote)" for word in (*LEAD_IN, *MOVING, "un") for un in ("", "un")
+)
+_KEYWORD = re.compile(
+    r"v(?:ote(?![a-z])"
+    rf"(?:(?<![a-z] vote)(?<![a-z] unvote)|(?![ .,?!]+[a-z])|{_AFTER_LEAD_IN}|(?<=ing my vote)|(?<=[eh] my vote))"
+    r"|toe|oet|te\b|note| ?[/\\] ?la|la\b|\]|=)"
+)
+# A tag, an entity or an invisible character can stand anywhere inside a keyword.
+_SPLIT_KEYWORD = re.compile(r"v(?:[otenl/]{1,3})?(?:<(?!br)|\[|&|[^\0-\x7f])")
+_SPLIT_ABSENT = re.compile(r"ab(?:s(?:ent|e?n?[<&\[\x80-\U0010ffff])|[<&\[\x80-\U0010ffff])")
+_LETTER_ENTITY = re.compile(r"&#(?:0*(?:6[5-9]|[78]\d|9[07-9]|1[01]\d)\b|x0*[4-7][\da-f]\b)")
+_QUOTE = re.compile(r"<(/?)blockquote\b")
+
+
+def may_hold_a_call(html: str) -> bool:
+    text = html.lower()
+    if "</blockquote" in text:
+        text = _outside_quotes(text)
+    return bool(
+        _KEYWORD.search(text)
+        or _SPLIT_KEYWORD.search(text)
+        or "bsent" in text
+        or _SPLIT_ABSENT.search(text)
+        or ("&#" in text and _LETTER_ENTITY.search(text))
+    )
+
+
+def _outside_quotes(html: str) -> str:
+    first, *rest = _QUOTE.split(html)
+    outside, depth = [first], 0
+    for slash, text in zip(rest[::2], rest[1::2], strict=True):
+        depth = max(0, depth - 1) if slash else depth + 1
+        if not depth:
+            outside.append(text)
+    return html if depth else "<".join(outside)
