@@ -8,3 +8,7 @@ PLAYERS = 500
 BOLD_RUN = 100_000
 DAYS = 1_000
 GAME_FILE_BYTES = 1_000_000
+SAVED_BYTES = 100_000_000  # a page saved in one file with its pictures
+PAGE_NESTING = 2_000
+PAGE_SECONDS = 120
+RETRY_SECONDS = 120  # the longest pause that a forum can ask for
