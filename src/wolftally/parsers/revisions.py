@@ -1,22 +1,49 @@
 """Whether two copies of a post say the same, and what to keep where they don't."""
 
 from datetime import datetime
+from hashlib import sha256
 
 from msgspec.structs import replace
 
 from ..data.posts import Post, Revision
+from .session_ids import without_sessions
 
 
 def fingerprint(html: str) -> str:
     """Equal for two bodies that differ only in markup that varies between fetches."""
-    return " ".join(html.split())
+    # A thread in JSON Lines seldom needs these, and they are slow to load.
+    from lxml import etree
+
+    from . import markup
+
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    body = without_sessions(html).replace("\0", "").encode("utf-8", "replace")
+    walk = etree.iterwalk(etree.fromstring(b"<body>" + body, parser), events=("start", "end"))
+    # The words, with a control character wherever something that could make or unmake a vote begins or ends.
+    parts = []
+    for event, element in walk:
+        if markup.is_changing(element):
+            if event == "start":
+                walk.skip_subtree()
+        else:
+            tests = (markup.is_foreign, markup.is_bold, markup.is_struck, markup.is_heading)
+            parts += [chr(mark) for mark, test in enumerate(tests, 1) if test(element)]
+            parts.append("\5" * markup.breaks_line(element))
+            if size := markup.font_size(element):
+                parts.append(f"\6{size:g}\6")
+            if event == "start":
+                parts.append(element.text or "")
+        if event == "end":
+            parts.append(element.tail or "")
+    lines = (" ".join(line.split()) for line in "".join(parts).replace("\u200b", "").split("\5"))
+    return sha256("\n".join(filter(None, lines)).encode()).hexdigest()
 
 
 def revise(older: Post, newer: Post, seen: datetime | None = None) -> Post:
     """The newer copy, with the older one's text among its revisions. `seen` is when that was read."""
     earlier = older.earlier
     if older.html != newer.html and fingerprint(older.html) != fingerprint(newer.html):
-        earlier += (Revision(older.html, seen),)
+        earlier += (Revision(older.html, seen, older.edited),)
     known = {revision.html for revision in earlier}
     earlier += tuple(revision for revision in newer.earlier if revision.html not in known)
     numbers = dict.fromkeys((*older.former_numbers, older.number, *newer.former_numbers))

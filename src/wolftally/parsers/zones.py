@@ -1,6 +1,6 @@
 """From the time on a forum's clock to an instant."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from datetime import UTC, datetime, tzinfo
 
 
@@ -15,9 +15,9 @@ def instants(shown: datetime, zone: tzinfo) -> tuple[datetime, datetime]:
     return min(one, other), max(one, other)
 
 
-def place_in_order(shown: Sequence[datetime], zone: tzinfo) -> list[tuple[datetime, datetime]]:
+def place_in_order(shown: Iterable[tuple[datetime, tzinfo]]) -> list[tuple[datetime, datetime]]:
     """As `instants`, for times known to be in order, which can settle the repeated autumn hour."""
-    spans = [instants(time, zone) for time in shown]
+    spans = [instants(time, zone) for time, zone in shown]
     unsure = [index for index, (first, last) in enumerate(spans) if first != last]
     for index in unsure:
         first, last = spans[index]

@@ -48,7 +48,7 @@ def read_jsonl(path: Path, zone: tzinfo | None) -> Thread:
 
 
 def _lines(path: Path) -> Iterator[str]:
-    with path.open("rb", buffering=1 << 20) as file:
+    with path.open("rb") as file:
         stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
         try:
             # Windows PowerShell writes UTF-16 when output is sent to a file.
@@ -123,7 +123,7 @@ def _settle_times(posts: list[Post], zone: tzinfo | None) -> None:
             first, last = (_in_utc(end, zone) for end in post.between)
             force_setattr(post, "between", (first, last) if first and last else None)
     if zone:
-        placed = place_in_order([shown for _, shown in unplaced], zone)
+        placed = place_in_order((shown, zone) for _, shown in unplaced)
         for (post, _), (first, last) in zip(unplaced, placed, strict=True):
             force_setattr(post, "time", first)
             force_setattr(post, "local_time", None)

@@ -1,4 +1,7 @@
-"""The one way in: a thread from a URL, saved pages or JSON Lines."""
+"""The one way in: a thread from a URL, saved pages or JSON Lines.
+
+Each reader is imported when it is needed, as the web and HTML libraries are slow to load.
+"""
 
 from pathlib import Path
 
@@ -8,6 +11,8 @@ from .access import Access
 
 __all__ = ["Access", "is_url", "read_thread"]
 
+_JSON_LINES = (".jsonl", ".jsonl.gz", ".ndjson", ".ndjson.gz")
+
 
 def is_url(source: str) -> bool:
     return source.strip().lower().startswith(("http://", "https://"))
@@ -15,10 +20,23 @@ def is_url(source: str) -> bool:
 
 def read_thread(source: str, access: Access, *, whole: bool = True) -> Thread:
     """Read every post, or raise `ThreadError`. `whole=False` lets one saved page stand alone."""
+    if is_url(source):
+        from .paging import Forum
+
+        with Forum(source, access) as forum:
+            return forum.read()
     path = Path(source)
     try:
-        from .jsonl import read_jsonl
+        if path.name.lower().endswith(_JSON_LINES):
+            from .jsonl import read_jsonl
 
-        return read_jsonl(path, access.zone)
+            return read_jsonl(path, access.zone)
+        from .saved import read_saved
+
+        return read_saved(path, access, whole)
+    except FileNotFoundError as error:
+        raise ThreadError(
+            f"There is no file or folder {error.filename}. Check the name; a web address starts with https://."
+        ) from None
     except OSError as error:
         raise ThreadError(f"Cannot read {error.filename or path}: {error.strerror or error}.") from None

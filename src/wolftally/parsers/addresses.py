@@ -1,0 +1,47 @@
+"""The URLs of a thread, its pages and its posts."""
+
+import re
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from .engines.engine import Engine, Route
+
+_LONGEST_URL = 2_000
+
+
+class Address(Struct, frozen=True):
+    route: Route
+    parts: dict[str, str]
+
+    @property
+    def id(self) -> str:
+        return self.parts["id"]
+
+    @property
+    def thread(self) -> str:
+        return self.parts["thread"]
+
+    @property
+    def by_offset(self) -> bool:
+        return "{offset}" in self.route.page
+
+    def page(self, number: int, per_page: int = 0) -> str:
+        if number == 1:
+            return self.thread
+        return self.route.page.format(page=number, offset=(number - 1) * per_page, **self.parts)
+
+    def post(self, post: str, number: int) -> str:
+        return self.route.post.format(post=post, number=number, **self.parts)
+
+
+def find_address(engine: Engine, urls: Iterable[str]) -> Address | None:
+    """The thread that these URLs belong to, by the engine's best route that fits one of them."""
+    short = [url for url in urls if len(url) < _LONGEST_URL]
+    for route in engine.routes:
+        for url in short:
+            if match := re.match(route.pattern, url):
+                thread = route.thread.format(**match.groupdict())
+                join = "&" if "?" in thread else "?"
+                return Address(route, {**match.groupdict(), "thread": thread, "join": join})
+    return None

@@ -1,0 +1,100 @@
+"""The words in a displayed date, in the page's language, from dateparser.
+
+Loading dateparser takes longer than reading a small thread, so plain English is known here.
+"""
+
+import re
+from datetime import datetime, timedelta
+from functools import cache, lru_cache
+from typing import Any
+
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june", "july"),
+    *("august", "september", "october", "november", "december"),
+)
+_ENGLISH_MONTHS = {name[:end]: number for number, name in enumerate(_MONTHS, 1) for end in (3, 4, None)}
+_ENGLISH_DAYS = {"today": 0, "yesterday": 1}
+# For pages that state no language, or the wrong one.
+_COMMON_LANGUAGES = (
+    *("de", "fr", "es", "it", "pt", "nl", "sv", "nb", "da", "fi"),
+    *("pl", "cs", "hr", "hu", "ro", "tr", "ru", "uk", "el", "id"),
+)
+_JUST_NOW = re.compile(r"less than (?:a|1|one) minute ago|a moment ago|just now")
+_UNITS = (*(timedelta(days=days) for days in (366, 31, 7, 1)), timedelta(hours=1), timedelta(minutes=1))
+_BASE = datetime(2001, 8, 31, 12)
+
+
+@lru_cache(maxsize=4096)
+def month_named(word: str, language: str, anywhere: bool) -> int | None:
+    """The month of that name in the language or in English, or else `anywhere` that forums are common."""
+    if len(word) < 3 or word.isdecimal():
+        return None
+    if anywhere:
+        months = {_months(other).get(word) for other in _COMMON_LANGUAGES} - {None}
+        return months.pop() if len(months) == 1 else None
+    return (_months(language).get(word) if language != "en" else None) or _ENGLISH_MONTHS.get(word)
+
+
+@lru_cache(maxsize=4096)
+def days_ago(word: str, language: str) -> int | None:
+    """0 for the word "today", 1 for "yesterday"."""
+    if word in _ENGLISH_DAYS or language == "en":
+        return _ENGLISH_DAYS.get(word)
+    word = word.replace("’", "'")
+    for spoken in (language,) if language else _COMMON_LANGUAGES:
+        phrases = _vocabulary(spoken).get("relative-type", {})
+        for count in (0, 1, 2):
+            if word in (phrase.replace("’", "'") for phrase in phrases.get(f"{count} day ago", ())):
+                return count
+    return None
+
+
+@lru_cache(maxsize=4096)
+def time_ago(phrase: str, language: str) -> tuple[timedelta, timedelta] | None:
+    """How long ago "5 minutes ago" is, at least and at most."""
+    if _JUST_NOW.search(phrase):
+        return timedelta(0), timedelta(minutes=1)
+    phrase = re.sub(r"^(?:by|posted:?|[\W_])*|[\W_]*$", "", phrase)
+    if " " not in phrase or len(phrase) > 40:
+        return None
+    from dateparser.date import DateDataParser
+
+    settings: Any = {"RELATIVE_BASE": _BASE, "PARSERS": ["relative-time"]}
+    languages = [language, "en"] if _vocabulary(language) else ["en"]
+    try:
+        then = DateDataParser(languages=languages, settings=settings).get_date_data(phrase).date_obj
+    except (ValueError, OverflowError):
+        return None
+    if then is None or then.tzinfo or not timedelta(0) <= _BASE - then < timedelta(days=20_000):
+        return None
+    least = _BASE - then
+    # Months and years vary in length, so they are the units that leave a remainder.
+    unit = next((unit for unit in _UNITS if least >= unit * 0.9), _UNITS[-1])
+    return least, least + unit
+
+
+@cache
+def _months(language: str) -> dict[str, int]:
+    """Each name of a month, and each start of one that fits no other month."""
+    names = {
+        name.lower().rstrip("."): number
+        for number, month in enumerate(_MONTHS, 1)
+        for name in _vocabulary(language).get(month, ())
+    }
+    starts: dict[str, set[int]] = {}
+    for name, number in names.items():
+        for end in range(3, len(name)):
+            starts.setdefault(name[:end], set()).add(number)
+    return {start: min(numbers) for start, numbers in starts.items() if len(numbers) == 1} | names
+
+
+@cache
+def _vocabulary(language: str) -> dict[str, Any]:
+    if not language:
+        return {}
+    from dateparser.languages.loader import default_loader
+
+    try:
+        return dict(default_loader.get_locale("nb" if language == "no" else language).info)
+    except ValueError:
+        return {}

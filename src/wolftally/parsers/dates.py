@@ -1,0 +1,141 @@
+"""Dates as forums display them.
+
+A call to dateparser costs more than all the rest of reading a post, and it guesses. So the digits are
+read here, and dateparser is asked once for each word and each relative phrase.
+"""
+
+import re
+from datetime import UTC, date, datetime, time, timedelta
+from functools import lru_cache
+
+from msgspec import Struct
+
+from .calendar_words import days_ago, month_named, time_ago
+
+ORDERS = ("DMY", "MDY", "YMD")
+
+_LONGEST = 300
+_CLOCK = re.compile(
+    r"(?:(?P<before>下午|上午|午後|午前|오후|오전) ?)?(?<![\d:])(?P<hour>\d\d?)(?::| ?h ?)(?P<minute>\d\d)"
+    r"(?::(?P<second>\d\d))?(?!\d) ?(?:(?P<after>[ap])\.? ?m\b\.?)?"
+)
+_DOTTED_CLOCK = re.compile(r"(?<= )(\d\d?)\.(\d\d)(?= ?(?:[ap]m|uhr)?$)")
+_AFTERNOON = frozenset({"p", "下午", "午後", "오후"})
+_NUMERIC = re.compile(r"(?<!\d)(\d{4}|\d\d?) ?([-./年년]) ?(\d\d?) ?(?:\2|[月월]) ?(\d{4}|\d\d?)(?!\d)")
+_TOKEN = re.compile(r"\d+|[^\W\d_]+(?:['’][^\W\d_]+)?")
+_STAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)")
+_EPOCH = re.compile(r"(\d{9,10})(\d{3})?")
+
+
+class Shown(Struct, frozen=True, gc=False):
+    """A displayed time. One of `days`, `days_ago` and `ago` is set."""
+
+    text: str
+    clock: time | None = None
+    days: dict[str, date] | None = None  # the day that it is under each order that fits it
+    days_ago: int | None = None  # 0 for "Today"
+    ago: tuple[timedelta, timedelta] | None = None  # at least and at most
+
+
+def read_stamp(text: str) -> datetime | None:
+    """The instant in a machine-readable stamp. One without an offset is no instant."""
+    try:
+        if _STAMP.fullmatch(text):
+            return datetime.fromisoformat(text).astimezone(UTC).replace(microsecond=0)
+    except (ValueError, OverflowError):
+        return None
+    epoch = _EPOCH.fullmatch(text)
+    return datetime.fromtimestamp(int(epoch[1]), UTC) if epoch else None
+
+
+def read_date(text: str, language: str) -> Shown | None:
+    """The date in a short text, which may have a label such as "Posted" or "Reply #4 on" before it."""
+    lower = " ".join(text[:_LONGEST].lower().split())
+    found = _CLOCK.search(lower) or _CLOCK.search(_DOTTED_CLOCK.sub(r"\1:\2", lower))
+    if not found:
+        if days := _days(lower, language):
+            return Shown(text, days=days)
+        if (count := _days_ago(lower, language)) is not None:
+            return Shown(text, days_ago=count)
+        ago = time_ago(lower, language)
+        return Shown(text, ago=ago) if ago else None
+    clock = _clock(found)
+    if clock is None:
+        return None
+    for words in (lower[: found.start()], lower[found.end() :]):
+        if days := _days(words, language):
+            return Shown(text, clock, days)
+        if (count := _days_ago(words, language)) is not None:
+            return Shown(text, clock, days_ago=count)
+    return None
+
+
+def _clock(found: re.Match[str]) -> time | None:
+    hour = int(found["hour"])
+    if (half := found["after"] or found["before"]) and hour <= 12:
+        hour = hour % 12 + 12 * (half in _AFTERNOON)
+    try:
+        return time(hour, int(found["minute"]), int(found["second"] or 0))
+    except ValueError:
+        return None
+
+
+def _days(words: str, language: str) -> dict[str, date] | None:
+    # Without the reply's number, all of a day's posts are one entry in the cache.
+    return _days_in(re.sub(r"# ?\d+", "", words) if "#" in words else words, language)
+
+
+@lru_cache(maxsize=4096)
+def _days_in(words: str, language: str) -> dict[str, date] | None:
+    if numeric := _NUMERIC.search(words):
+        return _numeric_days(*numeric.groups()) or None
+    day = _named_day(_TOKEN.findall(words), language)
+    return dict.fromkeys(ORDERS, day) if day else None
+
+
+def _numeric_days(first: str, mark: str, second: str, third: str) -> dict[str, date]:
+    readings = {
+        "DMY": _day(third, second, first),
+        "MDY": _day(third, first, second),
+        "YMD": _day(first, second, third),
+    }
+    # Nobody writes the day between year and month, or the month first with dots and a whole year.
+    only = (
+        readings["YMD"] if len(first) == 4 else readings["DMY"] if mark == "." and len(third) == 4 else None
+    )
+    if only:
+        return dict.fromkeys(ORDERS, only)
+    return {order: day for order, day in readings.items() if day}
+
+
+def _named_day(tokens: list[str], language: str) -> date | None:
+    if sum(token.isdecimal() for token in tokens) < 2:
+        return None
+    for anywhere in (False, True):
+        # From the end, as a weekday or a name can look like a month: Spanish "Mar" is Tuesday too.
+        for index in reversed(range(len(tokens))):
+            if month := month_named(tokens[index], language, anywhere):
+                before = [token for token in tokens[:index] if token.isdecimal()][-1:]
+                after = [token for token in tokens[index + 1 :] if token.isdecimal()][:2]
+                numbers = before + after[:1] if len(after) < 2 or len(after[0]) == 4 else after
+                if len(numbers) == 2:
+                    day, year = reversed(numbers) if len(numbers[0]) == 4 else numbers
+                    return _day(year, str(month), day)
+    return None
+
+
+def _day(year: str, month: str, day: str) -> date | None:
+    if len(year) not in (2, 4) or len(day) > 2:
+        return None
+    whole = int(year) if len(year) == 4 else 1990 + (int(year) - 90) % 100
+    try:
+        return date(whole, int(month), int(day)) if 1980 <= whole < 2200 else None
+    except ValueError:
+        return None
+
+
+def _days_ago(words: str, language: str) -> int | None:
+    for token in _TOKEN.findall(words):
+        if (count := days_ago(token, language)) is not None:
+            return count
+    return None

@@ -1,0 +1,41 @@
+"""A page's text as a tree, whole or not at all."""
+
+import re
+
+from lxml import etree
+
+from .. import limits
+from ..errors import ThreadError
+
+_PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False)
+# A stray one of these inside a post would end the document there.
+_END_TAG = re.compile(r"</(?:body|html)\s*>", re.I)
+# If this comes out of the parser, then so did everything before it.
+END_MARK = "wolftally-end"
+
+
+def parse_document(text: str, where: str) -> etree._Element:
+    *parts, rest = _END_TAG.split(text.replace("\0", ""))
+    mark = f"<{END_MARK}></{END_MARK}>"
+    marked = "".join(parts) + (mark + rest + mark if parts else rest + mark)
+    root = etree.fromstring(marked.encode("utf-8", "replace"), _PARSER)
+    if root is None or next(root.iter(END_MARK), None) is None:
+        raise ThreadError(
+            f"{where} can't be read to its end: it is cut short, leaves a comment or tag open, or nests "
+            f"tags more than {limits.PAGE_NESTING:,} deep. Save the page again, or have the post corrected."
+        )
+    return root
+
+
+def is_cut_short(text: str, last_post: etree._Element) -> bool:
+    """Whether the page stops at or inside its last post, as an interrupted download does."""
+    if _END_TAG.search(text, max(0, len(text) - 2_000)) or _END_TAG.search(text):
+        return False
+    return not last_post.xpath("following::text()[normalize-space()][1]")
+
+
+def hidden_markup(body: etree._Element) -> list[etree._Element]:
+    """Markup that a comment, script or the like holds as mere text, perhaps for want of an end tag."""
+    holders = body.iter(etree.Comment, "script", "style", "textarea", "title", "iframe", "xmp", "noembed")
+    texts = [text for holder in holders if "</" in (text := holder.text or "")]
+    return [etree.fromstring(f"<body>{text}".encode(), _PARSER) for text in texts]

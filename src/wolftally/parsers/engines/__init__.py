@@ -1,0 +1,1 @@
+"""One small file for each forum engine, listed in `known.py`."""

@@ -1,0 +1,95 @@
+"""What there is to say about an engine: where its pages keep things, and how its URLs are built."""
+
+import re
+from functools import cache
+from typing import Any
+
+from lxml import etree
+from msgspec import Struct
+
+# Alternatives, best first. Each is XPath, in which `[.name]` tests for a class and `[#name]`
+# for an id that is `name` followed by digits.
+Paths = tuple[str, ...]
+
+
+class Route(Struct, frozen=True):
+    """One spelling of a thread's URLs. The templates are filled from the pattern's groups."""
+
+    pattern: str  # matches any URL of the thread, with at least the group `id`
+    thread: str
+    page: str  # may use {thread}, {page} and {offset}
+    post: str  # may use {thread}, {post} and {number}
+    distinctive: bool = False  # no other engine spells URLs so: tidy them before the first request
+
+
+class Engine(Struct, frozen=True, kw_only=True):
+    name: str
+    routes: tuple[Route, ...]
+
+    # Within the page.
+    posts: Paths = ()
+    title: Paths = ()
+    own_links: Paths = ()  # links to the thread itself, besides the canonical one
+    page: Paths = ()  # the number of this page
+    pager: Paths = ()  # numbers of pages, the last among them
+    per_page: Paths = ()
+    offset: str = ""  # the pattern for the count of earlier posts in a URL, where pages go by that
+    zone: Paths = ()  # the footer's statement
+    clock: Paths = ()  # the forum's present date and time, as text
+
+    # Within a post.
+    id: Paths = ("@id",)
+    body: Paths = ()
+    author: Paths = ()
+    number: Paths = ()
+    stamp: Paths = ()  # ISO 8601 with an offset, or seconds or milliseconds since 1970
+    date: Paths = ()  # the time as displayed
+    edit: Paths = ()  # the edit note
+
+    # Within a body.
+    not_body: str = ""  # the forum's additions, to be cut out
+    quotes: str = ""  # quotes and labels that only their surroundings give away
+
+    counts_from: int = 1  # the number that the engine gives the opening post
+    hides_numbers: bool = False  # a deleted post leaves a gap in the numbers
+    one_offset: bool = False  # shows every time at the offset in force when the page is read
+
+
+@cache
+def xpath(path: str) -> etree.XPath:
+    # The plain `contains` comes first because it turns most elements down at a tenth of the cost.
+    path = re.sub(
+        r"\[\.([A-Za-z][\w-]*)\]",
+        r"[contains(@class,'\1') and contains(concat(' ',normalize-space(@class),' '),' \1 ')]",
+        path,
+    )
+    path = re.sub(r"\[#([\w-]+)\]", r"[starts-with(@id,'\1') and substring-after(@id,'\1')>=0]", path)
+    # libxml2 reads `//x[...]` as two steps, and gathers every node for the first.
+    return etree.XPath(re.sub(r"//(?!@)", "/descendant::", path), smart_strings=False, regexp=False)
+
+
+def find_all(root: etree._Element, path: str) -> list[Any]:
+    found: Any = xpath(path)(root)
+    return found if isinstance(found, list) else [found] if found else []
+
+
+def find(root: etree._Element, paths: Paths) -> list[Any]:
+    """What the first alternative that finds anything finds: elements or strings."""
+    for path in paths:
+        if found := find_all(root, path):
+            return found
+    return []
+
+
+def text_of(node: etree._Element | str) -> str:
+    if not isinstance(node, str):
+        node = etree.tostring(node, method="text", encoding="unicode", with_tail=False)
+    return " ".join(node.split())
+
+
+def find_text(root: etree._Element, paths: Paths) -> str:
+    for path in paths:
+        for node in find_all(root, path):
+            if text := text_of(node):
+                return text
+    return ""

@@ -1,0 +1,83 @@
+"""phpBB 3, in styles that descend from prosilver or subsilver2."""
+
+from .engine import Engine, Route
+
+_URLS = {
+    "thread": "{root}viewtopic.php?t={id}",
+    "page": "{thread}&start={offset}",
+    "post": "{root}viewtopic.php?p={post}#p{post}",
+}
+_ANCHOR = "a[starts-with(@name,'p') and substring(@name,2)>0]"
+_PAGER = "(//*[.pagination])[1]"
+_NAME = "*[starts-with(@class,'username')]"
+
+ENGINE = Engine(
+    name="phpbb3",
+    routes=(
+        Route(r"(?P<root>[^?#]*/)viewtopic\.php\?(?:[^#]*&)?t=(?P<id>\d+)", distinctive=False, **_URLS),
+        Route(
+            r"(?P<root>[^?#]*/)(?:[^/?#]*-t|topic)(?P<id>\d+)(?:-s?\d+)?\.html", distinctive=False, **_URLS
+        ),
+    ),
+    posts=(
+        "//div[#p][.//*[.postbody] or self::*[.post]]",
+        "//*[#p][.//*[.postbody]]",
+        f"//{_ANCHOR}/ancestor::table[.tablebg][1][.//*[.postauthor]]",
+    ),
+    title=("//h2[.topic-title]", "//h2/a[contains(@href,'viewtopic')]"),
+    own_links=(
+        "//h2/a/@href",
+        "//h1/a[contains(@href,'viewtopic')]/@href",
+        "//a[contains(@href,'view=print')]/@href",
+        "//form[contains(@action,'viewtopic')]/@action",
+    ),
+    page=(
+        f"{_PAGER}//li[.active]",
+        f"{_PAGER}//strong[number()>0]",
+        "//td[.nav][count(strong)=2]/strong[1]",
+    ),
+    pager=(
+        f"{_PAGER}//*[self::a or self::strong or self::li[.active]]",
+        "//td[.nav][count(strong)=2]/strong",
+    ),
+    per_page=("//input/@data-per-page",),
+    offset=r"(?:[?&]start=|-t\d+-s?|topic\d+-)(\d+)",
+    zone=(
+        "//*[self::li or self::p or self::div or self::span][not(.//li or .//p or .//div)]"
+        "[contains(.,'UTC') or contains(.,'GMT')][string-length()<300][last()]",
+    ),
+    clock=("//p[.time]", "//p[.rightside][contains(.,':')]"),
+    id=("@id", f".//{_ANCHOR}/@name"),
+    body=(
+        ".//div[.content][1]",
+        "self::table//div[.postbody][1]",
+        "self::table//*[.postbody][1]",
+    ),
+    author=(
+        f".//p[.author]//{_NAME}",
+        ".//p[.author]//strong",
+        ".//*[.postauthor]",
+        f".//*[.postprofile]//{_NAME}",
+        f".//*[.author]//{_NAME}",
+        ".//*[.postprofile]/dt",
+    ),
+    number=(".//span[.post-number-bolded]",),
+    stamp=(
+        ".//p[.author]//time/@datetime",
+        ".//time[not(ancestor::*[.postprofile] or ancestor::*[.notice])]/@datetime",
+    ),
+    date=(
+        ".//p[.author]/text()",
+        f".//*[.author]//text()[not(ancestor::strong or ancestor::{_NAME})]",
+        ".//td[.gensmall]/div[a/img or a[contains(@href,'#p')]]/text()",
+        ".//td[.gensmall]/div[last()]/text()",
+        ".//*[contains(@class,'date') or contains(@class,'time')][not(ancestor-or-self::*[.postprofile])]",
+    ),
+    edit=(
+        ".//div[.notice][contains(.,':')]",
+        "self::table//div[.postbody]/following-sibling::*[.gensmall][contains(.,':')]",
+    ),
+    not_body=".//div[.signature] | .//div[.notice] | .//dl[.postprofile] | .//div[.back2top]",
+    # A spoiler has the same classes, but hides its text behind a button.
+    quotes=".//div[.quotecontent][not(preceding-sibling::*[1]//*[self::input or self::button or @onclick])]",
+)

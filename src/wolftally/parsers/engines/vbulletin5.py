@@ -1,0 +1,34 @@
+"""vBulletin 5 and later."""
+
+from . import vbulletin3
+from .engine import Engine, Route
+
+_NOT_IN_COMMENT = "[not(ancestor::li[.b-comment])]"
+
+ENGINE = Engine(
+    name="vbulletin5",
+    routes=(
+        Route(
+            r"(?P<path>[^?#]*/)(?P<id>\d+)(?P<slug>-[^/?#.]*|)(?=/page\d|/?$|/?[?#]|\.html)",
+            thread="{path}{id}{slug}",
+            page="{thread}/page{page}",
+            post="{thread}?p={post}#post{post}",
+        ),
+    ),
+    posts=("//li[@data-node-id][.b-post][not(self::*[.b-comment])]",),
+    title=("//h1[.main-title]",),
+    own_links=("//form[.pagenav-form]/@action",),
+    page=("//input[.js-pagenum]/@value",),
+    pager=("//*[.pagetotal]",),
+    zone=("//*[@id='footer-current-datetime']",),
+    id=("@data-node-id",),
+    body=(".//div[.js-post__content-text][1]",),
+    author=(".//div[.author][1]", ".//*[.author]", ".//*[@itemprop='author']//*[@itemprop='name']"),
+    number=(".//a[.b-post__count][1]",),
+    stamp=("@data-node-publishdate", f".//time{_NOT_IN_COMMENT}/@datetime"),
+    date=(".//*[.b-post__timestamp][1]",),
+    edit=(f".//div[.b-post__edit]{_NOT_IN_COMMENT}", f".//span[.b-post__edit]{_NOT_IN_COMMENT}"),
+    not_body=".//div[.post-signature] | .//div[.b-post__edit] | .//li[.b-comment]",
+    quotes=vbulletin3.QUOTES,
+    one_offset=True,
+)

@@ -1,0 +1,53 @@
+"""A page as it was read. Its dates and numbers are settled later, with the other pages'."""
+
+from datetime import datetime, tzinfo
+
+from msgspec import Struct
+
+from .addresses import Address
+from .dates import Shown
+from .engines.engine import Engine
+
+
+class Entry(Struct, gc=False, kw_only=True):
+    id: str
+    number: int | None
+    author: str
+    html: str
+    time: datetime | Shown | None
+    edited: bool
+    edited_at: datetime | Shown | None
+
+
+class Footer(Struct, frozen=True):
+    """What a page says of the forum's clock."""
+
+    zone: tzinfo | None = None
+    shaky: bool = False  # the zone is only today's offset, which summer time may have moved
+    now: datetime | None = None  # the instant at which the page was made
+    clock: Shown | None = None  # the same, as displayed
+
+
+class Page(Struct, kw_only=True):
+    engine: Engine
+    entries: list[Entry]
+    address: Address | None = None
+    key: str = ""  # the thread's id, where the page gives it
+    title: str = ""
+    number: int = 1
+    last: int = 1  # the highest page that this one knows of
+    per_page: int | None = None
+    offset: int | None = None  # how many posts come before this page
+    listed: tuple[str, ...] = ()  # ids of posts that the page says are elsewhere
+    footer: Footer = Footer()
+    other_dates: tuple[Shown, ...] = ()  # from around the posts: they can show the order of day and month
+    fetched: datetime | None = None  # when the forum served it, where that is known
+    filed: datetime | None = None  # the date of its file, which copying can have moved forward
+
+    @property
+    def more(self) -> bool:
+        return self.last > self.number
+
+    @property
+    def ids(self) -> list[str]:
+        return [entry.id for entry in self.entries]

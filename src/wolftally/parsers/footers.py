@@ -1,0 +1,57 @@
+"""What a page says of the forum's zone and clock."""
+
+import re
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo
+
+from lxml import etree
+
+from .dates import read_date
+from .engines.engine import Engine, find, find_all, text_of
+from .entries import Footer
+
+_OFFSET = re.compile(r"\b(?:UTC|GMT|WEZ)(?: ?([-+−]) ?(\d\d?)(?:(:\d\d)|([.,]\d\d?)(?!\d))?)?")
+_ZONE_NAME = re.compile(r"[A-Z][a-z]+(?:/[A-Z][A-Za-z_ -]+){1,2}")
+# XenForo tells its scripts the present instant, and the one at which the reader's day began.
+_SCRIPT_CLOCK = re.compile(r"\bnow: (\d{9,10}),\s+today: (\d{9,10}),")
+_DAY = 86_400
+
+
+def read_footer(frame: etree._Element, engine: Engine, language: str) -> Footer:
+    for script in find_all(frame, "//script[contains(.,'todayDow')]"):
+        if found := _SCRIPT_CLOCK.search(script.text or ""):
+            now, midnight = map(int, found.groups())
+            east = 13 * 3600 - (midnight + 13 * 3600) % _DAY
+            return Footer(timezone(timedelta(seconds=east)), True, datetime.fromtimestamp(now, UTC))
+    clocks = (read_date(text_of(node), language) for node in find(frame, engine.clock))
+    clock = next((shown for shown in clocks if shown and shown.days and shown.clock is not None), None)
+    for statement in reversed(find(frame, engine.zone)):
+        text = text_of(statement)
+        if named := _named_zone(statement):
+            return Footer(named, clock=clock)
+        if (found := _OFFSET.search(text)) and (zone := _offset(found)):
+            # phpBB 3.0 writes "UTC + 1 hour [ DST ]", and means it for every post.
+            exact = not engine.one_offset and not re.search(r"UTC[-+−]\d\d:", text)
+            return Footer(zone, not exact, clock=clock)
+    return Footer(clock=clock)
+
+
+def _named_zone(statement: etree._Element) -> tzinfo | None:
+    for title in find_all(statement, "descendant-or-self::*/@title"):
+        if name := _ZONE_NAME.search(title):
+            try:
+                return ZoneInfo(name[0].strip().replace(" ", "_"))
+            except (KeyError, ValueError, OSError):
+                pass  # translated, as in "Europa/Berlin"
+    return None
+
+
+def _offset(found: re.Match[str]) -> tzinfo | None:
+    sign, hours, minutes, fraction = found.groups()
+    offset = timedelta(
+        hours=float(f"{hours or 0}.{(fraction or '.0')[1:]}"), minutes=int((minutes or ":0")[1:])
+    )
+    if offset > timedelta(hours=14):
+        return None
+    summer = timedelta(hours=bool(re.search(r"\[[^\]]+\]", found.string[found.end() :])))
+    return timezone((offset if sign == "+" else -offset) + summer)

@@ -1,0 +1,117 @@
+"""Which thread a page belongs to, and where in it the page stands."""
+
+import re
+from urllib.parse import unquote, urljoin
+
+from lxml import etree
+
+from .addresses import Address, find_address
+from .engines.engine import Engine, find, find_all, find_text, text_of
+from .entries import Page
+
+_CANONICAL = "//link[@rel='canonical']/@href | //meta[@property='og:url']/@content"
+_ROOT = "//link[@rel='alternate'][contains(@href,'syndication.php') or contains(@href,'external.php')]/@href"
+_SAVED_FROM = re.compile(r"(?:saved from url=\(\d+\)|\burl: )(https?://\S+)")
+_PAGE_IN_URL = re.compile(r"(?:[/?&]page[-=/]?|-page-)(\d{1,6})(?!\d)")
+_NUMBER = re.compile(r"\d{1,3}(?:[,. '’]\d{3})+(?!\d)|\d{1,9}")
+_STAND_IN = "http://saved.invalid/"
+
+
+def first_number(text: str) -> int | None:
+    """The first whole number in the text, however its thousands are set off."""
+    found = _NUMBER.search(text)
+    return int(re.sub(r"\D", "", found[0])) if found else None
+
+
+def locate(page: Page, frame: etree._Element, url: str | None, head: str) -> None:
+    """Fill in the page's address and place from what surrounds its posts."""
+    engine = page.engine
+    saved_from = _SAVED_FROM.search(head)
+    source = url or (saved_from[1] if saved_from else None)
+    canonical = find_all(frame, _CANONICAL)
+    bases = [*find_all(frame, "//base/@href"), source or "", *canonical, *find_all(frame, _ROOT)]
+    base = next((base for base in bases if base.startswith(("http://", "https://"))), _STAND_IN)
+    own = [source] if source else []
+    own += [_absolute(base, link) for link in canonical]
+    address = find_address(engine, own)
+    if engine.offset or not address or address.route is not engine.routes[0]:
+        own += [_absolute(base, link) for path in engine.own_links for link in find_all(frame, path)[:3]]
+        address = find_address(engine, own)
+    page.key = address.id if address else ""
+    page.address = address if address and not address.thread.startswith(_STAND_IN) else None
+
+    links = _page_links(frame, engine, base, address)
+    in_url = (int(found[1]) for link in own[:2] if (found := _PAGE_IN_URL.search(link)))
+    shown = first_number(find_text(frame, engine.page))
+    labels = [_highest_number(text_of(node)) for node in find(frame, engine.pager)]
+    page.per_page = first_number(find_text(frame, engine.per_page)) or _step(engine, links)
+    offsets = (_offset(engine, link) for link in own)
+    offset = next((offset for offset in offsets if offset), 0)
+    if shown:
+        page.number = shown
+    elif offset:
+        page.number = offset // (page.per_page or offset) + 1
+    elif links or not url:
+        page.number = next(in_url, 1)
+    page.last = max([page.number + _has_next(frame, engine, base, address), *labels, *links])
+    if not page.per_page and page.number > 1 and offset and not offset % (page.number - 1):
+        page.per_page = offset // (page.number - 1)
+    if not page.per_page and page.more:
+        page.per_page = len(page.entries)
+    if page.number == 1 or page.per_page:
+        page.offset = (page.number - 1) * (page.per_page or 0)
+    # A link to a post can open a page that starts part of the way through the usual one.
+    if page.per_page and offset % page.per_page and offset // page.per_page + 1 == page.number:
+        page.offset = offset
+
+
+def _absolute(base: str, link: str) -> str:
+    try:
+        # Mirroring tools turn the query into part of a file's name.
+        return urljoin(base, unquote(link) if ".php%3F" in link else link.strip())
+    except ValueError:
+        return ""
+
+
+def _in_thread(engine: Engine, url: str, address: Address | None) -> bool:
+    other = find_address(engine, [url])
+    return bool(address and other and other.id == address.id)
+
+
+def _page_links(frame: etree._Element, engine: Engine, base: str, address: Address | None) -> dict[int, str]:
+    """Links within the thread that are labelled with a page's number: a pager, in whatever theme."""
+    links = {}
+    for anchor in find_all(frame, "//a[number()>1 and number()<1000000][@href]"):
+        number = first_number(text_of(anchor))
+        if number and number not in links:
+            url = _absolute(base, anchor.get("href"))
+            named = _PAGE_IN_URL.search(url)
+            if (_offset(engine, url) or (named and int(named[1]) == number)) and _in_thread(
+                engine, url, address
+            ):
+                links[number] = url
+    return links
+
+
+def _has_next(frame: etree._Element, engine: Engine, base: str, address: Address | None) -> bool:
+    """Some engines call the next thread "next" too, so the link must name a page of this one."""
+    for link in find_all(frame, "//link[@rel='next']/@href | //a[@rel='next']/@href"):
+        url = _absolute(base, link)
+        paged = _PAGE_IN_URL.search(url) or _offset(engine, url)
+        if paged and "prev_next" not in url and _in_thread(engine, url, address):
+            return True
+    return bool(find_all(frame, "//a[.pageNav-jump--next]"))
+
+
+def _highest_number(label: str) -> int:
+    return max((first_number(found) or 0 for found in _NUMBER.findall(label)), default=0)
+
+
+def _offset(engine: Engine, url: str) -> int:
+    found = re.search(engine.offset, url) if engine.offset else None
+    return int(found[1][:9]) if found else 0
+
+
+def _step(engine: Engine, links: dict[int, str]) -> int | None:
+    steps = (_offset(engine, url) // (number - 1) for number, url in links.items() if number > 1)
+    return next((step for step in steps if step), None)

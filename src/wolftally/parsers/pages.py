@@ -1,0 +1,138 @@
+"""One page of HTML to its posts, by whichever engine finds some."""
+
+import re
+from datetime import datetime
+from html import escape
+
+from lxml import etree
+
+from ..errors import ThreadError
+from .dates import Shown, read_date, read_stamp
+from .documents import END_MARK, hidden_markup, is_cut_short, parse_document
+from .engines.engine import Engine, Paths, find, find_all, find_text, text_of
+from .engines.known import ENGINES
+from .entries import Entry, Page
+from .footers import read_footer
+from .pagers import first_number, locate
+from .session_ids import without_sessions
+from .walls import explain_wall
+
+_ID = re.compile(r"\d{1,20}")
+_TITLE = ("//meta[@property='og:title']/@content", "/html/head/title", "//title")
+_EDIT_STAMP = ".//@datetime | .//@data-timestamp | .//@data-time | .//@title"
+_DATE_AND_TIME = re.compile(r"(?<!\d)\d\d?[-/.]\d\d?[-/.]\d{2,4}\D{1,6}\d\d?[:h]\d\d")
+
+
+def read_page(text: str, where: str, url: str | None = None, likely: Engine | None = None) -> Page:
+    """Read a page, or raise `ThreadError`. `where` names it in errors, and `likely` is tried first."""
+    frame = parse_document(text, where)
+    for engine in (likely, *ENGINES.values()) if likely else ENGINES.values():
+        if elements := find(frame, engine.posts):
+            break
+    else:
+        raise ThreadError(explain_wall(text, where))
+    if is_cut_short(text, elements[-1]):
+        raise ThreadError(f"{where} is cut short. Load or save the page again, and let it finish.")
+    # An unclosed tag nests the later posts inside this one. Taken out, each stands alone.
+    for element in reversed(elements):
+        if (parent := element.getparent()) is not None:
+            parent.remove(element)
+    language = (frame.get("lang") or frame.get("xml:lang") or "").lower().replace("_", "-").split("-")[0]
+    read = (_read_entry(element, engine, language, where) for element in elements)
+    entries = _without_repeats([entry for entry in read if entry])
+    if not entries:
+        raise ThreadError(explain_wall(text, where))
+    page = Page(engine=engine, entries=entries, title=find_text(frame, engine.title + _TITLE))
+    locate(page, frame, url, text[:2_000])
+    page.footer = read_footer(frame, engine, language)
+    page.fetched = page.footer.now
+    if any(isinstance(e.time, Shown) and len(set((e.time.days or {}).values())) > 1 for e in entries):
+        found = (read_date(shown, language) for shown in _DATE_AND_TIME.findall(text_of(frame))[:50])
+        page.other_dates = tuple(shown for shown in found if shown)
+    return page
+
+
+def _read_entry(post: etree._Element, engine: Engine, language: str, where: str) -> Entry | None:
+    """None for an advert or a placeholder that is only dressed as a post."""
+    post_id = _ID.search(find_text(post, engine.id))
+    bodies = find(post, engine.body)
+    if not post_id or not bodies:
+        if post_id and find_text(post, engine.number) and "deleted" not in post.get("class", ""):
+            raise ThreadError(
+                f"{where} does not show the text of the post with id {post_id[0]}. "
+                "If you ignore its author, stop ignoring them and load the page again."
+            )
+        return None
+    notes = find(post, engine.edit)
+    edited_at = _edit_time(notes[0], language) if notes else None
+    # The body is emptied first, so that nothing in a player's text can pass for an author or a date.
+    html = _take_body(bodies[0], engine, where)
+    number = first_number(find_text(post, engine.number))
+    return Entry(
+        id=post_id[0],
+        number=None if number is None else number + 1 - engine.counts_from,
+        author=find_text(post, engine.author) or "Guest",
+        html=html,
+        time=_stamp(post, engine.stamp) or _date(post, engine.date, language),
+        edited=bool(notes),
+        edited_at=edited_at,
+    )
+
+
+def _take_body(body: etree._Element, engine: Engine, where: str) -> str:
+    if len(body):
+        if any(find(markup, engine.posts) for markup in hidden_markup(body)):
+            raise ThreadError(
+                f"On {where}, a post leaves a comment or tag open that hides the posts after it. "
+                "Have it corrected on the forum, or correct it in a saved copy."
+            )
+        for addition in find_all(body, engine.not_body) if engine.not_body else ():
+            addition.tag = "script"  # to be stripped with the real ones
+        for quote in find_all(body, engine.quotes) if engine.quotes else ():
+            quote.tag = "cite" if quote.tag in ("b", "strong") else "blockquote"
+        etree.strip_elements(body, etree.Comment, "script", "style", END_MARK, with_tail=False)
+    if len(body):
+        body.attrib.clear()
+        body.tag = "div"
+        whole = etree.tostring(body, method="html", encoding="unicode", with_tail=False)
+        html = whole[len("<div>") : -len("</div>")]
+    else:
+        html = escape(body.text or "", quote=False)
+    body.text = None
+    del body[:]
+    return without_sessions(html.strip())
+
+
+def _stamp(post: etree._Element, paths: Paths) -> datetime | None:
+    for path in paths:
+        for found in find_all(post, path)[:1]:
+            if stamp := read_stamp(found.strip()):
+                return stamp
+    return None
+
+
+def _date(post: etree._Element, paths: Paths, language: str) -> Shown | None:
+    """The displayed date. One that can't be read is kept as its text alone, to be named in an error."""
+    unread = ""
+    for path in paths:
+        if text := " ".join(map(text_of, find_all(post, path))).strip():
+            if shown := read_date(text, language):
+                return shown
+            unread = unread or text
+    return Shown(unread) if any(map(str.isdigit, unread)) else None
+
+
+def _edit_time(note: etree._Element | str, language: str) -> datetime | Shown | None:
+    marks = [] if isinstance(note, str) else find_all(note, _EDIT_STAMP)
+    stamps = (read_stamp(mark) for mark in marks)
+    dates = (read_date(text, language) for text in (*marks, text_of(note)) if re.search(r"\d[:h]\d", text))
+    return next(filter(None, stamps), None) or next(filter(None, dates), None)
+
+
+def _without_repeats(entries: list[Entry]) -> list[Entry]:
+    """Adverts and featured answers reuse a post's id. The real one is the one with a number."""
+    best: dict[str, Entry] = {}
+    for entry in entries:
+        if entry.id not in best or (best[entry.id].number is None and entry.number is not None):
+            best[entry.id] = entry
+    return [entry for entry in entries if best[entry.id] is entry]

@@ -1,0 +1,12 @@
+"""Session ids, which forums write into links and which are as good as a password."""
+
+import re
+
+# Starting at the "=" lets the search skip through text.
+_VALUE = r"=[0-9A-Za-z,-]{26,64}(?![\w,-])"
+_ANY_VALUE = re.compile(_VALUE)
+_SESSION = re.compile(rf"(?<=[?&;])(?:sid|s|PHPSESSID|csrfKey){_VALUE}(?:&amp;|[&;])?")
+
+
+def without_sessions(text: str) -> str:
+    return _SESSION.sub("", text) if _ANY_VALUE.search(text) else text

@@ -1,0 +1,60 @@
+"""From pages to the posts on them, with their numbers, times and links settled."""
+
+from collections.abc import Sequence
+from datetime import tzinfo
+
+from ..data.posts import Post
+from ..errors import ThreadError
+from .entries import Page
+from .times import Clock, read_moments
+
+
+def posts_by_page(pages: Sequence[Page], zone: tzinfo | None, date_order: str) -> list[list[Post]]:
+    """The pages come in the thread's order, as the times on one can settle those on the next."""
+    clocks = [Clock(page, date_order, zone) for page in pages]
+    timed = [(e.time, clock) for page, clock in zip(pages, clocks, strict=True) for e in page.entries]
+    moments = iter(read_moments(timed))
+    per_page = max((page.per_page or len(page.entries) for page in pages), default=0)
+    known = next((page.address for page in pages if page.address), None)
+    return [
+        [
+            Post(
+                number=number,
+                author=entry.author,
+                html=entry.html,
+                id=entry.id,
+                time=moment.time,
+                edited=entry.edited,
+                edited_at=clock.edit_time(entry.edited_at),
+                url=known.post(entry.id, number) if known else None,
+                local_time=moment.local_time,
+                between=moment.between,
+            )
+            for entry, number, moment in zip(page.entries, _numbers(page, per_page), moments, strict=False)
+        ]
+        for page, clock in zip(pages, clocks, strict=True)
+    ]
+
+
+def _numbers(page: Page, per_page: int) -> list[int]:
+    """The numbers that players see. A post without one takes its place beside those that have one."""
+    shown = ((index, entry.number) for index, entry in enumerate(page.entries) if entry.number is not None)
+    if first := next(shown, None):
+        number = first[1] - first[0] - 1
+    else:
+        _refuse_newest_first(page)
+        number = (page.number - 1) * per_page if page.offset is None else page.offset
+    numbers = []
+    for entry in page.entries:
+        number = number + 1 if entry.number is None else entry.number
+        numbers.append(number)
+    return numbers
+
+
+def _refuse_newest_first(page: Page) -> None:
+    ids = [int(post_id) for post_id in page.ids]
+    if len(ids) > 2 and ids == sorted(ids, reverse=True):
+        raise ThreadError(
+            "The forum shows the newest post first. Choose oldest first in your settings there, and read "
+            "the thread again."
+        )

@@ -1,0 +1,159 @@
+"""From the dates that pages display to instants, without guessing."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime, time, timedelta, tzinfo
+from itertools import pairwise
+
+from msgspec import Struct
+
+from ..errors import ThreadError
+from .dates import ORDERS, Shown
+from .entries import Page
+from .zones import instants, place_in_order
+
+_HOUR = timedelta(hours=1)
+_DAY = timedelta(days=1)
+_SETTING = "Set `date_order` in the game file, or give --date-order, as DMY, MDY or YMD."
+
+
+class Moment(Struct, gc=False):
+    time: datetime | None = None
+    local_time: datetime | None = None
+    between: tuple[datetime, datetime] | None = None
+
+
+def possible_orders(pages: Sequence[Page], stated: str | None) -> list[str]:
+    """The orders of day, month and year that fit the pages. They agree on every post's date."""
+    if stated and stated.upper() not in ORDERS:
+        raise ThreadError(f"{stated!r} is not an order of dates. {_SETTING}")
+    orders = [stated.upper()] if stated else list(ORDERS)
+    dated = [(page, shown) for page in pages for shown in _shown(page) if shown.days]
+    for _, shown in dated:
+        orders = [order for order in orders if order in (shown.days or ())]
+        if not orders:
+            against = f"the order {stated}" if stated else "the thread's other dates"
+            raise ThreadError(f"The date {shown.text[:60]!r} does not fit {against}. {_SETTING}")
+    for clue in _clues(pages, dated):
+        if not _disputed(dated, orders):
+            break
+        orders = [order for order in orders if order in clue] or orders
+    if disputed := _disputed(dated, orders):
+        raise ThreadError(
+            f"The forum shows dates such as {disputed.text[:60]!r}, and nothing on these pages says which "
+            f"number is the day and which the month. {_SETTING}"
+        )
+    return orders
+
+
+def _shown(page: Page) -> Iterator[Shown]:
+    return (entry.time for entry in page.entries if isinstance(entry.time, Shown))
+
+
+def _disputed(dated: list[tuple[Page, Shown]], orders: list[str]) -> Shown | None:
+    for _, shown in dated:
+        if shown.days and len({shown.days[order] for order in orders}) > 1:
+            return shown
+    return None
+
+
+def _clues(pages: Sequence[Page], dated: list[tuple[Page, Shown]]) -> Iterator[list[str]]:
+    """The orders that each piece of evidence allows, the best evidence first."""
+    others = [shown for page in pages for shown in page.other_dates]
+    others += [e.edited_at for page in pages for e in page.entries if isinstance(e.edited_at, Shown)]
+    yield [order for order in ORDERS if all(order in shown.days for shown in others if shown.days)]
+    days = {o: [shown.days[o] for _, shown in dated if shown.days and o in shown.days] for o in ORDERS}
+    yield [order for order in ORDERS if all(a <= b for a, b in pairwise(days[order]))]
+    for page in pages:
+        if read := page.fetched or page.filed:
+            latest = read.date() + _DAY
+            on_page = [shown.days for shown in _shown(page) if shown.days]
+            yield [order for order in ORDERS if all(day.get(order, latest) <= latest for day in on_page)]
+            if page.footer.clock and page.footer.clock.days:
+                yield [o for o, day in page.footer.clock.days.items() if abs(day - read.date()) <= _DAY]
+
+
+class Clock:
+    """Reads the times on one page."""
+
+    def __init__(self, page: Page, order: str, zone: tzinfo | None) -> None:
+        footer = page.footer
+        self.order = order
+        self.zone = zone or footer.zone
+        self.shaky = footer.shaky and not zone
+        self.one_offset = page.engine.one_offset
+        self.known_now = page.fetched
+        self.today: date | None = None
+        if footer.clock and footer.clock.days and order in footer.clock.days:
+            self.today = footer.clock.days[order]
+            if self.zone and not self.known_now:
+                shown = datetime.combine(self.today, footer.clock.clock or time())
+                self.known_now = instants(shown, self.zone)[0]
+        self.now = self.known_now or page.filed
+        if not self.today and self.now and self.zone:
+            self.today = self.now.astimezone(self.zone).date()
+
+    def local(self, shown: Shown) -> datetime | None:
+        if shown.days:
+            day = shown.days.get(self.order)
+        else:
+            day = self.today - shown.days_ago * _DAY if self.today and shown.days_ago is not None else None
+        return datetime.combine(day, shown.clock or time()) if day else None
+
+    def edit_time(self, edited_at: datetime | Shown | None) -> datetime | None:
+        if not isinstance(edited_at, Shown):
+            return edited_at
+        local = self.local(edited_at)
+        return instants(local, self.zone)[1] if local and self.zone else None
+
+    def moment(self, shown: Shown, span: tuple[datetime, datetime], floor: datetime | None) -> Moment:
+        """`span` is what the zone makes of the date, and `floor` the time of the last fully dated post."""
+        best, (first, last) = span[0], span
+        if shown.clock is None:
+            last += _DAY - timedelta(seconds=1)
+        if self.shaky and not (self.known_now and abs(self.known_now - best) < 6 * _HOUR):
+            first, last = first - _HOUR, last + _HOUR
+        elif self.one_offset and self.known_now and self.zone:
+            then, now = (t.astimezone(self.zone).utcoffset() or timedelta() for t in (best, self.known_now))
+            first, last = min(first, best + then - now), max(last, best + then - now)
+        if shown.days_ago is not None and not self.known_now and self.now:
+            # "Today" rests on the file's date. It is after the last day that the page spells out.
+            if floor:
+                spare = (best.astimezone(self.zone).date() - floor.astimezone(self.zone).date()).days - 1
+                first -= max(spare, 0) * _DAY
+            elif best > self.now:
+                first -= _DAY
+        return Moment(best, between=(first, last) if first != last else None)
+
+    def moment_ago(self, ago: tuple[timedelta, timedelta], floor: datetime | None) -> Moment:
+        if not self.now:
+            return Moment()
+        first, last = self.now - ago[1], self.now - ago[0]
+        if floor and not self.known_now:
+            first = min(first, floor)
+        return Moment(last, between=(first, last))
+
+
+def read_moments(timed: Sequence[tuple[datetime | Shown | None, Clock]]) -> list[Moment]:
+    """When each of a run of posts was made. They are in the thread's order."""
+    locals_ = [clock.local(shown) if isinstance(shown, Shown) else None for shown, clock in timed]
+    zoned = [(local, c.zone) for local, (_, c) in zip(locals_, timed, strict=True) if local and c.zone]
+    spans = iter(place_in_order(zoned))
+    moments = []
+    floor = None
+    for (shown, clock), local in zip(timed, locals_, strict=True):
+        if not isinstance(shown, Shown):
+            moment = Moment(shown)
+        elif shown.ago:
+            moment = clock.moment_ago(shown.ago, floor)
+        elif local and clock.zone:
+            moment = clock.moment(shown, next(spans), floor)
+            floor = moment.time if shown.days else floor
+        elif shown.days or shown.days_ago is not None:
+            moment = Moment(local_time=local)
+        else:
+            raise ThreadError(
+                f"The forum shows the date {shown.text[:60]!r}, which wolftally can't read. In your settings "
+                "on the forum, choose a date format with day, month and year, and read the thread signed in."
+            )
+        moments.append(moment)
+    return moments

@@ -1,0 +1,48 @@
+"""Why a page has no posts, and what to do about it."""
+
+import re
+
+_SAVE = "Open the thread in your browser, save each page into one folder, and give that folder as the thread."
+_SIGN_IN = (
+    "If the thread is for members, sign in with your browser, export its cookies.txt and give it with "
+    "--cookies or `cookies` in the game file (export it again if it is old), or use saved pages."
+)
+_CHALLENGE = re.compile(
+    r"<title>\s*(?:just a moment|attention required|client challenge|ddos-guard|making sure you)"
+    r"|validating browser|checking your browser|enable javascript and cookies|cf[-_]chl[-_]"
+    r"|required part of this site couldn",
+    re.I,
+)
+_MISSING = re.compile(
+    r"data-template=.error|(?:topic|thread) (?:does not exist|could not be found)|no thread specified", re.I
+)
+_LOGIN = re.compile(r"data-template=.login|type=.?password|not logged in|log ?in required", re.I)
+
+
+def is_challenge(text: str) -> bool:
+    return bool(_CHALLENGE.search(text))
+
+
+def is_discourse(text: str) -> bool:
+    return bool(re.search(r"name=.generator. content=.Discourse", text))
+
+
+def explain_wall(text: str, where: str, status: int = 200) -> str:
+    if is_challenge(text):
+        return (
+            f"{where} is a check for bots, not the thread, and wolftally does not try to pass those. {_SAVE}"
+        )
+    if status in (404, 410) or (status == 200 and _MISSING.search(text)):
+        return f"{where}: the forum says that there is no such thread. Check the address. {_SIGN_IN}"
+    if status in (401, 403):
+        return f"{where}: the forum refused to show it (status {status}). {_SIGN_IN}"
+    if status != 200:
+        return f"{where}: the forum answered with status {status}. Try again later."
+    if is_discourse(text):
+        return f"{where} is a Discourse page, which holds only part of a topic. Give the topic's URL instead."
+    if _LOGIN.search(text):
+        return f"{where} has no posts and asks for a login: the thread is private or missing. {_SIGN_IN}"
+    return (
+        f"{where} has no posts that wolftally can read. Check that it is a page of the thread, on XenForo, "
+        "phpBB, vBulletin, Discourse, Invision, SMF, MyBB or NodeBB."
+    )

@@ -1,0 +1,73 @@
+"""One page as a browser saves it: HTML, MHTML, a Safari web archive, or Discourse's JSON."""
+
+import json
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+
+from .. import limits
+from ..errors import ThreadError
+from ..parsers.engines.discourse import read_topic
+from ..parsers.engines.engine import Engine
+from ..parsers.entries import Page
+from ..parsers.pages import read_page
+from .decoding import decode_page
+
+SUFFIXES = frozenset({".html", ".htm", ".xhtml", ".php", ".mhtml", ".mht", ".webarchive", ".json"})
+_MIME = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?content-type:\s*(?:multipart/|text/html)", re.I
+)
+
+
+def read_file(path: Path, likely: Engine | None = None) -> Page:
+    with path.open("rb") as file:
+        data = file.read(limits.SAVED_BYTES + 1)
+    where, url, fetched, charset = str(path), None, None, None
+    if len(data) > limits.SAVED_BYTES:
+        raise ThreadError(f"{where} is over the limit of {limits.SAVED_BYTES:,} bytes. Save it as HTML only.")
+    if data.startswith(b"bplist"):
+        data, url, charset = _from_web_archive(data, where)
+    elif _MIME.match(data, 0, 5_000):
+        data, url, charset, fetched = _from_mhtml(data, where)
+    if len(data) > limits.PAGE_BYTES:
+        raise ThreadError(f"{where} is over the limit of {limits.PAGE_BYTES:,} bytes. Save it as HTML only.")
+    if data[:100].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{"):
+        page = read_topic(data.decode(json.detect_encoding(data), "replace"), where).saved_page()
+        if not page.entries:
+            raise ThreadError(f"{where} has no posts. Save the topic again.")
+    else:
+        page = read_page(decode_page(data, charset), where, url, likely)
+    page.fetched = page.fetched or fetched
+    page.filed = datetime.fromtimestamp(int(path.stat().st_mtime), UTC)
+    return page
+
+
+def _from_mhtml(data: bytes, where: str) -> tuple[bytes, str | None, str | None, datetime | None]:
+    from email import message_from_bytes
+
+    from .headers import header_date
+
+    try:
+        message = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip())
+        part = next((part for part in message.walk() if part.get_content_type() == "text/html"), None)
+    except RecursionError:
+        part = None
+    html = part.get_payload(decode=True) if part else None
+    if not part or not isinstance(html, bytes):
+        raise ThreadError(f"{where} holds no web page. Save the page again.")
+    url = "".join(str(part["Content-Location"] or message["Snapshot-Content-Location"] or "").split())
+    return html, url or None, part.get_content_charset(), header_date(str(message["Date"]))
+
+
+def _from_web_archive(data: bytes, where: str) -> tuple[bytes, str | None, str | None]:
+    import plistlib
+
+    try:
+        main = plistlib.loads(data)["WebMainResource"]
+        return (
+            main["WebResourceData"][:],
+            str(main["WebResourceURL"]),
+            main.get("WebResourceTextEncodingName"),
+        )
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise ThreadError(f"{where} is not a readable web archive. Save it as Page Source.") from None

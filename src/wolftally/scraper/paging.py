@@ -1,0 +1,202 @@
+"""A thread on a live forum: one page of it, or all of them."""
+
+import re
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from operator import attrgetter
+from typing import Self
+from urllib.parse import urlsplit
+
+from .. import limits
+from ..data.posts import Post, Thread
+from ..errors import ThreadError
+from ..parsers.addresses import Address, find_address
+from ..parsers.engines import discourse
+from ..parsers.engines.engine import Engine
+from ..parsers.engines.known import ENGINES
+from ..parsers.entries import Page
+from ..parsers.pages import read_page
+from ..parsers.threads import posts_by_page
+from ..parsers.times import possible_orders
+from ..parsers.walls import is_discourse
+from .access import Access
+from .progress import page_progress
+from .session import Answer, Session, shown_url
+from .topics import TopicPages
+
+_PASSES = 4
+
+
+class Forum:
+    """One thread on any engine.
+
+    `url` may be that of any page or post. After a fetch, `url`, `engine`, `per_page` and `date_order`
+    hold what was learnt. Given back to a later `Forum`, they make each `fetch` a single request (two
+    on Discourse, past the first page).
+    """
+
+    def __init__(
+        self,
+        url: str,
+        access: Access,
+        engine: str | None = None,
+        per_page: int | None = None,
+        date_order: str | None = None,
+    ) -> None:
+        self.session = Session(url.strip(), access)
+        self.url = shown_url(url.strip())
+        self.engine = engine
+        self.per_page = per_page
+        self.date_order = access.date_order or date_order
+        self.title = ""
+        self._zone = access.zone
+        self._address = find_address(ENGINES[engine], [self.url]) if engine in ENGINES else None
+        self._topic: TopicPages | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.session.close()
+
+    @property
+    def thread_id(self) -> str | None:
+        return self._address.id if self._address else None
+
+    def fetch(self, number: int) -> Page:
+        """Page `number`, or the one that the forum gives in its place: see the result's `number` and `more`.
+
+        Past the end, most forums give the last page, and MyBB the first.
+        """
+        if not self._address or (self._address.by_offset and number > 1 and not self.per_page):
+            first = self._discover()
+            if number == 1 or not first.more:
+                return first
+        assert self._address
+        if self.engine == discourse.ENGINE.name:
+            self._topic = self._topic or TopicPages(self.session, self._address)
+            return self._note(self._topic.fetch(number))
+        page = self._read(self.session.get(self._address.page(number, self.per_page or 0)))
+        if page.key and page.key != self._address.id:
+            raise ThreadError(
+                f"Page {number} of {self.url} leads to another thread. If it has moved, give its new address."
+            )
+        page.address = self._address
+        return self._note(page)
+
+    def posts(self, pages: Sequence[Page]) -> list[Post]:
+        """The posts on these pages, each once. Pass pages together: one can settle the dates on another."""
+        pages = sorted(pages, key=attrgetter("number"))
+        orders = possible_orders(pages, self.date_order)
+        if len(orders) == 1:
+            self.date_order = orders[0]
+        for page in pages:
+            page.per_page = page.per_page or self.per_page
+        by_id = {post.id: post for posts in posts_by_page(pages, self._zone, orders[0]) for post in posts}
+        return sorted(by_id.values(), key=attrgetter("number"))
+
+    def read(self) -> Thread:
+        """The whole thread as it stood at one moment."""
+        with page_progress() as advance:
+            for _ in range(_PASSES):
+                if pages := self._read_pages(advance):
+                    return Thread(self.posts(pages), self.title, self.url, self.engine, datetime.now(UTC))
+        raise ThreadError(
+            f"The pages of {self.url} do not fit together: posts keep being deleted, or the forum does not "
+            "give the page that is asked for. Try again, or use saved pages."
+        )
+
+    def _read_pages(self, advance: Callable[[int, int], None]) -> list[Page] | None:
+        """Every page, or None if the posts moved meanwhile.
+
+        A deletion pulls a post from an unread page onto one already read, and no page shows it. But it
+        moves the last page's posts too, so that page is read before the others and again after them.
+        """
+        end = self.fetch(1)
+        pages = []
+        if end.more:
+            end = self.fetch(wanted := end.last)
+            if end.number != wanted:
+                return None
+            for number in range(1, end.number):
+                pages.append(self.fetch(number))
+                advance(number, end.number)
+            before, end = end, self.fetch(end.number)
+            if end.ids[: len(before.entries)] != before.ids:
+                return None
+        while end.more:  # the thread has grown
+            pages.append(end)
+            before, end = end, self.fetch(end.number + 1)
+            if end.number != before.number + 1 or self.fetch(before.number).ids != before.ids:
+                return None
+            if set(end.ids) <= set(before.ids):
+                return None
+        pages.append(end)
+        return pages if _fit_together(pages) else None
+
+    def _discover(self) -> Page:
+        """Find the engine and the thread's own address, and return its first page."""
+        address, engine = _distinctive_address(self.url)
+        if engine is not discourse.ENGINE:
+            asked = address.thread if address else self.url
+            answer = self.session.get(asked)
+            if not is_discourse(answer.text[:20_000]):
+                return self._settle_on(self._read(answer), asked, answer.url)
+            address = find_address(discourse.ENGINE, [answer.url])
+        if not address:
+            raise ThreadError(
+                f"{self.url} is on a Discourse forum, but is not a topic. Give the topic's address."
+            )
+        self._address, self.url, self.engine = address, address.thread, discourse.ENGINE.name
+        return self.fetch(1)
+
+    def _settle_on(self, page: Page, asked: str, reached: str) -> Page:
+        self.engine = page.engine.name
+        if page.address and not self.session.is_home(page.address.thread):
+            # A forum can name another of its hosts as the canonical one.
+            origin = "{0.scheme}://{0.netloc}".format(urlsplit(reached))
+            page.address = find_address(page.engine, [re.sub(r"^\w+://[^/]*", origin, page.address.thread)])
+        if not page.address:
+            if page.last > 1:
+                raise ThreadError(
+                    f"wolftally can't tell the addresses of the other pages of {self.url}. Save each page "
+                    "from your browser into one folder, and give that folder as the thread."
+                )
+            return self._note(page)
+        self._address, self.url = page.address, page.address.thread
+        # Any other address may carry a filter or an order of its own.
+        if page.number == 1 and self.url in (asked, shown_url(reached)):
+            return self._note(page)
+        return self.fetch(1)
+
+    def _read(self, answer: Answer) -> Page:
+        page = read_page(answer.text, shown_url(answer.url), answer.url, ENGINES.get(self.engine or ""))
+        page.fetched = answer.date
+        return page
+
+    def _note(self, page: Page) -> Page:
+        if page.last > limits.PAGES:
+            raise ThreadError(f"{self.url} has {page.last:,} pages, and the limit is {limits.PAGES:,}.")
+        if page.more:
+            self.per_page = page.per_page or self.per_page
+        if page.number == 1 or not self.title:
+            self.title = page.title
+        return page
+
+
+def _distinctive_address(url: str) -> tuple[Address | None, Engine | None]:
+    for engine in ENGINES.values():
+        address = find_address(engine, [url])
+        if address and address.route.distinctive:
+            return address, engine
+    return None, None
+
+
+def _fit_together(pages: list[Page]) -> bool:
+    """Whether each page is the one asked for, and brings posts of its own."""
+    seen: set[str] = set()
+    for number, page in enumerate(pages, 1):
+        if page.number != number or (page.entries and seen.issuperset(page.ids)):
+            return False
+        seen.update(page.ids)
+    return True

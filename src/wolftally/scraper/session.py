@@ -1,0 +1,201 @@
+"""Polite, bounded HTTP to one host."""
+
+import re
+import time
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any
+from urllib.parse import SplitResult, unquote, urljoin, urlsplit
+
+import requests
+import urllib3
+from msgspec import Struct
+
+from .. import limits
+from ..errors import ThreadError
+from ..parsers.session_ids import without_sessions
+from ..parsers.walls import explain_wall, is_challenge
+from .access import Access
+from .cookies import read_cookies
+from .decoding import decode_page
+from .headers import header_date
+
+USER_AGENT = "wolftally/0.1 (vote counter for forum games)"
+_TIMEOUTS = (10, 30)  # to connect, and between bytes
+_RETRIES = 3
+_PASSING_TROUBLE = frozenset({408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524})
+_REDIRECTS = frozenset({301, 302, 303, 307, 308})
+
+
+class Answer(Struct, frozen=True):
+    url: str  # after redirects
+    status: int
+    headers: Mapping[str, str]
+    text: str
+
+    @property
+    def date(self) -> datetime:
+        """When the forum made it, by the forum's clock if it says."""
+        return header_date(self.headers.get("Date", "")) or datetime.now(UTC)
+
+
+class _Requests(requests.Session):
+    def get_redirect_target(self, resp: requests.Response) -> None:
+        """Redirects are ours to follow: requests would read each one's body, whatever its size."""
+
+
+class Session:
+    """Every request goes to the thread's own host, so cookies and keys can go nowhere else."""
+
+    def __init__(self, url: str, access: Access) -> None:
+        self._home = _split(url)
+        self._delay = access.delay
+        self._next_request = 0.0
+        self._http = _Requests()
+        self._http.headers["User-Agent"] = USER_AGENT
+        # Proxies and certificates are looked up once: it costs as much as a request does.
+        self._settings = self._http.merge_environment_settings(url, {}, True, None, None)
+        self._http.trust_env = False
+        if self._home.username:
+            self._http.auth = (unquote(self._home.username), unquote(self._home.password or ""))
+        for cookie in read_cookies(access.cookies, self.host) if access.cookies else ():
+            self._http.cookies.set_cookie(cookie)
+
+    @property
+    def host(self) -> str:
+        return self._home.hostname or ""
+
+    def close(self) -> None:
+        self._http.close()
+
+    def get(self, url: str, headers: Mapping[str, str] | None = None) -> Answer:
+        """A page with status 200, or `ThreadError`. Passing trouble is waited out a few times."""
+        for attempt in range(_RETRIES + 1):
+            pause = max(self._delay, 0.1) * 2**attempt
+            try:
+                answer = self.request("GET", url, headers=headers)
+            except Unreachable:
+                if attempt == _RETRIES:
+                    raise
+            else:
+                if answer.status == 200:
+                    return answer
+                if answer.status not in _PASSING_TROUBLE or attempt == _RETRIES or is_challenge(answer.text):
+                    break
+                pause = max(pause, _asked_wait(answer))
+            self._next_request = time.monotonic() + pause
+        raise ThreadError(explain_wall(answer.text, shown_url(url), answer.status))
+
+    def request(self, method: str, url: str, **options: Any) -> Answer:
+        """One request with its redirects, never repeated. `options`: `data`, `json` or `headers`."""
+        time.sleep(max(0.0, self._next_request - time.monotonic()))
+        try:
+            for _ in range(limits.REDIRECTS + 1):
+                answer = self._send(method, self._on_home(url), options)
+                if answer.status not in _REDIRECTS or "Location" not in answer.headers:
+                    return answer
+                # Headers are read as Latin-1, but forums send addresses in UTF-8.
+                target = answer.headers["Location"].encode("latin-1").decode("utf-8", "replace")
+                url = urljoin(answer.url, target)
+                if answer.status not in (307, 308):
+                    method, options = "GET", {"headers": options.get("headers")}
+        except (requests.ConnectionError, requests.Timeout, urllib3.exceptions.HTTPError) as error:
+            raise Unreachable(
+                f"Could not load {shown_url(url)}: {_reason(error)}. Check the address and your connection, "
+                "and try again."
+            ) from None
+        except (requests.RequestException, ValueError):
+            raise ThreadError(f"{shown_url(url)} is not an address that can be loaded. Check it.") from None
+        finally:
+            self._next_request = time.monotonic() + self._delay
+        raise ThreadError(
+            f"{shown_url(url)} redirects more than {limits.REDIRECTS} times. Check the address; if the forum "
+            "wants a login, give --cookies."
+        )
+
+    def is_home(self, url: str) -> bool:
+        there, home = _split(url), self._home
+        hosts = {(part.hostname or "").removeprefix("www.") for part in (there, home)}
+        return len(hosts) == 1 and (there.port == home.port or {there.port, home.port} <= {None, 80, 443})
+
+    def _on_home(self, url: str) -> str:
+        if not self.is_home(url):
+            raise ThreadError(
+                f"The forum sends wolftally to another site, {shown_url(url)}. If the thread has moved, give "
+                "its new address; if that is a login, give --cookies or use saved pages."
+            )
+        there = _split(url)
+        if there.scheme == "https":
+            self._home = there
+        # Once the forum has been reached over HTTPS, nothing goes to it in the clear.
+        return there._replace(
+            scheme=self._home.scheme, netloc=there.netloc.rpartition("@")[2], fragment=""
+        ).geturl()
+
+    def _send(self, method: str, url: str, options: Mapping[str, Any]) -> Answer:
+        request = self._http.prepare_request(requests.Request(method, url, **options))
+        settings: Any = self._settings
+        with self._http.send(request, timeout=_TIMEOUTS, allow_redirects=False, **settings) as response:
+            data = _read_bounded(response, url)
+        charset = re.search(r"charset=\W?([\w-]+)", response.headers.get("Content-Type", ""), re.I)
+        is_json = "json" in response.headers.get("Content-Type", "")
+        text = decode_page(data, charset[1] if charset else "utf-8" if is_json else None) if data else ""
+        return Answer(url, response.status_code, response.headers, text)
+
+
+class Unreachable(ThreadError):
+    """The connection failed, so the forum may or may not have acted on the request."""
+
+
+def shown_url(url: str) -> str:
+    """A URL that is fit to print or store: no password, no session id, no control characters."""
+    bare = without_sessions(re.sub(r"(?<=//)[^/?#]*@", "", url, count=1)).rstrip("?&")
+    return "".join(filter(str.isprintable, bare))
+
+
+def _split(url: str) -> SplitResult:
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return parts
+    except ValueError:
+        pass
+    raise ThreadError(f"{shown_url(url)} is not a web address. Copy the thread's from your browser.")
+
+
+def _read_bounded(response: requests.Response, url: str) -> bytes:
+    data = bytearray()
+    deadline = time.monotonic() + limits.PAGE_SECONDS
+    while chunk := response.raw.read1(1 << 18, decode_content=True):
+        data += chunk
+        if len(data) > limits.PAGE_BYTES:
+            raise ThreadError(
+                f"{shown_url(url)} is over the limit of {limits.PAGE_BYTES:,} bytes for a page. Check "
+                "that it is the thread's address."
+            )
+        if time.monotonic() > deadline:
+            raise ThreadError(f"{shown_url(url)} took over {limits.PAGE_SECONDS} seconds. Try again later.")
+    return bytes(data)
+
+
+def _asked_wait(answer: Answer) -> float:
+    asked = answer.headers.get("Retry-After", "").strip()
+    in_body = re.search(r'"wait_seconds":\s*(\d+)', answer.text)
+    if until := header_date(asked):
+        wait = (until - answer.date).total_seconds()
+    else:
+        wait = float(asked if re.fullmatch(r"\d+(\.\d+)?", asked) else in_body[1] if in_body else 0)
+    if wait > limits.RETRY_SECONDS:
+        raise ThreadError(
+            f"The forum asks for a pause of {wait:,.0f} seconds. Try again after that, with a longer --delay."
+        )
+    return wait
+
+
+def _reason(error: Exception) -> str:
+    """In our own words, as the library's can quote a URL with a session id in it."""
+    if isinstance(error, requests.exceptions.SSLError):
+        return "its certificate was not accepted"
+    if isinstance(error, requests.Timeout | urllib3.exceptions.TimeoutError):
+        return "the forum did not answer in time"
+    return "the connection failed or broke off"

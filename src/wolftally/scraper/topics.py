@@ -1,0 +1,67 @@
+"""A Discourse topic, cut into pages like any other thread."""
+
+import os
+from urllib.parse import urlencode
+
+from ..errors import ThreadError
+from ..parsers.addresses import Address
+from ..parsers.engines.discourse import Topic, read_topic
+from ..parsers.entries import Page
+from ..parsers.walls import explain_wall
+from .session import Session, shown_url
+
+PER_PAGE = 20
+
+
+def api_headers(session: Session) -> dict[str, str]:
+    """The API key from the environment, unless it is meant for another host."""
+    key = os.environ.get("DISCOURSE_API_KEY", "").strip()
+    host = os.environ.get("DISCOURSE_API_HOST", "").strip().lower()
+    if not key or host not in ("", session.host):
+        return {}
+    return {"Api-Key": key, "Api-Username": os.environ.get("DISCOURSE_API_USERNAME", "system").strip()}
+
+
+class TopicPages:
+    def __init__(self, session: Session, address: Address) -> None:
+        self._session = session
+        self._address = address
+        self._topic: Topic | None = None
+
+    def fetch(self, number: int) -> Page:
+        """The topic lists its posts' ids. The list is read anew for its last page, where it grows."""
+        topic = self._topic
+        fresh = topic is None or number >= _last_page(topic) or number == 1
+        if topic is None or fresh:
+            topic = self._topic = self._get(f"{self._address.thread}.json")
+            if not topic.post_stream.stream:
+                raise ThreadError(
+                    f"{self._address.thread} does not list its posts, so it can't be read in full."
+                )
+        last = _last_page(topic)
+        number = min(number, last)
+        wanted = topic.post_stream.stream[(number - 1) * PER_PAGE : number * PER_PAGE]
+        posts = {post.id: post for post in topic.post_stream.posts} if fresh else {}
+        if missing := [post for post in wanted if post not in posts]:
+            query = urlencode([("post_ids[]", post) for post in missing])
+            posts |= {
+                p.id: p for p in self._get(f"{self._address.thread}/posts.json?{query}").post_stream.posts
+            }
+        if any(post not in posts for post in wanted):
+            if fresh:
+                raise ThreadError(
+                    f"{self._address.thread} lists posts that it does not hand over. Try again."
+                )
+            self._topic = None  # one has been deleted since the list was read
+            return self.fetch(number)
+        return topic.page([posts[post] for post in wanted], self._address, number, last)
+
+    def _get(self, url: str) -> Topic:
+        answer = self._session.get(url, {"Accept": "application/json", **api_headers(self._session)})
+        if not answer.text.lstrip().startswith("{"):
+            raise ThreadError(explain_wall(answer.text, shown_url(url)))
+        return read_topic(answer.text, shown_url(url))
+
+
+def _last_page(topic: Topic) -> int:
+    return -(-len(topic.post_stream.stream) // PER_PAGE)
