@@ -27,8 +27,9 @@ _HEADLINE_SIZE = 1.3 * NORMAL_SIZE
 _PHASE = re.compile(
     rf"\b(?:(?P<phase>day|night)(?: phase)?[ #:-]{{0,3}}(?P<number>\d{{1,3}}|\b(?:{_SPELT}))"
     r"|(?P<short>[dn])(?P<digits>\d\d?)"
-    rf"|(?:the )?(?P<ordinal>\d\d?(?=st|nd|rd|th)|{_ORDINALS.replace(' ', '|')})(?:st|nd|rd|th)? (?P<of>day|night)"
-    r"|(?:the )?night(?:fall|time| phase)?)\b(?![.,:]\d|['’])"
+    rf"|(?:the )?(?P<ordinal>\d\d?(?=st|nd|rd|th)|{_ORDINALS.replace(' ', '|')})"
+    r"(?:st|nd|rd|th)? (?P<of>day|night)"
+    r"|(?:the |a new )?(?P<bare>day|night)(?:fall|time| phase)?)\b(?![.,:]\d|['’])"
 )
 _CLAUSE = re.compile(r"[.!;:,|–—]|\s-\s|\b(?:over|ends|ended) and\b")
 _DECLARED = re.compile(
@@ -44,6 +45,7 @@ _BEGINS = re.compile(
     r"|commenced|falls"
     r"|fallen|breaks|here|underway|upon us|descends|arrived|(?P<end>over|ended|ends now))\b(?P<when>[^.!]*)"
 )
+_AT_ONCE = re.compile(r"\W*(?:now\b.*)?")
 _LATER = re.compile(
     r"\W*(?:(?:in|at|on|around) (?:\d|an? |about|one|two|three|few|roughly|approx|exactly|less"
     r"|the (?:usual|\d)|noon"
@@ -52,6 +54,10 @@ _LATER = re.compile(
     r"|(?:on |this )?(?:mon|tues|wednes|thurs|fri|satur|sun)day|on (?:jan|feb|mar|apr|may|ju[nl]|aug|sep"
     r"|oct|nov|dec))"
     r"|.*\?"
+)
+_PREDICATE = re.compile(
+    r" ?(?:is|was|has|had|ends?|closes|lasts|runs|goes|should|may|must|can|deadline|and|or"
+    r"|\w+ed|\w+n['’]t)\b"
 )
 _NO_TITLE = re.compile(
     r"\W*(?:(?:the|final|official|current)\W+)?(?:votes?|vc|count|lynch(?:ed)?\W*$|results?|summary|recap"
@@ -81,12 +87,12 @@ def read_announcement(html: str) -> Announcement | None:
         return last.said
     latest = max(numbered, key=lambda m: (m.said.number, m.said.phase == "night", m.stated))
     # "Day 1" over its result, and then "Night falls".
-    falls = last.said.number is None and last.stated and latest.said.phase == "day" and not latest.stated
-    return last.said if falls else latest.said
+    moved_on = last.said.number is None and last.stated and not latest.stated
+    return last.said if moved_on and last.said.phase != latest.said.phase else latest.said
 
 
 def _days(mentions: Iterable[_Mention]) -> set[int | None]:
-    return {mention.said.number for mention in mentions if mention.said.phase == "day"}
+    return {mention.said.number for mention in mentions if mention.said.phase == "day"} - {None}
 
 
 def _prominent(spans: list[Span]) -> Line:
@@ -115,6 +121,8 @@ def _mentions(line: Line) -> Iterator[_Mention]:
         said = _announcement(phase)
         if line.marks[start] != "b":
             meant = _is_plain_statement(before, lead, begins, rest) and said.number is not None
+        elif phase["bare"] == "day":
+            meant = bool(begins and _AT_ONCE.fullmatch(begins["when"]))
         elif begins:
             meant = True
         elif stated:
@@ -133,7 +141,9 @@ def _mentions(line: Line) -> Iterator[_Mention]:
 def _announcement(phase: re.Match[str]) -> Announcement:
     number = phase["number"] or phase["digits"] or phase["ordinal"]
     return Announcement(
-        "day" if (phase["phase"] or phase["short"] or phase["of"]) in ("day", "d") else "night",
+        "day"
+        if (phase["phase"] or phase["short"] or phase["of"] or phase["bare"]) in ("day", "d")
+        else "night",
         None if number is None else int(number) if number.isdecimal() else _NUMBERS[number],
     )
 
@@ -151,7 +161,7 @@ def _is_plain_statement(before: str, lead: re.Match[str], begins: re.Match[str] 
         return False
     if begins:
         sentence = not lead["lead"] and begins["verb"] not in ("start", "open", "begin")
-        return sentence and bool(re.fullmatch(r"\W*(?:now\b.*)?", begins["when"]))
+        return sentence and bool(_AT_ONCE.fullmatch(begins["when"]))
     return (
         lead[0].strip().startswith(("it is now", "it's now", "it’s now")) and not rest.strip()[:1].isalnum()
     )
@@ -165,6 +175,8 @@ def _is_title(before: str, title: str, rest: str, phase: re.Match[str]) -> bool:
         or re.search(r"vote ?count|tally|deadline|lynched|killed", before)
     ):
         return False
-    if phase.lastgroup is None:  # a bare "Night" may head a paragraph of the rules
+    if phase["bare"]:  # a bare "Night" may head a paragraph of the rules
         return not LETTER.search(before + rest) and ":" not in rest
+    if not title.strip() and not LETTER.search(before):  # plain words may follow, if it is not their subject
+        return not _PREDICATE.match(rest)
     return not rest.strip()[:1].isalnum() and not title.strip().startswith("?")

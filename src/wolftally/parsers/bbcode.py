@@ -54,10 +54,13 @@ class _Renderer:
                 at, name = tag.end(), _name(tag)
                 if not tag["opens"]:
                     self._close(name)
-                    continue
-                self._open(name)
-                if name in _VOTE_TAGS:
+                elif name in _VOTE_TAGS:
+                    self._open(name)
                     self._write(span, _VOTE_TAGS[name] + (tag["value"] or ""))
+                elif name in ("b", "quote") or self._ends_ahead[name] > 0:
+                    self._open(name)
+                else:
+                    self._write(span, tag[0])  # more likely a clan's tag: "[S] Birch"
             self._write(span, span.text[at:])
         self._on_quoted_line = False
         self._bold = self._bold and self._ends_ahead["b"] > 0  # if never closed, it stops with its line

@@ -12,7 +12,8 @@ from .wording import as_line, spoken_lines
 
 _NICKNAME = r"[\"“']?([A-Z]\w+(?: [A-Z]\w+)?)"
 _INTRODUCTION = re.compile(
-    rf"(?:(?:^|[.!?,;:(] ?|\b(?i:can|may|just|please|to) )(?i:call me)|\b(?i:my (?:real )?name is)) {_NICKNAME}"
+    rf"(?:(?:^|[.!?,;:(] ?|\b(?i:can|may|just|please|to) )(?i:call me)"
+    rf"|\b(?i:my (?:real )?name is)) {_NICKNAME}"
 )
 _HINT = re.compile(r"me (?:(?<=all me )|(?<=ame )is )[^a-z]")
 _NUMBER = attrgetter("number")

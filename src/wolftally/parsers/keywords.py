@@ -10,45 +10,16 @@ from .wording import LETTER, Line
 REACH = 120  # characters on either side of a keyword that can bear on it
 
 # Words that may stand before a command and leave it one: "Okay, hammer vote Birch".
-LEAD_IN = [
-    "ok",
-    "okay",
-    "so",
-    "and",
-    "then",
-    "now",
-    "well",
-    "fine",
-    "also",
-    "anyway",
-    "therefore",
-    "thus",
-    "idk",
-    "ebwop",
-    "edit",
-    "i",
-    "hereby",
-    "real",
-    "serious",
-    "official",
-    "final",
-    "actual",
-    "confirm",
-    "confirmed",
-    "hammer",
-    "random",
-    "policy",
-    "pressure",
-    "omgus",
-    "self",
-    "new",
-]
+LEAD_IN = (
+    *("ok", "okay", "so", "and", "then", "now", "well", "fine", "also", "anyway", "therefore", "thus"),
+    *("idk", "ebwop", "edit", "i", "hereby", "real", "serious", "official", "final", "actual", "new"),
+    *("confirm", "confirmed", "hammer", "random", "policy", "pressure", "omgus", "self"),
+)
 MOVING = ("change", "changing", "switch", "switching", "move", "moving")
 
 _KEYWORD = re.compile(
-    r"(?P<unvote>un[-_ .]?(?:vote|vtoe|voet)|unovte|uvnote)|(?P<vote>(?:re-?)?vote|vtoe|voet)"
-    r"|(?P<absent>absent|v ?[/\\] ?la|vla)",
-    re.I,
+    r"(?=[aruv])(?:(?P<unvote>un[-_ .]?(?:vote|vtoe|voet)|unovte|uvnote)|(?P<vote>(?:re-?)?vote|vtoe|voet)"
+    r"|(?P<absent>absent|v ?[/\\] ?la|vla))"
 )
 _COLON = re.compile(r"\s*[:：]")
 _CLAUSE = re.compile(r"[.!?;:,|/&>→–—(]|\s-|-\s")
@@ -68,8 +39,8 @@ _ADVICE = re.compile(
     re.I,
 )
 _OWN_ABSENCE = re.compile(
-    r"[\W_]*(?:(?:i|i['’]?m|i['’]ll|am|will|be|going|to|go|on|declar\w+|myself|also|now|still|mod|gm|so"
-    r"|and)\W+)*",
+    r"[\W_]*(?:(?:i|i['’]?m|i['’]ll|am|will|shall|may|might|have|need|be|going|gonna|to|go|on|declar\w+"
+    r"|announc\w+|myself|also|now|still|officially|probably|mostly|mod|gm|so|and|but|sorry)\W+)*",
     re.I,
 )
 _QUOTATION_MARKS = ('"', "“", "'", "‘", "«")
@@ -85,7 +56,8 @@ class Keyword(Struct, frozen=True, gc=False):
 
 def find_commands(line: Line) -> list[Keyword]:
     commands: list[Keyword] = []
-    for word in _KEYWORD.finditer(line.text):
+    # The dotted capital I is the one letter that grows in lower case, which would shift every place after it.
+    for word in _KEYWORD.finditer(line.text.replace("İ", "I").lower()):
         start, end = word.span()
         if _is_whole_word(line, start, end):
             bold, colon = line.marks[end - 1] == "b", bool(_COLON.match(line.text, end))
@@ -104,8 +76,9 @@ def is_emphasis(line: Line, keyword: Keyword) -> bool:
         return False
     if keyword.verb == "unvote":  # "I had better unvote" is how some players do it
         return bool(_UNMEANT.search(before))
-    opening = _OWN_ABSENCE if keyword.verb == "absent" else _OPENING
-    return not opening.fullmatch(_clause(before))
+    if keyword.verb == "absent":
+        return not _OWN_ABSENCE.fullmatch(_clause(before))
+    return not _OPENING.fullmatch(_clause(before))
 
 
 def _is_whole_word(line: Line, start: int, end: int) -> bool:

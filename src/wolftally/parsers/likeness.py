@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Callable
 from functools import cache, lru_cache
 from itertools import accumulate, groupby
-from os.path import commonprefix
 
 from msgspec import Struct
 
@@ -18,33 +17,8 @@ _PLAIN_LETTERS = str.maketrans(
 _DIGITS_AS_LETTERS = str.maketrans("013457", "oieast")
 _REPEATS = re.compile(r"(.)\1+")
 SMALL_WORDS = frozenset(
-    [
-        "the",
-        "a",
-        "an",
-        "of",
-        "and",
-        "to",
-        "in",
-        "is",
-        "for",
-        "mr",
-        "mrs",
-        "ms",
-        "dr",
-        "that",
-        "this",
-        "one",
-        "guy",
-        "you",
-        "all",
-        "not",
-        "no",
-        "my",
-        "it",
-        "he",
-        "she",
-    ]
+    {"the", "a", "an", "of", "and", "to", "in", "is", "for", "mr", "mrs", "ms", "dr", "that", "this", "one"}
+    | {"guy", "you", "all", "not", "no", "my", "it", "he", "she"}
 )
 
 
@@ -118,8 +92,9 @@ def _starts_of_words(typed: Spelling, name: Spelling) -> bool:
         return False
     reached = {0}
     for word in name.words:
+        pieces = list(accumulate(word))
         reached |= {
-            at + size for at in reached for size in range(1, len(commonprefix((word, typed.whole[at:]))) + 1)
+            at + len(piece) for at in reached for piece in pieces if typed.whole.startswith(piece, at)
         }
     return len(typed.whole) > 2 and len(typed.whole) in reached
 

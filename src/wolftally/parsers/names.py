@@ -117,7 +117,8 @@ class Matcher:
 
     def _in_full(self, typed: str, ask: _Question) -> Match | None:
         key = _key(typed)
-        for bare in key, key.lstrip("@"), key.strip("@#\"'“”‘’*_()[]<> "):
+        unpunctuated = key.lstrip("@").rstrip(".,;:!?")
+        for bare in key, unpunctuated, unpunctuated.strip("#\"'“”‘’*_()[]<> "):
             for table, how in (self._accounts, "exact"), (self._aliases, "alias"):
                 if bare in table:
                     return _among(table[bare], ask, how)

@@ -6,18 +6,21 @@ It may let through a post with no command. It must never hold back one that has 
 import re
 
 from .keywords import LEAD_IN, MOVING
+from .wording import visible
 
 # Each pattern starts with a fixed letter, which lets the regex engine skip ahead.
 _AFTER_LEAD_IN = "|".join(
-    rf"(?<=\b{word} {un}vote)" for word in (*LEAD_IN, *MOVING, "un") for un in ("", "un")
+    f"(?<={word} {un}vote)" for word in (*LEAD_IN, *MOVING, "un", "e my", "h my", "g my") for un in ("", "un")
 )
-_KEYWORD = re.compile(
-    r"v(?:ote(?![a-z])"
-    rf"(?:(?<![a-z] vote)(?<![a-z] unvote)|(?![ .,?!]+[a-z])|{_AFTER_LEAD_IN}|(?<=ing my vote)|(?<=[eh] my vote))"
-    r"|toe|oet|te\b|note| ?[/\\] ?la|la\b|\]|=)"
+_VOTE = (
+    r"ote(?![a-z]| count(?: \d|<br))"
+    # In the middle of a sentence, it takes a colon or a lead-in to make a command.
+    rf"(?:(?<![a-z] vote)(?<![a-z] unvote)|(?=\s*(?:[:&\[]|<(?!br)|[^\0-\x7f]))|{_AFTER_LEAD_IN})"
 )
+_KEYWORD = re.compile(rf"v(?:{_VOTE}|toe|oet|te(?![a-z])|note| ?[/\\] ?la|la(?![a-z])|\]|=)")
+_ANY_KEYWORD = re.compile(r"v(?:ote(?![sdr]\b)|toe|oet|te|note| ?[/\\] ?la|la)")
 # A tag, an entity or an invisible character can stand anywhere inside a keyword.
-_SPLIT_KEYWORD = re.compile(r"v(?:[otenl/]{1,3})?(?:<(?!br)|\[|&|[^\0-\x7f])")
+_SPLIT_KEYWORD = re.compile(r"v(?:ot?|to?|oe|no?t?|l| ?[/\\] ?l?)?(?:<(?!br)|\[|&|[^\0-\x7f])")
 _SPLIT_ABSENT = re.compile(r"ab(?:s(?:ent|e?n?[<&\[\x80-\U0010ffff])|[<&\[\x80-\U0010ffff])")
 _LETTER_ENTITY = re.compile(r"&#(?:0*(?:6[5-9]|[78]\d|9[07-9]|1[01]\d)\b|x0*[4-7][\da-f]\b)")
 _QUOTE = re.compile(r"<(/?)blockquote\b")
@@ -34,6 +37,12 @@ def may_hold_a_call(html: str) -> bool:
         or _SPLIT_ABSENT.search(text)
         or ("&#" in text and _LETTER_ENTITY.search(text))
     )
+
+
+def may_hold_a_keyword(text: str) -> bool:
+    """The same for one line of plain text."""
+    text = visible(text).lower()
+    return "bsent" in text or bool(_ANY_KEYWORD.search(text))
 
 
 def _outside_quotes(html: str) -> str:

@@ -8,12 +8,16 @@ from msgspec.structs import replace
 
 from ..data.speech import Call
 from .body import Span, without_unclosed
-from .keywords import REACH, Keyword, find_commands, is_emphasis
-from .sieve import may_hold_a_call
+from .keywords import LEAD_IN, REACH, Keyword, find_commands, is_emphasis
+from .sieve import may_hold_a_call, may_hold_a_keyword
 from .wording import LETTER, Line, as_line, spoken_lines
 
-_SEPARATORS = " \t\r\n\xa0:：;,.!=>-–—→*/&+|~…"
-_MAY_COMMAND = re.compile(r"v(?:ot|to|oe|te|no|la| ?[/\\])|absent|[^\0-\x7f]")
+# What stands between a keyword and the name. A dash or star that clings to the name is part of it.
+_JOINT = re.compile(
+    r"(?:\s+(?:for|to (?:lynch|eliminate|execute|hang))\b)?"
+    r"(?:[\s:：;,.!>–—→/&|…@]|(?<!\s)[-_~*=+]|[-_~*=+]++(?!\w))*+",
+    re.I,
+)
 
 # What follows "vote" where it is a noun or advice, and no name.
 _ABOUT_THE_COUNT = re.compile(
@@ -37,17 +41,20 @@ _PROSE = re.compile(
 _CAPITALISED_NAME = re.compile(r"[A-Z][a-z]+(?: [A-Z]\w+){1,2}[.!]*|[A-Z]{2,3}")
 _MOTION = re.compile(
     r"(?:(?:yes|no|to|for|on|against|an?|the|longer|shorter|\d+\w*|hours?|days?)\W+){0,6}"
-    r"(?:deadline|extension|extend|mod-?kill|prod|mass ?claim|rule change|shorten|postpone|end (?:the )?day"
-    r"|more time)\b",
+    r"(?:deadline(?! (?!exten)(?-i:[A-Z]))|extension|extend|mod-?kill|mass ?claim|rule change|shorten|postpone"
+    r"|end (?:the )?day|more time)\b",
     re.I,
 )
-_PREPOSITION = re.compile(r"(?:for|to (?:lynch|eliminate|execute|hang))\b[\s:]*(?=\S)", re.I)
 _MOVED = re.compile(r"\b(?:chang|switch|mov)\w* (?:my )?$", re.I)
 _PLEA = re.compile(r"\?|[\"”]|\b(?:please|pl[sz]|with me|people|yourself|now|instead|is)\b", re.I)
 _NOT_AWAY = re.compile(
     r"\W*(?:(?:is |has )?(?:over|ended|cancel\w*|noted)|players?|list|minded|voters?)\b|[^.!]*\?", re.I
 )
-_ROW_LABEL = re.compile(r"\W*\w[^.!?]{0,40}(?::|->|→|[-–—])\s*")
+_ROW_LABEL = re.compile(
+    rf"\W*+(?!(?:{'|'.join(LEAD_IN)}|actually|wait|no|oops|sorry)\b)"
+    r"\S+(?: \S+){0,2} ?(?::|->|→|[-–—])\s*",
+    re.I,
+)
 _ROW_TOTAL = re.compile(r"[(\[]\d+(?: votes?)?[)\]]|[:–—-] ?(?<!L-)\d+(?: votes?)?\s*(?:$|[(:])", re.I)
 
 
@@ -66,7 +73,8 @@ def _read(html: str) -> tuple[Call, ...]:
     lines = spoken_lines(html)
     found: list[tuple[Call, bool]] = []
     for index, spans in enumerate(lines):
-        if _MAY_COMMAND.search("".join([span.text for span in spans if not span.struck]).lower()):
+        text = spans[0].text if len(spans) == 1 else "".join([s.text for s in spans if not s.struck])
+        if len(text) > 2 and may_hold_a_keyword(text):
             found += _read_line(as_line(spans), lines[index + 1 : index + 4])
     if len(found) == 1:
         return (found[0][0],)
@@ -85,49 +93,54 @@ def _read_line(line: Line, below: list[list[Span]]) -> Iterator[tuple[Call, bool
         last = index == len(keywords)
         limit = min(len(line.text) if last else keywords[index].start, keyword.end + REACH)
         end = line.bold_end(keyword.end, limit) if keyword.bold else limit
-        words = line.text[keyword.end : end].lstrip(_SEPARATORS)
-        if not words and keyword.bold and is_emphasis(line, keyword):
+        words = _words(line, keyword, end)
+        if keyword.bold and (not words or keyword.verb == "absent") and is_emphasis(line, keyword):
             continue
         if keyword.verb == "vote":
             if not words and not line.text.startswith(",", end):
                 end = limit  # the bold stops before the name
-                words = line.text[keyword.end : end].lstrip(_SEPARATORS)
+                words = _words(line, keyword, end)
             if (words or last) and (call := _vote(line, keyword, end, words, below)):
                 yield call, index == 1 and _is_row(line, keyword, limit)
         elif keyword.verb == "unvote":
-            if _is_unvote(keyword, name := _tidy(words)):
+            if _is_unvote(line, keyword, name := _tidy(words)):
                 yield _call("unvote", name, line, keyword, end), False
         elif keyword.bold and not _NOT_AWAY.match(line.text, keyword.end, limit):
             yield _call("absent", "", line, keyword, end), False
 
 
+def _words(line: Line, keyword: Keyword, end: int) -> str:
+    joint = _JOINT.match(line.text, keyword.end, end)
+    return line.text[joint.end() if joint else keyword.end : end]
+
+
 def _vote(line: Line, keyword: Keyword, end: int, words: str, below: list[list[Span]]) -> Call | None:
-    name = _tidy(words)
-    if on_next_line := not name and keyword.bold and not LETTER.search(line.text, end):
-        name = _name_below(map(as_line, below))
-    if preposition := _PREPOSITION.match(name):
-        name = name[preposition.end() :]
-    elif name[:3].lower() == "to " and _MOVED.search(line.text[max(0, keyword.start - 20) : keyword.start]):
-        name = name[3:]
-    if not name:
+    call = _call("vote", _tidy(words), line, keyword, end)
+    if not call.name and keyword.bold:
+        call = _with_name_below(call, map(as_line, below))
+    elif call.name[:3].lower() == "to " and _MOVED.search(
+        line.text, max(0, keyword.start - 20), keyword.start
+    ):
+        call = replace(call, name=call.name[3:])
+    if not call.name:
         # A blank vote, or a picture for a name, is still an attempt that the GM should see.
         blank = keyword.colon and keyword.bold and line.marks[keyword.end] == "b"
-        return _call("vote", "", line, keyword, end) if blank else None
-    if _MOTION.match(name) or (not keyword.colon and _is_prose(name)):
+        return call if blank and not line.amended else None
+    if _MOTION.match(call.name) or (not keyword.colon and _is_prose(call.name)):
         return None
-    if not keyword.bold and not _is_plainly_meant(keyword, name):
-        return None
-    call = _call("vote", name, line, keyword, end)
-    return replace(call, text=f"{call.text} {name}") if on_next_line else call
+    return call if keyword.bold or _is_plainly_meant(keyword, call.name) else None
 
 
-def _name_below(lines: Iterable[Line]) -> str:
+def _with_name_below(call: Call, lines: Iterable[Line]) -> Call:
     for line in lines:
         if letter := LETTER.search(line.text):
-            if line.marks[letter.start()] == "b" and not find_commands(line):
-                return _tidy(line.text[: line.bold_end(letter.start(), REACH)])
-            break
-    return ""
+            if line.marks[letter.start()] != "b" or find_commands(line):
+                break
+            end = line.bold_end(letter.start(), REACH)
+            name = _tidy(line.text[:end])
+            size = min(filter(None, (call.size, line.smallest_size(0, end))), default=None)
+            return replace(call, name=name, text=f"{call.text} {name}", size=size)
+    return call
 
 
 def _is_prose(name: str) -> bool:
@@ -142,11 +155,13 @@ def _is_plainly_meant(keyword: Keyword, name: str) -> bool:
     return keyword.colon or (len(clause.split()) <= 3 and not _PLEA.search(name[: len(clause) + 9]))
 
 
-def _is_unvote(keyword: Keyword, name: str) -> bool:
+def _is_unvote(line: Line, keyword: Keyword, name: str) -> bool:
     if not name:
         return True
     if _MOTION.match(name) or (not keyword.colon and name.endswith("?")):
         return False
+    if _PLEA.match(name) and line.text[max(0, keyword.start - 2) : keyword.start] == ", ":
+        return False  # "Birch, unvote please"
     return keyword.bold or _is_plainly_meant(keyword, name)
 
 

@@ -13,12 +13,15 @@ LETTER = re.compile(r"[^\W_]")
 # Blank glyphs that Unicode doesn't class as format characters.
 _BLANKS = frozenset("\u034f\u115f\u1160\u2800\u3164\uffa0" + "".join(map(chr, range(0xFE00, 0xFE10))))
 
+_AFTER_VOTE = re.compile(r"(?<=vote)[\u200b-\u200f\u2060\u2800\u3164\ufeff]+(?=\w\w)", re.I)
+
 
 class Line(Struct, frozen=True, gc=False):
     text: str
     marks: str  # for each character of `text`: "b" if it is bold, else " "
     seams: list[int]  # where each span starts
     spans: list[Span]
+    amended: bool  # some of it was struck out
 
     def bold_end(self, at: int, limit: int) -> int:
         """Where the bold that goes on at `at` stops, or else `limit`."""
@@ -51,11 +54,11 @@ def as_line(spans: list[Span]) -> Line:
     length = marked = 0
     after_bold = False
     for span in kept:
-        text = visible(span.text)
+        text = span.text if span.text.isascii() else visible(_AFTER_VOTE.sub(" ", span.text))
         texts.append(text)
         seams.append(length)
         length += len(text)
         if span.bold or not after_bold or LETTER.search(text):
             marks.append(("b" if span.bold else " ") * (length - marked))
             marked, after_bold = length, span.bold
-    return Line("".join(texts), "".join(marks).ljust(length), seams, kept)
+    return Line("".join(texts), "".join(marks).ljust(length), seams, kept, len(kept) < len(spans))

@@ -1,0 +1,241 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from wolftally.parsers import votes
+from wolftally.parsers.votes import read_calls
+
+
+def brief(html):
+    """Each call as `verb name`, with a tilde where it is not bold."""
+    return [f"{'' if call.bold else '~'}{call.verb} {call.name}".strip() for call in read_calls(html)]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<b>VOTE : Pike</b>",
+        "<b>##vote Pike</b>",
+        "<b>/vote Pike</b>",
+        "<b>***vote:Pike</b>",
+        "<b>Vote - Pike</b>",
+        "<b>Vote_Pike</b>",
+        "<b>Vote... Pike</b>",
+        "<b>Vote for: Pike</b>",
+        "<b>Vote to lynch Pike</b>",
+        "<b>Vote</b>: <b>Pike</b>",
+        "<b>Vote</b> Pike",
+        "<b>Vote</b><b>Pike</b>",
+        "<b>Vote for</b> Pike",
+        "<b>Vote: @</b>Pike",
+        "<b>Vote<br>Pike</b>",
+        "<b>Vote:<br><br>Pike<br>Sorry!</b>",
+        "<b>Vote for<br>Pike</b>",
+        "<b>Vote\nPike</b>",
+        "<b>V</b><b>ote Pike</b>",
+        "<b>V<i>o</i>t<u>e</u> Pike</b>",
+        "<b>Vo\u200bte Pi\u00adke</b>",
+        "<b>V&#8203;ote&nbsp;Pike</b>",
+        "<b>Vote\u200bPike</b>",
+        "<b>&#86;ote Pike</b>",
+        "<b>vtoe Pike</b>",
+        "<b>Revote Pike</b>",
+        "<b>Vote <s>Tench</s> Pike</b>",
+        "<b>Vote Pike</b>because",
+        "I give up<b>VOTE: Pike</b>",
+        "That settles it, I <b>vote Pike</b> today.",
+        "I <b>vote</b> Pike",
+        "<b>I vote for Pike</b>",
+        "<b>Okay, hammer vote Pike</b>",
+        "<b>He slipped. Vote Pike</b>",
+        "<b>Changing my vote to Pike</b>",
+        "<b>Grumpy vote: Pike</b>",
+        "<b>Vote: vote: Pike</b>",
+        "<b>Vote: Pike</b><b>Vote: </b>",
+        "<b>Vote Pike<br>GM, a vote count please</b>",
+        "İİİ <b>Vote Pike</b>",
+        "[b]vote Pike[/b]",
+        "[B]vote Pike[/b",
+        "[b]vote Pike<br>more words",
+        "[b][color=red]vote[/color] Pike[/b] more words",
+        "&#91;b&#93;vote Pike&#91;/b&#93;",
+        "[vote]Pike[/vote]",
+        "[v]Pike[/v]",
+        "<b>VOTE: Pike{/vote}</b>",
+        '[quote="[X] Tench"][b]vote Rudd[/b][/quote] No. [b]vote Pike[/b]',
+        "[quote=Tench]so he said<br>Nonsense.<br><b>Vote Pike</b>",
+        "<b>Vote Pike</b><blockquote>theirs</blockquote>[/quote]",
+        "<blockquote><blockquote><b>Vote Rudd</b></blockquote>x</blockquote><b>Vote Pike</b>",
+    ],
+)
+def test_ways_to_vote(html):
+    assert brief(html) == ["vote Pike"]
+
+
+@pytest.mark.parametrize(
+    ("html", "calls"),
+    [
+        ("<b>Un-vote</b>", ["unvote"]),
+        ("<b>un</b><b>vote</b>", ["unvote"]),
+        ("<b>VOTE: unvote</b>", ["unvote"]),
+        ("I had better <b>unvote</b> for now.", ["unvote"]),
+        ("<b>unvote; vote Pike</b>", ["unvote", "vote Pike"]),
+        ("<b>Unvote/Vote Pike</b>", ["unvote", "vote Pike"]),
+        ("<b>Unvote Rudd vote Pike</b>", ["unvote Rudd", "vote Pike"]),
+        ("<b>Unvote Old Rudd and vote Pike</b>", ["unvote Old Rudd", "vote Pike"]),
+        ("<b>Unvote: Rudd</b><b>Vote: Pike</b>", ["unvote Rudd", "vote Pike"]),
+        ("<b>Vote Rudd</b> <b>Vote Pike</b>", ["vote Rudd", "vote Pike"]),
+        ("<b>Vote Rudd, no, unvote</b>", ["vote Rudd, no", "unvote"]),
+        ("<b>Vote<br>Unvote</b>", ["unvote"]),
+        ("<b>Vote Pike for that vote on Rudd</b>", ["vote Pike for that vote on Rudd"]),
+        ("<b>Vote Pike (5)</b>", ["vote Pike (5)"]),
+        ("First: <b>Vote Rudd</b><br>EDIT: <b>Vote Pike</b>", ["vote Rudd", "vote Pike"]),
+        ("<b>Vote Count Orlok</b>", ["vote Count Orlok"]),
+        ("<b>Vote Still Water</b>", ["vote Still Water"]),
+        ("<b>Vote IS</b>", ["vote IS"]),
+        ("<b>Vote Deadline Dan</b>", ["vote Deadline Dan"]),
+        ("<b>Vote: Prod</b>", ["vote Prod"]),
+        ("<b>Vote [S] Pike</b>", ["vote [S] Pike"]),
+        ("<b>[Vote Pike]</b>", ["vote Pike]"]),
+        ("<b>Vote: </b><img src='pike.png'>", ["vote"]),
+        ("<b>Absent</b>", ["absent"]),
+        ("<b>GM: I will be V/LA until Monday</b>", ["absent"]),
+        ("I am <b>absent</b> tomorrow", ["absent"]),
+        ("Going camping, so I shall have to be <b>V/LA</b>", ["absent"]),
+        ("<b>Unvote, V/LA</b>", ["unvote", "absent"]),
+        ("Vote: Pike", ["~vote Pike"]),
+        ("I vote Pike", ["~vote Pike"]),
+        ("Enough talk. Vote Pike", ["~vote Pike"]),
+        ("Vote <b>Pike</b>", ["~vote Pike"]),
+        ("unvote Rudd, vote Pike", ["~unvote Rudd", "~vote Pike"]),
+        ("<blockquote>never closed<br><b>Vote Pike</b>", ["~vote Pike"]),
+        ("<s>never closed<br><b>Vote Pike</b>", ["~vote Pike"]),
+        ("<b>Vote Pike</b><br>he said[/quote]<br><b>Unvote</b>", ["~vote Pike", "unvote"]),
+    ],
+)
+def test_calls_come_in_order(html, calls):
+    assert brief(html) == calls
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<b>Vote count</b>",
+        "<b>Vote Count 2.3</b>",
+        "<b>Vote-count, anyone?</b>",
+        "<b>GM, vote count corrected</b>",
+        "<b>Vote analysis</b>",
+        "<b>Vote stays on Pike</b>",
+        "<b>Vote for whoever you like</b>",
+        "<b>My vote is on Pike</b>",
+        "<b>Explain your vote: why Pike?</b>",
+        "<b>If you are town, vote Pike</b>",
+        "<b>Don't vote Pike</b>",
+        "<b>Intent to vote Pike</b>",
+        "<b>Pretend vote: Pike</b>",
+        "<b>Tench, unvote please</b>",
+        "<b>Why did Tench unvote?</b>",
+        "<b>Vote: deadline extension</b>",
+        "<b>Vote to extend the day</b>",
+        "<b>Vote for a 48 hour extension</b>",
+        "<b>Unvote: extension</b>",
+        "<b>FoS: Pike</b>",
+        "<b>Vote</b>",
+        "<b>Vote</b><br>Pike is quiet.",
+        "Why would you <b>vote</b> Pike?",
+        "Did you <b>unvote</b> him?",
+        'He wrote "<b>Vote Pike</b>" and left.',
+        "de<b>vote</b>d to Pike",
+        "I may vote Pike later.",
+        "Vote Pike with me, please",
+        "<b>Vote</b> <s><b>Pike</b></s>",
+        "<b>Vote: <s>Pike</s></b>",
+        "[quote=Tench][b]vote Pike[/b][/quote]",
+        "[quote]<br><b>Vote Pike</b><br>[/quote]",
+        "[quote=Tench][b]vote Pike[/b]",
+        "[code][b]vote Pike[/b][/code]",
+        "[s][b]vote Pike[/b][/s]",
+        "Tench: <b>Vote Pike</b><br>Rudd: <b>Vote Tench</b>",
+        "<b>Vote Pike (2)</b>: Rudd, Tench<br><b>Vote Rudd (1)</b>: Pike",
+        "<b>Pike is V/LA</b>",
+        "Pike has been <b>absent</b> all day",
+        "<b>V/LA over</b>",
+        "<b>Absent players should be replaced</b>",
+        "I am absent",
+    ],
+)
+def test_what_is_no_call(html):
+    assert brief(html) == []
+
+
+def test_a_call_keeps_its_text_and_smallest_size():
+    html = '<b style="font-size: 20px">So. Vote: <span style="font-size: 6px">Pike</span></b>'
+    (call,) = read_calls(f'<span style="font-size: 2px">psst</span> {html}')
+    assert (call.text, call.size) == ("Vote: Pike", 6.0)
+    assert read_calls("<b>Vote Pike</b>")[0].size is None
+    assert read_calls('<b>Vote<br><span style="font-size: 6px">Pike</span></b>')[0].size == 6.0
+
+
+PIECES = [
+    *("vote", "Vote", "unvote", "un", "v", "o", "te", "vo", "ote", "V/LA", "absent", "ab", "sent", "Pike"),
+    *(
+        "count",
+        "so",
+        "my",
+        "for",
+        "2",
+        " ",
+        " ",
+        " ",
+        ": ",
+        ", ",
+        ".",
+        "\n",
+        "\u200b",
+        "&nbsp;",
+        "&#118;",
+        "İ",
+    ),
+    *(
+        "<b>",
+        "<b>",
+        "</b>",
+        "<i>",
+        "</i>",
+        "<s>",
+        "</s>",
+        "<br>",
+        "[b]",
+        "[/b]",
+        "[v]",
+        "[quote]",
+        "[/quote]",
+    ),
+    "<blockquote><b>Vote Rudd</b></blockquote>",
+]
+SOUP = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
+
+
+@settings(max_examples=600)
+@given(SOUP)
+def test_the_sieve_never_holds_back_a_call(html):
+    if calls := votes._read(html):
+        assert read_calls(html) == calls
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=5), max_size=40).map("".join))
+def test_any_post_gives_calls_fit_to_show(html):
+    for call in read_calls(html):
+        assert 0 < len(call.text) < 300
+        assert "\n" not in call.text
+
+
+@given(SOUP)
+def test_a_quote_changes_nothing(html):
+    assert brief(f"<blockquote>{html}</b></i></s></blockquote><b>Vote Pike</b>") == ["vote Pike"]
+
+
+@given(st.integers(0, 9), st.sampled_from(["\u200b", "&#8205;", "&shy;", "<i></i>", "</b><b>", "<!-- -->"]))
+def test_invisible_things_change_nothing(at, invisible):
+    vote = "Vote Pike"
+    assert brief(f"<b>{vote[:at]}{invisible}{vote[at:]}</b>") == ["vote Pike"]
