@@ -12,3 +12,4 @@ SAVED_BYTES = 100_000_000  # a page saved in one file with its pictures
 PAGE_NESTING = 2_000
 PAGE_SECONDS = 120
 RETRY_SECONDS = 120  # the longest pause that a forum can ask for
+DRAFT_BYTES = 1_000_000  # a tally to check before posting
