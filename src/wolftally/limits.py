@@ -13,3 +13,5 @@ PAGE_NESTING = 2_000
 PAGE_SECONDS = 120
 RETRY_SECONDS = 120  # the longest pause that a forum can ask for
 DRAFT_BYTES = 1_000_000  # a tally to check before posting
+THREAD_LINES = 2_000_000  # in JSON Lines
+THREAD_BYTES = 1_000_000_000  # the same, unpacked
