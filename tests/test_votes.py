@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from wolftally.errors import ThreadError
 from wolftally.parsers import votes
 from wolftally.parsers.votes import read_calls
 
@@ -64,6 +65,7 @@ def brief(html):
         "<b>VOTE: Pike{/vote}</b>",
         '[quote="[X] Tench"][b]vote Rudd[/b][/quote] No. [b]vote Pike[/b]',
         "[quote=Tench]so he said<br>Nonsense.<br><b>Vote Pike</b>",
+        "<b>Vote Pike</b><br>[quote=<a>Tench</a>]his words[/quote]",
         "<b>Vote Pike</b><blockquote>theirs</blockquote>[/quote]",
         "<blockquote><blockquote><b>Vote Rudd</b></blockquote>x</blockquote><b>Vote Pike</b>",
     ],
@@ -134,6 +136,8 @@ def test_calls_come_in_order(html, calls):
         "<b>Intent to vote Pike</b>",
         "<b>Pretend vote: Pike</b>",
         "<b>Tench, unvote please</b>",
+        "<b>Unvote me, you fools</b>",
+        "<b>Vote analysis follows</b>",
         "<b>Why did Tench unvote?</b>",
         "<b>Vote: deadline extension</b>",
         "<b>Vote to extend the day</b>",
@@ -239,3 +243,8 @@ def test_a_quote_changes_nothing(html):
 def test_invisible_things_change_nothing(at, invisible):
     vote = "Vote Pike"
     assert brief(f"<b>{vote[:at]}{invisible}{vote[at:]}</b>") == ["vote Pike"]
+
+
+def test_a_vote_after_quotes_nested_too_deep_is_an_error():
+    with pytest.raises(ThreadError, match="nested"):
+        read_calls("<blockquote>" * 300 + "</blockquote>" * 300 + "<b>Vote Pike</b>")

@@ -11,29 +11,38 @@ _TAG = re.compile(
     r"\[(?P<opens>quote(?=[= \]])|(?:[biusv]|uv|(?:un)?vote|strike|code|colou?r|size|font|center|spoiler"
     r"|url|user)"
     r"(?=[=\]]))(?:[= ](?P<value>(?:[^\[\]]|\[[^\[\]]{0,20}\]){0,200}))?\]"
+    r"|\[(?P<cut_short>quote)="  # a link inside the tag can part it from its bracket
     r"|\[/(?P<closes>[biusv]|uv|(?:un)?vote|quote|strike|code|colou?r|size|font|center|spoiler|url|user)\]"
     # Closing tags as hurried fingers type them.
     r"|(?:[\[{|][/\\]|/(?=\w+\]))(?P<mistyped>b|v|(?:un)?vote|quote)\b[\]}]?",
     re.I,
 )
-_BRACKETS = frozenset("[]{")
 _HIDING = frozenset({"quote", "code", "s", "strike"})
 _VOTE_TAGS = {"v": "Vote: ", "vote": "Vote: ", "uv": "Unvote: ", "unvote": "Unvote: "}
 
 
 def render_bbcode(lines: list[list[Span]]) -> list[list[Span]]:
     """Bold and vote tags take effect. Quotes, code and struck-out text go. Other tags vanish."""
-    texts = [span.text for line in lines for span in line if not _BRACKETS.isdisjoint(span.text)]
+    texts = [
+        span.text
+        for line in lines
+        for span in line
+        if "[" in span.text or "]" in span.text or "{" in span.text
+    ]
     if not any(map(_TAG.search, texts)):
         return lines
-    renderer = _Renderer(Counter(_name(t) for text in texts for t in _TAG.finditer(text) if not t["opens"]))
+    renderer = _Renderer(Counter(_name(t) for text in texts for t in _TAG.finditer(text) if _is_end(t)))
     for line in lines:
         renderer.add(line)
     return [line for line in renderer.lines if line]
 
 
 def _name(tag: re.Match[str]) -> str:
-    return (tag["opens"] or tag["closes"] or tag["mistyped"]).lower()
+    return (tag["opens"] or tag["cut_short"] or tag["closes"] or tag["mistyped"]).lower()
+
+
+def _is_end(tag: re.Match[str]) -> bool:
+    return bool(tag["closes"] or tag["mistyped"])
 
 
 class _Renderer:
@@ -52,7 +61,7 @@ class _Renderer:
             for tag in _TAG.finditer(span.text):
                 self._write(span, span.text[at : tag.start()])
                 at, name = tag.end(), _name(tag)
-                if not tag["opens"]:
+                if _is_end(tag):
                     self._close(name)
                 elif name in _VOTE_TAGS:
                     self._open(name)

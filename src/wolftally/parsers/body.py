@@ -36,6 +36,7 @@ _SWALLOWING = re.compile(
     re.I,
 )
 _HIDING = re.compile(r"<(/?)(blockquote|pre|code|s|strike|del)\b[^<>]*>", re.I)
+_QUOTE = re.compile(r"<(/?)blockquote\b")
 _PLAIN = Span()
 
 
@@ -56,6 +57,24 @@ def bold_runs(html: str) -> list[str]:
         if bold
     )
     return [run for run in runs if run]
+
+
+def without_quotes(html: str) -> str:
+    """The body with a line break for each quote: the same own words, and far less to search and parse.
+
+    Quotes that don't pair up are left for the parser to sort out.
+    """
+    if "</blockquote" not in html:
+        return html
+    first, *rest = _QUOTE.split(html)
+    outside, depth = [first], 0
+    for slash, text in zip(rest[::2], rest[1::2], strict=True):
+        depth += -1 if slash else 1
+        if not depth:
+            outside.append(text)
+        elif not 0 < depth <= limits.NESTING:
+            return html
+    return html if depth else "<br".join(outside)
 
 
 def without_unclosed(html: str) -> str | None:

@@ -33,7 +33,7 @@ class Hearsay:
         return self._first_posts.get(spell(name).whole, number + 1) <= number
 
     def who_go_by(self, nickname: str, number: int) -> set[str]:
-        """The authors who have given that as their own name: "you can call me Jam"."""
+        """The authors who have given that as their own name: "you can call me Morag"."""
         through = self._through(number)
         for post in self._posts[self._read : through]:
             if _HINT.search(post.html):

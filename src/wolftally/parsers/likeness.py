@@ -15,6 +15,7 @@ _PLAIN_LETTERS = str.maketrans(
     | {"æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "þ": "th", "Þ": "Th", "ß": "ss"}
 )
 _DIGITS_AS_LETTERS = str.maketrans("013457", "oieast")
+_VOWELS = re.compile("[aeiouy]")
 _REPEATS = re.compile(r"(.)\1+")
 SMALL_WORDS = frozenset(
     {"the", "a", "an", "of", "and", "to", "in", "is", "for", "mr", "mrs", "ms", "dr", "that", "this", "one"}
@@ -41,7 +42,7 @@ def spell(name: str) -> Spelling:
     if not name.isascii():
         parts = unicodedata.normalize("NFKD", name.translate(_PLAIN_LETTERS))
         name = "".join(c for c in parts if not unicodedata.combining(c))
-    words = tuple([word.casefold() for word in _WORD.findall(name)])
+    words = tuple([word.casefold() for word in _WORD.findall(name.replace("'", "").replace("’", ""))])
     whole = "".join(words)
     letters = whole if whole.isalpha() else "".join([word for word in words if not word.isdigit()])
     unstretched = "".join([letter for letter, _ in groupby(letters)])
@@ -87,7 +88,7 @@ def _inside(typed: Spelling, name: Spelling) -> bool:
 
 
 def _starts_of_words(typed: Spelling, name: Spelling) -> bool:
-    """A piece from the start of two or more words: "CopKet" for CopperKettleWitch."""
+    """A piece from the start of two or more words: "SilKing" for SilverBreamKing."""
     if len(name.words) < 2 or typed.whole[0] != name.whole[0]:
         return False
     reached = {0}
@@ -100,7 +101,7 @@ def _starts_of_words(typed: Spelling, name: Spelling) -> bool:
 
 
 def _one_slip(typed: Spelling, name: Spelling) -> bool:
-    if len(typed.letters) > 2 and typed.unstretched == name.unstretched:
+    if len(typed.whole) > 2 and typed.unstretched and typed.unstretched == name.unstretched:
         return True
     return max(len(typed.letters), len(name.letters)) > 3 and _within(1, typed.letters, name.letters)
 
@@ -112,6 +113,12 @@ def _misspelling(typed: Spelling, name: Spelling) -> bool:
 
 def _within(slips: int, a: str, b: str) -> bool:
     return abs(len(a) - len(b)) <= slips and _distance()(a, b) <= slips
+
+
+def _same_consonants(typed: Spelling, name: Spelling) -> bool:
+    """Spelt by ear: "Steckalbock" for stickleback."""
+    consonants = _VOWELS.sub("", typed.unstretched)
+    return len(consonants) > 3 and consonants == _VOWELS.sub("", name.unstretched)
 
 
 def _misspelt_part(typed: Spelling, name: Spelling) -> bool:
@@ -128,7 +135,7 @@ def _misspelt_part(typed: Spelling, name: Spelling) -> bool:
 
 
 def _syllables(typed: Spelling, name: Spelling) -> bool:
-    """Letters of the name in order, from its first: "QF" for quillfeather."""
+    """Letters of the name in order, from its first: "STB" for stickleback."""
     if len(typed.whole) > 5 or typed.whole[0] != name.whole[0]:
         return False
     if len(typed.whole) > 3 and sum(c in "aeiou" for c in typed.whole[1:]) > 1:
@@ -147,7 +154,7 @@ def _rearranged(typed: Spelling, name: Spelling) -> bool:
 
 
 def _same_start(typed: Spelling, name: Spelling) -> bool:
-    """It starts right and ends in a pun, a pet name or a slip: "Marmaduke" for Marmalade."""
+    """It starts right and ends in a pun, a pet name or a slip: "Stickybuns" for stickleback."""
     if len(typed.letters) == len(name.letters) == 3:
         return typed.letters[:2] == name.letters[:2]
     return (
@@ -170,6 +177,7 @@ CLOSE: tuple[Step, ...] = (
 TERSE: tuple[Step, ...] = ((("digits left off", _without_digits), ("initials", _initials)),)
 MISSPELT: tuple[Step, ...] = ((("misspelling", _misspelling),),)
 LOOSE: tuple[Step, ...] = (
+    (("same consonants", _same_consonants),),
     (("misspelt part of the name", _misspelt_part),),
     (("initials of syllables", _syllables),),
     (("letters rearranged", _rearranged), ("same start", _same_start)),

@@ -112,6 +112,7 @@ class Matcher:
             or self._first_words(readings, head, ask)
             or self._alike(head, ask, LOOSE)
             or self._among_words(head, ask)
+            or self._without_article(head, ask)
             or _UNKNOWN
         )
 
@@ -128,7 +129,7 @@ class Matcher:
         return Match((NO_LYNCH,), "exact") if whole in _NO_LYNCH else None
 
     def _either(self, head: str, ask: _Question) -> Match | None:
-        """ "Birch or Cedar" names two players, and is a vote for neither."""
+        """Two players joined by "or" or "and" get the vote no more than two who share a name."""
         parts = _EITHER.split(head)
         if len(parts) != 2 or self._in_full(head, ask):
             return None
@@ -167,6 +168,11 @@ class Matcher:
         named = (self._alike(word, ask, PLAIN) or _UNKNOWN for word in words if len(word) > 2)
         seats = {seat for found in named for seat in found.seats}
         return _among(seats, ask, "name among other words") if seats else None
+
+    def _without_article(self, head: str, ask: _Question) -> Match | None:
+        return (
+            self._alike(head[3:], ask, PLAIN, CLOSE) if len(head) > 6 and head[:3].lower() == "the" else None
+        )
 
     def _alike(self, typed: str, ask: _Question, *tiers: Sequence[Step]) -> Match | None:
         """Within a tier the living come before the dead, and a seat's present name before its others."""

@@ -23,13 +23,10 @@ _ANY_KEYWORD = re.compile(r"v(?:ote(?![sdr]\b)|toe|oet|te|note| ?[/\\] ?la|la)")
 _SPLIT_KEYWORD = re.compile(r"v(?:ot?|to?|oe|no?t?|l| ?[/\\] ?l?)?(?:<(?!br)|\[|&|[^\0-\x7f])")
 _SPLIT_ABSENT = re.compile(r"ab(?:s(?:ent|e?n?[<&\[\x80-\U0010ffff])|[<&\[\x80-\U0010ffff])")
 _LETTER_ENTITY = re.compile(r"&#(?:0*(?:6[5-9]|[78]\d|9[07-9]|1[01]\d)\b|x0*[4-7][\da-f]\b)")
-_QUOTE = re.compile(r"<(/?)blockquote\b")
 
 
 def may_hold_a_call(html: str) -> bool:
     text = html.lower()
-    if "</blockquote" in text:
-        text = _outside_quotes(text)
     return bool(
         _KEYWORD.search(text)
         or _SPLIT_KEYWORD.search(text)
@@ -43,13 +40,3 @@ def may_hold_a_keyword(text: str) -> bool:
     """The same for one line of plain text."""
     text = visible(text).lower()
     return "bsent" in text or bool(_ANY_KEYWORD.search(text))
-
-
-def _outside_quotes(html: str) -> str:
-    first, *rest = _QUOTE.split(html)
-    outside, depth = [first], 0
-    for slash, text in zip(rest[::2], rest[1::2], strict=True):
-        depth = max(0, depth - 1) if slash else depth + 1
-        if not depth:
-            outside.append(text)
-    return html if depth else "<".join(outside)

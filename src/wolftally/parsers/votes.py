@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from ..data.speech import Call
-from .body import Span, without_unclosed
+from .body import Span, without_quotes, without_unclosed
 from .keywords import LEAD_IN, REACH, Keyword, find_commands, is_emphasis
 from .sieve import may_hold_a_call, may_hold_a_keyword
 from .wording import LETTER, Line, as_line, spoken_lines
@@ -21,32 +21,34 @@ _JOINT = re.compile(
 
 # What follows "vote" where it is a noun or advice, and no name.
 _ABOUT_THE_COUNT = re.compile(
-    r"(?:for an? )?(?:count(?:s|er)?|tally|tallies|totals?|analysis|history|records?|summary|list|log"
-    r"|patterns?"
-    r"|hopping|parking|switch\w*|changes?|manipulation|weight|power|rules?|format|results?|tags?)\b(?!['’]s)"
-    # But a player may be called Count Orlok.
-    r"(?! (?!(?:please|pl[sz]|day|as|for|is|was|now|update|error|one|two|three|request|any\w+|time|here"
-    r"|soon|mod"
-    r"|gm|thanks|wrong|check|again|below|above|so|\w+ed|\w+ing|[ivx]+)\b)[^\W\d]+(?: \w+)?[.!]*$)",
+    r"(?:an? )?(?:count(?:s|er)?|tally|tallies|totals?|analysis|history|records?|summary|list|log|patterns?"
+    r"|hopping|parking|switch\w*|changes?|manipulation|weight|power|rules?|format|results?|tags?)\b",
+    re.I,
+)
+# A player may be called Count Orlok or Power Ranger, but not Count Please.
+_TITLED_NAME = re.compile(
+    r"(?:count |\w+ (?-i:(?=[A-Z])))"
+    r"(?!(?:please|pl[sz]|plox|day|as|for|is|was|now|update|error|one|two|three|request|any\w+|time|here|soon"
+    r"|mod|gm|thanks|wrong|check|again|below|above|so|\w+ed|\w+ing|[ivx]+)\b)[^\W\d]+(?: \w+)?[.!]*",
     re.I,
 )
 _PROSE = re.compile(
     r"(?:is|isn['’]t|was|are|were|has|had|will (?:be|stay|come|follow)|should|would|does|did|stays?|stands?"
-    r"|remains?|still|unchanged|on|of|in|with|or|and|if|when|because|early|wisely|carefully|now|today"
-    r"|tomorrow"
-    r"|later|soon|already|people|accordingly|him|her|them|me|it|this|who|whoever|whomever|someone|somebody"
-    r"|anyone|how|what|as|at|by|from|before|after|here|between|to|please|yourself)(?![\w'’])|#\d",
+    r"|remains?|still|unchanged|on|of|in|with|or|and|if|when|because|early|wisely|carefully|now|today|later"
+    r"|tomorrow|soon|already|people|accordingly|him|her|them|me|it|this|who|whoever|whomever|someone|somebody"
+    r"|anyone|how|what|as|at|by|from|before|after|here|between|to|please|yourself)(?![\w'’=-])|#\d",
     re.I,
 )
 _CAPITALISED_NAME = re.compile(r"[A-Z][a-z]+(?: [A-Z]\w+){1,2}[.!]*|[A-Z]{2,3}")
 _MOTION = re.compile(
     r"(?:(?:yes|no|to|for|on|against|an?|the|longer|shorter|\d+\w*|hours?|days?)\W+){0,6}"
-    r"(?:deadline(?! (?!exten)(?-i:[A-Z]))|extension|extend|mod-?kill|mass ?claim|rule change|shorten|postpone"
-    r"|end (?:the )?day|more time)\b",
+    r"(?:deadline(?! (?!exten)(?-i:[A-Z]))|extension|extend|mod-?kill|mass ?claim|rule change|shorten"
+    r"|postpone|end (?:the )?day|more time)\b",
     re.I,
 )
 _MOVED = re.compile(r"\b(?:chang|switch|mov)\w* (?:my )?$", re.I)
 _PLEA = re.compile(r"\?|[\"”]|\b(?:please|pl[sz]|with me|people|yourself|now|instead|is)\b", re.I)
+_AT_ANOTHER = re.compile(r"(?:me|yourself|is|was|if)\b(?![=\d_])")
 _NOT_AWAY = re.compile(
     r"\W*(?:(?:is |has )?(?:over|ended|cancel\w*|noted)|players?|list|minded|voters?)\b|[^.!]*\?", re.I
 )
@@ -60,6 +62,7 @@ _ROW_TOTAL = re.compile(r"[(\[]\d+(?: votes?)?[)\]]|[:–—-] ?(?<!L-)\d+(?: vo
 
 def read_calls(html: str) -> tuple[Call, ...]:
     """The post's commands, in order."""
+    html = without_quotes(html)
     if not may_hold_a_call(html):
         return ()
     calls = _read(html)
@@ -144,9 +147,9 @@ def _with_name_below(call: Call, lines: Iterable[Line]) -> Call:
 
 
 def _is_prose(name: str) -> bool:
-    return bool(
-        _ABOUT_THE_COUNT.match(name) or (_PROSE.match(name) and not _CAPITALISED_NAME.fullmatch(name))
-    )
+    if _ABOUT_THE_COUNT.match(name):
+        return not _TITLED_NAME.fullmatch(name)
+    return bool(_PROSE.match(name)) and not _CAPITALISED_NAME.fullmatch(name)
 
 
 def _is_plainly_meant(keyword: Keyword, name: str) -> bool:
@@ -158,7 +161,7 @@ def _is_plainly_meant(keyword: Keyword, name: str) -> bool:
 def _is_unvote(line: Line, keyword: Keyword, name: str) -> bool:
     if not name:
         return True
-    if _MOTION.match(name) or (not keyword.colon and name.endswith("?")):
+    if _MOTION.match(name) or (not keyword.colon and (name.endswith("?") or _AT_ANOTHER.match(name))):
         return False
     if _PLEA.match(name) and line.text[max(0, keyword.start - 2) : keyword.start] == ", ":
         return False  # "Birch, unvote please"

@@ -1,7 +1,6 @@
 """A post's own words as plain lines with the bold marked: the text that commands are read from."""
 
 import re
-import unicodedata
 from bisect import bisect_left, bisect_right
 
 from msgspec import Struct
@@ -10,9 +9,11 @@ from .bbcode import render_bbcode
 from .body import Span, own_lines
 
 LETTER = re.compile(r"[^\W_]")
-# Blank glyphs that Unicode doesn't class as format characters.
-_BLANKS = frozenset("\u034f\u115f\u1160\u2800\u3164\uffa0" + "".join(map(chr, range(0xFE00, 0xFE10))))
-
+# Soft hyphens, joiners, direction marks, variation selectors, tag characters and blank fillers.
+_INVISIBLE = re.compile(
+    r"[\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u2800"
+    r"\u3164\ufe00-\ufe0f\ufeff\uffa0\U000e0000-\U000e0fff]"
+)
 _AFTER_VOTE = re.compile(r"(?<=vote)[\u200b-\u200f\u2060\u2800\u3164\ufeff]+(?=\w\w)", re.I)
 
 
@@ -36,9 +37,7 @@ class Line(Struct, frozen=True, gc=False):
 
 def visible(text: str) -> str:
     """The text without the characters that take no room on a screen."""
-    if text.isascii():
-        return text
-    return "".join(c for c in text if c not in _BLANKS and unicodedata.category(c) != "Cf")
+    return text if text.isascii() else _INVISIBLE.sub("", text)
 
 
 def spoken_lines(html: str) -> list[list[Span]]:
