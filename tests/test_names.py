@@ -76,6 +76,7 @@ def test_unknown_names(typed):
         ("Rudd", ["Old Rudd", "Rudderless"]),
         ("Dice", ["Dace", "Dyce"]),
         ("BB", ["Big Barbel", "BlueBream"]),
+        ("BB", ["Big Barbel", "BlueFinBream"]),
         ("Dace or Rudd", ["Dace", "Rudd"]),
     ],
 )

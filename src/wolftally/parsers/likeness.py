@@ -71,16 +71,16 @@ def _whole_words(typed: Spelling, name: Spelling) -> bool:
 
 
 def _initials(typed: Spelling, name: Spelling) -> bool:
-    return len(typed.whole) > 1 and typed.whole in _forms_of_initials(name.words)
+    """The first letters of its words or capitals. Any but the first may be left out."""
+    words = name.words[1:] if name.words[0] in SMALL_WORDS and typed.whole[0] != name.whole[0] else name.words
+    if len(typed.whole) < 2 or not words or typed.whole[0] != words[0][0]:
+        return False
+    return _in_order(typed.whole, "".join([word if word.isdigit() else word[0] for word in words]))
 
 
-@lru_cache(maxsize=2048)
-def _forms_of_initials(words: tuple[str, ...]) -> set[str]:
-    return {
-        "".join(word if word.isdigit() else word[0] for word in words),
-        "".join(word[0] for word in words if not word.isdigit()),
-        "".join(word[0] for word in words if not word.isdigit() and word not in SMALL_WORDS),
-    }
+def _in_order(some: str, letters: str) -> bool:
+    rest = iter(letters)
+    return all(letter in rest for letter in some)
 
 
 def _inside(typed: Spelling, name: Spelling) -> bool:
@@ -126,7 +126,7 @@ def _misspelt_part(typed: Spelling, name: Spelling) -> bool:
     if len(stump) < 3:
         return False
     for word in name.words:
-        if word[0] == stump[0] and word not in SMALL_WORDS:
+        if word[0] == stump[0]:
             part = _REPEATS.sub(r"\1", name.letters[name.letters.find(word) :])
             slips = 0 if len(stump) < 4 else 1 if len(stump) < 8 else 2
             if any(_within(slips, stump, part[: len(stump) + more]) for more in (0, 1, -1)):
@@ -140,8 +140,7 @@ def _syllables(typed: Spelling, name: Spelling) -> bool:
         return False
     if len(typed.whole) > 3 and sum(c in "aeiou" for c in typed.whole[1:]) > 1:
         return False
-    rest = iter(name.whole)
-    return all(c in rest for c in typed.whole)
+    return _in_order(typed.whole, name.whole)
 
 
 def _rearranged(typed: Spelling, name: Spelling) -> bool:
