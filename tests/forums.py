@@ -59,7 +59,7 @@ class Skin:
         return (
             f'<!DOCTYPE html><html lang="en"><head><meta charset="utf-8"><title>{TITLE}</title>\n'
             f'<link rel="canonical" href="{origin}{links[number]}"></head><body>\n'
-            f"{self.pager(links, number, last) if last > 1 else ''}\n{self.around.format(shown)}\n"
+            f"{self.pager(links, number, last, per_page) if last > 1 else ''}\n{self.around.format(shown)}\n"
             "<footer>A forum</footer></body></html>"
         )
 
@@ -69,9 +69,9 @@ def last_page(posts, per_page):
 
 
 def _pager(around, current, other='<a href="{url}">{n}</a>'):
-    def pager(links, number, last):
+    def pager(links, number, last, per_page):
         items = "".join((current if n == number else other).format(n=n, url=url) for n, url in links.items())
-        return around.format(items=items, number=number, last=last)
+        return around.format(items=items, number=number, last=last, per_page=per_page)
 
     return pager
 
@@ -82,7 +82,7 @@ def _edit(said, template):
 
 def _xenforo2(p, n):
     name, link = escape(p.author), f"/threads/tarnwick.41/post-{p.id}"
-    edit = '<div class="message-lastEdit">Last edited: <time class="u-dt" datetime="{at:%Y-%m-%dT%H:%M:%S%z}"></time></div>'
+    edit = '<div class="message-lastEdit">Edited <time datetime="{at:%Y-%m-%dT%H:%M:%S%z}"></time></div>'
     return f"""<article class="message js-post" id="js-post-{p.id}" data-content="post-{p.id}"
 data-author="{name}"><div class="message-inner"><section class="message-user">
 <h4 class="message-name"><a class="username" href="/members/9/">{name}</a></h4>
@@ -95,7 +95,7 @@ href="{link}"><time class="u-dt" datetime="{p.time:%Y-%m-%dT%H:%M:%S%z}">A while
 
 
 def _xenforo1(p, n):
-    edit = '<div class="editDate">Edited: <span class="DateTime" title="{at:%b %d, %Y at %I:%M %p}">x</span></div>'
+    edit = '<div class="editDate"><span class="DateTime" title="{at:%b %d, %Y at %I:%M %p}"></span></div>'
     return f"""<li class="message" id="post-{p.id}" data-author="{escape(p.author)}">
 <div class="messageInfo"><blockquote class="messageText">{p.html}</blockquote>{_edit(p, edit)}
 <div class="signature">{SIGNATURE}</div><div class="messageMeta"><a class="datePermalink">
@@ -113,7 +113,8 @@ def _phpbb3(p, n):
 
 def _vbulletin3(p, n):
     edit = '<div class="smallfont"><em>Last edited by {by}; {at:%d %B %Y at %H:%M}.</em></div>'
-    return f"""<table id="post{p.id}"><tr><td class="thead"><a name="post{p.id}"></a>{p.time:%d %B %Y, %H:%M}</td>
+    return f"""<table id="post{p.id}"><tr><td class="thead">
+<a name="post{p.id}"></a>{p.time:%d %B %Y, %H:%M}</td>
 <td class="thead">#<a id="postcount{p.id}" name="{n}">{n}</a></td></tr><tr><td><div id="postmenu_{p.id}">
 <a class="bigusername">{escape(p.author)}</a></div>Join Date: Jan 2019</td><td>
 <div id="post_message_{p.id}">{p.html}</div><div>________<br>{SIGNATURE}</div>{_edit(p, edit)}
@@ -121,7 +122,7 @@ def _vbulletin3(p, n):
 
 
 def _vbulletin4(p, n):
-    edit = '<blockquote class="postcontent lastedited">Last edited by {by}; {at:%m-%d-%Y at %I:%M %p}.</blockquote>'
+    edit = '<blockquote class="postcontent lastedited">Edited; {at:%m-%d-%Y at %I:%M %p}.</blockquote>'
     return f"""<li class="postbitlegacy postcontainer" id="post_{p.id}"><span class="postdate">
 <span class="date">{p.time:%m-%d-%Y},&nbsp;<span class="time">{p.time:%I:%M %p}</span></span></span>
 <a class="postcounter">#{n}</a><a class="username"><strong>{escape(p.author)}</strong></a>
@@ -134,11 +135,12 @@ def _vbulletin5(p, n):
     return f"""<li class="b-post" data-node-id="{p.id}" data-node-publishdate="{p.time.timestamp():.0f}">
 <div class="author"><a>{escape(p.author)}</a></div><a class="b-post__count">#{n}</a>
 <div class="js-post__content-text">{p.html}</div>{_edit(p, edit)}<div class="post-signature">{SIGNATURE}</div>
-<ul><li class="b-post b-comment" data-node-id="{p.id + 1}"><div class="b-post__edit">Edited</div></li></ul></li>"""
+<ul><li class="b-post b-comment" data-node-id="{p.id + 1}">
+<div class="b-post__edit">Edited</div></li></ul></li>"""
 
 
 def _invision(p, n):
-    edit = '<span data-excludequote><strong>Edited <time datetime="{at:%Y-%m-%dT%H:%M:%SZ}"></time></strong></span>'
+    edit = '<span data-excludequote><b>Edited <time datetime="{at:%Y-%m-%dT%H:%M:%SZ}"></time></b></span>'
     return f"""<article id="elComment_{p.id}"><h3 class="cAuthorPane_author"><a>{escape(p.author)}</a>
 <span>12</span></h3><div class="ipsComment_meta"><time datetime="{p.time:%Y-%m-%dT%H:%M:%SZ}"></time></div>
 <div data-role="commentContent">{p.html}{_edit(p, edit)}</div>
@@ -149,7 +151,8 @@ def _smf(p, n):
     edit = _edit(p, "Last Edit: {at:%B %d, %Y, %I:%M:%S %p} by {by}")
     return f"""<div class="post_wrapper"><div class="poster"><h4>{escape(p.author)}</h4></div>
 <div class="keyinfo"><div class="smalltext">« <strong>{f"Reply #{n - 1}" if n > 1 else ""} on:</strong>
-{p.time:%B %d, %Y, %I:%M:%S %p} »</div></div><div class="post"><div class="inner" id="msg_{p.id}">{p.html}</div>
+{p.time:%B %d, %Y, %I:%M:%S %p} »</div></div>
+<div class="post"><div class="inner" id="msg_{p.id}">{p.html}</div>
 </div><div class="moderatorbar"><div class="modified" id="modified_{p.id}">{edit}</div>
 <div class="signature">{SIGNATURE}</div></div></div>"""
 
@@ -229,7 +232,8 @@ SKINS = {
             _paged("/topic/41-tarnwick/", "/topic/41-tarnwick/page/{page}/"),
             _invision,
             _pager(
-                '<ul class="ipsPagination" data-pages="{last}">{items}</ul>',
+                '<ul class="ipsPagination" data-pages="{last}" '
+                'data-ipspagination-perpage="{per_page}">{items}</ul>',
                 '<li class="ipsPagination_active">{n}</li>',
             ),
         ),
@@ -249,7 +253,7 @@ SKINS = {
             "nodebb",
             _paged("/topic/41/tarnwick", "/topic/41/tarnwick?page={page}"),
             _nodebb,
-            lambda _, number, last: (
+            lambda links, number, last, per_page: (
                 f'<script>{{"pagination":{{"currentPage":{number},"pageCount":{last}}}}}</script>'
             ),
             "<ul>{}</ul>",

@@ -25,26 +25,22 @@ _BASE = datetime(2001, 8, 31, 12)
 
 
 @lru_cache(maxsize=4096)
-def month_named(word: str, language: str, anywhere: bool) -> int | None:
-    """The month of that name in the language or in English, or else `anywhere` that forums are common."""
+def month_named(word: str, language: str) -> int | None:
+    """The month of that name in the language, or in English, or in all the common languages that have one."""
     if len(word) < 3 or word.isdecimal():
         return None
-    if anywhere:
-        months = {_months(other).get(word) for other in _COMMON_LANGUAGES} - {None}
-        return months.pop() if len(months) == 1 else None
-    return (_months(language).get(word) if language != "en" else None) or _ENGLISH_MONTHS.get(word)
+    if month := (language != "en" and _months(language).get(word)) or _ENGLISH_MONTHS.get(word):
+        return month
+    months = {_months(other).get(word) for other in _COMMON_LANGUAGES} - {None}
+    return months.pop() if len(months) == 1 else None
 
 
-@lru_cache(maxsize=4096)
-def days_ago(word: str, language: str) -> int | None:
-    """0 for the word "today", 1 for "yesterday"."""
-    if word in _ENGLISH_DAYS or language == "en":
-        return _ENGLISH_DAYS.get(word)
-    word = word.replace("’", "'")
-    for spoken in (language,) if language else _COMMON_LANGUAGES:
-        phrases = _vocabulary(spoken).get("relative-type", {})
-        for count in (0, 1, 2):
-            if word in (phrase.replace("’", "'") for phrase in phrases.get(f"{count} day ago", ())):
+def days_ago(words: list[str], language: str) -> int | None:
+    """0 if one of the words is "today", 1 if one is "yesterday"."""
+    for spoken in ("en", language, *_COMMON_LANGUAGES):
+        days = _day_words(spoken)
+        for word in words:
+            if (count := days.get(word.replace("’", "'"))) is not None:
                 return count
     return None
 
@@ -68,9 +64,19 @@ def time_ago(phrase: str, language: str) -> tuple[timedelta, timedelta] | None:
     if then is None or then.tzinfo or not timedelta(0) <= _BASE - then < timedelta(days=20_000):
         return None
     least = _BASE - then
-    # Months and years vary in length, so they are the units that leave a remainder.
+    # The phrase's own unit is the largest that fits; a month or a year can be a little short.
     unit = next((unit for unit in _UNITS if least >= unit * 0.9), _UNITS[-1])
     return least, least + unit
+
+
+@cache
+def _day_words(language: str) -> dict[str, int]:
+    if language == "en":
+        return _ENGLISH_DAYS
+    phrases = _vocabulary(language).get("relative-type", {})
+    return {
+        word.replace("’", "'"): count for count in (0, 1, 2) for word in phrases.get(f"{count} day ago", ())
+    }
 
 
 @cache
@@ -84,7 +90,7 @@ def _months(language: str) -> dict[str, int]:
     starts: dict[str, set[int]] = {}
     for name, number in names.items():
         for end in range(3, len(name)):
-            starts.setdefault(name[:end], set()).add(number)
+            starts.setdefault(name[:end], {_ENGLISH_MONTHS.get(name[:end], number)}).add(number)
     return {start: min(numbers) for start, numbers in starts.items() if len(numbers) == 1} | names
 
 

@@ -55,7 +55,7 @@ def read_date(text: str, language: str) -> Shown | None:
     if not found:
         if days := _days(lower, language):
             return Shown(text, days=days)
-        if (count := _days_ago(lower, language)) is not None:
+        if (count := days_ago(_TOKEN.findall(lower), language)) is not None:
             return Shown(text, days_ago=count)
         ago = time_ago(lower, language)
         return Shown(text, ago=ago) if ago else None
@@ -65,7 +65,7 @@ def read_date(text: str, language: str) -> Shown | None:
     for words in (lower[: found.start()], lower[found.end() :]):
         if days := _days(words, language):
             return Shown(text, clock, days)
-        if (count := _days_ago(words, language)) is not None:
+        if (count := days_ago(_TOKEN.findall(words), language)) is not None:
             return Shown(text, clock, days_ago=count)
     return None
 
@@ -111,16 +111,14 @@ def _numeric_days(first: str, mark: str, second: str, third: str) -> dict[str, d
 def _named_day(tokens: list[str], language: str) -> date | None:
     if sum(token.isdecimal() for token in tokens) < 2:
         return None
-    for anywhere in (False, True):
-        # From the end, as a weekday or a name can look like a month: Spanish "Mar" is Tuesday too.
-        for index in reversed(range(len(tokens))):
-            if month := month_named(tokens[index], language, anywhere):
-                before = [token for token in tokens[:index] if token.isdecimal()][-1:]
-                after = [token for token in tokens[index + 1 :] if token.isdecimal()][:2]
-                numbers = before + after[:1] if len(after) < 2 or len(after[0]) == 4 else after
-                if len(numbers) == 2:
-                    day, year = reversed(numbers) if len(numbers[0]) == 4 else numbers
-                    return _day(year, str(month), day)
+    # From the end, as a weekday or a name can look like a month: Spanish "Mar" is Tuesday too.
+    for index in reversed(range(len(tokens))):
+        before = [token for token in tokens[:index] if token.isdecimal()][-1:]
+        after = [token for token in tokens[index + 1 :] if token.isdecimal()][:2]
+        numbers = before + after[:1] if len(after) < 2 or len(after[0]) == 4 else after
+        if after and len(numbers) == 2 and (month := month_named(tokens[index], language)):
+            day, year = reversed(numbers) if len(numbers[0]) == 4 else numbers
+            return _day(year, str(month), day)
     return None
 
 
@@ -132,10 +130,3 @@ def _day(year: str, month: str, day: str) -> date | None:
         return date(whole, int(month), int(day)) if 1980 <= whole < 2200 else None
     except ValueError:
         return None
-
-
-def _days_ago(words: str, language: str) -> int | None:
-    for token in _TOKEN.findall(words):
-        if (count := days_ago(token, language)) is not None:
-            return count
-    return None

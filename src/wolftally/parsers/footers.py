@@ -32,6 +32,7 @@ def read_footer(frame: etree._Element, engine: Engine, language: str) -> Footer:
         if (found := _OFFSET.search(text)) and (zone := _offset(found)):
             # phpBB 3.0 writes "UTC + 1 hour [ DST ]", and means it for every post.
             exact = not engine.one_offset and not re.search(r"UTC[-+−]\d\d:", text)
+            exact = exact and not find_all(statement, "descendant-or-self::span[contains(@title,'/')]")
             return Footer(zone, not exact, clock=clock)
     return Footer(clock=clock)
 

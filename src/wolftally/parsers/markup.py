@@ -13,18 +13,15 @@ _FOREIGN_TAGS = frozenset(
     | {"button", "select", "textarea", "iframe", "svg", "summary"}
 )
 _QUOTE_CLASSES = {
-    "bbCodeBlock--quote",
-    "bbCodeQuote",
-    "bbcode_quote",
-    "ipsQuote",
-    "quoteheader",
-    "quotetitle",
+    *("quote", "bbCodeBlock--quote", "bbCodeQuote", "bbcode_quote", "ipsQuote", "quoteheader", "quotetitle"),
 }
-_CODE_CLASSES = {"bbCodeBlock--code", "bbCodeCode", "bbCodePHP", "bbCodeHtml", "codebox", "codeblock"} | {
-    *("codetitle", "codecontent", "codeheader", "code", "bbcode_description")
+_CODE_CLASSES = {
+    *("code", "bbCodeBlock--code", "bbCodeCode", "bbCodePHP", "bbCodeHtml", "bbcode_description"),
+    *("codebox", "codeblock", "codetitle", "codecontent", "codeheader"),
 }
-_LABEL_CLASSES = {"bbCodeSpoiler-button", "bbCodeSpoilerButton", "ipsSpoiler_header", "spoiler_header"} | {
-    *("spoilertitle", "sp-head", "js-selectToQuoteEnd", "messageTextEndMarker")
+_LABEL_CLASSES = {
+    *("bbCodeSpoiler-button", "bbCodeSpoilerButton", "ipsSpoiler_header"),
+    *("spoiler_header", "spoilerheader", "spoilertitle", "sp-head"),
 }
 _PREVIEW_CLASSES = {"bbCodeBlock--unfurl", "onebox", "link-preview", "ipsRichEmbed", "attachbox"}
 _SIGNATURE_CLASSES = {"signature", "message-signature", "post-signature", "tapatalkSignatur", "ipsEdited"}
@@ -65,10 +62,8 @@ def is_foreign(element: _Element) -> bool:
     classes = element.get("class", "").split()
     if not _FOREIGN_CLASSES.isdisjoint(classes) or element.tag in _FOREIGN_TAGS:
         return True
-    # Discourse puts a quote's heading beside it, and vBulletin 3 has only a box with an inset border.
-    return (element.tag == "aside" and "quote" in classes) or (
-        "alt2" in classes and "inset" in element.get("style", "")
-    )
+    # vBulletin 3 quotes in a cell with an inset border, and no class of its own.
+    return element.tag == "td" and "alt2" in classes and "inset" in element.get("style", "")
 
 
 def is_changing(element: _Element) -> bool:

@@ -24,45 +24,48 @@ def first_number(text: str) -> int | None:
 
 
 def locate(page: Page, frame: etree._Element, url: str | None, head: str) -> None:
-    """Fill in the page's address and place from what surrounds its posts."""
+    """Fill in the page's address and place from what surrounds its posts. `head` is its first text."""
     engine = page.engine
     saved_from = _SAVED_FROM.search(head)
-    source = url or (saved_from[1] if saved_from else None)
+    source = [url] if url else [saved_from[1]] if saved_from else []
     canonical = find_all(frame, _CANONICAL)
-    bases = [*find_all(frame, "//base/@href"), source or "", *canonical, *find_all(frame, _ROOT)]
+    bases = [*find_all(frame, "//base/@href"), *source, *canonical, *find_all(frame, _ROOT)]
     base = next((base for base in bases if base.startswith(("http://", "https://"))), _STAND_IN)
-    own = [source] if source else []
-    own += [_absolute(base, link) for link in canonical]
-    address = find_address(engine, own)
+    stated = [_absolute(base, link) for link in canonical]
+    address = find_address(engine, source + stated)
     if engine.offset or not address or address.route is not engine.routes[0]:
-        own += [_absolute(base, link) for path in engine.own_links for link in find_all(frame, path)[:3]]
-        address = find_address(engine, own)
+        stated += [_absolute(base, link) for path in engine.own_links for link in find_all(frame, path)[:3]]
+        address = find_address(engine, source + stated)
     page.key = address.id if address else ""
     page.address = address if address and not address.thread.startswith(_STAND_IN) else None
 
     links = _page_links(frame, engine, base, address)
-    in_url = (int(found[1]) for link in own[:2] if (found := _PAGE_IN_URL.search(link)))
     shown = first_number(find_text(frame, engine.page))
-    labels = [_highest_number(text_of(node)) for node in find(frame, engine.pager)]
+    # Where there is no pager, a request past the end may have been answered with the only page.
+    own = stated + source if shown or links or not url else stated[: len(canonical)]
+    offset = next(filter(None, (_offset(engine, link) for link in own)), 0)
     page.per_page = first_number(find_text(frame, engine.per_page)) or _step(engine, links)
-    offsets = (_offset(engine, link) for link in own)
-    offset = next((offset for offset in offsets if offset), 0)
-    if shown:
-        page.number = shown
-    elif offset:
-        page.number = offset // (page.per_page or offset) + 1
-    elif links or not url:
-        page.number = next(in_url, 1)
+    if offset:
+        page.number = shown or offset // (page.per_page or offset) + 1
+    else:
+        named = (_PAGE_IN_URL.search(link) for link in own if link in source + stated[: len(canonical)])
+        page.number = shown or next((int(found[1]) for found in named if found), 1) or 1
+    labels = [_highest_number(text_of(node)) for node in find(frame, engine.pager)]
     page.last = max([page.number + _has_next(frame, engine, base, address), *labels, *links])
-    if not page.per_page and page.number > 1 and offset and not offset % (page.number - 1):
-        page.per_page = offset // (page.number - 1)
+    _count_earlier_posts(page, offset)
+
+
+def _count_earlier_posts(page: Page, offset: int) -> None:
+    """`offset` is the one in the page's URL, or 0."""
+    earlier_pages = page.number - 1
+    if not page.per_page and earlier_pages and offset and not offset % earlier_pages:
+        page.per_page = offset // earlier_pages
     if not page.per_page and page.more:
         page.per_page = len(page.entries)
-    if page.number == 1 or page.per_page:
-        page.offset = (page.number - 1) * (page.per_page or 0)
-    # A link to a post can open a page that starts part of the way through the usual one.
-    if page.per_page and offset % page.per_page and offset // page.per_page + 1 == page.number:
-        page.offset = offset
+    if page.per_page and offset and offset // page.per_page == earlier_pages:
+        page.offset = offset  # a hand-made link can start part of the way through the usual page
+    elif page.per_page or not earlier_pages:
+        page.offset = earlier_pages * (page.per_page or 0)
 
 
 def _absolute(base: str, link: str) -> str:

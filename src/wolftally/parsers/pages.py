@@ -20,6 +20,10 @@ from .walls import explain_wall
 _ID = re.compile(r"\d{1,20}")
 _TITLE = ("//meta[@property='og:title']/@content", "/html/head/title", "//title")
 _EDIT_STAMP = ".//@datetime | .//@data-timestamp | .//@data-time | .//@title"
+_TANGLED = (
+    "On {}, the markup is so broken that the posts can't be told apart. "
+    "Choose the forum's default style, and load or save the page again."
+)
 _DATE_AND_TIME = re.compile(r"(?<!\d)\d\d?[-/.]\d\d?[-/.]\d{2,4}\D{1,6}\d\d?[:h]\d\d")
 
 
@@ -42,6 +46,9 @@ def read_page(text: str, where: str, url: str | None = None, likely: Engine | No
     entries = _without_repeats([entry for entry in read if entry])
     if not entries:
         raise ThreadError(explain_wall(text, where))
+    strays = (_read_entry(element, engine, language, where) for element in find(frame, engine.posts))
+    if {stray.id for stray in strays if stray} - {entry.id for entry in entries}:
+        raise ThreadError(_TANGLED.format(where))
     page = Page(engine=engine, entries=entries, title=find_text(frame, engine.title + _TITLE))
     locate(page, frame, url, text[:2_000])
     page.footer = read_footer(frame, engine, language)
@@ -54,10 +61,14 @@ def read_page(text: str, where: str, url: str | None = None, likely: Engine | No
 
 def _read_entry(post: etree._Element, engine: Engine, language: str, where: str) -> Entry | None:
     """None for an advert or a placeholder that is only dressed as a post."""
-    post_id = _ID.search(find_text(post, engine.id))
+    ids = find(post, engine.id)
+    if len(set(ids)) > 1:
+        raise ThreadError(_TANGLED.format(where))
+    post_id = _ID.search(ids[0]) if ids else None
     bodies = find(post, engine.body)
     if not post_id or not bodies:
-        if post_id and find_text(post, engine.number) and "deleted" not in post.get("class", ""):
+        signs = engine.number + engine.stamp + engine.date
+        if post_id and find_text(post, signs) and "deleted" not in post.get("class", ""):
             raise ThreadError(
                 f"{where} does not show the text of the post with id {post_id[0]}. "
                 "If you ignore its author, stop ignoring them and load the page again."

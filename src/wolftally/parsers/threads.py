@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from datetime import tzinfo
 
+from msgspec.structs import replace
+
 from ..data.posts import Post
 from ..errors import ThreadError
 from .entries import Page
 from .times import Clock, read_moments
 
 
-def posts_by_page(pages: Sequence[Page], zone: tzinfo | None, date_order: str) -> list[list[Post]]:
+def posts_by_page(pages: Sequence[Page], zone: tzinfo | None, orders: list[str]) -> list[list[Post]]:
     """The pages come in the thread's order, as the times on one can settle those on the next."""
-    clocks = [Clock(page, date_order, zone) for page in pages]
+    clocks = [Clock(page, orders, zone) for page in pages]
     timed = [(e.time, clock) for page, clock in zip(pages, clocks, strict=True) for e in page.entries]
     moments = iter(read_moments(timed))
     per_page = max((page.per_page or len(page.entries) for page in pages), default=0)
@@ -40,6 +42,8 @@ def _numbers(page: Page, per_page: int) -> list[int]:
     """The numbers that players see. A post without one takes its place beside those that have one."""
     shown = ((index, entry.number) for index, entry in enumerate(page.entries) if entry.number is not None)
     if first := next(shown, None):
+        if first[0] == 1 and page.number > 1:  # an article's opening post heads every page
+            return [1, *_numbers(replace(page, entries=page.entries[1:]), per_page)]
         number = first[1] - first[0] - 1
     else:
         _refuse_newest_first(page)

@@ -75,26 +75,29 @@ def _clues(pages: Sequence[Page], dated: list[tuple[Page, Shown]]) -> Iterator[l
 class Clock:
     """Reads the times on one page."""
 
-    def __init__(self, page: Page, order: str, zone: tzinfo | None) -> None:
+    def __init__(self, page: Page, orders: list[str], zone: tzinfo | None) -> None:
         footer = page.footer
-        self.order = order
+        self.orders = orders
         self.zone = zone or footer.zone
         self.shaky = footer.shaky and not zone
         self.one_offset = page.engine.one_offset
         self.known_now = page.fetched
-        self.today: date | None = None
-        if footer.clock and footer.clock.days and order in footer.clock.days:
-            self.today = footer.clock.days[order]
-            if self.zone and not self.known_now:
-                shown = datetime.combine(self.today, footer.clock.clock or time())
-                self.known_now = instants(shown, self.zone)[0]
+        self.today = self._day(footer.clock) if footer.clock else None
+        if footer.clock and self.today and self.zone and not self.known_now:
+            self.known_now = instants(datetime.combine(self.today, footer.clock.clock or time()), self.zone)[
+                0
+            ]
         self.now = self.known_now or page.filed
         if not self.today and self.now and self.zone:
             self.today = self.now.astimezone(self.zone).date()
 
+    def _day(self, shown: Shown) -> date | None:
+        days = {day for order, day in (shown.days or {}).items() if order in self.orders}
+        return days.pop() if len(days) == 1 else None
+
     def local(self, shown: Shown) -> datetime | None:
         if shown.days:
-            day = shown.days.get(self.order)
+            day = self._day(shown)
         else:
             day = self.today - shown.days_ago * _DAY if self.today and shown.days_ago is not None else None
         return datetime.combine(day, shown.clock or time()) if day else None
@@ -110,7 +113,7 @@ class Clock:
         best, (first, last) = span[0], span
         if shown.clock is None:
             last += _DAY - timedelta(seconds=1)
-        if self.shaky and not (self.known_now and abs(self.known_now - best) < 6 * _HOUR):
+        if self.shaky:
             first, last = first - _HOUR, last + _HOUR
         elif self.one_offset and self.known_now and self.zone:
             then, now = (t.astimezone(self.zone).utcoffset() or timedelta() for t in (best, self.known_now))
@@ -153,7 +156,7 @@ def read_moments(timed: Sequence[tuple[datetime | Shown | None, Clock]]) -> list
         else:
             raise ThreadError(
                 f"The forum shows the date {shown.text[:60]!r}, which wolftally can't read. In your settings "
-                "on the forum, choose a date format with day, month and year, and read the thread signed in."
+                "there, choose a date format with day, month and year, and read the thread signed in."
             )
         moments.append(moment)
     return moments

@@ -24,7 +24,7 @@ def is_challenge(text: str) -> bool:
 
 
 def is_discourse(text: str) -> bool:
-    return bool(re.search(r"name=.generator. content=.Discourse", text))
+    return bool(re.search(r"<meta name=.generator. content=.Discourse", text))
 
 
 def explain_wall(text: str, where: str, status: int = 200) -> str:
@@ -34,6 +34,8 @@ def explain_wall(text: str, where: str, status: int = 200) -> str:
         )
     if status in (404, 410) or (status == 200 and _MISSING.search(text)):
         return f"{where}: the forum says that there is no such thread. Check the address. {_SIGN_IN}"
+    if status in (401, 403) and '"error_type"' in text:
+        return f"{where}: the forum refused to show it. {_SIGN_IN} Or set DISCOURSE_API_KEY."
     if status in (401, 403):
         return f"{where}: the forum refused to show it (status {status}). {_SIGN_IN}"
     if status != 200:

@@ -28,9 +28,10 @@ def read_cookies(path: Path, host: str) -> list[Cookie]:
     if not rows:
         raise ThreadError(f"{path} is not a cookies.txt file. {_EXPORT}")
     cookies = []
-    for domain, _, folder, secure, expires, name, value in rows:
+    for domain, subdomains, folder, secure, expires, name, value in rows:
         site = domain.strip().lower().lstrip(".")
-        ours = site.removeprefix("www.") == host.removeprefix("www.") or host.endswith("." + site)
+        shared = subdomains.upper() == "TRUE" and host.endswith("." + site)
+        ours = shared or site.removeprefix("www.") == host.removeprefix("www.")
         seconds = expires.partition(".")[0]
         expired = seconds.isdecimal() and 0 < int(seconds[:20]) < time.time()
         if ours and not expired and (name + value).isascii() and (name + value).isprintable():

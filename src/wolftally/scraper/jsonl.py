@@ -25,9 +25,14 @@ _decode = msgspec.json.Decoder(Post).decode
 
 def read_jsonl(path: Path, zone: tzinfo | None) -> Thread:
     by_id: dict[str, Post] = {}
+    size = 0
     for place, line in enumerate(_lines(path), 1):
-        if len(line) > limits.PAGE_BYTES:
-            raise ThreadError(f"Line {place} of {path} is over the limit of {limits.PAGE_BYTES:,} bytes.")
+        size += len(line)
+        if len(line) > limits.PAGE_BYTES or size > limits.THREAD_BYTES or place > limits.THREAD_LINES:
+            raise ThreadError(
+                f"At line {place:,}, {path} passes the limit of {limits.PAGE_BYTES:,} characters in a line, "
+                f"{limits.THREAD_BYTES:,} in all or {limits.THREAD_LINES:,} lines. Check that it is a thread."
+            )
         try:
             post = _decode(line)
         except (ValueError, msgspec.DecodeError, RecursionError):
@@ -64,7 +69,7 @@ def _lines(path: Path) -> Iterator[str]:
 def _decode_loosely(line: str, where: str) -> Post:
     """Read a post as other tools write one: numeric ids, nulls, times without seconds."""
     try:
-        fields = json.loads(line)
+        fields = json.loads(line.lstrip("\ufeff"))
         if not isinstance(fields, dict):
             raise ValueError("it is not a JSON object")
         fields = {key.strip().lower(): value for key, value in fields.items() if value is not None}

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from datetime import UTC, datetime
 from operator import attrgetter
 from typing import Self
 from urllib.parse import urlsplit
@@ -82,6 +81,8 @@ class Forum:
                 f"Page {number} of {self.url} leads to another thread. If it has moved, give its new address."
             )
         page.address = self._address
+        if self.per_page and page.number != number and not page.more:
+            page.per_page, page.offset = self.per_page, None  # the URL's offset lies past the end
         return self._note(page)
 
     def posts(self, pages: Sequence[Page]) -> list[Post]:
@@ -92,7 +93,7 @@ class Forum:
             self.date_order = orders[0]
         for page in pages:
             page.per_page = page.per_page or self.per_page
-        by_id = {post.id: post for posts in posts_by_page(pages, self._zone, orders[0]) for post in posts}
+        by_id = {post.id: post for posts in posts_by_page(pages, self._zone, orders) for post in posts}
         return sorted(by_id.values(), key=attrgetter("number"))
 
     def read(self) -> Thread:
@@ -100,7 +101,7 @@ class Forum:
         with page_progress() as advance:
             for _ in range(_PASSES):
                 if pages := self._read_pages(advance):
-                    return Thread(self.posts(pages), self.title, self.url, self.engine, datetime.now(UTC))
+                    return Thread(self.posts(pages), self.title, self.url, self.engine, pages[-1].fetched)
         raise ThreadError(
             f"The pages of {self.url} do not fit together: posts keep being deleted, or the forum does not "
             "give the page that is asked for. Try again, or use saved pages."

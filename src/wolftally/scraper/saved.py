@@ -32,10 +32,10 @@ class _Save(Struct):
 def read_saved(path: Path, access: Access, whole: bool) -> Thread:
     files = _read_files(path)
     pages = [page for _, page in files]
-    order = possible_orders(pages, access.date_order)[0]
+    orders = possible_orders(pages, access.date_order)
     saves = [
-        _Save(file, page, posts, Clock(page, order, access.zone).known_now)
-        for (file, page), posts in zip(files, posts_by_page(pages, access.zone, order), strict=True)
+        _Save(file, page, posts, Clock(page, orders, access.zone).known_now)
+        for (file, page), posts in zip(files, posts_by_page(pages, access.zone, orders), strict=True)
     ]
     oldest_first = _oldest_first(saves)
     if whole or path.is_dir():

@@ -1,6 +1,7 @@
 """A Discourse topic, cut into pages like any other thread."""
 
 import os
+from datetime import UTC, datetime
 from urllib.parse import urlencode
 
 from ..errors import ThreadError
@@ -27,12 +28,14 @@ class TopicPages:
         self._session = session
         self._address = address
         self._topic: Topic | None = None
+        self._listed_at: datetime | None = None
 
     def fetch(self, number: int) -> Page:
         """The topic lists its posts' ids. The list is read anew for its last page, where it grows."""
         topic = self._topic
         fresh = topic is None or number >= _last_page(topic) or number == 1
         if topic is None or fresh:
+            self._listed_at = datetime.now(UTC)
             topic = self._topic = self._get(f"{self._address.thread}.json")
             if not topic.post_stream.stream:
                 raise ThreadError(
@@ -54,7 +57,9 @@ class TopicPages:
                 )
             self._topic = None  # one has been deleted since the list was read
             return self.fetch(number)
-        return topic.page([posts[post] for post in wanted], self._address, number, last)
+        page = topic.page([posts[post] for post in wanted], self._address, number, last)
+        page.fetched = self._listed_at
+        return page
 
     def _get(self, url: str) -> Topic:
         answer = self._session.get(url, {"Accept": "application/json", **api_headers(self._session)})

@@ -10,6 +10,7 @@ from msgspec import Struct
 # Alternatives, best first. Each is XPath, in which `[.name]` tests for a class and `[#name]`
 # for an id that is `name` followed by digits.
 Paths = tuple[str, ...]
+HAS_DIGIT = "[translate(.,'0123456789','')!=.]"
 
 
 class Route(Struct, frozen=True):

@@ -3,7 +3,10 @@
 from .engine import Engine, Route
 
 _HEADING = "*[contains(@class,'cAuthorPane_author') or contains(@class,'ipsEntry__username')]"
-_EDIT = "*[@data-excludequote][.//time]"
+_EDIT = (
+    ".//time/ancestor::*[@data-excludequote or self::*[.ipsEdited] or "
+    "self::span[.ipsType_light][strong/time]][not(ancestor::blockquote)]"
+)
 
 ENGINE = Engine(
     name="invision",
@@ -18,9 +21,9 @@ ENGINE = Engine(
     posts=("//article[#elComment_]", "//*[#elComment_]"),
     title=("//h1[.ipsType_pageTitle]", "//h1[.ipsPageHeader__title]"),
     page=("//*[.ipsPagination_active]", "//*[.ipsPagination__active]"),
-    pager=("//*[.ipsPagination]/@data-pages", "//*[.ipsPagination]//a/@data-page"),
+    pager=("//*[.ipsPagination]/@data-pages", "//*[.ipsPagination]//a"),
     per_page=("//@data-ipspagination-perpage",),
-    body=(".//div[@data-role='commentContent'][1]", ".//*[@data-role='commentContent']"),
+    body=(".//div[@data-role='commentContent'][1]", ".//*[.ipsType_richText]", ".//*[.ipsRichText]"),
     author=(
         f".//h3/self::{_HEADING}//a[1]",
         f".//{_HEADING}//a[1]",
@@ -32,6 +35,6 @@ ENGINE = Engine(
         ".//*[.ipsEntry__date]/descendant-or-self::time/@datetime",
         ".//time/@datetime",
     ),
-    edit=(".//time/ancestor::*[@data-excludequote][1]",),
-    not_body=f".//{_EDIT} | .//div[@data-role='memberSignature']",
+    edit=(_EDIT,),
+    not_body=f"{_EDIT} | .//div[@data-role='memberSignature']",
 )

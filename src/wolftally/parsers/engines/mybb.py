@@ -43,6 +43,7 @@ ENGINE = Engine(
     date=(
         f".//{_DATE}/span[not(self::*[.post_edit])]/@title | .//{_DATE}/text()",
         ".//*[.post_date]//text()[not(ancestor::*[.post_edit])]",
+        "self::table//td[.tcat]/div[.smalltext][1]",
         "self::table//tr[last()]/td[1]/span[.smalltext]",
     ),
     edit=(

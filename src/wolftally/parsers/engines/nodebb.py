@@ -1,8 +1,9 @@
 """NodeBB."""
 
-from .engine import Engine, Route
+from .engine import HAS_DIGIT, Engine, Route
 
 _PAGINATION = "substring-after(//script[contains(.,'\"pageCount\":')],'\"pagination\":')"
+_OWN = "[not(ancestor::*[@component='post/parent'])]"  # not about the post that it replies to
 
 ENGINE = Engine(
     name="nodebb",
@@ -15,7 +16,7 @@ ENGINE = Engine(
         ),
     ),
     # Replies that a reader has unfolded under a post are copies of later posts.
-    posts=("//*[@component='post'][@data-pid][not(ancestor::*[@component='post/replies'])]",),
+    posts=("//*[@component='post'][not(ancestor::*[@component='post/replies'])]",),
     title=("//*[@component='topic/title']",),
     page=(
         f"substring-before(substring-after({_PAGINATION},'\"currentPage\":'),',')",
@@ -25,12 +26,15 @@ ENGINE = Engine(
         f"substring-before(translate(substring-after({_PAGINATION},'\"pageCount\":'),'}}',','),',')",
         "//*[.pagination]//a/@data-page",
     ),
-    id=("@data-pid",),
+    id=("@data-pid", f"substring-after((.//a[contains(@href,'/post/')]{_OWN})[1]/@href,'/post/')"),
     body=(".//div[@component='post/content'][1]", ".//*[@component='post/content']"),
-    author=("@data-username", ".//*[@itemprop='author']/@data-username", ".//a/@data-username"),
+    author=("@data-username", ".//a/@data-username", f".//a[contains(@href,'/user/')]{_OWN}/text()"),
     number=("@data-index",),
-    stamp=("@data-timestamp", ".//*[@itemprop='datePublished']/@content", ".//*[.timeago]/@title"),
-    edit=(".//*[@component='post/editor'][string(@data-editor)]",),
+    stamp=("@data-timestamp", ".//*[@itemprop='datePublished']/@content", f".//*[.timeago]{_OWN}/@title"),
+    edit=(
+        ".//*[@component='post/editor']"
+        f"[string(@data-editor) or (not(@data-editor) and */@title{HAS_DIGIT})]",
+    ),
     not_body=".//div[@component='post/signature']",
     counts_from=0,
     hides_numbers=True,

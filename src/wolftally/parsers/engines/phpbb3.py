@@ -1,6 +1,6 @@
 """phpBB 3, in styles that descend from prosilver or subsilver2."""
 
-from .engine import Engine, Route
+from .engine import HAS_DIGIT, Engine, Route
 
 _URLS = {
     "thread": "{root}viewtopic.php?t={id}",
@@ -43,8 +43,10 @@ ENGINE = Engine(
     per_page=("//input/@data-per-page",),
     offset=r"(?:[?&]start=|-t\d+-s?|topic\d+-)(\d+)",
     zone=(
-        "//*[self::li or self::p or self::div or self::span][not(.//li or .//p or .//div)]"
-        "[contains(.,'UTC') or contains(.,'GMT')][string-length()<300][last()]",
+        "//*[self::li or self::p][.rightside][contains(.,'UTC')]",
+        "//p[.datetime][contains(.,'UTC')]",
+        "//*[contains(@id,'footer') or contains(@class,'footer')]"
+        "//text()[contains(.,'UTC')][not(ancestor::a)]/..",
     ),
     clock=("//p[.time]", "//p[.rightside][contains(.,':')]"),
     id=("@id", f".//{_ANCHOR}/@name"),
@@ -52,6 +54,8 @@ ENGINE = Engine(
         ".//div[.content][1]",
         "self::table//div[.postbody][1]",
         "self::table//*[.postbody][1]",
+        ".//*[.content]",
+        ".//*[contains(@class,'content') or contains(@class,'post-text')][not(.//*[.author])]",
     ),
     author=(
         f".//p[.author]//{_NAME}",
@@ -73,9 +77,10 @@ ENGINE = Engine(
         ".//td[.gensmall]/div[last()]/text()",
         ".//*[contains(@class,'date') or contains(@class,'time')][not(ancestor-or-self::*[.postprofile])]",
     ),
+    # A notice can also say that the topic was bumped, or that its attachments are for members.
     edit=(
-        ".//div[.notice][contains(.,':')]",
-        "self::table//div[.postbody]/following-sibling::*[.gensmall][contains(.,':')]",
+        f".//div[.notice]{HAS_DIGIT}[not(node()[1][self::br] or contains(.,'bumped'))]",
+        f"self::table//*[.postbody]/following-sibling::*[.gensmall]{HAS_DIGIT}",
     ),
     not_body=".//div[.signature] | .//div[.notice] | .//dl[.postprofile] | .//div[.back2top]",
     # A spoiler has the same classes, but hides its text behind a button.

@@ -55,6 +55,5 @@ ENGINE = Engine(
         ".//span[.edited]/@title",
     ),
     not_body=".//div[.moderatorbar] | .//div[.signature] | .//div[.under_message]",
-    quotes=".//div[.quote]",
     counts_from=0,
 )

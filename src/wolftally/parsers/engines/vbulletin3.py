@@ -1,6 +1,6 @@
 """vBulletin 3, and what later versions kept of it."""
 
-from .engine import Engine, Route
+from .engine import HAS_DIGIT, Engine, Route
 
 QUERY_ROUTE = Route(
     r"(?P<root>[^?#]*/)(?:showthread|printthread|subscription)\.php\?(?:[^#]*&)?t=(?P<id>\d+)",
@@ -18,10 +18,11 @@ ZONE = (
     "//*[@id='footer_time']",
     "//div[not(div)][span[.time]][contains(.,'GMT') or contains(.,'WEZ') or contains(.,'UTC')]",
 )
-# Quotes and code are an inset box under a label. A site's own spoiler is a label beside a button.
+# Quotes and code are a box under a label. A site's own spoiler is the same, with a button by the label.
 QUOTES = (
-    ".//*[.alt2][contains(@style,'inset')]/ancestor::div[contains(@style,'margin')][1]"
-    " | .//*[self::b or self::strong][following-sibling::*[1][self::input[@type='button']]]"
+    ".//div[contains(@style,'margin')][not(*[1]//input)]"
+    "[*[.alt2] or table//td[.alt2] or (*[1][.smallfont] and (table or pre))]"
+    " | .//input[@type='button']/parent::div[not(br)]/*[self::b or self::strong]"
 )
 
 _BODY = "div[#post_message_]"
@@ -62,7 +63,7 @@ ENGINE = Engine(
         ".//td[.thead]//text()[not(ancestor::a)]",
         ".//*[contains(@class,'date')]",
     ),
-    edit=(f".//{_BODY}/following::em[span[.time] or parent::div[.smallfont]][contains(.,';')]",),
+    edit=(f".//{_BODY}/following::em[span[.time] or parent::div[.smallfont]]{HAS_DIGIT}",),
     quotes=QUOTES,
     one_offset=True,
 )
