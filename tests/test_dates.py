@@ -85,6 +85,18 @@ def test_today_and_yesterday(text, language, days):
     assert (shown.days_ago, shown.clock) == (days, time(0, 30))
 
 
+@pytest.mark.parametrize(
+    ("text", "language", "minutes"),
+    [
+        ("55 minutes ago", "en", (55, 56)),
+        ("vor 23 Stunden", "de", (1380, 1440)),
+        ("A moment ago", "en", (0, 1)),
+    ],
+)
+def test_time_ago_is_as_coarse_as_its_unit(text, language, minutes):
+    assert read_date(text, language).ago == tuple(timedelta(minutes=count) for count in minutes)
+
+
 @pytest.mark.parametrize("text", ["", "Feb 30, 2026 10:00", "Mar 17, 2026 25:00", "Mar 17 10:00", "soon"])
 def test_what_is_no_date(text):
     assert read_date(text, "en") is None

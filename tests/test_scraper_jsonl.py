@@ -18,7 +18,7 @@ from wolftally.errors import ThreadError
 from wolftally.reports.jsonl import write_posts
 from wolftally.scraper.source import Access, read_thread
 
-LINE = '{"number": 0, "author": "Zoë", "html": "Hi"}'
+LINE = '{"number": 0, "author": "Zoë ", "html": "Hi"}'
 EVENING = datetime(2026, 3, 17, 20, 5, tzinfo=UTC)
 
 
@@ -65,7 +65,8 @@ def test_a_repeated_id_is_a_revision(tmp_path):
     [
         (LINE + '\n{"number": 1, "html": ""}', "Line 2.*`author`"),
         (LINE[:-3], "Line 1"),
-        ("[" * 100_000, "Line 1"),
+        (f"[{LINE}]", "JSON array"),
+        ('{"a":' * 100_000, "Line 1"),
         (line(time="03/04/2026 10:00"), "ISO 8601"),
         (line(time="2026-03-04"), "ISO 8601"),
         (line(time="0001-01-01T00:00:00+01:00"), "out of range"),
@@ -73,7 +74,7 @@ def test_a_repeated_id_is_a_revision(tmp_path):
         (LINE.encode("cp1252"), "not UTF-8"),
         (gzip.compress(LINE.encode())[:-5], "cut short"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_bad_input_names_its_cause(tmp_path, content, message):
     with pytest.raises(ThreadError, match=message):
@@ -91,7 +92,7 @@ instants = st.datetimes(datetime(2000, 1, 1), datetime(2100, 1, 1), timezones=st
 posts = st.builds(
     Post,
     number=st.integers(0, 9999),
-    author=st.text(),
+    author=st.text().map(str.strip),
     html=st.text(),
     id=st.text(min_size=1),
     time=st.none() | instants,

@@ -20,8 +20,8 @@ _COMMON_LANGUAGES = (
     *("pl", "cs", "hr", "hu", "ro", "tr", "ru", "uk", "el", "id"),
 )
 _JUST_NOW = re.compile(r"less than (?:a|1|one) minute ago|a moment ago|just now")
-_UNITS = (*(timedelta(days=days) for days in (366, 31, 7, 1)), timedelta(hours=1), timedelta(minutes=1))
-_BASE = datetime(2001, 8, 31, 12)
+_UNITS = (*(timedelta(days=days) for days in (365, 31, 7, 1)), timedelta(hours=1), timedelta(minutes=1))
+_BASE = datetime(2001, 8, 31, 12)  # a month before it is 31 days, and a year 365
 
 
 @lru_cache(maxsize=4096)
@@ -64,8 +64,8 @@ def time_ago(phrase: str, language: str) -> tuple[timedelta, timedelta] | None:
     if then is None or then.tzinfo or not timedelta(0) <= _BASE - then < timedelta(days=20_000):
         return None
     least = _BASE - then
-    # The phrase's own unit is the largest that fits; a month or a year can be a little short.
-    unit = next((unit for unit in _UNITS if least >= unit * 0.9), _UNITS[-1])
+    # The phrase's own unit is the largest that fits.
+    unit = next((unit for unit in _UNITS if least >= unit), _UNITS[-1])
     return least, least + unit
 
 

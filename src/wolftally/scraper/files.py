@@ -23,6 +23,8 @@ def read_file(path: Path, likely: Engine | None = None) -> Page:
     with path.open("rb") as file:
         data = file.read(limits.SAVED_BYTES + 1)
     where, url, fetched, charset = str(path), None, None, None
+    if not data:
+        raise ThreadError(f"{where} is empty. Save the page again.")
     if len(data) > limits.SAVED_BYTES:
         raise ThreadError(f"{where} is over the limit of {limits.SAVED_BYTES:,} bytes. Save it as HTML only.")
     if data.startswith(b"bplist"):

@@ -42,6 +42,7 @@ def read_jsonl(path: Path, zone: tzinfo | None) -> Thread:
         # The post is still ours alone, and copying each one would cost as much as decoding it.
         if not post.id:
             force_setattr(post, "id", str(post.number))
+        force_setattr(post, "author", post.author.strip())
         by_id[post.id] = revise(by_id[post.id], post) if post.id in by_id else post
     posts = sorted(by_id.values(), key=attrgetter("number"))
     _refuse_shared_numbers(posts, path)
@@ -69,6 +70,8 @@ def _lines(path: Path) -> Iterator[str]:
 def _decode_loosely(line: str, where: str) -> Post:
     """Read a post as other tools write one: numeric ids, nulls, times without seconds."""
     try:
+        if line.lstrip().startswith("["):
+            raise ValueError("the file is a JSON array")
         fields = json.loads(line.lstrip("\ufeff"))
         if not isinstance(fields, dict):
             raise ValueError("it is not a JSON object")
@@ -81,7 +84,7 @@ def _decode_loosely(line: str, where: str) -> Post:
                 fields[key] = _iso_time(key, shown)
         return msgspec.convert(fields, Post, strict=False)
     except (ValueError, msgspec.ValidationError, RecursionError) as error:
-        reason = error.msg if isinstance(error, json.JSONDecodeError) else error
+        reason = f"it is not JSON ({error.msg})" if isinstance(error, json.JSONDecodeError) else error
         raise ThreadError(
             f"{where} is not a post: {reason}. Each line must be one JSON object, "
             'such as {"number": 1, "author": "Alder", "html": "Hello"}.'
