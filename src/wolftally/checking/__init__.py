@@ -1,0 +1,1 @@
+"""Posted tallies against a recount."""

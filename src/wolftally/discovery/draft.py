@@ -1,0 +1,154 @@
+"""`init`: the findings as a commented game file."""
+
+import json
+import os
+import re
+import secrets
+import textwrap
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from ..data.posts import Thread
+from ..data.ruleset import built_in
+from ..errors import WolftallyError
+from ..parsers.session_ids import without_sessions
+from ..reports.document import Document, bold, printable
+from ..scraper.source import is_url, read_thread
+from ..sources import Options, is_game_file
+from .findings import Findings, find_game
+
+_WIDTH = 100
+_HEAD = """\
+# A game file for wolftally. Go through each CHECK: it marks something guessed from the thread.
+# Keep this file from the players: it holds the seed, and any roles and orders that you add."""
+_HELP = {
+    "thread": "The thread: a URL, or a path relative to this file.",
+    "rules": "wolftally rules lists the rule sets. Change any setting under [house].",
+    "gm": "Nothing that a GM posts is a vote.",
+    "players": "Those who started the game, spelt as on the forum.",
+    "subs": "post is the first post at which the newcomer holds the seat.",
+    "forum_timezone": "The zone in which the forum shows its times.",
+    "date_order": "How the forum writes dates.",
+    "cookies": "For a members-only forum. The file is as good as a password.",
+    "seed": "Every random draw follows from it.",
+}
+_NEEDS_ZONE = "The pages give no time zone, and a deadline needs one: set forum_timezone before counting."
+_NEXT_DAY = """\
+# Each day can have a section. wolftally removes the lynched; you add who else is gone.
+# [day.{day}]
+# dead = ["Name"]"""
+
+
+def write_game_file(source: str, output: Path, options: Options) -> Document:
+    """Returns what to tell the GM."""
+    _check_output(output)
+    if is_game_file(source):
+        raise WolftallyError(f"{source} looks like a game file. Give init the thread: a URL or saved pages.")
+    thread = read_thread(source, options.access())
+    findings = find_game(thread, source, options.rules, options.timezone)
+    game = findings.game()
+    if game.rules.daily_deadline and not all(post.time for post in thread.posts):
+        findings.assumed["forum_timezone"] = _NEEDS_ZONE
+    findings.table |= _own_keys(source, thread, output.parent, options)
+    text = "\n".join(_lines(findings))
+    try:
+        with output.open("x", encoding="utf-8", errors="replace") as file:
+            file.write(text + "\n")
+    except FileExistsError:
+        raise _exists(output) from None
+    return [
+        ["Wrote ", bold(str(output)), ". Check these, which are marked CHECK in the file:"],
+        *([f"  {sentence}"] for sentence in findings.assumed.values()),
+        [
+            "Then count with: ",
+            bold(f'wolftally count "{output}"' if " " in str(output) else f"wolftally count {output}"),
+        ],
+    ]
+
+
+def _exists(output: Path) -> WolftallyError:
+    return WolftallyError(f"{output} exists, and init never overwrites. Choose another name with -o.")
+
+
+def _check_output(output: Path) -> None:
+    if os.path.lexists(output):
+        raise _exists(output)
+    if not output.parent.is_dir():
+        raise WolftallyError(f"There is no folder {output.parent} to write {output.name} in.")
+    if not is_game_file(str(output)):
+        raise WolftallyError(f"A game file's name ends in .toml: try -o {output}.toml.")
+
+
+def _own_keys(source: str, thread: Thread, folder: Path, options: Options) -> dict[str, Any]:
+    """The keys that come from the command and not from the posts."""
+    address = without_sessions(thread.url or source.strip()).rstrip("?&;") if is_url(source) else None
+    own_rules = options.rules and options.rules not in built_in() and Path(options.rules).is_file()
+    keys = {
+        "thread": address or _relative(Path(source), folder),
+        "rules": own_rules and _relative(Path(str(options.rules)), folder),
+        "date_order": options.date_order and options.date_order.upper(),
+        "cookies": options.cookies and _relative(options.cookies, folder),
+        "seed": secrets.token_hex(16),
+    }
+    return {key: value for key, value in keys.items() if value}
+
+
+def _relative(path: Path, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+    except ValueError:  # on another Windows drive
+        return path.resolve().as_posix()
+
+
+def _lines(findings: Findings) -> Iterator[str]:
+    table = findings.table
+
+    def check(path: str) -> Iterator[str]:
+        if path in findings.assumed:
+            yield from (
+                f"# {line}" for line in textwrap.wrap(_plain(f"CHECK: {findings.assumed[path]}"), _WIDTH)
+            )
+
+    yield _HEAD
+    for key, help_text in _HELP.items():
+        if key in table or key in findings.assumed:
+            line = _key(key, table[key]) if key in table else f'# {key} = "Europe/Stockholm"'
+            yield from ("", f"# {help_text}", *check(key), line)
+    if "aliases" in table:
+        yield from ("", *check("aliases"), "[aliases]")
+        yield from (_key(_value(name), others) for name, others in table["aliases"].items())
+    house = table.get("house", {})
+    yield from ("", "[house]", *check("house.deadline"), *(_key(*setting) for setting in house.items()))
+    if "deadline" not in house:
+        yield '# deadline = "20:00 GMT"  # a daily one'
+    days = table.get("day", {})
+    for day in sorted(days):
+        yield from ("", f"[day.{day}]")
+        for key, value in days[day].items():
+            yield from (*check(f"day.{day}.{key}"), _key(key, value))
+    yield from ("", _NEXT_DAY.format(day=max(days, default=1) + 1))
+
+
+def _plain(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def _key(key: str, value: Any) -> str:
+    line = f"{key} = {_value(value)}"
+    if len(line) <= _WIDTH or not isinstance(value, list):
+        return line
+    return "\n".join([f"{key} = [", *(f"    {_value(item)}," for item in value), "]"])
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_value, value))}]"
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{key} = {_value(item)}' for key, item in value.items())} }}"
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%dT%H:%M:%SZ}"
+    # TOML's strings are JSON's, but for DEL. Marks that reorder text are escaped so that they can't mislead.
+    text = json.dumps(value, ensure_ascii=False)
+    return re.sub("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda mark: f"\\u{ord(mark[0]):04x}", text)

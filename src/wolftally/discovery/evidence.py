@@ -1,0 +1,171 @@
+"""One reading of a thread: who runs it, who votes for whom, and whom the GM lists."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec import Struct
+
+from .. import limits
+from ..data.posts import Post
+from ..data.roster import name_key
+from ..data.speech import NO_LYNCH, Announcement
+from ..parsers.announcements import read_announcement
+from ..parsers.listing import Directory, post_lines
+from ..parsers.names import Matcher
+from ..parsers.notices import read_gms
+from ..parsers.reading import read_post
+from ..parsers.rolls import read_rolls
+from ..parsers.tallies import PostedTally, TallyReader
+from ..parsers.votes import read_calls
+
+_MAY_BE_A_TALLY = re.compile(r"(?:vote ?count|tally|not vot)")
+_MOST_AUTHORS = 4 * limits.PLAYERS
+
+
+class Cast(Struct, frozen=True, gc=False):
+    """A bold vote."""
+
+    post: int
+    voter: str
+    typed: str
+
+
+class Sighting(Struct, frozen=True):
+    """The players whom a GM's tally, or list of the living, names."""
+
+    post: int
+    names: tuple[str, ...]
+    whole: bool  # it names all the living
+    tally: bool = True
+    votes: dict[str, str] = {}
+    day: int | None = None  # as a tally's heading has it
+
+
+class Evidence:
+    """Everyone goes by their account's name, or, if they never posted, by the GM's first spelling."""
+
+    def __init__(self, posts: Sequence[Post]) -> None:
+        self.posts = [post for post in posts if not post.deleted]
+        self._spelt: dict[str, str] = {}
+        self.posts_by: dict[str, list[Post]] = {}
+        for post in self.posts:
+            if name_key(post.author):
+                self.posts_by.setdefault(self._spelling(post.author), []).append(post)
+        self.calling: set[int] = set()  # the posts that hold any vote, unvote or absence
+        votes = list(self._read_votes())
+        busiest = sorted(self.posts_by, key=lambda name: -len(self.posts_by[name]))[:_MOST_AUTHORS]
+        self.authors, self._directory = frozenset(busiest), Directory(busiest)
+        self._matcher = Matcher({name: [name] for name in busiest})
+        self._tallies = TallyReader(self._directory, lambda typed: bool(self.fits(typed)))
+        self.gms = self._find_gms(votes)
+        self.authors -= set(self.gms)
+        self.votes = [vote for vote in votes if vote.voter not in self.gms]
+        self.gm_posts = sorted((p for gm in self.gms for p in self.posts_by[gm]), key=lambda p: p.number)
+        self.lines = {post.number: read_post(post_lines, post, post.html) for post in self.gm_posts}
+        self.announced: dict[int, Announcement] = {
+            post.number: said for post in self.gm_posts if (said := read_announcement(post.html))
+        }
+        start = self.votes[0].post if self.votes else self.posts[-1].number + 1
+        self.set_up = [post for post in self.gm_posts if post.number < start]
+        self.listed = self._read_roster()
+        self.sightings = [seen for post in self.gm_posts for seen in self._read_sightings(post)]
+
+    def _spelling(self, name: str) -> str:
+        return self._spelt.setdefault(name_key(name), name.strip())
+
+    def fits(self, typed: str) -> tuple[str, ...]:
+        return self._matcher.match(typed, self.authors, 0).seats
+
+    def author_named(self, typed: str) -> str | None:
+        seats = self.fits(typed)
+        return seats[0] if len(seats) == 1 and seats[0] != NO_LYNCH else None
+
+    def _read_votes(self) -> Iterator[Cast]:
+        for post in self.posts:
+            if calls := read_post(read_calls, post, post.html):
+                self.calling.add(post.number)
+                bold = [call for call in calls if call.bold and call.verb == "vote" and call.name]
+                if bold and name_key(post.author):
+                    yield Cast(post.number, self._spelling(post.author), bold[-1].name)
+
+    def _find_gms(self, votes: Sequence[Cast]) -> list[str]:
+        """The thread's starter, and whoever opens days or posts tallies without playing."""
+        first = self.posts[0]
+        starter = self._spelling(first.author)
+        real = Counter(
+            vote.voter for vote in votes if self.author_named(vote.typed) not in (None, vote.voter)
+        )
+        voted_on = Counter(self.author_named(vote.typed) for vote in votes)
+        opening = read_post(post_lines, first, first.html)
+        named = set(read_gms(opening, self._directory))
+        listed = {entry.name for roll in read_rolls(opening, self._directory) for entry in roll.entries}
+        gms = []
+        for author, posts in self.posts_by.items():
+            if author == starter:
+                plays = real[author] and voted_on[author] and not read_announcement(first.html)
+                if not plays or self._duties(posts) > real[author] - 1:
+                    gms.append(author)
+            elif author not in listed and (play := real[author] + voted_on[author]) < 3:
+                works = self._duties(posts) > 3 * play
+                if works or (author in named and not real[author]):
+                    gms.append(author)
+        return gms
+
+    def _duties(self, posts: Iterable[Post]) -> int:
+        """How many of these posts do a GM's work."""
+        done = 0
+        for post in posts:
+            html = post.html.lower()
+            if _MAY_BE_A_TALLY.search(html) and read_post(self._tallies.in_post, post, post.html):
+                done += 1
+            elif "day" in html and ("<b" in html or "bold" in html or "<strong" in html or "<h" in html):
+                said = read_post(read_announcement, post, post.html)
+                done += bool(said and said.number is not None and not read_calls(post.html))
+        return done
+
+    def _people(self, typed: Iterable[str]) -> dict[str, str]:
+        """Whom each name in one list stands for. A near miss is never taken for another who is listed."""
+        names = list(dict.fromkeys(typed))
+        exact = {name for name in names if name in self.posts_by}
+        people = {}
+        for name in names:
+            like = name if name in exact else self.author_named(name)
+            people[name] = like if like and (name in exact or like not in exact) else self._spelling(name)
+        return {
+            name: who for name, who in people.items() if who not in (*self.gms, NO_LYNCH) and name_key(who)
+        }
+
+    def _read_roster(self) -> list[str]:
+        """The players in the first post that lists them."""
+        for post in self.set_up:
+            rolls = read_rolls(self.lines[post.number], self._directory)
+            if any(roll.kind != "dead" for roll in rolls):
+                names = self._people(entry.name for roll in rolls for entry in roll.entries)
+                if len(listed := list(dict.fromkeys(names.values()))) > 1:
+                    return listed
+        return []
+
+    def _read_sightings(self, post: Post) -> Iterator[Sighting]:
+        if post is self.posts[0]:
+            return  # GMs keep it up to date, so it is no record of any one day
+        for tally in self._tallies.in_post(post.html):
+            yield self._sighting(post, tally)
+        edited_in = post in self.set_up[:3] and post.number not in self.announced
+        for roll in () if edited_in else read_rolls(self.lines[post.number], self._directory):
+            if roll.kind == "living" and sum(entry.known for entry in roll.entries) > 1:
+                names = self._people(entry.name for entry in roll.entries if not entry.gone)
+                yield Sighting(post.number, tuple(names.values()), whole=True, tally=False)
+
+    def _sighting(self, post: Post, tally: PostedTally) -> Sighting:
+        people = self._people(voter for wagon in tally.wagons for voter in wagon.voters)
+        votes = {
+            people[voter]: self.author_named(wagon.target) or self._spelling(wagon.target)
+            for wagon in tally.wagons
+            for voter in wagon.voters
+            if wagon.target and voter in people
+        }
+        names = tuple(dict.fromkeys(people.values()))
+        return Sighting(
+            post.number, names, tally.lists_everyone and len(names) > 2, votes=votes, day=tally.day
+        )

@@ -1,0 +1,150 @@
+"""Lines that list players, as tallies and rosters do, cut into names, numbers and what stands between."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Literal
+
+from msgspec import Struct
+
+from .wording import LETTER, as_line, spoken_lines, visible
+
+_LONGEST_LINE = 30_000  # room for the most players that a game can have
+_LONGEST_NAME = 24  # tokens
+_TOKEN = re.compile(r"[^\W_]+|\S")
+_ASIDE = re.compile(r"[(\[{](?:[^()\[\]{}]|\([^()]{0,80}\)|\[[^\[\]]{0,80}\]){0,600}[)\]}]")
+# "L-2" is two votes short of a lynch.
+_NOTE = re.compile(r"[LE] ?[-–] ?\d+\b|# ?\d+|x\d\b|<[-=]+[^,]{0,40}$")
+_ARROW = re.compile(r"[-=–—]{1,9}>{1,3}|>>|[→⇒➜➔➙⟶]")
+_WORDS = re.compile(r"[^\W_]+(?:(?:[-_'’/]+|\.(?=\w))[^\W_]+)*")
+_JOINERS = frozenset("_.-'’\\")
+_CELL_END = re.compile(r"</t[dh]>", re.I)
+_BBCODE_BREAK = re.compile(r"\[(?:\*|/?(?:tr|li|br|hr|list|[uo]l|area|table)(?:=[^\[\]]{0,200})?)\]", re.I)
+_BBCODE_CELL = re.compile(r"\[/t[dh]\]", re.I)
+_BBCODE = re.compile(
+    r"\[/?(?:[biu]|t[dh]|h\d?|url|colou?r|size|font|cent(?:er|re)|left|right|indent|spoiler|quote|code|user"
+    r"|post|goto|mention|highlight|heading|su[bp])(?:=[^\[\]]{0,2000})?\](?!\()",
+    re.I,
+)
+_STRUCK = re.compile(r"\[(s|strike)\][^\n]{0,200}?\[/\1\]|(?<!\\)~~[^~\n]{1,200}~~", re.I)
+_MARKDOWN_LINK = re.compile(r"(?<!\\)\[([^\[\]]{0,200})\]\(https?://[^\s()]{0,2000}\)")
+_MARKDOWN_ESCAPE = re.compile(r"\\([^\w\s]|_)")
+_BOLD_START = re.compile(r"\W{0,9}?(?:\*\*|\[b\])", re.I)
+
+
+class Text(Struct, frozen=True, gc=False):
+    """One line, without its markup."""
+
+    text: str
+    bold: bool = False  # at its first letter
+
+
+class Part(Struct, frozen=True, gc=False):
+    # An aside is what brackets hold; a note is a post's number or the like; a mark is punctuation.
+    kind: Literal["name", "words", "number", "aside", "note", "arrow", "mark"]
+    text: str  # a name is spelt as the directory has it
+
+
+def post_lines(html: str) -> list[Text]:
+    """The author's own lines, without what is struck out."""
+    lines = []
+    for line in map(as_line, spoken_lines(_CELL_END.sub(r" | \g<0>", html))):
+        letter = LETTER.search(line.text)
+        bold = bool(letter and line.marks[letter.start()] == "b")
+        lines += [Text(typed.text, bold) for typed in typed_lines(" ".join(line.text.split()))]
+    return lines
+
+
+def typed_lines(source: str) -> list[Text]:
+    """The same for BBCode, Markdown or plain text."""
+    lines = []
+    for typed in _BBCODE_BREAK.sub("\n", _STRUCK.sub("", source)).splitlines():
+        text = _MARKDOWN_LINK.sub(r"\1", _BBCODE.sub("", _BBCODE_CELL.sub(" | ", typed)))
+        text = " ".join(unicodedata.normalize("NFKC", visible(_MARKDOWN_ESCAPE.sub(r"\1", text))).split())
+        if text:
+            lines.append(Text(text[:_LONGEST_LINE], bool(_BOLD_START.match(typed))))
+    return lines
+
+
+class Directory:
+    """Finds whole names in a line, whatever their case, spacing and accents. The longest wins."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._exact: dict[str, str] = {}
+        self._loose: dict[str, str] = {}
+        self._starts: set[str] = set()
+        for name in names:
+            typed = unicodedata.normalize("NFKC", visible(name))
+            tokens = _TOKEN.findall(typed)[:_LONGEST_NAME]
+            exact, loose = " ".join(tokens).casefold(), "".join(map(_letters, tokens))
+            for table, key in (self._exact, exact), (self._loose, loose):
+                table.setdefault(key, name)
+                self._starts.update(key[:end] for end in range(1, len(key) + 1))
+        self._loose.pop("", None)
+
+    def split(self, line: str) -> list[Part]:
+        parts: list[Part] = []
+        at = 0
+        while token := _TOKEN.search(line, at):
+            part, at = self._part(line, token)
+            if part.kind == "words" and parts and parts[-1].kind == "words" and len(parts[-1].text) < 200:
+                part = Part("words", f"{parts.pop().text} {part.text}")
+            parts.append(part)
+        return parts
+
+    def _part(self, line: str, token: re.Match[str]) -> tuple[Part, int]:
+        start = token.start()
+        name, end = self._name(line, start)
+        if (note := _NOTE.match(line, start)) and note.end() > end and not self._starts_name(line, note):
+            return Part("note", note[0]), note.end()
+        if name:
+            return Part("name", name), end
+        if aside := _ASIDE.match(line, start):
+            return Part("aside", aside[0]), aside.end()
+        if arrow := _ARROW.match(line, start):
+            return Part("arrow", arrow[0]), arrow.end()
+        if token[0].isdecimal() and len(token[0]) < 7:
+            return Part("number", token[0]), token.end()
+        if words := _WORDS.match(line, start):
+            return Part("words", words[0]), words.end()
+        return Part("mark", token[0]), token.end()
+
+    def _starts_name(self, line: str, note: re.Match[str]) -> bool:
+        """In "Birch <- Alder" the arrow points from a voter, and in "<- lynch" from a remark."""
+        letter = LETTER.search(line, note.start(), note.end())
+        return bool(note[0][0] == "<" and letter and self._name(line, letter.start())[0])
+
+    def _name(self, line: str, start: int) -> tuple[str | None, int]:
+        exact = max(self._exact_names(line, start), default=(start, None))
+        loose = max(self._loose_names(line, start), default=(start, None))
+        # "Vex 2" is Vex and a total, even where Vex2 plays too.
+        longer = loose[0] > exact[0] and not (exact[1] and line[exact[0] : loose[0]].strip(" -").isdecimal())
+        end, name = loose if longer else exact
+        return name, end
+
+    def _exact_names(self, line: str, start: int) -> Iterator[tuple[int, str | None]]:
+        key = ""
+        for token in _TOKEN.finditer(line, start):
+            key = f"{key} {token[0].casefold()}".lstrip()
+            if key not in self._starts:
+                return
+            if key in self._exact:
+                yield token.end(), self._exact[key]
+
+    def _loose_names(self, line: str, start: int) -> Iterator[tuple[int, str | None]]:
+        key = ""
+        for _, token in zip(range(_LONGEST_NAME), _TOKEN.finditer(line, start), strict=False):
+            if letters := _letters(token[0]):
+                key += letters
+                if key not in self._starts:
+                    return
+                if key in self._loose:
+                    yield token.end(), self._loose[key]
+            elif not key or token[0] not in _JOINERS or line[token.start() - 1] == " ":
+                return
+
+
+@lru_cache(maxsize=8192)
+def _letters(token: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", token.casefold())))

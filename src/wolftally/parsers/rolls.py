@@ -1,0 +1,130 @@
+"""A GM's lists of players: everyone, the living, the dead."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from .listing import Directory, Part, Text
+
+Kind = Literal["players", "living", "dead", "others"]
+_KINDS: dict[Kind, re.Pattern[str]] = {
+    "others": re.compile(
+        r"\b(?:\w*vot\w+|prod\w*|v/?la|absent|subs|substitutes?|reserves?|replace\w*|spectators?|mods?|gms?"
+        r"|moderators?|hosts?|review\w*|rules?|roles?|links?|wolves|mafia|winners?|needed|confirm)\b",
+        re.I,
+    ),
+    "dead": re.compile(r"\b(?:dead|deceased|graveyard|eliminated|\w*killed|lynched|fallen|ghosts?)\b", re.I),
+    "living": re.compile(
+        r"\b(?:alive|living|remain(?:ing)?|surviv\w+|still (?:standing|in|playing))\b", re.I
+    ),
+    "players": re.compile(
+        r"\b(?:player ?(?:s|list)|playing|roster|cast|participants|signed up|villagers)\b", re.I
+    ),
+}
+_LONGEST_LABEL = 5  # words
+_NUMBERING = re.compile(r"(?:#?\d{1,3} ?[.):-]+|[-*•·>]+ ) ?")
+_GONE = re.compile(r"\b(?:dead|died|\w*killed|\w*lynched|eliminated|executed|eaten|shot)\b|[†✝☠]", re.I)
+_AFTER_NAME = re.compile(r"(?:rep|sub|was|the|who|hydra|aka|is)", re.I)
+_REMARK = re.compile(r" [-–—] |[,:*†]| [(\[]| (?:rep\b|replac)", re.I)
+_ROW = re.compile(r"[(\[{] ?(?:\d{1,2}|L ?- ?\d+) ?[)\]}]")
+
+
+class Entry(Struct, frozen=True, gc=False):
+    name: str
+    known: bool  # to the directory
+    gone: bool = False  # marked as dead
+    numbered: bool = False
+
+
+class Roll(Struct, frozen=True):
+    kind: Kind
+    entries: tuple[Entry, ...]
+
+
+def read_rolls(lines: Sequence[Text], directory: Directory) -> list[Roll]:
+    """A run of known names with no heading is taken for the players."""
+    rolls = []
+    for kind, entries in _runs(lines, directory):
+        while entries and not (entries[-1].known or entries[-1].numbered) and _may_be_a_title(entries):
+            entries.pop()
+        known = sum(entry.known for entry in entries)
+        if kind and (2 * known >= len(entries) > 0 or len(entries) > 2):
+            rolls.append(Roll(kind, tuple(entries)))
+        elif known > 3 and 2 * known >= len(entries):
+            rolls.append(Roll("players", tuple(entries)))
+    return [roll for roll in rolls if roll.kind != "others"]
+
+
+def _may_be_a_title(entries: list[Entry]) -> bool:
+    return entries[-1].name.isupper() or entries[-1].name.count(" ") > 1
+
+
+def _runs(lines: Sequence[Text], directory: Directory) -> Iterator[tuple[Kind | None, list[Entry]]]:
+    kind: Kind | None = None
+    entries: list[Entry] = []
+    for line in lines:
+        entry = _entry(line, directory)
+        heading = None if entry and (entry.known or entry.numbered) else _heading(line.text)
+        if entry and not heading and not (entries and entries[-1].numbered and not entry.numbered):
+            if entries or kind or entry.known or entry.numbered:
+                entries.append(entry)
+            continue
+        if not heading and not re.search(r"\w", line.text):
+            continue
+        yield kind, entries
+        kind, entries = heading, [entry] if entry and entry.known else []
+        if heading and (inline := _inline(line.text.partition(":")[2], directory)):
+            yield heading, inline
+            kind = None
+    yield kind, entries
+
+
+def _heading(text: str) -> Kind | None:
+    label = re.sub(r"\([^()]{0,20}\d[^()]{0,20}\)", "", text[:200].partition(":")[0])
+    if len(label.split()) > _LONGEST_LABEL:
+        return None
+    return next((kind for kind, words in _KINDS.items() if words.search(label)), None)
+
+
+def _entry(line: Text, directory: Directory) -> Entry | None:
+    if len(line.text) > 200 or _ROW.search(line.text):
+        return None
+    numbering = _NUMBERING.match(line.text)
+    text = line.text[numbering.end() :] if numbering else line.text
+    parts = directory.split(text)
+    parts = parts[next((i for i, part in enumerate(parts) if part.kind != "mark"), len(parts)) :]
+    if parts and parts[0].kind == "name" and _ends_name(parts[1:]):
+        remark = " ".join(part.text for part in parts[1:] if part.kind != "name")
+        return Entry(parts[0].text, True, bool(_GONE.search(remark)), bool(numbering))
+    name = _REMARK.split(text.lstrip("@-* "), maxsplit=1)[0].strip()
+    if not _is_name(name) or (not numbering and (line.bold or ":" in text)):
+        return None
+    return Entry(name, False, bool(_GONE.search(text.replace(name, "", 1))), bool(numbering))
+
+
+def _ends_name(rest: Sequence[Part]) -> bool:
+    return not rest or rest[0].kind not in ("words", "number") or bool(_AFTER_NAME.match(rest[0].text))
+
+
+def _is_name(text: str) -> bool:
+    return (
+        0 < len(text) <= 32 and text.count(" ") < 4 and text[-1] not in ".!?" and bool(re.search(r"\w", text))
+    )
+
+
+def _inline(text: str, directory: Directory) -> list[Entry]:
+    """The names in "Alder, Birch and Cedar"."""
+    entries = []
+    for part in directory.split(text):
+        if part.kind == "name":
+            entries.append(Entry(part.text, True))
+        elif part.kind == "words":
+            for name in filter(None, re.split(r"(?:^| )and(?: |$)", part.text)):
+                if not _is_name(name):
+                    return []
+                entries.append(Entry(name, False))
+        elif part.kind == "aside" and entries and _GONE.search(part.text):
+            entries[-1] = Entry(entries[-1].name, entries[-1].known, gone=True)
+    return entries

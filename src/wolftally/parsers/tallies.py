@@ -1,0 +1,180 @@
+"""The tallies in a post or a draft, in whatever layout. Names are left as written."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from html import unescape
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from .listing import Directory, Text, post_lines, typed_lines
+from .tally_rows import Row, RowReader
+
+_HEADING = re.compile(r"vote[- ]?(?:count|tally|totals)|\btally\b|\bvc\b|^\W*(?:\w+ ){0,3}votes\W*$", re.I)
+_SPELT = {
+    word: n
+    for n, word in enumerate(("one", "two", "three", "four", "five", "six", "seven", "eight", "nine"), 1)
+}
+_DAY = re.compile(rf"\b(?:day|d) ?(\d{{1,3}}|{'|'.join(_SPELT)})\b|(?<![\d.])(\d\d?)[.-]\d", re.I)
+_AS_OF = re.compile(
+    r"\b(?:through|as of|(?:up|accurate|correct) to) (?:post )?(?:#|(?<=post ))(\d{1,9})\b", re.I
+)
+_NO_VOTES = re.compile(
+    r"\W*no (?:votes?|one has voted)(?: stand| yet| so far| have been cast| cast)?\W*$", re.I
+)
+_VOTER_COLUMN = re.compile(r"\W*(?:voter|player|name)s? \| vot", re.I)
+_HISTORY = re.compile(r"\W*(?:\w+ )?(?:history|log|activity|prods|post counts?)\W*$", re.I)
+_CODE = re.compile(r"<(?:pre|code)\b[^<>]*>((?:[^<]|<(?!/?(?:pre|code)\b))*+)", re.I)
+_QUOTE = re.compile(r"<blockquote\b", re.I)
+
+
+class PostedWagon(Struct):
+    target: str | None  # None for those not voting
+    voters: list[str] = field(default_factory=list)
+    total: int | None = None
+
+
+class PostedTally(Struct, frozen=True):
+    wagons: tuple[PostedWagon, ...]
+    day: int | None = None  # as its heading has it
+    as_of: int | None = None  # the last post that it says it covers
+    lists_everyone: bool = False
+
+    @property
+    def has_votes(self) -> bool:
+        return any(wagon.target and (wagon.voters or wagon.total) for wagon in self.wagons)
+
+    @property
+    def totals_only(self) -> bool:
+        return self.has_votes and not any(wagon.voters for wagon in self.wagons if wagon.target)
+
+
+class TallyReader:
+    """`sure` is for text that is known to be a tally, where a single bare row will do."""
+
+    def __init__(self, directory: Directory, fits: Callable[[str], bool], *, sure: bool = False) -> None:
+        self._rows, self._sure = RowReader(directory, fits), sure
+
+    def in_post(self, html: str) -> list[PostedTally]:
+        lines = post_lines(html)
+        found = self.in_lines(lines)
+        if found or _QUOTE.search(html):
+            return found
+        # Some GMs use a code box to keep their columns straight.
+        code = re.sub(r"<[^<>]*>", "", re.sub(r"<br\b[^<>]*>", "\n", "\n".join(_CODE.findall(html))))
+        return self.in_lines([*lines, *typed_lines(unescape(code))]) if code else []
+
+    def in_lines(self, lines: Sequence[Text]) -> list[PostedTally]:
+        blocks = [_Block()]
+        for line in lines:
+            for row in self._rows.rows(line):
+                block = blocks[-1]
+                heading = not row and len(line.text) < 100 and _HEADING.search(line.text)
+                if (heading and block.has_voters) or (row and block.is_over_at(row)):
+                    blocks.append(block := _Block())
+                if row:
+                    block.add(row)
+                else:
+                    block.pass_over(line.text, bool(heading))
+        found = [block for block in blocks if block.is_tally(self._sure)]
+        # Rows with no heading that follow a tally are its notes: each player's earlier votes, say.
+        tallies = [block.tally() for block in found if block is found[0] or block.stands_alone]
+        # Beside a real tally, names with bare numbers count something else: posts, prods.
+        return [tally for tally in tallies if not tally.totals_only] or tallies
+
+
+class _Block:
+    """The rows of one tally, gathered line by line."""
+
+    def __init__(self) -> None:
+        self.rows: list[tuple[Row, list[str]]] = []
+        self.headed = self.has_voters = self.voter_first = False
+        self.day: int | None = None
+        self.as_of: int | None = None
+        self._targets: set[str | None] = set()
+        self._shapes: set[str] = set()
+        self._takes_voters = False  # the last row's voters may stand on the lines below it
+        self._ended = False
+
+    @property
+    def stands_alone(self) -> bool:
+        return self.headed or any(row.kind == "not-voting" for row, _ in self.rows)
+
+    def pass_over(self, text: str, heading: bool) -> None:
+        self._takes_voters = False
+        self._ended = self.has_voters and (self._ended or None in self._targets or bool(_HISTORY.match(text)))
+        if heading:
+            self.headed = True
+            if day := _DAY.search(text):
+                number = (day[1] or day[2]).casefold()
+                self.day = int(number) if number.isdecimal() else _SPELT.get(number)
+        if as_of := _AS_OF.search(text):
+            self.as_of = int(as_of[1])
+        if _NO_VOTES.match(text) and self.headed and not self.rows:
+            self.rows.append((Row(kind="cast"), []))
+        self.voter_first = self.voter_first or bool(_VOTER_COLUMN.match(text))
+
+    def is_over_at(self, row: Row) -> bool:
+        if self._is_voter(row) or row.kind in ("names", "cast"):
+            return self._ended
+        return self._ended or (row.target in self._targets and row.counted and None in self._targets)
+
+    def add(self, row: Row) -> None:
+        if self._is_voter(row):
+            self.rows[-1][1].extend(row.voters or [str(row.target)])
+            self.has_voters = True
+        elif row.kind != "names":
+            self.rows.append((row, list(row.voters)))
+            self.has_voters = self.has_voters or bool(row.voters)
+            marked = row.counted or row.kind == "not-voting" or bool(row.shape)
+            self._takes_voters = marked and not row.voters and row.total != 0
+            if row.kind != "cast":
+                self._targets.add(row.target)
+            if row.kind == "wagon" and marked:
+                self._shapes.add(row.shape)
+
+    def _is_voter(self, row: Row) -> bool:
+        if not self._takes_voters or row.kind not in ("names", "wagon"):
+            return False
+        if row.kind == "names":
+            return True
+        above, voters = self.rows[-1]
+        if row.voters or row.total == 0 or row.shape in self._shapes:
+            return False
+        full = above.total is not None and len(voters) >= above.total
+        return not (row.counted and (full or not self._shapes))
+
+    def is_tally(self, sure: bool) -> bool:
+        rows = [(row, voters) for row, voters in self.rows if row.known]
+        wagons = [(row, voters) for row, voters in rows if row.target and voters]
+        if any(row.kind == "not-voting" and (voters or wagons) for row, voters in rows):
+            return True
+        if self.headed or sure:
+            return bool(wagons) or any(row.total is not None or row.kind == "cast" for row, _ in rows)
+        return (
+            any(row.counted and row.voters for row, _ in wagons)
+            or sum(row.counted or len(row.voters) > 1 for row, _ in wagons) > 1
+            or sum(row.kind == "cast" for row, _ in wagons) > 2
+        )
+
+    def tally(self) -> PostedTally:
+        wagons: dict[str | None, PostedWagon] = {}
+        for row, voters in self._target_first():
+            if row.kind != "wagon" or voters or row.total is not None:
+                wagon = wagons.setdefault(row.target, PostedWagon(row.target, total=row.total))
+                wagon.voters += voters
+                if wagon.total is None:
+                    wagon.total = row.total
+        whole = any(row.kind == "not-voting" and not row.open_ended for row, _ in self.rows)
+        return PostedTally(tuple(wagons.values()), self.day, self.as_of, whole)
+
+    def _target_first(self) -> Iterator[tuple[Row, list[str]]]:
+        """ "Alder: Birch" is Alder's vote where the names on the right repeat, as no voter's can."""
+        filled = [(row, voters) for row, voters in self.rows if row.kind == "wagon" and voters]
+        pairs = all(len(voters) == 1 and not row.counted for row, voters in filled)
+        turned = pairs and (self.voter_first or len({voters[0] for _, voters in filled}) < len(filled))
+        for row, voters in self.rows:
+            if turned and row.kind == "wagon" and voters:
+                yield replace(row, target=voters[0]), [str(row.target)]
+            else:
+                yield row, voters

@@ -1,0 +1,222 @@
+"""One line of a posted tally."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..data.speech import NO_LYNCH
+from .listing import Directory, Part, Text
+
+_NOT_VOTING = re.compile(
+    r"[\W\d_]*(?:(?:[^\W\d]+ ){0,3}?\(?)(?:not (?:yet |currently )?vot(?:ing|ed)|non[- ]?vot(?:ers?|ing)"
+    r"|no[- ]?vot(?:es?|ers?|ing)(?: cast)?|(?:yet|still) to vote"
+    r"|ha(?:ve|s)n['’]t voted|did(?: not|n['’]t) vote"
+    r"|unvot(?:ed|ing)|missing votes?|abstaining|undecided)(?: yet| for anyone| anyone)?(?![^\W\d_])\)?",
+    re.I,
+)
+_NO_LYNCH = re.compile(r"no[- ]?(?:lynch|elim(?:ination)?|execution)|nobody|no[- ]?one", re.I)
+_THE_REST = re.compile(r"\b(?:every(?:one|body)(?: else)?|all(?: others)?|the rest)\b", re.I)
+_NOBODY = re.compile(rf"none|nobody|no[- ]?one|n/a|nil|empty|{_THE_REST.pattern}", re.I)
+_TOTAL = re.compile(r"\W*(\d{1,4})(?: ?votes?)?(?: ?(?:/|of) ?\d*)?(?: ?[,;:|-].*|\W*)", re.I)
+_SHORT_OF = re.compile(r"\W*(?:[LE] ?[-–] ?\d|lynch|hammer|eliminat)", re.I)
+_FILLER = re.compile(
+    r"(?:votes?|voting|lynch(?:ing)?|wagon|voted)(?: (?:for|on|against|by|from))?|for|on", re.I
+)
+_VOTES_FOR = re.compile(r"(?:is |are |has |have )?vot(?:es?|ed|ing)(?: for| on)?", re.I)
+_WITHDRAWN = re.compile(r"unvoted?|not voting|no vote|none", re.I)
+_OTHER_LIST = re.compile(
+    r"\b(?:alive|living|dead|players?|remaining|v/?la|absen\w+|prod\w*|replac\w+|deadline|missed|results?"
+    r"|\w*lynched|killed|notes?|mods?|count|votecount|tally|day|night|confirmed|posts?|majority|total)\b",
+    re.I,
+)
+_SENTENCE = re.compile(r"\b(?:is|was|are|were|will|has|have|had|when|needs?|takes)\b", re.I)
+_AND = re.compile(r"^and\b ?| and$", re.I)
+_COMMAS = frozenset(",;|/&+•·")
+_COLONS = frozenset(":-–—=|~<←")
+
+
+class Row(Struct, frozen=True, kw_only=True):
+    # A wagon is a target and its voters; "cast" is the same written voter first; "names" is a bare list.
+    kind: Literal["wagon", "cast", "not-voting", "names"]
+    target: str | None = None
+    voters: tuple[str, ...] = ()
+    total: int | None = None
+    counted: bool = False  # it has a total, or says how far the lynch is
+    known: bool = True  # the target is a player
+    open_ended: bool = False  # "Not voting: everyone else"
+    shape: str = ""  # its punctuation and bold, which tell a wagon's heading from the voters below it
+
+
+class RowReader:
+    """`fits` says whether words that spell no name in full still stand for a player."""
+
+    def __init__(self, directory: Directory, fits: Callable[[str], bool]) -> None:
+        self._directory, self._fits = directory, fits
+
+    def rows(self, line: Text) -> Iterator[Row | None]:
+        """The line's row, or None where it has other words. A few GMs run several rows together."""
+        if (label := _NOT_VOTING.match(line.text)) and (row := self._not_voting(line, label)):
+            yield row
+            return
+        parts = [_unwrapped(part) for part in self._directory.split(line.text)]
+        starts = [index for index in range(3, len(parts) - 2) if _starts_row(parts, index)]
+        for start, end in zip([0, *starts], [*starts, len(parts)], strict=True):
+            piece = parts[start:end]
+            if start and _NOT_VOTING.fullmatch(piece[0].text):
+                yield self._with_voters(Row(kind="not-voting"), [], piece[1:])
+            else:
+                yield self._cast(piece) or self._wagon(piece, line.bold) or self._names(piece)
+
+    def _not_voting(self, line: Text, label: re.Match[str]) -> Row | None:
+        before = self._directory.split(label[0])
+        if (
+            len(before) > 1
+            and any(part.kind == "name" for part in before[:-1])
+            and before[-1].kind == "words"
+        ):
+            rest = line.text[label.end() :]
+            if not re.search(r"\w", rest):  # "Alder: not voting"
+                names = tuple(part.text for part in before if part.kind == "name")
+                return Row(kind="cast", voters=names)
+        rest_parts = self._directory.split(line.text[label.end() :])
+        if rest_parts and rest_parts[0].kind == "words" and not self._fits(rest_parts[0].text):
+            return None
+        open_ended = any(part.kind == "words" and _THE_REST.search(part.text) for part in rest_parts)
+        return self._with_voters(Row(kind="not-voting", open_ended=open_ended), before[:1], rest_parts)
+
+    def _cast(self, parts: Sequence[Part]) -> Row | None:
+        arrows = [i for i, p in enumerate(parts) if p.kind == "arrow" or _VOTES_FOR.fullmatch(p.text)]
+        if not arrows or _total(parts[1 : arrows[0]]) is not None:
+            return None
+        voters, strays = self._voters(parts[: arrows[0]])
+        after = parts[arrows[-1] + 1 :]
+        if strays or not voters or not after:
+            return None
+        if any(_WITHDRAWN.fullmatch(part.text) for part in after):
+            return Row(kind="cast", voters=voters)
+        if any(_NO_LYNCH.fullmatch(part.text) for part in after if part.kind == "words"):
+            return Row(kind="cast", target=NO_LYNCH, voters=voters)
+        targets, strays = self._voters(after)
+        return (
+            Row(kind="cast", target=targets[0], voters=voters) if len(targets) == 1 and not strays else None
+        )
+
+    def _wagon(self, parts: Sequence[Part], bold: bool) -> Row | None:
+        at = next((index for index, part in enumerate(parts) if _is_head(part)), None)
+        if at is None or any(part.text.startswith("#") for part in parts[:at] if part.kind == "note"):
+            return None
+        end = at + 1
+        while end < len(parts) and parts[end].kind in ("name", "words") and _is_head(parts[end]):
+            end += 1
+        head, rest = " ".join(part.text for part in parts[at:end]), parts[end:]
+        names = [part.text for part in parts[at:end] if part.kind == "name"]
+        if len(names) > 1 or head.count(" ") > 5 + "".join(names).count(" "):
+            return None
+        exact = names == [head]
+        if not exact and (_OTHER_LIST.search(head) or _SENTENCE.search(head)):
+            return None
+        if not exact and _NO_LYNCH.fullmatch(head):
+            head, exact = NO_LYNCH, True
+        lead = [] if parts[:at] and parts[at - 1].text in ".)" else parts[:at]  # "1." is no total
+        shape = "".join(p.text[0] if p.kind in ("mark", "aside") else p.kind[:2] for p in (*lead, *rest[:2]))
+        row = Row(kind="wagon", target=head, known=exact or self._fits(head), shape="b" * bold + shape)
+        return self._with_voters(row, lead, rest, exact)
+
+    def _with_voters(
+        self, row: Row, lead: Sequence[Part], rest: Sequence[Part], exact: bool = True
+    ) -> Row | None:
+        first = next((index for index, part in enumerate(rest) if _is_head(part)), len(rest))
+        between = [*lead, *rest[:first]]
+        total = _total(between)
+        counted = total is not None or any(_SHORT_OF.match(p.text) for p in between if p.kind != "words")
+        set_off = any(part.text in _COLONS or part.kind == "arrow" for part in rest[:first])
+        voters, strays = self._voters(rest[first:])
+        if not voters and (counted or set_off or row.kind == "not-voting"):
+            voters = self._bracketed(rest)
+        if row.kind == "wagon":
+            if not (counted or set_off) and (first < len(rest) or not exact):
+                return None
+            if not row.known and not (counted and len(voters) > strays):
+                return None
+        if strays and not self._is_list(voters, strays, total, counted or row.kind == "not-voting"):
+            return None
+        return replace(row, voters=voters, total=total, counted=counted)
+
+    @staticmethod
+    def _is_list(voters: Sequence[str], strays: int, total: int | None, labelled: bool) -> bool:
+        """Whether names outweigh the words that fit nobody."""
+        if strays <= len(voters) and total == len(voters):
+            return True
+        return 2 * strays < len(voters) + 2 * labelled and strays <= len(voters)
+
+    def _bracketed(self, parts: Sequence[Part]) -> tuple[str, ...]:
+        """The voters in "Birch - 2 (Alder, Cedar)"."""
+        for part in parts:
+            if part.kind == "aside" and not _SHORT_OF.match(part.text):
+                voters, strays = self._voters(self._directory.split(part.text[1:-1]))
+                if 2 * strays <= len(voters) > strays:
+                    return voters
+        return ()
+
+    def _names(self, parts: Sequence[Part]) -> Row | None:
+        voters, strays = self._voters(parts)
+        return Row(kind="names", voters=voters) if 2 * strays < len(voters) else None
+
+    def _voters(self, parts: Sequence[Part]) -> tuple[tuple[str, ...], int]:
+        """The names in a list, and a measure of the words in it that fit nobody."""
+        voters: list[str] = []
+        strays = 0
+        for entry in _entries(parts):
+            names = [part.text for part in entry if part.kind == "name"]
+            words = [text for p in entry if p.kind == "words" and (text := _AND.sub("", p.text))]
+            if not names and words:
+                words = [" ".join(words)]
+            voters += names
+            for text in words:
+                if _NOBODY.fullmatch(text) or _FILLER.fullmatch(text) or _SHORT_OF.fullmatch(text):
+                    continue
+                length = text.count(" ") + 1
+                fits = length <= 4 and not _SENTENCE.search(text) and self._fits(text)
+                if length <= 4 and (fits or len(names) != 1):
+                    voters.append(text)
+                strays += 0 if fits else 1 if length <= 3 and not names else length
+        return tuple(voters), strays
+
+
+def _entries(parts: Sequence[Part]) -> Iterator[list[Part]]:
+    entry: list[Part] = []
+    for part in parts:
+        if part.kind == "mark" and part.text in _COMMAS:
+            yield entry
+            entry = []
+        else:
+            entry.append(part)
+    yield entry
+
+
+def _unwrapped(part: Part) -> Part:
+    """Some GMs put "No Lynch" in brackets, to set it apart from the players."""
+    return Part("words", NO_LYNCH) if part.text[1:-1].casefold() == NO_LYNCH.casefold() else part
+
+
+def _is_head(part: Part) -> bool:
+    return part.kind == "name" or (part.kind == "words" and not _FILLER.fullmatch(part.text))
+
+
+def _total(parts: Sequence[Part]) -> int | None:
+    for part in parts:
+        if (
+            part.kind in ("number", "aside")
+            and "#" not in part.text
+            and (total := _TOTAL.fullmatch(part.text))
+        ):
+            return int(total[1])
+    return None
+
+
+def _starts_row(parts: Sequence[Part], index: int) -> bool:
+    head, total, colon = parts[index : index + 3]
+    return colon.text == ":" and total.kind == "aside" and _is_head(head) and any(map(_is_head, parts[:3]))

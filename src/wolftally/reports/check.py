@@ -1,0 +1,43 @@
+"""What `check` found, in each format."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..checking.compare import Check
+from ..checking.differences import Checked
+from .document import Document, Line, Piece, bold, faint, link
+
+
+def check_document(check: Check) -> Document:
+    if not check.tallies:
+        return [["No tally by a GM was found. Check a player's with --post N, or a draft with --draft FILE."]]
+    lines = [line for tally in check.tallies for line in _tally(tally)]
+    if len(check.tallies) > 1:
+        agreeing = sum(tally.agrees for tally in check.tallies)
+        lines += [[], [bold(f"{agreeing} of {len(check.tallies)} tallies agree with the recount.")]]
+    return lines
+
+
+def _tally(tally: Checked) -> Iterator[Line]:
+    which: Line = ["The draft"] if tally.post is None else ["The tally in ", link(tally.post, tally.url)]
+    as_of = "" if tally.as_of == tally.post else f", as of post {tally.as_of}"
+    faults = f"has {tally.faults} difference{'s' * (tally.faults > 1)}:"
+    yield [*which, f" (day {tally.day}{as_of}) ", "agrees." if tally.agrees else Piece(faults, "alert")]
+    for each in tally.differences:
+        sides = f" is posted {_place(each.posted)}, and counted {_place(each.counted)}. "
+        before, number, after = each.reason.rpartition(f"#{each.post}")
+        yield ["  ", bold(each.voter), sides, before, Piece(number, url=each.url), f"{after}."]
+    for total in tally.wrong_totals:
+        sides = f" has a posted total of {total.posted}, and the recount has {total.counted}."
+        yield ["  ", bold(total.target or "Not voting"), sides]
+    for note in tally.notes:
+        yield ["  ", faint(note)]
+
+
+def _place(target: str | None) -> str:
+    return f"on {target}" if target else "as not voting"
+
+
+def check_data(check: Check) -> dict[str, Any]:
+    names = "post", "agrees", "differences", "wrong_totals", "notes", "day", "as_of", "url"
+    return {"tallies": [{name: getattr(tally, name) for name in names} for tally in check.tallies]}
