@@ -197,3 +197,14 @@ def test_winter_king_warns_and_then_autolynches_before_the_votes():
     assert flagged(tally(TWO_MISSES, "winter-king")) == [("penalty-due", None)]
     result = tally(f"{TWO_MISSES}; day 3; Bram Cleo Dov -> Ada; Esme -> Dov", "winter-king")
     assert (result.autolynched, result.lynched, result.totals) == (("Ada",), ("Dov",), {"Dov": 1})
+
+
+def test_a_player_named_like_prose_gets_his_votes():
+    script = "day 1; Ada -> Tally; Bram: <b>Vote tally please</b>"
+    assert tally(script, toml='players = ["Ada", "Bram", "Tally"]').votes == {"Ada": "Tally"}
+
+
+def test_a_vote_after_an_undated_handover_is_a_doubt():
+    script, toml = "day 1; Hew: I can sub; Gus -> Ada; night 1", 'subs = [{ out = "Gus", in = "Hew" }]\n'
+    assert (tally(script, toml=toml).status, tally(script, toml=toml).votes) == ("needs-ruling", {})
+    assert tally(script, toml=toml + 'day.1.rulings = [{ post = 3, vote = "Ada" }]').lynched == ("Ada",)

@@ -223,7 +223,7 @@ SOUP = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 @settings(max_examples=600)
 @given(SOUP)
 def test_the_sieve_never_holds_back_a_call(html):
-    if calls := votes._read(html):
+    if calls := votes._read(html, ()):
         assert read_calls(html) == calls
 
 

@@ -156,7 +156,9 @@ def count(
     source: str, day: int | None, at: int | datetime | None, gm: bool, fmt: str, **reading: Any
 ) -> None:
     """Print a day's tally."""
+    from .discovery.staleness import stale_notes
     from .reports.tally import render_tally, tally_document
+    from .sources import is_game_file
 
     replay = _replay(source, reading, at)
     tally = replay.tally(day, gm=gm)
@@ -164,6 +166,8 @@ def count(
         _print(tally_document(tally, advice=True))
     else:
         sys.stdout.write(render_tally(tally, fmt))
+    if is_game_file(source):
+        _warn(stale_notes(replay, tally))
     if tally.status == "needs-ruling":
         if fmt != "text":
             _warn([f"Day {tally.day} needs a ruling. Count it with --gm and no --format to see the choices."])

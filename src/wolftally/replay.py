@@ -1,6 +1,7 @@
 """Replays a game from its facts: the posts and the game file. No I/O and no clock."""
 
 from collections.abc import Callable, Container, Iterable, Iterator
+from functools import partial
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -12,7 +13,7 @@ from .counters.state import State
 from .data.facts import Facts
 from .data.night import Night
 from .data.posts import Post
-from .data.roster import Roster
+from .data.roster import Roster, name_key
 from .data.seating import seat_game
 from .data.speech import Said
 from .data.tally import Flag, Tally
@@ -97,10 +98,12 @@ class Replay:
         return self._said[day.number]
 
     def _read_calls(self, posts: Iterable[Post]) -> Iterator[tuple[str, Said]]:
+        spellings = (*self.roster.seats.values(), *self.game.aliases.values())
+        reader = partial(read_calls, names={name_key(name) for names in spellings for name in names})
         for post in posts:
             if not self.roster.is_gm(post.author):
-                calls = _read(read_calls, post, post.html)
-                earlier = [_read(read_calls, post, old.html) for old in post.earlier] if post.earlier else ()
+                calls = _read(reader, post, post.html)
+                earlier = [_read(reader, post, old.html) for old in post.earlier] if post.earlier else ()
                 if calls or any(earlier):
                     yield post.id, Said(post, (*earlier, calls))
 

@@ -28,7 +28,7 @@ def advise(count: Count, ballots: Sequence[Ballot], gm: bool) -> Iterator[Doubt]
         )
         last = seen.marks[-1] if seen.marks else None
         reasons = [seen.remark.message] if seen.remark else []
-        if last and last.void and last.void.kind in ("unknown-target", "ambiguous-target"):
+        if last and last.void and last.void.kind != "late":
             reasons.append(f'"{last.call.text}": {last.void.message}')
         yield Doubt(post.number, post.url, scene.name(str(ballot.seat)), " ".join(reasons), options)
 

@@ -53,7 +53,9 @@ class _Judge:
 
     def post(self, said: Said, ruling: Ruling | None, late: bool) -> None:
         post = said.post
-        seat = (ruling and ruling.by) or self.roster.seat_of(post.author, post.number)
+        seat = self.roster.seat_of(post.author, post.number)
+        if ruling:
+            seat = ruling.by or seat or self.roster.seat_named(post.author, post.number)
         if seat and not late and any(call.verb == "absent" for call in said.revisions[0]):
             self.absent.add(seat)
         revisions = [_votes_in(calls) for calls in said.revisions]
@@ -63,6 +65,8 @@ class _Judge:
             calls = revisions[0] if not ruling or revisions[0] else (_call_of(ruling),)
             marks = tuple(Mark(call, void=barred) for call in calls if call.bold)
             ballot = Ballot(post, seat, marks, ignored=bool(ruling and ruling.ignore))
+            if not seat and not late:
+                ballot = self.maybe_still_playing(ballot)
         elif ruling:
             ballot = self.ruled(post, str(seat), revisions[0], ruling)
         else:
@@ -88,6 +92,15 @@ class _Judge:
         if seat in self.scene.silenced:
             return Remark("silenced", f"{post.author} may not vote today.")
         return None
+
+    def maybe_still_playing(self, ballot: Ballot) -> Ballot:
+        """A newcomer's first post may have been an onlooker's, so his forerunner's later vote is a doubt."""
+        post = ballot.post
+        seat = self.roster.seat_left_unannounced(post.author, post.number)
+        if seat is None or self.bar(post, seat):
+            return ballot
+        choice = choice_of(self.marks(post, seat, tuple(mark.call for mark in ballot.marks)))
+        return ballot if choice is No.CHANGE else replace(ballot, seat=seat, alternatives=(choice,))
 
     def ruled(self, post: Post, seat: str, calls: tuple[Call, ...], ruling: Ruling) -> Ballot:
         if ruling.ignore:
@@ -132,7 +145,7 @@ class _Judge:
         for call in calls:
             mark = self.vote(post, call) if call.verb == "vote" else Mark(call)
             if not call.bold:
-                mark = replace(mark, void=Remark("not-bold", "It is not in bold."))
+                mark = replace(mark, void=Remark("not-bold", "It is not bold, or a broken quote covers it."))
             elif not mark.void and (why := self.forbids(seat, mark, choice_of(marks))):
                 mark = replace(mark, void=Remark("forbidden", why))
             marks += (mark,)
@@ -147,7 +160,7 @@ class _Judge:
         fits = tuple(sorted(match.seats))
         names = " and ".join(self.roster.occupant(seat, post.number) for seat in fits)
         void = Remark("ambiguous-target", f"The name fits {names}.")
-        return Mark(call, void=void, fits=tuple(seat for seat in fits if seat in self.alive))
+        return Mark(call, void=void, fits=tuple(seat for seat in fits if not self.dead_target(seat, post)))
 
     def dead_target(self, target: str, post: Post) -> Remark | None:
         if target in self.alive or target == NO_LYNCH:

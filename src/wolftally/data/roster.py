@@ -25,6 +25,7 @@ class Roster:
         # Each seat's occupants in order, and each account's seats, with the post where that began.
         self._occupants = {name: [(-1, name)] for name in game.players}
         self._seats = {name_key(name): [(-1, name)] for name in game.players}
+        self._undated = {name_key(sub.out) for sub in game.subs if sub.post is None}
         first_posts = {name_key(post.author): post.number for post in reversed(posts)} if game.subs else {}
         for index, sub in enumerate(game.subs):
             key = (Key(game.file) / "subs").item(index)
@@ -63,6 +64,12 @@ class Roster:
         """The seat that this account holds at that post."""
         seat = self.seat_named(author, post)
         return seat if seat and name_key(self.occupant(seat, post)) == name_key(author) else None
+
+    def seat_left_unannounced(self, author: str, post: int) -> str | None:
+        """The seat that this account left, if only its successor's first post says when."""
+        key = name_key(author)
+        left = key in self._undated and self._seats[key][0][0] <= post and not self.seat_of(author, post)
+        return self.seat_named(author, post) if left else None
 
     def find(self, name: str, key: Key, post: int = -1) -> str:
         """The seat for a name in the game file."""

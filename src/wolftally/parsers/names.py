@@ -66,25 +66,25 @@ class Matcher:
         self._exact_only = exact_only
         self._hearsay = Hearsay(posts)
         self._changes = sorted(joined.values())
-        self._accounts: dict[str, set[str]] = defaultdict(set)
-        self._aliases: dict[str, set[str]] = defaultdict(set)
-        self._spellings: dict[str, set[str]] = defaultdict(set)
+        self._accounts: dict[str, set[_Name]] = defaultdict(set)
+        self._aliases: dict[str, set[_Name]] = defaultdict(set)
+        self._spellings: dict[str, set[_Name]] = defaultdict(set)
         self._by_clue: dict[str, set[_Name]] = defaultdict(set)
         self._known: dict[tuple[str, frozenset[str], int], Match] = {}
         for seat, occupants in seats.items():
-            starts = [joined.get(name, 0) for name in occupants]
+            starts = [0, *(joined.get(name, 0) for name in occupants[1:])]
             for name, first, last in zip(occupants, starts, [*starts[1:], _FOREVER], strict=False):
                 self._add(self._accounts, seat, name, range(first, last))
             for name in aliases.get(seat, ()):
                 self._add(self._aliases, seat, name, range(_FOREVER))
 
-    def _add(self, table: dict[str, set[str]], seat: str, name: str, held: range) -> None:
-        table[_key(name)].add(seat)
-        spelling = spell(visible(name))
-        if spelling.whole:
-            self._spellings[spelling.whole].add(seat)
-        for clue in spelling.clues():
-            self._by_clue[clue].add(_Name(seat, spelling, held))
+    def _add(self, table: dict[str, set[_Name]], seat: str, written: str, held: range) -> None:
+        name = _Name(seat, spell(visible(written)), held)
+        table[_key(written)].add(name)
+        if name.spelling.whole:
+            self._spellings[name.spelling.whole].add(name)
+        for clue in name.spelling.clues():
+            self._by_clue[clue].add(name)
 
     def match(self, typed: str, living: Set[str], post: int) -> Match:
         """Whom `typed` means in post number `post`. The seat may be a dead one."""
@@ -122,10 +122,10 @@ class Matcher:
         for bare in key, unpunctuated, unpunctuated.strip("#\"'“”‘’*_()[]<> "):
             for table, how in (self._accounts, "exact"), (self._aliases, "alias"):
                 if bare in table:
-                    return _among(table[bare], ask, how)
+                    return _among(_bearers(table[bare], ask), ask, how)
         whole = spell(typed).whole
         if whole in self._spellings and not self._exact_only:
-            return _among(self._spellings[whole], ask, "punctuation or accents changed")
+            return _among(_bearers(self._spellings[whole], ask), ask, "punctuation or accents changed")
         return Match((NO_LYNCH,), "exact") if whole in _NO_LYNCH else None
 
     def _either(self, head: str, ask: _Question) -> Match | None:
@@ -207,7 +207,7 @@ class Matcher:
         return self._seats_of(self._hearsay.who_go_by(head, ask.post), ask, "nickname in the thread") or found
 
     def _seats_of(self, authors: Iterable[str], ask: _Question, how: str) -> Match | None:
-        seats = {seat for author in authors for seat in self._accounts.get(_key(author), ())}
+        seats = _bearers({name for author in authors for name in self._accounts.get(_key(author), ())}, ask)
         return _among(seats, ask, how) if seats else None
 
 
@@ -223,6 +223,11 @@ def _head(typed: str) -> str:
     """The words before the first sign of a comment."""
     comment = _COMMENT.search(typed, 1)
     return typed[: comment.start()] if comment else typed
+
+
+def _bearers(names: Set[_Name], ask: _Question) -> set[str]:
+    """A player who returns as a substitute has two seats; the later counts only once he holds it."""
+    return {name.seat for name in names if name.held.start <= ask.post} or {name.seat for name in names}
 
 
 def _among(seats: Set[str], ask: _Question, how: str) -> Match:

@@ -1,11 +1,12 @@
 """The votes, unvotes and declared absences in a post."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import Literal
 
 from msgspec.structs import replace
 
+from ..data.roster import name_key
 from ..data.speech import Call
 from .body import Span, without_quotes, without_unclosed
 from .keywords import LEAD_IN, REACH, Keyword, find_commands, is_emphasis
@@ -60,25 +61,25 @@ _ROW_LABEL = re.compile(
 _ROW_TOTAL = re.compile(r"[(\[]\d+(?: votes?)?[)\]]|[:–—-] ?(?<!L-)\d+(?: votes?)?\s*(?:$|[(:])", re.I)
 
 
-def read_calls(html: str) -> tuple[Call, ...]:
-    """The post's commands, in order."""
+def read_calls(html: str, names: Container[str] = ()) -> tuple[Call, ...]:
+    """The post's commands, in order. "Vote Early" is prose, unless his name key is among `names`."""
     html = without_quotes(html)
     if not may_hold_a_call(html):
         return ()
-    calls = _read(html)
+    calls = _read(html, names)
     if not calls and (opened := without_unclosed(html)):
         # Nobody can tell where that quote was to end, so its commands get a flag and don't count.
-        return tuple(replace(call, bold=False) for call in _read(opened) if call.verb != "absent")
+        return tuple(replace(call, bold=False) for call in _read(opened, names) if call.verb != "absent")
     return calls
 
 
-def _read(html: str) -> tuple[Call, ...]:
+def _read(html: str, names: Container[str]) -> tuple[Call, ...]:
     lines = spoken_lines(html)
     found: list[tuple[Call, bool]] = []
     for index, spans in enumerate(lines):
         text = spans[0].text if len(spans) == 1 else "".join([s.text for s in spans if not s.struck])
         if len(text) > 2 and may_hold_a_keyword(text):
-            found += _read_line(as_line(spans), lines[index + 1 : index + 4])
+            found += _read_line(as_line(spans), lines[index + 1 : index + 4], names)
     if len(found) == 1:
         return (found[0][0],)
     # One vote with a name before it or a number after it is a vote. Several are a tally.
@@ -89,7 +90,7 @@ def _read(html: str) -> tuple[Call, ...]:
     return tuple(calls)
 
 
-def _read_line(line: Line, below: list[list[Span]]) -> Iterator[tuple[Call, bool]]:
+def _read_line(line: Line, below: list[list[Span]], names: Container[str]) -> Iterator[tuple[Call, bool]]:
     """Each command, and whether it is laid out like a row of a tally."""
     keywords = find_commands(line)
     for index, keyword in enumerate(keywords, 1):
@@ -103,7 +104,7 @@ def _read_line(line: Line, below: list[list[Span]]) -> Iterator[tuple[Call, bool
             if not words and not line.text.startswith(",", end):
                 end = limit  # the bold stops before the name
                 words = _words(line, keyword, end)
-            if (words or last) and (call := _vote(line, keyword, end, words, below)):
+            if (words or last) and (call := _vote(line, keyword, end, words, below, names)):
                 yield call, index == 1 and _is_row(line, keyword, limit)
         elif keyword.verb == "unvote":
             if _is_unvote(line, keyword, name := _tidy(words)):
@@ -117,7 +118,9 @@ def _words(line: Line, keyword: Keyword, end: int) -> str:
     return line.text[joint.end() if joint else keyword.end : end]
 
 
-def _vote(line: Line, keyword: Keyword, end: int, words: str, below: list[list[Span]]) -> Call | None:
+def _vote(
+    line: Line, keyword: Keyword, end: int, words: str, below: list[list[Span]], names: Container[str]
+) -> Call | None:
     call = _call("vote", _tidy(words), line, keyword, end)
     if not call.name and keyword.bold:
         call = _with_name_below(call, map(as_line, below))
@@ -129,7 +132,8 @@ def _vote(line: Line, keyword: Keyword, end: int, words: str, below: list[list[S
         # A blank vote, or a picture for a name, is still an attempt that the GM should see.
         blank = keyword.colon and keyword.bold and line.marks[keyword.end] == "b"
         return call if blank and not line.amended else None
-    if _MOTION.match(call.name) or (not keyword.colon and _is_prose(call.name)):
+    prose = _MOTION.match(call.name) or (not keyword.colon and _is_prose(call.name))
+    if prose and name_key(call.name.rstrip(".!")) not in names:
         return None
     return call if keyword.bold or _is_plainly_meant(keyword, call.name) else None
 
