@@ -1,0 +1,1 @@
+"""Many games in one SQLite file. docs/archive.md describes its tables."""

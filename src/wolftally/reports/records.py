@@ -1,0 +1,186 @@
+"""What an archive has to tell: search results, and the records of games and players."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
+
+from rich.cells import cell_len
+
+from ..data.archive.queries import DayRecord, Found, GameRecord, Hit, LastVote, SeatRecord, Stats
+from ..data.tally import Tally
+from .document import Document, Line, Piece, bold, faint, link, listed
+
+_TOP_PLAYERS = 15
+_SIZES = ("player", "day", "post", "vote")
+_ENDS = {
+    "lynched": "voted out on",
+    "autolynched": "autolynched on",
+    "also-dead": "died on",
+    "dead": "dead after",
+}
+_GAME = attrgetter("game")
+
+
+def archived_summary(
+    name: str, title: str, posts: int, new: int | None, tallies: Sequence[Tally]
+) -> Document:
+    """`new` counts the posts added to a game that was there already."""
+    attempts = sum(len(tally.attempts) for tally in tallies)
+    return [
+        [
+            "Archived " if new is None else "Updated ",
+            bold(name),
+            "" if title == name else f" ({title})",
+            f": {_counted(len(tallies), 'day')}, {_counted(posts, 'post')}",
+            "" if new is None else f" ({new:,} new)",
+            f", {_counted(attempts, 'vote attempt')}.",
+        ]
+    ]
+
+
+def search_document(found: Found) -> Document:
+    if not found.posts:
+        return [["No post holds those words. Quotes and code are not searched."]]
+    rest = f", of which these are the first {len(found.posts)}. Narrow it, or raise --limit"
+    summary = f"Found {_counted(found.total, 'post')}{rest if found.total > len(found.posts) else ''}."
+    return [*(line for hit in found.posts for line in (*_hit(hit), [])), [faint(summary)]]
+
+
+def stats_document(found: Stats) -> Document:
+    if found.player:
+        return list(_player(found))
+    return list(_game(found) if found.game else _archive(found))
+
+
+def _hit(hit: Hit) -> Iterator[Line]:
+    day = "" if hit.day is None else f", day {hit.day}"
+    details = [hit.time and hit.time[:10], "since deleted" if hit.deleted else None]
+    aside = faint(f" ({', '.join(filter(None, details))})") if any(details) else ""
+    yield [f"{hit.game}{day}, ", link(hit.post, hit.url), " ", bold(hit.author), aside]
+    line: list[Piece | str] = ["  "]
+    done = 0
+    for start, end in hit.matches:
+        line += [hit.excerpt[done:start], bold(hit.excerpt[start:end])]
+        done = end
+    yield [*line, hit.excerpt[done:]]
+
+
+def _archive(found: Stats) -> Iterator[Line]:
+    posts = _counted(sum(game.posts for game in found.games), "post")
+    yield [
+        Piece(
+            f"{_counted(len(found.games), 'game')}, {_counted(len(found.players), 'player')}, {posts}",
+            "title",
+        )
+    ]
+    if found.games:
+        yield []
+        yield from _table(
+            ("Game", "Started", "Players", "Days", "Posts", "Votes"),
+            [(g.game, g.started or "", g.players, g.days, g.posts, g.votes) for g in found.games],
+        )
+        yield []
+        yield from _table(
+            ("Player", "Games", "Posts", "Votes", "Missed", "Voted out"),
+            [
+                (p.player, p.games, p.posts, p.votes, p.missed, p.lynched)
+                for p in found.players[:_TOP_PLAYERS]
+            ],
+        )
+        yield []
+        yield [faint("Add --game NAME or --player NAME for more. --format json lists every player.")]
+
+
+def _game(found: Stats) -> Iterator[Line]:
+    game = found.games[0]
+    yield [Piece(game.title, "title", game.url)]
+    yield [_size(game)]
+    yield []
+    for day in found.days:
+        yield from _day(day)
+    yield []
+    yield from _table(
+        ("Player", "Posts", "Fate", ""), [(s.player, s.posts, _fate(s), _seat_notes(s)) for s in found.seats]
+    )
+
+
+def _size(game: GameRecord) -> str:
+    sizes = ", ".join(map(_counted, (game.players, game.days, game.posts, game.votes), _SIZES))
+    return f"{sizes}. Rules: {game.rule_set}." + (f" {game.started} to {game.ended}." if game.started else "")
+
+
+def _day(day: DayRecord) -> Iterator[Line]:
+    results = ["still open" if day.status == "open" else f"{_names(day.lynched)} voted out"]
+    if day.also_dead:
+        results.append(f"also dead: {_names(day.also_dead)}")
+    if day.autolynched:
+        results.append(f"autolynched: {_names(day.autolynched)}")
+    if day.status == "needs-ruling":
+        results.append("needs a ruling")
+    if day.first_lynched is not None:
+        results.append(f"first recorded as {_names(day.first_lynched)}")
+    yield [bold(f"Day {day.day}:"), f" {'; '.join(results)} (", link(day.through_post, day.url), ")"]
+    if day.totals:
+        yield ["  ", ", ".join(f"{target} ({total})" for target, total in day.totals.items())]
+
+
+def _player(found: Stats) -> Iterator[Line]:
+    record = found.players[0]
+    yield [Piece(record.player, "title")]
+    sizes = map(_counted, (record.games, record.days, record.posts, record.votes), ("game", *_SIZES[1:]))
+    yield [f"In the whole archive: {', '.join(sizes)}."]
+    yield [
+        f"Helped to vote someone out on {_counted(record.on_lynch, 'day')}, "
+        f"missed {_counted(record.missed, 'vote')}, and was voted out {_counted(record.lynched, 'time')}."
+    ]
+    votes = {game: list(days) for game, days in groupby(found.last_votes, _GAME)}
+    for game, seats in groupby(found.seats, _GAME):
+        yield []
+        told = (filter(None, (_counted(s.posts, "post"), _fate(s), _seat_notes(s))) for s in seats)
+        yield [bold(game), f": {'; then '.join(map(', '.join, told))}"]
+        yield from map(_last_vote, votes.get(game, ()))
+    if found.partners:
+        yield []
+        partners = (
+            [f"{p.partner} ({p.together} of {_counted(p.both_voted, 'day')})"] for p in found.partners
+        )
+        yield [bold("Voted most with:"), " ", *listed(partners)]
+
+
+def _last_vote(vote: LastVote) -> Line:
+    if vote.target is None:
+        return [f"  Day {vote.day}: ", faint(vote.stance.replace("-", " "))]
+    post = "secret" if vote.post is None else link(vote.post, vote.url)
+    return [f"  Day {vote.day}: {vote.target} (", post, ")", ", who was voted out" if vote.on_lynch else ""]
+
+
+def _fate(seat: SeatRecord) -> str:
+    if seat.last_day is None or seat.fate in ("alive", "replaced"):
+        return seat.fate
+    return f"{_ENDS[seat.fate]} day {seat.last_day}"
+
+
+def _seat_notes(seat: SeatRecord) -> str:
+    return ", ".join([*(seat.roles or ()), *([f"in for {seat.replaced}"] if seat.replaced else [])])
+
+
+def _table(heads: Sequence[str], rows: Sequence[Sequence[str | int]]) -> Iterator[Line]:
+    """Numbers stand to the right of their columns."""
+    cells = [heads, *([f"{cell:,}" if isinstance(cell, int) else cell for cell in row] for row in rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        padded = (
+            pad + cell if isinstance(first, int) else cell + pad
+            for cell, width, first in zip(row, widths, rows[0], strict=True)
+            for pad in [" " * (width - cell_len(cell))]
+        )
+        text = "  ".join(padded).rstrip()
+        yield [bold(text) if row is heads else text]
+
+
+def _names(names: Sequence[str]) -> str:
+    return " and ".join(names) or "nobody"
+
+
+def _counted(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
