@@ -97,3 +97,9 @@ def test_a_day_that_is_not_there(script, day, words):
 def test_day_zero_is_shown_and_kills_nobody():
     result = tally("day 0; Ada Bram Cleo Dov -> Gus; night 0", "majority")
     assert (result.totals, result.lynched, result.missed, result.hammer_post) == ({"Gus": 4}, (), {}, None)
+
+
+def test_a_thread_read_before_the_deadline_gives_no_final_count():
+    facts = facts_from("day 1; Ada -> Bram", "winter-king")
+    early = replace(facts.thread, read_at=datetime(2025, 5, 2, 19, tzinfo=UTC))
+    assert Replay(replace(facts, thread=early)).tally().status == "open"

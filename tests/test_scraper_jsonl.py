@@ -103,7 +103,6 @@ posts = st.builds(
     between=st.none() | st.tuples(instants, instants),
     earlier=st.lists(st.builds(Revision, st.text(), st.none() | instants, st.booleans())).map(tuple),
     deleted=st.booleans(),
-    former_numbers=st.lists(st.integers(0, 9999)).map(tuple),
 )
 
 

@@ -45,8 +45,10 @@ class Replay:
         given = [(post, said) for post in gm_posts.values() for said in _read(read_commands, post, post.html)]
         commands = Commands(game, given, opens)
         commands.take_set_up()
+        # A deadline closes a day only if the thread was read after it: later votes could be missing.
+        known_until = min(filter(None, (self.now, self.thread.read_at))) if self.now else None
         self.days = {
-            day.number: day for day in find_days(commands.game, posts, openings, announced, self.now)
+            day.number: day for day in find_days(commands.game, posts, openings, announced, known_until)
         }
         commands.take_events(self.days)
         for number, flags in commands.unread.items():

@@ -80,7 +80,8 @@ def _from_game_file(path: Path, options: Options) -> Facts:
 
 def as_of(facts: Facts, at: int | datetime) -> Facts:
     """As if the thread ended at that post or time, and the clock stood there."""
-    posts, facts = facts.thread.posts, replace(facts, recorded=())
+    posts = facts.thread.posts
+    facts = replace(facts, thread=replace(facts.thread, read_at=None), recorded=())
     if isinstance(at, datetime):
         kept = list(takewhile(lambda post: time_of(post, facts.game) <= at, posts))
         return replace(facts, thread=replace(facts.thread, posts=kept), now=at)

@@ -28,7 +28,6 @@ class Post(Struct, frozen=True, gc=False):
     between: tuple[datetime, datetime] | None = None
     earlier: tuple[Revision, ...] = ()  # oldest first
     deleted: bool = False  # seen once, and gone from the forum since
-    former_numbers: tuple[int, ...] = ()  # deletions renumber the posts after them
 
     @property
     def texts(self) -> list[str]:

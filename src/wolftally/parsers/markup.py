@@ -8,6 +8,8 @@ import re
 
 from lxml.etree import _Element
 
+from ..data.speech import NORMAL_SIZE
+
 _FOREIGN_TAGS = frozenset(
     {"blockquote", "cite", "pre", "code", "script", "style", "noscript", "template"}
     | {"button", "select", "textarea", "iframe", "svg", "summary"}
@@ -48,7 +50,7 @@ _BLOCK_TAGS = frozenset(
 )
 _INLINE_STYLE = re.compile(r"display\s*:\s*inline", re.I)
 _FONT_SIZE = re.compile(r"font-size\s*:\s*(?:(\d{1,6}(?:\.\d+)?)\s*(px|pt|%|r?em)|([a-z-]+))", re.I)
-NORMAL_SIZE = 15.0
+
 _PIXELS = {"px": 1.0, "pt": 4 / 3, "%": NORMAL_SIZE / 100, "em": NORMAL_SIZE, "rem": NORMAL_SIZE}
 _NAMED_SIZES = {
     **{"xx-small": 9.0, "x-small": 10.0, "small": 13.0, "smaller": 13.0, "medium": NORMAL_SIZE},

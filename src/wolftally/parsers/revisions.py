@@ -46,6 +46,4 @@ def revise(older: Post, newer: Post, seen: datetime | None = None) -> Post:
         earlier += (Revision(older.html, seen, older.edited),)
     known = {revision.html for revision in earlier}
     earlier += tuple(revision for revision in newer.earlier if revision.html not in known)
-    numbers = dict.fromkeys((*older.former_numbers, older.number, *newer.former_numbers))
-    former_numbers = tuple(number for number in numbers if number != newer.number)
-    return replace(newer, earlier=earlier, former_numbers=former_numbers)
+    return replace(newer, earlier=earlier)

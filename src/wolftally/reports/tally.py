@@ -1,7 +1,7 @@
 """A day's tally in each format."""
 
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from ..data.tally import Doubt, Option, Tally, Vote
@@ -88,19 +88,21 @@ def _result(tally: Tally) -> Iterator[Line]:
         if names:
             yield [f"{label}: {', '.join(names)}"]
     if tally.deadline:
-        left = (
-            tally.status == "open" and tally.now and tally.now < tally.deadline and tally.deadline - tally.now
-        )
-        yield [
-            f"Deadline: {tally.deadline:%a %d %b %Y, %H:%M} UTC",
-            f" ({duration(left)} left)" if left else "",
-        ]
+        yield [f"Deadline: {tally.deadline:%a %d %b %Y, %H:%M} UTC", _time_left(tally, tally.deadline)]
     if tally.doubts:
         posts = listed([link(doubt.post, doubt.url)] for doubt in tally.doubts)
         yield [Piece("Needs a ruling:", "alert"), f" the {tally.words.lynch} may turn on ", *posts, "."]
     if tally.rests_on:
         days = both([str(day) for day in tally.rests_on])
         yield [Piece("Unsettled:", "alert"), f" this count rests on day {days}, which still needs a ruling."]
+
+
+def _time_left(tally: Tally, deadline: datetime) -> str:
+    if tally.status != "open" or tally.now is None:
+        return ""
+    if tally.now < deadline:
+        return f" ({duration(deadline - tally.now)} left)"
+    return " (passed, but this copy of the thread ends before the day does: read or save it again)"
 
 
 def _rulings(tally: Tally) -> Iterator[Line]:

@@ -185,6 +185,5 @@ def _renumber(posts: list[Post]) -> list[Post]:
             number = max(number, numbered[-1].number) if numbered else 1
         else:
             live = number
-        moved = replace(post, number=number, former_numbers=(*post.former_numbers, post.number))
-        numbered.append(post if number == post.number else moved)
+        numbered.append(replace(post, number=number))
     return numbered
