@@ -3,5 +3,25 @@
 from msgspec import Struct
 
 
+class Replies(Struct, frozen=True, omit_defaults=True):
+    """[live.replies]: posting the public tally in the thread."""
+
+    enabled: bool
+    every_posts: int = 50  # 0 turns either off
+    every_minutes: int = 120
+    api_key: str | None = None  # a secret
+    api_user: str | None = None
+
+
 class Live(Struct, frozen=True, omit_defaults=True):
+    """A secret may be given as "$NAME", for that environment variable."""
+
     store: str | None = None
+    max_deletions: int | None = None
+    recheck_minutes: int = 60
+    remind_minutes: tuple[int, ...] = (60,)
+    files: tuple[str, ...] = ()
+    gm_files: tuple[str, ...] = ()
+    webhook: str | None = None  # a secret
+    gm_webhook: str | None = None  # a secret
+    replies: Replies = Replies(enabled=False)

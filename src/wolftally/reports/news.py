@@ -1,0 +1,111 @@
+"""The wording of a poll's news, and of the reply that it posts."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from textwrap import wrap
+
+from msgspec.structs import replace
+
+from ..data.tally import Change, Flag, Tally
+from .document import Document, Line, Piece, bold, faint, link, listed, render
+from .tally import SIGNATURE, both, duration, tally_document
+
+_LONGEST_REPLY = 9_500  # XenForo and vBulletin take 10,000 characters by default
+
+
+def heading(title: str) -> Line:
+    return [Piece(title, "title")]
+
+
+def no_day_yet() -> Line:
+    return ['No day has opened yet. One opens when a gm named in the game file posts a bold "Day 1".']
+
+
+def opening(tally: Tally) -> Line:
+    ends = f" It ends {_moment(tally.deadline)}." if tally.deadline else ""
+    return [f"Day {tally.day} opened at post {tally.opens}.{ends}"]
+
+
+def new_deadline(tally: Tally) -> Line:
+    ends = f"ends {_moment(tally.deadline)}" if tally.deadline else "has no deadline"
+    return [f"Day {tally.day} now {ends}."]
+
+
+def vote_change(change: Change) -> Line:
+    if change.cause != "vote":
+        did = f"'s vote lapses with a {change.cause}."
+    else:
+        did = f" votes {change.target}." if change.target else " unvotes."
+    return [link(change.post, change.url), f" {change.voter}{did}"]
+
+
+def flagged(flag: Flag) -> Line:
+    where: Line = [] if flag.post is None else [link(flag.post, flag.url), " "]
+    return [*where, f"{flag.player} " if flag.player else "", faint(f"({flag.kind})"), f": {flag.message}"]
+
+
+def standing(tally: Tally) -> Line:
+    totals = ", ".join(f"{target} {total}" for target, total in tally.totals.items()) or "no votes"
+    return [bold(f"Day {tally.day}{', with secrets' if tally.gm_view else ''}:"), f" {totals}."]
+
+
+def reminder(tally: Tally) -> Line:
+    assert tally.deadline and tally.now
+    waiting = f"Yet to vote: {', '.join(tally.not_voting)}." if tally.not_voting else "Everyone has voted."
+    return [Piece(f"Day {tally.day} ends in {duration(tally.deadline - tally.now)}.", "alert"), " ", waiting]
+
+
+def closing(tally: Tally) -> Document:
+    """A result in doubt is kept from the players, who would take it for the GM's word."""
+    if tally.gm_view or is_settled(tally):
+        return [[], *tally_document(replace(tally, flags=()), advice=tally.gm_view), []]
+    hammer = "" if tally.hammer_post is None else f" with the hammer in post {tally.hammer_post}"
+    why: Line
+    if tally.tie_awaits_gm:
+        why = [f"on the tie between {both(tally.tied)}"]
+    elif tally.doubts:
+        why = ["on ", *listed([link(doubt.post, doubt.url)] for doubt in tally.doubts)]
+    else:
+        why = [f"on day {both([str(day) for day in tally.rests_on or [tally.day]])}"]
+    return [
+        [Piece(f"Day {tally.day} has closed{hammer}, and needs a ruling", "alert"), " ", *why, "."],
+        [
+            faint(
+                f"The {tally.words.gm} can see the choices with: wolftally count GAME --day {tally.day} --gm"
+            )
+        ],
+    ]
+
+
+def is_settled(tally: Tally) -> bool:
+    return tally.status == "final" and not tally.rests_on
+
+
+def reply_text(tally: Tally, reference: str, fmt: str) -> str:
+    """The tally inside a quote, where nothing is read as a vote, an announcement or a command.
+
+    That holds whoever posts it and whatever the players are called, and they can't end the quote:
+    their brackets and line breaks are never written as such.
+    """
+    for shown in (tally, replace(tally, flags=(), attempts=())):
+        text = render(tally_document(shown, advice=False)[:-2], fmt)
+        if len(text) <= _LONGEST_REPLY:
+            break
+    quoted = f"[quote]{text}[/quote]\n" if fmt == "bbcode" else "".join(f"> {x}\n" for x in text.splitlines())
+    signature: Line = [f"{SIGNATURE} through post ", link(tally.through_post, tally.through_url)]
+    return quoted + render([[], [*signature, f", reference {reference}."]], fmt).rstrip()
+
+
+def chat_messages(document: Document, longest: int) -> Sequence[str]:
+    """As Markdown, in as few messages as will hold it."""
+    messages = [""]
+    for line in render(document, "markdown").splitlines():
+        for part in wrap(line, longest - 1, break_on_hyphens=False) or [""]:
+            if len(messages[-1]) + len(part) >= longest:
+                messages.append("")
+            messages[-1] += f"{part}\n"
+    return [message.strip() for message in messages if message.strip()]
+
+
+def _moment(time: datetime) -> str:
+    return f"on {time:%a %d %b, %H:%M} UTC"

@@ -1,0 +1,59 @@
+"""Messages to a Discord webhook. Its address is a password, so no error repeats it."""
+
+import json
+import time
+from contextlib import closing, suppress
+from urllib.parse import parse_qsl, urlsplit
+
+from ..errors import ThreadError, WolftallyError
+from .access import Access
+from .session import Answer, Session
+
+LONGEST_MESSAGE = 2_000
+_TRIES = 4
+_LONGEST_WAIT = 30
+_NO_LINK_PREVIEWS = 1 << 2
+
+
+class WebhookError(WolftallyError):
+    """The message may not have arrived."""
+
+
+class WebhookGone(WebhookError):
+    """Discord blocks clients that keep calling such a webhook."""
+
+
+def send_message(url: str, content: str) -> None:
+    for _ in range(_TRIES):
+        answer = _post(url, content)
+        wait = _field(answer, "retry_after")
+        if answer.status != 429 or not isinstance(wait, int | float) or not 0 <= wait <= _LONGEST_WAIT:
+            break
+        time.sleep(wait)
+    if answer.status in (401, 404):
+        raise WebhookGone("Discord knows no such webhook, so it won't be called again. Give a new address.")
+    if answer.status == 400:
+        raise WebhookError(
+            "Discord refused the message. For a forum channel, add ?thread_id=ID to the address."
+        )
+    if answer.status != 200 or not _field(answer, "id"):
+        raise WebhookError(f"Discord did not confirm the message (status {answer.status}).")
+
+
+def _post(url: str, content: str) -> Answer:
+    # Players write some of the text, so it may ping nobody.
+    body = {"content": content, "allowed_mentions": {"parse": []}, "flags": _NO_LINK_PREVIEWS}
+    try:
+        parts = urlsplit(url)
+        # Without `wait`, Discord reports success for a message that it did not save.
+        query = dict(parse_qsl(parts.query)) | {"wait": "true"}
+        with closing(Session(url, Access(delay=0))) as session:
+            return session.request("POST", parts._replace(query="").geturl(), params=query, json=body)
+    except (ThreadError, ValueError):
+        raise WebhookError("Discord could not be reached. Check the address and your connection.") from None
+
+
+def _field(answer: Answer, name: str) -> object:
+    with suppress(ValueError, AttributeError, RecursionError):
+        return json.loads(answer.text).get(name)
+    return None

@@ -1,0 +1,124 @@
+"""Posting a reply in a thread: by the forum's own form, or by its API."""
+
+import re
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urljoin
+
+import msgspec
+
+from ..errors import WolftallyError
+from .paging import Forum
+from .session import Answer, Session
+from .topics import api_headers
+
+if TYPE_CHECKING:
+    from bs4 import BeautifulSoup
+
+_SIGNED_IN = "Check that the cookies are of an account that may reply there, and that the thread is open."
+_FORM = re.compile(r"/(?:add-reply|posting\.php)(?:$|[/?&])")
+_LOGIN = re.compile(r"[/?](?:login|register)(?:$|[/?&])|mode=login")
+_COMPLAINTS = ".blockMessage--error, .p-body-pageContent > .blockMessage, p.error, #message p"
+
+
+class Refused(WolftallyError):
+    """Nothing was posted, for certain."""
+
+
+class Unconfirmed(WolftallyError):
+    """The reply may or may not have been posted."""
+
+
+def markup_of(forum: Forum) -> str:
+    return "markdown" if forum.engine == "discourse" else "bbcode"
+
+
+def prepare_reply(forum: Forum, text: str, api_key: str | None, api_user: str | None) -> Callable[[], None]:
+    """Does all that can be done without posting, and returns the one request that posts.
+
+    That request raises `Refused` where nothing was posted. Any other error leaves it open.
+    """
+    session, thread = forum.session, forum.thread_id
+    if forum.engine == "discourse":
+        headers = (
+            {"Api-Key": api_key, "Api-Username": api_user or "system"} if api_key else api_headers(session)
+        )
+        if not headers:
+            raise Refused("Discourse takes replies only with a key. Set api_key under [live.replies].")
+        url = f"{forum.url.rpartition('/t/')[0]}/posts.json"
+        return partial(_call_api, session, url, headers, {"topic_id": thread, "raw": text})
+    if forum.engine == "xenforo2" and api_key:
+        headers = {"XF-Api-Key": api_key} | ({"XF-Api-User": api_user} if api_user else {})
+        root = re.sub(r"(?:index\.php\?)?[^/?]+/[^/]+/$", "", forum.url)
+        return partial(
+            _call_api, session, f"{root}api/posts/", headers, {"thread_id": thread, "message": text}
+        )
+    if forum.engine == "xenforo2":
+        url, fields = _read_form(session, forum.url, 'form[action*="add-reply"]')
+        return partial(_submit, session, url, fields | {"message": text})
+    if forum.engine == "phpbb3":
+        page = urljoin(forum.url, f"posting.php?mode=reply&t={thread}")
+        url, fields = _read_form(session, page, "form#postform")
+        time.sleep(1.1)  # phpBB refuses a form that comes back in the second in which it was issued
+        return partial(_submit, session, url, fields | {"message": text, "post": "1", "disable_smilies": "1"})
+    raise Refused("Replies work on XenForo 2, phpBB and Discourse only. Turn off [live.replies].")
+
+
+def _parse(answer: Answer) -> "BeautifulSoup":
+    from bs4 import BeautifulSoup
+
+    return BeautifulSoup(answer.text, "lxml")
+
+
+def _read_form(session: Session, page: str, selector: str) -> tuple[str, dict[str, str]]:
+    answer = session.get(page)
+    form = _parse(answer).select_one(selector)
+    if form is None or form.select_one('input[name="username"], input[name="_xfUsername"]'):
+        raise Refused(f"The forum shows no reply form for a member. {_SIGNED_IN}")
+    fields = form.select('input[type="hidden"][name], input[name="subject"]')
+    url = urljoin(answer.url, str(form.get("action", ""))).partition("#")[0]
+    return url, {str(field["name"]): str(field.get("value", "")) for field in fields}
+
+
+def _submit(session: Session, url: str, fields: dict[str, str]) -> None:
+    """Both forums answer a reply with a redirect, and a refusal with a page of its own."""
+    # XenForo prefers its rich editor's field to the plain one.
+    answer = session.request("POST", url, data={k: v for k, v in fields.items() if k != "message_html"})
+    if answer.url != url and not _FORM.search(answer.url):
+        if _LOGIN.search(answer.url):
+            raise Refused(f"The forum asked for a login. {_SIGNED_IN}")
+        return
+    _raise_if_unsure(answer)
+    page = _parse(answer)
+    # phpBB's other answer is a notice that the post awaits a moderator.
+    if answer.status == 200 and not page.select_one("form#postform, input[type=password], .blockMessage"):
+        return
+    complaint = page.select_one(_COMPLAINTS)
+    raise _refusal(answer, complaint.get_text(" ") if complaint else "")
+
+
+def _call_api(session: Session, url: str, headers: dict[str, str], data: dict[str, Any]) -> None:
+    answer = session.request("POST", url, headers=headers | {"Accept": "application/json"}, data=data)
+    _raise_if_unsure(answer)
+    body: dict[str, Any] = {}
+    with suppress(msgspec.DecodeError, RecursionError):
+        body = msgspec.json.decode(answer.text, type=dict[str, Any])
+    if answer.status != 200:
+        errors = body["errors"] if isinstance(body.get("errors"), list) else []
+        said = " ".join(str(error.get("code") if isinstance(error, dict) else error) for error in errors)
+        raise _refusal(answer, said.replace(headers.get("Api-Key") or headers["XF-Api-Key"], "(the key)"))
+    if not body.keys() & {"id", "post", "success"}:
+        raise Unconfirmed("The forum's answer does not say that it was posted.")
+
+
+def _raise_if_unsure(answer: Answer) -> None:
+    if answer.status != 200 and not 400 <= answer.status < 500:
+        raise Unconfirmed(f"The forum answered with status {answer.status}.")
+
+
+def _refusal(answer: Answer, said: str) -> Refused:
+    words = " ".join(said.split())[:300]
+    return Refused(f"The forum refused it (status {answer.status}){f': {words}' if words else '.'}")
