@@ -84,6 +84,9 @@ _VIEWS = {
             (SELECT count(*) FROM posts WHERE game_id = games.id) AS posts,
             (SELECT count(*) FROM votes WHERE game_id = games.id AND verb = 'vote') AS votes, url
         FROM games ORDER BY started, game""",
+    "transcripts": """
+        SELECT name AS game, day, number, author, coalesce(time, local_time) AS time, text, posts.url
+        FROM games JOIN posts ON games.id = game_id ORDER BY game, position""",
     "recounts": """
         SELECT name AS game, day, first.recorded_at, first.status AS first_status,
             first.lynched AS first_lynched, first.totals AS first_totals, later.recorded_at AS recounted_at,
