@@ -8,6 +8,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from board import Board
 from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
@@ -132,6 +133,16 @@ def test_the_clock_stands_where_it_stood(shelf, monkeypatch):
     assert shelf.count()["status"] == "open"
 
 
+def test_a_fuller_copy_brings_its_own_time_of_reading(shelf, monkeypatch):
+    early = facts_from("day 1; Ada -> Bram", "akallabeth")
+    early = replace(early, thread=replace(early.thread, read_at=START + timedelta(days=1, hours=1)))
+    full = facts_from("day 1; Ada -> Bram; Cleo -> Bram", "akallabeth")
+    for facts, status in ((early, "open"), (full, "final"), (early, "final")):
+        monkeypatch.setattr(archiving, "read_facts", lambda *args, facts=facts: facts)
+        shelf.add("game.toml")
+        assert shelf.count()["status"] == status
+
+
 def test_secrets_stay_out_and_the_public_result_stands(shelf):
     ahead = '[day.3]\ndead = ["Dov"]\n[night.1]\norders = [{ by = "Gus", use = "hunt", on = "Esme" }]'
     assert "left out" in shelf.add(shelf.game(rules="akallabeth", toml=SECRETS + ahead)).stderr
@@ -184,6 +195,21 @@ def test_a_bare_thread_cannot_update_a_game_whose_secrets_were_withheld(shelf):
 def test_a_game_is_the_same_from_another_folder(shelf):
     shelf.add(shelf.game(), shelf.game(SCRIPT + "; Gus -> Ada", folder="moved"))
     assert shelf.sizes("games", "posts") == [1, 15]
+
+
+def test_a_live_game_outlives_its_forum(shelf):
+    with Board(per_page=5) as board:
+        said = [board.add(post.author, post.html) for post in posts_from(SCRIPT)]
+        shelf.add(board.page_url(2).replace("//", "//moth:lamp-oil@"), "--delay", 0)
+        game = shelf.game(toml=f'thread = "{board.url}"')
+        shelf.add(game, "--delay", 0)
+        board.edit(said[1], "<b>Vote Gus</b>", marked=False)
+        board.delete(said[-1])
+        shelf.add(game, "--delay", 0)
+        live = [run("count", game, "--day", day, "--offline").stdout for day in (1, 2)]
+    assert shelf.sizes("games", "posts", "revisions", "posts WHERE deleted") == [1, 14, 1, 1]
+    assert [run("count", shelf.db, "--day", day).stdout for day in (1, 2)] == live
+    assert not shelf.holds("lamp-oil")
 
 
 def test_a_game_is_the_same_under_a_new_address_but_another_thread_is_not(shelf, monkeypatch):

@@ -100,12 +100,15 @@ class _Update:
             game = replace(game_files.load_game_file(self.db, old.id), file=old.name)
             self.inferred, self.notes = False, [f"{old.name} keeps the game file that it was archived with."]
         newer = bool(fresh.read_at and old.read_at and fresh.read_at > old.read_at)
+        posts = join_copy(self.stored, fresh.posts, partial(revise, seen=old.read_at), newer=newer)
+        # The time of reading decides whether a deadline has passed, so it goes with the copy that ends last.
+        outdated = fresh.posts[-1].number < posts[-1].number
         thread = Thread(
-            join_copy(self.stored, fresh.posts, partial(revise, seen=old.read_at), newer=newer),
+            posts,
             fresh.title or old.thread_title,
             fresh.url or old.url,
             fresh.engine or old.engine,
-            _later(fresh.read_at, old.read_at),
+            old.read_at if outdated else fresh.read_at and _later(fresh.read_at, old.read_at),
         )
         self.facts = replace(self.facts, game=game, thread=thread, now=_later(self.facts.now, old.clock))
 

@@ -3,10 +3,11 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from operator import attrgetter
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from msgspec import Struct
 
 from ..data.facts import Facts
@@ -35,6 +36,27 @@ def render_page(facts: Facts, roster: Roster, tallies: list[Tally]) -> str:
     game, posts = facts.game, facts.thread.posts
     seats = _seats(roster, tallies, posts)
     times = [time.date() for post in posts if (time := post.time or post.local_time)]
+    return _template().render(
+        title=game.title or facts.thread.title or "The votes, day by day",
+        url=safe_url(facts.thread.url),
+        rule_set=game.rules.title,
+        gms=game.gm,
+        dates=(min(times), max(times)) if times else None,
+        post_count=len(posts),
+        last_post=posts[-1] if posts else None,
+        tallies=tallies,
+        listed_posts={attempt.post for tally in tallies for attempt in tally.attempts},
+        charts={tally.day: draw_chart(tally, _counted_posts(tally, posts)) for tally in tallies},
+        seats=seats,
+        busiest_day=max((seat.posts[tally.day] for seat in seats for tally in tallies), default=0) or 1,
+        busiest_seat=max((seat.posts.total() for seat in seats), default=0) or 1,
+        secrets=game if any(tally.gm_view for tally in tallies) else None,
+        signature=SIGNATURE,
+    )
+
+
+@cache
+def _template() -> Template:
     templates = Environment(
         loader=PackageLoader("wolftally.reports"),
         autoescape=True,
@@ -44,23 +66,7 @@ def render_page(facts: Facts, roster: Roster, tallies: list[Tally]) -> str:
         lstrip_blocks=True,
     )
     templates.filters.update(safe_url=safe_url, both=both, verdict=verdict)
-    templates.globals["listed_posts"] = {attempt.post for tally in tallies for attempt in tally.attempts}
-    return templates.get_template("page.html").render(
-        title=game.title or facts.thread.title or "The votes, day by day",
-        url=safe_url(facts.thread.url),
-        rule_set=game.rules.title,
-        gms=game.gm,
-        dates=(min(times), max(times)) if times else None,
-        post_count=len(posts),
-        last_post=posts[-1] if posts else None,
-        tallies=tallies,
-        charts={tally.day: draw_chart(tally, _counted_posts(tally, posts)) for tally in tallies},
-        seats=seats,
-        busiest_day=max((seat.posts[tally.day] for seat in seats for tally in tallies), default=0) or 1,
-        busiest_seat=max((seat.posts.total() for seat in seats), default=0) or 1,
-        secrets=game if any(tally.gm_view for tally in tallies) else None,
-        signature=SIGNATURE,
-    )
+    return templates.get_template("page.html")
 
 
 def _shown(value: Any) -> Any:

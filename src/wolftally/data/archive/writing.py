@@ -143,9 +143,11 @@ class Rows:
             }
 
     def _orders(self) -> Iterator[Row]:
-        for phase, cycles in (("day", self._game.day), ("night", self._game.night)):
-            for cycle, facts in cycles.items():
-                for order in facts.orders:
+        game = self._game
+        for cycle in sorted({*game.day, *game.night}):
+            day, night = game.facts(cycle), game.night_facts(cycle)
+            for phase, orders in (("day", day.orders), ("night", night.orders), ("standing", night.standing)):
+                for order in orders:
                     given = {"player": order.by, "ability": order.use, "target": order.on}
                     yield {"phase": phase, "cycle": cycle, **given}
 
