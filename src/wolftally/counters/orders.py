@@ -8,6 +8,8 @@ from ..data.tally import Flag
 from .state import State, Used
 
 Objection = Callable[[Order], str | None]
+# Night orders that the books let a player send at any time of the cycle.
+ANY_TIME = ("join", "sandvich", "eyelander")
 
 
 def admit(
@@ -19,15 +21,14 @@ def admit(
     """
     standing: dict[tuple[str, str], Order] = {}
     flags = []
-    abilities = state.rules.abilities
-    for order in sorted(orders, key=lambda order: not abilities[order.use].first):
-        if why := _refusal(state, order, phase, cycle) or objection(order):
+    for order in orders:
+        if why := refusal(state, order, phase, cycle) or objection(order):
             flags.append(refused(state, order, why))
             continue
         if earlier := standing.pop((order.by, order.use), None):
-            state.refund(earlier)
+            state.refund(earlier, cycle)
         standing[order.by, order.use] = order
-        state.used.append(Used(phase, cycle, order))
+        state.used[order.by].append(Used(phase, cycle, order))
     return list(standing.values()), flags
 
 
@@ -39,17 +40,24 @@ def refused(state: State, order: Order, why: str) -> Flag:
     )
 
 
-def _refusal(state: State, order: Order, phase: Phase, cycle: int) -> str | None:
+def refusal(state: State, order: Order, phase: Phase, cycle: int) -> str | None:
     ability, player = state.rules.abilities[order.use], state.name(order.by)
-    if ability.phase != phase:
+    if ability.phase != phase and not (order.use in ANY_TIME and _fits_the_day(order)):
         return f"it is a {ability.phase} order, and belongs under [{ability.phase}.N]"
     if order.by not in state.alive:
         return f"{player} is out of the game"
     if why := state.barred.get((order.by, cycle)):
         return why
     if state.knows_roles and ability.roles and not state.has(order.by, *ability.roles):
+        if lost := sorted(set(state.game.roles.get(order.by, ())).intersection(ability.roles)):
+            return f"{player} has used up or lost {' and '.join(lost)}"
         return f"{player} is not {' or '.join(ability.roles)}"
     return _bad_target(state, order, ability) or _past_limit(state, order, ability, cycle)
+
+
+def _fits_the_day(order: Order) -> bool:
+    """An Eyelander with a target is a kill, which only the night has."""
+    return order.use != "eyelander" or order.on is None
 
 
 def _bad_target(state: State, order: Order, ability: Ability) -> str | None:
@@ -76,8 +84,7 @@ def _past_limit(state: State, order: Order, ability: Ability, cycle: int) -> str
     if not ability.same_target_twice_running and any(earlier.on == order.on for earlier in last):
         return "it can't be used on the same player twice running"
     if state.rules.one_ability_a_cycle and not ability.free:
-        for used in state.used:
-            other = used.order
-            if used.cycle == cycle and other.by == order.by and not state.rules.abilities[other.use].free:
-                return f"{state.name(order.by)} has already used {other.use} this cycle"
+        for used in state.in_cycle(order.by, cycle):
+            if not state.rules.abilities[used.order.use].free:
+                return f"{state.name(order.by)} has already used {used.order.use} this cycle"
     return None

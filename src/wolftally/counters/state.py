@@ -1,6 +1,7 @@
 """What one phase hands to the next. Days and nights replay the same state."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -41,15 +42,21 @@ class State:
         self.died_by_day: set[tuple[int, str]] = set()  # the `deaths` that a count has seen
         self.missed: dict[str, int] = {}
         self.missed_by: dict[str, str] = {}  # whose record that is, as a substitute starts clean
-        self.used: list[Used] = []
+        self.used: dict[str, list[Used]] = {seat: [] for seat in game.players}
         self.spent: set[tuple[str, str]] = set()  # (seat, use)
         self.votes: dict[int, dict[str, str]] = {}  # each closed day's final votes
         # For the coming or current day. A night adds to them; dusk clears them, but for lasting effects.
         self.silenced: set[str] = set()
         self.effects: list[Effect] = []
-        self.bombs: dict[str, set[str]] = {}  # each Demoman, and who carries his bombs
         # (seat, cycle) to why the player can give no orders in that cycle
         self.barred: dict[tuple[str, int], str] = {}
+        # What the days and nights of TF2 share.
+        self.bombs: dict[str, set[str]] = {}  # each Demoman, and who carries his bombs
+        self.blasts: list[Order] = []  # today's `detonate`, once on each carrier
+        self.bases: dict[str, list[str]] = {}  # each Engineer's buildings, oldest first
+        self.guests: dict[int, dict[str, str]] = {}  # in each cycle, each Engineer's guest
+        self.sapped: dict[str, str] = {}  # an Engineer, and the Spy who is sapping his base
+        self.disguises: dict[str, str] = {}  # a Spy, and whom he passes for
 
     def name(self, seat: str) -> str:
         return self.roster.occupant(seat, self.post)
@@ -67,8 +74,23 @@ class State:
         self.fates.pop(seat, None)
 
     def uses(self, seat: str, use: str) -> Iterator[Used]:
-        return (used for used in self.used if used.order.by == seat and used.order.use == use)
+        return (used for used in self.used[seat] if used.order.use == use)
 
-    def refund(self, order: Order) -> None:
+    def in_cycle(self, seat: str, cycle: int) -> Iterator[Used]:
+        """The player's accepted orders of the cycle under way, latest first."""
+        return takewhile(lambda used: used.cycle == cycle, reversed(self.used[seat]))
+
+    def day_orders(self, cycle: int, *uses: str) -> list[Order]:
+        """Everyone's accepted day orders of these kinds in the cycle under way."""
+        everyone = (used for seat in sorted(self.used) for used in self.in_cycle(seat, cycle))
+        return [used.order for used in everyone if used.phase == "day" and used.order.use in uses]
+
+    def refund(self, order: Order, cycle: int) -> None:
         """Treat an accepted order as never given."""
-        self.used = [used for used in self.used if used.order is not order]
+        self.used[order.by] = [u for u in self.used[order.by] if (u.cycle, u.order.use) != (cycle, order.use)]
+
+    def undisguised(self, spy: str) -> str | None:
+        """The reason to refuse an order that needs a disguise."""
+        return (
+            f"{self.name(spy)} is not disguised" if self.knows_roles and spy not in self.disguises else None
+        )

@@ -29,6 +29,7 @@ class Order(Struct, frozen=True, omit_defaults=True):
     post: int | None = None
     instead_of: str | None = None
     amount: int | None = None
+    text: str | None = None  # what an Eyelander's bearer shouts
 
 
 class Ruling(Struct, frozen=True, omit_defaults=True):
@@ -59,6 +60,8 @@ class DayFacts(Struct, frozen=True, omit_defaults=True):
 
 class NightFacts(Struct, frozen=True, omit_defaults=True):
     orders: tuple[Order, ...] = ()
+    standing: tuple[Order, ...] = ()  # for this and later nights on which the player sends none
+    hunting: tuple[str, ...] = ()  # the packs whose turn it is
 
 
 class GameFile(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -77,6 +80,8 @@ class GameFile(Struct, frozen=True, kw_only=True, omit_defaults=True):
     aliases: dict[str, tuple[str, ...]] = {}
     roles: dict[str, tuple[str, ...]] = {}
     bonds: dict[str, str] = {}
+    packs: dict[str, tuple[str, ...]] = {}
+    wildcard_puppets: tuple[str, ...] = ()
     day: dict[int, DayFacts] = {}
     night: dict[int, NightFacts] = {}
     live: Live = Live()
@@ -91,5 +96,9 @@ class Game(GameFile, frozen=True, kw_only=True, omit_defaults=True):
     def facts(self, day: int) -> DayFacts:
         return self.day.get(day, _NO_FACTS)
 
+    def night_facts(self, night: int) -> NightFacts:
+        return self.night.get(night, _NO_NIGHT)
+
 
 _NO_FACTS = DayFacts()
+_NO_NIGHT = NightFacts()

@@ -1,10 +1,34 @@
-"""The result of resolving a night, for the GM's eyes."""
+"""The result of resolving a night, for the GM's eyes. Players go by their seats' current occupants."""
 
 from msgspec import Struct
 
 from .tally import Flag
 
 
+class Step(Struct, frozen=True):
+    """What happened at one point of the night's order."""
+
+    title: str
+    lines: tuple[str, ...]
+
+
+class Message(Struct, frozen=True):
+    """All that one player is told in private."""
+
+    to: str
+    text: str
+
+
 class Night(Struct, frozen=True, kw_only=True):
     night: int
+    dead: tuple[str, ...] = ()
+    silenced: tuple[str, ...] = ()
+    turned: tuple[str, ...] = ()
+    revived: tuple[str, ...] = ()
+    learned: dict[str, str] = {}
+    winners: tuple[str, ...] = ()
     flags: tuple[Flag, ...] = ()
+    winning_side: str | None = None
+    log: tuple[Step, ...] = ()
+    announcement: tuple[str, ...] = ()  # the only part that is public
+    messages: tuple[Message, ...] = ()

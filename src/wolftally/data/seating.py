@@ -1,14 +1,15 @@
 """Turns every player's name in a game file into a seat, and refuses unknown names, roles and orders."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import TypeVar
 
 from msgspec.structs import replace
 
-from .game import DayFacts, Game, Order, Ruling
+from .game import DayFacts, Game, NightFacts, Order, Ruling
 from .roster import NOT_YET, Roster, name_key
-from .ruleset import RuleSet
+from .ruleset import Phase, RuleSet
 from .speech import NO_LYNCH
+from .spellings import respelt, spelt
 from .tables import Key, suggestion
 
 Value = TypeVar("Value")
@@ -42,6 +43,8 @@ def seat_game(game: Game, roster: Roster, opens: Mapping[int, int]) -> Game:
         aliases=aliases,
         roles=by_seat(roles, key / "roles"),
         bonds=by_seat(bonds, key / "bonds"),
+        packs=_packs(game, roster, key / "packs"),
+        wildcard_puppets=_Seater(roster, rules, -1).seats(game.wildcard_puppets, key / "wildcard_puppets"),
         rules=replace(
             rules,
             weights=by_seat(rules.weights, key / "house" / "weights"),
@@ -52,16 +55,32 @@ def seat_game(game: Game, roster: Roster, opens: Mapping[int, int]) -> Game:
             for n, facts in game.day.items()
         },
         night={
-            n: replace(
-                facts, orders=_Seater(roster, rules, start(n + 1)).orders(facts.orders, key / "night" / n)
-            )
+            n: _Seater(roster, rules, start(n + 1)).night(facts, game.packs, key / "night" / n)
             for n, facts in game.night.items()
         },
     )
 
 
-def _known(typed: str, known: Iterable[str], what: str, rules: RuleSet, key: Key) -> str:
-    name = "-".join(typed.lower().replace("_", " ").split())
+def _packs(game: Game, roster: Roster, key: Key) -> dict[str, tuple[str, ...]]:
+    seater = _Seater(roster, game.rules, -1)
+    packs = {pack: seater.seats(members, key / pack) for pack, members in game.packs.items()}
+    seen: set[str] = set()
+    for pack, members in packs.items():
+        for seat in seen.intersection(members):
+            (key / pack).fail(f'"{seat}" is in two packs. Keep one.')
+        seen.update(members)
+    return packs
+
+
+def _pack_named(typed: str, packs: Collection[str], key: Key) -> str:
+    named = {name_key(pack): pack for pack in packs}
+    if name_key(typed) not in named:
+        key.fail(f'[packs] has no pack "{typed}". {suggestion(typed, packs)}')
+    return named[name_key(typed)]
+
+
+def _known(typed: str, known: Collection[str], what: str, rules: RuleSet, key: Key) -> str:
+    name = spelt(typed, known)
     if name not in known:
         key.fail(f'the rule set {rules.name} has no {what} "{typed}". {suggestion(name, known)}')
     return name
@@ -92,8 +111,17 @@ class _Seater:
                 replace(death, player=self.roster.find(death.player, key / "deaths", death.post))
                 for death in facts.deaths
             ),
-            orders=self.orders(facts.orders, key),
+            orders=self.orders(facts.orders, "day", key / "orders"),
             rulings=tuple(self.ruling(r, (key / "rulings").item(i)) for i, r in enumerate(facts.rulings)),
+        )
+
+    def night(self, facts: NightFacts, packs: Collection[str], key: Key) -> NightFacts:
+        if facts.standing and self.rules.night != "winter-king":
+            (key / "standing").fail("only winter-king has standing orders. Give each night's under orders.")
+        return NightFacts(
+            orders=self.orders(facts.orders, "night", key / "orders"),
+            standing=self.orders(facts.standing, "night", key / "standing"),
+            hunting=tuple(_pack_named(pack, packs, key / "hunting") for pack in facts.hunting),
         )
 
     def ruling(self, ruling: Ruling, key: Key) -> Ruling:
@@ -101,17 +129,18 @@ class _Seater:
         vote = NO_LYNCH if nobody else self.maybe(ruling.vote, key / "vote")
         return replace(ruling, vote=vote, by=self.maybe(ruling.by, key / "by"))
 
-    def orders(self, orders: Iterable[Order], key: Key) -> tuple[Order, ...]:
-        return tuple(self.order(order, (key / "orders").item(index)) for index, order in enumerate(orders))
+    def orders(self, orders: Iterable[Order], phase: Phase, key: Key) -> tuple[Order, ...]:
+        return tuple(self.order(respelt(o, phase, self.rules), key.item(i)) for i, o in enumerate(orders))
 
     def order(self, order: Order, key: Key) -> Order:
         use = _known(order.use, self.rules.abilities, "order", self.rules, key / "use")
-        free_text = self.rules.abilities[use].target == "text"
+        target = self.rules.abilities[use].target
+        on = order.on if target == "text" else self.maybe(order.on, key / "on")
         return replace(
             order,
             use=use,
             by=self.seat(order.by, key / "by"),
-            on=order.on if free_text else self.maybe(order.on, key / "on"),
+            on=None if target == "none" else on,
             to=self.maybe(order.to, key / "to"),
             instead_of=self.maybe(order.instead_of, key / "instead_of"),
         )

@@ -1,0 +1,1 @@
+"""The night of Ne-Gok-Sa."""

@@ -1,0 +1,1 @@
+"""The two Werewolf books, and the roles that they share."""
