@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from plays import GM, PLAYERS, START
 
 from wolftally.cli import main
-from wolftally.live import pages
+from wolftally.scraper import walk
 
 JSON = {"Content-Type": "application/json"}
 API_KEY, COOKIE, TOKEN = "key-2f81", "cookie-77ab", "token-c0de"
@@ -164,7 +164,7 @@ class Discord(Board):
 def game(request, tmp_path, monkeypatch):
     """Day 1 has opened at 08:00, on a board with five posts to a page. No pause takes any time."""
     with PostingBoard(getattr(request, "param", "xenforo2"), per_page=5, start=START) as board:
-        monkeypatch.setattr(pages, "clock", lambda: board.clock + timedelta(seconds=1))
+        monkeypatch.setattr(walk, "clock", lambda: board.clock + timedelta(seconds=1))
         monkeypatch.setattr("time.sleep", lambda seconds: None)
         game = LiveGame(board, tmp_path)
         game.announce("Day 1")

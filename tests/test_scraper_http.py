@@ -191,13 +191,21 @@ def test_session_ids_and_passwords_are_kept_out_of_posts_and_errors():
     assert "hush" not in seen + str(error.value)
 
 
-@pytest.mark.parametrize(("host", "sent"), [("", "hush"), ("127.0.0.1", "hush"), ("other.example", None)])
+@pytest.mark.parametrize(("host", "sent"), [("127.0.0.1", "hush"), ("other.example", None)])
 def test_a_discourse_key_goes_to_its_own_host(monkeypatch, host, sent):
     monkeypatch.setenv("DISCOURSE_API_KEY", "hush")
     monkeypatch.setenv("DISCOURSE_API_HOST", host)
     with Board("discourse", chatter(25)) as board:
         read_thread(board.url, QUICK)
     assert {request.headers.get("Api-Key") for request in board.requests} == {sent}
+
+
+def test_a_discourse_key_without_a_host_goes_nowhere(monkeypatch):
+    monkeypatch.setenv("DISCOURSE_API_KEY", "hush")
+    monkeypatch.delenv("DISCOURSE_API_HOST", raising=False)
+    with Board("discourse", chatter(5)) as board, pytest.raises(ThreadError, match="DISCOURSE_API_HOST"):
+        read_thread(board.url, QUICK)
+    assert not any("Api-Key" in request.headers for request in board.requests)
 
 
 def test_whispers_are_left_out():

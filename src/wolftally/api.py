@@ -45,7 +45,7 @@ def count(
     """The tally of a day (by default the latest) from a game file, a bare thread or an archive."""
     if isinstance(at, datetime) and at.tzinfo is None:
         raise ValueError("at needs a time zone")
-    facts = read_facts(fspath(source), options)
+    facts = read_facts(fspath(source), options, day if at is None else 0)
     return Replay(facts if at is None else as_of(facts, at)).tally(day, gm=gm)
 
 

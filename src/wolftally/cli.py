@@ -61,13 +61,16 @@ def _print_either(document: Callable[[], Document], data: Callable[[], Any], fmt
         _print(document(), fmt)
 
 
-def _replay(source: str, reading: dict[str, Any], at: int | datetime | None = None) -> Replay:
+def _replay(
+    source: str, reading: dict[str, Any], day: int | None = 0, at: int | datetime | None = None
+) -> Replay:
     from .replay import Replay
     from .sources import Options, as_of, read_facts
 
-    facts = read_facts(source, Options(**reading))
+    facts = read_facts(source, Options(**reading), day if at is None else 0)
+    facts = facts if at is None else as_of(facts, at)
     _warn(facts.notes)
-    return Replay(facts if at is None else as_of(facts, at))
+    return Replay(facts)
 
 
 def _post_or_time(ctx: click.Context, param: click.Parameter, typed: str | None) -> int | datetime | None:
@@ -160,7 +163,7 @@ def count(
     from .reports.tally import render_tally, tally_document
     from .sources import is_game_file
 
-    replay = _replay(source, reading, at)
+    replay = _replay(source, reading, day, at)
     tally = replay.tally(day, gm=gm)
     if fmt == "text":
         _print(tally_document(tally, advice=True))
@@ -228,7 +231,7 @@ def night(source: str, number: int, fmt: str, **reading: Any) -> None:
     """Resolve a night's orders, for the GM's eyes."""
     from .reports.night import night_data, night_document
 
-    replay = _replay(source, reading)
+    replay = _replay(source, reading, number)
     result, day = replay.night(number)
     _print_either(lambda: night_document(result), lambda: night_data(result), fmt)
     if day and not replay.days[number].closed and day.hammer_post is None:

@@ -50,9 +50,10 @@ def is_game_file(source: str) -> bool:
     return not is_url(source) and source.lower().endswith((".toml", ".txt"))
 
 
-def read_facts(source: str, options: Options) -> Facts:
+def read_facts(source: str, options: Options, from_day: int | None = 0) -> Facts:
+    """A live game's stored pages are read again from `from_day` on; None is the latest day."""
     if is_game_file(source):
-        return _from_game_file(Path(source), options)
+        return _from_game_file(Path(source), options, from_day)
     if not is_url(source) and source.lower().endswith(_ARCHIVE_SUFFIXES):
         from .data.archive.reading import read_archived
 
@@ -67,23 +68,29 @@ def read_facts(source: str, options: Options) -> Facts:
     return Facts(game, thread, now, assumptions)
 
 
-def _from_game_file(path: Path, options: Options) -> Facts:
+def _from_game_file(path: Path, options: Options, from_day: int | None) -> Facts:
     if options.rules:
         raise WolftallyError(f"--rules is for a thread with no game file. Change the key rules in {path}.")
     game = load_game(path)
     if is_url(game.thread):
         from .live.sync import read_live
 
-        return read_live(game, options.access(game), offline=options.offline)
+        return read_live(game, options.access(game), offline=options.offline, day=from_day)
     return Facts(game, read_thread(str(beside(game, game.thread)), options.access(game)), datetime.now(UTC))
 
 
 def as_of(facts: Facts, at: int | datetime) -> Facts:
     """As if the thread ended at that post or time, and the clock stood there."""
     posts = facts.thread.posts
+    read_at = facts.thread.read_at
     facts = replace(facts, thread=replace(facts.thread, read_at=None), recorded=())
     if isinstance(at, datetime):
         kept = list(takewhile(lambda post: time_of(post, facts.game) <= at, posts))
+        if read_at and read_at < at:
+            ahead = (
+                f"The thread was read at {read_at:%Y-%m-%d %H:%M} UTC. This count supposes no votes since."
+            )
+            facts = replace(facts, notes=(*facts.notes, ahead))
         return replace(facts, thread=replace(facts.thread, posts=kept), now=at)
     if not posts or not posts[0].number <= at <= posts[-1].number:
         held = f"posts {posts[0].number} to {posts[-1].number}" if posts else "no posts"

@@ -20,8 +20,9 @@ from ..parsers.revisions import revise
 from ..scraper.access import Access
 from ..scraper.paging import Forum
 from ..scraper.session import shown_url
-from .pages import Look, listing, look_at, page_digest, read_back, topic_unchanged_at
+from ..scraper.walk import Look, listing, look_at, read_back
 from .settings import store_path
+from .tail import page_digest, topic_unchanged_at
 
 START = 0  # as a post's number: the whole thread
 # By default, a thread may lose this many posts in one go: the first always, the second if half remain.

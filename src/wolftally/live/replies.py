@@ -10,8 +10,8 @@ from ..data.tally import Tally
 from ..errors import WolftallyError
 from ..replay import Replay
 from ..reports.news import is_settled, reply_text
+from ..scraper import walk
 from ..scraper.replies import Refused, markup_of, prepare_reply
-from . import pages
 from .mirror import Mirror
 from .news import outcome_digest
 from .settings import live_key, secret
@@ -48,7 +48,7 @@ class Replier:
             reference = digest(tally.day, shown, repeats, None if final else len(tally.history))[:12]
             if not self._is_in_thread(reference):
                 last = self.replay.thread.posts[-1].number
-                posting = Posting(reference, tally.day, final, shown, last, pages.clock(), "sending")
+                posting = Posting(reference, tally.day, final, shown, last, walk.clock(), "sending")
                 return posting, reply_text(tally, reference, markup_of(self.mirror.forum))
         return None
 

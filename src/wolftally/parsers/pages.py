@@ -15,7 +15,7 @@ from .entries import Entry, Page
 from .footers import read_footer
 from .pagers import first_number, locate
 from .session_ids import without_sessions
-from .walls import explain_wall
+from .walls import wall_error
 
 _ID = re.compile(r"\d{1,20}")
 _TITLE = ("//meta[@property='og:title']/@content", "/html/head/title", "//title")
@@ -34,7 +34,7 @@ def read_page(text: str, where: str, url: str | None = None, likely: Engine | No
         if elements := find(frame, engine.posts):
             break
     else:
-        raise ThreadError(explain_wall(text, where))
+        raise wall_error(text, where)
     if is_cut_short(text, elements[-1]):
         raise ThreadError(f"{where} is cut short. Load or save the page again, and let it finish.")
     # An unclosed tag nests the later posts inside this one. Taken out, each stands alone.
@@ -45,7 +45,7 @@ def read_page(text: str, where: str, url: str | None = None, likely: Engine | No
     read = (_read_entry(element, engine, language, where) for element in elements)
     entries = _without_repeats([entry for entry in read if entry])
     if not entries:
-        raise ThreadError(explain_wall(text, where))
+        raise wall_error(text, where)
     strays = (_read_entry(element, engine, language, where) for element in find(frame, engine.posts))
     if {stray.id for stray in strays if stray} - {entry.id for entry in entries}:
         raise ThreadError(_TANGLED.format(where))

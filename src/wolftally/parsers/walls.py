@@ -2,6 +2,8 @@
 
 import re
 
+from ..errors import ThreadError
+
 _SAVE = "Open the thread in your browser, save each page into one folder, and give that folder as the thread."
 _SIGN_IN = (
     "If the thread is for members, sign in with your browser, export its cookies.txt and give it with "
@@ -19,6 +21,10 @@ _MISSING = re.compile(
 _LOGIN = re.compile(r"data-template=.login|type=.?password|not logged in|log ?in required", re.I)
 
 
+class NoSuchThread(ThreadError):
+    """The forum says that the thread, or this page of it, is not there."""
+
+
 def is_challenge(text: str) -> bool:
     return bool(_CHALLENGE.search(text))
 
@@ -27,15 +33,22 @@ def is_discourse(text: str) -> bool:
     return bool(re.search(r"<meta name=.generator. content=.Discourse", text))
 
 
-def explain_wall(text: str, where: str, status: int = 200) -> str:
+def wall_error(text: str, where: str, status: int = 200) -> ThreadError:
     if is_challenge(text):
-        return (
+        return ThreadError(
             f"{where} is a check for bots, not the thread, and wolftally does not try to pass those. {_SAVE}"
         )
     if status in (404, 410) or (status == 200 and _MISSING.search(text)):
-        return f"{where}: the forum says that there is no such thread. Check the address. {_SIGN_IN}"
+        return NoSuchThread(
+            f"{where}: the forum says that there is no such thread. Check the address. {_SIGN_IN}"
+        )
+    return ThreadError(_explain(text, where, status))
+
+
+def _explain(text: str, where: str, status: int) -> str:
     if status in (401, 403) and '"error_type"' in text:
-        return f"{where}: the forum refused to show it. {_SIGN_IN} Or set DISCOURSE_API_KEY."
+        keys = "DISCOURSE_API_KEY and DISCOURSE_API_HOST"
+        return f"{where}: the forum refused to show it. {_SIGN_IN} Or set {keys}."
     if status in (401, 403):
         return f"{where}: the forum refused to show it (status {status}). {_SIGN_IN}"
     if status != 200:

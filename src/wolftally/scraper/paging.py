@@ -1,13 +1,13 @@
-"""A thread on a live forum: one page of it, or all of them."""
+"""A thread on a live forum: its address, and one page of it at a time."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from operator import attrgetter
 from typing import Self
 from urllib.parse import urlsplit
 
 from .. import limits
-from ..data.posts import Post, Thread
+from ..data.posts import Post
 from ..errors import ThreadError
 from ..parsers.addresses import Address, find_address
 from ..parsers.engines import discourse
@@ -19,11 +19,8 @@ from ..parsers.threads import posts_by_page
 from ..parsers.times import possible_orders
 from ..parsers.walls import is_discourse
 from .access import Access
-from .progress import page_progress
 from .session import Answer, Session, shown_url
 from .topics import TopicPages
-
-_PASSES = 4
 
 
 class Forum:
@@ -96,45 +93,6 @@ class Forum:
         by_id = {post.id: post for posts in posts_by_page(pages, self._zone, orders) for post in posts}
         return sorted(by_id.values(), key=attrgetter("number"))
 
-    def read(self) -> Thread:
-        """The whole thread as it stood at one moment."""
-        with page_progress() as advance:
-            for _ in range(_PASSES):
-                if pages := self._read_pages(advance):
-                    return Thread(self.posts(pages), self.title, self.url, self.engine, pages[-1].fetched)
-        raise ThreadError(
-            f"The pages of {self.url} do not fit together: posts keep being deleted, or the forum does not "
-            "give the page that is asked for. Try again, or use saved pages."
-        )
-
-    def _read_pages(self, advance: Callable[[int, int], None]) -> list[Page] | None:
-        """Every page, or None if the posts moved meanwhile.
-
-        A deletion pulls a post from an unread page onto one already read, and no page shows it. But it
-        moves the last page's posts too, so that page is read before the others and again after them.
-        """
-        end = self.fetch(1)
-        pages = []
-        if end.more:
-            end = self.fetch(wanted := end.last)
-            if end.number != wanted:
-                return None
-            for number in range(1, end.number):
-                pages.append(self.fetch(number))
-                advance(number, end.number)
-            before, end = end, self.fetch(end.number)
-            if end.ids[: len(before.entries)] != before.ids:
-                return None
-        while end.more:  # the thread has grown
-            pages.append(end)
-            before, end = end, self.fetch(end.number + 1)
-            if end.number != before.number + 1 or self.fetch(before.number).ids != before.ids:
-                return None
-            if set(end.ids) <= set(before.ids):
-                return None
-        pages.append(end)
-        return pages if _fit_together(pages) else None
-
     def _discover(self) -> Page:
         """Find the engine and the thread's own address, and return its first page."""
         address, engine = _distinctive_address(self.url)
@@ -191,13 +149,3 @@ def _distinctive_address(url: str) -> tuple[Address | None, Engine | None]:
         if address and address.route.distinctive:
             return address, engine
     return None, None
-
-
-def _fit_together(pages: list[Page]) -> bool:
-    """Whether each page is the one asked for, and brings posts of its own."""
-    seen: set[str] = set()
-    for number, page in enumerate(pages, 1):
-        if page.number != number or (page.entries and seen.issuperset(page.ids)):
-            return False
-        seen.update(page.ids)
-    return True

@@ -14,7 +14,7 @@ from msgspec import Struct
 from .. import limits
 from ..errors import ThreadError
 from ..parsers.session_ids import without_sessions
-from ..parsers.walls import explain_wall, is_challenge
+from ..parsers.walls import is_challenge, wall_error
 from .access import Access
 from .cookies import read_cookies
 from .decoding import decode_page
@@ -84,7 +84,7 @@ class Session:
                     break
                 pause = max(pause, _asked_wait(answer))
             self._next_request = time.monotonic() + pause
-        raise ThreadError(explain_wall(answer.text, shown_url(url), answer.status))
+        raise wall_error(answer.text, shown_url(url), answer.status)
 
     def request(self, method: str, url: str, **options: Any) -> Answer:
         """One request with its redirects, never repeated. `options`: `data`, `json` or `headers`."""

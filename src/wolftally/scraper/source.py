@@ -22,9 +22,10 @@ def read_thread(source: str, access: Access, *, whole: bool = True) -> Thread:
     """Read every post, or raise `ThreadError`. `whole=False` lets one saved page stand alone."""
     if is_url(source):
         from .paging import Forum
+        from .walk import read_whole
 
         with Forum(source, access) as forum:
-            return forum.read()
+            return read_whole(forum)
     path = Path(source)
     try:
         if path.name.lower().endswith(_JSON_LINES):

@@ -8,17 +8,22 @@ from ..errors import ThreadError
 from ..parsers.addresses import Address
 from ..parsers.engines.discourse import Topic, read_topic
 from ..parsers.entries import Page
-from ..parsers.walls import explain_wall
+from ..parsers.walls import wall_error
 from .session import Session, shown_url
 
 PER_PAGE = 20
 
 
 def api_headers(session: Session) -> dict[str, str]:
-    """The API key from the environment, unless it is meant for another host."""
+    """The API key from the environment, if it is meant for this host."""
     key = os.environ.get("DISCOURSE_API_KEY", "").strip()
     host = os.environ.get("DISCOURSE_API_HOST", "").strip().lower()
-    if not key or host not in ("", session.host):
+    if key and not host:
+        raise ThreadError(
+            "DISCOURSE_API_KEY is set, but not DISCOURSE_API_HOST. Set that to the host that the key is for, "
+            "such as forum.example, so that no other forum gets it."
+        )
+    if not key or host != session.host:
         return {}
     return {"Api-Key": key, "Api-Username": os.environ.get("DISCOURSE_API_USERNAME", "system").strip()}
 
@@ -64,7 +69,7 @@ class TopicPages:
     def _get(self, url: str) -> Topic:
         answer = self._session.get(url, {"Accept": "application/json", **api_headers(self._session)})
         if not answer.text.lstrip().startswith("{"):
-            raise ThreadError(explain_wall(answer.text, shown_url(url)))
+            raise wall_error(answer.text, shown_url(url))
         return read_topic(answer.text, shown_url(url))
 
 

@@ -1,0 +1,103 @@
+"""Reading a run of pages that belong to one moment, while players post and delete."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+
+from msgspec import Struct
+
+from ..data.posts import Thread
+from ..errors import ThreadError
+from ..parsers.entries import Page
+from ..parsers.walls import NoSuchThread
+from .paging import Forum
+from .progress import page_progress
+
+_PASSES = 6
+
+
+class Look(Struct, frozen=True):
+    """A page, and a moment by which the forum had not yet served it."""
+
+    page: Page
+    at: datetime
+
+
+def clock() -> datetime:
+    return datetime.now(UTC)
+
+
+def look_at(forum: Forum, number: int) -> Look:
+    """The forum's clock stamps the posts. Where it is behind ours, a day is still open until it says not."""
+    asked = clock()
+    try:
+        page = forum.fetch(number)
+    except NoSuchThread:
+        # Deletions can take the last page away, and not every forum gives another in its place.
+        if number == 1:
+            raise
+        page = forum.fetch(1)
+    return Look(page, min(asked, page.fetched or asked))
+
+
+def listing(page: Page) -> str:
+    return "".join(f"{entry.id}#{entry.number or ''} " for entry in page.entries)
+
+
+def read_whole(forum: Forum) -> Thread:
+    pages, at = read_back(forum, 1, {})
+    return Thread(forum.posts(pages), forum.title, forum.url, forum.engine, at)
+
+
+def read_back(
+    forum: Forum, last: int, known: Mapping[int, str], look: Look | None = None
+) -> tuple[list[Page], datetime]:
+    """The pages from the latest `known` one that has not shifted (or the first) to the end, as they
+    stood at the moment returned. `last` is where the end is thought to be, and `look` that page if at hand.
+
+    A deletion slides a post from one page to another, and neither shows it. But it moves the last page's
+    posts too, so that page is read before the others, and again after them until it has held still.
+    """
+    pages: list[Page] = []
+    for _ in range(_PASSES):
+        end, look = _find_end(forum, last, look or look_at(forum, last)), None
+        held = {page.number: listing(page) for page in pages[-1:]}
+        if end and (walked := _walk_back(forum, end.page, {**known, **held})):
+            pages = [page for page in pages if page.number < walked[0].number] + walked
+            if len(walked) == 1:
+                return pages, end.at
+            last = end.page.number
+    raise ThreadError(
+        f"The pages of {forum.url} do not fit together: posts keep being deleted, or the forum does not "
+        "give the page that is asked for. Try again, or use saved pages."
+    )
+
+
+def _find_end(forum: Forum, asked: int, look: Look) -> Look | None:
+    if look.page.number != asked:  # the thread has shrunk, or the size of a page has changed
+        look = look_at(forum, 1)
+    while look.page.more:
+        asked = look.page.last
+        look = look_at(forum, asked)
+        if look.page.number != asked:
+            return None
+    return look
+
+
+def _walk_back(forum: Forum, end: Page, known: Mapping[int, str]) -> list[Page] | None:
+    def is_start(page: Page) -> bool:
+        before = known.get(page.number)
+        return page.number == 1 or bool(before and listing(page).startswith(before))
+
+    if is_start(end):
+        return [end]
+    pages, seen = [end], set(end.ids)
+    with page_progress() as advance:
+        while not is_start(pages[-1]):
+            number = pages[-1].number - 1
+            page = forum.fetch(number)
+            if page.number != number or (page.entries and seen.issuperset(page.ids)):
+                return None
+            pages.append(page)
+            seen.update(page.ids)
+            advance(len(pages), max(len(pages), end.number - max(known, default=1) + 1))
+    return pages[::-1]
