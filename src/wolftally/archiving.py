@@ -29,7 +29,7 @@ from .replay import Replay
 from .reports.document import Document, printable
 from .reports.records import archived_summary
 from .scraper.source import is_url
-from .sources import _ARCHIVE_SUFFIXES, Options, beside, is_game_file, read_facts
+from .sources import Options, beside, is_archive, is_game_file, read_facts
 
 _NAMELESS = ("game", "posts", "pages", "thread")
 
@@ -51,7 +51,7 @@ def archive_games(sources: Iterable[str], db: Path, options: Options, *, secrets
             except (WolftallyError, OSError, OverflowError) as error:
                 archived = Archived([], errors=[f"{source} was not archived. {error}"])
             yield archived
-    if db.suffix.lower() not in _ARCHIVE_SUFFIXES:
+    if not is_archive(str(db)):
         yield Archived([], [f"To count or report from {db}, give it a name that ends in .db."])
 
 
@@ -63,7 +63,7 @@ class _Update:
             raise ThreadError("The thread has no posts.")
         self.db, self.source, self.facts, self.notes = db, source, facts, list(facts.notes)
         self.now = datetime.now(UTC).replace(microsecond=0)
-        self.inferred = not is_game_file(source) and not source.lower().endswith(_ARCHIVE_SUFFIXES)
+        self.inferred = not is_game_file(source) and not is_archive(source)
         self.origin = _origin(source, facts.game)
         found = find_game(db, facts, self.origin, self.inferred)
         self.old, self.stored = (found[0] if found else None), (found[1] if found else [])

@@ -85,6 +85,8 @@ class Replay:
 
     def night(self, number: int) -> tuple[Night, Tally | None]:
         """A night, and the GM's tally of the day before it. An open day is taken to close as it stands."""
+        if self.facts.recorded:
+            raise WolftallyError("The archive lacks this game's roles and orders. Use its game file.")
         if number > max(self.days, default=0):
             raise WolftallyError(f"Night {number} follows day {number}, which has not opened in the thread.")
         run = _Run(self)

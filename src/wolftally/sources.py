@@ -15,8 +15,6 @@ from .data.times import read_zone
 from .errors import WolftallyError
 from .scraper.source import Access, is_url, read_thread
 
-_ARCHIVE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
-
 
 class Options(Struct, frozen=True, kw_only=True):
     """How to read a game. Each one that is set beats the game file."""
@@ -50,11 +48,15 @@ def is_game_file(source: str) -> bool:
     return not is_url(source) and source.lower().endswith((".toml", ".txt"))
 
 
+def is_archive(source: str) -> bool:
+    return not is_url(source) and source.lower().endswith((".db", ".sqlite", ".sqlite3"))
+
+
 def read_facts(source: str, options: Options, from_day: int | None = 0) -> Facts:
     """A live game's stored pages are read again from `from_day` on; None is the latest day."""
     if is_game_file(source):
         return _from_game_file(Path(source), options, from_day)
-    if not is_url(source) and source.lower().endswith(_ARCHIVE_SUFFIXES):
+    if is_archive(source):
         from .data.archive.reading import read_archived
 
         return read_archived(Path(source), options.game)
