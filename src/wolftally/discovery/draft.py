@@ -35,6 +35,7 @@ _HELP = {
     "seed": "Every random draw follows from it.",
 }
 _NEEDS_ZONE = "The pages give no time zone, and a deadline needs one: set forum_timezone before counting."
+_NOT_BEGUN = 'No day has opened yet. Counting starts at the GM\'s bold "Day 1".'
 _NEXT_DAY = """\
 # Each day can have a section. wolftally removes the lynched; you add who else is gone.
 # [day.{day}]
@@ -51,6 +52,8 @@ def write_game_file(source: str, output: Path, options: Options) -> Document:
     game = findings.game()
     if game.rules.daily_deadline and not all(post.time for post in thread.posts):
         findings.assumed["forum_timezone"] = _NEEDS_ZONE
+    if not findings.has_begun:
+        _await_first_day(findings)
     findings.table |= _own_keys(source, thread, output.parent, options)
     text = "\n".join(_lines(findings))
     try:
@@ -66,6 +69,13 @@ def write_game_file(source: str, output: Path, options: Options) -> Document:
             bold(f'wolftally count "{output}"' if " " in str(output) else f"wolftally count {output}"),
         ],
     ]
+
+
+def _await_first_day(findings: Findings) -> None:
+    """A guessed start would beat the GM's announcement when it comes."""
+    for day, keys in findings.table.get("day", {}).items():
+        if keys.pop("opens", None) is not None:
+            findings.assumed[f"day.{day}.opens"] = _NOT_BEGUN
 
 
 def _exists(output: Path) -> WolftallyError:
@@ -126,6 +136,8 @@ def _lines(findings: Findings) -> Iterator[str]:
     days = table.get("day", {})
     for day in sorted(days):
         yield from ("", f"[day.{day}]")
+        if "opens" not in days[day]:
+            yield from check(f"day.{day}.opens")
         for key, value in days[day].items():
             yield from (*check(f"day.{day}.{key}"), _key(key, value))
     yield from ("", _NEXT_DAY.format(day=max(days, default=1) + 1))

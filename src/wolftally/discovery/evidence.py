@@ -15,11 +15,12 @@ from ..parsers.listing import Directory, post_lines
 from ..parsers.names import Matcher
 from ..parsers.notices import read_gms
 from ..parsers.reading import read_post
-from ..parsers.rolls import read_rolls
+from ..parsers.rolls import may_list_the_living, read_living, read_rolls
 from ..parsers.tallies import PostedTally, TallyReader
 from ..parsers.votes import read_calls
 
 _MAY_BE_A_TALLY = re.compile(r"(?:vote ?count|tally|not vot)")
+_BARE_VOTE = 120  # characters of a post that holds little but its vote
 _MOST_AUTHORS = 4 * limits.PLAYERS
 
 
@@ -55,11 +56,9 @@ class Evidence:
         self.calling: set[int] = set()  # the posts that hold any vote, unvote or absence
         votes = list(self._read_votes())
         busiest = sorted(self.posts_by, key=lambda name: -len(self.posts_by[name]))[:_MOST_AUTHORS]
-        self.authors, self._directory = frozenset(busiest), Directory(busiest)
-        self._matcher = Matcher({name: [name] for name in busiest})
-        self._tallies = TallyReader(self._directory, lambda typed: bool(self.fits(typed)))
+        self._know(busiest)
         self.gms = self._find_gms(votes)
-        self.authors -= set(self.gms)
+        self.known -= set(self.gms)
         self.votes = [vote for vote in votes if vote.voter not in self.gms]
         self.gm_posts = sorted((p for gm in self.gms for p in self.posts_by[gm]), key=lambda p: p.number)
         self.lines = {post.number: read_post(post_lines, post, post.html) for post in self.gm_posts}
@@ -69,15 +68,21 @@ class Evidence:
         start = self.votes[0].post if self.votes else self.posts[-1].number + 1
         self.set_up = [post for post in self.gm_posts if post.number < start]
         self.listed = self._read_roster()
+        self._know([*(name for name in busiest if name in self.known), *self.listed])
         self.sightings = [seen for post in self.gm_posts for seen in self._read_sightings(post)]
+
+    def _know(self, names: list[str]) -> None:
+        self.known, self._directory = frozenset(names), Directory(names)
+        self._matcher = Matcher({name: [name] for name in names})
+        self._tallies = TallyReader(self._directory, lambda typed: bool(self.fits(typed)))
 
     def _spelling(self, name: str) -> str:
         return self._spelt.setdefault(name_key(name), name.strip())
 
     def fits(self, typed: str) -> tuple[str, ...]:
-        return self._matcher.match(typed, self.authors, 0).seats
+        return self._matcher.match(typed, self.known, 0).seats
 
-    def author_named(self, typed: str) -> str | None:
+    def player_named(self, typed: str) -> str | None:
         seats = self.fits(typed)
         return seats[0] if len(seats) == 1 and seats[0] != NO_LYNCH else None
 
@@ -94,23 +99,32 @@ class Evidence:
         first = self.posts[0]
         starter = self._spelling(first.author)
         real = Counter(
-            vote.voter for vote in votes if self.author_named(vote.typed) not in (None, vote.voter)
+            vote.voter for vote in votes if self.player_named(vote.typed) not in (None, vote.voter)
         )
-        voted_on = Counter(self.author_named(vote.typed) for vote in votes)
+        voted_on = Counter(self.player_named(vote.typed) for vote in votes)
         opening = read_post(post_lines, first, first.html)
         named = set(read_gms(opening, self._directory))
         listed = {entry.name for roll in read_rolls(opening, self._directory) for entry in roll.entries}
         gms = []
         for author, posts in self.posts_by.items():
             if author == starter:
-                plays = real[author] and voted_on[author] and not read_announcement(first.html)
-                if not plays or self._duties(posts) > real[author] - 1:
+                opens = listed or read_announcement(first.html)
+                if opens or not self._plays(author, votes, voted_on[author]):
                     gms.append(author)
             elif author not in listed and (play := real[author] + voted_on[author]) < 3:
                 works = self._duties(posts) > 3 * play
                 if works or (author in named and not real[author]):
                     gms.append(author)
         return gms
+
+    def _plays(self, starter: str, votes: Sequence[Cast], voted_on: int) -> bool:
+        """A saved part of a thread may start with a player. A GM's rules may hold a sample vote."""
+        first = self.posts[0]
+        own = [vote for vote in votes if vote.voter == starter]
+        bare = bool(own) and own[0].post == first.number and len(first.html) < _BARE_VOTE
+        later = sum(vote.post > first.number and bool(self.player_named(vote.typed)) for vote in own)
+        duties = self._duties(self.posts_by[starter])
+        return (bare or later > 0) and (not duties or (duties < later and voted_on > 0))
 
     def _duties(self, posts: Iterable[Post]) -> int:
         """How many of these posts do a GM's work."""
@@ -127,10 +141,10 @@ class Evidence:
     def _people(self, typed: Iterable[str]) -> dict[str, str]:
         """Whom each name in one list stands for. A near miss is never taken for another who is listed."""
         names = list(dict.fromkeys(typed))
-        exact = {name for name in names if name in self.posts_by}
+        exact = {name for name in names if name in self.known}
         people = {}
         for name in names:
-            like = name if name in exact else self.author_named(name)
+            like = name if name in exact else self.player_named(name)
             people[name] = like if like and (name in exact or like not in exact) else self._spelling(name)
         return {
             name: who for name, who in people.items() if who not in (*self.gms, NO_LYNCH) and name_key(who)
@@ -149,18 +163,18 @@ class Evidence:
     def _read_sightings(self, post: Post) -> Iterator[Sighting]:
         if post is self.posts[0]:
             return  # GMs keep it up to date, so it is no record of any one day
-        for tally in self._tallies.in_post(post.html):
+        for tally in self._tallies.in_post(post.html, self.lines[post.number]):
             yield self._sighting(post, tally)
         edited_in = post in self.set_up[:3] and post.number not in self.announced
-        for roll in () if edited_in else read_rolls(self.lines[post.number], self._directory):
-            if roll.kind == "living" and sum(entry.known for entry in roll.entries) > 1:
-                names = self._people(entry.name for entry in roll.entries if not entry.gone)
-                yield Sighting(post.number, tuple(names.values()), whole=True, tally=False)
+        if edited_in or not may_list_the_living(post.html):
+            return
+        if living := self._people(read_living(self.lines[post.number], self._directory)):
+            yield Sighting(post.number, tuple(living.values()), whole=True, tally=False)
 
     def _sighting(self, post: Post, tally: PostedTally) -> Sighting:
         people = self._people(voter for wagon in tally.wagons for voter in wagon.voters)
         votes = {
-            people[voter]: self.author_named(wagon.target) or self._spelling(wagon.target)
+            people[voter]: self.player_named(wagon.target) or self._spelling(wagon.target)
             for wagon in tally.wagons
             for voter in wagon.voters
             if wagon.target and voter in people

@@ -12,6 +12,7 @@ from ..data.facts import Facts
 from ..data.game import Game
 from ..data.posts import Thread
 from ..data.roster import Roster
+from ..data.speech import NO_LYNCH
 from ..data.tally import Tally
 from ..errors import GameFileError
 from ..parsers.listing import Directory
@@ -68,7 +69,7 @@ class Fates:
         """Where the count has a tie and only some of the tied are gone, those are the lynched."""
         following = self._days[self._days.index(tally.day) + 1]
         lynched = tally.tied if tally.tie_awaits_gm else tally.lynched
-        if len(lynched) > 1 and following in self._living:
+        if len(lynched) > 1 and NO_LYNCH not in lynched and following in self._living:
             gone = [n for n in lynched if not self._seats([n], tally.through_post) & self._living[following]]
             if 0 < len(gone) < len(lynched):
                 keys["lynched"] = gone

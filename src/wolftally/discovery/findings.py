@@ -23,6 +23,7 @@ _MOST_NAMED = 30
 
 class Findings(Struct):
     table: dict[str, Any]  # as a game file holds it
+    has_begun: bool  # a day has opened, or somebody has voted
     assumed: dict[str, str]  # a sentence for each key that is a guess, by its path: "gm", "day.2.dead"
 
     def game(self) -> Game:
@@ -49,7 +50,9 @@ def find_game(thread: Thread, source: str, rules: str | None, timezone: str | No
             f"Found no players in {source}: nobody has voted, and no post lists them. "
             'Wait for the game to start, or write a game file with players = ["Alder", "Birch"].'
         )
-    findings = Findings({"thread": source} | ({"forum_timezone": timezone} if timezone else {}), {})
+    table = {"thread": source} | ({"forum_timezone": timezone} if timezone else {})
+    begun = evidence.votes or any(said.phase == "day" for said in evidence.announced.values())
+    findings = Findings(table, bool(begun), {})
     _take_people(findings, evidence, seats)
     _take_rules(findings, evidence, thread.title, rules, timezone)
     opens, guessed = find_all_openings(findings.game(), evidence, seats.sightings)

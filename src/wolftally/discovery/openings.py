@@ -65,7 +65,8 @@ class _Guesser:
                 _is_later(before, t) for t in tallies[index + 1 : index + 2]
             ):
                 day = self._day_at(after.post)
-                if day is not None and self.opens[day] < before.post < after.post:
+                # A tally with votes in a day's opening post belongs to the day before.
+                if day is not None and self.opens[day] + bool(before.votes) <= before.post < after.post:
                     self._open(day + 1, self._dawn(before, after))
 
     def by_nights(self) -> None:
@@ -102,7 +103,7 @@ class _Guesser:
         votes = self.evidence.votes[
             bisect_right(self._votes, before.post) : bisect_left(self._votes, after.post)
         ]
-        old = (v.post for v in votes if v.voter in gone or self.evidence.author_named(v.typed) in gone)
+        old = (v.post for v in votes if v.voter in gone or self.evidence.player_named(v.typed) in gone)
         dusk = self._gm_posts[bisect_right(self._gm_posts, max(old, default=before.post))]
         resumed = next((vote.post for vote in votes if vote.post > dusk), after.post)
         return self._last_gm_post(resumed)
@@ -111,7 +112,7 @@ class _Guesser:
 def _is_later(before: Sighting, after: Sighting) -> bool:
     if before.day and after.day:
         return after.day > before.day
-    return before.whole and len(after.names) < len(before.names)
+    return len(after.names) < len(before.names)
 
 
 def _is_new_day(before: Sighting, after: Sighting) -> bool:

@@ -58,7 +58,7 @@ def _renamed(evidence: Evidence) -> dict[str, str]:
         unknown = {voter: on for voter, on in seen.votes.items() if voter not in evidence.posts_by}
         shown.update(unknown.keys())
         for author in sorted(latest.keys() - seen.names) if unknown else ():
-            target = evidence.author_named(latest[author])
+            target = evidence.player_named(latest[author])
             alike.update((voter, author) for voter, on in unknown.items() if on == target)
     together = {(a, b) for seen in evidence.sightings for a in shown.keys() & seen.names for b in seen.names}
     renamed: dict[str, str] = {}
@@ -97,7 +97,7 @@ def _suspects(evidence: Evidence) -> Counter[str]:
     nobody, spelt = Matcher({}), dict[str, str]()
     pairs: dict[tuple[str, str], None] = {}
     for vote in evidence.votes:
-        name = evidence.author_named(vote.typed)
+        name = evidence.player_named(vote.typed)
         if not name and len(vote.typed) < 30 and vote.typed.count(" ") < 3 and not evidence.fits(vote.typed):
             name = spelt.setdefault(name_key(vote.typed), vote.typed)
         if (
@@ -141,7 +141,7 @@ class _Succession:
 
     def _stated(self) -> Iterator[tuple[str, str, int | None]]:
         evidence = self._evidence
-        directory = Directory([*self._people, *sorted(evidence.authors)])
+        directory = Directory([*self._people, *sorted(evidence.known)])
         # The opening posts are edited as the game goes on, so they don't say when.
         undated = {post.number for post in evidence.set_up}
         for post in sorted(evidence.gm_posts, key=lambda post: post.number in undated):

@@ -1,16 +1,16 @@
 """Signs that the game file has fallen behind the thread. They rest on nothing secret."""
 
 import json
-import re
 from collections.abc import Iterator, Set
 from itertools import chain
 
 from ..checking.recount import Recount
 from ..data.posts import Post
 from ..data.tally import Tally
+from ..parsers.listing import Directory, post_lines
+from ..parsers.rolls import may_list_the_living, read_living
 from ..replay import Replay
 
-_MAY_LIST_THE_LIVING = re.compile("alive|living|remain|surviv|still ")
 _MOST_STRANGERS = 5
 
 
@@ -88,16 +88,10 @@ def _latest_list(replay: Replay, tally: Tally) -> tuple[Post, list[str]] | None:
         post
         for post in replay.days[tally.day].posts
         if post.number <= tally.through_post and post is not first and not post.deleted
-        if replay.roster.is_gm(post.author) and _MAY_LIST_THE_LIVING.search(post.html.lower())
+        if replay.roster.is_gm(post.author) and may_list_the_living(post.html)
     ]
     if not candidates:
         return None
-    from ..parsers.listing import Directory, post_lines
-    from ..parsers.rolls import read_rolls
-
     directory = Directory(chain(*replay.roster.seats.values(), *replay.game.aliases.values()))
-    for post in reversed(candidates):
-        for roll in read_rolls(post_lines(post.html), directory):
-            if roll.kind == "living" and sum(entry.known for entry in roll.entries) > 1:
-                return post, [entry.name for entry in roll.entries if not entry.gone]
-    return None
+    lists = ((post, read_living(post_lines(post.html), directory)) for post in reversed(candidates))
+    return next(((post, names) for post, names in lists if names), None)

@@ -17,7 +17,8 @@ _GENERIC = ("plurality", "majority")
 _MAJORITY = re.compile(
     r"\b(?:takes|it['’]?s|it is|needs?) \d+ (?:votes )?to (?:lynch|elim|execute)"
     r"|\b\d+ (?:votes )?(?:are |is )?"
-    r"(?:needed|required) (?:to|for)|\bmajority (?:is \d|lynch|vote|of (?:the )?(?:votes|living|players))"
+    r"(?:needed|required) (?:to|for)|needed to lynch"
+    r"|\bmajority (?:is \d|lynch|vote|of (?:the )?(?:votes|living|players))"
     r"|\b(?:simple|requires? a|reach(?:es)? a|by) majority|\bhammer|\bL-\d"
 )
 _PLURALITY = re.compile(r"\bmost votes|(?<!no )(?<!not )\bplurality")

@@ -23,11 +23,13 @@ _KINDS: dict[Kind, re.Pattern[str]] = {
         r"\b(?:player ?(?:s|list)|playing|roster|cast|participants|signed up|villagers)\b", re.I
     ),
 }
+_MAY_LIST_THE_LIVING = re.compile("alive|living|remain|surviv|still ")
 _LONGEST_LABEL = 5  # words
 _NUMBERING = re.compile(r"(?:#?\d{1,3} ?[.):-]+|[-*•·>]+ ) ?")
 _GONE = re.compile(r"\b(?:dead|died|\w*killed|\w*lynched|eliminated|executed|eaten|shot)\b|[†✝☠]", re.I)
 _AFTER_NAME = re.compile(r"(?:rep|sub|was|the|who|hydra|aka|is)", re.I)
 _REMARK = re.compile(r" [-–—] |[,:*†]| [(\[]| (?:rep\b|replac)", re.I)
+_NO_NAME = re.compile(r"#\d|no[- ]?one\b|(?:nobody|none|n/a|tb[ad]|open|empty)(?: yet)?$", re.I)
 _ROW = re.compile(r"[(\[{] ?(?:\d{1,2}|L ?- ?\d+) ?[)\]}]")
 
 
@@ -41,6 +43,19 @@ class Entry(Struct, frozen=True, gc=False):
 class Roll(Struct, frozen=True):
     kind: Kind
     entries: tuple[Entry, ...]
+
+
+def may_list_the_living(html: str) -> bool:
+    """A quick test that spares most posts from being read."""
+    return bool(_MAY_LIST_THE_LIVING.search(html.lower()))
+
+
+def read_living(lines: Sequence[Text], directory: Directory) -> list[str]:
+    """The names in a post's list of the living, if it has one."""
+    for roll in read_rolls(lines, directory):
+        if roll.kind == "living" and sum(entry.known for entry in roll.entries) > 1:
+            return [entry.name for entry in roll.entries if not entry.gone]
+    return []
 
 
 def read_rolls(lines: Sequence[Text], directory: Directory) -> list[Roll]:
@@ -109,9 +124,8 @@ def _ends_name(rest: Sequence[Part]) -> bool:
 
 
 def _is_name(text: str) -> bool:
-    return (
-        0 < len(text) <= 32 and text.count(" ") < 4 and text[-1] not in ".!?" and bool(re.search(r"\w", text))
-    )
+    short = 0 < len(text) <= 32 and text.count(" ") < 4 and text[-1] not in ".!?"
+    return short and bool(re.search(r"\w", text)) and not _NO_NAME.match(text)
 
 
 def _inline(text: str, directory: Directory) -> list[Entry]:

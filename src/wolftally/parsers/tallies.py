@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from html import unescape
+from itertools import pairwise
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -23,7 +24,10 @@ _NO_VOTES = re.compile(
     r"\W*no (?:votes?|one has voted)(?: stand| yet| so far| have been cast| cast)?\W*$", re.I
 )
 _VOTER_COLUMN = re.compile(r"\W*(?:voter|player|name)s? \| vot", re.I)
-_HISTORY = re.compile(r"\W*(?:\w+ )?(?:history|log|activity|prods|post counts?)\W*$", re.I)
+_AFTERWORD = re.compile(
+    r"\W*(?:\w+ )?(?:history|log|activity|prods|post counts?)\W*$|\W*(?:result|as it stands):", re.I
+)
+_REMARK = re.compile(r"#\d")  # on a post, whose words it may quote
 _CODE = re.compile(r"<(?:pre|code)\b[^<>]*>((?:[^<]|<(?!/?(?:pre|code)\b))*+)", re.I)
 _QUOTE = re.compile(r"<blockquote\b", re.I)
 
@@ -55,8 +59,9 @@ class TallyReader:
     def __init__(self, directory: Directory, fits: Callable[[str], bool], *, sure: bool = False) -> None:
         self._rows, self._sure = RowReader(directory, fits), sure
 
-    def in_post(self, html: str) -> list[PostedTally]:
-        lines = post_lines(html)
+    def in_post(self, html: str, lines: Sequence[Text] = ()) -> list[PostedTally]:
+        """`lines` are the post's, where the caller has read them already."""
+        lines = lines or post_lines(html)
         found = self.in_lines(lines)
         if found or _QUOTE.search(html):
             return found
@@ -69,18 +74,25 @@ class TallyReader:
         for line in lines:
             for row in self._rows.rows(line):
                 block = blocks[-1]
-                heading = not row and len(line.text) < 100 and _HEADING.search(line.text)
+                heading = not row and _is_heading(line.text)
                 if (heading and block.has_voters) or (row and block.is_over_at(row)):
                     blocks.append(block := _Block())
                 if row:
                     block.add(row)
                 else:
-                    block.pass_over(line.text, bool(heading))
+                    block.pass_over(line.text, heading)
+        for block, below in reversed(list(pairwise(blocks))):
+            if not below.stands_alone:  # a footnote may come after notes that look like rows
+                block.as_of = below.as_of or block.as_of
         found = [block for block in blocks if block.is_tally(self._sure)]
         # Rows with no heading that follow a tally are its notes: each player's earlier votes, say.
         tallies = [block.tally() for block in found if block is found[0] or block.stands_alone]
         # Beside a real tally, names with bare numbers count something else: posts, prods.
         return [tally for tally in tallies if not tally.totals_only] or tallies
+
+
+def _is_heading(text: str) -> bool:
+    return len(text) < 100 and not _REMARK.match(text) and bool(_HEADING.search(text))
 
 
 class _Block:
@@ -102,13 +114,15 @@ class _Block:
 
     def pass_over(self, text: str, heading: bool) -> None:
         self._takes_voters = False
-        self._ended = self.has_voters and (self._ended or None in self._targets or bool(_HISTORY.match(text)))
+        self._ended = self.has_voters and (
+            self._ended or None in self._targets or bool(_AFTERWORD.match(text))
+        )
         if heading:
             self.headed = True
             if day := _DAY.search(text):
                 number = (day[1] or day[2]).casefold()
                 self.day = int(number) if number.isdecimal() else _SPELT.get(number)
-        if as_of := _AS_OF.search(text):
+        if not _REMARK.match(text) and (as_of := _AS_OF.search(text)):
             self.as_of = int(as_of[1])
         if _NO_VOTES.match(text) and self.headed and not self.rows:
             self.rows.append((Row(kind="cast"), []))

@@ -33,6 +33,7 @@ _OTHER_LIST = re.compile(
     re.I,
 )
 _SENTENCE = re.compile(r"\b(?:is|was|are|were|will|has|have|had|when|needs?|takes)\b", re.I)
+_VOTE_COUNT = re.compile(r"vote ?count", re.I)
 _AND = re.compile(r"^and\b ?| and$", re.I)
 _COMMAS = frozenset(",;|/&+•·")
 _COLONS = frozenset(":-–—=|~<←")
@@ -62,6 +63,9 @@ class RowReader:
             yield row
             return
         parts = [_unwrapped(part) for part in self._directory.split(line.text)]
+        if _is_remark(line.text, parts):
+            yield None
+            return
         starts = [index for index in range(3, len(parts) - 2) if _starts_row(parts, index)]
         for start, end in zip([0, *starts], [*starts, len(parts)], strict=True):
             piece = parts[start:end]
@@ -141,7 +145,13 @@ class RowReader:
                 return None
             if not row.known and not (counted and len(voters) > strays):
                 return None
-        if strays and not self._is_list(voters, strays, total, counted or row.kind == "not-voting"):
+        # Those who never post are unknown, where the names come from the thread's authors.
+        idle = row.kind == "not-voting" and strays <= len(voters) > 1
+        if (
+            strays
+            and not idle
+            and not self._is_list(voters, strays, total, counted or row.kind == "not-voting")
+        ):
             return None
         return replace(row, voters=voters, total=total, counted=counted)
 
@@ -195,6 +205,13 @@ def _entries(parts: Sequence[Part]) -> Iterator[list[Part]]:
         else:
             entry.append(part)
     yield entry
+
+
+def _is_remark(line: str, parts: Sequence[Part]) -> bool:
+    """A heading, or a word on a post that quotes its vote. Either may start with a player's name."""
+    if line.startswith("#") and Part("mark", '"') in parts:
+        return True
+    return any(part.kind == "words" and _VOTE_COUNT.search(part.text) for part in parts)
 
 
 def _unwrapped(part: Part) -> Part:

@@ -1,0 +1,142 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wolftally.parsers.listing import Directory, typed_lines
+from wolftally.parsers.notices import read_deaths, read_replacements
+from wolftally.parsers.rolls import read_rolls
+from wolftally.parsers.tallies import TallyReader
+
+NAMES = ["Ada", "Bram", "Cleo", "Dov", "Esme", "[RAF] Finn", "Gus (the Elder)", "Zoë", "Ada Lee", "Bram2"]
+DIRECTORY = Directory(NAMES)
+READER = TallyReader(DIRECTORY, lambda typed: typed == "Finn")
+VOTES = {"Ada": "Cleo", "Bram": "Cleo", "Cleo": "Dov"}
+
+
+def votes_in(html):
+    (tally,) = READER.in_post(html.replace("\n", "<br>"))
+    return {voter: wagon.target for wagon in tally.wagons for voter in wagon.voters if wagon.target}
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<b>Cleo (2):</b> Ada, Bram\n<b>Dov (1):</b> Cleo",
+        "Cleo - 2 - Ada, Bram - (L-2)\nDov - 1 - Cleo &lt;-- next",
+        "[2] Cleo - Ada and Bram\n[1] Dov - Cleo\n[0] Esme",
+        "1. Cleo (2 votes) Ada Bram\n2. Dov (1 vote) Cleo",
+        "Cleo [L-2]: Ada (#4), Bram (#9),\nDov [L-3]: Cleo (#10)",
+        "Cleo - 2 (Ada, Bram)\nDov - 1 (Cleo)",
+        "2 votes for Cleo: Ada, Bram\n1 vote for Dov: Cleo",
+        "Vote count\nCleo: Ada, Bram\nEsme\nDov: Cleo",
+        "Cleo (2): Ada, Bram; Dov (1): Cleo; Not voting (1): Esme",
+        "<b>Cleo: 2</b>\nAda [2]\nBram [3 Dov -&gt; 7]\n\n<b>Dov: 1</b>\nCleo [5]\n<b>Not voted: 1</b>\nEsme",
+        "<b>Cleo (2)</b><ul><li>Ada (4)</li><li>Bram (6)</li></ul><b>Dov (1)</b><ul><li>Cleo (8)</li></ul>",
+        "Cleo (2)\nAda, Bram\nDov (1)\nCleo\nNot voting\nEsme",
+        "Not voting: Esme\nCleo (2)\nAda\nBram\nDov (1)\nCleo",
+        "<b>Votes</b>\n<b>Cleo</b>\nAda\nBram\n<b>Dov</b>\nCleo",
+        "Ada -&gt; Cleo\nBram -&gt; Esme -&gt; Cleo\nCleo → Dov\nDov -&gt; unvote",
+        "Tally\nAda votes Cleo\nBram is voting for Cleo\nCleo voted Dov",
+        "Vote count\nAda: Cleo\nBram: Cleo\nCleo: Dov\nEsme: not voting",
+        "Vote count\nCleo &lt;- Ada, Bram\nDov &lt;- Cleo",
+        "<table><tr><th>Target</th><th>Votes</th><th>Voters</th></tr><tr><td>Cleo</td><td>2</td>"
+        "<td>Ada, Bram</td></tr><tr><td>Dov</td><td>1</td><td>Cleo</td></tr></table>",
+        "<pre>Cleo   2   Ada, Bram\nDov    1   Cleo</pre>",
+        "Cleo (2): Ada, <s>Esme</s>, Bram\nDov (1): Cleo",
+        "[b]Cleo (2):[/b] Ada, Bram\n[b]Dov (1):[/b] Cleo",
+        "CLEO (2): ada, BRAM\nDov (1): Cleo\nEsme is out in 17 hours\nV/LA: Esme\nAlive (2): Ada, Dov",
+        "Cleo (2): Ada, Bram\nDov (1): Cleo\nVote history\nAda - Dov, Cleo\nBram - Esme, Cleo",
+    ],
+)
+def test_layouts(html):
+    assert votes_in(html) == VOTES
+
+
+def test_names_with_brackets_digits_accents_and_shared_words():
+    html = "[RAF] Finn (2): Gus (the Elder), Zoe\nAda Lee (2): Bram2 Ada\nBram 1 - Finn\nNo lynch (1): Dov"
+    assert votes_in(html) == {
+        "Gus (the Elder)": "[RAF] Finn",
+        "Zoë": "[RAF] Finn",
+        "Bram2": "Ada Lee",
+        "Ada": "Ada Lee",
+        "Finn": "Bram",
+        "Dov": "No Lynch",
+    }
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "Ada replaces Bram.",
+        "<b>Players alive (3):</b> Ada, Bram, Cleo",
+        "<b>Alive</b><br>1. Ada<br>2. Bram<br>3. Cleo",
+        "Ada: please stop quoting Bram",
+        "Vote count to follow. Ada, Bram: check your messages.",
+        "Not voting is against the rules, Ada.",
+        "Prods<br>Ada (1)<br>Bram (2)",
+        "<blockquote>Cleo (2): Ada, Bram<br>Not voting: Dov</blockquote>Fixed.",
+    ],
+)
+def test_other_posts_hold_no_tally(html):
+    assert READER.in_post(html) == []
+
+
+def test_two_tallies_in_a_post_keep_their_days():
+    html = "Day 1 tally<br>Cleo (1): Ada<br>Vote count 2.1, as of post 40<br>Not voting: Ada, Bram, Dov"
+    first, second = READER.in_post(html)
+    assert (first.day, first.as_of, first.lists_everyone) == (1, None, False)
+    assert (second.day, second.as_of, second.lists_everyone) == (2, 40, True)
+
+
+def test_everyone_else_is_no_full_list():
+    (tally,) = READER.in_post("Cleo (1): Ada<br>Not voting: everyone else")
+    assert not tally.lists_everyone
+
+
+def test_lists_of_players():
+    text = "Players\n1. Ada\n2. Newcomer - in\n3. Cleo (lynched)\nRules\n1. Be kind.\nAlive: Ada and Dov"
+    rolls = read_rolls(typed_lines(text), DIRECTORY)
+    assert [(roll.kind, [(entry.name, entry.gone) for entry in roll.entries]) for roll in rolls] == [
+        ("players", [("Ada", False), ("Newcomer", False), ("Cleo", True)]),
+        ("living", [("Ada", False), ("Dov", False)]),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Esme replaces Dov.", "Dov has been replaced by Esme", "##sub Esme for Dov", "Esme (replacing Dov)"],
+)
+def test_replacements(text):
+    assert list(read_replacements(typed_lines(text), DIRECTORY)) == [("Dov", "Esme")]
+
+
+def test_deaths():
+    text = "The wolves took Ada. Bram, a baker, was found dead.\nIf Cleo is lynched, the day ends."
+    assert list(read_deaths(typed_lines(text), DIRECTORY)) == [("Ada", True), ("Bram", True)]
+
+
+SCRAPS = [*NAMES, *'()[]{}:,-|#*"\\\n\0 ', "->", "<-", "<br>", "<b>", "<pre>", "</td>", "[b]", "~~", "²", "٣"]
+SCRAPS += [
+    "Not voting",
+    "Vote count",
+    "votes",
+    "(2)",
+    "12",
+    "L-1",
+    "Day 2",
+    "as of #3",
+    "Alive",
+    "replaces",
+    "died",
+]
+
+
+@given(st.lists(st.sampled_from(SCRAPS) | st.text(max_size=3), max_size=30), st.sampled_from(["", " "]))
+def test_any_text_is_read_without_a_fault(scraps, glue):
+    text = glue.join(scraps)
+    lines = typed_lines(text)
+    for tally in (*READER.in_post(text), *READER.in_lines(lines)):
+        assert all(voter for wagon in tally.wagons for voter in wagon.voters)
+    assert all(entry.name for roll in read_rolls(lines, DIRECTORY) for entry in roll.entries)
+    assert all(name in NAMES for name, _ in read_deaths(lines, DIRECTORY))
+    assert all(set(pair) <= set(NAMES) for pair in read_replacements(lines, DIRECTORY))
