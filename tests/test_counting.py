@@ -204,7 +204,12 @@ def test_a_player_named_like_prose_gets_his_votes():
     assert tally(script, toml='players = ["Ada", "Bram", "Tally"]').votes == {"Ada": "Tally"}
 
 
-def test_a_vote_after_an_undated_handover_is_a_doubt():
-    script, toml = "day 1; Hew: I can sub; Gus -> Ada; night 1", 'subs = [{ out = "Gus", in = "Hew" }]\n'
-    assert (tally(script, toml=toml).status, tally(script, toml=toml).votes) == ("needs-ruling", {})
-    assert tally(script, toml=toml + 'day.1.rulings = [{ post = 3, vote = "Ada" }]').lynched == ("Ada",)
+def test_a_player_who_plays_on_after_an_undated_handover_keeps_a_doubtful_vote():
+    script = "day 1; Hew: I can sub; Gus: one; Gus: two; Gus: three; Gus -> Ada; night 1"
+    result = tally(script, toml='subs = [{ out = "Gus", in = "Hew" }]')
+    assert (result.status, result.votes, flagged(result)) == (
+        "needs-ruling",
+        {"Hew": "Ada"},
+        [("unsure-seat", 6)],
+    )
+    assert tally(script, toml='subs = [{ out = "Gus", in = "Hew", post = 2 }]').votes == {}

@@ -1,8 +1,7 @@
 """Replays a game from its facts: the posts and the game file. No I/O and no clock."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import partial
-from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -17,14 +16,13 @@ from .data.roster import Roster, name_key
 from .data.seating import seat_game
 from .data.speech import Said
 from .data.tally import Flag, Tally
-from .errors import ThreadError, WolftallyError
+from .errors import WolftallyError
 from .night.engine import Nights
 from .parsers.announcements import read_announcement
 from .parsers.commands import read_commands
 from .parsers.names import Matcher
+from .parsers.reading import read_post
 from .parsers.votes import read_calls
-
-Reading = TypeVar("Reading")
 
 
 class Replay:
@@ -38,11 +36,13 @@ class Replay:
             index: post for index, post in enumerate(posts) if is_gm(post.author) and not post.deleted
         }
         announced = {
-            i: said for i, post in gm_posts.items() if (said := _read(read_announcement, post, post.html))
+            i: said for i, post in gm_posts.items() if (said := read_post(read_announcement, post, post.html))
         }
         openings = find_openings(game, posts, announced)
         opens = {number: posts[index] for number, index in openings.items()}
-        given = [(post, said) for post in gm_posts.values() for said in _read(read_commands, post, post.html)]
+        given = [
+            (post, said) for post in gm_posts.values() for said in read_post(read_commands, post, post.html)
+        ]
         commands = Commands(game, given, opens)
         commands.take_set_up()
         # A deadline closes a day only if the thread was read after it: later votes could be missing.
@@ -106,8 +106,8 @@ class Replay:
         reader = partial(read_calls, names={name_key(name) for names in spellings for name in names})
         for post in posts:
             if not self.roster.is_gm(post.author):
-                calls = _read(reader, post, post.html)
-                earlier = [_read(reader, post, old.html) for old in post.earlier] if post.earlier else ()
+                calls = read_post(reader, post, post.html)
+                earlier = [read_post(reader, post, old.html) for old in post.earlier] if post.earlier else ()
                 if calls or any(earlier):
                     yield post.id, Said(post, (*earlier, calls))
 
@@ -150,10 +150,3 @@ class _Run:
                 unsettled += (number,)
             if day.posts:
                 refusals = []
-
-
-def _read(reader: Callable[[str], Reading], post: Post, html: str) -> Reading:
-    try:
-        return reader(html)
-    except ThreadError as error:
-        raise ThreadError(f"Post {post.number}, by {post.author}: {error}") from None

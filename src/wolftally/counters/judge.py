@@ -53,7 +53,8 @@ class _Judge:
 
     def post(self, said: Said, ruling: Ruling | None, late: bool) -> None:
         post = said.post
-        seat = self.roster.seat_of(post.author, post.number)
+        held = self.roster.seat_of(post.author, post.number)
+        seat = held or self.roster.seat_played_on(post.author, post.number)
         if ruling:
             seat = ruling.by or seat or self.roster.seat_named(post.author, post.number)
         if seat and not late and any(call.verb == "absent" for call in said.revisions[0]):
@@ -65,12 +66,11 @@ class _Judge:
             calls = revisions[0] if not ruling or revisions[0] else (_call_of(ruling),)
             marks = tuple(Mark(call, void=barred) for call in calls if call.bold)
             ballot = Ballot(post, seat, marks, ignored=bool(ruling and ruling.ignore))
-            if not seat and not late:
-                ballot = self.maybe_still_playing(ballot)
         elif ruling:
             ballot = self.ruled(post, str(seat), revisions[0], ruling)
         else:
-            ballot = self.timed(self.weigh(post, str(seat), revisions), late)
+            ballot = self.weigh(post, str(seat), revisions)
+            ballot = self.timed(ballot if held else _unsure_of_seat(ballot), late)
         if ballot.marks or ballot.remark:
             self.events.append(ballot)
         if seat and (choice := ballot.choice) is not No.CHANGE:
@@ -92,15 +92,6 @@ class _Judge:
         if seat in self.scene.silenced:
             return Remark("silenced", f"{post.author} may not vote today.")
         return None
-
-    def maybe_still_playing(self, ballot: Ballot) -> Ballot:
-        """A newcomer's first post may have been an onlooker's, so his forerunner's later vote is a doubt."""
-        post = ballot.post
-        seat = self.roster.seat_left_unannounced(post.author, post.number)
-        if seat is None or self.bar(post, seat):
-            return ballot
-        choice = choice_of(self.marks(post, seat, tuple(mark.call for mark in ballot.marks)))
-        return ballot if choice is No.CHANGE else replace(ballot, seat=seat, alternatives=(choice,))
 
     def ruled(self, post: Post, seat: str, calls: tuple[Call, ...], ruling: Ruling) -> Ballot:
         if ruling.ignore:
@@ -180,6 +171,17 @@ class _Judge:
             if standing not in (No.VOTE, mark.target):
                 return "This game asks for an unvote before a new vote."
         return None
+
+
+def _unsure_of_seat(ballot: Ballot) -> Ballot:
+    if ballot.choice is No.CHANGE:
+        return ballot
+    message = (
+        f"{ballot.post.author} plays on after the substitute's first post, so the vote counts for the seat. "
+        "If it shouldn't, give the sub a post in the game file."
+    )
+    remark = ballot.remark or Remark("unsure-seat", message)
+    return replace(ballot, remark=remark, alternatives=(No.CHANGE, *ballot.alternatives))
 
 
 def _votes_in(calls: tuple[Call, ...]) -> tuple[Call, ...]:

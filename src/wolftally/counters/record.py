@@ -38,8 +38,7 @@ def flags_of(scene: Scene, ballots: Sequence[Ballot]) -> Iterator[Flag]:
             remarks.append(Remark(void.kind, f"{text} did not count. {void.message}"))
         for remark in remarks:
             post = ballot.post
-            plays = ballot.seat and remark.kind != "not-a-player"
-            player = scene.roster.occupant(str(ballot.seat), post.number) if plays else post.author
+            player = scene.roster.occupant(ballot.seat, post.number) if ballot.seat else post.author
             yield Flag(
                 post=post.number, player=player, kind=remark.kind, message=remark.message, url=post.url
             )

@@ -2,14 +2,16 @@
 
 import sys
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from .game import Game
 from .posts import Post
 from .tables import Key, suggestion
 
 NOT_YET = sys.maxsize
+_PLAYING_ON = 4  # posts: more than a farewell takes
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"))
 
 
@@ -25,6 +27,7 @@ class Roster:
         # Each seat's occupants in order, and each account's seats, with the post where that began.
         self._occupants = {name: [(-1, name)] for name in game.players}
         self._seats = {name_key(name): [(-1, name)] for name in game.players}
+        self._posts = posts
         self._undated = {name_key(sub.out) for sub in game.subs if sub.post is None}
         first_posts = {name_key(post.author): post.number for post in reversed(posts)} if game.subs else {}
         for index, sub in enumerate(game.subs):
@@ -65,11 +68,20 @@ class Roster:
         seat = self.seat_named(author, post)
         return seat if seat and name_key(self.occupant(seat, post)) == name_key(author) else None
 
-    def seat_left_unannounced(self, author: str, post: int) -> str | None:
-        """The seat that this account left, if only its successor's first post says when."""
+    def seat_played_on(self, author: str, post: int) -> str | None:
+        """The seat of a player who has plainly not left, though an undated substitute has posted.
+
+        The newcomer may have been an onlooker then, or the two may be one player's accounts.
+        """
         key = name_key(author)
-        left = key in self._undated and self._seats[key][0][0] <= post and not self.seat_of(author, post)
-        return self.seat_named(author, post) if left else None
+        if key not in self._undated or self._seats[key][0][0] > post:
+            return None
+        return self.seat_named(author, post) if self._posts_out_of_seat[key] >= _PLAYING_ON else None
+
+    @cached_property
+    def _posts_out_of_seat(self) -> Counter[str]:
+        theirs = (post for post in self._posts if name_key(post.author) in self._undated)
+        return Counter(name_key(post.author) for post in theirs if not self.seat_of(post.author, post.number))
 
     def find(self, name: str, key: Key, post: int = -1) -> str:
         """The seat for a name in the game file."""

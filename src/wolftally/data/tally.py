@@ -22,6 +22,7 @@ FlagKind = Literal[
     "changed",
     "deleted",
     "unsure-time",
+    "unsure-seat",
     "bad-command",
     "order-refused",
     "penalty-due",

@@ -16,6 +16,7 @@ _PLAIN_LETTERS = str.maketrans(
 )
 _DIGITS_AS_LETTERS = str.maketrans("013457", "oieast")
 _VOWELS = re.compile("[aeiouy]")
+_PET_ENDING = re.compile("(?:ie|e?y|ster|kins)$")
 _REPEATS = re.compile(r"(.)\1+")
 SMALL_WORDS = frozenset(
     {"the", "a", "an", "of", "and", "to", "in", "is", "for", "mr", "mrs", "ms", "dr", "that", "this", "one"}
@@ -156,9 +157,16 @@ def _same_start(typed: Spelling, name: Spelling) -> bool:
     """It starts right and ends in a pun, a pet name or a slip: "Stickybuns" for stickleback."""
     if len(typed.letters) == len(name.letters) == 3:
         return typed.letters[:2] == name.letters[:2]
-    return (
-        len(name.letters) > 3 and name.words[0] not in SMALL_WORDS and typed.letters[:4] == name.letters[:4]
-    )
+    if len(name.letters) <= 3 or name.words[0] in SMALL_WORDS:
+        return False
+    return typed.letters[:4] == name.letters[:4]
+
+
+def _pet_name(typed: Spelling, name: Spelling) -> bool:
+    """Its first or last syllable with a fond ending: "Backy" for stickleback."""
+    stem = _PET_ENDING.sub("", typed.unstretched)
+    fond = stem != typed.unstretched and len(stem) > 2
+    return fond and (name.unstretched.startswith(stem) or name.unstretched.endswith(stem))
 
 
 Strategy = tuple[str, Callable[[Spelling, Spelling], bool]]
@@ -179,5 +187,5 @@ LOOSE: tuple[Step, ...] = (
     (("same consonants", _same_consonants),),
     (("misspelt part of the name", _misspelt_part),),
     (("initials of syllables", _syllables),),
-    (("letters rearranged", _rearranged), ("same start", _same_start)),
+    (("letters rearranged", _rearranged), ("same start", _same_start), ("pet name", _pet_name)),
 )
