@@ -48,4 +48,4 @@ def rocket_jumps(tonight: Tonight, fray: Fray) -> None:
         while night - run in nights:
             run += 1
         tonight.state.effects.append(Effect("added", order.by, 2 * run - 1, order.use, order.by))
-        tonight.note(f"{tonight.name(order.by)} starts the next day with +{2 * run - 1} votes against him.")
+        tonight.note(f"{tonight.name(order.by)} starts the next day with a total of {2 * run - 1}.")

@@ -10,7 +10,7 @@ def one_attacker(tonight: Tonight, attack: Attack, recorded: str | None, *what: 
     """The name that a player is given. With neither dice nor a seed, it is that of the order's sender."""
     sender = attack.order.by if attack.order.by in attack.attackers else min(attack.attackers)
     name = tonight.name(tonight.dice.choose(recorded, attack.attackers, sender, *what))
-    tonight.note(f"Of {tonight.listed(attack.attackers)}, the {what[0]} is given the name {name}.")
+    tonight.note(f"The {what[0]} learns the name {name} (attackers: {tonight.listed(attack.attackers)}).")
     return name
 
 

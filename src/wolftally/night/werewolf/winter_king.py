@@ -22,14 +22,8 @@ class WinterKing(Village):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._standing = StandingOrders()
-        game = state.game
-        if not game.packs:
-            phases = [
-                *(facts.orders for facts in game.day.values()),
-                *(f.orders for f in game.night.values()),
-            ]
-            joiners = {order.by for orders in phases for order in orders if order.use == "join"}
-            for cultist in self.holders("cultist") - joiners:
+        if not state.game.packs:
+            for cultist in self.holders("cultist"):
                 self.packs.join(cultist)
 
     def nightfall(self, tonight: Tonight) -> None:
