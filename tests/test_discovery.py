@@ -8,11 +8,11 @@ from msgspec import json
 from msgspec.structs import replace
 from plays import LATER, PLAYERS, posts_from, replay
 
+from wolftally import drafting
 from wolftally.cli import main
 from wolftally.data.facts import Facts
 from wolftally.data.gamefile import load_game
 from wolftally.data.posts import Post, Thread
-from wolftally.discovery import draft
 from wolftally.discovery.findings import assume_game
 from wolftally.discovery.staleness import stale_notes
 from wolftally.errors import WolftallyError
@@ -127,6 +127,11 @@ def test_a_stated_deadline_keeps_late_votes_out_until_it_is_extended():
     assert assumed(f"{start}; Moth: The deadline is extended.; {late}").tally().totals["Ada"] == 2
 
 
+def test_a_deadline_is_not_daily_where_a_day_runs_for_weeks():
+    votes = "; ".join(["@30:00 Ada -> Cleo"] * 6)
+    assert assumed(f"{OPENING}<br>Deadlines are at 20:00 GMT.; day 1; {votes}").game.rules.deadline == "none"
+
+
 def test_posts_with_no_times_are_counted_with_no_deadline():
     posts = [replace(post, time=None) for post in posts_from(DAY_ONE)]
     assert assumed(posts, "winter-king").tally().totals == {"Cleo": 3, "Dov": 1}
@@ -175,7 +180,7 @@ def test_init_writes_a_file_that_counts_the_same(tmp_path):
 
 
 def test_init_before_the_game_leaves_the_first_day_to_the_gm(tmp_path):
-    draft.write_game_file(saved(tmp_path, posts_from(OPENING)), tmp_path / "game.toml", Options())
+    drafting.write_game_file(saved(tmp_path, posts_from(OPENING)), tmp_path / "game.toml", Options())
     game = load_game(tmp_path / "game.toml")
     assert list(game.players) == PLAYERS and game.facts(1).opens is None
 
@@ -183,7 +188,7 @@ def test_init_before_the_game_leaves_the_first_day_to_the_gm(tmp_path):
 def test_init_refuses_an_existing_file_before_reading_the_thread(tmp_path):
     (output := tmp_path / "game.toml").write_text("mine", "utf-8")
     with pytest.raises(WolftallyError, match="never overwrites"):
-        draft.write_game_file(str(tmp_path / "missing.jsonl"), output, Options())
+        drafting.write_game_file(str(tmp_path / "missing.jsonl"), output, Options())
     assert output.read_text("utf-8") == "mine"
 
 
@@ -194,16 +199,16 @@ def test_init_keeps_a_file_that_appears_while_it_reads(tmp_path, monkeypatch):
         output.write_text("mine", "utf-8")
         return Thread(posts_from(DAY_ONE))
 
-    monkeypatch.setattr(draft, "read_thread", read)
+    monkeypatch.setattr(drafting, "read_thread", read)
     with pytest.raises(WolftallyError, match="never overwrites"):
-        draft.write_game_file("pages", output, Options())
+        drafting.write_game_file("pages", output, Options())
     assert output.read_text("utf-8") == "mine"
 
 
 def test_init_writes_no_session_id_and_carries_cookies_over(tmp_path, monkeypatch):
-    monkeypatch.setattr(draft, "read_thread", lambda source, access: Thread(posts_from(DAY_ONE)))
+    monkeypatch.setattr(drafting, "read_thread", lambda source, access: Thread(posts_from(DAY_ONE)))
     url, options = "https://forum.example/viewtopic.php?t=7", Options(cookies=tmp_path / "cookies.txt")
-    draft.write_game_file(f"{url}&sid={'a' * 32}", tmp_path / "game.toml", options)
+    drafting.write_game_file(f"{url}&sid={'a' * 32}", tmp_path / "game.toml", options)
     game = load_game(tmp_path / "game.toml")
     assert (game.thread, game.cookies) == (url, "cookies.txt")
 
@@ -211,8 +216,8 @@ def test_init_writes_no_session_id_and_carries_cookies_over(tmp_path, monkeypatc
 def test_init_quotes_players_text(tmp_path, monkeypatch):
     names = ['a"\nseed = "x', "back\\slash", "del\x7f\u202e", "🦊 # fox", "]\r[roles]"]
     posts = [Post(n, name, "<b>Vote fox</b>", str(n)) for n, name in enumerate(names, 1)]
-    monkeypatch.setattr(draft, "read_thread", lambda source, access: Thread(posts))
-    draft.write_game_file("pages", tmp_path / "game.toml", Options())
+    monkeypatch.setattr(drafting, "read_thread", lambda source, access: Thread(posts))
+    drafting.write_game_file("pages", tmp_path / "game.toml", Options())
     table = tomllib.loads((tmp_path / "game.toml").read_text("utf-8"))
     assert table["players"] == names and "roles" not in table
 

@@ -250,7 +250,7 @@ def night(source: str, number: int, fmt: str, **reading: Any) -> None:
 @_fetching
 def init(thread: str, output: Path, **reading: Any) -> None:
     """Draft a game file from a thread. Never overwrites."""
-    from .discovery.draft import write_game_file
+    from .drafting import write_game_file
     from .sources import Options
 
     _print(write_game_file(thread, output, Options(**reading)))

@@ -88,10 +88,20 @@ def find_daily_deadline(evidence: Evidence, timezone: str | None) -> tuple[dict[
         for sentence in _deadlines(evidence, post):
             once = _DATE.search(sentence) or _ONE_OFF.search(sentence)
             if (clock := _clock(sentence, timezone)) and (_DAILY.search(sentence) or not once):
-                return {"deadline": clock} | _day_length(evidence), sentence
+                length = _day_length(evidence)
+                if not _days_run_longer(evidence, length.get("day_length", 1)):
+                    return {"deadline": clock} | length, sentence
             if _TIME.search(sentence):
                 unread = unread or sentence
     return {}, unread
+
+
+def _days_run_longer(evidence: Evidence, length: int) -> bool:
+    """Whether players vote on far more dates than the game's days could hold."""
+    voting = {vote.post for vote in evidence.votes}
+    times = (post.time or post.local_time for post in evidence.posts if post.number in voting)
+    days = {said.number for said in evidence.announced.values() if said.phase == "day"}
+    return bool(days) and len({time.date() for time in times if time}) > 2 * (length + 1) * len(days)
 
 
 def _day_length(evidence: Evidence) -> dict[str, int]:

@@ -10,14 +10,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from ..data.posts import Thread
-from ..data.ruleset import built_in
-from ..errors import WolftallyError
-from ..parsers.session_ids import without_sessions
-from ..reports.document import Document, bold, printable
-from ..scraper.source import is_url, read_thread
-from ..sources import Options, is_game_file
-from .findings import Findings, find_game
+from .data.posts import Thread
+from .data.ruleset import built_in
+from .discovery.findings import Findings, find_game
+from .errors import WolftallyError
+from .parsers.session_ids import without_sessions
+from .reports.document import Document, bold, printable
+from .scraper.source import is_url, read_thread
+from .sources import Options, is_game_file
 
 _WIDTH = 100
 _HEAD = """\
