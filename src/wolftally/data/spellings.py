@@ -19,6 +19,8 @@ _ALSO = {
     "medigun": "medi-gun",
     "übercharge": "ubercharge",
     "über-canteen": "uber-canteen",
+    "uber-charge": "ubercharge",
+    "crit": "crit-canteen",
     "airblast": "air-blast",
     "disguise": "disguise-kit",
     "sapper": "electro-sapper",

@@ -36,23 +36,15 @@ class WinterKing(Village):
         return [*self._standing.due(tonight, partial(self.objection, tonight)), *tonight.facts.orders]
 
     def objection(self, tonight: Tonight, order: Order) -> str | None:
-        return (
-            spying.objection(self.state, order) if order.use == "spy" else super().objection(tonight, order)
-        )
+        if order.use == "spy":
+            return spying.objection(self.state, order)
+        return super().objection(tonight, order)
 
     def play(self, tonight: Tonight) -> None:
         for order in tonight.take("join"):
             self._join(tonight, order)
         self._detain(tonight)
-        tonight.step("Hunter")
-        while shots := [
-            o for o in tonight.given("shoot") if o.by in self.state.alive and o.on in self.state.alive
-        ]:
-            crossed = [shot for shot in shots if any(shot.on == o.by or shot.by == o.on for o in shots)]
-            self.shoot(tonight, tonight.dice.first(crossed) if crossed else shots[0], "hunter")
-        for shot in tonight.given("shoot"):
-            if not any(attack.order is shot for attack in tonight.dead.values()):
-                tonight.drop(shot, "the Hunter or his target is dead already")
+        self._shots(tonight)
         tonight.step("Spy")
         spies = spying.Spies(tonight)
         tonight.step("Seerish and sorcerous powers")
@@ -116,14 +108,19 @@ class WinterKing(Village):
             tonight.note(f"{tonight.label(order)} takes hold.")
             if order.use == "arrest":
                 tonight.protect(target, order)
-            if tonight.block(
-                target,
-                order,
-                spare=lambda o: o.use == "hunt" or (o.use == "shoot" and _turns_on_jailer(tonight, o)),
-            ):
+            if tonight.block(target, order, spare=partial(_outlasts_a_block, tonight)):
                 tonight.tell(target, _STOPPED)
         for order in tonight.given("shoot", "seer-scan", "sorcerer-scan", "heal", "visit"):
             _out_of_reach(tonight, order)
+
+    def _shots(self, tonight: Tonight) -> None:
+        tonight.step("Hunter")
+        while shots := [shot for shot in tonight.given("shoot") if {shot.by, shot.on} <= self.state.alive]:
+            crossed = [shot for shot in shots if any(shot.on == o.by or shot.by == o.on for o in shots)]
+            self.shoot(tonight, tonight.dice.first(crossed) if crossed else shots[0], "hunter")
+        for shot in tonight.given("shoot"):
+            if not any(attack.order is shot for attack in tonight.dead.values()):
+                tonight.drop(shot, "the Hunter or his target is dead already")
 
     def _hunts(self, tonight: Tonight) -> list[Attack]:
         """One hunt, or one for each pack that `hunting` names. A free wolf's order beats a held one's."""
@@ -156,6 +153,11 @@ def _out_of_reach(tonight: Tonight, order: Order) -> bool:
         tonight.drop(order, f"{tonight.name(str(order.on))} is in custody")
         tonight.tell(order.by, _STOPPED)
     return bool(held)
+
+
+def _outlasts_a_block(tonight: Tonight, order: Order) -> bool:
+    """A hunt is the whole pack's, and is judged at its own step."""
+    return order.use == "hunt" or (order.use == "shoot" and _turns_on_jailer(tonight, order))
 
 
 def _turns_on_jailer(tonight: Tonight, order: Order) -> bool:
