@@ -82,6 +82,15 @@ def test_explain_a_player_or_a_post():
     assert "No vote attempts" in run("explain", EXAMPLE, "--post", 14).stdout
 
 
+def test_the_announcement_alone_names_no_role():
+    game = EXAMPLE.parents[1] / "akallabeth" / "game.toml"
+    assert "werewolf" in run("night", game, "--night", 1).stdout
+    assert run("night", game, "--night", 1, "--announcement").stdout.splitlines() == [
+        "There was no kill during the night.",
+        "Zinnia was found wounded, and can't vote today.",
+    ]
+
+
 def test_rules():
     assert "winter-king" in run("rules").stdout
     assert 'deadline = "20:00 GMT"' in run("rules", "winter-king").stdout

@@ -225,15 +225,19 @@ def rules(name: str | None) -> None:
 @click.option(
     "--night", "number", type=click.IntRange(0), metavar="N", required=True, help="It follows day N."
 )
+@click.option("--announcement", is_flag=True, help="Only the public announcement, ready to post.")
 @_format(*_TEXT_FORMATS)
 @_reading
-def night(source: str, number: int, fmt: str, **reading: Any) -> None:
+def night(source: str, number: int, announcement: bool, fmt: str, **reading: Any) -> None:
     """Resolve a night's orders, for the GM's eyes."""
     from .reports.night import night_data, night_document
 
     replay = _replay(source, reading, number)
     result, day = replay.night(number)
-    _print_either(lambda: night_document(result), lambda: night_data(result), fmt)
+    if announcement:
+        _print_either(lambda: [[line] for line in result.announcement], lambda: result.announcement, fmt)
+    else:
+        _print_either(lambda: night_document(result), lambda: night_data(result), fmt)
     if day and not replay.days[number].closed and day.hammer_post is None:
         _warn([f"Day {number} is still open. This is the night if it closes as of post {day.through_post}."])
     if day and day.rests_on:

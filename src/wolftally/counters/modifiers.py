@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ..data.game import Order
 from ..data.tally import Flag
 from .orders import admit
-from .rules import alderman, allegiance, dispenser, heavy, house, jarate, scout, stickybomb
+from .rules import alderman, allegiance, dispenser, eyelander, heavy, house, jarate, scout, stickybomb
 from .state import State
 
 # Orders that take hold at once. They draw nothing, so they are safe to run on an open day.
@@ -27,6 +27,7 @@ _OBJECTIONS: dict[str, Callable[[State, Order, int], str | None]] = {
     "decline": allegiance.objection,
     **dict.fromkeys(dispenser.INVITATIONS, dispenser.objection),
     "enter": dispenser.request_objection,
+    "eyelander": eyelander.objection,
     "jarate": jarate.objection,
     "detonate": stickybomb.objection,
     "check": lambda state, order, day: state.undisguised(order.by),

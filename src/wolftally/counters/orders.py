@@ -8,8 +8,6 @@ from ..data.tally import Flag
 from .state import State, Used
 
 Objection = Callable[[Order], str | None]
-# Night orders that the books let a player send at any time of the cycle.
-ANY_TIME = ("join", "sandvich", "eyelander")
 
 
 def admit(
@@ -42,7 +40,7 @@ def refused(state: State, order: Order, why: str) -> Flag:
 
 def refusal(state: State, order: Order, phase: Phase, cycle: int) -> str | None:
     ability, player = state.rules.abilities[order.use], state.name(order.by)
-    if ability.phase != phase and not (order.use in ANY_TIME and _fits_the_day(order)):
+    if ability.phase != phase and not ability.any_time:
         return f"it is a {ability.phase} order, and belongs under [{ability.phase}.N]"
     if order.by not in state.alive:
         return f"{player} is out of the game"
@@ -53,11 +51,6 @@ def refusal(state: State, order: Order, phase: Phase, cycle: int) -> str | None:
             return f"{player} has used up or lost {' and '.join(lost)}"
         return f"{player} is not {' or '.join(ability.roles)}"
     return _bad_target(state, order, ability) or _past_limit(state, order, ability, cycle)
-
-
-def _fits_the_day(order: Order) -> bool:
-    """An Eyelander with a target is a kill, which only the night has."""
-    return order.use != "eyelander" or order.on is None
 
 
 def _bad_target(state: State, order: Order, ability: Ability) -> str | None:

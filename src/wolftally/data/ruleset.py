@@ -25,7 +25,8 @@ class Ability(Struct, frozen=True, omit_defaults=True):
     twice_running: bool = True
     same_target_twice_running: bool = True
     free: bool = False  # beside the one ability of a cycle
-    first: bool = False  # taken before the phase's other orders
+    first: bool = False  # taken before the day's other orders
+    any_time: bool = False  # may be given in the other phase too
 
 
 class RuleSet(Struct, frozen=True, kw_only=True):
