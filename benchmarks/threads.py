@@ -12,7 +12,7 @@ PLAYERS = [
     for second in ("Badger", "Lantern", "Thistle", "Ferry77")
 ]
 DAYS = 8
-START = datetime(2025, 11, 3, 0, 5, tzinfo=UTC)
+START = datetime(2025, 11, 13, 0, 5, tzinfo=UTC)
 _WORDS = "the a wolf I you think that is not why because night read town claim today wagon never so it was"
 
 

@@ -50,7 +50,7 @@ def match(typed, cast=CAST, dead=(), post=50, **options):
         ("noegdug", "Gudgeon42", "letters rearranged"),
         ("Stikle", "stickleback", "misspelt part of the name"),
         ("STB", "stickleback", "initials of syllables"),
-        ("Gudgerino", "Gudgeon42", "misspelling"),
+        ("Gudgerin", "Gudgeon42", "misspelling"),
         ("Stickybunsface", "stickleback", "same start"),
         ("that Loach fellow", "Dr. Émile Loach", "name among other words"),
         ("No-Lynch!", NO_LYNCH, "exact"),

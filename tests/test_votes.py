@@ -248,3 +248,12 @@ def test_invisible_things_change_nothing(at, invisible):
 def test_a_vote_after_quotes_nested_too_deep_is_an_error():
     with pytest.raises(ThreadError, match="nested"):
         read_calls("<blockquote>" * 300 + "</blockquote>" * 300 + "<b>Vote Pike</b>")
+
+
+@pytest.mark.parametrize("form", ["Voting {}", "I'm voting for {}!", "Vote{}", "My vote goes to @{}."])
+def test_rare_forms_need_a_whole_bold_line_and_a_full_name(form):
+    def names(html):
+        return [call.name for call in read_calls(html, {"pike"})]
+
+    assert names(f"Well.<br><b>{form.format('Pike')}</b>") == ["Pike"]
+    assert names(form.format("Pike")) == names(f"<b>{form.format('Pike was wrong')}</b>") == []

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ..data.speech import NORMAL_SIZE, Announcement
 from .body import Span
-from .wording import LETTER, Line, as_line, spoken_lines
+from .wording import LETTER, Line, as_line, spoken_lines, visible
 
 _CARDINALS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
@@ -24,6 +24,7 @@ _SPELT = "|".join((_CARDINALS + _ROMAN[1:]).split())
 _REACH = 80  # characters on either side of "Day 2" that can bear on it
 _HEADLINE_SIZE = 1.3 * NORMAL_SIZE
 
+_MAY_NAME_A_PHASE = re.compile(r"day|night|[dn]\d", re.I)
 _PHASE = re.compile(
     rf"\b(?:(?P<phase>day|night)(?: phase)?[ #:-]{{0,3}}(?P<number>\d{{1,3}}|\b(?:{_SPELT}))"
     r"|(?P<short>[dn])(?P<digits>\d\d?)"
@@ -73,7 +74,8 @@ class _Mention(Struct, frozen=True):
 
 def read_announcement(html: str) -> Announcement | None:
     """The day or night that a GM's post opens, if it opens one."""
-    mentions = [mention for spans in spoken_lines(html) for mention in _mentions(_prominent(spans))]
+    lines = (s for s in spoken_lines(html) if _MAY_NAME_A_PHASE.search(visible("".join(p.text for p in s))))
+    mentions = [mention for spans in lines for mention in _mentions(_prominent(spans))]
     if len(_days(mentions)) > 2:  # a history of the game, which may still end with today's news
         mentions = [mention for mention in mentions if mention.stated]
     if len(begun := _days(mention for mention in mentions if mention.stated)) > 1:

@@ -108,8 +108,8 @@ def _one_slip(typed: Spelling, name: Spelling) -> bool:
 
 
 def _misspelling(typed: Spelling, name: Spelling) -> bool:
-    length = max(len(typed.letters), len(name.letters))
-    return length > 5 and _within(length // 3, typed.letters, name.letters)
+    shorter, longer = sorted((len(typed.letters), len(name.letters)))
+    return longer > 5 and _within((shorter + longer) // 6, typed.letters, name.letters)
 
 
 def _within(slips: int, a: str, b: str) -> bool:

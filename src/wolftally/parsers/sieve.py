@@ -17,8 +17,10 @@ _VOTE = (
     # In the middle of a sentence, it takes a colon or a lead-in to make a command.
     rf"(?:(?<![a-z] vote)(?<![a-z] unvote)|(?=\s*(?:[:&\[]|<(?!br)|[^\0-\x7f]))|{_AFTER_LEAD_IN})"
 )
-_KEYWORD = re.compile(rf"v(?:{_VOTE}|toe|oet|te(?![a-z])|note| ?[/\\] ?la|la(?![a-z])|\]|=)")
-_ANY_KEYWORD = re.compile(r"v(?:ote(?![sdr]\b)|toe|oet|te|note| ?[/\\] ?la|la)")
+# "Voting Birch", "VoteBirch" and "My vote goes to Birch" count only as a whole bold line.
+_RARE = r"oting(?:(?<=>voting)|(?<=m voting))|ote(?:(?<=>vote)[a-z]{2}| goes)"
+_KEYWORD = re.compile(rf"v(?:{_VOTE}|{_RARE}|toe|oet|te(?![a-z])|note| ?[/\\] ?la|la(?![a-z])|\]|=)")
+_ANY_KEYWORD = re.compile(r"v(?:ote(?![sdr]\b)|oting|toe|oet|te|note| ?[/\\] ?la|la)")
 # A tag, an entity or an invisible character can stand anywhere inside a keyword.
 _SPLIT_KEYWORD = re.compile(r"v(?:ot?|to?|oe|no?t?|l| ?[/\\] ?l?)?(?:<(?!br)|\[|&|[^\0-\x7f])")
 _SPLIT_ABSENT = re.compile(r"ab(?:s(?:ent|e?n?[<&\[\x80-\U0010ffff])|[<&\[\x80-\U0010ffff])")

@@ -47,6 +47,9 @@ _MOTION = re.compile(
     r"|postpone|end (?:the )?day|more time)\b",
     re.I,
 )
+_RARE_FORM = re.compile(
+    r"(?:(?:i['’]?m |i am )?voting:? (?:for )?|my vote goes to |vote(?=\w\w))@?(.+?)[.!]*", re.I
+)
 _MOVED = re.compile(r"\b(?:chang|switch|mov)\w* (?:my )?$", re.I)
 _PLEA = re.compile(r"\?|[\"”]|\b(?:please|pl[sz]|with me|people|yourself|now|instead|is)\b", re.I)
 _AT_ANOTHER = re.compile(r"(?:me|yourself|is|was|if)\b(?![=\d_])")
@@ -93,6 +96,8 @@ def _read(html: str, names: Container[str]) -> tuple[Call, ...]:
 def _read_line(line: Line, below: list[list[Span]], names: Container[str]) -> Iterator[tuple[Call, bool]]:
     """Each command, and whether it is laid out like a row of a tally."""
     keywords = find_commands(line)
+    if not keywords and (call := _in_rare_form(line, names)):
+        yield call, False
     for index, keyword in enumerate(keywords, 1):
         last = index == len(keywords)
         limit = min(len(line.text) if last else keywords[index].start, keyword.end + REACH)
@@ -111,6 +116,17 @@ def _read_line(line: Line, below: list[list[Span]], names: Container[str]) -> It
                 yield _call("unvote", name, line, keyword, end), False
         elif keyword.bold and not _NOT_AWAY.match(line.text, keyword.end, limit):
             yield _call("absent", "", line, keyword, end), False
+
+
+def _in_rare_form(line: Line, names: Container[str]) -> Call | None:
+    """Wording that is mostly prose makes a vote only as a whole bold line with a player's full name."""
+    text = line.text.strip()
+    if not (form := len(text) < REACH and _RARE_FORM.fullmatch(text)) or name_key(form[1]) not in names:
+        return None
+    start = line.text.index(text)
+    if line.bold_end(start, start + len(text)) < start + len(text):
+        return None
+    return Call("vote", form[1], _tidy(text), size=line.smallest_size(start, start + len(text)))
 
 
 def _words(line: Line, keyword: Keyword, end: int) -> str:
