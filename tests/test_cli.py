@@ -1,6 +1,7 @@
 """The command and the Python interface, end to end."""
 
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -56,6 +57,61 @@ def test_a_missing_file_is_a_plain_error(tmp_path):
     result = run("count", tmp_path / "none.toml")
     assert (result.exit_code, result.stdout) == (1, "")
     assert "none.toml" in result.stderr
+
+
+@pytest.mark.parametrize("typed", ["game", "gmae.toml", "."])
+def test_a_slip_in_the_name_points_to_the_game_file(tmp_path, monkeypatch, typed):
+    (tmp_path / "game.toml").touch()
+    monkeypatch.chdir(tmp_path)
+    result = run("count", typed)
+    assert result.exit_code == 1
+    assert '"game.toml"?' in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        (["count", EXAMPLE, "--day", "one"], 2, "not a whole number"),
+        (["count", EXAMPLE, "--delay", "nan"], 2, "from 0 to 3,600"),
+        (["count", EXAMPLE, "--game", "other"], 1, "from an archive"),
+        (["count", EXAMPLE, "-o", "tally.toml"], 2, ".csv"),
+        (["count", "no-such-pages", "--rules", "akalabeth"], 1, '"akallabeth"'),
+        (["report", EXAMPLE, "-o", "no-such-folder/game.html"], 1, "Cannot use no-such-folder"),
+    ],
+)
+def test_a_wrong_option_is_explained(arguments, status, words):
+    result = run(*arguments)
+    assert (result.exit_code, result.stdout) == (status, "")
+    assert words in result.stderr
+
+
+def test_a_tally_file_takes_its_format_from_its_name_and_opens_in_excel(tmp_path):
+    assert run("count", EXAMPLE, "-o", tmp_path / "tally.csv").stdout == ""
+    printed = run("count", EXAMPLE, "--format", "csv").stdout
+    assert (tmp_path / "tally.csv").read_bytes() == printed.encode("utf-8-sig")
+
+
+def test_a_result_never_replaces_what_it_was_read_from(tmp_path):
+    game = write_game(tmp_path, "day 1; Ada -> Bram").rename(tmp_path / "game.toml.txt")
+    before = game.read_bytes()
+    assert run("count", game, "-o", game).exit_code == 1
+    assert game.read_bytes() == before
+
+
+def test_a_report_is_kept_out_of_the_saved_pages(tmp_path):
+    pages = shutil.copytree(EXAMPLE.with_name("pages"), tmp_path / "pages")
+    assert "another folder" in run("report", pages, "-o", pages / "game.html").stderr
+    assert run("count", pages).stdout.startswith("Day 3")
+
+
+def test_posts_of_a_game_file_are_those_of_its_thread():
+    assert api.read_posts(EXAMPLE) == api.read_posts(EXAMPLE.with_name("pages"))
+
+
+def test_a_run_with_no_console_writes_its_file(tmp_path):
+    code = "import sys; sys.stdout = sys.stderr = None; from wolftally.cli import main; main()"
+    subprocess.run([sys.executable, "-c", code, "count", EXAMPLE, "-o", tmp_path / "tally.txt"], check=True)
+    assert "Yarrow is lynched" in (tmp_path / "tally.txt").read_text("utf-8")
 
 
 def test_a_missing_seed_does_not_show_in_the_public_count(tmp_path):

@@ -23,7 +23,14 @@ SCRIPT = "day 1; Ada -> Bram; Cleo -> Dov; night 1"
     [
         ('plyers = ["Ada"]', ["plyers", 'Did you mean "players"']),
         ('day.1.silensed = ["Ada"]', ["day.1.silensed", '"silenced"']),
-        ('[day.1]\nseed = "x"', ["day.1.seed"]),
+        ('[day.1]\nseed = "x"', ["day.1.seed", "above the first [section]"]),
+        ('[house]\nsubs = [{ out = "Ada", in = "Hew" }]', ["house.subs", "above the first"]),
+        ("[house]\nrulings = []", ["house.rulings", "[day.2]"]),
+        ("[roles]\nfinished = true", ["roles.finished", "above the first"]),
+        ('[night.1]\ndead = ["Ada"]', ["night.1.dead", "[day.2]"]),
+        ('deadline = "20:00 GMT"', ["deadline", "[house]", "[day.2]"]),
+        ('[day1]\ndead = ["Ada"]', ["[day.1]"]),
+        ('cookies = "C:\\temp\\new.txt"', ["cookies", "with /"]),
         ('day.1.dead = ["Adda"]', ["day.1.dead", '"Adda"', '"Ada"']),
         ('day.one.dead = ["Ada"]', ["day.one", "[day.2]"]),
         ('day.1.opens = "soon"', ["day.1.opens", "whole number"]),
@@ -69,7 +76,22 @@ def test_an_error_names_the_file_the_key_and_the_fix(toml, words):
         ('gm = ["Zoë"]'.encode("cp1252"), "UTF-8"),
         ('gm = ["Moth"]'.encode("utf-16"), "UTF-8"),
         (b"{\\rtf1\\ansi", "rich text"),
+        (b"# nothing yet", "empty"),
+        (b"```toml\nseed = 1\n```", "backticks"),
+        (b"seed = 1\n[day 2]\n", "line 2 .* with a dot"),
+        (b'dead: ["Ada"]\n', "Put ="),
+        (b'Big Bram = ["seer"]\n', "with a space"),
+        ('Zoë = ["seer"]\n'.encode(), "an accent"),
+        ('Åsa = ["seer"]\n'.encode(), "an accent"),
+        (b'dead = ["Ada", "Bram]\n', "not closed"),
+        (b'dead = ["Ada" "Bram"]\n', "lacks a comma"),
+        (b'dead = ["Ada"\n', "closing ]"),
+        (b"rulings = [{ post = #8 }]\n", "without #"),
+        (b"finished = True\n", "lower case"),
+        (b"deadline = 20:00 GMT\n", "with its zone"),
+        (b"rulings = [{ post = 8, vote = Ada }]\n", "Text goes in quotes"),
         (b"a = " + b"[" * 5000, "nested"),
+        (b"a." * 400_000 + b"b = 1", "nested"),
         (b"#" * 1_000_001, "limit"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -78,6 +100,18 @@ def test_a_file_that_is_not_toml_says_why(tmp_path, content, words):
     (tmp_path / "game.toml").write_bytes(content)
     with pytest.raises(GameFileError, match=words):
         load_game(tmp_path / "game.toml")
+
+
+def test_a_broken_line_is_not_quoted_as_it_may_be_secret(tmp_path):
+    (tmp_path / "game.toml").write_text("seed = three herons\n")
+    with pytest.raises(GameFileError) as caught:
+        load_game(tmp_path / "game.toml")
+    assert "herons" not in str(caught.value)
+
+
+def test_a_player_may_share_a_name_with_a_key():
+    toml = 'players = ["Ada", "Bram", "Cleo", "Dov", "Seed"]\naliases.Seed = ["Pip"]'
+    assert replay("day 1; Ada -> Pip", toml=toml).tally().votes == {"Ada": "Seed"}
 
 
 def test_a_file_as_people_save_it_gives_the_clean_result(tmp_path):

@@ -3,12 +3,12 @@
 from datetime import datetime
 from os import PathLike, fspath
 
+from . import sources
 from .data.posts import Post
 from .data.tally import Attempt, Doubt, Flag, Tally, Vote, Wagon
 from .errors import GameFileError, StoreError, ThreadError, WolftallyError
 from .replay import Replay
 from .reports.tally import render_tally as render
-from .scraper.source import read_thread
 from .sources import Options, as_of, read_facts
 
 __all__ = [
@@ -55,5 +55,5 @@ def count_days(source: Source, *, gm: bool = False, options: Options = _DEFAULTS
 
 
 def read_posts(source: Source, *, options: Options = _DEFAULTS) -> list[Post]:
-    """The posts of a thread's URL, saved pages or JSON Lines."""
-    return read_thread(fspath(source), options.access(), whole=False).posts
+    """The posts of a bare thread, a game file or an archive."""
+    return sources.read_posts(fspath(source), options)

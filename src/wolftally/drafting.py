@@ -22,13 +22,14 @@ from .sources import Options, is_game_file
 _WIDTH = 100
 _HEAD = """\
 # A game file for wolftally. Go through each CHECK: it marks something guessed from the thread.
-# Keep this file from the players: it holds the seed, and any roles and orders that you add."""
+# Keep this file from the players: it holds the seed, and any roles and orders that you add.
+# A line that starts with # does nothing. To use an example, take its # away."""
 _HELP = {
     "thread": "The thread: a URL, or a path relative to this file.",
     "rules": "wolftally rules lists the rule sets. Change any setting under [house].",
     "gm": "Nothing that a GM posts is a vote.",
     "players": "Those who started the game, spelt as on the forum.",
-    "subs": "post is the first post at which the newcomer holds the seat.",
+    "subs": "Substitutes. post is the first post at which the newcomer holds the seat.",
     "forum_timezone": "The zone in which the forum shows its times.",
     "date_order": "How the forum writes dates.",
     "cookies": "For a members-only forum. The file is as good as a password.",
@@ -36,10 +37,15 @@ _HELP = {
 }
 _NEEDS_ZONE = "The pages give no time zone, and a deadline needs one: set forum_timezone before counting."
 _NOT_BEGUN = 'No day has opened yet. Counting starts at the GM\'s bold "Day 1".'
+_NO_SUBS = '# subs = [{ out = "Name", in = "Newcomer", post = 93 }]'
+_FINISHED = """\
+# When the game is over, this lets its secrets into an archive.
+# finished = true"""
 _NEXT_DAY = """\
 # Each day can have a section. wolftally removes the lynched; you add who else is gone.
 # [day.{day}]
-# dead = ["Name"]"""
+# dead = ["Name"]
+# rulings = [{{ post = 95, vote = "Name" }}, {{ post = 97, ignore = true }}]"""
 
 
 def write_game_file(source: str, output: Path, options: Options) -> Document:
@@ -47,6 +53,7 @@ def write_game_file(source: str, output: Path, options: Options) -> Document:
     _check_output(output)
     if is_game_file(source):
         raise WolftallyError(f"{source} looks like a game file. Give init the thread: a URL or saved pages.")
+    options.check_rules()
     thread = read_thread(source, options.access())
     findings = find_game(thread, source, options.rules, options.timezone)
     game = findings.game()
@@ -126,11 +133,15 @@ def _lines(findings: Findings) -> Iterator[str]:
         if key in table or key in findings.assumed:
             line = _key(key, table[key]) if key in table else f'# {key} = "Europe/Stockholm"'
             yield from ("", f"# {help_text}", *check(key), line)
+    if "subs" not in table:
+        yield from ("", f"# {_HELP['subs']}", _NO_SUBS)
+    yield from ("", _FINISHED)
     if "aliases" in table:
         yield from ("", *check("aliases"), "[aliases]")
         yield from (_key(_value(name), others) for name, others in table["aliases"].items())
     house = table.get("house", {})
-    yield from ("", "[house]", *check("house.deadline"), *(_key(*setting) for setting in house.items()))
+    yield from ("", "[house]" if house else "# [house]", *check("house.deadline"))
+    yield from (_key(*setting) for setting in house.items())
     if "deadline" not in house:
         yield '# deadline = "20:00 GMT"  # a daily one'
     days = table.get("day", {})

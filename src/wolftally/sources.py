@@ -1,5 +1,6 @@
 """From what the user names (a game file, a bare thread, an archive) to the facts of a game."""
 
+import os
 from datetime import UTC, datetime
 from itertools import takewhile
 from pathlib import Path
@@ -11,8 +12,11 @@ from .counters.days import time_of
 from .data.facts import Facts
 from .data.game import Game
 from .data.gamefile import load_game
+from .data.posts import Post, Thread
+from .data.ruleset import load_rules
+from .data.tables import Key, similar_file
 from .data.times import read_zone
-from .errors import WolftallyError
+from .errors import ThreadError, WolftallyError
 from .scraper.source import Access, is_url, read_thread
 
 
@@ -27,6 +31,11 @@ class Options(Struct, frozen=True, kw_only=True):
     offline: bool = False
     game: str | None = None  # which one, in an archive
 
+    def check_rules(self) -> None:
+        """Before reading a thread, so that a slip in the name doesn't cost a whole download."""
+        if self.rules:
+            load_rules(self.rules, {}, Path(), Key(""))
+
     def access(self, game: Game | None = None) -> Access:
         zone = self.timezone or (game and game.forum_timezone)
         cookies = self.cookies or (beside(game, game.cookies) if game and game.cookies else None)
@@ -40,7 +49,25 @@ class Options(Struct, frozen=True, kw_only=True):
 
 def beside(game: Game, path: str) -> Path:
     """A path in a game file is relative to that file."""
-    return Path(game.file).parent / Path(path).expanduser()
+    # Unlike Path's, this expanduser leaves "~old pages" alone where no user has that name.
+    return Path(game.file).parent / os.path.expanduser(path)  # noqa: PTH111
+
+
+def check_not_needed(output: Path, source: str, game: Game, options: Options) -> None:
+    """A result may replace an earlier result, but nothing that a game is read from."""
+    thread = beside(game, game.thread)
+    if output.suffix.lower() in (".html", ".htm", ".json") and _same_file(output.parent, thread):
+        raise WolftallyError(f"{output} would be taken for a page of the thread. Write it to another folder.")
+    needed = (Path(source), thread, options.access(game).cookies)
+    if any(path and _same_file(output, path) for path in needed):
+        raise WolftallyError(f"{output} is a file that the game needs. Choose another name with -o.")
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except OSError:  # one of them is missing, or is a URL
+        return False
 
 
 def is_game_file(source: str) -> bool:
@@ -54,6 +81,8 @@ def is_archive(source: str) -> bool:
 
 def read_facts(source: str, options: Options, from_day: int | None = 0) -> Facts:
     """A live game's stored pages are read again from `from_day` on; None is the latest day."""
+    if options.game and not is_archive(source):
+        raise WolftallyError(f"--game picks a game from an archive, and {source} is not one. Leave it out.")
     if is_game_file(source):
         return _from_game_file(Path(source), options, from_day)
     if is_archive(source):
@@ -65,9 +94,31 @@ def read_facts(source: str, options: Options, from_day: int | None = 0) -> Facts
     from .discovery.findings import assume_game
 
     now = datetime.now(UTC)
-    thread = read_thread(source, options.access())
+    thread = _read_bare_thread(source, options)
     game, assumptions = assume_game(thread, source, options.rules, options.timezone)
     return Facts(game, thread, now, assumptions)
+
+
+def _read_bare_thread(source: str, options: Options) -> Thread:
+    options.check_rules()
+    try:
+        return read_thread(source, options.access())
+    except ThreadError as error:
+        raise ThreadError(f"{error}{'' if is_url(source) else _game_file_meant(Path(source))}") from None
+
+
+def _game_file_meant(path: Path) -> str:
+    if not os.path.lexists(path):
+        return similar_file(path)
+    game = min(path.glob("*.toml"), default=None)
+    return f' Or did you mean the game file "{game}"?' if game else ""
+
+
+def read_posts(source: str, options: Options) -> list[Post]:
+    """One saved page may stand alone here."""
+    if is_game_file(source) or is_archive(source):
+        return read_facts(source, options).thread.posts
+    return read_thread(source, options.access(), whole=False).posts
 
 
 def _from_game_file(path: Path, options: Options, from_day: int | None) -> Facts:

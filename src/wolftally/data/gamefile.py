@@ -1,16 +1,28 @@
 """Reading a game file, and checking all that can be checked without the thread."""
 
+import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import asdict
 
 from .. import limits
-from .game import DayFacts, Game, GameFile
+from .game import DayFacts, Game, GameFile, NightFacts
+from .live import Live
 from .roster import name_key
-from .ruleset import built_in, load_rules
+from .ruleset import RuleSet, built_in, load_rules
 from .tables import Key, fill, plain_keys, read_table, suggestion
 from .times import read_zone
+
+_TOP = ("rules", "house", *GameFile.__struct_encode_fields__)
+_HOMES = {
+    "above the first [section]": _TOP,
+    "under [house]": RuleSet.__struct_encode_fields__,
+    "under a day, such as [day.2]": DayFacts.__struct_encode_fields__,
+    "under a night, such as [night.1]": NightFacts.__struct_encode_fields__,
+    "under [live]": Live.__struct_encode_fields__,
+}
 
 
 def load_game(path: Path) -> Game:
@@ -21,8 +33,16 @@ def game_from(table: dict[str, Any], path: Path) -> Game:
     """The game that `table` describes, as if read from `path`."""
     key = Key(str(path))
     table = plain_keys(table, key)
-    for name in table.keys() - {"rules", "house", *GameFile.__struct_encode_fields__}:
-        (key / name).fail(f"unknown key. {suggestion(name, ['rules', 'house', *GameFile.__struct_fields__])}")
+    _check_places(table, key)
+    for name in table:
+        if numbered := re.fullmatch(r"(day|night)[ _]?(\d+)", name):
+            (key / name).fail(f"unknown key. Write it with a dot: [{numbered[1]}.{numbered[2]}].")
+        if name not in _TOP:
+            (key / name).fail(f"unknown key. {suggestion(name, _TOP)}")
+    for name in ("thread", "rules", "cookies"):
+        # In TOML, the \t and \n of "C:\temp\new" are a tab and a new line.
+        if isinstance(typed := table.get(name), str) and re.search("[\0-\x1f]", typed.strip()):
+            (key / name).fail("write a path with / in place of \\.")
     if "rules" not in table:
         key.fail(f'the key "rules" is missing. Choose from: {", ".join(built_in())}.')
     name = fill(str, table.pop("rules"), key / "rules")
@@ -36,6 +56,35 @@ def game_from(table: dict[str, Any], path: Path) -> Game:
     except ValueError as error:
         (key / "forum_timezone").fail(f"{error}.")
     return game
+
+
+def _check_places(table: dict[str, Any], key: Key) -> None:
+    """A line that is added at the end of the file lands in whichever section comes last."""
+    _check_section(table, _TOP, key)
+    _check_section(table.get("house"), RuleSet.__struct_encode_fields__, key / "house")
+    _check_section(table.get("live"), Live.__struct_encode_fields__, key / "live")
+    for name, model in (("day", DayFacts), ("night", NightFacts)):
+        for number, section in _entries(table.get(name)).items():
+            if str(number).isdecimal():
+                _check_section(section, model.__struct_encode_fields__, key / name / number)
+    for name in ("aliases", "roles", "packs", "bonds"):
+        # The keys here are names, and a player may be called anything. Only the value gives a stray away.
+        entries = _entries(table.get(name))
+        _check_section({k: value for k, value in entries.items() if not _is_text(value)}, (), key / name)
+
+
+def _entries(section: Any) -> dict[str, Any]:
+    return section if isinstance(section, dict) else {}
+
+
+def _is_text(value: Any) -> bool:
+    return all(type(item) in (str, int) for item in (value if isinstance(value, list) else [value]))
+
+
+def _check_section(section: Any, own: Collection[str], key: Key) -> None:
+    for name in plain_keys(_entries(section), key):
+        if name not in own and (homes := [home for home, names in _HOMES.items() if name in names]):
+            (key / name).fail(f"unknown key here. Move it {', or '.join(homes)}.")
 
 
 def _check_people(game: Game, key: Key) -> None:

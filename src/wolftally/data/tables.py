@@ -15,10 +15,13 @@ from msgspec.structs import FieldInfo
 
 from .. import limits
 from ..errors import GameFileError
+from .syntax import syntax_problem
 from .times import read_moment
 
 Model = TypeVar("Model")
 _WANTED = {str: "text in quotes", int: "a whole number", float: "a number", bool: "true or false"}
+# tomllib's time grows with the square of the parts in a dotted key. No real key has more than five.
+_ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){30}""")
 
 
 class Key(Struct, frozen=True):
@@ -49,37 +52,40 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
 def read_table(path: Path) -> dict[str, Any]:
     key = Key(str(path))
     try:
+        if path.is_dir():
+            key.fail("it is a folder. Name the file in it.")
         if path.stat().st_size > limits.GAME_FILE_BYTES:
             key.fail(f"it is over the limit of {limits.GAME_FILE_BYTES:,} bytes. Is it a game file?")
         text = path.read_text("utf-8-sig")
+    except FileNotFoundError:
+        key.fail(f"there is no such file.{similar_file(path) or ' Check the name and the folder.'}")
     except OSError as error:
         key.fail(f"can't be read: {error.strerror}.")
     except UnicodeDecodeError:
         key.fail("it is not UTF-8 text. Save it again, choosing the encoding UTF-8.")
+    if _ENDLESS_KEY.search(text):
+        key.fail("a key is nested too deeply. Is it a game file?")
     try:
-        return tomllib.loads(text)
+        table = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        key.fail(f"{error}. {_syntax_hint(text, str(error))}")
+        key.fail(syntax_problem(text, str(error)))
     except (RecursionError, ValueError):
         key.fail("a value is nested too deeply, or a number is too long.")
+    if not table:
+        key.fail("it is empty, or holds only comments. Was it saved?")
+    return table
 
 
-def _syntax_hint(text: str, error: str) -> str:
-    at = re.search(r"line (\d+)", error)
-    line = text.split("\n")[int(at[1]) - 1] if at else ""
-    if text.startswith("{\\rtf"):
-        return "It was saved as rich text: save it as plain text."
-    if "\0" in text:
-        return "It is not UTF-8 text: save it again, choosing the encoding UTF-8."
-    if re.search("[“”‘’]", line):
-        return 'Use straight quotes ("), not curly ones.'
-    if "\\" in line:
-        return "Write a path with / in place of \\."
-    if re.search("[\u00a0\u200b\ufeff]", line):
-        return "The line holds a non-breaking or invisible space: type it again."
-    if "twice" in error or "overwrite" in error:
-        return "Each key and [section] may stand only once: merge the two."
-    return 'Text goes in quotes, and lists in brackets with commas: players = ["Alder", "Birch"].'
+def similar_file(path: Path) -> str:
+    """A hint at the file beside `path` that may have been meant, or nothing."""
+    from difflib import get_close_matches
+
+    try:
+        names = [file.name for file in path.parent.iterdir() if file.suffix.lower() in (".toml", ".txt")]
+    except OSError:
+        return ""
+    close = get_close_matches(path.name, names, n=1)
+    return f' Did you mean "{path.with_name(close[0])}"?' if close else ""
 
 
 def fill(model: type[Model], value: Any, key: Key) -> Model:
@@ -143,10 +149,7 @@ def _fill_struct(model: type[Struct], table: dict[str, Any], key: Key) -> Struct
     fields = _fields(model)
     for name in table:
         if name not in fields:
-            hint = suggestion(name, fields)
-            if key.path and not hint.startswith("Did"):
-                hint += " A key of the whole game goes above the first [section]."
-            (key / name).fail(f"unknown key. {hint}")
+            (key / name).fail(f"unknown key. {suggestion(name, fields)}")
     for name, field in fields.items():
         if field.required and name not in table:
             key.fail(f'the key "{name}" is missing.')
@@ -161,6 +164,8 @@ def _fill_plain(kind: type, value: Any, key: Key) -> Any:
             key.fail(f"{error}.")
     if kind is str and type(value) is int:
         return str(value)
+    if kind is int and isinstance(value, str):
+        value = value.strip().removeprefix("#")  # as a forum writes a post's number
     try:
         filled: Any = msgspec.convert(value, kind, strict=False)
     except msgspec.ValidationError:

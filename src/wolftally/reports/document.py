@@ -70,12 +70,13 @@ def render(document: Document, fmt: str) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def show(document: Document) -> None:
+def print_styled(document: Document) -> None:
     """Print to a terminal, in colour and with links."""
     from rich.console import Console
     from rich.style import Style as Look
     from rich.text import Text
 
+    # The terminal wraps long lines itself, so that what is copied from it keeps them whole.
     console = Console()
     for line in document:
         looks = ((p.text, Look.parse(_TERMINAL[p.style]) + Look(link=p.url)) for p in _pieces(line))

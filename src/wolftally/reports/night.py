@@ -10,7 +10,7 @@ from .document import Document, Line, Piece, bold, faint
 
 
 def night_document(night: Night) -> Document:
-    document: Document = [[Piece(f"Night {night.night}", "title"), " ", Piece("For the GM only", "alert")]]
+    document: Document = [[Piece(f"Night {night.night}", "title"), " ", Piece("(for the GM only)", "alert")]]
     for title, lines in (
         ("Result", _result(night)),
         ("Refused orders", ([f"{flag.player}: {flag.message}"] for flag in night.flags)),

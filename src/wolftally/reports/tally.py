@@ -8,6 +8,8 @@ from ..data.tally import Doubt, Option, Tally, Vote
 from .document import Document, Line, Piece, as_json, bold, faint, link, listed, render
 from .spreadsheet import as_csv
 
+FILE_FORMATS = {".txt": "text", ".bbcode": "bbcode", ".md": "markdown", ".json": "json", ".csv": "csv"}
+
 SIGNATURE = "Counted by wolftally"
 
 
@@ -143,6 +145,11 @@ def _remarks(tally: Tally) -> Iterator[Line]:
         if vote.inexact and vote.fate == "standing":
             reading = f': "{vote.text}" was read as {vote.target}.'
             yield [link(vote.post, vote.url), f" {vote.player} ", faint(f"({vote.how})"), reading]
+
+
+def tally_file(tally: Tally, fmt: str) -> bytes:
+    """Without a byte-order mark, Excel would garble the accents in a CSV file."""
+    return render_tally(tally, fmt).encode("utf-8-sig" if fmt == "csv" else "utf-8", "replace")
 
 
 def tally_data(tally: Tally) -> dict[str, Any]:
