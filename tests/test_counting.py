@@ -213,3 +213,14 @@ def test_a_player_who_plays_on_after_an_undated_handover_keeps_a_doubtful_vote()
         [("unsure-seat", 6)],
     )
     assert tally(script, toml='subs = [{ out = "Gus", in = "Hew", post = 2 }]').votes == {}
+
+
+@pytest.mark.parametrize(
+    ("votes", "first"),
+    [
+        ("Ada Bram -> Gus; Cleo Dov -> Finn; Esme -> Gus; Ada: <b>Unvote</b>", "Gus"),
+        ("Ada Bram -> Gus; Cleo Dov -> Finn; Ada: <b>Unvote</b>; Esme -> Gus", "Finn"),
+    ],
+)
+def test_the_first_to_a_tied_total_must_have_kept_it(votes, first):
+    assert tally(f"day 1; {votes}; night 1", toml='house.ties = "first"').lynched == (first,)

@@ -120,3 +120,29 @@ def test_needs_ruling_agrees_with_trying_every_settlement(setup, voters, targets
         )
         lynches.add(tally(script, rules, f"{toml}day.1.rulings = [{rulings}]").lynched)
     assert bool(result.doubts) == (len(lynches) > 1)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        # The doubtful voter moves on after the hammer, which hides nothing.
+        "Ada* Bram Cleo -> Dov; Esme -> Bram; Finn Gus -> Bram; Dov* -> Dov; Ada Dov -> Dov",
+        # The vote that would hammer next is as doubtful as the hammer.
+        "Ada Bram Cleo Esme* Finn* -> Dov",
+    ],
+)
+def test_doubts_on_both_sides_of_a_hammer(script):
+    result = tally(f"day 1; {script}; night 1", "majority")
+    assert (result.lynched, result.status) == (("Dov",), "needs-ruling")
+    assert all(doubt.post <= result.hammer_post for doubt in result.doubts)
+
+
+def test_a_tie_of_three_that_only_two_doubts_together_can_break():
+    posts = posts_from("day 1; Ada -> Gus; Bram -> Finn; Cleo -> Esme; night 1")
+    posts[1:3] = (replace(post, html="Never mind.", earlier=(Revision(post.html),)) for post in posts[1:3])
+    result = tally(posts, toml='house.ties = "none"')
+    assert (result.lynched, [doubt.post for doubt in result.doubts]) == ((), [2, 3])
+
+
+def test_a_doubtful_hammer_for_nobody_may_leave_the_day_open():
+    assert tally("day 1; Ada Bram Cleo Dov* -> No Lynch", "majority").status == "needs-ruling"

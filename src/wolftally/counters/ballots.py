@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from enum import Enum
+from functools import cached_property
 
 from msgspec import Struct, field
 
@@ -35,7 +36,7 @@ class Mark(Struct, frozen=True, gc=False):
     fits: tuple[str, ...] = ()  # the seats that an ambiguous name fits
 
 
-class Ballot(Struct, frozen=True, eq=False):
+class Ballot(Struct, frozen=True, eq=False, dict=True):
     """All that one post does about voting."""
 
     post: Post
@@ -46,7 +47,7 @@ class Ballot(Struct, frozen=True, eq=False):
     # What else it could turn out to be, if it is a doubt.
     alternatives: tuple[Choice, ...] = ()
 
-    @property
+    @cached_property
     def choice(self) -> Choice:
         return No.CHANGE if self.ignored else choice_of(self.marks)
 
@@ -76,6 +77,7 @@ class Standing(Struct):
     lapsed: set[str] = field(default_factory=set)  # voters whose target died
     history: list[tuple[Event, str, str | None]] = field(default_factory=list)
     hammer: Event | None = None
+    played: int = 0  # how many of the events
 
 
 def play(
@@ -97,6 +99,7 @@ def play(
             hammer.move(voter, before, target)
 
     for event in events:
+        standing.played += 1
         if isinstance(event, Ballot):
             choice = settled[event] if settled and event in settled else event.choice
             target = choice if isinstance(choice, str) else None

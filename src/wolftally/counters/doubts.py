@@ -5,17 +5,17 @@ most favours one player against another can be chosen doubt by doubt, and only t
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from .ballots import Ballot, Choice, No
+from .ballots import Ballot, Choice, Event, No
 from .outcome import Settled, decide
 from .rules import ties
 from .today import Outcome, Today
 
-Verdict = tuple[frozenset[str], frozenset[str]]
+Verdict = tuple[bool, frozenset[str], frozenset[str]]
 
 
 class Doubts(Struct, frozen=True):
@@ -26,32 +26,32 @@ class Doubts(Struct, frozen=True):
 
 
 def verdict(outcome: Outcome) -> Verdict:
-    return frozenset(outcome.lynched), frozenset(outcome.autolynched)
+    return outcome.closed, frozenset(outcome.lynched), frozenset(outcome.autolynched)
 
 
 def weigh_doubts(today: Today, outcome: Outcome) -> Doubts:
-    choices = _open_doubts(today, outcome)
+    in_time = _open_doubts(today.events[: outcome.standing.played])
+    # If a ruling undoes the hammer, the doubts that came after it count too.
+    choices = in_time | _open_doubts(today.events)
     tried: set[frozenset[tuple[Ballot, Choice]]] = {frozenset()}
     upsets = []
-    for settled in _trials(today, outcome, choices) if choices else ():
+    for settled in _trials(today, outcome, choices) if in_time else ():
         if (key := frozenset(settled.items())) not in tried:
             tried.add(key)
             if verdict(decide(today, settled)) != verdict(outcome):
                 upsets.append(settled)
     matter = {ballot for upset in upsets for ballot in upset}
-    return Doubts({b: found for b, found in choices.items() if b in matter}, min(upsets, key=len, default={}))
+    return Doubts({b: found for b, found in in_time.items() if b in matter}, min(upsets, key=len, default={}))
 
 
-def _open_doubts(today: Today, outcome: Outcome) -> dict[Ballot, list[Choice]]:
+def _open_doubts(events: Sequence[Event]) -> dict[Ballot, list[Choice]]:
     """Each voter's latest attempt, if it is unsure, with the provisional reading first."""
     latest: dict[str, list[Ballot]] = {}
-    for event in today.events:
+    for event in events:
         if isinstance(event, Ballot) and event.seat and (event.alternatives or event.choice is not No.CHANGE):
             # An attempt that may be late leaves the one before it in play.
             may_be_late = event.remark is not None and event.remark.kind == "unsure-time"
             latest[event.seat] = [*latest.get(event.seat, ()), event] if may_be_late else [event]
-        if event is outcome.standing.hammer:
-            break
     ballots = sorted(
         (b for held in latest.values() for b in held if b.alternatives), key=lambda b: b.post.number
     )
@@ -66,10 +66,12 @@ def _trials(today: Today, outcome: Outcome, choices: dict[Ballot, list[Choice]])
         *(seat for found in worth.values() for totals in found.values() for seat in totals),
     }
     for rival in ("", *sorted(rivals)):  # "" is nobody: votes only leave the leader
-        for leader in sorted(leaders - {rival}) or [""]:
+        ahead = sorted(leaders - {rival})
+        # Against each leader, and against all of them, as it may take that to break a tie.
+        for against in dict.fromkeys((*((leader,) for leader in ahead), tuple(ahead))):
             settled = {}
             for ballot, found in worth.items():
-                margins = [totals.get(rival, 0) - totals.get(leader, 0) for totals in found.values()]
+                margins = [_margin(totals, rival, against) for totals in found.values()]
                 if best := margins.index(max(margins)):
                     settled[ballot] = choices[ballot][best]
             yield settled
@@ -81,10 +83,18 @@ def _trials(today: Today, outcome: Outcome, choices: dict[Ballot, list[Choice]])
                 yield {ballot: choice}
 
 
+def _margin(totals: Counter[str], rival: str, against: Sequence[str]) -> int:
+    return totals.get(rival, 0) - sum(total for seat, total in totals.items() if seat in against)
+
+
 def _worth(today: Today, ballot: Ballot, choices: list[Choice]) -> dict[Choice, Counter[str]]:
-    """The totals that each choice would give if nobody else voted."""
+    """The totals that each choice would give if nobody else voted, and its author never voted again."""
     scene = replace(today.scene, day=replace(today.scene.day, closed=False))
     scene = replace(scene, rules=replace(scene.rules, hammer=False))
-    events = [e for e in today.events if not isinstance(e, Ballot) or e.seat == ballot.seat]
+    until = today.events.index(ballot) + 1
+    events = [e for e in today.events[:until] if not isinstance(e, Ballot) or e.seat == ballot.seat]
+    # A later death or reset may undo the vote, but a hammer can come before that.
+    if not today.scene.rules.hammer:
+        events += (e for e in today.events[until:] if not isinstance(e, Ballot))
     alone = replace(today, scene=scene, events=events)
     return {choice: decide(alone, {ballot: choice}).totals for choice in choices}

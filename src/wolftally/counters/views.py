@@ -30,8 +30,7 @@ def counted_tally(
     The public's flags, attempts and sums come from the ballots as cast, so they name no source.
     """
     today, outcome, scene = count.today, count.outcome, count.today.scene
-    hammer = outcome.standing.hammer
-    played = today.events.index(hammer) + 1 if hammer else len(today.events)
+    hammer, played = outcome.standing.hammer, outcome.standing.played
     events = today.events if gm else voting.events
     tally = _as_cast(scene, events, played, voting.absent, _overruled(count, gm), now)
     through = scene.day.post_at(post_of(hammer)) if hammer else scene.day.posts[-1]

@@ -49,22 +49,28 @@ class Weights:
     def factor(self, seat: str) -> int:
         return 1 << len(self.of("double", seat))
 
-    def parts_of(self, voter: str, target: str) -> list[Part]:
-        if not self._index:
-            return [Part(target, 1, voter)]
+    def _parts_of(self, voter: str, target: str) -> list[Part]:
         power = max(0, 1 + sum(effect.amount for effect in self.of("power", voter)))
         return [Part(target, power, voter), *(Part(voter, e.amount, e) for e in self.of("backlash", target))]
 
     def parts(self, votes: Mapping[str, str]) -> Iterator[Part]:
         for voter, target in votes.items():
-            yield from self.parts_of(voter, target)
+            yield from self._parts_of(voter, target)
         yield from self.added
 
-    def add(self, totals: Counter[str], parts: Iterable[Part], sign: int = 1) -> None:
+    def _add(self, totals: Counter[str], parts: Iterable[Part], sign: int = 1) -> None:
         for part in parts:
             totals[part.on] += sign * part.amount * self.factor(part.on)
 
+    def move(self, totals: Counter[str], voter: str, before: str | None, after: str | None) -> None:
+        """Keep running totals as a vote changes."""
+        for target, sign in ((before, -1), (after, 1)):
+            if target and self._index:
+                self._add(totals, self._parts_of(voter, target), sign)
+            elif target:
+                totals[target] += sign
+
     def totals(self, votes: Mapping[str, str]) -> Counter[str]:
         totals: Counter[str] = Counter()
-        self.add(totals, self.parts(votes))
+        self._add(totals, self.parts(votes))
         return totals

@@ -29,9 +29,7 @@ class Hammer:
         self._slack = -sum(min(0, effect.amount) for effect in weights.effects if effect.kind == "needs")
 
     def move(self, voter: str, before: str | None, after: str | None) -> None:
-        for target, sign in ((before, -1), (after, 1)):
-            if target:
-                self._weights.add(self._totals, self._weights.parts_of(voter, target), sign)
+        self._weights.move(self._totals, voter, before, after)
 
     def falls(self, living: Set[str]) -> bool:
         if max(self._totals.values(), default=0) + self._slack < majority(living):

@@ -18,7 +18,7 @@ def autolynch(today: Today, outcome: Outcome) -> None:
     rules, facts = today.scene.rules, today.scene.facts
     due = {seat for seat in outcome.missing if 0 < rules.autolynch_at <= outcome.missed[seat]}
     gone = (due - set(facts.pardoned) | set(facts.autolynched)) & outcome.alive
-    outcome.autolynched = gone - outcome.lynched - outcome.also_dead - set(facts.lynched or ())
+    outcome.autolynched = gone - outcome.lynched - set(facts.lynched or ())
 
 
 def autolynch_before_votes(today: Today, outcome: Outcome) -> None:

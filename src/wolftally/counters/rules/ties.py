@@ -31,9 +31,7 @@ def _break_tie(today: Today, outcome: Outcome, tied: set[str]) -> set[str]:
         case "all":
             return tied
         case "first":
-            # Votes stand in the order cast, so a wagon was complete at its last one.
-            complete = {target: place for place, target in enumerate(outcome.votes.values())}
-            chosen = min(sorted(tied), key=lambda target: complete.get(target, -1))
+            chosen = _held_longest(outcome, tied)
             outcome.events.append(f"{scene.name(chosen)} reached the tied total first.")
         case "random":
             chosen = today.state.draws.pick(tied, "day", scene.day.number, "tie")
@@ -42,3 +40,16 @@ def _break_tie(today: Today, outcome: Outcome, tied: set[str]) -> set[str]:
             outcome.tie_awaits_gm = rule == "gm"
             return set()
     return {chosen}
+
+
+def _held_longest(outcome: Outcome, tied: set[str]) -> str:
+    """The one who got to his final total first, and never fell below it again."""
+    moves = [(voter, target) for _, voter, target in outcome.standing.history]
+    moves += outcome.votes.items()  # those that the close changed come last
+    totals, last_short = outcome.weights.totals({}), dict.fromkeys(sorted(tied), -1)
+    votes: dict[str, str | None] = {}
+    for place, (voter, target) in enumerate(moves):
+        last_short |= {seat: place for seat in tied if totals[seat] < outcome.totals[seat]}
+        outcome.weights.move(totals, voter, votes.get(voter), target)
+        votes[voter] = target
+    return min(last_short, key=last_short.__getitem__)
