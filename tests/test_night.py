@@ -128,6 +128,12 @@ def test_dice_that_cant_come_up_are_an_error():
         night("akallabeth", "Ada werewolf, Bram padre", "Ada hunt Gus, Bram visit Gus to=Dov")
 
 
+def test_a_count_that_meets_such_dice_names_no_wolf():
+    with pytest.raises(GameFileError, match="--night 0") as error:
+        morning("winter-king", "Ada werewolf, Gus one-eye-open", "Ada hunt Gus to=Dov")
+    assert "Ada" not in str(error.value)
+
+
 def test_a_plain_count_imports_no_book(tmp_path):
     path = write_game(tmp_path, "day 1; Ada -> Gus; day 2")
     code = "import sys; from wolftally import api; api.count(sys.argv[1]); print(*sys.modules)"
@@ -200,3 +206,10 @@ def test_random_games_end_and_the_dead_never_act(book, seed):
         alive = (alive | set(result.revived)) - set(result.dead)
         nights.append(orders)
     pytest.fail("The game never ended.")
+
+
+@pytest.mark.parametrize("later", ["", "; day 1"])
+def test_night_zero_writes_to_a_substitute_who_came_in_before_it(later):
+    toml = 'subs = [{ out = "Ada", in = "Hana", post = 1 }]\nroles.Ada = ["seer"]\nnight.0.orders = '
+    game = replay(f"Hana: Hello{later}", "akallabeth", toml + tables("Hana seer-scan Gus"))
+    assert [message.to for message in game.night(0)[0].messages] == ["Hana"]

@@ -205,3 +205,14 @@ def test_only_one_pack_can_win():
 def test_the_village_wins_with_its_dead():
     result = morning(WOLF + "Bram cultist", "Ada hunt Gus", votes={1: "Cleo -> Ada"})
     assert result.winners == ("Cleo", "Dov", "Esme", "Finn", "Gus")
+
+
+def test_without_roles_a_robbed_alderman_cannot_declare_again():
+    days = {1: "Ada alderman", 2: "Ada alderman"}
+    result = morning("", "", "Bram rob Ada", days=days, votes={2: "Ada -> Gus"})
+    assert (result.totals, refused(result)) == ({"Gus": 1}, ["Ada"])
+
+
+def test_the_vengeful_takes_a_doctor_with_his_patient():
+    roles, first = WOLF + "Bram doctor, Cleo vengeful", "Ada hunt Gus, Bram heal Gus success=true"
+    assert night(roles, first, "Cleo avenge Bram, Ada hunt Cleo").dead == ("Bram", "Cleo", "Gus")

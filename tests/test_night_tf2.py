@@ -288,3 +288,9 @@ def test_the_last_of_the_mafia_has_one_more_canteen():
 def test_the_mafia_win_at_half_and_the_town_without_them():
     assert night(MAFIA + "Bram mafia, Cleo mafia", "Ada kill Gus").winners == ("Ada", "Bram", "Cleo")
     assert len(morning(MAFIA, "", votes={1: "Gus -> Ada"}).winners) == 6
+
+
+def test_a_sandvich_eaten_by_day_stops_a_delayed_kill():
+    roles, first = "Ada spy mafia, Bram scout, Gus heavy", "Ada kill Gus, Bram baseball-bat Ada"
+    assert night(roles, first, "").dead == ("Gus",)
+    assert night(roles, first, "", days={1: "Gus sandvich"}).dead == ()

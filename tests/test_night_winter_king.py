@@ -29,7 +29,9 @@ def test_a_prisoner_can_only_strike_at_his_jailer(role, use):
 
 def test_a_pack_hunts_without_its_prisoner():
     roles = WOLF + CHIEF + "Bram werewolf, Dov padre"
-    assert night(roles, "Cleo arrest Ada, Ada hunt Gus, Dov visit Gus").learned == {"Dov": "Bram"}
+    assert night(roles, "Cleo arrest Ada, Bram hunt Gus, Dov visit Gus").learned == {"Dov": "Bram"}
+    for prey in ("Gus", "Cleo"):
+        assert night(roles, f"Cleo arrest Ada, Ada hunt {prey}").dead == ()
     assert night(roles, "Cleo arrest Ada, Bram hunt Finn, Ada hunt Gus").dead == ("Finn",)
 
 
@@ -173,3 +175,10 @@ def test_a_cultist_changes_pack_only_when_its_wolves_are_dead():
     roles, packs = WOLF + "Bram werewolf, Cleo cultist", 'packs = { Ash = ["Ada", "Cleo"], Ice = ["Bram"] }'
     assert refused(night(roles, "Cleo join Bram", toml=packs)) == ["Cleo"]
     assert refused(night(roles, "Bram hunt Ada", "Cleo join Bram", toml=packs)) == []
+
+
+def test_a_patient_whom_a_second_hunt_kills_is_not_announced_as_wounded():
+    toml = 'packs = { Ash = ["Ada"], Ice = ["Bram"] }\nnight.0.hunting = ["Ash", "Ice"]'
+    orders = "Ada hunt Gus, Bram hunt Gus, Cleo heal Gus success=true"
+    result = night("Ada werewolf, Bram werewolf, Cleo doctor", orders, toml=toml)
+    assert result.announcement == ("Gus died in the night.",)

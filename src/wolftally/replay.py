@@ -119,6 +119,9 @@ class _Run:
         self.replay, self.days = replay, dict(replay.days)
         self.state = State(replay.game, replay.roster)
         self.nights = Nights(self.state)
+        # A substitute who comes in before the first day is the one who hears from night 0.
+        starts = [day.posts[0].number - 1 for day in self.days.values()]
+        self.state.post = min(starts, default=replay.thread.posts[-1].number if replay.thread.posts else -1)
 
     def tallies(self, last: int, wanted: Container[int], gm: bool) -> Iterator[Tally]:
         """Play up to the close of day `last`. Its night is left alone, so nothing of it can show."""

@@ -70,7 +70,9 @@ def _bad_target(state: State, order: Order, ability: Ability) -> str | None:
 def _past_limit(state: State, order: Order, ability: Ability, cycle: int) -> str | None:
     before = [used for used in state.uses(order.by, order.use) if used.cycle < cycle]
     last = [used.order for used in before if used.cycle == cycle - 1]
-    if (order.by, order.use) in state.spent or (ability.uses is not None and len(before) >= ability.uses):
+    if (order.by, order.use) in state.spent:
+        return f"{state.name(order.by)} has lost that power"
+    if ability.uses is not None and len(before) >= ability.uses:
         return "it is used up"
     if last and not ability.twice_running:
         return "it can't be used twice running"

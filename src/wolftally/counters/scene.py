@@ -1,6 +1,6 @@
 """All that the players know as a day is played. The public count is handed this and nothing else."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
@@ -26,6 +26,5 @@ class Scene(Struct, frozen=True, kw_only=True):
     def name(self, seat: str) -> str:
         return self.roster.occupant(seat, self.post)
 
-    def named(self, seats: frozenset[str] | set[str]) -> tuple[str, ...]:
-        """In alphabetical order, so that the order of the roster never shows."""
-        return tuple(sorted(map(self.name, seats), key=lambda name: (name.casefold(), name)))
+    def named(self, seats: Iterable[str]) -> tuple[str, ...]:
+        return self.roster.named(seats, self.post)

@@ -3,7 +3,7 @@
 import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
 from .game import Game
@@ -57,6 +57,11 @@ class Roster:
     def occupant(self, seat: str, post: int) -> str:
         """Who holds `seat` at that post. Anything that is no seat, such as No Lynch, keeps its name."""
         return _as_of(self._occupants[seat], post) if seat in self._occupants else seat
+
+    def named(self, seats: Iterable[str], post: int) -> tuple[str, ...]:
+        """Their occupants in alphabetical order, which gives nothing away."""
+        names = (self.occupant(seat, post) for seat in seats)
+        return tuple(sorted(names, key=lambda name: (name.casefold(), name)))
 
     def seat_named(self, name: str, post: int) -> str | None:
         """The seat that this account holds at that post, has held, or will hold."""

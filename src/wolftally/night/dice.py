@@ -10,8 +10,8 @@ from ..data.tables import Key
 class Dice:
     """`what` names a draw, and with the night it is the draw's identity. Never reword one."""
 
-    def __init__(self, state: State, night: int) -> None:
-        self._state, self._night = state, night
+    def __init__(self, state: State, night: int, for_gm: bool) -> None:
+        self._state, self._night, self._for_gm = state, night, for_gm
         self.seeded = bool(state.game.seed)
 
     def chance(self, recorded: bool | None, probability: float, *what: str) -> bool:
@@ -25,6 +25,8 @@ class Dice:
         if recorded not in seats:
             names = " or ".join(sorted(map(self._state.name, seats)))
             key = Key(self._state.game.file) / "night" / self._night
+            if not self._for_gm:  # a count may be public, and who can come up gives roles away
+                key.fail(f'a to = "Name" can\'t come up. See which with night --night {self._night}.')
             key.fail(
                 f'to = "{self._state.name(recorded)}" can\'t come up for the {what[0]}: only {names} can.'
             )

@@ -45,7 +45,7 @@ class Nights:
 
     def winners(self) -> tuple[str, ...]:
         won = self.book.victory()
-        return tuple(sorted(map(self.state.name, won.seats), key=str.casefold)) if won else ()
+        return self.state.roster.named(won.seats, self.state.post) if won else ()
 
     def _play(self, tonight: Tonight) -> None:
         book = self.book

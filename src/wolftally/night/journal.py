@@ -34,8 +34,7 @@ class Journal:
             self._answers.setdefault(seat, []).append(answer)
 
     def named(self, seats: Iterable[str]) -> tuple[str, ...]:
-        """In alphabetical order, which gives nothing away."""
-        return tuple(sorted(map(self._state.name, seats), key=str.casefold))
+        return self._state.roster.named(seats, self._state.post)
 
     def listed(self, seats: Iterable[str]) -> str:
         return ", ".join(self.named(seats)) or "nobody"

@@ -25,7 +25,7 @@ class Tonight(Journal):
         self.state, self.number, self.name = state, number, state.name
         self.report = report  # without it nobody is told anything, so no draw is made for that
         self.facts = state.game.night_facts(number)
-        self.dice = Dice(state, number)
+        self.dice = Dice(state, number, for_gm=report)
         self.orders: list[Order] = []  # those that stand, as they now point
         self.flags: list[Flag] = []
         self.blocked: dict[str, Order] = {}

@@ -28,6 +28,7 @@ class TeamFortress(Book):
     def nightfall(self, tonight: Tonight) -> None:
         """What the Bat held back lands first, so that the victim of a kill gives no orders."""
         self._fray = Fray([order for order in self._delayed if not _kills(order)])
+        fire.defend(tonight, tonight.by_day("sandvich"))
         for order in filter(_kills, self._delayed):
             if order.on in self.state.alive:
                 tonight.note(f"{tonight.label(order)} was delayed, and lands as the day ends.")
@@ -74,7 +75,7 @@ class TeamFortress(Book):
         meddling.redirect(tonight, fray)
         self._delayed = meddling.delay(tonight, fray)
         tonight.step("Protection")
-        fire.defend(tonight)
+        fire.defend(tonight, [*tonight.by_day("double-jump"), *tonight.given("sandvich", "uber-canteen")])
         self._bases.shelter(tonight)
         self._medics.heal(tonight, fray)
         tonight.step("Kills")

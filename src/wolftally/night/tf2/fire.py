@@ -41,11 +41,10 @@ class Medics:
             tonight.refuse(charge, "it needs a patient, or a medi-gun or vaccinator order beside it")
 
 
-def defend(tonight: Tonight) -> None:
+def defend(tonight: Tonight, orders: list[Order]) -> None:
     """A player's own defences, which are spent before a Medic's."""
-    state = tonight.state
-    for order in [*tonight.by_day("double-jump", "sandvich"), *tonight.given("sandvich", "uber-canteen")]:
-        if order not in tonight.given("sandvich") and (why := sandvich_objection(state, order)):
+    for order in orders:
+        if order not in tonight.orders and (why := sandvich_objection(tonight.state, order)):
             tonight.refuse(order, why)
         else:
             tonight.protect(order.on or order.by, order)

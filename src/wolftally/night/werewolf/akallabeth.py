@@ -115,7 +115,7 @@ class Akallabeth(Village):
         if seat in tonight.blocked or order.on in self.infirmary or order.on not in self.state.alive:
             tonight.note(f"{tonight.label(order)} fails: he is blocked, or his target is out of reach.")
         else:
-            tonight.kill(str(order.on), order)
+            self.strike_down(tonight, order)
 
     def _witnesses(self, tonight: Tonight, hunts: list[Attack], killed: bool) -> None:
         tonight.step("Witness")
@@ -147,6 +147,8 @@ class Akallabeth(Village):
             tonight.tell(victim, f"You were robbed, and are now a {basic} with no traits.")
             loot = ", ".join(sorted(traits - _HIDDEN)) or "nothing that you can see"
             tonight.tell(order.by, f"You robbed {name}, and gained: {loot}.")
+        else:  # whatever he was, he has no power left
+            state.spent |= {(victim, use) for use, ability in state.rules.abilities.items() if ability.roles}
 
 
 def _sense(tonight: Tonight, scan: Order, role: str) -> None:

@@ -41,6 +41,8 @@ class Infirmary:
     def wake(self, tonight: Tonight) -> None:
         for seat, stay in sorted(self._stays.items()):
             if stay.night == tonight.number:
+                if seat in tonight.state.alive:
+                    tonight.announce(f"{tonight.name(seat)} was found wounded, and can't vote today.")
                 continue
             del self._stays[seat]
             if seat in tonight.state.alive and tonight.report:
@@ -59,4 +61,3 @@ class Infirmary:
         tonight.silenced.add(patient)
         tonight.note(f"{tonight.label(heal)} succeeds: {name} lives, and is silenced.")
         tonight.tell(patient, "You were attacked, and a Doctor saved you. Sit out the next day and night.")
-        tonight.announce(f"{name} was found wounded, and can't vote today.")

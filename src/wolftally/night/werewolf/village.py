@@ -56,6 +56,11 @@ class Village(Book, ABC):
             return
         tonight.convert(order.by, [trait])
         tonight.announce(f"{tonight.name(order.by)} shot {tonight.name(victim)}.")
+        self.strike_down(tonight, order)
+
+    def strike_down(self, tonight: Tonight, order: Order) -> None:
+        """A kill that is no hunt. It reaches a Doctor's patients too."""
+        victim = str(order.on)
         for seat in (victim, *self.infirmary.patients_of(victim, tonight.number)):
             if not tonight.shield(seat, "arrest", spend=False):
                 tonight.kill(seat, order)

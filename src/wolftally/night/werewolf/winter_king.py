@@ -66,9 +66,8 @@ class WinterKing(Village):
         self.dawn(tonight)
 
     def hunters(self, tonight: Tonight, order: Order, pack: set[str]) -> set[str]:
-        if len(pack) == 1 and _turns_on_jailer(tonight, order):
-            return pack
-        return pack - tonight.blocked.keys()
+        # A held wolf's order has come this far only if he is the last, and turns on his jailer.
+        return pack - (tonight.blocked.keys() - {order.by})
 
     def blessing_first(self, tonight: Tonight, order: Order, victim: str) -> bool:
         return tonight.dice.chance(order.success, 0.5, "blessing", victim)
@@ -108,10 +107,15 @@ class WinterKing(Village):
             tonight.note(f"{tonight.label(order)} takes hold.")
             if order.use == "arrest":
                 tonight.protect(target, order)
-            if tonight.block(target, order, spare=partial(_outlasts_a_block, tonight)):
+            if tonight.block(target, order, spare=partial(self._turns_on_jailer, tonight)):
                 tonight.tell(target, _STOPPED)
         for order in tonight.given("shoot", "seer-scan", "sorcerer-scan", "heal", "visit"):
             _out_of_reach(tonight, order)
+
+    def _turns_on_jailer(self, tonight: Tonight, order: Order) -> bool:
+        cause = tonight.blocked[order.by]
+        last_wolf = order.use == "hunt" and self.packs.wolves(self.packs.of(order.by)) <= {order.by}
+        return (order.use == "shoot" or last_wolf) and (cause.use, cause.by) == ("arrest", order.on)
 
     def _shots(self, tonight: Tonight) -> None:
         tonight.step("Hunter")
@@ -123,8 +127,8 @@ class WinterKing(Village):
                 tonight.drop(shot, "the Hunter or his target is dead already")
 
     def _hunts(self, tonight: Tonight) -> list[Attack]:
-        """One hunt, or one for each pack that `hunting` names. A free wolf's order beats a held one's."""
-        orders = sorted(tonight.given("hunt"), key=lambda order: order.by not in tonight.blocked)
+        """One hunt, or one for each pack that `hunting` names."""
+        orders = tonight.given("hunt")
         turns = [
             [o for o in orders if self.packs.of(o.by) == pack]
             for pack in dict.fromkeys(tonight.facts.hunting)
@@ -153,13 +157,3 @@ def _out_of_reach(tonight: Tonight, order: Order) -> bool:
         tonight.drop(order, f"{tonight.name(str(order.on))} is in custody")
         tonight.tell(order.by, _STOPPED)
     return bool(held)
-
-
-def _outlasts_a_block(tonight: Tonight, order: Order) -> bool:
-    """A hunt is the whole pack's, and is judged at its own step."""
-    return order.use == "hunt" or (order.use == "shoot" and _turns_on_jailer(tonight, order))
-
-
-def _turns_on_jailer(tonight: Tonight, order: Order) -> bool:
-    cause = tonight.blocked.get(order.by)
-    return cause is not None and cause.use == "arrest" and cause.by == order.on
