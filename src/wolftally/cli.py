@@ -253,7 +253,7 @@ def watch(games: tuple[str, ...], every: float, gm: bool, dry_run: bool, **readi
     from contextlib import suppress
     from time import sleep
 
-    warn([f"Polling every {every:g} minutes. Press Ctrl+C to stop."])
+    warn([f"Polling every {every:g} min. Press Ctrl+C to stop."])
     with suppress(KeyboardInterrupt):
         while True:
             _poll(games, gm, dry_run, reading)

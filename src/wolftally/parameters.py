@@ -20,7 +20,7 @@ def whole_number(typed: str) -> int:
     """As the forum writes it: "#1,204" will do."""
     digits = str(typed).strip().removeprefix("#").replace(",", "")
     if not digits.isdecimal() or len(digits) > 9:
-        raise ValueError(f'"{typed}" is not a whole number, such as 2.')
+        raise click.BadParameter(f'"{typed}" is not a whole number, such as 2.')
     return int(digits)
 
 
@@ -31,7 +31,7 @@ def between(least: float, most: float, read: Callable[[str], float] = float) -> 
                 return value
         except ValueError:
             pass
-        raise ValueError(f"give a number from {least:,} to {most:,}.")
+        raise click.BadParameter(f"give a number from {least:,} to {most:,}.")
 
     return number
 
@@ -41,11 +41,11 @@ def post_or_time(typed: str) -> int | datetime:
 
     try:
         return whole_number(typed)
-    except ValueError:
+    except click.BadParameter:
         try:
             return read_moment(typed)
         except ValueError as error:
-            raise ValueError(f"give a post number or a time. {error}.") from None
+            raise click.BadParameter(f"give a post number or a time. {error}.") from None
 
 
 def _all(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:

@@ -55,7 +55,7 @@ def beside(game: Game, path: str) -> Path:
 
 def check_not_needed(output: Path, source: str, game: Game, options: Options) -> None:
     """A result may replace an earlier result, but nothing that a game is read from."""
-    thread = beside(game, game.thread)
+    thread = Path(source) if is_archive(source) else beside(game, game.thread)
     if output.suffix.lower() in (".html", ".htm", ".json") and _same_file(output.parent, thread):
         raise WolftallyError(f"{output} would be taken for a page of the thread. Write it to another folder.")
     needed = (Path(source), thread, options.access(game).cookies)
