@@ -53,6 +53,7 @@ def read(tmp_path, page, saved=None, **access):
         ("Posted Mar 17, 2026 | 9:05 p.m.", "en"),
         ("« Reply #12 on: March 17, 2026, 21:05:00 »", ""),
         ("21:05, 17 Mar '26", "en"),
+        ("Tue Mar 17 21:05:00 2026", "en"),
         ("2026-03-17, 21:05", "en"),
         ("03-17-2026, 09:05 PM", "en"),
         ("17/03/2026, 21h05", "fr"),
@@ -62,6 +63,10 @@ def read(tmp_path, page, saved=None, **access):
         ("mar. 17 mars 2026 21:05", "fr"),
         ("Вт мар 17, 2026 21:05", "ru"),
         ("2026. március 17., kedd 21:05", "hu"),
+        ("17 Μαρ 2026, 9:05 μ.μ.", "el"),
+        ("17 Mart 2026, ÖS 09:05", "tr"),
+        ("2026. március 17. du. 9:05", "hu"),
+        ("17. März 2026, 09:05:00 Nachmittag", ""),
         ("2026年3月17日 下午 9:05", "zh"),
         ("Last edited by May99 on Tue Mar 17, 2026 9:05 pm, edited 2 times", "en"),
     ],
@@ -78,7 +83,12 @@ def test_a_weekday_is_not_taken_for_a_month(language):
 
 @pytest.mark.parametrize(
     ("text", "language", "days"),
-    [("Today at 12:30 AM", "en", 0), ("Gestern, 00:30", "de", 1), ("Aujourd’hui, 00h30", "fr", 0)],
+    [
+        ("Today at 12:30 AM", "en", 0),
+        ("I går, 00:30", "da", 1),
+        ("Gestern, 00:30", "de", 1),
+        ("Aujourd’hui, 00h30", "fr", 0),
+    ],
 )
 def test_today_and_yesterday(text, language, days):
     shown = read_date(text, language)
@@ -97,7 +107,7 @@ def test_time_ago_is_as_coarse_as_its_unit(text, language, minutes):
     assert read_date(text, language).ago == tuple(timedelta(minutes=count) for count in minutes)
 
 
-@pytest.mark.parametrize("text", ["", "Feb 30, 2026 10:00", "Mar 17, 2026 25:00", "Mar 17 10:00", "soon"])
+@pytest.mark.parametrize("text", ["", "Feb 30, 2026 10:00", "Mar 17, 2026 25:00", "Feb 30 10:00", "soon"])
 def test_what_is_no_date(text):
     assert read_date(text, "en") is None
 
@@ -108,7 +118,7 @@ PIECES = ["Mar", "Today", "ago", "weeks", "pm", "99999", "2026", "31", "0", "12:
 @given(st.text(max_size=40) | st.lists(st.sampled_from(PIECES), max_size=9).map("".join))
 def test_any_text_is_a_date_or_none(text):
     shown, stamp = read_date(text, "en"), read_stamp(text)
-    assert shown is None or [shown.days, shown.days_ago, shown.ago].count(None) == 2
+    assert shown is None or [shown.days, shown.month_day, shown.days_ago, shown.ago].count(None) == 3
     assert stamp is None or stamp.tzinfo is UTC
 
 
@@ -165,9 +175,45 @@ def test_a_wrong_date_order_is_refused(tmp_path):
         read(tmp_path, page_showing("mybb", ["04-25-2026, 10:00"]), date_order="DMY")
 
 
-def test_an_unreadable_date_is_refused(tmp_path):
-    with pytest.raises(ThreadError, match="Stardate 4523"):
-        read(tmp_path, page_showing("smf", ["Stardate 4523"]), zone=UTC)
+def test_an_unreadable_date_gives_no_time(tmp_path):
+    posts = read(tmp_path, page_showing("smf", ["Stardate 4523", "Mar 17, 2026, 21:05"]), zone=UTC)
+    assert [post.time for post in posts] == [None, utc(2026, 3, 17, 21, 5)]
+
+
+def test_day_and_month_may_stay_unsettled_where_no_zone_is_given(tmp_path):
+    page = page_showing("phpbb3", ["04-05-2026, 10:00"], '<li class="rightside">All times are UTC</li>')
+    [post] = read(tmp_path, page)
+    assert (post.time, post.local_time) == (None, None)
+
+
+def test_a_members_date_of_joining_settles_day_and_month(tmp_path):
+    page = page_showing("phpbb3", ["04/05/2026, 10:00"]).replace("Wed Jan 02, 2019 8:15 am", "23/01/2019")
+    assert read(tmp_path, page, zone=UTC)[0].time == utc(2026, 5, 4, 10)
+
+
+def test_a_date_in_a_signature_settles_nothing(tmp_path):
+    page = page_showing("mybb", ["04/05/2026, 10:00"]).replace("for reeve", "since 23/01/2019")
+    with pytest.raises(ThreadError, match="date_order"):
+        read(tmp_path, page, zone=UTC)
+
+
+def test_a_run_of_days_is_not_a_run_of_months(tmp_path):
+    page = page_showing("mybb", [f"0{day}-04-2026, 10:00" for day in (5, 6, 7)])
+    assert read(tmp_path, page, zone=UTC)[0].time == utc(2026, 4, 5, 10)
+
+
+@pytest.mark.parametrize(
+    ("dates", "days"),
+    [
+        (["Dec 31, 21:05", "Fri 1 Jan - 21:05"], [(2026, 12, 31), (2027, 1, 1)]),
+        (["Mar 7 Avr - 21:05", "21:05 on April 14th"], [(2026, 4, 7), (2026, 4, 14)]),
+        (["Jan 9, 21:05", "Jan 20, 21:05"], [(2026, 1, 9), (2026, 1, 20)]),
+        (["Feb 29, 21:05", "Mar 1, 2025, 21:05"], [(2024, 2, 29), (2025, 3, 1)]),
+    ],
+)
+def test_a_date_with_no_year_is_the_latest_that_keeps_the_posts_in_order(tmp_path, dates, days):
+    posts = read(tmp_path, page_showing("smf", dates), utc(2027, 1, 10), zone=UTC)
+    assert [post.time for post in posts] == [utc(*day, 21, 5) for day in days]
 
 
 def test_the_order_of_posts_settles_the_repeated_hour(tmp_path):
@@ -192,6 +238,7 @@ def test_a_day_without_a_time_is_a_span(tmp_path):
     ("statement", "hour", "shaky"),
     [
         ("All times are UTC + 1 hour [ DST ]", 10, False),
+        ("Alle tijden zijn GMT + 1 uur", 11, False),
         ("All times are UTC-05:00", 17, True),
         ('All times are <span title="Europe/Oslo">UTC+02:00</span>', 11, False),
     ],

@@ -111,6 +111,31 @@ def test_broken_markup_costs_no_later_post(engine, trouble, tmp_path):
 
 
 @every_html_engine
+@pytest.mark.parametrize("place", [0, 2, 5])
+@pytest.mark.parametrize("stray", ["</div>", "</div> </DIV></div>", "</blockquote>", "</td></tr></table>"])
+def test_a_stray_end_tag_loses_no_vote(engine, place, stray, tmp_path):
+    said = game(6)
+    said[place].html = f"Well.{stray}<br><b>Vote Yarrow</b>"
+    posts = read_text(tmp_path, SKINS[engine].page(said)).posts
+    assert [(p.author, p.time, p.edited, bold_runs(p.html)) for p in posts] == [
+        (s.author, s.time, bool(s.edited_at), bold_runs(s.html)) for s in said
+    ]
+
+
+def test_a_stray_end_tag_in_the_last_post_of_a_theme_that_leaves_one_open(tmp_path):
+    said = game(3)
+    said[2].html = "Well.</div> <b>Vote Yarrow</b>"
+    page = SKINS["xenforo2"].page(said).replace("<body>", "<body><div>")
+    assert bold_runs(read_text(tmp_path, page).posts[2].html) == ["Vote Yarrow"]
+
+
+def test_a_themes_own_words_after_a_body_are_left_out(tmp_path):
+    page = SKINS["phpbb3"].page(game(4)).replace("</b></div>", "</b></div><br>____<br><b>Vote Nobody</b>")
+    posts = read_text(tmp_path, page.replace("</footer>", "</footer></div>")).posts
+    assert not any("Nobody" in post.html for post in posts)
+
+
+@every_html_engine
 @pytest.mark.parametrize("trouble", ["<!--", "<textarea>", "<script>", "<plaintext>", "<blockquote>" * 5000])
 def test_markup_that_hides_later_posts_is_refused(engine, trouble, tmp_path):
     said = game(6)
@@ -125,6 +150,22 @@ def test_a_page_that_is_cut_short_is_refused(engine, tmp_path):
     page = SKINS[engine].page(game(6))
     with pytest.raises(ThreadError, match="cut short"):
         read_text(tmp_path, page[: page.index("Thought 3") + 4])
+
+
+def test_a_theme_without_the_usual_classes(tmp_path):
+    page = SKINS["vbulletin4"].page(chatter(2)).replace("postcontent", "words")
+    posts = read_text(tmp_path, page.replace('class="username"', 'href="member.php?u=4"')).posts
+    assert [(post.author, post.html) for post in posts] == [(said.author, said.html) for said in chatter(2)]
+
+
+def test_a_guest_is_not_named_after_a_group(tmp_path):
+    group = 'Sorrel<span class="ipsEntry__group"><a>Visitors</a></span>'
+    page = SKINS["invision"].page(chatter(1)).replace("<a>Sorrel</a>", group)
+    assert read_text(tmp_path, page).posts[0].author == "Sorrel"
+
+
+def test_the_options_of_a_poll_are_no_votes():
+    assert bold_runs('<div class="poll"><ul><li><strong>Vote Sorrel</strong></li></ul></div>') == []
 
 
 @every_html_engine

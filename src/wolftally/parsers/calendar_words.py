@@ -6,6 +6,7 @@ Loading dateparser takes longer than reading a small thread, so plain English is
 import re
 from datetime import datetime, timedelta
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import Any
 
 _MONTHS = (
@@ -36,12 +37,27 @@ def month_named(word: str, language: str) -> int | None:
 
 
 def days_ago(words: list[str], language: str) -> int | None:
-    """0 if one of the words is "today", 1 if one is "yesterday"."""
+    """0 if the words include "today", 1 if "yesterday"."""
+    phrases = [*map(" ".join, pairwise(words)), *words]  # Danish and Norwegian have "i dag"
     for spoken in ("en", language, *_COMMON_LANGUAGES):
         days = _day_words(spoken)
-        for word in words:
-            if (count := days.get(word.replace("’", "'"))) is not None:
+        for phrase in phrases:
+            if (count := days.get(phrase.replace("’", "'"))) is not None:
                 return count
+    return None
+
+
+@lru_cache(maxsize=4096)
+def half_named(word: str, language: str) -> str | None:
+    """Whether the word is the language's for morning, "a", or for afternoon, "p"."""
+    if language == "en" or word in ("", "by"):
+        return None
+    for spoken in (language,) if language else _COMMON_LANGUAGES:
+        for half in "ap":
+            names = (name.lower().replace(".", "") for name in _vocabulary(spoken).get(f"{half}m", ()))
+            # The German for it is listed as "nachm", and forums spell it out.
+            if any(word == name or (len(name) > 3 and word.startswith(name)) for name in names):
+                return half
     return None
 
 

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from .calendar_words import days_ago, month_named, time_ago
+from .calendar_words import days_ago, half_named, month_named, time_ago
 
 ORDERS = ("DMY", "MDY", "YMD")
 
@@ -23,16 +23,20 @@ _DOTTED_CLOCK = re.compile(r"(?<= )(\d\d?)\.(\d\d)(?= ?(?:[ap]m|uhr)?$)")
 _AFTERNOON = frozenset({"p", "下午", "午後", "오후"})
 _NUMERIC = re.compile(r"(?<!\d)(\d{4}|\d\d?) ?([-./年년]) ?(\d\d?) ?(?:\2|[月월]) ?(\d{4}|\d\d?)(?!\d)")
 _TOKEN = re.compile(r"\d+|[^\W\d_]+(?:['’][^\W\d_]+)?")
+_REPLY_NUMBER = re.compile(r"# ?\d+")
+_YEAR_LAST = re.compile(r"[ ,]*\d{4}")  # as in "Mar 17 21:05 2026"
+_LEAP_YEAR = "2000"
 _STAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)")
 _EPOCH = re.compile(r"(\d{9,10})(\d{3})?")
 
 
 class Shown(Struct, frozen=True, gc=False):
-    """A displayed time. One of `days`, `days_ago` and `ago` is set."""
+    """A displayed time. One of `days`, `month_day`, `days_ago` and `ago` is set."""
 
     text: str
     clock: time | None = None
     days: dict[str, date] | None = None  # the day that it is under each order that fits it
+    month_day: tuple[int, int] | None = None  # where the year is left out
     days_ago: int | None = None  # 0 for "Today"
     ago: tuple[timedelta, timedelta] | None = None  # at least and at most
 
@@ -59,20 +63,25 @@ def read_date(text: str, language: str) -> Shown | None:
             return Shown(text, days_ago=count)
         ago = time_ago(lower, language)
         return Shown(text, ago=ago) if ago else None
-    clock = _clock(found)
+    before, after = lower[: found.start()], lower[found.end() :]
+    clock = _clock(found, after.split()[:1] + before.split()[-1:] * bool(language), language)
     if clock is None:
         return None
-    for words in (lower[: found.start()], lower[found.end() :]):
+    year_last = (before + after,) if _YEAR_LAST.fullmatch(after) else ()
+    for words in (before, after, *year_last):
         if days := _days(words, language):
             return Shown(text, clock, days)
         if (count := days_ago(_TOKEN.findall(words), language)) is not None:
             return Shown(text, clock, days_ago=count)
-    return None
+    month_day = _month_day(before, language) or _month_day(after, language)
+    return Shown(text, clock, month_day=month_day) if month_day else None
 
 
-def _clock(found: re.Match[str]) -> time | None:
+def _clock(found: re.Match[str], beside: list[str], language: str) -> time | None:
+    """The words `beside` the digits may be the language's own for a.m. or p.m."""
     hour = int(found["hour"])
-    if (half := found["after"] or found["before"]) and hour <= 12:
+    halves = (half_named("".join(filter(str.isalpha, word)), language) for word in beside)
+    if hour <= 12 and (half := found["after"] or found["before"] or next(filter(None, halves), None)):
         hour = hour % 12 + 12 * (half in _AFTERNOON)
     try:
         return time(hour, int(found["minute"]), int(found["second"] or 0))
@@ -82,7 +91,21 @@ def _clock(found: re.Match[str]) -> time | None:
 
 def _days(words: str, language: str) -> dict[str, date] | None:
     # Without the reply's number, all of a day's posts are one entry in the cache.
-    return _days_in(re.sub(r"# ?\d+", "", words) if "#" in words else words, language)
+    return _days_in(_REPLY_NUMBER.sub("", words), language)
+
+
+def _month_day(words: str, language: str) -> tuple[int, int] | None:
+    words = _REPLY_NUMBER.sub("", words)
+    tokens = _TOKEN.findall(words)
+    numbers = [token for token in tokens if token.isdecimal()]
+    if len(numbers) != 1:
+        return None
+    # A month after the day goes first, as in "Mar 7 Avr" the word before it is Tuesday.
+    place = tokens.index(numbers[0])
+    near = (*tokens[place + 1 : place + 3], *tokens[:place][-1:])
+    month = next(filter(None, (month_named(token, language) for token in near)), None)
+    day = _day(_LEAP_YEAR, str(month), numbers[0]) if month else None
+    return (day.month, day.day) if day else None
 
 
 @lru_cache(maxsize=4096)

@@ -25,7 +25,7 @@ _LABEL_CLASSES = {
     *("bbCodeSpoiler-button", "bbCodeSpoilerButton", "ipsSpoiler_header"),
     *("spoiler_header", "spoilerheader", "spoilertitle", "sp-head"),
 }
-_PREVIEW_CLASSES = {"bbCodeBlock--unfurl", "onebox", "link-preview", "ipsRichEmbed", "attachbox"}
+_PREVIEW_CLASSES = {"bbCodeBlock--unfurl", "onebox", "link-preview", "ipsRichEmbed", "attachbox", "poll"}
 _SIGNATURE_CLASSES = {"signature", "message-signature", "post-signature", "tapatalkSignatur", "ipsEdited"}
 # These differ from one fetch to the next: dates on quotes, timers, embeds, counters of clicks.
 _CHANGING_TAGS = frozenset(
@@ -34,7 +34,7 @@ _CHANGING_TAGS = frozenset(
 _CHANGING_CLASSES = frozenset(
     {"quoteheader", "topslice_quote", "ipsQuote_citation", "bbCodeBlock-title", "bbCodeBlock-expandLink"}
     | {"countdown", "timeago", "DateTime", "discourse-local-date", "bbMediaWrapper", "twitter-tweet"}
-    | {"ipsEmbeddedOther", "badge", "poll", "inline-attachment", "attachment", "lightbox-wrapper"}
+    | {"ipsEmbeddedOther", "badge", "inline-attachment", "attachment", "lightbox-wrapper"}
     | _PREVIEW_CLASSES
     | _SIGNATURE_CLASSES
 )

@@ -15,7 +15,10 @@ from .entries import Entry, Page
 from .footers import read_footer
 from .pagers import first_number, locate
 from .session_ids import without_sessions
+from .spills import may_have_spilt, without_strays
 from .walls import wall_error
+
+_Bodies = dict[etree._Element, etree._Element | None]  # each post, and its body
 
 _ID = re.compile(r"\d{1,20}")
 _TITLE = ("//meta[@property='og:title']/@content", "/html/head/title", "//title")
@@ -25,16 +28,15 @@ _TANGLED = (
     "Choose the forum's default style, and load or save the page again."
 )
 _DATE_AND_TIME = re.compile(r"(?<!\d)\d\d?[-/.]\d\d?[-/.]\d{2,4}\D{1,6}\d\d?[:h]\d\d")
+_DATE = re.compile(r"(?<!\d)\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)(?!\d)")
+_UNSIGNED = "[not(ancestor::*[contains(@class,'signature')])]"
+_MOST_STRAYS = 10  # in one post
 
 
 def read_page(text: str, where: str, url: str | None = None, likely: Engine | None = None) -> Page:
     """Read a page, or raise `ThreadError`. `where` names it in errors, and `likely` is tried first."""
-    frame = parse_document(text, where)
-    for engine in (likely, *ENGINES.values()) if likely else ENGINES.values():
-        if elements := find(frame, engine.posts):
-            break
-    else:
-        raise wall_error(text, where)
+    frame, engine, bodies = _find_posts(text, where, likely)
+    elements = list(bodies)
     if is_cut_short(text, elements[-1]):
         raise ThreadError(f"{where} is cut short. Load or save the page again, and let it finish.")
     # An unclosed tag nests the later posts inside this one. Taken out, each stands alone.
@@ -42,31 +44,62 @@ def read_page(text: str, where: str, url: str | None = None, likely: Engine | No
         if (parent := element.getparent()) is not None:
             parent.remove(element)
     language = (frame.get("lang") or frame.get("xml:lang") or "").lower().replace("_", "-").split("-")[0]
-    read = (_read_entry(element, engine, language, where) for element in elements)
+    read = (_read_entry(post, body, engine, language, where) for post, body in bodies.items())
     entries = _without_repeats([entry for entry in read if entry])
     if not entries:
         raise wall_error(text, where)
-    strays = (_read_entry(element, engine, language, where) for element in find(frame, engine.posts))
-    if {stray.id for stray in strays if stray} - {entry.id for entry in entries}:
+    left = (_read_entry(post, body, engine, language, where) for post, body in _bodies(frame, engine).items())
+    if {entry.id for entry in left if entry} - {entry.id for entry in entries}:
         raise ThreadError(_TANGLED.format(where))
     page = Page(engine=engine, entries=entries, title=find_text(frame, engine.title + _TITLE))
     locate(page, frame, url, text[:2_000])
     page.footer = read_footer(frame, engine, language)
     page.fetched = page.footer.now
     if any(isinstance(e.time, Shown) and len(set((e.time.days or {}).values())) > 1 for e in entries):
-        found = (read_date(shown, language) for shown in _DATE_AND_TIME.findall(text_of(frame))[:50])
-        page.other_dates = tuple(shown for shown in found if shown)
+        page.other_dates = _other_dates(frame, elements, language)
     return page
 
 
-def _read_entry(post: etree._Element, engine: Engine, language: str, where: str) -> Entry | None:
+def _other_dates(frame: etree._Element, posts: list[etree._Element], language: str) -> tuple[Shown, ...]:
+    """Dates that the forum wrote. One in a signature could be in any order."""
+    texts = _DATE_AND_TIME.findall(text_of(frame))[:50]
+    # The bodies are empty by now. A second date that every post has is when its author joined.
+    pairs = [_DATE.findall(" ".join(find_all(post, f".//text(){_UNSIGNED}")))[:2] for post in posts]
+    if all(len(pair) == 2 for pair in pairs):
+        texts += [text for pair in pairs for text in pair]
+    return tuple(filter(None, (read_date(text, language) for text in texts)))
+
+
+def _find_posts(text: str, where: str, likely: Engine | None) -> tuple[etree._Element, Engine, _Bodies]:
+    for _ in range(_MOST_STRAYS + 1):
+        frame = parse_document(text, where)
+        for engine in (likely, *ENGINES.values()) if likely else ENGINES.values():
+            if bodies := _bodies(frame, engine):
+                break
+        else:
+            raise wall_error(text, where)
+        posts = set(bodies)
+        spilt = any(body is not None and may_have_spilt(body, posts) for body in bodies.values())
+        if not spilt or (mended := without_strays(text, engine, where)) == text:
+            return frame, engine, bodies
+        text = mended
+    raise ThreadError(_TANGLED.format(where))
+
+
+def _bodies(frame: etree._Element, engine: Engine) -> _Bodies:
+    return {post: next(iter(find(post, engine.body)), None) for post in find(frame, engine.posts)}
+
+
+def _read_entry(
+    post: etree._Element, body: etree._Element | None, engine: Engine, language: str, where: str
+) -> Entry | None:
     """None for an advert or a placeholder that is only dressed as a post."""
     ids = find(post, engine.id)
     if len(set(ids)) > 1:
         raise ThreadError(_TANGLED.format(where))
     post_id = _ID.search(ids[0]) if ids else None
-    bodies = find(post, engine.body)
-    if not post_id or not bodies:
+    # A post with no body of its own can have been given that of one nested in it.
+    if not post_id or body is None or post not in (body, *body.iterancestors()):
         signs = engine.number + engine.stamp + engine.date
         if post_id and find_text(post, signs) and "deleted" not in post.get("class", ""):
             raise ThreadError(
@@ -77,7 +110,7 @@ def _read_entry(post: etree._Element, engine: Engine, language: str, where: str)
     notes = find(post, engine.edit)
     edited_at = _edit_time(notes[0], language) if notes else None
     # The body is emptied first, so that nothing in a player's text can pass for an author or a date.
-    html = _take_body(bodies[0], engine, where)
+    html = _take_body(body, engine, where)
     number = first_number(find_text(post, engine.number))
     return Entry(
         id=post_id[0],
@@ -123,14 +156,8 @@ def _stamp(post: etree._Element, paths: Paths) -> datetime | None:
 
 
 def _date(post: etree._Element, paths: Paths, language: str) -> Shown | None:
-    """The displayed date. One that can't be read is kept as its text alone, to be named in an error."""
-    unread = ""
-    for path in paths:
-        if text := " ".join(map(text_of, find_all(post, path))).strip():
-            if shown := read_date(text, language):
-                return shown
-            unread = unread or text
-    return Shown(unread) if any(map(str.isdigit, unread)) else None
+    texts = (" ".join(map(text_of, find_all(post, path))).strip() for path in paths)
+    return next(filter(None, (read_date(text, language) for text in texts if text)), None)
 
 
 def _edit_time(note: etree._Element | str, language: str) -> datetime | Shown | None:

@@ -1,5 +1,6 @@
 """From the dates that pages display to instants, without guessing."""
 
+from calendar import isleap
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta, tzinfo
 from itertools import pairwise
@@ -13,6 +14,7 @@ from .zones import instants, place_in_order
 
 _HOUR = timedelta(hours=1)
 _DAY = timedelta(days=1)
+_RUN = 3  # days
 _SETTING = "Set `date_order` in the game file, or give --date-order, as DMY, MDY or YMD."
 
 
@@ -22,8 +24,12 @@ class Moment(Struct, gc=False):
     between: tuple[datetime, datetime] | None = None
 
 
-def possible_orders(pages: Sequence[Page], stated: str | None) -> list[str]:
-    """The orders of day, month and year that fit the pages. They agree on every post's date."""
+def possible_orders(pages: Sequence[Page], stated: str | None, zone: tzinfo | None) -> list[str]:
+    """The orders of day, month and year that fit the pages.
+
+    Whoever gives a `zone` wants times, so then the orders must agree on every date. Otherwise a post
+    that they disagree on gets no time, and only a count that needs it is stopped.
+    """
     if stated and stated.upper() not in ORDERS:
         raise ThreadError(f"{stated!r} is not an order of dates. {_SETTING}")
     orders = [stated.upper()] if stated else list(ORDERS)
@@ -37,7 +43,7 @@ def possible_orders(pages: Sequence[Page], stated: str | None) -> list[str]:
         if not _disputed(dated, orders):
             break
         orders = [order for order in orders if order in clue] or orders
-    if disputed := _disputed(dated, orders):
+    if zone and (disputed := _disputed(dated, orders)):
         raise ThreadError(
             f"The forum shows dates such as {disputed.text[:60]!r}, and nothing on these pages says which "
             f"number is the day and which the month. {_SETTING}"
@@ -70,6 +76,8 @@ def _clues(pages: Sequence[Page], dated: list[tuple[Page, Shown]]) -> Iterator[l
             yield [order for order in ORDERS if all(day.get(order, latest) <= latest for day in on_page)]
             if page.footer.clock and page.footer.clock.days:
                 yield [o for o, day in page.footer.clock.days.items() if abs(day - read.date()) <= _DAY]
+    # The wrong order turns a run of days into a run of months, with every post on the same day of each.
+    yield [o for o in ORDERS if len(set(days[o])) < _RUN or len({day.day for day in days[o]}) > 1]
 
 
 class Clock:
@@ -83,10 +91,8 @@ class Clock:
         self.one_offset = page.engine.one_offset
         self.known_now = page.fetched
         self.today = self._day(footer.clock) if footer.clock else None
-        if footer.clock and self.today and self.zone and not self.known_now:
-            self.known_now = instants(datetime.combine(self.today, footer.clock.clock or time()), self.zone)[
-                0
-            ]
+        if footer.clock and (local := self.local(footer.clock)) and self.zone and not self.known_now:
+            self.known_now = instants(local, self.zone)[0]
         self.now = self.known_now or page.filed
         if not self.today and self.now and self.zone:
             self.today = self.now.astimezone(self.zone).date()
@@ -95,9 +101,13 @@ class Clock:
         days = {day for order, day in (shown.days or {}).items() if order in self.orders}
         return days.pop() if len(days) == 1 else None
 
-    def local(self, shown: Shown) -> datetime | None:
+    def local(self, shown: Shown, ceiling: date | None = None) -> datetime | None:
+        """A date with no year is the latest such day up to `ceiling`, or else up to the page's own."""
         if shown.days:
             day = self._day(shown)
+        elif shown.month_day:
+            ceiling = ceiling or self.today or (self.now and self.now.date() + _DAY)
+            day = _latest(*shown.month_day, ceiling) if ceiling else None
         else:
             day = self.today - shown.days_ago * _DAY if self.today and shown.days_ago is not None else None
         return datetime.combine(day, shown.clock or time()) if day else None
@@ -136,9 +146,28 @@ class Clock:
         return Moment(last, between=(first, last))
 
 
+def _latest(month: int, day: int, ceiling: date) -> date:
+    year = ceiling.year - ((month, day) > (ceiling.month, ceiling.day))
+    while (month, day) == (2, 29) and not isleap(year):
+        year -= 1
+    return date(year, month, day)
+
+
+def _local_times(timed: Sequence[tuple[datetime | Shown | None, Clock]]) -> list[datetime | None]:
+    """From the last post back, as each one's date bounds the year of the one before."""
+    found = []
+    ceiling = None
+    for shown, clock in reversed(timed):
+        local = clock.local(shown, ceiling) if isinstance(shown, Shown) else None
+        # The slack is for a post that stands a little out of order.
+        ceiling = local.date() + _DAY if local else ceiling
+        found.append(local)
+    return found[::-1]
+
+
 def read_moments(timed: Sequence[tuple[datetime | Shown | None, Clock]]) -> list[Moment]:
     """When each of a run of posts was made. They are in the thread's order."""
-    locals_ = [clock.local(shown) if isinstance(shown, Shown) else None for shown, clock in timed]
+    locals_ = _local_times(timed)
     zoned = [(local, c.zone) for local, (_, c) in zip(locals_, timed, strict=True) if local and c.zone]
     spans = iter(place_in_order(zoned))
     moments = []
@@ -150,13 +179,8 @@ def read_moments(timed: Sequence[tuple[datetime | Shown | None, Clock]]) -> list
             moment = clock.moment_ago(shown.ago, floor)
         elif local and clock.zone:
             moment = clock.moment(shown, next(spans), floor)
-            floor = moment.time if shown.days else floor
-        elif shown.days or shown.days_ago is not None:
-            moment = Moment(local_time=local)
+            floor = moment.time if shown.days_ago is None else floor
         else:
-            raise ThreadError(
-                f"The forum shows the date {shown.text[:60]!r}, which wolftally can't read. In your settings "
-                "there, choose a date format with day, month and year, and read the thread signed in."
-            )
+            moment = Moment(local_time=local)
         moments.append(moment)
     return moments

@@ -85,7 +85,7 @@ class Forum:
     def posts(self, pages: Sequence[Page]) -> list[Post]:
         """The posts on these pages, each once. Pass pages together: one can settle the dates on another."""
         pages = sorted(pages, key=attrgetter("number"))
-        orders = possible_orders(pages, self.date_order)
+        orders = possible_orders(pages, self.date_order, self._zone)
         if len(orders) == 1:
             self.date_order = orders[0]
         for page in pages:

@@ -32,7 +32,7 @@ class _Save(Struct):
 def read_saved(path: Path, access: Access, whole: bool) -> Thread:
     files = _read_files(path)
     pages = [page for _, page in files]
-    orders = possible_orders(pages, access.date_order)
+    orders = possible_orders(pages, access.date_order, access.zone)
     saves = [
         _Save(file, page, posts, Clock(page, orders, access.zone).known_now)
         for (file, page), posts in zip(files, posts_by_page(pages, access.zone, orders), strict=True)

@@ -25,7 +25,8 @@ ENGINE = Engine(
     per_page=("//@data-ipspagination-perpage",),
     body=(".//div[@data-role='commentContent'][1]", ".//*[.ipsType_richText]", ".//*[.ipsRichText]"),
     author=(
-        f".//h3/self::{_HEADING}//a[1]",
+        f".//h3/self::{_HEADING}//a[1][not(ancestor::*[.ipsEntry__group])]",
+        f".//h3/self::{_HEADING}//text()",  # a guest has no link
         f".//{_HEADING}//a[1]",
         f".//{_HEADING}//text()",
         "substring-before(substring-after(.//@data-quotedata,'\"username\":\"'),'\"')",

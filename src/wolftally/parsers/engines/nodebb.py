@@ -34,6 +34,7 @@ ENGINE = Engine(
     edit=(
         ".//*[@component='post/editor']"
         f"[string(@data-editor) or (not(@data-editor) and */@title{HAS_DIGIT})]",
+        ".//*[@component='post/edit-indicator'][not(self::*[.hidden])]",
     ),
     not_body=".//div[@component='post/signature']",
     counts_from=0,

@@ -9,6 +9,7 @@ _URLS = {
 }
 _ANCHOR = "a[starts-with(@name,'p') and substring(@name,2)>0]"
 _PAGER = "(//*[.pagination])[1]"
+_ZONED = "[contains(.,'UTC') or contains(.,'GMT')]"
 _NAME = "*[starts-with(@class,'username')]"
 
 ENGINE = Engine(
@@ -43,10 +44,9 @@ ENGINE = Engine(
     per_page=("//input/@data-per-page",),
     offset=r"(?:[?&]start=|-t\d+-s?|topic\d+-)(\d+)",
     zone=(
-        "//*[self::li or self::p][.rightside][contains(.,'UTC')]",
-        "//p[.datetime][contains(.,'UTC')]",
-        "//*[contains(@id,'footer') or contains(@class,'footer')]"
-        "//text()[contains(.,'UTC')][not(ancestor::a)]/..",
+        f"//*[self::li or self::p][.rightside]{_ZONED}",
+        f"//p[.datetime]{_ZONED}",
+        f"//*[contains(@id,'footer') or contains(@class,'footer')]//text(){_ZONED}[not(ancestor::a)]/..",
     ),
     clock=("//p[.time]", "//p[.rightside][contains(.,':')]"),
     id=("@id", f".//{_ANCHOR}/@name"),

@@ -37,6 +37,7 @@ ENGINE = Engine(
         ".//*[.poster]//h4",
         ".//*[.poster]//a[contains(@href,'profile')]",
         ".//td[1]/b[1]",
+        ".//a[contains(@href,'action=profile')]",
     ),
     number=(
         ".//span[.page_number]",

@@ -14,6 +14,7 @@ OWN_LINKS = (
     "//a[contains(@href,'goto=next')]/@href",
     "//a[@name='PageNav']/../@title",
 )
+MEMBER_LINK = ".//a[contains(@href,'member')]"  # the author's comes first
 ZONE = (
     "//*[@id='footer_time']",
     "//div[not(div)][span[.time]][contains(.,'GMT') or contains(.,'WEZ') or contains(.,'UTC')]",

@@ -22,7 +22,12 @@ ENGINE = Engine(
     zone=("//*[@id='footer-current-datetime']",),
     id=("@data-node-id", ".//a[#post][1]/@id", "substring-after(.//a[.b-post__count]/@href,'#')"),
     body=(".//div[.js-post__content-text][1]",),
-    author=(".//div[.author][1]", ".//*[.author]", ".//*[@itemprop='author']//*[@itemprop='name']"),
+    author=(
+        ".//div[.author][1]",
+        ".//*[.author]",
+        ".//*[@itemprop='author']//*[@itemprop='name']",
+        vbulletin3.MEMBER_LINK,
+    ),
     number=(".//a[.b-post__count][1]",),
     stamp=("@data-node-publishdate", f".//time{_NOT_IN_COMMENT}/@datetime"),
     date=(".//*[.b-post__timestamp][1]",),

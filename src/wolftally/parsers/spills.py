@@ -1,0 +1,113 @@
+"""Posts whose text holds a stray end tag, which closes the body early and spills the rest.
+
+A theme can put words after a body too, and can have end tags to spare. So a tag is taken for a stray
+only where signs meet: loose text follows the body, and the post has more end tags than its fellows.
+"""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from statistics import median_high
+
+from lxml import etree
+
+from .documents import parse_document
+from .engines.engine import Engine, find
+from .markup import is_bold
+
+_HOLDERS = ("div", "blockquote", "article", "li", "td", "tr", "table")
+# Comments and scripts are matched so as to be passed over.
+_TAG = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(script|style|textarea)\b.*?(?:</\1|\Z)"
+    rf"|<(?P<end>/?)(?P<name>{'|'.join(_HOLDERS)})(?=[\s>])(?(end)\s*>?)",
+    re.I | re.S,
+)
+_WORDS_NEXT = re.compile(r"(?:\s|</\w+>|<br ?/?>)*(?:[^\W_]|<(?:b|strong)>)")
+_WRITTEN = frozenset({"b", "strong", "i", "em", "u", "font", "span", "p", "ul", "ol", "h1", "h2", "h3"})
+_PLACE = "wolftally-place"
+
+
+def may_have_spilt(body: etree._Element, posts: set[etree._Element]) -> bool:
+    """Whether what comes next after the body looks like a player's writing, and not a theme's."""
+    node: etree._Element | None = body
+    while node is not None:
+        if _has_tail(node):
+            return True
+        for sibling in node.itersiblings():
+            if sibling in posts:
+                return False
+            if _has_tail(sibling) or (isinstance(sibling.tag, str) and _is_written(sibling)):
+                return True
+        if next(node.itersiblings(etree.Element), None) is not None:
+            return False
+        node = node.getparent()
+    return False
+
+
+def _has_tail(node: etree._Element) -> bool:
+    return bool(node.tail and not node.tail.isspace())
+
+
+def _is_written(element: etree._Element) -> bool:
+    if element.get("class") or element.get("id"):
+        return is_bold(element) or element.get("class", "").startswith(("mycode_", "bbc_"))
+    return element.tag in _WRITTEN or "text-align" in element.get("style", "") or "align" in element.attrib
+
+
+def without_strays(text: str, engine: Engine, where: str) -> str:
+    """The page without the first stray end tag of each post that has spilt."""
+    tags = [tag for tag in _TAG.finditer(text) if tag["name"]]
+    bodies = _bodies(text, tags, engine, where)
+    starts = sorted(bodies)
+    between = [_balance(tags[start:end]) for start, end in pairwise(starts)]
+    usual = {name: median_high([0, *(balance[name] for balance in between)]) for name in _HOLDERS}
+    # The last post's share runs on round the page, to the first body.
+    around = _balance(tags[starts[-1] :] + tags[: starts[0]]) if starts else Counter()
+    strays: list[int] = []
+    for (start, end), balance in zip(pairwise([*starts, len(tags)]), [*between, around], strict=False):
+        stray = _first_unmatched(tags[start + 1 : end]) if bodies[start] else None
+        if not stray:
+            continue
+        name = stray["name"].lower()
+        spare = balance[name] < usual[name]
+        if end == len(tags) and len(bodies) > 1:
+            # The rest of the page can add a spare tag or hide one, so two signs of three must agree.
+            unusual = 2 * sum(bodies.values()) <= len(bodies)
+            spare = spare + unusual + bool(_WORDS_NEXT.match(text, stray.end())) >= 2
+        if spare:
+            strays += stray.span()
+    cuts = [0, *strays, len(text)]
+    return "".join(text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True))
+
+
+def _bodies(text: str, tags: list[re.Match[str]], engine: Engine, where: str) -> dict[int, bool]:
+    """Where among the tags each body starts, and whether it may have spilt."""
+    parts, done = [], 0
+    for place, tag in enumerate(tags):
+        if not tag["end"]:
+            parts += [text[done : tag.end()], f" {_PLACE}={place} "]
+            done = tag.end()
+    posts = find(parse_document("".join(parts) + text[done:], where), engine.posts)
+    bodies, every = (body for post in posts for body in find(post, engine.body)[:1]), set(posts)
+    return {
+        int(place): may_have_spilt(body, every)
+        for body in bodies
+        if (place := body.get(_PLACE, "")).isdecimal() and int(place) < len(tags)
+    }
+
+
+def _balance(tags: list[re.Match[str]]) -> Counter[str]:
+    balance: Counter[str] = Counter()
+    for tag in tags:
+        balance[tag["name"].lower()] += -1 if tag["end"] else 1
+    return balance
+
+
+def _first_unmatched(tags: list[re.Match[str]]) -> re.Match[str] | None:
+    depth: Counter[str] = Counter()
+    for tag in tags:
+        name = tag["name"].lower()
+        depth[name] += -1 if tag["end"] else 1
+        if depth[name] < 0:
+            return tag
+    return None
