@@ -123,6 +123,10 @@ def phpbb_refusal(why):
     return Reply(_PHPBB_FORM.format(error=f'<p class="error">{why}</p>'))
 
 
+def phpbb_review():
+    return Reply(_PHPBB_FORM.format(error=""))
+
+
 def from_bbcode(text):
     html = re.sub(r"\[url=(.*?)\](.*?)\[/url\]", r'<a href="\1">\2</a>', escape(text))
     html = re.sub(r"\[(/?)([bi])\]", r"<\1\2>", html)

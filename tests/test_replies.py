@@ -8,7 +8,7 @@ import pytest
 from board import Reply
 from hypothesis import given
 from hypothesis import strategies as st
-from live_games import API_KEY, COOKIE, from_bbcode, from_markdown, game, phpbb_refusal  # noqa: F401
+from live_games import API_KEY, COOKIE, from_bbcode, from_markdown, game, phpbb_refusal, phpbb_review  # noqa: F401
 from msgspec.structs import replace
 from plays import GM, tally
 
@@ -158,7 +158,7 @@ def test_a_kill_in_mid_post_does_not_post_twice(game):
     assert game.poll() == "" and len(replies) == 1
 
 
-def test_a_reply_that_never_arrived_is_sent_once_more_after_a_wait(game):
+def test_a_reply_of_unknown_fate_is_left_to_the_gm(game):
     replies = turn_on(game)
     game.vote("Ada", "Bram"), game.announce("Night 1")
     game.board.refusal = Reply(status=502)
@@ -167,8 +167,22 @@ def test_a_reply_that_never_arrived_is_sent_once_more_after_a_wait(game):
     game.poll()
     assert not replies
     game.wait(minutes=5)
-    game.poll(), game.poll()
-    assert len(replies) == 1 and game.is_quiet()
+    assert "post it yourself" in game.poll(status=1)
+    game.poll()
+    assert not replies and game.is_quiet()
+
+
+@pytest.mark.parametrize(
+    ("answer", "first"), [(Reply(status=504), 1), (Reply('<div class="blockMessage">Held.</div>'), 0)]
+)
+def test_a_reply_that_is_held_after_an_unclear_answer_is_not_repeated(game, answer, first):
+    replies = turn_on(game)
+    game.board.moderated, game.board.afterwards = True, lambda: answer
+    game.vote("Ada", "Bram"), game.announce("Night 1")
+    for status in (first, 1, 0):
+        game.poll(status=status)
+        game.wait(minutes=5)
+    assert len(replies) == 1
 
 
 def test_a_reply_that_arrived_despite_an_error_is_not_repeated(game):
@@ -210,6 +224,18 @@ def test_a_refusal_is_reported_and_tried_again(game, key, refusal):
     game.board.refusal = None
     game.poll()
     assert len(replies) == 1
+
+
+@pytest.mark.parametrize("game", ["phpbb3"], indirect=True)
+def test_a_form_that_comes_back_for_review_is_sent_with_the_newer_tally(game):
+    replies = turn_on(game)
+    game.vote("Ada", "Bram")
+    game.board.refusal = phpbb_review()
+    assert "meanwhile" in game.poll(status=1)
+    game.board.refusal = None
+    game.vote("Cleo", "Bram")
+    game.poll()
+    assert len(replies) == 1 and "Bram (2)" in replies[0]
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -34,6 +34,10 @@ def open_database(path: Path, kind: Format, *, create: bool) -> Iterator[Databas
     Within the block, SQLite's errors become `StoreError`.
     """
     _identify(path, kind, create)
+    if kind.private and create:
+        # A copy from a backup can have come with wider rights. SQLite gives its journal the same ones.
+        with suppress(OSError):  # some drives have none to set
+            path.chmod(0o600)
     with (
         store_errors(path, kind),
         closing(sqlite3.connect(path, timeout=_BUSY_SECONDS)) as connection,
@@ -80,8 +84,6 @@ def _identify(path: Path, kind: Format, create: bool) -> None:
             path.touch(0o600 if kind.private else 0o666)
         with path.open("rb") as file:
             header = file.read(100)
-        if create and not header and kind.private:
-            path.chmod(0o600)
     except OSError as error:
         raise StoreError(f"Cannot open the {kind.name} {path}: {error.strerror}. Check the path.") from None
     if not header and create:

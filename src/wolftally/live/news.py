@@ -12,6 +12,8 @@ from ..replay import Replay
 from ..reports import news as words
 from ..reports.document import Document
 
+_GONE = "gone"
+
 
 class Item(Struct, frozen=True):
     """It is news when its subject was last reported with another value, or never."""
@@ -40,9 +42,7 @@ class Newsroom:
 
     def news(self) -> list[Item]:
         """The first poll of a game under way reports where it stands, and passes over how it got there."""
-        if not self.public:
-            return list(filter(self._is_new, [Item("waiting", "", [words.no_day_yet()])]))
-        items = []
+        items = list(filter(self._is_new, self._missing_days()))
         for public, secret in zip(self.public, self.secret, strict=False):
             past = not self.told and public is not self.public[-1] and public.status == "final"
             for item in filter(self._is_new, self._day(public, secret)):
@@ -57,6 +57,14 @@ class Newsroom:
         tally = self.public[-1]
         return next((at for at in self._alarms(tally) if tally.now and at > tally.now), None)
 
+    def _missing_days(self) -> Iterator[Item]:
+        """A day goes with its opening post, if that is deleted or reworded."""
+        opened = {int(subject.split()[0]) for subject in self.told if subject.endswith(" deadline")}
+        for day in sorted(opened - self.replay.days.keys()):
+            yield Item(f"{day} deadline", _GONE, [words.day_gone(day)])
+        if not opened and not self.public:
+            yield Item("waiting", "", [words.no_day_yet()])
+
     def _is_new(self, item: Item) -> bool:
         return self.told.get(item.subject) != item.value
 
@@ -66,7 +74,7 @@ class Newsroom:
 
     def _day(self, public: Tally, secret: Tally) -> Iterator[Item]:
         day, is_open = public.day, public.status == "open"
-        known = f"{day} deadline" in self.told
+        known = self.told.get(f"{day} deadline", _GONE) != _GONE
         yield Item(
             f"{day} deadline",
             str(public.deadline),

@@ -16,7 +16,7 @@ from .mirror import Mirror
 from .news import outcome_digest
 from .settings import live_key, secret
 
-# A request that outlived its sender has shown in the thread by then, if it ever will.
+# How long a reply may take to show in the thread before the GM is told.
 _GRACE = timedelta(minutes=4)
 
 
@@ -39,7 +39,7 @@ class Replier:
             return None
         closed = [tally for tally in self.tallies if tally.status != "open" and tally.day >= self.first_day]
         for tally in (*closed[-1:], *(tally for tally in self.tallies[-1:] if tally.status == "open")):
-            posted = [posting for posting in self.log if posting.day == tally.day and posting.state != "lost"]
+            posted = [posting for posting in self.log if posting.day == tally.day]
             shown, final = outcome_digest(tally), tally.status != "open"
             if (posted and posted[-1].tally == shown) or not self._is_due(tally, posted):
                 continue
@@ -53,22 +53,23 @@ class Replier:
         return None
 
     def settle(self) -> list[str]:
-        """Look in the thread for the replies whose fate is open. Returns what the GM should know."""
+        """Look in the thread for the replies whose fate is open. Returns what the GM should know.
+
+        One that is missing is not sent again: it may be in a queue, for a moderator or at the server.
+        """
         errors = []
         for place, posting in enumerate(self.log):
             if posting.state not in ("sending", "accepted"):
                 continue
-            retried = any(other.tally == posting.tally and other.state == "lost" for other in self.log)
             if self._is_in_thread(posting.reference):
                 self.log[place] = replace(posting, state="done")
             elif self.now >= posting.at + _GRACE:
-                lost = posting.state == "sending" and not retried
-                self.log[place] = replace(posting, state="lost" if lost else "done")
-                if not lost:
-                    errors.append(
-                        f"The reply with day {posting.day}'s tally has not shown in the thread, and won't be "
-                        "sent again. It may be waiting for a moderator."
-                    )
+                self.log[place] = replace(posting, state="lost")
+                errors.append(
+                    f"The reply with day {posting.day}'s tally has not shown in the thread, and won't be "
+                    "sent again. If it is not waiting for a moderator, post it yourself from: "
+                    f"wolftally count GAME --day {posting.day} --format {markup_of(self.mirror.forum)}"
+                )
         return errors
 
     def post(self) -> None:

@@ -11,13 +11,13 @@ from ..parsers.entries import Page
 from ..parsers.revisions import fingerprint
 from ..scraper import walk
 from ..scraper.paging import Forum
-from ..scraper.topics import PER_PAGE, api_headers
+from ..scraper.topics import PER_PAGE, get_json
 
 
 def topic_unchanged_at(forum: Forum, last: PageMark) -> datetime | None:
     """A Discourse topic lists its posts' ids, which takes one request where its last page takes two."""
     asked, url = walk.clock(), f"{forum.url}.json"
-    answer = forum.session.get(url, {"Accept": "application/json", **api_headers(forum.session)})
+    answer = get_json(forum.session, url)
     with suppress(ThreadError):  # a full read will explain it
         ids = read_topic(answer.text, url).post_stream.stream[(last.number - 1) * PER_PAGE :]
         if list(map(str, ids)) == re.findall(r"(\S+)#", last.posts):

@@ -21,6 +21,13 @@ def no_day_yet() -> Line:
     return ['No day has opened yet. One opens when a gm named in the game file posts a bold "Day 1".']
 
 
+def day_gone(day: int) -> Line:
+    return [
+        Piece(f"Day {day}'s opening post is gone or has changed, so its votes have no day.", "alert"),
+        f" If the day stands, give its first post in the game file: [day.{day}] and opens = NUMBER.",
+    ]
+
+
 def opening(tally: Tally) -> Line:
     ends = f" It ends {_moment(tally.deadline)}." if tally.deadline else ""
     return [f"Day {tally.day} opened at post {tally.opens}.{ends}"]

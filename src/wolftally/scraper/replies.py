@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _SIGNED_IN = "Check that the cookies are of an account that may reply there, and that the thread is open."
 _FORM = re.compile(r"/(?:add-reply|posting\.php)(?:$|[/?&])")
 _LOGIN = re.compile(r"[/?](?:login|register)(?:$|[/?&])|mode=login")
+_NOT_POSTED = "form#postform, input[type=password], .blockMessage--error, html[data-template=error]"
 _COMPLAINTS = ".blockMessage--error, .p-body-pageContent > .blockMessage, p.error, #message p"
 
 
@@ -93,11 +94,12 @@ def _submit(session: Session, url: str, fields: dict[str, str]) -> None:
         return
     _raise_if_unsure(answer)
     page = _parse(answer)
-    # phpBB's other answer is a notice that the post awaits a moderator.
-    if answer.status == 200 and not page.select_one("form#postform, input[type=password], .blockMessage"):
+    # Any other page may be a notice that the post awaits a moderator.
+    if answer.status == 200 and not page.select_one(_NOT_POSTED):
         return
     complaint = page.select_one(_COMPLAINTS)
-    raise _refusal(answer, complaint.get_text(" ") if complaint else "")
+    review = "Somebody posted meanwhile." if page.select_one("form#postform") else ""
+    raise _refusal(answer, complaint.get_text(" ") if complaint else review)
 
 
 def _call_api(session: Session, url: str, headers: dict[str, str], data: dict[str, Any]) -> None:

@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Mapping
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import SplitResult, unquote, urljoin, urlsplit
 
@@ -36,7 +36,10 @@ class Answer(Struct, frozen=True):
     @property
     def date(self) -> datetime:
         """When the forum made it, by the forum's clock if it says."""
-        return header_date(self.headers.get("Date", "")) or datetime.now(UTC)
+        now, age = datetime.now(UTC), self.headers.get("Age", "").strip()
+        date = header_date(self.headers.get("Date", "")) or now
+        # A cache can put today's date on an old copy, which lacks the votes cast since.
+        return min(date, now - timedelta(seconds=int(age[:9]))) if age.isdecimal() else date
 
 
 class _Requests(requests.Session):
@@ -52,7 +55,7 @@ class Session:
         self._delay = access.delay
         self._next_request = 0.0
         self._http = _Requests()
-        self._http.headers["User-Agent"] = USER_AGENT
+        self._http.headers.update({"User-Agent": USER_AGENT, "Cache-Control": "no-cache"})
         # Proxies and certificates are looked up once: it costs as much as a request does.
         self._settings = self._http.merge_environment_settings(url, {}, True, None, None)
         self._http.trust_env = False

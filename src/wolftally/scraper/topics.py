@@ -9,7 +9,7 @@ from ..parsers.addresses import Address
 from ..parsers.engines.discourse import Topic, read_topic
 from ..parsers.entries import Page
 from ..parsers.walls import wall_error
-from .session import Session, shown_url
+from .session import Answer, Session, shown_url
 
 PER_PAGE = 20
 
@@ -26,6 +26,10 @@ def api_headers(session: Session) -> dict[str, str]:
     if not key or host != session.host:
         return {}
     return {"Api-Key": key, "Api-Username": os.environ.get("DISCOURSE_API_USERNAME", "system").strip()}
+
+
+def get_json(session: Session, url: str) -> Answer:
+    return session.get(url, {"Accept": "application/json", **api_headers(session)})
 
 
 class TopicPages:
@@ -67,7 +71,7 @@ class TopicPages:
         return page
 
     def _get(self, url: str) -> Topic:
-        answer = self._session.get(url, {"Accept": "application/json", **api_headers(self._session)})
+        answer = get_json(self._session, url)
         if not answer.text.lstrip().startswith("{"):
             raise wall_error(answer.text, shown_url(url))
         return read_topic(answer.text, shown_url(url))
