@@ -132,7 +132,7 @@ def test_explain_gives_sums_and_keeps_secrets():
 
 
 def test_explain_a_player_or_a_post():
-    days = json.loads(run("explain", EXAMPLE, "--player", "wicket", "--format", "json").stdout)["days"]
+    days = json.loads(run("explain", EXAMPLE, "--player", "wick", "--format", "json").stdout)["days"]
     assert [attempt["fate"] for day in days for attempt in day["attempts"]] == ["late"]
     assert "Replaced in #17" in run("explain", EXAMPLE, "--post", 7).stdout
     assert "No vote attempts" in run("explain", EXAMPLE, "--post", 14).stdout

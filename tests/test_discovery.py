@@ -252,3 +252,12 @@ def test_a_list_of_the_living_that_differs(living, line):
 def test_a_list_in_the_middle_of_a_day_suggests_a_death_then():
     (note,) = notes("day 1; Ada -> Cleo; Moth: Alive: Ada, Bram, Cleo, Dov, Esme, Finn; Bram -> Cleo")
     assert note.endswith('deaths = [{ player = "Gus", post = 3 }]')
+
+
+def test_a_death_told_in_prose_and_missing_from_the_game_file_is_noted():
+    script = "day 1; Ada -> Gus; Moth: <b>Day 2</b><br>Gus is lynched. Finn was found dead."
+    game = replay(script)
+    (note,) = stale_notes(game, game.tally())
+    assert 'dead = ["Finn"]' in note
+    game = replay(script, toml='day.2.dead = ["Finn"]')
+    assert not stale_notes(game, game.tally())

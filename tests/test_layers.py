@@ -17,7 +17,7 @@ LAYERS = [
     {"checking", "discovery", "explaining"},
     {"reports"},
     {"live", "sources", "archiving", "drafting"},
-    {"api", "cli", "__init__", "__main__"},
+    {"api", "cli", "console", "parameters", "__init__", "__main__"},
 ]
 RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names}
 IMPURE = {"parsers", "scraper", "os", "pathlib", "random", "time", "sqlite3", "lxml", "requests"}

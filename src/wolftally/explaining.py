@@ -16,9 +16,16 @@ def select(replay: Replay, day: int | None, player: str | None, post: int | None
         day = _day_of(replay, post)
     tallies = replay.tallies(gm=gm) if player and day is None and replay.days else [replay.tally(day, gm=gm)]
     if player:
-        names = replay.roster.seats[replay.roster.find(player, Key("--player"), NOT_YET)]
+        names = replay.roster.seats[_seat_of(replay, player)]
         tallies = [_about_player(tally, names) for tally in tallies]
     return tallies if post is None else [_about_post(tally, post) for tally in tallies]
+
+
+def _seat_of(replay: Replay, typed: str) -> str:
+    """A name may be shortened as in a vote."""
+    seats = replay.roster.seats.keys()
+    fits = seats & set(replay.names.match(typed, seats, replay.thread.posts[-1].number).seats)
+    return fits.pop() if len(fits) == 1 else replay.roster.find(typed, Key("--player"), NOT_YET)
 
 
 def _day_of(replay: Replay, number: int) -> int:

@@ -1,5 +1,6 @@
 """A rule set: the settings that the one engine runs on."""
 
+import os
 from pathlib import Path
 from typing import Any, Literal
 
@@ -76,7 +77,7 @@ def load_rules(name: str, house: Any, folder: Path, key: Key) -> RuleSet:
 def _settings(name: str, folder: Path, asked: Key, seen: tuple[Path, ...]) -> dict[str, Any]:
     plain = name.strip().lower().replace(" ", "-").replace("_", "-")
     own = plain not in built_in()
-    path = folder / name if own else _FOLDER / f"{plain}.toml"
+    path = folder / os.path.expanduser(name) if own else _FOLDER / f"{plain}.toml"  # noqa: PTH111
     if own and not (name.lower().endswith(".toml") or path.is_file()):
         asked.fail(f'no rule set is called "{name}". {suggestion(name, built_in())}')
     if path.resolve() in seen:

@@ -8,6 +8,7 @@ from ..checking.recount import Recount
 from ..data.posts import Post
 from ..data.tally import Tally
 from ..parsers.listing import Directory, post_lines
+from ..parsers.notices import read_deaths
 from ..parsers.rolls import may_list_the_living, read_living
 from ..replay import Replay
 
@@ -16,7 +17,7 @@ _MOST_STRANGERS = 5
 
 def stale_notes(replay: Replay, tally: Tally) -> list[str]:
     """Sentences for the GM, each with the line to add to the game file."""
-    return [*_strangers(replay, tally), *_living(replay, tally)]
+    return [*_strangers(replay, tally), *(list(_living(replay, tally)) or _reported_dead(replay, tally))]
 
 
 def _quoted(name: str) -> str:
@@ -39,6 +40,26 @@ def _strangers(replay: Replay, tally: Tally) -> Iterator[str]:
         )
     if len(first_votes) > _MOST_STRANGERS:
         yield f"So do {len(first_votes) - _MOST_STRANGERS} more who are not on the roster."
+
+
+def _directory(replay: Replay) -> Directory:
+    return Directory(chain(*replay.roster.seats.values(), *replay.game.aliases.values()))
+
+
+def _reported_dead(replay: Replay, tally: Tally) -> Iterator[str]:
+    """Those whose death the GM told of between the last day and this one, and who haven't voted since."""
+    eve = replay.days.get(tally.day - 1)
+    posts = [*(eve.dead_time if eve else ()), replay.days[tally.day].posts[0]]
+    quiet = set(tally.living) - {change.voter for change in tally.history}
+    for post in posts:
+        if replay.roster.is_gm(post.author) and not post.deleted and post is not replay.thread.posts[0]:
+            for name, plainly in read_deaths(post_lines(post.html), _directory(replay)):
+                if plainly and name in quiet:
+                    quiet.remove(name)
+                    yield (
+                        f"#{post.number} says that {name} is dead. If so, add under [day.{tally.day}] in the "
+                        f"game file: dead = [{_quoted(name)}]"
+                    )
 
 
 def _living(replay: Replay, tally: Tally) -> Iterator[str]:
@@ -92,6 +113,6 @@ def _latest_list(replay: Replay, tally: Tally) -> tuple[Post, list[str]] | None:
     ]
     if not candidates:
         return None
-    directory = Directory(chain(*replay.roster.seats.values(), *replay.game.aliases.values()))
+    directory = _directory(replay)
     lists = ((post, read_living(post_lines(post.html), directory)) for post in reversed(candidates))
     return next(((post, names) for post, names in lists if names), None)
