@@ -54,10 +54,23 @@ def test_a_day_that_loses_its_opening_post_is_reported_and_can_be_put_back(game)
     opening = game.announce("Day 2")
     game.vote("Cleo", "Dov")
     game.poll()
-    game.board.delete(opening)
+    game.board.edit(opening, "Good morning.")
     assert "Day 2's opening post is gone" in game.poll() and game.is_quiet()
     game.write("[day.2]\nopens = 4")
     assert "Day 2 opened" in game.poll() and game.count()["votes"] == {"Cleo": "Dov"}
+
+
+def test_a_deleted_opening_post_stands_unless_it_cut_into_a_day(game):
+    slip = game.announce("Day 2")
+    game.poll()
+    game.board.delete(slip)
+    assert game.count()["day"] == 1
+    game.announce("Night 1")
+    opening = game.announce("Day 2")
+    game.vote("Cleo", "Dov")
+    game.poll()
+    game.board.delete(opening)
+    assert (game.count()["day"], game.count()["votes"]) == (2, {"Cleo": "Dov"})
 
 
 def test_an_outage_across_the_deadline_delays_the_result_and_changes_nothing(game):

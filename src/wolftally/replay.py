@@ -7,14 +7,15 @@ from msgspec.structs import replace
 
 from .counters import count, views
 from .counters.commands import Commands
-from .counters.days import Day, find_days, find_openings
+from .counters.days import Day, find_days, find_openings, still_opens
 from .counters.state import State
 from .data.facts import Facts
+from .data.game import Game
 from .data.night import Night
 from .data.posts import Post
 from .data.roster import Roster, name_key
 from .data.seating import seat_game
-from .data.speech import Said
+from .data.speech import Announcement, Said
 from .data.tally import Flag, Tally
 from .errors import WolftallyError
 from .night.engine import Nights
@@ -30,31 +31,10 @@ class Replay:
 
     def __init__(self, facts: Facts) -> None:
         self.facts, self.thread, self.now = facts, facts.thread, facts.now
-        game, posts = facts.game, facts.thread.posts
-        is_gm = Roster(replace(game, subs=()), ()).is_gm
-        gm_posts = {
-            index: post for index, post in enumerate(posts) if is_gm(post.author) and not post.deleted
-        }
-        announced = {
-            i: said for i, post in gm_posts.items() if (said := read_post(read_announcement, post, post.html))
-        }
-        openings = find_openings(game, posts, announced)
-        opens = {number: posts[index] for number, index in openings.items()}
-        given = [
-            (post, said) for post in gm_posts.values() for said in read_post(read_commands, post, post.html)
-        ]
-        commands = Commands(game, given, opens)
-        commands.take_set_up()
-        # A deadline closes a day only if the thread was read after it: later votes could be missing.
-        known_until = min(filter(None, (self.now, self.thread.read_at))) if self.now else None
-        self.days = {
-            day.number: day for day in find_days(commands.game, posts, openings, announced, known_until)
-        }
-        commands.take_events(self.days)
-        for number, flags in commands.unread.items():
-            self.days[number] = replace(self.days[number], unread=tuple(flags))
-        self.roster = Roster(commands.game, posts)
-        self.game = seat_game(commands.game, self.roster, {day: post.number for day, post in opens.items()})
+        posts = facts.thread.posts
+        game, self.days = _schedule(facts)
+        self.roster = Roster(game, posts)
+        self.game = seat_game(game, self.roster, {n: day.posts[0].number for n, day in self.days.items()})
         self.names = Matcher(
             self.roster.seats,
             self.game.aliases,
@@ -110,6 +90,37 @@ class Replay:
                 earlier = [read_post(reader, post, old.html) for old in post.earlier] if post.earlier else ()
                 if calls or any(earlier):
                     yield post.id, Said(post, (*earlier, calls))
+
+
+def _schedule(facts: Facts) -> tuple[Game, dict[int, Day]]:
+    """The game with the GM's commands taken in, and its days."""
+    posts, is_gm = facts.thread.posts, Roster(replace(facts.game, subs=()), ()).is_gm
+    gm_posts = {index: post for index, post in enumerate(posts) if is_gm(post.author)}
+    said = {
+        i: said for i, post in gm_posts.items() if (said := read_post(read_announcement, post, post.html))
+    }
+    standing = (post for post in gm_posts.values() if not post.deleted)
+    given = [(post, command) for post in standing for command in read_post(read_commands, post, post.html)]
+    # A deadline closes a day only if the thread was read after it: later votes could be missing.
+    known_until = min(filter(None, (facts.now, facts.thread.read_at))) if facts.now else None
+
+    def with_announcements(announced: dict[int, Announcement]) -> tuple[Game, dict[int, Day]]:
+        openings = find_openings(facts.game, posts, announced)
+        commands = Commands(facts.game, given, {day: posts[index] for day, index in openings.items()})
+        commands.take_set_up()
+        days = {day.number: day for day in find_days(commands.game, posts, openings, announced, known_until)}
+        commands.take_events(days)
+        unread = {n: replace(days[n], unread=tuple(flags)) for n, flags in commands.unread.items()}
+        return commands.game, days | unread
+
+    announced = {index: said[index] for index in said if not posts[index].deleted}
+    game, days = with_announcements(announced)
+    lost = {
+        index: said[index]
+        for index in said.keys() - announced
+        if still_opens(posts[index], said[index], days)
+    }
+    return with_announcements(dict(sorted((announced | lost).items()))) if lost else (game, days)
 
 
 class _Run:

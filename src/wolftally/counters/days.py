@@ -62,6 +62,12 @@ def find_openings(game: Game, posts: Sequence[Post], announced: Mapping[int, Ann
     return {number: index for index, number in {i: n for n, i in sorted(openings.items())}.items()}
 
 
+def still_opens(deleted: Post, said: Announcement, days: Mapping[int, Day]) -> bool:
+    """A deleted opening post stands, unless it was posted again, or by mistake while a day was open."""
+    in_a_day = any(deleted in day.posts for day in days.values())
+    return said.phase == "day" and said.number not in days and not in_a_day
+
+
 def _check_order(game: Game) -> None:
     marks = [
         (post, number, name)
@@ -144,9 +150,10 @@ def _close(game: Game, number: int, span: Sequence[Post], end: int, ended: bool,
 
 def time_of(post: Post, game: Game) -> datetime:
     if post.time is None:
-        lacks = "a time zone" if post.local_time else "a time, or its time has no zone"
+        lacks = "a time zone" if post.local_time else "a time that wolftally can read"
+        dates = "" if post.local_time else " The forum must show dates with a day, a month and a time."
         Key(game.file).fail(
-            f"post {post.number} lacks {lacks}, so it can't be placed before or after the deadline. "
+            f"post {post.number} lacks {lacks}, so it can't be placed before or after the deadline.{dates} "
             "Set forum_timezone in the game file (or --timezone) to the zone that the forum shows, "
             'such as "Europe/Stockholm".'
         )

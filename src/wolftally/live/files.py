@@ -9,10 +9,9 @@ from msgspec.structs import replace
 from ..data.game import Game
 from ..data.tally import Tally
 from ..errors import WolftallyError
+from ..reports.tally import FILE_FORMATS, tally_file
 from ..sources import beside
 from .settings import live_key, store_path
-
-_FORMATS = {".txt": "text", ".bbcode": "bbcode", ".md": "markdown", ".json": "json", ".csv": "csv"}
 
 
 def tally_files(game: Game, cookies: Path | None) -> dict[Path, bool]:
@@ -23,8 +22,8 @@ def tally_files(game: Game, cookies: Path | None) -> dict[Path, bool]:
     for name, typed in (("files", game.live.files), ("gm_files", game.live.gm_files)):
         for file in typed:
             path, key = beside(game, file).resolve(), live_key(game) / name
-            if path.suffix.lower() not in _FORMATS:
-                key.fail(f'"{file}" should end in one of {", ".join(_FORMATS)}, which sets its format.')
+            if path.suffix.lower() not in FILE_FORMATS:
+                key.fail(f'"{file}" should end in one of {", ".join(FILE_FORMATS)}, which sets its format.')
             if str(path).casefold() in taken:
                 key.fail(f'"{file}" is named twice, or is a file that the game needs. Choose another name.')
             taken.add(str(path).casefold())
@@ -34,10 +33,8 @@ def tally_files(game: Game, cookies: Path | None) -> dict[Path, bool]:
 
 def write_tally(path: Path, tally: Tally) -> None:
     """A reader finds the old file or the new one, and never part of either."""
-    from ..reports.tally import render_tally
-
     # With no clock, it doesn't say how much time is left: that would soon be wrong.
-    data = render_tally(replace(tally, now=None), _FORMATS[path.suffix.lower()]).encode("utf-8", "replace")
+    data = tally_file(replace(tally, now=None), FILE_FORMATS[path.suffix.lower()])
     draft = path.with_name(f".{path.name}.new")
     try:
         if path.exists() and path.read_bytes() == data:

@@ -58,7 +58,7 @@ class Newsroom:
         return next((at for at in self._alarms(tally) if tally.now and at > tally.now), None)
 
     def _missing_days(self) -> Iterator[Item]:
-        """A day goes with its opening post, if that is deleted or reworded."""
+        """A day goes with its opening post, if that is reworded, or deleted while the day before runs on."""
         opened = {int(subject.split()[0]) for subject in self.told if subject.endswith(" deadline")}
         for day in sorted(opened - self.replay.days.keys()):
             yield Item(f"{day} deadline", _GONE, [words.day_gone(day)])
