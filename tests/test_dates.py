@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wolftally.errors import ThreadError
-from wolftally.parsers.dates import read_date, read_stamp
-from wolftally.parsers.zones import instants
+from wolftally.parsers.dates.displayed import read_date, read_stamp
+from wolftally.parsers.dates.zones import instants
 from wolftally.scraper.source import Access, read_thread
 
 OSLO = ZoneInfo("Europe/Oslo")

@@ -6,7 +6,7 @@ from lxml import etree
 
 from wolftally.parsers import markup
 from wolftally.parsers.body import bold_runs
-from wolftally.parsers.pages import read_page
+from wolftally.parsers.pages.reader import read_page
 
 BUTTON = '<input type="button" value="Show">'
 BOX = '<div class="alt2" style="border:1px inset">{}</div>'

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from wolftally.data.posts import Post
 from wolftally.data.speech import NO_LYNCH
-from wolftally.parsers.names import Matcher
+from wolftally.parsers.names.matcher import Matcher
 
 CAST = [
     *("SilverBreamKing", "Gudgeon42", "Lady of the Weir", "stickleback", "Dr. Émile Loach"),

@@ -9,8 +9,8 @@ from forums import chatter, discourse_json
 
 from wolftally import limits
 from wolftally.errors import ThreadError
-from wolftally.parsers.addresses import find_address
 from wolftally.parsers.engines.known import ENGINES
+from wolftally.parsers.pages.addresses import find_address
 from wolftally.scraper import session
 from wolftally.scraper.paging import Forum
 from wolftally.scraper.source import Access, read_thread

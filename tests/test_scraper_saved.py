@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from wolftally import limits
 from wolftally.errors import ThreadError
-from wolftally.parsers.pages import read_page
+from wolftally.parsers.pages.reader import read_page
 from wolftally.parsers.revisions import fingerprint
 from wolftally.scraper.source import Access, read_thread
 

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wolftally.parsers.listing import Directory, typed_lines
-from wolftally.parsers.notices import read_deaths, read_replacements
-from wolftally.parsers.rolls import read_rolls
-from wolftally.parsers.tallies import TallyReader
+from wolftally.parsers.tallies.listing import Directory, typed_lines
+from wolftally.parsers.tallies.notices import read_deaths, read_replacements
+from wolftally.parsers.tallies.reader import TallyReader
+from wolftally.parsers.tallies.rolls import read_rolls
 
 NAMES = ["Ada", "Bram", "Cleo", "Dov", "Esme", "[RAF] Finn", "Gus (the Elder)", "Zoë", "Ada Lee", "Bram2"]
 DIRECTORY = Directory(NAMES)

@@ -14,7 +14,7 @@ from .data.posts import Thread
 from .data.ruleset import built_in
 from .discovery.findings import Findings, find_game
 from .errors import WolftallyError
-from .parsers.session_ids import without_sessions
+from .parsers.pages.session_ids import without_sessions
 from .reports.document import Document, bold, printable
 from .scraper.source import is_url, read_thread
 from .sources import Options, is_game_file

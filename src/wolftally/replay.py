@@ -21,7 +21,7 @@ from .errors import WolftallyError
 from .night.engine import Nights
 from .parsers.announcements import read_announcement
 from .parsers.commands import read_commands
-from .parsers.names import Matcher
+from .parsers.names.matcher import Matcher
 from .parsers.reading import read_post
 from .parsers.votes import read_calls
 

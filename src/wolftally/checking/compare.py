@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from .. import limits
 from ..data.posts import Post
 from ..errors import WolftallyError
-from ..parsers.listing import Directory, typed_lines
 from ..parsers.reading import read_post
-from ..parsers.tallies import PostedTally, TallyReader
+from ..parsers.tallies.listing import Directory, typed_lines
+from ..parsers.tallies.reader import PostedTally, TallyReader
 from ..replay import Replay
 from .differences import Checked, Comparison
 from .recount import Recount

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from ..data.speech import NO_LYNCH
 from ..data.tally import Change
-from ..parsers.tallies import PostedTally, PostedWagon
+from ..parsers.tallies.reader import PostedTally, PostedWagon
 from ..replay import Replay
 from .recount import Recount, Votes
 

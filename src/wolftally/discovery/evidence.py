@@ -11,12 +11,12 @@ from ..data.posts import Post
 from ..data.roster import name_key
 from ..data.speech import NO_LYNCH, Announcement
 from ..parsers.announcements import read_announcement
-from ..parsers.listing import Directory, post_lines
-from ..parsers.names import Matcher
-from ..parsers.notices import read_gms
+from ..parsers.names.matcher import Matcher
 from ..parsers.reading import read_post
-from ..parsers.rolls import may_list_the_living, read_living, read_rolls
-from ..parsers.tallies import PostedTally, TallyReader
+from ..parsers.tallies.listing import Directory, post_lines
+from ..parsers.tallies.notices import read_gms
+from ..parsers.tallies.reader import PostedTally, TallyReader
+from ..parsers.tallies.rolls import may_list_the_living, read_living, read_rolls
 from ..parsers.votes import read_calls
 
 _MAY_BE_A_TALLY = re.compile(r"(?:vote ?count|tally|not vot)")

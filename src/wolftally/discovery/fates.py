@@ -15,8 +15,8 @@ from ..data.roster import Roster
 from ..data.speech import NO_LYNCH
 from ..data.tally import Tally
 from ..errors import GameFileError
-from ..parsers.listing import Directory
-from ..parsers.notices import read_deaths
+from ..parsers.tallies.listing import Directory
+from ..parsers.tallies.notices import read_deaths
 from ..replay import Replay
 from .evidence import Evidence, Sighting
 

@@ -12,9 +12,9 @@ from .. import limits
 from ..data.game import Sub
 from ..data.roster import name_key
 from ..data.speech import NO_LYNCH
-from ..parsers.listing import Directory
-from ..parsers.names import Matcher
-from ..parsers.notices import read_replacements
+from ..parsers.names.matcher import Matcher
+from ..parsers.tallies.listing import Directory
+from ..parsers.tallies.notices import read_replacements
 from .evidence import Evidence, Sighting
 
 

@@ -7,9 +7,9 @@ from itertools import chain
 from ..checking.recount import Recount
 from ..data.posts import Post
 from ..data.tally import Tally
-from ..parsers.listing import Directory, post_lines
-from ..parsers.notices import read_deaths
-from ..parsers.rolls import may_list_the_living, read_living
+from ..parsers.tallies.listing import Directory, post_lines
+from ..parsers.tallies.notices import read_deaths
+from ..parsers.tallies.rolls import may_list_the_living, read_living
 from ..replay import Replay
 
 _MOST_STRANGERS = 5

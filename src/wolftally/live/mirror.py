@@ -15,7 +15,7 @@ from ..data.post_tables import load_posts, merge_posts, save_posts
 from ..data.posts import Post
 from ..data.store import GAME_ID, Copy, PageMark, Pin, Store, digest
 from ..errors import StoreError, ThreadError
-from ..parsers.entries import Page
+from ..parsers.pages.entries import Page
 from ..parsers.revisions import revise
 from ..scraper.access import Access
 from ..scraper.paging import Forum

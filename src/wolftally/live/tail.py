@@ -7,7 +7,7 @@ from datetime import datetime
 from ..data.store import PageMark, digest
 from ..errors import ThreadError
 from ..parsers.engines.discourse import read_topic
-from ..parsers.entries import Page
+from ..parsers.pages.entries import Page
 from ..parsers.revisions import fingerprint
 from ..scraper import walk
 from ..scraper.paging import Forum

@@ -6,7 +6,7 @@ from hashlib import sha256
 from msgspec.structs import replace
 
 from ..data.posts import Post, Revision
-from .session_ids import without_sessions
+from .pages.session_ids import without_sessions
 
 
 def fingerprint(html: str) -> str:

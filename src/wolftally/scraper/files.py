@@ -9,8 +9,8 @@ from .. import limits
 from ..errors import ThreadError
 from ..parsers.engines.discourse import read_topic
 from ..parsers.engines.engine import Engine
-from ..parsers.entries import Page
-from ..parsers.pages import read_page
+from ..parsers.pages.entries import Page
+from ..parsers.pages.reader import read_page
 from .decoding import decode_page
 
 SUFFIXES = frozenset({".html", ".htm", ".xhtml", ".php", ".mhtml", ".mht", ".webarchive", ".json"})

@@ -17,8 +17,8 @@ from msgspec.structs import force_setattr
 from .. import limits
 from ..data.posts import Post, Thread
 from ..errors import ThreadError
+from ..parsers.dates.zones import place_in_order
 from ..parsers.revisions import revise
-from ..parsers.zones import place_in_order
 
 _decode = msgspec.json.Decoder(Post).decode
 

@@ -9,15 +9,15 @@ from urllib.parse import urlsplit
 from .. import limits
 from ..data.posts import Post
 from ..errors import ThreadError
-from ..parsers.addresses import Address, find_address
+from ..parsers.dates.times import possible_orders
 from ..parsers.engines import discourse
 from ..parsers.engines.engine import Engine
 from ..parsers.engines.known import ENGINES
-from ..parsers.entries import Page
-from ..parsers.pages import read_page
-from ..parsers.threads import posts_by_page
-from ..parsers.times import possible_orders
-from ..parsers.walls import is_discourse
+from ..parsers.pages.addresses import Address, find_address
+from ..parsers.pages.entries import Page
+from ..parsers.pages.reader import read_page
+from ..parsers.pages.threads import posts_by_page
+from ..parsers.pages.walls import is_discourse
 from .access import Access
 from .session import Answer, Session, shown_url
 from .topics import TopicPages

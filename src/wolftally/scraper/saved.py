@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from .. import limits
 from ..data.posts import Post, Thread
 from ..errors import ThreadError
-from ..parsers.entries import Page
+from ..parsers.dates.times import Clock, possible_orders
+from ..parsers.pages.entries import Page
+from ..parsers.pages.threads import posts_by_page
 from ..parsers.revisions import revise
-from ..parsers.threads import posts_by_page
-from ..parsers.times import Clock, possible_orders
 from .access import Access
 from .files import SUFFIXES, read_file
 

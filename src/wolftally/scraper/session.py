@@ -13,8 +13,8 @@ from msgspec import Struct
 
 from .. import limits
 from ..errors import ThreadError
-from ..parsers.session_ids import without_sessions
-from ..parsers.walls import is_challenge, wall_error
+from ..parsers.pages.session_ids import without_sessions
+from ..parsers.pages.walls import is_challenge, wall_error
 from .access import Access
 from .cookies import read_cookies
 from .decoding import decode_page

@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 from urllib.parse import urlencode
 
 from ..errors import ThreadError
-from ..parsers.addresses import Address
 from ..parsers.engines.discourse import Topic, read_topic
-from ..parsers.entries import Page
-from ..parsers.walls import wall_error
+from ..parsers.pages.addresses import Address
+from ..parsers.pages.entries import Page
+from ..parsers.pages.walls import wall_error
 from .session import Answer, Session, shown_url
 
 PER_PAGE = 20

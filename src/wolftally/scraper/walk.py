@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from ..data.posts import Thread
 from ..errors import ThreadError
-from ..parsers.entries import Page
-from ..parsers.walls import NoSuchThread
+from ..parsers.pages.entries import Page
+from ..parsers.pages.walls import NoSuchThread
 from .paging import Forum
 from .progress import page_progress
 

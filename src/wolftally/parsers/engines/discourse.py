@@ -6,8 +6,8 @@ import msgspec
 from msgspec import Struct
 
 from ...errors import ThreadError
-from ..addresses import Address
-from ..entries import Entry, Page
+from ..pages.addresses import Address
+from ..pages.entries import Entry, Page
 from .engine import Engine, Route
 
 ENGINE = Engine(

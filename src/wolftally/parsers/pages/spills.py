@@ -11,9 +11,9 @@ from statistics import median_high
 
 from lxml import etree
 
+from ..engines.engine import Engine, find
+from ..markup import is_bold
 from .documents import parse_document
-from .engines.engine import Engine, find
-from .markup import is_bold
 
 _HOLDERS = ("div", "blockquote", "article", "li", "td", "tr", "table")
 # Comments and scripts are matched so as to be passed over.

@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from .listing import Directory, Text, post_lines, typed_lines
-from .tally_rows import Row, RowReader
+from .rows import Row, RowReader
 
 _HEADING = re.compile(r"vote[- ]?(?:count|tally|totals)|\btally\b|\bvc\b|^\W*(?:\w+ ){0,3}votes\W*$", re.I)
 _SPELT = {

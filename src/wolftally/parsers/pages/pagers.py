@@ -5,8 +5,8 @@ from urllib.parse import unquote, urljoin
 
 from lxml import etree
 
+from ..engines.engine import Engine, find, find_all, find_text, text_of
 from .addresses import Address, find_address
-from .engines.engine import Engine, find, find_all, find_text, text_of
 from .entries import Page
 
 _CANONICAL = "//link[@rel='canonical']/@href | //meta[@property='og:url']/@content"

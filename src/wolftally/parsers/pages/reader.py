@@ -6,11 +6,11 @@ from html import escape
 
 from lxml import etree
 
-from ..errors import ThreadError
-from .dates import Shown, read_date, read_stamp
+from ...errors import ThreadError
+from ..dates.displayed import Shown, read_date, read_stamp
+from ..engines.engine import Engine, Paths, find, find_all, find_text, text_of
+from ..engines.known import ENGINES
 from .documents import END_MARK, hidden_markup, is_cut_short, parse_document
-from .engines.engine import Engine, Paths, find, find_all, find_text, text_of
-from .engines.known import ENGINES
 from .entries import Entry, Page
 from .footers import read_footer
 from .pagers import first_number, locate

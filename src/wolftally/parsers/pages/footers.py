@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 
 from lxml import etree
 
-from .dates import read_date
-from .engines.engine import Engine, find, find_all, text_of
+from ..dates.displayed import read_date
+from ..engines.engine import Engine, find, find_all, text_of
 from .entries import Footer
 
 _OFFSET = re.compile(r"\b(?:UTC|GMT|WEZ)(?: ?([-+−]) ?(\d\d?)(?:(:\d\d)|([.,]\d\d?)(?!\d))?)?")

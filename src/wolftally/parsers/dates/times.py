@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from ..errors import ThreadError
-from .dates import ORDERS, Shown
-from .entries import Page
+from ...errors import ThreadError
+from ..pages.entries import Page
+from .displayed import ORDERS, Shown
 from .zones import instants, place_in_order
 
 _HOUR = timedelta(hours=1)

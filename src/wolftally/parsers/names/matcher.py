@@ -1,4 +1,4 @@
-"""Whom a typed name means."""
+"""The ordered strategies that match a typed name to a seat."""
 
 import re
 from bisect import bisect_right
@@ -10,12 +10,12 @@ from typing import Any
 
 from msgspec import Struct
 
-from ..data.posts import Post
-from ..data.roster import name_key
-from ..data.speech import NO_LYNCH, Match
+from ...data.posts import Post
+from ...data.roster import name_key
+from ...data.speech import NO_LYNCH, Match
+from ..wording import visible
 from .hearsay import Hearsay
 from .likeness import CLOSE, LOOSE, MISSPELT, PLAIN, SMALL_WORDS, TERSE, Spelling, Step, spell
-from .wording import visible
 
 _NONE: Mapping[str, Any] = MappingProxyType({})
 _UNKNOWN = Match(())

@@ -4,9 +4,9 @@ from datetime import datetime, tzinfo
 
 from msgspec import Struct
 
+from ..dates.displayed import Shown
+from ..engines.engine import Engine
 from .addresses import Address
-from .dates import Shown
-from .engines.engine import Engine
 
 
 class Entry(Struct, gc=False, kw_only=True):

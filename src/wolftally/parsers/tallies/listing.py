@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from .wording import LETTER, as_line, spoken_lines, visible
+from ..wording import LETTER, as_line, spoken_lines, visible
 
 _LONGEST_LINE = 30_000  # room for the most players that a game can have
 _LONGEST_NAME = 24  # tokens

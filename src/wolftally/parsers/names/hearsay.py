@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from operator import attrgetter
 
-from ..data.posts import Post
+from ...data.posts import Post
+from ..wording import as_line, spoken_lines
 from .likeness import spell
-from .wording import as_line, spoken_lines
 
 _NICKNAME = r"[\"“']?([A-Z]\w+(?: [A-Z]\w+)?)"
 _INTRODUCTION = re.compile(

@@ -2,7 +2,7 @@
 
 import re
 
-from ..errors import ThreadError
+from ...errors import ThreadError
 
 _SAVE = "Open the thread in your browser, save each page into one folder, and give that folder as the thread."
 _SIGN_IN = (

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from .engines.engine import Engine, Route
+from ..engines.engine import Engine, Route
 
 _LONGEST_URL = 2_000
 

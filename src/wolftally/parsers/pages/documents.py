@@ -4,8 +4,8 @@ import re
 
 from lxml import etree
 
-from .. import limits
-from ..errors import ThreadError
+from ... import limits
+from ...errors import ThreadError
 
 _PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False)
 # A stray one of these inside a post would end the document there.

@@ -5,10 +5,10 @@ from datetime import tzinfo
 
 from msgspec.structs import replace
 
-from ..data.posts import Post
-from ..errors import ThreadError
+from ...data.posts import Post
+from ...errors import ThreadError
+from ..dates.times import Clock, read_moments
 from .entries import Page
-from .times import Clock, read_moments
 
 
 def posts_by_page(pages: Sequence[Page], zone: tzinfo | None, orders: list[str]) -> list[list[Post]]:

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..data.speech import NO_LYNCH
+from ...data.speech import NO_LYNCH
 from .listing import Directory, Part, Text
 
 _NOT_VOTING = re.compile(

@@ -1,0 +1,1 @@
+"""Dates as forums show them, and the instants that they mean."""

@@ -1,0 +1,1 @@
+"""A page of HTML to its posts, on any engine."""

@@ -1,0 +1,1 @@
+"""Tallies, lists of players and notices, as GMs post them."""
