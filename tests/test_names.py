@@ -43,6 +43,7 @@ def match(typed, cast=CAST, dead=(), post=50, **options):
         ("Tnech", "Tench", "one letter wrong"),
         ("Guuuudgeon", "Gudgeon42", "one letter wrong"),
         ("SilKing", "SilverBreamKing", "starts of words"),
+        ("Gudzilla", "Gudgeon42", "same first syllable"),
         ("Backy", "stickleback", "pet name"),
         ("stikelback", "stickleback", "misspelling"),
         ("thestick", "stickleback", "start of the name"),

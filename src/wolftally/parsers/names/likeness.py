@@ -162,6 +162,13 @@ def _same_start(typed: Spelling, name: Spelling) -> bool:
     return typed.letters[:4] == name.letters[:4]
 
 
+def _same_first_syllable(typed: Spelling, name: Spelling) -> bool:
+    """The last resort. A shared first word won't do, as it is often a title."""
+    if name.words[0] in SMALL_WORDS or len(typed.words) > 2 or len(typed.words[0]) < 4:
+        return False
+    return typed.letters[:3] == name.letters[:3]
+
+
 def _pet_name(typed: Spelling, name: Spelling) -> bool:
     """Its first or last syllable with a fond ending: "Backy" for stickleback."""
     stem = _PET_ENDING.sub("", typed.unstretched)
@@ -188,4 +195,5 @@ LOOSE: tuple[Step, ...] = (
     (("misspelt part of the name", _misspelt_part),),
     (("initials of syllables", _syllables),),
     (("letters rearranged", _rearranged), ("same start", _same_start), ("pet name", _pet_name)),
+    (("same first syllable", _same_first_syllable),),
 )
