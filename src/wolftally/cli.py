@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -74,6 +75,7 @@ def main() -> None:
     Exit status: 0 done, 1 failed, 2 wrong usage, 3 done and the GM must look.
     """
     prepare_streams()
+    gc.set_threshold(100_000)  # a count makes many objects, and hardly any cycles
 
 
 @main.command()
