@@ -88,3 +88,9 @@ def test_a_link_stays_a_link(url):
 def test_markdown_lines_start_no_heading_or_list():
     shown = render([["# a"], ["- b"], ["1. c"], ["#5 d"]], "markdown")
     assert shown.split("  \n")[:4] == ["\\# a", "\\- b", "1\\. c", "#5 d"]
+
+
+def test_the_gm_sees_why_a_total_is_not_its_voters():
+    shown = render_tally(tally(SCRIPT, "akallabeth", 'day.1.orders = [{ by = "Ada", use = "alderman" }]'))
+    assert "Sum for Gus: 3 = 2 for Ada (1 +1 alderman) + 1 for Bram" in shown
+    assert "Sum for Esme" not in shown

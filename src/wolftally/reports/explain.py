@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..data.tally import Attempt, Tally, Wagon
+from ..data.tally import Attempt, Tally
 from .document import Document, Line, Piece, bold, faint, link
-from .tally import verdict
+from .tally import sum_of, verdict
 
 
 def explanation_data(tallies: Sequence[Tally]) -> dict[str, Any]:
@@ -29,7 +29,7 @@ def _day(tally: Tally) -> Iterator[Line]:
             yield [faint(f"{where}{flag.player} ({flag.kind}): {flag.message}")]
     if tally.wagons:
         yield []
-    yield from map(_sum, tally.wagons)
+    yield from map(sum_of, tally.wagons)
     if not tally.gm_view:
         yield [faint("This is the public view. Add --gm for any secret effects.")]
     yield from ([event] for event in tally.events)
@@ -48,10 +48,3 @@ def _attempt(attempt: Attempt) -> Line:
         f' {attempt.author}: "{attempt.text}"{read}{how}. ',
         fate,
     ]
-
-
-def _sum(wagon: Wagon) -> Line:
-    terms = " ".join(
-        f"{'-' if term.amount < 0 else '+'} {abs(term.amount)} for {term.why}" for term in wagon.terms
-    )
-    return [bold(f"{wagon.target}: {wagon.total}"), f" = {terms.removeprefix('+ ')}"]

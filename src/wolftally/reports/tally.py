@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from ..data.tally import Doubt, Option, Tally, Vote
+from ..data.tally import Doubt, Option, Tally, Vote, Wagon
 from .document import Document, Line, Piece, as_json, bold, faint, link, listed, render
 from .spreadsheet import as_csv
 
@@ -31,6 +31,7 @@ def tally_document(tally: Tally, *, advice: bool) -> Document:
     blocks: list[Document] = [
         [title],
         list(_wagons(tally)),
+        [["Sum for ", *sum_of(wagon)] for wagon in tally.wagons if tally.gm_view and _is_weighted(wagon)],
         list(_result(tally)),
         list(_rulings(tally)) if advice else [],
         list(_remarks(tally)),
@@ -56,6 +57,17 @@ def duration(span: timedelta) -> str:
     hours, minutes = divmod(int(span.total_seconds()) // 60, 60)
     parts = zip((*divmod(hours, 24), minutes), ("d", "h", "min"), strict=True)
     return " ".join(f"{amount} {unit}" for amount, unit in parts if amount) or "under a minute"
+
+
+def sum_of(wagon: Wagon) -> Line:
+    terms = " ".join(
+        f"{'-' if term.amount < 0 else '+'} {abs(term.amount)} for {term.why}" for term in wagon.terms
+    )
+    return [bold(f"{wagon.target}: {wagon.total}"), f" = {terms.removeprefix('+ ')}"]
+
+
+def _is_weighted(wagon: Wagon) -> bool:
+    return [term.why for term in wagon.terms] != [vote.voter for vote in wagon.votes]
 
 
 def _voter(vote: Vote) -> Line:
