@@ -79,6 +79,19 @@ def test_the_tally_in_a_days_opening_post_is_the_last_days():
     assert (tally.day, tally.agrees) == (1, True)
 
 
+def test_a_final_count_beside_the_next_days_opening():
+    both = checked(f"{VOTING}; Moth: {RIGHT}<br><b>Day 2</b><br>Not voting: Ada, Bram, Cleo")
+    assert [(tally.day, tally.agrees) for tally in both] == [(1, True), (2, True)]
+    early, stale = checked(f"{VOTING}; day 2; Moth: {RIGHT}; Ada -> Gus; Moth: {RIGHT}")
+    assert (early.day, early.agrees, stale.day, stale.agrees) == (1, True, 2, False)
+
+
+@pytest.mark.parametrize("voter", ["Hana subbing for Bram", "Hana rep. Bram", "Hana (replacing Bram)"])
+def test_a_substitute_listed_with_the_one_who_left(voter):
+    toml = 'subs = [{ out = "Bram", in = "Hana" }]'
+    assert checked(f"{VOTING}; Hana: Hi; Moth: {RIGHT.replace('Bram', voter)}", toml=toml)[0].agrees
+
+
 def test_substitutes_and_deaths_are_taken_as_of_the_tally():
     toml = 'subs = [{ out = "Bram", in = "Hana" }]\nday.1.deaths = [{ player = "Cleo", post = 8 }]'
     script = f"{VOTING}; Moth: {RIGHT}; Hana: Hello; Moth: Lightning!; Moth: Dov (1): Hana"
@@ -112,11 +125,12 @@ def test_a_players_tally_needs_post():
     ("text", "words"),
     [
         (b"Good evening", "holds no tally"),
+        (b'{\n"Ada": "Cleo",\n"Cleo": "Dov"\n}', "holds no tally"),
         (b"", "holds no tally"),
         ("Dov (1): Cleo".encode("utf-16"), "not UTF-8"),
         (b"x" * (limits.DRAFT_BYTES + 1), "over the limit"),
     ],
-    ids=["prose", "empty", "utf-16", "long"],
+    ids=["prose", "json", "empty", "utf-16", "long"],
 )
 def test_bad_drafts(text, words):
     with pytest.raises(WolftallyError, match=words):
@@ -147,6 +161,7 @@ CAST = [
     "Count 77",
     "@home",
     "Day",
+    "Undecided",
 ]
 ENDINGS = ["Vote {}", "Vote {}", "Vote {} please", "Unvote", "Vote Gus", "Vote the tally as of #1"]
 

@@ -41,6 +41,59 @@ def test_the_opening_list_gives_the_players_who_never_post_and_no_spectator():
     assert (game.gm, list(game.players), game.rules.name) == (("Moth",), PLAYERS, "plurality")
 
 
+SIGN_UPS = "; ".join(f"{name}: In!" for name in (*PLAYERS, "Heckler"))
+VOTING = "day 1; Ada Bram Dov -> Cleo; Cleo -> Dov; Esme -> Gus"
+STRUCK = ROSTER.replace("Cleo", "<s>Cleo</s> lynched").replace("Gus", "<s>Gus</s> hunted")
+CHARACTERS = ["Hob the Baker", "Lady Frost", "Sir Wat of the Long Marsh", "Old Tom", "Nan", "the Monk", "Nan"]
+
+
+@pytest.mark.parametrize(
+    "line", ["{0} as {1}", "3. {0} plays {1} - a villager", "{1} ({0})", "3. {1} - {0}", "{1}, played by {0}"]
+)
+def test_a_roster_with_role_play_names(line):
+    roster = "<br>".join(map(line.format, PLAYERS, CHARACTERS))
+    found = assumed(f"Moth: Players<br>{roster}; {SIGN_UPS}; {VOTING}; Finn -> Old Tom")
+    assert list(found.game.players) == PLAYERS and found.tally().votes["Finn"] == "Dov"
+    assert found.game.aliases.keys() == set(PLAYERS) - {"Esme", "Gus"}
+
+
+@pytest.mark.parametrize(
+    "set_up",
+    [
+        f"Moth: Players<br>1. Ada<br>2. Heckler; {SIGN_UPS}; Moth: {ROSTER}",
+        f"Moth: Sign up!; Ada -> Bram; {SIGN_UPS}; Moth: {ROSTER}",
+        f"Moth: Villagers<br>Seer<br>Priest<br>Doctor; {SIGN_UPS}; Moth: {ROSTER}",
+        f"Moth: Villagers<br>Seer<br>Priest<br>Doctor<br>{ROSTER}; {SIGN_UPS}",
+        f"Moth: {STRUCK}; {SIGN_UPS}",
+    ],
+    ids=["early list", "joke vote", "roles first", "roles above", "struck out"],
+)
+def test_the_roster_among_sign_ups(set_up):
+    assert sorted(assumed(f"{set_up}; {VOTING}").game.players) == PLAYERS
+
+
+def test_an_unfinished_list_loses_no_vote():
+    assert len(assumed(f"Moth: Players<br>1. Ada<br>2. Finn; {SIGN_UPS}; {VOTING}").tally().votes) == 5
+
+
+def test_votes_on_day_zero_are_no_sign_up_jokes():
+    found = assumed(f"{OPENING}; day 0; Ada -> Gus; Moth: <b>Night 0</b><br>Finn was hunted.; {VOTING}")
+    assert [found.game.facts(day).dead for day in (0, 1)] == [(), ("Finn",)]
+
+
+def test_a_co_gm_is_named_or_calls_the_night_and_a_spectator_is_neither():
+    tally = "Unofficial vote count<br>Cleo (3): Ada, Bram, Dov"
+    script = f"{OPENING}<br>Heron is my co-GM.; Heron: Hi; {VOTING}; Heckler: {tally}; Wren: <b>Night 1</b>"
+    assert assumed(script).game.gm == ("Moth", "Heron", "Wren")
+
+
+def test_a_death_told_by_a_role_play_name():
+    script = f"{DAY_ONE}; Moth: <b>Day 2</b><br>Old Tom was found dead."
+    assert assumed(script.replace("7. Gus", "7. Gus as Old Tom")).game.facts(2).dead == ("Gus",)
+    game = replay(script, toml='aliases.Gus = ["Old Tom"]')
+    assert "Gus is dead" in stale_notes(game, game.tally())[0]
+
+
 def test_a_thread_of_bare_votes_has_one_day_and_no_gm():
     found = assumed("Ada Bram -> Cleo; Cleo -> Ada; Dov: Thinking.; Bram Dov -> Esme")
     assert found.game.gm == ()

@@ -46,6 +46,23 @@ def votes_in(html):
         "[b]Cleo (2):[/b] Ada, Bram\n[b]Dov (1):[/b] Cleo",
         "CLEO (2): ada, BRAM\nDov (1): Cleo\nEsme is out in 17 hours\nV/LA: Esme\nAlive (2): Ada, Dov",
         "Cleo (2): Ada, Bram\nDov (1): Cleo\nVote history\nAda - Dov, Cleo\nBram - Esme, Cleo",
+        "Cleo (2)\nAda (#4)\nBram (#6)\nDov (1)\nCleo (#8)",
+        "Cleo: Ada, Bram (2)\nDov: Cleo (1)",
+        "Cleo has 2 votes: Ada, Bram\nDov has 1 vote: Cleo",
+        "Cleo 2 (Ada, Bram), Dov 1 (Cleo)",
+        "Vote count: Cleo (2): Ada, Bram\nDov (1): Cleo",
+        "Ada, Bram -&gt; Cleo\nCleo -&gt; Dov",
+        "Votes\nAda: Cleo\nBram: Esme -&gt; Cleo\nCleo: Dov",
+        "Cleo (2): Ada, Esme (unvoted), Bram\nDov (1): Cleo, Dov [late]\nIdle (1): Esme",
+        "Cleo: 2\nAda\nBram\n\nDov: 1\nCleo\n\n@Esme @Dov",
+        "Cleo: 2\n\nAda\n\nBram\n\nDov: 1\n\nCleo",
+        "Esme/Cleo (2): Ada, Bram\nDov (1): Cleo",
+        "<table><tr><td><p>Cleo</p></td><td><div>Ada</div><div>Bram</div></td><td><p>2</p></td></tr>"
+        "<tr><td>Dov</td><td><ul><li>Cleo</li></ul></td><td>1</td></tr></table>",
+        "<table><tr><th>Player</th><th>Vote</th></tr><tr><td>Dov</td><td>-</td></tr><tr><td>Esme</td><td></td>"
+        "</tr><tr><td>Ada</td><td>Cleo</td></tr><tr><td>Bram</td><td>Cleo</td></tr><tr><td>Cleo</td>"
+        "<td>Dov</td></tr></table>",
+        "<table><tr><td>Cleo (2): Ada, Bram\nDov (1): Cleo</td><td>A map</td></tr></table>",
     ],
 )
 def test_layouts(html):
@@ -104,7 +121,14 @@ def test_lists_of_players():
 
 @pytest.mark.parametrize(
     "text",
-    ["Esme replaces Dov.", "Dov has been replaced by Esme", "##sub Esme for Dov", "Esme (replacing Dov)"],
+    [
+        "Esme replaces Dov.",
+        "Dov has been replaced by Esme",
+        "##sub Esme for Dov",
+        "Esme (replacing Dov)",
+        "Dov is subbed out for Esme",
+        "Esme substitutes Dov",
+    ],
 )
 def test_replacements(text):
     assert list(read_replacements(typed_lines(text), DIRECTORY)) == [("Dov", "Esme")]
@@ -113,6 +137,20 @@ def test_replacements(text):
 def test_deaths():
     text = "The wolves took Ada. Bram, a baker, was found dead.\nIf Cleo is lynched, the day ends."
     assert list(read_deaths(typed_lines(text), DIRECTORY)) == [("Ada", True), ("Bram", True)]
+
+
+@pytest.mark.parametrize(
+    ("text", "dead"),
+    [
+        ("Ada the Blessed Seer was hunted", ["Ada"]),
+        ("Old Tom (Ada), the Seer, is dead", ["Ada"]),
+        ("Ada was killed, and Bram survived", ["Ada"]),
+        ("Ada was hunted, but the Doctor saved her.", []),
+        ("Ada was shot at.", []),
+    ],
+)
+def test_deaths_as_werewolf_gms_tell_them(text, dead):
+    assert [name for name, plainly in read_deaths(typed_lines(text), DIRECTORY) if plainly] == dead
 
 
 SCRAPS = [*NAMES, *'()[]{}:,-|#*"\\\n\0 ', "->", "<-", "<br>", "<b>", "<pre>", "</td>", "[b]", "~~", "²", "٣"]
@@ -128,6 +166,7 @@ SCRAPS += [
     "Alive",
     "replaces",
     "died",
+    *("<tr>", "/", " as ", " - ", "co-GM"),
 ]
 
 

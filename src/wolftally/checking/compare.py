@@ -1,8 +1,8 @@
 """Finds the tallies in a thread or a draft, and sets each beside the recount of its day."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from typing import BinaryIO
 
 from msgspec import Struct
@@ -12,12 +12,13 @@ from .. import limits
 from ..data.posts import Post
 from ..errors import WolftallyError
 from ..parsers.reading import read_post
-from ..parsers.tallies.listing import Directory, typed_lines
+from ..parsers.tallies.listing import typed_lines
 from ..parsers.tallies.reader import PostedTally, TallyReader
 from ..replay import Replay
 from .differences import Checked, Comparison
-from .recount import Recount
+from .recount import Recount, directory_of
 
+_JSON = re.compile(r'\s*\{\s*"')  # its pairs would be read back to front
 _LAYOUT = 'A tally has lines such as "Birch (2): Alder, Cedar", with the names in the game file.'
 
 
@@ -51,8 +52,9 @@ def check_draft(replay: Replay, draft: BinaryIO, day: int | None) -> Check:
     """A tally that is yet to be posted, against the thread as it stands."""
     checker = _Checker(replay, day, sure=True)
     last = replay.thread.posts[-1].number
-    tallies = checker.reader.in_lines(typed_lines(_text_of(draft)))
-    if not tallies:
+    text = _text_of(draft)
+    tallies = checker.reader.in_lines(typed_lines(text))
+    if not tallies or _JSON.match(text):
         raise WolftallyError(f"The draft holds no tally. {_LAYOUT}")
     latest = max(checker.recounts)
     return Check(
@@ -84,7 +86,7 @@ class _Checker:
         self._opens = [recount.tally.opens for recount in self.recounts.values()]
         everyone, last = frozenset(replay.game.players), replay.thread.posts[-1].number
         self.reader = TallyReader(
-            Directory(chain(*replay.roster.seats.values(), *replay.game.aliases.values())),
+            directory_of(replay),
             lambda typed: bool(replay.names.match(typed, everyone, last).seats),
             sure=sure,
         )
@@ -104,7 +106,13 @@ class _Checker:
         if not opened:
             return []
         today = self._days[opened - 1]
-        return [today, posted.day] if posted.day is not None and posted.day < today else [today]
+        days: list[int | None] = [today]
+        if posted.day is not None and posted.day < today:
+            days.append(posted.day)
+        voted = any(change.post < post for change in self.recounts[today].tally.history[:1])
+        if opened > 1 and posted.has_votes and not voted:
+            days.append(self._days[opened - 2])  # the final count came after the opening post
+        return days
 
     def best(self, posted: PostedTally, days: Sequence[int | None], as_of: int) -> Checked:
         """The comparison with the fewest faults: a closed day may be shown as cast, or as it came out."""

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping
+from itertools import chain
 from operator import attrgetter
 
 from msgspec import Struct
@@ -9,9 +10,15 @@ from msgspec import Struct
 from ..counters.rules.house import public_effects
 from ..counters.weights import Weights
 from ..data.tally import Attempt, Change, Tally
+from ..parsers.tallies.listing import Directory
 from ..replay import Replay
 
 _POST = attrgetter("post")
+
+
+def directory_of(replay: Replay) -> Directory:
+    """Every name that a GM may list a player by."""
+    return Directory(chain(*replay.roster.seats.values(), *replay.game.aliases.values()))
 
 
 class Votes(Struct, frozen=True):

@@ -13,14 +13,17 @@ from ..data.speech import NO_LYNCH, Announcement
 from ..parsers.announcements import read_announcement
 from ..parsers.names.matcher import Matcher
 from ..parsers.reading import read_post
-from ..parsers.tallies.listing import Directory, post_lines
+from ..parsers.tallies.listing import Directory, post_lines, struck_texts
 from ..parsers.tallies.notices import read_gms
 from ..parsers.tallies.reader import PostedTally, TallyReader
 from ..parsers.tallies.rolls import may_list_the_living, read_living, read_rolls
 from ..parsers.votes import read_calls
 
 _MAY_BE_A_TALLY = re.compile(r"(?:vote ?count|tally|not vot)")
+_MAY_BE_BOLD = ("<b", "bold", "<strong", "<h")
 _BARE_VOTE = 120  # characters of a post that holds little but its vote
+_FIRST_DAYS = (Announcement("day", 0), Announcement("day", 1))
+_MOST_JOKERS = 3
 _MOST_AUTHORS = 4 * limits.PLAYERS
 
 
@@ -65,6 +68,11 @@ class Evidence:
         self.announced: dict[int, Announcement] = {
             post.number: said for post in self.gm_posts if (said := read_announcement(post.html))
         }
+        # A vote during the sign-ups is a joke.
+        dawn = next((post for post, said in self.announced.items() if said in _FIRST_DAYS), 0)
+        jokes = [vote for vote in self.votes if vote.post < dawn]
+        if len({vote.voter for vote in jokes}) <= _MOST_JOKERS:
+            del self.votes[: len(jokes)]
         start = self.votes[0].post if self.votes else self.posts[-1].number + 1
         self.set_up = [post for post in self.gm_posts if post.number < start]
         self.listed = self._read_roster()
@@ -132,8 +140,8 @@ class Evidence:
         for post in posts:
             html = post.html.lower()
             if _MAY_BE_A_TALLY.search(html) and read_post(self._tallies.in_post, post, post.html):
-                done += 1
-            elif "day" in html and ("<b" in html or "bold" in html or "<strong" in html or "<h" in html):
+                done += "unofficial" not in html
+            elif ("day" in html or "night" in html) and any(mark in html for mark in _MAY_BE_BOLD):
                 said = read_post(read_announcement, post, post.html)
                 done += bool(said and said.number is not None and not read_calls(post.html))
         return done
@@ -150,15 +158,27 @@ class Evidence:
             name: who for name, who in people.items() if who not in (*self.gms, NO_LYNCH) and name_key(who)
         }
 
-    def _read_roster(self) -> list[str]:
-        """The players in the first post that lists them."""
-        for post in self.set_up:
-            rolls = read_rolls(self.lines[post.number], self._directory)
-            if any(roll.kind != "dead" for roll in rolls):
-                names = self._people(entry.name for roll in rolls for entry in roll.entries)
-                if len(listed := list(dict.fromkeys(names.values()))) > 1:
-                    return listed
-        return []
+    def _read_roster(self) -> dict[str, str | None]:
+        """The players, with any role-play names, in the first list that no later one outdoes.
+
+        One from early in the sign-ups lacks some who play.
+        """
+        playing = {vote.voter for vote in self.votes} or self.known
+        lists = (listed for post in self.set_up if len(listed := self._listed_in(post)) > 1)
+        best = max(lists, key=lambda listed: len(playing & listed.keys()), default={})
+        return best if len(playing) < 3 or playing & best.keys() else {}
+
+    def _listed_in(self, post: Post) -> dict[str, str | None]:
+        rolls = read_rolls(self.lines[post.number], self._directory)
+        if all(roll.kind == "dead" for roll in rolls):
+            return {}
+        entries = [entry for roll in rolls for entry in roll.entries]
+        people = self._people(entry.name for entry in entries)
+        listed = {people[entry.name]: entry.character for entry in entries if entry.name in people}
+        # A GM strikes out the dead, and those who were replaced or who dropped out.
+        struck = {self._directory.whole(text) for text in struck_texts(post.html)} - {None, *self.gms}
+        in_votes = (name for v in self.votes if struck for name in (v.voter, self._directory.whole(v.typed)))
+        return listed | {name: None for name in in_votes if name and name in struck and name not in listed}
 
     def _read_sightings(self, post: Post) -> Iterator[Sighting]:
         if post is self.posts[0]:

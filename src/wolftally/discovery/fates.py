@@ -111,7 +111,8 @@ class Fates:
 
     def _reported_dead(self) -> dict[int, set[str]]:
         """For the days with no list of the living: the deaths that the GM tells of before voting starts."""
-        directory, dead = Directory(chain(*self._roster.seats.values())), dict[int, set[str]]()
+        accounts = {alias: name for name, aliases in self._game.aliases.items() for alias in aliases}
+        directory, dead = Directory(chain(*self._roster.seats.values(), accounts)), dict[int, set[str]]()
         for post in self._evidence.gm_posts:
             day = self._day_of(post.number, looks_back=False)
             if day is None or day in self._living or post is self._evidence.posts[0]:
@@ -119,7 +120,7 @@ class Fates:
             if not self._has_votes(self._opens[day], post.number):
                 lines, seats = self._evidence.lines[post.number], dead.setdefault(day, set())
                 for name, sure in read_deaths(lines, directory):
-                    seat = self._roster.seat_named(name, post.number)
+                    seat = self._roster.seat_named(accounts.get(name, name), post.number)
                     # The dead may still post bold votes, but no GM counts them.
                     last = self._last_seen if sure else self._last_active
                     if seat and last.get(seat, -1) <= max(post.number, self._opens[day]):

@@ -79,7 +79,7 @@ def _take_people(findings: Findings, evidence: Evidence, seats: Seats) -> None:
     if seats.aliases:
         table["aliases"] = seats.aliases
         aliases = [f"{old} is {name}" for name, olds in seats.aliases.items() for old in olds]
-        assumed["aliases"] = f"In the GM's tallies, {_some(aliases)}."
+        assumed["aliases"] = f"In the GM's posts, {_some(aliases)}."
 
 
 def _take_rules(

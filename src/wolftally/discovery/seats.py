@@ -21,7 +21,7 @@ from .evidence import Evidence, Sighting
 class Seats(Struct, frozen=True):
     players: list[str]
     subs: list[Sub]
-    aliases: dict[str, list[str]]  # for accounts that the GM's tallies call something else
+    aliases: dict[str, list[str]]  # for accounts that the GM's list or tallies call something else
     source: str  # where the players' names come from
     sightings: list[Sighting]  # with those other names put right
 
@@ -40,10 +40,17 @@ def find_seats(evidence: Evidence) -> Seats:
     players, subs = _Succession(evidence, people[: 2 * limits.PLAYERS], sightings).seats()
     seated = {*players, *(sub.newcomer for sub in subs)}
     aliases: dict[str, list[str]] = {}
-    for old, name in renamed.items():
+    for old, name in (*renamed.items(), *_characters(evidence, {*seated, *renamed})):
         if name in seated:
             aliases.setdefault(name, []).append(old)
     return Seats(players, subs, aliases, source, sightings)
+
+
+def _characters(evidence: Evidence, taken: set[str]) -> list[tuple[str, str]]:
+    """The role-play names that stand for one player and for nothing else."""
+    cast = [(character, name) for name, character in evidence.listed.items() if character]
+    uses = Counter(map(name_key, (*(character for character, _ in cast), *taken, *evidence.gms, NO_LYNCH)))
+    return [pair for pair in cast if name_key(pair[0]) and uses[name_key(pair[0])] == 1]
 
 
 def _renamed(evidence: Evidence) -> dict[str, str]:
@@ -82,13 +89,14 @@ def _people(evidence: Evidence, listed: list[str], sightings: Sequence[Sighting]
     if wholes:
         return list(dict.fromkeys((*listed, *sighted))), "the GM's lists and tallies"
     suspects = _suspects(evidence)
-    if listed:
+    # A list that lacks most of those who vote was never finished.
+    if listed and not (2 * len(voters.keys() - listed) > len(voters) > 2):
         wanted = [name for name in voters if suspects[name] > 1]
         return list(dict.fromkeys((*listed, *sighted, *wanted))), "the GM's list"
     last = evidence.votes[-1].post if evidence.votes else evidence.posts[-1].number
     posters = [name for name, posts in evidence.posts_by.items() if posts[0].number <= last]
     targets = [name for name, voters in suspects.items() if name in evidence.posts_by or voters > 1]
-    everyone = dict.fromkeys((*voters, *sighted, *targets, *posters))
+    everyone = dict.fromkeys((*listed, *voters, *sighted, *targets, *posters))
     return [name for name in everyone if name not in evidence.gms], "those who post and vote"
 
 

@@ -2,12 +2,11 @@
 
 import json
 from collections.abc import Iterator, Set
-from itertools import chain
 
-from ..checking.recount import Recount
+from ..checking.recount import Recount, directory_of
 from ..data.posts import Post
 from ..data.tally import Tally
-from ..parsers.tallies.listing import Directory, post_lines
+from ..parsers.tallies.listing import post_lines
 from ..parsers.tallies.notices import read_deaths
 from ..parsers.tallies.rolls import may_list_the_living, read_living
 from ..replay import Replay
@@ -42,18 +41,17 @@ def _strangers(replay: Replay, tally: Tally) -> Iterator[str]:
         yield f"So do {len(first_votes) - _MOST_STRANGERS} more who are not on the roster."
 
 
-def _directory(replay: Replay) -> Directory:
-    return Directory(chain(*replay.roster.seats.values(), *replay.game.aliases.values()))
-
-
 def _reported_dead(replay: Replay, tally: Tally) -> Iterator[str]:
     """Those whose death the GM told of between the last day and this one, and who haven't voted since."""
     eve = replay.days.get(tally.day - 1)
     posts = [*(eve.dead_time if eve else ()), replay.days[tally.day].posts[0]]
     quiet = set(tally.living) - {change.voter for change in tally.history}
+    directory = directory_of(replay)
+    seats = {alias: seat for seat, aliases in replay.game.aliases.items() for alias in aliases}
     for post in posts:
         if replay.roster.is_gm(post.author) and not post.deleted and post is not replay.thread.posts[0]:
-            for name, plainly in read_deaths(post_lines(post.html), _directory(replay)):
+            for told, plainly in read_deaths(post_lines(post.html), directory):
+                name = replay.roster.occupant(seat, tally.through_post) if (seat := seats.get(told)) else told
                 if plainly and name in quiet:
                     quiet.remove(name)
                     yield (
@@ -113,6 +111,6 @@ def _latest_list(replay: Replay, tally: Tally) -> tuple[Post, list[str]] | None:
     ]
     if not candidates:
         return None
-    directory = _directory(replay)
+    directory = directory_of(replay)
     lists = ((post, read_living(post_lines(post.html), directory)) for post in reversed(candidates))
     return next(((post, names) for post, names in lists if names), None)

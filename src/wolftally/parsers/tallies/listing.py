@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from html import unescape
 from typing import Literal
 
 from msgspec import Struct
@@ -19,7 +20,12 @@ _NOTE = re.compile(r"[LE] ?[-–] ?\d+\b|# ?\d+|x\d\b|<[-=]+[^,]{0,40}$")
 _ARROW = re.compile(r"[-=–—]{1,9}>{1,3}|>>|[→⇒➜➔➙⟶]")
 _WORDS = re.compile(r"[^\W_]+(?:(?:[-_'’/]+|\.(?=\w))[^\W_]+)*")
 _JOINERS = frozenset("_.-'’\\")
+_TABLE_ROW = re.compile(r"(<tr\b[^<>]*>)((?:[^<]|<(?!/?tr\b))*+)", re.I)
 _CELL_END = re.compile(r"</t[dh]>", re.I)
+_BREAK = re.compile(r"<(?:br|/?(?:p|div|li|[uo]l))\b[^<>]*>", re.I)
+_BLANK_LINE = re.compile(r"(?:<br\b[^<>]*>\s*+){2}", re.I)
+_TAG = re.compile(r"<[^<>]*>")
+_GAP = "\ue000"  # stands for a blank line, which the parser would drop
 _BBCODE_BREAK = re.compile(r"\[(?:\*|/?(?:tr|li|br|hr|list|[uo]l|area|table)(?:=[^\[\]]{0,200})?)\]", re.I)
 _BBCODE_CELL = re.compile(r"\[/t[dh]\]", re.I)
 _BBCODE = re.compile(
@@ -38,6 +44,7 @@ class Text(Struct, frozen=True, gc=False):
 
     text: str
     bold: bool = False  # at its first letter
+    spaced: bool = False  # the line above is blank
 
 
 class Part(Struct, frozen=True, gc=False):
@@ -48,22 +55,48 @@ class Part(Struct, frozen=True, gc=False):
 
 def post_lines(html: str) -> list[Text]:
     """The author's own lines, without what is struck out."""
+    html = _BLANK_LINE.sub(f"<br>{_GAP}", _TABLE_ROW.sub(_on_one_line, html))
     lines = []
-    for line in map(as_line, spoken_lines(_CELL_END.sub(r" | \g<0>", html))):
+    for line in map(as_line, spoken_lines(html)):
         letter = LETTER.search(line.text)
         bold = bool(letter and line.marks[letter.start()] == "b")
-        lines += [Text(typed.text, bold) for typed in typed_lines(" ".join(line.text.split()))]
+        text = " ".join(line.text.replace(_GAP, "").split())
+        lines += [Text(typed.text, bold, _GAP in line.text) for typed in typed_lines(text)]
     return lines
+
+
+def struck_texts(html: str) -> list[str]:
+    return [span.text for line in spoken_lines(html) for span in line if span.struck]
+
+
+def _on_one_line(row: re.Match[str]) -> str:
+    """A table that only frames the post has many lines in its first cell, and keeps them."""
+    cells = _CELL_END.split(row[2])
+    pieces = [[text for text in _BREAK.split(cell) if text.strip()] for cell in cells]
+    if len(cells) < 3 or sum(map(_has_words, pieces[0])) > 1:
+        return row[1] + "<br></td>".join(cells)
+    joined = ("".join(f"{text}, " if _has_words(text) else text for text in cell) for cell in pieces)
+    return row[1] + " | </td>".join("".join(cell.rsplit(", ", 1)) for cell in joined)
+
+
+def _has_words(html: str) -> bool:
+    return bool(LETTER.search(unescape(without_tags(html))))
+
+
+def without_tags(html: str) -> str:
+    return _TAG.sub("", html)
 
 
 def typed_lines(source: str) -> list[Text]:
     """The same for BBCode, Markdown or plain text."""
-    lines = []
-    for typed in _BBCODE_BREAK.sub("\n", _STRUCK.sub("", source)).splitlines():
-        text = _MARKDOWN_LINK.sub(r"\1", _BBCODE.sub("", _BBCODE_CELL.sub(" | ", typed)))
-        text = " ".join(unicodedata.normalize("NFKC", visible(_MARKDOWN_ESCAPE.sub(r"\1", text))).split())
-        if text:
-            lines.append(Text(text[:_LONGEST_LINE], bool(_BOLD_START.match(typed))))
+    lines, spaced = [], False
+    for whole in _STRUCK.sub("", source).splitlines():
+        for typed in _BBCODE_BREAK.split(whole):
+            text = _MARKDOWN_LINK.sub(r"\1", _BBCODE.sub("", _BBCODE_CELL.sub(" | ", typed)))
+            text = unicodedata.normalize("NFKC", visible(_MARKDOWN_ESCAPE.sub(r"\1", text)))
+            if text := " ".join(text.split()):
+                lines.append(Text(text[:_LONGEST_LINE], bool(_BOLD_START.match(typed)), spaced))
+        spaced = not whole.strip()
     return lines
 
 
@@ -92,6 +125,12 @@ class Directory:
                 part = Part("words", f"{parts.pop().text} {part.text}")
             parts.append(part)
         return parts
+
+    def whole(self, text: str) -> str | None:
+        """The name, if the text is one and nothing else."""
+        text = text.strip()
+        name, end = self._name(text, 0)
+        return name if end == len(text) else None
 
     def _part(self, line: str, token: re.Match[str]) -> tuple[Part, int]:
         start = token.start()

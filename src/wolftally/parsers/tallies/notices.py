@@ -10,7 +10,7 @@ _WHO = "\0(\\d+)\0"
 _REPLACES = re.compile(
     rf"{_WHO}[ ,(*]*(?:who )?(?:(?:is|has|will|be|now|kindly) ){{0,3}}"
     r"(?:replac(?:es|ed|ing|e)(?: in(?: for)?)?"
-    rf"|rep\.?|(?:subs?|subbed|subbing|substitutes?|comes|steps) (?:in )?for|in for"
+    rf"|rep\.?|(?:subs?|subbed|subbing|substitutes?|comes|steps) (?:in )?for|in for|substitutes"
     rf"|(?:takes?|taken|taking) over (?:for|from)) @? ?{_WHO}"
     rf"|\bsub @? ?{_WHO} (?:in )?for @? ?{_WHO}",
     re.I,
@@ -18,21 +18,32 @@ _REPLACES = re.compile(
 _REPLACED = re.compile(
     rf"{_WHO}[ ,(*]*(?:(?:is|has|was|been|being|now|will|be) ){{0,3}}"
     r"(?:force[- ]?)?(?:replaced|subbed(?: out)?"
-    rf"|substituted) (?:by|with) @? ?{_WHO}",
+    rf"|substituted) (?:by|with|(?<=out )for) @? ?{_WHO}",
     re.I,
 )
 _KILLED = "killed|lynched|eliminated|executed|murdered|slain|shot|eaten|hunted|modkilled|autolynched"
 _DIES = re.compile(
-    rf"{_WHO}(?: ?,[\w -]{{1,40}},| ?\([^()]{{1,40}}\))? (?:(?:(?:is|was|has been|lies) )(?:found )?"
+    rf"{_WHO}(?: ?,[\w -]{{1,40}},| ?\([^()]{{1,40}}\)| the(?: [\w-]{{1,20}}){{1,4}}?)?"
+    r" (?:(?:(?:is|was|has been|lies) )(?:found )?"
     rf"(?:{_KILLED}|dead)|(?:has )?died|dies)\b"
     rf"|\b(?:wol(?:f|ves)|werewol(?:f|ves)|mafia|pack) (?:have |has )?"
     rf"(?:{_KILLED}|took|ate|kills?) {_WHO}(?! ?['’])",
     re.I,
 )
+_SPARED = re.compile(
+    r" at\b|[^.!\0]{0,80}?\b(?:saved|surviv|heal|protected|rescued|escaped|recover|unharmed)", re.I
+)
 _OF_DEATH = re.compile(rf"\b(?:{_KILLED}|dead|died|night (?:\d+|one|two|three|four|five|six)|n\d)\b", re.I)
 _DENIED = re.compile(r"\b(?:no|not|nobody|saved|surviv\w+|replac\w+|v/?la)\b", re.I)
 _UNREAL = re.compile(r"\b(?:if|unless|would|will|example|when|until|nearly|almost)\b[^.!]*$", re.I)
-_GM_LABEL = re.compile(r"\W*(?:co|back[- ]?up|assistant)?[- ]?(?:gms?|mods?|moderators?|hosts?) ?:", re.I)
+_GM = "(?:gms?|mods?|moderators?|hosts?)"
+_GM_LABEL = re.compile(rf"\W*(?:co|back[- ]?up|assistant)?[- ]?{_GM} ?:", re.I)
+_CO_GM = re.compile(rf"\bco[- ]?{_GM}\b", re.I)
+_NAMES_A_CO_GM = re.compile(
+    rf"{_WHO} (?:is|as|will be|will|has agreed to) (?:be |my |our |the )*{_CO_GM.pattern}"
+    rf"|{_CO_GM.pattern} (?:, |is |will be )?(?:@ )?{_WHO}",
+    re.I,
+)
 
 
 def read_replacements(lines: Sequence[Text], directory: Directory) -> Iterator[tuple[str, str]]:
@@ -52,26 +63,38 @@ def read_deaths(lines: Sequence[Text], directory: Directory) -> Iterator[tuple[s
     for line in lines:
         text, names = _marked(line.text, directory)
         for said in _DIES.finditer(text):
-            if not _UNREAL.search(text[max(0, said.start() - 80) : said.start()]):
+            if _is_meant(text, said):
                 yield names[int(said[1] or said[2])], True
         death = len(names) == 1 and len(text) < 150 and _OF_DEATH.search(text)
-        if death and not _UNREAL.search(text[: death.start()]) and not _DENIED.search(text):
+        if death and _is_meant(text, death) and not _DENIED.search(text):
             yield names[0], False
 
 
+def _is_meant(text: str, death: re.Match[str]) -> bool:
+    """Not so in "If Alder is lynched" or "Alder was hunted, but the Doctor saved him"."""
+    before = text[max(0, death.start() - 150) : death.start()]
+    return not _UNREAL.search(before) and not _SPARED.match(text, death.end())
+
+
 def read_gms(lines: Sequence[Text], directory: Directory) -> Iterator[str]:
-    """The names in "Co-GM: Heron"."""
+    """The names in "Co-GM: Heron" and "Heron is my co-GM"."""
     for line in lines:
         if len(line.text) < 100 and (label := _GM_LABEL.match(line.text)):
             yield from (p.text for p in directory.split(line.text[label.end() :]) if p.kind == "name")
+        elif _CO_GM.search(line.text):
+            text, names = _marked(line.text, directory)
+            yield from (names[int(said[1] or said[2])] for said in _NAMES_A_CO_GM.finditer(text))
 
 
 def _marked(line: str, directory: Directory) -> tuple[str, list[str]]:
-    pieces, names = [], list[str]()
+    pieces, names = list[str](), list[str]()
     for part in directory.split(re.sub(r"\((?=rep|sub)", " ", line.replace("\0", ""), flags=re.I)):
-        if part.kind == "name":
+        # In "Old Tom (Alder)", the account stands behind the part that it plays.
+        behind = part.kind == "aside" and not (pieces and pieces[-1].startswith("\0"))
+        name = directory.whole(part.text[1:-1]) if behind else part.kind == "name" and part.text
+        if name:
             pieces.append(f"\0{len(names)}\0")
-            names.append(part.text)
+            names.append(name)
         else:
             pieces.append(part.text)
     return " ".join(pieces).replace(" .", "."), names

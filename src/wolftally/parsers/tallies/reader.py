@@ -8,7 +8,7 @@ from itertools import pairwise
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from .listing import Directory, Text, post_lines, typed_lines
+from .listing import Directory, Text, post_lines, typed_lines, without_tags
 from .rows import Row, RowReader
 
 _HEADING = re.compile(r"vote[- ]?(?:count|tally|totals)|\btally\b|\bvc\b|^\W*(?:\w+ ){0,3}votes\W*$", re.I)
@@ -17,6 +17,9 @@ _SPELT = {
     for n, word in enumerate(("one", "two", "three", "four", "five", "six", "seven", "eight", "nine"), 1)
 }
 _DAY = re.compile(rf"\b(?:day|d) ?(\d{{1,3}}|{'|'.join(_SPELT)})\b|(?<![\d.])(\d\d?)[.-]\d", re.I)
+_BARE_DAY = re.compile(
+    rf"\W*day (?:\d{{1,3}}|{'|'.join(_SPELT)})(?: (?:begins|starts|dawns|has begun|has started))?\W*$", re.I
+)
 _AS_OF = re.compile(
     r"\b(?:through|as of|(?:up|accurate|correct) to) (?:post )?(?:#|(?<=post ))(\d{1,9})\b", re.I
 )
@@ -66,19 +69,20 @@ class TallyReader:
         if found or _QUOTE.search(html):
             return found
         # Some GMs use a code box to keep their columns straight.
-        code = re.sub(r"<[^<>]*>", "", re.sub(r"<br\b[^<>]*>", "\n", "\n".join(_CODE.findall(html))))
+        code = without_tags(re.sub(r"<br\b[^<>]*>", "\n", "\n".join(_CODE.findall(html))))
         return self.in_lines([*lines, *typed_lines(unescape(code))]) if code else []
 
     def in_lines(self, lines: Sequence[Text]) -> list[PostedTally]:
         blocks = [_Block()]
-        for line in lines:
+        for line in self._with_headings_apart(lines):
             for row in self._rows.rows(line):
                 block = blocks[-1]
                 heading = not row and _is_heading(line.text)
-                if (heading and block.has_voters) or (row and block.is_over_at(row)):
+                starts = heading or (not row and _BARE_DAY.match(line.text))
+                if (starts and block.has_voters) or (row and block.is_over_at(row)):
                     blocks.append(block := _Block())
                 if row:
-                    block.add(row)
+                    block.add(row, line.spaced)
                 else:
                     block.pass_over(line.text, heading)
         for block, below in reversed(list(pairwise(blocks))):
@@ -89,6 +93,17 @@ class TallyReader:
         tallies = [block.tally() for block in found if block is found[0] or block.stands_alone]
         # Beside a real tally, names with bare numbers count something else: posts, prods.
         return [tally for tally in tallies if not tally.totals_only] or tallies
+
+    def _with_headings_apart(self, lines: Sequence[Text]) -> Iterator[Text]:
+        """In "Vote count: Birch (1): Alder" the first row shares the heading's line."""
+        for line in lines:
+            label, colon, rest = line.text.partition(": ")
+            first = colon and _is_heading(label) and not any(self._rows.rows(Text(f"{label}:")))
+            row = next(self._rows.rows(Text(rest))) if first else None
+            if row and row.kind == "wagon" and row.known and row.total is not None:
+                yield from (Text(label), Text(rest))
+            else:
+                yield line
 
 
 def _is_heading(text: str) -> bool:
@@ -117,11 +132,10 @@ class _Block:
         self._ended = self.has_voters and (
             self._ended or None in self._targets or bool(_AFTERWORD.match(text))
         )
-        if heading:
-            self.headed = True
-            if day := _DAY.search(text):
-                number = (day[1] or day[2]).casefold()
-                self.day = int(number) if number.isdecimal() else _SPELT.get(number)
+        self.headed = self.headed or heading
+        if (heading or _BARE_DAY.match(text)) and (day := _DAY.search(text)):
+            number = (day[1] or day[2]).casefold()
+            self.day = int(number) if number.isdecimal() else _SPELT.get(number)
         if not _REMARK.match(text) and (as_of := _AS_OF.search(text)):
             self.as_of = int(as_of[1])
         if _NO_VOTES.match(text) and self.headed and not self.rows:
@@ -133,7 +147,9 @@ class _Block:
             return self._ended
         return self._ended or (row.target in self._targets and row.counted and None in self._targets)
 
-    def add(self, row: Row) -> None:
+    def add(self, row: Row, spaced: bool) -> None:
+        if spaced and self._takes_voters and self._is_full:
+            self._takes_voters = False
         if self._is_voter(row):
             self.rows[-1][1].extend(row.voters or [str(row.target)])
             self.has_voters = True
@@ -141,7 +157,7 @@ class _Block:
             self.rows.append((row, list(row.voters)))
             self.has_voters = self.has_voters or bool(row.voters)
             marked = row.counted or row.kind == "not-voting" or bool(row.shape)
-            self._takes_voters = marked and not row.voters and row.total != 0
+            self._takes_voters = marked and not row.voters and row.total != 0 and not self.voter_first
             if row.kind != "cast":
                 self._targets.add(row.target)
             if row.kind == "wagon" and marked:
@@ -152,23 +168,27 @@ class _Block:
             return False
         if row.kind == "names":
             return True
-        above, voters = self.rows[-1]
         if row.voters or row.total == 0 or row.shape in self._shapes:
             return False
-        full = above.total is not None and len(voters) >= above.total
-        return not (row.counted and (full or not self._shapes))
+        return not (row.counted and (self._is_full or not self._shapes))
+
+    @property
+    def _is_full(self) -> bool:
+        """The last row has as many voters as it says."""
+        row, voters = self.rows[-1]
+        return row.total is not None and len(voters) >= row.total
 
     def is_tally(self, sure: bool) -> bool:
         rows = [(row, voters) for row, voters in self.rows if row.known]
         wagons = [(row, voters) for row, voters in rows if row.target and voters]
         if any(row.kind == "not-voting" and (voters or wagons) for row, voters in rows):
             return True
-        if self.headed or sure:
+        if self.headed or self.voter_first or sure:
             return bool(wagons) or any(row.total is not None or row.kind == "cast" for row, _ in rows)
         return (
-            any(row.counted and row.voters for row, _ in wagons)
+            any(row.counted and (row.voters or row.total == len(voters) > 1) for row, voters in wagons)
             or sum(row.counted or len(row.voters) > 1 for row, _ in wagons) > 1
-            or sum(row.kind == "cast" for row, _ in wagons) > 2
+            or sum(len(voters) for row, voters in wagons if row.kind == "cast") > 2
         )
 
     def tally(self) -> PostedTally:
@@ -186,7 +206,8 @@ class _Block:
         """ "Alder: Birch" is Alder's vote where the names on the right repeat, as no voter's can."""
         filled = [(row, voters) for row, voters in self.rows if row.kind == "wagon" and voters]
         pairs = all(len(voters) == 1 and not row.counted for row, voters in filled)
-        turned = pairs and (self.voter_first or len({voters[0] for _, voters in filled}) < len(filled))
+        voter_first = self.voter_first or any(row.kind == "cast" and row.target for row, _ in self.rows)
+        turned = pairs and (voter_first or len({voters[0] for _, voters in filled}) < len(filled))
         for row, voters in self.rows:
             if turned and row.kind == "wagon" and voters:
                 yield replace(row, target=voters[0]), [str(row.target)]

@@ -1,7 +1,8 @@
 """A GM's lists of players: everyone, the living, the dead."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import Literal
 
 from msgspec import Struct
@@ -26,9 +27,18 @@ _KINDS: dict[Kind, re.Pattern[str]] = {
 _MAY_LIST_THE_LIVING = re.compile("alive|living|remain|surviv|still ")
 _LONGEST_LABEL = 5  # words
 _NUMBERING = re.compile(r"(?:#?\d{1,3} ?[.):-]+|[-*•·>]+ ) ?")
-_GONE = re.compile(r"\b(?:dead|died|\w*killed|\w*lynched|eliminated|executed|eaten|shot)\b|[†✝☠]", re.I)
-_AFTER_NAME = re.compile(r"(?:rep|sub|was|the|who|hydra|aka|is)", re.I)
-_REMARK = re.compile(r" [-–—] |[,:*†]| [(\[]| (?:rep\b|replac)", re.I)
+_GONE = re.compile(
+    r"\b(?:dead|died|\w*killed|\w*lynched|eliminated|executed|eaten|hunted|shot)\b|[†✝☠]", re.I
+)
+_FATE = re.compile(r"\W*(?:died|\w*killed|\w*lynched|eliminated|executed|eaten|hunted)\b", re.I)
+_AFTER_NAME = re.compile(r"(?:rep|sub|was|the|who|hydra|aka|is|as\b|play(?:s|ing)\b)", re.I)
+_REMARK = re.compile(r" [-–—] |[,:*†]| [(\[]| (?:rep\b|replac|as |plays )", re.I)
+_PLAYS = re.compile(
+    r".+?,? (?:as|plays|playing) (?P<character>[^,(\[]{1,60}?) ?(?:(?:[,(\[]|[-–—] ).*)?", re.I
+)
+_PLAYED_BY = re.compile(
+    r"(?P<character>[^(:]{1,80}?)(?: [-–—] |: |,? (?:is )?played by | \()@?(?P<account>.{1,40}?)\)?", re.I
+)
 _NO_NAME = re.compile(r"#\d|no[- ]?one\b|(?:nobody|none|n/a|tb[ad]|open|empty)(?: yet)?$", re.I)
 _ROW = re.compile(r"[(\[{] ?(?:\d{1,2}|L ?- ?\d+) ?[)\]}]")
 
@@ -38,6 +48,7 @@ class Entry(Struct, frozen=True, gc=False):
     known: bool  # to the directory
     gone: bool = False  # marked as dead
     numbered: bool = False
+    character: str | None = None  # the role-play name
 
 
 class Roll(Struct, frozen=True):
@@ -61,7 +72,7 @@ def read_living(lines: Sequence[Text], directory: Directory) -> list[str]:
 def read_rolls(lines: Sequence[Text], directory: Directory) -> list[Roll]:
     """A run of known names with no heading is taken for the players."""
     rolls = []
-    for kind, entries in _runs(lines, directory):
+    for kind, entries in _runs(_accounts_first(lines, directory), directory):
         while entries and not (entries[-1].known or entries[-1].numbered) and _may_be_a_title(entries):
             entries.pop()
         known = sum(entry.known for entry in entries)
@@ -69,18 +80,54 @@ def read_rolls(lines: Sequence[Text], directory: Directory) -> list[Roll]:
             rolls.append(Roll(kind, tuple(entries)))
         elif known > 3 and 2 * known >= len(entries):
             rolls.append(Roll("players", tuple(entries)))
-    return [roll for roll in rolls if roll.kind != "others"]
+    # Beside the real players, "Villagers" with no account among them is a list of roles.
+    real = any(entry.known for roll in rolls if roll.kind != "others" for entry in roll.entries)
+    return [
+        roll
+        for roll in rolls
+        if roll.kind != "others"
+        and not (real and roll.kind == "players" and not any(entry.known for entry in roll.entries))
+    ]
+
+
+def _accounts_first(lines: Sequence[Text], directory: Directory) -> Iterator[Text]:
+    """A run of lines such as "Old Tom (Alder)" is turned into "Alder as Old Tom"."""
+    read = ((line, _PLAYED_BY.fullmatch(_unnumbered(line.text)[:200])) for line in lines)
+    for _, group in groupby(read, lambda each: bool(each[1])):
+        run = list(group)
+        pairs = [(line, pair) for line, pair in run if pair]
+        behind = sum(
+            bool(directory.whole(pair["account"])) - (directory.split(pair["character"])[0].kind == "name")
+            for _, pair in pairs
+        )
+        for line, pair in run:
+            if pair and behind > 2 and 2 * behind >= len(run) and not _is_label(pair["character"]):
+                number = line.text.removesuffix(_unnumbered(line.text))
+                yield Text(f"{number}{pair['account']} as {pair['character']}")
+            else:
+                yield line
+
+
+def _is_label(text: str) -> bool:
+    return " " not in text and _heading(text) is not None
+
+
+def _unnumbered(text: str) -> str:
+    numbering = _NUMBERING.match(text)
+    return text[numbering.end() :] if numbering else text
 
 
 def _may_be_a_title(entries: list[Entry]) -> bool:
     return entries[-1].name.isupper() or entries[-1].name.count(" ") > 1
 
 
-def _runs(lines: Sequence[Text], directory: Directory) -> Iterator[tuple[Kind | None, list[Entry]]]:
+def _runs(lines: Iterable[Text], directory: Directory) -> Iterator[tuple[Kind | None, list[Entry]]]:
     kind: Kind | None = None
     entries: list[Entry] = []
     for line in lines:
         entry = _entry(line, directory)
+        if not entry and entries and entries[-1].numbered and _FATE.match(_unnumbered(line.text)):
+            continue  # all that is left of a struck-out name: "3. lynched on day 1"
         heading = None if entry and (entry.known or entry.numbered) else _heading(line.text)
         if entry and not heading and not (entries and entries[-1].numbered and not entry.numbered):
             if entries or kind or entry.known or entry.numbered:
@@ -106,17 +153,18 @@ def _heading(text: str) -> Kind | None:
 def _entry(line: Text, directory: Directory) -> Entry | None:
     if len(line.text) > 200 or _ROW.search(line.text):
         return None
-    numbering = _NUMBERING.match(line.text)
-    text = line.text[numbering.end() :] if numbering else line.text
+    text = _unnumbered(line.text)
+    numbered, plays = text != line.text, _PLAYS.fullmatch(text)
+    character = plays["character"] if plays else None
     parts = directory.split(text)
     parts = parts[next((i for i, part in enumerate(parts) if part.kind != "mark"), len(parts)) :]
     if parts and parts[0].kind == "name" and _ends_name(parts[1:]):
         remark = " ".join(part.text for part in parts[1:] if part.kind != "name")
-        return Entry(parts[0].text, True, bool(_GONE.search(remark)), bool(numbering))
+        return Entry(parts[0].text, True, bool(_GONE.search(remark)), numbered, character)
     name = _REMARK.split(text.lstrip("@-* "), maxsplit=1)[0].strip()
-    if not _is_name(name) or (not numbering and (line.bold or ":" in text)):
+    if not _is_name(name) or (not numbered and (line.bold or ":" in text)):
         return None
-    return Entry(name, False, bool(_GONE.search(text.replace(name, "", 1))), bool(numbering))
+    return Entry(name, False, bool(_GONE.search(text.replace(name, "", 1))), numbered, character)
 
 
 def _ends_name(rest: Sequence[Part]) -> bool:
@@ -125,7 +173,7 @@ def _ends_name(rest: Sequence[Part]) -> bool:
 
 def _is_name(text: str) -> bool:
     short = 0 < len(text) <= 32 and text.count(" ") < 4 and text[-1] not in ".!?"
-    return short and bool(re.search(r"\w", text)) and not _NO_NAME.match(text)
+    return short and bool(re.search(r"\w", text)) and not _NO_NAME.match(text) and not _FATE.match(text)
 
 
 def _inline(text: str, directory: Directory) -> list[Entry]:

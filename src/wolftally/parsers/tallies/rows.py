@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
@@ -14,6 +15,7 @@ _NOT_VOTING = re.compile(
     r"[\W\d_]*(?:(?:[^\W\d]+ ){0,3}?\(?)(?:not (?:yet |currently )?vot(?:ing|ed)|non[- ]?vot(?:ers?|ing)"
     r"|no[- ]?vot(?:es?|ers?|ing)(?: cast)?|(?:yet|still) to vote"
     r"|ha(?:ve|s)n['’]t voted|did(?: not|n['’]t) vote"
+    r"|(?:unvotes?|idle)(?= ?[(\[]\d)"
     r"|unvot(?:ed|ing)|missing votes?|abstaining|undecided)(?: yet| for anyone| anyone)?(?![^\W\d_])\)?",
     re.I,
 )
@@ -22,9 +24,13 @@ _THE_REST = re.compile(r"\b(?:every(?:one|body)(?: else)?|all(?: others)?|the re
 _NOBODY = re.compile(rf"none|nobody|no[- ]?one|n/a|nil|empty|{_THE_REST.pattern}", re.I)
 _TOTAL = re.compile(r"\W*(\d{1,4})(?: ?votes?)?(?: ?(?:/|of) ?\d*)?(?: ?[,;:|-].*|\W*)", re.I)
 _SHORT_OF = re.compile(r"\W*(?:[LE] ?[-–] ?\d|lynch|hammer|eliminat)", re.I)
+_IN_FOR = re.compile(r"\W*(?:rep|replacing|(?:sub|subbing|subbed|in|subbed in) for|formerly)\b", re.I)
 _FILLER = re.compile(
-    r"(?:votes?|voting|lynch(?:ing)?|wagon|voted)(?: (?:for|on|against|by|from))?|for|on", re.I
+    r"(?:votes?|voting|lynch(?:ing)?|wagon|voted)(?: (?:for|on|against|by|from))?|for|on|has"
+    rf"|{_IN_FOR.pattern}",
+    re.I,
 )
+_VOID = re.compile(r"\W(?:unvoted|withdrawn|retracted|invalid|void|(?:too )?late|not counted)\W", re.I)
 _VOTES_FOR = re.compile(r"(?:is |are |has |have )?vot(?:es?|ed|ing)(?: for| on)?", re.I)
 _WITHDRAWN = re.compile(r"unvoted?|not voting|no vote|none", re.I)
 _OTHER_LIST = re.compile(
@@ -66,9 +72,9 @@ class RowReader:
         if _is_remark(line.text, parts):
             yield None
             return
-        starts = [index for index in range(3, len(parts) - 2) if _starts_row(parts, index)]
+        starts = _row_starts(parts)
         for start, end in zip([0, *starts], [*starts, len(parts)], strict=True):
-            piece = parts[start:end]
+            piece = parts[start : end - (end < len(parts) and parts[end - 1].text in _COMMAS)]
             if start and _NOT_VOTING.fullmatch(piece[0].text):
                 yield self._with_voters(Row(kind="not-voting"), [], piece[1:])
             else:
@@ -76,6 +82,8 @@ class RowReader:
 
     def _not_voting(self, line: Text, label: re.Match[str]) -> Row | None:
         before = self._directory.split(label[0])
+        if Part("name", label[0].strip("* ")) in before:  # a player called Undecided
+            return None
         if (
             len(before) > 1
             and any(part.kind == "name" for part in before[:-1])
@@ -95,7 +103,8 @@ class RowReader:
         arrows = [i for i, p in enumerate(parts) if p.kind == "arrow" or _VOTES_FOR.fullmatch(p.text)]
         if not arrows or _total(parts[1 : arrows[0]]) is not None:
             return None
-        voters, strays = self._voters(parts[: arrows[0]])
+        history = arrows[0] > 2 and parts[1].text == ":"  # "Alder: Birch -> Cedar"
+        voters, strays = self._voters(parts[: 1 if history else arrows[0]])
         after = parts[arrows[-1] + 1 :]
         if strays or not voters or not after:
             return None
@@ -112,6 +121,8 @@ class RowReader:
         at = next((index for index, part in enumerate(parts) if _is_head(part)), None)
         if at is None or any(part.text.startswith("#") for part in parts[:at] if part.kind == "note"):
             return None
+        if _is_shared_seat(parts[at:]):
+            parts = [*parts[:at], *parts[at + 2 :]]
         end = at + 1
         while end < len(parts) and parts[end].kind in ("name", "words") and _is_head(parts[end]):
             end += 1
@@ -140,6 +151,8 @@ class RowReader:
         voters, strays = self._voters(rest[first:])
         if not voters and (counted or set_off or row.kind == "not-voting"):
             voters = self._bracketed(rest)
+        if set_off and not counted and _ends_in_total(rest, len(voters)):
+            total, counted = len(voters), True
         if row.kind == "wagon":
             if not (counted or set_off) and (first < len(rest) or not exact):
                 return None
@@ -153,7 +166,7 @@ class RowReader:
             and not self._is_list(voters, strays, total, counted or row.kind == "not-voting")
         ):
             return None
-        return replace(row, voters=voters, total=total, counted=counted)
+        return replace(row, voters=voters, total=total, counted=counted, shape=row.shape + "=" * counted)
 
     @staticmethod
     def _is_list(voters: Sequence[str], strays: int, total: int | None, labelled: bool) -> bool:
@@ -165,7 +178,7 @@ class RowReader:
     def _bracketed(self, parts: Sequence[Part]) -> tuple[str, ...]:
         """The voters in "Birch - 2 (Alder, Cedar)"."""
         for part in parts:
-            if part.kind == "aside" and not _SHORT_OF.match(part.text):
+            if part.kind == "aside" and not _SHORT_OF.match(part.text) and not _IN_FOR.match(part.text):
                 voters, strays = self._voters(self._directory.split(part.text[1:-1]))
                 if 2 * strays <= len(voters) > strays:
                     return voters
@@ -181,10 +194,11 @@ class RowReader:
         strays = 0
         for entry in _entries(parts):
             names = [part.text for part in entry if part.kind == "name"]
+            void = {name.text for name, note in pairwise(entry) if _VOID.fullmatch(note.text)}
             words = [text for p in entry if p.kind == "words" and (text := _AND.sub("", p.text))]
             if not names and words:
                 words = [" ".join(words)]
-            voters += names
+            voters += (name for name in names if name not in void)
             for text in words:
                 if _NOBODY.fullmatch(text) or _FILLER.fullmatch(text) or _SHORT_OF.fullmatch(text):
                     continue
@@ -232,6 +246,31 @@ def _total(parts: Sequence[Part]) -> int | None:
         ):
             return int(total[1])
     return None
+
+
+def _is_shared_seat(parts: Sequence[Part]) -> bool:
+    """The target in "Dune/Elm (2)", where Elm has replaced Dune."""
+    pair = [part.kind for part in parts[:3:2]] == ["name", "name"] and parts[1].text == "/"
+    return pair and _total(parts[3:5]) is not None and not any(p.kind == "name" for p in parts[3:5])
+
+
+def _ends_in_total(parts: Sequence[Part], voters: int) -> bool:
+    """ "Birch: Alder, Cedar (2)". Any other number there may be a post's."""
+    figures = [part for part in parts if part.kind in ("number", "aside", "note")]
+    last = next((part for part in reversed(parts) if part.kind != "mark"), None)
+    return voters > 0 and figures == [last] and _total(figures) == voters
+
+
+def _row_starts(parts: Sequence[Part]) -> list[int]:
+    """Where a line's second and later rows start."""
+    commas = [index for index, part in enumerate(parts) if part.text in (",", ";")]
+    bare = (
+        [part.kind for part in parts[start + 1 : end] if part.kind != "mark"]
+        for start, end in pairwise([-1, *commas, len(parts)])
+    )
+    if all(kinds in (["name", "number"], ["name", "number", "aside"]) for kinds in bare):  # "Birch 2, Elm 1"
+        return [index + 1 for index in commas]
+    return [index for index in range(3, len(parts) - 2) if _starts_row(parts, index)]
 
 
 def _starts_row(parts: Sequence[Part], index: int) -> bool:
