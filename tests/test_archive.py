@@ -340,6 +340,12 @@ def test_a_game_can_be_copied_from_one_archive_to_another(shelf):
     assert read_archived(copy, None).recorded == read_archived(shelf.db, None).recorded != ()
 
 
+def test_a_copied_game_keeps_its_name_and_is_still_known_to_be_inferred(shelf):
+    shelf.add(shelf.game().with_name("posts.jsonl"))
+    shelf.add(shelf.db.rename(shelf.root / "old.db"))
+    assert shelf.rows("SELECT name, inferred FROM games") == [("heath", 1)]
+
+
 def test_an_archive_of_version_1_opens_whole(shelf):
     """Never write archive-v1.sql anew: if this fails, add a migration."""
     with closing(sqlite3.connect(shelf.db)) as db:

@@ -14,6 +14,7 @@ from .data.archive import game_files
 from .data.archive.copies import join_copy
 from .data.archive.games import Entry, Secrets, entries, new_name, save_entry
 from .data.archive.identity import find_game
+from .data.archive.reading import read_entry
 from .data.archive.schema import ARCHIVE
 from .data.archive.writing import Rows, index_posts
 from .data.database import open_database, store_errors, transaction
@@ -46,8 +47,9 @@ def archive_games(sources: Iterable[str], db: Path, options: Options, *, secrets
         for source in sources:
             try:
                 facts = read_facts(source, options)
+                original = read_entry(Path(source), options.game) if is_archive(source) else None
                 with store_errors(db, ARCHIVE), transaction(archive):
-                    archived = _Update(archive, source, facts).run(secrets)
+                    archived = _Update(archive, source, facts, original).run(secrets)
             except (WolftallyError, OSError, OverflowError) as error:
                 archived = Archived([], errors=[f"{source} was not archived. {error}"])
             yield archived
@@ -56,14 +58,18 @@ def archive_games(sources: Iterable[str], db: Path, options: Options, *, secrets
 
 
 class _Update:
-    """One game as just read, joined with what the archive holds of it."""
+    """One game as just read, joined with what the archive holds of it.
 
-    def __init__(self, db: Database, source: str, facts: Facts) -> None:
+    `original` is its entry in the archive that it is copied from, if any.
+    """
+
+    def __init__(self, db: Database, source: str, facts: Facts, original: Entry | None) -> None:
         if not facts.thread.posts:
             raise ThreadError("The thread has no posts.")
-        self.db, self.source, self.facts, self.notes = db, source, facts, list(facts.notes)
+        self.db, self.facts, self.notes = db, facts, list(facts.notes)
+        self.spare_title = original.title if original else _title_from(source)
         self.now = datetime.now(UTC).replace(microsecond=0)
-        self.inferred = not is_game_file(source) and not is_archive(source)
+        self.inferred = original.inferred if original else not is_game_file(source)
         self.origin = _origin(source, facts.game)
         found = find_game(db, facts, self.origin, self.inferred)
         self.old, self.stored = (found[0] if found else None), (found[1] if found else [])
@@ -122,7 +128,7 @@ class _Update:
 
     def _entry(self, secrets: Secrets) -> Entry:
         game, thread, old, others = self.facts.game, self.facts.thread, self.old, entries(self.db)
-        title = game.title or thread.title or (old.title if old else _title_from(self.source))
+        title = game.title or thread.title or (old.title if old else self.spare_title)
         dates = [time.date().isoformat() for post in thread.posts if (time := post.time or post.local_time)]
         return Entry(
             id=old.id if old else max((other.id for other in others), default=0) + 1,

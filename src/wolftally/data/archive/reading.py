@@ -21,6 +21,11 @@ _WITHHELD = (
 )
 
 
+def read_entry(path: Path, name: str | None) -> Entry:
+    with open_to_read(path) as db:
+        return choose_game(db, name)
+
+
 def read_archived(path: Path, name: str | None) -> Facts:
     """By the rule set as stored, and by the clock as it stood when the thread was read."""
     with open_to_read(path) as db:
