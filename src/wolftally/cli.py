@@ -72,7 +72,7 @@ def main() -> None:
     THREAD is a thread's URL, a saved page, a folder of saved pages or a JSON Lines file.
     GAME is a game file; a bare THREAD or an archive will do too.
 
-    Exit status: 0 done, 1 failed, 2 wrong usage, 3 done and the GM must look.
+    Exit status: 0 success, 1 error, 2 mistyped command, 3 the result needs the GM.
     """
     prepare_streams()
     gc.set_threshold(100_000)  # a count makes many objects, and hardly any cycles

@@ -21,7 +21,7 @@ def _day(tally: Tally) -> Iterator[Line]:
     yield [Piece(f"Day {tally.day} explained", "title"), f" (posts {tally.opens} to {tally.through_post})"]
     yield from map(_attempt, tally.attempts)
     if not tally.attempts:
-        yield ["No vote attempts. A vote is bold, in the author's own words, and not from the GM."]
+        yield ["No vote attempts. Only a player's own bold text can be one: no quote, and no GM's post."]
     told = {(attempt.post, attempt.fate) for attempt in tally.attempts}
     for flag in tally.flags:
         if (flag.post, flag.kind) not in told:

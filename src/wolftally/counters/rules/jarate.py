@@ -1,4 +1,4 @@
-"""Jarate: each player voting for the Sniper as of a post gets a vote against himself."""
+"""Jarate: everyone on the Sniper's wagon when it is thrown is splashed with one vote."""
 
 from collections.abc import Mapping
 
