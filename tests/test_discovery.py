@@ -72,6 +72,24 @@ def test_the_roster_among_sign_ups(set_up):
     assert sorted(assumed(f"{set_up}; {VOTING}").game.players) == PLAYERS
 
 
+def test_a_tally_by_role_play_names_adds_no_player():
+    roster = ROSTER.replace("Finn", "Finn as Old Tom").replace("Gus", "Gus as the Monk")
+    tally = "Vote count<br>Cleo (3): Ada, Bram, Dov<br>Not voting: Old Tom, the Monk"
+    assert list(assumed(f"Moth: {roster}; {VOTING}; Moth: {tally}").game.players) == PLAYERS
+
+
+@pytest.mark.parametrize("columns", [(0, 1, 2), (0, 2, 1), (1, 2)])
+def test_a_roster_in_a_table(columns):
+    rows = zip(range(1, 8), PLAYERS, CHARACTERS, strict=True)
+    table = "".join(f"<tr>{''.join(f'<td>{row[at]}</td>' for at in columns)}</tr>" for row in rows)
+    assert list(assumed(f"Moth: Players<table>{table}</table>; {SIGN_UPS}; {VOTING}").game.players) == PLAYERS
+
+
+def test_a_list_of_the_dead():
+    dawn = "<b>Day 2</b><br>Dead:<br>Cleo - Villager<br>Gus - Seer"
+    assert assumed(f"{DAY_ONE}; Moth: {dawn}; Ada -> Dov").game.facts(2).dead == ("Gus",)
+
+
 def test_an_unfinished_list_loses_no_vote():
     assert len(assumed(f"Moth: Players<br>1. Ada<br>2. Finn; {SIGN_UPS}; {VOTING}").tally().votes) == 5
 

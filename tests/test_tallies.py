@@ -147,6 +147,9 @@ def test_deaths():
         ("Ada was killed, and Bram survived", ["Ada"]),
         ("Ada was hunted, but the Doctor saved her.", []),
         ("Ada was shot at.", []),
+        ("Ada, Bram and Cleo were all found dead", ["Ada", "Bram", "Cleo"]),
+        ("If Ada and Bram are lynched, we lose", []),
+        ("Ada the Priest was brutalized", ["Ada"]),
     ],
 )
 def test_deaths_as_werewolf_gms_tell_them(text, dead):

@@ -59,7 +59,7 @@ class Evidence:
         self.calling: set[int] = set()  # the posts that hold any vote, unvote or absence
         votes = list(self._read_votes())
         busiest = sorted(self.posts_by, key=lambda name: -len(self.posts_by[name]))[:_MOST_AUTHORS]
-        self._know(busiest)
+        self._know(busiest, {})
         self.gms = self._find_gms(votes)
         self.known -= set(self.gms)
         self.votes = [vote for vote in votes if vote.voter not in self.gms]
@@ -76,12 +76,14 @@ class Evidence:
         start = self.votes[0].post if self.votes else self.posts[-1].number + 1
         self.set_up = [post for post in self.gm_posts if post.number < start]
         self.listed = self._read_roster()
-        self._know([*(name for name in busiest if name in self.known), *self.listed])
+        self.characters = self._own_characters()
+        self._know([*(name for name in busiest if name in self.known), *self.listed], self.characters)
         self.sightings = [seen for post in self.gm_posts for seen in self._read_sightings(post)]
 
-    def _know(self, names: list[str]) -> None:
-        self.known, self._directory = frozenset(names), Directory(names)
-        self._matcher = Matcher({name: [name] for name in names})
+    def _know(self, names: list[str], characters: dict[str, str]) -> None:
+        self.known, self._directory = frozenset(names), Directory([*names, *characters])
+        aliases = {name: (character,) for character, name in characters.items()}
+        self._matcher = Matcher({name: [name] for name in names}, aliases)
         self._tallies = TallyReader(self._directory, lambda typed: bool(self.fits(typed)))
 
     def _spelling(self, name: str) -> str:
@@ -179,6 +181,13 @@ class Evidence:
         struck = {self._directory.whole(text) for text in struck_texts(post.html)} - {None, *self.gms}
         in_votes = (name for v in self.votes if struck for name in (v.voter, self._directory.whole(v.typed)))
         return listed | {name: None for name in in_votes if name and name in struck and name not in listed}
+
+    def _own_characters(self) -> dict[str, str]:
+        """Who plays each role-play name that stands for one player and for nothing else."""
+        cast = [(character, name) for name, character in self.listed.items() if character]
+        taken = {*self.posts_by, *self.listed, NO_LYNCH}
+        uses = Counter(map(name_key, (*(character for character, _ in cast), *taken)))
+        return dict(pair for pair in cast if name_key(pair[0]) and uses[name_key(pair[0])] == 1)
 
     def _read_sightings(self, post: Post) -> Iterator[Sighting]:
         if post is self.posts[0]:

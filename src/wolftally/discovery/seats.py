@@ -40,17 +40,10 @@ def find_seats(evidence: Evidence) -> Seats:
     players, subs = _Succession(evidence, people[: 2 * limits.PLAYERS], sightings).seats()
     seated = {*players, *(sub.newcomer for sub in subs)}
     aliases: dict[str, list[str]] = {}
-    for old, name in (*renamed.items(), *_characters(evidence, {*seated, *renamed})):
+    for old, name in (evidence.characters | renamed).items():
         if name in seated:
             aliases.setdefault(name, []).append(old)
     return Seats(players, subs, aliases, source, sightings)
-
-
-def _characters(evidence: Evidence, taken: set[str]) -> list[tuple[str, str]]:
-    """The role-play names that stand for one player and for nothing else."""
-    cast = [(character, name) for name, character in evidence.listed.items() if character]
-    uses = Counter(map(name_key, (*(character for character, _ in cast), *taken, *evidence.gms, NO_LYNCH)))
-    return [pair for pair in cast if name_key(pair[0]) and uses[name_key(pair[0])] == 1]
 
 
 def _renamed(evidence: Evidence) -> dict[str, str]:

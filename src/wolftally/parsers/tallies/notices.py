@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from .listing import Directory, Text
+from .rolls import read_rolls
 
 # Each known name in a line is replaced by its place in a list, between two marks that no post holds.
 _WHO = "\0(\\d+)\0"
@@ -21,7 +22,15 @@ _REPLACED = re.compile(
     rf"|substituted) (?:by|with|(?<=out )for) @? ?{_WHO}",
     re.I,
 )
-_KILLED = "killed|lynched|eliminated|executed|murdered|slain|shot|eaten|hunted|modkilled|autolynched"
+_KILLED = (
+    "killed|lynched|eliminated|executed|murdered|slain|shot|eaten|hunted|modkilled|autolynched"
+    "|brutal(?:i[sz])?ed|assassinated|hanged"
+)
+_ALL_DIE = re.compile(
+    rf"\0\d+\0(?: , \0\d+\0){{0,9}}(?: ,)? and \0\d+\0 (?:both |all )?"
+    rf"(?:(?:are|were|have been) (?:both |all )?(?:found )?(?:{_KILLED}|dead)|(?:have )?died)\b",
+    re.I,
+)
 _DIES = re.compile(
     rf"{_WHO}(?: ?,[\w -]{{1,40}},| ?\([^()]{{1,40}}\)| the(?: [\w-]{{1,20}}){{1,4}}?)?"
     r" (?:(?:(?:is|was|has been|lies) )(?:found )?"
@@ -60,11 +69,16 @@ def read_replacements(lines: Sequence[Text], directory: Directory) -> Iterator[t
 
 def read_deaths(lines: Sequence[Text], directory: Directory) -> Iterator[tuple[str, bool]]:
     """Each name, and whether a sentence plainly says that it died, or only its line speaks of death."""
+    for roll in read_rolls(lines, directory):
+        yield from ((entry.name, False) for entry in roll.entries if roll.kind == "dead" and entry.known)
     for line in lines:
         text, names = _marked(line.text, directory)
         for said in _DIES.finditer(text):
             if _is_meant(text, said):
                 yield names[int(said[1] or said[2])], True
+        for said in _ALL_DIE.finditer(text):
+            if _is_meant(text, said):
+                yield from ((names[int(place)], True) for place in re.findall(_WHO, said[0]))
         death = len(names) == 1 and len(text) < 150 and _OF_DEATH.search(text)
         if death and _is_meant(text, death) and not _DENIED.search(text):
             yield names[0], False

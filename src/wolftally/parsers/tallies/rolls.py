@@ -26,18 +26,19 @@ _KINDS: dict[Kind, re.Pattern[str]] = {
 }
 _MAY_LIST_THE_LIVING = re.compile("alive|living|remain|surviv|still ")
 _LONGEST_LABEL = 5  # words
-_NUMBERING = re.compile(r"(?:#?\d{1,3} ?[.):-]+|[-*•·>]+ ) ?")
+_NUMBERING = re.compile(r"(?:#?\d{1,3}\.? ?[.):|-]+|[-*•·>]+ ) ?")
 _GONE = re.compile(
     r"\b(?:dead|died|\w*killed|\w*lynched|eliminated|executed|eaten|hunted|shot)\b|[†✝☠]", re.I
 )
 _FATE = re.compile(r"\W*(?:died|\w*killed|\w*lynched|eliminated|executed|eaten|hunted)\b", re.I)
 _AFTER_NAME = re.compile(r"(?:rep|sub|was|the|who|hydra|aka|is|as\b|play(?:s|ing)\b)", re.I)
-_REMARK = re.compile(r" [-–—] |[,:*†]| [(\[]| (?:rep\b|replac|as |plays )", re.I)
+_REMARK = re.compile(r" [-–—] |[,:*†]| [|(\[]| (?:rep\b|replac|as |plays )", re.I)
 _PLAYS = re.compile(
     r".+?,? (?:as|plays|playing) (?P<character>[^,(\[]{1,60}?) ?(?:(?:[,(\[]|[-–—] ).*)?", re.I
 )
 _PLAYED_BY = re.compile(
-    r"(?P<character>[^(:]{1,80}?)(?: [-–—] |: |,? (?:is )?played by | \()@?(?P<account>.{1,40}?)\)?", re.I
+    r"(?P<character>[^(:]{1,80}?)(?: [-–—] |: |,? (?:is )?played by | \(| \| )@?(?P<account>.{1,40}?)[ |)]*",
+    re.I,
 )
 _NO_NAME = re.compile(r"#\d|no[- ]?one\b|(?:nobody|none|n/a|tb[ad]|open|empty)(?: yet)?$", re.I)
 _ROW = re.compile(r"[(\[{] ?(?:\d{1,2}|L ?- ?\d+) ?[)\]}]")

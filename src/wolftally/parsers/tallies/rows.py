@@ -35,7 +35,7 @@ _VOTES_FOR = re.compile(r"(?:is |are |has |have )?vot(?:es?|ed|ing)(?: for| on)?
 _WITHDRAWN = re.compile(r"unvoted?|not voting|no vote|none", re.I)
 _OTHER_LIST = re.compile(
     r"\b(?:alive|living|dead|players?|remaining|v/?la|absen\w+|prod\w*|replac\w+|deadline|missed|results?"
-    r"|\w*lynched|killed|notes?|mods?|count|votecount|tally|day|night|confirmed|posts?|majority|total)\b",
+    r"|\w*lynched|killed|notes?|mods?|count|votecount|tally|day|night|confirmed|posts?|majority|total|sum)\b",
     re.I,
 )
 _SENTENCE = re.compile(r"\b(?:is|was|are|were|will|has|have|had|when|needs?|takes)\b", re.I)
