@@ -30,6 +30,7 @@ from wolftally.parsers.announcements import read_announcement
         "Nobody died. It is now Day 3.",
         "Day three has dawned.",
         "<b>Night 2 is over and Day 3 begins</b>",
+        "<b>Deadline!</b> <b>Day 3</b>",
         "<b>Night 2</b><br>Pike was eaten.<br><b>Day 3</b>",
         "<b>Day 2</b><br>Rudd hanged.<br><b>Night 2</b><br>Pike was eaten.<br><b>Day 3</b>",
         "<b>Day 3</b><br><b>Night 3 begins at 20:00</b>",

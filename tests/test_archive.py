@@ -154,7 +154,7 @@ def test_secrets_stay_out_and_the_public_result_stands(shelf):
     assert (day["totals"]["Cleo"], day["lynched"], day["gm_view"]) == (3, ["Cleo"], False)
     assert "not in the archive" in run("count", shelf.db).stderr
     # Without the Alderman, day 1 is a tie, and a recount would lose Esme there.
-    assert shelf.count("--at", 12, "--day", 1)["lynched"] == ["Cleo"]
+    assert shelf.count("--at", 12, "--day", 1) == shelf.count("--day", 1)
     assert shelf.count("--at", 12)["living"] == shelf.count()["living"]
 
 

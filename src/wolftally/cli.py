@@ -277,7 +277,7 @@ def night(source: str, number: int, announcement: bool, fmt: str, **reading: Any
 
     \b
       [night.1]
-      orders = [{ by = "Alder", use = "hunt", on = "Birch" }]
+      orders = [{ by = "Pike", use = "hunt", on = "Rudd" }]
 
     \b
       wolftally night game.toml --night 1

@@ -42,6 +42,7 @@ class Replay:
             joined=self.roster.joined,
             exact_only=game.rules.exact_names,
         )
+        self._recorded = {tally.day: tally for tally in facts.recorded}
         self._said: dict[int, dict[str, Said]] = {}
 
     def tally(self, day: int | None = None, *, gm: bool = False) -> Tally:
@@ -57,11 +58,12 @@ class Replay:
                 f"The thread has no day {number}; it has day {', '.join(map(str, self.days))}. "
                 f"If the day has opened, give its first post in the game file: [day.{number}] and opens = 88."
             )
-        recorded = (tally for tally in self.facts.recorded if tally.day == number)
-        return next(recorded, None) or next(_Run(self).tallies(number, {number}, gm))
+        return self._recorded.get(number) or next(_Run(self).tallies(number, {number}, gm))
 
     def tallies(self, *, gm: bool = False) -> list[Tally]:
-        return list(self.facts.recorded or _Run(self).tallies(max(self.days, default=-1), self.days, gm))
+        left = self.days.keys() - self._recorded.keys()
+        counted = _Run(self).tallies(max(left, default=-1), left, gm)
+        return sorted([*self.facts.recorded, *counted], key=lambda tally: tally.day)
 
     def night(self, number: int) -> tuple[Night, Tally | None]:
         """A night, and the GM's tally of the day before it. An open day is taken to close as it stands."""

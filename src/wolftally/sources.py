@@ -134,19 +134,17 @@ def _from_game_file(path: Path, options: Options, from_day: int | None) -> Facts
 
 def as_of(facts: Facts, at: int | datetime) -> Facts:
     """As if the thread ended at that post or time, and the clock stood there."""
-    posts = facts.thread.posts
-    read_at = facts.thread.read_at
-    facts = replace(facts, thread=replace(facts.thread, read_at=None), recorded=())
+    posts, notes, read_at = facts.thread.posts, facts.notes, facts.thread.read_at
+    now: datetime | None
     if isinstance(at, datetime):
-        kept = list(takewhile(lambda post: time_of(post, facts.game) <= at, posts))
+        kept, now = list(takewhile(lambda post: time_of(post, facts.game) <= at, posts)), at
         if read_at and read_at < at:
-            ahead = (
-                f"The thread was read at {read_at:%Y-%m-%d %H:%M} UTC. This count supposes no votes since."
-            )
-            facts = replace(facts, notes=(*facts.notes, ahead))
-        return replace(facts, thread=replace(facts.thread, posts=kept), now=at)
-    if not posts or not posts[0].number <= at <= posts[-1].number:
+            notes += (f"The thread was read at {read_at:%Y-%m-%d %H:%M} UTC. This supposes no votes since.",)
+    elif posts and posts[0].number <= at <= posts[-1].number:
+        kept = list(takewhile(lambda post: post.number <= at, posts))
+        now = kept[-1].time
+    else:
         held = f"posts {posts[0].number} to {posts[-1].number}" if posts else "no posts"
         raise WolftallyError(f"There is no post {at}: the thread has {held}.")
-    kept = list(takewhile(lambda post: post.number <= at, posts))
-    return replace(facts, thread=replace(facts.thread, posts=kept), now=kept[-1].time)
+    over = tuple(tally for tally in facts.recorded if kept and tally.through_post < kept[-1].number)
+    return Facts(facts.game, replace(facts.thread, posts=kept, read_at=None), now, notes, over)

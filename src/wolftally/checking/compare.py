@@ -19,7 +19,7 @@ from .differences import Checked, Comparison
 from .recount import Recount, directory_of
 
 _JSON = re.compile(r'\s*\{\s*"')  # its pairs would be read back to front
-_LAYOUT = 'A tally has lines such as "Birch (2): Alder, Cedar", with the names in the game file.'
+_LAYOUT = 'A tally has lines such as "Rudd (2): Pike, Tench", with the names in the game file.'
 
 
 class Check(Struct, frozen=True):

@@ -15,7 +15,7 @@ _COUNTED = ("standing", "replaced", "unvote", "lapsed")
 
 class Difference(Struct, frozen=True):
     voter: str
-    posted: str | None  # None where that side has the voter as not voting
+    posted: str | None  # None for no vote
     counted: str | None
     post: int | None
     url: str | None

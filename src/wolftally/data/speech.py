@@ -39,7 +39,7 @@ Verb = Literal["kill", "revive", "sub", "absent", "alias", "deadline", "reset"]
 
 
 class Command(Struct, frozen=True, gc=False):
-    """A GM's `##kill Birch`."""
+    """A GM's `##kill Rudd`."""
 
     verb: Verb
     text: str  # what follows the verb

@@ -10,7 +10,7 @@ _HINTS = (
     (r"^[^\"']*(?:\"\"[^\"']*)*(?:'|\"(?!\"))", "A quote is not closed."),
     (r"(?i)^\s*\[\s*(?:day|night)[\s:]+\d", "Write a section with a dot, as in [day.2] or [night.1]."),
     (r"^\s*\[", "A section stands alone on its line, as in [day.2] or [roles]."),
-    (r"^[^=]*:", 'Put = between a key and its value, as in dead = ["Cedar"].'),
+    (r"^[^=]*:", 'Put = between a key and its value, as in dead = ["Tench"].'),
     (
         r"^\s*[^\s={\[][^={\[]*?(?:\s[^\s=]|[^\sA-Za-z0-9_.=\"-])[^=]*=|^\s*[^\0-\x7f][^=]*=",
         'A name with a space, an accent or a sign goes in quotes: "Col. Ash" = [...].',
@@ -49,4 +49,4 @@ def _hint(line: str, error: str) -> str:
     for pattern, hint in _HINTS:
         if re.search(pattern, bare):
             return hint
-    return 'Text goes in quotes, and lists in brackets with commas: players = ["Alder", "Birch"].'
+    return 'Text goes in quotes, and lists in brackets with commas: players = ["Pike", "Rudd"].'

@@ -48,7 +48,7 @@ def find_game(thread: Thread, source: str, rules: str | None, timezone: str | No
     if not seats.players:
         raise WolftallyError(
             f"Found no players in {source}: nobody has voted, and no post lists them. "
-            'Wait for the game to start, or write a game file with players = ["Alder", "Birch"].'
+            'Wait for the game to start, or write a game file with players = ["Pike", "Rudd"].'
         )
     table = {"thread": source} | ({"forum_timezone": timezone} if timezone else {})
     begun = evidence.votes or any(said.phase == "day" for said in evidence.announced.values())

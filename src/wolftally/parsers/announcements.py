@@ -174,7 +174,7 @@ def _is_title(before: str, title: str, rest: str, phase: re.Match[str]) -> bool:
     if (
         phase["short"]
         or _NO_TITLE.match(rest)
-        or re.search(r"vote ?count|tally|deadline|lynched|killed", before)
+        or re.search(r"vote ?count|tally|deadline|lynched|killed", re.split(r"[.!] ", before)[-1])
     ):
         return False
     if phase["bare"]:  # a bare "Night" may head a paragraph of the rules

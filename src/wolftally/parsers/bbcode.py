@@ -69,7 +69,7 @@ class _Renderer:
                 elif name in ("b", "quote") or self._ends_ahead[name] > 0:
                     self._open(name)
                 else:
-                    self._write(span, tag[0])  # more likely a clan's tag: "[S] Birch"
+                    self._write(span, tag[0])  # more likely a clan's tag: "[S] Rudd"
             self._write(span, span.text[at:])
         self._on_quoted_line = False
         self._bold = self._bold and self._ends_ahead["b"] > 0  # if never closed, it stops with its line

@@ -9,7 +9,7 @@ from .wording import LETTER, Line
 
 REACH = 120  # characters on either side of a keyword that can bear on it
 
-# Words that may stand before a command and leave it one: "Okay, hammer vote Birch".
+# Words that may stand before a command and leave it one: "Okay, hammer vote Rudd".
 LEAD_IN = (
     *("ok", "okay", "so", "and", "then", "now", "well", "fine", "also", "anyway", "therefore", "thus"),
     *("idk", "ebwop", "edit", "i", "hereby", "real", "serious", "official", "final", "actual", "new"),
@@ -82,7 +82,7 @@ def is_emphasis(line: Line, keyword: Keyword) -> bool:
 
 
 def _is_whole_word(line: Line, start: int, end: int) -> bool:
-    """A tag may stand in for the space: `so<b>Vote</b>Birch`, but not `de<b>vote</b>d`."""
+    """A tag may stand in for the space: `so<b>Vote</b>Rudd`, but not `de<b>vote</b>d`."""
     text = line.text
     if start and text[start - 1].isalnum() and not _is_seam(line, start):
         return False
@@ -125,7 +125,7 @@ def _is_command(line: Line, keyword: Keyword, previous: Keyword | None) -> bool:
 
 
 def _follows_on(line: Line, previous: Keyword, keyword: Keyword) -> bool:
-    """Whether it is the next command with no punctuation before it: "unvote Birch vote Cedar"."""
+    """Whether it is the next command with no punctuation before it: "unvote Rudd vote Tench"."""
     between = line.text[previous.end : keyword.start]
     if not LETTER.search(between):
         return True

@@ -17,7 +17,7 @@ _VOTE = (
     # In the middle of a sentence, it takes a colon or a lead-in to make a command.
     rf"(?:(?<![a-z] vote)(?<![a-z] unvote)|(?=\s*(?:[:&\[]|<(?!br)|[^\0-\x7f]))|{_AFTER_LEAD_IN})"
 )
-# "Voting Birch", "VoteBirch" and "My vote goes to Birch" count only as a whole bold line.
+# "Voting Rudd", "VoteRudd" and "My vote goes to Rudd" count only as a whole bold line.
 _RARE = r"oting(?:(?<=>voting)|(?<=m voting))|ote(?:(?<=>vote)[a-z]{2}| goes)"
 _KEYWORD = re.compile(rf"v(?:{_VOTE}|{_RARE}|toe|oet|te(?![a-z])|note| ?[/\\] ?la|la(?![a-z])|\]|=)")
 _ANY_KEYWORD = re.compile(r"v(?:ote(?![sdr]\b)|oting|toe|oet|te|note| ?[/\\] ?la|la)")

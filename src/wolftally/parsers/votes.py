@@ -173,7 +173,7 @@ def _is_prose(name: str) -> bool:
 
 
 def _is_plainly_meant(keyword: Keyword, name: str) -> bool:
-    """Unbolded, "Vote Birch" is an attempt, and "Vote Birch with me, please" is a plea."""
+    """Unbolded, "Vote Rudd" is an attempt, and "Vote Rudd with me, please" is a plea."""
     clause = re.split(r"[,.!(]", name, maxsplit=1)[0]
     return keyword.colon or (len(clause.split()) <= 3 and not _PLEA.search(name[: len(clause) + 9]))
 
@@ -184,7 +184,7 @@ def _is_unvote(line: Line, keyword: Keyword, name: str) -> bool:
     if _MOTION.match(name) or (not keyword.colon and (name.endswith("?") or _AT_ANOTHER.match(name))):
         return False
     if _PLEA.match(name) and line.text[max(0, keyword.start - 2) : keyword.start] == ", ":
-        return False  # "Birch, unvote please"
+        return False  # "Rudd, unvote please"
     return keyword.bold or _is_plainly_meant(keyword, name)
 
 

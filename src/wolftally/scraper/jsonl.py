@@ -87,7 +87,7 @@ def _decode_loosely(line: str, where: str) -> Post:
         reason = f"it is not JSON ({error.msg})" if isinstance(error, json.JSONDecodeError) else error
         raise ThreadError(
             f"{where} is not a post: {reason}. Each line must be one JSON object, "
-            'such as {"number": 1, "author": "Alder", "html": "Hello"}.'
+            'such as {"number": 1, "author": "Pike", "html": "Hello"}.'
         ) from None
 
 

@@ -150,7 +150,7 @@ class Directory:
         return Part("mark", token[0]), token.end()
 
     def _starts_name(self, line: str, note: re.Match[str]) -> bool:
-        """In "Birch <- Alder" the arrow points from a voter, and in "<- lynch" from a remark."""
+        """In "Rudd <- Pike" the arrow points from a voter, and in "<- lynch" from a remark."""
         letter = LETTER.search(line, note.start(), note.end())
         return bool(note[0][0] == "<" and letter and self._name(line, letter.start())[0])
 

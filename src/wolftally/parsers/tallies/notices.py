@@ -85,13 +85,13 @@ def read_deaths(lines: Sequence[Text], directory: Directory) -> Iterator[tuple[s
 
 
 def _is_meant(text: str, death: re.Match[str]) -> bool:
-    """Not so in "If Alder is lynched" or "Alder was hunted, but the Doctor saved him"."""
+    """Not so in "If Pike is lynched" or "Pike was hunted, but the Doctor saved him"."""
     before = text[max(0, death.start() - 150) : death.start()]
     return not _UNREAL.search(before) and not _SPARED.match(text, death.end())
 
 
 def read_gms(lines: Sequence[Text], directory: Directory) -> Iterator[str]:
-    """The names in "Co-GM: Heron" and "Heron is my co-GM"."""
+    """The names in "Co-GM: Otter" and "Otter is my co-GM"."""
     for line in lines:
         if len(line.text) < 100 and (label := _GM_LABEL.match(line.text)):
             yield from (p.text for p in directory.split(line.text[label.end() :]) if p.kind == "name")
@@ -103,7 +103,7 @@ def read_gms(lines: Sequence[Text], directory: Directory) -> Iterator[str]:
 def _marked(line: str, directory: Directory) -> tuple[str, list[str]]:
     pieces, names = list[str](), list[str]()
     for part in directory.split(re.sub(r"\((?=rep|sub)", " ", line.replace("\0", ""), flags=re.I)):
-        # In "Old Tom (Alder)", the account stands behind the part that it plays.
+        # In "Old Tom (Pike)", the account stands behind the part that it plays.
         behind = part.kind == "aside" and not (pieces and pieces[-1].startswith("\0"))
         name = directory.whole(part.text[1:-1]) if behind else part.kind == "name" and part.text
         if name:

@@ -95,7 +95,7 @@ class TallyReader:
         return [tally for tally in tallies if not tally.totals_only] or tallies
 
     def _with_headings_apart(self, lines: Sequence[Text]) -> Iterator[Text]:
-        """In "Vote count: Birch (1): Alder" the first row shares the heading's line."""
+        """In "Vote count: Rudd (1): Pike" the first row shares the heading's line."""
         for line in lines:
             label, colon, rest = line.text.partition(": ")
             first = colon and _is_heading(label) and not any(self._rows.rows(Text(f"{label}:")))
@@ -203,7 +203,7 @@ class _Block:
         return PostedTally(tuple(wagons.values()), self.day, self.as_of, whole)
 
     def _target_first(self) -> Iterator[tuple[Row, list[str]]]:
-        """ "Alder: Birch" is Alder's vote where the names on the right repeat, as no voter's can."""
+        """ "Pike: Rudd" is Pike's vote where the names on the right repeat, as no voter's can."""
         filled = [(row, voters) for row, voters in self.rows if row.kind == "wagon" and voters]
         pairs = all(len(voters) == 1 and not row.counted for row, voters in filled)
         voter_first = self.voter_first or any(row.kind == "cast" and row.target for row, _ in self.rows)

@@ -92,7 +92,7 @@ def read_rolls(lines: Sequence[Text], directory: Directory) -> list[Roll]:
 
 
 def _accounts_first(lines: Sequence[Text], directory: Directory) -> Iterator[Text]:
-    """A run of lines such as "Old Tom (Alder)" is turned into "Alder as Old Tom"."""
+    """A run of lines such as "Old Tom (Pike)" is turned into "Pike as Old Tom"."""
     read = ((line, _PLAYED_BY.fullmatch(_unnumbered(line.text)[:200])) for line in lines)
     for _, group in groupby(read, lambda each: bool(each[1])):
         run = list(group)
@@ -178,7 +178,7 @@ def _is_name(text: str) -> bool:
 
 
 def _inline(text: str, directory: Directory) -> list[Entry]:
-    """The names in "Alder, Birch and Cedar"."""
+    """The names in "Pike, Rudd and Tench"."""
     entries = []
     for part in directory.split(text):
         if part.kind == "name":

@@ -90,7 +90,7 @@ class RowReader:
             and before[-1].kind == "words"
         ):
             rest = line.text[label.end() :]
-            if not re.search(r"\w", rest):  # "Alder: not voting"
+            if not re.search(r"\w", rest):  # "Pike: not voting"
                 names = tuple(part.text for part in before if part.kind == "name")
                 return Row(kind="cast", voters=names)
         rest_parts = self._directory.split(line.text[label.end() :])
@@ -103,7 +103,7 @@ class RowReader:
         arrows = [i for i, p in enumerate(parts) if p.kind == "arrow" or _VOTES_FOR.fullmatch(p.text)]
         if not arrows or _total(parts[1 : arrows[0]]) is not None:
             return None
-        history = arrows[0] > 2 and parts[1].text == ":"  # "Alder: Birch -> Cedar"
+        history = arrows[0] > 2 and parts[1].text == ":"  # "Pike: Rudd -> Tench"
         voters, strays = self._voters(parts[: 1 if history else arrows[0]])
         after = parts[arrows[-1] + 1 :]
         if strays or not voters or not after:
@@ -176,7 +176,7 @@ class RowReader:
         return 2 * strays < len(voters) + 2 * labelled and strays <= len(voters)
 
     def _bracketed(self, parts: Sequence[Part]) -> tuple[str, ...]:
-        """The voters in "Birch - 2 (Alder, Cedar)"."""
+        """The voters in "Rudd - 2 (Pike, Tench)"."""
         for part in parts:
             if part.kind == "aside" and not _SHORT_OF.match(part.text) and not _IN_FOR.match(part.text):
                 voters, strays = self._voters(self._directory.split(part.text[1:-1]))
@@ -249,13 +249,13 @@ def _total(parts: Sequence[Part]) -> int | None:
 
 
 def _is_shared_seat(parts: Sequence[Part]) -> bool:
-    """The target in "Dune/Elm (2)", where Elm has replaced Dune."""
+    """The target in "Dace/Roe (2)", where Roe has replaced Dace."""
     pair = [part.kind for part in parts[:3:2]] == ["name", "name"] and parts[1].text == "/"
     return pair and _total(parts[3:5]) is not None and not any(p.kind == "name" for p in parts[3:5])
 
 
 def _ends_in_total(parts: Sequence[Part], voters: int) -> bool:
-    """ "Birch: Alder, Cedar (2)". Any other number there may be a post's."""
+    """ "Rudd: Pike, Tench (2)". Any other number there may be a post's."""
     figures = [part for part in parts if part.kind in ("number", "aside", "note")]
     last = next((part for part in reversed(parts) if part.kind != "mark"), None)
     return voters > 0 and figures == [last] and _total(figures) == voters
@@ -268,7 +268,7 @@ def _row_starts(parts: Sequence[Part]) -> list[int]:
         [part.kind for part in parts[start + 1 : end] if part.kind != "mark"]
         for start, end in pairwise([-1, *commas, len(parts)])
     )
-    if all(kinds in (["name", "number"], ["name", "number", "aside"]) for kinds in bare):  # "Birch 2, Elm 1"
+    if all(kinds in (["name", "number"], ["name", "number", "aside"]) for kinds in bare):  # "Rudd 2, Roe 1"
         return [index + 1 for index in commas]
     return [index for index in range(3, len(parts) - 2) if _starts_row(parts, index)]
 
