@@ -1,17 +1,15 @@
 """`init`: the findings as a commented game file."""
 
-import json
 import os
-import re
 import secrets
 import textwrap
 from collections.abc import Iterator
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from .data.posts import Thread
 from .data.ruleset import built_in
+from .data.tables import toml_value
 from .discovery.findings import Findings, find_game
 from .errors import WolftallyError
 from .parsers.pages.session_ids import without_sessions
@@ -138,7 +136,7 @@ def _lines(findings: Findings) -> Iterator[str]:
     yield from ("", _FINISHED)
     if "aliases" in table:
         yield from ("", *check("aliases"), "[aliases]")
-        yield from (_key(_value(name), others) for name, others in table["aliases"].items())
+        yield from (_key(toml_value(name), others) for name, others in table["aliases"].items())
     house = table.get("house", {})
     yield from ("", "[house]" if house else "# [house]", *check("house.deadline"))
     yield from (_key(*setting) for setting in house.items())
@@ -159,19 +157,7 @@ def _plain(text: str) -> str:
 
 
 def _key(key: str, value: Any) -> str:
-    line = f"{key} = {_value(value)}"
+    line = f"{key} = {toml_value(value)}"
     if len(line) <= _WIDTH or not isinstance(value, list):
         return line
-    return "\n".join([f"{key} = [", *(f"    {_value(item)}," for item in value), "]"])
-
-
-def _value(value: Any) -> str:
-    if isinstance(value, list):
-        return f"[{', '.join(map(_value, value))}]"
-    if isinstance(value, dict):
-        return f"{{ {', '.join(f'{key} = {_value(item)}' for key, item in value.items())} }}"
-    if isinstance(value, datetime):
-        return f"{value:%Y-%m-%dT%H:%M:%SZ}"
-    # TOML's strings are JSON's, but for DEL. Marks that reorder text are escaped so that they can't mislead.
-    text = json.dumps(value, ensure_ascii=False)
-    return re.sub("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda mark: f"\\u{ord(mark[0]):04x}", text)
+    return "\n".join([f"{key} = [", *(f"    {toml_value(item)}," for item in value), "]"])

@@ -99,7 +99,7 @@ def _schedule(facts: Facts) -> tuple[Game, dict[int, Day]]:
     posts, is_gm = facts.thread.posts, Roster(replace(facts.game, subs=()), ()).is_gm
     gm_posts = {index: post for index, post in enumerate(posts) if is_gm(post.author)}
     said = {
-        i: said for i, post in gm_posts.items() if (said := read_post(read_announcement, post, post.html))
+        i: word for i, post in gm_posts.items() if (word := read_post(read_announcement, post, post.html))
     }
     standing = (post for post in gm_posts.values() if not post.deleted)
     given = [(post, command) for post in standing for command in read_post(read_commands, post, post.html)]

@@ -1,8 +1,8 @@
 """For each doubt that matters: the rulings open to the GM, and what each would lead to."""
 
-import json
 from collections.abc import Iterator, Sequence
 
+from ..data.tables import toml_value
 from ..data.tally import Doubt, Option
 from .ballots import Ballot, Choice, No
 from .count import Count
@@ -52,7 +52,7 @@ def _label(scene: Scene, choice: Choice) -> str:
 
 def _spelt(scene: Scene, choice: Choice) -> str:
     if isinstance(choice, str):
-        return f"vote = {json.dumps(scene.name(choice), ensure_ascii=False)}"
+        return f"vote = {toml_value(scene.name(choice))}"
     return f"{choice.value} = true"
 
 

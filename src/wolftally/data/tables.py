@@ -1,5 +1,6 @@
 """TOML that people typed, checked against a model. Errors name the file, the key and the fix."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterable
@@ -177,3 +178,16 @@ def _shown(value: Any) -> str:
     if isinstance(value, dict | list):
         return "a section" if isinstance(value, dict) else "a list"
     return f'"{value}"' if isinstance(value, str) else str(value).lower()
+
+
+def toml_value(value: Any) -> str:
+    """As a game file spells it."""
+    if isinstance(value, list):
+        return f"[{', '.join(map(toml_value, value))}]"
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{key} = {toml_value(item)}' for key, item in value.items())} }}"
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%dT%H:%M:%SZ}"
+    # TOML's strings are JSON's, but for DEL. Marks that reorder text are escaped so that they can't mislead.
+    text = json.dumps(value, ensure_ascii=False)
+    return re.sub("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda mark: f"\\u{ord(mark[0]):04x}", text)

@@ -1,10 +1,10 @@
 """Signs that the game file has fallen behind the thread. They rest on nothing secret."""
 
-import json
 from collections.abc import Iterator, Set
 
 from ..checking.recount import Recount, directory_of
 from ..data.posts import Post
+from ..data.tables import toml_value
 from ..data.tally import Tally
 from ..parsers.tallies.listing import post_lines
 from ..parsers.tallies.notices import read_deaths
@@ -19,12 +19,8 @@ def stale_notes(replay: Replay, tally: Tally) -> list[str]:
     return [*_strangers(replay, tally), *(list(_living(replay, tally)) or _reported_dead(replay, tally))]
 
 
-def _quoted(name: str) -> str:
-    return json.dumps(name, ensure_ascii=False)
-
-
 def _sub_advice(name: str, out: str = "WHO LEFT") -> str:
-    return f"For a substitute, add to subs in the game file: {{ out = {_quoted(out)}, in = {_quoted(name)} }}"
+    return f"For a substitute, add to subs in the game file: {toml_value({'out': out, 'in': name})}"
 
 
 def _strangers(replay: Replay, tally: Tally) -> Iterator[str]:
@@ -35,7 +31,7 @@ def _strangers(replay: Replay, tally: Tally) -> Iterator[str]:
     for author, post in list(first_votes.items())[:_MOST_STRANGERS]:
         yield (
             f"{author} votes in bold in #{post}, but is not on the roster. "
-            f"For a player left out, add {_quoted(author)} to players. {_sub_advice(author)}"
+            f"For a player left out, add {toml_value(author)} to players. {_sub_advice(author)}"
         )
     if len(first_votes) > _MOST_STRANGERS:
         yield f"So do {len(first_votes) - _MOST_STRANGERS} more who are not on the roster."
@@ -56,7 +52,7 @@ def _reported_dead(replay: Replay, tally: Tally) -> Iterator[str]:
                     quiet.remove(name)
                     yield (
                         f"#{post.number} says that {name} is dead. If so, add under [day.{tally.day}] in the "
-                        f"game file: dead = [{_quoted(name)}]"
+                        f"game file: dead = [{toml_value(name)}]"
                     )
 
 
@@ -90,14 +86,17 @@ def _living(replay: Replay, tally: Tally) -> Iterator[str]:
         yield f"{where} has {name}, who is not on the roster. {_sub_advice(name)}"
     if gone := named(missing):
         if any(change.post < post.number for change in tally.history):
-            key, items = "deaths", [f"{{ player = {_quoted(name)}, post = {post.number} }}" for name in gone]
+            key, items = (
+                "deaths",
+                [f"{{ player = {toml_value(name)}, post = {post.number} }}" for name in gone],
+            )
         else:
-            key, items = "dead", list(map(_quoted, gone))
+            key, items = "dead", list(map(toml_value, gone))
         yield f"{where} lacks {', '.join(gone)}. If so, add {section}: {key} = [{', '.join(items)}]"
     if back := named((listed - ours) & roster.seats.keys()):
         yield (
             f"{where} has {', '.join(back)}, whom this count takes for dead. If the list is right, correct "
-            f"the earlier day, or add {section}: revived = [{', '.join(map(_quoted, back))}]"
+            f"the earlier day, or add {section}: revived = [{', '.join(map(toml_value, back))}]"
         )
 
 

@@ -27,8 +27,6 @@ class _Meaning(NamedTuple):
     style: Span | None
 
 
-# Without huge_tree, libxml2 stops at a long text or at 256 levels and returns what it has.
-_PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
 # Tags that end the document, or that turn the rest of it into raw text if they are never closed.
 _SWALLOWING = re.compile(
     r"</(?:body|html)\b[^<>]*>|<!--(?!>)|<(script|style|textarea|title|iframe|xmp|noembed|noframes"
@@ -93,7 +91,7 @@ def without_unclosed(html: str) -> str | None:
 def _parse(html: str) -> etree._Element:
     if _SWALLOWING.search(html):
         html = _without_swallowing_tags(html)
-    root = etree.fromstring(b"<body>" + html.replace("\0", "").encode("utf-8", "replace"), _PARSER)
+    root = markup.parse_body(html)
     if html.count("<") > limits.NESTING:
         _refuse_deep_nesting(root)
     return root
@@ -171,7 +169,7 @@ def _within(outer: Span, own: Span) -> Span:
 def _meaning(tag: str, classes: str | None, style: str | None, size: str | None) -> _Meaning:
     """A thread uses the same few elements over and over, so each is looked up once."""
     given = {"class": classes, "style": style, "size": size}
-    element = _PARSER.makeelement(
+    element = markup.PARSER.makeelement(
         tag if tag.isalnum() else "span",
         {
             name: " ".join("".join(filter(str.isprintable, word)) for word in value.split())

@@ -6,10 +6,12 @@ judged by its tag, `class`, `style` and `size` alone, which lets the answers be 
 
 import re
 
-from lxml.etree import _Element
+from lxml.etree import HTMLParser, _Element, fromstring
 
 from ..data.speech import NORMAL_SIZE
 
+# Without huge_tree, libxml2 stops at a long text or at 256 levels and returns what it has.
+PARSER = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
 _FOREIGN_TAGS = frozenset(
     {"blockquote", "cite", "pre", "code", "script", "style", "noscript", "template"}
     | {"button", "select", "textarea", "iframe", "svg", "summary"}
@@ -57,6 +59,10 @@ _NAMED_SIZES = {
     **{"large": 18.0, "larger": 18.0, "x-large": 24.0, "xx-large": 32.0, "xxx-large": 48.0},
 }
 _FONT_STEPS = (10.0, 13.0, NORMAL_SIZE, 18.0, 24.0, 32.0, 48.0)  # <font size="1"> to 7
+
+
+def parse_body(html: str) -> _Element:
+    return fromstring(b"<body>" + html.replace("\0", "").encode("utf-8", "replace"), PARSER)
 
 
 def is_foreign(element: _Element) -> bool:

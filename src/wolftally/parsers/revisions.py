@@ -16,9 +16,7 @@ def fingerprint(html: str) -> str:
 
     from . import markup
 
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    body = without_sessions(html).replace("\0", "").encode("utf-8", "replace")
-    walk = etree.iterwalk(etree.fromstring(b"<body>" + body, parser), events=("start", "end"))
+    walk = etree.iterwalk(markup.parse_body(without_sessions(html)), events=("start", "end"))
     # The words, with a control character wherever something that could make or unmake a vote begins or ends.
     parts = []
     for event, element in walk:
