@@ -128,3 +128,11 @@ def test_a_store_restored_with_wider_rights_is_made_private_again(game):
     (store := game.folder / "game.store.db").chmod(0o644)
     game.poll()
     assert store.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_secret_draw_with_no_seed_holds_up_no_public_news(game):
+    game.write('day.1.orders = [{ by = "Cleo", use = "degreaser", on = "Ada" }]', rules="tf2")
+    game.vote("Ada", "Bram")
+    public = game.poll()
+    assert "Bram" in public and "seed" not in public
+    assert "seed = " in game.poll("--gm")

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from msgspec import Struct
 
+from ..counters.draws import NoSeedError
 from ..data.store import digest
 from ..data.tally import Flag, Tally
 from ..replay import Replay
@@ -31,7 +32,11 @@ class Newsroom:
 
     def __init__(self, replay: Replay, told: Mapping[str, str]) -> None:
         self.replay, self.told = replay, told
-        self.public, self.secret = replay.tallies(), replay.tallies(gm=True)
+        self.public, self._no_seed = replay.tallies(), ""
+        try:
+            self.secret = replay.tallies(gm=True)
+        except NoSeedError:  # for an open day's secret order, which must not hold up the public news
+            self.secret, self._no_seed = self.public, words.NO_SEED
         # A subject names a post by its id and a player by his seat: deletions and subs change neither.
         self._ids = {(post.number, post.url): post.id for post in replay.thread.posts}
 
@@ -43,6 +48,9 @@ class Newsroom:
     def news(self) -> list[Item]:
         """The first poll of a game under way reports where it stands, and passes over how it got there."""
         items = list(filter(self._is_new, self._missing_days()))
+        seed = Item("seed", self._no_seed, [[self._no_seed]] if self._no_seed else [], secret=True)
+        if (self._no_seed or seed.subject in self.told) and self._is_new(seed):
+            items.append(seed)
         for public, secret in zip(self.public, self.secret, strict=False):
             past = not self.told and public is not self.public[-1] and public.status == "final"
             for item in filter(self._is_new, self._day(public, secret)):

@@ -17,6 +17,12 @@ def heading(title: str) -> Line:
     return [Piece(title, "title")]
 
 
+NO_SEED = (
+    "An order needs a random draw, so there is no GM's count and the day can't close. "
+    'Add a line such as seed = "a few secret words" at the top of the game file.'
+)
+
+
 def no_day_yet() -> Line:
     return ['No day has opened yet. One opens when a gm named in the game file posts a bold "Day 1".']
 
