@@ -14,8 +14,8 @@ from threads import PLAYERS, generate, write_game
 
 # The stand-in forums of the tests serve here too.
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from board import Board
-from forums import SKINS, Said
+from support.board import Board
+from support.forums import SKINS, Said
 
 WOLFTALLY = Path(sys.executable).with_name("wolftally")
 SCRAPED = 5_000

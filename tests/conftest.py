@@ -1,5 +1,7 @@
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["support.archives", "support.live_games"]  # for their fixtures
+
 settings.register_profile(
     "seeded",
     derandomize=True,

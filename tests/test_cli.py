@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from plays import write_game
 
+from support.plays import write_game
 from wolftally import api
 from wolftally.cli import main
 

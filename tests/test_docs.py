@@ -7,17 +7,18 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from board import Board
 from click.testing import CliRunner
 
+from support.board import Board
 from wolftally import api
+from wolftally.app.game_files import game_from
+from wolftally.app.rule_books import load_rules
 from wolftally.cli import main
 from wolftally.data.game import DayFacts, GameFile
-from wolftally.data.gamefile import game_from
+from wolftally.data.gamefile.keys import Key
+from wolftally.data.gamefile.seating import seat_game
 from wolftally.data.roster import Roster
-from wolftally.data.ruleset import RuleSet, load_rules
-from wolftally.data.seating import seat_game
-from wolftally.data.tables import Key
+from wolftally.data.ruleset import RuleSet
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "examples" / "harrowmere" / "game.toml"

@@ -3,13 +3,14 @@
 from datetime import datetime
 from os import PathLike, fspath
 
-from . import sources
+from .app import sources
+from .app.options import Options
+from .app.sources import as_of, read_facts
+from .counters.replay import Replay
 from .data.posts import Post
 from .data.tally import Attempt, Doubt, Flag, Tally, Vote, Wagon
 from .errors import GameFileError, StoreError, ThreadError, WolftallyError
-from .replay import Replay
 from .reports.tally import render_tally as render
-from .sources import Options, as_of, read_facts
 
 __all__ = [
     "Attempt",

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
-from . import parameters as takes
-from .console import complain, prepare_streams, show, show_either, warn, write
+from . import cli_options as takes
 from .errors import WolftallyError
+from .reports.terminal import complain, prepare_streams, show, show_either, warn, write
 
 if TYPE_CHECKING:
     from datetime import datetime
 
-    from .replay import Replay
+    from .counters.replay import Replay
 
 FAILED, LOOK = 1, 3
 
@@ -39,8 +39,9 @@ class _Commands(click.Group):
 def _replay(
     source: str, reading: dict[str, Any], day: int | None = 0, at: int | datetime | None = None
 ) -> Replay:
-    from .replay import Replay
-    from .sources import Options, as_of, read_facts
+    from .app.options import Options
+    from .app.sources import as_of, read_facts
+    from .counters.replay import Replay
 
     facts = read_facts(source, Options(**reading), day if at is None else 0)
     facts = facts if at is None else as_of(facts, at)
@@ -106,16 +107,19 @@ def count(
       wolftally count game.toml --day 2 --format bbcode
       wolftally count game.toml --at "2026-03-29 21:00 GMT"
     """
-    from .discovery.staleness import stale_notes
+    from .app.discovery.staleness import stale_notes
+    from .app.options import Options
+    from .app.paths import check_not_needed, is_game_file
     from .reports.tally import FILE_FORMATS, render_tally, tally_document, tally_file
-    from .sources import Options, check_not_needed, is_game_file
 
     if output:
         _check_ending(output, *FILE_FORMATS)
     replay = _replay(source, reading, day, at)
     tally = replay.tally(day, gm=gm)
     if output:
-        check_not_needed(output, source, replay.facts.game, Options(**reading))
+        check_not_needed(
+            output, source, replay.facts.game, Options(**reading).access(replay.facts.game).cookies
+        )
         _save(output, tally_file(tally, FILE_FORMATS[output.suffix.lower()] if fmt == "text" else fmt))
     elif fmt == "text":
         show(tally_document(tally, advice=True))
@@ -145,8 +149,8 @@ def init(thread: str, output: Path, **reading: Any) -> None:
     \b
       wolftally init "https://forum.example/threads/harrowmere.318/"
     """
-    from .drafting import write_game_file
-    from .sources import Options
+    from .app.drafting import write_game_file
+    from .app.options import Options
 
     show(write_game_file(thread, output, Options(**reading)))
 
@@ -169,7 +173,7 @@ def explain(
     \b
       wolftally explain game.toml --post 19
     """
-    from .explaining import select
+    from .app.explaining import select
     from .reports.explain import explanation, explanation_data
 
     tallies = select(_replay(source, reading), day, player, post, gm)
@@ -196,7 +200,7 @@ def check(
       wolftally check game.toml
       wolftally check game.toml --draft tally.txt
     """
-    from .checking.compare import check_draft, check_thread
+    from .app.checking.compare import check_draft, check_thread
     from .reports.check import check_data, check_document
 
     if draft and post is not None:
@@ -209,8 +213,8 @@ def check(
 
 
 def _poll(games: Iterable[str], gm: bool, dry_run: bool, reading: dict[str, Any]) -> int:
-    from .live.poll import poll_games
-    from .sources import Options
+    from .app.live.poll import poll_games
+    from .app.options import Options
 
     failed = look = False
     for polled in poll_games(map(Path, games), Options(**reading), gm=gm, dry_run=dry_run):
@@ -313,8 +317,8 @@ def archive(sources: tuple[str, ...], db: Path, secrets: bool, **reading: Any) -
     \b
       wolftally archive game.toml --db games.db
     """
-    from .archiving import archive_games
-    from .sources import Options
+    from .app.archiving import archive_games
+    from .app.options import Options
 
     failed = False
     for archived in archive_games(sources, db, Options(**reading), secrets=secrets):
@@ -348,7 +352,7 @@ def search(
     \b
       wolftally search "I am the seer" --db games.db
     """
-    from .data.archive.queries import search_posts
+    from .data.storage.archive.queries import search_posts
     from .reports.records import search_document
 
     found = search_posts(db, words, game, player, limit)
@@ -368,7 +372,7 @@ def stats(db: Path, game: str | None, player: str | None, fmt: str) -> None:
     \b
       wolftally stats --db games.db --player Hollyhock
     """
-    from .data.archive.queries import read_stats
+    from .data.storage.archive.queries import read_stats
     from .reports.records import stats_document
 
     found = read_stats(db, game, player)
@@ -390,12 +394,13 @@ def report(source: str, output: Path, gm: bool, **reading: Any) -> None:
     \b
       wolftally report game.toml -o game.html
     """
+    from .app.options import Options
+    from .app.paths import check_not_needed
     from .reports.page import render_page
-    from .sources import Options, check_not_needed
 
     _check_ending(output, ".html", ".htm")
     replay = _replay(source, reading)
-    check_not_needed(output, source, replay.facts.game, Options(**reading))
+    check_not_needed(output, source, replay.facts.game, Options(**reading).access(replay.facts.game).cookies)
     _save(output, render_page(replay.facts, replay.roster, replay.tallies(gm=gm)).encode("utf-8", "replace"))
 
 
@@ -403,8 +408,8 @@ def report(source: str, output: Path, gm: bool, **reading: Any) -> None:
 @click.argument("name", required=False)
 def rules(name: str | None) -> None:
     """List the rule sets, or show one's settings and orders."""
-    from .data.ruleset import built_in, load_rules
-    from .data.tables import Key
+    from .app.rule_books import built_in, load_rules
+    from .data.gamefile.keys import Key
     from .reports.rules import rule_set_list, rule_set_settings
 
     loaded = [load_rules(each, {}, Path(), Key("")) for each in ([name] if name else built_in())]
@@ -422,7 +427,8 @@ def posts(thread: str, **reading: Any) -> None:
     \b
       wolftally posts game.toml > posts.jsonl
     """
+    from .app.options import Options
+    from .app.sources import read_posts
     from .reports.jsonl import write_posts
-    from .sources import Options, read_posts
 
     write_posts(read_posts(thread, Options(**reading)), sys.stdout.buffer)

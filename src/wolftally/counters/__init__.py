@@ -1,1 +1,1 @@
-"""The rules of the day. Pure: no I/O and no clock."""
+"""The rules of day and night. Pure: no I/O and no clock."""

@@ -9,13 +9,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from ..data.game import Death, Game, Sub
+from ..data.gamefile.keys import suggestion
 from ..data.posts import Post
 from ..data.roster import name_key
 from ..data.speech import Command
-from ..data.tables import suggestion
 from ..data.tally import Flag
 from ..data.times import read_daily, read_moment
-from .days import Day
+from .timeline import Day
 
 Given = Sequence[tuple[Post, Command]]
 

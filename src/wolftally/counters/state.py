@@ -8,8 +8,8 @@ from msgspec import Struct
 from ..data.game import Game, Order
 from ..data.roster import Roster
 from ..data.ruleset import Phase
+from .day.weights import Effect
 from .draws import Draws
-from .weights import Effect
 
 
 class Used(Struct, frozen=True):

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
 from .game import Game
+from .gamefile.keys import Key, suggestion
 from .posts import Post
-from .tables import Key, suggestion
 
 NOT_YET = sys.maxsize
 _PLAYING_ON = 4  # posts: more than a farewell takes

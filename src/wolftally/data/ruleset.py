@@ -1,17 +1,12 @@
 """A rule set: the settings that the one engine runs on."""
 
-import os
-from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from msgspec import Struct
 
-from .tables import Key, fill, plain_keys, read_table, suggestion
 from .times import Daily, read_daily
 
 Phase = Literal["day", "night"]
-_FOLDER = Path(__file__).parents[1] / "counters" / "rulesets"
-_BASE = "plurality"
 
 
 class Ability(Struct, frozen=True, omit_defaults=True):
@@ -31,89 +26,37 @@ class Ability(Struct, frozen=True, omit_defaults=True):
 
 
 class RuleSet(Struct, frozen=True, kw_only=True):
+    """The defaults are those of `plurality`. A setting that an old archive lacks gets its default too."""
+
     name: str
     title: str
-    deadline: str
-    day_length: int
-    result: Literal["most-votes", "majority"]
-    hammer: bool
-    ties: Literal["all", "none", "first", "random", "gm"]
-    no_lynch: bool
-    self_votes: bool
-    unvote_first: bool
-    exact_names: bool
-    min_font_size: float
-    spelling_edits: bool
-    weights: dict[str, int]
-    needs: dict[str, int]
-    penalty_at: int
-    autolynch_at: int
-    autolynch_first: bool
-    misses_in_a_row: bool
-    brutal_chains: bool
-    brutal_at_random: bool
-    one_ability_a_cycle: bool
-    lynch_word: str
-    lynched_word: str
-    gm_word: str
-    night: Literal["none", "akallabeth", "winter-king", "negoksa", "tf2"]
-    roles: tuple[str, ...]
-    abilities: dict[str, Ability]
+    deadline: str = "none"  # or a daily one: "20:00 GMT", "20:30 Europe/Stockholm"
+    day_length: int = 1  # the day closes at the nth daily deadline after it opens
+    result: Literal["most-votes", "majority"] = "most-votes"  # majority: over half the living, or nobody
+    hammer: bool = False  # a majority ends the day at once
+    ties: Literal["all", "none", "first", "random", "gm"] = "gm"
+    no_lynch: bool = True  # a vote for nobody is allowed
+    self_votes: bool = True
+    unvote_first: bool = False  # a new vote needs an unvote before it
+    exact_names: bool = False  # only full names and aliases count
+    min_font_size: float = 0.0  # in px; text with no size set is 15
+    spelling_edits: bool = True  # an edit that keeps the target is not flagged
+    weights: dict[str, int] = {}  # a player's fixed, public vote weight
+    needs: dict[str, int] = {}  # more or fewer votes to lynch a player
+    penalty_at: int = 0  # from this missed vote on, the GM is told; 0 is never
+    autolynch_at: int = 0  # this missed vote is an autolynch; 0 is never
+    autolynch_first: bool = False  # autolynch before the votes are counted
+    misses_in_a_row: bool = False  # a day with a vote wipes the record
+    brutal_chains: bool = False
+    brutal_at_random: bool = False
+    one_ability_a_cycle: bool = False
+    lynch_word: str = "lynch"
+    lynched_word: str = "lynched"
+    gm_word: str = "GM"
+    night: Literal["none", "akallabeth", "winter-king", "negoksa", "tf2"] = "none"
+    roles: tuple[str, ...] = ()
+    abilities: dict[str, Ability] = {}
 
     @property
     def daily_deadline(self) -> Daily | None:
         return None if self.deadline.lower() in ("", "none") else read_daily(self.deadline)
-
-
-def built_in() -> list[str]:
-    return sorted(path.stem for path in _FOLDER.glob("*.toml"))
-
-
-def load_rules(name: str, house: Any, folder: Path, key: Key) -> RuleSet:
-    """The rule set called `name`, or in that file under `folder`, with the `house` settings over it."""
-    return _checked(_over(_settings(name, folder, key / "rules", ()), house, key / "house"), key / "house")
-
-
-def _settings(name: str, folder: Path, asked: Key, seen: tuple[Path, ...]) -> dict[str, Any]:
-    plain = name.strip().lower().replace(" ", "-").replace("_", "-")
-    own = plain not in built_in()
-    path = folder / os.path.expanduser(name) if own else _FOLDER / f"{plain}.toml"  # noqa: PTH111
-    if own and not (name.lower().endswith(".toml") or path.is_file()):
-        asked.fail(f'no rule set is called "{name}". {suggestion(name, built_in())}')
-    if path.resolve() in seen:
-        asked.fail(f'"{name}" extends itself.')
-    key = Key(str(path))
-    table = {"name": path.stem} | plain_keys(read_table(path), key)
-    if plain == _BASE:
-        return table
-    base = fill(str, table.pop("extends", _BASE), key / "extends")
-    settings = _over(_settings(base, path.parent, key / "extends", (*seen, path.resolve())), table, key)
-    if own:
-        _checked(settings, key)
-    return settings
-
-
-def _over(base: dict[str, Any], table: Any, key: Key) -> dict[str, Any]:
-    """Settings replace the base's; an ability's limits change one by one."""
-    changes = plain_keys(table, key)
-    abilities = dict(base["abilities"])
-    for name, limits in plain_keys(changes.get("abilities", {}), key / "abilities").items():
-        use = name.replace("_", "-")
-        abilities[use] = abilities.get(use, {}) | plain_keys(limits, key / "abilities" / use)
-    if changes.get("deadline") is False:
-        changes["deadline"] = "none"
-    return base | changes | {"abilities": abilities}
-
-
-def _checked(settings: dict[str, Any], key: Key) -> RuleSet:
-    rules = fill(RuleSet, settings, key)
-    try:
-        _ = rules.daily_deadline
-    except ValueError as error:
-        (key / "deadline").fail(f"{error}.")
-    if not 1 <= rules.day_length <= 365:
-        (key / "day_length").fail("should be from 1 to 365.")
-    for name in ("penalty_at", "autolynch_at", "min_font_size"):
-        if getattr(rules, name) < 0:
-            (key / name).fail("can't be below 0, which turns it off.")
-    return rules

@@ -10,7 +10,7 @@ from ..data.roster import name_key
 from ..data.speech import Call
 from .body import Span, without_quotes, without_unclosed
 from .keywords import LEAD_IN, REACH, Keyword, find_commands, is_emphasis
-from .sieve import may_hold_a_call, may_hold_a_keyword
+from .prefilter import may_hold_a_call, may_hold_a_keyword
 from .wording import LETTER, Line, as_line, spoken_lines
 
 # What stands between a keyword and the name. A dash or star that clings to the name is part of it.

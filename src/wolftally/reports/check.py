@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..checking.compare import Check
-from ..checking.differences import Checked
+from ..data.check import Check, Checked
 from .document import Document, Line, Piece, bold, faint, link
 
 

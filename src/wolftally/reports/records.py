@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from rich.cells import cell_len
 
-from ..data.archive.queries import DayRecord, Found, GameRecord, Hit, LastVote, SeatRecord, Stats
+from ..data.storage.archive.queries import DayRecord, Found, GameRecord, Hit, LastVote, SeatRecord, Stats
 from ..data.tally import Tally
 from .document import Document, Line, Piece, bold, faint, link, listed
 

@@ -14,7 +14,7 @@ from ...data.posts import Post
 from ...data.roster import name_key
 from ...data.speech import NO_LYNCH, Match
 from ..wording import visible
-from .hearsay import Hearsay
+from .introductions import Introductions
 from .likeness import CLOSE, LOOSE, MISSPELT, PLAIN, SMALL_WORDS, TERSE, Spelling, Step, spell
 
 _NONE: Mapping[str, Any] = MappingProxyType({})
@@ -64,7 +64,7 @@ class Matcher:
         exact_only: bool = False,
     ) -> None:
         self._exact_only = exact_only
-        self._hearsay = Hearsay(posts)
+        self._introductions = Introductions(posts)
         self._changes = sorted(joined.values())
         self._accounts: dict[str, set[_Name]] = defaultdict(set)
         self._aliases: dict[str, set[_Name]] = defaultdict(set)
@@ -197,14 +197,17 @@ class Matcher:
     def _by_thread(self, typed: str, found: Match, ask: _Question) -> Match:
         """What the thread adds where spelling gives no answer, or a weak one."""
         if _SELF.fullmatch(typed) or (not found.seats and _SELF.search(typed)):
-            return self._seats_of(self._hearsay.authors_of(ask.post), ask, "the voter") or found
+            return self._seats_of(self._introductions.authors_of(ask.post), ask, "the voter") or found
         if found.how in _PLAINLY:
             return found
         head = _head(typed)
         if found.seats:
             # The GM's or a spectator's own name is no misspelling of a player's.
-            return _UNKNOWN if self._hearsay.has_posted(head, ask.post) else found
-        return self._seats_of(self._hearsay.who_go_by(head, ask.post), ask, "nickname in the thread") or found
+            return _UNKNOWN if self._introductions.has_posted(head, ask.post) else found
+        return (
+            self._seats_of(self._introductions.who_go_by(head, ask.post), ask, "nickname in the thread")
+            or found
+        )
 
     def _seats_of(self, authors: Iterable[str], ask: _Question, how: str) -> Match | None:
         seats = _bearers({name for author in authors for name in self._accounts.get(_key(author), ())}, ask)

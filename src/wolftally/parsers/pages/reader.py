@@ -15,7 +15,7 @@ from .entries import Entry, Page
 from .footers import read_footer
 from .pagers import first_number, locate
 from .session_ids import without_sessions
-from .spills import may_have_spilt, without_strays
+from .stray_tags import may_have_spilt, without_strays
 from .walls import wall_error
 
 _Bodies = dict[etree._Element, etree._Element | None]  # each post, and its body

@@ -1,0 +1,131 @@
+"""How one posted tally differs from the recount, and the post that explains each difference."""
+
+from collections.abc import Iterator
+
+from ...counters.replay import Replay
+from ...data.check import Checked, Difference, WrongTotal
+from ...data.speech import NO_LYNCH
+from ...data.tally import Change
+from ...parsers.tallies.reader import PostedTally, PostedWagon
+from .recount import Recount, Votes
+
+_COUNTED = ("standing", "replaced", "unvote", "lapsed")
+
+
+class Comparison:
+    def __init__(self, replay: Replay, posted: PostedTally, recount: Recount, votes: Votes) -> None:
+        self._replay, self._posted, self._recount, self._votes = replay, posted, recount, votes
+        self._strangers: set[str] = set()
+        self._wagons = [
+            PostedWagon(
+                wagon.target and self._seat(wagon.target),
+                list(dict.fromkeys(map(self._seat, wagon.voters))),
+                wagon.total,
+            )
+            for wagon in posted.wagons
+        ]
+        self._places: dict[str, list[str | None]] = {}
+        for wagon in self._wagons:
+            for voter in wagon.voters:
+                self._places.setdefault(voter, []).append(wagon.target)
+
+    def result(self) -> Checked:
+        misplaced = list(self._misplaced())
+        moved = {target for voter, posted in misplaced for target in (posted, self._votes.votes.get(voter))}
+        return Checked(
+            post=None,
+            day=self._recount.tally.day,
+            as_of=self._votes.post,
+            differences=tuple(self._difference(voter, posted) for voter, posted in misplaced),
+            wrong_totals=tuple(self._wrong_totals(moved)),
+            notes=tuple(self._notes()),
+        )
+
+    def _seat(self, typed: str) -> str:
+        """A name that fits no one player stays as it was typed."""
+        seats = self._replay.names.match(typed, self._votes.living, self._votes.post).seats
+        if len(seats) == 1:
+            return seats[0]
+        if typed != NO_LYNCH:
+            self._strangers.add(typed)
+        return typed
+
+    def _name(self, seat: str) -> str:
+        return self._replay.roster.occupant(seat, self._votes.post)
+
+    def _misplaced(self) -> Iterator[tuple[str, str | None]]:
+        votes = self._votes.votes
+        for voter in self._places if self._posted.totals_only else {**self._places, **votes}:
+            for posted in self._places.get(voter, [None]):
+                if posted != votes.get(voter):
+                    yield voter, posted
+
+    def _difference(self, voter: str, posted: str | None) -> Difference:
+        counted = self._votes.votes.get(voter)
+        post, url, reason = self._why(voter, posted, counted)
+        if voter not in self._places:
+            reason += ", and the tally leaves that out"
+        elif len(self._places[voter]) > 1:
+            reason += ", and is listed more than once"
+        if posted in self._strangers:
+            reason += f'; "{posted}" fits no one player'
+        names = posted and self._name(posted), counted and self._name(counted)
+        return Difference(self._name(voter), *names, post, url, reason)
+
+    def _why(self, voter: str, posted: str | None, counted: str | None) -> tuple[int | None, str | None, str]:
+        recount, name = self._recount, self._name(voter)
+        change = recount.last_change(voter, self._votes.post)
+        tried = recount.last_attempt(voter, self._votes.post)
+        if (change and change.target and recount.seat(change.target)) != counted:
+            final = f"on {self._name(counted)}" if counted else "with no vote"
+            return None, None, f"The final count has {name} {final}"
+        if tried and tried.fate not in _COUNTED and not (change and change.post > tried.post):
+            unread = tried.verb == "vote" and not tried.target and posted
+            if unread or (tried.target and recount.seat(tried.target)) == posted:
+                why = tried.reason.removesuffix(".")
+                return (
+                    tried.post,
+                    tried.url,
+                    f'{name}\'s "{tried.text}" in #{tried.post} did not count. {why}',
+                )
+        if change:
+            return change.post, change.url, self._moved(voter, change, counted)
+        if voter in self._strangers:
+            return None, None, f'"{voter}" fits no one player. If it is a nickname, add it under [aliases]'
+        if voter not in self._votes.living:
+            return None, None, f"{name} is out of the game"
+        return None, None, f"{name} has cast no vote"
+
+    def _moved(self, voter: str, change: Change, counted: str | None) -> str:
+        name = self._name(voter)
+        if change.cause != "vote":
+            return f"{name}'s vote lapsed with a {change.cause} in #{change.post}"
+        if not counted:
+            return f"{name} unvoted in #{change.post}"
+        before = self._recount.last_change(voter, change.post - 1)
+        return f"{name} {'moved to' if before else 'voted for'} {self._name(counted)} in #{change.post}"
+
+    def _wrong_totals(self, moved: set[str | None]) -> Iterator[WrongTotal]:
+        votes, totals_only = self._votes, self._posted.totals_only
+        for wagon in self._wagons:
+            target, stated = wagon.target, wagon.total
+            counted = votes.totals.get(target, 0) if target else len(votes.may_vote - votes.votes.keys())
+            explained = stated == len(wagon.voters) and (target in moved or not target)
+            if stated is not None and stated != counted and not explained:
+                yield WrongTotal(target and self._name(target), stated, counted)
+        if totals_only:
+            listed = {wagon.target for wagon in self._wagons}
+            for target, counted in votes.totals.items():
+                if counted > 0 and target not in listed:
+                    yield WrongTotal(self._name(target), 0, counted)
+
+    def _notes(self) -> Iterator[str]:
+        votes = self._votes
+        idle = [voter for wagon in self._wagons if not wagon.target for voter in wagon.voters]
+        for voter in idle:
+            if voter not in votes.living:
+                fault = "fits no one player" if voter in self._strangers else "is out of the game"
+                yield f"{self._name(voter)} is listed as not voting, but {fault}."
+        if idle:
+            for voter in sorted(votes.may_vote - votes.votes.keys() - self._places.keys()):
+                yield f"{self._name(voter)} has no vote, and is missing from those not voting."

@@ -1,0 +1,54 @@
+"""Tally files that a poll keeps up to date."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ...data.game import Game
+from ...data.tally import Tally
+from ...errors import WolftallyError
+from ...reports.tally import FILE_FORMATS, tally_file
+from ..paths import beside
+from .settings import live_key, store_path
+
+
+def tally_files(game: Game, cookies: Path | None) -> dict[Path, bool]:
+    """Each file, and whether it gets the GM's view."""
+    # Windows and macOS ignore letter case in names.
+    taken = {str(path.resolve()).casefold() for path in (Path(game.file), store_path(game), cookies) if path}
+    files = {}
+    for name, typed in (("files", game.live.files), ("gm_files", game.live.gm_files)):
+        for file in typed:
+            path, key = beside(game, file).resolve(), live_key(game) / name
+            if path.suffix.lower() not in FILE_FORMATS:
+                key.fail(f'"{file}" should end in one of {", ".join(FILE_FORMATS)}, which sets its format.')
+            if str(path).casefold() in taken:
+                key.fail(f'"{file}" is named twice, or is a file that the game needs. Choose another name.')
+            taken.add(str(path).casefold())
+            files[path] = name == "gm_files"
+    return files
+
+
+def write_tally(path: Path, tally: Tally) -> None:
+    """A reader finds the old file or the new one, and never part of either."""
+    # With no clock, it doesn't say how much time is left: that would soon be wrong.
+    data = tally_file(replace(tally, now=None), FILE_FORMATS[path.suffix.lower()])
+    draft = path.with_name(f".{path.name}.new")
+    try:
+        if path.exists() and path.read_bytes() == data:
+            return
+        draft.unlink(missing_ok=True)
+        draft.touch(0o600 if tally.gm_view else 0o666, exist_ok=False)
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise WolftallyError(
+            f"Cannot write {path}: {error.strerror}. The next poll will try again."
+        ) from None

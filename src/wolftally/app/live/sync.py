@@ -1,0 +1,121 @@
+"""The facts of a game whose thread is on a forum: the store's posts, brought up to date."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+from msgspec.structs import replace
+
+from ...counters.replay import Replay
+from ...data.facts import Facts
+from ...data.game import Game
+from ...data.live import Live
+from ...data.posts import Post, Thread
+from ...data.storage.database import open_database
+from ...data.storage.posts import load_posts
+from ...data.storage.store import GAME_ID, STORE, Copy, Pin, Store
+from ...errors import StoreError, ThreadError, WolftallyError
+from ...parsers.votes import read_calls
+from ...reports.tally import duration
+from ...scraper.access import Access
+from ...scraper.session import shown_url
+from .mirror import START, Mirror
+from .post_numbers import apply_pins, pin_mentions
+from .settings import locked_store, store_path
+
+_SHORT_THREAD = 10  # pages
+_LOCK_SECONDS = 1_800
+
+
+def read_live(game: Game, access: Access, *, offline: bool, day: int | None = None) -> Facts:
+    """Reads again the latest day, any not read since it closed, and all from `day` on (0: everything)."""
+    if offline:
+        return _without_secrets(_read_stored(game))
+    with locked_store(game, _LOCK_SECONDS) as store, Mirror(game, access, store) as mirror:
+        mirror.read(_since(mirror, day))
+        return _without_secrets(facts_of(mirror))
+
+
+def _since(mirror: Mirror, day: int | None) -> int:
+    copy = mirror.copy
+    if not copy or not mirror.resumes or copy.last_page <= _SHORT_THREAD or day == 0:
+        return START
+    with suppress(WolftallyError):
+        return reread_from(Replay(facts_of(mirror)), copy, day)
+    copy = mirror.read(None)  # the game file may speak of days and subs that the store has yet to see
+    with suppress(ThreadError):
+        return reread_from(Replay(facts_of(mirror)), copy, day)
+    return START  # a post that can't be read may have been mended since
+
+
+def facts_of(mirror: Mirror) -> Facts:
+    assert mirror.copy
+    return _facts(mirror.game, mirror.copy, mirror.store.rows(Pin), mirror.posts)
+
+
+def reread_from(replay: Replay, copy: Copy, day: int | None) -> int:
+    """The first post of the day under way at the last full read, or of `day` if that is earlier."""
+    posts = replay.thread.posts
+    checked = posts[_checked(posts, copy) - 1].number
+    opens = {number: found.posts[0].number for number, found in replay.days.items()}
+    earlier = (post for number, post in opens.items() if post <= checked and (day is None or number <= day))
+    return max(earlier, default=START)
+
+
+def _facts(game: Game, copy: Copy, pins: Sequence[Pin], stored: Sequence[Post]) -> Facts:
+    game, posts, notes = apply_pins(game, pins, stored)
+    posts = [_legible(post) if post.earlier or post.deleted else post for post in posts]
+    thread = Thread(posts, copy.title, copy.url, copy.engine, copy.read_at)
+    return Facts(game, thread, copy.read_at, tuple(notes))
+
+
+def _without_secrets(facts: Facts) -> Facts:
+    """Webhooks and keys are for a poll alone, and facts go on to reports and archives."""
+    return replace(facts, game=replace(facts.game, live=Live()))
+
+
+def _legible(post: Post) -> Post:
+    """A text past the parser's limits stops the count until it is edited or deleted, and no longer."""
+
+    def or_nothing(html: str) -> str:
+        try:
+            read_calls(html)
+        except ThreadError:
+            return ""
+        return html
+
+    earlier = tuple(replace(revision, html=or_nothing(revision.html)) for revision in post.earlier)
+    return replace(post, earlier=earlier, html=or_nothing(post.html) if post.deleted else post.html)
+
+
+def _checked(posts: Sequence[Post], copy: Copy) -> int:
+    """How many posts there were at the last full read."""
+    return next(count for count in range(len(posts), 0, -1) if posts[count - 1].id == copy.checked_through)
+
+
+def _read_stored(game: Game) -> Facts:
+    path = store_path(game)
+    unread = StoreError(f"{path} holds no posts of this thread yet. Run once without --offline.")
+    if not path.exists() or not path.stat().st_size:
+        raise unread
+    with open_database(path, STORE, create=False) as db, db.atomic():
+        store = Store(db)
+        copy, pins, posts = store.copy(), store.rows(Pin), load_posts(db, GAME_ID)
+    if not copy or shown_url(game.thread) not in (copy.source, copy.url):
+        raise unread
+    facts = _facts(game, copy, pin_mentions(game, pins, posts, posts), posts)
+    notes, read_at = [], copy.read_at
+    if copy.checked_at != copy.read_at:
+        thread = facts.thread
+        checked = replace(thread, posts=thread.posts[: _checked(posts, copy)], read_at=copy.checked_at)
+        before = replace(facts, thread=checked, now=copy.checked_at)
+        if _closed_days(facts) - _closed_days(before):
+            facts, read_at = before, copy.checked_at
+            notes.append("A day has closed since, but can't be called final until its pages are read again.")
+    age = duration(max(datetime.now(UTC) - read_at, timedelta()))
+    when = f"Offline: this is the thread as it stood at {read_at:%Y-%m-%d %H:%M} UTC, {age} ago."
+    return replace(facts, notes=(when, *notes, *facts.notes))
+
+
+def _closed_days(facts: Facts) -> set[int]:
+    return {tally.day for tally in Replay(facts).tallies() if tally.status != "open"}

@@ -1,0 +1,89 @@
+"""From what the user names (a game file, a bare thread, an archive) to the facts of a game."""
+
+import os
+from datetime import UTC, datetime
+from itertools import takewhile
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ..counters.timeline import time_of
+from ..data.facts import Facts
+from ..data.gamefile.files import similar_file
+from ..data.posts import Post, Thread
+from ..errors import ThreadError, WolftallyError
+from ..scraper.source import is_url, read_thread
+from .game_files import load_game
+from .options import Options
+from .paths import beside, is_archive, is_game_file
+
+
+def read_facts(source: str, options: Options, from_day: int | None = 0) -> Facts:
+    """A live game's stored pages are read again from `from_day` on; None is the latest day."""
+    if options.game and not is_archive(source):
+        raise WolftallyError(f"--game picks a game from an archive, and {source} is not one. Leave it out.")
+    if is_game_file(source):
+        return _from_game_file(Path(source), options, from_day)
+    if is_archive(source):
+        from ..data.storage.archive.reading import read_archived
+
+        return read_archived(Path(source), options.game)
+    if options.offline and is_url(source):
+        raise WolftallyError("--offline needs a game file: the store of posts lies beside it.")
+    from .discovery.findings import assume_game
+
+    now = datetime.now(UTC)
+    thread = _read_bare_thread(source, options)
+    game, assumptions = assume_game(thread, source, options.rules, options.timezone)
+    return Facts(game, thread, now, assumptions)
+
+
+def _read_bare_thread(source: str, options: Options) -> Thread:
+    options.check_rules()
+    try:
+        return read_thread(source, options.access())
+    except ThreadError as error:
+        raise ThreadError(f"{error}{'' if is_url(source) else _game_file_meant(Path(source))}") from None
+
+
+def _game_file_meant(path: Path) -> str:
+    if not os.path.lexists(path):
+        return similar_file(path)
+    game = min(path.glob("*.toml"), default=None)
+    return f' Or did you mean the game file "{game}"?' if game else ""
+
+
+def read_posts(source: str, options: Options) -> list[Post]:
+    """One saved page may stand alone here."""
+    if is_game_file(source) or is_archive(source):
+        return read_facts(source, options).thread.posts
+    return read_thread(source, options.access(), whole=False).posts
+
+
+def _from_game_file(path: Path, options: Options, from_day: int | None) -> Facts:
+    if options.rules:
+        raise WolftallyError(f"--rules is for a thread with no game file. Change the key rules in {path}.")
+    game = load_game(path)
+    if is_url(game.thread):
+        from .live.sync import read_live
+
+        return read_live(game, options.access(game), offline=options.offline, day=from_day)
+    return Facts(game, read_thread(str(beside(game, game.thread)), options.access(game)), datetime.now(UTC))
+
+
+def as_of(facts: Facts, at: int | datetime) -> Facts:
+    """As if the thread ended at that post or time, and the clock stood there."""
+    posts, notes, read_at = facts.thread.posts, facts.notes, facts.thread.read_at
+    now: datetime | None
+    if isinstance(at, datetime):
+        kept, now = list(takewhile(lambda post: time_of(post, facts.game) <= at, posts)), at
+        if read_at and read_at < at:
+            notes += (f"The thread was read at {read_at:%Y-%m-%d %H:%M} UTC. This supposes no votes since.",)
+    elif posts and posts[0].number <= at <= posts[-1].number:
+        kept = list(takewhile(lambda post: post.number <= at, posts))
+        now = kept[-1].time
+    else:
+        held = f"posts {posts[0].number} to {posts[-1].number}" if posts else "no posts"
+        raise WolftallyError(f"There is no post {at}: the thread has {held}.")
+    over = tuple(tally for tally in facts.recorded if kept and tally.through_post < kept[-1].number)
+    return Facts(facts.game, replace(facts.thread, posts=kept, read_at=None), now, notes, over)

@@ -1,0 +1,46 @@
+"""A Sniper aims in one night and, if the day's votes leave him in peace, shoots in the next."""
+
+from ....data.game import Order
+from ...night.tonight import Tonight
+from ...state import State
+from .fray import SHOT, Fray
+
+
+class Snipers:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._aims: dict[str, str] = {}
+        self._last_kill: dict[str, int] = {}
+
+    def nightfall(self, tonight: Tonight) -> None:
+        state, voted = self._state, list(self._state.votes.get(tonight.number, {}).values())
+        for sniper, target in list(self._aims.items()):
+            if not {sniper, target} <= state.alive:
+                del self._aims[sniper]
+            elif voted.count(sniper) > state.has(sniper, "mafia"):
+                del self._aims[sniper]
+                tonight.note(f"The day's votes spoil {tonight.name(sniper)}'s aim at {tonight.name(target)}.")
+                tonight.tell(sniper, "The votes on you spoiled your aim.")
+
+    def objection(self, order: Order, night: int) -> str | None:
+        exposed = order.use == "sniper-rifle" and self._last_kill.get(order.by, -2) >= night - 1
+        return "he killed in the last cycle, and his position is exposed" if exposed else None
+
+    def shots(self, night: int) -> list[Order]:
+        barred = self._state.barred
+        ready = [(by, on) for by, on in self._aims.items() if {by, on} <= self._state.alive]
+        return [Order(by, SHOT, on) for by, on in ready if (by, night) not in barred]
+
+    def dawn(self, tonight: Tonight, fray: Fray) -> None:
+        """A shot that was never fired leaves the aim as it was."""
+        for move in fray.moves:
+            if move.use == SHOT:
+                del self._aims[move.by]
+        killers = {kill.by for kill in fray.kills if kill.use == SHOT}
+        self._last_kill |= dict.fromkeys(killers, tonight.number)
+        for order in tonight.given("sniper-rifle"):
+            if order.by in killers:
+                tonight.drop(order, "his kill has given away his position")
+            else:
+                self._aims[order.by] = str(order.on)
+                tonight.note(f"{tonight.name(order.by)} takes aim at {tonight.name(str(order.on))}.")

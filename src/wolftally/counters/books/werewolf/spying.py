@@ -1,0 +1,103 @@
+"""The facts from which the GM writes a Spy's report."""
+
+import re
+
+from ....data.game import Order
+from ...night.tonight import Tonight
+from ...state import State
+
+_ITEMS = {
+    "weapons": ("brutal", "hunter", "security-chief", "werewolf", "spy"),
+    "herbs and medicine": ("doctor", "distiller", "sorcerous-powers", "witness"),
+    "magical paraphernalia": ("seerish-powers", "padre", "padreous-powers", "plotter"),
+    "parchment and ink": ("plotter", "leader", "cultist", "witness", "spy"),
+    "books": ("doctor", "cultist", "seerish-powers", "padre", "padreous-powers"),
+}
+_TOWN = ("distiller", "cultist", "spy", "plotter", "doctor")
+_WILDS = ("padre", "padreous-powers", "hunter", "werewolf", "sorcerous-powers", "seerish-powers")
+_PLACES = {
+    "tavern": _TOWN,
+    "marketplace": _TOWN,
+    "Fae holds": ("security-chief", "seerish-powers", "cultist", "leader", "witness"),
+    "forest": _WILDS,
+    "graveyard": _WILDS,
+}
+_MISSION = re.compile(
+    r"(?:(track|follow|investigate) )?(.*?)(['’]s? (?:house|home))?", re.IGNORECASE | re.DOTALL
+)
+
+
+def mission(state: State, order: Order) -> tuple[str, str] | None:
+    """The kind ("track", "house" or "place"), and the seat or place that the order names."""
+    text = str(order.on)
+    if seat := state.roster.seat_named(text, state.post):
+        return "track", seat
+    parts = _MISSION.fullmatch(text)
+    if parts and (seat := state.roster.seat_named(parts[2], state.post)):
+        return "house" if parts[3] or (parts[1] or "").lower() == "investigate" else "track", seat
+    # "market" and "fae hold" will do.
+    return next((("place", place) for place in _PLACES if place[:6].lower() in text.lower()), None)
+
+
+def objection(state: State, order: Order) -> str | None:
+    match mission(state, order):
+        case None:
+            return f'it should name a player, a house ("Pike\'s house") or a place: {", ".join(_PLACES)}'
+        case "track", seat if seat not in state.alive:
+            return f"{state.name(seat)} is out of the game"
+    return None
+
+
+class Spies:
+    """Notes who is what at the Spy's step, and reports once the rest of the night is known."""
+
+    def __init__(self, tonight: Tonight) -> None:
+        self._tonight = tonight
+        self._missions = {
+            order.by: found for order in tonight.take("spy") if (found := mission(tonight.state, order))
+        }
+        self._roles = {seat: set(roles) for seat, roles in tonight.state.roles.items()}
+        self._about = tonight.state.alive - tonight.blocked.keys()
+
+    def report(self, calls: list[tuple[str, str]]) -> None:
+        """`calls` holds who went to whom tonight."""
+        for spy, (kind, subject) in self._missions.items():
+            if kind == "place":
+                facts = self._place(spy, subject)
+            elif kind == "house":
+                facts = self._house(spy, subject, calls)
+            else:
+                facts = self._trail(subject, calls)
+            self._tonight.note(f"Write {self._tonight.name(spy)}'s report from this. {facts}")
+
+    def _place(self, spy: str, place: str) -> str:
+        tonight = self._tonight
+        regulars = (seat for seat in self._about - {spy} if self._roles[seat].intersection(_PLACES[place]))
+        spies = (
+            other for other, found in self._missions.items() if other != spy and found == ("place", place)
+        )
+        return f"At the {place}: {tonight.listed(regulars)}. Other spies there: {tonight.listed(spies)}."
+
+    def _house(self, spy: str, owner: str, calls: list[tuple[str, str]]) -> str:
+        tonight, roles = self._tonight, self._roles[owner]
+        callers = {by for by, on in calls if on == owner}
+        callers |= {other for other, found in self._missions.items() if found == ("house", owner)}
+        return (
+            f"{tonight.name(owner)} is: {', '.join(sorted(roles)) or 'villager'}. "
+            f"In the house: {_typical(_ITEMS, roles)}. Callers: {tonight.listed(callers - {spy})}."
+        )
+
+    def _trail(self, seat: str, calls: list[tuple[str, str]]) -> str:
+        tonight = self._tonight
+        if (cause := tonight.blocked.get(seat)) and cause.use == "arrest":
+            return f"{tonight.name(seat)} is in custody, and can't be followed."
+        visited = {on for by, on in calls if by == seat}
+        spying = f" Spied on: {tonight.name(self._missions[seat][1])}." if seat in self._missions else ""
+        haunts = _typical(_PLACES, self._roles[seat])
+        return f"{tonight.name(seat)} went to: {tonight.listed(visited)}.{spying} Usual haunts: {haunts}."
+
+
+def _typical(table: dict[str, tuple[str, ...]], roles: set[str]) -> str:
+    return (
+        ", ".join(thing for thing, owners in table.items() if roles.intersection(owners)) or "nothing of note"
+    )

@@ -1,0 +1,1 @@
+"""Werewolf CCXXIII: The Court of the Winter King."""

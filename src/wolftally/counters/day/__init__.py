@@ -1,0 +1,1 @@
+"""The rules of the day, from votes to the lynch."""

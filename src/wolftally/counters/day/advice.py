@@ -1,0 +1,69 @@
+"""For each doubt that matters: the rulings open to the GM, and what each would lead to."""
+
+from collections.abc import Iterator, Sequence
+
+from ...data.gamefile.editing import toml_value
+from ...data.tally import Doubt, Option
+from .ballots import Ballot, Choice, No
+from .count import Count
+from .outcome import Settled, decide
+from .public_day import PublicDay
+from .rules.rulings import ruling_line
+from .secret_day import SecretDay
+
+
+def advise(count: Count, ballots: Sequence[Ballot], gm: bool) -> Iterator[Doubt]:
+    """`ballots` are those of the view asked for, so the public options show no secret ban."""
+    public, shown = count.today.public, {ballot.post.id: ballot for ballot in ballots}
+    for ballot in count.doubts.choices:
+        post, seen = ballot.post, shown[ballot.post.id]
+        options = tuple(
+            Option(
+                _label(public, choice),
+                public.name(choice) if isinstance(choice, str) else None,
+                ruling_line(post, _spelt(public, choice)),
+                _leads_to(count.today, {ballot: choice}) if gm else None,
+            )
+            for choice in dict.fromkeys((seen.choice, *seen.alternatives))
+        )
+        last = seen.marks[-1] if seen.marks else None
+        reasons = [seen.remark.message] if seen.remark else []
+        if last and last.void and last.void.kind != "late":
+            reasons.append(f'"{last.call.text}": {last.void.message}')
+        yield Doubt(post.number, post.url, public.name(str(ballot.seat)), " ".join(reasons), options)
+
+
+def joint_upset(count: Count) -> str | None:
+    """An example, where the simplest way found to change the lynch takes several rulings."""
+    upset, public = count.doubts.upset, count.today.public
+    if len(upset) < 2:
+        return None
+    rulings = ", ".join(
+        f"#{ballot.post.number} as {_label(public, choice)}" for ballot, choice in upset.items()
+    )
+    return f"Rulings add up. With {rulings}: {_leads_to(count.today, upset)}."
+
+
+def _label(public: PublicDay, choice: Choice) -> str:
+    if isinstance(choice, str):
+        return f"a vote for {public.name(choice)}"
+    return "no vote" if choice is No.VOTE else "void (any earlier vote stays)"
+
+
+def _spelt(public: PublicDay, choice: Choice) -> str:
+    if isinstance(choice, str):
+        return f"vote = {toml_value(public.name(choice))}"
+    return f"{choice.value} = true"
+
+
+def _leads_to(today: SecretDay, settled: Settled) -> str:
+    public, outcome = today.public, decide(today, settled)
+    if not outcome.closed:
+        return "the day goes on"
+    if outcome.tie_awaits_gm:
+        result = f"a tie between {' and '.join(public.named(outcome.tied))}"
+    else:
+        result = f"{' and '.join(public.named(outcome.lynched)) or 'nobody'} {public.rules.lynched_word}"
+    if outcome.autolynched:
+        result += f", {' and '.join(public.named(outcome.autolynched))} autolynched"
+    return result

@@ -1,0 +1,121 @@
+"""Ballots, and the votes that stand once they are played in order."""
+
+from collections.abc import Iterable, Mapping
+from enum import Enum
+from functools import cached_property
+
+from msgspec import Struct, field
+
+from ...data.game import Death
+from ...data.posts import Post
+from ...data.speech import Call
+from ...data.tally import FlagKind
+from .rules.hammer import Hammer
+
+
+class No(Enum):
+    VOTE = "unvote"
+    CHANGE = "ignore"
+
+
+Choice = str | No  # what a post does to its author's vote
+
+
+class Remark(Struct, frozen=True, gc=False):
+    kind: FlagKind
+    message: str
+
+
+class Mark(Struct, frozen=True, gc=False):
+    """A call, with its target found and the public rules applied."""
+
+    call: Call
+    target: str | None = None  # None for an unvote, or where the name was not settled
+    how: str = ""
+    void: Remark | None = None
+    fits: tuple[str, ...] = ()  # the seats that an ambiguous name fits
+
+
+class Ballot(Struct, frozen=True, eq=False, dict=True):
+    """All that one post does about voting."""
+
+    post: Post
+    seat: str | None
+    marks: tuple[Mark, ...]
+    remark: Remark | None = None  # about the post as a whole: an edit, a deletion, its time
+    ignored: bool = False  # by a ruling
+    # What else it could turn out to be, if it is a doubt.
+    alternatives: tuple[Choice, ...] = ()
+
+    @cached_property
+    def choice(self) -> Choice:
+        return No.CHANGE if self.ignored else choice_of(self.marks)
+
+
+def choice_of(marks: tuple[Mark, ...]) -> Choice:
+    for mark in reversed(marks):
+        if not mark.void:
+            return mark.target or No.VOTE
+    return No.CHANGE
+
+
+class Reset(Struct, frozen=True):
+    post: int
+
+
+Event = Ballot | Death | Reset
+
+
+def post_of(event: Event) -> int:
+    return event.post.number if isinstance(event, Ballot) else event.post
+
+
+class Standing(Struct):
+    alive: set[str]
+    votes: dict[str, str] = field(default_factory=dict)  # in the order cast
+    ballots: dict[str, Ballot] = field(default_factory=dict)  # the one that cast each vote
+    lapsed: set[str] = field(default_factory=set)  # voters whose target died
+    history: list[tuple[Event, str, str | None]] = field(default_factory=list)
+    hammer: Event | None = None
+    played: int = 0  # how many of the events
+
+
+def play(
+    events: Iterable[Event],
+    alive: Iterable[str],
+    hammer: Hammer | None = None,
+    settled: Mapping[Ballot, Choice] | None = None,
+) -> Standing:
+    """Play the day up to its end, or to the hammer. `settled` overrides what ballots do."""
+    standing = Standing(set(alive))
+    votes = standing.votes
+
+    def move(event: Event, voter: str, target: str | None) -> None:
+        before = votes.pop(voter, None)
+        if target and isinstance(event, Ballot):
+            votes[voter], standing.ballots[voter] = target, event
+        standing.history.append((event, voter, target))
+        if hammer:
+            hammer.move(voter, before, target)
+
+    for event in events:
+        standing.played += 1
+        if isinstance(event, Ballot):
+            choice = settled[event] if settled and event in settled else event.choice
+            target = choice if isinstance(choice, str) else None
+            # Repeating a vote keeps its place on the wagon.
+            if choice is No.CHANGE or not event.seat or target == votes.get(event.seat):
+                continue
+            move(event, event.seat, target)
+        elif isinstance(event, Death):
+            standing.alive.discard(event.player)
+            for voter in [voter for voter, on in votes.items() if event.player in (voter, on)]:
+                standing.lapsed.add(voter)
+                move(event, voter, None)
+        else:
+            for voter in list(votes):
+                move(event, voter, None)
+        if hammer and hammer.falls(standing.alive):
+            standing.hammer = event
+            break
+    return standing

@@ -1,0 +1,194 @@
+"""From what posts say to ballots, by the public rules alone."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...data.game import Ruling
+from ...data.posts import Post
+from ...data.speech import NO_LYNCH, NORMAL_SIZE, Call, Said
+from .ballots import Ballot, Choice, Event, Mark, No, Remark, Reset, choice_of, post_of
+from .public_day import PublicDay
+from .rules.edits import judge_edits
+
+
+class Voting(Struct, frozen=True):
+    events: list[Event]  # in order
+    absent: frozenset[str]
+
+
+def judge_day(public: PublicDay, said: Mapping[str, Said], rulings: Mapping[str, Ruling]) -> Voting:
+    """`said` and `rulings` are keyed by post id."""
+    day, facts = public.day, public.facts
+    notices: list[Event] = [*facts.deaths, *map(Reset, facts.resets)]
+    waiting = sorted(
+        (notice for notice in notices if post_of(notice) <= public.post), key=post_of, reverse=True
+    )
+    judge = _Judge(public)
+    for posts, late in ((day.posts, False), (day.dead_time, True)):
+        for post in posts:
+            while waiting and post_of(waiting[-1]) <= post.number:
+                judge.notice(waiting.pop())
+            if post.id in said or post.id in rulings:
+                judge.post(said.get(post.id) or Said(post, ((),)), rulings.get(post.id), late)
+    return Voting(judge.events, frozenset(judge.absent))
+
+
+class _Judge:
+    def __init__(self, public: PublicDay) -> None:
+        self.public, self.rules, self.roster = public, public.rules, public.roster
+        self.events: list[Event] = []
+        self.absent = set(public.facts.absent)
+        self.alive = public.alive
+        self.votes: dict[str, str] = {}
+
+    def notice(self, event: Event) -> None:
+        self.events.append(event)
+        if isinstance(event, Reset):
+            self.votes = {}
+        elif not isinstance(event, Ballot):
+            self.alive -= {event.player}
+            self.votes = {voter: on for voter, on in self.votes.items() if on != event.player}
+
+    def post(self, said: Said, ruling: Ruling | None, late: bool) -> None:
+        post = said.post
+        held = self.roster.seat_of(post.author, post.number)
+        seat = held or self.roster.seat_played_on(post.author, post.number)
+        if ruling:
+            seat = ruling.by or seat or self.roster.seat_named(post.author, post.number)
+        if seat and not late and any(call.verb == "absent" for call in said.revisions[0]):
+            self.absent.add(seat)
+        revisions = [_votes_in(calls) for calls in said.revisions]
+        if not ruling and not any(revisions):
+            return
+        if barred := self.bar(post, seat):
+            calls = revisions[0] if not ruling or revisions[0] else (_call_of(ruling),)
+            marks = tuple(Mark(call, void=barred) for call in calls if call.bold)
+            ballot = Ballot(post, seat, marks, ignored=bool(ruling and ruling.ignore))
+        elif ruling:
+            ballot = self.ruled(post, str(seat), revisions[0], ruling)
+        else:
+            ballot = self.weigh(post, str(seat), revisions)
+            ballot = self.timed(ballot if held else _unsure_of_seat(ballot), late)
+        if ballot.marks or ballot.remark:
+            self.events.append(ballot)
+        if seat and (choice := ballot.choice) is not No.CHANGE:
+            self.votes.pop(seat, None)
+            if isinstance(choice, str):
+                self.votes[seat] = choice
+
+    def bar(self, post: Post, seat: str | None) -> Remark | None:
+        if seat is None:
+            known = self.roster.seat_named(post.author, post.number)
+            why = (
+                f"{self.roster.occupant(known, post.number)} holds that seat"
+                if known
+                else "not on the roster"
+            )
+            return Remark("not-a-player", f"{post.author} is not playing: {why}.")
+        if seat not in self.alive:
+            return Remark("dead-voter", f"{post.author} is out of the game.")
+        if seat in self.public.silenced:
+            return Remark("silenced", f"{post.author} may not vote today.")
+        return None
+
+    def ruled(self, post: Post, seat: str, calls: tuple[Call, ...], ruling: Ruling) -> Ballot:
+        if ruling.ignore:
+            return Ballot(post, seat, tuple(map(Mark, calls)), ignored=True)
+        call = _call_of(ruling)
+        call = replace(call, text=calls[-1].text) if calls else call
+        void = self.dead_target(ruling.vote, post) if ruling.vote else None
+        return Ballot(post, seat, (Mark(call, ruling.vote, "ruling", void),))
+
+    def weigh(self, post: Post, seat: str, revisions: list[tuple[Call, ...]]) -> Ballot:
+        marks = [self.marks(post, seat, calls) for calls in revisions]
+        remark, others = None, tuple[Choice, ...]()
+        if post.edited or post.earlier or post.deleted:
+            remark, others = judge_edits(post, marks, self.rules, self.anyone(seat))
+        for revision in marks if remark and remark.kind == "changed" else marks[:1]:
+            last = revision[-1] if revision else None
+            if last and last.void and last.void.kind in ("unknown-target", "ambiguous-target"):
+                others += (No.VOTE, No.CHANGE, *last.fits) if last.fits else self.anyone(seat)
+        return Ballot(post, seat, marks[0], remark, alternatives=others)
+
+    def anyone(self, seat: str) -> tuple[Choice, ...]:
+        return (No.VOTE, No.CHANGE, *sorted(self.alive if self.rules.self_votes else self.alive - {seat}))
+
+    def timed(self, ballot: Ballot, late: bool) -> Ballot:
+        between, deadline, day = ballot.post.between, self.public.day.deadline, self.public.day
+        in_time, lateness = ballot, Remark("late", "It came after the day closed.")
+        if late:
+            marks = tuple(replace(mark, void=lateness) for mark in ballot.marks if mark.call.bold)
+            ballot = Ballot(ballot.post, ballot.seat, marks)
+        if not (between and deadline and between[0] < deadline <= between[1]) or not ballot.marks:
+            return ballot
+        if self.public.facts.closes is not None or (late and not day.cut_by_deadline):
+            return ballot
+        unsure = Remark(
+            "unsure-time", "The forum's time is too rough to place it before or after the deadline."
+        )
+        others = (No.CHANGE, in_time.choice, *in_time.alternatives)
+        return replace(ballot, remark=ballot.remark or unsure, alternatives=others)
+
+    def marks(self, post: Post, seat: str, calls: tuple[Call, ...]) -> tuple[Mark, ...]:
+        marks: tuple[Mark, ...] = ()
+        for call in calls:
+            mark = self.vote(post, call) if call.verb == "vote" else Mark(call)
+            if not call.bold:
+                mark = replace(mark, void=Remark("not-bold", "It is not bold, or a broken quote covers it."))
+            elif not mark.void and (why := self.forbids(seat, mark, choice_of(marks))):
+                mark = replace(mark, void=Remark("forbidden", why))
+            marks += (mark,)
+        return marks
+
+    def vote(self, post: Post, call: Call) -> Mark:
+        match = self.public.names.match(call.name, self.alive, post.number)
+        if len(match.seats) == 1:
+            return Mark(call, match.seats[0], match.how, self.dead_target(match.seats[0], post))
+        if not match.seats:
+            return Mark(call, void=Remark("unknown-target", "The name fits no player."))
+        fits = tuple(sorted(match.seats))
+        names = " and ".join(self.roster.occupant(seat, post.number) for seat in fits)
+        void = Remark("ambiguous-target", f"The name fits {names}.")
+        return Mark(call, void=void, fits=tuple(seat for seat in fits if not self.dead_target(seat, post)))
+
+    def dead_target(self, target: str, post: Post) -> Remark | None:
+        if target in self.alive or target == NO_LYNCH:
+            return None
+        return Remark("dead-target", f"{self.roster.occupant(target, post.number)} is out of the game.")
+
+    def forbids(self, seat: str, mark: Mark, so_far: Choice) -> str | None:
+        rules = self.rules
+        if (mark.call.size or NORMAL_SIZE) < rules.min_font_size:
+            return f"It is smaller than the {rules.min_font_size:g} px that this game asks for."
+        if mark.target == NO_LYNCH and not rules.no_lynch:
+            return "This game has no votes for nobody."
+        if mark.target == seat and not rules.self_votes:
+            return "This game has no votes for oneself."
+        if rules.unvote_first and mark.target:
+            standing = self.votes.get(seat, No.VOTE) if so_far is No.CHANGE else so_far
+            if standing not in (No.VOTE, mark.target):
+                return "This game asks for an unvote before a new vote."
+        return None
+
+
+def _unsure_of_seat(ballot: Ballot) -> Ballot:
+    if ballot.choice is No.CHANGE:
+        return ballot
+    message = (
+        f"{ballot.post.author} plays on after the substitute's first post, so the vote counts for the seat. "
+        "If it shouldn't, give the sub a post in the game file."
+    )
+    remark = ballot.remark or Remark("unsure-seat", message)
+    return replace(ballot, remark=remark, alternatives=(No.CHANGE, *ballot.alternatives))
+
+
+def _votes_in(calls: tuple[Call, ...]) -> tuple[Call, ...]:
+    """The bold votes and unvotes, or failing those, the ones that lack bold."""
+    votes = tuple(call for call in calls if call.verb != "absent")
+    return tuple(call for call in votes if call.bold) or votes
+
+
+def _call_of(ruling: Ruling) -> Call:
+    return Call("vote", ruling.vote, "(a ruling)") if ruling.vote else Call("unvote", text="(a ruling)")

@@ -1,0 +1,112 @@
+"""What became of every vote attempt in a day: its fate, its flags and the day's history."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from ...data.game import Death
+from ...data.tally import Attempt, Change, Flag
+from .ballots import Ballot, Event, Mark, Remark, Standing, post_of
+from .public_day import PublicDay
+
+Fate = tuple[str, str]  # as `Attempt.fate` and `Attempt.reason`
+
+
+def after_hammer(events: Sequence[Event], played: int) -> list[Ballot]:
+    """The day's ballots, with the players' late from index `played` on."""
+    late = Remark("late", "It came after the hammer.")
+    ballots = [event for event in events[:played] if isinstance(event, Ballot)]
+    for event in events[played:]:
+        if isinstance(event, Ballot):
+            marks = tuple(replace(mark, void=late) for mark in event.marks if mark.call.bold)
+            kept = not event.seat or event.ignored
+            ballots.append(event if kept else Ballot(event.post, event.seat, marks))
+    return ballots
+
+
+def flags_of(public: PublicDay, ballots: Sequence[Ballot]) -> Iterator[Flag]:
+    for ballot in ballots:
+        if ballot.ignored:
+            continue
+        voided: dict[Remark, list[str]] = {}
+        for mark in ballot.marks:
+            if mark.void:
+                voided.setdefault(mark.void, []).append(f'"{mark.call.text}"')
+        remarks = [ballot.remark] if ballot.remark else []
+        for void, texts in voided.items():
+            text = " and ".join(dict.fromkeys(texts))
+            remarks.append(Remark(void.kind, f"{text} did not count. {void.message}"))
+        for remark in remarks:
+            post = ballot.post
+            player = public.roster.occupant(ballot.seat, post.number) if ballot.seat else post.author
+            yield Flag(
+                post=post.number, player=player, kind=remark.kind, message=remark.message, url=post.url
+            )
+
+
+def attempts_of(
+    public: PublicDay, ballots: Sequence[Ballot], standing: Standing, overruled: Mapping[str, Fate]
+) -> Iterator[Attempt]:
+    """`overruled` holds the fate of each standing vote that a rule set aside at the close."""
+    moved = {event for event, _, _ in standing.history if isinstance(event, Ballot)}
+    ended = _endings(standing)
+    cast: dict[str | None, Ballot] = {}  # the ballot behind each vote, which a repeat shares
+    for ballot in ballots:
+        post, seat = ballot.post, ballot.seat
+        if ballot in moved:
+            cast[seat] = ballot
+        last = next((mark for mark in reversed(ballot.marks) if not mark.void), None)
+        for mark in ballot.marks:
+            fate, reason = _own_fate(ballot, mark, last) or (
+                ended.get(cast[seat]) or overruled.get(str(seat)) or ("standing", "It stands.")
+            )
+            yield Attempt(
+                post=post.number,
+                post_id=post.id,
+                url=post.url,
+                time=post.time,
+                author=post.author,
+                player=seat and public.name(seat),
+                text=mark.call.text,
+                verb="unvote" if mark.call.verb == "unvote" else "vote",
+                target=mark.target and public.name(mark.target),
+                how=mark.how,
+                fate=fate,
+                reason=reason,
+            )
+
+
+def _own_fate(ballot: Ballot, mark: Mark, last: Mark | None) -> Fate | None:
+    if ballot.ignored:
+        return "ignored", "A ruling sets the post aside."
+    if mark.void:
+        return mark.void.kind, mark.void.message
+    if mark.target is None:
+        return "unvote", "It withdraws any earlier vote."
+    return None if mark is last else ("replaced", "Replaced later in the same post.")
+
+
+def _endings(standing: Standing) -> dict[Ballot, Fate]:
+    ended: dict[Ballot, Fate] = {}
+    latest: dict[str, Event] = {}
+    for event, voter, target in standing.history:
+        if isinstance(before := latest.get(voter), Ballot):
+            if isinstance(event, Ballot):
+                ended[before] = "replaced", f"{'Replaced' if target else 'Withdrawn'} in #{post_of(event)}."
+            else:
+                why = "a death" if isinstance(event, Death) else "a vote reset"
+                ended[before] = "lapsed", f"It lapsed with {why} at #{post_of(event)}."
+        latest[voter] = event
+    return ended
+
+
+def history_of(public: PublicDay, standing: Standing) -> Iterator[Change]:
+    for event, voter, target in standing.history:
+        names = public.name(voter), target and public.name(target)
+        if isinstance(event, Ballot):
+            yield Change(event.post.number, event.post.url, event.post.time, *names)
+        else:
+            post = public.day.post_at(event.post)
+            yield Change(
+                post.number, post.url, post.time, *names, "death" if isinstance(event, Death) else "reset"
+            )

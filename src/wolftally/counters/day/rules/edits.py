@@ -1,0 +1,41 @@
+"""Edited, changed and deleted votes. The revision first seen is the one that counts."""
+
+from collections.abc import Iterable, Sequence
+
+from ....data.posts import Post
+from ....data.ruleset import RuleSet
+from ..ballots import Choice, Mark, No, Remark, choice_of
+
+
+def judge_edits(
+    post: Post, revisions: Sequence[tuple[Mark, ...]], rules: RuleSet, anyone: Iterable[Choice]
+) -> tuple[Remark | None, tuple[Choice, ...]]:
+    """What to tell the GM about the post's history, and what else its vote may have been."""
+    first = revisions[0]
+    for later in reversed(revisions):
+        if _meaning(later) != _meaning(first):
+            gone = " It has since been deleted." if post.deleted else ""
+            message = (
+                f"The post first held {_text(first)}, which stands, and was changed to {_text(later)}.{gone}"
+            )
+            return Remark("changed", message), (No.VOTE, No.CHANGE, *map(choice_of, revisions))
+    if not any(mark.call.bold for mark in first):
+        return None, ()
+    if post.deleted:
+        return Remark("deleted", f"The post has been deleted. It held {_text(first)}."), tuple(anyone)
+    if post.earlier[0].edited if post.earlier else post.edited:
+        return Remark("edited", f"The post was edited. It now holds {_text(first)}."), tuple(anyone)
+    if post.earlier and not rules.spelling_edits:
+        return Remark("edited", f"The post was edited, and still holds {_text(revisions[-1])}."), ()
+    return None, ()
+
+
+def _meaning(marks: tuple[Mark, ...]) -> tuple[Choice, str | None]:
+    """Two void votes differ too, if they name different people."""
+    bold = [mark for mark in marks if mark.call.bold]
+    last = bold[-1] if bold else None
+    return choice_of(marks), (last.target or last.call.name.casefold()) if last and last.void else None
+
+
+def _text(marks: tuple[Mark, ...]) -> str:
+    return " and ".join(f'"{mark.call.text}"' for mark in marks if mark.call.bold) or "no vote"

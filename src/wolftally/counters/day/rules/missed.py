@@ -1,0 +1,42 @@
+"""Missed votes, and the autolynch that they lead to."""
+
+from ....data.tally import Flag
+from ..secret_day import Outcome, SecretDay
+
+
+def count_misses(today: SecretDay, outcome: Outcome) -> None:
+    public = today.public
+    outcome.missing = outcome.alive - public.silenced - outcome.excused - outcome.votes.keys()
+    for seat in outcome.missing:
+        outcome.missed[seat] = outcome.missed.get(seat, 0) + 1
+    if public.rules.misses_in_a_row:
+        for seat in outcome.votes:
+            outcome.missed.pop(seat, None)
+
+
+def autolynch(today: SecretDay, outcome: Outcome) -> None:
+    rules, facts = today.public.rules, today.public.facts
+    due = {seat for seat in outcome.missing if 0 < rules.autolynch_at <= outcome.missed[seat]}
+    gone = (due - set(facts.pardoned) | set(facts.autolynched)) & outcome.alive
+    outcome.autolynched = gone - outcome.lynched - set(facts.lynched or ())
+
+
+def autolynch_before_votes(today: SecretDay, outcome: Outcome) -> None:
+    autolynch(today, outcome)
+    outcome.alive -= outcome.autolynched
+    outcome.votes = {v: on for v, on in outcome.votes.items() if outcome.autolynched.isdisjoint((v, on))}
+
+
+def penalties_due(today: SecretDay, outcome: Outcome) -> list[Flag]:
+    public, rules = today.public, today.public.rules
+    judged = outcome.lynched | outcome.also_dead | outcome.autolynched | set(public.facts.pardoned)
+    return [
+        Flag(
+            kind="penalty-due",
+            player=public.name(seat),
+            message=f"{public.name(seat)} has missed {outcome.missed[seat]} votes. "
+            f"The {rules.gm_word} decides the penalty.",
+        )
+        for seat in sorted(outcome.missing - judged)
+        if 0 < rules.penalty_at <= outcome.missed[seat]
+    ]

@@ -1,0 +1,43 @@
+"""The GM's rulings on single posts."""
+
+from collections.abc import Mapping
+
+from ....data.game import DayFacts, Ruling
+from ....data.gamefile.keys import Key
+from ....data.posts import Post
+from ....data.speech import Said
+from ...timeline import Day
+
+
+def find_rulings(day: Day, facts: DayFacts, said: Mapping[str, Said], key: Key) -> dict[str, Ruling]:
+    """Each ruling under its post's id. One on a post that is still to come waits for it."""
+    found: dict[str, Ruling] = {}
+    if not facts.rulings or not day.posts:
+        return found
+    span = [*day.posts, *day.dead_time]
+    numbered: dict[int, list[Post]] = {}
+    for post in span:
+        numbered.setdefault(post.number, []).append(post)
+    ids = {post.id: [post] for post in span}
+    for index, ruling in enumerate(facts.rulings):
+        where = (key / "rulings").item(index)
+        posts = ids.get(ruling.id, []) if ruling.id else numbered.get(ruling.post, [])
+        # A deleted post shares its number with the one that took its place.
+        posts = [post for post in posts if post.id in said] or posts
+        if len(posts) > 1:
+            choices = " or ".join(f'id = "{post.id}" ({post.author})' for post in posts)
+            where.fail(f"several posts have had the number {ruling.post}. Add {choices}.")
+        if posts:
+            found[posts[0].id] = ruling
+        elif ruling.post <= span[-1].number or day.followed:
+            where.fail(
+                f"post {ruling.post} is not in day {day.number}, which runs from post {span[0].number} to "
+                f"{span[-1].number}. Check the number, or move the ruling to its day."
+            )
+    return found
+
+
+def ruling_line(post: Post, choice: str) -> str:
+    """A ruling as the game file spells it; `choice` is its last key and value."""
+    pinned = f', id = "{post.id}"' if post.deleted else ""
+    return f"{{ post = {post.number}{pinned}, {choice} }}"

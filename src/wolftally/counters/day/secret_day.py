@@ -1,0 +1,52 @@
+"""A day with its secrets, and the outcome that its rules fill in one after another."""
+
+from collections import Counter
+
+from msgspec import Struct, field
+
+from ...data.game import Order
+from ...data.tally import Flag
+from ..orders import refused
+from ..state import State
+from .ballots import Event, Standing
+from .public_day import PublicDay
+from .weights import Weights
+
+
+class SecretDay(Struct, frozen=True):
+    public: PublicDay
+    state: State
+    orders: list[Order]  # those that were accepted
+    weights: Weights
+    events: list[Event]
+    absent: frozenset[str]
+
+    def given(self, use: str) -> list[Order]:
+        return [order for order in self.orders if order.use == use]
+
+
+class Outcome(Struct):
+    """Rules write here and never to the state, so a day can be tried out in several ways."""
+
+    standing: Standing
+    weights: Weights
+    closed: bool
+    votes: dict[str, str]
+    alive: set[str]
+    excused: set[str]
+    totals: Counter[str] = field(default_factory=Counter)
+    missed: dict[str, int] = field(default_factory=dict)
+    missing: set[str] = field(default_factory=set)  # today
+    secret_votes: set[str] = field(default_factory=set)
+    redirected: set[str] = field(default_factory=set)
+    tied: set[str] = field(default_factory=set)
+    tie_awaits_gm: bool = False
+    lynched: set[str] = field(default_factory=set)
+    also_dead: set[str] = field(default_factory=set)
+    autolynched: set[str] = field(default_factory=set)
+    spent: set[tuple[str, str]] = field(default_factory=set)
+    events: list[str] = field(default_factory=list)  # public once the day is final
+    refusals: list[Flag] = field(default_factory=list)
+
+    def refuse(self, today: SecretDay, order: Order, why: str) -> None:
+        self.refusals.append(refused(today.state, order, why))

@@ -1,0 +1,164 @@
+"""A day as a `Tally`, for the players or for the GM."""
+
+from collections.abc import Iterator, Mapping, Sequence, Set
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from ...data.tally import Flag, Tally, Term, Vote, Wagon, Words
+from . import record
+from .advice import advise, joint_upset
+from .ballots import Event, Standing, play, post_of
+from .count import Count
+from .judge import Voting
+from .public_day import PublicDay
+from .rules import house, missed, ties
+from .rules.hammer import majority
+from .weights import Effect, Weights
+
+
+def open_tally(public: PublicDay, voting: Voting, now: datetime | None) -> Tally:
+    """The public view of an open day. Nothing that it is handed holds a secret."""
+    return _as_cast(public, voting.events, len(voting.events), voting.absent, {}, now)
+
+
+def counted_tally(
+    count: Count, voting: Voting, refusals: Sequence[Flag], gm: bool, now: datetime | None
+) -> Tally:
+    """The GM's view of any day, or the public view of a closed one.
+
+    The public's flags, attempts and sums come from the ballots as cast, so they name no source.
+    """
+    today, outcome, public = count.today, count.outcome, count.today.public
+    hammer, played = outcome.standing.hammer, outcome.standing.played
+    events = today.events if gm else voting.events
+    tally = _as_cast(public, events, played, voting.absent, _overruled(count, gm), now)
+    through = public.day.post_at(post_of(hammer)) if hammer else public.day.posts[-1]
+    shown = outcome.weights if gm else Weights(house.public_effects(public.rules))
+    # A ruling may yet spare the Brutal or idle the Leader, so they stay hidden until it is made.
+    revealed = gm or count.status == "final"
+    joint = joint_upset(count) if gm else None
+    secret_flags = (*refusals, *outcome.refusals) if gm else ()
+    return replace(
+        tally,
+        status=count.status,
+        gm_view=gm,
+        through_post=through.number,
+        through_url=through.url,
+        wagons=_wagons(public, outcome.standing, outcome.votes, outcome.totals, shown, outcome.secret_votes),
+        not_voting=public.named(outcome.standing.alive - public.silenced - outcome.votes.keys()),
+        tied=public.named(outcome.tied),
+        missed=_missed(public, outcome.missed),
+        flags=(*tally.flags, *missed.penalties_due(today, outcome), *secret_flags),
+        lynched=public.named(outcome.lynched),
+        also_dead=public.named(outcome.also_dead) if revealed else (),
+        autolynched=public.named(outcome.autolynched),
+        hammer_post=through.number if hammer else None,
+        events=(*(outcome.events if revealed else ()), *([joint] if joint else ())),
+        doubts=tuple(advise(count, record.after_hammer(events, played), gm)) if count.doubts.choices else (),
+        tie_awaits_gm=outcome.tie_awaits_gm,
+    )
+
+
+def _as_cast(
+    public: PublicDay,
+    events: Sequence[Event],
+    played: int,
+    absent: frozenset[str],
+    overruled: Mapping[str, record.Fate],
+    now: datetime | None,
+) -> Tally:
+    day, rules = public.day, public.rules
+    standing, ballots = play(events[:played], public.alive), record.after_hammer(events, played)
+    weights = Weights(house.public_effects(rules))
+    totals = weights.totals(standing.votes)
+    top = ties.highest(totals, weights)
+    return Tally(
+        day=day.number,
+        status="open",
+        gm_view=False,
+        words=Words(rules.lynch_word, rules.lynched_word, rules.gm_word),
+        opens=day.posts[0].number,
+        through_post=day.posts[-1].number,
+        through_url=day.posts[-1].url,
+        deadline=day.deadline,
+        now=now,
+        living=public.named(standing.alive),
+        silenced=public.named(public.silenced & standing.alive),
+        absent=public.named(absent & standing.alive),
+        majority=majority(standing.alive) if rules.hammer or rules.result == "majority" else None,
+        wagons=_wagons(public, standing, standing.votes, totals, weights, frozenset()),
+        not_voting=public.named(standing.alive - public.silenced - standing.votes.keys()),
+        tied=public.named(top) if len(top) > 1 else (),
+        missed=_missed(public, public.missed),
+        flags=(*day.unread, *record.flags_of(public, ballots)),
+        attempts=tuple(record.attempts_of(public, ballots, standing, overruled)),
+        history=tuple(record.history_of(public, standing)),
+        rests_on=public.rests_on,
+    )
+
+
+def _missed(public: PublicDay, record: Mapping[str, int]) -> dict[str, int]:
+    return dict(sorted((public.name(seat), misses) for seat, misses in record.items()))
+
+
+def _overruled(count: Count, gm: bool) -> dict[str, record.Fate]:
+    outcome, public = count.outcome, count.today.public
+    fates = dict.fromkeys(outcome.secret_votes, ("replaced", "Replaced by a secret vote."))
+    for voter in outcome.standing.votes.keys() - outcome.votes.keys():
+        fates[voter] = "lapsed", "It lapsed at the close, with a player who was removed."
+    for voter in outcome.redirected if gm else ():
+        fates[voter] = "standing", f"It stands, redirected to {public.name(outcome.votes[voter])}."
+    return fates
+
+
+def _wagons(
+    public: PublicDay,
+    standing: Standing,
+    votes: Mapping[str, str],
+    totals: Mapping[str, int],
+    shown: Weights,
+    secret: Set[str],
+) -> tuple[Wagon, ...]:
+    """`shown` are the weights that the sums may name."""
+    cast: dict[str, list[Vote]] = {}
+    for voter, target in votes.items():
+        post = None if voter in secret else standing.ballots[voter].post
+        vote = Vote(public.name(voter), post.number, post.url) if post else Vote(public.name(voter))
+        cast.setdefault(target, []).append(vote)
+    added = sorted(
+        (target for target, total in totals.items() if total and target not in cast), key=str.casefold
+    )
+    terms: dict[str, list[Term]] = {target: [] for target in (*cast, *added)}
+    for part in shown.parts(votes):
+        if part.on in terms:
+            terms[part.on].append(Term(part.amount, _source(public, shown, part.source)))
+    wagons = (
+        Wagon(
+            public.name(on),
+            totals[on],
+            tuple(cast.get(on, ())),
+            tuple(_summed(public, shown, on, found, totals[on])),
+        )
+        for on, found in terms.items()
+    )
+    return tuple(sorted(wagons, key=lambda wagon: -wagon.total))
+
+
+def _source(public: PublicDay, weights: Weights, source: str | Effect) -> str:
+    if isinstance(source, Effect):
+        return f"{public.name(source.by)}'s {source.use}" if source.by else source.use
+    changes = "".join(f" {e.amount:+} {_source(public, weights, e)}" for e in weights.of("power", source))
+    return public.name(source) + (f" (1{changes})" if changes else "")
+
+
+def _summed(
+    public: PublicDay, weights: Weights, target: str, terms: list[Term], total: int
+) -> Iterator[Term]:
+    yield from terms
+    subtotal = sum(term.amount for term in terms)
+    for effect in weights.of("double", target):
+        yield Term(subtotal, f"doubled by {_source(public, weights, effect)}")
+        subtotal *= 2
+    if total != subtotal:
+        yield Term(total - subtotal, "hidden effects")

@@ -1,0 +1,46 @@
+"""The result of comparing posted tallies with a recount."""
+
+from msgspec import Struct
+
+
+class Difference(Struct, frozen=True):
+    voter: str
+    posted: str | None  # None for no vote
+    counted: str | None
+    post: int | None
+    url: str | None
+    reason: str
+
+
+class WrongTotal(Struct, frozen=True):
+    """A stated number that no misplaced voter accounts for."""
+
+    target: str | None  # None for the number of those not voting
+    posted: int
+    counted: int
+
+
+class Checked(Struct, frozen=True, kw_only=True):
+    post: int | None  # None for a draft
+    url: str | None = None
+    day: int
+    as_of: int
+    differences: tuple[Difference, ...]
+    wrong_totals: tuple[WrongTotal, ...]
+    notes: tuple[str, ...]  # slips that move no vote
+
+    @property
+    def faults(self) -> int:
+        return len(self.differences) + len(self.wrong_totals)
+
+    @property
+    def agrees(self) -> bool:
+        return not self.faults
+
+
+class Check(Struct, frozen=True):
+    tallies: tuple[Checked, ...]
+
+    @property
+    def agrees(self) -> bool:
+        return all(tally.agrees for tally in self.tallies)

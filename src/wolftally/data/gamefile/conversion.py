@@ -1,0 +1,108 @@
+"""Converts the values of a TOML file to a model. Errors name the file, the key and the fix."""
+
+from datetime import date, datetime
+from functools import cache
+from types import UnionType
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import FieldInfo
+
+from ... import limits
+from ..times import read_moment
+from .keys import Key, suggestion
+
+Model = TypeVar("Model")
+_WANTED = {str: "text in quotes", int: "a whole number", float: "a number", bool: "true or false"}
+
+
+def fill(model: type[Model], value: Any, key: Key) -> Model:
+    """`value` as a `model`. Letter case in keys, and a lone item for a list, are let pass."""
+    return cast(Model, _fill(model, value, key))
+
+
+def plain_keys(table: Any, key: Key) -> dict[str, Any]:
+    if not isinstance(table, dict):
+        key.fail(f"should be a [section] or {{ key = value }}, not {_shown(table)}.")
+    plain = {name.strip().lower().replace("-", "_"): value for name, value in table.items()}
+    if len(plain) < len(table):
+        key.fail("a key stands twice, in different spellings. Keep one.")
+    return plain
+
+
+def _fill(kind: Any, value: Any, key: Key) -> Any:
+    origin, arguments = get_origin(kind), get_args(kind)
+    if origin in (Union, UnionType):  # always `X | None`
+        return None if value is None else _fill(arguments[0], value, key)
+    if origin is tuple:
+        items = value if isinstance(value, list | tuple) else [value]
+        return tuple(_fill(arguments[0], item, key.item(index)) for index, item in enumerate(items))
+    if origin is dict:
+        return _fill_dict(arguments[0], arguments[1], value, key)
+    if origin is Literal:
+        choices = {str(choice).casefold(): choice for choice in arguments}
+        if (choice := str(value).strip().casefold()) not in choices:
+            key.fail(f"{_shown(value)} is not allowed. {suggestion(choice, map(str, arguments))}")
+        return choices[choice]
+    if isinstance(kind, type) and issubclass(kind, Struct):
+        return _fill_struct(kind, plain_keys(value, key), key)
+    return _fill_plain(kind, value, key)
+
+
+def _fill_dict(names: type, kind: Any, table: Any, key: Key) -> dict[Any, Any]:
+    if not isinstance(table, dict):
+        example = f"[{key.path}.1]" if names is int else f"[{key.path}]"
+        key.fail(f"should be a section such as {example}, not {_shown(table)}.")
+    filled = {}
+    for typed, value in table.items():
+        name: Any = str(typed).strip()
+        if names is int:
+            if not name.isdecimal() or len(name) > 9 or int(name) > limits.DAYS:
+                (key / typed).fail(f"should be a number up to {limits.DAYS:,}, as in [{key.path}.2].")
+            name = int(name)
+        if name in filled:
+            (key / typed).fail("stands twice. Merge the two.")
+        if isinstance(value, dict) and names is str and get_origin(kind) is tuple:
+            (key / typed).fail('a name with a dot or a space goes in quotes: "Col. Ash" = [...].')
+        filled[name] = _fill(kind, value, key / typed)
+    return filled
+
+
+@cache
+def _fields(model: type[Struct]) -> dict[str, FieldInfo]:
+    return {field.encode_name: field for field in msgspec.structs.fields(model)}
+
+
+def _fill_struct(model: type[Struct], table: dict[str, Any], key: Key) -> Struct:
+    fields = _fields(model)
+    for name in table:
+        if name not in fields:
+            (key / name).fail(f"unknown key. {suggestion(name, fields)}")
+    for name, field in fields.items():
+        if field.required and name not in table:
+            key.fail(f'the key "{name}" is missing.')
+    return model(**{fields[n].name: _fill(fields[n].type, value, key / n) for n, value in table.items()})
+
+
+def _fill_plain(kind: type, value: Any, key: Key) -> Any:
+    if kind is datetime:
+        try:
+            return read_moment(value.isoformat() if isinstance(value, date) else str(value))
+        except ValueError as error:
+            key.fail(f"{error}.")
+    if kind is str and type(value) is int:
+        return str(value)
+    if kind is int and isinstance(value, str):
+        value = value.strip().removeprefix("#")  # as a forum writes a post's number
+    try:
+        filled: Any = msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError:
+        key.fail(f"should be {_WANTED.get(kind, kind.__name__)}, not {_shown(value)}.")
+    return filled.strip() if kind is str else filled
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, dict | list):
+        return "a section" if isinstance(value, dict) else "a list"
+    return f'"{value}"' if isinstance(value, str) else str(value).lower()

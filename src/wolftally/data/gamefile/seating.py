@@ -1,0 +1,146 @@
+"""Turns every player's name in a game file into a seat, and refuses unknown names, roles and orders."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from ..game import DayFacts, Game, NightFacts, Order, Ruling
+from ..roster import NOT_YET, Roster, name_key
+from ..ruleset import Phase, RuleSet
+from ..speech import NO_LYNCH
+from .keys import Key, suggestion
+from .spellings import respelt, spelt
+
+Value = TypeVar("Value")
+_DAY_LISTS = ("revived", "silenced", "absent", "pardoned", "autolynched")
+
+
+def seat_game(game: Game, roster: Roster, opens: Mapping[int, int]) -> Game:
+    """`opens` has each day's first post: a dead player who returns as a sub means two seats."""
+    key, rules = Key(game.file), game.rules
+
+    def start(day: int) -> int:
+        return min((post - 1 for number, post in opens.items() if number >= day), default=NOT_YET - 1)
+
+    def by_seat(table: dict[str, Value], key: Key) -> dict[str, Value]:
+        seated = {roster.find(name, key / name): value for name, value in table.items()}
+        if len(seated) < len(table):
+            key.fail("one seat stands twice, under two names or spellings. Merge the two.")
+        return seated
+
+    aliases: dict[str, tuple[str, ...]] = {}
+    for name, more in game.aliases.items():
+        seat = roster.find(name, key / "aliases" / name)
+        aliases[seat] = aliases.get(seat, ()) + more
+    roles = {
+        name: tuple(_known(role, rules.roles, "role", rules, key / "roles" / name) for role in held)
+        for name, held in game.roles.items()
+    }
+    bonds = {name: roster.find(other, key / "bonds" / name) for name, other in game.bonds.items()}
+    return replace(
+        game,
+        aliases=aliases,
+        roles=by_seat(roles, key / "roles"),
+        bonds=by_seat(bonds, key / "bonds"),
+        packs=_packs(game, roster, key / "packs"),
+        wildcard_puppets=_Seater(roster, rules, -1).seats(game.wildcard_puppets, key / "wildcard_puppets"),
+        rules=replace(
+            rules,
+            weights=by_seat(rules.weights, key / "house" / "weights"),
+            needs=by_seat(rules.needs, key / "house" / "needs"),
+        ),
+        day={
+            n: _Seater(roster, rules, start(n + 1)).day(facts, start(n), key / "day" / n)
+            for n, facts in game.day.items()
+        },
+        night={
+            n: _Seater(roster, rules, start(n + 1)).night(facts, game.packs, key / "night" / n)
+            for n, facts in game.night.items()
+        },
+    )
+
+
+def _packs(game: Game, roster: Roster, key: Key) -> dict[str, tuple[str, ...]]:
+    seater = _Seater(roster, game.rules, -1)
+    packs = {pack: seater.seats(members, key / pack) for pack, members in game.packs.items()}
+    seen: set[str] = set()
+    for pack, members in packs.items():
+        for seat in seen.intersection(members):
+            (key / pack).fail(f'"{seat}" is in two packs. Keep one.')
+        seen.update(members)
+    return packs
+
+
+def _pack_named(typed: str, packs: Collection[str], key: Key) -> str:
+    named = {name_key(pack): pack for pack in packs}
+    if name_key(typed) not in named:
+        key.fail(f'[packs] has no pack "{typed}". {suggestion(typed, packs)}')
+    return named[name_key(typed)]
+
+
+def _known(typed: str, known: Collection[str], what: str, rules: RuleSet, key: Key) -> str:
+    name = spelt(typed, known)
+    if name not in known:
+        key.fail(f'the rule set {rules.name} has no {what} "{typed}". {suggestion(name, known)}')
+    return name
+
+
+class _Seater:
+    """Seats the names of one day and its night, as they stand at that cycle's last post."""
+
+    def __init__(self, roster: Roster, rules: RuleSet, post: int) -> None:
+        self.roster, self.rules, self.post = roster, rules, post
+
+    def seat(self, name: str, key: Key) -> str:
+        return self.roster.find(name, key, self.post)
+
+    def maybe(self, name: str | None, key: Key) -> str | None:
+        return None if name is None else self.seat(name, key)
+
+    def seats(self, names: Iterable[str], key: Key) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.seat(name, key) for name in names))
+
+    def day(self, facts: DayFacts, eve: int, key: Key) -> DayFacts:
+        return replace(
+            facts,
+            **{name: self.seats(getattr(facts, name), key / name) for name in _DAY_LISTS},
+            dead=tuple(self.roster.find(name, key / "dead", eve) for name in facts.dead),
+            lynched=facts.lynched and self.seats(facts.lynched, key / "lynched"),
+            deaths=tuple(
+                replace(death, player=self.roster.find(death.player, key / "deaths", death.post))
+                for death in facts.deaths
+            ),
+            orders=self.orders(facts.orders, "day", key / "orders"),
+            rulings=tuple(self.ruling(r, (key / "rulings").item(i)) for i, r in enumerate(facts.rulings)),
+        )
+
+    def night(self, facts: NightFacts, packs: Collection[str], key: Key) -> NightFacts:
+        if facts.standing and self.rules.night != "winter-king":
+            (key / "standing").fail("only winter-king has standing orders. Give each night's under orders.")
+        return NightFacts(
+            orders=self.orders(facts.orders, "night", key / "orders"),
+            standing=self.orders(facts.standing, "night", key / "standing"),
+            hunting=tuple(_pack_named(pack, packs, key / "hunting") for pack in facts.hunting),
+        )
+
+    def ruling(self, ruling: Ruling, key: Key) -> Ruling:
+        nobody = name_key(ruling.vote or "") == name_key(NO_LYNCH)
+        vote = NO_LYNCH if nobody else self.maybe(ruling.vote, key / "vote")
+        return replace(ruling, vote=vote, by=self.maybe(ruling.by, key / "by"))
+
+    def orders(self, orders: Iterable[Order], phase: Phase, key: Key) -> tuple[Order, ...]:
+        return tuple(self.order(respelt(o, phase, self.rules), key.item(i)) for i, o in enumerate(orders))
+
+    def order(self, order: Order, key: Key) -> Order:
+        use = _known(order.use, self.rules.abilities, "order", self.rules, key / "use")
+        target = self.rules.abilities[use].target
+        on = order.on if target == "text" else self.maybe(order.on, key / "on")
+        return replace(
+            order,
+            use=use,
+            by=self.seat(order.by, key / "by"),
+            on=None if target == "none" else on,
+            to=self.maybe(order.to, key / "to"),
+            instead_of=self.maybe(order.instead_of, key / "instead_of"),
+        )

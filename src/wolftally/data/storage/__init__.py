@@ -1,0 +1,1 @@
+"""The SQLite files: a live game's store, and the archive."""

@@ -1,0 +1,105 @@
+"""A game file and its rule set as the archive keeps them: as JSON, in every version that was archived."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+from sqlite_utils import Database
+
+from ....errors import StoreError
+from ...game import DayFacts, Game
+from ...live import Live
+from ...roster import Roster
+from ...tally import Tally
+
+Stored = TypeVar("Stored")
+# Any key that is not named here is a secret.
+_PUBLIC = (
+    *("thread", "gm", "players", "title", "finished", "subs", "forum_timezone", "date_order", "aliases"),
+    "rules",
+)
+_PUBLIC_AHEAD = ("opens", "closes", "deadline")
+_PUBLIC_DAY = (*_PUBLIC_AHEAD, "dead", "deaths", "revived", "silenced", "absent", "resets", "rulings")
+_PUBLIC_AT_CLOSE = (*_PUBLIC_DAY, "pardoned", "autolynched", "lynched")
+
+
+def portable(game: Game, url: str | None) -> Game:
+    """Without what belongs to the GM's own computer and accounts."""
+    return replace(game, thread=url or "", cookies=None, live=Live(), file="")
+
+
+def secrets_of(game: Game) -> dict[str, Any]:
+    """Of a `portable` game. Empty if it has none."""
+    table = _table(game)
+    secrets = {key: value for key, value in table.items() if key not in (*_PUBLIC, "day")}
+    for number, facts in table.get("day", {}).items():
+        secrets |= {f"day.{number}.{k}": facts[k] for k in facts.keys() - {*_PUBLIC_AT_CLOSE}}
+    return secrets
+
+
+def public_part(game: Game, tallies: Sequence[Tally], last_post: int) -> Game:
+    """Without secrets, and without what the GM has typed ahead of the thread, such as tonight's dead."""
+    today = tallies[-1].day if tallies else -1
+    closed = today - 1 if tallies and tallies[-1].status == "open" else today
+    days = {}
+    for number, facts in game.day.items():
+        keys = _PUBLIC_AT_CLOSE if number <= closed else _PUBLIC_DAY if number == today else _PUBLIC_AHEAD
+        public = DayFacts(**{key: getattr(facts, key) for key in keys})
+        public = replace(public, deaths=tuple(death for death in public.deaths if death.post <= last_post))
+        if public != DayFacts():
+            days[number] = public
+    return Game(**{key: getattr(game, key) for key in _PUBLIC}, day=days)
+
+
+def pinned(facts: DayFacts, tally: Tally, roster: Roster, died_by_day: set[str]) -> DayFacts:
+    """The day's public facts with its outcome spelt out, so that a recount without secrets follows it."""
+    present = {roster.seat_named(name, tally.through_post) for name in tally.living} | died_by_day
+    dead = tuple(roster.occupant(seat, tally.opens - 1) for seat in roster.seats if seat not in present)
+    facts = replace(facts, dead=dead, revived=tally.living, silenced=tally.silenced)
+    if tally.status != "final":
+        return facts
+    spared = tuple(name for name in tally.living if name not in tally.autolynched)
+    return replace(facts, lynched=tally.lynched, autolynched=tally.autolynched, pardoned=spared)
+
+
+def save_game_file(db: Database, game_id: int, game: Game, now: datetime) -> None:
+    """As a new version, unless it is the latest already."""
+    table = _table(game)
+    rules = as_text(table.pop("rules"))
+    version, *latest = _latest(db, game_id) or (0,)
+    if latest != [as_text(table), rules]:
+        row = game_id, version + 1, now.isoformat(), bool(secrets_of(game)), as_text(table), rules
+        db.execute("INSERT INTO game_files VALUES (?, ?, ?, ?, ?, ?)", row)
+
+
+def load_game_file(db: Database, game_id: int) -> Game:
+    _, game, rules = _latest(db, game_id) or (0, "", "")
+    return from_text(as_text(from_text(game, dict) | {"rules": from_text(rules, dict)}), Game)
+
+
+def ever_held_secrets(db: Database, game_id: int) -> bool:
+    found = db.execute("SELECT 1 FROM game_files WHERE game_id = ? AND holds_secrets", [game_id])
+    return found.fetchone() is not None
+
+
+def as_text(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def from_text(text: str, kind: type[Stored]) -> Stored:
+    try:
+        return msgspec.json.decode(text, type=kind)
+    except msgspec.DecodeError as error:
+        raise StoreError(f"The archive's record of the game is damaged: {error}. Restore a backup.") from None
+
+
+def _table(game: Game) -> dict[str, Any]:
+    return {key: value for key, value in msgspec.to_builtins(game).items() if key != "live"}
+
+
+def _latest(db: Database, game_id: int) -> tuple[int, str, str] | None:
+    query = "SELECT version, game, rules FROM game_files WHERE game_id = ? ORDER BY version DESC"
+    row: tuple[int, str, str] | None = db.execute(query, [game_id]).fetchone()
+    return row

@@ -1,0 +1,80 @@
+"""The `games` table: a row for each game, and the names that games go by."""
+
+import re
+from datetime import datetime
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+from sqlite_utils import Database
+
+from ....errors import StoreError
+from ...roster import name_key
+
+Secrets = Literal["none", "withheld", "stored"]
+_LONGEST_NAME = 48
+
+
+class Entry(Struct, frozen=True, kw_only=True):
+    id: int
+    name: str  # never changes
+    title: str
+    url: str | None
+    rule_set: str
+    started: str | None
+    ended: str | None
+    finished: bool
+    secrets: Secrets
+    inferred: bool  # from a bare thread, with no game file
+    archived_at: datetime
+    thread_title: str
+    engine: str | None
+    read_at: datetime | None
+    clock: datetime | None
+    origin: str  # a hash of where it was read from
+
+
+def entries(db: Database) -> list[Entry]:
+    return msgspec.convert(list(db.query("SELECT * FROM games ORDER BY id")), list[Entry], strict=False)
+
+
+def save_entry(db: Database, entry: Entry) -> None:
+    row = msgspec.to_builtins(entry)
+    db.execute(
+        f"INSERT INTO games ({', '.join(row)}) VALUES (:{', :'.join(row)}) "
+        f"ON CONFLICT (id) DO UPDATE SET {', '.join(f'{column} = :{column}' for column in row)}",
+        row,
+    )
+
+
+def new_name(title: str, others: list[Entry]) -> str:
+    """Easy to type after --game, and no other game's."""
+    words = re.sub(r"[\W_]+", "-", name_key(title)).strip("-") or "game"
+    name = stem = words if len(words) <= _LONGEST_NAME else words[:_LONGEST_NAME].rsplit("-", 1)[0]
+    taken, number = {other.name for other in others}, 1
+    while name in taken:
+        number += 1
+        name = f"{stem}-{number}"
+    return name
+
+
+def choose_game(db: Database, typed: str | None) -> Entry:
+    """By its name, its title, or a part of either that fits no other."""
+    games, key = entries(db), name_key(typed or "")
+    if not games:
+        raise StoreError("The archive holds no games. Add one with wolftally archive.")
+    fitting = (
+        [game for game in games if key == game.name]
+        or [game for game in games if key == name_key(game.title)]
+        or [game for game in games if key in game.name or key in name_key(game.title)]
+    )
+    if len(fitting) == 1:
+        return fitting[0]
+    if not key:
+        trouble = f"The archive holds {len(games)} games."
+    else:
+        trouble = (
+            f'"{typed}" fits {len(fitting)} games.' if fitting else f'The archive has no game "{typed}".'
+        )
+    listing = "".join(f"\n  {game.name}  ({game.title})" for game in fitting or games)
+    raise StoreError(f"{trouble} Choose one with --game NAME:{listing}")

@@ -1,0 +1,74 @@
+"""Which archived game a thread is. Its posts decide, as files move, addresses change and names repeat."""
+
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+from sqlite_utils import Database
+
+from ...facts import Facts
+from ...posts import Post
+from ..posts import load_posts
+from .copies import has_forum_ids, with_stored_ids
+from .game_files import load_game_file
+from .games import Entry, entries
+
+_PROBES = 12
+_BEYOND_CHANCE = 20  # posts alike: no two games share so many
+_ZONES_APART = timedelta(hours=26)
+
+
+def find_game(db: Database, facts: Facts, origin: str, inferred: bool) -> tuple[Entry, list[Post]] | None:
+    """The game that these facts are another reading of, with its stored posts."""
+    thread = facts.thread
+    sharing = set(_games_sharing_posts(db, thread.posts))
+    for entry in sorted(entries(db), key=lambda entry: entry.origin != origin):
+        if (
+            entry.id in sharing
+            or (origin and entry.origin == origin)
+            or (thread.url and entry.url == thread.url)
+        ):
+            stored = load_posts(db, entry.id)
+            if _is_same(db, entry, stored, facts, origin, inferred):
+                return entry, stored
+    return None
+
+
+def _games_sharing_posts(db: Database, posts: Sequence[Post]) -> Iterator[int]:
+    """Games that hold one of the first posts, or of a sample of the rest."""
+    for post in (*posts[:_PROBES], *posts[_PROBES :: len(posts) // _PROBES + 1]):
+        query = "SELECT game_id FROM posts WHERE author = ? AND html = ?"
+        yield from (game_id for (game_id,) in db.execute(query, [post.author, post.html]))
+
+
+def _is_same(
+    db: Database, entry: Entry, stored: list[Post], facts: Facts, origin: str, inferred: bool
+) -> bool:
+    known, url = {post.id: post for post in stored}, facts.thread.url
+    fresh = with_stored_ids(stored, facts.thread.posts)
+    pairs = [(known[post.id], post) for post in fresh if post.id in known]
+    by_same_author = [(old, new) for old, new in pairs if old.author == new.author]
+    alike = sum(_alike(old, new) for old, new in by_same_author)
+    overlap = min(sum(not post.deleted for post in posts) for posts in (stored, fresh))
+    if alike >= _BEYOND_CHANCE and alike > 0.75 * overlap:
+        return True
+    if url and entry.url:
+        # A thread's address may change with its title, but a forum never gives out a post's id twice.
+        ids_shared = has_forum_ids(stored) and any(post.id in known for post in facts.thread.posts)
+        same_forum = urlsplit(url).hostname == urlsplit(entry.url).hostname
+        return bool(by_same_author) and (url == entry.url or (same_forum and ids_shared))
+    if origin and entry.origin == origin:
+        # The same file may by now hold the next game, so most of it must still be there.
+        return len(by_same_author) >= 0.75 * overlap and alike >= 0.5 * overlap
+    if alike < overlap:
+        return False
+    # A few posts could open any of a GM's games.
+    old, new = load_game_file(db, entry.id), facts.game
+    retitled = bool(old.title and new.title and old.title != new.title)
+    return inferred or entry.inferred or (set(old.players) == set(new.players) and not retitled)
+
+
+def _alike(old: Post, new: Post) -> bool:
+    if old.time and new.time and abs(old.time - new.time) > _ZONES_APART:
+        return False
+    return not set(old.texts).isdisjoint(new.texts) or (new.edited and not old.edited)

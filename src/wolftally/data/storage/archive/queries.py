@@ -1,0 +1,239 @@
+"""What `search` and `stats` ask of an archive. The answers are also their JSON."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+from sqlite_utils import Database
+
+from ....errors import WolftallyError
+from ...gamefile.keys import suggestion
+from ...roster import name_key
+from .game_files import from_text
+from .games import Entry, choose_game
+from .schema import open_to_read
+
+Answer = TypeVar("Answer")
+_MARK = "\x01"  # around each match in an excerpt; a post's text holds no control characters
+_MOST_LISTED = 10
+
+
+class Hit(Struct, frozen=True, kw_only=True):
+    game: str
+    day: int | None
+    post: int
+    author: str
+    time: str | None  # with no zone where the forum gave none
+    url: str | None
+    deleted: bool
+    excerpt: str
+    matches: list[tuple[int, int]]  # where each starts and ends in the excerpt
+
+
+class Found(Struct, frozen=True):
+    words: list[str]
+    total: int
+    posts: list[Hit]  # the first, in the order they were archived
+
+
+class GameRecord(Struct, frozen=True):
+    game: str
+    title: str
+    rule_set: str
+    started: str | None
+    ended: str | None
+    players: int
+    days: int
+    posts: int
+    votes: int
+    url: str | None
+
+
+class PlayerRecord(Struct, frozen=True):
+    player: str
+    games: int
+    posts: int
+    votes: int
+    days: int
+    on_lynch: int  # days on which their last vote was for someone lynched
+    missed: int
+    lynched: int
+
+
+class DayRecord(Struct, frozen=True):
+    day: int
+    status: str
+    lynched: list[str]
+    also_dead: list[str]
+    autolynched: list[str]
+    totals: dict[str, int]
+    through_post: int
+    url: str | None
+    first_lynched: list[str] | None  # as first recorded, where a recount has changed that
+
+
+class SeatRecord(Struct, frozen=True):
+    game: str
+    player: str
+    replaced: str | None
+    posts: int
+    fate: str
+    last_day: int | None
+    roles: list[str] | None
+
+
+class LastVote(Struct, frozen=True):
+    game: str
+    day: int
+    stance: str
+    target: str | None
+    on_lynch: bool
+    post: int | None
+    url: str | None
+
+
+class Partner(Struct, frozen=True):
+    partner: str
+    together: int
+    both_voted: int
+
+
+class Stats(Struct, frozen=True, kw_only=True):
+    """What doesn't belong to the question asked is empty."""
+
+    game: str | None = None
+    player: str | None = None
+    games: list[GameRecord] = []
+    players: list[PlayerRecord] = []  # over the whole archive
+    days: list[DayRecord] = []
+    seats: list[SeatRecord] = []
+    last_votes: list[LastVote] = []
+    partners: list[Partner] = []
+
+
+def search_posts(db: Path, words: Sequence[str], game: str | None, player: str | None, limit: int) -> Found:
+    """Posts whose author's own words hold all of `words`, each of which may be a phrase."""
+    phrases = [_printable(phrase) for phrase in words]
+    if not any(character.isalnum() for phrase in phrases for character in phrase):
+        raise WolftallyError("Give a word to search for: punctuation and symbols are not indexed.")
+    # In quotes, nothing is an operator.
+    values: list[object] = [" ".join('"' + phrase.replace('"', '""') + '"' for phrase in phrases)]
+    with open_to_read(db) as archive:
+        filters = []
+        if game:
+            filters.append("game_id = ?")
+            values.append(choose_game(archive, game).id)
+        if player:
+            authors = _spellings(archive, player)
+            filters.append(f"author IN ({', '.join('?' * len(authors))})")
+            values += authors
+        # The plus keeps SQLite from running the search once for each post that the filters allow.
+        within = f"AND +posts_fts.rowid IN (SELECT id FROM posts WHERE {' AND '.join(filters)})"
+        matching = f"WHERE posts_fts MATCH ? {within if filters else ''}"
+        (total,) = archive.execute(f"SELECT count(*) FROM posts_fts {matching}", values).fetchone()
+        rows = archive.query(
+            f"""SELECT name AS game, day, number AS post, author, coalesce(time, local_time) AS time,
+                posts.url, deleted, snippet(posts_fts, 0, '{_MARK}', '{_MARK}', '…', 28) AS excerpt
+            FROM posts_fts CROSS JOIN posts ON posts.id = posts_fts.rowid JOIN games ON games.id = game_id
+            {matching} ORDER BY posts_fts.rowid LIMIT ?""",
+            [*values, limit],
+        )
+        return Found(phrases, total, _as(Hit, (row | _excerpt(row["excerpt"]) for row in rows)))
+
+
+def read_stats(db: Path, game: str | None, player: str | None) -> Stats:
+    with open_to_read(db) as archive:
+        entry = choose_game(archive, game) if game else None
+        if player:
+            return _player_stats(archive, player, entry)
+        if entry:
+            return _game_stats(archive, entry)
+        games, players = (archive.query(f"SELECT * FROM {view}_records") for view in ("game", "player"))
+        return Stats(games=_as(GameRecord, games), players=_as(PlayerRecord, players))
+
+
+def _game_stats(db: Database, entry: Entry) -> Stats:
+    days = db.query(
+        """SELECT days.*, nullif(outcomes.lynched, days.lynched) AS first_lynched
+        FROM days LEFT JOIN (SELECT * FROM outcomes WHERE recount = 0) AS outcomes USING (game_id, day)
+        WHERE game_id = ? ORDER BY day""",
+        [entry.id],
+    )
+    totals = "SELECT target, total FROM wagons WHERE game_id = ? AND day = ? AND total > 0 ORDER BY rowid"
+    rows = (day | {"totals": dict(db.execute(totals, [entry.id, day["day"]]))} for day in list(days))
+    return Stats(
+        game=entry.name,
+        games=_as(GameRecord, db.query("SELECT * FROM game_records WHERE game = ?", [entry.name])),
+        days=_as(DayRecord, rows, "lynched", "also_dead", "autolynched", "first_lynched"),
+        seats=_seats(db, "game_id = ?", [entry.id]),
+    )
+
+
+def _player_stats(db: Database, typed: str, entry: Entry | None) -> Stats:
+    values = [name_key(_printable(typed)), *([entry.id] if entry else [])]
+    chosen = "account = ? AND game_id = ?" if entry else "account = ?"
+    if not (seats := _seats(db, chosen, values)):
+        names = (seat.player for seat in _seats(db, "game_id = ?" if entry else "1", values[1:]))
+        raise _nobody(
+            f'Nobody called "{typed}" played in {entry.name if entry else "these games"}.', typed, names
+        )
+    votes = db.query(
+        f"""SELECT name AS game, day, stance, target, on_lynch, number AS post, turnout.url
+        FROM turnout JOIN games ON games.id = game_id WHERE {chosen} ORDER BY started, game, day""",
+        values,
+    )
+    partners = db.query(
+        f"""SELECT max(other.player) AS partner, sum(one.target = other.target) AS together,
+            count(*) AS both_voted
+        FROM (SELECT * FROM turnout WHERE {chosen}) AS one JOIN turnout AS other USING (game_id, day)
+        WHERE one.account != other.account AND one.stance = 'voted' AND other.stance = 'voted' AND day > 0
+        GROUP BY other.account HAVING together ORDER BY together DESC, both_voted, partner LIMIT ?""",
+        [*values, _MOST_LISTED],
+    )
+    return Stats(
+        game=entry.name if entry else None,
+        player=seats[0].player,
+        players=_as(PlayerRecord, db.query("SELECT * FROM player_records WHERE account = ?", values[:1])),
+        seats=seats,
+        last_votes=_as(LastVote, votes),
+        partners=_as(Partner, partners),
+    )
+
+
+def _seats(db: Database, chosen: str, values: Sequence[object]) -> list[SeatRecord]:
+    query = f"""SELECT name AS game, players.* FROM players JOIN games ON games.id = game_id
+        WHERE {chosen} ORDER BY started, game, players.rowid"""
+    return _as(SeatRecord, db.query(query, values), "roles")
+
+
+def _spellings(db: Database, typed: str) -> list[str]:
+    authors = [author for (author,) in db.execute("SELECT DISTINCT author FROM posts")]
+    if found := [author for author in authors if name_key(author) == name_key(typed)]:
+        return found
+    raise _nobody(f'The archive has no posts by "{typed}".', typed, authors)
+
+
+def _nobody(message: str, typed: str, names: Iterable[str]) -> WolftallyError:
+    hint = suggestion(typed, names)
+    return WolftallyError(f"{message} {hint if len(hint) < 300 else 'Give the full name on the forum.'}")
+
+
+def _printable(typed: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in typed)
+
+
+def _excerpt(marked: str) -> dict[str, object]:
+    text, matches = "", []
+    for place, part in enumerate(" ".join(marked.split()).split(_MARK)):
+        if place % 2:
+            matches.append((len(text), len(text) + len(part)))
+        text += part
+    return {"excerpt": text, "matches": matches}
+
+
+def _as(kind: type[Answer], rows: Iterable[dict[str, Any]], *lists: str) -> list[Answer]:
+    """`lists` are the columns that hold names as JSON."""
+    decoded = (row | {key: row[key] and from_text(row[key], list[str]) for key in lists} for row in rows)
+    return [msgspec.convert(row, kind, strict=False) for row in decoded]

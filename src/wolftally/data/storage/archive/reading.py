@@ -1,0 +1,57 @@
+"""An archived game as facts to replay."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+from sqlite_utils import Database
+
+from ...facts import Facts
+from ...game import DayFacts
+from ...posts import Thread
+from ...tally import Tally
+from ..posts import load_posts
+from .game_files import from_text, load_game_file
+from .games import Entry, choose_game
+from .schema import open_to_read
+
+_WITHHELD = (
+    "This game's roles, orders and seed are not in the archive, so each day's public tally is shown as it "
+    "was recorded, with or without --gm. A count with --at has only the plain votes to go by."
+)
+
+
+def read_entry(path: Path, name: str | None) -> Entry:
+    with open_to_read(path) as db:
+        return choose_game(db, name)
+
+
+def read_archived(path: Path, name: str | None) -> Facts:
+    """By the rule set as stored, and by the clock as it stood when the thread was read."""
+    with open_to_read(path) as db:
+        entry = choose_game(db, name)
+        game = replace(load_game_file(db, entry.id), file=f"{path} ({entry.name})")
+        thread = Thread(load_posts(db, entry.id), entry.thread_title, entry.url, entry.engine, entry.read_at)
+        notes = tuple(_notes(db, entry))
+        query = "SELECT day, tally, pinned FROM recorded_tallies WHERE game_id = ? ORDER BY day"
+        recorded = db.execute(query, [entry.id]).fetchall()
+    if recorded:
+        pins = {day: from_text(pinned, DayFacts) for day, _, pinned in recorded}
+        # A recount may come to a draw, whose result the pinned outcome then replaces.
+        game = replace(game, day=game.day | pins, seed="withheld")
+    return Facts(game, thread, entry.clock, notes, tuple(from_text(tally, Tally) for _, tally, _ in recorded))
+
+
+def _notes(db: Database, entry: Entry) -> Iterator[str]:
+    query = "SELECT day, status, lynched FROM outcomes WHERE game_id = ? AND recount = 0 ORDER BY day"
+    outcomes = "; ".join(
+        f"day {day}, {' and '.join(from_text(lynched, list[str])) or 'nobody'}"
+        + ("" if status == "final" else " (provisional)")
+        for day, status, lynched in db.execute(query, [entry.id])
+    )
+    first = f" Voted out, as first recorded: {outcomes}." if outcomes else ""
+    yield f"{entry.title}, as archived on {entry.archived_at:%Y-%m-%d}.{first}"
+    if entry.inferred:
+        yield "It was archived with no game file, so its players and rules were inferred from the thread."
+    if entry.secrets == "withheld":
+        yield _WITHHELD

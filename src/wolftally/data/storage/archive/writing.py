@@ -1,0 +1,188 @@
+"""The rows that follow from a game's replay. All are written anew each time, but for its outcomes."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
+
+from sqlite_utils import Database
+
+from ...game import DayFacts, Game
+from ...posts import Post
+from ...roster import NOT_YET, Roster, name_key
+from ...tally import Tally
+from ...turnout import Part, turnout
+from .game_files import as_text
+
+Row = dict[str, object]
+
+
+def index_posts(db: Database, game_id: int, texts: Mapping[str, str]) -> None:
+    """Set the searchable text of these posts, by their ids."""
+    if texts:
+        indexed = "rowid, text FROM posts WHERE game_id = ? AND text IS NOT NULL"
+        db.execute(f"INSERT INTO posts_fts (posts_fts, rowid, text) SELECT 'delete', {indexed}", [game_id])
+        db.conn.executemany(
+            "UPDATE posts SET text = ? WHERE game_id = ? AND post_id = ?",
+            ((text, game_id, post_id) for post_id, text in texts.items()),
+        )
+        db.execute(f"INSERT INTO posts_fts (rowid, text) SELECT {indexed}", [game_id])
+
+
+class Rows:
+    """`game` is seated, and holds no secret that the archive may not."""
+
+    def __init__(self, db: Database, game_id: int, game: Game, roster: Roster, tallies: list[Tally]) -> None:
+        self._db, self._id, self._game, self._roster, self._tallies = db, game_id, game, roster, tallies
+        self._parts = list(turnout(roster, tallies))
+        self._survivors = {p.seat for p in self._parts if p.day == tallies[-1].day and not p.exit}
+        query = "SELECT id, post_id, number, day FROM posts WHERE game_id = ? ORDER BY deleted DESC"
+        self._posts = db.execute(query, [game_id]).fetchall()
+        self._by_id = {post_id: row for row, post_id, _, _ in self._posts}
+        # A deleted post may share its number, and then the attempt knows which one is meant.
+        self._by_number = {number: row for row, _, number, _ in self._posts}
+        self._by_attempt = {
+            (attempt.post, attempt.player): self._by_id.get(attempt.post_id)
+            for tally in tallies
+            for attempt in tally.attempts
+        }
+
+    def save(self, posts: Sequence[Post], pins: Mapping[int, DayFacts]) -> None:
+        """`pins` is empty unless secrets were withheld."""
+        self._date_posts()
+        self._replace("players", self._players(posts))
+        self._replace("turnout", self._turnout())
+        self._replace("orders", self._orders())
+        self._replace_daily("days", self._day)
+        self._replace_daily("votes", self._votes)
+        self._replace_daily("wagons", self._wagons)
+        self._replace_daily("flags", self._flags)
+        recorded = (tally for tally in self._tallies if tally.day in pins)
+        self._replace(
+            "recorded_tallies",
+            ({"day": t.day, "tally": as_text(t), "pinned": as_text(pins[t.day])} for t in recorded),
+        )
+
+    def record_outcomes(self, now: datetime) -> list[int]:
+        """Add each closed day's outcome, unless it is as last recorded. Returns the days that changed."""
+        query = """SELECT day, recount, status, lynched, also_dead, autolynched, totals
+            FROM outcomes WHERE game_id = ? ORDER BY recount"""
+        latest = {day: (recount, rest) for day, recount, *rest in self._db.execute(query, [self._id])}
+        changed = []
+        for tally in self._tallies:
+            recount, before = latest.get(tally.day, (-1, None))
+            outcome = _outcome(tally) | {"totals": as_text(tally.totals)}
+            if (before or tally.status != "open") and before != list(outcome.values()):
+                stamp: Row = {"day": tally.day, "recount": recount + 1, "recorded_at": now.isoformat()}
+                self._insert("outcomes", [stamp | outcome])
+                changed += [tally.day] if before else []
+        return changed
+
+    def _replace_daily(self, table: str, rows: Callable[[Tally], Iterable[Row]]) -> None:
+        self._replace(table, (row | {"day": tally.day} for tally in self._tallies for row in rows(tally)))
+
+    def _replace(self, table: str, rows: Iterable[Row]) -> None:
+        self._db.execute(f"DELETE FROM {table} WHERE game_id = ?", [self._id])
+        self._insert(table, list(rows))
+
+    def _insert(self, table: str, rows: list[Row]) -> None:
+        if rows:
+            self._db.conn.executemany(
+                f"INSERT INTO {table} (game_id, {', '.join(rows[0])}) VALUES (?{', ?' * len(rows[0])})",
+                ((self._id, *row.values()) for row in rows),
+            )
+
+    def _date_posts(self) -> None:
+        openings, days = [t.opens for t in self._tallies], [None, *(t.day for t in self._tallies)]
+        dated = ((days[bisect_right(openings, number)], row, was) for row, _, number, was in self._posts)
+        self._db.conn.executemany(
+            "UPDATE posts SET day = ? WHERE id = ?", ((day, row) for day, row, was in dated if day != was)
+        )
+
+    def _post(self, number: int | None, player: str | None) -> Row:
+        row = None if number is None else self._by_attempt.get((number, player), self._by_number.get(number))
+        return {"post": row, "number": number}
+
+    def _players(self, posts: Sequence[Post]) -> Iterator[Row]:
+        roster, joined = self._roster, self._roster.joined
+        written = Counter((roster.seat_of(post.author, post.number), name_key(post.author)) for post in posts)
+        last_parts = {(part.seat, part.player): part for part in self._parts}
+        for seat, names in roster.seats.items():
+            roles = self._game.roles.get(seat)
+            for replaced, name in zip([None, *names], names, strict=False):
+                part, since = last_parts.get((seat, name)), joined[name] if replaced else NOT_YET
+                holder = roster.occupant(seat, posts[-1].number)
+                yield {
+                    "player": name,
+                    "seat": seat,
+                    "replaced": replaced,
+                    "joined": None if since == NOT_YET else since,
+                    "posts": written.pop((seat, name_key(name)), 0),
+                    "fate": self._fate(seat, part, names.index(name) < names.index(holder)),
+                    "last_day": part and part.day,
+                    "roles": as_text(roles) if roles else None,
+                    "account": name_key(name),
+                }
+
+    def _fate(self, seat: str, last: Part | None, replaced: bool) -> str:
+        if last and last.exit:
+            return last.exit
+        if replaced:
+            return "replaced"
+        return "alive" if not self._tallies or seat in self._survivors else "dead"
+
+    def _turnout(self) -> Iterator[Row]:
+        lynched = {tally.day: tally.lynched for tally in self._tallies}
+        for part in self._parts:
+            yield {
+                **{key: getattr(part, key) for key in ("day", "player", "stance", "target", "exit", "seat")},
+                **self._post(part.vote.post if part.vote else None, part.player),
+                "on_lynch": part.target in lynched[part.day],
+                "url": part.vote and part.vote.url,
+                "account": name_key(part.player),
+            }
+
+    def _orders(self) -> Iterator[Row]:
+        game = self._game
+        for cycle in sorted({*game.day, *game.night}):
+            day, night = game.facts(cycle), game.night_facts(cycle)
+            for phase, orders in (("day", day.orders), ("night", night.orders), ("standing", night.standing)):
+                for order in orders:
+                    given = {"player": order.by, "ability": order.use, "target": order.on}
+                    yield {"phase": phase, "cycle": cycle, **given}
+
+    def _day(self, tally: Tally) -> Iterator[Row]:
+        yield {
+            **_outcome(tally),
+            **{key: getattr(tally, key) for key in ("opens", "through_post", "hammer_post")},
+            "tied": as_text(tally.tied),
+            "living": len(tally.living),
+            "deadline": tally.deadline and tally.deadline.isoformat(),
+            "url": tally.through_url,
+        }
+
+    def _votes(self, tally: Tally) -> Iterator[Row]:
+        keys = ("author", "text", "verb", "target", "how", "fate", "reason", "player", "url")
+        for attempt in tally.attempts:
+            yield {
+                **{key: getattr(attempt, key) for key in keys},
+                "post": self._by_id.get(attempt.post_id),
+                "number": attempt.post,
+                "time": attempt.time and attempt.time.isoformat(),
+                "account": name_key(attempt.author),
+            }
+
+    def _wagons(self, tally: Tally) -> Iterator[Row]:
+        for wagon in tally.wagons:
+            voters, lynched = as_text([vote.voter for vote in wagon.votes]), wagon.target in tally.lynched
+            yield {"target": wagon.target, "total": wagon.total, "voters": voters, "lynched": lynched}
+
+    def _flags(self, tally: Tally) -> Iterator[Row]:
+        for flag in tally.flags:
+            told = {key: getattr(flag, key) for key in ("player", "kind", "message", "url")}
+            yield told | self._post(flag.post, flag.player)
+
+
+def _outcome(tally: Tally) -> Row:
+    names = {key: as_text(getattr(tally, key)) for key in ("lynched", "also_dead", "autolynched")}
+    return {"status": tally.status, **names}

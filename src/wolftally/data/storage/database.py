@@ -1,0 +1,116 @@
+"""Opening one of wolftally's SQLite files: whose it is, which format it has, and bringing it up to date."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from msgspec import Struct
+from sqlite_utils import Database
+
+from ...errors import StoreError
+
+_MAGIC = b"SQLite format 3\0"
+_BUSY_SECONDS = 60
+
+
+class Format(Struct, frozen=True):
+    """A kind of database. Its version is the number of migrations, so they are only ever added to."""
+
+    name: str  # as messages call it: "store", "archive"
+    application_id: bytes  # four, kept in the file's header
+    migrations: tuple[Callable[[Database], None], ...]
+    private: bool = False  # readable by its owner alone
+
+    @property
+    def version(self) -> int:
+        return len(self.migrations)
+
+
+@contextmanager
+def open_database(path: Path, kind: Format, *, create: bool) -> Iterator[Database]:
+    """The database in today's format. A newer or foreign one is refused before SQLite touches it.
+
+    Within the block, SQLite's errors become `StoreError`.
+    """
+    _identify(path, kind, create)
+    if kind.private and create:
+        # A copy from a backup can have come with wider rights. SQLite gives its journal the same ones.
+        with suppress(OSError):  # some drives have none to set
+            path.chmod(0o600)
+    with (
+        store_errors(path, kind),
+        closing(sqlite3.connect(path, timeout=_BUSY_SECONDS)) as connection,
+    ):
+        db = Database(connection, execute_plugins=False)
+        if _version(db) != kind.version:
+            _migrate(db, path, kind)
+        db.execute("PRAGMA foreign_keys = ON")
+        yield db
+
+
+@contextmanager
+def transaction(db: Database) -> Iterator[None]:
+    """All or nothing. The write lock is taken first, so that two writers queue and neither fails."""
+    db.execute("BEGIN IMMEDIATE")
+    try:
+        yield
+        db.commit()
+    finally:
+        db.rollback()
+
+
+@contextmanager
+def store_errors(path: Path, kind: Format) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        advice = {
+            "FULL": "Free some disk space and run again; what it held is safe.",
+            "BUSY": "Another program is using it. Close that, and run again.",
+            "CORRUPT": "Restore it from a backup, or move it away to start a new one.",
+            "NOTADB": "Restore it from a backup, or move it away to start a new one.",
+        }.get(
+            getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_"),
+            "Check that the disk has room, and that you may write to the file and its folder.",
+        )
+        raise StoreError(f"The {kind.name} {path} could not be used: {error}. {advice}") from None
+
+
+def _identify(path: Path, kind: Format, create: bool) -> None:
+    """By the header alone: SQLite may write to a file that it only opens, to tidy up a journal."""
+    try:
+        if create and not path.exists():
+            path.touch(0o600 if kind.private else 0o666)
+        with path.open("rb") as file:
+            header = file.read(100)
+    except OSError as error:
+        raise StoreError(f"Cannot open the {kind.name} {path}: {error.strerror}. Check the path.") from None
+    if not header and create:
+        return
+    if not header.startswith(_MAGIC) or header[68:72] != kind.application_id:
+        raise StoreError(f"{path} is not a wolftally {kind.name}, and was left as it is. Name another file.")
+    _refuse_newer(int.from_bytes(header[60:64]), path, kind)
+
+
+def _refuse_newer(version: int, path: Path, kind: Format) -> None:
+    if version > kind.version:
+        raise StoreError(
+            f"The {kind.name} {path} has format {version}, and this wolftally knows only up to "
+            f"{kind.version}. It was left as it is. Upgrade wolftally."
+        )
+
+
+def _version(db: Database) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _migrate(db: Database, path: Path, kind: Format) -> None:
+    """In one transaction, so a migration must not call `executescript`, which commits."""
+    with transaction(db):
+        version = _version(db)  # another process may have got there first
+        _refuse_newer(version, path, kind)
+        for migration in kind.migrations[version:]:
+            migration(db)
+        db.execute(f"PRAGMA application_id = {int.from_bytes(kind.application_id, signed=True)}")
+        db.execute(f"PRAGMA user_version = {kind.version}")

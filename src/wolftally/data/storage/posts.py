@@ -1,0 +1,177 @@
+"""The tables `posts` and `revisions`, the same in a store and an archive.
+
+Each of those has its own `games` table, with an integer `id`. To bring a game up to date, inside a
+transaction: `load_posts`, `merge_posts` with what was just read, and `save_posts`.
+"""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+
+from msgspec.structs import replace
+from sqlite_utils import Database
+
+from ..posts import Post, Revision
+
+_COLUMNS = (
+    *("post_id", "number", "author", "html", "time", "edited", "edited_at", "url", "local_time"),
+    *("earliest", "latest", "deleted"),
+)
+_SAVE_POST = f"""
+    INSERT INTO posts (game_id, position, {", ".join(_COLUMNS)}) VALUES (?, ?{", ?" * len(_COLUMNS)})
+    ON CONFLICT (game_id, post_id) DO UPDATE
+    SET position = excluded.position, {", ".join(f"{name} = excluded.{name}" for name in _COLUMNS[1:])}
+"""
+_SAVE_REVISION = """
+    INSERT OR REPLACE INTO revisions (post, revision, html, seen, edited)
+    SELECT id, ?, ?, ?, ? FROM posts WHERE game_id = ? AND post_id = ?
+"""
+
+
+def create_post_tables(db: Database) -> None:
+    """A step of both formats' first migration. A later change is a new migration in each."""
+    db.execute(
+        """CREATE TABLE posts (
+            id INTEGER PRIMARY KEY,
+            game_id INTEGER NOT NULL REFERENCES games (id),
+            post_id TEXT NOT NULL, -- the forum's own
+            position INTEGER NOT NULL, -- from 0, deleted posts included
+            number INTEGER NOT NULL, -- as the forum last showed it
+            author TEXT NOT NULL,
+            time TEXT, -- ISO 8601, UTC
+            html TEXT NOT NULL, -- the latest text
+            edited INTEGER NOT NULL, -- it bears an edit note
+            edited_at TEXT,
+            deleted INTEGER NOT NULL,
+            url TEXT,
+            local_time TEXT, -- as displayed, where no zone is known
+            earliest TEXT, -- with latest: the span that an inexact time lies in
+            latest TEXT,
+            UNIQUE (game_id, post_id)
+        )"""
+    )
+    db.table("posts").create_index(["game_id", "position"])
+    db.execute(
+        """CREATE TABLE revisions (
+            post INTEGER NOT NULL REFERENCES posts (id),
+            revision INTEGER NOT NULL, -- from 1, the oldest; the latest text is in posts
+            html TEXT NOT NULL,
+            seen TEXT,
+            edited INTEGER NOT NULL,
+            PRIMARY KEY (post, revision)
+        )"""
+    )
+
+
+def load_posts(db: Database, game_id: int) -> list[Post]:
+    earlier: dict[str, list[Revision]] = {}
+    for post_id, html, seen, edited in db.execute(
+        """SELECT post_id, revisions.html, seen, revisions.edited
+        FROM revisions CROSS JOIN posts ON posts.id = post WHERE game_id = ? ORDER BY post, revision""",
+        [game_id],
+    ):
+        earlier.setdefault(post_id, []).append(Revision(html, _time(seen), bool(edited)))
+    rows = db.execute(
+        f"SELECT {', '.join(_COLUMNS)} FROM posts WHERE game_id = ? ORDER BY position", [game_id]
+    )
+    return [
+        Post(
+            number,
+            author,
+            html,
+            id=post_id,
+            time=_time(time),
+            edited=bool(edited),
+            edited_at=_time(edited_at),
+            url=url,
+            local_time=_time(local),
+            between=(datetime.fromisoformat(first), datetime.fromisoformat(last)) if first else None,
+            earlier=tuple(earlier.get(post_id, ())),
+            deleted=bool(gone),
+        )
+        for post_id, number, author, html, time, edited, edited_at, url, local, first, last, gone in rows
+    ]
+
+
+def save_posts(db: Database, game_id: int, posts: Sequence[Post], stored: Sequence[Post]) -> None:
+    """Write the rows in which `posts`, from `merge_posts`, differ from those `stored`. None is removed."""
+    changed = [(at, post) for at, post in enumerate(posts) if at >= len(stored) or post != stored[at]]
+    db.conn.executemany(_SAVE_POST, ((game_id, at, *_row(post)) for at, post in changed))
+    db.conn.executemany(
+        _SAVE_REVISION,
+        (
+            (nth, old.html, _text(old.seen), old.edited, game_id, post.id)
+            for _, post in changed
+            for nth, old in enumerate(post.earlier, 1)
+        ),
+    )
+
+
+def merge_posts(
+    stored: Sequence[Post], fresh: Sequence[Post], revise: Callable[[Post, Post], Post]
+) -> list[Post]:
+    """A newer copy of a run of posts, with all that the stored one knew. What it lacks was deleted.
+
+    `revise(older, newer)` joins two copies of one post: `parsers.revisions.revise`.
+    """
+    known = {post.id: post for post in stored}
+    present = {post.id for post in fresh}
+    # A deleted post stays right behind the last one before it that is still there.
+    gone: dict[str | None, list[Post]] = {}
+    behind = None
+    for post in stored:
+        if post.id in present:
+            behind = post.id
+        else:
+            gone.setdefault(behind, []).append(post)
+    merged: list[Post] = []
+    for newer in (*fresh, None):
+        for lost in gone.get(merged[-1].id if merged else None, ()):
+            merged.append(_deleted(lost, merged[-1] if merged else None, newer))
+        if newer:
+            older = known.get(newer.id, newer)
+            merged.append(newer if older == newer else _joined(older, newer, revise))
+    return merged
+
+
+def _joined(older: Post, newer: Post, revise: Callable[[Post, Post], Post]) -> Post:
+    post = revise(older, newer)
+    if newer.edited and not older.edited and not post.earlier:
+        # The edit left the words alone. Without this revision there would be only the note to go by.
+        post = replace(post, earlier=(Revision(older.html),))
+    # "5 hours ago" is vaguer than the "2 minutes ago" that the same post once showed.
+    if post.between and older.time:
+        first, last = older.between or (older.time, older.time)
+        start, end = post.between
+        if start <= last and first <= end and last - first < end - start:
+            return replace(post, time=older.time, between=older.between)
+    return post
+
+
+def _deleted(post: Post, before: Post | None, after: Post | None) -> Post:
+    """Its number and time can't be read again, so they are kept in step with its neighbours'."""
+    number = min(post.number, after.number) if after else post.number
+    post = replace(post, number=max(number, before.number) if before else number, deleted=True)
+    if before and after and before.time and after.time and before.time <= after.time:
+        # After a change of the forum's zone. A minute's slack is for pages that cut off the seconds.
+        slack = timedelta(minutes=1)
+        if not post.time or not before.time - slack <= post.time <= after.time + slack:
+            return replace(post, time=before.time, between=(before.time, after.time), local_time=None)
+    elif before and before.time and not post.time:
+        return replace(post, time=before.time, local_time=None)
+    return post
+
+
+def _row(post: Post) -> tuple[object, ...]:
+    first, last = post.between or (None, None)
+    return (
+        *(post.id, post.number, post.author, post.html, _text(post.time), post.edited),
+        *(_text(post.edited_at), post.url, _text(post.local_time), _text(first), _text(last), post.deleted),
+    )
+
+
+def _text(time: datetime | None) -> str | None:
+    return time.isoformat() if time else None
+
+
+def _time(text: str | None) -> datetime | None:
+    return datetime.fromisoformat(text) if text else None

@@ -1,0 +1,148 @@
+"""The store of one live game: its copy of the thread, and what polls have told whom."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from hashlib import sha256
+from typing import Any, Literal, TypeVar
+
+import msgspec
+from msgspec import Struct
+from sqlite_utils import Database
+
+from .database import Format
+from .posts import create_post_tables
+
+Row = TypeVar("Row", bound=Struct)
+Destination = Literal["output", "gm_output", "webhook", "gm_webhook"]
+GAME_ID = 1
+
+
+class Copy(Struct, frozen=True, kw_only=True):
+    """Where the stored posts came from, and how far they can be trusted."""
+
+    id: int = GAME_ID
+    source: str  # as the game file gives it
+    settings: str  # a digest of all that bears on how the pages read
+    url: str
+    title: str
+    engine: str | None
+    per_page: int | None
+    date_order: str | None
+    last_page: int
+    tail: str  # a digest of that page
+    changes: int  # how many reads have found something new
+    read_at: datetime  # no post from before this moment is missing
+    # Every day that had closed by this moment and post has been read in full since it closed.
+    checked_at: datetime
+    checked_through: str
+
+
+class PageMark(Struct, frozen=True):
+    """What a page held, by which a later read finds its place."""
+
+    number: int
+    posts: str  # each one's id and number
+    last_post: int
+
+
+class Pin(Struct, frozen=True):
+    """The post that a number in the game file meant when it was first seen."""
+
+    key: str  # the kind of mention: "rulings", "opens"
+    number: int
+    mention: str  # a digest of the whole mention
+    post_id: str  # several, with line breaks between, where that could not be told
+
+
+class Message(Struct, frozen=True):
+    """News that has yet to reach a destination."""
+
+    destination: Destination
+    body: str
+    needs_ruling: bool = False
+    id: int | None = None
+
+
+class Posting(Struct, frozen=True):
+    """An attempt to post a tally. It is on record before the request leaves."""
+
+    reference: str  # stands in the reply, by which it is found in the thread
+    day: int
+    final: bool
+    tally: str  # a digest of what it shows
+    after_post: int
+    at: datetime
+    state: Literal["sending", "accepted", "done", "lost"]
+    id: int | None = None
+
+
+# Each model's table, and its key.
+_TABLES: dict[type[Struct], tuple[str, str]] = {
+    Copy: ("games", "id"),
+    PageMark: ("pages", "number"),
+    Pin: ("pins", "mention"),
+    Message: ("outbox", "id"),
+    Posting: ("replies", "id"),
+}
+
+
+def _first_format(db: Database) -> None:
+    for table in (
+        """games (id INTEGER PRIMARY KEY, source TEXT, settings TEXT, url TEXT, title TEXT, engine TEXT,
+            per_page INTEGER, date_order TEXT, last_page INTEGER, tail TEXT, changes INTEGER, read_at TEXT,
+            checked_at TEXT, checked_through TEXT)""",
+        "pages (number INTEGER PRIMARY KEY, posts TEXT, last_post INTEGER)",
+        "pins (key TEXT, number INTEGER, mention TEXT PRIMARY KEY, post_id TEXT)",
+        "outbox (id INTEGER PRIMARY KEY, destination TEXT, body TEXT, needs_ruling INTEGER)",
+        """replies (id INTEGER PRIMARY KEY, reference TEXT, day INTEGER, final INTEGER, tally TEXT,
+            after_post INTEGER, at TEXT, state TEXT)""",
+        "told (key TEXT PRIMARY KEY, value TEXT)",
+        "state (key TEXT PRIMARY KEY, value TEXT)",
+    ):
+        db.execute(f"CREATE TABLE {table}")
+    create_post_tables(db)
+
+
+STORE = Format("store", b"WTst", (_first_format,), private=True)
+
+
+class Store:
+    """Rows as their models. Writes that belong together go inside `transaction(store.db)`."""
+
+    def __init__(self, db: Database) -> None:
+        self.db = db
+
+    def copy(self) -> Copy | None:
+        return next(iter(self.rows(Copy)), None)
+
+    def rows(self, model: type[Row], **equal: object) -> list[Row]:
+        where = " AND ".join(f"{name} = :{name}" for name in equal) or "1"
+        found = self.db.query(f"SELECT * FROM {_TABLES[model][0]} WHERE {where} ORDER BY rowid", equal)
+        return [msgspec.convert(row, model, strict=False) for row in found]
+
+    def save(self, *rows: Struct) -> None:
+        """Add each row, or update the one with its key."""
+        for row in rows:
+            table, key = _TABLES[type(row)]
+            values = msgspec.to_builtins(row)
+            changes = ", ".join(f"{name} = :{name}" for name in values if name != key)
+            self.db.execute(
+                f"INSERT INTO {table} ({', '.join(values)}) VALUES (:{', :'.join(values)}) "
+                f"ON CONFLICT ({key}) DO UPDATE SET {changes}",
+                values,
+            )
+
+    def remove(self, model: type[Struct], where: str = "1", *values: object) -> None:
+        self.db.execute(f"DELETE FROM {_TABLES[model][0]} WHERE {where}", values)
+
+    def recall(self, table: Literal["told", "state"]) -> dict[str, str]:
+        """`told` has what was last reported on each subject; `state` what one poll leaves for the next."""
+        return dict(self.db.execute(f"SELECT key, value FROM {table}").fetchall())
+
+    def remember(self, table: Literal["told", "state"], values: Mapping[str, str]) -> None:
+        with self.db.atomic():
+            self.db.conn.executemany(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", values.items())
+
+
+def digest(*values: Any) -> str:
+    return sha256(msgspec.json.encode(values)).hexdigest()[:32]

@@ -1,0 +1,5 @@
+from pathlib import Path
+
+SUPPORT = Path(__file__).parent
+ROOT = SUPPORT.parents[1]
+EXAMPLES = ROOT / "examples"
