@@ -4,19 +4,25 @@ from datetime import datetime
 from os import PathLike, fspath
 
 from .app import sources
+from .app.game import OpenGame
 from .app.options import Options
-from .app.sources import as_of, read_facts
-from .counters.replay import Replay
+from .data.check import Check
+from .data.edits import Edit
+from .data.night import Night
 from .data.posts import Post
-from .data.tally import Attempt, Doubt, Flag, Tally, Vote, Wagon
+from .data.tally import Attempt, Doubt, Explanation, Flag, Tally, Vote, Wagon
 from .errors import GameFileError, StoreError, ThreadError, WolftallyError
 from .reports.tally import render_tally as render
 
 __all__ = [
     "Attempt",
+    "Check",
     "Doubt",
+    "Edit",
+    "Explanation",
     "Flag",
     "GameFileError",
+    "Night",
     "Options",
     "Post",
     "StoreError",
@@ -25,8 +31,12 @@ __all__ = [
     "Vote",
     "Wagon",
     "WolftallyError",
+    "check",
     "count",
     "count_days",
+    "edit",
+    "explain",
+    "night",
     "read_posts",
     "render",
 ]
@@ -46,13 +56,47 @@ def count(
     """The tally of a day (by default the latest) from a game file, a bare thread or an archive."""
     if isinstance(at, datetime) and at.tzinfo is None:
         raise ValueError("at needs a time zone")
-    facts = read_facts(fspath(source), options, day if at is None else 0)
-    return Replay(facts if at is None else as_of(facts, at)).tally(day, gm=gm)
+    return OpenGame(fspath(source), options).count(day, at=at, gm=gm)
 
 
 def count_days(source: Source, *, gm: bool = False, options: Options = _DEFAULTS) -> list[Tally]:
     """The tally of every day, from one reading of the thread."""
-    return Replay(read_facts(fspath(source), options)).tallies(gm=gm)
+    return OpenGame(fspath(source), options).count_days(gm=gm)
+
+
+def explain(
+    source: Source,
+    *,
+    day: int | None = None,
+    player: str | None = None,
+    post: int | None = None,
+    gm: bool = False,
+    options: Options = _DEFAULTS,
+) -> Explanation:
+    """Every vote attempt and its fate: of a day, by and on a player, or in one post."""
+    return OpenGame(fspath(source), options).explain(day, player=player, post=post, gm=gm)
+
+
+def check(
+    source: Source,
+    *,
+    post: int | None = None,
+    draft: str | None = None,
+    day: int | None = None,
+    options: Options = _DEFAULTS,
+) -> Check:
+    """Compares the GM's posted tallies, those in one post, or the text of a draft with a recount."""
+    return OpenGame(fspath(source), options).check(post=post, draft=draft, day=day)
+
+
+def night(source: Source, number: int, *, options: Options = _DEFAULTS) -> Night:
+    """Resolves a night's orders. The result holds secrets."""
+    return OpenGame(fspath(source), options).night(number)
+
+
+def edit(source: Source, *edits: Edit, options: Options = _DEFAULTS) -> None:
+    """Changes a game file, and keeps its comments. A change that would stop the count is refused."""
+    OpenGame(fspath(source), options).edit(*edits)
 
 
 def read_posts(source: Source, *, options: Options = _DEFAULTS) -> list[Post]:

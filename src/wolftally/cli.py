@@ -17,7 +17,7 @@ from .reports.terminal import complain, prepare_streams, show, show_either, warn
 if TYPE_CHECKING:
     from datetime import datetime
 
-    from .counters.replay import Replay
+    from .app.game import OpenGame
 
 FAILED, LOOK = 1, 3
 
@@ -36,27 +36,16 @@ class _Commands(click.Group):
             sys.exit(FAILED)
 
 
-def _replay(
-    source: str, reading: dict[str, Any], day: int | None = 0, at: int | datetime | None = None
-) -> Replay:
+def _open(source: str, reading: dict[str, Any]) -> OpenGame:
+    from .app.game import OpenGame
     from .app.options import Options
-    from .app.sources import as_of, read_facts
-    from .counters.replay import Replay
 
-    facts = read_facts(source, Options(**reading), day if at is None else 0)
-    facts = facts if at is None else as_of(facts, at)
-    warn(facts.notes)
-    return Replay(facts)
+    return OpenGame(source, Options(**reading))
 
 
 def _check_ending(output: Path, *endings: str) -> None:
     if output.suffix.lower() not in endings:
         raise click.BadParameter(f"the name should end in {' or '.join(endings)}.", param_hint="-o")
-
-
-def _save(output: Path, data: bytes) -> None:
-    output.write_bytes(data)
-    warn([f"Wrote {output}."])
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -107,26 +96,20 @@ def count(
       wolftally count game.toml --day 2 --format bbcode
       wolftally count game.toml --at "2026-03-29 21:00 GMT"
     """
-    from .app.discovery.staleness import stale_notes
-    from .app.options import Options
-    from .app.paths import check_not_needed, is_game_file
     from .reports.tally import FILE_FORMATS, render_tally, tally_document, tally_file
 
     if output:
         _check_ending(output, *FILE_FORMATS)
-    replay = _replay(source, reading, day, at)
-    tally = replay.tally(day, gm=gm)
+    game = _open(source, reading)
+    tally = game.count(day, at=at, gm=gm)
+    warn(tally.warnings)
     if output:
-        check_not_needed(
-            output, source, replay.facts.game, Options(**reading).access(replay.facts.game).cookies
-        )
-        _save(output, tally_file(tally, FILE_FORMATS[output.suffix.lower()] if fmt == "text" else fmt))
+        game.save(output, tally_file(tally, FILE_FORMATS[output.suffix.lower()] if fmt == "text" else fmt))
+        warn([f"Wrote {output}."])
     elif fmt == "text":
         show(tally_document(tally, advice=True))
     else:
         write(render_tally(tally, fmt))
-    if is_game_file(source):
-        warn(stale_notes(replay, tally))
     if tally.status == "needs-ruling":
         if fmt != "text" or output:
             warn([f"Day {tally.day} needs a ruling. Count it with --gm and no --format to see the choices."])
@@ -173,11 +156,11 @@ def explain(
     \b
       wolftally explain game.toml --post 19
     """
-    from .app.explaining import select
     from .reports.explain import explanation, explanation_data
 
-    tallies = select(_replay(source, reading), day, player, post, gm)
-    show_either(lambda: explanation(tallies), lambda: explanation_data(tallies), fmt)
+    result = _open(source, reading).explain(day, player=player, post=post, gm=gm)
+    warn(result.warnings)
+    show_either(lambda: explanation(result.days), lambda: explanation_data(result.days), fmt)
 
 
 @main.command()
@@ -200,13 +183,13 @@ def check(
       wolftally check game.toml
       wolftally check game.toml --draft tally.txt
     """
-    from .app.checking.compare import check_draft, check_thread
+    from .app.checking.compare import read_draft
     from .reports.check import check_data, check_document
 
     if draft and post is not None:
         raise click.UsageError("Give --post or --draft, not both.")
-    replay = _replay(source, reading)
-    result = check_draft(replay, draft, day) if draft else check_thread(replay, post, day)
+    result = _open(source, reading).check(post=post, draft=read_draft(draft) if draft else None, day=day)
+    warn(result.warnings)
     show_either(lambda: check_document(result), lambda: check_data(result), fmt)
     if not result.agrees:
         sys.exit(LOOK)
@@ -288,18 +271,13 @@ def night(source: str, number: int, announcement: bool, fmt: str, **reading: Any
     """
     from .reports.night import night_data, night_document
 
-    replay = _replay(source, reading, number)
-    result, day = replay.night(number)
+    result = _open(source, reading).night(number)
     if announcement:
         show_either(lambda: [[line] for line in result.announcement], lambda: result.announcement, fmt)
     else:
         show_either(lambda: night_document(result), lambda: night_data(result), fmt)
-    if day and not replay.days[number].closed and day.hammer_post is None:
-        warn([f"Day {number} is still open. This is the night if it closes as of post {day.through_post}."])
-    if day and day.rests_on:
-        warn([f"This night rests on day {earlier}, which still needs a ruling." for earlier in day.rests_on])
-    if day and day.status == "needs-ruling":
-        warn([f"Day {number} needs a ruling, so this night is provisional. See count --day {number} --gm."])
+    warn(result.warnings)
+    if result.provisional:
         sys.exit(LOOK)
 
 
@@ -394,14 +372,10 @@ def report(source: str, output: Path, gm: bool, **reading: Any) -> None:
     \b
       wolftally report game.toml -o game.html
     """
-    from .app.options import Options
-    from .app.paths import check_not_needed
-    from .reports.page import render_page
-
     _check_ending(output, ".html", ".htm")
-    replay = _replay(source, reading)
-    check_not_needed(output, source, replay.facts.game, Options(**reading).access(replay.facts.game).cookies)
-    _save(output, render_page(replay.facts, replay.roster, replay.tallies(gm=gm)).encode("utf-8", "replace"))
+    game = _open(source, reading)
+    game.save(output, game.report(gm=gm).encode("utf-8", "replace"))
+    warn([*game.replay().facts.notes, f"Wrote {output}."])
 
 
 @main.command()

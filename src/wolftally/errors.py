@@ -12,6 +12,10 @@ class ThreadError(WolftallyError):
 class GameFileError(WolftallyError):
     """A game file or rule set is wrong, or lacks something that the count needs."""
 
+    def __init__(self, problem: str, file: str = "", key: str = "") -> None:
+        super().__init__(": ".join(filter(None, (file, key, problem))))
+        self.problem, self.file, self.key = problem, file, key  # a key is as "day.2.rulings[1].vote"
+
 
 class StoreError(WolftallyError):
     """A store or archive could not be opened or written."""

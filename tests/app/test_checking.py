@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from support.plays import GM, START, replay, write_game
 from wolftally import limits
-from wolftally.app.checking.compare import check_draft, check_thread
+from wolftally.app.checking.compare import check_draft, check_thread, read_draft
 from wolftally.cli import main
 from wolftally.data.posts import Post
 from wolftally.errors import WolftallyError
@@ -31,7 +31,7 @@ def differences(tally):
 
 
 def draft(game, text, day=None):
-    return check_draft(game, io.BytesIO(text if isinstance(text, bytes) else text.encode()), day)
+    return check_draft(game, read_draft(io.BytesIO(text if isinstance(text, bytes) else text.encode())), day)
 
 
 def test_a_missed_move_is_explained_by_its_post():

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..data.gamefile.editing import toml_value
+from ..data.gamefile.writing import WIDTH, toml_line
 from ..data.posts import Thread
+from ..data.storage.files import write_new
 from ..errors import WolftallyError
 from ..parsers.pages.session_ids import without_sessions
 from ..reports.document import Document, bold, printable
@@ -18,7 +19,6 @@ from .options import Options
 from .paths import is_game_file
 from .rule_books import built_in
 
-_WIDTH = 100
 _HEAD = """\
 # A game file for wolftally. Go through each CHECK: it marks something guessed from the thread.
 # Keep this file from the players: it holds the seed, and any roles and orders that you add.
@@ -63,8 +63,7 @@ def write_game_file(source: str, output: Path, options: Options) -> Document:
     findings.table |= _own_keys(source, thread, output.parent, options)
     text = "\n".join(_lines(findings))
     try:
-        with output.open("x", encoding="utf-8", errors="replace") as file:
-            file.write(text + "\n")
+        write_new(output, f"{text}\n".encode("utf-8", "replace"))
     except FileExistsError:
         raise _exists(output) from None
     return [
@@ -124,23 +123,23 @@ def _lines(findings: Findings) -> Iterator[str]:
     def check(path: str) -> Iterator[str]:
         if path in findings.assumed:
             yield from (
-                f"# {line}" for line in textwrap.wrap(_plain(f"CHECK: {findings.assumed[path]}"), _WIDTH)
+                f"# {line}" for line in textwrap.wrap(_plain(f"CHECK: {findings.assumed[path]}"), WIDTH)
             )
 
     yield _HEAD
     for key, help_text in _HELP.items():
         if key in table or key in findings.assumed:
-            line = _key(key, table[key]) if key in table else f'# {key} = "Europe/Stockholm"'
+            line = toml_line(key, table[key]) if key in table else f'# {key} = "Europe/Stockholm"'
             yield from ("", f"# {help_text}", *check(key), line)
     if "subs" not in table:
         yield from ("", f"# {_HELP['subs']}", _NO_SUBS)
     yield from ("", _FINISHED)
     if "aliases" in table:
         yield from ("", *check("aliases"), "[aliases]")
-        yield from (_key(toml_value(name), others) for name, others in table["aliases"].items())
+        yield from (toml_line(name, others) for name, others in table["aliases"].items())
     house = table.get("house", {})
     yield from ("", "[house]" if house else "# [house]", *check("house.deadline"))
-    yield from (_key(*setting) for setting in house.items())
+    yield from (toml_line(*setting) for setting in house.items())
     if "deadline" not in house:
         yield '# deadline = "20:00 GMT"  # a daily one'
     days = table.get("day", {})
@@ -149,16 +148,9 @@ def _lines(findings: Findings) -> Iterator[str]:
         if "opens" not in days[day]:
             yield from check(f"day.{day}.opens")
         for key, value in days[day].items():
-            yield from (*check(f"day.{day}.{key}"), _key(key, value))
+            yield from (*check(f"day.{day}.{key}"), toml_line(key, value))
     yield from ("", _NEXT_DAY.format(day=max(days, default=1) + 1))
 
 
 def _plain(text: str) -> str:
     return " ".join(printable(text).split())
-
-
-def _key(key: str, value: Any) -> str:
-    line = f"{key} = {toml_value(value)}"
-    if len(line) <= _WIDTH or not isinstance(value, list):
-        return line
-    return "\n".join([f"{key} = [", *(f"    {toml_value(item)}," for item in value), "]"])

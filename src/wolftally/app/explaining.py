@@ -29,9 +29,8 @@ def _seat_of(replay: Replay, typed: str) -> str:
 
 
 def _day_of(replay: Replay, number: int) -> int:
-    for day in replay.days.values():
-        if any(post.number == number for post in (*day.posts, *day.dead_time)):
-            return day.number
+    if (day := replay.day_of(number)) is not None and any(p.number == number for p in replay.thread.posts):
+        return day
     raise WolftallyError(f"Post {number} is not in the thread, or comes before the first day opens.")
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ..counters.timeline import time_of
 from ..data.facts import Facts
+from ..data.game import Game
 from ..data.gamefile.files import similar_file
 from ..data.posts import Post, Thread
 from ..errors import ThreadError, WolftallyError
@@ -23,7 +24,7 @@ def read_facts(source: str, options: Options, from_day: int | None = 0) -> Facts
     if options.game and not is_archive(source):
         raise WolftallyError(f"--game picks a game from an archive, and {source} is not one. Leave it out.")
     if is_game_file(source):
-        return _from_game_file(Path(source), options, from_day)
+        return facts_of_game(load_game(Path(source)), options, from_day)
     if is_archive(source):
         from ..data.storage.archive.reading import read_archived
 
@@ -60,10 +61,9 @@ def read_posts(source: str, options: Options) -> list[Post]:
     return read_thread(source, options.access(), whole=False).posts
 
 
-def _from_game_file(path: Path, options: Options, from_day: int | None) -> Facts:
+def facts_of_game(game: Game, options: Options, from_day: int | None) -> Facts:
     if options.rules:
-        raise WolftallyError(f"--rules is for a thread with no game file. Change the key rules in {path}.")
-    game = load_game(path)
+        raise WolftallyError(f"--rules is for a thread with no game file. Change rules in {game.file}.")
     if is_url(game.thread):
         from .live.sync import read_live
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from ..data.game import Death, Game, Sub
 from ..data.gamefile.keys import suggestion
+from ..data.openings import Openings
 from ..data.posts import Post
 from ..data.roster import name_key
 from ..data.speech import Command
@@ -27,6 +28,7 @@ class Commands:
         self.file = self.game = game
         self.unread: dict[int, list[Flag]] = {}
         self._opens = opens
+        self._day_of = Openings({day: post.number for day, post in opens.items()}).day_of
         ignored = {ruling.post for facts in game.day.values() for ruling in facts.rulings if ruling.ignore}
         self._given = [(post, command) for post, command in given if post.number not in ignored]
         self._names = {name_key(name): name for name in (*game.players, *(sub.newcomer for sub in game.subs))}
@@ -45,7 +47,7 @@ class Commands:
 
     def take_events(self, days: Mapping[int, Day]) -> None:
         for post, command in self._given:
-            number = self._day_of(post)
+            number = self._day_of(post.number)
             # What is said between two days is about the one to come.
             in_day = number is not None and post.number <= days[number].posts[-1].number
             coming = min(days, default=1) if number is None else number + (not in_day)
@@ -65,7 +67,7 @@ class Commands:
             yield
         except ValueError as error:
             # Before the game starts, a command that makes no sense is an example in the rules.
-            if (day := self._day_of(post)) is not None:
+            if (day := self._day_of(post.number)) is not None:
                 message = (
                     f'The command "{command.verb} {command.text}" was not followed: {error} Edit the post.'
                 )
@@ -73,9 +75,6 @@ class Commands:
                     post=post.number, player=post.author, kind="bad-command", message=message, url=post.url
                 )
                 self.unread.setdefault(day, []).append(flag)
-
-    def _day_of(self, post: Post) -> int | None:
-        return max((day for day, first in self._opens.items() if first.number <= post.number), default=None)
 
     def _find(self, typed: str) -> str | None:
         for text in (typed, re.sub(r"\([^()]*\)\W*$", "", typed)):
@@ -127,7 +126,7 @@ class Commands:
             self._aliases[name_key(alias)] = name
 
     def _deadline(self, post: Post, text: str) -> None:
-        day = self._day_of(post)
+        day = self._day_of(post.number)
         if day is None or self.file.facts(day).deadline:
             return
         try:

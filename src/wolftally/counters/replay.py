@@ -9,6 +9,7 @@ from ..data.facts import Facts
 from ..data.game import Game
 from ..data.gamefile.seating import seat_game
 from ..data.night import Night
+from ..data.openings import Openings
 from ..data.posts import Post
 from ..data.roster import Roster, name_key
 from ..data.speech import Announcement, Said
@@ -34,7 +35,8 @@ class Replay:
         posts = facts.thread.posts
         game, self.days = _schedule(facts)
         self.roster = Roster(game, posts)
-        self.game = seat_game(game, self.roster, {n: day.posts[0].number for n, day in self.days.items()})
+        opens = {number: day.posts[0].number for number, day in self.days.items()}
+        self.game, self.day_of = seat_game(game, self.roster, opens), Openings(opens).day_of
         self.names = Matcher(
             self.roster.seats,
             self.game.aliases,

@@ -40,6 +40,7 @@ class Checked(Struct, frozen=True, kw_only=True):
 
 class Check(Struct, frozen=True):
     tallies: tuple[Checked, ...]
+    warnings: tuple[str, ...] = ()
 
     @property
     def agrees(self) -> bool:

@@ -32,3 +32,5 @@ class Night(Struct, frozen=True, kw_only=True):
     log: tuple[Step, ...] = ()
     announcement: tuple[str, ...] = ()  # the only part that is public
     messages: tuple[Message, ...] = ()
+    provisional: bool = False  # its day needs a ruling
+    warnings: tuple[str, ...] = ()

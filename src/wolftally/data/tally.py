@@ -8,6 +8,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from .edits import Edit
+
 FlagKind = Literal[
     "late",
     "not-bold",
@@ -98,8 +100,9 @@ class Option(Struct, frozen=True):
 
     label: str
     target: str | None
-    ruling: str  # to paste into the day's `rulings`
+    ruling: str  # the edit's value, to paste into the game file
     outcome: str | None  # with the other doubts as they stand; None in the public view
+    edit: Edit | None = None  # None in a tally that was archived by release 0.1.0
 
 
 class Doubt(Struct, frozen=True):
@@ -148,6 +151,7 @@ class Tally(Struct, frozen=True, kw_only=True):
     doubts: tuple[Doubt, ...] = ()  # those that could change the lynch
     tie_awaits_gm: bool = False
     winners: tuple[str, ...] = ()  # in the GM's view only
+    warnings: tuple[str, ...] = ()  # for whoever asked, and no part of the tally to post
 
     @property
     def votes(self) -> dict[str, str]:
@@ -156,3 +160,10 @@ class Tally(Struct, frozen=True, kw_only=True):
     @property
     def totals(self) -> dict[str, int]:
         return {wagon.target: wagon.total for wagon in self.wagons if wagon.total > 0}
+
+
+class Explanation(Struct, frozen=True):
+    """The days asked about, each cut down to the player or post in question."""
+
+    days: tuple[Tally, ...]
+    warnings: tuple[str, ...] = ()

@@ -11,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from msgspec import Struct
 
 from ..data.facts import Facts
+from ..data.openings import Openings
 from ..data.posts import Post
 from ..data.roster import Roster
 from ..data.tally import Tally
@@ -90,11 +91,10 @@ def _seats(roster: Roster, tallies: list[Tally], posts: Sequence[Post]) -> list[
     seats = {seat: _Seat(names, {}, Counter(), cast[seat]) for seat, names in roster.seats.items()}
     for part in turnout(roster, tallies):
         seats[part.seat].parts[part.day] = part
-    openings = [tally.opens for tally in tallies]
+    day_of = Openings({tally.day: tally.opens for tally in tallies}).day_of
     for post in posts:
         if seat := roster.seat_of(post.author, post.number):
-            opened = bisect_right(openings, post.number)
-            seats[seat].posts[tallies[opened - 1].day if opened else None] += 1
+            seats[seat].posts[day_of(post.number)] += 1
     return sorted(seats.values(), key=lambda seat: (-_lasted(seat), seat.names[-1].casefold()))
 
 

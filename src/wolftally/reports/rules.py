@@ -1,10 +1,10 @@
 """Rule sets, listed and shown."""
 
-import json
 from collections.abc import Iterable
 
 from msgspec.structs import asdict
 
+from ..data.gamefile.writing import toml_line
 from ..data.ruleset import RuleSet
 from .document import Document, Piece, bold, faint
 
@@ -19,7 +19,7 @@ def rule_set_settings(rules: RuleSet) -> Document:
         del settings[name]
     document: Document = [[Piece(f"{rules.name}: {rules.title}", "title")], []]
     document.append([faint("Settings. A game file changes any of them under [house].")])
-    document += [[f"{name} = {json.dumps(value, ensure_ascii=False)}"] for name, value in settings.items()]
+    document += [[toml_line(name, value)] for name, value in settings.items()]
     document.append([])
     for label, names in (
         ("Roles", rules.roles),

@@ -122,9 +122,10 @@ def _time_left(tally: Tally, deadline: datetime) -> str:
 def _rulings(tally: Tally) -> Iterator[Line]:
     section = f"[day.{tally.day}]"
     if tally.tie_awaits_gm:
-        yield [
-            f'To break the tie, add under {section} in the game file: lynched = ["{tally.tied[0]}"] (or [])'
-        ]
+        from ..data.gamefile.writing import toml_line
+
+        line = toml_line("lynched", tally.tied[:1])
+        yield [f"To break the tie, add under {section} in the game file: {line} (or [])"]
     if tally.doubts:
         yield [
             f"To rule, put one line for each post into rulings = [ ... ] under {section} in the game file."

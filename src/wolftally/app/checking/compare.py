@@ -1,7 +1,6 @@
 """Finds the tallies in a thread or a draft, and sets each beside the recount of its day."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
@@ -40,11 +39,10 @@ def check_thread(replay: Replay, post: int | None, day: int | None) -> Check:
     return Check(tallies)
 
 
-def check_draft(replay: Replay, draft: BinaryIO, day: int | None) -> Check:
+def check_draft(replay: Replay, text: str, day: int | None) -> Check:
     """A tally that is yet to be posted, against the thread as it stands."""
     checker = _Checker(replay, day, sure=True)
     last = replay.thread.posts[-1].number
-    text = _text_of(draft)
     tallies = checker.reader.in_lines(typed_lines(text))
     if not tallies or _JSON.match(text):
         raise WolftallyError(f"The draft holds no tally. {_LAYOUT}")
@@ -56,7 +54,7 @@ def check_draft(replay: Replay, draft: BinaryIO, day: int | None) -> Check:
     )
 
 
-def _text_of(draft: BinaryIO) -> str:
+def read_draft(draft: BinaryIO) -> str:
     data = draft.read(limits.DRAFT_BYTES + 1)
     if len(data) > limits.DRAFT_BYTES:
         raise WolftallyError(f"The draft is over the limit of {limits.DRAFT_BYTES:,} bytes. Is it a tally?")
@@ -74,8 +72,6 @@ class _Checker:
             replay.tally(day)  # fails, and says how to supply the day
         self._replay = replay
         self.recounts = {tally.day: Recount(replay, tally) for tally in replay.tallies()}
-        self._days = list(self.recounts)
-        self._opens = [recount.tally.opens for recount in self.recounts.values()]
         everyone, last = frozenset(replay.game.players), replay.thread.posts[-1].number
         self.reader = TallyReader(
             directory_of(replay),
@@ -92,18 +88,16 @@ class _Checker:
 
     def _days_of(self, posted: PostedTally, post: int) -> list[int | None]:
         """The days that a tally in this post may be of. GMs mistype the day in a heading."""
-        opened = bisect_right(self._opens, post)
-        if opened and post == self._opens[opened - 1] and posted.has_votes:
-            opened -= 1  # the last day's final count, as nobody has voted in the new one
-        if not opened:
+        # Votes in a day's opening post are the last day's, as nobody has voted in the new one.
+        today = self._replay.day_of(post - posted.has_votes)
+        if today is None:
             return []
-        today = self._days[opened - 1]
         days: list[int | None] = [today]
         if posted.day is not None and posted.day < today:
             days.append(posted.day)
         voted = any(change.post < post for change in self.recounts[today].tally.history[:1])
-        if opened > 1 and posted.has_votes and not voted:
-            days.append(self._days[opened - 2])  # the final count came after the opening post
+        if posted.has_votes and not voted:  # the final count came after the opening post
+            days.append(self._replay.day_of(self.recounts[today].tally.opens - 1))
         return days
 
     def best(self, posted: PostedTally, days: Sequence[int | None], as_of: int) -> Checked:

@@ -9,6 +9,7 @@ from itertools import pairwise
 from ... import limits
 from ...counters.timeline import find_openings
 from ...data.game import Game
+from ...data.openings import Openings
 from .evidence import Evidence, Sighting
 
 
@@ -88,7 +89,7 @@ class _Guesser:
                 self._open(day + 1, self._last_gm_post(votes[0].post))
 
     def _day_at(self, post: int) -> int | None:
-        return max((day for day, start in self.opens.items() if start <= post), default=None)
+        return Openings(self.opens).day_of(post)
 
     def _open(self, day: int, post: int) -> None:
         if day <= limits.DAYS:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Set
 
 from ...counters.replay import Replay
-from ...data.gamefile.editing import toml_value
+from ...data.gamefile.writing import toml_line, toml_value
 from ...data.posts import Post
 from ...data.tally import Tally
 from ...parsers.tallies.listing import post_lines
@@ -52,7 +52,7 @@ def _reported_dead(replay: Replay, tally: Tally) -> Iterator[str]:
                     quiet.remove(name)
                     yield (
                         f"#{post.number} says that {name} is dead. If so, add under [day.{tally.day}] in the "
-                        f"game file: dead = [{toml_value(name)}]"
+                        f"game file: {toml_line('dead', [name])}"
                     )
 
 
@@ -86,17 +86,14 @@ def _living(replay: Replay, tally: Tally) -> Iterator[str]:
         yield f"{where} has {name}, who is not on the roster. {_sub_advice(name)}"
     if gone := named(missing):
         if any(change.post < post.number for change in tally.history):
-            key, items = (
-                "deaths",
-                [f"{{ player = {toml_value(name)}, post = {post.number} }}" for name in gone],
-            )
+            line = toml_line("deaths", [{"player": name, "post": post.number} for name in gone])
         else:
-            key, items = "dead", list(map(toml_value, gone))
-        yield f"{where} lacks {', '.join(gone)}. If so, add {section}: {key} = [{', '.join(items)}]"
+            line = toml_line("dead", gone)
+        yield f"{where} lacks {', '.join(gone)}. If so, add {section}: {line}"
     if back := named((listed - ours) & roster.seats.keys()):
         yield (
             f"{where} has {', '.join(back)}, whom this count takes for dead. If the list is right, correct "
-            f"the earlier day, or add {section}: revived = [{', '.join(map(toml_value, back))}]"
+            f"the earlier day, or add {section}: {toml_line('revived', back)}"
         )
 
 

@@ -1,12 +1,11 @@
 """Tally files that a poll keeps up to date."""
 
-import os
-from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from ...data.game import Game
+from ...data.storage.files import write_whole
 from ...data.tally import Tally
 from ...errors import WolftallyError
 from ...reports.tally import FILE_FORMATS, tally_file
@@ -32,23 +31,12 @@ def tally_files(game: Game, cookies: Path | None) -> dict[Path, bool]:
 
 
 def write_tally(path: Path, tally: Tally) -> None:
-    """A reader finds the old file or the new one, and never part of either."""
     # With no clock, it doesn't say how much time is left: that would soon be wrong.
     data = tally_file(replace(tally, now=None), FILE_FORMATS[path.suffix.lower()])
-    draft = path.with_name(f".{path.name}.new")
     try:
-        if path.exists() and path.read_bytes() == data:
-            return
-        draft.unlink(missing_ok=True)
-        draft.touch(0o600 if tally.gm_view else 0o666, exist_ok=False)
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        if not path.exists() or path.read_bytes() != data:
+            write_whole(path, data, private=tally.gm_view)
     except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
         raise WolftallyError(
             f"Cannot write {path}: {error.strerror}. The next poll will try again."
         ) from None

@@ -57,8 +57,10 @@ def reread_from(replay: Replay, copy: Copy, day: int | None) -> int:
     """The first post of the day under way at the last full read, or of `day` if that is earlier."""
     posts = replay.thread.posts
     checked = posts[_checked(posts, copy) - 1].number
-    opens = {number: found.posts[0].number for number, found in replay.days.items()}
-    earlier = (post for number, post in opens.items() if post <= checked and (day is None or number <= day))
+    latest = replay.day_of(checked)
+    if latest is None:
+        return START
+    earlier = (d.posts[0].number for n, d in replay.days.items() if n <= latest and (day is None or n <= day))
     return max(earlier, default=START)
 
 

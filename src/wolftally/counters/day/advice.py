@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...data.gamefile.editing import toml_value
+from ...data.edits import Edit
+from ...data.posts import Post
 from ...data.tally import Doubt, Option
 from .ballots import Ballot, Choice, No
 from .count import Count
 from .outcome import Settled, decide
 from .public_day import PublicDay
-from .rules.rulings import ruling_line
 from .secret_day import SecretDay
 
 
@@ -18,12 +18,7 @@ def advise(count: Count, ballots: Sequence[Ballot], gm: bool) -> Iterator[Doubt]
     for ballot in count.doubts.choices:
         post, seen = ballot.post, shown[ballot.post.id]
         options = tuple(
-            Option(
-                _label(public, choice),
-                public.name(choice) if isinstance(choice, str) else None,
-                ruling_line(post, _spelt(public, choice)),
-                _leads_to(count.today, {ballot: choice}) if gm else None,
-            )
+            _option(public, post, choice, _leads_to(count.today, {ballot: choice}) if gm else None)
             for choice in dict.fromkeys((seen.choice, *seen.alternatives))
         )
         last = seen.marks[-1] if seen.marks else None
@@ -44,16 +39,23 @@ def joint_upset(count: Count) -> str | None:
     return f"Rulings add up. With {rulings}: {_leads_to(count.today, upset)}."
 
 
+def _option(public: PublicDay, post: Post, choice: Choice, outcome: str | None) -> Option:
+    from ...data.gamefile.writing import toml_value  # slow to load, and few days have a doubt
+
+    target = public.name(choice) if isinstance(choice, str) else None
+    # A deleted post shares its number with the one that took its place.
+    ruling: dict[str, object] = (
+        {"post": post.number, "id": post.id} if post.deleted else {"post": post.number}
+    )
+    ruling |= {choice.value: True} if isinstance(choice, No) else {"vote": target}
+    edit = Edit("add", ("day", public.day.number, "rulings"), ruling)
+    return Option(_label(public, choice), target, toml_value(ruling), outcome, edit)
+
+
 def _label(public: PublicDay, choice: Choice) -> str:
     if isinstance(choice, str):
         return f"a vote for {public.name(choice)}"
     return "no vote" if choice is No.VOTE else "void (any earlier vote stays)"
-
-
-def _spelt(public: PublicDay, choice: Choice) -> str:
-    if isinstance(choice, str):
-        return f"vote = {toml_value(public.name(choice))}"
-    return f"{choice.value} = true"
 
 
 def _leads_to(today: SecretDay, settled: Settled) -> str:

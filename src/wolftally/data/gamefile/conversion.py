@@ -22,10 +22,14 @@ def fill(model: type[Model], value: Any, key: Key) -> Model:
     return cast(Model, _fill(model, value, key))
 
 
+def plain_key(name: str) -> str:
+    return name.strip().lower().replace("-", "_")
+
+
 def plain_keys(table: Any, key: Key) -> dict[str, Any]:
     if not isinstance(table, dict):
         key.fail(f"should be a [section] or {{ key = value }}, not {_shown(table)}.")
-    plain = {name.strip().lower().replace("-", "_"): value for name, value in table.items()}
+    plain = {plain_key(name): value for name, value in table.items()}
     if len(plain) < len(table):
         key.fail("a key stands twice, in different spellings. Keep one.")
     return plain

@@ -1,19 +1,140 @@
-"""Writing TOML."""
+"""Changes a game file, and keeps the GM's comments and order."""
 
-import json
-import re
-from datetime import datetime
+import codecs
+import tomllib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
 from typing import Any
 
+import tomlkit
+from filelock import FileLock, Timeout
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import AoT, Array, InlineTable
 
-def toml_value(value: Any) -> str:
-    """As a game file spells it."""
-    if isinstance(value, list):
-        return f"[{', '.join(map(toml_value, value))}]"
+from ..edits import Edit
+from ..storage.files import write_whole
+from .conversion import plain_key
+from .files import parse_table, read_text
+from .keys import Key
+from .writing import WIDTH, toml_item
+
+_LOCK_SECONDS = 30
+
+
+def edit_file(
+    path: Path, edits: Sequence[Edit], seen: str | None, validate: Callable[[dict[str, Any]], object]
+) -> str:
+    """Make all the edits or none, and return the new text.
+
+    The edits are made to the file as it is now. `seen` is its text when they were decided on: a value
+    that someone has changed since is never overwritten.
+    """
+    key = Key(str(path))
+    try:
+        with FileLock(f"{path.resolve()}.lock", _LOCK_SECONDS, mode=0o600):
+            before, text = path.read_bytes(), read_text(path)
+            if seen is not None:
+                _refuse_conflicts(edits, parse_table(seen, key), parse_table(text, key), key)
+            text = edited(text, edits, key)
+            validate(parse_table(text, key))
+            if path.read_bytes() != before:
+                key.fail("it was saved in an editor just now, so nothing was changed. Try again.")
+            mark = codecs.BOM_UTF8 if before.startswith(codecs.BOM_UTF8) else b""
+            write_whole(path, mark + text.replace("\n", "\r\n" if b"\r\n" in before else "\n").encode())
+    except Timeout:
+        key.fail("another wolftally is still changing it. Try again.")
+    return text
+
+
+def edited(text: str, edits: Sequence[Edit], key: Key) -> str:
+    for edit in edits:
+        wanted = parse_table(text, key)
+        _apply(wanted, edit, key)
+        # Beside dotted keys, tomlkit's new section would take in the lines below it.
+        for change in (partial(_apply, edit=edit, key=key), partial(_add_dotted_key, edit=edit)):
+            with suppress(TOMLKitError, ValueError):
+                change(document := tomlkit.parse(text if text.endswith("\n") else f"{text}\n"))
+                if _without_empty(tomllib.loads(document.as_string())) == _without_empty(wanted):
+                    text = document.as_string()
+                    break
+        else:
+            _key_of(edit, key).fail("it can't be changed in this file's layout. Change it in a text editor.")
+    return text
+
+
+def _add_dotted_key(document: tomlkit.TOMLDocument, edit: Edit) -> None:
+    value = [edit.value] if edit.verb == "add" else edit.value
+    document.append(tomlkit.key(map(str, edit.path)), toml_item(value))
+
+
+def _refuse_conflicts(edits: Sequence[Edit], seen: dict[str, Any], now: dict[str, Any], key: Key) -> None:
+    for edit in edits:
+        replaces = edit.verb == "set" or edit.value is None
+        if replaces and _value_at(now, edit) not in (_value_at(seen, edit), edit.value):
+            _key_of(edit, key).fail("it has been changed meanwhile. Look at its new value, and try again.")
+
+
+def _apply(table: Any, edit: Edit, key: Key) -> None:
+    """`table` is a plain dict or a tomlkit document."""
+    styled = isinstance(table, tomlkit.TOMLDocument)
+    value = toml_item(edit.value) if styled and edit.value is not None else _plain(edit.value)
+    *sections, name = map(str, edit.path)
+    for depth, section in enumerate(sections, 1):
+        section = _as_typed(table, section)
+        if section not in table:
+            if edit.verb == "remove":
+                return
+            inline = isinstance(table, InlineTable)
+            table[section] = tomlkit.table(depth < len(sections)) if styled and not inline else {}
+        if not isinstance(table := table[section], dict):
+            _key_of(edit, key).fail(f"{section} should be a [section].")
+    name = _as_typed(table, name)
+    if edit.verb == "set":
+        table[name] = value
+    elif edit.verb == "remove" and edit.value is None:
+        table.pop(name, None)
+    else:
+        if not isinstance(items := table.get(name, []), list):  # a lone item stands for a list
+            items = [items.unwrap() if hasattr(items, "unwrap") else items]
+        if items is not table.get(name):
+            table[name] = toml_item(items) if styled else items
+        _change_list(table[name], edit, value)
+
+
+def _change_list(items: Any, edit: Edit, value: Any) -> None:
+    if edit.verb == "add":
+        items.append(_plain(edit.value) if isinstance(items, AoT) else value)
+        if isinstance(items, Array) and "\n" not in (line := items.as_string()) and len(line) > WIDTH:
+            items.multiline(True)
+    elif _plain(edit.value) in items:
+        del items[items.index(_plain(edit.value))]
+
+
+def _as_typed(table: Any, name: str) -> str:
+    """The file's own spelling of a key, which may differ in letter case."""
+    return name if name in table else next((k for k in table if plain_key(k) == plain_key(name)), name)
+
+
+def _value_at(table: Any, edit: Edit) -> Any:
+    for name in map(str, edit.path):
+        table = table.get(_as_typed(table, name)) if isinstance(table, dict) else None
+    return table
+
+
+def _key_of(edit: Edit, key: Key) -> Key:
+    return key / ".".join(map(str, edit.path))
+
+
+def _plain(value: Any) -> Any:
     if isinstance(value, dict):
-        return f"{{ {', '.join(f'{key} = {toml_value(item)}' for key, item in value.items())} }}"
-    if isinstance(value, datetime):
-        return f"{value:%Y-%m-%dT%H:%M:%SZ}"
-    # TOML's strings are JSON's, but for DEL. Marks that reorder text are escaped so that they can't mislead.
-    text = json.dumps(value, ensure_ascii=False)
-    return re.sub("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda mark: f"\\u{ord(mark[0]):04x}", text)
+        return {name: _plain(item) for name, item in value.items()}
+    return list(map(_plain, value)) if isinstance(value, list | tuple) else value
+
+
+def _without_empty(table: Any) -> Any:
+    """A section that has lost its last key may or may not be written."""
+    if not isinstance(table, dict):
+        return table
+    return {name: kept for name, value in table.items() if (kept := _without_empty(value)) != {}}

@@ -14,19 +14,26 @@ _ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n
 
 
 def read_table(path: Path) -> dict[str, Any]:
+    return parse_table(read_text(path), Key(str(path)))
+
+
+def read_text(path: Path) -> str:
     key = Key(str(path))
     try:
         if path.is_dir():
             key.fail("it is a folder. Name the file in it.")
         if path.stat().st_size > limits.GAME_FILE_BYTES:
             key.fail(f"it is over the limit of {limits.GAME_FILE_BYTES:,} bytes. Is it a game file?")
-        text = path.read_text("utf-8-sig")
+        return path.read_text("utf-8-sig")
     except FileNotFoundError:
         key.fail(f"there is no such file.{similar_file(path) or ' Check the name and the folder.'}")
     except OSError as error:
         key.fail(f"can't be read: {error.strerror}.")
     except UnicodeDecodeError:
         key.fail("it is not UTF-8 text. Save it again, choosing the encoding UTF-8.")
+
+
+def parse_table(text: str, key: Key) -> dict[str, Any]:
     if _ENDLESS_KEY.search(text):
         key.fail("a key is nested too deeply. Is it a game file?")
     try:

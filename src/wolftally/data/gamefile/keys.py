@@ -21,7 +21,7 @@ class Key(Struct, frozen=True):
         return Key(self.file, f"{self.path}[{index + 1}]")
 
     def fail(self, problem: str) -> NoReturn:
-        raise GameFileError(": ".join(filter(None, (self.file, self.path, problem))))
+        raise GameFileError(problem, self.file, self.path)
 
 
 def suggestion(typed: str, known: Iterable[str]) -> str:

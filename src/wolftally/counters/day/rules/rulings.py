@@ -35,9 +35,3 @@ def find_rulings(day: Day, facts: DayFacts, said: Mapping[str, Said], key: Key) 
                 f"{span[-1].number}. Check the number, or move the ruling to its day."
             )
     return found
-
-
-def ruling_line(post: Post, choice: str) -> str:
-    """A ruling as the game file spells it; `choice` is its last key and value."""
-    pinned = f', id = "{post.id}"' if post.deleted else ""
-    return f"{{ post = {post.number}{pinned}, {choice} }}"

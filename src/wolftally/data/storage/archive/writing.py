@@ -1,6 +1,5 @@
 """The rows that follow from a game's replay. All are written anew each time, but for its outcomes."""
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
@@ -8,6 +7,7 @@ from datetime import datetime
 from sqlite_utils import Database
 
 from ...game import DayFacts, Game
+from ...openings import Openings
 from ...posts import Post
 from ...roster import NOT_YET, Roster, name_key
 from ...tally import Tally
@@ -93,8 +93,8 @@ class Rows:
             )
 
     def _date_posts(self) -> None:
-        openings, days = [t.opens for t in self._tallies], [None, *(t.day for t in self._tallies)]
-        dated = ((days[bisect_right(openings, number)], row, was) for row, _, number, was in self._posts)
+        day_of = Openings({tally.day: tally.opens for tally in self._tallies}).day_of
+        dated = ((day_of(number), row, was) for row, _, number, was in self._posts)
         self._db.conn.executemany(
             "UPDATE posts SET day = ? WHERE id = ?", ((day, row) for day, row, was in dated if day != was)
         )

@@ -1,0 +1,126 @@
+"""An open game, and the jobs that the command, the Python interface and the web page do with it.
+
+Each job imports what it alone needs, to keep the command's start-up short.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from ..counters.replay import Replay
+from ..data.check import Check
+from ..data.edits import Edit
+from ..data.gamefile.files import read_text
+from ..data.night import Night
+from ..data.storage.files import write_whole
+from ..data.tally import Explanation, Tally
+from ..errors import WolftallyError
+from .game_files import game_from
+from .options import Options
+from .paths import check_not_needed, is_game_file
+from .sources import as_of, facts_of_game, read_facts
+
+if TYPE_CHECKING:
+    from .archiving import Archived
+
+
+class OpenGame:
+    """`source` is a game file, a bare thread or an archive. It is read when the first job needs it."""
+
+    def __init__(self, source: str, options: Options) -> None:
+        self.source, self.options = source, options
+        self._replay: Replay | None = None
+        self._from_day: int | None = None
+        self._text: str | None = None  # of the game file, as the last result saw it
+
+    def replay(self, from_day: int | None = 0) -> Replay:
+        """A live game's pages are read again from `from_day` on; None is the latest day."""
+        wants_more = from_day is not None and (self._from_day is None or from_day < self._from_day)
+        if self._replay is None or wants_more:
+            self._text = read_text(Path(self.source)) if is_game_file(self.source) else None
+            self._replay, self._from_day = Replay(read_facts(self.source, self.options, from_day)), from_day
+        return self._replay
+
+    def refresh(self) -> None:
+        """Let the next job read the game file and the thread again."""
+        self._replay = None
+
+    def count(self, day: int | None = None, *, at: int | datetime | None = None, gm: bool = False) -> Tally:
+        replay = self.replay(day) if at is None else Replay(as_of(self.replay().facts, at))
+        tally = replay.tally(day, gm=gm)
+        from .discovery.staleness import stale_notes
+
+        stale = stale_notes(replay, tally) if is_game_file(self.source) else ()
+        return replace(tally, warnings=(*replay.facts.notes, *stale))
+
+    def count_days(self, *, gm: bool = False) -> list[Tally]:
+        return [replace(tally, warnings=self.replay().facts.notes) for tally in self.replay().tallies(gm=gm)]
+
+    def explain(
+        self, day: int | None = None, *, player: str | None = None, post: int | None = None, gm: bool = False
+    ) -> Explanation:
+        from .explaining import select
+
+        return Explanation(tuple(select(self.replay(), day, player, post, gm)), self.replay().facts.notes)
+
+    def check(self, *, post: int | None = None, draft: str | None = None, day: int | None = None) -> Check:
+        """The GM's tallies in the thread, those in one post, or an unposted one."""
+        from .checking.compare import check_draft, check_thread
+
+        replay = self.replay()
+        check = check_thread(replay, post, day) if draft is None else check_draft(replay, draft, day)
+        return replace(check, warnings=replay.facts.notes)
+
+    def night(self, number: int) -> Night:
+        replay = self.replay(number)
+        night, day = replay.night(number)
+        warnings = (*replay.facts.notes, *(_night_warnings(replay, day) if day else ()))
+        return replace(night, provisional=bool(day and day.status == "needs-ruling"), warnings=warnings)
+
+    def report(self, *, gm: bool = False) -> str:
+        from ..reports.page import render_page
+
+        replay = self.replay()
+        return render_page(replay.facts, replay.roster, replay.tallies(gm=gm))
+
+    def archive(self, db: Path, *, secrets: bool = False) -> list[Archived]:
+        from .archiving import archive_games
+
+        return list(archive_games([self.source], db, self.options, secrets=secrets))
+
+    def save(self, output: Path, data: bytes) -> None:
+        """Write a result. It may replace an earlier one, but no file that the game is read from."""
+        game = self.replay(None).facts.game
+        check_not_needed(output, self.source, game, self.options.access(game).cookies)
+        write_whole(output, data)
+
+    def edit(self, *edits: Edit) -> None:
+        """Change the game file, if the game can still be counted afterwards."""
+        from ..data.gamefile.editing import edit_file
+
+        if not is_game_file(self.source):
+            raise WolftallyError(f"{self.source} is not a game file. Draft one with wolftally init.")
+        path, replays = Path(self.source), []
+
+        def validate(table: dict[str, Any]) -> None:
+            game = game_from(table, path)
+            stored = self._replay is not None and self._replay.facts.game.thread == game.thread
+            options = replace(self.options, offline=self.options.offline or stored)
+            replays.append(Replay(facts_of_game(game, options, self._from_day)))
+            replays[0].tallies()
+
+        self._text = edit_file(path, edits, self._text, validate)
+        self._replay = replays[0]
+
+
+def _night_warnings(replay: Replay, day: Tally) -> Iterator[str]:
+    if not replay.days[day.day].closed and day.hammer_post is None:
+        yield f"Day {day.day} is still open. This is the night if it closes as of post {day.through_post}."
+    yield from (f"This night rests on day {earlier}, which still needs a ruling." for earlier in day.rests_on)
+    if day.status == "needs-ruling":
+        yield f"Day {day.day} needs a ruling, so this night is provisional. See count --day {day.day} --gm."

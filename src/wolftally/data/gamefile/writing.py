@@ -1,0 +1,45 @@
+"""Values and lines as a game file spells them."""
+
+import json
+import re
+from typing import Any
+
+import tomlkit
+from tomlkit.items import Item, String, StringType, Trivia
+
+WIDTH = 100
+# Control characters that JSON leaves alone, and marks that reorder text, which could mislead a reader.
+_MISLEADING = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def toml_item(value: Any) -> Item:
+    """Tables are inline, so that the value fits on one line."""
+    if isinstance(value, dict):
+        table = tomlkit.inline_table()
+        table.append(None, tomlkit.ws(" "))
+        table.update({key: toml_item(item) for key, item in value.items()})
+        return table.append(None, tomlkit.ws(" "))
+    if isinstance(value, list | tuple):
+        array = tomlkit.array()
+        array.extend(map(toml_item, value))
+        return array
+    if isinstance(value, str):
+        # tomlkit's own escapes include those of TOML 1.1, which Python's reader refuses.
+        escaped = _MISLEADING.sub(
+            lambda mark: f"\\u{ord(mark[0]):04x}", json.dumps(value, ensure_ascii=False)
+        )
+        return String(StringType.SLB, value, escaped[1:-1], Trivia())
+    item: Item = tomlkit.item(value)
+    return item
+
+
+def toml_value(value: Any) -> str:
+    return toml_item(value).as_string()
+
+
+def toml_line(key: str, value: Any) -> str:
+    """`key = value`, with a long list spread over several lines."""
+    item = toml_item(value)
+    if isinstance(item, tomlkit.items.Array) and len(key) + len(item.as_string()) > WIDTH:
+        item.multiline(True)
+    return f"{key if re.fullmatch(r'[A-Za-z0-9_-]+', key) else toml_value(key)} = {item.as_string()}"
