@@ -1,10 +1,9 @@
 """The geometry of a day's chart: a lane for each wagon, so that no line hides another or needs a colour.
 
-Across, everything is in percent, which fits any screen without shrinking the text. Down, it is in pixels.
+Widths are in percent, so that the chart fits any screen without shrinking its text. Heights are in pixels.
 """
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import accumulate
 
@@ -14,7 +13,7 @@ from ..data.posts import Post
 from ..data.tally import Change, Tally
 
 _MOST_LANES = 7
-_LABEL, _GAP = 22, 10
+_LABEL_HEIGHT, _LANE_GAP = 22, 10
 _TALLEST_LANE, _TALLEST_VOTE = 84, 13
 
 
@@ -47,7 +46,7 @@ class Chart(Struct, frozen=True):
     vote_height: float
     height: float
     ticks: list[Tick]
-    measure: str  # what runs across
+    measure: str  # what the horizontal axis measures
 
 
 class _Axis(Struct, frozen=True):
@@ -71,8 +70,8 @@ def draw_chart(tally: Tally, posts: Sequence[Post]) -> Chart | None:
     unit = round(min(_TALLEST_VOTE, _TALLEST_LANE / max(*peaks.values(), majority or 1)), 1)
     lanes: list[Lane] = []
     for target in shown:
-        top, line = (lanes[-1].floor + _GAP, None) if lanes else (0, majority)
-        floor = round(top + _LABEL + unit * max(peaks[target], line or 0), 1)
+        top, line = (lanes[-1].floor + _LANE_GAP, None) if lanes else (0, majority)
+        floor = round(top + _LABEL_HEIGHT + unit * max(peaks[target], line or 0), 1)
         path = "".join(f"H{step.x:g}V{floor - unit * step.votes:g}" for step in wagons[target])
         outline = f"M{wagons[target][0].x:g} {floor:g}{path}H{axis.stop:g}"
         height = round(floor - unit * line, 1) if line else None
@@ -81,22 +80,17 @@ def draw_chart(tally: Tally, posts: Sequence[Post]) -> Chart | None:
 
 
 def _steps(history: Sequence[Change], axis: _Axis) -> dict[str, list[Step]]:
+    """Each wagon's gains and losses, in order."""
     wagons: dict[str, list[Step]] = {}
-    for change, target, votes in _moves(history):
-        step = Step(change, axis.places.get(change.post, axis.stop), votes, target == change.target)
-        wagons.setdefault(target, []).append(step)
-    return wagons
-
-
-def _moves(history: Sequence[Change]) -> Iterator[tuple[Change, str, int]]:
     standing: dict[str, str | None] = {}
-    votes: Counter[str] = Counter()
     for change in history:
         before, standing[change.voter] = standing.get(change.voter), change.target
         for target, gain in ((before, -1), (change.target, 1)):
             if target and before != change.target:
-                votes[target] += gain
-                yield change, target, votes[target]
+                steps = wagons.setdefault(target, [])
+                votes = (steps[-1].votes if steps else 0) + gain
+                steps.append(Step(change, axis.places.get(change.post, axis.stop), votes, gain > 0))
+    return wagons
 
 
 def _by_time(tally: Tally, posts: Sequence[Post]) -> _Axis | None:
@@ -111,9 +105,8 @@ def _by_time(tally: Tally, posts: Sequence[Post]) -> _Axis | None:
         end, note = max(end, start + (tally.deadline - stamps[0])), "deadline"
     if end - start < timedelta(minutes=1):
         return None
-    places = {
-        p.number: round(100 * ((t - start) / (end - start)), 2) for p, t in zip(posts, times, strict=True)
-    }
+    across = (round(100 * ((time - start) / (end - start)), 2) for time in times)
+    places = {post.number: x for post, x in zip(posts, across, strict=True)}
     middle = start + (end - start) / 2
     ticks = [Tick(0, _stamp(start), "opens"), Tick(50, _stamp(middle)), Tick(100, _stamp(end), note)]
     stop = places[posts[-1].number] if tally.status == "open" else 100

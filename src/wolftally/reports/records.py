@@ -8,11 +8,11 @@ from rich.cells import cell_len
 
 from ..data.storage.archive.queries import DayRecord, Found, GameRecord, Hit, LastVote, SeatRecord, Stats
 from ..data.tally import Tally
-from .document import Document, Line, Piece, bold, faint, link, listed
+from .document import Document, Line, Piece, bold, faint, link
 
 _TOP_PLAYERS = 15
 _SIZES = ("player", "day", "post", "vote")
-_ENDS = {
+_FATE_WORDS = {
     "lynched": "voted out on",
     "autolynched": "autolynched on",
     "also-dead": "died on",
@@ -26,16 +26,10 @@ def archived_summary(
 ) -> Document:
     """`new` counts the posts added to a game that was there already."""
     attempts = sum(len(tally.attempts) for tally in tallies)
-    return [
-        [
-            "Archived " if new is None else "Updated ",
-            bold(name),
-            "" if title == name else f" ({title})",
-            f": {_counted(len(tallies), 'day')}, {_counted(posts, 'post')}",
-            "" if new is None else f" ({new:,} new)",
-            f", {_counted(attempts, 'vote attempt')}.",
-        ]
-    ]
+    verb, added = ("Archived ", "") if new is None else ("Updated ", f" ({new:,} new)")
+    size = f"{_counted(len(tallies), 'day')}, {_counted(posts, 'post')}{added}"
+    titled = "" if title == name else f" ({title})"
+    return [[verb, bold(name), f"{titled}: {size}, {_counted(attempts, 'vote attempt')}."]]
 
 
 def search_document(found: Found) -> Document:
@@ -66,26 +60,16 @@ def _hit(hit: Hit) -> Iterator[Line]:
 
 
 def _archive(found: Stats) -> Iterator[Line]:
-    posts = _counted(sum(game.posts for game in found.games), "post")
-    yield [
-        Piece(
-            f"{_counted(len(found.games), 'game')}, {_counted(len(found.players), 'player')}, {posts}",
-            "title",
-        )
-    ]
+    sizes = len(found.games), len(found.players), sum(game.posts for game in found.games)
+    yield [Piece(", ".join(map(_counted, sizes, ("game", "player", "post"))), "title")]
     if found.games:
+        games = [(g.game, g.started or "", g.players, g.days, g.posts, g.votes) for g in found.games]
+        players = [(p.player, p.games, p.posts, p.votes, p.missed, p.lynched) for p in found.players]
+        yield []
+        yield from _table(("Game", "Started", "Players", "Days", "Posts", "Votes"), games)
         yield []
         yield from _table(
-            ("Game", "Started", "Players", "Days", "Posts", "Votes"),
-            [(g.game, g.started or "", g.players, g.days, g.posts, g.votes) for g in found.games],
-        )
-        yield []
-        yield from _table(
-            ("Player", "Games", "Posts", "Votes", "Missed", "Voted out"),
-            [
-                (p.player, p.games, p.posts, p.votes, p.missed, p.lynched)
-                for p in found.players[:_TOP_PLAYERS]
-            ],
+            ("Player", "Games", "Posts", "Votes", "Missed", "Voted out"), players[:_TOP_PLAYERS]
         )
         yield []
         yield [faint("Add --game NAME or --player NAME for more. --format json lists every player.")]
@@ -99,9 +83,8 @@ def _game(found: Stats) -> Iterator[Line]:
     for day in found.days:
         yield from _day(day)
     yield []
-    yield from _table(
-        ("Player", "Posts", "Fate", ""), [(s.player, s.posts, _fate(s), _seat_notes(s)) for s in found.seats]
-    )
+    seats = [(seat.player, seat.posts, _fate(seat), _seat_notes(seat)) for seat in found.seats]
+    yield from _table(("Player", "Posts", "Fate", ""), seats)
 
 
 def _size(game: GameRecord) -> str:
@@ -141,10 +124,8 @@ def _player(found: Stats) -> Iterator[Line]:
         yield from map(_last_vote, votes.get(game, ()))
     if found.partners:
         yield []
-        partners = (
-            [f"{p.partner} ({p.together} of {_counted(p.both_voted, 'day')})"] for p in found.partners
-        )
-        yield [bold("Voted most with:"), " ", *listed(partners)]
+        partners = (f"{p.partner} ({p.together} of {_counted(p.both_voted, 'day')})" for p in found.partners)
+        yield [bold("Voted most with:"), " ", ", ".join(partners)]
 
 
 def _last_vote(vote: LastVote) -> Line:
@@ -157,7 +138,7 @@ def _last_vote(vote: LastVote) -> Line:
 def _fate(seat: SeatRecord) -> str:
     if seat.last_day is None or seat.fate in ("alive", "replaced"):
         return seat.fate
-    return f"{_ENDS[seat.fate]} day {seat.last_day}"
+    return f"{_FATE_WORDS[seat.fate]} day {seat.last_day}"
 
 
 def _seat_notes(seat: SeatRecord) -> str:
@@ -165,7 +146,7 @@ def _seat_notes(seat: SeatRecord) -> str:
 
 
 def _table(heads: Sequence[str], rows: Sequence[Sequence[str | int]]) -> Iterator[Line]:
-    """Numbers stand to the right of their columns."""
+    """Columns of numbers are aligned to the right."""
     cells = [heads, *([f"{cell:,}" if isinstance(cell, int) else cell for cell in row] for row in rows)]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     for row in cells:

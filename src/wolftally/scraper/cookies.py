@@ -13,7 +13,7 @@ _EXPORT = "Sign in to the forum with your browser, and export its cookies in the
 
 
 def read_cookies(path: Path, host: str) -> list[Cookie]:
-    """The file's live cookies for this host. Such a file can hold the logins to every site."""
+    """Only the unexpired cookies for this host, as the file can hold the logins to every site."""
     try:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
             lines = file.read(_LARGEST_FILE).splitlines()
@@ -35,7 +35,7 @@ def read_cookies(path: Path, host: str) -> list[Cookie]:
         seconds = expires.partition(".")[0]
         expired = seconds.isdecimal() and 0 < int(seconds[:20]) < time.time()
         if ours and not expired and (name + value).isascii() and (name + value).isprintable():
-            # The jar files a host with no dot under ".local".
+            # Python's cookie jar adds ".local" to a host with no dot.
             scope = domain.strip().lower() if "." in site else f"{site}.local"
             cookie = create_cookie(name, value, domain=scope, path=folder, secure=secure.upper() == "TRUE")  # type: ignore[no-untyped-call]
             cookies.append(cookie)

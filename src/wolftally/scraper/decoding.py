@@ -1,4 +1,8 @@
-"""The bytes of a page as text."""
+"""A page's bytes as text, and the date in its HTTP or MHTML headers."""
+
+from datetime import UTC, datetime
+
+from ..parsers.dates.zones import in_utc
 
 
 def decode_page(data: bytes, charset: str | None = None) -> str:
@@ -10,3 +14,12 @@ def decode_page(data: bytes, charset: str | None = None) -> str:
     declared = charset or EncodingDetector.find_declared_encoding(data, is_html=True) or "utf-8"
     likely = ["utf-8", declared, "windows-1252"]
     return UnicodeDammit(data, user_encodings=likely, smart_quotes_to="xml").unicode_markup or ""
+
+
+def header_date(text: str) -> datetime | None:
+    from email.utils import parsedate_to_datetime
+
+    try:
+        return in_utc(parsedate_to_datetime(text), UTC)
+    except (ValueError, OverflowError):
+        return None

@@ -1,8 +1,7 @@
 """Messages to a Discord webhook. Its address is a password, so no error repeats it."""
 
-import json
 import time
-from contextlib import closing, suppress
+from contextlib import closing
 from urllib.parse import parse_qsl, urlsplit
 
 from ..errors import ThreadError, WolftallyError
@@ -26,7 +25,7 @@ class WebhookGone(WebhookError):
 def send_message(url: str, content: str) -> None:
     for _ in range(_TRIES):
         answer = _post(url, content)
-        wait = _field(answer, "retry_after")
+        wait = answer.json().get("retry_after")
         if answer.status != 429 or not isinstance(wait, int | float) or not 0 <= wait <= _LONGEST_WAIT:
             break
         time.sleep(wait)
@@ -36,12 +35,12 @@ def send_message(url: str, content: str) -> None:
         raise WebhookError(
             "Discord refused the message. For a forum channel, add ?thread_id=ID to the address."
         )
-    if answer.status != 200 or not _field(answer, "id"):
+    if answer.status != 200 or not answer.json().get("id"):
         raise WebhookError(f"Discord did not confirm the message (status {answer.status}).")
 
 
 def _post(url: str, content: str) -> Answer:
-    # Players write some of the text, so it may ping nobody.
+    # Players write some of the text, so it must not ping anybody.
     body = {"content": content, "allowed_mentions": {"parse": []}, "flags": _NO_LINK_PREVIEWS}
     try:
         parts = urlsplit(url)
@@ -51,9 +50,3 @@ def _post(url: str, content: str) -> Answer:
             return session.request("POST", parts._replace(query="").geturl(), params=query, json=body)
     except (ThreadError, ValueError):
         raise WebhookError("Discord could not be reached. Check the address and your connection.") from None
-
-
-def _field(answer: Answer, name: str) -> object:
-    with suppress(ValueError, AttributeError, RecursionError):
-        return json.loads(answer.text).get(name)
-    return None

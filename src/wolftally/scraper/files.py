@@ -11,12 +11,16 @@ from ..parsers.engines.discourse import read_topic
 from ..parsers.engines.engine import Engine
 from ..parsers.pages.entries import Page
 from ..parsers.pages.reader import read_page
-from .decoding import decode_page
+from .decoding import decode_page, header_date
 
 SUFFIXES = frozenset({".html", ".htm", ".xhtml", ".php", ".mhtml", ".mht", ".webarchive", ".json"})
-_MIME = re.compile(
-    rb"(?:\xef\xbb\xbf)?\s*(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?content-type:\s*(?:multipart/|text/html)", re.I
+_MHTML_HEADERS = re.compile(
+    rb"""(?:\xef\xbb\xbf)? \s*
+    (?: [\w-]+:.*\n (?:[ \t].*\n)* )*?  # other headers, each perhaps over several lines
+    content-type: \s* (?:multipart/|text/html)""",
+    re.I | re.X,
 )
+_LONGEST_HEADERS = 5_000
 
 
 def read_file(path: Path, likely: Engine | None = None) -> Page:
@@ -29,7 +33,7 @@ def read_file(path: Path, likely: Engine | None = None) -> Page:
         raise ThreadError(f"{where} is over the limit of {limits.SAVED_BYTES:,} bytes. Save it as HTML only.")
     if data.startswith(b"bplist"):
         data, url, charset = _from_web_archive(data, where)
-    elif _MIME.match(data, 0, 5_000):
+    elif _MHTML_HEADERS.match(data, 0, _LONGEST_HEADERS):
         data, url, charset, fetched = _from_mhtml(data, where)
     if len(data) > limits.PAGE_BYTES:
         raise ThreadError(f"{where} is over the limit of {limits.PAGE_BYTES:,} bytes. Save it as HTML only.")
@@ -40,14 +44,12 @@ def read_file(path: Path, likely: Engine | None = None) -> Page:
     else:
         page = read_page(decode_page(data, charset), where, url, likely)
     page.fetched = page.fetched or fetched
-    page.filed = datetime.fromtimestamp(int(path.stat().st_mtime), UTC)
+    page.file_date = datetime.fromtimestamp(int(path.stat().st_mtime), UTC)
     return page
 
 
 def _from_mhtml(data: bytes, where: str) -> tuple[bytes, str | None, str | None, datetime | None]:
     from email import message_from_bytes
-
-    from .headers import header_date
 
     try:
         message = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip())
@@ -66,10 +68,7 @@ def _from_web_archive(data: bytes, where: str) -> tuple[bytes, str | None, str |
 
     try:
         main = plistlib.loads(data)["WebMainResource"]
-        return (
-            main["WebResourceData"][:],
-            str(main["WebResourceURL"]),
-            main.get("WebResourceTextEncodingName"),
-        )
+        html, url = main["WebResourceData"][:], str(main["WebResourceURL"])
+        return html, url, main.get("WebResourceTextEncodingName")
     except (ValueError, KeyError, TypeError, RecursionError):
         raise ThreadError(f"{where} is not a readable web archive. Save it as Page Source.") from None

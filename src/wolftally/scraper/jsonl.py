@@ -17,7 +17,7 @@ from msgspec.structs import force_setattr
 from .. import limits
 from ..data.posts import Post, Thread
 from ..errors import ThreadError
-from ..parsers.dates.zones import place_in_order
+from ..parsers.dates.zones import in_utc, place_in_order
 from ..parsers.revisions import revise
 
 _decode = msgspec.json.Decoder(Post).decode
@@ -39,7 +39,7 @@ def read_jsonl(path: Path, zone: tzinfo | None) -> Thread:
             if not line.strip():
                 continue
             post = _decode_loosely(line, f"Line {place} of {path}")
-        # The post is still ours alone, and copying each one would cost as much as decoding it.
+        # Nothing else holds the post yet, so it is changed in place: a copy costs as much as decoding.
         if not post.id:
             force_setattr(post, "id", str(post.number))
         force_setattr(post, "author", post.author.strip())
@@ -126,9 +126,9 @@ def _settle_times(posts: list[Post], zone: tzinfo | None) -> None:
             force_setattr(post, "time", post.time.astimezone(UTC))
         if post.edited_at:
             force_setattr(post, "edited", True)
-            force_setattr(post, "edited_at", _in_utc(post.edited_at, zone))
+            force_setattr(post, "edited_at", in_utc(post.edited_at, zone))
         if post.between:
-            first, last = (_in_utc(end, zone) for end in post.between)
+            first, last = (in_utc(end, zone) for end in post.between)
             force_setattr(post, "between", (first, last) if first and last else None)
     if zone:
         placed = place_in_order((shown, zone) for _, shown in unplaced)
@@ -137,8 +137,3 @@ def _settle_times(posts: list[Post], zone: tzinfo | None) -> None:
             force_setattr(post, "local_time", None)
             if first != last:
                 force_setattr(post, "between", (first, last))
-
-
-def _in_utc(time: datetime, zone: tzinfo | None) -> datetime | None:
-    zone = time.tzinfo or zone
-    return time.replace(tzinfo=zone).astimezone(UTC) if zone else None

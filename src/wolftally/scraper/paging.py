@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from operator import attrgetter
-from typing import Self
 from urllib.parse import urlsplit
 
 from .. import limits
@@ -22,8 +22,10 @@ from .access import Access
 from .session import Answer, Session, shown_url
 from .topics import TopicPages
 
+_HEAD_LENGTH = 20_000  # Discourse names itself within this many characters
 
-class Forum:
+
+class Forum(AbstractContextManager["Forum"]):
     """One thread on any engine.
 
     `url` may be that of any page or post. After a fetch, `url`, `engine`, `per_page` and `date_order`
@@ -49,9 +51,6 @@ class Forum:
         self._address = find_address(ENGINES[engine], [self.url]) if engine in ENGINES else None
         self._topic: TopicPages | None = None
 
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
         self.session.close()
 
@@ -71,7 +70,7 @@ class Forum:
         assert self._address
         if self.engine == discourse.ENGINE.name:
             self._topic = self._topic or TopicPages(self.session, self._address)
-            return self._note(self._topic.fetch(number))
+            return self._learn_from(self._topic.fetch(number))
         page = self._read(self.session.get(self._address.page(number, self.per_page or 0)))
         if page.key and page.key != self._address.id:
             raise ThreadError(
@@ -80,7 +79,7 @@ class Forum:
         page.address = self._address
         if self.per_page and page.number != number and not page.more:
             page.per_page, page.offset = self.per_page, None  # the URL's offset lies past the end
-        return self._note(page)
+        return self._learn_from(page)
 
     def posts(self, pages: Sequence[Page]) -> list[Post]:
         """The posts on these pages, each once. Pass pages together: one can settle the dates on another."""
@@ -99,8 +98,8 @@ class Forum:
         if engine is not discourse.ENGINE:
             asked = address.thread if address else self.url
             answer = self.session.get(asked)
-            if not is_discourse(answer.text[:20_000]):
-                return self._settle_on(self._read(answer), asked, answer.url)
+            if not is_discourse(answer.text[:_HEAD_LENGTH]):
+                return self._first_page(self._read(answer), asked, answer.url)
             address = find_address(discourse.ENGINE, [answer.url])
         if not address:
             raise ThreadError(
@@ -109,7 +108,8 @@ class Forum:
         self._address, self.url, self.engine = address, address.thread, discourse.ENGINE.name
         return self.fetch(1)
 
-    def _settle_on(self, page: Page, asked: str, reached: str) -> Page:
+    def _first_page(self, page: Page, asked: str, reached: str) -> Page:
+        """Take the thread's address from any of its pages, and return its first page."""
         self.engine = page.engine.name
         if page.address and not self.session.is_home(page.address.thread):
             # A forum can name another of its hosts as the canonical one.
@@ -121,11 +121,11 @@ class Forum:
                     f"wolftally can't tell the addresses of the other pages of {self.url}. Save each page "
                     "from your browser into one folder, and give that folder as the thread."
                 )
-            return self._note(page)
+            return self._learn_from(page)
         self._address, self.url = page.address, page.address.thread
         # Any other address may carry a filter or an order of its own.
         if page.number == 1 and self.url in (asked, shown_url(reached)):
-            return self._note(page)
+            return self._learn_from(page)
         return self.fetch(1)
 
     def _read(self, answer: Answer) -> Page:
@@ -133,7 +133,7 @@ class Forum:
         page.fetched = answer.date
         return page
 
-    def _note(self, page: Page) -> Page:
+    def _learn_from(self, page: Page) -> Page:
         if page.last > limits.PAGES:
             raise ThreadError(f"{self.url} has {page.last:,} pages, and the limit is {limits.PAGES:,}.")
         if page.more:

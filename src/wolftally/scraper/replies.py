@@ -3,22 +3,18 @@
 import re
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import urljoin
 
-import msgspec
+from bs4 import BeautifulSoup
 
 from ..errors import WolftallyError
 from .paging import Forum
 from .session import Answer, Session
 from .topics import api_headers
 
-if TYPE_CHECKING:
-    from bs4 import BeautifulSoup
-
-_SIGNED_IN = "Check that the cookies are of an account that may reply there, and that the thread is open."
+_CHECK_ACCOUNT = "Check that the cookies are of an account that may reply there, and that the thread is open."
 _FORM = re.compile(r"/(?:add-reply|posting\.php)(?:$|[/?&])")
 _LOGIN = re.compile(r"[/?](?:login|register)(?:$|[/?&])|mode=login")
 _NOT_POSTED = "form#postform, input[type=password], .blockMessage--error, html[data-template=error]"
@@ -29,10 +25,6 @@ class Refused(WolftallyError):
     """Nothing was posted, for certain."""
 
 
-class Unconfirmed(WolftallyError):
-    """The reply may or may not have been posted."""
-
-
 def markup_of(forum: Forum) -> str:
     return "markdown" if forum.engine == "discourse" else "bbcode"
 
@@ -40,13 +32,12 @@ def markup_of(forum: Forum) -> str:
 def prepare_reply(forum: Forum, text: str, api_key: str | None, api_user: str | None) -> Callable[[], None]:
     """Does all that can be done without posting, and returns the one request that posts.
 
-    That request raises `Refused` where nothing was posted. Any other error leaves it open.
+    That request raises `Refused` if nothing was posted. After any other error, it may have been.
     """
     session, thread = forum.session, forum.thread_id
     if forum.engine == "discourse":
-        headers = (
-            {"Api-Key": api_key, "Api-Username": api_user or "system"} if api_key else api_headers(session)
-        )
+        own_key = {"Api-Key": api_key or "", "Api-Username": api_user or "system"}
+        headers = own_key if api_key else api_headers(session)
         if not headers:
             raise Refused("Discourse takes replies only with a key. Set api_key under [live.replies].")
         url = f"{forum.url.rpartition('/t/')[0]}/posts.json"
@@ -54,9 +45,8 @@ def prepare_reply(forum: Forum, text: str, api_key: str | None, api_user: str | 
     if forum.engine == "xenforo2" and api_key:
         headers = {"XF-Api-Key": api_key} | ({"XF-Api-User": api_user} if api_user else {})
         root = re.sub(r"(?:index\.php\?)?[^/?]+/[^/]+/$", "", forum.url)
-        return partial(
-            _call_api, session, f"{root}api/posts/", headers, {"thread_id": thread, "message": text}
-        )
+        url = f"{root}api/posts/"
+        return partial(_call_api, session, url, headers, {"thread_id": thread, "message": text})
     if forum.engine == "xenforo2":
         url, fields = _read_form(session, forum.url, 'form[action*="add-reply"]')
         return partial(_submit, session, url, fields | {"message": text})
@@ -68,17 +58,11 @@ def prepare_reply(forum: Forum, text: str, api_key: str | None, api_user: str | 
     raise Refused("Replies work on XenForo 2, phpBB and Discourse only. Turn off [live.replies].")
 
 
-def _parse(answer: Answer) -> "BeautifulSoup":
-    from bs4 import BeautifulSoup
-
-    return BeautifulSoup(answer.text, "lxml")
-
-
 def _read_form(session: Session, page: str, selector: str) -> tuple[str, dict[str, str]]:
     answer = session.get(page)
-    form = _parse(answer).select_one(selector)
+    form = BeautifulSoup(answer.text, "lxml").select_one(selector)
     if form is None or form.select_one('input[name="username"], input[name="_xfUsername"]'):
-        raise Refused(f"The forum shows no reply form for a member. {_SIGNED_IN}")
+        raise Refused(f"The forum shows no reply form for a member. {_CHECK_ACCOUNT}")
     fields = form.select('input[type="hidden"][name], input[name="subject"]')
     url = urljoin(answer.url, str(form.get("action", ""))).partition("#")[0]
     return url, {str(field["name"]): str(field.get("value", "")) for field in fields}
@@ -90,10 +74,10 @@ def _submit(session: Session, url: str, fields: dict[str, str]) -> None:
     answer = session.request("POST", url, data={k: v for k, v in fields.items() if k != "message_html"})
     if answer.url != url and not _FORM.search(answer.url):
         if _LOGIN.search(answer.url):
-            raise Refused(f"The forum asked for a login. {_SIGNED_IN}")
+            raise Refused(f"The forum asked for a login. {_CHECK_ACCOUNT}")
         return
     _raise_if_unsure(answer)
-    page = _parse(answer)
+    page = BeautifulSoup(answer.text, "lxml")
     # Any other page may be a notice that the post awaits a moderator.
     if answer.status == 200 and not page.select_one(_NOT_POSTED):
         return
@@ -105,20 +89,18 @@ def _submit(session: Session, url: str, fields: dict[str, str]) -> None:
 def _call_api(session: Session, url: str, headers: dict[str, str], data: dict[str, Any]) -> None:
     answer = session.request("POST", url, headers=headers | {"Accept": "application/json"}, data=data)
     _raise_if_unsure(answer)
-    body: dict[str, Any] = {}
-    with suppress(msgspec.DecodeError, RecursionError):
-        body = msgspec.json.decode(answer.text, type=dict[str, Any])
+    body = answer.json()
     if answer.status != 200:
         errors = body["errors"] if isinstance(body.get("errors"), list) else []
         said = " ".join(str(error.get("code") if isinstance(error, dict) else error) for error in errors)
         raise _refusal(answer, said.replace(headers.get("Api-Key") or headers["XF-Api-Key"], "(the key)"))
     if not body.keys() & {"id", "post", "success"}:
-        raise Unconfirmed("The forum's answer does not say that it was posted.")
+        raise WolftallyError("The forum's answer does not say that it was posted.")
 
 
 def _raise_if_unsure(answer: Answer) -> None:
     if answer.status != 200 and not 400 <= answer.status < 500:
-        raise Unconfirmed(f"The forum answered with status {answer.status}.")
+        raise WolftallyError(f"The forum answered with status {answer.status}.")
 
 
 def _refusal(answer: Answer, said: str) -> Refused:

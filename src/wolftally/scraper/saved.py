@@ -19,6 +19,7 @@ from .access import Access
 from .files import SUFFIXES, read_file
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
+_SAME_BATCH = timedelta(seconds=2)  # files this close in date were copied or unpacked together
 _SAVE_ALL = "Save every page of the thread into one folder, and give that folder as the thread."
 
 
@@ -77,11 +78,10 @@ def _oldest_first(saves: list[_Save]) -> list[_Save]:
     """By the forum's clock if every page shows it, else by the files' dates and what the pages hold."""
     if all(save.seen for save in saves):
         return sorted(saves, key=lambda save: (save.seen, _progress(save)))
-    by_date = sorted(saves, key=lambda save: save.page.filed or _NEVER)
-    # Copying or unpacking gives files the same date, or nearly.
+    by_date = sorted(saves, key=lambda save: save.page.file_date or _NEVER)
     batches = [[by_date[0]]]
     for before, save in pairwise(by_date):
-        if (save.page.filed or _NEVER) - (before.page.filed or _NEVER) > timedelta(seconds=2):
+        if (save.page.file_date or _NEVER) - (before.page.file_date or _NEVER) > _SAME_BATCH:
             batches.append([])
         batches[-1].append(save)
     return [save for batch in batches for save in sorted(batch, key=_progress)]
@@ -109,7 +109,7 @@ def _refuse_gaps(path: Path, saves: list[_Save], oldest_first: list[_Save]) -> N
     newest = {save.page.number: save for save in oldest_first}
     reached = 0
     for save in saves:
-        # A question's opening post stands at the top of every page.
+        # A thread of questions and answers repeats its opening post on every page.
         shown = sorted(post.number for post in save.posts if post.number > 1 or save.page.number == 1) or [1]
         before = newest.get(save.page.number - 1)
         hidden = save.page.engine.hides_numbers
@@ -149,7 +149,7 @@ def _merge(oldest_first: list[_Save]) -> list[Post]:
                 kept[post.id] = revise(post, kept[post.id][0]), kept[post.id][1]
             else:
                 older_post, older = kept[post.id]
-                kept[post.id] = revise(older_post, post, older.seen or older.page.filed), save
+                kept[post.id] = revise(older_post, post, older.seen or older.page.file_date), save
         by_number.setdefault(save.page.number, []).append(save)
     posts = [post for post, _ in kept.values()]
     in_order = all(int(a.id) < int(b.id) for save in oldest_first for a, b in pairwise(save.posts))
@@ -176,14 +176,15 @@ def _gone(older: _Save, newer: _Save) -> list[str]:
 
 
 def _renumber(posts: list[Post]) -> list[Post]:
-    """Saves from before and after a deletion disagree on numbers, which must still never fall."""
+    """Make the numbers rise, as pages saved before and after a deletion disagree on them."""
     numbered: list[Post] = []
     live = -1
     for post in posts:
-        number = min(max(post.number, live), live + 1) if post.deleted else max(post.number, live + 1)
-        if post.deleted:
-            number = max(number, numbered[-1].number) if numbered else 1
+        if not post.deleted:
+            number = live = max(post.number, live + 1)
+        elif numbered:
+            number = max(min(max(post.number, live), live + 1), numbered[-1].number)
         else:
-            live = number
+            number = 1
         numbered.append(replace(post, number=number))
     return numbered

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import SplitResult, unquote, urljoin, urlsplit
 
+import msgspec
 import requests
 import urllib3
 from msgspec import Struct
@@ -17,13 +18,12 @@ from ..parsers.pages.session_ids import without_sessions
 from ..parsers.pages.walls import is_challenge, wall_error
 from .access import Access
 from .cookies import read_cookies
-from .decoding import decode_page
-from .headers import header_date
+from .decoding import decode_page, header_date
 
 USER_AGENT = "wolftally/0.1 (vote counter for forum games)"
 _TIMEOUTS = (10, 30)  # to connect, and between bytes
 _RETRIES = 3
-_PASSING_TROUBLE = frozenset({408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524})
+_WORTH_RETRYING = frozenset({408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524})
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 
 
@@ -35,16 +35,23 @@ class Answer(Struct, frozen=True):
 
     @property
     def date(self) -> datetime:
-        """When the forum made it, by the forum's clock if it says."""
+        """When the forum made the page, by its Date header if it sent one."""
         now, age = datetime.now(UTC), self.headers.get("Age", "").strip()
         date = header_date(self.headers.get("Date", "")) or now
         # A cache can put today's date on an old copy, which lacks the votes cast since.
         return min(date, now - timedelta(seconds=int(age[:9]))) if age.isdecimal() else date
 
+    def json(self) -> dict[str, Any]:
+        """Empty unless the text is a JSON object."""
+        try:
+            return msgspec.json.decode(self.text, type=dict[str, Any])
+        except (msgspec.DecodeError, RecursionError):
+            return {}
+
 
 class _Requests(requests.Session):
     def get_redirect_target(self, resp: requests.Response) -> None:
-        """Redirects are ours to follow: requests would read each one's body, whatever its size."""
+        """`Session` follows redirects itself, as requests would read each one's body, whatever its size."""
 
 
 class Session:
@@ -72,7 +79,7 @@ class Session:
         self._http.close()
 
     def get(self, url: str, headers: Mapping[str, str] | None = None) -> Answer:
-        """A page with status 200, or `ThreadError`. Passing trouble is waited out a few times."""
+        """A page with status 200, or `ThreadError`. A failure that may pass is retried after a pause."""
         for attempt in range(_RETRIES + 1):
             pause = max(self._delay, 0.1) * 2**attempt
             try:
@@ -83,7 +90,7 @@ class Session:
             else:
                 if answer.status == 200:
                     return answer
-                if answer.status not in _PASSING_TROUBLE or attempt == _RETRIES or is_challenge(answer.text):
+                if answer.status not in _WORTH_RETRYING or attempt == _RETRIES or is_challenge(answer.text):
                     break
                 pause = max(pause, _asked_wait(answer))
             self._next_request = time.monotonic() + pause
@@ -94,7 +101,7 @@ class Session:
         time.sleep(max(0.0, self._next_request - time.monotonic()))
         try:
             for _ in range(limits.REDIRECTS + 1):
-                answer = self._send(method, self._on_home(url), options)
+                answer = self._send(method, self._checked_url(url), options)
                 if answer.status not in _REDIRECTS or "Location" not in answer.headers:
                     return answer
                 # Headers are read as Latin-1, but forums send addresses in UTF-8.
@@ -121,7 +128,7 @@ class Session:
         hosts = {(part.hostname or "").removeprefix("www.") for part in (there, home)}
         return len(hosts) == 1 and (there.port == home.port or {there.port, home.port} <= {None, 80, 443})
 
-    def _on_home(self, url: str) -> str:
+    def _checked_url(self, url: str) -> str:
         if not self.is_home(url):
             raise ThreadError(
                 f"The forum sends wolftally to another site, {shown_url(url)}. If the thread has moved, give "
@@ -131,19 +138,18 @@ class Session:
         if there.scheme == "https":
             self._home = there
         # Once the forum has been reached over HTTPS, nothing goes to it in the clear.
-        return there._replace(
-            scheme=self._home.scheme, netloc=there.netloc.rpartition("@")[2], fragment=""
-        ).geturl()
+        host = there.netloc.rpartition("@")[2]
+        return there._replace(scheme=self._home.scheme, netloc=host, fragment="").geturl()
 
     def _send(self, method: str, url: str, options: Mapping[str, Any]) -> Answer:
         request = self._http.prepare_request(requests.Request(method, url, **options))
         settings: Any = self._settings
         with self._http.send(request, timeout=_TIMEOUTS, allow_redirects=False, **settings) as response:
             data = _read_bounded(response, url)
-        charset = re.search(r"charset=\W?([\w-]+)", response.headers.get("Content-Type", ""), re.I)
-        is_json = "json" in response.headers.get("Content-Type", "")
-        text = decode_page(data, charset[1] if charset else "utf-8" if is_json else None) if data else ""
-        return Answer(url, response.status_code, response.headers, text)
+        kind = response.headers.get("Content-Type", "")
+        stated = re.search(r"charset=\W?([\w-]+)", kind, re.I)
+        charset = stated[1] if stated else "utf-8" if "json" in kind else None
+        return Answer(url, response.status_code, response.headers, decode_page(data, charset) if data else "")
 
 
 class Unreachable(ThreadError):

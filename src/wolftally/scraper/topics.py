@@ -2,6 +2,7 @@
 
 import os
 from datetime import UTC, datetime
+from math import ceil
 from urllib.parse import urlencode
 
 from ..errors import ThreadError
@@ -40,30 +41,24 @@ class TopicPages:
         self._listed_at: datetime | None = None
 
     def fetch(self, number: int) -> Page:
-        """The topic lists its posts' ids. The list is read anew for its last page, where it grows."""
-        topic = self._topic
+        """The topic lists its posts' ids. That list is read again for the first and the last page."""
+        topic, url = self._topic, self._address.thread
         fresh = topic is None or number >= _last_page(topic) or number == 1
         if topic is None or fresh:
             self._listed_at = datetime.now(UTC)
-            topic = self._topic = self._get(f"{self._address.thread}.json")
+            topic = self._topic = self._get(f"{url}.json")
             if not topic.post_stream.stream:
-                raise ThreadError(
-                    f"{self._address.thread} does not list its posts, so it can't be read in full."
-                )
+                raise ThreadError(f"{url} does not list its posts, so it can't be read in full.")
         last = _last_page(topic)
         number = min(number, last)
         wanted = topic.post_stream.stream[(number - 1) * PER_PAGE : number * PER_PAGE]
         posts = {post.id: post for post in topic.post_stream.posts} if fresh else {}
         if missing := [post for post in wanted if post not in posts]:
             query = urlencode([("post_ids[]", post) for post in missing])
-            posts |= {
-                p.id: p for p in self._get(f"{self._address.thread}/posts.json?{query}").post_stream.posts
-            }
+            posts |= {post.id: post for post in self._get(f"{url}/posts.json?{query}").post_stream.posts}
         if any(post not in posts for post in wanted):
             if fresh:
-                raise ThreadError(
-                    f"{self._address.thread} lists posts that it does not hand over. Try again."
-                )
+                raise ThreadError(f"{url} lists posts that it does not hand over. Try again.")
             self._topic = None  # one has been deleted since the list was read
             return self.fetch(number)
         page = topic.page([posts[post] for post in wanted], self._address, number, last)
@@ -78,4 +73,4 @@ class TopicPages:
 
 
 def _last_page(topic: Topic) -> int:
-    return -(-len(topic.post_stream.stream) // PER_PAGE)
+    return ceil(len(topic.post_stream.stream) / PER_PAGE)

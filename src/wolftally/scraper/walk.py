@@ -1,4 +1,4 @@
-"""Reading a run of pages that belong to one moment, while players post and delete."""
+"""Reading a thread's pages as they stood at one moment, while players post and delete."""
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -12,11 +12,11 @@ from ..parsers.pages.walls import NoSuchThread
 from .paging import Forum
 from .progress import page_progress
 
-_PASSES = 6
+_MOST_TRIES = 6
 
 
 class Look(Struct, frozen=True):
-    """A page, and a moment by which the forum had not yet served it."""
+    """A page, and a time no later than when the forum served it."""
 
     page: Page
     at: datetime
@@ -27,7 +27,7 @@ def clock() -> datetime:
 
 
 def look_at(forum: Forum, number: int) -> Look:
-    """The forum's clock stamps the posts. Where it is behind ours, a day is still open until it says not."""
+    """Fetch a page. Its time is the earlier of our clock and the forum's, so that no day closes too soon."""
     asked = clock()
     try:
         page = forum.fetch(number)
@@ -40,6 +40,7 @@ def look_at(forum: Forum, number: int) -> Look:
 
 
 def listing(page: Page) -> str:
+    """Each post's id and number, which change when a deletion shifts the page."""
     return "".join(f"{entry.id}#{entry.number or ''} " for entry in page.entries)
 
 
@@ -58,7 +59,7 @@ def read_back(
     posts too, so that page is read before the others, and again after them until it has held still.
     """
     pages: list[Page] = []
-    for _ in range(_PASSES):
+    for _ in range(_MOST_TRIES):
         end, look = _find_end(forum, last, look or look_at(forum, last)), None
         held = {page.number: listing(page) for page in pages[-1:]}
         if end and (walked := _walk_back(forum, end.page, {**known, **held})):

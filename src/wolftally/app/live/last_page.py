@@ -15,7 +15,7 @@ from ...scraper.topics import PER_PAGE, get_json
 
 
 def topic_unchanged_at(forum: Forum, last: PageMark) -> datetime | None:
-    """A Discourse topic lists its posts' ids, which takes one request where its last page takes two."""
+    """When a Discourse topic was seen unchanged, or None. Its list of post ids saves a request."""
     asked, url = walk.clock(), f"{forum.url}.json"
     answer = get_json(forum.session, url)
     with suppress(ThreadError):  # a full read will explain it

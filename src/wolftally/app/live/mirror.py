@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from datetime import datetime
 from functools import cached_property, partial
-from typing import Self
 
 from msgspec.structs import replace
 
@@ -22,14 +21,15 @@ from ...scraper.paging import Forum
 from ...scraper.session import shown_url
 from ...scraper.walk import Look, listing, look_at, read_back
 from .last_page import page_digest, topic_unchanged_at
+from .post_numbers import pin_mentions
 from .settings import store_path
 
 START = 0  # as a post's number: the whole thread
-# By default, a thread may lose this many posts in one go: the first always, the second if half remain.
+# By default, a thread may lose half its posts between two reads, within these bounds.
 _FEW_DELETIONS, _MANY_DELETIONS = 10, 100
 
 
-class Mirror:
+class Mirror(AbstractContextManager["Mirror"]):
     """A read is stored in one transaction, after its last page: all of it, or nothing."""
 
     def __init__(self, game: Game, access: Access, store: Store) -> None:
@@ -47,9 +47,6 @@ class Mirror:
         else:
             self.forum = Forum(game.thread, access)
 
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
         self.forum.session.close()
 
@@ -66,7 +63,7 @@ class Mirror:
             at = topic_unchanged_at(self.forum, self.store.rows(PageMark, number=last)[0])
         if not at:
             self._look = look_at(self.forum, last)
-            if page_digest(self._look.page) != self.copy.tail:
+            if page_digest(self._look.page) != self.copy.last_page_digest:
                 return False
             at = self._look.at
         self.copy = replace(self.copy, read_at=at)
@@ -76,7 +73,7 @@ class Mirror:
     def read(self, since: int | None) -> Copy:
         """Read all that is new or has moved, and every page from that of post number `since` on.
 
-        Whoever gives `since` vouches that it takes in every day that has not been read since it closed.
+        `since` must be early enough to take in every day that has not been read since it closed.
         """
         marks = self.store.rows(PageMark) if self.resumes and since != START else []
         wanted = next((mark.number for mark in marks if since is not None and mark.last_post >= since), None)
@@ -92,9 +89,8 @@ class Mirror:
         with suppress(ThreadError):  # it can take the other pages to tell days from months
             # Some boards repeat the opening post at the top of every page.
             fresh = [post for post in self.forum.posts(pages) if places.get(post.id) != 0]
-        renamed = any(
-            post.id in places and self.posts[places[post.id]].author != post.author for post in fresh
-        )
+        authors = {post.id: post.author for post in self.posts}
+        renamed = any(authors.get(post.id, post.author) != post.author for post in fresh)
         start = places.get(fresh[0].id) if fresh else None
         if renamed or start is None or any(places.get(post.id, start) < start for post in fresh):
             return self.read(START)
@@ -102,8 +98,6 @@ class Mirror:
 
     def _keep(self, pages: list[Page], fresh: list[Post], start: int, at: datetime, checked: bool) -> Copy:
         """`fresh` takes the place of the stored posts from position `start` on."""
-        from .post_numbers import pin_mentions
-
         old, stored, forum = self.copy, self.posts, self.forum
         if not start:
             self._refuse_other_thread(fresh)
@@ -119,7 +113,7 @@ class Mirror:
             per_page=forum.per_page,
             date_order=forum.date_order,
             last_page=pages[-1].number,
-            tail=page_digest(pages[-1]),
+            last_page_digest=page_digest(pages[-1]),
             changes=old.changes + (posts != stored) if old else 0,
             read_at=at,
             checked_at=old.checked_at if old and not checked else at,
@@ -165,6 +159,6 @@ class Mirror:
 
 
 def _with_password(url: str, typed: str) -> str:
-    """The store keeps no name and password that the game file's address has before the host."""
+    """The stored URL with the name and password of the game file's address, which are never stored."""
     login = re.match(r"\w+://([^/?#]*@)", typed)
     return url.replace("://", f"://{login[1]}", 1) if login else url

@@ -16,7 +16,7 @@ WEBHOOKS: tuple[Destination, ...] = ("webhook", "gm_webhook")
 
 
 def to_print(store: Store, gm: bool) -> list[Message]:
-    """Secret news waits for a run that may show it."""
+    """The news to print. Secret news is left waiting unless `gm` is set."""
     waiting = store.rows(Message, destination="output")
     if gm:
         waiting += store.rows(Message, destination="gm_output")

@@ -1,4 +1,7 @@
-"""Post numbers in the game file, held to their posts when a deletion renumbers the thread."""
+"""Following the post numbers in the game file when a deletion renumbers the thread.
+
+Each number that the GM typed is a `Mention`. The store keeps the id of the post that it meant, as a `Pin`.
+"""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
@@ -28,7 +31,7 @@ class Mention(Struct, frozen=True):
 
 
 def pin_mentions(game: Game, pins: Sequence[Pin], before: Sequence[Post], after: Sequence[Post]) -> list[Pin]:
-    """The pins for the game file as it is now. A new number was typed between the two copies' reads."""
+    """The post that each number means. A new number was typed between reading `before` and `after`."""
     mentions: dict[str, Mention] = {}
 
     def note(mention: Mention) -> None:
@@ -48,18 +51,18 @@ def pin_mentions(game: Game, pins: Sequence[Pin], before: Sequence[Post], after:
 
 
 def apply_pins(game: Game, pins: Sequence[Pin], posts: Sequence[Post]) -> tuple[Game, list[Post], list[str]]:
-    """The game with today's numbers, its posts, and a note on the numbers that have moved."""
-    today = list(posts)
+    """The game with the forum's current numbers, its posts, and a note on the numbers that have moved."""
+    current = list(posts)
     places = {post.id: place for place, post in enumerate(posts)} if pins or game.day else {}
     for pin in pins:
         if pin.key == "closes":
-            _part_from_next(today, places[pin.post_id])
-    pinned = {pin.mention: pin.post_id for pin in pins}
+            _separate_from_next(current, places[pin.post_id])
+    meant = {pin.mention: pin.post_id for pin in pins}
     moved: dict[str, None] = {}
 
     def find(mention: Mention) -> Post | None:
-        ids = (mention.post_id or pinned.get(mention.digest, "")).split("\n")
-        found = [today[places[post_id]] for post_id in ids if post_id in places]
+        ids = (mention.post_id or meant.get(mention.digest, "")).split("\n")
+        found = [current[places[post_id]] for post_id in ids if post_id in places]
         if len(found) > 1:
             choices = " or ".join(f'id = "{post.id}" ({post.author})' for post in found)
             Key(game.file).fail(
@@ -70,14 +73,12 @@ def apply_pins(game: Game, pins: Sequence[Pin], posts: Sequence[Post]) -> tuple[
         return found[0] if found else None
 
     game = _renumbered(game, find)
-    note = (
-        f"The forum has renumbered posts that the game file names, and they are followed: {', '.join(moved)}."
-    )
-    return game, today, [note] if moved else []
+    note = "The forum has renumbered posts that the game file names, and they are followed: {}."
+    return game, current, [note.format(", ".join(moved))] if moved else []
 
 
-def _part_from_next(posts: list[Post], place: int) -> None:
-    """A day's last post, if deleted, shares the number before it: the one after would join the day."""
+def _separate_from_next(posts: list[Post], place: int) -> None:
+    """Lower the number of a day's deleted last post, or the post that took its number would join the day."""
     number = posts[place].number
     if place + 1 < len(posts) and posts[place + 1].number == number:
         while place >= 0 and posts[place].deleted and posts[place].number == number:
@@ -102,7 +103,7 @@ def _meant(game: Game, mention: Mention, before: Sequence[Post], after: Sequence
 def _holds_vote(post: Post) -> bool:
     try:
         return any(map(read_calls, post.texts))
-    except ThreadError:  # past a limit, so it may
+    except ThreadError:  # it is too big to read, so it may hold one
         return True
 
 

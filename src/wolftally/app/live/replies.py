@@ -18,10 +18,11 @@ from .settings import live_key, secret
 
 # How long a reply may take to show in the thread before the GM is told.
 _GRACE = timedelta(minutes=4)
+_UNSEEN = ("sending", "accepted")  # the states of a reply that has yet to show
 
 
 class Replier:
-    """One poll's share of the work: at most one reply, as forums limit how fast an account may post."""
+    """Posts at most one reply in a poll, as forums limit how fast an account may post."""
 
     def __init__(self, mirror: Mirror, replay: Replay, tallies: Sequence[Tally]) -> None:
         assert replay.now
@@ -34,7 +35,7 @@ class Replier:
 
     def draft(self) -> tuple[Posting, str] | None:
         """The reply that is due, if any."""
-        if waiting := [posting for posting in self.log if posting.state in ("sending", "accepted")]:
+        if waiting := [posting for posting in self.log if posting.state in _UNSEEN]:
             self.alarm = waiting[0].at + _GRACE
             return None
         closed = [tally for tally in self.tallies if tally.status != "open" and tally.day >= self.first_day]
@@ -43,7 +44,7 @@ class Replier:
             shown, final = outcome_digest(tally), tally.status != "open"
             if (posted and posted[-1].tally == shown) or not self._is_due(tally, posted):
                 continue
-            # The same in any store, so that a second one finds the reply and doesn't repeat it.
+            # Any store gives the same reference, so a second one finds the reply and doesn't repeat it.
             repeats = sum(posting.tally == shown for posting in posted)
             reference = digest(tally.day, shown, repeats, None if final else len(tally.history))[:12]
             if not self._is_in_thread(reference):
@@ -53,13 +54,13 @@ class Replier:
         return None
 
     def settle(self) -> list[str]:
-        """Look in the thread for the replies whose fate is open. Returns what the GM should know.
+        """Look in the thread for the replies not yet seen there. Returns what the GM should know.
 
         One that is missing is not sent again: it may be in a queue, for a moderator or at the server.
         """
         errors = []
         for place, posting in enumerate(self.log):
-            if posting.state not in ("sending", "accepted"):
+            if posting.state not in _UNSEEN:
                 continue
             if self._is_in_thread(posting.reference):
                 self.log[place] = replace(posting, state="done")

@@ -2,7 +2,10 @@
 
 import re
 
-# The first that fits the line, once its quoted text is emptied.
+_UNQUOTED_NAME = r"""(?x)
+    ^\s* [^\s={\[] [^={\[]*? (?: \s[^\s=] | [^\sA-Za-z0-9_.="-] ) [^=]* =  # a space or sign within a key
+    | ^\s* [^\0-\x7f] [^=]* =  # a key that starts with an accented letter"""
+# The hint is that of the first pattern to fit the line, once its quoted text is emptied.
 _HINTS = (
     (r"^\s*```", "Delete the lines of backticks, which only frame an example."),
     ("[“”„‘’]", 'Use straight quotes ("), not curly ones.'),
@@ -11,10 +14,7 @@ _HINTS = (
     (r"(?i)^\s*\[\s*(?:day|night)[\s:]+\d", "Write a section with a dot, as in [day.2] or [night.1]."),
     (r"^\s*\[", "A section stands alone on its line, as in [day.2] or [roles]."),
     (r"^[^=]*:", 'Put = between a key and its value, as in dead = ["Tench"].'),
-    (
-        r"^\s*[^\s={\[][^={\[]*?(?:\s[^\s=]|[^\sA-Za-z0-9_.=\"-])[^=]*=|^\s*[^\0-\x7f][^=]*=",
-        'A name with a space, an accent or a sign goes in quotes: "Col. Ash" = [...].',
-    ),
+    (_UNQUOTED_NAME, 'A name with a space, an accent or a sign goes in quotes: "Col. Ash" = [...].'),
     (r"=\s*#\d", "Write a post's number without #."),
     (r"=\s*(?:True|TRUE|False|FALSE|[Yy]es|[Nn]o)\s*(?:[,}#]|$)", "Write true or false, in lower case."),
     (r"=\s*(?:\d{4}-\d\d-\d\d[ T])?\d\d?:\d\d", 'A time goes in quotes, with its zone, as in "20:00 GMT".'),
@@ -22,7 +22,7 @@ _HINTS = (
     (r'""\s+["\w]|\}\s*\{', "A comma is missing between two items."),
 )
 _QUOTED = re.compile(r"\"(?:[^\"\\]|\\.)*\"|'[^']*'")
-_LONGEST_LINE = 500  # that is searched for a hint
+_LONGEST_LINE = 500  # a longer line is not searched for a hint
 
 
 def syntax_problem(text: str, error: str) -> str:

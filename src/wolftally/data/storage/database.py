@@ -36,12 +36,9 @@ def open_database(path: Path, kind: Format, *, create: bool) -> Iterator[Databas
     _identify(path, kind, create)
     if kind.private and create:
         # A copy from a backup can have come with wider rights. SQLite gives its journal the same ones.
-        with suppress(OSError):  # some drives have none to set
+        with suppress(OSError):  # some drives have no permissions to set
             path.chmod(0o600)
-    with (
-        store_errors(path, kind),
-        closing(sqlite3.connect(path, timeout=_BUSY_SECONDS)) as connection,
-    ):
+    with store_errors(path, kind), closing(sqlite3.connect(path, timeout=_BUSY_SECONDS)) as connection:
         db = Database(connection, execute_plugins=False)
         if _version(db) != kind.version:
             _migrate(db, path, kind)
@@ -78,7 +75,7 @@ def store_errors(path: Path, kind: Format) -> Iterator[None]:
 
 
 def _identify(path: Path, kind: Format, create: bool) -> None:
-    """By the header alone: SQLite may write to a file that it only opens, to tidy up a journal."""
+    """Refuse a foreign or newer file by its header, as SQLite may write to any file that it opens."""
     try:
         if create and not path.exists():
             path.touch(0o600 if kind.private else 0o666)

@@ -70,9 +70,8 @@ def load_posts(db: Database, game_id: int) -> list[Post]:
         [game_id],
     ):
         earlier.setdefault(post_id, []).append(Revision(html, _time(seen), bool(edited)))
-    rows = db.execute(
-        f"SELECT {', '.join(_COLUMNS)} FROM posts WHERE game_id = ? ORDER BY position", [game_id]
-    )
+    query = f"SELECT {', '.join(_COLUMNS)} FROM posts WHERE game_id = ? ORDER BY position"
+    rows = db.execute(query, [game_id])
     return [
         Post(
             number,
@@ -148,11 +147,11 @@ def _joined(older: Post, newer: Post, revise: Callable[[Post, Post], Post]) -> P
 
 
 def _deleted(post: Post, before: Post | None, after: Post | None) -> Post:
-    """Its number and time can't be read again, so they are kept in step with its neighbours'."""
+    """Mark it deleted. Its number and time can't be read again, so they follow its neighbours'."""
     number = min(post.number, after.number) if after else post.number
     post = replace(post, number=max(number, before.number) if before else number, deleted=True)
     if before and after and before.time and after.time and before.time <= after.time:
-        # After a change of the forum's zone. A minute's slack is for pages that cut off the seconds.
+        # The forum's zone may have changed since. The slack is for pages that leave out the seconds.
         slack = timedelta(minutes=1)
         if not post.time or not before.time - slack <= post.time <= after.time + slack:
             return replace(post, time=before.time, between=(before.time, after.time), local_time=None)

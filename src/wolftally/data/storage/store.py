@@ -22,14 +22,14 @@ class Copy(Struct, frozen=True, kw_only=True):
 
     id: int = GAME_ID
     source: str  # as the game file gives it
-    settings: str  # a digest of all that bears on how the pages read
+    settings: str  # a digest of the settings that affect how pages are read
     url: str
     title: str
     engine: str | None
     per_page: int | None
     date_order: str | None
     last_page: int
-    tail: str  # a digest of that page
+    last_page_digest: str = msgspec.field(name="tail")
     changes: int  # how many reads have found something new
     read_at: datetime  # no post from before this moment is missing
     # Every day that had closed by this moment and post has been read in full since it closed.
@@ -66,7 +66,7 @@ class Message(Struct, frozen=True):
 class Posting(Struct, frozen=True):
     """An attempt to post a tally. It is on record before the request leaves."""
 
-    reference: str  # stands in the reply, by which it is found in the thread
+    reference: str  # printed in the reply, so that the reply can be found in the thread
     day: int
     final: bool
     tally: str  # a digest of what it shows
@@ -76,14 +76,7 @@ class Posting(Struct, frozen=True):
     id: int | None = None
 
 
-# Each model's table, and its key.
-_TABLES: dict[type[Struct], tuple[str, str]] = {
-    Copy: ("games", "id"),
-    PageMark: ("pages", "number"),
-    Pin: ("pins", "mention"),
-    Message: ("outbox", "id"),
-    Posting: ("replies", "id"),
-}
+_TABLES = {Copy: "games", PageMark: "pages", Pin: "pins", Message: "outbox", Posting: "replies"}
 
 
 def _first_format(db: Database) -> None:
@@ -117,23 +110,16 @@ class Store:
 
     def rows(self, model: type[Row], **equal: object) -> list[Row]:
         where = " AND ".join(f"{name} = :{name}" for name in equal) or "1"
-        found = self.db.query(f"SELECT * FROM {_TABLES[model][0]} WHERE {where} ORDER BY rowid", equal)
+        found = self.db.query(f"SELECT * FROM {_TABLES[model]} WHERE {where} ORDER BY rowid", equal)
         return [msgspec.convert(row, model, strict=False) for row in found]
 
     def save(self, *rows: Struct) -> None:
-        """Add each row, or update the one with its key."""
+        """Add each row, or replace the one with its key."""
         for row in rows:
-            table, key = _TABLES[type(row)]
-            values = msgspec.to_builtins(row)
-            changes = ", ".join(f"{name} = :{name}" for name in values if name != key)
-            self.db.execute(
-                f"INSERT INTO {table} ({', '.join(values)}) VALUES (:{', :'.join(values)}) "
-                f"ON CONFLICT ({key}) DO UPDATE SET {changes}",
-                values,
-            )
+            self.db.table(_TABLES[type(row)]).insert(msgspec.to_builtins(row), replace=True)
 
     def remove(self, model: type[Struct], where: str = "1", *values: object) -> None:
-        self.db.execute(f"DELETE FROM {_TABLES[model][0]} WHERE {where}", values)
+        self.db.execute(f"DELETE FROM {_TABLES[model]} WHERE {where}", values)
 
     def recall(self, table: Literal["told", "state"]) -> dict[str, str]:
         """`told` has what was last reported on each subject; `state` what one poll leaves for the next."""

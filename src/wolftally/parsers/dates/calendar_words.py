@@ -22,6 +22,8 @@ _COMMON_LANGUAGES = (
 )
 _JUST_NOW = re.compile(r"less than (?:a|1|one) minute ago|a moment ago|just now")
 _UNITS = (*(timedelta(days=days) for days in (365, 31, 7, 1)), timedelta(hours=1), timedelta(minutes=1))
+_LONGEST_PHRASE = 40
+_LONGEST_AGO = timedelta(days=20_000)
 _BASE = datetime(2001, 8, 31, 12)  # a month before it is 31 days, and a year 365
 
 
@@ -48,7 +50,7 @@ def days_ago(words: list[str], language: str) -> int | None:
 
 
 @lru_cache(maxsize=4096)
-def half_named(word: str, language: str) -> str | None:
+def am_or_pm(word: str, language: str) -> str | None:
     """Whether the word is the language's for morning, "a", or for afternoon, "p"."""
     if language == "en" or word in ("", "by"):
         return None
@@ -67,7 +69,7 @@ def time_ago(phrase: str, language: str) -> tuple[timedelta, timedelta] | None:
     if _JUST_NOW.search(phrase):
         return timedelta(0), timedelta(minutes=1)
     phrase = re.sub(r"^(?:by|posted:?|[\W_])*|[\W_]*$", "", phrase)
-    if " " not in phrase or len(phrase) > 40:
+    if " " not in phrase or len(phrase) > _LONGEST_PHRASE:
         return None
     from dateparser.date import DateDataParser
 
@@ -77,7 +79,7 @@ def time_ago(phrase: str, language: str) -> tuple[timedelta, timedelta] | None:
         then = DateDataParser(languages=languages, settings=settings).get_date_data(phrase).date_obj
     except (ValueError, OverflowError):
         return None
-    if then is None or then.tzinfo or not timedelta(0) <= _BASE - then < timedelta(days=20_000):
+    if then is None or then.tzinfo or not timedelta(0) <= _BASE - then < _LONGEST_AGO:
         return None
     least = _BASE - then
     # The phrase's own unit is the largest that fits.
@@ -89,10 +91,8 @@ def time_ago(phrase: str, language: str) -> tuple[timedelta, timedelta] | None:
 def _day_words(language: str) -> dict[str, int]:
     if language == "en":
         return _ENGLISH_DAYS
-    phrases = _vocabulary(language).get("relative-type", {})
-    return {
-        word.replace("’", "'"): count for count in (0, 1, 2) for word in phrases.get(f"{count} day ago", ())
-    }
+    words = _vocabulary(language).get("relative-type", {})
+    return {word.replace("’", "'"): days for days in (0, 1, 2) for word in words.get(f"{days} day ago", ())}
 
 
 @cache

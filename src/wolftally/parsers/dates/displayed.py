@@ -10,22 +10,30 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from .calendar_words import days_ago, half_named, month_named, time_ago
+from .calendar_words import am_or_pm, days_ago, month_named, time_ago
 
 ORDERS = ("DMY", "MDY", "YMD")
 
 _LONGEST = 300
 _CLOCK = re.compile(
-    r"(?:(?P<before>下午|上午|午後|午前|오후|오전) ?)?(?<![\d:])(?P<hour>\d\d?)(?::| ?h ?)(?P<minute>\d\d)"
-    r"(?::(?P<second>\d\d))?(?!\d) ?(?:(?P<after>[ap])\.? ?m\b\.?)?"
+    r"""(?: (?P<before>下午|上午|午後|午前|오후|오전) [ ]? )?  # p.m. or a.m. in Chinese, Japanese or Korean
+    (?<![\d:]) (?P<hour>\d\d?) (?: : | [ ]?h[ ]? ) (?P<minute>\d\d) (?: :(?P<second>\d\d) )? (?!\d)
+    [ ]? (?: (?P<after>[ap]) \.? [ ]? m\b \.? )?""",
+    re.X,
 )
 _DOTTED_CLOCK = re.compile(r"(?<= )(\d\d?)\.(\d\d)(?= ?(?:[ap]m|uhr)?$)")
 _AFTERNOON = frozenset({"p", "下午", "午後", "오후"})
-_NUMERIC = re.compile(r"(?<!\d)(\d{4}|\d\d?) ?([-./年년]) ?(\d\d?) ?(?:\2|[月월]) ?(\d{4}|\d\d?)(?!\d)")
+_NUMERIC = re.compile(
+    r"""(?<!\d) (\d{4}|\d\d?) [ ]? ([-./年년]) [ ]? (\d\d?)  # a number, a mark and a number
+    [ ]? (?:\2|[月월]) [ ]? (\d{4}|\d\d?) (?!\d)  # the same mark or "month", and a third number""",
+    re.X,
+)
 _TOKEN = re.compile(r"\d+|[^\W\d_]+(?:['’][^\W\d_]+)?")
 _REPLY_NUMBER = re.compile(r"# ?\d+")
 _YEAR_LAST = re.compile(r"[ ,]*\d{4}")  # as in "Mar 17 21:05 2026"
-_LEAP_YEAR = "2000"
+_LEAP_YEAR = "2000"  # stands in for a missing year, as it has every day
+_YEARS = range(1980, 2200)
+_FIRST_SHORT_YEAR = 1990  # two digits mean one of the hundred years from this
 _STAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)")
 _EPOCH = re.compile(r"(\d{9,10})(\d{3})?")
 
@@ -80,7 +88,7 @@ def read_date(text: str, language: str) -> Shown | None:
 def _clock(found: re.Match[str], beside: list[str], language: str) -> time | None:
     """The words `beside` the digits may be the language's own for a.m. or p.m."""
     hour = int(found["hour"])
-    halves = (half_named("".join(filter(str.isalpha, word)), language) for word in beside)
+    halves = (am_or_pm("".join(filter(str.isalpha, word)), language) for word in beside)
     if hour <= 12 and (half := found["after"] or found["before"] or next(filter(None, halves), None)):
         hour = hour % 12 + 12 * (half in _AFTERNOON)
     try:
@@ -100,7 +108,7 @@ def _month_day(words: str, language: str) -> tuple[int, int] | None:
     numbers = [token for token in tokens if token.isdecimal()]
     if len(numbers) != 1:
         return None
-    # A month after the day goes first, as in "Mar 7 Avr" the word before it is Tuesday.
+    # The words after the day are tried first: in the French "Mar 7 Avr", "Mar" is Tuesday.
     place = tokens.index(numbers[0])
     near = (*tokens[place + 1 : place + 3], *tokens[:place][-1:])
     month = next(filter(None, (month_named(token, language) for token in near)), None)
@@ -123,10 +131,8 @@ def _numeric_days(first: str, mark: str, second: str, third: str) -> dict[str, d
         "YMD": _day(first, second, third),
     }
     # Nobody writes the day between year and month, or the month first with dots and a whole year.
-    only = (
-        readings["YMD"] if len(first) == 4 else readings["DMY"] if mark == "." and len(third) == 4 else None
-    )
-    if only:
+    usual = "YMD" if len(first) == 4 else "DMY" if mark == "." and len(third) == 4 else ""
+    if only := readings.get(usual):
         return dict.fromkeys(ORDERS, only)
     return {order: day for order, day in readings.items() if day}
 
@@ -148,8 +154,8 @@ def _named_day(tokens: list[str], language: str) -> date | None:
 def _day(year: str, month: str, day: str) -> date | None:
     if len(year) not in (2, 4) or len(day) > 2:
         return None
-    whole = int(year) if len(year) == 4 else 1990 + (int(year) - 90) % 100
+    whole = int(year) if len(year) == 4 else _FIRST_SHORT_YEAR + (int(year) - _FIRST_SHORT_YEAR) % 100
     try:
-        return date(whole, int(month), int(day)) if 1980 <= whole < 2200 else None
+        return date(whole, int(month), int(day)) if whole in _YEARS else None
     except ValueError:
         return None

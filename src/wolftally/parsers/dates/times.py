@@ -14,7 +14,7 @@ from .zones import instants, place_in_order
 
 _HOUR = timedelta(hours=1)
 _DAY = timedelta(days=1)
-_RUN = 3  # days
+_RUN_OF_DAYS = 3  # this many dates on the same day of different months are no coincidence
 _SETTING = "Set `date_order` in the game file, or give --date-order, as DMY, MDY or YMD."
 
 
@@ -27,14 +27,14 @@ class Moment(Struct, gc=False):
 def possible_orders(pages: Sequence[Page], stated: str | None, zone: tzinfo | None) -> list[str]:
     """The orders of day, month and year that fit the pages.
 
-    Whoever gives a `zone` wants times, so then the orders must agree on every date. Otherwise a post
-    that they disagree on gets no time, and only a count that needs it is stopped.
+    If a `zone` is given, times are wanted, so the orders must agree on every date. Without one, a post
+    that they disagree on gets no time, and only a count that needs that time fails.
     """
     if stated and stated.upper() not in ORDERS:
         raise ThreadError(f"{stated!r} is not an order of dates. {_SETTING}")
     orders = [stated.upper()] if stated else list(ORDERS)
-    dated = [(page, shown) for page in pages for shown in _shown(page) if shown.days]
-    for _, shown in dated:
+    dated = [shown for page in pages for shown in _shown(page) if shown.days]
+    for shown in dated:
         orders = [order for order in orders if order in (shown.days or ())]
         if not orders:
             against = f"the order {stated}" if stated else "the thread's other dates"
@@ -55,29 +55,27 @@ def _shown(page: Page) -> Iterator[Shown]:
     return (entry.time for entry in page.entries if isinstance(entry.time, Shown))
 
 
-def _disputed(dated: list[tuple[Page, Shown]], orders: list[str]) -> Shown | None:
-    for _, shown in dated:
-        if shown.days and len({shown.days[order] for order in orders}) > 1:
-            return shown
-    return None
+def _disputed(dated: list[Shown], orders: list[str]) -> Shown | None:
+    """The first date that these orders read differently."""
+    return next((s for s in dated if s.days and len({s.days[order] for order in orders}) > 1), None)
 
 
-def _clues(pages: Sequence[Page], dated: list[tuple[Page, Shown]]) -> Iterator[list[str]]:
+def _clues(pages: Sequence[Page], dated: list[Shown]) -> Iterator[list[str]]:
     """The orders that each piece of evidence allows, the best evidence first."""
     others = [shown for page in pages for shown in page.other_dates]
     others += [e.edited_at for page in pages for e in page.entries if isinstance(e.edited_at, Shown)]
     yield [order for order in ORDERS if all(order in shown.days for shown in others if shown.days)]
-    days = {o: [shown.days[o] for _, shown in dated if shown.days and o in shown.days] for o in ORDERS}
+    days = {o: [shown.days[o] for shown in dated if shown.days and o in shown.days] for o in ORDERS}
     yield [order for order in ORDERS if all(a <= b for a, b in pairwise(days[order]))]
     for page in pages:
-        if read := page.fetched or page.filed:
+        if read := page.fetched or page.file_date:
             latest = read.date() + _DAY
             on_page = [shown.days for shown in _shown(page) if shown.days]
             yield [order for order in ORDERS if all(day.get(order, latest) <= latest for day in on_page)]
             if page.footer.clock and page.footer.clock.days:
                 yield [o for o, day in page.footer.clock.days.items() if abs(day - read.date()) <= _DAY]
     # The wrong order turns a run of days into a run of months, with every post on the same day of each.
-    yield [o for o in ORDERS if len(set(days[o])) < _RUN or len({day.day for day in days[o]}) > 1]
+    yield [o for o in ORDERS if len(set(days[o])) < _RUN_OF_DAYS or len({day.day for day in days[o]}) > 1]
 
 
 class Clock:
@@ -87,13 +85,13 @@ class Clock:
         footer = page.footer
         self.orders = orders
         self.zone = zone or footer.zone
-        self.shaky = footer.shaky and not zone
+        self.offset_only = footer.offset_only and not zone
         self.one_offset = page.engine.one_offset
         self.known_now = page.fetched
         self.today = self._day(footer.clock) if footer.clock else None
         if footer.clock and (local := self.local(footer.clock)) and self.zone and not self.known_now:
             self.known_now = instants(local, self.zone)[0]
-        self.now = self.known_now or page.filed
+        self.now = self.known_now or page.file_date
         if not self.today and self.now and self.zone:
             self.today = self.now.astimezone(self.zone).date()
 
@@ -123,13 +121,13 @@ class Clock:
         best, (first, last) = span[0], span
         if shown.clock is None:
             last += _DAY - timedelta(seconds=1)
-        if self.shaky:
+        if self.offset_only:
             first, last = first - _HOUR, last + _HOUR
         elif self.one_offset and self.known_now and self.zone:
             then, now = (t.astimezone(self.zone).utcoffset() or timedelta() for t in (best, self.known_now))
             first, last = min(first, best + then - now), max(last, best + then - now)
         if shown.days_ago is not None and not self.known_now and self.now:
-            # "Today" rests on the file's date. It is after the last day that the page spells out.
+            # Only the file's date says when "Today" was, so it may be any day since the last full date.
             if floor:
                 spare = (best.astimezone(self.zone).date() - floor.astimezone(self.zone).date()).days - 1
                 first -= max(spare, 0) * _DAY

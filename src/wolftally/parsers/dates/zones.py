@@ -4,6 +4,12 @@ from collections.abc import Iterable
 from datetime import UTC, datetime, tzinfo
 
 
+def in_utc(time: datetime, zone: tzinfo | None) -> datetime | None:
+    """A time with no zone of its own is taken to be in `zone`. With neither, it is unknown."""
+    zone = time.tzinfo or zone
+    return time.replace(tzinfo=zone).astimezone(UTC) if zone else None
+
+
 def instants(shown: datetime, zone: tzinfo) -> tuple[datetime, datetime]:
     """The first and last instant at which the zone's clocks show this: they differ when clocks change."""
     first = shown.replace(tzinfo=zone)

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from ...errors import ThreadError
+from ..dates.zones import in_utc
 from ..pages.addresses import Address
 from ..pages.entries import Entry, Page
 from .engine import Engine, Route
@@ -14,7 +15,8 @@ ENGINE = Engine(
     name="discourse",
     routes=(
         Route(
-            r"(?P<root>[^?#]*?/)t/(?:(?!\d+/)[^/?#]+/)?(?P<id>\d+)(?=$|[/?#]|\.json)",
+            r"""(?x) (?P<root>[^?#]*?/) t/ (?: (?!\d+/) [^/?#]+/ )?  # the title, unless it is left out
+            (?P<id>\d+) (?= $ | [/?#] | \.json )""",
             thread="{root}t/{id}",
             page="{thread}",
             post="{thread}/{number}",
@@ -88,11 +90,7 @@ def _entry(post: _Post) -> Entry:
         number=post.post_number,
         author=post.username or "Guest",
         html=post.cooked or "",
-        time=_in_utc(post.created_at),
+        time=in_utc(post.created_at, UTC),
         edited=edited,
-        edited_at=_in_utc(post.updated_at) if edited and post.updated_at else None,
+        edited_at=in_utc(post.updated_at, UTC) if edited and post.updated_at else None,
     )
-
-
-def _in_utc(time: datetime) -> datetime:
-    return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)

@@ -1,4 +1,4 @@
-"""What there is to say about an engine: where its pages keep things, and how its URLs are built."""
+"""How an engine is described: where its pages keep things, and how its URLs are built."""
 
 import re
 from functools import cache
@@ -20,7 +20,7 @@ class Route(Struct, frozen=True):
     thread: str
     page: str  # may use {thread}, {page} and {offset}
     post: str  # may use {thread}, {post} and {number}
-    distinctive: bool = False  # no other engine spells URLs so: tidy them before the first request
+    distinctive: bool = False  # the URL alone tells the engine, so it is tidied before the first request
 
 
 class Engine(Struct, frozen=True, kw_only=True):
@@ -49,7 +49,7 @@ class Engine(Struct, frozen=True, kw_only=True):
 
     # Within a body.
     not_body: str = ""  # the forum's additions, to be cut out
-    quotes: str = ""  # quotes and labels that only their surroundings give away
+    quotes: str = ""  # quotes and their labels, where no tag or class marks them
 
     counts_from: int = 1  # the number that the engine gives the opening post
     hides_numbers: bool = False  # a deleted post leaves a gap in the numbers

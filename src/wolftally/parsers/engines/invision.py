@@ -12,7 +12,8 @@ ENGINE = Engine(
     name="invision",
     routes=(
         Route(
-            r"(?P<path>[^?#]*/(?:index\.php\?/(?:forums/)?)?topic/)(?P<id>\d+)(?P<slug>-[^/?#&]*|)",
+            r"""(?x) (?P<path> [^?#]*/ (?: index\.php\?/ (?:forums/)? )? topic/ )
+            (?P<id>\d+) (?P<slug> -[^/?#&]* | )""",
             thread="{path}{id}{slug}/",
             page="{thread}page/{page}/",
             post="{thread}{join}do=findComment&comment={post}",

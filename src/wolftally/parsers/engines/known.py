@@ -13,20 +13,7 @@ from . import (
     xenforo1,
     xenforo2,
 )
+from .engine import Engine
 
-ENGINES = {
-    engine.name: engine
-    for engine in (
-        xenforo2.ENGINE,
-        xenforo1.ENGINE,
-        invision.ENGINE,
-        nodebb.ENGINE,
-        vbulletin5.ENGINE,
-        vbulletin4.ENGINE,
-        vbulletin3.ENGINE,
-        mybb.ENGINE,
-        phpbb3.ENGINE,
-        smf.ENGINE,
-        discourse.ENGINE,
-    )
-}
+_MODULES = (xenforo2, xenforo1, invision, nodebb, vbulletin5, vbulletin4, vbulletin3, mybb, phpbb3, smf)
+ENGINES: dict[str, Engine] = {module.ENGINE.name: module.ENGINE for module in (*_MODULES, discourse)}

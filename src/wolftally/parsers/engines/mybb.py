@@ -1,12 +1,15 @@
 """MyBB 1.6 and 1.8."""
 
+from functools import partial
+
 from .engine import Engine, Route
 
-_URLS = {
-    "thread": "{root}showthread.php?tid={id}",
-    "page": "{thread}&page={page}",
-    "post": "{thread}&pid={post}#pid{post}",
-}
+_route = partial(
+    Route,
+    thread="{root}showthread.php?tid={id}",
+    page="{thread}&page={page}",
+    post="{thread}&pid={post}#pid{post}",
+)
 # The trail of links above the thread can hold a pager for the list of threads.
 _PAGER = "//*[.pagination][not(self::*[.pagination_breadcrumb])][not(.//a[contains(@href,'forumdisplay')])]"
 _DATE = "span[.post_date]"
@@ -14,12 +17,8 @@ _DATE = "span[.post_date]"
 ENGINE = Engine(
     name="mybb",
     routes=(
-        Route(
-            r"(?P<root>[^?#]*/)(?:showthread|printthread|newreply)\.php\?(?:[^#]*&)?tid=(?P<id>\d+)",
-            distinctive=False,
-            **_URLS,
-        ),
-        Route(r"(?P<root>[^?#]*/)thread-(?P<id>\d+)(?:-[\w-]+)?\.html", distinctive=False, **_URLS),
+        _route(r"(?P<root>[^?#]*/)(?:showthread|printthread|newreply)\.php\?(?:[^#]*&)?tid=(?P<id>\d+)"),
+        _route(r"(?P<root>[^?#]*/)thread-(?P<id>\d+)(?:-[\w-]+)?\.html"),
     ),
     posts=("//div[#post_][.//*[#pid_]]", "//*[#post_][.//*[.post_body]]"),
     own_links=(

@@ -1,12 +1,15 @@
 """phpBB 3, in styles that descend from prosilver or subsilver2."""
 
+from functools import partial
+
 from .engine import HAS_DIGIT, Engine, Route
 
-_URLS = {
-    "thread": "{root}viewtopic.php?t={id}",
-    "page": "{thread}&start={offset}",
-    "post": "{root}viewtopic.php?p={post}#p{post}",
-}
+_route = partial(
+    Route,
+    thread="{root}viewtopic.php?t={id}",
+    page="{thread}&start={offset}",
+    post="{root}viewtopic.php?p={post}#p{post}",
+)
 _ANCHOR = "a[starts-with(@name,'p') and substring(@name,2)>0]"
 _PAGER = "(//*[.pagination])[1]"
 _ZONED = "[contains(.,'UTC') or contains(.,'GMT')]"
@@ -15,10 +18,8 @@ _NAME = "*[starts-with(@class,'username')]"
 ENGINE = Engine(
     name="phpbb3",
     routes=(
-        Route(r"(?P<root>[^?#]*/)viewtopic\.php\?(?:[^#]*&)?t=(?P<id>\d+)", distinctive=False, **_URLS),
-        Route(
-            r"(?P<root>[^?#]*/)(?:[^/?#]*-t|topic)(?P<id>\d+)(?:-s?\d+)?\.html", distinctive=False, **_URLS
-        ),
+        _route(r"(?P<root>[^?#]*/)viewtopic\.php\?(?:[^#]*&)?t=(?P<id>\d+)"),
+        _route(r"(?P<root>[^?#]*/)(?:[^/?#]*-t|topic)(?P<id>\d+)(?:-s?\d+)?\.html"),
     ),
     posts=(
         "//div[#p][.//*[.postbody] or self::*[.post]]",

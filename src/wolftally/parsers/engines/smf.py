@@ -9,7 +9,8 @@ ENGINE = Engine(
     name="smf",
     routes=(
         Route(
-            r"(?P<root>[^?#]*?/)(?:index\.php)?(?:/topic,|\?(?:[^#]*[;&])?topic=)(?P<id>\d+)",
+            r"""(?x) (?P<root>[^?#]*?/) (?:index\.php)?
+            (?: /topic, | \? (?:[^#]*[;&])? topic= ) (?P<id>\d+)""",
             thread="{root}index.php?topic={id}.0",
             page="{root}index.php?topic={id}.{offset}",
             post="{root}index.php?topic={id}.msg{post}#msg{post}",

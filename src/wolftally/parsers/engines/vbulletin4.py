@@ -9,7 +9,8 @@ ENGINE = Engine(
     name="vbulletin4",
     routes=(
         Route(
-            r"(?P<path>[^?#]*/(?:showthread\.php[/?]|threads/))(?P<id>\d+)(?P<slug>-[^/?#&]*|(?=$|[/?#&]))",
+            r"""(?x) (?P<path> [^?#]*/ (?: showthread\.php[/?] | threads/ ) )
+            (?P<id>\d+) (?P<slug> -[^/?#&]* | (?=$|[/?#&]) )""",
             thread="{path}{id}{slug}",
             page="{thread}/page{page}",
             post="{thread}{join}p={post}#post{post}",

@@ -9,7 +9,8 @@ ENGINE = Engine(
     name="vbulletin5",
     routes=(
         Route(
-            r"(?P<path>[^?#]*/)(?P<id>\d+)(?P<slug>-[^/?#.]*|)(?=/page\d|/?$|/?[?#]|\.html)",
+            r"""(?x) (?P<path>[^?#]*/) (?P<id>\d+) (?P<slug> -[^/?#.]* | )
+            (?= /page\d | /?$ | /?[?#] | \.html )""",
             thread="{path}{id}{slug}",
             page="{thread}/page{page}",
             post="{thread}?p={post}#post{post}",

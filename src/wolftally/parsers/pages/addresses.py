@@ -12,15 +12,9 @@ _LONGEST_URL = 2_000
 
 class Address(Struct, frozen=True):
     route: Route
-    parts: dict[str, str]
-
-    @property
-    def id(self) -> str:
-        return self.parts["id"]
-
-    @property
-    def thread(self) -> str:
-        return self.parts["thread"]
+    id: str
+    thread: str  # the URL of its first page
+    parts: dict[str, str]  # what the route's templates are filled from
 
     @property
     def by_offset(self) -> bool:
@@ -43,5 +37,7 @@ def find_address(engine: Engine, urls: Iterable[str]) -> Address | None:
             if match := re.match(route.pattern, url):
                 thread = route.thread.format(**match.groupdict())
                 join = "&" if "?" in thread else "?"
-                return Address(route, {**match.groupdict(), "thread": thread, "join": join})
+                return Address(
+                    route, match["id"], thread, match.groupdict() | {"thread": thread, "join": join}
+                )
     return None

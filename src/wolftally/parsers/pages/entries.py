@@ -23,7 +23,7 @@ class Footer(Struct, frozen=True):
     """What a page says of the forum's clock."""
 
     zone: tzinfo | None = None
-    shaky: bool = False  # the zone is only today's offset, which summer time may have moved
+    offset_only: bool = False  # the zone is only today's offset, so older posts may be an hour out
     now: datetime | None = None  # the instant at which the page was made
     clock: Shown | None = None  # the same, as displayed
 
@@ -42,7 +42,7 @@ class Page(Struct, kw_only=True):
     footer: Footer = Footer()
     other_dates: tuple[Shown, ...] = ()  # from around the posts: they can show the order of day and month
     fetched: datetime | None = None  # when the forum served it, where that is known
-    filed: datetime | None = None  # the date of its file, which copying can have moved forward
+    file_date: datetime | None = None  # of a saved page; copying the file can have made it later
 
     @property
     def more(self) -> bool:

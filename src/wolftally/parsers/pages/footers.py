@@ -10,18 +10,25 @@ from ..dates.displayed import read_date
 from ..engines.engine import Engine, find, find_all, text_of
 from .entries import Footer
 
-_OFFSET = re.compile(r"\b(?:UTC|GMT|WEZ)(?: ?([-+−]) ?(\d\d?)(?:(:\d\d)|([.,]\d\d?)(?!\d))?)?")
+_OFFSET = re.compile(
+    r"""\b(?:UTC|GMT|WEZ)
+    (?: [ ]? ([-+−]) [ ]? (\d\d?)  # sign and hours
+        (?: (:\d\d) | ([.,]\d\d?)(?!\d) )?  # minutes, or a fraction of an hour
+    )?""",
+    re.X,
+)
 _ZONE_NAME = re.compile(r"[A-Z][a-z]+(?:/[A-Z][A-Za-z_ -]+){1,2}")
 # XenForo tells its scripts the present instant, and the one at which the reader's day began.
 _SCRIPT_CLOCK = re.compile(r"\bnow: (\d{9,10}),\s+today: (\d{9,10}),")
 _DAY = 86_400
+_FURTHEST_EAST = 13 * 3600  # offsets a day apart share a midnight, so none past this is assumed
 
 
 def read_footer(frame: etree._Element, engine: Engine, language: str) -> Footer:
     for script in find_all(frame, "//script[contains(.,'todayDow')]"):
         if found := _SCRIPT_CLOCK.search(script.text or ""):
             now, midnight = map(int, found.groups())
-            east = 13 * 3600 - (midnight + 13 * 3600) % _DAY
+            east = _FURTHEST_EAST - (midnight + _FURTHEST_EAST) % _DAY
             return Footer(timezone(timedelta(seconds=east)), True, datetime.fromtimestamp(now, UTC))
     clocks = (read_date(text_of(node), language) for node in find(frame, engine.clock))
     clock = next((shown for shown in clocks if shown and shown.days and shown.clock is not None), None)
@@ -49,9 +56,8 @@ def _named_zone(statement: etree._Element) -> tzinfo | None:
 
 def _offset(found: re.Match[str]) -> tzinfo | None:
     sign, hours, minutes, fraction = found.groups()
-    offset = timedelta(
-        hours=float(f"{hours or 0}.{(fraction or '.0')[1:]}"), minutes=int((minutes or ":0")[1:])
-    )
+    decimal_hours = float(f"{hours or 0}.{(fraction or '.0')[1:]}")
+    offset = timedelta(hours=decimal_hours, minutes=int((minutes or ":0")[1:]))
     if offset > timedelta(hours=14):
         return None
     summer = timedelta(hours=bool(re.search(r"\[[^\]]+\]", found.string[found.end() :])))

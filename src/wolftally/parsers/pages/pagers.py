@@ -14,7 +14,7 @@ _ROOT = "//link[@rel='alternate'][contains(@href,'syndication.php') or contains(
 _SAVED_FROM = re.compile(r"(?:saved from url=\(\d+\)|\burl: )(https?://\S+)")
 _PAGE_IN_URL = re.compile(r"(?:[/?&]page[-=/]?|-page-)(\d{1,6})(?!\d)")
 _NUMBER = re.compile(r"\d{1,3}(?:[,. '’]\d{3})+(?!\d)|\d{1,9}")
-_STAND_IN = "http://saved.invalid/"
+_UNKNOWN_SITE = "http://saved.invalid/"  # the base for links where a saved page names no site
 
 
 def first_number(text: str) -> int | None:
@@ -24,27 +24,27 @@ def first_number(text: str) -> int | None:
 
 
 def locate(page: Page, frame: etree._Element, url: str | None, head: str) -> None:
-    """Fill in the page's address and place from what surrounds its posts. `head` is its first text."""
+    """Fill in the page's address and place from what surrounds its posts. `head` is how its HTML starts."""
     engine = page.engine
     saved_from = _SAVED_FROM.search(head)
     source = [url] if url else [saved_from[1]] if saved_from else []
     canonical = find_all(frame, _CANONICAL)
     bases = [*find_all(frame, "//base/@href"), *source, *canonical, *find_all(frame, _ROOT)]
-    base = next((base for base in bases if base.startswith(("http://", "https://"))), _STAND_IN)
+    base = next((base for base in bases if base.startswith(("http://", "https://"))), _UNKNOWN_SITE)
     stated = [_absolute(base, link) for link in canonical]
     address = find_address(engine, source + stated)
     if engine.offset or not address or address.route is not engine.routes[0]:
         stated += [_absolute(base, link) for path in engine.own_links for link in find_all(frame, path)[:3]]
         address = find_address(engine, source + stated)
     page.key = address.id if address else ""
-    page.address = address if address and not address.thread.startswith(_STAND_IN) else None
+    page.address = address if address and not address.thread.startswith(_UNKNOWN_SITE) else None
 
     links = _page_links(frame, engine, base, address)
     shown = first_number(find_text(frame, engine.page))
     # Where there is no pager, a request past the end may have been answered with the only page.
     own = stated + source if shown or links or not url else stated[: len(canonical)]
     offset = next(filter(None, (_offset(engine, link) for link in own)), 0)
-    page.per_page = first_number(find_text(frame, engine.per_page)) or _step(engine, links)
+    page.per_page = first_number(find_text(frame, engine.per_page)) or _per_page_in_links(engine, links)
     if offset:
         page.number = shown or offset // (page.per_page or offset) + 1
     else:
@@ -89,9 +89,8 @@ def _page_links(frame: etree._Element, engine: Engine, base: str, address: Addre
         if number and number not in links:
             url = _absolute(base, anchor.get("href"))
             named = _PAGE_IN_URL.search(url)
-            if (_offset(engine, url) or (named and int(named[1]) == number)) and _in_thread(
-                engine, url, address
-            ):
+            leads_there = _offset(engine, url) or (named and int(named[1]) == number)
+            if leads_there and _in_thread(engine, url, address):
                 links[number] = url
     return links
 
@@ -115,6 +114,6 @@ def _offset(engine: Engine, url: str) -> int:
     return int(found[1][:9]) if found else 0
 
 
-def _step(engine: Engine, links: dict[int, str]) -> int | None:
+def _per_page_in_links(engine: Engine, links: dict[int, str]) -> int | None:
     steps = (_offset(engine, url) // (number - 1) for number, url in links.items() if number > 1)
     return next((step for step in steps if step), None)

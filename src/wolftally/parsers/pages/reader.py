@@ -15,7 +15,7 @@ from .entries import Entry, Page
 from .footers import read_footer
 from .pagers import first_number, locate
 from .session_ids import without_sessions
-from .stray_tags import may_have_spilt, without_strays
+from .stray_tags import may_be_cut_off, without_strays
 from .walls import wall_error
 
 _Bodies = dict[etree._Element, etree._Element | None]  # each post, and its body
@@ -29,7 +29,7 @@ _TANGLED = (
 )
 _DATE_AND_TIME = re.compile(r"(?<!\d)\d\d?[-/.]\d\d?[-/.]\d{2,4}\D{1,6}\d\d?[:h]\d\d")
 _DATE = re.compile(r"(?<!\d)\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)(?!\d)")
-_UNSIGNED = "[not(ancestor::*[contains(@class,'signature')])]"
+_NOT_IN_SIGNATURE = "[not(ancestor::*[contains(@class,'signature')])]"
 _MOST_STRAYS = 10  # in one post
 
 
@@ -64,7 +64,7 @@ def _other_dates(frame: etree._Element, posts: list[etree._Element], language: s
     """Dates that the forum wrote. One in a signature could be in any order."""
     texts = _DATE_AND_TIME.findall(text_of(frame))[:50]
     # The bodies are empty by now. A second date that every post has is when its author joined.
-    pairs = [_DATE.findall(" ".join(find_all(post, f".//text(){_UNSIGNED}")))[:2] for post in posts]
+    pairs = [_DATE.findall(" ".join(find_all(post, f".//text(){_NOT_IN_SIGNATURE}")))[:2] for post in posts]
     if all(len(pair) == 2 for pair in pairs):
         texts += [text for pair in pairs for text in pair]
     return tuple(filter(None, (read_date(text, language) for text in texts)))
@@ -79,8 +79,8 @@ def _find_posts(text: str, where: str, likely: Engine | None) -> tuple[etree._El
         else:
             raise wall_error(text, where)
         posts = set(bodies)
-        spilt = any(body is not None and may_have_spilt(body, posts) for body in bodies.values())
-        if not spilt or (mended := without_strays(text, engine, where)) == text:
+        cut_off = any(body is not None and may_be_cut_off(body, posts) for body in bodies.values())
+        if not cut_off or (mended := without_strays(text, engine, where)) == text:
             return frame, engine, bodies
         text = mended
     raise ThreadError(_TANGLED.format(where))
@@ -93,7 +93,7 @@ def _bodies(frame: etree._Element, engine: Engine) -> _Bodies:
 def _read_entry(
     post: etree._Element, body: etree._Element | None, engine: Engine, language: str, where: str
 ) -> Entry | None:
-    """None for an advert or a placeholder that is only dressed as a post."""
+    """None for an advert or a placeholder that only has the markup of a post."""
     ids = find(post, engine.id)
     if len(set(ids)) > 1:
         raise ThreadError(_TANGLED.format(where))
@@ -148,11 +148,8 @@ def _take_body(body: etree._Element, engine: Engine, where: str) -> str:
 
 
 def _stamp(post: etree._Element, paths: Paths) -> datetime | None:
-    for path in paths:
-        for found in find_all(post, path)[:1]:
-            if stamp := read_stamp(found.strip()):
-                return stamp
-    return None
+    marks = (mark.strip() for path in paths for mark in find_all(post, path)[:1])
+    return next(filter(None, map(read_stamp, marks)), None)
 
 
 def _date(post: etree._Element, paths: Paths, language: str) -> Shown | None:

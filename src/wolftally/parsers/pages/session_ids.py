@@ -2,7 +2,7 @@
 
 import re
 
-# Starting at the "=" lets the search skip through text.
+# This is looked for first, as a pattern that starts with a plain "=" is quick to search for.
 _VALUE = r"=[0-9A-Za-z,-]{26,64}(?![\w,-])"
 _ANY_VALUE = re.compile(_VALUE)
 _SESSION = re.compile(rf"(?<=[?&;])(?:sid|s|PHPSESSID|csrfKey){_VALUE}(?:&amp;|[&;])?")

@@ -1,7 +1,7 @@
-"""Posts whose text holds a stray end tag, which closes the body early and spills the rest.
+"""Removing a stray end tag in a post's text, which closes the body early and cuts off the rest.
 
-A theme can put words after a body too, and can have end tags to spare. So a tag is taken for a stray
-only where signs meet: loose text follows the body, and the post has more end tags than its fellows.
+A theme can also put words after a body, and can have unmatched end tags of its own. So a tag counts as
+stray only if loose text follows the body and the post has more end tags than the other posts do.
 """
 
 import re
@@ -15,28 +15,27 @@ from ..engines.engine import Engine, find
 from ..markup import is_bold
 from .documents import parse_document
 
-_HOLDERS = ("div", "blockquote", "article", "li", "td", "tr", "table")
-# Comments and scripts are matched so as to be passed over.
+_CONTAINERS = ("div", "blockquote", "article", "li", "td", "tr", "table")
 _TAG = re.compile(
-    r"<!--.*?(?:-->|\Z)|<(script|style|textarea)\b.*?(?:</\1|\Z)"
-    rf"|<(?P<end>/?)(?P<name>{'|'.join(_HOLDERS)})(?=[\s>])(?(end)\s*>?)",
-    re.I | re.S,
+    rf"""<!--.*?(?:-->|\Z) | <(script|style|textarea)\b.*?(?:</\1|\Z)  # matched only to be passed over
+    | <(?P<end>/?) (?P<name>{"|".join(_CONTAINERS)}) (?=[\s>]) (?(end)\s*>?)""",
+    re.I | re.S | re.X,
 )
 _WORDS_NEXT = re.compile(r"(?:\s|</\w+>|<br ?/?>)*(?:[^\W_]|<(?:b|strong)>)")
-_WRITTEN = frozenset({"b", "strong", "i", "em", "u", "font", "span", "p", "ul", "ol", "h1", "h2", "h3"})
+_TEXT_TAGS = frozenset({"b", "strong", "i", "em", "u", "font", "span", "p", "ul", "ol", "h1", "h2", "h3"})
 _PLACE = "wolftally-place"
 
 
-def may_have_spilt(body: etree._Element, posts: set[etree._Element]) -> bool:
+def may_be_cut_off(body: etree._Element, posts: set[etree._Element]) -> bool:
     """Whether what comes next after the body looks like a player's writing, and not a theme's."""
     node: etree._Element | None = body
     while node is not None:
-        if _has_tail(node):
+        if _has_text_after(node):
             return True
         for sibling in node.itersiblings():
             if sibling in posts:
                 return False
-            if _has_tail(sibling) or (isinstance(sibling.tag, str) and _is_written(sibling)):
+            if _has_text_after(sibling) or (isinstance(sibling.tag, str) and _is_players_markup(sibling)):
                 return True
         if next(node.itersiblings(etree.Element), None) is not None:
             return False
@@ -44,24 +43,24 @@ def may_have_spilt(body: etree._Element, posts: set[etree._Element]) -> bool:
     return False
 
 
-def _has_tail(node: etree._Element) -> bool:
+def _has_text_after(node: etree._Element) -> bool:
     return bool(node.tail and not node.tail.isspace())
 
 
-def _is_written(element: etree._Element) -> bool:
+def _is_players_markup(element: etree._Element) -> bool:
     if element.get("class") or element.get("id"):
         return is_bold(element) or element.get("class", "").startswith(("mycode_", "bbc_"))
-    return element.tag in _WRITTEN or "text-align" in element.get("style", "") or "align" in element.attrib
+    return element.tag in _TEXT_TAGS or "text-align" in element.get("style", "") or "align" in element.attrib
 
 
 def without_strays(text: str, engine: Engine, where: str) -> str:
-    """The page without the first stray end tag of each post that has spilt."""
+    """The page without the first stray end tag of each post that is cut off."""
     tags = [tag for tag in _TAG.finditer(text) if tag["name"]]
     bodies = _bodies(text, tags, engine, where)
     starts = sorted(bodies)
     between = [_balance(tags[start:end]) for start, end in pairwise(starts)]
-    usual = {name: median_high([0, *(balance[name] for balance in between)]) for name in _HOLDERS}
-    # The last post's share runs on round the page, to the first body.
+    usual = {name: median_high([0, *(balance[name] for balance in between)]) for name in _CONTAINERS}
+    # No body follows the last one, so its count takes in the page's end and then its start.
     around = _balance(tags[starts[-1] :] + tags[: starts[0]]) if starts else Counter()
     strays: list[int] = []
     for (start, end), balance in zip(pairwise([*starts, len(tags)]), [*between, around], strict=False):
@@ -69,19 +68,19 @@ def without_strays(text: str, engine: Engine, where: str) -> str:
         if not stray:
             continue
         name = stray["name"].lower()
-        spare = balance[name] < usual[name]
+        surplus = balance[name] < usual[name]
         if end == len(tags) and len(bodies) > 1:
-            # The rest of the page can add a spare tag or hide one, so two signs of three must agree.
+            # The rest of the page can add a surplus tag or hide one, so two signs of three must agree.
             unusual = 2 * sum(bodies.values()) <= len(bodies)
-            spare = spare + unusual + bool(_WORDS_NEXT.match(text, stray.end())) >= 2
-        if spare:
+            surplus = surplus + unusual + bool(_WORDS_NEXT.match(text, stray.end())) >= 2
+        if surplus:
             strays += stray.span()
     cuts = [0, *strays, len(text)]
     return "".join(text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True))
 
 
 def _bodies(text: str, tags: list[re.Match[str]], engine: Engine, where: str) -> dict[int, bool]:
-    """Where among the tags each body starts, and whether it may have spilt."""
+    """Where among the tags each body starts, and whether it may be cut off."""
     parts, done = [], 0
     for place, tag in enumerate(tags):
         if not tag["end"]:
@@ -90,7 +89,7 @@ def _bodies(text: str, tags: list[re.Match[str]], engine: Engine, where: str) ->
     posts = find(parse_document("".join(parts) + text[done:], where), engine.posts)
     bodies, every = (body for post in posts for body in find(post, engine.body)[:1]), set(posts)
     return {
-        int(place): may_have_spilt(body, every)
+        int(place): may_be_cut_off(body, every)
         for body in bodies
         if (place := body.get(_PLACE, "")).isdecimal() and int(place) < len(tags)
     }

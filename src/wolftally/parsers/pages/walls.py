@@ -1,4 +1,4 @@
-"""Why a page has no posts, and what to do about it."""
+"""Why a page has no posts (a login, a check for bots or an error is in the way), and what to do."""
 
 import re
 
@@ -10,10 +10,11 @@ _SIGN_IN = (
     "--cookies or `cookies` in the game file (export it again if it is old), or use saved pages."
 )
 _CHALLENGE = re.compile(
-    r"<title>\s*(?:just a moment|attention required|client challenge|ddos-guard|making sure you)"
-    r"|validating browser|checking your browser|enable javascript and cookies|cf[-_]chl[-_]"
-    r"|required part of this site couldn",
-    re.I,
+    r"""<title>\s* (?: just\ a\ moment | attention\ required | client\ challenge | ddos-guard
+                     | making\ sure\ you )
+    | validating\ browser | checking\ your\ browser | enable\ javascript\ and\ cookies
+    | cf[-_]chl[-_] | required\ part\ of\ this\ site\ couldn""",
+    re.I | re.X,
 )
 _MISSING = re.compile(
     r"data-template=.error|(?:topic|thread) (?:does not exist|could not be found)|no thread specified", re.I

@@ -21,9 +21,8 @@ def join_copy(
     before, after = ([post for post in end if post.id not in present and not post.deleted] for end in ends)
     if before and before[-1].number >= fresh[0].number:  # the first posts are gone, and the rest moved up
         before = []
-    fresh = [
-        _best(post, stored[places[post.id]], bool(after)) if post.id in places else post for post in fresh
-    ]
+    known = {post.id: post for post in stored}
+    fresh = [_completed(post, known[post.id], bool(after)) if post.id in known else post for post in fresh]
     return merge_posts(stored, [*before, *fresh, *after], revise)
 
 
@@ -56,8 +55,8 @@ def has_forum_ids(posts: Sequence[Post]) -> bool:
     return any(post.id != str(post.number) and not post.deleted for post in posts[:1])
 
 
-def _best(post: Post, known: Post, ends_sooner: bool) -> Post:
-    """What the copy shows may be from before an edit or a deletion, or lack a zone or a link."""
+def _completed(post: Post, known: Post, ends_sooner: bool) -> Post:
+    """The post with what the archive knows better: the copy may be older, or lack a zone or a link."""
     if ends_sooner:
         post = replace(post, number=known.number, deleted=known.deleted)
     if post.html != known.html and post.html in known.texts and len(post.earlier) < len(known.earlier):

@@ -26,12 +26,12 @@ _PUBLIC_AT_CLOSE = (*_PUBLIC_DAY, "pardoned", "autolynched", "lynched")
 
 
 def portable(game: Game, url: str | None) -> Game:
-    """Without what belongs to the GM's own computer and accounts."""
+    """The game without the paths, cookies and keys of the GM's own computer and accounts."""
     return replace(game, thread=url or "", cookies=None, live=Live(), file="")
 
 
 def secrets_of(game: Game) -> dict[str, Any]:
-    """Of a `portable` game. Empty if it has none."""
+    """The secret keys of a `portable` game, with their values."""
     table = _table(game)
     secrets = {key: value for key, value in table.items() if key not in (*_PUBLIC, "day")}
     for number, facts in table.get("day", {}).items():
@@ -65,7 +65,7 @@ def pinned(facts: DayFacts, tally: Tally, roster: Roster, died_by_day: set[str])
 
 
 def save_game_file(db: Database, game_id: int, game: Game, now: datetime) -> None:
-    """As a new version, unless it is the latest already."""
+    """Save it as a new version, unless it is the same as the latest."""
     table = _table(game)
     rules = as_text(table.pop("rules"))
     version, *latest = _latest(db, game_id) or (0,)
@@ -80,8 +80,7 @@ def load_game_file(db: Database, game_id: int) -> Game:
 
 
 def ever_held_secrets(db: Database, game_id: int) -> bool:
-    found = db.execute("SELECT 1 FROM game_files WHERE game_id = ? AND holds_secrets", [game_id])
-    return found.fetchone() is not None
+    return db.table("game_files").count_where("game_id = ? AND holds_secrets", [game_id]) > 0
 
 
 def as_text(value: object) -> str:

@@ -39,16 +39,11 @@ def entries(db: Database) -> list[Entry]:
 
 
 def save_entry(db: Database, entry: Entry) -> None:
-    row = msgspec.to_builtins(entry)
-    db.execute(
-        f"INSERT INTO games ({', '.join(row)}) VALUES (:{', :'.join(row)}) "
-        f"ON CONFLICT (id) DO UPDATE SET {', '.join(f'{column} = :{column}' for column in row)}",
-        row,
-    )
+    db.table("games").upsert(msgspec.to_builtins(entry), pk="id")
 
 
 def new_name(title: str, others: list[Entry]) -> str:
-    """Easy to type after --game, and no other game's."""
+    """A name that is easy to type after --game, and that no other game has."""
     words = re.sub(r"[\W_]+", "-", name_key(title)).strip("-") or "game"
     name = stem = words if len(words) <= _LONGEST_NAME else words[:_LONGEST_NAME].rsplit("-", 1)[0]
     taken, number = {other.name for other in others}, 1
@@ -72,9 +67,9 @@ def choose_game(db: Database, typed: str | None) -> Entry:
         return fitting[0]
     if not key:
         trouble = f"The archive holds {len(games)} games."
+    elif fitting:
+        trouble = f'"{typed}" fits {len(fitting)} games.'
     else:
-        trouble = (
-            f'"{typed}" fits {len(fitting)} games.' if fitting else f'The archive has no game "{typed}".'
-        )
+        trouble = f'The archive has no game "{typed}".'
     listing = "".join(f"\n  {game.name}  ({game.title})" for game in fitting or games)
     raise StoreError(f"{trouble} Choose one with --game NAME:{listing}")

@@ -13,8 +13,9 @@ from .copies import has_forum_ids, with_stored_ids
 from .game_files import load_game_file
 from .games import Entry, entries
 
-_PROBES = 12
-_BEYOND_CHANCE = 20  # posts alike: no two games share so many
+_PROBES = 12  # how many posts are looked up from the start, and how many from the rest
+_MOST, _HALF = 0.75, 0.5  # shares of the shorter copy's posts
+_BEYOND_CHANCE = 20  # no two games have this many posts alike
 _ZONES_APART = timedelta(hours=26)
 
 
@@ -23,11 +24,8 @@ def find_game(db: Database, facts: Facts, origin: str, inferred: bool) -> tuple[
     thread = facts.thread
     sharing = set(_games_sharing_posts(db, thread.posts))
     for entry in sorted(entries(db), key=lambda entry: entry.origin != origin):
-        if (
-            entry.id in sharing
-            or (origin and entry.origin == origin)
-            or (thread.url and entry.url == thread.url)
-        ):
+        same_place = (origin and entry.origin == origin) or (thread.url and entry.url == thread.url)
+        if same_place or entry.id in sharing:
             stored = load_posts(db, entry.id)
             if _is_same(db, entry, stored, facts, origin, inferred):
                 return entry, stored
@@ -50,7 +48,7 @@ def _is_same(
     by_same_author = [(old, new) for old, new in pairs if old.author == new.author]
     alike = sum(_alike(old, new) for old, new in by_same_author)
     overlap = min(sum(not post.deleted for post in posts) for posts in (stored, fresh))
-    if alike >= _BEYOND_CHANCE and alike > 0.75 * overlap:
+    if alike >= _BEYOND_CHANCE and alike > _MOST * overlap:
         return True
     if url and entry.url:
         # A thread's address may change with its title, but a forum never gives out a post's id twice.
@@ -59,10 +57,10 @@ def _is_same(
         return bool(by_same_author) and (url == entry.url or (same_forum and ids_shared))
     if origin and entry.origin == origin:
         # The same file may by now hold the next game, so most of it must still be there.
-        return len(by_same_author) >= 0.75 * overlap and alike >= 0.5 * overlap
+        return len(by_same_author) >= _MOST * overlap and alike >= _HALF * overlap
     if alike < overlap:
         return False
-    # A few posts could open any of a GM's games.
+    # A GM may open every game with the same few posts, so the game files must agree too.
     old, new = load_game_file(db, entry.id), facts.game
     retitled = bool(old.title and new.title and old.title != new.title)
     return inferred or entry.inferred or (set(old.players) == set(new.players) and not retitled)

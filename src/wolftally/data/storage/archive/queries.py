@@ -17,7 +17,8 @@ from .schema import open_to_read
 
 Answer = TypeVar("Answer")
 _MARK = "\x01"  # around each match in an excerpt; a post's text holds no control characters
-_MOST_LISTED = 10
+_MOST_PARTNERS = 10
+_LONGEST_HINT = 300
 
 
 class Hit(Struct, frozen=True, kw_only=True):
@@ -101,7 +102,7 @@ class Partner(Struct, frozen=True):
 
 
 class Stats(Struct, frozen=True, kw_only=True):
-    """What doesn't belong to the question asked is empty."""
+    """Fields that the question does not call for are left empty."""
 
     game: str | None = None
     player: str | None = None
@@ -176,9 +177,8 @@ def _player_stats(db: Database, typed: str, entry: Entry | None) -> Stats:
     chosen = "account = ? AND game_id = ?" if entry else "account = ?"
     if not (seats := _seats(db, chosen, values)):
         names = (seat.player for seat in _seats(db, "game_id = ?" if entry else "1", values[1:]))
-        raise _nobody(
-            f'Nobody called "{typed}" played in {entry.name if entry else "these games"}.', typed, names
-        )
+        where = entry.name if entry else "these games"
+        raise _nobody(f'Nobody called "{typed}" played in {where}.', typed, names)
     votes = db.query(
         f"""SELECT name AS game, day, stance, target, on_lynch, number AS post, turnout.url
         FROM turnout JOIN games ON games.id = game_id WHERE {chosen} ORDER BY started, game, day""",
@@ -190,7 +190,7 @@ def _player_stats(db: Database, typed: str, entry: Entry | None) -> Stats:
         FROM (SELECT * FROM turnout WHERE {chosen}) AS one JOIN turnout AS other USING (game_id, day)
         WHERE one.account != other.account AND one.stance = 'voted' AND other.stance = 'voted' AND day > 0
         GROUP BY other.account HAVING together ORDER BY together DESC, both_voted, partner LIMIT ?""",
-        [*values, _MOST_LISTED],
+        [*values, _MOST_PARTNERS],
     )
     return Stats(
         game=entry.name if entry else None,
@@ -217,7 +217,9 @@ def _spellings(db: Database, typed: str) -> list[str]:
 
 def _nobody(message: str, typed: str, names: Iterable[str]) -> WolftallyError:
     hint = suggestion(typed, names)
-    return WolftallyError(f"{message} {hint if len(hint) < 300 else 'Give the full name on the forum.'}")
+    return WolftallyError(
+        f"{message} {hint if len(hint) < _LONGEST_HINT else 'Give the full name on the forum.'}"
+    )
 
 
 def _printable(typed: str) -> str:

@@ -27,7 +27,7 @@ def read_entry(path: Path, name: str | None) -> Entry:
 
 
 def read_archived(path: Path, name: str | None) -> Facts:
-    """By the rule set as stored, and by the clock as it stood when the thread was read."""
+    """The game's facts, with the rule set as stored and the clock as it stood when the thread was read."""
     with open_to_read(path) as db:
         entry = choose_game(db, name)
         game = replace(load_game_file(db, entry.id), file=f"{path} ({entry.name})")
@@ -36,9 +36,9 @@ def read_archived(path: Path, name: str | None) -> Facts:
         query = "SELECT day, tally, pinned FROM recorded_tallies WHERE game_id = ? ORDER BY day"
         recorded = db.execute(query, [entry.id]).fetchall()
     if recorded:
-        pins = {day: from_text(pinned, DayFacts) for day, _, pinned in recorded}
-        # A recount may come to a draw, whose result the pinned outcome then replaces.
-        game = replace(game, day=game.day | pins, seed="withheld")
+        outcomes = {day: from_text(pinned, DayFacts) for day, _, pinned in recorded}
+        # A recount may come to a draw, which needs a seed. The recorded outcome replaces its result.
+        game = replace(game, day=game.day | outcomes, seed="withheld")
     return Facts(game, thread, entry.clock, notes, tuple(from_text(tally, Tally) for _, tally, _ in recorded))
 
 
