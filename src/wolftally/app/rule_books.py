@@ -43,7 +43,7 @@ def _settings(name: str, folder: Path, asked: Key, seen: tuple[Path, ...]) -> di
 
 
 def _over(base: dict[str, Any], table: Any, key: Key) -> dict[str, Any]:
-    """Settings replace the base's; an ability's limits change one by one."""
+    """Each setting replaces the base's, except that abilities and spellings are merged key by key."""
     changes = plain_keys(table, key)
     abilities = dict(base["abilities"])
     for name, limits in plain_keys(changes.get("abilities", {}), key / "abilities").items():
@@ -51,7 +51,8 @@ def _over(base: dict[str, Any], table: Any, key: Key) -> dict[str, Any]:
         abilities[use] = abilities.get(use, {}) | plain_keys(limits, key / "abilities" / use)
     if changes.get("deadline") is False:
         changes["deadline"] = "none"
-    return base | changes | {"abilities": abilities}
+    spellings = base["spellings"] | fill(dict[str, str], changes.get("spellings", {}), key / "spellings")
+    return base | changes | {"abilities": abilities, "spellings": spellings}
 
 
 def _checked(settings: dict[str, Any], key: Key) -> RuleSet:

@@ -19,7 +19,7 @@ class Draws:
         self._seed, self._file = seed, file
 
     def pick(self, candidates: Iterable[str], *identity: object) -> str:
-        """Each candidate gets a lot of its own, so neither their order nor a loser's absence matters."""
+        """Each candidate gets his own roll, so reordering them or removing a loser changes nothing."""
         choices = set(candidates)
         if len(choices) == 1:
             return choices.pop()

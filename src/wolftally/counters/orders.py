@@ -1,4 +1,4 @@
-"""Whether an order may be given, by the limits in the rule set. Serves day and night."""
+"""Whether an order may be given, by the limits in the rule set. It is used by day and by night."""
 
 from collections.abc import Callable, Iterable
 

@@ -1,7 +1,8 @@
-"""What one phase hands to the next. Days and nights replay the same state."""
+"""The state of a game, which each day and night changes in turn."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import takewhile
+from typing import Any, TypeVar, cast
 
 from msgspec import Struct
 
@@ -10,6 +11,8 @@ from ..data.roster import Roster
 from ..data.ruleset import Phase
 from .day.weights import Effect
 from .draws import Draws
+
+AnyBook = TypeVar("AnyBook")
 
 
 class Used(Struct, frozen=True):
@@ -29,7 +32,7 @@ class Fate(Struct, frozen=True):
 
 
 class State:
-    """Everyone goes by seat. This holds the secrets, so the public count is never handed it."""
+    """Players are named by seat. The state holds secrets, so the public count never gets it."""
 
     def __init__(self, game: Game, roster: Roster) -> None:
         self.game, self.rules, self.roster = game, game.rules, roster
@@ -41,28 +44,34 @@ class State:
         self.fates: dict[str, Fate] = {}
         self.died_by_day: set[tuple[int, str]] = set()  # the `deaths` that a count has seen
         self.missed: dict[str, int] = {}
-        self.missed_by: dict[str, str] = {}  # whose record that is, as a substitute starts clean
+        self.missed_by: dict[str, str] = {}  # who missed them, since a substitute starts with none
         self.used: dict[str, list[Used]] = {seat: [] for seat in game.players}
         self.spent: set[tuple[str, str]] = set()  # (seat, use)
         self.votes: dict[int, dict[str, str]] = {}  # each closed day's final votes
-        # For the coming or current day. A night adds to them; dusk clears them, but for lasting effects.
+        # These two apply to the coming or current day. Dusk clears them, except for lasting effects.
         self.silenced: set[str] = set()
         self.effects: list[Effect] = []
-        # (seat, cycle) to why the player can give no orders in that cycle
-        self.barred: dict[tuple[str, int], str] = {}
-        # What the days and nights of TF2 share.
-        self.bombs: dict[str, set[str]] = {}  # each Demoman, and who carries his bombs
-        self.blasts: list[Order] = []  # today's `detonate`, once on each carrier
-        self.bases: dict[str, list[str]] = {}  # each Engineer's buildings, oldest first
-        self.guests: dict[int, dict[str, str]] = {}  # in each cycle, each Engineer's guest
-        self.sapped: dict[str, str] = {}  # an Engineer, and the Spy who is sapping his base
-        self.disguises: dict[str, str] = {}  # a Spy, and whom he passes for
+        self.barred: dict[tuple[str, int], str] = {}  # why a seat can give no orders in a cycle
+        self._books: dict[object, Any] = {}
+
+    def book(self, kind: Callable[["State"], AnyBook]) -> AnyBook:
+        """This replay's one instance of a rule book, which remembers what only that game needs."""
+        if kind not in self._books:
+            self._books[kind] = kind(self)
+        return cast(AnyBook, self._books[kind])
 
     def name(self, seat: str) -> str:
         return self.roster.occupant(seat, self.post)
 
     def has(self, seat: str, *roles: str) -> bool:
         return not self.roles[seat].isdisjoint(roles)
+
+    def holders(self, *roles: str) -> set[str]:
+        """The players, living or dead, who have any of these roles."""
+        return {seat for seat in self.roles if self.has(seat, *roles)}
+
+    def living(self, *roles: str) -> set[str]:
+        return self.holders(*roles) & self.alive
 
     def kill(self, seat: str, fate: Fate) -> None:
         if seat in self.alive:
@@ -88,9 +97,3 @@ class State:
     def refund(self, order: Order, cycle: int) -> None:
         """Treat an accepted order as never given."""
         self.used[order.by] = [u for u in self.used[order.by] if (u.cycle, u.order.use) != (cycle, order.use)]
-
-    def undisguised(self, spy: str) -> str | None:
-        """The reason to refuse an order that needs a disguise."""
-        return (
-            f"{self.name(spy)} is not disguised" if self.knows_roles and spy not in self.disguises else None
-        )

@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
+from .storage.archive.old_spellings import OLD_SPELLINGS
 from .times import Daily, read_daily
 
 Phase = Literal["day", "night"]
@@ -13,20 +14,20 @@ class Ability(Struct, frozen=True, omit_defaults=True):
     """Who may give an order, and within which limits."""
 
     phase: Phase
-    roles: tuple[str, ...] = ()  # any of these; none means anyone
+    roles: tuple[str, ...] = ()  # a player needs one of these; if there are none, anyone may
     # What `on` names: nothing, a living player (not oneself, or any), a dead one, any player, or free text.
     target: Literal["none", "other", "living", "dead", "anyone", "text"] = "other"
     optional_target: bool = False
     uses: int | None = None  # in the whole game
     twice_running: bool = True
     same_target_twice_running: bool = True
-    free: bool = False  # beside the one ability of a cycle
+    free: bool = False  # it doesn't count towards `one_ability_a_cycle`
     first: bool = False  # taken before the day's other orders
     any_time: bool = False  # may be given in the other phase too
 
 
 class RuleSet(Struct, frozen=True, kw_only=True):
-    """The defaults are those of `plurality`. A setting that an old archive lacks gets its default too."""
+    """A setting that a rule set or an old archive leaves out gets the default given here."""
 
     name: str
     title: str
@@ -46,7 +47,7 @@ class RuleSet(Struct, frozen=True, kw_only=True):
     penalty_at: int = 0  # from this missed vote on, the GM is told; 0 is never
     autolynch_at: int = 0  # this missed vote is an autolynch; 0 is never
     autolynch_first: bool = False  # autolynch before the votes are counted
-    misses_in_a_row: bool = False  # a day with a vote wipes the record
+    misses_in_a_row: bool = False  # voting resets a player's missed votes to 0
     brutal_chains: bool = False
     brutal_at_random: bool = False
     one_ability_a_cycle: bool = False
@@ -56,6 +57,8 @@ class RuleSet(Struct, frozen=True, kw_only=True):
     night: Literal["none", "akallabeth", "winter-king", "negoksa", "tf2"] = "none"
     roles: tuple[str, ...] = ()
     abilities: dict[str, Ability] = {}
+    # Other names for roles and orders. Every TOML rule set has its own, so only old archives get the default.
+    spellings: dict[str, str] = field(default_factory=OLD_SPELLINGS.copy)
 
     @property
     def daily_deadline(self) -> Daily | None:

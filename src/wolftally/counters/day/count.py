@@ -5,17 +5,19 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ...data.game import Order
 from ...data.gamefile.keys import Key
 from ...data.speech import Names, Said
 from ...data.tally import Flag, Status
+from ..books.index import day_books
+from ..orders import admit
 from ..state import Fate, State
 from ..timeline import Day
 from .doubts import Doubts, weigh_doubts
 from .judge import Voting, judge_day
-from .modifiers import take_day_orders
-from .outcome import decide, finish, stand
+from .outcome import decide, stand
 from .public_day import PublicDay
-from .rules import house, lovers
+from .rules import house, role_powers
 from .rules.rulings import find_rulings
 from .secret_day import Outcome, SecretDay
 from .weights import Weights
@@ -37,7 +39,7 @@ class Count(Struct, frozen=True):
 
 
 def dawn(state: State, day: Day, names: Names, rests_on: tuple[int, ...]) -> PublicDay:
-    """Apply the GM's word on who is alive, and set out what the players know."""
+    """Apply the deaths and revivals that the GM lists, and set out what the players know."""
     facts = state.game.facts(day.number)
     if day.posts:
         state.post = day.posts[-1].number
@@ -70,11 +72,27 @@ def read_day(public: PublicDay, said: Mapping[str, Said], file: str) -> Voting:
 
 
 def add_secrets(state: State, public: PublicDay, voting: Voting) -> tuple[SecretDay, list[Flag]]:
-    """Take the day's orders. Returns the refused ones too."""
-    orders, refusals = take_day_orders(state, public.day.number)
+    """Apply the day's secret orders and rules. Also returns a flag for each refused order."""
+    day, books, events = public.day.number, day_books(state), voting.events
+
+    def objection(order: Order) -> str | None:
+        reasons = (book.day_objection(order, day) for book in books)
+        return house.objection(order) or next(filter(None, reasons), None)
+
+    given, abilities = state.game.facts(day).orders, state.rules.abilities
+    # The orders marked `first` can decide who may give the others.
+    first, refusals = admit(state, (o for o in given if abilities[o.use].first), "day", day, objection)
+    refusals += [flag for book in books for flag in book.open_day(first, day)]
+    rest, more = admit(state, (o for o in given if not abilities[o.use].first), "day", day, objection)
+    orders = first + rest
+    for order in orders:
+        house.take_order(state, order)
+        for book in books:
+            book.take_day_order(order)
+    for book in books:
+        events = book.void_votes(events)
     weights = Weights([*house.public_effects(state.rules), *state.effects])
-    events = lovers.void_votes(state, voting.events)
-    return SecretDay(public, state, orders, weights, events, voting.absent), refusals
+    return SecretDay(public, state, orders, weights, events, voting.absent), refusals + more
 
 
 def has_closed(today: SecretDay) -> bool:
@@ -86,7 +104,8 @@ def count_day(today: SecretDay) -> Count:
     weighs = outcome.closed and not today.public.day.sham
     doubts = weigh_doubts(today, outcome) if weighs else Doubts({}, {})
     if outcome.closed:
-        finish(today, outcome)
+        # This may draw, so it is kept out of `decide`, which runs again for each doubt.
+        role_powers.brutalize(today, outcome)
     return Count(today, outcome, doubts)
 
 

@@ -1,15 +1,14 @@
-"""The order of the day: from ballots to who is lynched."""
+"""Runs the day's rules in order, from the ballots to who is lynched."""
 
 from collections import Counter
-from collections.abc import Mapping
 
 from ...data.speech import NO_LYNCH
-from .ballots import Ballot, Choice, Standing, play
-from .rules import brutal, degreaser, jarate, leader, missed, plotter, ties
+from ..books.index import day_books
+from .ballots import Standing, play
+from .rules import missed, role_powers, ties
 from .rules.hammer import Hammer
 from .secret_day import Outcome, SecretDay
-
-Settled = Mapping[Ballot, Choice]
+from .secret_day import Settled as Settled
 
 
 def stand(today: SecretDay, settled: Settled) -> Standing:
@@ -18,7 +17,7 @@ def stand(today: SecretDay, settled: Settled) -> Standing:
 
 
 def decide(today: SecretDay, settled: Settled) -> Outcome:
-    """The day as far as the lynch, with the doubts in `settled` settled that way."""
+    """Play the day as far as the lynch, reading each doubtful ballot as `settled` says."""
     public, standing = today.public, stand(today, settled)
     outcome = Outcome(
         standing,
@@ -30,34 +29,28 @@ def decide(today: SecretDay, settled: Settled) -> Outcome:
         missed=dict(public.missed),
     )
     counts = outcome.closed and not public.day.sham
-    plotter.cast_secret_votes(today, outcome)
+    role_powers.cast_secret_votes(today, outcome)
     if counts:
         missed.count_misses(today, outcome)
     if outcome.closed and public.rules.autolynch_first:
         missed.autolynch_before_votes(today, outcome)
-    degreaser.redirect(today, outcome)
-    jarate.douse(today, outcome, settled)
+    for book in day_books(today.state):
+        book.change_votes(today, outcome, settled)
     totals = outcome.weights.totals(outcome.votes)
     outcome.totals = Counter({on: n for on, n in totals.items() if on in outcome.alive or on == NO_LYNCH})
     if len(top := ties.highest(outcome.totals, outcome.weights)) > 1:
         outcome.tied = top
     if counts:
         ties.choose(today, outcome)
-        leader.redirect_lynch(today, outcome)
+        role_powers.redirect_lynch(today, outcome)
     if outcome.closed:
-        _last_word(today, outcome)
+        _apply_gm_verdict(today, outcome)
         if not public.rules.autolynch_first:
             missed.autolynch(today, outcome)
     return outcome
 
 
-def finish(today: SecretDay, outcome: Outcome) -> None:
-    """What follows from the lynch. It is kept out of `decide`, as it may draw."""
-    brutal.brutalize(today, outcome)
-    outcome.autolynched -= outcome.also_dead
-
-
-def _last_word(today: SecretDay, outcome: Outcome) -> None:
+def _apply_gm_verdict(today: SecretDay, outcome: Outcome) -> None:
     public = today.public
     if public.facts.lynched is not None and set(public.facts.lynched) != outcome.lynched:
         outcome.lynched, outcome.spent = set(public.facts.lynched), set()

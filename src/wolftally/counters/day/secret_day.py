@@ -1,6 +1,7 @@
 """A day with its secrets, and the outcome that its rules fill in one after another."""
 
 from collections import Counter
+from collections.abc import Mapping
 
 from msgspec import Struct, field
 
@@ -8,9 +9,11 @@ from ...data.game import Order
 from ...data.tally import Flag
 from ..orders import refused
 from ..state import State
-from .ballots import Event, Standing
+from .ballots import Ballot, Choice, Event, Standing
 from .public_day import PublicDay
 from .weights import Weights
+
+Settled = Mapping[Ballot, Choice]  # doubtful ballots, and what each is taken to mean
 
 
 class SecretDay(Struct, frozen=True):
@@ -36,7 +39,7 @@ class Outcome(Struct):
     excused: set[str]
     totals: Counter[str] = field(default_factory=Counter)
     missed: dict[str, int] = field(default_factory=dict)
-    missing: set[str] = field(default_factory=set)  # today
+    missing: set[str] = field(default_factory=set)  # who missed today's vote
     secret_votes: set[str] = field(default_factory=set)
     redirected: set[str] = field(default_factory=set)
     tied: set[str] = field(default_factory=set)

@@ -1,4 +1,4 @@
-"""A night's draws: the GM's own dice where an order records them, and else the seed."""
+"""A night's draws: the GM's own dice where an order records them, and otherwise the seed."""
 
 from collections.abc import Collection, Sequence
 
@@ -8,7 +8,7 @@ from ..state import State
 
 
 class Dice:
-    """`what` names a draw, and with the night it is the draw's identity. Never reword one."""
+    """A seeded result depends on the words in `what`, so rewording them would change old games."""
 
     def __init__(self, state: State, night: int, for_gm: bool) -> None:
         self._state, self._night, self._for_gm = state, night, for_gm
@@ -39,7 +39,7 @@ class Dice:
         )
 
     def first(self, orders: Sequence[Order], *, seedless: bool = False) -> Order:
-        """The coin between orders in conflict. With `seedless`, a game with no seed takes the earliest."""
+        """Toss a coin for which order goes first. With `seedless`, a game with no seed takes the earliest."""
         left = [o for o in orders if o.success] or [o for o in orders if o.success is None] or orders
         if seedless and not self.seeded:
             return left[0]

@@ -1,30 +1,19 @@
-"""Resolves nights over the state that the days share."""
+"""Resolves a night by its rule book, and reports the result."""
 
 from functools import partial
-from importlib import import_module
 
 from ...data.night import Night
+from ..book import Victory
+from ..books.index import night_book
 from ..draws import NoSeedError
 from ..orders import admit
 from ..state import State
-from .book import Book, Victory
 from .tonight import Tonight
-
-# Imported on demand, so that a count pays for one book at most.
-_BOOKS = {
-    "none": ("night.book", "Book"),
-    "akallabeth": ("books.akallabeth.book", "Akallabeth"),
-    "winter-king": ("books.winter_king.book", "WinterKing"),
-    "negoksa": ("books.negoksa.book", "Negoksa"),
-    "tf2": ("books.tf2.book", "TeamFortress"),
-}
 
 
 class Nights:
     def __init__(self, state: State) -> None:
-        module, name = _BOOKS[state.rules.night]
-        self.state = state
-        self.book: Book = getattr(import_module(f"..{module}", __package__), name)(state)
+        self.state, self.book = state, night_book(state)
 
     def resolve(self, number: int, *, report: bool) -> Night:
         """Play night `number` into the state. Without `report`, only the flags are wanted."""
@@ -34,7 +23,11 @@ class Nights:
         if won:
             tonight.note(f"The game was won before this night, by {won.side}.")
         try:
-            self._play(tonight)
+            self.book.nightfall(tonight)
+            given, objection = self.book.gather(tonight), partial(self.book.objection, tonight)
+            tonight.orders, refusals = admit(self.state, given, "night", number, objection)
+            tonight.flags += refusals
+            self.book.play(tonight)
         except NoSeedError as error:
             if not report:
                 raise
@@ -47,18 +40,10 @@ class Nights:
         won = self.book.victory()
         return self.state.roster.named(won.seats, self.state.post) if won else ()
 
-    def _play(self, tonight: Tonight) -> None:
-        book = self.book
-        book.nightfall(tonight)
-        objection = partial(book.objection, tonight)
-        tonight.orders, flags = admit(self.state, book.gather(tonight), "night", tonight.number, objection)
-        tonight.flags += flags
-        book.play(tonight)
-
     def _report(self, tonight: Tonight, won: Victory | None) -> Night:
         dead = tonight.named(tonight.dead)
-        # The dead are all announced alike, so that the words betray no cause.
-        deaths = [self.book.fallen.format(name) for name in dead] or [self.book.quiet]
+        # The dead are all announced alike, so that the wording gives no cause away.
+        deaths = [self.book.death_notice.format(name) for name in dead] or [self.book.no_death_notice]
         return Night(
             night=tonight.number,
             dead=dead,

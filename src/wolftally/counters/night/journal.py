@@ -10,7 +10,7 @@ class Journal:
     def __init__(self, state: State) -> None:
         self._state = state
         self._steps: list[tuple[str, list[str]]] = []
-        self._letters: dict[str, list[str]] = {}
+        self._messages: dict[str, list[str]] = {}
         self._answers: dict[str, list[str]] = {}
         self.news: list[str] = []
 
@@ -28,8 +28,8 @@ class Journal:
         self.news.append(text)
 
     def tell(self, seat: str, text: str, answer: str | None = None) -> None:
-        """`answer` is the gist of it, for `learned`."""
-        self._letters.setdefault(seat, []).append(text)
+        """Add to a player's private message. `answer` is its short form, for `learned`."""
+        self._messages.setdefault(seat, []).append(text)
         if answer:
             self._answers.setdefault(seat, []).append(answer)
 
@@ -43,7 +43,7 @@ class Journal:
         return tuple(Step(title, tuple(lines)) for title, lines in self._steps if lines)
 
     def messages(self) -> tuple[Message, ...]:
-        return tuple(Message(to, text) for to, text in self._by_name(self._letters, " ").items())
+        return tuple(Message(to, text) for to, text in self._by_name(self._messages, " ").items())
 
     def learned(self) -> dict[str, str]:
         return self._by_name(self._answers, ", ")

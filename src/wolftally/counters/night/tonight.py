@@ -23,10 +23,10 @@ class Tonight(Journal):
     def __init__(self, state: State, number: int, report: bool) -> None:
         super().__init__(state)
         self.state, self.number, self.name = state, number, state.name
-        self.report = report  # without it nobody is told anything, so no draw is made for that
+        self.report = report  # if false, nobody is told anything, and draws for messages are skipped
         self.facts = state.game.night_facts(number)
         self.dice = Dice(state, number, for_gm=report)
-        self.orders: list[Order] = []  # those that stand, as they now point
+        self.orders: list[Order] = []  # those still in force, with their targets after redirects
         self.flags: list[Flag] = []
         self.blocked: dict[str, Order] = {}
         self.dead: dict[str, Attack] = {}
@@ -51,7 +51,7 @@ class Tonight(Journal):
         return self.state.day_orders(self.number, *uses)
 
     def take(self, *uses: str) -> list[Order]:
-        """The orders of one step, which act at once. Whoever died at an earlier step is past acting."""
+        """The orders of one step, which act at once. Those of players already dead are dropped."""
         for order in self.given(*uses):
             if order.by not in self.state.alive:
                 self.drop(order, f"{self.name(order.by)} is dead")
@@ -65,7 +65,7 @@ class Tonight(Journal):
         immune: Container[str] = (),
         tie_break: Callable[[Sequence[Order]], Order] = itemgetter(0),
     ) -> Iterator[Order]:
-        """Orders that can stop one another: each waits for those aimed at its player."""
+        """Yield orders that can stop one another. Each comes after those aimed at its sender."""
         while waiting := [o for use in uses for o in self.given(use) if (o.by, o.use) not in self._done]:
             aimed_at = {order.on for order in waiting if order.on != order.by}
             free = (order for order in waiting if order.by not in aimed_at or order.by in immune)
@@ -74,7 +74,7 @@ class Tonight(Journal):
             yield order
 
     def drop(self, order: Order, why: str) -> None:
-        """A lawful order comes to nothing, and counts as unused."""
+        """Cancel an order that was allowed. It counts as unused."""
         self._withdraw(order)
         self.note(f"{self.label(order)} comes to nothing: {why}.")
 
@@ -83,7 +83,7 @@ class Tonight(Journal):
         self.flags.append(refused(self.state, order, why))
 
     def block(self, seat: str, cause: Order, spare: Callable[[Order], bool] | None = None) -> list[Order]:
-        """Returns the orders that it stops."""
+        """Cancel the player's waiting orders, except any that `spare` picks, and return them."""
         self.blocked.setdefault(seat, cause)
         waiting = (o for o in self.orders if o.by == seat and (o.by, o.use) not in self._done)
         stopped = [order for order in waiting if not (spare and spare(order))]

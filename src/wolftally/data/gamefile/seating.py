@@ -10,14 +10,13 @@ from ..roster import NOT_YET, Roster, name_key
 from ..ruleset import Phase, RuleSet
 from ..speech import NO_LYNCH
 from .keys import Key, suggestion
-from .spellings import respelt, spelt
 
 Value = TypeVar("Value")
 _DAY_LISTS = ("revived", "silenced", "absent", "pardoned", "autolynched")
 
 
 def seat_game(game: Game, roster: Roster, opens: Mapping[int, int]) -> Game:
-    """`opens` has each day's first post: a dead player who returns as a sub means two seats."""
+    """`opens` has each day's first post. A player who returns as a sub changes seat, so the day matters."""
     key, rules = Key(game.file), game.rules
 
     def start(day: int) -> int:
@@ -80,14 +79,15 @@ def _pack_named(typed: str, packs: Collection[str], key: Key) -> str:
 
 
 def _known(typed: str, known: Collection[str], what: str, rules: RuleSet, key: Key) -> str:
-    name = spelt(typed, known)
+    name = "-".join(typed.lower().replace("_", " ").split())
+    name = name if name in known else rules.spellings.get(name, name)
     if name not in known:
         key.fail(f'the rule set {rules.name} has no {what} "{typed}". {suggestion(name, known)}')
     return name
 
 
 class _Seater:
-    """Seats the names of one day and its night, as they stand at that cycle's last post."""
+    """Finds the seat for each name in one day and its night, as of that cycle's last post."""
 
     def __init__(self, roster: Roster, rules: RuleSet, post: int) -> None:
         self.roster, self.rules, self.post = roster, rules, post
@@ -116,8 +116,6 @@ class _Seater:
         )
 
     def night(self, facts: NightFacts, packs: Collection[str], key: Key) -> NightFacts:
-        if facts.standing and self.rules.night != "winter-king":
-            (key / "standing").fail("only winter-king has standing orders. Give each night's under orders.")
         return NightFacts(
             orders=self.orders(facts.orders, "night", key / "orders"),
             standing=self.orders(facts.standing, "night", key / "standing"),
@@ -130,10 +128,16 @@ class _Seater:
         return replace(ruling, vote=vote, by=self.maybe(ruling.by, key / "by"))
 
     def orders(self, orders: Iterable[Order], phase: Phase, key: Key) -> tuple[Order, ...]:
-        return tuple(self.order(respelt(o, phase, self.rules), key.item(i)) for i, o in enumerate(orders))
+        return tuple(self.order(o, phase, key.item(i)) for i, o in enumerate(orders))
 
-    def order(self, order: Order, key: Key) -> Order:
+    def order(self, order: Order, phase: Phase, key: Key) -> Order:
         use = _known(order.use, self.rules.abilities, "order", self.rules, key / "use")
+        if self.rules.abilities[use].phase != phase:
+            # Out of its own phase, an order's name, alone or with its `on`, may stand for another order.
+            spellings = self.rules.spellings
+            meant = spellings.get(use) or spellings.get(f"{use}-{order.on}".lower(), "")
+            if meant in self.rules.abilities:
+                use, order = meant, replace(order, on=None)
         target = self.rules.abilities[use].target
         on = order.on if target == "text" else self.maybe(order.on, key / "on")
         return replace(

@@ -1,10 +1,10 @@
 """The night of Akallabêth."""
 
 from ....data.game import Order
-from ...night.book import Victory
+from ...book import Victory
 from ...night.tonight import Attack, Tonight
 from ...state import State
-from ..werewolf import sight
+from ..werewolf import information
 from ..werewolf.apprentices import SCANNERS, Apprentices, Master
 from ..werewolf.village import BADDIES, Village
 
@@ -19,26 +19,26 @@ _DRUNK = "Someone came by with a bottle of rum, and you got nothing done. You do
 
 
 class Akallabeth(Village):
-    callings = ("villager", "werewolf", "cultist", *SCANNERS, "apprentice", "guardian-angel", "doctor")
+    main_roles = ("villager", "werewolf", "cultist", *SCANNERS, "apprentice", "guardian-angel", "doctor")
     never_cursed = ("seer", "guardian-angel")
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._apprentices = Apprentices(state)
-        self._grudges: dict[str, Order] = {}  # each Vengeful's latest order
+        self._revenge_orders: dict[str, Order] = {}  # each Vengeful's latest order
 
     def nightfall(self, tonight: Tonight) -> None:
         super().nightfall(tonight)
         self._apprentices.promote(tonight)
 
     def objection(self, tonight: Tonight, order: Order) -> str | None:
-        if order.use in ("hunt", "assassinate") and order.on in self.infirmary:
+        if order.use in ("hunt", "assassinate") and order.on in self.patients:
             return f"{tonight.name(str(order.on))} is recovering, and can't be attacked directly"
         return super().objection(tonight, order)
 
     def play(self, tonight: Tonight) -> None:
         # A Vengeful's choice is remembered even if he is too drunk to act on it tonight.
-        self._grudges |= {order.by: order for order in tonight.take("avenge")}
+        self._revenge_orders |= {order.by: order for order in tonight.take("avenge")}
         self._distill(tonight)
         found = [claim for role in SCANNERS for claim in self._scans(tonight, role)]
         tonight.step("Assassin")
@@ -56,7 +56,7 @@ class Akallabeth(Village):
             self._avenge(tonight, seat)
         tonight.step("Padre")
         for order in tonight.take("visit"):
-            sight.last_rites(tonight, order, ("hunt", "assassinate"))
+            information.padre_visit(tonight, order, ("hunt", "assassinate"))
         self._witnesses(tonight, hunts, bool(eaten))
         tonight.step("Robber")
         for order in tonight.take("rob"):
@@ -74,11 +74,8 @@ class Akallabeth(Village):
             return set()
         return pack
 
-    def blessing_first(self, tonight: Tonight, order: Order, victim: str) -> bool:
-        return True
-
     def allies(self, pack: str) -> set[str]:
-        return self.holders("cultist", "sorcerer")
+        return self.state.holders("cultist", "sorcerer")
 
     def victory(self) -> Victory | None:
         # A lynched Sorcerer's apprentice has changed sides by the time the day is judged.
@@ -100,7 +97,7 @@ class Akallabeth(Village):
         for order in tonight.take(f"{role}-scan"):
             target = str(order.on)
             unseen = "apprentice" if role != "sorcerer" and target in self._apprentices.masters else None
-            answer = sight.scan(tonight, order, [seen for seen in _SEES[role] if seen != unseen])
+            answer = information.scan(tonight, order, [seen for seen in _SEES[role] if seen != unseen])
             if not self.state.has(order.by, role):
                 tonight.convert(order.by, [_POWERS[role]])
             elif answer == "apprentice":
@@ -110,9 +107,9 @@ class Akallabeth(Village):
         return found
 
     def _avenge(self, tonight: Tonight, seat: str) -> None:
-        if not (order := self._grudges.get(seat)):
+        if not (order := self._revenge_orders.get(seat)):
             return
-        if seat in tonight.blocked or order.on in self.infirmary or order.on not in self.state.alive:
+        if seat in tonight.blocked or order.on in self.patients or order.on not in self.state.alive:
             tonight.note(f"{tonight.label(order)} fails: he is blocked, or his target is out of reach.")
         else:
             self.strike_down(tonight, order)
@@ -122,7 +119,7 @@ class Akallabeth(Village):
         for order in tonight.take("witness"):
             # With no kill the GM decides whether it was used. Rolling for it says that it was.
             if killed or order.success is not None:
-                sight.witness(tonight, order, hunts, rise=15, origin=0)
+                information.witness(tonight, order, hunts, rise=15, origin=0)
             else:
                 tonight.drop(order, "the wolves killed nobody")
                 tonight.tell(order.by, "There was no kill to see, so this try doesn't count.")
@@ -132,12 +129,12 @@ class Akallabeth(Village):
         if victim not in state.alive:
             tonight.drop(order, f"{tonight.name(victim)} is dead")
             return
-        traits, name = state.roles[victim].difference(self.callings), tonight.name(victim)
+        traits, name = state.roles[victim].difference(self.main_roles), tonight.name(victim)
         basic = "cultist" if state.has(victim, *BADDIES) else "villager"
         tonight.convert(victim, state.roles[victim], [basic])
         tonight.convert(order.by, ["robber"], traits)
         state.effects = [e for e in state.effects if (e.seat, e.use) != (victim, "alderman")]
-        self._grudges.pop(victim, None)
+        self._revenge_orders.pop(victim, None)
         tonight.announce(f"{name} was robbed in the night.")
         tonight.note(f"{tonight.label(order)} succeeds.")
         if state.knows_roles:

@@ -1,1 +1,1 @@
-"""The night of Ne-Gok-Sa."""
+"""Ne-Gok-Sa."""

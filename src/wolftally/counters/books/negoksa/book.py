@@ -1,25 +1,47 @@
-"""Paralysis, revival and victory in Ne-Gok-Sa. Whoever is in the game at nightfall gets to act."""
+"""The rules of Ne-Gok-Sa. Whoever is in the game at nightfall gets to act."""
 
 from collections import Counter
 
+from msgspec.structs import replace
+
 from ....data.game import Order
-from ...day.rules.allegiance import stays_loyal
-from ...night.book import Book, Victory
+from ...book import Book, Victory
+from ...day.ballots import Ballot, Event, Remark
 from ...night.tonight import Tonight
 from ...state import Fate, State
 from .visions import PUPPETS, answer_all
 
 _RELICS = ("crystal", "elixir")
+_SIDES = {"warrior": "warriors", "puppet": "puppets", "mindshackled": "puppets"}
+_FORBIDDEN = Remark("forbidden", "The Romantic and the Lover can't vote for each other.")
 
 
 class Negoksa(Book):
-    fallen = "{} was found paralysed."
-    quiet = "Nobody was paralysed in the night."
+    death_notice = "{} was found paralysed."
+    no_death_notice = "Nobody was paralysed in the night."
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._revived: set[str] = set()
-        self._felt: set[tuple[str, Fate]] = set()  # each Vinculum, and the falls that have reached him
+        self._shared_falls: set[tuple[str, Fate]] = set()  # each Vinculum, with each fall that he has shared
+
+    def day_objection(self, order: Order, day: int) -> str | None:
+        if order.use in ("side", "decline") and day > 1:
+            return "the choice had to be made by the end of day 1"
+        if order.use == "side" and not _side(order):
+            return 'it needs on = "warriors" or on = "puppets"'
+        return None
+
+    def take_day_order(self, order: Order) -> None:
+        if order.use == "decline":
+            self.state.roles[order.by].discard("zaravi")
+
+    def void_votes(self, events: list[Event]) -> list[Event]:
+        romantics, lovers = self.state.holders("romantic"), self.state.holders("lover")
+        partners = {s: lovers - {s} for s in romantics} | {s: romantics - {s} for s in lovers}
+        return [
+            _void(e, partners[e.seat]) if isinstance(e, Ballot) and e.seat in partners else e for e in events
+        ]
 
     def objection(self, tonight: Tonight, order: Order) -> str | None:
         state, target = self.state, str(order.on)
@@ -35,12 +57,12 @@ class Negoksa(Book):
                 return "the crystal and the elixir can't be used in one night"
             case "paralyze" if state.has(order.by, *PUPPETS) and state.has(target, *PUPPETS):
                 return "the puppets choose among the Warriors"
-            case "paralyze" | "elixir" if state.has(target, "romantic") and self._held_by_love(order.by):
+            case "paralyze" | "elixir" if state.has(target, "romantic") and self._spares_romantic(order.by):
                 return "the Lover will not see the Romantic harmed"
         return None
 
     def nightfall(self, tonight: Tonight) -> None:
-        for seat in sorted(self.living("vinculum") - self.state.game.bonds.keys()):
+        for seat in sorted(self.state.living("vinculum") - self.state.game.bonds.keys()):
             tonight.note(
                 f"{tonight.name(seat)} is a Vinculum with no entry in [bonds], so is bound to nobody."
             )
@@ -51,7 +73,7 @@ class Negoksa(Book):
         drinkers = sorted(
             s for s, fate in state.fates.items() if fate == Fate("lynch", "day", tonight.number)
         )
-        self._pull_bonds(tonight)
+        self._follow_bonds(tonight)
         tonight.step("Protection")
         for order in tonight.given("pray"):
             tonight.protect(str(order.on), order)
@@ -66,7 +88,7 @@ class Negoksa(Book):
         for order in tonight.given("herbs"):
             self._revive(tonight, order)
         tonight.step("Vinculum")
-        self._pull_bonds(tonight)
+        self._follow_bonds(tonight)
         if tonight.report:
             tonight.step("Information")
             answer_all(tonight, awake, drinkers)
@@ -77,21 +99,27 @@ class Negoksa(Book):
                 tonight.convert(order.by, ["reliquary"])
 
     def victory(self) -> Victory | None:
-        state, puppets = self.state, self.holders(*PUPPETS)
+        state, puppets = self.state, self.state.holders(*PUPPETS)
         puppets_left = bool(puppets & state.alive)
-        if not puppets or (puppets_left and not self.outnumber(puppets)):
+        if not puppets or (puppets_left and not self.has_parity(puppets)):
             return None
-        if demons := self.living("zaravi") - self._revived:
+        if demons := self.state.living("zaravi") - self._revived:
             return Victory("the Zaravi", demons)
-        traitors = {seat for seat in self.holders("rogue") if not stays_loyal(state, seat)}
-        theirs = puppets | traitors | self.holders("sympathizer")
-        side = (theirs if puppets_left else state.roles.keys() - theirs) - self.holders("zaravi")
-        seats = {seat for seat in state.roles if self._fated_with(seat) in side}
+        traitors = {seat for seat in state.holders("rogue") if not self._stays_loyal(seat)}
+        theirs = puppets | traitors | state.holders("sympathizer")
+        side = (theirs if puppets_left else state.roles.keys() - theirs) - self.state.holders("zaravi")
+        seats = {seat for seat in state.roles if self._wins_with(seat) in side}
         return Victory("the puppets" if puppets_left else "the Warriors", seats)
 
-    def _held_by_love(self, seat: str) -> bool:
-        lovers = self.living("lover")
-        return seat in lovers or (self.state.has(seat, *PUPPETS) and bool(lovers & self.holders(*PUPPETS)))
+    def _stays_loyal(self, rogue: str) -> bool:
+        """A Rogue who says nothing has joined the puppets."""
+        return [_side(used.order) for used in self.state.uses(rogue, "side")][-1:] == ["warriors"]
+
+    def _spares_romantic(self, seat: str) -> bool:
+        lovers = self.state.living("lover")
+        return seat in lovers or (
+            self.state.has(seat, *PUPPETS) and bool(lovers & self.state.holders(*PUPPETS))
+        )
 
     def _attacks(self, tonight: Tonight) -> list[Order]:
         state, orders = self.state, tonight.given("paralyze")
@@ -126,21 +154,36 @@ class Negoksa(Book):
         tonight.note(f"{tonight.label(order)} works.")
         tonight.announce(f"{tonight.name(seat)} is cured, and is back in the game.")
 
-    def _pull_bonds(self, tonight: Tonight) -> None:
+    def _follow_bonds(self, tonight: Tonight) -> None:
         """A Vinculum follows his other into paralysis whatever protects him, unless the game has ended."""
         state = self.state
         bonds = sorted(state.game.bonds.items())
-        while due := [(s, o) for s, o in bonds if o in state.fates and (s, state.fates[o]) not in self._felt]:
+        while due := [
+            (s, o) for s, o in bonds if o in state.fates and (s, state.fates[o]) not in self._shared_falls
+        ]:
             if self.victory():
                 return
             for seat, other in due:
-                self._felt.add((seat, state.fates[other]))
+                self._shared_falls.add((seat, state.fates[other]))
                 tonight.kill(seat, Order(other, "bond"))
 
-    def _fated_with(self, seat: str) -> str:
+    def _wins_with(self, seat: str) -> str:
         """Whose victory decides this player's: his own, or that at the end of a Vinculum's bonds."""
         bonds, seen = self.state.game.bonds, set()
         while seat in bonds and seat not in seen:
             seen.add(seat)
             seat = bonds[seat]
         return seat
+
+
+def _side(order: Order) -> str | None:
+    return next((side for word, side in _SIDES.items() if word in str(order.on).lower()), None)
+
+
+def _void(ballot: Ballot, partners: set[str]) -> Ballot:
+    marks = (
+        replace(mark, void=_FORBIDDEN) if mark.target in partners and not mark.void else mark
+        for mark in ballot.marks
+    )
+    others = (choice for choice in ballot.alternatives if choice not in partners)
+    return replace(ballot, marks=tuple(marks), alternatives=tuple(others))

@@ -16,11 +16,8 @@ def answer_all(tonight: Tonight, awake: set[str], drinkers: list[str]) -> None:
     for order in [*tonight.given("vision"), *(Order(by, "empathy", on) for by in empaths for on in drinkers)]:
         target = str(order.on)
         true_sight = state.has(order.by, "visionary" if order.use == "vision" else "empath")
-        if (
-            state.has(target, *PUPPETS)
-            if true_sight or not state.knows_roles
-            else _on_false_list(state, target)
-        ):
+        truthful = true_sight or not state.knows_roles
+        if state.has(target, *PUPPETS) if truthful else _on_false_list(state, target):
             tonight.inspect(order, "puppet", "a Mindshackled Puppet")
         else:
             tonight.inspect(order, "warrior", "a Warrior")
@@ -41,13 +38,13 @@ def _on_false_list(state: State, target: str) -> bool:
     game = state.game
     if game.wildcard_puppets:
         return target in game.wildcard_puppets
-    wildcards = {seat for seat in game.players if state.has(seat, *_WILDCARDS)}
+    wildcards = state.holders(*_WILDCARDS)
     in_love = any(state.has(seat, "lover") for seat in wildcards)
     left = {s for s in game.players if s not in wildcards and not (in_love and state.has(s, "romantic"))}
     rolled = {
         o.to for night in game.night.values() for o in night.orders if o.by in wildcards and o.to in left
     }
-    places = sum(state.has(seat, *PUPPETS) for seat in game.players) - len(rolled)
+    places = len(state.holders(*PUPPETS)) - len(rolled)
     if target in rolled or target not in left:
         return target in rolled
     left -= rolled

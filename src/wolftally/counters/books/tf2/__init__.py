@@ -1,1 +1,1 @@
-"""The night of Team Fortress 2 Mafia."""
+"""Team Fortress 2 Mafia."""

@@ -1,67 +1,125 @@
-"""The Engineers' bases by night: what they do for a guest, and how buildings rise and fall."""
+"""The Engineers' bases: who is let in, what they do for a guest, and how buildings come and go."""
+
+from collections.abc import Iterator
 
 from ....data.game import Order
-from ...day.rules.dispenser import BUILDINGS, serves
+from ....data.tally import Flag
+from ...day.weights import Effect
+from ...draws import NoSeedError
 from ...night.tonight import Tonight
+from ...orders import refused
 from ...state import State
-from .fray import Fray
+from .night_state import NightState
 
-_BUILDS = {f"build-{building}": building for building in BUILDINGS}
+# As a day order, a building's name lets a guest in, and tells us that the building stands.
+_BUILDINGS = ("sentry", "dispenser", "teleporter")
+_INVITATIONS = ("advanced-base", *_BUILDINGS)
+_BUILDS = {f"build-{building}": building for building in _BUILDINGS}
 
 
 class Bases:
     def __init__(self, state: State) -> None:
         self._state = state
         self._teleported: set[str] = set()
-        self._reinforced = {seat for seat in state.roles if state.has(seat, "mafia")}
+        self._reinforced = state.holders("mafia")  # whose base survives its first crossfire
+        self._buildings: dict[str, list[str]] = {}  # each Engineer's, oldest first
+        self._guests: dict[int, dict[str, str]] = {}  # in each cycle, each Engineer's guest
+        self._sapped: dict[str, str] = {}  # an Engineer, and the Spy who is sapping his base
+
+    def day_objection(self, order: Order, day: int) -> str | None:
+        state = self._state
+        if order.use not in ("enter", *_INVITATIONS):
+            return None
+        guest = order.by if order.use == "enter" else str(order.on)
+        if why := self.objection(order):
+            return why
+        for other in state.day_orders(day, *_INVITATIONS) if order.use in _INVITATIONS else ():
+            if other.by != order.by and other.on == guest:
+                return f"{state.name(guest)} is in another base this cycle"
+            if other.by == order.by and other.on != guest and other.use != order.use:
+                return "the base has a guest already"
+        stayed = guest in self._guests.get(day - 1, {}).values()
+        return f"{state.name(guest)} was in a base in the last cycle" if stayed else None
+
+    def let_in(self, orders: list[Order], cycle: int) -> Iterator[Flag]:
+        """Each Engineer's guest is his own choice, or else one of those who asked."""
+        state = self._state
+        guests = self._guests[cycle] = {}
+        for order in orders:
+            if order.use in _INVITATIONS:
+                guests[order.by] = str(order.on)
+            if order.use in _BUILDINGS and order.use not in self._buildings.setdefault(order.by, []):
+                self._buildings[order.by].append(order.use)
+        requests = [order for order in orders if order.use == "enter"]
+        for engineer in sorted({str(order.on) for order in requests} - guests.keys()):
+            asking = {o.by: o for o in requests if o.on == engineer and o.by not in guests.values()}
+            try:
+                if asking:
+                    guests[engineer] = state.draws.pick(asking, "day", cycle, "guest", engineer)
+            except NoSeedError:  # an error here would show a secret order in an open day's public count
+                why = "several asked, so name the guest with advanced-base, or add a seed"
+                yield from (refused(state, order, why) for order in asking.values())
+        for engineer, guest in guests.items():
+            state.barred[guest, cycle] = f"{state.name(guest)} is in a base this cycle"
+            if self._serves(engineer, guest, "dispenser"):
+                state.effects.append(Effect("power", guest, 1, "dispenser", engineer))
 
     def nightfall(self, tonight: Tonight) -> None:
-        state = self._state
-        for engineer, spy in state.sapped.items():
-            if spy in state.alive:
-                state.bases.pop(engineer, None)
+        for engineer, spy in self._sapped.items():
+            if spy in self._state.alive:
+                self._buildings.pop(engineer, None)
                 tonight.note(f"{tonight.name(spy)}'s sapper destroys {tonight.name(engineer)}'s buildings.")
-        state.sapped = {}
+        self._sapped = {}
 
     def objection(self, order: Order) -> str | None:
-        stands = _BUILDS.get(order.use) in self._state.bases.get(order.by, ())
+        state, target = self._state, str(order.on)
+        if (
+            order.use in ("enter", "electro-sapper")
+            and state.knows_roles
+            and not state.has(target, "engineer")
+        ):
+            return f"{state.name(target)} has no base"
+        stands = _BUILDS.get(order.use) in self._buildings.get(order.by, ())
         return "the base has one already" if stands else None
 
-    def hasten(self, tonight: Tonight, fray: Fray) -> None:
+    def teleport(self, tonight: Tonight, night: NightState) -> None:
         for seat in sorted(self._teleported & {order.by for order in tonight.orders}):
             self._teleported.remove(seat)
             tonight.note(f"{tonight.name(seat)} comes by teleporter, ahead of all other abilities.")
-            for edge in (fray.unblockable, fray.steady, fray.swift, fray.piercing):
-                edge.add(seat)
+            for immunity in (night.unblockable, night.unredirectable, night.undelayable, night.piercing):
+                immunity.add(seat)
 
     def shelter(self, tonight: Tonight) -> None:
-        state = self._state
         for order in tonight.given("electro-sapper"):
-            state.sapped[str(order.on)] = order.by
+            self._sapped[str(order.on)] = order.by
             tonight.note(f"{tonight.label(order)} stops that base's buildings.")
-        for engineer, guest in state.guests.get(tonight.number, {}).items():
-            if serves(state, engineer, guest, "sentry"):
+        for engineer, guest in self._guests.get(tonight.number, {}).items():
+            if self._serves(engineer, guest, "sentry"):
                 tonight.protect(guest, Order(engineer, "sentry"))
-            if serves(state, engineer, guest, "teleporter"):
+            if self._serves(engineer, guest, "teleporter"):
                 self._teleported.add(guest)
 
-    def dawn(self, tonight: Tonight, fray: Fray) -> None:
+    def dawn(self, tonight: Tonight, night: NightState) -> None:
         state = self._state
-        for engineer in sorted((fray.saved | tonight.blocked.keys()) & state.alive):
-            if state.bases.get(engineer):
+        for engineer in sorted((night.saved | tonight.blocked.keys()) & state.alive):
+            if self._buildings.get(engineer):
                 self._crossfire(tonight, engineer)
         for order in tonight.given(*_BUILDS):
             if not self.objection(order):
-                state.bases.setdefault(order.by, []).append(_BUILDS[order.use])
+                self._buildings.setdefault(order.by, []).append(_BUILDS[order.use])
                 tonight.note(f"{tonight.name(order.by)} builds a {_BUILDS[order.use]}.")
-        for engineer in state.sapped:
+        for engineer in self._sapped:
             tonight.announce(f"{self._title(engineer)} is being sapped.")
-        for engineer, buildings in state.bases.items():
+        for engineer, buildings in self._buildings.items():
             if buildings and engineer in state.alive:
                 tonight.announce(f"{self._title(engineer)} has: {', '.join(buildings)}.")
 
+    def _serves(self, engineer: str, guest: str, building: str) -> bool:
+        allies = self._state.has(guest, "mafia") == self._state.has(engineer, "mafia")
+        return allies and building in self._buildings.get(engineer, ()) and engineer not in self._sapped
+
     def _crossfire(self, tonight: Tonight, engineer: str) -> None:
-        buildings, name = self._state.bases[engineer], tonight.name(engineer)
+        buildings, name = self._buildings[engineer], tonight.name(engineer)
         if engineer in self._reinforced:
             self._reinforced.remove(engineer)
             tonight.note(f"{name}'s {buildings[0]} survives the crossfire, this once.")
@@ -69,6 +127,6 @@ class Bases:
             tonight.note(f"{name}'s {buildings.pop(0)} is destroyed in the crossfire.")
 
     def _title(self, engineer: str) -> str:
-        """By colour, as who the Engineer is stays secret."""
+        """A base is named by its colour, because the Engineer's name is secret."""
         colours = (f"The {c.upper()} base" for c in ("red", "blu") if self._state.has(engineer, c))
         return next(colours, "An Engineer's base")

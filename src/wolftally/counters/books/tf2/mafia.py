@@ -3,7 +3,7 @@
 from ....data.game import Order
 from ...night.tonight import Tonight
 from ...state import State
-from .fray import FACTION_KILLS, Fray
+from .night_state import FACTION_KILLS, NightState
 
 _LAST_RESORTS = ("cloak-canteen", "teleport-canteen", "uber-canteen")
 
@@ -12,13 +12,13 @@ class Mafia:
     def __init__(self, state: State) -> None:
         self._state = state
         self._crits = 0
-        self._heads: set[str] = set()  # Demomen whose last faction kill was by the sword
+        self._beheaders: set[str] = set()  # Demomen whose last faction kill was by the sword
 
     def objection(self, order: Order) -> str | None:
         state = self._state
         if not state.knows_roles:
             return None
-        alone = sum(state.has(seat, "mafia") for seat in state.alive) == 1
+        alone = len(state.living("mafia")) == 1
         if order.use == "eyelander" and order.on and not state.has(order.by, "mafia"):
             return "only a mafia Demoman can kill with it"
         if order.use == "crit-canteen" and self._crits > alone:
@@ -30,7 +30,7 @@ class Mafia:
                 return "he has had his one choice of canteen"
         return None
 
-    def prepare(self, tonight: Tonight, fray: Fray) -> Order | None:
+    def prepare(self, tonight: Tonight, night: NightState) -> Order | None:
         """Keep the last kill, and drink the canteens. Returns the kill if no block can stop it."""
         kills = [order for order in tonight.given(*FACTION_KILLS) if order.on]
         for order in kills[:-1]:
@@ -41,20 +41,20 @@ class Mafia:
                 continue
             tonight.note(f"{tonight.name(order.by)} drinks the {order.use}.")
             if order.use == "crit-canteen":
-                fray.critical = True
+                night.critical = True
             elif order.use == "cloak-canteen":
-                fray.cloaked.add(order.by)
+                night.cloaked.add(order.by)
             elif order.use == "teleport-canteen":
-                fray.unblockable.add(order.by)
-                fray.steady.add(order.by)
-        if kills and kills[-1].by in self._heads:
-            self._heads.remove(kills[-1].by)
+                night.unblockable.add(order.by)
+                night.unredirectable.add(order.by)
+        if kills and kills[-1].by in self._beheaders:
+            self._beheaders.remove(kills[-1].by)
             return kills[-1]
         return None
 
-    def dawn(self, tonight: Tonight, fray: Fray) -> None:
-        self._crits += any(fray.is_critical(move) for move in fray.moves)
-        self._heads |= {kill.by for kill in fray.kills if kill.use == "eyelander"}
+    def dawn(self, tonight: Tonight, night: NightState) -> None:
+        self._crits += any(night.is_critical(move) for move in night.moves)
+        self._beheaders |= {kill.by for kill in night.kills if kill.use == "eyelander"}
         for order in [*tonight.by_day("eyelander"), *tonight.given("eyelander")]:
             if not order.on:
                 tonight.note(f"{tonight.label(order)} is heard by all.")

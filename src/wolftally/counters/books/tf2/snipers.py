@@ -1,9 +1,9 @@
-"""A Sniper aims in one night and, if the day's votes leave him in peace, shoots in the next."""
+"""A Sniper aims in one night and, unless the day's votes spoil his aim, shoots in the next."""
 
 from ....data.game import Order
 from ...night.tonight import Tonight
 from ...state import State
-from .fray import SHOT, Fray
+from .night_state import SHOT, NightState
 
 
 class Snipers:
@@ -22,21 +22,21 @@ class Snipers:
                 tonight.note(f"The day's votes spoil {tonight.name(sniper)}'s aim at {tonight.name(target)}.")
                 tonight.tell(sniper, "The votes on you spoiled your aim.")
 
-    def objection(self, order: Order, night: int) -> str | None:
-        exposed = order.use == "sniper-rifle" and self._last_kill.get(order.by, -2) >= night - 1
+    def objection(self, order: Order, cycle: int) -> str | None:
+        exposed = order.use == "sniper-rifle" and self._last_kill.get(order.by, -2) >= cycle - 1
         return "he killed in the last cycle, and his position is exposed" if exposed else None
 
-    def shots(self, night: int) -> list[Order]:
+    def shots(self, cycle: int) -> list[Order]:
         barred = self._state.barred
         ready = [(by, on) for by, on in self._aims.items() if {by, on} <= self._state.alive]
-        return [Order(by, SHOT, on) for by, on in ready if (by, night) not in barred]
+        return [Order(by, SHOT, on) for by, on in ready if (by, cycle) not in barred]
 
-    def dawn(self, tonight: Tonight, fray: Fray) -> None:
+    def dawn(self, tonight: Tonight, night: NightState) -> None:
         """A shot that was never fired leaves the aim as it was."""
-        for move in fray.moves:
+        for move in night.moves:
             if move.use == SHOT:
                 del self._aims[move.by]
-        killers = {kill.by for kill in fray.kills if kill.use == SHOT}
+        killers = {kill.by for kill in night.kills if kill.use == SHOT}
         self._last_kill |= dict.fromkeys(killers, tonight.number)
         for order in tonight.given("sniper-rifle"):
             if order.by in killers:

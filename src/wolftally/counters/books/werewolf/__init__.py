@@ -1,1 +1,1 @@
-"""The two Werewolf books, and the roles that they share."""
+"""The rules and roles that the two Werewolf books share."""

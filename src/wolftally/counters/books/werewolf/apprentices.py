@@ -1,4 +1,4 @@
-"""Apprentices: found by a scanner, and active once their master is dead."""
+"""Apprentices: a scanner who finds one becomes her master, and she takes his role when he dies."""
 
 from msgspec import Struct
 

@@ -1,29 +1,31 @@
 """The night of the Court of the Winter King."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from ....data.game import Order
-from ...night.book import Victory
+from ...book import Victory
 from ...night.tonight import Attack, Tonight
+from ...orders import refusal
 from ...state import State
-from ..werewolf import sight, spying
-from ..werewolf.standing import StandingOrders
+from ..werewolf import information
 from ..werewolf.village import Village
+from . import spying
 
 _SCANS = (("seer-scan", "seerish-powers", "werewolf"), ("sorcerer-scan", "sorcerous-powers", "cultist"))
-_CALLS = ("arrest", "distill", "shoot", "seer-scan", "sorcerer-scan", "heal", "visit")
+_VISITS = ("arrest", "distill", "shoot", "seer-scan", "sorcerer-scan", "heal", "visit")
 _STOPPED = "Your order could not be carried out tonight, and counts as unused."
 
 
 class WinterKing(Village):
-    callings = ("villager", "doctor", "padre", "security-chief", "werewolf", "cultist")
+    main_roles = ("villager", "doctor", "padre", "security-chief", "werewolf", "cultist")
     never_cursed = ("padre", "security-chief")
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self._standing = StandingOrders()
+        self._standing: dict[tuple[str, str], list[Order]] = {}  # by player and kind of order
         if not state.game.packs:
-            for cultist in self.holders("cultist"):
+            for cultist in self.state.holders("cultist"):
                 self.packs.join(cultist)
 
     def nightfall(self, tonight: Tonight) -> None:
@@ -33,7 +35,7 @@ class WinterKing(Village):
 
     def gather(self, tonight: Tonight) -> list[Order]:
         # Standing orders come first, so that any wolf's fresh order overrides one.
-        return [*self._standing.due(tonight, partial(self.objection, tonight)), *tonight.facts.orders]
+        return [*self._standing_orders(tonight), *tonight.facts.orders]
 
     def objection(self, tonight: Tonight, order: Order) -> str | None:
         if order.use == "spy":
@@ -50,7 +52,7 @@ class WinterKing(Village):
         tonight.step("Seerish and sorcerous powers")
         for use, trait, visible in _SCANS:
             for order in tonight.take(use):
-                sight.scan(tonight, order, [visible])
+                information.scan(tonight, order, [visible])
                 tonight.convert(order.by, [trait])
         tonight.step("Werewolves and Doctor")
         for order in tonight.take("heal"):
@@ -59,21 +61,21 @@ class WinterKing(Village):
         self._padres(tonight)
         tonight.step("Witness")
         for order in tonight.take("witness"):
-            sight.witness(tonight, order, hunts, rise=10, origin=-1)
+            information.witness(tonight, order, hunts, rise=10, origin=-1)
         tonight.step("What the Spies saw")
-        calls = [(order.by, str(order.on)) for order in tonight.given(*_CALLS)]
-        spies.report(calls + [(wolf, str(hunt.order.on)) for hunt in hunts for wolf in hunt.attackers])
+        visits = [(order.by, str(order.on)) for order in tonight.given(*_VISITS)]
+        spies.report(visits + [(wolf, str(hunt.order.on)) for hunt in hunts for wolf in hunt.attackers])
         self.dawn(tonight)
 
     def hunters(self, tonight: Tonight, order: Order, pack: set[str]) -> set[str]:
-        # A held wolf's order has come this far only if he is the last, and turns on his jailer.
+        # An arrested wolf's order gets here only if he is his pack's last, and attacks the Chief.
         return pack - (tonight.blocked.keys() - {order.by})
 
     def blessing_first(self, tonight: Tonight, order: Order, victim: str) -> bool:
         return tonight.dice.chance(order.success, 0.5, "blessing", victim)
 
     def allies(self, pack: str) -> set[str]:
-        return {seat for seat in self.holders("cultist") if self.packs.attached(seat) == pack}
+        return {seat for seat in self.state.holders("cultist") if self.packs.attached(seat) == pack}
 
     def victory(self) -> Victory | None:
         # A cultist who joined by day counts when that day is judged.
@@ -81,6 +83,25 @@ class WinterKing(Village):
             if not self._cannot_join(order):
                 self.packs.join(order.by, self.packs.of(str(order.on)))
         return super().victory()
+
+    def _standing_orders(self, tonight: Tonight) -> Iterator[Order]:
+        """From each list, the first order that is allowed tonight. It then goes to the back."""
+        fresh: dict[tuple[str, str], list[Order]] = {}
+        for order in tonight.facts.standing:
+            fresh.setdefault((order.by, order.use), []).append(order)
+        self._standing |= fresh
+        sent = {(order.by, order.use) for order in tonight.facts.orders}
+        for kind, orders in self._standing.items():
+            for order in () if kind in sent else orders:
+                if not (
+                    refusal(self.state, order, "night", tonight.number) or self.objection(tonight, order)
+                ):
+                    orders.remove(order)
+                    # Dice that were rolled for one night don't carry over to the next.
+                    orders.append(Order(order.by, order.use, order.on))
+                    tonight.note(f"{tonight.label(order)} is a standing order.")
+                    yield order
+                    break
 
     def _cannot_join(self, order: Order) -> str | None:
         state, wolf = self.state, str(order.on)
@@ -145,7 +166,7 @@ class WinterKing(Village):
                 tonight.drop(order, "only one use of padreous powers works in a night")
                 tonight.tell(order.by, _STOPPED)
             else:
-                sight.last_rites(tonight, order, ("hunt",))
+                information.padre_visit(tonight, order, ("hunt",))
         if chosen:
             tonight.convert(chosen.by, ["padreous-powers"])
 

@@ -1,1 +1,1 @@
-"""A module a rule. `counters.outcome` runs them in the order of the day."""
+"""The day rules that any rule set can use. Those of a single game are in its folder under `books`."""

@@ -21,11 +21,11 @@ def carried(totals: Mapping[str, int], living: Set[str], weights: Weights) -> di
 
 
 class Hammer:
-    """Keeps running totals through one playing of the day."""
+    """Keeps running totals while the day's ballots are played."""
 
     def __init__(self, weights: Weights) -> None:
         self._weights, self._totals = weights, weights.totals({})
-        # No total below a majority less this can carry, which spares most checks.
+        # The most by which anyone needs fewer votes than a majority. It lets `falls` stop early.
         self._slack = -sum(min(0, effect.amount) for effect in weights.effects if effect.kind == "needs")
 
     def move(self, voter: str, before: str | None, after: str | None) -> None:

@@ -13,17 +13,20 @@ def public_effects(rules: RuleSet) -> list[Effect]:
     ]
 
 
-def objection(state: State, order: Order, cycle: int) -> str | None:
-    return "it needs a number, as amount = 2" if order.amount is None else None
+def objection(order: Order) -> str | None:
+    lacks_amount = order.use in ("weight", "needs") and order.amount is None
+    return "it needs a number, as amount = 2" if lacks_amount else None
 
 
-def weight(state: State, order: Order, cycle: int) -> None:
-    _replace(state, Effect("power", order.by, (order.amount or 0) - 1, order.use, lasting=True))
-
-
-def needs(state: State, order: Order, cycle: int) -> None:
-    _replace(state, Effect("needs", order.by, order.amount or 0, order.use, lasting=True))
-
-
-def _replace(state: State, effect: Effect) -> None:
+def take_order(state: State, order: Order) -> None:
+    """Each of these orders holds until the player gives another of its kind."""
+    match order.use:
+        case "weight":
+            effect = Effect("power", order.by, (order.amount or 0) - 1, order.use, lasting=True)
+        case "alderman":  # her vote is worth two
+            effect = Effect("power", order.by, 1, order.use, lasting=True)
+        case "needs":
+            effect = Effect("needs", order.by, order.amount or 0, order.use, lasting=True)
+        case _:
+            return
     state.effects = [e for e in state.effects if (e.seat, e.use) != (effect.seat, effect.use)] + [effect]

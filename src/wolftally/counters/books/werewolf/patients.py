@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from ....data.game import Order
 from ...night.tonight import Attack, Tonight
-from .sight import one_attacker
+from .information import one_attacker
 
 
 class Stay(Struct, frozen=True):
@@ -13,14 +13,14 @@ class Stay(Struct, frozen=True):
     attack: Attack | None
 
 
-class Infirmary:
+class Patients:
     def __init__(self) -> None:
         self._stays: dict[str, Stay] = {}
 
     def __contains__(self, seat: object) -> bool:
         return seat in self._stays
 
-    def patients_of(self, doctor: str, night: int) -> list[str]:
+    def of(self, doctor: str, night: int) -> list[str]:
         return sorted(s for s, stay in self._stays.items() if stay.heal.by == doctor and stay.night < night)
 
     def rescue(self, tonight: Tonight, victim: str, attack: Attack) -> bool:
@@ -33,7 +33,7 @@ class Infirmary:
         return False
 
     def take_on_trust(self, tonight: Tonight) -> None:
-        """Without [roles], a recorded success is the GM's word that there was a wound to heal."""
+        """Without [roles], a recorded success is taken to mean that the patient was attacked."""
         for heal in tonight.given("heal"):
             if heal.success and heal.on in tonight.state.alive - tonight.silenced:
                 self._admit(tonight, heal, None)

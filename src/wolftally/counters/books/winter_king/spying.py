@@ -23,7 +23,10 @@ _PLACES = {
     "graveyard": _WILDS,
 }
 _MISSION = re.compile(
-    r"(?:(track|follow|investigate) )?(.*?)(['’]s? (?:house|home))?", re.IGNORECASE | re.DOTALL
+    r"""(?: (track|follow|investigate) [ ] )?
+        (.*?)                                # the player's name
+        ( ['’]s? [ ] (?:house|home) )?""",
+    re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
 
 
@@ -57,41 +60,41 @@ class Spies:
             order.by: found for order in tonight.take("spy") if (found := mission(tonight.state, order))
         }
         self._roles = {seat: set(roles) for seat, roles in tonight.state.roles.items()}
-        self._about = tonight.state.alive - tonight.blocked.keys()
+        self._at_large = tonight.state.alive - tonight.blocked.keys()
 
-    def report(self, calls: list[tuple[str, str]]) -> None:
-        """`calls` holds who went to whom tonight."""
+    def report(self, visits: list[tuple[str, str]]) -> None:
+        """`visits` holds who went to whom tonight."""
         for spy, (kind, subject) in self._missions.items():
             if kind == "place":
                 facts = self._place(spy, subject)
             elif kind == "house":
-                facts = self._house(spy, subject, calls)
+                facts = self._house(spy, subject, visits)
             else:
-                facts = self._trail(subject, calls)
+                facts = self._track(subject, visits)
             self._tonight.note(f"Write {self._tonight.name(spy)}'s report from this. {facts}")
 
     def _place(self, spy: str, place: str) -> str:
         tonight = self._tonight
-        regulars = (seat for seat in self._about - {spy} if self._roles[seat].intersection(_PLACES[place]))
+        regulars = (seat for seat in self._at_large - {spy} if self._roles[seat].intersection(_PLACES[place]))
         spies = (
             other for other, found in self._missions.items() if other != spy and found == ("place", place)
         )
         return f"At the {place}: {tonight.listed(regulars)}. Other spies there: {tonight.listed(spies)}."
 
-    def _house(self, spy: str, owner: str, calls: list[tuple[str, str]]) -> str:
+    def _house(self, spy: str, owner: str, visits: list[tuple[str, str]]) -> str:
         tonight, roles = self._tonight, self._roles[owner]
-        callers = {by for by, on in calls if on == owner}
+        callers = {by for by, on in visits if on == owner}
         callers |= {other for other, found in self._missions.items() if found == ("house", owner)}
         return (
             f"{tonight.name(owner)} is: {', '.join(sorted(roles)) or 'villager'}. "
             f"In the house: {_typical(_ITEMS, roles)}. Callers: {tonight.listed(callers - {spy})}."
         )
 
-    def _trail(self, seat: str, calls: list[tuple[str, str]]) -> str:
+    def _track(self, seat: str, visits: list[tuple[str, str]]) -> str:
         tonight = self._tonight
         if (cause := tonight.blocked.get(seat)) and cause.use == "arrest":
             return f"{tonight.name(seat)} is in custody, and can't be followed."
-        visited = {on for by, on in calls if by == seat}
+        visited = {on for by, on in visits if by == seat}
         spying = f" Spied on: {tonight.name(self._missions[seat][1])}." if seat in self._missions else ""
         haunts = _typical(_PLACES, self._roles[seat])
         return f"{tonight.name(seat)} went to: {tonight.listed(visited)}.{spying} Usual haunts: {haunts}."

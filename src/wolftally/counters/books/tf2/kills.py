@@ -3,7 +3,7 @@
 from ....data.game import Order
 from ...night.tonight import Tonight
 from ...state import State
-from .fray import HEALS, Fray
+from .night_state import HEALS, NightState
 
 _FULL = 3
 _CHARGE = {"medi-gun": 1, "vaccinator": 2}
@@ -22,7 +22,7 @@ class Medics:
             return f"the meter is only at {meter} of {_FULL}"
         return None
 
-    def heal(self, tonight: Tonight, fray: Fray) -> None:
+    def heal(self, tonight: Tonight, night: NightState) -> None:
         charges = {order.by: order for order in tonight.given("ubercharge")}
         for order in tonight.given(*HEALS):
             patient, meter = str(order.on), self._meters.get(order.by, 0)
@@ -32,13 +32,13 @@ class Medics:
                 tonight.protect(order.by, charge)
             if self._state.has(patient, "medic"):
                 tonight.note(f"{tonight.label(order)} fails: a Medic can't protect a Medic.")
-            elif not charge and order.use == "vaccinator" and fray.harm_to(patient) > 1:
+            elif not charge and order.use == "vaccinator" and night.harm_to(patient) > 1:
                 tonight.note(f"{tonight.label(order)} fails: two harmful abilities hit the patient.")
             else:
                 tonight.protect(patient, charge or order)
             tonight.tell(order.by, f"Your ÜberCharge meter is at {self._meters[order.by]} of {_FULL}.")
         for charge in charges.values():
-            tonight.refuse(charge, "it needs a patient, or a medi-gun or vaccinator order beside it")
+            tonight.refuse(charge, "it needs a patient, or a medi-gun or vaccinator order as well")
 
 
 def defend(tonight: Tonight, orders: list[Order]) -> None:
@@ -57,17 +57,17 @@ def sandvich_objection(state: State, order: Order) -> str | None:
     return None
 
 
-def strike(tonight: Tonight, fray: Fray, order: Order) -> None:
+def strike(tonight: Tonight, night: NightState, order: Order) -> None:
     victim = str(order.on)
-    pierces = order.by in fray.piercing or fray.is_critical(order)
+    pierces = order.by in night.piercing or night.is_critical(order)
     shield = tonight.shield(victim, "ubercharge", spend=False) or (
         None if pierces else tonight.shield(victim)
     )
     if not shield:
-        fray.kills.append(order)
+        night.kills.append(order)
         tonight.kill(victim, order)
         return
-    fray.saved.add(victim)
+    night.saved.add(victim)
     medic = tonight.name(shield.by)
     tonight.note(f"{tonight.label(order)} is stopped by {medic}'s {shield.use}.")
     if shield.use in HEALS and not tonight.state.has(shield.by, "mafia") and order.by != victim:

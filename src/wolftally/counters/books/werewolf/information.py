@@ -21,7 +21,7 @@ def scan(tonight: Tonight, order: Order, visible: Sequence[str]) -> str:
     return answer
 
 
-def last_rites(tonight: Tonight, visit: Order, causes: Container[str]) -> None:
+def padre_visit(tonight: Tonight, visit: Order, causes: Container[str]) -> None:
     if not tonight.report:
         return
     attack, host = tonight.dead.get(str(visit.on)), tonight.name(str(visit.on))

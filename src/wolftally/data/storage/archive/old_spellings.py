@@ -1,0 +1,28 @@
+"""The other spellings of roles and orders in 0.1.0, whose archives store a rule set without any."""
+
+OLD_SPELLINGS = {
+    "wolf": "werewolf",
+    "blue": "blu",
+    "distil": "distill",
+    "paralyse": "paralyze",
+    "scrutinise": "scrutinize",
+    "stickybomb-launcher": "stickybomb",
+    "the-sydney-sleeper": "sydney-sleeper",
+    "medigun": "medi-gun",
+    "übercharge": "ubercharge",
+    "über-canteen": "uber-canteen",
+    "uber-charge": "ubercharge",
+    "crit": "crit-canteen",
+    "airblast": "air-blast",
+    "disguise": "disguise-kit",
+    "sapper": "electro-sapper",
+    "spy-check": "check",
+    "base": "advanced-base",
+    "build": "advanced-base",
+    "sentry": "build-sentry",
+    "dispenser": "build-dispenser",
+    "teleporter": "build-teleporter",
+    "advanced-base-sentry": "build-sentry",
+    "advanced-base-dispenser": "build-dispenser",
+    "advanced-base-teleporter": "build-teleporter",
+}
