@@ -156,6 +156,20 @@ def test_deaths_as_werewolf_gms_tell_them(text, dead):
     assert [name for name, plainly in read_deaths(typed_lines(text), DIRECTORY) if plainly] == dead
 
 
+@pytest.mark.parametrize("word", ["hanged", "murdered", "nightkilled", "shot", "skilled", "one-shot"])
+def test_a_sentence_a_list_and_a_heading_agree_on_the_words_for_a_death(word):
+    dead = [] if word in ("skilled", "one-shot") else ["Ada"]
+    for text in f"Ada was {word}.", f"{word}:\nAda":
+        assert sorted({name for name, _ in read_deaths(typed_lines(text), DIRECTORY)}) == dead
+    (roll,) = read_rolls(typed_lines(f"Players\n1. Ada - {word}\n2. Bram"), DIRECTORY)
+    assert [entry.name for entry in roll.entries if entry.gone] == dead
+
+
+def test_the_death_of_a_player_who_never_posted_is_no_heading():
+    (roll,) = read_rolls(typed_lines("Players\nAda\nNewcomer, hanged\nBram"), DIRECTORY)
+    assert [entry.name for entry in roll.entries if not entry.gone] == ["Ada", "Bram"]
+
+
 SCRAPS = [*NAMES, *'()[]{}:,-|#*"\\\n\0 ', "->", "<-", "<br>", "<b>", "<pre>", "</td>", "[b]", "~~", "²", "٣"]
 SCRAPS += [
     "Not voting",

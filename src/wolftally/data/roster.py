@@ -1,24 +1,17 @@
 """Who sits in which seat, and when. A seat is named by its first occupant."""
 
 import sys
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from .game import Game
 from .gamefile.keys import Key, suggestion
+from .names import name_key as name_key
 from .posts import Post
 
 NOT_YET = sys.maxsize
-_PLAYING_ON = 4  # posts: more than a farewell takes
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"))
-
-
-@lru_cache(maxsize=4096)
-def name_key(name: str) -> str:
-    """Equal for two spellings of one forum account."""
-    return " ".join(unicodedata.normalize("NFKC", name).translate(_INVISIBLE).casefold().split())
+_PLAYING_ON = 4  # a replaced player who writes this many posts is doing more than saying goodbye
 
 
 class Roster:

@@ -1,14 +1,48 @@
-"""Zones, deadlines and moments as GMs type them. Each reader raises ValueError with the fix."""
+"""Zones, deadlines and moments as GMs type them.
+
+A `read_` function takes a whole value, and raises ValueError with the fix.
+A `find_` function looks through a sentence, and gives None if it is unsure.
+"""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import cache
 
 from msgspec import Struct
 
+_FURTHEST = timedelta(days=90)  # how far ahead a date with no year can be
+_WIDEST_OFFSET = 14  # hours
+_YEARS = range(1970, 3000)
 _OFFSET = re.compile(r"(?:GMT|UTC)? ?([+-]) ?(\d{1,2})(?::?([0-5]\d))?", re.I)
-_CLOCK = re.compile(r"(\d{1,2})(?:[:.h]([0-5]\d))?(?::([0-5]\d))? ?(?:([ap])\.?m\b\.?)? ?(.*)", re.I)
-_DATED = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:T|,? (?:at )?)(.+)", re.I)
+# In a sentence, people write "EST" and "CET" all year, and mean the clocks of the place.
+_PLACES = {
+    "America/New_York": "ET EST EDT EASTERN",
+    "America/Chicago": "CT CST CDT",
+    "America/Denver": "MT MST MDT",
+    "America/Los_Angeles": "PT PST PDT PACIFIC",
+    "Europe/Berlin": "CET CEST",
+    "Europe/Helsinki": "EET EEST",
+    "Europe/London": "BST UK",
+    "Australia/Sydney": "AEST AEDT",
+}
+_ZONES = {short: place for place, shorts in _PLACES.items() for short in shorts.split()}
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}"
+_CLOCK = r"""(?P<hours>\d\d?) (?= [:.h][0-5]\d | [ ]?[ap]\.?m\b )  # a bare number is no time
+    (?: [:.h](?P<minutes>[0-5]\d) (?: :(?P<seconds>[0-5]\d) )? )? (?: [ ]?(?P<half>[ap])\.?m\b\.? )?"""
+_DATE = rf"""(?: (?P<year>\d{{4}}) [-/.] (?P<month>\d\d?) [-/.] (?P<day>\d\d?)
+    | (?P<day_first>\d\d?) (?:st|nd|rd|th)? (?:[ ]of)? [ ] (?P<month_last>{_MONTH})
+    | (?P<month_first>{_MONTH}) \.?[ ] (?P<day_last>\d\d?) (?:st|nd|rd|th)? )"""
+_DAILY = re.compile(rf"{_CLOCK} [ ]? (?P<zone>.*)", re.I | re.X)
+_DATED = re.compile(rf"{_DATE} (?: T | ,?[ ](?:at[ ])? ) (?P<time>.+)", re.I | re.X)
+DATE_IN_SENTENCE = re.compile(rf"\b {_DATE} \b(?!:)", re.I | re.X)
+TIME_IN_SENTENCE = re.compile(
+    rf"""\b(?P<clock> {_CLOCK} (?:\.\d\d)? | midnight | noon )  # "2.05.26" is taken whole, and refused later
+    (?: [ ,(\[]* (?P<zone> (?:GMT|UTC) (?:[ ]?[+-][ ]?\d\d?(?::\d\d)?)?
+                         | (?-i:[A-Z][a-z]+/[A-Z]\w+) | {"|".join(_ZONES)} )\b )?""",
+    re.I | re.X,
+)
 
 
 @cache
@@ -16,7 +50,7 @@ def read_zone(typed: str) -> tzinfo:
     name = typed.strip()
     if name.upper() in ("GMT", "UTC", "Z"):
         return UTC
-    if (offset := _OFFSET.fullmatch(name)) and int(offset[2]) <= 14:
+    if (offset := _OFFSET.fullmatch(name)) and int(offset[2]) <= _WIDEST_OFFSET:
         shift = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
         return timezone(-shift if offset[1] == "-" else shift)
     # "EST" and "CET" are left out on purpose: people use them for summer time too.
@@ -54,32 +88,69 @@ class Daily(Struct, frozen=True):
 
 
 def read_daily(typed: str) -> Daily:
-    clock = _CLOCK.fullmatch(" ".join(typed.split()))
-    if not clock or not (clock[2] or clock[4]):
+    if not (clock := _DAILY.fullmatch(" ".join(typed.split()))):
         raise ValueError(f'"{typed}" is not a time of day with a zone, such as "20:30 Europe/Stockholm"')
-    if not clock[5]:
+    if not clock["zone"]:
         raise ValueError(f'"{typed}" needs a time zone, as in "{typed} GMT" or "{typed} Europe/Stockholm"')
-    hours = int(clock[1])
-    if clock[4] and hours <= 12:
-        hours = hours % 12 + (12 if clock[4].lower() == "p" else 0)
-    past_midnight = timedelta(hours=hours, minutes=int(clock[2] or 0), seconds=int(clock[3] or 0))
+    hours, minutes, seconds = (int(clock[unit] or 0) for unit in ("hours", "minutes", "seconds"))
+    if clock["half"] and hours <= 12:
+        hours = hours % 12 + (12 if clock["half"].lower() == "p" else 0)
+    past_midnight = timedelta(hours=hours, minutes=minutes, seconds=seconds)
     if past_midnight > timedelta(days=1):
         raise ValueError(f'"{typed}" is not a time of day: the last one is 24:00')
-    return Daily(past_midnight, read_zone(clock[5]))
+    return Daily(past_midnight, read_zone(clock["zone"]))
 
 
-def read_moment(typed: str) -> datetime:
-    """An ISO 8601 time, or a year-first date with a time and a zone's name."""
+def read_moment(typed: str, after: datetime | None = None) -> datetime:
+    """An ISO 8601 time, or a year-first date with a time and a zone's name.
+
+    Given `after`, the date or its year may be left out, and the next such time is meant.
+    """
     text = " ".join(typed.split())
-    try:
+    with suppress(ValueError, OverflowError):
         if (exact := datetime.fromisoformat(text)).tzinfo:
             return exact.astimezone(UTC)
-    except (ValueError, OverflowError):
-        pass
     dated = _DATED.fullmatch(text)
-    if not dated or not 1970 <= int(dated[1]) < 3000:
-        raise ValueError(
-            f'"{typed}" is not a date and time, year first, '
-            'such as 2026-03-29T21:00:00Z or "2026-03-29 21:00 Europe/Stockholm"'
-        )
-    return read_daily(dated[4]).on(datetime(int(dated[1]), int(dated[2]), int(dated[3])))
+    if dated and int(dated["year"] or 0) in _YEARS:
+        return read_daily(dated["time"]).on(_date(dated, int(dated["year"])))
+    if after and dated and not dated["year"] and (moment := _coming(dated, read_daily(dated["time"]), after)):
+        return moment
+    if after and (clock := _DAILY.fullmatch(text)) and not clock["zone"].startswith((".", "/", "-")):
+        return read_daily(text).after(after)
+    raise ValueError(
+        f'"{typed}" is not a date and time, year first, '
+        'such as 2026-03-29T21:00:00Z or "2026-03-29 21:00 Europe/Stockholm"'
+    )
+
+
+def find_daily(sentence: str, forum_zone: str | None) -> str | None:
+    """The sentence's time of day, as the game file writes it. One with no zone is in the forum's."""
+    if not (time := min(TIME_IN_SENTENCE.finditer(sentence), key=lambda t: not t["zone"], default=None)):
+        return None
+    clock = {"midnight": "24:00", "noon": "12:00"}.get(time["clock"].lower(), time["clock"])
+    # A zone that isn't known here may follow, and a bare "1h30" may be a length of time.
+    unsure = re.match(r"[ (]*(?:[A-Z]{2,5}\b|\w+ time\b)", sentence[time.end() :]) or "h" in clock.lower()
+    zone = _ZONES.get(time["zone"].upper(), time["zone"]) if time["zone"] else not unsure and forum_zone
+    with suppress(ValueError):
+        return f"{clock} {zone}" if zone and read_daily(f"{clock} {zone}") else None
+    return None
+
+
+def find_moment(sentence: str, after: datetime, forum_zone: str | None) -> datetime | None:
+    """The sentence's date and time, if they come soon after that moment."""
+    date = DATE_IN_SENTENCE.search(sentence)
+    clock = date and find_daily(sentence.replace(date[0], ""), forum_zone)
+    return _coming(date, read_daily(clock), after) if date and clock else None
+
+
+def _coming(date: re.Match[str], time: Daily, after: datetime) -> datetime | None:
+    for year in after.year, after.year + 1:
+        with suppress(ValueError, OverflowError):
+            if timedelta(0) < (moment := time.on(_date(date, year))) - after < _FURTHEST:
+                return moment
+    return None
+
+
+def _date(date: re.Match[str], year: int) -> datetime:
+    month = date["month"] or _MONTHS.index((date["month_first"] or date["month_last"])[:3].casefold()) + 1
+    return datetime(year, int(month), int(date["day"] or date["day_first"] or date["day_last"]))

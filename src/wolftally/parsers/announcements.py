@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ..data.names import visible
 from ..data.speech import NORMAL_SIZE, Announcement
 from .body import Span
-from .wording import LETTER, Line, as_line, spoken_lines, visible
+from .wording import LETTER, Line, as_line, spoken_lines
 
 _CARDINALS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "

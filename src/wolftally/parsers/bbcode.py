@@ -1,4 +1,4 @@
-"""BBCode that a forum failed to render and left in a post as text."""
+"""BBCode that is still text: a forum failed to render it, or it is in a draft."""
 
 import re
 from collections import Counter
@@ -7,34 +7,48 @@ from msgspec.structs import replace
 
 from .body import Span
 
+_NAMES = r"""[biusv] | uv | (?:un)?vote | quote | code | strike | colou?r | size | font | highlight | su[bp]
+    | cent(?:er|re) | left | right | indent | h\d? | heading | spoiler | url | user | mention | post | goto"""
 _TAG = re.compile(
-    r"\[(?P<opens>quote(?=[= \]])|(?:[biusv]|uv|(?:un)?vote|strike|code|colou?r|size|font|center|spoiler"
-    r"|url|user)"
-    r"(?=[=\]]))(?:[= ](?P<value>(?:[^\[\]]|\[[^\[\]]{0,20}\]){0,200}))?\]"
-    r"|\[(?P<cut_short>quote)="  # a link inside the tag can part it from its bracket
-    r"|\[/(?P<closes>[biusv]|uv|(?:un)?vote|quote|strike|code|colou?r|size|font|center|spoiler|url|user)\]"
-    # Closing tags as hurried fingers type them.
-    r"|(?:[\[{|][/\\]|/(?=\w+\]))(?P<mistyped>b|v|(?:un)?vote|quote)\b[\]}]?",
-    re.I,
+    rf"""\[ (?P<opens> quote(?=[ ]) | (?:{_NAMES})(?=[=\]]) )
+        (?: [= ] (?P<value> (?: [^\[\]] | \[[^\[\]]{{0,20}}\] ){{0,2000}} ) )? \]
+    | \[ (?P<cut_short>quote) =  # a link inside the tag can part it from its bracket
+    | \[/ (?P<closes>{_NAMES}) \]
+    | (?: [\[{{|][/\\] | /(?=\w+\]) ) (?P<mistyped> b | v | (?:un)?vote | quote ) \b [\]}}]?  # a mistyped end
+    """,
+    re.I | re.X,
 )
+_NEW_ROW = re.compile(r"\[(?:\*|/?(?:tr|li|br|hr|list|[uo]l|area|table)(?:=[^\[\]]{0,200})?)\]", re.I)
+_CELL = re.compile(r"\[(/?)t[dh](?:=[^\[\]]{0,200})?\]", re.I)
 _HIDING = frozenset({"quote", "code", "s", "strike"})
 _VOTE_TAGS = {"v": "Vote: ", "vote": "Vote: ", "uv": "Unvote: ", "unvote": "Unvote: "}
 
 
 def render_bbcode(lines: list[list[Span]]) -> list[list[Span]]:
     """Bold and vote tags take effect. Quotes, code and struck-out text go. Other tags vanish."""
-    texts = [
-        span.text
-        for line in lines
-        for span in line
-        if "[" in span.text or "]" in span.text or "{" in span.text
-    ]
+    texts = [span.text for line in lines for span in line if any(mark in span.text for mark in "[]{")]
     if not any(map(_TAG.search, texts)):
         return lines
     renderer = _Renderer(Counter(_name(t) for text in texts for t in _TAG.finditer(text) if _is_end(t)))
     for line in lines:
         renderer.add(line)
     return [line for line in renderer.lines if line]
+
+
+def render_draft(source: str) -> list[list[Span]]:
+    """The same for a draft. It is all its author's own, even if a quote or a code box frames it."""
+    source = _TAG.sub(lambda tag: "" if _name(tag) in ("quote", "code") else tag[0], source)
+    return render_bbcode([[Span(line)] for line in source.splitlines()])
+
+
+def split_rows(line: list[Span]) -> list[list[Span]]:
+    """A line for each item of a list or row of a table, with a bar after each cell."""
+    rows: list[list[Span]] = [[]]
+    for span in line:
+        first, *rest = _NEW_ROW.split(_CELL.sub(lambda cell: " | " if cell[1] else "", span.text))
+        rows[-1].append(replace(span, text=first))
+        rows += ([replace(span, text=text)] for text in rest)
+    return rows
 
 
 def _name(tag: re.Match[str]) -> str:
@@ -66,7 +80,7 @@ class _Renderer:
                 elif name in _VOTE_TAGS:
                     self._open(name)
                     self._write(span, _VOTE_TAGS[name] + (tag["value"] or ""))
-                elif name in ("b", "quote") or self._ends_ahead[name] > 0:
+                elif name in ("b", "quote") or tag["value"] or self._ends_ahead[name] > 0:
                     self._open(name)
                 else:
                     self._write(span, tag[0])  # more likely a clan's tag: "[S] Rudd"
@@ -85,7 +99,7 @@ class _Renderer:
         elif name in _HIDING and self._ends_ahead[name] > self._hiding[name]:
             self._hiding[name] += 1
         elif name == "quote":
-            # With no end, only its first line is surely quoted. Players' own votes mostly come later.
+            # A quote that never ends hides only its first line, since the player's own vote may follow.
             self._on_quoted_line = self._after_endless_quote = True
 
     def _close(self, name: str) -> None:
@@ -96,7 +110,7 @@ class _Renderer:
             self._hiding[name] -= 1
             self._bold = False
         elif name == "quote" and any(span.text.strip() for span in self.lines[-1]):
-            # Its start is lost, so what stands before it may be quoted: worth a flag, not a vote.
+            # This quote has no start, so the text before it may be quoted. Without bold, it is only flagged.
             for line in self.lines[self._after_quote :]:
                 line[:] = [replace(span, bold=False) for span in line]
             self.lines.append([])

@@ -1,6 +1,7 @@
 """A post's body as lines of styled text, in the author's own words."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -28,37 +29,34 @@ class _Meaning(NamedTuple):
 
 
 # Tags that end the document, or that turn the rest of it into raw text if they are never closed.
-_SWALLOWING = re.compile(
-    r"</(?:body|html)\b[^<>]*>|<!--(?!>)|<(script|style|textarea|title|iframe|xmp|noembed|noframes"
-    r"|plaintext)\b[^<>]*>",
-    re.I,
-)
+_RAW_TEXT = "script|style|textarea|title|iframe|xmp|noembed|noframes|plaintext"
+_SWALLOWING = re.compile(rf"</(?:body|html)\b[^<>]*>|<!--(?!>)|<({_RAW_TEXT})\b[^<>]*>", re.I)
 _HIDING = re.compile(r"<(/?)(blockquote|pre|code|s|strike|del)\b[^<>]*>", re.I)
 _QUOTE = re.compile(r"<(/?)blockquote\b")
 _PLAIN = Span()
+_ADVICE = "Have the post shortened on the forum, or correct it in the saved copy."
 
 
 def own_lines(html: str) -> list[list[Span]]:
     """The lines that a reader sees, without quotes, code and the forum's labels."""
     lines: list[list[Span]] = [[]]
     _walk(_parse(html), _PLAIN, lines)
-    if len(html) > limits.BOLD_RUN:
-        _refuse_long_bold(lines)
+    if len(html) > limits.BOLD_RUN and any(len(run) > limits.BOLD_RUN for run in _bold_runs(lines)):
+        raise ThreadError(f"It has a bold run of more than {limits.BOLD_RUN:,} characters. {_ADVICE}")
     return [line for line in lines if line]
 
 
 def bold_runs(html: str) -> list[str]:
-    runs = (
-        " ".join("".join(span.text for span in spans).split())
-        for line in own_lines(html)
-        for bold, spans in groupby(line, lambda span: span.bold)
-        if bold
-    )
-    return [run for run in runs if run]
+    return list(filter(None, (" ".join(run.split()) for run in _bold_runs(own_lines(html)))))
+
+
+def _bold_runs(lines: list[list[Span]]) -> Iterator[str]:
+    runs = (run for line in lines for run in groupby(line, lambda span: span.bold))
+    return ("".join(span.text for span in spans) for bold, spans in runs if bold)
 
 
 def without_quotes(html: str) -> str:
-    """The body with a line break for each quote: the same own words, and far less to search and parse.
+    """The body with a line break for each quote: the author's words are the same, and quicker to parse.
 
     Quotes that don't pair up are left for the parser to sort out.
     """
@@ -119,19 +117,8 @@ def _refuse_deep_nesting(root: etree._Element) -> None:
         if not level:
             return
     raise ThreadError(
-        f"Its tags are nested more than {limits.NESTING} deep, so it can't be read in full. "
-        "Have the post shortened on the forum, or correct it in the saved copy."
+        f"Its tags are nested more than {limits.NESTING} deep, so it can't be read in full. {_ADVICE}"
     )
-
-
-def _refuse_long_bold(lines: list[list[Span]]) -> None:
-    for line in lines:
-        for bold, spans in groupby(line, lambda span: span.bold):
-            if bold and sum(len(span.text) for span in spans) > limits.BOLD_RUN:
-                raise ThreadError(
-                    f"It has a bold run of more than {limits.BOLD_RUN:,} characters. "
-                    "Have the post shortened on the forum, or correct it in the saved copy."
-                )
 
 
 def _walk(parent: etree._Element, style: Span, lines: list[list[Span]]) -> None:

@@ -6,6 +6,7 @@ from typing import cast, get_args
 from ..data.speech import Command, Verb
 from .body import own_lines
 
+_LONGEST = 200  # characters after the verb
 _COMMAND = re.compile(rf"##\s?({'|'.join(get_args(Verb))})\b[:\s]*((?:(?!##).)*)", re.I | re.S)
 
 
@@ -22,5 +23,5 @@ def read_commands(html: str) -> tuple[Command, ...]:
             if bold[found.start()] == "#":
                 # The bold may stop before the name, or after it and before a comment.
                 rest = bold[found.start(2) : found.end(2)].strip() or found[2]
-                commands.append(Command(cast(Verb, found[1].lower()), " ".join(rest.split())[:200]))
+                commands.append(Command(cast(Verb, found[1].lower()), " ".join(rest.split())[:_LONGEST]))
     return tuple(commands)

@@ -46,9 +46,10 @@ _FOREIGN_CLASSES = frozenset(
 _BOLD_CLASSES = frozenset({"noboldsig", "bbvote", "mycode_b", "text-strong", "bbcode-b", "bbc_bold"})
 _STRUCK_CLASSES = frozenset({"mycode_s", "bbcode-s", "bbc_strike", "text-strike"})
 _BOLD_STYLE = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.I)
-_BLOCK_TAGS = frozenset(
-    {"div", "p", "li", "tr", "br", "hr", "blockquote", "pre", "fieldset", "legend", "summary", "aside"}
-    | {"h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "dt", "dd", "table", "center", "details", "figure"}
+_HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_BLOCK_TAGS = _HEADING_TAGS.union(
+    {"div", "p", "li", "tr", "br", "hr", "blockquote", "pre", "fieldset", "legend", "summary", "aside"},
+    {"ul", "ol", "dt", "dd", "table", "center", "details", "figure"},
 )
 _INLINE_STYLE = re.compile(r"display\s*:\s*inline", re.I)
 _FONT_SIZE = re.compile(r"font-size\s*:\s*(?:(\d{1,6}(?:\.\d+)?)\s*(px|pt|%|r?em)|([a-z-]+))", re.I)
@@ -96,7 +97,7 @@ def is_struck(element: _Element) -> bool:
 
 
 def is_heading(element: _Element) -> bool:
-    return element.tag in ("h1", "h2", "h3", "h4", "h5", "h6")
+    return element.tag in _HEADING_TAGS
 
 
 def breaks_line(element: _Element) -> bool:

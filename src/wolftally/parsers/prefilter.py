@@ -5,8 +5,8 @@ It may let through a post with no command. It must never hold back one that has 
 
 import re
 
+from ..data.names import visible
 from .keywords import LEAD_IN, MOVING
-from .wording import visible
 
 # Each pattern starts with a fixed letter, which lets the regex engine skip ahead.
 _AFTER_LEAD_IN = "|".join(

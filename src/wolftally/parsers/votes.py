@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from ..data.roster import name_key
+from ..data.names import name_key
 from ..data.speech import Call
 from .body import Span, without_quotes, without_unclosed
 from .keywords import LEAD_IN, REACH, Keyword, find_commands, is_emphasis

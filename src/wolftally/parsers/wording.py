@@ -5,15 +5,11 @@ from bisect import bisect_left, bisect_right
 
 from msgspec import Struct
 
+from ..data.names import visible
 from .bbcode import render_bbcode
 from .body import Span, own_lines
 
 LETTER = re.compile(r"[^\W_]")
-# Soft hyphens, joiners, direction marks, variation selectors, tag characters and blank fillers.
-_INVISIBLE = re.compile(
-    r"[\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u2800"
-    r"\u3164\ufe00-\ufe0f\ufeff\uffa0\U000e0000-\U000e0fff]"
-)
 _AFTER_VOTE = re.compile(r"(?<=vote)[\u200b-\u200f\u2060\u2800\u3164\ufeff]+(?=\w\w)", re.I)
 
 
@@ -33,11 +29,6 @@ class Line(Struct, frozen=True, gc=False):
         first, last = max(0, bisect_right(self.seams, start) - 1), bisect_left(self.seams, end)
         sizes = [span.size for span in self.spans[first:last] if span.size and span.text.strip()]
         return min(sizes) if sizes else None
-
-
-def visible(text: str) -> str:
-    """The text without the characters that take no room on a screen."""
-    return text if text.isascii() else _INVISIBLE.sub("", text)
 
 
 def spoken_lines(html: str) -> list[list[Span]]:

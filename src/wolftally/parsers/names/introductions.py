@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from operator import attrgetter
 
+from ...data.names import loose_key
 from ...data.posts import Post
 from ..wording import as_line, spoken_lines
-from .likeness import spell
 
 _NICKNAME = r"[\"“']?([A-Z]\w+(?: [A-Z]\w+)?)"
 _INTRODUCTION = re.compile(
@@ -30,7 +30,7 @@ class Introductions:
         return {post.author for post in self._posts[first:last]}
 
     def has_posted(self, name: str, number: int) -> bool:
-        return self._first_posts.get(spell(name).whole, number + 1) <= number
+        return self._first_posts.get(loose_key(name), number + 1) <= number
 
     def who_go_by(self, nickname: str, number: int) -> set[str]:
         """The authors who have given that as their own name: "you can call me Morag"."""
@@ -40,7 +40,7 @@ class Introductions:
                 self._note_introductions(post)
         self._read = max(self._read, through)
         return {
-            post.author for post in self._introduced.get(spell(nickname).whole, ()) if post.number <= number
+            post.author for post in self._introduced.get(loose_key(nickname), ()) if post.number <= number
         }
 
     def _through(self, number: int) -> int:
@@ -49,11 +49,8 @@ class Introductions:
     def _note_introductions(self, post: Post) -> None:
         for spans in spoken_lines(post.html):
             for said in _INTRODUCTION.finditer(as_line(spans).text.strip()):
-                self._introduced.setdefault(spell(said[1]).whole, []).append(post)
+                self._introduced.setdefault(loose_key(said[1]), []).append(post)
 
     @cached_property
     def _first_posts(self) -> dict[str, int]:
-        by_author = {post.author: post.number for post in reversed(self._posts)}
-        return {
-            spell(author).whole: number for author, number in sorted(by_author.items(), key=lambda a: -a[1])
-        }
+        return {loose_key(post.author): post.number for post in reversed(self._posts)}

@@ -1,19 +1,15 @@
 """The ways in which players shorten and mangle a name."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from functools import cache, lru_cache
 from itertools import accumulate, groupby
 
 from msgspec import Struct
 
+from ...data.names import loose_key, unaccented
+
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
-# Letters that Unicode doesn't take apart into a base and an accent.
-_PLAIN_LETTERS = str.maketrans(
-    dict(zip("øØłŁđĐðÐı", "oOlLdDdDi", strict=True))
-    | {"æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "þ": "th", "Þ": "Th", "ß": "ss"}
-)
 _DIGITS_AS_LETTERS = str.maketrans("013457", "oieast")
 _VOWELS = re.compile("[aeiouy]")
 _PET_ENDING = re.compile("(?:ie|e?y|ster|kins)$")
@@ -33,18 +29,15 @@ class Spelling(Struct, frozen=True, gc=False):
     unstretched: str  # with no letter twice in a row either
 
     def clues(self) -> set[str]:
-        """Two spellings that any strategy finds alike have one of these in common."""
+        """Its initials and runs of three letters. Names that share none of them need not be compared."""
         letters = self.letters
         return {word[0] for word in self.words} | {letters[i : i + 3] for i in range(len(letters) - 2)}
 
 
 @lru_cache(maxsize=8192)
 def spell(name: str) -> Spelling:
-    if not name.isascii():
-        parts = unicodedata.normalize("NFKD", name.translate(_PLAIN_LETTERS))
-        name = "".join(c for c in parts if not unicodedata.combining(c))
-    words = tuple([word.casefold() for word in _WORD.findall(name.replace("'", "").replace("’", ""))])
-    whole = "".join(words)
+    text = unaccented(name).replace("'", "").replace("’", "")
+    words, whole = tuple([word.casefold() for word in _WORD.findall(text)]), loose_key(name)
     letters = whole if whole.isalpha() else "".join([word for word in words if not word.isdigit()])
     unstretched = "".join([letter for letter, _ in groupby(letters)])
     return Spelling(words, whole, letters, unstretched)
@@ -187,7 +180,7 @@ PLAIN: tuple[Step, ...] = (
 CLOSE: tuple[Step, ...] = (
     (("part of the name", _inside), ("one letter wrong", _one_slip), ("starts of words", _starts_of_words)),
 )
-# All that a single letter, or an everyday word such as "is", can be.
+# The only strategies tried on a single letter, or on an everyday word such as "is".
 TERSE: tuple[Step, ...] = ((("digits left off", _without_digits), ("initials", _initials)),)
 MISSPELT: tuple[Step, ...] = ((("misspelling", _misspelling),),)
 LOOSE: tuple[Step, ...] = (

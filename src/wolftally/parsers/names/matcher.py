@@ -10,10 +10,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from ...data.names import loose_key, name_key, visible
 from ...data.posts import Post
-from ...data.roster import name_key
 from ...data.speech import NO_LYNCH, Match
-from ..wording import visible
 from .introductions import Introductions
 from .likeness import CLOSE, LOOSE, MISSPELT, PLAIN, SMALL_WORDS, TERSE, Spelling, Step, spell
 
@@ -79,7 +78,7 @@ class Matcher:
                 self._add(self._aliases, seat, name, range(_FOREVER))
 
     def _add(self, table: dict[str, set[_Name]], seat: str, written: str, held: range) -> None:
-        name = _Name(seat, spell(visible(written)), held)
+        name = _Name(seat, spell(written), held)
         table[_key(written)].add(name)
         if name.spelling.whole:
             self._spellings[name.spelling.whole].add(name)
@@ -102,7 +101,7 @@ class Matcher:
         readings = [typed[: end.start()] for end in islice(_WORD_END.finditer(typed), _LONGEST)][::-1]
         if self._exact_only:
             return next(filter(None, (self._in_full(reading, ask) for reading in readings)), None) or (
-                Match((NO_LYNCH,), "exact") if spell(head).whole in _NOBODY else _UNKNOWN
+                Match((NO_LYNCH,), "exact") if loose_key(head) in _NOBODY else _UNKNOWN
             )
         return (
             self._either(head, ask)
@@ -123,7 +122,7 @@ class Matcher:
             for table, how in (self._accounts, "exact"), (self._aliases, "alias"):
                 if bare in table:
                     return _among(_bearers(table[bare], ask), ask, how)
-        whole = spell(typed).whole
+        whole = loose_key(typed)
         if whole in self._spellings and not self._exact_only:
             return _among(_bearers(self._spellings[whole], ask), ask, "punctuation or accents changed")
         return Match((NO_LYNCH,), "exact") if whole in _NO_LYNCH else None
@@ -150,7 +149,7 @@ class Matcher:
         return None
 
     def _nobody(self, head: str, ask: _Question) -> Match | None:
-        if spell(head).whole not in _NOBODY:
+        if loose_key(head) not in _NOBODY:
             return None
         players = ask.living.intersection((self._alike(head, ask, PLAIN) or _UNKNOWN).seats)
         return Match((*sorted(players), NO_LYNCH), "start of the name" if players else "exact")

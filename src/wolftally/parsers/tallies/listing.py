@@ -3,16 +3,20 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from html import unescape
 from typing import Literal
 
 from msgspec import Struct
 
-from ..wording import LETTER, as_line, spoken_lines, visible
+from ...data.names import loose_key, visible
+from ..bbcode import render_draft, split_rows
+from ..body import Span
+from ..wording import LETTER, as_line, spoken_lines
 
 _LONGEST_LINE = 30_000  # room for the most players that a game can have
 _LONGEST_NAME = 24  # tokens
+_LONGEST_PHRASE = 200  # characters
+_LONGEST_NUMBER = 6  # digits
 _TOKEN = re.compile(r"[^\W_]+|\S")
 _ASIDE = re.compile(r"[(\[{](?:[^()\[\]{}]|\([^()]{0,80}\)|\[[^\[\]]{0,80}\]){0,600}[)\]}]")
 # "L-2" is two votes short of a lynch.
@@ -26,17 +30,10 @@ _BREAK = re.compile(r"<(?:br|/?(?:p|div|li|[uo]l))\b[^<>]*>", re.I)
 _BLANK_LINE = re.compile(r"(?:<br\b[^<>]*>\s*+){2}", re.I)
 _TAG = re.compile(r"<[^<>]*>")
 _GAP = "\ue000"  # stands for a blank line, which the parser would drop
-_BBCODE_BREAK = re.compile(r"\[(?:\*|/?(?:tr|li|br|hr|list|[uo]l|area|table)(?:=[^\[\]]{0,200})?)\]", re.I)
-_BBCODE_CELL = re.compile(r"\[/t[dh]\]", re.I)
-_BBCODE = re.compile(
-    r"\[/?(?:[biu]|t[dh]|h\d?|url|colou?r|size|font|cent(?:er|re)|left|right|indent|spoiler|quote|code|user"
-    r"|post|goto|mention|highlight|heading|su[bp])(?:=[^\[\]]{0,2000})?\](?!\()",
-    re.I,
-)
-_STRUCK = re.compile(r"\[(s|strike)\][^\n]{0,200}?\[/\1\]|(?<!\\)~~[^~\n]{1,200}~~", re.I)
-_MARKDOWN_LINK = re.compile(r"(?<!\\)\[([^\[\]]{0,200})\]\(https?://[^\s()]{0,2000}\)")
+_MARKDOWN_STRUCK = re.compile(r"(?<!\\)~~[^~\n]{1,200}~~")
+_MARKDOWN_LINK = re.compile(r"(?<!\\)\[([^\[\]\n]{0,200})\]\(https?://[^\s()]{0,2000}\)")
 _MARKDOWN_ESCAPE = re.compile(r"\\([^\w\s]|_)")
-_BOLD_START = re.compile(r"\W{0,9}?(?:\*\*|\[b\])", re.I)
+_MARKDOWN_BOLD = re.compile(r"\W{0,9}?\*\*")
 
 
 class Text(Struct, frozen=True, gc=False):
@@ -55,14 +52,25 @@ class Part(Struct, frozen=True, gc=False):
 
 def post_lines(html: str) -> list[Text]:
     """The author's own lines, without what is struck out."""
-    html = _BLANK_LINE.sub(f"<br>{_GAP}", _TABLE_ROW.sub(_on_one_line, html))
-    lines = []
-    for line in map(as_line, spoken_lines(html)):
-        letter = LETTER.search(line.text)
-        bold = bool(letter and line.marks[letter.start()] == "b")
-        text = " ".join(line.text.replace(_GAP, "").split())
-        lines += [Text(typed.text, bold, _GAP in line.text) for typed in typed_lines(text)]
-    return lines
+    return list(_texts(spoken_lines(_BLANK_LINE.sub(f"<br>{_GAP}", _TABLE_ROW.sub(_on_one_line, html)))))
+
+
+def typed_lines(source: str) -> list[Text]:
+    """The same for BBCode, Markdown or plain text."""
+    marked = "".join(f"{line}\n" if line.strip() else _GAP for line in source.splitlines())
+    # Links go first, or the one to a player called B would be taken for a bold tag.
+    return list(_texts(render_draft(_MARKDOWN_LINK.sub(r"\1", marked))))
+
+
+def _texts(lines: list[list[Span]]) -> Iterator[Text]:
+    for spans in lines:
+        spaced = any(_GAP in span.text for span in spans)
+        for row in map(as_line, split_rows(spans)):
+            letter = LETTER.search(row.text)
+            bold = (letter and row.marks[letter.start()] == "b") or _MARKDOWN_BOLD.match(row.text)
+            text = _MARKDOWN_LINK.sub(r"\1", _MARKDOWN_STRUCK.sub("", row.text.replace(_GAP, "")))
+            if words := unicodedata.normalize("NFKC", _MARKDOWN_ESCAPE.sub(r"\1", text)).split():
+                yield Text(" ".join(words)[:_LONGEST_LINE], bool(bold), spaced)
 
 
 def struck_texts(html: str) -> list[str]:
@@ -70,7 +78,7 @@ def struck_texts(html: str) -> list[str]:
 
 
 def _on_one_line(row: re.Match[str]) -> str:
-    """A table that only frames the post has many lines in its first cell, and keeps them."""
+    """A table's row as one line, unless its first cell has many lines: that table only frames the post."""
     cells = _CELL_END.split(row[2])
     pieces = [[text for text in _BREAK.split(cell) if text.strip()] for cell in cells]
     if len(cells) < 3 or sum(map(_has_words, pieces[0])) > 1:
@@ -87,19 +95,6 @@ def without_tags(html: str) -> str:
     return _TAG.sub("", html)
 
 
-def typed_lines(source: str) -> list[Text]:
-    """The same for BBCode, Markdown or plain text."""
-    lines, spaced = [], False
-    for whole in _STRUCK.sub("", source).splitlines():
-        for typed in _BBCODE_BREAK.split(whole):
-            text = _MARKDOWN_LINK.sub(r"\1", _BBCODE.sub("", _BBCODE_CELL.sub(" | ", typed)))
-            text = unicodedata.normalize("NFKC", visible(_MARKDOWN_ESCAPE.sub(r"\1", text)))
-            if text := " ".join(text.split()):
-                lines.append(Text(text[:_LONGEST_LINE], bool(_BOLD_START.match(typed)), spaced))
-        spaced = not whole.strip()
-    return lines
-
-
 class Directory:
     """Finds whole names in a line, whatever their case, spacing and accents. The longest wins."""
 
@@ -110,7 +105,7 @@ class Directory:
         for name in names:
             typed = unicodedata.normalize("NFKC", visible(name))
             tokens = _TOKEN.findall(typed)[:_LONGEST_NAME]
-            exact, loose = " ".join(tokens).casefold(), "".join(map(_letters, tokens))
+            exact, loose = " ".join(tokens).casefold(), loose_key("".join(tokens))
             for table, key in (self._exact, exact), (self._loose, loose):
                 table.setdefault(key, name)
                 self._starts.update(key[:end] for end in range(1, len(key) + 1))
@@ -121,7 +116,7 @@ class Directory:
         at = 0
         while token := _TOKEN.search(line, at):
             part, at = self._part(line, token)
-            if part.kind == "words" and parts and parts[-1].kind == "words" and len(parts[-1].text) < 200:
+            if parts and part.kind == parts[-1].kind == "words" and len(parts[-1].text) < _LONGEST_PHRASE:
                 part = Part("words", f"{parts.pop().text} {part.text}")
             parts.append(part)
         return parts
@@ -143,7 +138,7 @@ class Directory:
             return Part("aside", aside[0]), aside.end()
         if arrow := _ARROW.match(line, start):
             return Part("arrow", arrow[0]), arrow.end()
-        if token[0].isdecimal() and len(token[0]) < 7:
+        if token[0].isdecimal() and len(token[0]) <= _LONGEST_NUMBER:
             return Part("number", token[0]), token.end()
         if words := _WORDS.match(line, start):
             return Part("words", words[0]), words.end()
@@ -174,7 +169,7 @@ class Directory:
     def _loose_names(self, line: str, start: int) -> Iterator[tuple[int, str | None]]:
         key = ""
         for _, token in zip(range(_LONGEST_NAME), _TOKEN.finditer(line, start), strict=False):
-            if letters := _letters(token[0]):
+            if letters := loose_key(token[0]):
                 key += letters
                 if key not in self._starts:
                     return
@@ -182,8 +177,3 @@ class Directory:
                     yield token.end(), self._loose[key]
             elif not key or token[0] not in _JOINERS or line[token.start() - 1] == " ":
                 return
-
-
-@lru_cache(maxsize=8192)
-def _letters(token: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", token.casefold())))

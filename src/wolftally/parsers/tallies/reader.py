@@ -12,10 +12,9 @@ from .listing import Directory, Text, post_lines, typed_lines, without_tags
 from .rows import Row, RowReader
 
 _HEADING = re.compile(r"vote[- ]?(?:count|tally|totals)|\btally\b|\bvc\b|^\W*(?:\w+ ){0,3}votes\W*$", re.I)
-_SPELT = {
-    word: n
-    for n, word in enumerate(("one", "two", "three", "four", "five", "six", "seven", "eight", "nine"), 1)
-}
+_LONGEST_HEADING = 100  # characters
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_SPELT = {word: number for number, word in enumerate(_NUMBERS, 1)}
 _DAY = re.compile(rf"\b(?:day|d) ?(\d{{1,3}}|{'|'.join(_SPELT)})\b|(?<![\d.])(\d\d?)[.-]\d", re.I)
 _BARE_DAY = re.compile(
     rf"\W*day (?:\d{{1,3}}|{'|'.join(_SPELT)})(?: (?:begins|starts|dawns|has begun|has started))?\W*$", re.I
@@ -30,7 +29,7 @@ _VOTER_COLUMN = re.compile(r"\W*(?:voter|player|name)s? \| vot", re.I)
 _AFTERWORD = re.compile(
     r"\W*(?:\w+ )?(?:history|log|activity|prods|post counts?)\W*$|\W*(?:result|as it stands):", re.I
 )
-_REMARK = re.compile(r"#\d")  # on a post, whose words it may quote
+_REMARK = re.compile(r"#\d")  # a remark starts with a post's number, and may quote that post
 _CODE = re.compile(r"<(?:pre|code)\b[^<>]*>((?:[^<]|<(?!/?(?:pre|code)\b))*+)", re.I)
 _QUOTE = re.compile(r"<blockquote\b", re.I)
 
@@ -91,7 +90,7 @@ class TallyReader:
         found = [block for block in blocks if block.is_tally(self._sure)]
         # Rows with no heading that follow a tally are its notes: each player's earlier votes, say.
         tallies = [block.tally() for block in found if block is found[0] or block.stands_alone]
-        # Beside a real tally, names with bare numbers count something else: posts, prods.
+        # If the post has a tally with voters, a list of bare numbers counts something else, such as posts.
         return [tally for tally in tallies if not tally.totals_only] or tallies
 
     def _with_headings_apart(self, lines: Sequence[Text]) -> Iterator[Text]:
@@ -107,7 +106,7 @@ class TallyReader:
 
 
 def _is_heading(text: str) -> bool:
-    return len(text) < 100 and not _REMARK.match(text) and bool(_HEADING.search(text))
+    return len(text) < _LONGEST_HEADING and not _REMARK.match(text) and bool(_HEADING.search(text))
 
 
 class _Block:
@@ -203,7 +202,7 @@ class _Block:
         return PostedTally(tuple(wagons.values()), self.day, self.as_of, whole)
 
     def _target_first(self) -> Iterator[tuple[Row, list[str]]]:
-        """ "Pike: Rudd" is Pike's vote where the names on the right repeat, as no voter's can."""
+        """Nobody votes twice, so if a name repeats on the right, "Pike: Rudd" means that Pike votes Rudd."""
         filled = [(row, voters) for row, voters in self.rows if row.kind == "wagon" and voters]
         pairs = all(len(voters) == 1 and not row.counted for row, voters in filled)
         voter_first = self.voter_first or any(row.kind == "cast" and row.target for row, _ in self.rows)

@@ -9,14 +9,18 @@ from msgspec import Struct
 
 from .listing import Directory, Part, Text
 
+# The verbs for a death, to go in a verbose pattern. "Skilled" and a "one-shot" role are not among them.
+KILLED = r"""(?: (?!un)\w{0,12} (?: (?<!s)killed | lynched ) | eliminated | executed | murdered | slain
+    | (?<!\w-)(?<!one[ ])shot | eaten | hunted | brutal(?:i[sz])?ed | assassinated | hanged )"""
 Kind = Literal["players", "living", "dead", "others"]
 _KINDS: dict[Kind, re.Pattern[str]] = {
     "others": re.compile(
-        r"\b(?:\w*vot\w+|prod\w*|v/?la|absent|subs|substitutes?|reserves?|replace\w*|spectators?|mods?|gms?"
-        r"|moderators?|hosts?|review\w*|rules?|roles?|links?|wolves|mafia|winners?|needed|confirm)\b",
-        re.I,
+        r"""\b(?: \w*vot\w+ | prod\w* | v/?la | absent | subs | substitutes? | reserves? | replace\w*
+        | spectators? | mods? | gms? | moderators? | hosts? | review\w* | rules? | roles? | links?
+        | wolves | mafia | winners? | needed | confirm )\b""",
+        re.I | re.X,
     ),
-    "dead": re.compile(r"\b(?:dead|deceased|graveyard|eliminated|\w*killed|lynched|fallen|ghosts?)\b", re.I),
+    "dead": re.compile(rf"\b(?: dead | deceased | graveyard | fallen | ghosts? | {KILLED} )\b", re.I | re.X),
     "living": re.compile(
         r"\b(?:alive|living|remain(?:ing)?|surviv\w+|still (?:standing|in|playing))\b", re.I
     ),
@@ -26,11 +30,11 @@ _KINDS: dict[Kind, re.Pattern[str]] = {
 }
 _MAY_LIST_THE_LIVING = re.compile("alive|living|remain|surviv|still ")
 _LONGEST_LABEL = 5  # words
+_LONGEST_ENTRY = 200  # characters
+_LONGEST_NAME, _MOST_WORDS = 32, 4  # of a name that the directory doesn't have
 _NUMBERING = re.compile(r"(?:#?\d{1,3}\.? ?[.):|-]+|[-*•·>]+ ) ?")
-_GONE = re.compile(
-    r"\b(?:dead|died|\w*killed|\w*lynched|eliminated|executed|eaten|hunted|shot)\b|[†✝☠]", re.I
-)
-_FATE = re.compile(r"\W*(?:died|\w*killed|\w*lynched|eliminated|executed|eaten|hunted)\b", re.I)
+_GONE = re.compile(rf"\b(?: dead | died | {KILLED} )\b | [†✝☠]", re.I | re.X)
+_FATE = re.compile(rf"\W* (?: died | {KILLED} )\b", re.I | re.X)
 _AFTER_NAME = re.compile(r"(?:rep|sub|was|the|who|hydra|aka|is|as\b|play(?:s|ing)\b)", re.I)
 _REMARK = re.compile(r" [-–—] |[,:*†]| [|(\[]| (?:rep\b|replac|as |plays )", re.I)
 _PLAYS = re.compile(
@@ -55,6 +59,7 @@ class Entry(Struct, frozen=True, gc=False):
 class Roll(Struct, frozen=True):
     kind: Kind
     entries: tuple[Entry, ...]
+    known: int  # how many of them the directory has
 
 
 def may_list_the_living(html: str) -> bool:
@@ -65,7 +70,7 @@ def may_list_the_living(html: str) -> bool:
 def read_living(lines: Sequence[Text], directory: Directory) -> list[str]:
     """The names in a post's list of the living, if it has one."""
     for roll in read_rolls(lines, directory):
-        if roll.kind == "living" and sum(entry.known for entry in roll.entries) > 1:
+        if roll.kind == "living" and roll.known > 1:
             return [entry.name for entry in roll.entries if not entry.gone]
     return []
 
@@ -78,22 +83,18 @@ def read_rolls(lines: Sequence[Text], directory: Directory) -> list[Roll]:
             entries.pop()
         known = sum(entry.known for entry in entries)
         if kind and (2 * known >= len(entries) > 0 or len(entries) > 2):
-            rolls.append(Roll(kind, tuple(entries)))
+            rolls.append(Roll(kind, tuple(entries), known))
         elif known > 3 and 2 * known >= len(entries):
-            rolls.append(Roll("players", tuple(entries)))
-    # Beside the real players, "Villagers" with no account among them is a list of roles.
-    real = any(entry.known for roll in rolls if roll.kind != "others" for entry in roll.entries)
-    return [
-        roll
-        for roll in rolls
-        if roll.kind != "others"
-        and not (real and roll.kind == "players" and not any(entry.known for entry in roll.entries))
-    ]
+            rolls.append(Roll("players", tuple(entries), known))
+    rolls = [roll for roll in rolls if roll.kind != "others"]
+    # If another list names real accounts, a list headed "Villagers" that names none is a list of roles.
+    real = any(roll.known for roll in rolls)
+    return [roll for roll in rolls if roll.known or roll.kind != "players" or not real]
 
 
 def _accounts_first(lines: Sequence[Text], directory: Directory) -> Iterator[Text]:
     """A run of lines such as "Old Tom (Pike)" is turned into "Pike as Old Tom"."""
-    read = ((line, _PLAYED_BY.fullmatch(_unnumbered(line.text)[:200])) for line in lines)
+    read = ((line, _PLAYED_BY.fullmatch(_unnumbered(line.text)[:_LONGEST_ENTRY])) for line in lines)
     for _, group in groupby(read, lambda each: bool(each[1])):
         run = list(group)
         pairs = [(line, pair) for line, pair in run if pair]
@@ -129,7 +130,8 @@ def _runs(lines: Iterable[Text], directory: Directory) -> Iterator[tuple[Kind | 
         entry = _entry(line, directory)
         if not entry and entries and entries[-1].numbered and _FATE.match(_unnumbered(line.text)):
             continue  # all that is left of a struck-out name: "3. lynched on day 1"
-        heading = None if entry and (entry.known or entry.numbered) else _heading(line.text)
+        label = entry.name if entry and entry.gone else line.text  # "Pike, shot on night 1" is no heading
+        heading = None if entry and (entry.known or entry.numbered) else _heading(label)
         if entry and not heading and not (entries and entries[-1].numbered and not entry.numbered):
             if entries or kind or entry.known or entry.numbered:
                 entries.append(entry)
@@ -145,14 +147,14 @@ def _runs(lines: Iterable[Text], directory: Directory) -> Iterator[tuple[Kind | 
 
 
 def _heading(text: str) -> Kind | None:
-    label = re.sub(r"\([^()]{0,20}\d[^()]{0,20}\)", "", text[:200].partition(":")[0])
+    label = re.sub(r"\([^()]{0,20}\d[^()]{0,20}\)", "", text[:_LONGEST_ENTRY].partition(":")[0])
     if len(label.split()) > _LONGEST_LABEL:
         return None
     return next((kind for kind, words in _KINDS.items() if words.search(label)), None)
 
 
 def _entry(line: Text, directory: Directory) -> Entry | None:
-    if len(line.text) > 200 or _ROW.search(line.text):
+    if len(line.text) > _LONGEST_ENTRY or _ROW.search(line.text):
         return None
     text = _unnumbered(line.text)
     numbered, plays = text != line.text, _PLAYS.fullmatch(text)
@@ -173,7 +175,7 @@ def _ends_name(rest: Sequence[Part]) -> bool:
 
 
 def _is_name(text: str) -> bool:
-    short = 0 < len(text) <= 32 and text.count(" ") < 4 and text[-1] not in ".!?"
+    short = 0 < len(text) <= _LONGEST_NAME and text.count(" ") < _MOST_WORDS and text[-1] not in ".!?"
     return short and bool(re.search(r"\w", text)) and not _NO_NAME.match(text) and not _FATE.match(text)
 
 

@@ -10,14 +10,16 @@ from msgspec.structs import replace
 
 from ...data.speech import NO_LYNCH
 from .listing import Directory, Part, Text
+from .rolls import KILLED
 
+_LONGEST_TARGET, _LONGEST_VOTER = 6, 4  # words, where they spell no name in full
 _NOT_VOTING = re.compile(
-    r"[\W\d_]*(?:(?:[^\W\d]+ ){0,3}?\(?)(?:not (?:yet |currently )?vot(?:ing|ed)|non[- ]?vot(?:ers?|ing)"
-    r"|no[- ]?vot(?:es?|ers?|ing)(?: cast)?|(?:yet|still) to vote"
-    r"|ha(?:ve|s)n['’]t voted|did(?: not|n['’]t) vote"
-    r"|(?:unvotes?|idle)(?= ?[(\[]\d)"
-    r"|unvot(?:ed|ing)|missing votes?|abstaining|undecided)(?: yet| for anyone| anyone)?(?![^\W\d_])\)?",
-    re.I,
+    r"""[\W\d_]* (?:[^\W\d]+[ ]){0,3}? \(?
+    (?: not[ ](?:yet[ ]|currently[ ])?vot(?:ing|ed) | non[- ]?vot(?:ers?|ing) | (?:yet|still)[ ]to[ ]vote
+      | no[- ]?vot(?:es?|ers?|ing)(?:[ ]cast)? | ha(?:ve|s)n['’]t[ ]voted | did(?:[ ]not|n['’]t)[ ]vote
+      | (?:unvotes?|idle)(?=[ ]?[(\[]\d) | unvot(?:ed|ing) | missing[ ]votes? | abstaining | undecided )
+    (?: [ ]yet | [ ]for[ ]anyone | [ ]anyone )? (?![^\W\d_]) \)?""",
+    re.I | re.X,
 )
 _NO_LYNCH = re.compile(r"no[- ]?(?:lynch|elim(?:ination)?|execution)|nobody|no[- ]?one", re.I)
 _THE_REST = re.compile(r"\b(?:every(?:one|body)(?: else)?|all(?: others)?|the rest)\b", re.I)
@@ -25,18 +27,16 @@ _NOBODY = re.compile(rf"none|nobody|no[- ]?one|n/a|nil|empty|{_THE_REST.pattern}
 _TOTAL = re.compile(r"\W*(\d{1,4})(?: ?votes?)?(?: ?(?:/|of) ?\d*)?(?: ?[,;:|-].*|\W*)", re.I)
 _SHORT_OF = re.compile(r"\W*(?:[LE] ?[-–] ?\d|lynch|hammer|eliminat)", re.I)
 _IN_FOR = re.compile(r"\W*(?:rep|replacing|(?:sub|subbing|subbed|in|subbed in) for|formerly)\b", re.I)
-_FILLER = re.compile(
-    r"(?:votes?|voting|lynch(?:ing)?|wagon|voted)(?: (?:for|on|against|by|from))?|for|on|has"
-    rf"|{_IN_FOR.pattern}",
-    re.I,
-)
+_FOR_TARGET = r"(?:votes?|voting|lynch(?:ing)?|wagon|voted)(?: (?:for|on|against|by|from))?"
+_FILLER = re.compile(rf"{_FOR_TARGET}|for|on|has|{_IN_FOR.pattern}", re.I)
 _VOID = re.compile(r"\W(?:unvoted|withdrawn|retracted|invalid|void|(?:too )?late|not counted)\W", re.I)
 _VOTES_FOR = re.compile(r"(?:is |are |has |have )?vot(?:es?|ed|ing)(?: for| on)?", re.I)
 _WITHDRAWN = re.compile(r"unvoted?|not voting|no vote|none", re.I)
 _OTHER_LIST = re.compile(
-    r"\b(?:alive|living|dead|players?|remaining|v/?la|absen\w+|prod\w*|replac\w+|deadline|missed|results?"
-    r"|\w*lynched|killed|notes?|mods?|count|votecount|tally|day|night|confirmed|posts?|majority|total|sum)\b",
-    re.I,
+    rf"""\b(?: alive | living | dead | {KILLED} | players? | remaining | v/?la | absen\w+ | prod\w*
+    | replac\w+ | deadline | missed | results? | notes? | mods? | count | votecount | tally | day | night
+    | confirmed | posts? | majority | total | sum )\b""",
+    re.I | re.X,
 )
 _SENTENCE = re.compile(r"\b(?:is|was|are|were|will|has|have|had|when|needs?|takes)\b", re.I)
 _VOTE_COUNT = re.compile(r"vote ?count", re.I)
@@ -84,16 +84,11 @@ class RowReader:
         before = self._directory.split(label[0])
         if Part("name", label[0].strip("* ")) in before:  # a player called Undecided
             return None
-        if (
-            len(before) > 1
-            and any(part.kind == "name" for part in before[:-1])
-            and before[-1].kind == "words"
-        ):
-            rest = line.text[label.end() :]
-            if not re.search(r"\w", rest):  # "Pike: not voting"
-                names = tuple(part.text for part in before if part.kind == "name")
-                return Row(kind="cast", voters=names)
-        rest_parts = self._directory.split(line.text[label.end() :])
+        rest = line.text[label.end() :]
+        names = tuple(part.text for part in before if part.kind == "name")
+        if names and before[-1].kind == "words" and not re.search(r"\w", rest):  # "Pike: not voting"
+            return Row(kind="cast", voters=names)
+        rest_parts = self._directory.split(rest)
         if rest_parts and rest_parts[0].kind == "words" and not self._fits(rest_parts[0].text):
             return None
         open_ended = any(part.kind == "words" and _THE_REST.search(part.text) for part in rest_parts)
@@ -113,9 +108,7 @@ class RowReader:
         if any(_NO_LYNCH.fullmatch(part.text) for part in after if part.kind == "words"):
             return Row(kind="cast", target=NO_LYNCH, voters=voters)
         targets, strays = self._voters(after)
-        return (
-            Row(kind="cast", target=targets[0], voters=voters) if len(targets) == 1 and not strays else None
-        )
+        return None if strays or len(targets) != 1 else Row(kind="cast", target=targets[0], voters=voters)
 
     def _wagon(self, parts: Sequence[Part], bold: bool) -> Row | None:
         at = next((index for index, part in enumerate(parts) if _is_head(part)), None)
@@ -128,7 +121,7 @@ class RowReader:
             end += 1
         head, rest = " ".join(part.text for part in parts[at:end]), parts[end:]
         names = [part.text for part in parts[at:end] if part.kind == "name"]
-        if len(names) > 1 or head.count(" ") > 5 + "".join(names).count(" "):
+        if len(names) > 1 or head.count(" ") >= _LONGEST_TARGET + "".join(names).count(" "):
             return None
         exact = names == [head]
         if not exact and (_OTHER_LIST.search(head) or _SENTENCE.search(head)):
@@ -158,22 +151,13 @@ class RowReader:
                 return None
             if not row.known and not (counted and len(voters) > strays):
                 return None
-        # Those who never post are unknown, where the names come from the thread's authors.
-        idle = row.kind == "not-voting" and strays <= len(voters) > 1
-        if (
-            strays
-            and not idle
-            and not self._is_list(voters, strays, total, counted or row.kind == "not-voting")
-        ):
+        # A list of those not voting may name many players who never posted, and so are unknown.
+        idle = row.kind == "not-voting"
+        mostly_names = 2 * strays < len(voters) + 2 * (counted or idle)
+        is_list = mostly_names or total == len(voters) or (idle and len(voters) > 1)
+        if strays and not (is_list and strays <= len(voters)):
             return None
         return replace(row, voters=voters, total=total, counted=counted, shape=row.shape + "=" * counted)
-
-    @staticmethod
-    def _is_list(voters: Sequence[str], strays: int, total: int | None, labelled: bool) -> bool:
-        """Whether names outweigh the words that fit nobody."""
-        if strays <= len(voters) and total == len(voters):
-            return True
-        return 2 * strays < len(voters) + 2 * labelled and strays <= len(voters)
 
     def _bracketed(self, parts: Sequence[Part]) -> tuple[str, ...]:
         """The voters in "Rudd - 2 (Pike, Tench)"."""
@@ -203,10 +187,10 @@ class RowReader:
                 if _NOBODY.fullmatch(text) or _FILLER.fullmatch(text) or _SHORT_OF.fullmatch(text):
                     continue
                 length = text.count(" ") + 1
-                fits = length <= 4 and not _SENTENCE.search(text) and self._fits(text)
-                if length <= 4 and (fits or len(names) != 1):
+                fits = length <= _LONGEST_VOTER and not _SENTENCE.search(text) and self._fits(text)
+                if length <= _LONGEST_VOTER and (fits or len(names) != 1):
                     voters.append(text)
-                strays += 0 if fits else 1 if length <= 3 and not names else length
+                strays += 0 if fits else 1 if length < _LONGEST_VOTER and not names else length
         return tuple(voters), strays
 
 
@@ -222,7 +206,7 @@ def _entries(parts: Sequence[Part]) -> Iterator[list[Part]]:
 
 
 def _is_remark(line: str, parts: Sequence[Part]) -> bool:
-    """A heading, or a word on a post that quotes its vote. Either may start with a player's name."""
+    """Whether it is a heading, or a remark that quotes a post's vote. Either may look like a row."""
     if line.startswith("#") and Part("mark", '"') in parts:
         return True
     return any(part.kind == "words" and _VOTE_COUNT.search(part.text) for part in parts)
@@ -238,14 +222,8 @@ def _is_head(part: Part) -> bool:
 
 
 def _total(parts: Sequence[Part]) -> int | None:
-    for part in parts:
-        if (
-            part.kind in ("number", "aside")
-            and "#" not in part.text
-            and (total := _TOTAL.fullmatch(part.text))
-        ):
-            return int(total[1])
-    return None
+    figures = (part.text for part in parts if part.kind in ("number", "aside") and "#" not in part.text)
+    return next((int(total[1]) for total in map(_TOTAL.fullmatch, figures) if total), None)
 
 
 def _is_shared_seat(parts: Sequence[Part]) -> bool:
@@ -255,7 +233,7 @@ def _is_shared_seat(parts: Sequence[Part]) -> bool:
 
 
 def _ends_in_total(parts: Sequence[Part], voters: int) -> bool:
-    """ "Rudd: Pike, Tench (2)". Any other number there may be a post's."""
+    """As in "Rudd: Pike, Tench (2)". A number that isn't the count of voters may be a post's number."""
     figures = [part for part in parts if part.kind in ("number", "aside", "note")]
     last = next((part for part in reversed(parts) if part.kind != "mark"), None)
     return voters > 0 and figures == [last] and _total(figures) == voters

@@ -1,0 +1,39 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from wolftally.data.times import find_daily, find_moment, read_daily, read_moment
+
+POSTED = datetime(2025, 12, 31, 22, tzinfo=UTC)
+DEADLINE = datetime(2026, 1, 1, 21, tzinfo=UTC)
+
+
+@pytest.mark.parametrize("clock", ["21:00 GMT", "21h00 GMT", "9 p.m. GMT", "22.00 Europe/Oslo", "4pm GMT-5"])
+@pytest.mark.parametrize("date", ["2026-01-01", "2026/1/1", "1 January", "Jan 1st,"])
+def test_a_value_and_a_sentence_give_the_same_time(date, clock):
+    assert read_moment(clock, POSTED) == read_moment(f"{date} {clock}", POSTED) == DEADLINE
+    assert find_moment(f"The day ends on {date} at {clock}, so hurry.", POSTED, None) == DEADLINE
+    assert read_daily(find_daily(f"Days end at {clock} sharp.", None)).after(POSTED) == DEADLINE
+
+
+@pytest.mark.parametrize(
+    ("typed", "after", "advice"),
+    [
+        ("2026-01-01 21:00 CET", None, "settles summer time"),
+        ("21:00 EST", POSTED, "settles summer time"),
+        ("2026-01-01 21:00", None, "needs a time zone"),
+        ("1 January 21:00", POSTED, "needs a time zone"),
+        ("1 January 21:00 GMT", None, "year first"),
+        ("21:00 GMT", None, "year first"),
+        ("30 December 21:00 GMT", POSTED, "year first"),
+        ("01.01.2026 21:00 GMT", POSTED, "year first"),
+    ],
+)
+def test_a_value_that_could_mean_two_moments_is_refused(typed, after, advice):
+    with pytest.raises(ValueError, match=advice):
+        read_moment(typed, after)
+
+
+@pytest.mark.parametrize("sentence", ["Deadline in 1h30", "Deadline: 12.05.2026", "Deadline: 21:30 NZT"])
+def test_a_sentence_with_no_sure_time_of_day(sentence):
+    assert find_daily(sentence, "Europe/Oslo") is None
