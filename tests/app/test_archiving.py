@@ -320,3 +320,11 @@ def test_an_archive_of_version_1_opens_whole(shelf):
     assert "2 games" in run("stats", "--player", "Ada", "--db", shelf.db).stdout
     shelf.add(shelf.game())
     assert shelf.sizes("games") == [3]
+
+
+def test_orders_archived_before_rule_sets_had_spellings_are_still_read(shelf):
+    orders = '[{ by = "Ada", use = "kill", on = "Gus" }, { by = "Bram", use = "medigun", on = "Gus" }]'
+    shelf.add(shelf.game("day 1", "tf2", f"finished = true\nnight.0.orders = {orders}"))
+    with closing(sqlite3.connect(shelf.db)) as db, db:
+        db.execute("UPDATE game_files SET rules = json_remove(rules, '$.spellings')")
+    assert "Gus" in shelf.count()["living"]

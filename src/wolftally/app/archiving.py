@@ -184,7 +184,7 @@ def _pins(game: Game, replay: Replay, tallies: list[Tally]) -> dict[int, DayFact
     pins = {}
     for tally in tallies:
         died = {death.player for death in replay.game.facts(tally.day).deaths}
-        pins[tally.day] = game_files.pinned(game.facts(tally.day), tally, replay.roster, died)
+        pins[tally.day] = game_files.with_outcome(game.facts(tally.day), tally, replay.roster, died)
     return pins
 
 

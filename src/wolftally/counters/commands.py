@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from datetime import datetime
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,7 +14,7 @@ from ..data.posts import Post
 from ..data.roster import name_key
 from ..data.speech import Command
 from ..data.tally import Flag
-from ..data.times import read_daily, read_moment
+from ..data.times import read_moment
 from .timeline import Day
 
 Given = Sequence[tuple[Post, Command]]
@@ -130,7 +129,7 @@ class Commands:
         if day is None or self.file.facts(day).deadline:
             return
         try:
-            deadline = _moment(text.rstrip(".!"), post)
+            deadline = read_moment(text.rstrip(".!"), post.time)
         except ValueError as error:
             raise ValueError(f"{error}.") from None
         if (opened := self._opens[day].time) and deadline <= opened:
@@ -160,10 +159,3 @@ class Commands:
 
 def _among(name: str, names: Sequence[str]) -> bool:
     return name_key(name) in map(name_key, names)
-
-
-def _moment(text: str, post: Post) -> datetime:
-    """A time with no date is the next such time after the post."""
-    if re.match(r"\d{1,2}(?:[:.h]\d\d(?![./-])| ?[ap]m)", text, re.I) and post.time:
-        return read_daily(text).after(post.time)
-    return read_moment(text)

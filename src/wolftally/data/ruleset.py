@@ -2,9 +2,8 @@
 
 from typing import Literal
 
-from msgspec import Struct, field
+from msgspec import Struct
 
-from .storage.archive.old_spellings import OLD_SPELLINGS
 from .times import Daily, read_daily
 
 Phase = Literal["day", "night"]
@@ -57,8 +56,7 @@ class RuleSet(Struct, frozen=True, kw_only=True):
     night: Literal["none", "akallabeth", "winter-king", "negoksa", "tf2"] = "none"
     roles: tuple[str, ...] = ()
     abilities: dict[str, Ability] = {}
-    # Other names for roles and orders. Every TOML rule set has its own, so only old archives get the default.
-    spellings: dict[str, str] = field(default_factory=OLD_SPELLINGS.copy)
+    spellings: dict[str, str] = {}  # other names for roles and orders
 
     @property
     def daily_deadline(self) -> Daily | None:

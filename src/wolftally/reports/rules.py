@@ -15,7 +15,7 @@ def rule_set_list(rule_sets: Iterable[RuleSet]) -> Document:
 
 def rule_set_settings(rules: RuleSet) -> Document:
     settings = asdict(rules)
-    for name in ("name", "title", "abilities", "roles"):
+    for name in ("name", "title", "abilities", "roles", "spellings"):
         del settings[name]
     document: Document = [[Piece(f"{rules.name}: {rules.title}", "title")], []]
     document.append([faint("Settings. A game file changes any of them under [house].")])

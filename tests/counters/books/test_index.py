@@ -1,13 +1,9 @@
 """What a rule set gets from its book: day rules that any other can borrow, and other spellings."""
 
-import msgspec
 import pytest
-from msgspec.structs import replace
 
 from support.nights import night, tables
-from support.plays import facts_from, tally
-from wolftally.counters.replay import Replay
-from wolftally.data.ruleset import RuleSet
+from support.plays import tally
 
 
 def test_a_house_rule_borrows_a_day_order():
@@ -30,12 +26,3 @@ def test_ways_to_type_a_building(typed):
 def test_house_spellings_add_to_the_books():
     result = night("akallabeth", "Ada wolf", "Ada eat Gus", toml='house.spellings.eat = "hunt"')
     assert result.dead == ("Gus",)
-
-
-def test_a_rule_set_archived_without_spellings_still_reads_them():
-    facts = facts_from("", "tf2", "night.0.orders = " + tables("Ada kill Gus, Bram medigun Gus, Dov sentry"))
-    stored = msgspec.to_builtins(facts.game.rules)
-    del stored["spellings"]
-    old = replace(facts, game=replace(facts.game, rules=msgspec.convert(stored, RuleSet)))
-    result = Replay(old).night(0)[0]
-    assert (result.dead, result.announcement[-1]) == ((), "An Engineer's base has: sentry.")

@@ -7,9 +7,9 @@ from ...data.posts import Post
 from ...data.tally import Doubt, Option
 from .ballots import Ballot, Choice, No
 from .count import Count
-from .outcome import Settled, decide
+from .outcome import decide
 from .public_day import PublicDay
-from .secret_day import SecretDay
+from .secret_day import SecretDay, Settled
 
 
 def advise(count: Count, ballots: Sequence[Ballot], gm: bool) -> Iterator[Doubt]:

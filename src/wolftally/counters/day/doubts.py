@@ -11,9 +11,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from .ballots import Ballot, Choice, Event, No
-from .outcome import Settled, decide
+from .outcome import decide
 from .rules import ties
-from .secret_day import Outcome, SecretDay
+from .secret_day import Outcome, SecretDay, Settled
 
 Verdict = tuple[bool, frozenset[str], frozenset[str]]
 

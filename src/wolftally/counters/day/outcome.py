@@ -7,8 +7,7 @@ from ..books.index import day_books
 from .ballots import Standing, play
 from .rules import missed, role_powers, ties
 from .rules.hammer import Hammer
-from .secret_day import Outcome, SecretDay
-from .secret_day import Settled as Settled
+from .secret_day import Outcome, SecretDay, Settled
 
 
 def stand(today: SecretDay, settled: Settled) -> Standing:

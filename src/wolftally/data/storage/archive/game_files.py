@@ -13,6 +13,7 @@ from ...game import DayFacts, Game
 from ...live import Live
 from ...roster import Roster
 from ...tally import Tally
+from .old_spellings import OLD_SPELLINGS
 
 Stored = TypeVar("Stored")
 # Any key that is not named here is a secret.
@@ -53,7 +54,7 @@ def public_part(game: Game, tallies: Sequence[Tally], last_post: int) -> Game:
     return Game(**{key: getattr(game, key) for key in _PUBLIC}, day=days)
 
 
-def pinned(facts: DayFacts, tally: Tally, roster: Roster, died_by_day: set[str]) -> DayFacts:
+def with_outcome(facts: DayFacts, tally: Tally, roster: Roster, died_by_day: set[str]) -> DayFacts:
     """The day's public facts with its outcome spelt out, so that a recount without secrets follows it."""
     present = {roster.seat_named(name, tally.through_post) for name in tally.living} | died_by_day
     dead = tuple(roster.occupant(seat, tally.opens - 1) for seat in roster.seats if seat not in present)
@@ -76,7 +77,8 @@ def save_game_file(db: Database, game_id: int, game: Game, now: datetime) -> Non
 
 def load_game_file(db: Database, game_id: int) -> Game:
     _, game, rules = _latest(db, game_id) or (0, "", "")
-    return from_text(as_text(from_text(game, dict) | {"rules": from_text(rules, dict)}), Game)
+    settings = {"spellings": OLD_SPELLINGS} | from_text(rules, dict)
+    return from_text(as_text(from_text(game, dict) | {"rules": settings}), Game)
 
 
 def ever_held_secrets(db: Database, game_id: int) -> bool:
