@@ -110,6 +110,8 @@ def count(
         show(tally_document(tally, advice=True))
     else:
         write(render_tally(tally, fmt))
+    if gm and (fmt in ("csv", "json") or output):
+        warn(["This is the GM's view, and holds secrets. Don't post it."])
     if tally.status == "needs-ruling":
         if fmt != "text" or output:
             warn([f"Day {tally.day} needs a ruling. Count it with --gm and no --format to see the choices."])

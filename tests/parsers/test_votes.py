@@ -101,8 +101,8 @@ def test_ways_to_vote(html):
         ("<b>[Vote Pike]</b>", ["vote Pike]"]),
         ("<b>Vote: </b><img src='pike.png'>", ["vote"]),
         ("<b>Absent</b>", ["absent"]),
-        ("<b>GM: I will be V/LA until Monday</b>", ["absent"]),
-        ("I am <b>absent</b> tomorrow", ["absent"]),
+        ("<b>GM: I will be V/LA until Monday</b>", ["absent until Monday"]),
+        ("I am <b>absent</b> tomorrow", ["absent tomorrow"]),
         ("Going camping, so I shall have to be <b>V/LA</b>", ["absent"]),
         ("<b>Unvote, V/LA</b>", ["unvote", "absent"]),
         ("Vote: Pike", ["~vote Pike"]),
@@ -222,8 +222,8 @@ SOUP = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 
 @settings(max_examples=600)
 @given(SOUP)
-def test_the_sieve_never_holds_back_a_call(html):
-    if calls := votes._read(html, ()):
+def test_the_prefilter_never_holds_back_a_call(html):
+    if calls := votes._read(votes.spoken_lines(html), ()):
         assert read_calls(html) == calls
 
 

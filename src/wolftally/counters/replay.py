@@ -1,7 +1,6 @@
 """Replays a game from its facts: the posts and the game file. No I/O and no clock."""
 
-from collections.abc import Container, Iterable, Iterator
-from functools import partial
+from collections.abc import Container, Iterator
 
 from msgspec.structs import replace
 
@@ -10,16 +9,15 @@ from ..data.game import Game
 from ..data.gamefile.seating import seat_game
 from ..data.night import Night
 from ..data.openings import Openings
-from ..data.posts import Post
-from ..data.roster import Roster, name_key
-from ..data.speech import Announcement, Said
+from ..data.roster import Roster
+from ..data.speech import Announcement
 from ..data.tally import Flag, Tally
 from ..errors import WolftallyError
 from ..parsers.announcements import read_announcement
 from ..parsers.commands import read_commands
-from ..parsers.names.matcher import Matcher
+from ..parsers.players_posts import matcher_for, read_players_posts
 from ..parsers.reading import read_post
-from ..parsers.votes import read_calls
+from .absences import absent_seats
 from .commands import Commands
 from .day import count, views
 from .night.engine import Nights
@@ -37,15 +35,12 @@ class Replay:
         self.roster = Roster(game, posts)
         opens = {number: day.posts[0].number for number, day in self.days.items()}
         self.game, self.day_of = seat_game(game, self.roster, opens), Openings(opens).day_of
-        self.names = Matcher(
-            self.roster.seats,
-            self.game.aliases,
-            posts=posts,
-            joined=self.roster.joined,
-            exact_only=game.rules.exact_names,
-        )
+        self.names = matcher_for(self.game, self.roster, posts)
+        first = min(opens.values(), default=0)
+        said = list(read_players_posts(game, (post for post in posts if post.number >= first)))
+        self.said = {each.post.id: each for each in said}
+        self.absent = absent_seats(list(self.days.values()), said, self.roster, game.rules)
         self._recorded = {tally.day: tally for tally in facts.recorded}
-        self._said: dict[int, dict[str, Said]] = {}
 
     def tally(self, day: int | None = None, *, gm: bool = False) -> Tally:
         """One day's tally; by default, the latest."""
@@ -78,22 +73,6 @@ class Replay:
             run.days[number] = replace(run.days[number], closed=True)
         tallies = list(run.tallies(number, self.days.keys() & {number}, gm=True))
         return run.nights.resolve(number, report=True), next(iter(tallies), None)
-
-    def said(self, day: Day) -> dict[str, Said]:
-        """The day's posts that hold a call in any revision, by id."""
-        if day.number not in self._said:
-            self._said[day.number] = dict(self._read_calls((*day.posts, *day.dead_time)))
-        return self._said[day.number]
-
-    def _read_calls(self, posts: Iterable[Post]) -> Iterator[tuple[str, Said]]:
-        spellings = (*self.roster.seats.values(), *self.game.aliases.values())
-        reader = partial(read_calls, names={name_key(name) for names in spellings for name in names})
-        for post in posts:
-            if not self.roster.is_gm(post.author):
-                calls = read_post(reader, post, post.html)
-                earlier = [read_post(reader, post, old.html) for old in post.earlier] if post.earlier else ()
-                if calls or any(earlier):
-                    yield post.id, Said(post, (*earlier, calls))
 
 
 def _schedule(facts: Facts) -> tuple[Game, dict[int, Day]]:
@@ -148,7 +127,9 @@ class _Run:
                 refusals += self.nights.resolve(number - 1, report=False).flags
             day = self.days.get(number) or Day(number)
             public = count.dawn(state, day, replay.names, unsettled)
-            voting = count.read_day(public, replay.said(day), replay.game.file)
+            away = (*public.facts.absent, *replay.absent.get(number, ()))
+            public = replace(public, facts=replace(public.facts, absent=away))
+            voting = count.read_day(public, replay.said, replay.game.file)
             today, refused = count.add_secrets(state, public, voting)
             refusals += refused
             if not gm and not count.has_closed(today):

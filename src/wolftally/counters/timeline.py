@@ -29,6 +29,7 @@ class Day(Struct, frozen=True):
     cut_by_deadline: bool = False  # its dead time starts at the deadline, not at a GM's post
     unread: tuple[Flag, ...] = ()  # the GM's commands that could not be followed
     followed: bool = True  # by another day
+    closed_at: datetime | None = None  # by the deadline or the GM, where the time is known
 
     @property
     def sham(self) -> bool:
@@ -124,7 +125,9 @@ def find_days(
         else:
             end = max(1, bisect_right(span, facts.closes, key=_NUMBER))
             day = Day(number, span[:end], span[end:], posts[-1].number >= facts.closes, facts.deadline)
-        days.append(replace(day, followed=stop < len(posts)))
+        after = posts[start + len(day.posts) : start + len(day.posts) + 1]
+        ends = (day.deadline, *(post.time for post in after)) if day.closed else ()
+        days.append(replace(day, followed=stop < len(posts), closed_at=min(filter(None, ends), default=None)))
     return days
 
 

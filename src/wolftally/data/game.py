@@ -8,6 +8,8 @@ from msgspec import Struct, field
 from .live import Live
 from .ruleset import RuleSet
 
+Topic = Literal["phase", "deadline", "death", "sub", "tally"]  # what a GM's post can tell of
+
 
 class Sub(Struct, frozen=True, omit_defaults=True):
     out: str
@@ -39,6 +41,7 @@ class Ruling(Struct, frozen=True, omit_defaults=True):
     ignore: bool = False
     by: str | None = None  # whose vote it is, where that is not the post's author
     id: str | None = None  # the forum's id, which holds when a deletion renumbers the posts
+    about: Topic | None = None  # on a GM's post, the one thing in it to ignore
 
 
 class DayFacts(Struct, frozen=True, omit_defaults=True):
@@ -53,6 +56,7 @@ class DayFacts(Struct, frozen=True, omit_defaults=True):
     pardoned: tuple[str, ...] = ()
     autolynched: tuple[str, ...] = ()
     lynched: tuple[str, ...] | None = None
+    released: bool = False  # a poll may give out the result
     resets: tuple[int, ...] = ()
     orders: tuple[Order, ...] = ()
     rulings: tuple[Ruling, ...] = ()
@@ -78,6 +82,7 @@ class GameFile(Struct, frozen=True, kw_only=True, omit_defaults=True):
     cookies: str | None = None
     seed: str | None = None
     aliases: dict[str, tuple[str, ...]] = {}
+    accounts: dict[str, tuple[str, ...]] = {}  # more accounts that post for a seat
     roles: dict[str, tuple[str, ...]] = {}
     bonds: dict[str, str] = {}
     packs: dict[str, tuple[str, ...]] = {}
@@ -91,6 +96,7 @@ class Game(GameFile, frozen=True, kw_only=True, omit_defaults=True):
     """A game file with its rule set loaded."""
 
     rules: RuleSet
+    own_deadline: bool = False  # [house] sets the daily deadline, which beats one that the GM posts
     file: str = ""  # where it came from: for messages, and as the base of relative paths
 
     def facts(self, day: int) -> DayFacts:

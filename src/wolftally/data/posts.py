@@ -35,6 +35,14 @@ class Post(Struct, frozen=True, gc=False):
         return [*(revision.html for revision in self.earlier), self.html]
 
 
+class Gap(Struct, frozen=True):
+    """A stretch of the thread that this copy may not show as it stood at the end of its day."""
+
+    after: int  # the last post before it
+    before: int  # the first post after it
+    advice: str  # what may be missing, and which pages to save again
+
+
 class Thread(Struct, frozen=True):
     """Posts in the forum's order. Numbers never fall; only a deleted post may share one."""
 
@@ -43,3 +51,4 @@ class Thread(Struct, frozen=True):
     url: str | None = None
     engine: str | None = None
     read_at: datetime | None = None  # when the forum was last read, where that is known
+    gaps: tuple[Gap, ...] = ()

@@ -33,6 +33,14 @@ class Roster:
             since = first_posts.get(newcomer, NOT_YET) if sub.post is None else sub.post
             self._occupants[seat].append((since, sub.newcomer))
             self._seats.setdefault(newcomer, []).append((since, seat))
+        self._shared: dict[str, str] = {}
+        for name, accounts in game.accounts.items():
+            key = Key(game.file) / "accounts" / name
+            seat = self.find(name, key)
+            for account in map(name_key, accounts):
+                if account in self._seats or account in self._gms:
+                    key.fail(f'"{account}" is a player or a gm already. An account posts for one seat.')
+                self._seats[account], self._shared[account] = [(-1, seat)], seat
 
     @property
     def seats(self) -> dict[str, list[str]]:
@@ -63,8 +71,8 @@ class Roster:
 
     def seat_of(self, author: str, post: int) -> str | None:
         """The seat that this account holds at that post."""
-        seat = self.seat_named(author, post)
-        return seat if seat and name_key(self.occupant(seat, post)) == name_key(author) else None
+        seat, key = self.seat_named(author, post), name_key(author)
+        return seat if seat and (name_key(self.occupant(seat, post)) == key or key in self._shared) else None
 
     def seat_played_on(self, author: str, post: int) -> str | None:
         """The seat of a player who has plainly not left, though an undated substitute has posted.

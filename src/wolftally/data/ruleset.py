@@ -41,6 +41,12 @@ class RuleSet(Struct, frozen=True, kw_only=True):
     exact_names: bool = False  # only full names and aliases count
     min_font_size: float = 0.0  # in px; text with no size set is 15
     spelling_edits: bool = True  # an edit that keeps the target is not flagged
+    # What the public count of a closed day shows: the votes as cast, or the totals with secret weights.
+    final_totals: Literal["cast", "true"] = "cast"
+    publish: Literal["after-update", "at-close"] = "at-close"  # when a poll may give out a day's result
+    vote_words: tuple[str, ...] = ()  # the forum's own words for "vote", besides that one
+    unvote_words: tuple[str, ...] = ()
+    bare_names: bool = False  # a bold name alone on its line is a vote
     weights: dict[str, int] = {}  # a player's fixed, public vote weight
     needs: dict[str, int] = {}  # more or fewer votes to lynch a player
     penalty_at: int = 0  # from this missed vote on, the GM is told; 0 is never

@@ -1,6 +1,7 @@
 """What posts say, as the parsers read it and before any rule is applied."""
 
 from collections.abc import Set
+from datetime import datetime
 from typing import Literal, Protocol
 
 from msgspec import Struct
@@ -19,6 +20,17 @@ class Call(Struct, frozen=True, gc=False):
     text: str = ""  # the whole command as typed, short enough to show
     bold: bool = True
     size: float | None = None  # in px, where the post sets one
+    hidden: bool = False  # a reader can't see it
+
+
+class Absence(Struct, frozen=True, gc=False):
+    """How long a declared absence lasts. With nothing set, it is for the one day."""
+
+    starts_in: int = 0  # days from the one in which it is declared
+    days: int = 1
+    game_days: tuple[int, int] | None = None  # the first and last, where it gives their numbers
+    until: datetime | None = None
+    open_ended: bool = False  # until the player next votes
 
 
 class Said(Struct, frozen=True, gc=False):
@@ -26,6 +38,8 @@ class Said(Struct, frozen=True, gc=False):
 
     post: Post
     revisions: tuple[tuple[Call, ...], ...]
+    absence: Absence | None = None
+    struck_vote: bool = False  # it bears an edit note, and has a vote struck out
 
 
 class Announcement(Struct, frozen=True, gc=False):

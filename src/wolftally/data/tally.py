@@ -25,6 +25,7 @@ FlagKind = Literal[
     "deleted",
     "unsure-time",
     "unsure-seat",
+    "invisible",
     "bad-command",
     "order-refused",
     "penalty-due",

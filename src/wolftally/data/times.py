@@ -12,6 +12,7 @@ from functools import cache
 from msgspec import Struct
 
 _FURTHEST = timedelta(days=90)  # how far ahead a date with no year can be
+_FURTHEST_NUMERIC = 45  # the same in days, for a date such as 3/4
 _WIDEST_OFFSET = 14  # hours
 _YEARS = range(1970, 3000)
 _OFFSET = re.compile(r"(?:GMT|UTC)? ?([+-]) ?(\d{1,2})(?::?([0-5]\d))?", re.I)
@@ -37,6 +38,9 @@ _DATE = rf"""(?: (?P<year>\d{{4}}) [-/.] (?P<month>\d\d?) [-/.] (?P<day>\d\d?)
 _DAILY = re.compile(rf"{_CLOCK} [ ]? (?P<zone>.*)", re.I | re.X)
 _DATED = re.compile(rf"{_DATE} (?: T | ,?[ ](?:at[ ])? ) (?P<time>.+)", re.I | re.X)
 DATE_IN_SENTENCE = re.compile(rf"\b {_DATE} \b(?!:)", re.I | re.X)
+NUMERIC_DATE = re.compile(r"(?<![\d:./])(\d\d?)(?:/|[.-](?=\d\d?[.-]\d\d))(\d\d?)(?:[-./](?:\d\d){1,2})?\b")
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+DAY_WORD = re.compile(r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow|today|tonight)\b", re.I)
 TIME_IN_SENTENCE = re.compile(
     rf"""\b(?P<clock> {_CLOCK} (?:\.\d\d)? | midnight | noon )  # "2.05.26" is taken whole, and refused later
     (?: [ ,(\[]* (?P<zone> (?:GMT|UTC) (?:[ ]?[+-][ ]?\d\d?(?::\d\d)?)?
@@ -136,11 +140,37 @@ def find_daily(sentence: str, forum_zone: str | None) -> str | None:
     return None
 
 
+def find_date(sentence: str, after: datetime) -> datetime | None:
+    """The midnight that starts the sentence's date or weekday, in the zone of `after`, and soon after it."""
+    today = after.replace(hour=0, minute=0, second=0, microsecond=0)
+    if date := DATE_IN_SENTENCE.search(sentence):
+        return _coming(date, Daily(timedelta(), after.tzinfo or UTC), today - timedelta(seconds=1))
+    if numeric := NUMERIC_DATE.search(sentence):
+        # 3/4 is taken only where one of its two readings lies ahead.
+        ahead = (today + timedelta(days=days) for days in range(_FURTHEST_NUMERIC))
+        pair = {int(numeric[1]), int(numeric[2])}
+        fits = [day for day in ahead if {day.day, day.month} == pair]
+        return fits[0] if len(fits) == 1 else None
+    if word := DAY_WORD.search(sentence):
+        name = word[0].lower()[:3]
+        days = (_WEEKDAYS.index(name) - today.weekday()) % 7 if name in _WEEKDAYS else int(name == "tom")
+        return today + timedelta(days=days)
+    return None
+
+
 def find_moment(sentence: str, after: datetime, forum_zone: str | None) -> datetime | None:
-    """The sentence's date and time, if they come soon after that moment."""
-    date = DATE_IN_SENTENCE.search(sentence)
-    clock = date and find_daily(sentence.replace(date[0], ""), forum_zone)
-    return _coming(date, read_daily(clock), after) if date and clock else None
+    """The sentence's time, on its date or weekday, if that comes soon after that moment."""
+    dated = DATE_IN_SENTENCE.search(sentence) or NUMERIC_DATE.search(sentence)
+    if not (clock := find_daily(sentence.replace(dated[0], "") if dated else sentence, forum_zone)):
+        return None
+    time = read_daily(clock)
+    date = find_date(sentence, after.astimezone(time.zone))
+    if not date:
+        return None
+    moment = time.on(date.astimezone(time.zone))
+    if moment <= after and not dated and re.search("|".join(_WEEKDAYS), sentence, re.I):
+        moment = time.on(date + timedelta(days=7))
+    return moment if moment > after else None
 
 
 def _coming(date: re.Match[str], time: Daily, after: datetime) -> datetime | None:

@@ -20,6 +20,7 @@ class Span(Struct, frozen=True, gc=False):
     struck: bool = False
     heading: bool = False
     size: float | None = None
+    hidden: bool = False
 
 
 class _Meaning(NamedTuple):
@@ -123,7 +124,7 @@ def _refuse_deep_nesting(root: etree._Element) -> None:
 
 def _walk(parent: etree._Element, style: Span, lines: list[list[Span]]) -> None:
     if text := parent.text:
-        lines[-1].append(Span(text, style.bold, style.struck, style.heading, style.size))
+        lines[-1].append(Span(text, style.bold, style.struck, style.heading, style.size, style.hidden))
     for child in parent:
         tag = child.tag
         if tag == "br":
@@ -137,7 +138,7 @@ def _walk(parent: etree._Element, style: Span, lines: list[list[Span]]) -> None:
             if breaks:
                 lines.append([])
         if text := child.tail:
-            lines[-1].append(Span(text, style.bold, style.struck, style.heading, style.size))
+            lines[-1].append(Span(text, style.bold, style.struck, style.heading, style.size, style.hidden))
 
 
 def _within(outer: Span, own: Span) -> Span:
@@ -149,6 +150,7 @@ def _within(outer: Span, own: Span) -> Span:
         outer.struck or own.struck,
         outer.heading or own.heading,
         own.size or outer.size,
+        outer.hidden or own.hidden,
     )
 
 
@@ -170,5 +172,6 @@ def _meaning(tag: str, classes: str | None, style: str | None, size: str | None)
         markup.is_struck(element),
         markup.is_heading(element),
         markup.font_size(element),
+        markup.is_hidden(element),
     )
     return _Meaning(markup.is_foreign(element), markup.breaks_line(element), None if own == _PLAIN else own)

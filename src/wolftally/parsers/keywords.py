@@ -19,7 +19,7 @@ MOVING = ("change", "changing", "switch", "switching", "move", "moving")
 
 _KEYWORD = re.compile(
     r"(?=[aruv])(?:(?P<unvote>un[-_ .]?(?:vote|vtoe|voet)|unovte|uvnote)|(?P<vote>(?:re-?)?vote|vtoe|voet)"
-    r"|(?P<absent>absent|v ?[/\\] ?la|vla))"
+    r"|(?P<absent>absen(?:t|ce)|v ?[/\\] ?la|vla))"
 )
 _COLON = re.compile(r"\s*[:：]")
 _CLAUSE = re.compile(r"[.!?;:,|/&>→–—(]|\s-|-\s")
@@ -40,7 +40,7 @@ _ADVICE = re.compile(
 )
 _OWN_ABSENCE = re.compile(
     r"[\W_]*(?:(?:i|i['’]?m|i['’]ll|am|will|shall|may|might|have|need|be|going|gonna|to|go|on|declar\w+"
-    r"|announc\w+|myself|also|now|still|officially|probably|mostly|mod|gm|so|and|but|sorry)\W+)*",
+    r"|announc\w+|request\w*|claim\w*|tak\w+|an?|my|leave|of|hereby|myself|also|now|still|officially|probably|mostly|mod|gm|so|and|but|sorry)\W+)*",
     re.I,
 )
 _QUOTATION_MARKS = ('"', "“", "'", "‘", "«")

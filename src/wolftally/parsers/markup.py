@@ -51,6 +51,13 @@ _BLOCK_TAGS = _HEADING_TAGS.union(
     {"div", "p", "li", "tr", "br", "hr", "blockquote", "pre", "fieldset", "legend", "summary", "aside"},
     {"ul", "ol", "dt", "dd", "table", "center", "details", "figure"},
 )
+_HIDING_CLASS = re.compile(r"spoiler|\bsp-body\b", re.I)
+_HIDING_STYLE = re.compile(
+    r"""display\s*:\s*none | visibility\s*:\s*(?:hidden|collapse) | opacity\s*:\s*(?:0|0?\.0\d*)(?![.\d])
+    | (?<![\w-])color\s*:\s* (?: transparent | \#(?:[\da-f]{3}0|[\da-f]{6}0[\da-f])\b
+        | (?:rgb|hsl)a?\( (?: (?:[^,()]{1,20},){3} | [^/()]{1,40}/ ) \s*(?:0%?|0?\.0\d*)\s* \) )""",
+    re.I | re.X,
+)
 _INLINE_STYLE = re.compile(r"display\s*:\s*inline", re.I)
 _FONT_SIZE = re.compile(r"font-size\s*:\s*(?:(\d{1,6}(?:\.\d+)?)\s*(px|pt|%|r?em)|([a-z-]+))", re.I)
 
@@ -96,6 +103,15 @@ def is_struck(element: _Element) -> bool:
     )
 
 
+def is_hidden(element: _Element) -> bool:
+    """Whether a reader doesn't see it, or only after a click. White is seen: many forums are dark."""
+    return (
+        element.tag == "details"
+        or bool(_HIDING_CLASS.search(element.get("class", "")))
+        or bool(_HIDING_STYLE.search(element.get("style", "")))
+    )
+
+
 def is_heading(element: _Element) -> bool:
     return element.tag in _HEADING_TAGS
 
@@ -107,7 +123,11 @@ def breaks_line(element: _Element) -> bool:
 def font_size(element: _Element) -> float | None:
     """In pixels, where the element sets a size."""
     if size := _FONT_SIZE.search(element.get("style", "")):
-        return float(size[1]) * _PIXELS[size[2].lower()] if size[1] else _NAMED_SIZES.get(size[3].lower())
+        return (
+            max(1.0, float(size[1]) * _PIXELS[size[2].lower()])
+            if size[1]
+            else _NAMED_SIZES.get(size[3].lower())
+        )
     if element.tag == "font" and (step := re.fullmatch(r"([-+]?)(\d\d?)", element.get("size", "").strip())):
         number = int(step[0]) + (3 if step[1] else 0)
         return _FONT_STEPS[min(max(number, 1), 7) - 1]

@@ -32,7 +32,7 @@ def may_hold_a_call(html: str) -> bool:
     return bool(
         _KEYWORD.search(text)
         or _SPLIT_KEYWORD.search(text)
-        or "bsent" in text
+        or "bsen" in text
         or _SPLIT_ABSENT.search(text)
         or ("&#" in text and _LETTER_ENTITY.search(text))
     )
@@ -41,4 +41,4 @@ def may_hold_a_call(html: str) -> bool:
 def may_hold_a_keyword(text: str) -> bool:
     """The same for one line of plain text."""
     text = visible(text).lower()
-    return "bsent" in text or bool(_ANY_KEYWORD.search(text))
+    return "bsen" in text or bool(_ANY_KEYWORD.search(text))

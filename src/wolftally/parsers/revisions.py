@@ -24,16 +24,16 @@ def fingerprint(html: str) -> str:
             if event == "start":
                 walk.skip_subtree()
         else:
-            tests = (markup.is_foreign, markup.is_bold, markup.is_struck, markup.is_heading)
+            tests = (markup.is_foreign, markup.is_bold, markup.is_struck, markup.is_heading, markup.is_hidden)
             parts += [chr(mark) for mark, test in enumerate(tests, 1) if test(element)]
-            parts.append("\5" * markup.breaks_line(element))
+            parts.append("\7" * markup.breaks_line(element))
             if size := markup.font_size(element):
                 parts.append(f"\6{size:g}\6")
             if event == "start":
                 parts.append(element.text or "")
         if event == "end":
             parts.append(element.tail or "")
-    lines = (" ".join(line.split()) for line in "".join(parts).replace("\u200b", "").split("\5"))
+    lines = (" ".join(line.split()) for line in "".join(parts).replace("\u200b", "").split("\7"))
     return sha256("\n".join(filter(None, lines)).encode()).hexdigest()
 
 

@@ -69,15 +69,22 @@ def read_calls(html: str, names: Container[str] = ()) -> tuple[Call, ...]:
     html = without_quotes(html)
     if not may_hold_a_call(html):
         return ()
-    calls = _read(html, names)
+    calls = _read(spoken_lines(html), names)
     if not calls and (opened := without_unclosed(html)):
         # Nobody can tell where that quote was to end, so its commands get a flag and don't count.
-        return tuple(replace(call, bold=False) for call in _read(opened, names) if call.verb != "absent")
+        return tuple(
+            replace(call, bold=False) for call in _read(spoken_lines(opened), names) if call.verb != "absent"
+        )
     return calls
 
 
-def _read(html: str, names: Container[str]) -> tuple[Call, ...]:
+def has_struck_vote(html: str) -> bool:
     lines = spoken_lines(html)
+    restored = [[replace(s, struck=False) for s in line] for line in lines if any(s.struck for s in line)]
+    return any(call.bold and call.verb != "absent" for call in _read(restored, ()))
+
+
+def _read(lines: list[list[Span]], names: Container[str]) -> tuple[Call, ...]:
     found: list[tuple[Call, bool]] = []
     for index, spans in enumerate(lines):
         text = spans[0].text if len(spans) == 1 else "".join([s.text for s in spans if not s.struck])
@@ -115,7 +122,7 @@ def _read_line(line: Line, below: list[list[Span]], names: Container[str]) -> It
             if _is_unvote(line, keyword, name := _tidy(words)):
                 yield _call("unvote", name, line, keyword, end), False
         elif keyword.bold and not _NOT_AWAY.match(line.text, keyword.end, limit):
-            yield _call("absent", "", line, keyword, end), False
+            yield _call("absent", _tidy(line.text[keyword.end : limit]), line, keyword, end), False
 
 
 def _in_rare_form(line: Line, names: Container[str]) -> Call | None:
@@ -126,7 +133,10 @@ def _in_rare_form(line: Line, names: Container[str]) -> Call | None:
     start = line.text.index(text)
     if line.bold_end(start, start + len(text)) < start + len(text):
         return None
-    return Call("vote", form[1], _tidy(text), size=line.smallest_size(start, start + len(text)))
+    end = start + len(text)
+    return Call(
+        "vote", form[1], _tidy(text), True, line.smallest_size(start, end), line.is_hidden(start, end)
+    )
 
 
 def _words(line: Line, keyword: Keyword, end: int) -> str:
@@ -162,7 +172,13 @@ def _with_name_below(call: Call, lines: Iterable[Line]) -> Call:
             end = line.bold_end(letter.start(), REACH)
             name = _tidy(line.text[:end])
             size = min(filter(None, (call.size, line.smallest_size(0, end))), default=None)
-            return replace(call, name=name, text=f"{call.text} {name}", size=size)
+            return replace(
+                call,
+                name=name,
+                text=f"{call.text} {name}",
+                size=size,
+                hidden=call.hidden or line.is_hidden(0, end),
+            )
     return call
 
 
@@ -196,8 +212,8 @@ def _is_row(line: Line, keyword: Keyword, limit: int) -> bool:
 def _call(
     verb: Literal["vote", "unvote", "absent"], name: str, line: Line, keyword: Keyword, end: int
 ) -> Call:
-    text = _tidy(line.text[keyword.start : end])
-    return Call(verb, name, text, keyword.bold, line.smallest_size(keyword.start, end))
+    text, hidden = _tidy(line.text[keyword.start : end]), line.is_hidden(keyword.start, end)
+    return Call(verb, name, text, keyword.bold, line.smallest_size(keyword.start, end), hidden)
 
 
 def _tidy(text: str) -> str:

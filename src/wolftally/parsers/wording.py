@@ -9,6 +9,7 @@ from ..data.names import visible
 from .bbcode import render_bbcode
 from .body import Span, own_lines
 
+_LEGIBLE = 6  # px
 LETTER = re.compile(r"[^\W_]")
 _AFTER_VOTE = re.compile(r"(?<=vote)[\u200b-\u200f\u2060\u2800\u3164\ufeff]+(?=\w\w)", re.I)
 
@@ -25,9 +26,19 @@ class Line(Struct, frozen=True, gc=False):
         end = self.marks.find(" ", at, limit)
         return limit if end < 0 else end
 
+    def is_hidden(self, start: int, end: int) -> bool:
+        """Whether a reader would miss any of these words."""
+        return any(
+            span.hidden or (span.size or _LEGIBLE) < _LEGIBLE
+            for span in self._spans(start, end)
+            if LETTER.search(span.text)
+        )
+
+    def _spans(self, start: int, end: int) -> list[Span]:
+        return self.spans[max(0, bisect_right(self.seams, start) - 1) : bisect_left(self.seams, end)]
+
     def smallest_size(self, start: int, end: int) -> float | None:
-        first, last = max(0, bisect_right(self.seams, start) - 1), bisect_left(self.seams, end)
-        sizes = [span.size for span in self.spans[first:last] if span.size and span.text.strip()]
+        sizes = [span.size for span in self._spans(start, end) if span.size and span.text.strip()]
         return min(sizes) if sizes else None
 
 

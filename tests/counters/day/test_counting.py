@@ -224,3 +224,8 @@ def test_a_player_who_plays_on_after_an_undated_handover_keeps_a_doubtful_vote()
 )
 def test_the_first_to_a_tied_total_must_have_kept_it(votes, first):
     assert tally(f"day 1; {votes}; night 1", toml='house.ties = "first"').lynched == (first,)
+
+
+def test_a_second_account_votes_and_is_voted_for_as_its_seat():
+    result = tally("day 1; Ada -> Bram; Wren -> Cleo; Dov -> Wren", toml='accounts.Ada = ["Wren"]')
+    assert result.votes == {"Ada": "Cleo", "Dov": "Ada"}

@@ -146,3 +146,60 @@ def test_a_tie_of_three_that_only_two_doubts_together_can_break():
 
 def test_a_doubtful_hammer_for_nobody_may_leave_the_day_open():
     assert tally("day 1; Ada Bram Cleo Dov* -> No Lynch", "majority").status == "needs-ruling"
+
+
+def test_an_edited_vote_before_one_that_may_be_late_is_still_a_doubt():
+    posts = posts_from("day 1; Ada Bram -> Gus; Dov -> Finn; Cleo* -> Gus; @19:30 Cleo -> Gus")
+    hour = timedelta(hours=1)
+    posts[-1] = replace(posts[-1], between=(posts[-1].time - hour, posts[-1].time + hour))
+    assert [doubt.post for doubt in tally(posts, "winter-king").doubts] == [5, 6]
+
+
+LEAD_OF_ONE = "day 1; Ada Bram -> Gus; Cleo -> Dov"
+
+
+@pytest.mark.parametrize(
+    ("rules", "rest", "minutes", "status"),
+    [
+        ("plurality", "@09:00 night 1", 10, "final"),
+        ("plurality", "@09:00 night 1", 90, "needs-ruling"),
+        ("winter-king", "", 13 * 60, "needs-ruling"),
+        ("majority", "Esme Finn -> Gus", 0.5, "final"),
+        ("majority", "Esme Finn -> Gus", 5, "needs-ruling"),
+    ],
+)
+def test_a_post_edited_after_the_close_may_have_held_a_vote(rules, rest, minutes, status):
+    posts = posts_from(f"{LEAD_OF_ONE}; Ada*: Hm.; {rest}")
+    posts[4] = replace(posts[4], edited_at=posts[4].time + timedelta(minutes=minutes))
+    assert tally(posts, rules).status == status
+
+
+@pytest.mark.parametrize(("author", "flags"), [("Ada*", [("edited", 5)]), ("Ada", [])])
+def test_a_vote_struck_out_by_an_edit_is_a_doubt(author, flags):
+    result = tally(f"{LEAD_OF_ONE}; {author}: <b><del>Vote Dov</del></b>; night 1")
+    assert flagged(result) == flags and bool(result.doubts) == bool(flags) and result.votes["Ada"] == "Gus"
+
+
+@pytest.mark.parametrize(
+    "wrapper",
+    [
+        '<span style="color:rgba(0, 0, 0, 0)">{}</span>',
+        '<span style="COLOR: Transparent">{}</span>',
+        '<div style="display: none">{}</div>',
+        '<span style="opacity:0">{}</span>',
+        '<span style="font-size:0px">{}</span>',
+        '<span style="font-size:20%">{}</span>',
+        '<div class="bbCodeSpoiler"><div>{}</div></div>',
+        "<details>{}</details>",
+    ],
+)
+def test_a_vote_that_nobody_sees_is_a_doubt_and_does_not_count(wrapper):
+    result = tally(f"{LEAD_OF_ONE}; Ada: {wrapper.format('<b>Vote Dov</b>')}; night 1")
+    assert (result.lynched, result.status, flagged(result)) == (("Gus",), "needs-ruling", [("invisible", 5)])
+
+
+@pytest.mark.parametrize(
+    "style", ["color:#fff", "background-color:transparent", "color:rgb(9,9,0)", "opacity:0.8"]
+)
+def test_other_styles_hide_nothing(style):
+    assert tally(f'day 1; Ada: <b style="{style}">Vote Dov</b>').votes == {"Ada": "Dov"}

@@ -47,6 +47,8 @@ class Ballot(Struct, frozen=True, eq=False, dict=True):
     # What else it could turn out to be, if it is a doubt.
     alternatives: tuple[Choice, ...] = ()
 
+    anyone: bool = False  # nothing narrows down whom it may have named
+
     @cached_property
     def choice(self) -> Choice:
         return No.CHANGE if self.ignored else choice_of(self.marks)

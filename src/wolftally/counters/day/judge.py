@@ -1,6 +1,7 @@
 """From what posts say to ballots, by the public rules alone."""
 
 from collections.abc import Mapping
+from datetime import datetime
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -8,9 +9,12 @@ from msgspec.structs import replace
 from ...data.game import Ruling
 from ...data.posts import Post
 from ...data.speech import NO_LYNCH, NORMAL_SIZE, Call, Said
-from .ballots import Ballot, Choice, Event, Mark, No, Remark, Reset, choice_of, post_of
+from .ballots import Ballot, Choice, Event, Mark, No, Remark, Reset, choice_of, play, post_of
 from .public_day import PublicDay
-from .rules.edits import judge_edits
+from .rules.edits import judge_edits, judge_lost_vote
+from .rules.hammer import Hammer
+from .rules.house import public_effects
+from .weights import Weights
 
 
 class Voting(Struct, frozen=True):
@@ -20,26 +24,38 @@ class Voting(Struct, frozen=True):
 
 def judge_day(public: PublicDay, said: Mapping[str, Said], rulings: Mapping[str, Ruling]) -> Voting:
     """`said` and `rulings` are keyed by post id."""
+    judge = _judged(public, said, rulings, public.day.closed_at)
+    if judge.edited_chatter and public.rules.hammer:
+        # Whether an edit came after the close depends on the hammer, which only the votes can show.
+        hammer = play(judge.events, public.alive, Hammer(Weights(public_effects(public.rules)))).hammer
+        if hammer:
+            judge = _judged(public, said, rulings, public.day.post_at(post_of(hammer)).time)
+    return Voting(judge.events, frozenset(public.facts.absent))
+
+
+def _judged(
+    public: PublicDay, said: Mapping[str, Said], rulings: Mapping[str, Ruling], closed_at: datetime | None
+) -> "_Judge":
     day, facts = public.day, public.facts
     notices: list[Event] = [*facts.deaths, *map(Reset, facts.resets)]
     waiting = sorted(
         (notice for notice in notices if post_of(notice) <= public.post), key=post_of, reverse=True
     )
-    judge = _Judge(public)
+    judge = _Judge(public, closed_at)
     for posts, late in ((day.posts, False), (day.dead_time, True)):
         for post in posts:
             while waiting and post_of(waiting[-1]) <= post.number:
                 judge.notice(waiting.pop())
             if post.id in said or post.id in rulings:
                 judge.post(said.get(post.id) or Said(post, ((),)), rulings.get(post.id), late)
-    return Voting(judge.events, frozenset(judge.absent))
+    return judge
 
 
 class _Judge:
-    def __init__(self, public: PublicDay) -> None:
+    def __init__(self, public: PublicDay, closed_at: datetime | None) -> None:
         self.public, self.rules, self.roster = public, public.rules, public.roster
         self.events: list[Event] = []
-        self.absent = set(public.facts.absent)
+        self.closed_at, self.edited_chatter = closed_at, False
         self.alive = public.alive
         self.votes: dict[str, str] = {}
 
@@ -57,10 +73,14 @@ class _Judge:
         seat = held or self.roster.seat_played_on(post.author, post.number)
         if ruling:
             seat = ruling.by or seat or self.roster.seat_named(post.author, post.number)
-        if seat and not late and any(call.verb == "absent" for call in said.revisions[0]):
-            self.absent.add(seat)
         revisions = [_votes_in(calls) for calls in said.revisions]
         if not ruling and not any(revisions):
+            if seat and not late and not self.bar(post, seat):
+                self.edited_chatter = True
+                if remark := judge_lost_vote(said, self.closed_at):
+                    self.events.append(
+                        Ballot(post, seat, (), remark, alternatives=self.anyone(seat), anyone=True)
+                    )
             return
         if barred := self.bar(post, seat):
             calls = revisions[0] if not ruling or revisions[0] else (_call_of(ruling),)
@@ -108,9 +128,12 @@ class _Judge:
             remark, others = judge_edits(post, marks, self.rules, self.anyone(seat))
         for revision in marks if remark and remark.kind == "changed" else marks[:1]:
             last = revision[-1] if revision else None
+            if last and last.void and last.void.kind == "invisible":
+                others += (No.CHANGE, last.target or No.VOTE)
             if last and last.void and last.void.kind in ("unknown-target", "ambiguous-target"):
                 others += (No.VOTE, No.CHANGE, *last.fits) if last.fits else self.anyone(seat)
-        return Ballot(post, seat, marks[0], remark, alternatives=others)
+        anyone = bool(others) and set(self.anyone(seat)) <= set(others)
+        return Ballot(post, seat, marks[0], remark, alternatives=others, anyone=anyone)
 
     def anyone(self, seat: str) -> tuple[Choice, ...]:
         return (No.VOTE, No.CHANGE, *sorted(self.alive if self.rules.self_votes else self.alive - {seat}))
@@ -129,7 +152,7 @@ class _Judge:
             "unsure-time", "The forum's time is too rough to place it before or after the deadline."
         )
         others = (No.CHANGE, in_time.choice, *in_time.alternatives)
-        return replace(ballot, remark=ballot.remark or unsure, alternatives=others)
+        return replace(ballot, remark=ballot.remark or unsure, alternatives=others, anyone=in_time.anyone)
 
     def marks(self, post: Post, seat: str, calls: tuple[Call, ...]) -> tuple[Mark, ...]:
         marks: tuple[Mark, ...] = ()
@@ -137,6 +160,8 @@ class _Judge:
             mark = self.vote(post, call) if call.verb == "vote" else Mark(call)
             if not call.bold:
                 mark = replace(mark, void=Remark("not-bold", "It is not bold, or a broken quote covers it."))
+            elif not mark.void and call.hidden and not self.forbids(seat, mark, choice_of(marks)):
+                mark = replace(mark, void=Remark("invisible", "Readers can't see it."))
             elif not mark.void and (why := self.forbids(seat, mark, choice_of(marks))):
                 mark = replace(mark, void=Remark("forbidden", why))
             marks += (mark,)

@@ -58,7 +58,7 @@ def _check_places(table: dict[str, Any], key: Key) -> None:
         for number, section in _entries(table.get(name)).items():
             if str(number).isdecimal():
                 _check_section(section, model.__struct_encode_fields__, key / name / number)
-    for name in ("aliases", "roles", "packs", "bonds"):
+    for name in ("aliases", "accounts", "roles", "packs", "bonds"):
         # The keys here are names, and a player may be called anything. Only the value gives a stray away.
         entries = _entries(table.get(name))
         _check_section({k: value for k, value in entries.items() if not _is_text(value)}, (), key / name)

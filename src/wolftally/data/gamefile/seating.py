@@ -29,7 +29,7 @@ def seat_game(game: Game, roster: Roster, opens: Mapping[int, int]) -> Game:
         return seated
 
     aliases: dict[str, tuple[str, ...]] = {}
-    for name, more in game.aliases.items():
+    for name, more in (*game.aliases.items(), *game.accounts.items()):
         seat = roster.find(name, key / "aliases" / name)
         aliases[seat] = aliases.get(seat, ()) + more
     roles = {

@@ -1,9 +1,11 @@
 """Edited, changed and deleted votes. The revision first seen is the one that counts."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 from ....data.posts import Post
 from ....data.ruleset import RuleSet
+from ....data.speech import Said
 from ..ballots import Choice, Mark, No, Remark, choice_of
 
 
@@ -28,6 +30,18 @@ def judge_edits(
     if post.earlier and not rules.spelling_edits:
         return Remark("edited", f"The post was edited, and still holds {_text(revisions[-1])}."), ()
     return None, ()
+
+
+def judge_lost_vote(said: Said, closed_at: datetime | None) -> Remark | None:
+    """For a post that holds no vote now, and whose first text was never seen."""
+    post = said.post
+    if post.earlier and not post.earlier[0].edited:
+        return None
+    if said.struck_vote:
+        return Remark("edited", "The post was edited, and has a vote struck out.")
+    if post.edited_at and closed_at and post.edited_at >= closed_at:
+        return Remark("edited", "The post was edited after the day closed, and may have held a vote.")
+    return None
 
 
 def _meaning(marks: tuple[Mark, ...]) -> tuple[Choice, str | None]:

@@ -19,11 +19,11 @@ Stored = TypeVar("Stored")
 # Any key that is not named here is a secret.
 _PUBLIC = (
     *("thread", "gm", "players", "title", "finished", "subs", "forum_timezone", "date_order", "aliases"),
-    "rules",
+    *("accounts", "rules", "own_deadline"),
 )
 _PUBLIC_AHEAD = ("opens", "closes", "deadline")
 _PUBLIC_DAY = (*_PUBLIC_AHEAD, "dead", "deaths", "revived", "silenced", "absent", "resets", "rulings")
-_PUBLIC_AT_CLOSE = (*_PUBLIC_DAY, "pardoned", "autolynched", "lynched")
+_PUBLIC_AT_CLOSE = (*_PUBLIC_DAY, "pardoned", "autolynched", "lynched", "released")
 
 
 def portable(game: Game, url: str | None) -> Game:
@@ -77,7 +77,8 @@ def save_game_file(db: Database, game_id: int, game: Game, now: datetime) -> Non
 
 def load_game_file(db: Database, game_id: int) -> Game:
     _, game, rules = _latest(db, game_id) or (0, "", "")
-    settings = {"spellings": OLD_SPELLINGS} | from_text(rules, dict)
+    # Release 0.1.0 had neither setting, and behaved like this.
+    settings = {"spellings": OLD_SPELLINGS, "final_totals": "true"} | from_text(rules, dict)
     return from_text(as_text(from_text(game, dict) | {"rules": settings}), Game)
 
 
