@@ -20,6 +20,7 @@ from ..parsers.reading import read_post
 from .absences import absent_seats
 from .commands import Commands
 from .day import count, views
+from .day.secret_orders import add_secrets
 from .night.engine import Nights
 from .state import State
 from .timeline import Day, find_days, find_openings, still_opens
@@ -130,7 +131,7 @@ class _Run:
             away = (*public.facts.absent, *replay.absent.get(number, ()))
             public = replace(public, facts=replace(public.facts, absent=away))
             voting = count.read_day(public, replay.said, replay.game.file)
-            today, refused = count.add_secrets(state, public, voting)
+            today, refused = add_secrets(state, public, voting)
             refusals += refused
             if not gm and not count.has_closed(today):
                 yield views.open_tally(public, voting, replay.now)

@@ -25,7 +25,13 @@ FlagKind = Literal[
     "deleted",
     "unsure-time",
     "unsure-seat",
+    "unsure-vote",
+    "unsure-target",
+    "unreadable",
     "invisible",
+    "unsure-statement",
+    "contradiction",
+    "missing-posts",
     "bad-command",
     "order-refused",
     "penalty-due",
@@ -79,6 +85,8 @@ class Attempt(Struct, frozen=True, kw_only=True):
     # "standing", "replaced", "unvote", "lapsed", "ignored", or the kind of flag that voids it
     fate: str
     reason: str
+    sure: bool = True  # False where the reading is a doubt
+    disputable: bool = False  # a reader might not see why the name was read as it was
 
     @property
     def inexact(self) -> bool:

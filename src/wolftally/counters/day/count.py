@@ -5,22 +5,18 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ...data.game import Order
 from ...data.gamefile.keys import Key
 from ...data.speech import Names, Said
-from ...data.tally import Flag, Status
-from ..books.index import day_books
-from ..orders import admit
+from ...data.tally import Status
 from ..state import Fate, State
 from ..timeline import Day
 from .doubts import Doubts, weigh_doubts
 from .judge import Voting, judge_day
 from .outcome import decide, stand
 from .public_day import PublicDay
-from .rules import house, role_powers
+from .rules import role_powers
 from .rules.rulings import find_rulings
 from .secret_day import Outcome, SecretDay
-from .weights import Weights
 
 
 class Count(Struct, frozen=True):
@@ -69,30 +65,6 @@ def dawn(state: State, day: Day, names: Names, rests_on: tuple[int, ...]) -> Pub
 def read_day(public: PublicDay, said: Mapping[str, Said], file: str) -> Voting:
     key = Key(file) / "day" / public.day.number
     return judge_day(public, said, find_rulings(public.day, public.facts, said, key))
-
-
-def add_secrets(state: State, public: PublicDay, voting: Voting) -> tuple[SecretDay, list[Flag]]:
-    """Apply the day's secret orders and rules. Also returns a flag for each refused order."""
-    day, books, events = public.day.number, day_books(state), voting.events
-
-    def objection(order: Order) -> str | None:
-        reasons = (book.day_objection(order, day) for book in books)
-        return house.objection(order) or next(filter(None, reasons), None)
-
-    given, abilities = state.game.facts(day).orders, state.rules.abilities
-    # The orders marked `first` can decide who may give the others.
-    first, refusals = admit(state, (o for o in given if abilities[o.use].first), "day", day, objection)
-    refusals += [flag for book in books for flag in book.open_day(first, day)]
-    rest, more = admit(state, (o for o in given if not abilities[o.use].first), "day", day, objection)
-    orders = first + rest
-    for order in orders:
-        house.take_order(state, order)
-        for book in books:
-            book.take_day_order(order)
-    for book in books:
-        events = book.void_votes(events)
-    weights = Weights([*house.public_effects(state.rules), *state.effects])
-    return SecretDay(public, state, orders, weights, events, voting.absent), refusals + more
 
 
 def has_closed(today: SecretDay) -> bool:

@@ -13,7 +13,7 @@ from ...game import DayFacts, Game
 from ...live import Live
 from ...roster import Roster
 from ...tally import Tally
-from .old_spellings import OLD_SPELLINGS
+from .old_rules import upgraded
 
 Stored = TypeVar("Stored")
 # Any key that is not named here is a secret.
@@ -77,8 +77,7 @@ def save_game_file(db: Database, game_id: int, game: Game, now: datetime) -> Non
 
 def load_game_file(db: Database, game_id: int) -> Game:
     _, game, rules = _latest(db, game_id) or (0, "", "")
-    # Release 0.1.0 had neither setting, and behaved like this.
-    settings = {"spellings": OLD_SPELLINGS, "final_totals": "true"} | from_text(rules, dict)
+    settings = upgraded(from_text(rules, dict))
     return from_text(as_text(from_text(game, dict) | {"rules": settings}), Game)
 
 

@@ -1,6 +1,9 @@
-"""The other spellings of roles and orders in 0.1.0, whose archives store a rule set without any."""
+"""Brings a rule set that an earlier release archived up to date."""
 
-OLD_SPELLINGS = {
+from typing import Any
+
+# Release 0.1.0 knew these in every rule set.
+_OLD_SPELLINGS = {
     "wolf": "werewolf",
     "blue": "blu",
     "distil": "distill",
@@ -26,3 +29,8 @@ OLD_SPELLINGS = {
     "advanced-base-dispenser": "build-dispenser",
     "advanced-base-teleporter": "build-teleporter",
 }
+
+
+def upgraded(settings: dict[str, Any]) -> dict[str, Any]:
+    """A setting that the archive lacks gets the value by which that release behaved."""
+    return {"spellings": _OLD_SPELLINGS, "final_totals": "true"} | settings
