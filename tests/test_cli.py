@@ -24,7 +24,7 @@ def test_the_example_game():
     one, two, three = api.count_days(EXAMPLE)
     assert [day.lynched for day in (one, two, three)] == [("Dunlin",), ("Pike",), ("Yarrow",)]
     assert {"late", "edited"} <= {flag.kind for flag in one.flags}
-    assert (two.totals["Pike"], two.autolynched) == (4, ("Wicket",))
+    assert (two.totals["Pike"], two.autolynched) == (3, ("Wicket",))
     assert {one.status, two.status, three.status} == {"final"}
 
 

@@ -110,7 +110,7 @@ def test_secrets_stay_out_and_the_public_result_stands(shelf):
     assert not shelf.holds("quince") and not shelf.holds("Ada's alderman")
     assert shelf.sizes("orders", "players WHERE roles IS NOT NULL") == [0, 0]
     day = shelf.count("--day", 1, "--gm")
-    assert (day["totals"]["Cleo"], day["lynched"], day["gm_view"]) == (3, ["Cleo"], False)
+    assert (day["totals"]["Cleo"], day["lynched"], day["gm_view"]) == (2, ["Cleo"], False)
     assert "not in the archive" in run("count", shelf.db).stderr
     # Without the Alderman, day 1 is a tie, and a recount would lose Esme there.
     assert shelf.count("--at", 12, "--day", 1) == shelf.count("--day", 1)
@@ -328,3 +328,10 @@ def test_orders_archived_before_rule_sets_had_spellings_are_still_read(shelf):
     with closing(sqlite3.connect(shelf.db)) as db, db:
         db.execute("UPDATE game_files SET rules = json_remove(rules, '$.spellings')")
     assert "Gus" in shelf.count()["living"]
+
+
+def test_a_substitute_who_is_typed_ahead_is_named_nowhere(shelf):
+    game = shelf.game(toml='subs = [{ out = "Dov", in = "Quillon" }]\naliases.Quillon = ["Quill"]')
+    shelf.add(game)
+    run("report", game, "-o", page := shelf.root / "game.html")
+    assert not shelf.holds("Quill") and "Quill" not in page.read_text("utf-8") and shelf.count()["day"] == 2

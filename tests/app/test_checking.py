@@ -109,7 +109,7 @@ def test_a_final_tally_may_show_true_totals_but_one_in_the_day_may_not():
 def test_a_final_count_with_a_hidden_weight_reads_back(gm):
     toml = 'day.1.orders = [{ by = "Cleo", use = "alderman" }]'
     game = replay(f"{VOTING}; night 1", "akallabeth", toml)
-    assert game.tally().totals["Dov"] == 3 and draft(game, render_tally(game.tally(gm=gm))).agrees
+    assert game.tally(gm=gm).totals["Dov"] == 2 + gm and draft(game, render_tally(game.tally(gm=gm))).agrees
 
 
 def test_an_open_days_secrets_change_no_byte():

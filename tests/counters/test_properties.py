@@ -103,11 +103,24 @@ def test_the_public_view_of_an_open_day_ignores_every_secret(secret, played):
 
 
 @given(secrets(), steps)
-def test_the_public_final_count_is_true_and_names_no_source(secret, played):
+def test_the_public_final_count_has_the_true_result_and_names_no_source(secret, played):
     rules, toml = secret
     toml = toml.replace('seed = "x"', "") + '\nseed = "x"'
     public, private = (tally(script(*played, "night 1"), rules, toml, gm=gm) for gm in (False, True))
-    assert count(public) == count(private)
+    plain = tally(script(*played, "night 1"), rules, gm=False)
+    assert public.status == private.status
+    if public.status != "final":
+        assert (public.votes, public.totals) == (plain.votes, plain.totals)
+        assert not (public.lynched or public.also_dead or public.events)
+    elif rules in ("winter-king", "tf2"):
+        assert count(public) == count(private)
+    else:
+        assert (public.lynched, public.also_dead) == (private.lynched, private.also_dead)
+        assert (public.wagons, public.not_voting, public.missed) == (
+            plain.wagons,
+            plain.not_voting,
+            plain.missed,
+        )
     shown = "".join(render_tally(public, fmt) for fmt in FORMATS) + str(explanation_data([public]))
     for word in {*SECRETS[rules][0], *SECRETS[rules][1], "forbidden", "refused"} - {"leader", "needs"}:
         assert word not in shown.lower()

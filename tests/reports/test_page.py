@@ -81,7 +81,8 @@ def test_an_open_days_public_page_is_the_same_whatever_the_secrets():
 
 
 def test_a_closed_days_public_page_names_no_source():
-    text = page(replay(GAME, "akallabeth", ALDERMAN.format(1)))
+    assert "hidden effects" not in page(replay(GAME, "akallabeth", ALDERMAN.format(1)))
+    text = page(replay(GAME, "akallabeth", 'house.final_totals = "true"\n' + ALDERMAN.format(1)))
     assert "+1 for hidden effects" in text
     assert "alderman" not in text.lower()
 

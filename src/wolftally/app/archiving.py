@@ -84,7 +84,7 @@ class _Update:
         secrets = self._secrets(game, asked_for_secrets)
         tallies = replay.tallies(gm=secrets == "stored")
         if secrets == "withheld" or (secrets == "none" and not game.finished and not asked_for_secrets):
-            game = game_files.public_part(game, tallies, posts[-1].number)
+            game = game_files.public_part(game, tallies, replay.roster, posts[-1].number)
         entry = self._entry(secrets)
         save_entry(self.db, entry)
         game_files.save_game_file(self.db, entry.id, game, self.now)

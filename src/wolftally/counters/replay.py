@@ -1,6 +1,7 @@
 """Replays a game from its facts: the posts and the game file. No I/O and no clock."""
 
 from collections.abc import Container, Iterator
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -20,10 +21,16 @@ from ..parsers.reading import read_post
 from .absences import absent_seats
 from .commands import Commands
 from .day import count, views
+from .day.count import Count
+from .day.judge import Voting
+from .day.public_day import PublicDay
+from .day.public_record import PublicRecord
 from .day.secret_orders import add_secrets
 from .night.engine import Nights
 from .state import State
 from .timeline import Day, find_days, find_openings, still_opens
+
+View = Literal["gm", "public", "unattended"]
 
 
 class Replay:
@@ -56,11 +63,16 @@ class Replay:
                 f"The thread has no day {number}; it has day {', '.join(map(str, self.days))}. "
                 f"If the day has opened, give its first post in the game file: [day.{number}] and opens = 88."
             )
-        return self._recorded.get(number) or next(_Run(self).tallies(number, {number}, gm))
+        return self._recorded.get(number) or next(
+            _Run(self).tallies(number, {number}, "gm" if gm else "public")
+        )
 
-    def tallies(self, *, gm: bool = False) -> list[Tally]:
+    def tallies(self, *, gm: bool = False, unattended: bool = False) -> list[Tally]:
+        """`unattended` output goes out unseen, so it holds back a result that the GM may yet change."""
         left = self.days.keys() - self._recorded.keys()
-        counted = _Run(self).tallies(max(left, default=-1), left, gm)
+        counted = _Run(self).tallies(
+            max(left, default=-1), left, "gm" if gm else "unattended" if unattended else "public"
+        )
         return sorted([*self.facts.recorded, *counted], key=lambda tally: tally.day)
 
     def night(self, number: int) -> tuple[Night, Tally | None]:
@@ -72,7 +84,7 @@ class Replay:
         run = _Run(self)
         if number in run.days:
             run.days[number] = replace(run.days[number], closed=True)
-        tallies = list(run.tallies(number, self.days.keys() & {number}, gm=True))
+        tallies = list(run.tallies(number, self.days.keys() & {number}, "gm"))
         return run.nights.resolve(number, report=True), next(iter(tallies), None)
 
 
@@ -113,12 +125,12 @@ class _Run:
     def __init__(self, replay: Replay) -> None:
         self.replay, self.days = replay, dict(replay.days)
         self.state = State(replay.game, replay.roster)
-        self.nights = Nights(self.state)
+        self.nights, self.record = Nights(self.state), PublicRecord()
         # A substitute who comes in before the first day is the one who hears from night 0.
         starts = [day.posts[0].number - 1 for day in self.days.values()]
         self.state.post = min(starts, default=replay.thread.posts[-1].number if replay.thread.posts else -1)
 
-    def tallies(self, last: int, wanted: Container[int], gm: bool) -> Iterator[Tally]:
+    def tallies(self, last: int, wanted: Container[int], view: View) -> Iterator[Tally]:
         """Play up to the close of day `last`. Its night is left alone, so nothing of it can show."""
         replay, state = self.replay, self.state
         unsettled: tuple[int, ...] = ()
@@ -133,20 +145,41 @@ class _Run:
             voting = count.read_day(public, replay.said, replay.game.file)
             today, refused = add_secrets(state, public, voting)
             refusals += refused
-            if not gm and not count.has_closed(today):
-                yield views.open_tally(public, voting, replay.now)
+            if view != "gm" and not count.has_closed(today):
+                yield views.open_tally(*self._as_known(public, voting), replay.now)
                 return
             counted = count.count_day(today)
-            tally = (
-                views.counted_tally(counted, voting, refusals, gm, replay.now) if number in wanted else None
-            )
+            tally = self._view(counted, voting, refusals, view, number in wanted)
             if counted.outcome.closed:
                 count.dusk(state, counted)
             if tally:
-                yield (
-                    replace(tally, winners=self.nights.winners()) if gm and counted.outcome.closed else tally
-                )
+                won = view == "gm" and counted.outcome.closed
+                yield replace(tally, winners=self.nights.winners()) if won else tally
             if counted.status == "needs-ruling":
                 unsettled += (number,)
             if day.posts:
                 refusals = []
+
+    def _as_known(self, public: PublicDay, voting: Voting) -> tuple[PublicDay, Voting]:
+        known = self.record.masked(public)
+        return known, voting if known is public else count.read_day(
+            known, self.replay.said, self.replay.game.file
+        )
+
+    def _view(
+        self, counted: Count, voting: Voting, refusals: list[Flag], view: View, wanted: bool
+    ) -> Tally | None:
+        public, now = counted.today.public, self.replay.now
+        if view == "gm":
+            return views.counted_tally(counted, voting, refusals, True, now) if wanted else None
+        secret = counted.today.orders or self.state.knows_roles
+        if not public.day.posts or not (wanted or secret):
+            return None
+        released = public.rules.publish == "at-close" or public.facts.released or public.day.followed
+        held = view == "unattended" and not released
+        known, as_cast = self._as_known(public, voting)
+        tally = views.cast_tally(counted, known, as_cast, held, now)
+        self.record.close(counted, tally)
+        if public.rules.final_totals == "true" and tally.status == "final" and known is public:
+            tally = views.counted_tally(counted, voting, refusals, False, now)
+        return tally if wanted else None

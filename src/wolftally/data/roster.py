@@ -52,6 +52,12 @@ class Roster:
         """The post from which each substitute plays."""
         return {name: since for held in self._occupants.values() for since, name in held[1:]}
 
+    def seats_by(self, post: int) -> dict[str, list[str]]:
+        """Each seat's occupants so far. The GM may have typed in a substitute who is not yet announced."""
+        return {
+            seat: [name for since, name in held if since <= post] for seat, held in self._occupants.items()
+        }
+
     def is_gm(self, author: str) -> bool:
         return name_key(author) in self._gms
 

@@ -159,6 +159,7 @@ class Tally(Struct, frozen=True, kw_only=True):
     events: tuple[str, ...] = ()  # what else decided the day, as sentences: a Leader, a broken tie
     doubts: tuple[Doubt, ...] = ()  # those that could change the lynch
     tie_awaits_gm: bool = False
+    withheld: bool = False  # voting has closed, and the result is left for the GM to announce
     winners: tuple[str, ...] = ()  # in the GM's view only
     warnings: tuple[str, ...] = ()  # for whoever asked, and no part of the tally to post
 

@@ -68,9 +68,13 @@ def reminder(tally: Tally) -> Line:
     return [Piece(f"Day {tally.day} ends in {duration(tally.deadline - tally.now)}.", "alert"), " ", waiting]
 
 
+def correction(tally: Tally) -> Line:
+    return [Piece("Correction:", "alert"), f" this replaces the result given earlier for day {tally.day}."]
+
+
 def closing(tally: Tally) -> Document:
     """A result in doubt is kept from the players, who would take it for the GM's word."""
-    if tally.gm_view or is_settled(tally):
+    if tally.gm_view or is_settled(tally) or (tally.withheld and tally.status == "open"):
         return [[], *tally_document(replace(tally, flags=()), advice=tally.gm_view), []]
     hammer = "" if tally.hammer_post is None else f" with the hammer in post {tally.hammer_post}"
     why: Line
@@ -94,14 +98,14 @@ def is_settled(tally: Tally) -> bool:
     return tally.status == "final" and not tally.rests_on
 
 
-def reply_text(tally: Tally, reference: str, fmt: str) -> str:
+def reply_text(tally: Tally, reference: str, fmt: str, *, corrects: bool = False) -> str:
     """The tally inside a quote, where nothing is read as a vote, an announcement or a command.
 
     That holds whoever posts it and whatever the players are called, and they can't end the quote:
     their brackets and line breaks are never written as such.
     """
     for shown in (tally, replace(tally, flags=(), attempts=())):
-        text = render(tally_document(shown, advice=False)[:-2], fmt)
+        text = render([correction(tally)] * corrects + tally_document(shown, advice=False)[:-2], fmt)
         if len(text) <= _LONGEST_REPLY:
             break
     quoted = f"[quote]{text}[/quote]\n" if fmt == "bbcode" else "".join(f"> {x}\n" for x in text.splitlines())

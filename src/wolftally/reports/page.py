@@ -88,7 +88,8 @@ def _seats(roster: Roster, tallies: list[Tally], posts: Sequence[Post]) -> list[
         for attempt in tally.attempts
         if attempt.verb == "vote"
     )
-    seats = {seat: _Seat(names, {}, Counter(), cast[seat]) for seat, names in roster.seats.items()}
+    last = posts[-1].number if posts else 0
+    seats = {seat: _Seat(names, {}, Counter(), cast[seat]) for seat, names in roster.seats_by(last).items()}
     for part in turnout(roster, tallies):
         seats[part.seat].parts[part.day] = part
     day_of = Openings({tally.day: tally.opens for tally in tallies}).day_of

@@ -18,7 +18,10 @@ def render_tally(tally: Tally, fmt: str = "text") -> str:
     if fmt == "json":
         return as_json(tally_data(tally))
     if fmt == "csv":
-        return as_csv(_rows(tally))
+        header, *rows = _rows(tally)
+        if tally.gm_view:  # in a column of its own, which a sort or a filter can't lose
+            header, rows = (*header, "warning"), [(*row, _secret_warning(tally)) for row in rows]
+        return as_csv([header, *rows])
     return render(tally_document(tally, advice=fmt == "text"), fmt)
 
 
@@ -27,7 +30,7 @@ def tally_document(tally: Tally, *, advice: bool) -> Document:
     kind = {"open": "", "final": "final ", "needs-ruling": "provisional "}[tally.status]
     title: list[Piece | str] = [Piece(f"Day {tally.day} {kind}vote count", "title")]
     if tally.gm_view:
-        title += [" ", Piece(f"({tally.words.gm} view: holds secrets, don't post it)", "alert")]
+        title += [" ", Piece(f"({_secret_warning(tally)})", "alert")]
     blocks: list[Document] = [
         [title],
         list(_wagons(tally)),
@@ -40,10 +43,16 @@ def tally_document(tally: Tally, *, advice: bool) -> Document:
     return [line for block in blocks if block for line in (*block, [])][:-1]
 
 
+def _secret_warning(tally: Tally) -> str:
+    return f"{tally.words.gm} view: holds secrets, don't post it"
+
+
 def verdict(tally: Tally) -> str:
     """A closed day's result in a few words."""
     if tally.tie_awaits_gm:
         return f"A tie between {both(tally.tied)}, for the {tally.words.gm} to break."
+    if tally.withheld:
+        return f"Voting has closed. The {tally.words.gm} will announce the result."
     if not tally.lynched:
         return "Sham voting: nobody dies." if tally.day == 0 else f"Nobody is {tally.words.lynched}."
     return f"{both(tally.lynched)} {'is' if len(tally.lynched) == 1 else 'are'} {tally.words.lynched}."
@@ -84,8 +93,8 @@ def _wagons(tally: Tally) -> Iterator[Line]:
 
 
 def _result(tally: Tally) -> Iterator[Line]:
-    if tally.status != "open":
-        provisional = tally.status == "needs-ruling" and not tally.tie_awaits_gm
+    if tally.status != "open" or tally.withheld:
+        provisional = tally.status == "needs-ruling" and not tally.tie_awaits_gm and not tally.withheld
         hammer = f" The hammer fell in post {tally.hammer_post}." if tally.hammer_post is not None else ""
         yield [bold("As it stands:" if provisional else "Result:"), " ", verdict(tally), hammer]
     elif tally.majority and tally.day:
@@ -93,6 +102,7 @@ def _result(tally: Tally) -> Iterator[Line]:
     yield from ([event] for event in tally.events)
     missed = [f"{player} ({misses})" for player, misses in tally.missed.items()]
     for label, names in (
+        ("Also dead", () if tally.events else tally.also_dead),
         ("Autolynched", tally.autolynched),
         ("May not take part today", tally.silenced),
         ("Declared absence", tally.absent),
@@ -112,7 +122,7 @@ def _result(tally: Tally) -> Iterator[Line]:
 
 
 def _time_left(tally: Tally, deadline: datetime) -> str:
-    if tally.status != "open" or tally.now is None:
+    if tally.status != "open" or tally.withheld or tally.now is None:
         return ""
     if tally.now < deadline:
         return f" ({duration(deadline - tally.now)} left)"
@@ -169,7 +179,7 @@ def tally_data(tally: Tally) -> dict[str, Any]:
     names = (
         *("day", "status", "through_post", "votes", "totals", "not_voting", "lynched", "tied", "also_dead"),
         *("autolynched", "hammer_post", "missed", "flags", "deadline", "majority", "living", "silenced"),
-        *("absent", "wagons", "events", "doubts", "rests_on", "gm_view", "winners"),
+        *("absent", "wagons", "events", "doubts", "rests_on", "gm_view", "winners", "withheld"),
     )
     inexact = [vote for vote in tally.attempts if vote.inexact]
     matches = [

@@ -62,17 +62,17 @@ def test_a_whole_game(game):
 
     ruled = '[day.1]\nrulings = [{ post = 2, vote = "Bram" }]'
     game.write(ruled, rules="winter-king", players=players)
-    assert "Result: Bram is lynched." in game.poll()
+    assert "The GM will announce the result." in (news := game.poll()) and "is lynched" not in news
     assert game.pages_read == {1, 2, 3, 4}
 
     game.announce("Day 2")
     game.vote("Ada", "Cleo"), game.vote("Cleo", "Dov"), game.vote("Dov", "Cleo")
-    assert "Day 1" not in game.poll()
+    assert "Result: Bram is lynched." in game.poll()
     game.wait(days=1)
     board.fail(page=4, status=200, body=CHALLENGE)
     assert game.run("poll").stdout == ""
     board.mend()
-    news = game.poll()
+    news = game.poll("--gm")
     assert "Result: Cleo is lynched." in news and news.count("Gus has missed 2 votes") == 1
     board.delete(second)
     assert game.poll().count("The post has been deleted") == 1
@@ -302,3 +302,10 @@ def test_watch_polls_until_it_is_stopped(game, monkeypatch):
     monkeypatch.setattr("time.sleep", sleep)
     done = game.run("watch", "--every", 2)
     assert done.exit_code == 0 and done.stdout.count("Day 1 opened") == done.stdout.count("Ada votes") == 1
+
+
+def test_a_changed_result_is_called_a_correction(game):
+    game.vote("Ada", "Bram"), game.announce("Night 1")
+    assert "Bram is lynched" in (news := game.poll()) and "Correction" not in news
+    game.write('day.1.lynched = ["Dov"]')
+    assert "Dov is lynched" in (news := game.poll()) and "Correction" in news

@@ -169,7 +169,7 @@ def test_no_final_count_comes_from_pages_that_were_not_read_again(game, closer):
     offline = game.count("--offline")
     assert (offline["status"], offline["missed"]) == ("open", {})
     game.board.mend()
-    assert "Bram is lynched" in game.poll()
+    assert "Bram is lynched" in game.poll("--gm")
     assert game.count("--offline")["status"] == "final"
 
 

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
 from typing import BinaryIO
 
 from msgspec.structs import replace
 
 from ... import limits
+from ...counters.draws import NoSeedError
 from ...counters.replay import Replay
 from ...data.check import Check, Checked
 from ...data.posts import Post
@@ -109,4 +112,15 @@ class _Checker:
             for votes in (recount.as_cast(as_of), recount.at_close(as_of))
             if votes
         )
-        return min(results, key=lambda checked: (checked.faults, len(checked.notes)))
+        best = min(results, key=lambda checked: (checked.faults, len(checked.notes)))
+        # A GM may post the true totals. Only a full agreement is told, as a difference would name a secret.
+        if not best.agrees and (true := self._true.get(best.day)) and (final := true.at_close(as_of)):
+            checked = Comparison(self._replay, posted, true, final).result()
+            return replace(checked, notes=()) if checked.agrees else best
+        return best
+
+    @cached_property
+    def _true(self) -> dict[int, Recount]:
+        with suppress(NoSeedError):  # for a secret order of the open day
+            return {tally.day: Recount(self._replay, tally) for tally in self._replay.tallies(gm=True)}
+        return {}

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...counters.draws import NoSeedError
 from ...counters.replay import Replay
@@ -32,7 +33,7 @@ class Newsroom:
 
     def __init__(self, replay: Replay, told: Mapping[str, str]) -> None:
         self.replay, self.told = replay, told
-        self.public, self._no_seed = replay.tallies(), ""
+        self.public, self._no_seed = replay.tallies(unattended=True), ""
         try:
             self.secret = replay.tallies(gm=True)
         except NoSeedError:  # for an open day's secret order, which must not hold up the public news
@@ -42,7 +43,7 @@ class Newsroom:
 
     def newly_closed(self) -> int | None:
         """The first day with a result that has not been reported."""
-        results = ((tally.day, _result(tally)) for tally in self.public if tally.status != "open")
+        results = ((tally.day, _result(tally)) for tally in self.public if has_closed(tally))
         return next((day for day, item in results if self._is_new(item)), None)
 
     def news(self) -> list[Item]:
@@ -60,7 +61,7 @@ class Newsroom:
 
     def next_alarm(self) -> datetime | None:
         """When the clock alone will next make news."""
-        if not self.public or self.public[-1].status != "open":
+        if not self.public or has_closed(self.public[-1]):
             return None
         tally = self.public[-1]
         return next((at for at in self._alarms(tally) if tally.now and at > tally.now), None)
@@ -81,7 +82,7 @@ class Newsroom:
         return sorted(tally.deadline - timedelta(minutes=lead) for lead in leads) if tally.deadline else []
 
     def _day(self, public: Tally, secret: Tally) -> Iterator[Item]:
-        day, is_open = public.day, public.status == "open"
+        day, is_open = public.day, not has_closed(public)
         known = self.told.get(f"{day} deadline", _GONE) != _GONE
         yield Item(
             f"{day} deadline",
@@ -94,9 +95,15 @@ class Newsroom:
         if is_open:
             yield from self._open_day(public, secret)
             return
-        yield (result := _result(public))
-        if result.needs_ruling or secret.winners:
-            value = digest(result.value, secret.winners)
+        result, given = _result(public), self.told.get(f"{day} result given")
+        if words.is_settled(public):
+            deaths = digest(public.lynched, public.also_dead, public.autolynched)
+            yield Item(f"{day} result given", deaths, [])
+            if given not in (None, deaths):
+                result = replace(result, lines=[words.correction(public), *result.lines])
+        yield result
+        if result.needs_ruling or public.withheld or secret.winners:
+            value = digest(result.value, secret.winners, *[outcome_digest(secret)] * public.withheld)
             yield Item(f"{day} secret result", value, words.closing(secret), secret=True)
 
     def _open_day(self, public: Tally, secret: Tally) -> Iterator[Item]:
@@ -135,10 +142,19 @@ class Newsroom:
             yield Item(f"{day} flag {about} {seen[about]}", value, [words.flagged(flag)], secret)
 
 
+def has_closed(tally: Tally) -> bool:
+    return tally.status != "open" or tally.withheld
+
+
 def outcome_digest(tally: Tally) -> str:
     """Of what a tally says, without the post numbers that deletions move."""
     dead = (tally.lynched, tally.also_dead, tally.autolynched)
-    return digest(tally.status, sorted(tally.votes.items()), sorted(tally.totals.items()), dead)
+    return digest(
+        "withheld" if tally.withheld else tally.status,
+        sorted(tally.votes.items()),
+        sorted(tally.totals.items()),
+        dead,
+    )
 
 
 def _result(tally: Tally) -> Item:

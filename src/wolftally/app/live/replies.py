@@ -13,7 +13,7 @@ from ...reports.news import is_settled, reply_text
 from ...scraper import walk
 from ...scraper.replies import Refused, markup_of, prepare_reply
 from .mirror import Mirror
-from .news import outcome_digest
+from .news import has_closed, outcome_digest
 from .settings import live_key, secret
 
 # How long a reply may take to show in the thread before the GM is told.
@@ -38,10 +38,10 @@ class Replier:
         if waiting := [posting for posting in self.log if posting.state in _UNSEEN]:
             self.alarm = waiting[0].at + _GRACE
             return None
-        closed = [tally for tally in self.tallies if tally.status != "open" and tally.day >= self.first_day]
-        for tally in (*closed[-1:], *(tally for tally in self.tallies[-1:] if tally.status == "open")):
+        closed = [tally for tally in self.tallies if has_closed(tally) and tally.day >= self.first_day]
+        for tally in (*closed[-1:], *(tally for tally in self.tallies[-1:] if not has_closed(tally))):
             posted = [posting for posting in self.log if posting.day == tally.day]
-            shown, final = outcome_digest(tally), tally.status != "open"
+            shown, final = outcome_digest(tally), tally.status == "final"
             if (posted and posted[-1].tally == shown) or not self._is_due(tally, posted):
                 continue
             # Any store gives the same reference, so a second one finds the reply and doesn't repeat it.
@@ -50,7 +50,8 @@ class Replier:
             if not self._is_in_thread(reference):
                 last = self.replay.thread.posts[-1].number
                 posting = Posting(reference, tally.day, final, shown, last, walk.clock(), "sending")
-                return posting, reply_text(tally, reference, markup_of(self.mirror.forum))
+                corrects = final and any(earlier.final for earlier in posted)
+                return posting, reply_text(tally, reference, markup_of(self.mirror.forum), corrects=corrects)
         return None
 
     def settle(self) -> list[str]:
@@ -100,8 +101,8 @@ class Replier:
         self.alarm = posting.at + _GRACE
 
     def _is_due(self, tally: Tally, posted: Sequence[Posting]) -> bool:
-        if tally.status != "open":
-            return is_settled(tally)
+        if has_closed(tally):
+            return is_settled(tally) or (tally.status == "open" and not tally.rests_on)
         if tally.rests_on or not (posted or tally.votes):
             return False
         opening = self.replay.days[tally.day].posts[0]

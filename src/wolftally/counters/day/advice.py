@@ -16,7 +16,7 @@ def advise(count: Count, ballots: Sequence[Ballot], gm: bool) -> Iterator[Doubt]
     """`ballots` are those of the view asked for, so the public options show no secret ban."""
     public, shown = count.today.public, {ballot.post.id: ballot for ballot in ballots}
     for ballot in count.doubts.choices:
-        post, seen = ballot.post, shown[ballot.post.id]
+        post, seen = ballot.post, shown.get(ballot.post.id, ballot)
         options = tuple(
             _option(public, post, choice, _leads_to(count.today, {ballot: choice}) if gm else None)
             for choice in dict.fromkeys((seen.choice, *seen.alternatives))

@@ -1,10 +1,12 @@
 """A day as a `Tally`, for the players or for the GM."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from datetime import datetime
 
 from msgspec.structs import replace
 
+from ...data.speech import NO_LYNCH
 from ...data.tally import Flag, Tally, Term, Vote, Wagon, Words
 from . import record
 from .advice import advise, joint_upset
@@ -13,7 +15,7 @@ from .count import Count
 from .judge import Voting
 from .public_day import PublicDay
 from .rules import house, missed, ties
-from .rules.hammer import majority
+from .rules.hammer import carried, majority
 from .weights import Effect, Weights
 
 
@@ -25,38 +27,96 @@ def open_tally(public: PublicDay, voting: Voting, now: datetime | None) -> Tally
 def counted_tally(
     count: Count, voting: Voting, refusals: Sequence[Flag], gm: bool, now: datetime | None
 ) -> Tally:
-    """The GM's view of any day, or the public view of a closed one.
+    """The true count: the GM's view of any day, or a final one whose true totals are public.
 
     The public's flags, attempts and sums come from the ballots as cast, so they name no source.
     """
     today, outcome, public = count.today, count.outcome, count.today.public
-    hammer, played = outcome.standing.hammer, outcome.standing.played
     events = today.events if gm else voting.events
-    tally = _as_cast(public, events, played, voting.absent, _overruled(count, gm), now)
-    through = public.day.post_at(post_of(hammer)) if hammer else public.day.posts[-1]
+    tally = _as_cast(public, events, outcome.standing.played, voting.absent, _overruled(count, gm), now)
     shown = outcome.weights if gm else Weights(house.public_effects(public.rules))
-    # A ruling may yet spare the Brutal or idle the Leader, so they stay hidden until it is made.
-    revealed = gm or count.status == "final"
     joint = joint_upset(count) if gm else None
     secret_flags = (*refusals, *outcome.refusals) if gm else ()
     return replace(
-        tally,
-        status=count.status,
-        gm_view=gm,
-        through_post=through.number,
-        through_url=through.url,
+        _closed(tally, count, events, gm),
         wagons=_wagons(public, outcome.standing, outcome.votes, outcome.totals, shown, outcome.secret_votes),
         not_voting=public.named(outcome.standing.alive - public.silenced - outcome.votes.keys()),
         tied=public.named(outcome.tied),
         missed=_missed(public, outcome.missed),
         flags=(*tally.flags, *missed.penalties_due(today, outcome), *secret_flags),
         lynched=public.named(outcome.lynched),
-        also_dead=public.named(outcome.also_dead) if revealed else (),
+        also_dead=public.named(outcome.also_dead),
         autolynched=public.named(outcome.autolynched),
-        hammer_post=through.number if hammer else None,
-        events=(*(outcome.events if revealed else ()), *([joint] if joint else ())),
-        doubts=tuple(advise(count, record.after_hammer(events, played), gm)) if count.doubts.choices else (),
+        events=(*outcome.events, *([joint] if joint else ())),
         tie_awaits_gm=outcome.tie_awaits_gm,
+    )
+
+
+def cast_tally(count: Count, public: PublicDay, voting: Voting, held: bool, now: datetime | None) -> Tally:
+    """A closed day's votes as they were cast, and as much of its result as the players may know.
+
+    `public` and `voting` are the day as the players know it. A `held` result waits for the GM's update.
+    """
+    outcome, hammer = count.outcome, count.outcome.standing.hammer
+    played = outcome.standing.played
+    if public is not count.today.public:
+        played = sum(not hammer or post_of(event) <= post_of(hammer) for event in voting.events)
+    tally = _closed(
+        _as_cast(public, voting.events, played, voting.absent, {}, now), count, voting.events, False
+    )
+    tied = public.named(outcome.tied) == tally.tied
+    excused = {*tally.absent, *public.named(outcome.standing.lapsed)}
+    misses = Counter(tally.missed) + Counter(() if public.day.sham else set(tally.not_voting) - excused)
+    wiped = tally.votes if public.rules.misses_in_a_row else ()
+    seen = {name: misses[name] for name in sorted(misses) if name not in wiped}
+    tally = replace(tally, missed=seen, tie_awaits_gm=outcome.tie_awaits_gm and tied)
+    if count.status == "needs-ruling":
+        # A ruling may yet spare the Brutal or idle the Leader, so no secret shapes what is shown.
+        shown = public.rules.publish == "at-close"
+        lynched = public.named(plain_lynch(count, tally)) if shown else ()
+        return replace(tally, lynched=lynched, withheld=not shown)
+    if held:
+        return replace(tally, status="open", withheld=True)
+    # What else decided the day is told only where it gives away no weight and no Leader.
+    plain = (tied or not outcome.tied) and outcome.lynched == plain_lynch(count, tally)
+    due = (flag for flag in missed.penalties_due(count.today, outcome) if flag.player not in tally.votes)
+    return replace(
+        tally,
+        flags=(*tally.flags, *due),
+        lynched=public.named(outcome.lynched),
+        also_dead=public.named(outcome.also_dead),
+        autolynched=public.named(outcome.autolynched),
+        events=tuple(outcome.events) if plain else (),
+    )
+
+
+def plain_lynch(count: Count, cast: Tally) -> set[str]:
+    """The seats that a player would take to be lynched, by the GM's word or else by the votes as cast."""
+    public, outcome = count.today.public, count.outcome
+    if public.facts.lynched is not None or public.day.sham:
+        return outcome.lynched
+    weights = Weights(house.public_effects(public.rules))
+    seats = {public.name(seat): seat for seat in public.roster.seats}
+    totals = {seats.get(name, name): total for name, total in cast.totals.items()}
+    if public.rules.result == "majority":
+        totals = carried(totals, {seats[name] for name in cast.living}, weights)
+    top = ties.highest({on: n for on, n in totals.items() if on not in outcome.autolynched}, weights)
+    return (top if len(top) == 1 or public.rules.ties == "all" else top & outcome.lynched) - {NO_LYNCH}
+
+
+def _closed(tally: Tally, count: Count, events: Sequence[Event], gm: bool) -> Tally:
+    """With what every view tells of the close: its status, the hammer and the doubts."""
+    day, standing = count.today.public.day, count.outcome.standing
+    through = day.post_at(post_of(standing.hammer)) if standing.hammer else day.posts[-1]
+    ballots = record.after_hammer(events, standing.played) if count.doubts.choices else ()
+    return replace(
+        tally,
+        status=count.status,
+        gm_view=gm,
+        through_post=through.number,
+        through_url=through.url,
+        hammer_post=through.number if standing.hammer else None,
+        doubts=tuple(advise(count, ballots, gm)),
     )
 
 

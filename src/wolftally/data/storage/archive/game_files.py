@@ -11,7 +11,7 @@ from sqlite_utils import Database
 from ....errors import StoreError
 from ...game import DayFacts, Game
 from ...live import Live
-from ...roster import Roster
+from ...roster import Roster, name_key
 from ...tally import Tally
 from .old_rules import upgraded
 
@@ -40,7 +40,7 @@ def secrets_of(game: Game) -> dict[str, Any]:
     return secrets
 
 
-def public_part(game: Game, tallies: Sequence[Tally], last_post: int) -> Game:
+def public_part(game: Game, tallies: Sequence[Tally], roster: Roster, last_post: int) -> Game:
     """Without secrets, and without what the GM has typed ahead of the thread, such as tonight's dead."""
     today = tallies[-1].day if tallies else -1
     closed = today - 1 if tallies and tallies[-1].status == "open" else today
@@ -51,7 +51,13 @@ def public_part(game: Game, tallies: Sequence[Tally], last_post: int) -> Game:
         public = replace(public, deaths=tuple(death for death in public.deaths if death.post <= last_post))
         if public != DayFacts():
             days[number] = public
-    return Game(**{key: getattr(game, key) for key in _PUBLIC}, day=days)
+    ahead = {name_key(name) for name, since in roster.joined.items() if since > last_post}
+    return replace(
+        Game(**{key: getattr(game, key) for key in _PUBLIC}, day=days),
+        subs=tuple(sub for sub in game.subs if name_key(sub.newcomer) not in ahead),
+        aliases={name: more for name, more in game.aliases.items() if name_key(name) not in ahead},
+        accounts={name: more for name, more in game.accounts.items() if name_key(name) not in ahead},
+    )
 
 
 def with_outcome(facts: DayFacts, tally: Tally, roster: Roster, died_by_day: set[str]) -> DayFacts:

@@ -107,7 +107,7 @@ class Rows:
         roster, joined = self._roster, self._roster.joined
         written = Counter((roster.seat_of(post.author, post.number), name_key(post.author)) for post in posts)
         last_parts = {(part.seat, part.player): part for part in self._parts}
-        for seat, names in roster.seats.items():
+        for seat, names in roster.seats_by(posts[-1].number).items():
             roles = self._game.roles.get(seat)
             for replaced, name in zip([None, *names], names, strict=False):
                 part, since = last_parts.get((seat, name)), joined[name] if replaced else NOT_YET
