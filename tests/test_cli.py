@@ -110,7 +110,8 @@ def test_posts_of_a_game_file_are_those_of_its_thread():
 
 def test_a_run_with_no_console_writes_its_file(tmp_path):
     code = "import sys; sys.stdout = sys.stderr = None; from wolftally.cli import main; main()"
-    subprocess.run([sys.executable, "-c", code, "count", EXAMPLE, "-o", tmp_path / "tally.txt"], check=True)
+    game = shutil.copytree(EXAMPLE.parent, tmp_path / "copy") / EXAMPLE.name
+    subprocess.run([sys.executable, "-c", code, "count", game, "-o", tmp_path / "tally.txt"], check=True)
     assert "Yarrow is lynched" in (tmp_path / "tally.txt").read_text("utf-8")
 
 

@@ -205,22 +205,31 @@ def _poll(games: Iterable[str], gm: bool, dry_run: bool, reading: dict[str, Any]
     for polled in poll_games(map(Path, games), Options(**reading), gm=gm, dry_run=dry_run):
         if polled.news:
             show(polled.news)
+        warn(polled.notes)
         complain(polled.errors)
         failed, look = failed or bool(polled.errors), look or polled.needs_ruling
     return FAILED if failed else LOOK if look else 0
 
 
 @main.command()
+@click.option("--last", is_flag=True, help="Only say when a poll last succeeded, and what has failed since.")
 @takes.polling
-def poll(games: tuple[str, ...], gm: bool, dry_run: bool, **reading: Any) -> None:
+def poll(games: tuple[str, ...], last: bool, gm: bool, dry_run: bool, **reading: Any) -> None:
     """Fetch, store and report what changed.
 
-    GAME is a game file whose thread is a URL. The posts are kept beside it, so that later edits show.
-    With no news, it prints nothing. Run it on a schedule, or use watch.
+    GAME is a game file whose thread is a URL or saved pages. The posts are kept beside it, so that later
+    edits show. With no news, it prints nothing. Run it on a schedule, or use watch.
 
     \b
       wolftally poll game.toml
+      wolftally poll game.toml --last
     """
+    if last:
+        from .app.live.poll import last_poll
+
+        reports = [last_poll(Path(game)) for game in games]
+        show([[line] for lines, _ in reports for line in lines])
+        sys.exit(0 if all(well for _, well in reports) else FAILED)
     sys.exit(_poll(games, gm, dry_run, reading))
 
 
@@ -236,7 +245,8 @@ def poll(games: tuple[str, ...], gm: bool, dry_run: bool, **reading: Any) -> Non
 def watch(games: tuple[str, ...], every: float, gm: bool, dry_run: bool, **reading: Any) -> None:
     """Poll again and again, until Ctrl+C.
 
-    GAME is a game file whose thread is a URL. Leave the terminal open, and the news shows as it comes.
+    GAME is a game file whose thread is a URL or saved pages. Leave the terminal open, and the news shows
+    as it comes.
 
     \b
       wolftally watch game.toml --every 10
@@ -249,6 +259,29 @@ def watch(games: tuple[str, ...], every: float, gm: bool, dry_run: bool, **readi
         while True:
             _poll(games, gm, dry_run, reading)
             sleep(every * 60)
+
+
+@main.command()
+@click.argument("source", type=takes.PATH, metavar="GAME|URL")
+@click.option("--user", metavar="NAME", help="The account's name. Without it, you are asked.")
+@click.option("--cookies", type=takes.FILE, help="Where to keep the session. Default: cookies.txt.")
+@takes.delay
+def login(source: str, user: str | None, **reading: Any) -> None:
+    """Sign in to a forum, to read a members' thread or to reply.
+
+    It works on phpBB, MyBB, SMF and XenForo. You are asked for the password, which is never kept.
+
+    \b
+      wolftally login game.toml
+    """
+    from .app.logging_in import log_in
+    from .app.options import Options
+
+    def ask(question: str, secret: bool) -> str:
+        # A script can pipe the password in, and then there is no echo to turn off.
+        return str(click.prompt(question, hide_input=secret and sys.stdin.isatty(), err=True))
+
+    show([[line] for line in log_in(source, Options(**reading), user, ask)])
 
 
 @main.command()

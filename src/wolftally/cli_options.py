@@ -67,6 +67,11 @@ def formats(*more: str) -> Callable[[Command], Command]:
     return click.option("--format", "fmt", type=choice, default="text", metavar="FORMAT", help=meaning)
 
 
+def delay(command: Command) -> Command:
+    meaning = "Pause between requests."
+    return click.option("--delay", type=between(0, 3600), metavar="SECONDS", help=meaning)(command)
+
+
 def fetching(command: Command) -> Command:
     return _all(
         click.option(
@@ -78,8 +83,8 @@ def fetching(command: Command) -> Command:
             metavar="ORDER",
             help="dmy, mdy or ymd: how the forum writes dates, where the page doesn't settle it.",
         ),
-        click.option("--cookies", type=FILE, help="A browser's cookies.txt, for members-only forums."),
-        click.option("--delay", type=between(0, 3600), metavar="SECONDS", help="Pause between requests."),
+        click.option("--cookies", type=FILE, help="A cookies.txt, from login or from a browser."),
+        delay,
     )(command)
 
 

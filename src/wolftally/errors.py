@@ -1,5 +1,11 @@
 """Failures that the user can act on. Each message says what happened and what to do."""
 
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .data.posts import PageToSave
+
 
 class WolftallyError(Exception):
     """The root of every expected failure. The command prints it and exits with status 1."""
@@ -7,6 +13,14 @@ class WolftallyError(Exception):
 
 class ThreadError(WolftallyError):
     """A thread could not be read in full."""
+
+
+class PagesLacking(ThreadError):
+    """A saved thread is not whole. `pages` are those to save."""
+
+    def __init__(self, message: str, pages: Iterable["PageToSave"] = ()) -> None:
+        super().__init__(message)
+        self.pages = tuple(pages)
 
 
 class GameFileError(WolftallyError):

@@ -15,3 +15,4 @@ RETRY_SECONDS = 120  # the longest pause that a forum can ask for
 DRAFT_BYTES = 1_000_000  # a tally to check before posting
 THREAD_LINES = 2_000_000  # in JSON Lines
 THREAD_BYTES = 1_000_000_000  # the same, unpacked
+COOKIE_BYTES = 20_000_000

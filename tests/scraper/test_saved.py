@@ -23,7 +23,7 @@ page = SKINS["xenforo2"].page
 def save(folder, name, content, minute=0):
     path = folder / name
     path.write_bytes(content.encode() if isinstance(content, str) else content)
-    os.utime(path, (1_800_000_000 + 60 * minute,) * 2)
+    os.utime(path, (1_775_000_000 + 60 * minute,) * 2)
     return path
 
 

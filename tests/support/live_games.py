@@ -10,7 +10,9 @@ import pytest
 from click.testing import CliRunner
 
 from support.board import Board, Reply
+from support.paths import EXAMPLES
 from support.plays import GM, PLAYERS, START
+from wolftally.app.live import stores
 from wolftally.cli import main
 from wolftally.scraper import walk
 
@@ -173,6 +175,17 @@ def game(request, tmp_path, monkeypatch):
         game = LiveGame(board, tmp_path)
         game.announce("Day 1")
         yield game
+
+
+@pytest.fixture(autouse=True)
+def no_stores_among_the_examples(monkeypatch, tmp_path_factory):
+    usual = stores.store_path
+
+    def elsewhere(game):
+        path = usual(game)
+        return tmp_path_factory.mktemp("store") / path.name if path.is_relative_to(EXAMPLES) else path
+
+    monkeypatch.setattr(stores, "store_path", elsewhere)
 
 
 @pytest.fixture

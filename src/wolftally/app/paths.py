@@ -17,11 +17,15 @@ def beside(game: Game, path: str) -> Path:
 def check_not_needed(output: Path, source: str, game: Game, cookies: Path | None) -> None:
     """A result may replace an earlier result, but nothing that a game is read from."""
     thread = Path(source) if is_archive(source) else beside(game, game.thread)
-    if output.suffix.lower() in (".html", ".htm", ".json") and _same_file(output.parent, thread):
+    if would_be_a_page(output, thread):
         raise WolftallyError(f"{output} would be taken for a page of the thread. Write it to another folder.")
     needed = (Path(source), thread, cookies)
     if any(path and _same_file(output, path) for path in needed):
         raise WolftallyError(f"{output} is a file that the game needs. Choose another name with -o.")
+
+
+def would_be_a_page(output: Path, thread: Path) -> bool:
+    return output.suffix.lower() in (".html", ".htm", ".json") and _same_file(output.parent, thread)
 
 
 def _same_file(one: Path, other: Path) -> bool:

@@ -13,7 +13,7 @@ from ..data.game import Game
 from ..data.gamefile.files import similar_file
 from ..data.posts import Post, Thread
 from ..errors import ThreadError, WolftallyError
-from ..scraper.source import is_url, read_thread
+from ..scraper.source import is_json_lines, is_url, read_thread
 from .game_files import load_game
 from .options import Options
 from .paths import beside, is_archive, is_game_file
@@ -33,10 +33,9 @@ def read_facts(source: str, options: Options, from_day: int | None = 0) -> Facts
         raise WolftallyError("--offline needs a game file: the store of posts lies beside it.")
     from .discovery.findings import assume_game
 
-    now = datetime.now(UTC)
     thread = _read_bare_thread(source, options)
     game, assumptions = assume_game(thread, source, options.rules, options.timezone)
-    return Facts(game, thread, now, assumptions)
+    return Facts(game, thread, _clock(source), assumptions)
 
 
 def _read_bare_thread(source: str, options: Options) -> Thread:
@@ -44,7 +43,9 @@ def _read_bare_thread(source: str, options: Options) -> Thread:
     try:
         return read_thread(source, options.access())
     except ThreadError as error:
-        raise ThreadError(f"{error}{'' if is_url(source) else _game_file_meant(Path(source))}") from None
+        if not is_url(source):
+            error.args = (f"{error}{_game_file_meant(Path(source))}",)
+        raise
 
 
 def _game_file_meant(path: Path) -> str:
@@ -64,11 +65,20 @@ def read_posts(source: str, options: Options) -> list[Post]:
 def facts_of_game(game: Game, options: Options, from_day: int | None) -> Facts:
     if options.rules:
         raise WolftallyError(f"--rules is for a thread with no game file. Change rules in {game.file}.")
-    if is_url(game.thread):
+    if not is_json_lines(game.thread):
         from .live.sync import read_live
 
         return read_live(game, options.access(game), offline=options.offline, day=from_day)
-    return Facts(game, read_thread(str(beside(game, game.thread)), options.access(game)), datetime.now(UTC))
+    path = str(beside(game, game.thread))
+    return Facts(game, read_thread(path, options.access(game)), _clock(path))
+
+
+def _clock(source: str) -> datetime:
+    """JSON Lines can hold no vote from after the file was written, so the clock stands there."""
+    now = datetime.now(UTC)
+    if not is_json_lines(source):
+        return now
+    return datetime.fromtimestamp(min(max(Path(source).stat().st_mtime, 0), now.timestamp()), UTC)
 
 
 def as_of(facts: Facts, at: int | datetime) -> Facts:
@@ -86,4 +96,7 @@ def as_of(facts: Facts, at: int | datetime) -> Facts:
         held = f"posts {posts[0].number} to {posts[-1].number}" if posts else "no posts"
         raise WolftallyError(f"There is no post {at}: the thread has {held}.")
     over = tuple(tally for tally in facts.recorded if kept and tally.through_post < kept[-1].number)
-    return Facts(facts.game, replace(facts.thread, posts=kept, read_at=None), now, notes, over)
+    # A post that may be missing right after the last one kept can be from before a time, but not a post.
+    end = kept[-1].number + isinstance(at, datetime) if kept else 0
+    gaps = tuple(gap for gap in facts.thread.gaps if gap.after < end)
+    return Facts(facts.game, replace(facts.thread, posts=kept, read_at=None, gaps=gaps), now, notes, over)

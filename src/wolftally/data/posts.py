@@ -35,12 +35,30 @@ class Post(Struct, frozen=True, gc=False):
         return [*(revision.html for revision in self.earlier), self.html]
 
 
+class SavedPage(Struct, frozen=True):
+    """The newest save of one of a thread's pages."""
+
+    number: int
+    url: str | None
+    first: int  # the numbers of its first and last post
+    last: int
+    pages: int  # how many the thread had by then
+    read_at: datetime | None  # when it was loaded, as far as that is known
+
+
+class PageToSave(Struct, frozen=True):
+    number: int
+    url: str | None
+    why: str  # a sentence
+
+
 class Gap(Struct, frozen=True):
     """A stretch of the thread that this copy may not show as it stood at the end of its day."""
 
     after: int  # the last post before it
     before: int  # the first post after it
     advice: str  # what may be missing, and which pages to save again
+    pages: tuple[int, ...] = ()  # the numbers of those pages
 
 
 class Thread(Struct, frozen=True):
@@ -52,3 +70,5 @@ class Thread(Struct, frozen=True):
     engine: str | None = None
     read_at: datetime | None = None  # when the forum was last read, where that is known
     gaps: tuple[Gap, ...] = ()
+    pages: tuple[SavedPage, ...] = ()  # where it was read from saved pages
+    dated_by_file: bool = False  # `read_at` is only a file's date, which copying can have made later

@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Mapping
+from contextlib import nullcontext
 from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import SplitResult, unquote, urljoin, urlsplit
@@ -17,7 +18,7 @@ from ..errors import ThreadError
 from ..parsers.pages.session_ids import without_sessions
 from ..parsers.pages.walls import is_challenge, wall_error
 from .access import Access
-from .cookies import read_cookies
+from .cookies import CookieFile, drop_replaced
 from .decoding import decode_page, header_date
 
 USER_AGENT = "wolftally/0.1 (vote counter for forum games)"
@@ -68,8 +69,10 @@ class Session:
         self._http.trust_env = False
         if self._home.username:
             self._http.auth = (unquote(self._home.username), unquote(self._home.password or ""))
-        for cookie in read_cookies(access.cookies, self.host) if access.cookies else ():
-            self._http.cookies.set_cookie(cookie)
+        self.cookies = self._http.cookies
+        self._cookie_file = CookieFile(access.cookies, self.host) if access.cookies else None
+        if self._cookie_file:
+            self._cookie_file.load(self.cookies)
 
     @property
     def host(self) -> str:
@@ -120,7 +123,7 @@ class Session:
             self._next_request = time.monotonic() + self._delay
         raise ThreadError(
             f"{shown_url(url)} redirects more than {limits.REDIRECTS} times. Check the address; if the forum "
-            "wants a login, give --cookies."
+            "wants a login, run wolftally login."
         )
 
     def is_home(self, url: str) -> bool:
@@ -142,9 +145,12 @@ class Session:
         return there._replace(scheme=self._home.scheme, netloc=host, fragment="").geturl()
 
     def _send(self, method: str, url: str, options: Mapping[str, Any]) -> Answer:
-        request = self._http.prepare_request(requests.Request(method, url, **options))
         settings: Any = self._settings
-        with self._http.send(request, timeout=_TIMEOUTS, allow_redirects=False, **settings) as response:
+        with self._cookie_file.in_use(self.cookies) if self._cookie_file else nullcontext():
+            request = self._http.prepare_request(requests.Request(method, url, **options))
+            response = self._http.send(request, timeout=_TIMEOUTS, allow_redirects=False, **settings)
+            drop_replaced(self.cookies, response.cookies)
+        with response:
             data = _read_bounded(response, url)
         kind = response.headers.get("Content-Type", "")
         stated = re.search(r"charset=\W?([\w-]+)", kind, re.I)

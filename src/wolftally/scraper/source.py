@@ -3,19 +3,25 @@
 Each reader is imported when it is needed, as the web and HTML libraries are slow to load.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ..data.posts import Thread
 from ..errors import ThreadError
 from .access import Access
 
-__all__ = ["Access", "is_url", "read_thread"]
+__all__ = ["Access", "file_errors", "is_json_lines", "is_url", "read_thread"]
 
 _JSON_LINES = (".jsonl", ".jsonl.gz", ".ndjson", ".ndjson.gz")
 
 
 def is_url(source: str) -> bool:
     return source.strip().lower().startswith(("http://", "https://"))
+
+
+def is_json_lines(source: str) -> bool:
+    return not is_url(source) and source.lower().endswith(_JSON_LINES)
 
 
 def read_thread(source: str, access: Access, *, whole: bool = True) -> Thread:
@@ -27,14 +33,20 @@ def read_thread(source: str, access: Access, *, whole: bool = True) -> Thread:
         with Forum(source, access) as forum:
             return read_whole(forum)
     path = Path(source)
-    try:
-        if path.name.lower().endswith(_JSON_LINES):
+    with file_errors(path):
+        if is_json_lines(path.name):
             from .jsonl import read_jsonl
 
             return read_jsonl(path, access.zone)
-        from .saved import read_saved
+        from .saved.thread import read_saved
 
         return read_saved(path, access, whole)
+
+
+@contextmanager
+def file_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
     except FileNotFoundError as error:
         raise ThreadError(
             f"There is no file or folder {error.filename}. Check the name; a web address starts with https://."

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from support.board import CHALLENGE, Reply
 from support.live_games import JSON, TOKEN
 from support.plays import write_game
-from wolftally.app.live import settings
+from wolftally.app.live import stores
 from wolftally.app.live.poll import poll_games
 from wolftally.app.options import Options
 from wolftally.cli import main
@@ -160,14 +160,14 @@ def test_a_full_disk_loses_nothing(game, monkeypatch):
     game.poll()
     game.vote("Ada", "Bram")
     game.board.add("Gus", "Long. " * 20_000)
-    store = settings.Store
+    store = stores.Store
 
     def cramped(db):
         db.execute("PRAGMA max_page_count = 1")  # SQLite raises this to the present size
         return store(db)
 
     with monkeypatch.context() as patch:
-        patch.setattr(settings, "Store", cramped)
+        patch.setattr(stores, "Store", cramped)
         assert "Free some disk space" in game.poll(status=1)
     assert game.count("--offline")["through_post"] == 1
     assert "Ada votes Bram" in game.poll()

@@ -14,7 +14,7 @@ from support.live_games import LiveGame
 from support.paths import SUPPORT
 from support.plays import START
 from wolftally.app.game_files import load_game
-from wolftally.app.live.settings import locked_store
+from wolftally.app.live.stores import locked_store
 from wolftally.app.live.sync import read_live
 from wolftally.scraper.access import Access
 

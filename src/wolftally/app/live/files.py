@@ -9,8 +9,9 @@ from ...data.storage.files import write_whole
 from ...data.tally import Tally
 from ...errors import WolftallyError
 from ...reports.tally import FILE_FORMATS, tally_file
-from ..paths import beside
-from .settings import live_key, store_path
+from ..paths import beside, would_be_a_page
+from .settings import live_key
+from .stores import store_path
 
 
 def tally_files(game: Game, cookies: Path | None) -> dict[Path, bool]:
@@ -25,6 +26,8 @@ def tally_files(game: Game, cookies: Path | None) -> dict[Path, bool]:
                 key.fail(f'"{file}" should end in one of {", ".join(FILE_FORMATS)}, which sets its format.')
             if str(path).casefold() in taken:
                 key.fail(f'"{file}" is named twice, or is a file that the game needs. Choose another name.')
+            if would_be_a_page(path, beside(game, game.thread)):
+                key.fail(f'"{file}" would be taken for a page of the thread. Put it in another folder.')
             taken.add(str(path).casefold())
             files[path] = name == "gm_files"
     return files

@@ -1,164 +1,77 @@
-"""Keeping the store's copy of a thread in step with the forum."""
+"""Keeping the store's copy of a thread in step with its source: a forum, or saved pages."""
 
-import re
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, suppress
-from datetime import datetime
-from functools import cached_property, partial
-
-from msgspec.structs import replace
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
 
 from ...data.game import Game
-from ...data.posts import Post
+from ...data.posts import Post, Thread
 from ...data.storage.database import transaction
-from ...data.storage.posts import load_posts, merge_posts, save_posts
-from ...data.storage.store import GAME_ID, Copy, PageMark, Pin, Store, digest
-from ...errors import StoreError, ThreadError
-from ...parsers.pages.entries import Page
-from ...parsers.revisions import revise
-from ...scraper.access import Access
-from ...scraper.paging import Forum
-from ...scraper.session import shown_url
-from ...scraper.walk import Look, listing, look_at, read_back
-from .last_page import page_digest, topic_unchanged_at
+from ...data.storage.posts import load_posts, save_posts
+from ...data.storage.store import GAME_ID, Copy, Pin, Store
+from ...errors import StoreError
 from .post_numbers import pin_mentions
-from .settings import store_path
+from .stores import store_path
 
 START = 0  # as a post's number: the whole thread
-# By default, a thread may lose half its posts between two reads, within these bounds.
-_FEW_DELETIONS, _MANY_DELETIONS = 10, 100
 
 
 class Mirror(AbstractContextManager["Mirror"]):
     """A read is stored in one transaction, after its last page: all of it, or nothing."""
 
-    def __init__(self, game: Game, access: Access, store: Store) -> None:
-        self.game, self.store = game, store
-        self.copy = copy = store.copy()
-        self._source = shown_url(game.thread)
-        # New names in the game file may follow a change of name on the forum, which shows on old pages too.
-        self._settings = digest(self._source, str(access.zone), access.date_order, game.gm, game.players)
-        self._look: Look | None = None
+    def __init__(self, game: Game, store: Store) -> None:
+        self.game, self.store, self.copy = game, store, store.copy()
         self.read_whole = False  # whether the latest read took in every page
-        self.resumes = bool(copy and copy.settings == self._settings)
-        if copy and self.resumes:
-            url = _with_password(copy.url, game.thread)
-            self.forum = Forum(url, access, copy.engine, copy.per_page, copy.date_order)
-        else:
-            self.forum = Forum(game.thread, access)
+        self.resumes = False  # whether a read can start where the last one ended
 
     def __exit__(self, *_: object) -> None:
-        self.forum.session.close()
+        pass
 
     @cached_property
     def posts(self) -> list[Post]:
         return load_posts(self.store.db, GAME_ID)
 
-    def is_unchanged(self) -> bool:
-        """Whether the last page is as it was. One request, and no post is loaded."""
-        if not self.copy or not self.resumes:
-            return False
-        last, at = self.copy.last_page, None
-        if self.copy.engine == "discourse" and last > 1:
-            at = topic_unchanged_at(self.forum, self.store.rows(PageMark, number=last)[0])
-        if not at:
-            self._look = look_at(self.forum, last)
-            if page_digest(self._look.page) != self.copy.last_page_digest:
-                return False
-            at = self._look.at
-        self.copy = replace(self.copy, read_at=at)
-        self.store.save(self.copy)
-        return True
+    @property
+    def thread(self) -> Thread:
+        assert self.copy
+        return stored_thread(self.copy, self.posts)
 
+    @abstractmethod
+    def is_unchanged(self) -> bool:
+        """Whether a quick look finds nothing new."""
+
+    @abstractmethod
     def read(self, since: int | None) -> Copy:
         """Read all that is new or has moved, and every page from that of post number `since` on.
 
         `since` must be early enough to take in every day that has not been read since it closed.
         """
-        marks = self.store.rows(PageMark) if self.resumes and since != START else []
-        wanted = next((mark.number for mark in marks if since is not None and mark.last_post >= since), None)
-        known = {mark.number: mark.posts for mark in marks if wanted is None or mark.number <= wanted}
-        look, self._look = self._look, None
-        last = self.copy.last_page if self.copy and self.resumes else 1
-        pages, at = read_back(self.forum, last, known, look)
-        self.read_whole = pages[0].number == 1
-        if self.read_whole:
-            return self._keep(pages, self.forum.posts(pages), 0, at, checked=True)
-        places = {post.id: place for place, post in enumerate(self.posts)}
-        fresh: list[Post] = []
-        with suppress(ThreadError):  # it can take the other pages to tell days from months
-            # Some boards repeat the opening post at the top of every page.
-            fresh = [post for post in self.forum.posts(pages) if places.get(post.id) != 0]
-        authors = {post.id: post.author for post in self.posts}
-        renamed = any(authors.get(post.id, post.author) != post.author for post in fresh)
-        start = places.get(fresh[0].id) if fresh else None
-        if renamed or start is None or any(places.get(post.id, start) < start for post in fresh):
-            return self.read(START)
-        return self._keep(pages, fresh, start, at, checked=since is not None)
 
-    def _keep(self, pages: list[Page], fresh: list[Post], start: int, at: datetime, checked: bool) -> Copy:
-        """`fresh` takes the place of the stored posts from position `start` on."""
-        old, stored, forum = self.copy, self.posts, self.forum
-        if not start:
-            self._refuse_other_thread(fresh)
-        joined = partial(revise, seen=old.read_at if old else None)
-        posts = stored[:start] + merge_posts(stored[start:], fresh, joined)
-        self._refuse_mass_deletion(posts)
-        copy = Copy(
-            source=self._source,
-            settings=self._settings,
-            url=forum.url,
-            title=old.title if old and start else forum.title,
-            engine=forum.engine,
-            per_page=forum.per_page,
-            date_order=forum.date_order,
-            last_page=pages[-1].number,
-            last_page_digest=page_digest(pages[-1]),
-            changes=old.changes + (posts != stored) if old else 0,
-            read_at=at,
-            checked_at=old.checked_at if old and not checked else at,
-            checked_through=old.checked_through if old and not checked else posts[-1].id,
-        )
-        numbers = {post.id: post.number for post in fresh}
-        marks = [
-            PageMark(page.number, listing(page), max((numbers.get(key, 0) for key in page.ids), default=0))
-            for page in pages
-        ]
-        pins = pin_mentions(self.game, self.store.rows(Pin), stored, posts)
+    @contextmanager
+    def _storing(self, copy: Copy, posts: list[Post]) -> Iterator[None]:
+        """The block writes what else belongs to the read."""
+        pins = pin_mentions(self.game, self.store.rows(Pin), self.posts, posts)
         with transaction(self.store.db):
-            self.store.remove(PageMark, "number >= ?", pages[0].number)
             self.store.remove(Pin)
-            self.store.save(copy, *marks, *pins)
-            save_posts(self.store.db, GAME_ID, posts, stored)
-        self.copy, self.posts, self.resumes = copy, posts, True
-        return copy
+            self.store.save(copy, *pins)
+            save_posts(self.store.db, GAME_ID, posts, self.posts)
+            yield
+        self.copy, self.posts = copy, posts
 
-    def _refuse_other_thread(self, fresh: Sequence[Post]) -> None:
+    def _refuse_other_thread(self, fresh: Sequence[Post], url: str, where: str) -> None:
         """Two forums can use the same ids, so authors are compared too."""
-        if not fresh:
-            raise ThreadError(f"{self.forum.url} shows no posts. Check the address.")
+        if not self.copy:
+            return
         authors = {post.id: post.author for post in self.posts}
         same = [authors[post.id] == post.author for post in fresh if post.id in authors]
-        moved = self.copy and self.copy.url != self.forum.url
-        if self.copy and (not same or (moved and sum(same) * 2 <= len(same))):
+        if not same or (self.copy.url != url and sum(same) * 2 <= len(same)):
             raise StoreError(
-                f"{store_path(self.game)} holds the posts of {self.copy.url}, and {self.forum.url} now shows "
-                "another thread. Check thread in the game file. For a new game, move that store away, or "
-                "name another as store under [live]."
-            )
-
-    def _refuse_mass_deletion(self, posts: Sequence[Post]) -> None:
-        had, has = (sum(not post.deleted for post in copy) for copy in (self.posts, posts))
-        allowed = self.game.live.max_deletions
-        if had - has > (min(max(had // 2, _FEW_DELETIONS), _MANY_DELETIONS) if allowed is None else allowed):
-            raise ThreadError(
-                f"{self.forum.url} shows {has:,} posts, and had {had:,}. Nothing was stored: the forum may "
-                f"be hiding some. If they really were deleted, put max_deletions = {had - has} under [live] "
-                "in the game file for one run."
+                f"{store_path(self.game)} holds the posts of {self.copy.url or self.copy.source}, and "
+                f"{where} now shows another thread. Check thread in the game file. For a new game, move that "
+                "store away, or name another as store under [live]."
             )
 
 
-def _with_password(url: str, typed: str) -> str:
-    """The stored URL with the name and password of the game file's address, which are never stored."""
-    login = re.match(r"\w+://([^/?#]*@)", typed)
-    return url.replace("://", f"://{login[1]}", 1) if login else url
+def stored_thread(copy: Copy, posts: list[Post]) -> Thread:
+    return Thread(posts, copy.title, copy.url or None, copy.engine, copy.read_at)

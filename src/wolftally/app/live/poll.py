@@ -1,7 +1,9 @@
 """One run for cron. With nothing new it makes one request, and neither loads nor replays the game."""
 
+import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import datetime
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from msgspec import Struct
@@ -9,23 +11,26 @@ from msgspec.structs import replace
 
 from ...data.game import Game
 from ...data.gamefile.keys import Key
-from ...data.storage.store import Copy, digest
+from ...data.storage.store import Copy, Store, digest
 from ...errors import WolftallyError
 from ...reports.document import Document, Piece
-from ...scraper.source import is_url
+from ...scraper.source import is_json_lines
 from ..game_files import load_game
 from ..options import Options
 from ..paths import is_game_file
 from .files import tally_files
 from .mirror import Mirror
+from .mirror_kinds import mirror_of
 from .outbox import as_lines, send_waiting, strike_off, to_print
-from .settings import StoreBusy, check_live, locked_store
+from .settings import check_live
+from .stores import StoreBusy, locked_store, store_in_memory
 
 
 class Polled(Struct, frozen=True):
     news: Document = []
     errors: Sequence[str] = ()
     needs_ruling: bool = False  # only in the run that reports it
+    notes: Sequence[str] = ()
 
 
 def poll_games(paths: Iterable[Path], options: Options, *, gm: bool, dry_run: bool) -> Iterator[Polled]:
@@ -44,50 +49,77 @@ def poll_games(paths: Iterable[Path], options: Options, *, gm: bool, dry_run: bo
 
 def _poll(path: Path, options: Options, gm: bool, dry_run: bool) -> Iterator[Polled]:
     game = _load(path)
+    check_live(game)
     access = options.access(game)
     files = tally_files(game, access.cookies)
     with locked_store(game, wait=0) as store:
         rehearsal: Document = []
-        errors = []
+        errors: list[str] = []
+        notes: list[str] = []
         try:
-            with Mirror(game, access, store) as mirror:
+            with mirror_of(game, access, store) as mirror:
                 if dry_run:
                     rehearsal = _rehearse(mirror, files, gm)
                 else:
-                    errors = _update(mirror, files)
+                    errors, notes = _update(mirror, files)
         except WolftallyError as error:
             errors = [str(error)]
         # News from earlier runs goes out even if the forum is down.
         if not dry_run:
             errors += send_waiting(game, store)
+            _record(store, errors)
         waiting = to_print(store, gm)
         lines = [*as_lines(waiting), *rehearsal]
         yield Polled(
             [[Piece(_title(game, store.copy()), "title")], *lines] if lines else [],
             [_about(path, error) for error in errors],
             not dry_run and any(message.needs_ruling for message in waiting),
+            [_about(path, note) for note in notes],
         )
         if not dry_run:
             strike_off(store, waiting)
+
+
+def last_poll(path: Path) -> tuple[list[str], bool]:
+    """When a poll of the game last succeeded and what has failed since, and whether all is well."""
+    from ...reports.tally import duration
+
+    def when(stamp: str) -> str:
+        at = datetime.fromisoformat(stamp)
+        return f"{at:%Y-%m-%d %H:%M} UTC, {duration(max(datetime.now(UTC) - at, timedelta()))} ago"
+
+    with store_in_memory(_load(path)) as store:
+        state = store.recall("state")
+    good, bad = state.get("succeeded"), state.get("failed")
+    lines = [f"The last poll that succeeded was at {when(good)}." if good else "No poll has succeeded yet."]
+    if bad:
+        lines.append(f"The latest poll failed at {when(bad)}: {state['failure']}")
+    return [_about(path, line) for line in lines], bool(good and not bad)
+
+
+def _record(store: Store, errors: Sequence[str]) -> None:
+    now = datetime.now(UTC).isoformat()
+    outcome = {"failed": now, "failure": " ".join(errors)} if errors else {"succeeded": now, "failed": ""}
+    with suppress(sqlite3.Error):  # on a full disk, the error that matters is among `errors`
+        store.remember("state", outcome)
 
 
 def _load(path: Path) -> Game:
     if not is_game_file(str(path)):
         raise WolftallyError("poll takes game files, which end in .toml. Draft one with wolftally init.")
     game = load_game(path)
-    if not is_url(game.thread):
+    if is_json_lines(game.thread):
         (Key(game.file) / "thread").fail(
-            "poll needs the thread's web address: a saved copy can't show that no more votes have come. "
-            "Use count for saved pages and JSON Lines."
+            "poll needs the thread's web address or its saved pages. Use count for JSON Lines."
         )
-    check_live(game)
     return game
 
 
-def _update(mirror: Mirror, files: Mapping[Path, bool]) -> list[str]:
+def _update(mirror: Mirror, files: Mapping[Path, bool]) -> tuple[list[str], list[str]]:
+    """Returns the errors, and the notes."""
     unchanged = mirror.is_unchanged()
     if unchanged and _is_up_to_date(mirror, files):
-        return []
+        return [], []
     from .update import catch_up, publish
 
     room = catch_up(mirror, grown=not unchanged)
@@ -96,7 +128,7 @@ def _update(mirror: Mirror, files: Mapping[Path, bool]) -> list[str]:
     # After an error, the next poll goes through it all again.
     situation = "" if done.errors else _situation(mirror, files)
     mirror.store.remember("state", {"handled": situation, "alarm": alarm.isoformat() if alarm else ""})
-    return done.errors
+    return done.errors, done.notes
 
 
 def _rehearse(mirror: Mirror, files: Mapping[Path, bool], gm: bool) -> Document:

@@ -12,7 +12,7 @@ from ...errors import WolftallyError
 from ...reports.news import is_settled, reply_text
 from ...scraper import walk
 from ...scraper.replies import Refused, markup_of, prepare_reply
-from .mirror import Mirror
+from .forum_mirror import ForumMirror
 from .news import has_closed, outcome_digest
 from .settings import live_key, secret
 
@@ -24,7 +24,7 @@ _UNSEEN = ("sending", "accepted")  # the states of a reply that has yet to show
 class Replier:
     """Posts at most one reply in a poll, as forums limit how fast an account may post."""
 
-    def __init__(self, mirror: Mirror, replay: Replay, tallies: Sequence[Tally]) -> None:
+    def __init__(self, mirror: ForumMirror, replay: Replay, tallies: Sequence[Tally]) -> None:
         assert replay.now
         self.mirror, self.replay, self.tallies, self.now = mirror, replay, tallies, replay.now
         self.store, self.settings = mirror.store, replay.game.live.replies

@@ -1,56 +1,22 @@
-"""What the [live] section comes to on this machine: the store's file and lock, and the secrets."""
+"""What the [live] section comes to on this machine: its limits and its secrets."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from ...data.game import Game
 from ...data.gamefile.keys import Key
-from ...data.storage.database import open_database
-from ...data.storage.store import STORE, Store
-from ...errors import StoreError
-from ..paths import beside
+from ...scraper.source import is_url
 
 _YEAR_IN_MINUTES = 365 * 24 * 60
-
-
-class StoreBusy(StoreError):
-    """Another run holds the game's lock."""
 
 
 def live_key(game: Game) -> Key:
     return Key(game.file) / "live"
 
 
-def store_path(game: Game) -> Path:
-    return beside(game, game.live.store or f"{Path(game.file).stem}.store.db")
-
-
-@contextmanager
-def locked_store(game: Game, wait: float) -> Iterator[Store]:
-    """The system frees the lock when its holder dies, so a killed run blocks nobody."""
-    path = store_path(game)
-    lock = FileLock(f"{path.resolve()}.lock", mode=0o600)
-    try:
-        lock.acquire(timeout=wait)
-    except Timeout:
-        raise StoreBusy(f"Another wolftally is still using {path}. Try again, or use --offline.") from None
-    except OSError as error:
-        raise StoreError(
-            f"Cannot keep the store {path}: {error.strerror}. Name another place as store under [live]."
-        ) from None
-    try:
-        with open_database(path, STORE, create=True) as db:
-            yield Store(db)
-    finally:
-        lock.release()
-
-
 def check_live(game: Game) -> None:
     live, key = game.live, live_key(game)
+    if live.replies.enabled and not is_url(game.thread):
+        (key / "replies").fail("a reply needs the thread's web address, and this game reads saved pages.")
     for name, values in (
         ("recheck_minutes", [live.recheck_minutes]),
         ("remind_minutes", live.remind_minutes),

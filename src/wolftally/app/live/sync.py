@@ -1,7 +1,7 @@
-"""The facts of a game whose thread is on a forum: the store's posts, brought up to date."""
+"""The facts of a game whose thread is on a forum or in saved pages: the store's posts, brought up to date."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from datetime import UTC, datetime, timedelta
 
 from msgspec.structs import replace
@@ -11,17 +11,17 @@ from ...data.facts import Facts
 from ...data.game import Game
 from ...data.live import Live
 from ...data.posts import Post, Thread
-from ...data.storage.database import open_database
 from ...data.storage.posts import load_posts
-from ...data.storage.store import GAME_ID, STORE, Copy, Pin, Store
+from ...data.storage.store import GAME_ID, Copy, Pin
 from ...errors import StoreError, ThreadError, WolftallyError
 from ...parsers.votes import read_calls
 from ...reports.tally import duration
 from ...scraper.access import Access
-from ...scraper.session import shown_url
-from .mirror import START, Mirror
+from ...scraper.source import is_url
+from .mirror import START, Mirror, stored_thread
+from .mirror_kinds import mirror_of
 from .post_numbers import apply_pins, pin_mentions
-from .settings import locked_store, store_path
+from .stores import StoreReadOnly, locked_store, store_in_memory, store_path
 
 _SHORT_THREAD = 10  # pages
 _LOCK_SECONDS = 1_800
@@ -29,11 +29,28 @@ _LOCK_SECONDS = 1_800
 
 def read_live(game: Game, access: Access, *, offline: bool, day: int | None = None) -> Facts:
     """Reads again the latest day, any not read since it closed, and all from `day` on (0: everything)."""
+    if not is_url(game.thread):
+        return _without_secrets(_read_folder(game, access))
     if offline:
         return _without_secrets(_read_stored(game))
-    with locked_store(game, _LOCK_SECONDS) as store, Mirror(game, access, store) as mirror:
+    with locked_store(game, _LOCK_SECONDS) as store, mirror_of(game, access, store) as mirror:
         mirror.read(_since(mirror, day))
         return _without_secrets(facts_of(mirror))
+
+
+def _read_folder(game: Game, access: Access) -> Facts:
+    """The time left is by the real clock. The day still closes only by the time of the saves."""
+    notes: tuple[str, ...] = ()
+    with ExitStack() as stack:
+        try:
+            store = stack.enter_context(locked_store(game, _LOCK_SECONDS))
+        except StoreReadOnly as error:
+            store = stack.enter_context(store_in_memory(game))
+            notes = (f"{error} Until then, saving over a page loses what it held.",)
+        mirror = mirror_of(game, access, store)
+        mirror.read(START)
+        facts = facts_of(mirror)
+    return replace(facts, now=datetime.now(UTC), notes=(*facts.notes, *notes))
 
 
 def _since(mirror: Mirror, day: int | None) -> int:
@@ -49,8 +66,7 @@ def _since(mirror: Mirror, day: int | None) -> int:
 
 
 def facts_of(mirror: Mirror) -> Facts:
-    assert mirror.copy
-    return _facts(mirror.game, mirror.copy, mirror.store.rows(Pin), mirror.posts)
+    return _facts(mirror.game, mirror.thread, mirror.store.rows(Pin))
 
 
 def reread_from(replay: Replay, copy: Copy, day: int | None) -> int:
@@ -64,11 +80,10 @@ def reread_from(replay: Replay, copy: Copy, day: int | None) -> int:
     return max(earlier, default=START)
 
 
-def _facts(game: Game, copy: Copy, pins: Sequence[Pin], stored: Sequence[Post]) -> Facts:
-    game, posts, notes = apply_pins(game, pins, stored)
+def _facts(game: Game, thread: Thread, pins: Sequence[Pin]) -> Facts:
+    game, posts, notes = apply_pins(game, pins, thread.posts)
     posts = [_legible(post) if post.earlier or post.deleted else post for post in posts]
-    thread = Thread(posts, copy.title, copy.url, copy.engine, copy.read_at)
-    return Facts(game, thread, copy.read_at, tuple(notes))
+    return Facts(game, replace(thread, posts=posts), thread.read_at, tuple(notes))
 
 
 def _without_secrets(facts: Facts) -> Facts:
@@ -96,16 +111,13 @@ def _checked(posts: Sequence[Post], copy: Copy) -> int:
 
 
 def _read_stored(game: Game) -> Facts:
-    path = store_path(game)
-    unread = StoreError(f"{path} holds no posts of this thread yet. Run once without --offline.")
-    if not path.exists() or not path.stat().st_size:
-        raise unread
-    with open_database(path, STORE, create=False) as db, db.atomic():
-        store = Store(db)
-        copy, pins, posts = store.copy(), store.rows(Pin), load_posts(db, GAME_ID)
+    from ...scraper.session import shown_url
+
+    with store_in_memory(game) as store:
+        copy, pins, posts = store.copy(), store.rows(Pin), load_posts(store.db, GAME_ID)
     if not copy or shown_url(game.thread) not in (copy.source, copy.url):
-        raise unread
-    facts = _facts(game, copy, pin_mentions(game, pins, posts, posts), posts)
+        raise StoreError(f"{store_path(game)} holds no posts of this thread yet. Run once without --offline.")
+    facts = _facts(game, stored_thread(copy, posts), pin_mentions(game, pins, posts, posts))
     notes, read_at = [], copy.read_at
     if copy.checked_at != copy.read_at:
         thread = facts.thread

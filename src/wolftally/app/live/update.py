@@ -14,7 +14,9 @@ from ...errors import ThreadError, WolftallyError
 from ...reports.document import Document, bold
 from ...reports.news import chat_messages, heading
 from ...scraper.discord import LONGEST_MESSAGE
+from ..saved_pages import saving_advice
 from .files import write_tally
+from .forum_mirror import ForumMirror
 from .mirror import START, Mirror
 from .news import Item, Newsroom
 from .outbox import WEBHOOKS, as_body
@@ -25,6 +27,7 @@ from .sync import facts_of, reread_from
 class Done(Struct):
     alarms: list[datetime | None]  # when there will be more to do, if the thread stays as it is
     errors: list[str]
+    notes: list[str] = []  # for whoever runs the poll
 
 
 def catch_up(mirror: Mirror, grown: bool) -> Newsroom:
@@ -51,7 +54,7 @@ def publish(mirror: Mirror, room: Newsroom, title: str, files: Mapping[Path, boo
     with transaction(store.db):
         store.remember("told", {item.subject: item.value for item in items})
         store.save(*_messages(mirror.game, title, items))
-    done = Done([room.next_alarm()], [])
+    done = Done([room.next_alarm()], [], _new_advice(mirror, room))
     for path, gm in files.items() if room.public else ():
         try:
             write_tally(path, (room.secret if gm else room.public)[-1])
@@ -89,6 +92,15 @@ def rehearse(mirror: Mirror, room: Newsroom, title: str, files: Mapping[Path, bo
     return lines or [["There is nothing to send."]]
 
 
+def _new_advice(mirror: Mirror, room: Newsroom) -> list[str]:
+    """Which pages to save again, for the day under way and the one before it. It is said once."""
+    gaps = [gap.advice for gap in room.replay.thread.gaps]
+    advice = [*gaps, *(line for tally in room.public[-2:] for line in saving_advice(room.replay, tally))]
+    said = mirror.store.recall("state").get("advice", "").split("\n")
+    mirror.store.remember("state", {"advice": "\n".join(advice)})
+    return [line for line in advice if line not in said]
+
+
 def _newsroom(mirror: Mirror) -> Newsroom:
     return Newsroom(Replay(facts_of(mirror)), mirror.store.recall("told"))
 
@@ -96,6 +108,7 @@ def _newsroom(mirror: Mirror) -> Newsroom:
 def _replier(mirror: Mirror, room: Newsroom) -> Replier | None:
     if not mirror.game.live.replies.enabled or mirror.game.finished or not room.public:
         return None
+    assert isinstance(mirror, ForumMirror)  # `check_live` has seen to that
     return Replier(mirror, room.replay, room.public)
 
 

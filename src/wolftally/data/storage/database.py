@@ -47,6 +47,23 @@ def open_database(path: Path, kind: Format, *, create: bool) -> Iterator[Databas
 
 
 @contextmanager
+def open_in_memory(path: Path, kind: Format) -> Iterator[Database]:
+    """A copy of the database in today's format, or an empty one. The file is left as it is."""
+    with store_errors(path, kind), closing(sqlite3.connect(":memory:")) as connection:
+        if holds_data(path):
+            _identify(path, kind, create=False)
+            with closing(sqlite3.connect(path, timeout=_BUSY_SECONDS)) as file:
+                file.backup(connection)
+        db = Database(connection, execute_plugins=False)
+        _migrate(db, path, kind)
+        yield db
+
+
+def holds_data(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > 0
+
+
+@contextmanager
 def transaction(db: Database) -> Iterator[None]:
     """All or nothing. The write lock is taken first, so that two writers queue and neither fails."""
     db.execute("BEGIN IMMEDIATE")

@@ -76,7 +76,19 @@ class Posting(Struct, frozen=True):
     id: int | None = None
 
 
-_TABLES = {Copy: "games", PageMark: "pages", Pin: "pins", Message: "outbox", Posting: "replies"}
+class KeptSave(Struct, frozen=True):
+    digest: str
+    save: str  # a `Save`, as JSON
+
+
+_TABLES = {
+    KeptSave: "saves",
+    Copy: "games",
+    PageMark: "pages",
+    Pin: "pins",
+    Message: "outbox",
+    Posting: "replies",
+}
 
 
 def _first_format(db: Database) -> None:
@@ -96,7 +108,11 @@ def _first_format(db: Database) -> None:
     create_post_tables(db)
 
 
-STORE = Format("store", b"WTst", (_first_format,), private=True)
+def _saved_pages(db: Database) -> None:
+    db.execute("CREATE TABLE saves (digest TEXT PRIMARY KEY, save TEXT)")
+
+
+STORE = Format("store", b"WTst", (_first_format, _saved_pages), private=True)
 
 
 class Store:

@@ -87,10 +87,11 @@ class Clock:
         self.zone = zone or footer.zone
         self.offset_only = footer.offset_only and not zone
         self.one_offset = page.engine.one_offset
-        self.known_now = page.fetched
         self.today = self._day(footer.clock) if footer.clock else None
-        if footer.clock and (local := self.local(footer.clock)) and self.zone and not self.known_now:
-            self.known_now = instants(local, self.zone)[0]
+        self.shown_now = None  # by the clock that the page displays
+        if footer.clock and (local := self.local(footer.clock)) and self.zone:
+            self.shown_now = instants(local, self.zone)[0]
+        self.known_now = page.fetched or self.shown_now
         self.now = self.known_now or page.file_date
         if not self.today and self.now and self.zone:
             self.today = self.now.astimezone(self.zone).date()

@@ -37,6 +37,7 @@ class Engine(Struct, frozen=True, kw_only=True):
     offset: str = ""  # the pattern for the count of earlier posts in a URL, where pages go by that
     zone: Paths = ()  # the footer's statement
     clock: Paths = ()  # the forum's present date and time, as text
+    made: Paths = ()  # the second at which the page was made, as its forms' token gives it
 
     # Within a post.
     id: Paths = ("@id",)

@@ -50,6 +50,7 @@ ENGINE = Engine(
         f"//*[contains(@id,'footer') or contains(@class,'footer')]//text(){_ZONED}[not(ancestor::a)]/..",
     ),
     clock=("//p[.time]", "//p[.rightside][contains(.,':')]"),
+    made=("//input[@name='creation_time']/@value",),
     id=("@id", f".//{_ANCHOR}/@name"),
     body=(
         ".//div[.content][1]",

@@ -29,6 +29,7 @@ ENGINE = Engine(
     title=("//h1[.p-title-value]/text()",),
     page=("//*[.pageNav-page--current]",),
     pager=("//*[.pageNav-page]",),
+    made=("substring-before(/html/@data-csrf,',')",),
     id=("@data-content", "@id"),
     body=(
         ".//article[.message-body][1]//div[.bbWrapper][1]",

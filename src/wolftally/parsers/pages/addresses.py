@@ -20,6 +20,10 @@ class Address(Struct, frozen=True):
     def by_offset(self) -> bool:
         return "{offset}" in self.route.page
 
+    @property
+    def host(self) -> str:
+        return self.thread.partition("//")[2].partition("/")[0].lower().removeprefix("www.")
+
     def page(self, number: int, per_page: int = 0) -> str:
         if number == 1:
             return self.thread

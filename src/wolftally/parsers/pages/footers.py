@@ -5,9 +5,10 @@ from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
 from lxml import etree
+from msgspec.structs import replace
 
-from ..dates.displayed import read_date
-from ..engines.engine import Engine, find, find_all, text_of
+from ..dates.displayed import read_date, read_stamp
+from ..engines.engine import Engine, find, find_all, find_text, text_of
 from .entries import Footer
 
 _OFFSET = re.compile(
@@ -30,6 +31,10 @@ def read_footer(frame: etree._Element, engine: Engine, language: str) -> Footer:
             now, midnight = map(int, found.groups())
             east = _FURTHEST_EAST - (midnight + _FURTHEST_EAST) % _DAY
             return Footer(timezone(timedelta(seconds=east)), True, datetime.fromtimestamp(now, UTC))
+    return replace(_displayed(frame, engine, language), now=read_stamp(find_text(frame, engine.made)))
+
+
+def _displayed(frame: etree._Element, engine: Engine, language: str) -> Footer:
     clocks = (read_date(text_of(node), language) for node in find(frame, engine.clock))
     clock = next((shown for shown in clocks if shown and shown.days and shown.clock is not None), None)
     for statement in reversed(find(frame, engine.zone)):

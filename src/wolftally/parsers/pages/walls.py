@@ -6,8 +6,8 @@ from ...errors import ThreadError
 
 _SAVE = "Open the thread in your browser, save each page into one folder, and give that folder as the thread."
 _SIGN_IN = (
-    "If the thread is for members, sign in with your browser, export its cookies.txt and give it with "
-    "--cookies or `cookies` in the game file (export it again if it is old), or use saved pages."
+    "If the thread is for members, run wolftally login (again, if the session has ended). Or export a "
+    "cookies.txt from a private window and give it with --cookies, or use saved pages."
 )
 _CHALLENGE = re.compile(
     r"""<title>\s* (?: just\ a\ moment | attention\ required | client\ challenge | ddos-guard

@@ -2,16 +2,16 @@
 
 import json
 import re
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
-from .. import limits
-from ..errors import ThreadError
-from ..parsers.engines.discourse import read_topic
-from ..parsers.engines.engine import Engine
-from ..parsers.pages.entries import Page
-from ..parsers.pages.reader import read_page
-from .decoding import decode_page, header_date
+from ... import limits
+from ...errors import ThreadError
+from ...parsers.engines.discourse import read_topic
+from ...parsers.engines.engine import Engine
+from ...parsers.pages.entries import Page
+from ...parsers.pages.reader import read_page
+from ..decoding import decode_page, header_date
 
 SUFFIXES = frozenset({".html", ".htm", ".xhtml", ".php", ".mhtml", ".mht", ".webarchive", ".json"})
 _MHTML_HEADERS = re.compile(
@@ -23,28 +23,39 @@ _MHTML_HEADERS = re.compile(
 _LONGEST_HEADERS = 5_000
 
 
-def read_file(path: Path, likely: Engine | None = None) -> Page:
+def read_bytes(path: Path) -> bytes:
+    """Enough of the file to tell whether it is over the limit."""
     with path.open("rb") as file:
-        data = file.read(limits.SAVED_BYTES + 1)
-    where, url, fetched, charset = str(path), None, None, None
+        return file.read(limits.SAVED_BYTES + 1)
+
+
+def suffix_for(data: bytes) -> str:
+    if data.startswith(b"bplist"):
+        return ".webarchive"
+    if _MHTML_HEADERS.match(data, 0, _LONGEST_HEADERS):
+        return ".mhtml"
+    return ".json" if data[:100].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{") else ".html"
+
+
+def read_saved_page(data: bytes, where: str, likely: Engine | None = None) -> Page:
+    kind, url, fetched, charset = suffix_for(data), None, None, None
     if not data:
         raise ThreadError(f"{where} is empty. Save the page again.")
     if len(data) > limits.SAVED_BYTES:
         raise ThreadError(f"{where} is over the limit of {limits.SAVED_BYTES:,} bytes. Save it as HTML only.")
-    if data.startswith(b"bplist"):
+    if kind == ".webarchive":
         data, url, charset = _from_web_archive(data, where)
-    elif _MHTML_HEADERS.match(data, 0, _LONGEST_HEADERS):
+    elif kind == ".mhtml":
         data, url, charset, fetched = _from_mhtml(data, where)
     if len(data) > limits.PAGE_BYTES:
         raise ThreadError(f"{where} is over the limit of {limits.PAGE_BYTES:,} bytes. Save it as HTML only.")
-    if data[:100].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{"):
+    if suffix_for(data) == ".json":
         page = read_topic(data.decode(json.detect_encoding(data), "replace"), where).saved_page()
         if not page.entries:
             raise ThreadError(f"{where} has no posts. Save the topic again.")
     else:
         page = read_page(decode_page(data, charset), where, url, likely)
     page.fetched = page.fetched or fetched
-    page.file_date = datetime.fromtimestamp(int(path.stat().st_mtime), UTC)
     return page
 
 

@@ -1,0 +1,18 @@
+"""The mirror that suits a game's thread."""
+
+from ...data.game import Game
+from ...data.storage.store import Store
+from ...scraper.access import Access
+from ...scraper.source import is_url
+from .mirror import Mirror
+
+
+def mirror_of(game: Game, access: Access, store: Store) -> Mirror:
+    """Each kind loads libraries that the other has no need of."""
+    if is_url(game.thread):
+        from .forum_mirror import ForumMirror
+
+        return ForumMirror(game, access, store)
+    from .folder_mirror import FolderMirror
+
+    return FolderMirror(game, access, store)

@@ -1,0 +1,1 @@
+"""A thread from pages saved in a browser: in any order, overlapping, some of them more than once."""

@@ -1,0 +1,151 @@
+"""The saves in a folder, and when each was made."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime, timedelta
+from hashlib import sha256
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ... import limits
+from ...data.posts import PageToSave, Post
+from ...data.saves import Save
+from ...errors import PagesLacking, ThreadError
+from ...parsers.dates.times import Clock, possible_orders
+from ...parsers.pages.addresses import Address
+from ...parsers.pages.entries import Page
+from ...parsers.pages.threads import posts_by_page
+from ..access import Access
+from .files import SUFFIXES, read_bytes, read_saved_page
+
+SAVE_ALL = "Save every page of the thread into one folder, and give that folder as the thread."
+_DRIFT = timedelta(minutes=1)  # how far a network drive's clock may run ahead of ours
+
+
+class SavedFile(Struct):
+    path: Path
+    digest: str
+    modified: int  # in nanoseconds
+    page: Page
+
+
+class Folder:
+    """The pages at `path`, which can also be one file. They are all of one thread."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        files = list(read_files(path))
+        if not files:
+            first = PageToSave(1, None, "It has not been saved.")
+            raise PagesLacking(f"There are no saved pages in {path}. {SAVE_ALL}", [first])
+        known = next((file for file in files if file.page.key), files[0])
+        for file in files:
+            if not same_thread(known.page, file.page):
+                raise ThreadError(
+                    f"{known.path} and {file.path} are from different threads. Keep one thread in a folder."
+                )
+        self.files = sorted(files, key=lambda file: (file.page.number, file.page.entries[0].number or 0))
+        pages = [file.page for file in self.files]
+        self.engine, self.title = pages[0].engine, pages[0].title
+        self.address: Address | None = next((page.address for page in pages if page.address), None)
+        self.per_page = max(page.per_page or 0 for page in pages)
+
+    def page_url(self, number: int) -> str | None:
+        if not self.address or (self.address.by_offset and number > 1 and not self.per_page):
+            return None
+        return self.address.page(number, self.per_page)
+
+    def saves(self, access: Access, kept: Sequence[Save] = ()) -> list[Save]:
+        """Those in the folder, and those `kept` from earlier readings that it no longer has."""
+        known, now = {save.digest: save for save in kept}, datetime.now(UTC)
+        reading = max((save.reading for save in kept), default=0) + 1
+        copies: dict[str, list[SavedFile]] = {}
+        for file in self.files:
+            copies.setdefault(file.digest, []).append(file)
+        dates = {digest: _date(files, known.get(digest), now) for digest, files in copies.items()}
+        pages = [replace(files[0].page, file_date=dates[digest][0]) for digest, files in copies.items()]
+        orders = possible_orders(pages, access.date_order, access.zone)
+        saves = []
+        for digest, page, posts in zip(copies, pages, posts_by_page(pages, access.zone, orders), strict=True):
+            # A page can stay open in its tab for hours before it is saved, so the earliest sign counts.
+            shown = min(
+                filter(None, (page.fetched, Clock(page, orders, access.zone).shown_now)), default=None
+            )
+            at, read_at = (shown, shown) if shown else dates[digest]
+            save = Save(
+                digest=digest,
+                number=page.number,
+                last=page.last,
+                posts=posts,
+                listed=page.listed,
+                at=at,
+                read_at=read_at,
+                by_clock=bool(shown),
+                reading=known[digest].reading if digest in known else reading,
+                files={str(file.path.resolve()): file.modified for file in copies[digest]},
+            )
+            saves.append(save)
+        timed = {post.id: post for save in saves for post in save.posts}
+        return saves + [_saved_over(save, timed) for save in kept if save.digest not in copies]
+
+
+def read_files(path: Path) -> Iterator[SavedFile]:
+    paths = sorted(filter(_is_page, path.iterdir())) if path.is_dir() else [path]
+    if len(paths) > limits.PAGES:
+        raise ThreadError(f"{path} holds {len(paths):,} pages, and the limit is {limits.PAGES:,}.")
+    engine = None
+    for file in paths:
+        # The date is taken first, so that a save in mid-read can't lend its date to the older text.
+        modified, data = file.stat().st_mtime_ns, read_bytes(file)
+        try:
+            page = read_saved_page(data, str(file), engine)
+        except ThreadError as error:
+            if file == path:
+                raise
+            raise ThreadError(f"{error} If that file is not a page of the thread, move it out.") from None
+        engine = engine or page.engine
+        yield SavedFile(file, sha256(data).hexdigest(), modified, page)
+
+
+def same_thread(one: Page, other: Page) -> bool:
+    """As far as the two pages say. Two forums can give their threads the same id."""
+    if one.engine is not other.engine or (one.key and other.key and one.key != other.key):
+        return False
+    if one.address and other.address and one.address.host != other.address.host:
+        # A forum can have several names, or move.
+        return one.title == other.title or not set(one.ids).isdisjoint(other.ids)
+    return True
+
+
+def _is_page(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES and not path.name.startswith(".") and path.is_file()
+
+
+def _date(files: list[SavedFile], known: Save | None, now: datetime) -> tuple[datetime, datetime | None]:
+    """When these files with the same bytes were saved: a guess, and the same if it can be relied on.
+
+    Copying, unpacking and checking out all give a file a new date. So bytes that have been seen before keep
+    their date, unless the very file that held them at the last reading has been written again.
+    """
+    dates = [file.modified for file in files]
+    if known:
+        dates = [f.modified for f in files if f.modified > known.files.get(str(f.path.resolve()), f.modified)]
+        if not dates:
+            return known.at, known.read_at
+    seconds = (max(dates) if known else min(dates)) / 1e9
+    if seconds > (now + _DRIFT).timestamp():  # a clock is wrong, so the date says nothing
+        return now, known.read_at if known else None
+    date = min(datetime.fromtimestamp(max(seconds, 0), UTC), now)
+    return date, date
+
+
+def _saved_over(save: Save, timed: dict[str, Post]) -> Save:
+    """Its times are taken from the files where they can be, as the game's zone may have been set since."""
+    posts = [
+        replace(post, time=now.time, local_time=now.local_time, between=now.between)
+        if (now := timed.get(post.id))
+        else post
+        for post in save.posts
+    ]
+    return replace(save, posts=posts, files={})

@@ -1,0 +1,70 @@
+"""Whether one saved page follows straight on from another.
+
+A deletion pulls the first post of each later page back onto the page before. If that page was saved before
+the deletion, and the next one after it, the post is on neither, and the numbers show no gap.
+"""
+
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from itertools import pairwise
+
+from msgspec import Struct
+
+from ...data.saves import Save
+from ...parsers.engines.engine import Engine
+from .order import slots
+
+_SITTING = timedelta(minutes=5)  # pages saved this close together are taken to show one moment
+
+
+class Seam(Struct, frozen=True):
+    """Nothing stood between these two posts. `rank` is the place in time of the older of the two saves."""
+
+    left: str
+    right: str
+    rank: int
+
+
+class _Shift(Struct, frozen=True):
+    """Between the saves of these two ranks, a post was deleted on this page or an earlier one."""
+
+    before: int
+    after: int
+    page: int
+    on_the_page: bool
+
+
+def sound_seams(oldest_first: Sequence[Save], engine: Engine) -> Iterator[Seam]:
+    by_page: dict[int, list[tuple[int, Save]]] = {}
+    for rank, save in enumerate(oldest_first):
+        by_page.setdefault(save.number, []).append((rank, save))
+    shifts = [shift for saves in by_page.values() for shift in _shifts(saves, engine)]
+    for number, saves in by_page.items():
+        earlier = [shift for shift in shifts if not shift.on_the_page or shift.page <= number]
+        for rank, left in saves:
+            for next_rank, right in (
+                by_page.get(number + 1, ()) if left.more or not engine.hides_numbers else ()
+            ):
+                first = right.own_posts[0]
+                meets = engine.hides_numbers or first.number <= left.posts[-1].number + 1
+                apart = right.at - left.at > _SITTING
+                torn = rank < next_rank and any(
+                    shift.before < next_rank
+                    and rank < shift.after
+                    and (apart or (_no_later(left, oldest_first[shift.before]) and shift.after <= next_rank))
+                    for shift in earlier
+                )
+                if meets and not torn:
+                    yield Seam(left.posts[-1].id, first.id, min(rank, next_rank))
+
+
+def _no_later(save: Save, other: Save) -> bool:
+    return save.reading <= other.reading and save.at <= other.at
+
+
+def _shifts(saves: list[tuple[int, Save]], engine: Engine) -> Iterator[_Shift]:
+    for (before, older), (after, newer) in pairwise(saves):
+        old, new = slots(older, engine), slots(newer, engine)
+        moved = [new[slot] != old[slot] for slot in sorted(old.keys() & new.keys())]
+        if any(moved):
+            yield _Shift(before, after, newer.number, on_the_page=not moved[0])
