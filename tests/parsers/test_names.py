@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from wolftally.data.posts import Post
 from wolftally.data.speech import NO_LYNCH
 from wolftally.parsers.names.matcher import Matcher
+from wolftally.parsers.names.scorer import fitted_weights
 
 CAST = [
     *("SilverBreamKing", "Gudgeon42", "Lady of the Weir", "stickleback", "Dr. Émile Loach"),
@@ -14,53 +15,86 @@ CAST = [
 
 def match(typed, cast=CAST, dead=(), post=50, **options):
     matcher = Matcher({name: [name] for name in cast}, **options)
-    return matcher.match(typed, frozenset(cast) - set(dead), post)
+    return matcher.match(typed, frozenset(cast) - set(dead), post, in_vote=True)
+
+
+SURE = {
+    "Tench": [
+        "TENCH",
+        "@Tench!!! Obviously",
+        "Tench, though Gudgeon42 is next",
+        "Tench or whoever takes over",
+        "Tnech",
+        "that idiot Tench",
+    ],
+    "[RC] Pike": ["[rc] pike.", "Pike"],
+    "Щука": ["щука", "Щук"],
+    "!!!": ["!!!"],
+    "Tenchmaster": ["tench master"],
+    "Dr. Émile Loach": ["dr emile loach", "Loach"],
+    "Gudgeon42": ["Gudgeon", "G42", "Guuuudgeon", "Gudgerin", "G"],
+    "Z4nder": ["zander"],
+    "k9": ["K"],
+    "stickleback": ["stick", "back", "stikelback", "thestick", "Stikle", "STB"],
+    "SilverBreamKing": ["SBK", "sbk he is lying", "SilKing"],
+    "Lady of the Weir": ["LotW", "weir"],
+    NO_LYNCH: ["No-Lynch!", "nobody, for now"],
+}
+
+
+@pytest.mark.parametrize(("typed", "seat"), [(typed, seat) for seat in SURE for typed in SURE[seat]])
+def test_sure_names(typed, seat):
+    found = match(typed)
+    assert (found.seats, found.sure) == ((seat,), True)
 
 
 @pytest.mark.parametrize(
-    ("typed", "seat", "how"),
-    [
-        ("TENCH", "Tench", "exact"),
-        ("@Tench!!! Obviously", "Tench", "exact"),
-        ("Tench, though Gudgeon42 is next", "Tench", "exact"),
-        ("Tench or whoever takes over", "Tench", "exact"),
-        ("[rc] pike.", "[RC] Pike", "exact"),
-        ("щука", "Щука", "exact"),
-        ("!!!", "!!!", "exact"),
-        ("tench master", "Tenchmaster", "punctuation or accents changed"),
-        ("dr emile loach", "Dr. Émile Loach", "punctuation or accents changed"),
-        ("Gudgeon", "Gudgeon42", "digits left off"),
-        ("zander", "Z4nder", "digits left off"),
-        ("K", "k9", "digits left off"),
-        ("stick", "stickleback", "start of the name"),
-        ("Tenchm", "Tenchmaster", "start of the name"),
-        ("Loach", "Dr. Émile Loach", "word of the name"),
-        ("SBK", "SilverBreamKing", "initials"),
-        ("sbk he is lying", "SilverBreamKing", "initials"),
-        ("LotW", "Lady of the Weir", "initials"),
-        ("G42", "Gudgeon42", "initials"),
-        ("back", "stickleback", "part of the name"),
-        ("Tnech", "Tench", "one letter wrong"),
-        ("Guuuudgeon", "Gudgeon42", "one letter wrong"),
-        ("SilKing", "SilverBreamKing", "starts of words"),
-        ("Gudzilla", "Gudgeon42", "same first syllable"),
-        ("Backy", "stickleback", "pet name"),
-        ("stikelback", "stickleback", "misspelling"),
-        ("thestick", "stickleback", "start of the name"),
-        ("Gadgiaun", "Gudgeon42", "same consonants"),
-        ("noegdug", "Gudgeon42", "letters rearranged"),
-        ("Stikle", "stickleback", "misspelt part of the name"),
-        ("STB", "stickleback", "initials of syllables"),
-        ("Gudgerin", "Gudgeon42", "misspelling"),
-        ("Stickybunsface", "stickleback", "same start"),
-        ("that Loach fellow", "Dr. Émile Loach", "name among other words"),
-        ("No-Lynch!", NO_LYNCH, "exact"),
-        ("nobody, for now", NO_LYNCH, "exact"),
-    ],
+    ("typed", "seat"),
+    [("Gudzilla", "Gudgeon42"), ("that Loach fellow", "Dr. Émile Loach"), ("Tenchm", "Tenchmaster")],
 )
-def test_names_as_typed(typed, seat, how):
+def test_likely_names(typed, seat):
     found = match(typed)
-    assert (found.seats, found.how) == ((seat,), how)
+    assert (found.seats, found.sure) == ((seat,), False)
+
+
+def test_a_likely_name_says_what_else_it_may_be():
+    assert (match("Tenchm").rivals, match("Tenchm").weak) == (("Tench",), False)
+    assert (match("Gudzilla").rivals, match("Gudzilla").weak) == ((), True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"), [("Gudgeon", True), ("stick", True), ("SBK", True), ("Tnech", True), ("STB", False)]
+)
+def test_a_match_gives_its_reason_and_whether_a_reader_can_see_it(typed, plain):
+    assert match(typed).how and match(typed).plain == plain
+
+
+@pytest.mark.parametrize("word", ["all", "Not", "is", "the", "of the", "today", "should be"])
+def test_everyday_words_are_no_names_outside_a_vote(word):
+    cast = ["AllThumbs", "Not a Newt", "Iron Shad", "Theodolite", "Son of the Weir"]
+    assert Matcher({name: [name] for name in cast}).match(word, set(cast), 1).seats == ()
+
+
+def test_an_everyday_word_is_a_name_in_a_vote():
+    assert match("all", ["AllThumbs", "Dace"]).seats == ("AllThumbs",)
+
+
+def test_a_taught_nickname_settles_only_what_was_not_sure():
+    matcher, living = Matcher({name: [name] for name in CAST}), frozenset(CAST)
+    taught = {matcher.match(typed, living, 1).nickname: "k9" for typed in ("Halibut, again", "Ten", "stick")}
+    found = [matcher.match(typed, living, 2, taught) for typed in ("halibut!", "Ten", "stick")]
+    assert [(each.seats, each.sure) for each in found] == [
+        (("k9",), True),
+        (("k9",), True),
+        (("stickleback",), True),
+    ]
+
+
+def test_the_shipped_weights_cover_all_evidence():
+    matcher = Matcher({name: [name] for name in CAST})
+    typed = [typed for names in SURE.values() for typed in names] + ["not Tench", "the", "Tenchm"]
+    seen = {kind for text in typed for _, found in matcher.candidates(text, set(), 1, True) for kind in found}
+    assert len(seen) > 20 and seen <= fitted_weights().keys()
 
 
 @pytest.mark.parametrize(
@@ -122,7 +156,7 @@ def test_a_seat_answers_to_every_occupant_and_first_to_the_present_one():
 
 def test_exact_only():
     options = {"aliases": {"Tench": ["Doctor Fish"]}, "exact_only": True}
-    assert match("doctor fish, sorry", **options).how == "alias"
+    assert match("doctor fish, sorry", **options).exact
     assert match("tench!", **options).seats == ("Tench",)
     assert match("no lynch", **options).seats == (NO_LYNCH,)
     assert match("Gudgeon", **options).seats == match("dr emile loach", **options).seats == ()
@@ -165,4 +199,4 @@ def test_the_order_of_the_roster_never_matters(cast, typed, random):
 def test_an_exact_name_always_wins(cast, dead):
     cast = list({" ".join(name.casefold().split()): name for name in cast}.values())
     found = match(cast[0].upper(), cast, dead=cast[:dead])
-    assert (found.seats, found.how) == ((cast[0],), "exact")
+    assert (found.seats, found.exact) == ((cast[0],), True)

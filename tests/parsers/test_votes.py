@@ -1,15 +1,24 @@
+from unittest.mock import patch
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wolftally.errors import ThreadError
-from wolftally.parsers import votes
+from wolftally.parsers import markup, votes
+from wolftally.parsers.vocabulary import Vocabulary
 from wolftally.parsers.votes import read_calls
 
+CAST = ["Pike", "Rudd", "Tench", "Count Orlok", "Still Water", "Iron Shad", "Deadline Dan"]
+GAME = Vocabulary(CAST)
+SIGNS = {"sure": "", "likely": "?", "possible": "??", "unreadable": "!"}
 
-def brief(html):
-    """Each call as `verb name`, with a tilde where it is not bold."""
-    return [f"{'' if call.bold else '~'}{call.verb} {call.name}".strip() for call in read_calls(html)]
+
+def brief(html, vocabulary=GAME):
+    """Each call as `verb name`, after a tilde if it is not bold, ? if it is likely and ?? if possible."""
+    return [
+        f"{SIGNS[call.certainty] if call.bold else '~'}{call.verb} {call.name}".strip()
+        for call in read_calls(html, vocabulary)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -64,7 +73,20 @@ def brief(html):
         "[v]Pike[/v]",
         "<b>VOTE: Pike{/vote}</b>",
         '[quote="[X] Tench"][b]vote Rudd[/b][/quote] No. [b]vote Pike[/b]',
-        "[quote=Tench]so he said<br>Nonsense.<br><b>Vote Pike</b>",
+        "<b>Alright vote Pike</b>",
+        "<b>I'll vote Pike</b>",
+        "<b>Guess I have to vote Pike</b>",
+        "<b>You lied so I vote Pike</b>",
+        "I'm going to <b>vote</b> Pike",
+        "<b>Voting Pike</b>",
+        "<b>I'm voting for Pike</b>",
+        "<b>VotePike</b>",
+        "<b>My vote goes to @Pike</b>",
+        "<b>Lynch Rudd</b><br><b>Vote Pike</b>",
+        "I say {b]vote: Pike[/b] and see.",
+        "(b)vote Pike(/b)",
+        "&lt;b&gt;vote Pike&lt;/b&gt;",
+        "vote Pike[/b]",
         "<b>Vote Pike</b><br>[quote=<a>Tench</a>]his words[/quote]",
         "<b>Vote Pike</b><blockquote>theirs</blockquote>[/quote]",
         "<blockquote><blockquote><b>Vote Rudd</b></blockquote>x</blockquote><b>Vote Pike</b>",
@@ -110,9 +132,27 @@ def test_ways_to_vote(html):
         ("Enough talk. Vote Pike", ["~vote Pike"]),
         ("Vote <b>Pike</b>", ["~vote Pike"]),
         ("unvote Rudd, vote Pike", ["~unvote Rudd", "~vote Pike"]),
-        ("<blockquote>never closed<br><b>Vote Pike</b>", ["~vote Pike"]),
-        ("<s>never closed<br><b>Vote Pike</b>", ["~vote Pike"]),
-        ("<b>Vote Pike</b><br>he said[/quote]<br><b>Unvote</b>", ["~vote Pike", "unvote"]),
+        ("<blockquote>never closed<br><b>Vote Pike</b>", ["??vote Pike"]),
+        ("<s>never closed<br><b>Vote Pike</b>", ["??vote Pike"]),
+        ("[quote=Tench]so he said<br>Nonsense.<br><b>Vote Pike</b>", ["?vote Pike"]),
+        ("<b>Vote Rudd</b><br>[quote]he said<br><b>Vote Pike</b>", ["vote Rudd", "??vote Pike"]),
+        ("I'm going to <b>unvote</b>", ["unvote"]),
+        ("<b>Alright unvote for now</b>", ["unvote now"]),
+        ("Okay vote Pike", ["~vote Pike"]),
+        ("<b>Random vote Halibut</b>", ["vote Halibut"]),
+        ("<b>##Lynch: Pike</b>", ["?vote Pike"]),
+        ("<b>Pike vote</b>", ["?vote Pike"]),
+        ("<b>I'll vote Pike today</b>", ["?vote Pike today"]),
+        ("So why not <b>vote Pike</b>", ["?vote Pike"]),
+        ("<b>Lynch Pike</b>", ["??vote Pike"]),
+        ("<b>Let's vote Pike</b>", ["??vote Pike"]),
+        ("<b>I might vote Pike</b>", ["??vote Pike"]),
+        ("<b>I'll vote Pike if he stays quiet</b>", ["??vote Pike if he stays quiet"]),
+        ("<b>Tench vote Pike</b>", ["??vote Pike"]),
+        ("Why did you <b>vote Pike</b>?", ["??vote Pike"]),
+        ("<b>Lynch: Pike</b><br><b>Lynch: Rudd</b>", ["??vote Pike", "??vote Rudd"]),
+        ("<b>Vote no lynch</b>", ["vote no lynch"]),
+        ("<b>Vote Pike</b><br>he said[/quote]<br><b>Unvote</b>", ["??vote Pike", "unvote"]),
     ],
 )
 def test_calls_come_in_order(html, calls):
@@ -166,6 +206,21 @@ def test_calls_come_in_order(html, calls):
         "<b>V/LA over</b>",
         "<b>Absent players should be replaced</b>",
         "I am absent",
+        "<b>Lynch all liars</b>",
+        "<b>Lynch Pike please</b>",
+        "<b>Shall we lynch Pike?</b>",
+        "<b>Tench is voting Pike</b>",
+        "<b>Voting Pike:</b> Rudd, Tench",
+        "<b>Voting Pike was wrong</b>",
+        "Voting Pike",
+        "<b>You should vote Pike</b>",
+        "<b>I don't want to vote Pike</b>",
+        "<b>The above vote puts Pike at L-2</b>",
+        "<b>Opportunistic vote jumping</b>",
+        "<b>Pike's vote</b>",
+        "I dislike the <b>Pike vote</b>",
+        "<b>Note my unvote in post 12</b>",
+        "<b>Pike</b>",
     ],
 )
 def test_what_is_no_call(html):
@@ -184,6 +239,9 @@ PIECES = [
     *("vote", "Vote", "unvote", "un", "v", "o", "te", "vo", "ote", "V/LA", "absent", "ab", "sent", "Pike"),
     *(
         "count",
+        "lynch",
+        "voting",
+        "I",
         "so",
         "my",
         "for",
@@ -222,9 +280,20 @@ SOUP = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 
 @settings(max_examples=600)
 @given(SOUP)
-def test_the_prefilter_never_holds_back_a_call(html):
-    if calls := votes._read(votes.spoken_lines(html), ()):
-        assert read_calls(html) == calls
+def test_the_prefilters_never_hold_back_a_bold_call(html):
+    with (
+        patch.object(votes, "may_hold_a_call", return_value=True),
+        patch.object(votes, "line_may_hold_a_call", return_value=True),
+    ):
+        unfiltered = [call for call in read_calls(html, GAME) if call.bold]
+    assert [call for call in read_calls(html, GAME) if call.bold] == unfiltered
+
+
+@pytest.mark.parametrize(
+    "attribute", [*(f'class="x {name}"' for name in sorted(markup._BOLD_CLASSES)), 'style="FONT-WEIGHT: 700"']
+)
+def test_the_prefilter_knows_every_kind_of_bold(attribute):
+    assert brief(f"Well now, I shall <span {attribute}>vote</span> Pike") == ["vote Pike"]
 
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=5), max_size=40).map("".join))
@@ -245,15 +314,64 @@ def test_invisible_things_change_nothing(at, invisible):
     assert brief(f"<b>{vote[:at]}{invisible}{vote[at:]}</b>") == ["vote Pike"]
 
 
-def test_a_vote_after_quotes_nested_too_deep_is_an_error():
-    with pytest.raises(ThreadError, match="nested"):
-        read_calls("<blockquote>" * 300 + "</blockquote>" * 300 + "<b>Vote Pike</b>")
+def test_a_vote_after_quotes_nested_too_deep_is_unreadable():
+    assert brief("<blockquote>" * 300 + "</blockquote>" * 300 + "<b>Vote Pike</b>") == ["!vote"]
 
 
-@pytest.mark.parametrize("form", ["Voting {}", "I'm voting for {}!", "Vote{}", "My vote goes to @{}."])
-def test_rare_forms_need_a_whole_bold_line_and_a_full_name(form):
-    def names(html):
-        return [call.name for call in read_calls(html, {"pike"})]
+@pytest.mark.parametrize(
+    ("html", "calls"),
+    [
+        ("<b>Vote Vote</b>", ["vote Vote"]),
+        ("<b>Vote: Vote</b>", ["vote Vote"]),
+        ("<b>Vote For</b>", ["vote For"]),
+        ("<b>Vote for For</b>", ["vote For"]),
+        ("<b>Vote for Vote</b>", ["vote Vote"]),
+        ("<b>Vote For Sale</b>", ["vote For Sale"]),
+        ("<b>Vote for Pike</b>", ["vote Pike"]),
+        ("<b>Unvote Vote</b>", ["unvote Vote"]),
+        ("<b>Unvote Vote Pike</b>", ["unvote", "vote Pike"]),
+        ("<b>Unvote, Vote: Pike</b>", ["unvote", "vote Pike"]),
+        ("<b>Unvote Vote, vote Swing Vote</b>", ["unvote Vote", "vote Swing Vote"]),
+        ("<b>Vote Absent Friend</b>", ["vote Absent Friend"]),
+    ],
+)
+def test_players_may_be_called_by_the_words_of_a_vote(html, calls):
+    assert (
+        brief(html, Vocabulary(["Vote", "For", "For Sale", "Swing Vote", "Absent Friend", "Pike"])) == calls
+    )
 
-    assert names(f"Well.<br><b>{form.format('Pike')}</b>") == ["Pike"]
-    assert names(form.format("Pike")) == names(f"<b>{form.format('Pike was wrong')}</b>") == []
+
+@pytest.mark.parametrize(
+    ("html", "calls"),
+    [
+        ("<b>Röst: Pike</b>", ["vote Pike"]),
+        ("<b>R&ouml;<i>st</i> Pike</b>", ["vote Pike"]),
+        ("<b>Dra  tillbaka, röst Pike</b>", ["unvote", "vote Pike"]),
+        ("<b>##Lynch Halibut</b>", ["vote Halibut"]),
+        ("<b>Vote no lynch</b>", ["vote no lynch"]),
+        ("<b>Vote to lynch Pike</b>", ["vote Pike"]),
+        ("<b>投票：Pike</b>", ["vote Pike"]),
+        ("Röst: Pike", ["~vote Pike"]),
+        ("<b>Tröst Pike</b>", []),
+        ("<b>Don't lynch Pike</b>", []),
+    ],
+)
+def test_a_forums_own_words(html, calls):
+    assert brief(html, Vocabulary(CAST, ["RÖST", "##lynch", "投票", ""], ["dra tillbaka"])) == calls
+
+
+@pytest.mark.parametrize(
+    ("html", "calls"),
+    [
+        ("He lied.<br><b>Pike</b>", ["vote Pike"]),
+        ("<b>Unvote<br>Orlok!</b>", ["unvote", "vote Orlok!"]),
+        ("<b>Vote<br>Pike</b>", ["vote Pike"]),
+        ("<b>Pike</b><br>Quiet.<br><b>Rudd</b><br>Loud.", ["??vote Pike", "??vote Rudd"]),
+        ("I wonder what <b>Pike</b> thinks.", []),
+        ("<b>Pike?</b>", []),
+        ("<b>Summary</b>", []),
+        ("Pike", []),
+    ],
+)
+def test_bare_names(html, calls):
+    assert brief(html, Vocabulary(CAST, bare_names=True)) == calls

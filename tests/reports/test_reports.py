@@ -28,9 +28,7 @@ def test_text_shows_all_that_a_gm_needs():
         "Not voting (4): Dov, Esme, Finn, Gus",
     ]
     assert "Deadline: Fri 02 May 2025, 20:00 UTC (7 h 30 min left)" in lines
-    assert (
-        '#5 Dov (not-bold): "Vote Gus" did not count. It is not bold, or a broken quote covers it.' in lines
-    )
+    assert '#5 Dov (not-bold): "Vote Gus" did not count. It is not bold.' in lines
     assert any('"Vote Esm" was read as Esme' in line for line in lines)
     assert lines[-1].endswith("through post #5")
 

@@ -1,6 +1,6 @@
 """What posts say, as the parsers read it and before any rule is applied."""
 
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from datetime import datetime
 from typing import Literal, Protocol
 
@@ -12,6 +12,10 @@ NO_LYNCH = "No Lynch"
 NORMAL_SIZE = 15.0  # px, of text that sets no size
 
 
+# A likely vote counts until the GM rules otherwise, and a possible one doesn't. Both are doubts.
+Certainty = Literal["sure", "likely", "possible", "unreadable"]
+
+
 class Call(Struct, frozen=True, gc=False):
     """One vote, unvote or declared absence in a post."""
 
@@ -21,6 +25,7 @@ class Call(Struct, frozen=True, gc=False):
     bold: bool = True
     size: float | None = None  # in px, where the post sets one
     hidden: bool = False  # a reader can't see it
+    certainty: Certainty = "sure"  # that the words are a command; the name is weighed apart
 
 
 class Absence(Struct, frozen=True, gc=False):
@@ -66,13 +71,34 @@ class Match(Struct, frozen=True, gc=False):
     """
 
     seats: tuple[str, ...]
-    how: str = ""  # the strategy's name, fit to show a GM: "exact", "alias", "initials"
+    how: str = ""  # the reason, fit to show a GM: "exact", "alias", "initials"
+    plain: bool = True  # any reader can see that reason
+    rivals: tuple[str, ...] = ()  # the other seats that a likely name may mean
+    weak: bool = False  # a likely name may mean no player at all
+    guess: str | None = None  # the best reading of an ambiguous or unknown name, if one stands out
+    nickname: str = ""  # the key under which a name that is not sure can be taught
 
     @property
     def exact(self) -> bool:
         return self.how in ("exact", "alias")
 
+    @property
+    def sure(self) -> bool:
+        return len(self.seats) == 1 and not self.rivals and not self.weak
+
 
 class Names(Protocol):
-    def match(self, typed: str, living: Set[str], post: int) -> Match:
-        """Whom `typed` means in post number `post`. The seat may be a dead one."""
+    def match(
+        self,
+        typed: str,
+        living: Set[str],
+        post: int,
+        taught: Mapping[str, str] | None = None,
+        *,
+        in_vote: bool = False,
+    ) -> Match:
+        """Whom `typed` means in post number `post`. The seat may be a dead one.
+
+        `taught` gives the seat for each `Match.nickname` that was settled before that post.
+        An everyday word is taken for a name only `in_vote`.
+        """

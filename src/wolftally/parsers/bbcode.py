@@ -14,10 +14,11 @@ _TAG = re.compile(
         (?: [= ] (?P<value> (?: [^\[\]] | \[[^\[\]]{{0,20}}\] ){{0,2000}} ) )? \]
     | \[ (?P<cut_short>quote) =  # a link inside the tag can part it from its bracket
     | \[/ (?P<closes>{_NAMES}) \]
-    | (?: [\[{{|][/\\] | /(?=\w+\]) ) (?P<mistyped> b | v | (?:un)?vote | quote ) \b [\]}}]?  # a mistyped end
+    | (?: [\[{{|(<][/\\] | /(?=\w+\]) ) (?P<mistyped> b | v | (?:un)?vote | quote ) \b [\]}})>]?  # a bad end
     """,
     re.I | re.X,
 )
+_MISTYPED_START = re.compile(r"[\[{|(<]b[\]})>]?|\bb\]", re.I)
 _NEW_ROW = re.compile(r"\[(?:\*|/?(?:tr|li|br|hr|list|[uo]l|area|table)(?:=[^\[\]]{0,200})?)\]", re.I)
 _CELL = re.compile(r"\[(/?)t[dh](?:=[^\[\]]{0,200})?\]", re.I)
 _HIDING = frozenset({"quote", "code", "s", "strike"})
@@ -26,7 +27,7 @@ _VOTE_TAGS = {"v": "Vote: ", "vote": "Vote: ", "uv": "Unvote: ", "unvote": "Unvo
 
 def render_bbcode(lines: list[list[Span]]) -> list[list[Span]]:
     """Bold and vote tags take effect. Quotes, code and struck-out text go. Other tags vanish."""
-    texts = [span.text for line in lines for span in line if any(mark in span.text for mark in "[]{")]
+    texts = [span.text for line in lines for span in line if any(mark in span.text for mark in "[]{/")]
     if not any(map(_TAG.search, texts)):
         return lines
     renderer = _Renderer(Counter(_name(t) for text in texts for t in _TAG.finditer(text) if _is_end(t)))
@@ -91,7 +92,8 @@ class _Renderer:
     def _write(self, span: Span, text: str) -> None:
         if text and not self._on_quoted_line and not self._hiding.total():
             bold = span.bold or (self._bold and not self._after_endless_quote)
-            self.lines[-1].append(replace(span, text=text, bold=bold))
+            covered = self._after_endless_quote and (span.bold or self._bold)
+            self.lines[-1].append(replace(span, text=text, bold=bold, covered=covered))
 
     def _open(self, name: str) -> None:
         if name == "b" or name in _VOTE_TAGS:
@@ -104,15 +106,29 @@ class _Renderer:
 
     def _close(self, name: str) -> None:
         self._ends_ahead[name] -= 1
-        if name == "b" or name in _VOTE_TAGS:
+        if name == "b" and not self._bold:
+            self._bold_from_lost_start()
+        elif name == "b" or name in _VOTE_TAGS:
             self._bold = False
         elif self._hiding[name]:
             self._hiding[name] -= 1
             self._bold = False
         elif name == "quote" and any(span.text.strip() for span in self.lines[-1]):
-            # This quote has no start, so the text before it may be quoted. Without bold, it is only flagged.
+            # This quote has no start, so the text before it may be quoted.
             for line in self.lines[self._after_quote :]:
-                line[:] = [replace(span, bold=False) for span in line]
+                line[:] = [replace(span, bold=False, covered=span.bold or span.covered) for span in line]
             self.lines.append([])
         if name == "quote":
             self._after_quote = len(self.lines) - 1
+
+    def _bold_from_lost_start(self) -> None:
+        """For an end tag with no start: the bold runs from a mistyped tag, or else from the line's start."""
+        line, restored = self.lines[-1], list[Span]()
+        while line and not line[-1].bold:
+            span = line.pop()
+            *before, text = _MISTYPED_START.split(span.text)
+            restored.append(replace(span, text=text, bold=True, covered=self._after_endless_quote))
+            if before:
+                line.append(replace(span, text="".join(before)))
+                break
+        line += reversed(restored)

@@ -21,6 +21,7 @@ class Span(Struct, frozen=True, gc=False):
     heading: bool = False
     size: float | None = None
     hidden: bool = False
+    covered: bool = False  # it was written in bold, but a broken quote may reach over it
 
 
 class _Meaning(NamedTuple):

@@ -1,84 +1,76 @@
-"""Which of the words "vote", "unvote" and "absent" in a line are commands, and which are prose."""
+"""Which of the vote words in a line may be commands, to judge by the words before them.
+
+Any words may lead up to a command. Only the few that deny it, hedge it or give it to another are listed.
+"""
 
 import re
 from bisect import bisect_left
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from ..data.speech import Certainty
+from .vocabulary import Vocabulary, lower_case
 from .wording import LETTER, Line
 
 REACH = 120  # characters on either side of a keyword that can bear on it
+_SHORT_LEAD = 5  # words
 
-# Words that may stand before a command and leave it one: "Okay, hammer vote Rudd".
-LEAD_IN = (
-    *("ok", "okay", "so", "and", "then", "now", "well", "fine", "also", "anyway", "therefore", "thus"),
-    *("idk", "ebwop", "edit", "i", "hereby", "real", "serious", "official", "final", "actual", "new"),
-    *("confirm", "confirmed", "hammer", "random", "policy", "pressure", "omgus", "self"),
-)
-MOVING = ("change", "changing", "switch", "switching", "move", "moving")
-
-_KEYWORD = re.compile(
-    r"(?=[aruv])(?:(?P<unvote>un[-_ .]?(?:vote|vtoe|voet)|unovte|uvnote)|(?P<vote>(?:re-?)?vote|vtoe|voet)"
-    r"|(?P<absent>absen(?:t|ce)|v ?[/\\] ?la|vla))"
-)
 _COLON = re.compile(r"\s*[:：]")
 _CLAUSE = re.compile(r"[.!?;:,|/&>→–—(]|\s-|-\s")
-_OPENING = re.compile(
-    rf"[\W_]*(?:(?:{'|'.join(LEAD_IN)})\W+){{0,3}}(?:(?:{'|'.join(MOVING)}) (?:my )?)?", re.I
-)
+_NEGATION = r"non?|not|never|stop|\w+n['’]t|dont|didnt|cant|wont"
+# Just before the keyword, these make it a noun, a pretence or a thing not done.
 _UNMEANT = re.compile(
-    r"\b(?:pretend|fake|pseudo|mock|joke|imaginary|mental|spiritual|virtual|hypothetical|non?|not|never|would"
-    r"|should|\w+n['’]t|dont|didnt|cant|wont|you|his|her|their|your|that|this|the|a|first|last|previous"
-    r"|\w+['’]s"
-    r"|(?:intent|intend|going|about|ready|willing|how|refuse) to)[\s-]*$",
-    re.I,
+    rf"""\b(?: {_NEGATION} | pretend | fake | pseudo | mock | joke | imaginary | mental | spiritual | virtual
+    | hypothetical | would | should | you | his | her | their | your | that | this | the | a | first | last
+    | previous | \w+['’]s(?<!let.s) | (?:intent|intend|about|ready|willing|how|refuse)[ ]to )[\s-]*$""",
+    re.I | re.X,
 )
+_DENIAL = re.compile(rf"\b(?:{_NEGATION})(?: think.*|\s*)$", re.I)
+_DISOWNED = re.compile(
+    rf"\b(?:{_NEGATION}|you|he|she|they|who|why|how|please|people|(?:some|every|any)(?:one|body))\b", re.I
+)
+_HEDGE = re.compile(r"\b(?:we|us|let['’]?s|might|may|could|would|i['’]d|want|rather|prefer|tempted)\b", re.I)
+CONDITION = re.compile(r"\b(?:if|unless|whether|when|tomorrow|later)\b", re.I)
 _ADVICE = re.compile(
-    r"\b(?:if|unless|when|whether|why|should|please|everyone|everybody|guys|people|said|says"
-    r"|wrote)\b[^.!?]*$",
-    re.I,
+    r"\b(?:if|unless|when|whether|why|should|please|everyone|everybody|guys|people|said|says|wrote)\b", re.I
 )
+_FROM_THE_LAST_I = re.compile(r".*(\bi\b.*)", re.I | re.S)
 _OWN_ABSENCE = re.compile(
-    r"[\W_]*(?:(?:i|i['’]?m|i['’]ll|am|will|shall|may|might|have|need|be|going|gonna|to|go|on|declar\w+"
-    r"|announc\w+|request\w*|claim\w*|tak\w+|an?|my|leave|of|hereby|myself|also|now|still|officially|probably|mostly|mod|gm|so|and|but|sorry)\W+)*",
-    re.I,
+    r"""[\W_]*(?:(?: i | i['’]?m | i['’]ll | am | will | shall | may | might | have | need | be | going
+    | gonna | to | go | on | declar\w+ | announc\w+ | request\w* | claim\w* | tak\w+ | an? | my | leave | of
+    | hereby | myself | also | now | still | officially | probably | mostly | mod | gm | so | and | but
+    | sorry )\W+)*""",
+    re.I | re.X,
 )
 _QUOTATION_MARKS = ('"', "“", "'", "‘", "«")
 
 
 class Keyword(Struct, frozen=True, gc=False):
-    verb: str
+    verb: str  # "vote", "unvote", "absent", or "talk" for a word such as "lynch"
     start: int
     end: int
     bold: bool
     colon: bool
+    lead: str = ""  # the words that lead up to it; with any, it takes a name to make a vote
+    certainty: Certainty = "sure"
 
 
-def find_commands(line: Line) -> list[Keyword]:
+def find_commands(line: Line, vocabulary: Vocabulary) -> list[Keyword]:
     commands: list[Keyword] = []
-    # The dotted capital I is the one letter that grows in lower case, which would shift every place after it.
-    for word in _KEYWORD.finditer(line.text.replace("İ", "I").lower()):
+    for word in vocabulary.keywords.finditer(lower_case(line.text)):
         start, end = word.span()
-        if _is_whole_word(line, start, end):
-            bold, colon = line.marks[end - 1] == "b", bool(_COLON.match(line.text, end))
-            keyword = Keyword(word.lastgroup or "", start, end, bold, colon)
-            if not start or _is_command(line, keyword, commands[-1] if commands else None):
-                commands.append(keyword)
+        bold, previous = line.marks[end - 1] == "b", commands[-1] if commands else None
+        if word.lastgroup == "talk" and (not bold or (previous and previous.verb != "unvote")):
+            continue
+        if not _is_whole_word(line, start, end) or (
+            previous and _is_in_name(line, previous, end, vocabulary)
+        ):
+            continue
+        keyword = Keyword(word.lastgroup or "", start, end, bold, bool(_COLON.match(line.text, end)))
+        if found := _as_command(line, keyword, previous) if start else keyword:
+            commands.append(found)
     return commands
-
-
-def is_emphasis(line: Line, keyword: Keyword) -> bool:
-    """Whether a keyword that is bold by itself is only a stressed word of the plain sentence round it."""
-    before = line.text[max(0, keyword.start - REACH) : keyword.start]
-    if keyword.colon or not before.rstrip()[-1:].isalpha():
-        return False
-    if line.marks[keyword.start - len(before) + len(before.rstrip()) - 1] == "b":
-        return False
-    if keyword.verb == "unvote":  # "I had better unvote" is how some players do it
-        return bool(_UNMEANT.search(before))
-    if keyword.verb == "absent":
-        return not _OWN_ABSENCE.fullmatch(_clause(before))
-    return not _OPENING.fullmatch(_clause(before))
 
 
 def _is_whole_word(line: Line, start: int, end: int) -> bool:
@@ -97,31 +89,80 @@ def _is_seam(line: Line, at: int) -> bool:
     return line.seams[index : index + 1] == [at]
 
 
-def _clause(lead: str) -> str:
-    return _CLAUSE.split(lead)[-1]
-
-
-def _is_command(line: Line, keyword: Keyword, previous: Keyword | None) -> bool:
-    floor = max(0, keyword.start - REACH)
-    before = line.text[floor : keyword.start]
-    if before.endswith(_QUOTATION_MARKS) and LETTER.search(before):
+def _is_in_name(line: Line, previous: Keyword, end: int, vocabulary: Vocabulary) -> bool:
+    """Whether the word that ends at `end` belongs to the name that follows `previous`: "Vote Swing Vote"."""
+    if end - previous.end > REACH or _COLON.match(line.text, end):
         return False
+    stop = line.bold_end(end, end + REACH) if previous.bold else end + REACH
+    name = line.text[previous.end : end] + _CLAUSE.split(line.text[end:stop], 1)[0]
+    return vocabulary.has_player(name) or vocabulary.has_player(name.strip().removeprefix("for "))
+
+
+def _as_command(line: Line, keyword: Keyword, previous: Keyword | None) -> Keyword | None:
+    floor = max(0, keyword.start - REACH)
+    before = lead = line.text[floor : keyword.start]
+    if not LETTER.search(before):
+        return keyword
+    if before.endswith(_QUOTATION_MARKS):
+        return None
     if keyword.bold:
         floor = max(floor, line.marks.rfind(" ", floor, keyword.start) + 1)
-    lead = line.text[floor : keyword.start]
+        lead = line.text[floor : keyword.start]
     if not LETTER.search(lead):
-        return True
+        return _after_plain_words(line, keyword, before)
     if keyword.verb == "absent":
-        return bool(_OWN_ABSENCE.fullmatch(_clause(lead)))
+        return keyword if _OWN_ABSENCE.fullmatch(_clause(lead)) else None
     if previous and previous.end >= floor and _follows_on(line, previous, keyword):
-        return True
-    if keyword.bold and keyword.colon:
-        return not _UNMEANT.search(lead)
-    if not keyword.bold and not keyword.colon:
-        return bool(_OPENING.fullmatch(lead)) or (
-            line.text[keyword.start].isupper() and lead.rstrip()[-1] in ".!?"
-        )
-    return bool(_OPENING.fullmatch(_clause(lead))) and not _ADVICE.search(lead)
+        return keyword
+    if keyword.bold and keyword.colon and keyword.verb != "talk":
+        return None if _UNMEANT.search(lead) else keyword
+    return _after_lead(keyword, lead) if keyword.bold or _is_plain_lead(line, keyword, lead) else None
+
+
+def _after_plain_words(line: Line, keyword: Keyword, before: str) -> Keyword | None:
+    """For a keyword at which the bold starts. Bold by itself, it may be only a stressed word."""
+    if not before.rstrip()[-1:].isalpha() or (keyword.colon and keyword.verb != "talk"):
+        return keyword
+    if keyword.verb == "absent":
+        return keyword if _OWN_ABSENCE.fullmatch(_clause(before)) else None
+    end = line.bold_end(keyword.end, keyword.end + REACH)
+    if keyword.verb == "talk":
+        return _after_lead(keyword, before)
+    if not LETTER.search(line.text, keyword.end, end):
+        found = _after_lead(keyword, before)
+        # Few would stress the word "unvote" unless they meant it.
+        if found and keyword.verb == "unvote":
+            return replace(found, certainty="likely" if found.certainty == "possible" else "sure")
+        return found
+    if _UNMEANT.search(before) and "?" in line.text[keyword.end : end + 2]:
+        return replace(keyword, certainty="possible")
+    return replace(keyword, certainty="likely") if _DENIAL.search(before) else keyword
+
+
+def _after_lead(keyword: Keyword, lead: str) -> Keyword | None:
+    sentence, clause = re.split("[.!?]", lead)[-1], _clause(lead).strip()
+    if not LETTER.search(clause):
+        return None if _ADVICE.search(sentence) else keyword
+    own = mine[1] if (mine := _FROM_THE_LAST_I.match(clause)) else clause
+    if _UNMEANT.search(own) or _DISOWNED.search(own) or (not mine and _ADVICE.search(sentence)):
+        return None
+    if _HEDGE.search(own) or CONDITION.search(sentence):
+        return replace(keyword, lead=own, certainty="possible")
+    plain = len(own.split()) <= _SHORT_LEAD and not _DENIAL.search(clause)
+    return replace(keyword, lead=own, certainty="sure" if plain else "likely")
+
+
+def _is_plain_lead(line: Line, keyword: Keyword, lead: str) -> bool:
+    """Without bold, a command has a colon, starts a sentence, or is the second word of its line."""
+    words = _clause(lead).split()
+    if keyword.colon:
+        return len(words) < 2
+    starts_sentence = not words and line.text[keyword.start].isupper() and lead.rstrip()[-1] in ".!?"
+    return starts_sentence or (lead.endswith(" ") and lead.strip().isalpha())
+
+
+def _clause(lead: str) -> str:
+    return _CLAUSE.split(lead)[-1]
 
 
 def _follows_on(line: Line, previous: Keyword, keyword: Keyword) -> bool:

@@ -1,7 +1,6 @@
 """What the players' posts say, each read once: votes, absences, and whom a typed name means."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 
 from ..data.game import Game
 from ..data.names import name_key
@@ -10,7 +9,7 @@ from ..data.roster import Roster
 from ..data.speech import Said
 from .absences import read_absence
 from .names.matcher import Matcher
-from .reading import read_post
+from .vocabulary import Vocabulary
 from .votes import has_struck_vote, read_calls
 
 
@@ -22,14 +21,15 @@ def read_players_posts(game: Game, posts: Iterable[Post]) -> Iterator[Said]:
         *game.aliases.values(),
         *game.accounts.values(),
     )
-    reader = partial(read_calls, names={name_key(name) for names in spellings for name in names})
+    rules, names = game.rules, (name for names in spellings for name in names)
+    vocabulary = Vocabulary(names, rules.vote_words, rules.unvote_words, rules.bare_names)
     gms = {name_key(name) for name in game.gm}
     for post in posts:
         if name_key(post.author) in gms:
             continue
-        calls = read_post(reader, post, post.html)
-        earlier = [read_post(reader, post, old.html) for old in post.earlier] if post.earlier else ()
-        struck = post.edited and not calls and read_post(has_struck_vote, post, post.html)
+        calls = read_calls(post.html, vocabulary)
+        earlier = [read_calls(old.html, vocabulary) for old in post.earlier] if post.earlier else ()
+        struck = post.edited and not calls and has_struck_vote(post.html, vocabulary)
         if calls or any(earlier) or struck or post.edited_at:
             away = next((call for call in (*earlier, calls)[0] if call.verb == "absent"), None)
             yield Said(post, (*earlier, calls), read_absence(away.name, post.time) if away else None, struck)

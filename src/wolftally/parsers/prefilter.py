@@ -1,44 +1,67 @@
-"""A quick test of a post's raw HTML that spares most posts from being parsed for votes.
+"""Quick tests that spare most posts from being parsed for votes, and most lines from being read.
 
-It may let through a post with no command. It must never hold back one that has a command.
+They may let through one with no command. They must never hold back a bold command.
 """
 
 import re
+from html import unescape
 
 from ..data.names import visible
-from .keywords import LEAD_IN, MOVING
+from .body import Span
+from .vocabulary import Vocabulary, lower_case
 
-# Each pattern starts with a fixed letter, which lets the regex engine skip ahead.
-_AFTER_LEAD_IN = "|".join(
-    f"(?<={word} {un}vote)" for word in (*LEAD_IN, *MOVING, "un", "e my", "h my", "g my") for un in ("", "un")
+# The fixed first letter of each pattern lets the regex engine skip ahead.
+_BOLD_HTML = re.compile(r"<(?:b(?![a-z])|strong|[a-z]\w*\s[^<>]*?(?:bold|font-weight|bbvote|strong|[_-]b\b))")
+_BBCODE = re.compile(r"[\[{|(<]/?(?:b|u?v|(?:un)?vote)\b|b\]")
+_TAG = re.compile(r"</?[a-z!][^<>]*>")
+_KEYWORD = re.compile(r"v(?:ote(?![sdr]\b)|oting|toe|oet|te|note| ?[/\\] ?la|la)")
+_OTHER_KEYWORDS = ("bsen", "lynch", "eliminate", "execute", "hang ", "hang:")
+# Without bold, a command has a colon, starts a sentence, or follows one word such as "I" or "Okay".
+_SECOND_WORD = "|".join(
+    rf"(?<=\w{{{size}}}[ ]{verb})(?<![^>\n]\w{{{size}}}[ ]{verb})"
+    for size in range(1, 8)
+    for verb in ("vote", "unvote")
 )
-_VOTE = (
-    r"ote(?![a-z]| count(?: \d|<br))"
-    # In the middle of a sentence, it takes a colon or a lead-in to make a command.
-    rf"(?:(?<![a-z] vote)(?<![a-z] unvote)|(?=\s*(?:[:&\[]|<(?!br)|[^\0-\x7f]))|{_AFTER_LEAD_IN})"
+_UNBOLDED = re.compile(
+    rf"""v(?:ote|toe|oet) (?![a-z]|[ ]count)
+    (?: (?<![a-z,][ ]vote)(?<![a-z,][ ]unvote) | (?=\s*[:：]) | {_SECOND_WORD} )""",
+    re.X,
 )
-# "Voting Rudd", "VoteRudd" and "My vote goes to Rudd" count only as a whole bold line.
-_RARE = r"oting(?:(?<=>voting)|(?<=m voting))|ote(?:(?<=>vote)[a-z]{2}| goes)"
-_KEYWORD = re.compile(rf"v(?:{_VOTE}|{_RARE}|toe|oet|te(?![a-z])|note| ?[/\\] ?la|la(?![a-z])|\]|=)")
-_ANY_KEYWORD = re.compile(r"v(?:ote(?![sdr]\b)|oting|toe|oet|te|note| ?[/\\] ?la|la)")
-# A tag, an entity or an invisible character can stand anywhere inside a keyword.
-_SPLIT_KEYWORD = re.compile(r"v(?:ot?|to?|oe|no?t?|l| ?[/\\] ?l?)?(?:<(?!br)|\[|&|[^\0-\x7f])")
-_SPLIT_ABSENT = re.compile(r"ab(?:s(?:ent|e?n?[<&\[\x80-\U0010ffff])|[<&\[\x80-\U0010ffff])")
-_LETTER_ENTITY = re.compile(r"&#(?:0*(?:6[5-9]|[78]\d|9[07-9]|1[01]\d)\b|x0*[4-7][\da-f]\b)")
 
 
-def may_hold_a_call(html: str) -> bool:
+def may_hold_a_call(html: str, vocabulary: Vocabulary) -> bool:
     text = html.lower()
-    return bool(
-        _KEYWORD.search(text)
-        or _SPLIT_KEYWORD.search(text)
-        or "bsen" in text
-        or _SPLIT_ABSENT.search(text)
-        or ("&#" in text and _LETTER_ENTITY.search(text))
-    )
+    if _UNBOLDED.search(text) or (vocabulary.own_words and _has_own_word(html, vocabulary)):
+        return True
+    if ("]" in text or "/b" in text or "[" in text or "&#" in text) and _BBCODE.search(_words_of(text)):
+        return True
+    if not _BOLD_HTML.search(text):
+        return False
+    # A tag, an entity or an invisible character can stand anywhere inside a keyword.
+    return vocabulary.bare_names or _has_keyword(_words_of(text))
 
 
-def may_hold_a_keyword(text: str) -> bool:
-    """The same for one line of plain text."""
-    text = visible(text).lower()
-    return "bsen" in text or bool(_ANY_KEYWORD.search(text))
+def line_may_hold_a_call(spans: list[Span], vocabulary: Vocabulary) -> bool:
+    if len(spans) == 1:
+        text, bold = spans[0].text, spans[0].bold or spans[0].covered
+    else:
+        text = "".join([span.text for span in spans if not span.struck])
+        bold = any(span.bold or span.covered for span in spans)
+    if vocabulary.own_words and _has_own_word(text, vocabulary):
+        return True
+    if not bold:
+        return bool(_UNBOLDED.search(text.lower()))
+    return vocabulary.bare_names or _has_keyword(visible(text).lower())
+
+
+def _words_of(html: str) -> str:
+    return visible(unescape(_TAG.sub("", html))).lower()
+
+
+def _has_keyword(text: str) -> bool:
+    return bool(_KEYWORD.search(text)) or any(map(text.__contains__, _OTHER_KEYWORDS))
+
+
+def _has_own_word(html: str, vocabulary: Vocabulary) -> bool:
+    text = " ".join(_words_of(lower_case(html)).split())
+    return any(word in text for word in vocabulary.own_words)

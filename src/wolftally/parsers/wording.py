@@ -45,7 +45,8 @@ class Line(Struct, frozen=True, gc=False):
 def spoken_lines(html: str) -> list[list[Span]]:
     """`own_lines`, with BBCode that failed to render taken as it was meant."""
     lines = own_lines(html)
-    return render_bbcode(lines) if "]" in html or "[" in html or "{" in html or "&#" in html else lines
+    marked = "]" in html or "[" in html or "{" in html or "&#" in html or "(/" in html or "&lt;/" in html
+    return render_bbcode(lines) if marked else lines
 
 
 def as_line(spans: list[Span]) -> Line:

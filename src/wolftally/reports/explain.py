@@ -40,7 +40,9 @@ def _day(tally: Tally) -> Iterator[Line]:
 def _attempt(attempt: Attempt) -> Line:
     time = f" {attempt.time:%d %b %H:%M} UTC" if attempt.time else ""
     read = f" → {attempt.target}" if attempt.target else ""
-    how = f" ({attempt.how})" if attempt.target and attempt.how != "exact" else ""
+    notes = [attempt.how] if attempt.target and attempt.how != "exact" else []
+    notes += [] if attempt.sure else ["unsure"]
+    how = f" ({', '.join(notes)})" if notes else ""
     fate = bold(attempt.reason) if attempt.fate == "standing" else attempt.reason
     return [
         link(attempt.post, attempt.url),

@@ -210,9 +210,10 @@ def test_a_renamed_player_is_renamed_on_old_pages_too(game):
     assert facts(game, offline=True).thread.posts[1].author == "Adeline"
 
 
-def test_a_post_past_the_limits_stops_the_count_only_until_it_is_mended(game):
+def test_a_post_past_the_limits_is_flagged_and_stops_no_count(game):
     post = game.board.add("Ada", "<i>" * 300 + "<b>Vote Bram</b>")
-    assert "nested" in game.poll(status=1)
+    game.poll()
+    assert [flag["kind"] for flag in game.count()["flags"]] == ["unreadable"]
     post.html = "Sorry."
     assert game.count()["votes"] == {}
 

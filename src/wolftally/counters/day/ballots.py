@@ -8,7 +8,7 @@ from msgspec import Struct, field
 
 from ...data.game import Death
 from ...data.posts import Post
-from ...data.speech import Call
+from ...data.speech import Call, Match
 from ...data.tally import FlagKind
 from .rules.hammer import Hammer
 
@@ -33,7 +33,10 @@ class Mark(Struct, frozen=True, gc=False):
     target: str | None = None  # None for an unvote, or where the name was not settled
     how: str = ""
     void: Remark | None = None
-    fits: tuple[str, ...] = ()  # the seats that an ambiguous name fits
+    # What else it could turn out to be, if it is a doubt. `No.CHANGE` leaves what stood before it.
+    others: tuple[Choice, ...] = ()
+    doubt: Remark | None = None  # why it is unsure, where it counts all the same
+    match: Match | None = None  # of its name, unless a ruling gave the target
 
 
 class Ballot(Struct, frozen=True, eq=False, dict=True):
@@ -59,6 +62,17 @@ def choice_of(marks: tuple[Mark, ...]) -> Choice:
         if not mark.void:
             return mark.target or No.VOTE
     return No.CHANGE
+
+
+def alternatives_of(marks: tuple[Mark, ...]) -> tuple[Choice, ...]:
+    """What else a post may do. A doubt before its last sure command changes nothing."""
+    others: tuple[Choice, ...] = ()
+    for place in reversed(range(len(marks))):
+        mark = marks[place]
+        others += tuple(choice_of(marks[:place]) if other is No.CHANGE else other for other in mark.others)
+        if not mark.void and No.CHANGE not in mark.others:
+            break
+    return others
 
 
 class Reset(Struct, frozen=True):

@@ -1,6 +1,6 @@
 """From what posts say to ballots, by the public rules alone."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 
 from msgspec import Struct
@@ -9,12 +9,14 @@ from msgspec.structs import replace
 from ...data.game import Ruling
 from ...data.posts import Post
 from ...data.speech import NO_LYNCH, NORMAL_SIZE, Call, Said
-from .ballots import Ballot, Choice, Event, Mark, No, Remark, Reset, choice_of, play, post_of
+from .ballots import Ballot, Choice, Event, Mark, No, Remark, Reset, alternatives_of, choice_of, play, post_of
 from .public_day import PublicDay
 from .rules.edits import judge_edits, judge_lost_vote
 from .rules.hammer import Hammer
 from .rules.house import public_effects
 from .weights import Weights
+
+_UNREADABLE = Remark("unreadable", "The post is nested too deep or is too long to read, and may hold a vote.")
 
 
 class Voting(Struct, frozen=True):
@@ -84,13 +86,13 @@ class _Judge:
             return
         if barred := self.bar(post, seat):
             calls = revisions[0] if not ruling or revisions[0] else (_call_of(ruling),)
-            marks = tuple(Mark(call, void=barred) for call in calls if call.bold)
+            marks = tuple(Mark(call, void=_why_barred(call, barred)) for call in calls if _is_attempt(call))
             ballot = Ballot(post, seat, marks, ignored=bool(ruling and ruling.ignore))
         elif ruling:
             ballot = self.ruled(post, str(seat), revisions[0], ruling)
         else:
             ballot = self.weigh(post, str(seat), revisions)
-            ballot = self.timed(ballot if held else _unsure_of_seat(ballot), late)
+            ballot = _with_reason(self.timed(ballot if held else _unsure_of_seat(ballot), late))
         if ballot.marks or ballot.remark:
             self.events.append(ballot)
         if seat and (choice := ballot.choice) is not No.CHANGE:
@@ -127,11 +129,7 @@ class _Judge:
         if post.edited or post.earlier or post.deleted:
             remark, others = judge_edits(post, marks, self.rules, self.anyone(seat))
         for revision in marks if remark and remark.kind == "changed" else marks[:1]:
-            last = revision[-1] if revision else None
-            if last and last.void and last.void.kind == "invisible":
-                others += (No.CHANGE, last.target or No.VOTE)
-            if last and last.void and last.void.kind in ("unknown-target", "ambiguous-target"):
-                others += (No.VOTE, No.CHANGE, *last.fits) if last.fits else self.anyone(seat)
+            others += alternatives_of(revision)
         anyone = bool(others) and set(self.anyone(seat)) <= set(others)
         return Ballot(post, seat, marks[0], remark, alternatives=others, anyone=anyone)
 
@@ -157,26 +155,59 @@ class _Judge:
     def marks(self, post: Post, seat: str, calls: tuple[Call, ...]) -> tuple[Mark, ...]:
         marks: tuple[Mark, ...] = ()
         for call in calls:
-            mark = self.vote(post, call) if call.verb == "vote" else Mark(call)
+            if call.certainty == "unreadable":
+                return (Mark(call, void=_UNREADABLE, others=self.anyone(seat)),)
+            mark = self.vote(post, seat, call) if call.verb == "vote" else Mark(call)
+            if not marks and self.is_only_talk(seat, mark):
+                continue
             if not call.bold:
-                mark = replace(mark, void=Remark("not-bold", "It is not bold, or a broken quote covers it."))
-            elif not mark.void and call.hidden and not self.forbids(seat, mark, choice_of(marks)):
-                mark = replace(mark, void=Remark("invisible", "Readers can't see it."))
+                mark = replace(mark, void=Remark("not-bold", "It is not bold."), others=())
             elif not mark.void and (why := self.forbids(seat, mark, choice_of(marks))):
-                mark = replace(mark, void=Remark("forbidden", why))
+                rivals = tuple(other for other in mark.others if isinstance(other, str))
+                mark = replace(mark, void=Remark("forbidden", why), others=rivals)
+            elif not mark.void and call.hidden:
+                mark = _in_doubt(mark, Remark("invisible", "Readers can't see it."), counts=False)
+            elif not mark.void and call.certainty != "sure":
+                mark = _unsure_of_words(mark)
             marks += (mark,)
         return marks
 
-    def vote(self, post: Post, call: Call) -> Mark:
-        match = self.public.names.match(call.name, self.alive, post.number)
-        if len(match.seats) == 1:
-            return Mark(call, match.seats[0], match.how, self.dead_target(match.seats[0], post))
+    def is_only_talk(self, seat: str, mark: Mark) -> bool:
+        """Unsure words that name a dead player, or the author's standing vote, could change nothing."""
+        if mark.call.certainty == "sure" or not (mark.target and mark.match and mark.match.sure):
+            return False
+        return mark.target == self.votes.get(seat) or mark.target not in (*self.alive, NO_LYNCH)
+
+    def vote(self, post: Post, seat: str, call: Call) -> Mark:
+        match = self.public.names.match(call.name, self.alive, post.number, in_vote=True)
         if not match.seats:
-            return Mark(call, void=Remark("unknown-target", "The name fits no player."))
-        fits = tuple(sorted(match.seats))
-        names = " and ".join(self.roster.occupant(seat, post.number) for seat in fits)
-        void = Remark("ambiguous-target", f"The name fits {names}.")
-        return Mark(call, void=void, fits=tuple(seat for seat in fits if not self.dead_target(seat, post)))
+            nearest = f" The nearest is {self.named([match.guess], post)}." if match.guess else ""
+            void = Remark("unknown-target", f"The name fits no player.{nearest}")
+            return Mark(call, void=void, others=self.anyone(seat), match=match)
+        if len(match.seats) > 1:
+            void = Remark("ambiguous-target", f"The name fits {self.named(sorted(match.seats), post)}.")
+            fits = self.open_to_votes(match.seats, post)
+            others: tuple[Choice, ...] = (No.VOTE, No.CHANGE, *fits) if fits else self.anyone(seat)
+            return Mark(call, void=void, others=others, match=match)
+        target = match.seats[0]
+        mark = Mark(call, target, match.how, self.dead_target(target, post), match=match)
+        if match.sure:
+            return mark
+        rivals = self.open_to_votes(match.rivals, post)
+        if mark.void:
+            return replace(mark, others=rivals)
+        may_be_void = match.weak or len(rivals) < len(match.rivals)
+        message = f'"{call.text}" counts for {self.named([target], post)}, but the name is not sure.'
+        if rivals:
+            message += f" It also fits {self.named(rivals, post)}."
+        others = (No.CHANGE, *rivals) if may_be_void else rivals
+        return replace(mark, others=others, doubt=Remark("unsure-target", message))
+
+    def named(self, seats: Iterable[str], post: Post) -> str:
+        return " and ".join(self.roster.occupant(seat, post.number) for seat in seats)
+
+    def open_to_votes(self, seats: Iterable[str], post: Post) -> tuple[str, ...]:
+        return tuple(sorted(seat for seat in seats if not self.dead_target(seat, post)))
 
     def dead_target(self, target: str, post: Post) -> Remark | None:
         if target in self.alive or target == NO_LYNCH:
@@ -196,6 +227,38 @@ class _Judge:
             if standing not in (No.VOTE, mark.target):
                 return "This game asks for an unvote before a new vote."
         return None
+
+
+def _in_doubt(mark: Mark, remark: Remark, counts: bool) -> Mark:
+    others = tuple(dict.fromkeys((No.CHANGE, mark.target or No.VOTE, *mark.others)))
+    return replace(mark, others=others, doubt=remark) if counts else replace(mark, others=others, void=remark)
+
+
+def _unsure_of_words(mark: Mark) -> Mark:
+    what = "a vote" if mark.target else "an unvote"
+    if mark.call.certainty == "possible":
+        why = f"It may be {what}, but reads more like talk or a quote."
+        return _in_doubt(mark, Remark("unsure-vote", why), counts=False)
+    why = f'"{mark.call.text}" counts as {what}, but may be only talk or a quote.'
+    return _in_doubt(mark, Remark("unsure-vote", why), counts=True)
+
+
+def _with_reason(ballot: Ballot) -> Ballot:
+    """A doubt is shown to the GM with its ballot's remark, so an unsure reading that stands supplies one."""
+    if ballot.remark or not ballot.alternatives:
+        return ballot
+    return replace(ballot, remark=next((m.doubt for m in reversed(ballot.marks) if not m.void), None))
+
+
+def _is_attempt(call: Call) -> bool:
+    """From someone who has no vote, what may be only talk is not worth a flag."""
+    return call.bold and call.certainty != "possible"
+
+
+def _why_barred(call: Call, barred: Remark) -> Remark:
+    if call.certainty != "unreadable":
+        return barred
+    return Remark("unreadable", f"The post was passed over. {barred.message}")
 
 
 def _unsure_of_seat(ballot: Ballot) -> Ballot:

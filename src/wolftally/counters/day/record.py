@@ -32,7 +32,8 @@ def flags_of(public: PublicDay, ballots: Sequence[Ballot]) -> Iterator[Flag]:
         for mark in ballot.marks:
             if mark.void:
                 voided.setdefault(mark.void, []).append(f'"{mark.call.text}"')
-        remarks = [ballot.remark] if ballot.remark else []
+        unsure = (mark.doubt for mark in ballot.marks if not mark.void)
+        remarks = list(dict.fromkeys(filter(None, (ballot.remark, *unsure))))
         for void, texts in voided.items():
             text = " and ".join(dict.fromkeys(texts))
             remarks.append(Remark(void.kind, f"{text} did not count. {void.message}"))
@@ -60,6 +61,8 @@ def attempts_of(
             fate, reason = _own_fate(ballot, mark, last) or (
                 ended.get(cast[seat]) or overruled.get(str(seat)) or ("standing", "It stands.")
             )
+            target = mark.target or (mark.match and mark.match.guess) or None
+            sure = not mark.others and not (ballot.alternatives and _is_about_post(ballot))
             yield Attempt(
                 post=post.number,
                 post_id=post.id,
@@ -69,11 +72,19 @@ def attempts_of(
                 player=seat and public.name(seat),
                 text=mark.call.text,
                 verb="unvote" if mark.call.verb == "unvote" else "vote",
-                target=mark.target and public.name(mark.target),
-                how=mark.how,
+                target=target and public.name(target),
+                how=mark.how or ("best guess" if target else ""),
                 fate=fate,
                 reason=reason,
+                sure=sure,
+                # An unsure name has a flag of its own.
+                disputable=bool(mark.match and mark.match.sure and not mark.match.plain),
             )
+
+
+def _is_about_post(ballot: Ballot) -> bool:
+    """Whether its remark casts doubt on all of the post, as an edit does, and not on one command."""
+    return bool(ballot.remark) and all(ballot.remark is not mark.doubt for mark in ballot.marks)
 
 
 def _own_fate(ballot: Ballot, mark: Mark, last: Mark | None) -> Fate | None:

@@ -8,6 +8,7 @@ from operator import attrgetter
 
 from ...data.names import loose_key
 from ...data.posts import Post
+from ...errors import ThreadError
 from ..wording import as_line, spoken_lines
 
 _NICKNAME = r"[\"“']?([A-Z]\w+(?: [A-Z]\w+)?)"
@@ -47,7 +48,11 @@ class Introductions:
         return bisect_right(self._posts, number, key=_NUMBER)
 
     def _note_introductions(self, post: Post) -> None:
-        for spans in spoken_lines(post.html):
+        try:
+            lines = spoken_lines(post.html)
+        except ThreadError:  # a post past the limits introduces nobody
+            return
+        for spans in lines:
             for said in _INTRODUCTION.finditer(as_line(spans).text.strip()):
                 self._introduced.setdefault(loose_key(said[1]), []).append(post)
 

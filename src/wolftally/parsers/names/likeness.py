@@ -1,22 +1,35 @@
-"""The ways in which players shorten and mangle a name."""
+"""The evidence that a typed name is a shortened or mangled form of a player's."""
 
 import re
-from collections.abc import Callable
 from functools import cache, lru_cache
 from itertools import accumulate, groupby
+from types import ModuleType
 
 from msgspec import Struct
 
 from ...data.names import loose_key, unaccented
 
+Evidence = dict[str, float]  # what was seen, and how much of it; the scorer has a weight for each
+
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
 _DIGITS_AS_LETTERS = str.maketrans("013457", "oieast")
-_VOWELS = re.compile("[aeiouy]")
-_PET_ENDING = re.compile("(?:ie|e?y|ster|kins)$")
-_REPEATS = re.compile(r"(.)\1+")
+_NO_VOWELS = str.maketrans("", "", "aeiouy")
+_TELLING = 6  # letters in common, past which more prove nothing more
+_ABBREVIATION = 5  # letters at most
 SMALL_WORDS = frozenset(
     {"the", "a", "an", "of", "and", "to", "in", "is", "for", "mr", "mrs", "ms", "dr", "that", "this", "one"}
-    | {"guy", "you", "all", "not", "no", "my", "it", "he", "she"}
+    | {"guy", "you", "all", "not", "no", "my", "it", "he", "she", "i", "on", "so", "we", "be", "as", "at"}
+)
+
+# The evidence that can be given as the reason for a match, best first. Any reader can see the plain kinds.
+PLAIN_REASONS = (
+    *("whole name", "digits left off", "start of the name", "word of the name", "initials"),
+    *("start of a word", "one letter wrong", "end of the name"),
+)
+REASONS = (
+    *PLAIN_REASONS,
+    *("part of the name", "some initials", "starts of words", "letters rearranged", "same consonants"),
+    *("name inside a longer word", "initials of syllables", "letters left out"),
 )
 
 
@@ -25,51 +38,144 @@ class Spelling(Struct, frozen=True, gc=False):
 
     words: tuple[str, ...]
     whole: str
-    letters: str  # without digits
+    letters: str  # without digits, if it has anything else
     unstretched: str  # with no letter twice in a row either
+    consonants: str
+    initials: str
+    tails: tuple[str, ...]  # the name from each of its words on, but for small words
+    runs: frozenset[str]  # of three letters
+    capitals: bool
+    spaces: int
 
     def clues(self) -> set[str]:
-        """Its initials and runs of three letters. Names that share none of them need not be compared."""
-        letters = self.letters
-        return {word[0] for word in self.words} | {letters[i : i + 3] for i in range(len(letters) - 2)}
+        """Spellings that share none of these are too unlike to be worth comparing."""
+        short = len(self.letters) <= _ABBREVIATION
+        return {*self.initials, *self.runs, self.letters[-2:] if short else "".join(sorted(self.letters))}
 
 
 @lru_cache(maxsize=8192)
 def spell(name: str) -> Spelling:
     text = unaccented(name).replace("'", "").replace("’", "")
     words, whole = tuple([word.casefold() for word in _WORD.findall(text)]), loose_key(name)
-    letters = whole if whole.isalpha() else "".join([word for word in words if not word.isdigit()])
+    letters = whole if whole.isalpha() else "".join([word for word in words if not word.isdigit()]) or whole
     unstretched = "".join([letter for letter, _ in groupby(letters)])
-    return Spelling(words, whole, letters, unstretched)
+    return Spelling(
+        words,
+        whole,
+        letters,
+        unstretched,
+        unstretched.translate(_NO_VOWELS),
+        "".join([word if word.isdigit() else word[0] for word in words]),
+        tuple(["".join(words[i:]) for i, word in enumerate(words) if word not in SMALL_WORDS]) or (whole,),
+        frozenset([letters[i : i + 3] for i in range(len(letters) - 2)]),
+        text.isupper(),
+        text.strip().count(" "),
+    )
+
+
+def compare(typed: Spelling, name: Spelling) -> Evidence:
+    """Neither may be empty."""
+    seen: Evidence = {"any likeness": 1}
+    if len(typed.whole) < 3:
+        seen["one letter" if len(typed.whole) == 1 else "two letters"] = 1
+    if typed.spaces >= len(name.words):
+        seen["more words than the name"] = 1
+    if typed.whole[0] in (name.whole[0], name.tails[0][0]):
+        seen["same first letter"] = 1
+    if typed.words[-1].isdigit() and typed.words[-1] in name.words:
+        seen["same number"] = 1
+    if typed.whole in name.whole:
+        _as_part(typed, name, seen)
+    elif len(typed.whole) > 1:
+        _as_abbreviation(typed, name, seen)
+    if len(typed.letters) > 2 and len(name.letters) > 1:
+        _as_spelling(typed, name, seen)
+    if typed.whole != name.whole and typed.whole in (name.letters, name.whole.translate(_DIGITS_AS_LETTERS)):
+        seen["digits left off"] = 1
+    return seen
+
+
+def _as_part(typed: Spelling, name: Spelling, seen: Evidence) -> None:
+    part = typed.whole
+    seen["some part"] = 1
+    if part == name.whole:
+        seen["whole name"] = 1
+    if name.whole.startswith(part):
+        seen["start of the name"] = 1
+        seen["start in one or two letters"] = len(part) < 3
+    elif any(tail.startswith(part) for tail in name.tails):
+        seen["start of a word"] = 1
+    elif len(part) > 2:
+        seen["end of the name" if name.letters.endswith(part) else "part of the name"] = 1
+    if any(part in accumulate(name.words[i:]) for i in range(len(name.words))):
+        seen["word of the name"] = 1
+    if len(part) > 1 and part == name.initials:
+        seen["initials"] = 1
+
+
+def _as_abbreviation(typed: Spelling, name: Spelling, seen: Evidence) -> None:
+    short = typed.whole
+    if len(short) <= len(name.initials):
+        if short in (name.initials, name.initials.rstrip("0123456789"), "".join([t[0] for t in name.tails])):
+            seen["initials"] = 1
+        elif _in_order(short, name.initials):
+            seen["some initials"] = 1
+        elif sorted(short) == sorted(name.initials):
+            seen["letters rearranged"] = 1
+    if not any(tail[0] == short[0] and _in_order(short, tail) for tail in (name.whole, *name.tails)):
+        return
+    if len(short) > 2 and _is_starts_of_words(short, name):
+        seen["starts of words"] = 1
+    if len(typed.letters) > _ABBREVIATION or sum(map(short[1:].count, "aeiou")) > len(short) // 4:
+        seen["letters left out"] = min(len(short), _TELLING) / _TELLING
+    else:
+        seen["initials of syllables"] = 1
+        seen["three or more initials"] = len(short) > 2
+        seen["initials in capitals"] = typed.capitals
+    if len(name.initials) > 1 and _in_order(name.initials, short):
+        seen["every initial"] = 1
+
+
+def _as_spelling(typed: Spelling, name: Spelling, seen: Evidence) -> None:
+    measure, ours, theirs = _measures(), typed.letters, name.letters
+    longer = max(len(ours), len(theirs))
+    slips = min(measure.OSA.distance(ours, theirs), measure.OSA.distance(typed.unstretched, name.unstretched))
+    swapped = ours[0] == theirs[0] and sorted(ours) == sorted(theirs)
+    if slips <= (longer > 3 or swapped) and ours not in theirs:
+        seen["one letter wrong"] = 1
+    # Any two names have some letters in common, so only what is well above chance is evidence.
+    seen["letters right"] = _above(0.4, 1 - slips / longer)
+    seen["letters near their place"] = _above(0.6, measure.JaroWinkler.similarity(ours, theirs))
+    start = max([measure.Prefix.similarity(ours, tail) for tail in name.tails])
+    seen["same start"] = _above(1 / _TELLING, min(start, _TELLING) / _TELLING)
+    seen["same first syllable"] = start > 2
+    size = len(ours)
+    cuts = [tail[: size + more] for tail in name.tails if tail[0] == ours[0] for more in (-1, 0, 1)]
+    if cuts:
+        best = max([measure.OSA.normalized_similarity(ours, cut) for cut in cuts])
+        seen["misspelt part"] = _above(0.4, best) * min(size, _TELLING) / _TELLING
+    if shared := len(typed.runs & name.runs):
+        seen["runs in common"] = min(shared, _TELLING) / _TELLING
+        seen["share of runs"] = shared / len(typed.runs)
+        if 3 < len(theirs) < size and theirs in ours:
+            seen["name inside a longer word"] = 1
+    if len(typed.consonants) > 2 and typed.consonants == name.consonants:
+        seen["same consonants"] = 1
+    if ours not in theirs and (
+        swapped or (size > 4 and (ours[::-1] in theirs or sorted(ours) == sorted(theirs)))
+    ):
+        seen["letters rearranged"] = 1
+
+
+def _above(chance: float, share: float) -> float:
+    return (share - chance) / (1 - chance) if share > chance else 0
 
 
 @cache
-def _distance() -> Callable[[str, str], int]:
-    from rapidfuzz.distance import OSA
+def _measures() -> ModuleType:
+    from rapidfuzz import distance  # slow to load, and exact names don't need it
 
-    return OSA.distance
-
-
-def _without_digits(typed: Spelling, name: Spelling) -> bool:
-    return typed.whole in (name.letters, name.whole.translate(_DIGITS_AS_LETTERS))
-
-
-def _start(typed: Spelling, name: Spelling) -> bool:
-    return name.whole.startswith(typed.whole)
-
-
-def _whole_words(typed: Spelling, name: Spelling) -> bool:
-    if typed.whole not in name.whole:
-        return False
-    return any(typed.whole in accumulate(name.words[i:]) for i in range(1, len(name.words)))
-
-
-def _initials(typed: Spelling, name: Spelling) -> bool:
-    """The first letters of its words or capitals. Any but the first may be left out."""
-    words = name.words[1:] if name.words[0] in SMALL_WORDS and typed.whole[0] != name.whole[0] else name.words
-    if len(typed.whole) < 2 or not words or typed.whole[0] != words[0][0]:
-        return False
-    return _in_order(typed.whole, "".join([word if word.isdigit() else word[0] for word in words]))
+    return distance
 
 
 def _in_order(some: str, letters: str) -> bool:
@@ -77,116 +183,10 @@ def _in_order(some: str, letters: str) -> bool:
     return all(letter in rest for letter in some)
 
 
-def _inside(typed: Spelling, name: Spelling) -> bool:
-    return len(typed.whole) > 2 and typed.whole in name.whole
-
-
-def _starts_of_words(typed: Spelling, name: Spelling) -> bool:
-    """A piece from the start of two or more words: "SilKing" for SilverBreamKing."""
-    if len(name.words) < 2 or typed.whole[0] != name.whole[0]:
-        return False
+def _is_starts_of_words(typed: str, name: Spelling) -> bool:
+    """A piece from the start of each of several words: "SilKing" for SilverBreamKing."""
     reached = {0}
     for word in name.words:
         pieces = list(accumulate(word))
-        reached |= {
-            at + len(piece) for at in reached for piece in pieces if typed.whole.startswith(piece, at)
-        }
-    return len(typed.whole) > 2 and len(typed.whole) in reached
-
-
-def _one_slip(typed: Spelling, name: Spelling) -> bool:
-    if len(typed.whole) > 2 and typed.unstretched and typed.unstretched == name.unstretched:
-        return True
-    return max(len(typed.letters), len(name.letters)) > 3 and _within(1, typed.letters, name.letters)
-
-
-def _misspelling(typed: Spelling, name: Spelling) -> bool:
-    shorter, longer = sorted((len(typed.letters), len(name.letters)))
-    return longer > 5 and _within((shorter + longer) // 6, typed.letters, name.letters)
-
-
-def _within(slips: int, a: str, b: str) -> bool:
-    return abs(len(a) - len(b)) <= slips and _distance()(a, b) <= slips
-
-
-def _same_consonants(typed: Spelling, name: Spelling) -> bool:
-    """Spelt by ear: "Steckalbock" for stickleback."""
-    consonants = _VOWELS.sub("", typed.unstretched)
-    return len(consonants) > 3 and consonants == _VOWELS.sub("", name.unstretched)
-
-
-def _misspelt_part(typed: Spelling, name: Spelling) -> bool:
-    stump = typed.unstretched
-    if len(stump) < 3:
-        return False
-    for word in name.words:
-        if word[0] == stump[0]:
-            part = _REPEATS.sub(r"\1", name.letters[name.letters.find(word) :])
-            slips = 0 if len(stump) < 4 else 1 if len(stump) < 8 else 2
-            if any(_within(slips, stump, part[: len(stump) + more]) for more in (0, 1, -1)):
-                return True
-    return False
-
-
-def _syllables(typed: Spelling, name: Spelling) -> bool:
-    """Letters of the name in order, from its first: "STB" for stickleback."""
-    if len(typed.whole) > 5 or typed.whole[0] != name.whole[0]:
-        return False
-    if len(typed.whole) > 3 and sum(c in "aeiou" for c in typed.whole[1:]) > 1:
-        return False
-    return _in_order(typed.whole, name.whole)
-
-
-def _rearranged(typed: Spelling, name: Spelling) -> bool:
-    if len(typed.letters) < 6:
-        return False
-    same_length = len(typed.letters) == len(name.letters)
-    return typed.letters[::-1] in name.letters or (
-        same_length and sorted(typed.letters) == sorted(name.letters)
-    )
-
-
-def _same_start(typed: Spelling, name: Spelling) -> bool:
-    """It starts right and ends in a pun, a pet name or a slip: "Stickybuns" for stickleback."""
-    if len(typed.letters) == len(name.letters) == 3:
-        return typed.letters[:2] == name.letters[:2]
-    if len(name.letters) <= 3 or name.words[0] in SMALL_WORDS:
-        return False
-    return typed.letters[:4] == name.letters[:4]
-
-
-def _same_first_syllable(typed: Spelling, name: Spelling) -> bool:
-    """The last resort. A shared first word won't do, as it is often a title."""
-    if name.words[0] in SMALL_WORDS or len(typed.words) > 2 or len(typed.words[0]) < 4:
-        return False
-    return typed.letters[:3] == name.letters[:3]
-
-
-def _pet_name(typed: Spelling, name: Spelling) -> bool:
-    """Its first or last syllable with a fond ending: "Backy" for stickleback."""
-    stem = _PET_ENDING.sub("", typed.unstretched)
-    fond = stem != typed.unstretched and len(stem) > 2
-    return fond and (name.unstretched.startswith(stem) or name.unstretched.endswith(stem))
-
-
-Strategy = tuple[str, Callable[[Spelling, Spelling], bool]]
-# The strategies of one step are equally good, so a name that fits two players there is ambiguous.
-Step = tuple[Strategy, ...]
-
-PLAIN: tuple[Step, ...] = (
-    (("digits left off", _without_digits),),
-    (("start of the name", _start), ("word of the name", _whole_words), ("initials", _initials)),
-)
-CLOSE: tuple[Step, ...] = (
-    (("part of the name", _inside), ("one letter wrong", _one_slip), ("starts of words", _starts_of_words)),
-)
-# The only strategies tried on a single letter, or on an everyday word such as "is".
-TERSE: tuple[Step, ...] = ((("digits left off", _without_digits), ("initials", _initials)),)
-MISSPELT: tuple[Step, ...] = ((("misspelling", _misspelling),),)
-LOOSE: tuple[Step, ...] = (
-    (("same consonants", _same_consonants),),
-    (("misspelt part of the name", _misspelt_part),),
-    (("initials of syllables", _syllables),),
-    (("letters rearranged", _rearranged), ("same start", _same_start), ("pet name", _pet_name)),
-    (("same first syllable", _same_first_syllable),),
-)
+        reached |= {at + len(piece) for at in reached for piece in pieces if typed.startswith(piece, at)}
+    return len(typed) in reached
