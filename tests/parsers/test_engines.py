@@ -1,6 +1,6 @@
 """The contract that every engine keeps."""
 
-from datetime import UTC, timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -9,6 +9,8 @@ from support.forums import ORIGIN, SKINS, TITLE, chatter
 from wolftally.errors import ThreadError
 from wolftally.parsers.body import bold_runs
 from wolftally.parsers.engines.known import ENGINES
+from wolftally.parsers.pages.documents import without_panels
+from wolftally.parsers.pages.reader import read_page
 from wolftally.scraper.paging import Forum
 from wolftally.scraper.source import Access, read_thread
 
@@ -122,6 +124,18 @@ def test_a_stray_end_tag_loses_no_vote(engine, place, stray, tmp_path):
     ]
 
 
+@every_html_engine
+@pytest.mark.parametrize("place", [0, 2, 5])
+@pytest.mark.parametrize("depth", [1, 2])
+def test_a_vote_between_a_stray_end_tag_and_a_start_tag_is_kept(engine, place, depth, tmp_path):
+    said = game(6)
+    said[place].html = f"Well.{'</div>' * depth}<b>Vote Yarrow</b>{'<div>' * depth}So."
+    posts = read_text(tmp_path, SKINS[engine].page(said)).posts
+    assert [(p.author, p.time, p.edited, bold_runs(p.html)) for p in posts] == [
+        (s.author, s.time, bool(s.edited_at), bold_runs(s.html)) for s in said
+    ]
+
+
 def test_a_stray_end_tag_in_the_last_post_of_a_theme_that_leaves_one_open(tmp_path):
     said = game(3)
     said[2].html = "Well.</div> <b>Vote Yarrow</b>"
@@ -172,3 +186,33 @@ def test_the_options_of_a_poll_are_no_votes():
 def test_only_the_body_is_bold(engine, tmp_path):
     posts = read_text(tmp_path, SKINS[engine].page(game(4))).posts
     assert [bold_runs(post.html) for post in posts] == [["Vote Sorrel"], ["Vote Teasel"]] * 2
+
+
+@pytest.mark.parametrize(
+    ("shown", "first", "minutes"),
+    [
+        ("Sun 9am", "2026-03-15T09:00Z", 60),
+        ("Friday 11 PM", "2026-03-13T23:00Z", 60),
+        ("Fri 9:05 am", "2026-03-20T09:05Z", 0),
+        ("Sun Mar 08, 2026 12am", "2026-03-08T00:00Z", 60),
+    ],
+)
+def test_a_weekday_is_the_latest_one_and_a_bare_hour_is_a_span(shown, first, minutes):
+    with Board("phpbb3", chatter(1)) as board:
+        page = board.page(1).replace("Fri Mar 20, 2026 09:00 AM", shown)
+        board.fail(status=200, body=page, headers={"Date": "Fri, 20 Mar 2026 12:00:00 GMT"})
+        (post,) = read_thread(board.url, ACCESS).posts
+    start = datetime.fromisoformat(first)
+    assert post.time == start
+    assert post.between == ((start, start + timedelta(minutes=minutes, seconds=-1)) if minutes else None)
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_cutting_out_the_authors_panels_changes_no_post(named):
+    page = SKINS["xenforo2"].page(game(4)).replace("</section>", "</section></div>")
+    page = page.replace("<section", '<div class="message-cell message-cell--user"><section')
+    page = page.replace('class="message-main"', 'class="message-cell message-cell--main"')
+    page = page if named else page.replace("data-author", "data-other")
+    engine = ENGINES["xenforo2"]
+    assert read_page(page, "it", likely=engine).entries == read_page(page, "it").entries
+    assert ("Joined" in without_panels(page, *engine.author_panel)) != named

@@ -36,11 +36,10 @@ def read(path):
     [
         ("Zoë’s", "utf-8", "utf-8-sig"),
         ("Zoë’s", "utf-8", "utf-16"),
-        ("Zoë’s", "utf-8", "cp1252"),
         ("Zoë’s", "iso-8859-1", "cp1252"),
-        ("Zoë’s", "iso-8859-1", "utf-8"),
+        ("Zoë’s", "iso-8859-1", "utf-8-sig"),
+        ("Zoë’s", "no-such-set", "utf-8"),
         ("Волк", "windows-1251", "cp1251"),
-        ("Волк", "windows-1251", "utf-8"),
         ("人狼", "shift_jis", "shift_jis"),
     ],
 )
@@ -48,7 +47,8 @@ def test_any_charset(tmp_path, name, declared, encoding):
     said = chatter(1)
     said[0].author = name
     text = page(said).replace('charset="utf-8"', f'charset="{declared}"')
-    assert read(save(tmp_path, "a.html", text.encode(encoding))).posts[0].author == name
+    data = text.encode(encoding).replace(b"Thought", b"\x81 Thought")  # a byte that few sets allow
+    assert read(save(tmp_path, "a.html", data)).posts[0].author == name
 
 
 def test_a_folder_of_every_kind_of_save(tmp_path):

@@ -5,6 +5,7 @@ Displayed dates are in UTC.
 """
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -23,6 +24,9 @@ class Said:
     html: str
     time: datetime
     edited_at: datetime | None = None
+    state: str = (
+        ""  # why players don't see it: "deleted", "unapproved", "queued" (the reader's own), "flagged"
+    )
 
 
 def chatter(count, start=START):
@@ -53,7 +57,7 @@ class Skin:
         """Page `number` of a thread of these posts."""
         last = last_page(posts, per_page)
         skip = (number - 1) * per_page
-        shown = "\n".join(self.post(p, n) for n, p in enumerate(posts[skip : skip + per_page], skip + 1))
+        shown = "\n".join(self.marked(posts, place) for place in range(len(posts))[skip : skip + per_page])
         near = sorted({1, last, *range(max(1, number - 1), min(last, number + 1) + 1)})
         links = {n: escape(self.path(n, per_page)) for n in near}
         return (
@@ -62,6 +66,44 @@ class Skin:
             f"{self.pager(links, number, last, per_page) if last > 1 else ''}\n{self.around.format(shown)}\n"
             "<footer>A forum</footer></body></html>"
         )
+
+    def marked(self, posts, place):
+        """As a moderator sees it. XenForo gives no number of its own to a post that players don't see."""
+        unnumbered = sum(bool(post.state) for post in posts[: place + 1]) * self.name.startswith("xenforo")
+        html, state = self.post(posts[place], place + 1 - unnumbered), posts[place].state
+        return re.sub(*MARKS[self.name][state], html, count=1, flags=re.S) if state else html
+
+
+def _with_class(name):
+    return r'^(<\w+)(?: class="([^"]*)")?', rf'\1 class="\2 {name}"'
+
+
+def _before(tag, notice):
+    return tag, notice + tag
+
+
+_APPROVE = '<input type="submit" name="action[approve]">'
+MARKS = {
+    "xenforo2": {
+        "deleted": _with_class("message--deleted"),
+        "unapproved": _before('<article class="message-body', '<div class="messageNotice--moderated"></div>'),
+    },
+    "xenforo1": {"deleted": _with_class("deleted"), "unapproved": _with_class("moderated")},
+    "phpbb3": {
+        "deleted": _with_class("deleted"),
+        "unapproved": _before('<div class="content', f'<p class="post-notice unapproved">{_APPROVE}</p>'),
+        "queued": _before('<div class="content', '<p class="post-notice unapproved">Awaits approval.</p>'),
+    },
+    "mybb": {
+        "deleted": _with_class("unapproved_post deleted_post"),
+        "unapproved": _with_class("unapproved_post"),
+    },
+    "smf": {"unapproved": (r"^.*", r'<div class="approvebg">\g<0></div>')},
+    "invision": {"unapproved": _with_class("ipsModerated")},
+    "nodebb": {"deleted": _with_class("deleted")},
+    "vbulletin3": {"unapproved": _before('<div id="post_message', '<img src="images/misc/moderated.gif">')},
+    "vbulletin4": {"unapproved": _before('<div id="post_message', '<span class="moderated"></span>')},
+}
 
 
 def last_page(posts, per_page):
@@ -275,9 +317,12 @@ def discourse_json(posts, ids=None):
             "created_at": post.time.isoformat(),
             "updated_at": (post.edited_at or post.time).isoformat(),
             "version": 2 if post.edited_at else 1,
+            **({"hidden": True, "cooked": "<p>Flagged, and hidden.</p>"} if post.state == "flagged" else {}),
         }
         for number, post in enumerate(posts, 1)
         if post.id in wanted
     ]
     stream = {"stream": [post.id for post in posts]} if ids is None else {}
-    return json.dumps({"id": 41, "title": TITLE, "post_stream": {"posts": given, **stream}})
+    return json.dumps(
+        {"id": 41, "title": TITLE, "posts_count": len(posts), "post_stream": {"posts": given, **stream}}
+    )

@@ -74,6 +74,8 @@ class PostingBoard(Board):
 
     account = "Tallybot"
     moderated = False
+    locked = True
+    key_user = "system"  # None for a Discourse key that is made for one account
 
     def __enter__(self):
         self.replies = []
@@ -99,11 +101,15 @@ class PostingBoard(Board):
         elif request.path == "/posting.php?mode=reply&t=41":
             allowed, answer = member and fields["form_token"] == TOKEN and "post" in fields, back
             allowed = allowed and fields["subject"] == "Re: Wolves" and "preview" not in fields
+            self.locked = "lock_topic" in fields
+            allowed = allowed and "notify" not in fields
         elif request.path == "/api/posts/":
             allowed = request.headers["XF-Api-Key"] == API_KEY and fields["thread_id"] == "41"
             answer = Reply('{"success": true, "post": {}}', headers=JSON)
         else:
             allowed = request.path == "/posts.json" and request.headers["Api-Key"] == API_KEY
+            if request.headers.get("Api-Username") != self.key_user:
+                return Reply('{"errors": ["Not permitted."], "error_type": "invalid_access"}', 403, JSON)
             allowed, answer = allowed and fields["topic_id"] == "41", Reply('{"id": 5}', headers=JSON)
         if not allowed:
             return Reply('{"errors": [{"code": "api_key_not_found"}]}', 401, JSON)
@@ -118,6 +124,7 @@ _XENFORO_FORM = f"""<form action="/search"><input type="hidden" name="_xfToken" 
 <input type="hidden" name="_xfToken" value="{TOKEN}"></form>"""
 _PHPBB_FORM = f"""<form id="postform" action="./posting.php?mode=reply&amp;t=41">{{error}}
 <input name="subject" value="Re: Wolves"><input type="hidden" name="form_token" value="{TOKEN}">
+<input type="checkbox" name="lock_topic" checked="checked"><input type="checkbox" name="notify">
 <input type="submit" name="preview" value="Preview"><input type="submit" name="post" value="Submit"></form>"""
 
 
@@ -144,6 +151,8 @@ def from_markdown(text):
 
 
 class Discord(Board):
+    refuses = None  # words that its filter blocks
+
     def __enter__(self):
         self.messages = {"public": [], "gm": []}
         self.hooks.append(self._take)
@@ -160,6 +169,8 @@ class Discord(Board):
         if self.answers:
             return self.answers.pop(0)
         body = json.loads(request.body)
+        if self.refuses and self.refuses in body["content"]:
+            return Reply('{"code": 240000}', 400, JSON)
         if len(body["content"]) > 2000 or body["allowed_mentions"] != {"parse": []}:
             return Reply("{}", 400, JSON)
         self.messages[request.path.split("/")[3]].append(body["content"])

@@ -13,6 +13,7 @@ from ..data.game import Game
 from ..data.gamefile.files import similar_file
 from ..data.posts import Post, Thread
 from ..errors import ThreadError, WolftallyError
+from ..parsers.forum_changes import as_written
 from ..scraper.source import is_json_lines, is_url, read_thread
 from .game_files import load_game
 from .options import Options
@@ -41,7 +42,7 @@ def read_facts(source: str, options: Options, from_day: int | None = 0) -> Facts
 def _read_bare_thread(source: str, options: Options) -> Thread:
     options.check_rules()
     try:
-        return read_thread(source, options.access())
+        return as_written(read_thread(source, options.access()))
     except ThreadError as error:
         if not is_url(source):
             error.args = (f"{error}{_game_file_meant(Path(source))}",)
@@ -70,7 +71,7 @@ def facts_of_game(game: Game, options: Options, from_day: int | None) -> Facts:
 
         return read_live(game, options.access(game), offline=options.offline, day=from_day)
     path = str(beside(game, game.thread))
-    return Facts(game, read_thread(path, options.access(game)), _clock(path))
+    return Facts(game, as_written(read_thread(path, options.access(game))), _clock(path))
 
 
 def _clock(source: str) -> datetime:

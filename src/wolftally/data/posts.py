@@ -59,10 +59,11 @@ class Gap(Struct, frozen=True):
     before: int  # the first post after it
     advice: str  # what may be missing, and which pages to save again
     pages: tuple[int, ...] = ()  # the numbers of those pages
+    author: str | None = None  # where it is known whose post is missing
 
 
 class Thread(Struct, frozen=True):
-    """Posts in the forum's order. Numbers never fall; only a deleted post may share one."""
+    """Posts in the forum's order. Numbers never fall; only a deleted or merged post may share one."""
 
     posts: list[Post]
     title: str = ""

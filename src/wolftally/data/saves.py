@@ -15,6 +15,9 @@ class Save(Struct, frozen=True, kw_only=True):
     last: int  # the highest page that it knows of
     posts: list[Post]
     listed: tuple[str, ...] = ()  # ids of posts that the page says are elsewhere
+    hidden: tuple[str, ...] = ()  # ids of those of its posts that players don't see
+    uncounted: tuple[str, ...] = ()  # the same, where the forum's count of posts leaves them out
+    total: int | None = None  # that count
     at: datetime  # the best guess at when it was loaded, by which saves are put in order
     read_at: datetime | None  # the same, where it is good enough to close a day by
     by_clock: bool  # the page itself says when, so the file's date doesn't matter

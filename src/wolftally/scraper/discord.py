@@ -22,6 +22,10 @@ class WebhookGone(WebhookError):
     """Discord blocks clients that keep calling such a webhook."""
 
 
+class MessageRefused(WebhookError):
+    """Discord won't take it, either for what it says or for something in the address."""
+
+
 def send_message(url: str, content: str) -> None:
     for _ in range(_TRIES):
         answer = _post(url, content)
@@ -32,7 +36,7 @@ def send_message(url: str, content: str) -> None:
     if answer.status in (401, 404):
         raise WebhookGone("Discord knows no such webhook, so it won't be called again. Give a new address.")
     if answer.status == 400:
-        raise WebhookError(
+        raise MessageRefused(
             "Discord refused the message. For a forum channel, add ?thread_id=ID to the address."
         )
     if answer.status != 200 or not answer.json().get("id"):

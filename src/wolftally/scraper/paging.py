@@ -3,26 +3,29 @@
 import re
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from datetime import timedelta
 from operator import attrgetter
 from urllib.parse import urlsplit
 
 from .. import limits
 from ..data.posts import Post
 from ..errors import ThreadError
-from ..parsers.dates.times import possible_orders
+from ..parsers.dates.displayed import ORDERS
+from ..parsers.dates.times import Clock, possible_orders
 from ..parsers.engines import discourse
 from ..parsers.engines.engine import Engine
 from ..parsers.engines.known import ENGINES
 from ..parsers.pages.addresses import Address, find_address
 from ..parsers.pages.entries import Page
 from ..parsers.pages.reader import read_page
-from ..parsers.pages.threads import posts_by_page
+from ..parsers.pages.threads import as_players_see, posts_by_page
 from ..parsers.pages.walls import is_discourse
 from .access import Access
 from .session import Answer, Session, shown_url
 from .topics import TopicPages
 
 _HEAD_LENGTH = 20_000  # Discourse names itself within this many characters
+_CLOCK_SLACK = timedelta(seconds=90)  # a displayed clock leaves out the seconds
 
 
 class Forum(AbstractContextManager["Forum"]):
@@ -90,7 +93,16 @@ class Forum(AbstractContextManager["Forum"]):
         for page in pages:
             page.per_page = page.per_page or self.per_page
         by_id = {post.id: post for posts in posts_by_page(pages, self._zone, orders) for post in posts}
-        return sorted(by_id.values(), key=attrgetter("number"))
+        hidden = {entry.id for page in pages for entry in page.entries if entry.hidden}
+        return as_players_see(sorted(by_id.values(), key=attrgetter("number")), hidden, pages[0].engine)
+
+    def fetch_from(self, offset: int) -> Page | None:
+        """A page that starts after so many posts, where the engine can start one anywhere."""
+        if not self._address or not self._address.by_offset:
+            return None
+        return self._read(
+            self.session.get(self._address.route.page.format(offset=offset, **self._address.parts))
+        )
 
     def _discover(self) -> Page:
         """Find the engine and the thread's own address, and return its first page."""
@@ -115,6 +127,11 @@ class Forum(AbstractContextManager["Forum"]):
             # A forum can name another of its hosts as the canonical one.
             origin = "{0.scheme}://{0.netloc}".format(urlsplit(reached))
             page.address = find_address(page.engine, [re.sub(r"^\w+://[^/]*", origin, page.address.thread)])
+        # A board can redirect to pretty addresses, from which no others can be made.
+        plain = find_address(page.engine, [asked])
+        best = page.engine.routes[0]
+        if plain and plain.route is best and not (page.address and page.address.route is best):
+            page.address = plain if page.key in ("", plain.id) else page.address
         if not page.address:
             if page.last > 1:
                 raise ThreadError(
@@ -130,7 +147,11 @@ class Forum(AbstractContextManager["Forum"]):
 
     def _read(self, answer: Answer) -> Page:
         page = read_page(answer.text, shown_url(answer.url), answer.url, ENGINES.get(self.engine or ""))
-        page.fetched = answer.date
+        page.fetched = min(answer.date, page.fetched or answer.date)
+        if page.footer.clock:
+            shown = Clock(page, [self.date_order] if self.date_order else list(ORDERS), self._zone).shown_now
+            if shown and shown < page.fetched - _CLOCK_SLACK:  # it comes from a cache that doesn't say so
+                page.fetched = shown
         return page
 
     def _learn_from(self, page: Page) -> Page:

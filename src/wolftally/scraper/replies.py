@@ -1,28 +1,36 @@
 """Posting a reply in a thread: by the forum's own form, or by its API."""
 
 import re
-import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 from urllib.parse import urljoin
 
-from bs4 import BeautifulSoup
-
 from ..errors import WolftallyError
+from ..parsers.engines.engine import find
+from ..parsers.pages.walls import NotAllowed
+from . import topics
+from .forms import Form, complaint_on, forms_on, tree_of
 from .paging import Forum
 from .session import Answer, Session
-from .topics import api_headers
 
 _CHECK_ACCOUNT = "Check that the cookies are of an account that may reply there, and that the thread is open."
 _FORM = re.compile(r"/(?:add-reply|posting\.php)(?:$|[/?&])")
 _LOGIN = re.compile(r"[/?](?:login|register)(?:$|[/?&])|mode=login")
-_NOT_POSTED = "form#postform, input[type=password], .blockMessage--error, html[data-template=error]"
-_COMPLAINTS = ".blockMessage--error, .p-body-pageContent > .blockMessage, p.error, #message p"
+_NOT_POSTED = (
+    "//form[@id='postform']",
+    "//input[@type='password']",
+    "//*[.blockMessage--error]",
+    "/html[@data-template='error']",
+)
 
 
 class Refused(WolftallyError):
     """Nothing was posted, for certain."""
+
+
+class _KeyRefused(Refused, NotAllowed):
+    """The same, because of who asked."""
 
 
 def markup_of(forum: Forum) -> str:
@@ -36,54 +44,50 @@ def prepare_reply(forum: Forum, text: str, api_key: str | None, api_user: str | 
     """
     session, thread = forum.session, forum.thread_id
     if forum.engine == "discourse":
-        own_key = {"Api-Key": api_key or "", "Api-Username": api_user or "system"}
-        headers = own_key if api_key else api_headers(session)
-        if not headers:
+        key = (api_key, api_user) if api_key else topics.api_key(session)
+        if not key:
             raise Refused("Discourse takes replies only with a key. Set api_key under [live.replies].")
         url = f"{forum.url.rpartition('/t/')[0]}/posts.json"
-        return partial(_call_api, session, url, headers, {"topic_id": thread, "raw": text})
+        post = partial(_call_api, session, url, data={"topic_id": thread, "raw": text})
+        return partial(topics.with_key, session, *key, post)
     if forum.engine == "xenforo2" and api_key:
         headers = {"XF-Api-Key": api_key} | ({"XF-Api-User": api_user} if api_user else {})
         root = re.sub(r"(?:index\.php\?)?[^/?]+/[^/]+/$", "", forum.url)
         url = f"{root}api/posts/"
         return partial(_call_api, session, url, headers, {"thread_id": thread, "message": text})
     if forum.engine == "xenforo2":
-        url, fields = _read_form(session, forum.url, 'form[action*="add-reply"]')
-        return partial(_submit, session, url, fields | {"message": text})
+        form = _reply_form(session, forum.url, "//form[contains(@action,'add-reply')]")
+        # XenForo prefers its rich editor's field to the plain one.
+        return partial(_submit, session, form, {"message": text, "message_html": None})
     if forum.engine == "phpbb3":
         page = urljoin(forum.url, f"posting.php?mode=reply&t={thread}")
-        url, fields = _read_form(session, page, "form#postform")
-        time.sleep(1.1)  # phpBB refuses a form that comes back in the second in which it was issued
-        return partial(_submit, session, url, fields | {"message": text, "post": "1", "disable_smilies": "1"})
+        form = _reply_form(session, page, "//form[@id='postform']")
+        form.wait()
+        return partial(_submit, session, form, {"message": text, "post": "1", "disable_smilies": "1"})
     raise Refused("Replies work on XenForo 2, phpBB and Discourse only. Turn off [live.replies].")
 
 
-def _read_form(session: Session, page: str, selector: str) -> tuple[str, dict[str, str]]:
-    answer = session.get(page)
-    form = BeautifulSoup(answer.text, "lxml").select_one(selector)
-    if form is None or form.select_one('input[name="username"], input[name="_xfUsername"]'):
+def _reply_form(session: Session, page: str, path: str) -> Form:
+    form = next(forms_on(session.get(page), path), None)
+    if form is None or form.names & {"username", "_xfUsername"}:
         raise Refused(f"The forum shows no reply form for a member. {_CHECK_ACCOUNT}")
-    fields = form.select('input[type="hidden"][name], input[name="subject"]')
-    url = urljoin(answer.url, str(form.get("action", ""))).partition("#")[0]
-    return url, {str(field["name"]): str(field.get("value", "")) for field in fields}
+    return form
 
 
-def _submit(session: Session, url: str, fields: dict[str, str]) -> None:
+def _submit(session: Session, form: Form, typed: dict[str, str | None]) -> None:
     """Both forums answer a reply with a redirect, and a refusal with a page of its own."""
-    # XenForo prefers its rich editor's field to the plain one.
-    answer = session.request("POST", url, data={k: v for k, v in fields.items() if k != "message_html"})
-    if answer.url != url and not _FORM.search(answer.url):
+    answer = form.send(session, typed)
+    if answer.url != form.url and not _FORM.search(answer.url):
         if _LOGIN.search(answer.url):
             raise Refused(f"The forum asked for a login. {_CHECK_ACCOUNT}")
         return
     _raise_if_unsure(answer)
-    page = BeautifulSoup(answer.text, "lxml")
+    page = tree_of(answer)
     # Any other page may be a notice that the post awaits a moderator.
-    if answer.status == 200 and not page.select_one(_NOT_POSTED):
+    if answer.status == 200 and not find(page, _NOT_POSTED):
         return
-    complaint = page.select_one(_COMPLAINTS)
-    review = "Somebody posted meanwhile." if page.select_one("form#postform") else ""
-    raise _refusal(answer, complaint.get_text(" ") if complaint else review)
+    review = "Somebody posted meanwhile." if find(page, _NOT_POSTED[:1]) else ""
+    raise _refusal(answer, complaint_on(answer) or review)
 
 
 def _call_api(session: Session, url: str, headers: dict[str, str], data: dict[str, Any]) -> None:
@@ -105,4 +109,5 @@ def _raise_if_unsure(answer: Answer) -> None:
 
 def _refusal(answer: Answer, said: str) -> Refused:
     words = " ".join(said.split())[:300]
-    return Refused(f"The forum refused it (status {answer.status}){f': {words}' if words else '.'}")
+    kind = _KeyRefused if answer.status in (401, 403) else Refused
+    return kind(f"The forum refused it (status {answer.status}){f': {words}' if words else '.'}")

@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Mapping
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import SplitResult, unquote, urljoin, urlsplit
@@ -12,6 +12,7 @@ import msgspec
 import requests
 import urllib3
 from msgspec import Struct
+from msgspec.structs import replace
 
 from .. import limits
 from ..errors import ThreadError
@@ -27,6 +28,9 @@ _RETRIES = 3
 _WORTH_RETRYING = frozenset({408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524})
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 
+# Forums' own caches for guests send no Age. Each has a header, and keeps a page for so many seconds.
+_CACHES = (("X-XF-Cache-Status", "hit", 300), ("X-Discourse-Cached", "true", 60))
+
 
 class Answer(Struct, frozen=True):
     url: str  # after redirects
@@ -40,7 +44,13 @@ class Answer(Struct, frozen=True):
         now, age = datetime.now(UTC), self.headers.get("Age", "").strip()
         date = header_date(self.headers.get("Date", "")) or now
         # A cache can put today's date on an old copy, which lacks the votes cast since.
-        return min(date, now - timedelta(seconds=int(age[:9]))) if age.isdecimal() else date
+        seconds = (int(age[:9]) if age.isdecimal() else 0) + self.kept_for
+        return min(date, now - timedelta(seconds=seconds)) if seconds else date
+
+    @property
+    def kept_for(self) -> int:
+        """For how many seconds the forum's own cache may have held it."""
+        return max(life * (self.headers.get(name, "").lower() == hit) for name, hit, life in _CACHES)
 
     def json(self) -> dict[str, Any]:
         """Empty unless the text is a JSON object."""
@@ -69,6 +79,7 @@ class Session:
         self._http.trust_env = False
         if self._home.username:
             self._http.auth = (unquote(self._home.username), unquote(self._home.password or ""))
+        self.api_users: dict[str, str] = {}  # the account that each Discourse key has turned out to need
         self.cookies = self._http.cookies
         self._cookie_file = CookieFile(access.cookies, self.host) if access.cookies else None
         if self._cookie_file:
@@ -82,7 +93,19 @@ class Session:
         self._http.close()
 
     def get(self, url: str, headers: Mapping[str, str] | None = None) -> Answer:
-        """A page with status 200, or `ThreadError`. A failure that may pass is retried after a pause."""
+        """A page with status 200, or `ThreadError`. It is as fresh as the forum will give."""
+        answer = self._get(url, headers)
+        if answer.kept_for:
+            # Those caches ignore `no-cache`, but they go by the address.
+            unique = f"{'&' if '?' in answer.url else '?'}_={time.time_ns()}"
+            with suppress(ThreadError):
+                fresh = self.request("GET", answer.url + unique, headers=headers)
+                if fresh.status == 200 and fresh.url == answer.url + unique:
+                    return replace(fresh, url=answer.url)
+        return answer
+
+    def _get(self, url: str, headers: Mapping[str, str] | None) -> Answer:
+        """A failure that may pass is retried after a pause."""
         for attempt in range(_RETRIES + 1):
             pause = max(self._delay, 0.1) * 2**attempt
             try:

@@ -1,22 +1,26 @@
 """A Discourse topic, cut into pages like any other thread."""
 
 import os
-from datetime import UTC, datetime
+from collections.abc import Callable
+from datetime import datetime
 from math import ceil
+from typing import TypeVar
 from urllib.parse import urlencode
 
 from ..errors import ThreadError
-from ..parsers.engines.discourse import Topic, read_topic
+from ..parsers.engines.discourse import Topic, TopicPost, read_topic
 from ..parsers.pages.addresses import Address
 from ..parsers.pages.entries import Page
-from ..parsers.pages.walls import wall_error
+from ..parsers.pages.walls import NotAllowed, wall_error
 from .session import Answer, Session, shown_url
 
 PER_PAGE = 20
+_SYSTEM = "system"
+Done = TypeVar("Done")
 
 
-def api_headers(session: Session) -> dict[str, str]:
-    """The API key from the environment, if it is meant for this host."""
+def api_key(session: Session) -> tuple[str, str | None] | None:
+    """The API key from the environment and the account to act as, if the key is meant for this host."""
     key = os.environ.get("DISCOURSE_API_KEY", "").strip()
     host = os.environ.get("DISCOURSE_API_HOST", "").strip().lower()
     if key and not host:
@@ -25,12 +29,31 @@ def api_headers(session: Session) -> dict[str, str]:
             "such as forum.example, so that no other forum gets it."
         )
     if not key or host != session.host:
-        return {}
-    return {"Api-Key": key, "Api-Username": os.environ.get("DISCOURSE_API_USERNAME", "system").strip()}
+        return None
+    return key, os.environ.get("DISCOURSE_API_USERNAME", "").strip() or None
+
+
+def with_key(session: Session, key: str, user: str | None, call: Callable[[dict[str, str]], Done]) -> Done:
+    """Make a call with the key's headers. It raises `NotAllowed` if the forum turns them down.
+
+    A key for one account is refused with any other name, and a key for all accounts with none.
+    """
+    user = user or session.api_users.get(key)
+    try:
+        return call({"Api-Key": key} | ({"Api-Username": user} if user else {}))
+    except NotAllowed:
+        if user:
+            raise
+    done = call({"Api-Key": key, "Api-Username": _SYSTEM})
+    session.api_users[key] = _SYSTEM
+    return done
 
 
 def get_json(session: Session, url: str) -> Answer:
-    return session.get(url, {"Accept": "application/json", **api_headers(session)})
+    def get(headers: dict[str, str]) -> Answer:
+        return session.get(url, {"Accept": "application/json", **headers})
+
+    return with_key(session, *key, get) if (key := api_key(session)) else get({})
 
 
 class TopicPages:
@@ -42,35 +65,53 @@ class TopicPages:
 
     def fetch(self, number: int) -> Page:
         """The topic lists its posts' ids. That list is read again for the first and the last page."""
-        topic, url = self._topic, self._address.thread
+        topic = self._topic
         fresh = topic is None or number >= _last_page(topic) or number == 1
         if topic is None or fresh:
-            self._listed_at = datetime.now(UTC)
-            topic = self._topic = self._get(f"{url}.json")
-            if not topic.post_stream.stream:
-                raise ThreadError(f"{url} does not list its posts, so it can't be read in full.")
+            topic, self._listed_at = self._get(f"{self._address.thread}.json")
+            self._topic = topic
+            if not topic.ids and not topic.highest_post_number:
+                raise ThreadError(
+                    f"{self._address.thread} does not list its posts, so it can't be read in full."
+                )
         last = _last_page(topic)
         number = min(number, last)
-        wanted = topic.post_stream.stream[(number - 1) * PER_PAGE : number * PER_PAGE]
+        posts = self._listed(topic, number, fresh) if topic.ids else self._numbered(topic, number)
+        if posts is None:
+            self._topic = None  # one has been deleted since the list was read
+            return self.fetch(number)
+        page = topic.page(posts, self._address, number, last)
+        page.fetched, page.total = self._listed_at, topic.posts_count
+        return page
+
+    def _listed(self, topic: Topic, number: int, fresh: bool) -> list[TopicPost] | None:
+        url, wanted = self._address.thread, topic.ids[(number - 1) * PER_PAGE : number * PER_PAGE]
         posts = {post.id: post for post in topic.post_stream.posts} if fresh else {}
         if missing := [post for post in wanted if post not in posts]:
             query = urlencode([("post_ids[]", post) for post in missing])
-            posts |= {post.id: post for post in self._get(f"{url}/posts.json?{query}").post_stream.posts}
-        if any(post not in posts for post in wanted):
-            if fresh:
-                raise ThreadError(f"{url} lists posts that it does not hand over. Try again.")
-            self._topic = None  # one has been deleted since the list was read
-            return self.fetch(number)
-        page = topic.page([posts[post] for post in wanted], self._address, number, last)
-        page.fetched = self._listed_at
-        return page
+            posts |= {post.id: post for post in self._get(f"{url}/posts.json?{query}")[0].post_stream.posts}
+        if all(post in posts for post in wanted):
+            return [posts[post] for post in wanted]
+        if fresh:
+            raise ThreadError(
+                f"{url} lists posts that it does not hand over. Try again. If the account that reads it "
+                "ignores anyone, stop ignoring them."
+            )
+        return None
 
-    def _get(self, url: str) -> Topic:
+    def _numbered(self, topic: Topic, number: int) -> list[TopicPost]:
+        """With no list of ids, a page is a run of post numbers."""
+        after = (number - 1) * PER_PAGE
+        if after:
+            topic, _ = self._get(f"{self._address.thread}/posts.json?post_number={after}&asc=true")
+        return [post for post in topic.post_stream.posts if after < post.post_number <= after + PER_PAGE]
+
+    def _get(self, url: str) -> tuple[Topic, datetime]:
         answer = get_json(self._session, url)
         if not answer.text.lstrip().startswith("{"):
             raise wall_error(answer.text, shown_url(url))
-        return read_topic(answer.text, shown_url(url))
+        return read_topic(answer.text, shown_url(url)), answer.date
 
 
 def _last_page(topic: Topic) -> int:
-    return ceil(len(topic.post_stream.stream) / PER_PAGE)
+    return ceil((len(topic.ids) or topic.highest_post_number) / PER_PAGE)

@@ -10,9 +10,11 @@ from ..errors import ThreadError
 from ..parsers.pages.entries import Page
 from ..parsers.pages.walls import NoSuchThread
 from .paging import Forum
+from .post_counts import make_whole
 from .progress import page_progress
 
 _MOST_TRIES = 6
+UNCOUNTED = "?"  # in a listing
 
 
 class Look(Struct, frozen=True):
@@ -40,12 +42,14 @@ def look_at(forum: Forum, number: int) -> Look:
 
 
 def listing(page: Page) -> str:
-    """Each post's id and number, which change when a deletion shifts the page."""
-    return "".join(f"{entry.id}#{entry.number or ''} " for entry in page.entries)
+    """Each post's id and number, which change when a deletion shifts the page, and whether it is hidden."""
+    marks = (UNCOUNTED if entry.uncounted else "!" * entry.hidden for entry in page.entries)
+    return "".join(f"{e.id}#{e.number or ''}{mark} " for e, mark in zip(page.entries, marks, strict=True))
 
 
 def read_whole(forum: Forum) -> Thread:
     pages, at = read_back(forum, 1, {})
+    make_whole(forum, pages)
     return Thread(forum.posts(pages), forum.title, forum.url, forum.engine, at)
 
 
@@ -66,7 +70,7 @@ def read_back(
             pages = [page for page in pages if page.number < walked[0].number] + walked
             if len(walked) == 1:
                 return pages, end.at
-            last = end.page.number
+        last = end.page.number if end else last
     raise ThreadError(
         f"The pages of {forum.url} do not fit together: posts keep being deleted, or the forum does not "
         "give the page that is asked for. Try again, or use saved pages."
@@ -96,7 +100,8 @@ def _walk_back(forum: Forum, end: Page, known: Mapping[int, str]) -> list[Page] 
         while not is_start(pages[-1]):
             number = pages[-1].number - 1
             page = forum.fetch(number)
-            if page.number != number or (page.entries and seen.issuperset(page.ids)):
+            # One that takes itself for the last is an old copy, from before it was full.
+            if page.number != number or not page.more or (page.entries and seen.issuperset(page.ids)):
                 return None
             pages.append(page)
             seen.update(page.ids)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 
 from msgspec.structs import replace
@@ -17,13 +17,15 @@ from ...parsers.pages.entries import Page
 from ...parsers.revisions import revise
 from ...scraper.access import Access
 from ...scraper.paging import Forum
+from ...scraper.post_counts import make_whole, shortfall
 from ...scraper.session import shown_url
-from ...scraper.walk import Look, listing, look_at, read_back
+from ...scraper.walk import UNCOUNTED, Look, listing, look_at, read_back
 from .last_page import page_digest, topic_unchanged_at
 from .mirror import START, Mirror
 
 # By default, a thread may lose half its posts between two reads, within these bounds.
 _FEW_DELETIONS, _MANY_DELETIONS = 10, 100
+_CLOCKS_APART = timedelta(seconds=5)  # a forum can have several servers
 
 
 class ForumMirror(Mirror):
@@ -56,12 +58,14 @@ class ForumMirror(Mirror):
             if page_digest(self._look.page) != self.copy.last_page_digest:
                 return False
             at = self._look.at
-        self.copy = replace(self.copy, read_at=at)
+        self.copy = replace(self.copy, read_at=max(at, self.copy.read_at))
         self.store.save(self.copy)
         return True
 
     def read(self, since: int | None) -> Copy:
         marks = self.store.rows(PageMark) if self.resumes and since != START else []
+        if any(UNCOUNTED in mark.posts for mark in marks):
+            marks = []  # the forum's pages don't fit together while it shows posts that it doesn't count
         wanted = next((mark.number for mark in marks if since is not None and mark.last_post >= since), None)
         known = {mark.number: mark.posts for mark in marks if wanted is None or mark.number <= wanted}
         look, self._look = self._look, None
@@ -69,7 +73,11 @@ class ForumMirror(Mirror):
         pages, at = read_back(self.forum, last, known, look)
         self.read_whole = pages[0].number == 1
         if self.read_whole:
+            make_whole(self.forum, pages)
             return self._keep(pages, self.forum.posts(pages), 0, at, checked=True)
+        earlier = sum(mark.posts.count("#") for mark in marks if mark.number < pages[0].number)
+        if shortfall(pages, earlier) or any(entry.uncounted for page in pages for entry in page.entries):
+            return self.read(START)
         places = {post.id: place for place, post in enumerate(self.posts)}
         fresh: list[Post] = []
         with suppress(ThreadError):  # it can take the other pages to tell days from months
@@ -80,6 +88,9 @@ class ForumMirror(Mirror):
         start = places.get(fresh[0].id) if fresh else None
         if renamed or start is None or any(places.get(post.id, start) < start for post in fresh):
             return self.read(START)
+        # The first page has not shifted. A moderator's numbers on it also count earlier hidden posts.
+        if (extra := fresh[0].number - self.posts[start].number) > 0:
+            fresh = [replace(post, number=post.number - extra) for post in fresh]
         return self._keep(pages, fresh, start, at, checked=since is not None)
 
     def _keep(self, pages: list[Page], fresh: list[Post], start: int, at: datetime, checked: bool) -> Copy:
@@ -91,6 +102,10 @@ class ForumMirror(Mirror):
             self._refuse_other_thread(fresh, forum.url, forum.url)
         joined = partial(revise, seen=old.read_at if old else None)
         posts = stored[:start] + merge_posts(stored[start:], fresh, joined)
+        if old and at < old.read_at - _CLOCKS_APART and posts[-1].deleted and posts != stored:
+            raise ThreadError(
+                f"{forum.url} gave an older copy than the store has, from a cache. Try again soon."
+            )
         self._refuse_mass_deletion(posts)
         copy = Copy(
             source=self._source,

@@ -19,8 +19,8 @@ def topic_unchanged_at(forum: Forum, last: PageMark) -> datetime | None:
     asked, url = walk.clock(), f"{forum.url}.json"
     answer = get_json(forum.session, url)
     with suppress(ThreadError):  # a full read will explain it
-        ids = read_topic(answer.text, url).post_stream.stream[(last.number - 1) * PER_PAGE :]
-        if list(map(str, ids)) == re.findall(r"(\S+)#", last.posts):
+        ids = read_topic(answer.text, url).ids[(last.number - 1) * PER_PAGE :]
+        if ids and list(map(str, ids)) == re.findall(r"(\S+)#", last.posts):
             return min(asked, answer.date)
     return None
 

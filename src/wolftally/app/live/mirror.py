@@ -11,10 +11,12 @@ from ...data.storage.database import transaction
 from ...data.storage.posts import load_posts, save_posts
 from ...data.storage.store import GAME_ID, Copy, Pin, Store
 from ...errors import StoreError
+from ...parsers.forum_changes import as_written
 from .post_numbers import pin_mentions
 from .stores import store_path
 
 START = 0  # as a post's number: the whole thread
+_GREW = "grew "
 
 
 class Mirror(AbstractContextManager["Mirror"]):
@@ -51,13 +53,23 @@ class Mirror(AbstractContextManager["Mirror"]):
     @contextmanager
     def _storing(self, copy: Copy, posts: list[Post]) -> Iterator[None]:
         """The block writes what else belongs to the read."""
-        pins = pin_mentions(self.game, self.store.rows(Pin), self.posts, posts)
+        grew = self._grew_last(posts)
+        known = grew_last(self.store) | grew
+        before, after = (as_written(stored_thread(copy, each), known).posts for each in (self.posts, posts))
+        pins = pin_mentions(self.game, self.store.rows(Pin), before, after)
         with transaction(self.store.db):
             self.store.remove(Pin)
             self.store.save(copy, *pins)
             save_posts(self.store.db, GAME_ID, posts, self.posts)
+            self.store.remember("state", {f"{_GREW}{post} {revision}": "" for post, revision in grew})
             yield
         self.copy, self.posts = copy, posts
+
+    def _grew_last(self, posts: list[Post]) -> set[tuple[str, int]]:
+        """The post that ended the thread at the last read and its revision then, if it has changed since."""
+        last = next((post for post in reversed(self.posts) if not post.deleted), None)
+        now = next((post for post in reversed(posts) if last and post.id == last.id), None)
+        return {(last.id, len(last.earlier))} if last and now and now.earlier != last.earlier else set()
 
     def _refuse_other_thread(self, fresh: Sequence[Post], url: str, where: str) -> None:
         """Two forums can use the same ids, so authors are compared too."""
@@ -71,6 +83,12 @@ class Mirror(AbstractContextManager["Mirror"]):
                 f"{where} now shows another thread. Check thread in the game file. For a new game, move that "
                 "store away, or name another as store under [live]."
             )
+
+
+def grew_last(store: Store) -> set[tuple[str, int]]:
+    """What `as_written` needs to tell a merged post from an edited one, where the posts have no times."""
+    keys = (key.removeprefix(_GREW).split() for key in store.recall("state") if key.startswith(_GREW))
+    return {(post, int(revision)) for post, revision in keys}
 
 
 def stored_thread(copy: Copy, posts: list[Post]) -> Thread:

@@ -4,15 +4,17 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import parse_qs
 
 import msgspec
+from msgspec.structs import replace
 
 from ...data.game import Game
 from ...data.storage.store import Destination, Message, Store, digest
 from ...errors import WolftallyError
 from ...reports.document import Document, Piece
-from ...scraper.discord import WebhookError, WebhookGone, send_message
+from ...scraper.discord import MessageRefused, WebhookError, WebhookGone, send_message
 from .settings import live_key, secret
 
 WEBHOOKS: tuple[Destination, ...] = ("webhook", "gm_webhook")
+_LEFT_OUT = "(A line that Discord refused was left out here.)"
 
 
 def to_print(store: Store, gm: bool) -> list[Message]:
@@ -43,7 +45,10 @@ def send_waiting(game: Game, store: Store) -> Iterator[str]:
     for name in WEBHOOKS:
         if getattr(game.live, name) and (waiting := store.rows(Message, destination=name)):
             try:
-                _send(store, _address(game, name), waiting)
+                for line in _send(store, _address(game, name), waiting):
+                    # The GM's news is not for this output.
+                    what = f": {line}" if name == "webhook" else "."
+                    yield f"{game.file}: live.{name}: Discord refused a line, which was left out{what}"
             except WebhookError as error:
                 yield f"{game.file}: live.{name}: {error} The news is kept."
             except WolftallyError as error:
@@ -68,14 +73,37 @@ def _channel(url: str) -> tuple[list[str], list[str]]:
     return address.rstrip("/").split("/")[-2:], parse_qs(query).get("thread_id", [])
 
 
-def _send(store: Store, url: str, messages: Sequence[Message]) -> None:
+def _send(store: Store, url: str, messages: Sequence[Message]) -> Iterator[str]:
+    """Yields each line that Discord would not take."""
     gone = f"gone {digest(url)}"
     if gone in store.recall("state"):
         return
     for message in messages:
         try:
-            send_message(url, message.body)
+            yield from _send_what_passes(store, url, message)
         except WebhookGone:
             store.remember("state", {gone: ""})
             raise
         strike_off(store, [message])
+
+
+def _send_what_passes(store: Store, url: str, message: Message) -> Iterator[str]:
+    """A refused message is halved until the line at fault is found, and a notice goes in its place.
+
+    If the notice is refused too, the fault is in the address, and the rest stays in the store.
+    """
+    parts = [message.body]
+    while parts:
+        part = parts.pop(0)
+        try:
+            send_message(url, part)
+        except MessageRefused:
+            lines = list(filter(str.strip, part.split("\n")))
+            if len(lines) > 1:
+                half = len(lines) // 2
+                parts[:0] = "\n".join(lines[:half]), "\n".join(lines[half:])
+                continue
+            send_message(url, _LEFT_OUT)
+            yield part
+        if parts:
+            store.save(replace(message, body="\n".join(parts)))

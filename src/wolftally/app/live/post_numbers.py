@@ -55,7 +55,7 @@ def apply_pins(game: Game, pins: Sequence[Pin], posts: Sequence[Post]) -> tuple[
     current = list(posts)
     places = {post.id: place for place, post in enumerate(posts)} if pins or game.day else {}
     for pin in pins:
-        if pin.key == "closes":
+        if pin.key == "closes" and pin.post_id in places:
             _separate_from_next(current, places[pin.post_id])
     meant = {pin.mention: pin.post_id for pin in pins}
     moved: dict[str, None] = {}

@@ -1,15 +1,18 @@
 """When to post the tally in the thread, and never posting it twice."""
 
+import secrets
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
 from ...counters.replay import Replay
+from ...data.posts import Post
 from ...data.storage.store import Posting, digest
 from ...data.tally import Tally
 from ...errors import WolftallyError
 from ...reports.news import is_settled, reply_text
+from ...reports.tally import SIGNATURE
 from ...scraper import walk
 from ...scraper.replies import Refused, markup_of, prepare_reply
 from .forum_mirror import ForumMirror
@@ -31,7 +34,9 @@ class Replier:
         self.log = self.store.rows(Posting)
         self.alarm: datetime | None = None  # when to look again, if the thread stays as it is
         # The days that were over before replies were turned on get none.
-        self.first_day = int(self.store.recall("state").get("replies from") or tallies[-1].day)
+        state = self.store.recall("state")
+        self.first_day = int(state.get("replies from") or tallies[-1].day)
+        self._is_first_poll = "handled" not in state
 
     def draft(self) -> tuple[Posting, str] | None:
         """The reply that is due, if any."""
@@ -44,10 +49,11 @@ class Replier:
             shown, final = outcome_digest(tally), tally.status == "final"
             if (posted and posted[-1].tally == shown) or not self._is_due(tally, posted):
                 continue
-            # Any store gives the same reference, so a second one finds the reply and doesn't repeat it.
+            # Any store gives the reference the same start, so a second one doesn't repeat the reply.
             repeats = sum(posting.tally == shown for posting in posted)
-            reference = digest(tally.day, shown, repeats, None if final else len(tally.history))[:12]
-            if not self._is_in_thread(reference):
+            start = digest(tally.day, shown, repeats, None if final else len(tally.history))[:12]
+            if not self._is_posted(start):
+                reference = start + secrets.token_hex(3)  # so that nobody can post all of it beforehand
                 last = self.replay.thread.posts[-1].number
                 posting = Posting(reference, tally.day, final, shown, last, walk.clock(), "sending")
                 corrects = final and any(earlier.final for earlier in posted)
@@ -63,7 +69,7 @@ class Replier:
         for place, posting in enumerate(self.log):
             if posting.state not in _UNSEEN:
                 continue
-            if self._is_in_thread(posting.reference):
+            if self._first_with(posting.reference):
                 self.log[place] = replace(posting, state="done")
             elif self.now >= posting.at + _GRACE:
                 self.log[place] = replace(posting, state="lost")
@@ -116,5 +122,27 @@ class Replier:
             self.alarm = due
         return due <= self.now
 
-    def _is_in_thread(self, reference: str) -> bool:
-        return any(reference in text for post in reversed(self.replay.thread.posts) for text in post.texts)
+    def _is_posted(self, start: str) -> bool:
+        """Anyone can work out how a reference starts, so it matters who has posted it.
+
+        A new store doesn't know which account replies, and takes the word of any that is not a player's.
+        """
+        roster, posts = self.replay.roster, self.replay.thread.posts
+        found = [post for post in posts if start in post.html and not post.deleted]
+        replies = (self._first_with(posting.reference) for posting in self.log) if found else ()
+        accounts = {post.author for post in replies if post}
+        return any(
+            post.author in accounts
+            or roster.is_gm(post.author)
+            or (
+                self._is_first_poll
+                and SIGNATURE in post.html
+                and not roster.seat_named(post.author, post.number)
+            )
+            for post in found
+        )
+
+    def _first_with(self, reference: str) -> Post | None:
+        return next(
+            (post for post in self.replay.thread.posts if any(reference in t for t in post.texts)), None
+        )

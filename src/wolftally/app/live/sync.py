@@ -14,11 +14,12 @@ from ...data.posts import Post, Thread
 from ...data.storage.posts import load_posts
 from ...data.storage.store import GAME_ID, Copy, Pin
 from ...errors import StoreError, ThreadError, WolftallyError
+from ...parsers.forum_changes import as_written
 from ...parsers.votes import read_calls
 from ...reports.tally import duration
 from ...scraper.access import Access
 from ...scraper.source import is_url
-from .mirror import START, Mirror, stored_thread
+from .mirror import START, Mirror, grew_last, stored_thread
 from .mirror_kinds import mirror_of
 from .post_numbers import apply_pins, pin_mentions
 from .stores import StoreReadOnly, locked_store, store_in_memory, store_path
@@ -66,7 +67,7 @@ def _since(mirror: Mirror, day: int | None) -> int:
 
 
 def facts_of(mirror: Mirror) -> Facts:
-    return _facts(mirror.game, mirror.thread, mirror.store.rows(Pin))
+    return _facts(mirror.game, as_written(mirror.thread, grew_last(mirror.store)), mirror.store.rows(Pin))
 
 
 def reread_from(replay: Replay, copy: Copy, day: int | None) -> int:
@@ -115,9 +116,12 @@ def _read_stored(game: Game) -> Facts:
 
     with store_in_memory(game) as store:
         copy, pins, posts = store.copy(), store.rows(Pin), load_posts(store.db, GAME_ID)
+        grew = grew_last(store)
     if not copy or shown_url(game.thread) not in (copy.source, copy.url):
         raise StoreError(f"{store_path(game)} holds no posts of this thread yet. Run once without --offline.")
-    facts = _facts(game, stored_thread(copy, posts), pin_mentions(game, pins, posts, posts))
+    thread = as_written(stored_thread(copy, posts), grew)
+    posts = thread.posts
+    facts = _facts(game, thread, pin_mentions(game, pins, posts, posts))
     notes, read_at = [], copy.read_at
     if copy.checked_at != copy.read_at:
         thread = facts.thread

@@ -14,6 +14,7 @@ _MONTHS = (
     *("august", "september", "october", "november", "december"),
 )
 _ENGLISH_MONTHS = {name[:end]: number for number, name in enumerate(_MONTHS, 1) for end in (3, 4, None)}
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _ENGLISH_DAYS = {"today": 0, "yesterday": 1}
 # For pages that state no language, or the wrong one.
 _COMMON_LANGUAGES = (
@@ -36,6 +37,16 @@ def month_named(word: str, language: str) -> int | None:
         return month
     months = {_months(other).get(word) for other in _COMMON_LANGUAGES} - {None}
     return months.pop() if len(months) == 1 else None
+
+
+@lru_cache(maxsize=4096)
+def weekday_named(word: str, language: str) -> int | None:
+    """0 for Monday, in the language or in English."""
+    own = {} if language == "en" else _vocabulary(language)
+    for number, day in enumerate(_WEEKDAYS):
+        if len(word) > 1 and word in (name.lower().rstrip(".") for name in own.get(day, ())):
+            return number
+    return next((n for n, day in enumerate(_WEEKDAYS) if len(word) >= 3 and day.startswith(word)), None)
 
 
 def days_ago(words: list[str], language: str) -> int | None:

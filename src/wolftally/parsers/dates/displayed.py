@@ -9,8 +9,9 @@ from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from .calendar_words import am_or_pm, days_ago, month_named, time_ago
+from .calendar_words import am_or_pm, days_ago, month_named, time_ago, weekday_named
 
 ORDERS = ("DMY", "MDY", "YMD")
 
@@ -21,6 +22,7 @@ _CLOCK = re.compile(
     [ ]? (?: (?P<after>[ap]) \.? [ ]? m\b \.? )?""",
     re.X,
 )
+_BARE_HOUR = re.compile(r"(?<![\d:.])(\d\d?)(?= ?[ap]\.?m\b)")  # as in "9am"
 _DOTTED_CLOCK = re.compile(r"(?<= )(\d\d?)\.(\d\d)(?= ?(?:[ap]m|uhr)?$)")
 _AFTERNOON = frozenset({"p", "下午", "午後", "오후"})
 _NUMERIC = re.compile(
@@ -39,7 +41,7 @@ _EPOCH = re.compile(r"(\d{9,10})(\d{3})?")
 
 
 class Shown(Struct, frozen=True, gc=False):
-    """A displayed time. One of `days`, `month_day`, `days_ago` and `ago` is set."""
+    """A displayed time. One of `days`, `month_day`, `weekday`, `days_ago` and `ago` is set."""
 
     text: str
     clock: time | None = None
@@ -47,6 +49,8 @@ class Shown(Struct, frozen=True, gc=False):
     month_day: tuple[int, int] | None = None  # where the year is left out
     days_ago: int | None = None  # 0 for "Today"
     ago: tuple[timedelta, timedelta] | None = None  # at least and at most
+    weekday: int | None = None  # 0 for Monday, where that is all that is said of the day
+    hour_only: bool = False  # the clock has no minutes
 
 
 def read_stamp(text: str) -> datetime | None:
@@ -64,6 +68,9 @@ def read_date(text: str, language: str) -> Shown | None:
     """The date in a short text, which may have a label such as "Posted" or "Reply #4 on" before it."""
     lower = " ".join(text[:_LONGEST].lower().split())
     found = _CLOCK.search(lower) or _CLOCK.search(_DOTTED_CLOCK.sub(r"\1:\2", lower))
+    if not found and (whole := _BARE_HOUR.sub(r"\1:00", lower)) != lower:
+        shown = read_date(whole, language) if _CLOCK.search(whole) else None
+        return shown and replace(shown, text=text, hour_only=True)
     if not found:
         if days := _days(lower, language):
             return Shown(text, days=days)
@@ -82,7 +89,13 @@ def read_date(text: str, language: str) -> Shown | None:
         if (count := days_ago(_TOKEN.findall(words), language)) is not None:
             return Shown(text, clock, days_ago=count)
     month_day = _month_day(before, language) or _month_day(after, language)
-    return Shown(text, clock, month_day=month_day) if month_day else None
+    if month_day:
+        return Shown(text, clock, month_day=month_day)
+    words = _TOKEN.findall(_REPLY_NUMBER.sub("", before))
+    if any(word.isdecimal() for word in words):
+        return None
+    weekdays = (weekday_named(word, language) for word in reversed(words))
+    return next((Shown(text, clock, weekday=day) for day in weekdays if day is not None), None)
 
 
 def _clock(found: re.Match[str], beside: list[str], language: str) -> time | None:

@@ -14,6 +14,7 @@ from .zones import instants, place_in_order
 
 _HOUR = timedelta(hours=1)
 _DAY = timedelta(days=1)
+_WEEK = timedelta(weeks=1)
 _RUN_OF_DAYS = 3  # this many dates on the same day of different months are no coincidence
 _SETTING = "Set `date_order` in the game file, or give --date-order, as DMY, MDY or YMD."
 
@@ -107,9 +108,18 @@ class Clock:
         elif shown.month_day:
             ceiling = ceiling or self.today or (self.now and self.now.date() + _DAY)
             day = _latest(*shown.month_day, ceiling) if ceiling else None
+        elif shown.weekday is not None:
+            day = self._latest_weekday(shown.weekday, shown.clock or time(), ceiling)
         else:
             day = self.today - shown.days_ago * _DAY if self.today and shown.days_ago is not None else None
         return datetime.combine(day, shown.clock or time()) if day else None
+
+    def _latest_weekday(self, weekday: int, clock: time, ceiling: date | None) -> date | None:
+        if not self.today or not self.now or not self.zone:
+            return None
+        last = min(ceiling - _DAY, self.today) if ceiling else self.today
+        day = last - (last.weekday() - weekday) % 7 * _DAY
+        return day - _WEEK * (instants(datetime.combine(day, clock), self.zone)[0] > self.now + _HOUR)
 
     def edit_time(self, edited_at: datetime | Shown | None) -> datetime | None:
         if not isinstance(edited_at, Shown):
@@ -122,6 +132,10 @@ class Clock:
         best, (first, last) = span[0], span
         if shown.clock is None:
             last += _DAY - timedelta(seconds=1)
+        elif shown.hour_only:
+            last += _HOUR - timedelta(seconds=1)
+        if shown.weekday is not None and floor and not self.known_now:
+            first -= max((first - floor) // _WEEK, 0) * _WEEK  # the file's date may be weeks too late
         if self.offset_only:
             first, last = first - _HOUR, last + _HOUR
         elif self.one_offset and self.known_now and self.zone:
@@ -178,7 +192,7 @@ def read_moments(timed: Sequence[tuple[datetime | Shown | None, Clock]]) -> list
             moment = clock.moment_ago(shown.ago, floor)
         elif local and clock.zone:
             moment = clock.moment(shown, next(spans), floor)
-            floor = moment.time if shown.days_ago is None else floor
+            floor = moment.time if shown.days_ago is None and shown.weekday is None else floor
         else:
             moment = Moment(local_time=local)
         moments.append(moment)

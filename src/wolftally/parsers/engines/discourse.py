@@ -1,12 +1,14 @@
 """Discourse, which is read from its JSON: its pages are built by script."""
 
 from datetime import UTC, datetime
+from functools import cached_property
 
 import msgspec
 from msgspec import Struct
 
 from ...errors import ThreadError
 from ..dates.zones import in_utc
+from ..forum_changes import FLAGGED
 from ..pages.addresses import Address
 from ..pages.entries import Entry, Page
 from .engine import Engine, Route
@@ -29,7 +31,7 @@ ENGINE = Engine(
 _WHISPER = 4
 
 
-class _Post(Struct):
+class TopicPost(Struct):
     id: int
     post_number: int
     created_at: datetime
@@ -39,33 +41,50 @@ class _Post(Struct):
     deleted_at: str | None = None
     version: int = 1
     post_type: int = 1
+    hidden: bool = False  # by flags
+
+
+class _Gaps(Struct):
+    """The ids that are left out before and after a post, such as those of a user whom the reader ignores."""
+
+    before: dict[int, list[int]] = {}
+    after: dict[int, list[int]] = {}
 
 
 class _Stream(Struct):
-    posts: list[_Post]
+    posts: list[TopicPost]
     stream: list[int] = []
+    gaps: _Gaps | None = None
 
 
-class Topic(Struct):
+class Topic(Struct, dict=True):
     """An answer from `/t/ID.json`, or from `/t/ID/posts.json`, which has only posts."""
 
     post_stream: _Stream
     id: int = 0
     title: str = ""
+    posts_count: int | None = None
+    highest_post_number: int = 0
+
+    @cached_property
+    def ids(self) -> list[int]:
+        """Of all its posts, in order. A topic of 10,000 posts or more doesn't list them."""
+        gaps = self.post_stream.gaps or _Gaps()
+        stream = self.post_stream.stream
+        runs = ((*gaps.before.get(post, ()), post, *gaps.after.get(post, ())) for post in stream)
+        return list(dict.fromkeys(post for run in runs for post in run))
 
     def saved_page(self) -> Page:
         """The answer as a page that says which of the topic's posts it lacks."""
         page = self.page(self.post_stream.posts, None, 1, 1)
         given = {post.id for post in self.post_stream.posts}
-        page.listed = tuple(str(post) for post in self.post_stream.stream if post not in given)
+        page.listed = tuple(str(post) for post in self.ids if post not in given)
         return page
 
-    def page(self, posts: list[_Post], address: Address | None, number: int, last: int) -> Page:
-        # A staff account is also sent whispers and deleted posts, which no player can see.
-        public = (post for post in posts if post.post_type != _WHISPER and not post.deleted_at)
+    def page(self, posts: list[TopicPost], address: Address | None, number: int, last: int) -> Page:
         return Page(
             engine=ENGINE,
-            entries=[_entry(post) for post in public],
+            entries=[_entry(post) for post in posts],
             address=address,
             key=str(self.id or ""),
             title=self.title,
@@ -83,13 +102,16 @@ def read_topic(text: str, where: str) -> Topic:
         ) from None
 
 
-def _entry(post: _Post) -> Entry:
+def _entry(post: TopicPost) -> Entry:
     edited = post.version > 1
+    # A staff account is also sent whispers and deleted posts, which no player can see.
+    whisper = post.post_type == _WHISPER
     return Entry(
         id=str(post.id),
         number=post.post_number,
         author=post.username or "Guest",
-        html=post.cooked or "",
+        html="" if whisper else FLAGGED if post.hidden else post.cooked or "",
+        hidden=whisper or bool(post.deleted_at),
         time=in_utc(post.created_at, UTC),
         edited=edited,
         edited_at=in_utc(post.updated_at, UTC) if edited and post.updated_at else None,

@@ -34,10 +34,16 @@ class Engine(Struct, frozen=True, kw_only=True):
     page: Paths = ()  # the number of this page
     pager: Paths = ()  # numbers of pages, the last among them
     per_page: Paths = ()
+    total: Paths = ()  # the count of the thread's posts
+    total_leaves_out: int = 0  # 1 where that is a count of replies
     offset: str = ""  # the pattern for the count of earlier posts in a URL, where pages go by that
     zone: Paths = ()  # the footer's statement
     clock: Paths = ()  # the forum's present date and time, as text
     made: Paths = ()  # the second at which the page was made, as its forms' token gives it
+
+    # The start of a post's panel about its author, and of what follows it. It can be most of a page, and is
+    # cut out before parsing where the post names its author in `data-author`.
+    author_panel: tuple[str, str] | None = None
 
     # Within a post.
     id: Paths = ("@id",)
@@ -47,6 +53,9 @@ class Engine(Struct, frozen=True, kw_only=True):
     stamp: Paths = ()  # ISO 8601 with an offset, or seconds or milliseconds since 1970
     date: Paths = ()  # the time as displayed
     edit: Paths = ()  # the edit note
+    hidden: Paths = ()  # a sign that it is deleted or unapproved, so that only some readers are shown it
+    hidden_words: tuple[str, ...] = ()  # a page with none of these has no such post, and is quicker to read
+    uncounted: Paths = ()  # a sign that a hidden post is left out of `total`
 
     # Within a body.
     not_body: str = ""  # the forum's additions, to be cut out

@@ -37,6 +37,8 @@ ENGINE = Engine(
         ".//*[.ipsEntry__date]/descendant-or-self::time/@datetime",
         ".//time/@datetime",
     ),
+    hidden=("self::*[.ipsModerated]",),
+    hidden_words=("ipsModerated",),
     edit=(_EDIT,),
     not_body=f"{_EDIT} | .//div[@data-role='memberSignature']",
 )

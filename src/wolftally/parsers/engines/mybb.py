@@ -45,6 +45,8 @@ ENGINE = Engine(
         "self::table//td[.tcat]/div[.smalltext][1]",
         "self::table//tr[last()]/td[1]/span[.smalltext]",
     ),
+    hidden=("self::*[.unapproved_post]", "self::*[.deleted_post]"),
+    hidden_words=("unapproved_post", "deleted_post"),
     edit=(
         ".//span[.post_edit][normalize-space()]",
         ".//*[#edited_by_][normalize-space()]",

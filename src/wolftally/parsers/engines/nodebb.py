@@ -31,6 +31,8 @@ ENGINE = Engine(
     author=("@data-username", ".//a/@data-username", f".//a[contains(@href,'/user/')]{_OWN}/text()"),
     number=("@data-index",),
     stamp=("@data-timestamp", ".//*[@itemprop='datePublished']/@content", f".//*[.timeago]{_OWN}/@title"),
+    hidden=("self::*[.deleted]",),
+    hidden_words=("deleted",),
     edit=(
         ".//*[@component='post/editor']"
         f"[string(@data-editor) or (not(@data-editor) and */@title{HAS_DIGIT})]",

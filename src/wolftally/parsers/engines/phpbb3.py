@@ -14,11 +14,12 @@ _ANCHOR = "a[starts-with(@name,'p') and substring(@name,2)>0]"
 _PAGER = "(//*[.pagination])[1]"
 _ZONED = "[contains(.,'UTC') or contains(.,'GMT')]"
 _NAME = "*[starts-with(@class,'username')]"
+_NOTICE = ".//p[.post-notice]"
 
 ENGINE = Engine(
     name="phpbb3",
     routes=(
-        _route(r"(?P<root>[^?#]*/)viewtopic\.php\?(?:[^#]*&)?t=(?P<id>\d+)"),
+        _route(r"(?P<root>[^?#]*/)(?:viewtopic|posting)\.php\?(?:[^#]*&)?t=(?P<id>\d+)"),
         _route(r"(?P<root>[^?#]*/)(?:[^/?#]*-t|topic)(?P<id>\d+)(?:-s?\d+)?\.html"),
     ),
     posts=(
@@ -32,6 +33,7 @@ ENGINE = Engine(
         "//h1/a[contains(@href,'viewtopic')]/@href",
         "//a[contains(@href,'view=print')]/@href",
         "//form[contains(@action,'viewtopic')]/@action",
+        "//a[contains(@href,'posting.php?mode=reply')]/@href",
     ),
     page=(
         f"{_PAGER}//li[.active]",
@@ -43,6 +45,7 @@ ENGINE = Engine(
         "//td[.nav][count(strong)=2]/strong",
     ),
     per_page=("//input/@data-per-page",),
+    total=(f"{_PAGER}/text(){HAS_DIGIT}",),
     offset=r"(?:[?&]start=|-t\d+-s?|topic\d+-)(\d+)",
     zone=(
         f"//*[self::li or self::p][.rightside]{_ZONED}",
@@ -79,6 +82,10 @@ ENGINE = Engine(
         ".//td[.gensmall]/div[last()]/text()",
         ".//*[contains(@class,'date') or contains(@class,'time')][not(ancestor-or-self::*[.postprofile])]",
     ),
+    hidden=("self::*[.deleted]", f"{_NOTICE}[.deleted]", f"{_NOTICE}[.unapproved]"),
+    hidden_words=("deleted", "unapproved"),
+    # A moderator's notice has buttons. One without is on the reader's own post.
+    uncounted=(f"{_NOTICE}[.unapproved][not(.//input)]",),
     # A notice can also say that the topic was bumped, or that its attachments are for members.
     edit=(
         f".//div[.notice]{HAS_DIGIT}[not(node()[1][self::br] or contains(.,'bumped'))]",

@@ -51,6 +51,8 @@ ENGINE = Engine(
         ".//div[#subject_]/following-sibling::div[.smalltext][1]",
         ".//*[.keyinfo]//a[contains(.,':')][not(ancestor::*[#subject_])]",
     ),
+    hidden=("(. | ..)[contains(@class,'approvebg')]",),
+    hidden_words=("approvebg",),
     edit=(
         ".//*[self::div or self::span or self::td][#modified_][normalize-space()]",
         ".//div[.modified][normalize-space()]",

@@ -27,6 +27,9 @@ QUOTES = (
 )
 
 _BODY = "div[#post_message_]"
+_IS_MARK = (
+    "contains(@src,'/moderated.') or contains(@src,'/trashcan.')"  # by the title, where no player writes
+)
 _HEAD = ".//a[starts-with(@name,'post')][1]/.."
 
 ENGINE = Engine(
@@ -64,6 +67,8 @@ ENGINE = Engine(
         ".//td[.thead]//text()[not(ancestor::a)]",
         ".//*[contains(@class,'date')]",
     ),
+    hidden=(f".//{_BODY}/preceding-sibling::*/descendant-or-self::img[{_IS_MARK}]",),
+    hidden_words=("/moderated.", "/trashcan."),
     edit=(f".//{_BODY}/following::em[span[.time] or parent::div[.smallfont]]{HAS_DIGIT}",),
     quotes=QUOTES,
     one_offset=True,

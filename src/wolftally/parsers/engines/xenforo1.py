@@ -22,6 +22,8 @@ ENGINE = Engine(
         f"(.//{_DATE})[1]/@title",
         f"(.//{_DATE})[1]",
     ),
+    hidden=("self::*[.deleted]", "self::*[.moderated]", ".//*[.moderatedNotice]"),
+    hidden_words=("deleted", "moderated"),
     edit=(".//div[.editDate]", ".//span[.editDate]"),
     not_body=".//div[.signature] | .//div[.editDate] | .//div[.messageMeta]",
 )

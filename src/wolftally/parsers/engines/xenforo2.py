@@ -18,6 +18,7 @@ ROUTES = tuple(
 )
 
 _POST_TIME = "time[not(ancestor::*[.message-lastEdit] or ancestor::*[.message-userExtras])]"
+_ABOUT = "//script[@type='application/ld+json'][contains(.,'DiscussionForumPosting')]"
 
 ENGINE = Engine(
     name="xenforo2",
@@ -29,7 +30,16 @@ ENGINE = Engine(
     title=("//h1[.p-title-value]/text()",),
     page=("//*[.pageNav-page--current]",),
     pager=("//*[.pageNav-page]",),
+    total=tuple(
+        f"substring-after(substring-after({_ABOUT},'/{kind}Action\"'),'userInteractionCount\"')"
+        for kind in ("Reply", "Comment")
+    ),
+    total_leaves_out=1,
     made=("substring-before(/html/@data-csrf,',')",),
+    author_panel=(
+        '<div class="message-cell message-cell--user"',
+        '<div class="message-cell message-cell--main',
+    ),
     id=("@data-content", "@id"),
     body=(
         ".//article[.message-body][1]//div[.bbWrapper][1]",
@@ -55,6 +65,12 @@ ENGINE = Engine(
         ".//*[.message-attribution-main]",
         ".//header//a[1]",
     ),
+    hidden=(
+        "self::*[.message--deleted]",
+        ".//*[.messageNotice--moderated]",
+        ".//*[.messageNotice--deleted]",
+    ),
+    hidden_words=("--deleted", "--moderated"),
     edit=(".//div[.message-lastEdit]",),
     not_body=".//aside[.message-signature] | .//div[.message-lastEdit] | .//footer[.message-footer]",
 )

@@ -10,6 +10,7 @@ from ...errors import ThreadError
 _PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False)
 # A stray one of these inside a post would end the document there.
 _END_TAG = re.compile(r"</(?:body|html)\s*>", re.I)
+_NAMED_POST = re.compile(r'<article[^<>]*\sdata-author="[^"]')
 # If this comes out of the parser, then so did everything before it.
 END_MARK = "wolftally-end"
 
@@ -25,6 +26,17 @@ def parse_document(text: str, where: str) -> etree._Element:
             f"tags more than {limits.PAGE_NESTING:,} deep. Save the page again, or have the post corrected."
         )
     return root
+
+
+def without_panels(text: str, start: str, end: str) -> str:
+    """The page without each stretch from `start` to `end` in the head of a post that names its author."""
+    kept, done = [], 0
+    while (at := text.find(start, done)) >= 0 and (until := text.find(end, at)) >= 0:
+        head = text.rfind("<article", done, at)
+        named = head >= 0 and _NAMED_POST.match(text, head, at) and text.find("bbWrapper", head, until) < 0
+        kept.append(text[done : at if named else until])
+        done = until
+    return "".join((*kept, text[done:]))
 
 
 def is_cut_short(text: str, last_post: etree._Element) -> bool:

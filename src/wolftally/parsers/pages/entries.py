@@ -17,6 +17,8 @@ class Entry(Struct, gc=False, kw_only=True):
     time: datetime | Shown | None
     edited: bool
     edited_at: datetime | Shown | None
+    hidden: bool = False  # deleted or unapproved: this reader sees it, and the players don't
+    uncounted: bool = False  # hidden, and left out of the count that the forum makes its pages by
 
 
 class Footer(Struct, frozen=True):
@@ -38,6 +40,7 @@ class Page(Struct, kw_only=True):
     last: int = 1  # the highest page that this one knows of
     per_page: int | None = None
     offset: int | None = None  # how many posts come before this page
+    total: int | None = None  # the forum's own count of the thread's posts, on the last page
     listed: tuple[str, ...] = ()  # ids of posts that the page says are elsewhere
     footer: Footer = Footer()
     other_dates: tuple[Shown, ...] = ()  # from around the posts: they can show the order of day and month

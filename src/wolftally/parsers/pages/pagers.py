@@ -14,6 +14,8 @@ _ROOT = "//link[@rel='alternate'][contains(@href,'syndication.php') or contains(
 _SAVED_FROM = re.compile(r"(?:saved from url=\(\d+\)|\burl: )(https?://\S+)")
 _PAGE_IN_URL = re.compile(r"(?:[/?&]page[-=/]?|-page-)(\d{1,6})(?!\d)")
 _NUMBER = re.compile(r"\d{1,3}(?:[,. '’]\d{3})+(?!\d)|\d{1,9}")
+_LONGEST_TOTAL = 40  # characters, with the words before it
+_LARGEST_PAGE = 100  # posts, where a page does not say
 _UNKNOWN_SITE = "http://saved.invalid/"  # the base for links where a saved page names no site
 
 
@@ -53,6 +55,10 @@ def locate(page: Page, frame: etree._Element, url: str | None, head: str) -> Non
     labels = [_highest_number(text_of(node)) for node in find(frame, engine.pager)]
     page.last = max([page.number + _has_next(frame, engine, base, address), *labels, *links])
     _count_earlier_posts(page, offset)
+    if not page.more and (total := first_number(find_text(frame, engine.total)[:_LONGEST_TOTAL])) is not None:
+        total += engine.total_leaves_out
+        # A theme can put another number there, and a real count never runs past the last page.
+        page.total = total if total <= page.last * (page.per_page or _LARGEST_PAGE) else None
 
 
 def _count_earlier_posts(page: Page, offset: int) -> None:

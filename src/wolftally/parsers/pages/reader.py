@@ -10,7 +10,7 @@ from ...errors import ThreadError
 from ..dates.displayed import Shown, read_date, read_stamp
 from ..engines.engine import Engine, Paths, find, find_all, find_text, text_of
 from ..engines.known import ENGINES
-from .documents import END_MARK, hidden_markup, is_cut_short, parse_document
+from .documents import END_MARK, hidden_markup, is_cut_short, parse_document, without_panels
 from .entries import Entry, Page
 from .footers import read_footer
 from .pagers import first_number, locate
@@ -35,20 +35,23 @@ _MOST_STRAYS = 10  # in one post
 
 def read_page(text: str, where: str, url: str | None = None, likely: Engine | None = None) -> Page:
     """Read a page, or raise `ThreadError`. `where` names it in errors, and `likely` is tried first."""
+    if likely and likely.author_panel:
+        text = without_panels(text, *likely.author_panel)
     frame, engine, bodies = _find_posts(text, where, likely)
     elements = list(bodies)
     if is_cut_short(text, elements[-1]):
         raise ThreadError(f"{where} is cut short. Load or save the page again, and let it finish.")
+    hidden = _hidden(bodies, engine) if any(word in text for word in engine.hidden_words) else set()
     # An unclosed tag nests the later posts inside this one. Taken out, each stands alone.
     for element in reversed(elements):
         if (parent := element.getparent()) is not None:
             parent.remove(element)
     language = (frame.get("lang") or frame.get("xml:lang") or "").lower().replace("_", "-").split("-")[0]
-    read = (_read_entry(post, body, engine, language, where) for post, body in bodies.items())
+    read = (_read_entry(post, body, engine, language, where, post in hidden) for post, body in bodies.items())
     entries = _without_repeats([entry for entry in read if entry])
     if not entries:
         raise wall_error(text, where)
-    left = (_read_entry(post, body, engine, language, where) for post, body in _bodies(frame, engine).items())
+    left = (_read_entry(*pair, engine, language, where, False) for pair in _bodies(frame, engine).items())
     if {entry.id for entry in left if entry} - {entry.id for entry in entries}:
         raise ThreadError(_TANGLED.format(where))
     page = Page(engine=engine, entries=entries, title=find_text(frame, engine.title + _TITLE))
@@ -90,8 +93,27 @@ def _bodies(frame: etree._Element, engine: Engine) -> _Bodies:
     return {post: next(iter(find(post, engine.body)), None) for post in find(frame, engine.posts)}
 
 
+def _hidden(bodies: _Bodies, engine: Engine) -> set[etree._Element]:
+    """The posts that players don't see. A sign in a body, or in another post nested in this one, is none."""
+    inner = {*bodies, *bodies.values()}
+
+    def is_own(sign: etree._Element, post: etree._Element) -> bool:
+        return next((node for node in (sign, *sign.iterancestors()) if node in inner), post) is post
+
+    return {
+        post
+        for post in bodies
+        if any(is_own(sign, post) for path in engine.hidden for sign in find_all(post, path))
+    }
+
+
 def _read_entry(
-    post: etree._Element, body: etree._Element | None, engine: Engine, language: str, where: str
+    post: etree._Element,
+    body: etree._Element | None,
+    engine: Engine,
+    language: str,
+    where: str,
+    hidden: bool,
 ) -> Entry | None:
     """None for an advert or a placeholder that only has the markup of a post."""
     ids = find(post, engine.id)
@@ -101,7 +123,8 @@ def _read_entry(
     # A post with no body of its own can have been given that of one nested in it.
     if not post_id or body is None or post not in (body, *body.iterancestors()):
         signs = engine.number + engine.stamp + engine.date
-        if post_id and find_text(post, signs) and "deleted" not in post.get("class", ""):
+        gone = hidden or "deleted" in post.get("class", "")
+        if post_id and find_text(post, signs) and not gone:
             raise ThreadError(
                 f"{where} does not show the text of the post with id {post_id[0]}. "
                 "If you ignore its author, stop ignoring them and load the page again."
@@ -120,6 +143,8 @@ def _read_entry(
         time=_stamp(post, engine.stamp) or _date(post, engine.date, language),
         edited=bool(notes),
         edited_at=edited_at,
+        hidden=hidden,
+        uncounted=hidden and bool(find(post, engine.uncounted)),
     )
 
 

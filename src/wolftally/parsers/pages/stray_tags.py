@@ -1,7 +1,8 @@
 """Removing a stray end tag in a post's text, which closes the body early and cuts off the rest.
 
 A theme can also put words after a body, and can have unmatched end tags of its own. So a tag counts as
-stray only if loose text follows the body and the post has more end tags than the other posts do.
+stray only if loose text follows the body and the post has more end tags than the other posts do, or if
+few posts are like that and a player's own start tag makes up for it.
 """
 
 import re
@@ -23,6 +24,7 @@ _TAG = re.compile(
 )
 _WORDS_NEXT = re.compile(r"(?:\s|</\w+>|<br ?/?>)*(?:[^\W_]|<(?:b|strong)>)")
 _TEXT_TAGS = frozenset({"b", "strong", "i", "em", "u", "font", "span", "p", "ul", "ol", "h1", "h2", "h3"})
+_PLAYERS_ATTRIBUTES = re.compile(r"""(?:\s+(?:(?:style|align)="[^"<>]*"|class="(?:mycode|bbc)_\w+"))*\s*>""")
 _PLACE = "wolftally-place"
 
 
@@ -62,21 +64,40 @@ def without_strays(text: str, engine: Engine, where: str) -> str:
     usual = {name: median_high([0, *(balance[name] for balance in between)]) for name in _CONTAINERS}
     # No body follows the last one, so its count takes in the page's end and then its start.
     around = _balance(tags[starts[-1] :] + tags[: starts[0]]) if starts else Counter()
+    posts = {start: tags[start + 1 : end] for start, end in pairwise([*starts, len(tags)])}
+    unmatched = {start: _first_unmatched(own) for start, own in posts.items() if bodies[start]}
+    reopened = {start: _reopening(tag, posts[start]) for start, tag in unmatched.items() if tag}
+    few_reopen = 2 * sum(map(bool, reopened.values())) <= max(len(bodies), 2)
     strays: list[int] = []
-    for (start, end), balance in zip(pairwise([*starts, len(tags)]), [*between, around], strict=False):
-        stray = _first_unmatched(tags[start + 1 : end]) if bodies[start] else None
-        if not stray:
+    for start, balance in zip(starts, [*between, around], strict=False):
+        if not (stray := unmatched.get(start)):
             continue
         name = stray["name"].lower()
         surplus = balance[name] < usual[name]
-        if end == len(tags) and len(bodies) > 1:
+        if start == starts[-1] and len(bodies) > 1:
             # The rest of the page can add a surplus tag or hide one, so two signs of three must agree.
             unusual = 2 * sum(bodies.values()) <= len(bodies)
             surplus = surplus + unusual + bool(_WORDS_NEXT.match(text, stray.end())) >= 2
-        if surplus:
+        if (reopening := reopened[start]) and few_reopen and balance[name] == usual[name]:
+            strays += (*stray.span(), *reopening)  # left in, the start tag would take in the signature
+        elif surplus:
             strays += stray.span()
     cuts = [0, *strays, len(text)]
     return "".join(text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True))
+
+
+def _reopening(stray: re.Match[str], tags: list[re.Match[str]]) -> tuple[int, int] | None:
+    """Where the next start tag of that name is, if it is such as a player writes and follows some writing."""
+    later = (tag for tag in tags if tag.start() > stray.start() and not tag["end"])
+    tag = next(later, None)
+    if (
+        not tag
+        or tag["name"].lower() != stray["name"].lower()
+        or not _WORDS_NEXT.match(tag.string, stray.end())
+    ):
+        return None
+    rest = _PLAYERS_ATTRIBUTES.match(tag.string, tag.end("name"))
+    return (tag.start(), rest.end()) if rest else None
 
 
 def _bodies(text: str, tags: list[re.Match[str]], engine: Engine, where: str) -> dict[int, bool]:

@@ -1,6 +1,6 @@
 """From pages to the posts on them, with their numbers, times and links settled."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from datetime import tzinfo
 
 from msgspec.structs import replace
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ...data.posts import Post
 from ...errors import ThreadError
 from ..dates.times import Clock, read_moments
+from ..engines.engine import Engine
 from .entries import Page
 
 
@@ -36,6 +37,22 @@ def posts_by_page(pages: Sequence[Page], zone: tzinfo | None, orders: list[str])
         ]
         for page, clock in zip(pages, clocks, strict=True)
     ]
+
+
+def as_players_see(posts: list[Post], hidden: Set[str], engine: Engine) -> list[Post]:
+    """Without the posts whose ids are `hidden`, and without the numbers that those took up."""
+    if not hidden:
+        return posts
+    seen, number, skipped, freed = [], posts[0].number - 1, 0, 0
+    for post in posts:
+        if post.id in hidden:
+            skipped += 1
+            continue
+        if not engine.hides_numbers:
+            freed += min(skipped, max(post.number - number - 1, 0))
+        number, skipped = post.number, 0
+        seen.append(replace(post, number=number - freed))
+    return seen
 
 
 def _numbers(page: Page, per_page: int) -> list[int]:

@@ -1,6 +1,7 @@
 """Why a page has no posts (a login, a check for bots or an error is in the way), and what to do."""
 
 import re
+from html import unescape
 
 from ...errors import ThreadError
 
@@ -19,11 +20,24 @@ _CHALLENGE = re.compile(
 _MISSING = re.compile(
     r"data-template=.error|(?:topic|thread) (?:does not exist|could not be found)|no thread specified", re.I
 )
+_SWITCHED_OFF = re.compile(
+    r"""(?: board | forums? | community | site | we(?:'|&\#0?39;)re ) \ (?: is\ | are\ )? (?:currently\ )?
+        (?: unavailable | closed | offline | disabled )
+    | maintenance\ mode | data-template=.service_unavailable""",
+    re.I | re.X,
+)
+# An admin can word that as he likes, so phpBB's box for notices is quoted, whatever it holds.
+_NOTICE = re.compile(r'id="message".{0,500}?<p>(.{1,2000}?)</p>', re.S)
+_LONGEST_NOTICE = 300
 _LOGIN = re.compile(r"data-template=.login|type=.?password|not logged in|log ?in required", re.I)
 
 
 class NoSuchThread(ThreadError):
     """The forum says that the thread, or this page of it, is not there."""
+
+
+class NotAllowed(ThreadError):
+    """The forum turned the request down for who made it, and did nothing."""
 
 
 def is_challenge(text: str) -> bool:
@@ -39,11 +53,17 @@ def wall_error(text: str, where: str, status: int = 200) -> ThreadError:
         return ThreadError(
             f"{where} is a check for bots, not the thread, and wolftally does not try to pass those. {_SAVE}"
         )
+    if status in (200, 503) and _SWITCHED_OFF.search(text):
+        return ThreadError(f"{where}: the forum is switched off for now. Try again later.")
     if status in (404, 410) or (status == 200 and _MISSING.search(text)):
         return NoSuchThread(
             f"{where}: the forum says that there is no such thread. Check the address. {_SIGN_IN}"
         )
-    return ThreadError(_explain(text, where, status))
+    return (NotAllowed if status in (401, 403) else ThreadError)(_explain(text, where, status))
+
+
+def _words(html: str) -> str:
+    return " ".join(unescape(re.sub(r"<[^<>]*>", " ", html)).split())[:_LONGEST_NOTICE]
 
 
 def _explain(text: str, where: str, status: int) -> str:
@@ -58,6 +78,8 @@ def _explain(text: str, where: str, status: int) -> str:
         return f"{where} is a Discourse page, which holds only part of a topic. Give the topic's URL instead."
     if _LOGIN.search(text):
         return f"{where} has no posts and asks for a login: the thread is private or missing. {_SIGN_IN}"
+    if (notice := _NOTICE.search(text)) and (said := _words(notice[1])):
+        return f'{where} has no posts. The forum says: "{said}" It may be switched off for now.'
     return (
         f"{where} has no posts that wolftally can read. Check that it is a page of the thread, on XenForo, "
         "phpBB, vBulletin, Discourse, Invision, SMF, MyBB or NodeBB."

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from ...data.posts import Post
 from ...data.saves import Save
 from ...parsers.engines.engine import Engine
+from ...parsers.pages.threads import as_players_see
 from ...parsers.revisions import revise
 from .seams import Seam
 
@@ -37,6 +38,20 @@ def merge_saves(oldest_first: Sequence[Save], seams: Sequence[Seam], engine: Eng
             if last_seen[posts[place].id] < rank:
                 posts[place] = replace(posts[place], deleted=True)
     return _renumber(posts)
+
+
+def without_hidden(posts: list[Post], saves: Sequence[Save], engine: Engine) -> tuple[list[Post], list[Post]]:
+    """All the posts under the numbers that players see, and those of them that players have seen."""
+    if not any(save.hidden for save in saves):
+        return posts, posts
+    from ...data.storage.posts import merge_posts
+
+    hidden_now = {post.id: post.id in save.hidden for save in saves for post in save.posts}
+    once_seen = {post.id for save in saves for post in save.posts if post.id not in save.hidden}
+    standing = [post for post in posts if not post.deleted]
+    shown = as_players_see(standing, {post for post, hidden in hidden_now.items() if hidden}, engine)
+    numbered = merge_posts(posts, shown, lambda _, newer: newer)
+    return numbered, [post for post in numbered if post.id in once_seen]
 
 
 def _in_order(posts: list[Post], saves: Sequence[Save]) -> list[Post]:

@@ -10,7 +10,7 @@ from ...data.saves import Save
 from ...errors import PagesLacking, ThreadError
 from ..access import Access
 from .folder import SAVE_ALL, Folder
-from .merging import merge_saves
+from .merging import merge_saves, without_hidden
 from .order import oldest_first
 from .seams import Seam, sound_seams
 
@@ -29,8 +29,11 @@ def join_saves(folder: Folder, saves: Sequence[Save], *, whole: bool = True) -> 
     # A Discourse topic lists its posts only in the answer that holds the first.
     ends = [s for s in saves if not s.more and (folder.engine.posts or s.posts[0].number == 1)]
     end = ends[-1] if ends else None
+    if whole and end:
+        _refuse_queued(folder, posts, saves, end)
+    posts, seen = without_hidden(posts, saves, folder.engine)
     return Thread(
-        posts,
+        seen,
         folder.title,
         folder.address.thread if folder.address else None,
         folder.engine.name,
@@ -69,7 +72,7 @@ def _gaps(posts: list[Post], saves: Sequence[Save], seams: Sequence[Seam]) -> It
         reach[places[left]] = max(reach[places[left]], places[right])
     page_of = {post.id: save.number for save in saves for post in save.posts}
     # The thread's end was seen after any deleted posts that follow it.
-    reached, end = 0, max(place for place, post in enumerate(posts) if not post.deleted)
+    reached, end = 0, max((place for place, post in enumerate(posts) if not post.deleted), default=0)
     for place, (left_post, right_post) in enumerate(pairwise(posts)):
         reached = max(reached, reach[place])
         if reached <= place < end:
@@ -80,6 +83,18 @@ def _gaps(posts: list[Post], saves: Sequence[Save], seams: Sequence[Seam]) -> It
                 f"moved posts to another page between two saves. Save {named_pages(pages)} again."
             )
             yield Gap(left_post.number, right_post.number, advice, pages)
+
+
+def _refuse_queued(folder: Folder, posts: list[Post], saves: Sequence[Save], end: Save) -> None:
+    newest = {save.number: save for save in saves}
+    uncounted = {post for save in newest.values() for post in save.uncounted}
+    if uncounted and sum(not post.deleted and post.id not in uncounted for post in posts) < (end.total or 0):
+        why = "It was saved while a post of yours awaited approval."
+        raise PagesLacking(
+            f"The pages in {folder.path} lack a post: the forum leaves one out while a post of yours awaits "
+            "approval. Save them all again when it is approved, or while you are signed out.",
+            [PageToSave(number, folder.page_url(number), why) for number in range(1, end.number + 1)],
+        )
 
 
 def _refuse_holes(folder: Folder, saves: Sequence[Save]) -> None:
