@@ -188,6 +188,13 @@ def game(request, tmp_path, monkeypatch):
         yield game
 
 
+@pytest.fixture(autouse=True, scope="session")
+def examples_as_shipped():
+    """Counting an example leaves a store beside it, which tests that copy the example must not inherit."""
+    for path in EXAMPLES.rglob("*.store.db*"):
+        path.unlink(missing_ok=True)
+
+
 @pytest.fixture(autouse=True)
 def no_stores_among_the_examples(monkeypatch, tmp_path_factory):
     usual = stores.store_path
