@@ -26,3 +26,8 @@ def test_explain_picks_out_a_post(tmp_path):
 def test_what_was_assumed_comes_with_the_result(tmp_path):
     write_game(tmp_path, "day 1; Ada -> Bram; Bram -> Ada")
     assert any("The GM: Moth" in warning for warning in api.count(tmp_path / "posts.jsonl").warnings)
+
+
+def test_a_voter_who_is_not_on_the_roster_is_pointed_out_once(tmp_path):
+    (warning,) = api.count(write_game(tmp_path, "day 1; Hana Hana -> Ada")).warnings
+    assert "#2" in warning and 'in = "Hana"' in warning

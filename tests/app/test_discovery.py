@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from support.plays import LATER, PLAYERS, posts_from, replay
 from wolftally.app import drafting
 from wolftally.app.discovery.findings import assume_game
-from wolftally.app.discovery.staleness import stale_notes
 from wolftally.app.game_files import load_game
 from wolftally.app.options import Options
 from wolftally.cli import main
@@ -87,7 +86,7 @@ def test_a_roster_in_a_table(columns):
 
 def test_a_list_of_the_dead():
     dawn = "<b>Day 2</b><br>Dead:<br>Cleo - Villager<br>Gus - Seer"
-    assert assumed(f"{DAY_ONE}; Moth: {dawn}; Ada -> Dov").game.facts(2).dead == ("Gus",)
+    assert "Gus" not in assumed(f"{DAY_ONE}; Moth: {dawn}; Ada -> Dov").tally().living
 
 
 def test_an_unfinished_list_loses_no_vote():
@@ -96,20 +95,22 @@ def test_an_unfinished_list_loses_no_vote():
 
 def test_votes_on_day_zero_are_no_sign_up_jokes():
     found = assumed(f"{OPENING}; day 0; Ada -> Gus; Moth: <b>Night 0</b><br>Finn was hunted.; {VOTING}")
-    assert [found.game.facts(day).dead for day in (0, 1)] == [(), ("Finn",)]
+    assert ["Finn" in tally.living for tally in found.tallies()] == [True, False]
 
 
 def test_a_co_gm_is_named_or_calls_the_night_and_a_spectator_is_neither():
     tally = "Unofficial vote count<br>Cleo (3): Ada, Bram, Dov"
     script = f"{OPENING}<br>Heron is my co-GM.; Heron: Hi; {VOTING}; Heckler: {tally}; Wren: <b>Night 1</b>"
+    assert assumed(script).game.gm == ("Moth", "Heron")
+    script += "; Wren: <b>Day 2</b>"
     assert assumed(script).game.gm == ("Moth", "Heron", "Wren")
 
 
 def test_a_death_told_by_a_role_play_name():
     script = f"{DAY_ONE}; Moth: <b>Day 2</b><br>Old Tom was found dead."
-    assert assumed(script.replace("7. Gus", "7. Gus as Old Tom")).game.facts(2).dead == ("Gus",)
+    assert "Gus" not in assumed(script.replace("7. Gus", "7. Gus as Old Tom")).tally().living
     game = replay(script, toml='aliases.Gus = ["Old Tom"]')
-    assert "Gus is dead" in stale_notes(game, game.tally())[0]
+    assert "Gus" not in game.tally().living
 
 
 def test_a_thread_of_bare_votes_has_one_day_and_no_gm():
@@ -120,7 +121,7 @@ def test_a_thread_of_bare_votes_has_one_day_and_no_gm():
 
 def test_a_second_gm_is_one_who_posts_tallies_and_does_not_play():
     tally = "<b>Vote count</b><br>Cleo (3): Ada, Bram, Dov<br>Dov (1): Cleo"
-    assert assumed(f"{DAY_ONE}; Heron: {tally}; Gus: {tally}").game.gm == ("Moth", "Heron")
+    assert assumed(f"{DAY_ONE}; Heron: {tally}; Heron: {tally}; Gus: {tally}").game.gm == ("Moth", "Heron")
 
 
 @pytest.mark.parametrize(
@@ -133,16 +134,8 @@ def test_a_second_gm_is_one_who_posts_tallies_and_does_not_play():
 )
 def test_the_dead_of_the_night(dawn):
     found = assumed(f"{DAY_ONE}; Moth: <b>Day 2</b><br>{dawn}; Gus Ada -> Dov")
-    assert found.game.facts(2).dead == ("Gus",)
+    assert "Gus" not in found.tally().living
     assert found.tally().votes == {"Ada": "Dov"}
-
-
-def test_the_gms_list_breaks_a_tie_and_undoes_a_lynch():
-    tie = assumed(f"{OPENING}; day 1; Ada -> Cleo; Cleo -> Dov; Moth: <b>Day 2</b><br>Alive: Ada, Bram, Cleo")
-    assert tie.tally(1).lynched == ("Dov",)
-    spared = assumed(f"{DAY_ONE}; Moth: <b>Day 2</b><br>Alive: Ada, Bram, Cleo")
-    assert spared.tally(1).lynched == ("Cleo",)
-    assert spared.tally(2).living == ("Ada", "Bram", "Cleo")
 
 
 def test_substitutes_by_the_gms_word_or_by_the_tallies():
@@ -174,23 +167,6 @@ def test_a_day_that_nobody_announces(between):
     assert [tally.totals for tally in found.tallies()] == [{"Cleo": 3}, {"Dov": 3}]
 
 
-@pytest.mark.parametrize(
-    ("words", "rules", "deadline"),
-    [
-        ("We follow the Winter King book.", "winter-king", "20:00 GMT"),
-        ("With 7 alive it takes 4 to lynch.", "majority", "none"),
-        ("The deadline is 8 pm EST every day.", "plurality", "8 pm America/New_York"),
-        ("Days end at midnight UTC+2. Night orders are due by 06:00 GMT.", "plurality", "24:00 UTC+2"),
-        ("Deadline: 21:30", "plurality", "21:30 Europe/Oslo"),
-        ("Deadline: 21:30 NZT daily", "plurality", "none"),
-        ("The deadline is Friday at 20:00 GMT.", "plurality", "none"),
-    ],
-)
-def test_rules_and_daily_deadlines(words, rules, deadline):
-    found = assumed(f"{OPENING}<br>{words}; day 1; Ada -> Bram", timezone="Europe/Oslo").game.rules
-    assert (found.name, found.deadline) == (rules, deadline)
-
-
 def test_a_stated_deadline_keeps_late_votes_out_until_it_is_extended():
     start = f"{OPENING}; day 1; Moth: Deadline: Friday 2 May, 20:00 GMT; Ada -> Bram"
     late = "@20:00 Cleo Dov -> Ada"
@@ -200,7 +176,7 @@ def test_a_stated_deadline_keeps_late_votes_out_until_it_is_extended():
 
 def test_a_deadline_is_not_daily_where_a_day_runs_for_weeks():
     votes = "; ".join(["@30:00 Ada -> Cleo"] * 6)
-    assert assumed(f"{OPENING}<br>Deadlines are at 20:00 GMT.; day 1; {votes}").game.rules.deadline == "none"
+    assert assumed(f"{OPENING}<br>Deadlines are at 20:00 GMT.; day 1; {votes}").tally().deadline is None
 
 
 def test_posts_with_no_times_are_counted_with_no_deadline():
@@ -232,7 +208,6 @@ def test_any_thread_with_a_vote_can_be_counted(said):
     found = assumed("; ".join([*steps, "Esme -> Finn"]))
     for tally in found.tallies():
         assert set(tally.votes) <= set(tally.living)
-        assert all(note for note in stale_notes(found, tally))
 
 
 def test_init_writes_a_file_that_counts_the_same(tmp_path):
@@ -293,42 +268,15 @@ def test_init_quotes_players_text(tmp_path, monkeypatch):
     assert table["players"] == names and "roles" not in table
 
 
-def notes(script, toml=""):
-    game = replay(script, toml=toml)
-    return stale_notes(game, game.tally())
-
-
-def test_a_vote_from_off_the_roster_is_noted_once():
-    (note,) = notes("day 1; Hana Hana -> Ada")
-    assert "#2" in note and 'in = "Hana"' in note
-    assert notes("day 1; Hana -> Ada; Dov -> Ada", 'subs = [{ out = "Dov", in = "Hana" }]') == []
-
-
 @pytest.mark.parametrize(
-    ("living", "line"),
+    ("words", "rules"),
     [
-        ("Ada, Bram, Dov, Esme, Finn", 'dead = ["Gus"]'),
-        ("Ada, Bram, Cleo, Dov, Esme, Finn, Gus", 'revived = ["Cleo"]'),
-        ("Ada, Bram, Dov, Esme, Finn, Hana", '{ out = "Gus", in = "Hana" }'),
+        ("We follow the Winter King book.", "winter-king"),
+        ("With 7 alive it takes 4 to lynch.", "majority"),
+        ("You need 4 votes for a hanging.", "majority"),
+        ("More than half of you must agree.", "majority"),
+        ("This is a game of mafia.", "plurality"),
     ],
 )
-def test_a_list_of_the_living_that_differs(living, line):
-    script = f"day 1; Ada -> Cleo; Moth: <b>Day 2</b><br><b>Alive:</b> {living}; Ada -> Dov"
-    (note,) = notes(script)
-    assert note.endswith(line)
-    fix = f"subs = [{line}]" if line.startswith("{") else f"day.2.{line}"
-    assert notes(script, fix) == []
-
-
-def test_a_list_in_the_middle_of_a_day_suggests_a_death_then():
-    (note,) = notes("day 1; Ada -> Cleo; Moth: Alive: Ada, Bram, Cleo, Dov, Esme, Finn; Bram -> Cleo")
-    assert note.endswith('deaths = [{ player = "Gus", post = 3 }]')
-
-
-def test_a_death_told_in_prose_and_missing_from_the_game_file_is_noted():
-    script = "day 1; Ada -> Gus; Moth: <b>Day 2</b><br>Gus is lynched. Finn was found dead."
-    game = replay(script)
-    (note,) = stale_notes(game, game.tally())
-    assert 'dead = ["Finn"]' in note
-    game = replay(script, toml='day.2.dead = ["Finn"]')
-    assert not stale_notes(game, game.tally())
+def test_the_rule_set(words, rules):
+    assert assumed(f"{OPENING}<br>{words}; day 1; Ada -> Bram").game.rules.name == rules

@@ -41,5 +41,5 @@ def test_the_words_of_a_name_spell_its_loose_key(name):
     ("typed", "rules"), [("Akallabêth", "akallabeth"), ("Négoksa", "negoksa"), ("Winter_King", "winter-king")]
 )
 def test_a_rule_set_is_found_by_its_loose_name(typed, rules):
-    evidence = SimpleNamespace(set_up=[], sightings=[])
+    evidence = SimpleNamespace(set_up={})
     assert find_rules(evidence, f"Werewolf XII: {typed}")[0] == rules

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wolftally.data.speech import Announcement
+from wolftally.data.statements import Phase
 from wolftally.parsers.announcements import read_announcement
 
 
@@ -18,7 +18,6 @@ from wolftally.parsers.announcements import read_announcement
         "<b>Day 3: Smoke on the Weir</b>",
         "<b>Day 3 - deadline Friday</b>",
         "<b>Smoke on the Weir, Day 3</b>",
-        "<b>Day 3</b> Two bodies lay by the weir.",
         "<b>The Third Day</b>",
         "<b>Dawn of the 3rd day</b>",
         "<b>Day 3 begins!</b>",
@@ -38,7 +37,7 @@ from wolftally.parsers.announcements import read_announcement
     ],
 )
 def test_what_opens_a_day(html):
-    assert read_announcement(html) == Announcement("day", 3)
+    assert read_announcement(html) == Phase("day", 3)
 
 
 @pytest.mark.parametrize(
@@ -52,18 +51,25 @@ def test_what_opens_a_day(html):
         ("<b>Day 2</b><br>Rudd hanged.<br><b>It is now night.</b>", "night", None),
         ("<b>Night 2</b><br>Pike was eaten.<br><b>Day breaks</b>", "day", None),
         ("<b>Day 0</b>", "day", 0),
-        ("<b>Day 1 begins</b> link<br><b>Day 2 begins</b> link", "day", 1),
+        ("<b>Voting is now closed.</b>", "night", None),
+        ("<b>Game over</b><br><b>Night 4</b>", "end", None),
+        ("<b>The village wins!</b>", "end", None),
+        ("The game is over.", "end", None),
         ("<b>Day 1</b><br><b>Night</b>: send me your orders.", "day", 1),
     ],
 )
 def test_other_announcements(html, phase, number):
-    assert read_announcement(html) == Announcement(phase, number)
+    assert read_announcement(html) == Phase(phase, number)
 
 
 @pytest.mark.parametrize(
     "html",
     [
-        "Day 3",
+        "<b>Night 2</b> orders close with the day.",
+        "<b>Next: Day 3</b>",
+        "<b>Pike for the win</b>",
+        "<b>The wolves win if they reach parity.</b>",
+        "<b>The game is not over</b>",
         "See you on Day 3.",
         "<b>Day 3 tally</b>",
         "<b>Day 3 | Votecount 4</b>",
@@ -81,7 +87,6 @@ def test_other_announcements(html, phase, number):
         "<b>Pike, villager, lynched Day 3</b>",
         "Pike was lynched on <b>Day 3</b>",
         "<b>Night 2 actions are due on Friday</b>",
-        "<b>Night 2 is over</b>",
         "<b>Good night</b>",
         "<b>Day 1</b><br><b>Day 2</b><br><b>Day 3</b>",
         "<b><s>Day 3</s></b>",
@@ -90,6 +95,21 @@ def test_other_announcements(html, phase, number):
 )
 def test_what_opens_nothing(html):
     assert read_announcement(html) is None
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "Day 3",
+        "<b>Day 3</b> Two bodies lay by the weir.",
+        "<b>Day 3:</b> my update may be late",
+        "Status: <b>Day 3</b>",
+        "<b>Night 2 is over</b>",
+        "<b>Day 2 begins</b> link<br><b>Day 3 begins</b> link",
+    ],
+)
+def test_what_may_open_a_day(html):
+    assert read_announcement(html) == Phase("day", 3, sure=False)
 
 
 WORDS = [

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from wolftally.parsers.statements.deaths import read_deaths
+from wolftally.parsers.statements.substitutes import read_subs
 from wolftally.parsers.tallies.listing import Directory, typed_lines
-from wolftally.parsers.tallies.notices import read_deaths, read_replacements
 from wolftally.parsers.tallies.reader import TallyReader
 from wolftally.parsers.tallies.rolls import read_rolls
 
@@ -128,15 +129,19 @@ def test_lists_of_players():
         "Esme (replacing Dov)",
         "Dov is subbed out for Esme",
         "Esme substitutes Dov",
+        "Please welcome Esme, who takes over from Dov!",
+        "Esme takes Dov's place.",
+        "Dov out, Esme in.",
+        "Esme steps in for Dov",
     ],
 )
 def test_replacements(text):
-    assert list(read_replacements(typed_lines(text), DIRECTORY)) == [("Dov", "Esme")]
+    assert subs(text) == [("Dov", "Esme")]
 
 
 def test_deaths():
     text = "The wolves took Ada. Bram, a baker, was found dead.\nIf Cleo is lynched, the day ends."
-    assert list(read_deaths(typed_lines(text), DIRECTORY)) == [("Ada", True), ("Bram", True)]
+    assert deaths(text) == [("Ada", True), ("Bram", True)]
 
 
 @pytest.mark.parametrize(
@@ -147,20 +152,29 @@ def test_deaths():
         ("Ada was killed, and Bram survived", ["Ada"]),
         ("Ada was hunted, but the Doctor saved her.", []),
         ("Ada was shot at.", []),
+        ("Ada is dead tired.", []),
+        ("Ada's dog was killed.", []),
+        ("Ada hunted for mushrooms.", []),
+        ("Ada shot Bram", []),
+        ("Was Ada lynched?", []),
+        ("Ada will be lynched unless votes move.", []),
+        ("Ada, Town 1-shot Cop, lynched Day 2", ["Ada"]),
+        ("The village has hanged Ada.", ["Ada"]),
+        ("Lynched: Ada", ["Ada"]),
         ("Ada, Bram and Cleo were all found dead", ["Ada", "Bram", "Cleo"]),
         ("If Ada and Bram are lynched, we lose", []),
         ("Ada the Priest was brutalized", ["Ada"]),
     ],
 )
 def test_deaths_as_werewolf_gms_tell_them(text, dead):
-    assert [name for name, plainly in read_deaths(typed_lines(text), DIRECTORY) if plainly] == dead
+    assert [name for name, plainly in deaths(text) if plainly] == dead
 
 
 @pytest.mark.parametrize("word", ["hanged", "murdered", "nightkilled", "shot", "skilled", "one-shot"])
 def test_a_sentence_a_list_and_a_heading_agree_on_the_words_for_a_death(word):
     dead = [] if word in ("skilled", "one-shot") else ["Ada"]
     for text in f"Ada was {word}.", f"{word}:\nAda":
-        assert sorted({name for name, _ in read_deaths(typed_lines(text), DIRECTORY)}) == dead
+        assert sorted({name for name, _ in deaths(text)}) == dead
     (roll,) = read_rolls(typed_lines(f"Players\n1. Ada - {word}\n2. Bram"), DIRECTORY)
     assert [entry.name for entry in roll.entries if entry.gone] == dead
 
@@ -194,5 +208,18 @@ def test_any_text_is_read_without_a_fault(scraps, glue):
     for tally in (*READER.in_post(text), *READER.in_lines(lines)):
         assert all(voter for wagon in tally.wagons for voter in wagon.voters)
     assert all(entry.name for roll in read_rolls(lines, DIRECTORY) for entry in roll.entries)
-    assert all(name in NAMES for name, _ in read_deaths(lines, DIRECTORY))
-    assert all(set(pair) <= set(NAMES) for pair in read_replacements(lines, DIRECTORY))
+    assert all(name in NAMES for name, _ in deaths(text) if name not in ("", "No Lynch"))
+    assert all(set(pair) & set(NAMES) for pair in subs(text))
+
+
+def subs(text):
+    return [(sub.out, sub.newcomer) for sub in read_subs(typed_lines(text), DIRECTORY, lambda typed: None)]
+
+
+def deaths(text):
+    notices = read_deaths(typed_lines(text), DIRECTORY, lambda typed: None)
+    return [(notice.name, notice.confidence == "sure") for notice in notices]
+
+
+def test_a_newcomer_who_has_not_posted_is_named_all_the_same():
+    assert subs("Wren replaces Dov.") == [("Dov", "Wren")] and subs("Who would replace Dov?") == []

@@ -41,7 +41,7 @@ _FINISHED = """\
 # When the game is over, this lets its secrets into an archive.
 # finished = true"""
 _NEXT_DAY = """\
-# Each day can have a section. wolftally removes the lynched; you add who else is gone.
+# Each day can have a section, for what your posts in the thread don't say.
 # [day.{day}]
 # dead = ["Name"]
 # rulings = [{{ post = 95, vote = "Name" }}, {{ post = 97, ignore = true }}]"""
@@ -56,7 +56,7 @@ def write_game_file(source: str, output: Path, options: Options) -> Document:
     thread = read_thread(source, options.access())
     findings = find_game(thread, source, options.rules, options.timezone)
     game = findings.game()
-    if game.rules.daily_deadline and not all(post.time for post in thread.posts):
+    if (game.rules.daily_deadline or findings.has_deadline) and not all(post.time for post in thread.posts):
         findings.assumed["forum_timezone"] = _NEEDS_ZONE
     if not findings.has_begun:
         _await_first_day(findings)

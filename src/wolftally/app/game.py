@@ -23,10 +23,13 @@ from ..errors import WolftallyError
 from .game_files import game_from
 from .options import Options
 from .paths import check_not_needed, is_game_file
+from .saved_pages import saving_advice
 from .sources import as_of, facts_of_game, read_facts
 
 if TYPE_CHECKING:
     from .archiving import Archived
+
+_MOST_STRANGERS = 5
 
 
 class OpenGame:
@@ -53,10 +56,8 @@ class OpenGame:
     def count(self, day: int | None = None, *, at: int | datetime | None = None, gm: bool = False) -> Tally:
         replay = self.replay(day) if at is None else Replay(as_of(self.replay().facts, at))
         tally = replay.tally(day, gm=gm)
-        from .discovery.staleness import stale_notes
-
-        stale = stale_notes(replay, tally) if is_game_file(self.source) else ()
-        return replace(tally, warnings=(*replay.facts.notes, *stale))
+        strangers = _strangers(replay, tally) if is_game_file(self.source) else ()
+        return replace(tally, warnings=(*replay.facts.notes, *saving_advice(replay, tally), *strangers))
 
     def count_days(self, *, gm: bool = False) -> list[Tally]:
         return [replace(tally, warnings=self.replay().facts.notes) for tally in self.replay().tallies(gm=gm)]
@@ -124,3 +125,21 @@ def _night_warnings(replay: Replay, day: Tally) -> Iterator[str]:
     yield from (f"This night rests on day {earlier}, which still needs a ruling." for earlier in day.rests_on)
     if day.status == "needs-ruling":
         yield f"Day {day.day} needs a ruling, so this night is provisional. See count --day {day.day} --gm."
+
+
+def _strangers(replay: Replay, tally: Tally) -> Iterator[str]:
+    """Someone who votes and is not on the roster may be a substitute whom the GM has not announced."""
+    first_votes: dict[str, int] = {}
+    for vote in tally.attempts:
+        if vote.fate == "not-a-player" and not replay.roster.seat_named(vote.author, vote.post):
+            first_votes.setdefault(vote.author, vote.post)
+    for author, post in list(first_votes.items())[:_MOST_STRANGERS]:
+        from ..data.gamefile.writing import toml_value
+
+        yield (
+            f"{author} votes in bold in #{post}, but is not on the roster. For a player left out, add "
+            f"{toml_value(author)} to players. For a substitute, add to subs in the game file: "
+            f"{toml_value({'out': 'WHO LEFT', 'in': author})}"
+        )
+    if len(first_votes) > _MOST_STRANGERS:
+        yield f"So do {len(first_votes) - _MOST_STRANGERS} more who are not on the roster."

@@ -1,53 +1,64 @@
 """Replays a game from its facts: the posts and the game file. No I/O and no clock."""
 
 from collections.abc import Container, Iterator
+from functools import reduce
 from typing import Literal
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ..data.facts import Facts
-from ..data.game import Game
-from ..data.gamefile.seating import seat_game
+from ..data.game import DayFacts
 from ..data.night import Night
-from ..data.openings import Openings
-from ..data.roster import Roster
-from ..data.speech import Announcement
 from ..data.tally import Flag, Tally
 from ..errors import WolftallyError
-from ..parsers.announcements import read_announcement
-from ..parsers.commands import read_commands
-from ..parsers.players_posts import matcher_for, read_players_posts
-from ..parsers.reading import read_post
+from ..parsers.players_posts import matcher_for
+from ..parsers.thread import Reading, read_thread
 from .absences import absent_seats
-from .commands import Commands
 from .day import count, views
+from .day.advice import as_doubt
+from .day.announced import dispute
 from .day.count import Count
 from .day.judge import Voting
 from .day.public_day import PublicDay
 from .day.public_record import PublicRecord
 from .day.secret_orders import add_secrets
+from .gm.deaths import Told
+from .gm.evidence import Evidence
+from .gm.questions import Answer, Question, adding, answered, either
 from .night.engine import Nights
+from .schedule import Schedule
 from .state import State
-from .timeline import Day, find_days, find_openings, still_opens
+from .timeline import Day
+from .trials import Trials
 
 View = Literal["gm", "public", "unattended"]
 
 
 class Replay:
-    """A game as it stands at its facts' clock. With no clock, only posts close a day."""
+    """A game as it stands at its facts' clock. With no clock, only posts close a day.
 
-    def __init__(self, facts: Facts) -> None:
+    `reading` is that of another replay of the same posts and people, which saves reading them again.
+    """
+
+    def __init__(self, facts: Facts, reading: Reading | None = None) -> None:
         self.facts, self.thread, self.now = facts, facts.thread, facts.now
         posts = facts.thread.posts
-        game, self.days = _schedule(facts)
-        self.roster = Roster(game, posts)
-        opens = {number: day.posts[0].number for number, day in self.days.items()}
-        self.game, self.day_of = seat_game(game, self.roster, opens), Openings(opens).day_of
+        self.reading = reading = reading or read_thread(facts.game, posts)
+        # A deadline closes a day only if the thread was read after it: later votes could be missing.
+        known_until = min(filter(None, (facts.now, facts.thread.read_at))) if facts.now else None
+        evidence = Evidence(posts, reading.gm, reading.votes, reading.target_of)
+        self.schedule = schedule = Schedule(facts.game, evidence, facts.thread.gaps, known_until)
+        self.game, self.days, self.roster, self.day_of = (
+            schedule.game,
+            schedule.days,
+            schedule.roster,
+            schedule.day_of,
+        )
         self.names = matcher_for(self.game, self.roster, posts)
-        first = min(opens.values(), default=0)
-        said = list(read_players_posts(game, (post for post in posts if post.number >= first)))
-        self.said = {each.post.id: each for each in said}
-        self.absent = absent_seats(list(self.days.values()), said, self.roster, game.rules)
+        self.said = {each.post.id: each for each in reading.said}
+        self.absent = absent_seats(list(self.days.values()), reading.said, self.roster, self.game.rules)
+        self.trials = Trials(self._play_with)
         self._recorded = {tally.day: tally for tally in facts.recorded}
 
     def tally(self, day: int | None = None, *, gm: bool = False) -> Tally:
@@ -87,36 +98,23 @@ class Replay:
         tallies = list(run.tallies(number, self.days.keys() & {number}, "gm"))
         return run.nights.resolve(number, report=True), next(iter(tallies), None)
 
+    def _play_with(self, answers: tuple[Answer, ...]) -> Iterator[Count]:
+        game = reduce(answered, (answer.edit for answer in answers), self.facts.game)
+        trial = Replay(replace(self.facts, game=game), self.reading)
+        if trial.game.subs == self.game.subs:
+            trial.names = self.names  # it remembers the names that it has matched
+        days = _Run(trial).play(max(trial.days, default=-1), secrets=True)
+        yield from (played.count for played in days if played.count)
 
-def _schedule(facts: Facts) -> tuple[Game, dict[int, Day]]:
-    """The game with the GM's commands taken in, and its days."""
-    posts, is_gm = facts.thread.posts, Roster(replace(facts.game, subs=()), ()).is_gm
-    gm_posts = {index: post for index, post in enumerate(posts) if is_gm(post.author)}
-    said = {
-        i: word for i, post in gm_posts.items() if (word := read_post(read_announcement, post, post.html))
-    }
-    standing = (post for post in gm_posts.values() if not post.deleted)
-    given = [(post, command) for post in standing for command in read_post(read_commands, post, post.html)]
-    # A deadline closes a day only if the thread was read after it: later votes could be missing.
-    known_until = min(filter(None, (facts.now, facts.thread.read_at))) if facts.now else None
 
-    def with_announcements(announced: dict[int, Announcement]) -> tuple[Game, dict[int, Day]]:
-        openings = find_openings(facts.game, posts, announced)
-        commands = Commands(facts.game, given, {day: posts[index] for day, index in openings.items()})
-        commands.take_set_up()
-        days = {day.number: day for day in find_days(commands.game, posts, openings, announced, known_until)}
-        commands.take_events(days)
-        unread = {n: replace(days[n], unread=tuple(flags)) for n, flags in commands.unread.items()}
-        return commands.game, days | unread
+class _Played(Struct, frozen=True):
+    """A day as far as a run has taken it. `count` is None for an open day that no secret may touch."""
 
-    announced = {index: said[index] for index in said if not posts[index].deleted}
-    game, days = with_announcements(announced)
-    lost = {
-        index: said[index]
-        for index in said.keys() - announced
-        if still_opens(posts[index], said[index], days)
-    }
-    return with_announcements(dict(sorted((announced | lost).items()))) if lost else (game, days)
+    public: PublicDay
+    voting: Voting
+    count: Count | None
+    refusals: list[Flag]
+    questions: list[Question]  # all that are flagged on it
 
 
 class _Run:
@@ -129,57 +127,116 @@ class _Run:
         # A substitute who comes in before the first day is the one who hears from night 0.
         starts = [day.posts[0].number - 1 for day in self.days.values()]
         self.state.post = min(starts, default=replay.thread.posts[-1].number if replay.thread.posts else -1)
+        self.unsettled: tuple[int, ...] = ()
+
+    def play(self, last: int, *, secrets: bool) -> Iterator[_Played]:
+        """Each day up to `last`. A night is played only when the day after it is asked for."""
+        replay, state, refusals = self.replay, self.state, list[Flag]()
+        for number in range(last + 1):
+            at_dusk = set(state.alive)
+            if number:
+                refusals += self.nights.resolve(number - 1, report=False).flags
+            day, told = self.days.get(number) or Day(number), replay.schedule.told.get(number) or Told()
+            facts, questions = self._facts(number, told, at_dusk)
+            public = count.dawn(state, day, facts, replay.names, self.unsettled)
+            voting = count.read_day(public, replay.said, replay.game.file)
+            today, refused = add_secrets(state, public, voting)
+            counted = count.count_day(today, told) if secrets or count.has_closed(today) else None
+            if counted and counted.outcome.closed:
+                count.dusk(state, counted)
+            yield _Played(public, voting, counted, refusals + refused, questions)
+            refusals = [] if day.posts else refusals + refused
+
+    def _facts(self, number: int, told: Told, at_dusk: set[str]) -> tuple[DayFacts, list[Question]]:
+        """The game file's facts of the day, with what the GM's posts add, and the questions they raise."""
+        replay, alive, facts = self.replay, self.state.alive, self.replay.game.facts(number)
+        falls = [fall for fall in told.dawn if fall.seat in at_dusk and fall.seat not in facts.dead]
+        dead = [fall.seat for fall in falls if fall.followed]
+        asked = [fall.question for fall in (*falls, *told.during) if fall.question and fall.seat in alive]
+        revived = []
+        for seat, post in told.listed.items():
+            fate = self.state.fates.get(seat)
+            if (
+                fate
+                and fate.cycle == number - 1
+                and fate.cause != "lynch"
+                and seat not in (*facts.dead, *facts.revived)
+            ):
+                name, back = self.state.name(seat), seat in told.active and fate.cause != "gm"
+                revived += [seat] * back
+                answers = either(
+                    back,
+                    adding(f"{name} is alive", number, "revived", name),
+                    adding(f"{name} is dead", number, "dead", name),
+                )
+                reason = f"The count has {name} dead, but the GM still lists that player."
+                asked.append(Question(number, post, "contradiction", reason, answers))
+        asked += (question for question in replay.schedule.questions if question.day == number)
+        absent = (*facts.absent, *replay.absent.get(number, ()))
+        return replace(
+            facts, dead=(*facts.dead, *dead), revived=(*facts.revived, *revived), absent=absent
+        ), asked
 
     def tallies(self, last: int, wanted: Container[int], view: View) -> Iterator[Tally]:
         """Play up to the close of day `last`. Its night is left alone, so nothing of it can show."""
-        replay, state = self.replay, self.state
-        unsettled: tuple[int, ...] = ()
-        refusals: list[Flag] = []
-        for number in range(last + 1):
-            if number:
-                refusals += self.nights.resolve(number - 1, report=False).flags
-            day = self.days.get(number) or Day(number)
-            public = count.dawn(state, day, replay.names, unsettled)
-            away = (*public.facts.absent, *replay.absent.get(number, ()))
-            public = replace(public, facts=replace(public.facts, absent=away))
-            voting = count.read_day(public, replay.said, replay.game.file)
-            today, refused = add_secrets(state, public, voting)
-            refusals += refused
-            if view != "gm" and not count.has_closed(today):
-                yield views.open_tally(*self._as_known(public, voting), replay.now)
-                return
-            counted = count.count_day(today)
-            tally = self._view(counted, voting, refusals, view, number in wanted)
-            if counted.outcome.closed:
-                count.dusk(state, counted)
+        pending: list[Question] = []
+        for played in self.play(last, secrets=view == "gm"):
+            number, counted = played.public.day.number, played.count
+            pending += (question for question in played.questions if question not in pending)
+            # A question about where the next day opens bears on this one too.
+            pending += (
+                q
+                for q in self.replay.schedule.questions
+                if q.day == number + 1 and not q.decisive and q not in pending
+            )
+            if counted and counted.outcome.closed and not played.public.day.sham:
+                matter = self.replay.trials.that_matter(pending, counted)
+                counted = replace(counted, questions=(*counted.questions, *matter))
+                pending = [q for q in pending if q not in matter and not q.decisive]
+            tally = self._view(played, counted, view, number in wanted)
+            if counted and counted.status == "needs-ruling":
+                self.unsettled += (number,)
+            if tally and view == "gm" and counted and counted.outcome.closed:
+                tally = replace(tally, winners=self.nights.winners())
             if tally:
-                won = view == "gm" and counted.outcome.closed
-                yield replace(tally, winners=self.nights.winners()) if won else tally
-            if counted.status == "needs-ruling":
-                unsettled += (number,)
-            if day.posts:
-                refusals = []
+                yield tally
+
+    def _view(self, played: _Played, counted: Count | None, view: View, wanted: bool) -> Tally | None:
+        public, voting, now = played.public, played.voting, self.replay.now
+        if not counted:
+            return self._with_questions(views.open_tally(*self._as_known(public, voting), now), played, None)
+        if view == "gm":
+            if not wanted:
+                return None
+            tally = views.counted_tally(counted, voting, played.refusals, True, now)
+            return self._with_questions(tally, played, counted)
+        if not public.day.posts or not (wanted or counted.today.orders or self.state.knows_roles):
+            return None
+        told = self.replay.schedule.told[public.day.number]
+        released = (
+            public.rules.publish == "at-close" or public.facts.released or public.day.followed or told.updated
+        )
+        known, as_cast = self._as_known(public, voting)
+        tally = views.cast_tally(counted, known, as_cast, view == "unattended" and not released, now)
+        self.record.close(counted, tally)
+        if counted.result and counted.by_votes:  # the public is told what the votes give as they were cast
+            tie = (
+                count.tie_of(counted.by_votes) if public.named(counted.by_votes.tied) == tally.tied else set()
+            )
+            question = dispute(public, counted.result, views.cast_lynch(counted, tally), tie)
+            counted = replace(counted, questions=(question, *counted.questions[1:]))
+        if public.rules.final_totals == "true" and tally.status == "final" and known is public:
+            tally = views.counted_tally(counted, voting, played.refusals, False, now)
+        return self._with_questions(tally, played, counted) if wanted else None
 
     def _as_known(self, public: PublicDay, voting: Voting) -> tuple[PublicDay, Voting]:
-        known = self.record.masked(public)
-        return known, voting if known is public else count.read_day(
-            known, self.replay.said, self.replay.game.file
-        )
+        known, replay = self.record.masked(public), self.replay
+        return known, voting if known is public else count.read_day(known, replay.said, replay.game.file)
 
-    def _view(
-        self, counted: Count, voting: Voting, refusals: list[Flag], view: View, wanted: bool
-    ) -> Tally | None:
-        public, now = counted.today.public, self.replay.now
-        if view == "gm":
-            return views.counted_tally(counted, voting, refusals, True, now) if wanted else None
-        secret = counted.today.orders or self.state.knows_roles
-        if not public.day.posts or not (wanted or secret):
-            return None
-        released = public.rules.publish == "at-close" or public.facts.released or public.day.followed
-        held = view == "unattended" and not released
-        known, as_cast = self._as_known(public, voting)
-        tally = views.cast_tally(counted, known, as_cast, held, now)
-        self.record.close(counted, tally)
-        if public.rules.final_totals == "true" and tally.status == "final" and known is public:
-            tally = views.counted_tally(counted, voting, refusals, False, now)
-        return tally if wanted else None
+    def _with_questions(self, tally: Tally, played: _Played, counted: Count | None) -> Tally:
+        matter = counted.questions if counted else ()
+        flags = (question.flag for question in dict.fromkeys((*matter, *played.questions)))
+        weighed = matter if tally.gm_view and counted else ()
+        outcomes = {q: self.replay.trials.outcomes(q, tally.day) for q in weighed}
+        doubts = (as_doubt(question, outcomes) for question in matter)
+        return replace(tally, flags=(*flags, *tally.flags), doubts=(*doubts, *tally.doubts))

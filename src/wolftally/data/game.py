@@ -8,7 +8,8 @@ from msgspec import Struct, field
 from .live import Live
 from .ruleset import RuleSet
 
-Topic = Literal["phase", "deadline", "death", "sub", "tally"]  # what a GM's post can tell of
+# What a GM's post can tell of. A gap is a place after a post where another may be missing.
+Topic = Literal["opening", "close", "deadline", "death", "sub", "tally", "gap"]
 
 
 class Sub(Struct, frozen=True, omit_defaults=True):

@@ -1,4 +1,4 @@
-"""The GM's word that a day or a night begins."""
+"""The GM's word that a day or a night begins, or that the game is over."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,104 +7,121 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..data.names import visible
-from ..data.speech import NORMAL_SIZE, Announcement
+from ..data.speech import NORMAL_SIZE
+from ..data.statements import Phase
 from .body import Span
+from .numbers import DAY_NUMBER, ORDINAL, number
 from .wording import LETTER, Line, as_line, spoken_lines
 
-_CARDINALS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen twenty"
-)
-_ORDINALS = (
-    "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth "
-    "fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
-)
-_ROMAN = "- i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx"
-_NUMBERS = {word: n for words in (_CARDINALS, _ORDINALS, _ROMAN) for n, word in enumerate(words.split())}
-_SPELT = "|".join((_CARDINALS + _ROMAN[1:]).split())
 _REACH = 80  # characters on either side of "Day 2" that can bear on it
 _HEADLINE_SIZE = 1.3 * NORMAL_SIZE
-
-_MAY_NAME_A_PHASE = re.compile(r"day|night|[dn]\d", re.I)
+MAY_NAME_A_PHASE = re.compile(r"day|night|[dn]\d|game|w[io]n|victor|voting", re.I)
 _PHASE = re.compile(
-    rf"\b(?:(?P<phase>day|night)(?: phase)?[ #:-]{{0,3}}(?P<number>\d{{1,3}}|\b(?:{_SPELT}))"
-    r"|(?P<short>[dn])(?P<digits>\d\d?)"
-    rf"|(?:the )?(?P<ordinal>\d\d?(?=st|nd|rd|th)|{_ORDINALS.replace(' ', '|')})"
-    r"(?:st|nd|rd|th)? (?P<of>day|night)"
-    r"|(?:the |a new )?(?P<bare>day|night)(?:fall|time| phase)?)\b(?![.,:]\d|['’])"
+    rf"""\b(?: (?P<phase>day|night) (?:[ ]phase)? [ \#:-]{{0,3}} (?P<number>{DAY_NUMBER})
+      | (?P<short>[dn]) (?P<digits>\d\d?)
+      | (?:the[ ])? (?P<ordinal>{ORDINAL}) (?:st|nd|rd|th)? [ ] (?P<of>day|night)
+      | (?:the[ ]|a[ ]new[ ])? (?P<bare>day|night) (?:fall|time|[ ]phase)? )\b (?![.,:]\d|['’])""",
+    re.X,
 )
 _CLAUSE = re.compile(r"[.!;:,|–—]|\s-\s|\b(?:over|ends|ended) and\b")
+# The words that may lead up to "Day 2" in its clause.
 _DECLARED = re.compile(
-    r"[\W_]*(?:(?:and|so|thus|now|officially)\W+){0,3}"
-    r"(?P<lead>(?:it is|it['’]s|this is|we are(?: now)? in|we (?:now )?(?:enter|begin|start)|welcome to"
-    r"|on to|let"
-    r"|begins?|start(?:ing)?|(?:the )?(?:dawn|start|beginning|morning|opening)(?: of)?|(?:dawn|sun) \w+ on"
-    r"|(?P<end>(?:the )?end of))\W+)?(?:(?:now|officially)\W+){0,2}"
+    r"""[\W_]* (?: (?:and|so|thus|now|officially) \W+ ){0,3}
+    (?P<lead> (?: it[ ]is | it['’]?s | this[ ]is | we[ ]are(?:[ ]now)?[ ]in
+      | we[ ](?:now[ ])?(?:enter|begin|start)
+      | welcome[ ]to | on[ ]to | let | begins? | start(?:ing)? | (?:dawn|sun)[ ]\w+[ ]on
+      | (?:the[ ])? (?:dawn|start|beginning|morning|opening) (?:[ ]of)? |
+      (?P<end>(?:the[ ])?end[ ]of) ) \W+ )?
+    (?: (?:now|officially) \W+ ){0,2}""",
+    re.X,
 )
 _BEGINS = re.compile(
-    r"\W*(?P<aids>(?:(?:has|is|will|may|now|officially|finally|hereby) ){0,4})"
-    r"(?P<verb>begins?|begun|beginning|starts?|started|starting|dawns|dawned|opens?|opened|commences?"
-    r"|commenced|falls"
-    r"|fallen|breaks|here|underway|upon us|descends|arrived|(?P<end>over|ended|ends now))\b(?P<when>[^.!]*)"
+    r"""\W* (?P<aids> (?: (?:has|is|will|may|now|officially|finally|hereby)[ ] ){0,4} )
+    (?P<verb> begins? | begun | beginning | starts? | started | starting | dawns | dawned | opens? | opened
+      | commences? | commenced | falls | fallen | breaks | here | underway | upon[ ]us | descends | arrived
+      | (?P<end> over | ended | ends[ ]now | closed ) )\b (?P<when>[^.!]*)""",
+    re.X,
 )
-_AT_ONCE = re.compile(r"\W*(?:now\b.*)?")
+_AT_ONCE = re.compile(r"\W*(?:(?:now|as of this post)\b.*)?")
 _LATER = re.compile(
-    r"\W*(?:(?:in|at|on|around) (?:\d|an? |about|one|two|three|few|roughly|approx|exactly|less"
-    r"|the (?:usual|\d)|noon"
-    r"|midnight|\W)|when|once|after|as soon|soon|shortly|tomorrow|tonight|later|next|if|sometime|\d+[:/]"
-    r"|\d+ ?[ap]m"
-    r"|(?:on |this )?(?:mon|tues|wednes|thurs|fri|satur|sun)day|on (?:jan|feb|mar|apr|may|ju[nl]|aug|sep"
-    r"|oct|nov|dec))"
-    r"|.*\?"
+    r"""\W* (?: (?:in|at|on|around)[ ] (?: \d | an?[ ] | about | one | two | three | few | roughly | approx
+        | exactly | less | the[ ](?:usual|dead|\d) | noon | midnight | \W )
+      | when | once | after | as[ ]soon | soon | shortly | tomorrow | tonight | later | next | if | sometime
+      | \d+[:/] | \d+[ ]?[ap]m | (?:on[ ]|this[ ])? (?:mon|tues|wednes|thurs|fri|satur|sun)day
+      | on[ ](?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec) )
+    | .*\?""",
+    re.X,
 )
-_PREDICATE = re.compile(
-    r" ?(?:is|was|has|had|ends?|closes|lasts|runs|goes|should|may|must|can|deadline|and|or"
-    r"|\w+ed|\w+n['’]t)\b"
-)
+# After "Day 2", these make it the subject of a sentence or a part of a longer label.
 _NO_TITLE = re.compile(
-    r"\W*(?:(?:the|final|official|current)\W+)?(?:votes?|vc|count|lynch(?:ed)?\W*$|results?|summary|recap"
-    r"|actions?"
-    r"|reminder|extended|extension|continue[sd]|twilight|will|ends in)\b|[^.!]*\b(?:vote ?count|tally)"
+    r"""\W* (?:(?:the|final|official|current)\W+)? (?: votes? | vc | count | lynch(?:ed)?\W*$ | results?
+      | summary
+      | recap | actions? | reminder | extended | extension | continue[sd] | twilight | will | ends )\b
+    | [^.!]* \b(?: vote[ ]?count | tally )""",
+    re.X,
+)
+# A title that goes on like this is an aside about a time still to come.
+_LOOKS_AHEAD = re.compile(
+    r"\b(?:i|will|may|might|due|should|must|remember|remind\w*|forget|before)\b|['’]ll\b"
+)
+_REMINDER = re.compile(r"\b(?:vote ?count|tally|deadline|lynched|killed|remind\w*|next|coming|tomorrow)\b")
+_ENDS = re.compile(
+    r"""[\W_]* (?: (?:and|so|now|thus)\W+ ){0,2}
+    (?: (?P<over> (?:the[ ]|this[ ])? game [ ] (?:is[ ]|has[ ])? (?:now[ ]|officially[ ])?
+                  (?:over|ended|ends|finished) | (?:the[ ])? end[ ]of[ ](?:the[ ])?game )
+      | (?P<closed> voting [ ] (?:is|has) [ ] (?:now[ ])? (?:closed|over|ended) )
+      | (?!(?:\w+[ ])*? (?:if|when|you|i|to|for|an?|must|can|will|who|not|no|and)\b)
+        (?:\w+[ ]){1,3} (?:have[ ]|has[ ])? (?:wins?|won|victory|(?:is|are)[ ]victorious) (?:[ ]the[ ]game)? )
+    (?! [ ]*(?:\w|\?|['’]) )""",
+    re.X,
 )
 
 
 class _Mention(Struct, frozen=True):
-    said: Announcement
+    said: Phase
     stated: bool  # in a sentence ("Day 2 begins"), where a mere title may head a recap
 
 
-def read_announcement(html: str) -> Announcement | None:
+def read_announcement(html: str) -> Phase | None:
     """The day or night that a GM's post opens, if it opens one."""
-    lines = (s for s in spoken_lines(html) if _MAY_NAME_A_PHASE.search(visible("".join(p.text for p in s))))
-    mentions = [mention for spans in lines for mention in _mentions(_prominent(spans))]
+    spoken = (s for s in spoken_lines(html) if MAY_NAME_A_PHASE.search(visible("".join(p.text for p in s))))
+    lines = list(map(_prominent, spoken))
+    ends = [end for line in lines for end in _endings(line)]
+    if Phase("end") in ends:
+        return Phase("end")
+    mentions = [mention for line in lines for mention in _mentions(line)]
+    return _latest([m for m in mentions if m.said.sure]) or _latest(mentions) or next(iter(ends), None)
+
+
+def _latest(mentions: list[_Mention]) -> Phase | None:
     if len(_days(mentions)) > 2:  # a history of the game, which may still end with today's news
         mentions = [mention for mention in mentions if mention.stated]
     if len(begun := _days(mention for mention in mentions if mention.stated)) > 1:
-        # An index, which GMs edit into the opening post as the game goes on.
-        return Announcement("day", 1) if 1 in begun else None
+        return Phase("day", max(filter(None, begun)), sure=False)  # an index of the days so far
     if not mentions:
         return None
     last = mentions[-1]
     numbered = [mention for mention in mentions if mention.said.number is not None]
     if not numbered:
         return last.said
-    latest = max(numbered, key=lambda m: (m.said.number, m.said.phase == "night", m.stated))
+    latest = max(numbered, key=lambda m: (m.said.number, m.said.kind == "night", m.stated))
     # "Day 1" over its result, and then "Night falls".
     moved_on = last.said.number is None and last.stated and not latest.stated
-    return last.said if moved_on and last.said.phase != latest.said.phase else latest.said
+    return last.said if moved_on and last.said.kind != latest.said.kind else latest.said
 
 
 def _days(mentions: Iterable[_Mention]) -> set[int | None]:
-    return {mention.said.number for mention in mentions if mention.said.phase == "day"} - {None}
+    return {mention.said.number for mention in mentions if mention.said.kind == "day"} - {None}
 
 
 def _prominent(spans: list[Span]) -> Line:
-    """The line in small letters, with headings and large type marked as bold."""
+    """The line with headings and large type marked as bold."""
     return as_line(
         [
             replace(
                 span,
-                text=re.sub(r"\s+", " ", span.text.lower()),
+                # The dotted capital I is the one letter that grows in lower case.
+                text=re.sub(r"\s+", " ", span.text).replace("İ", "I"),
                 bold=span.bold or span.heading or (span.size or 0) >= _HEADLINE_SIZE,
             )
             for span in spans
@@ -112,43 +129,45 @@ def _prominent(spans: list[Span]) -> Line:
     )
 
 
+def _endings(line: Line) -> Iterator[Phase]:
+    """The end of the game or of the voting, as a clause by itself."""
+    text = line.text.lower()
+    for start in (0, *(stop.end() for stop in re.finditer(r"[.!]\s", text))):
+        if said := _ENDS.match(text, start, start + _REACH):
+            bold = line.marks[said.end() - 1] == "b"
+            if said["closed"]:
+                yield Phase("night")
+            elif bold or said["over"]:
+                yield Phase("end", sure=bold or len(text) < _REACH)
+
+
 def _mentions(line: Line) -> Iterator[_Mention]:
-    for phase in _PHASE.finditer(line.text):
+    text = line.text.lower()
+    for phase in _PHASE.finditer(text):
         start, end = phase.span()
-        before, rest = line.text[max(0, start - _REACH) : start], line.text[end : end + _REACH]
+        before, rest = text[max(0, start - _REACH) : start], text[end : end + _REACH]
         lead = _DECLARED.fullmatch(_CLAUSE.split(before)[-1])
         begins = _BEGINS.match(rest)
         if not lead or (begins and _is_to_come(begins)):
             continue
-        stated = bool(begins or lead["lead"])
-        said = _announcement(phase)
-        if line.marks[start] != "b":
-            meant = _is_plain_statement(before, lead, begins, rest) and said.number is not None
-        elif phase["bare"] == "day":
-            meant = bool(begins and _AT_ONCE.fullmatch(begins["when"]))
-        elif begins:
-            meant = True
-        elif stated:
-            meant = not _LATER.match(rest) and not _NO_TITLE.match(rest)
+        said, bold = _phase(phase), line.marks[start] == "b"
+        if begins or lead["lead"]:
+            sure = _is_stated(said, bold, before, lead, begins, rest)
         else:
-            title = line.text[end : line.bold_end(end, min(len(line.text), end + _REACH))]
-            meant = _is_title(before, title, rest, phase)
-        if not meant:
+            sure = _is_title(line, phase)
+        if sure is None:
             continue
-        if not (lead["end"] or (begins and begins["end"])):
-            yield _Mention(said, stated)
-        elif said.phase == "day" and line.marks[start] == "b":  # the end of a day is the start of its night
-            yield _Mention(Announcement("night", said.number), stated)
+        if lead["end"] or (begins and begins["end"]):  # the end of one is the start of the other
+            after_night = said.number if said.number is None else said.number + 1
+            said = Phase("night", said.number) if said.kind == "day" else Phase("day", after_night)
+            sure = sure and said.kind == "night"
+        yield _Mention(replace(said, sure=sure), bool(begins or lead["lead"]))
 
 
-def _announcement(phase: re.Match[str]) -> Announcement:
-    number = phase["number"] or phase["digits"] or phase["ordinal"]
-    return Announcement(
-        "day"
-        if (phase["phase"] or phase["short"] or phase["of"] or phase["bare"]) in ("day", "d")
-        else "night",
-        None if number is None else int(number) if number.isdecimal() else _NUMBERS[number],
-    )
+def _phase(phase: re.Match[str]) -> Phase:
+    typed = phase["number"] or phase["digits"] or phase["ordinal"]
+    word = phase["phase"] or phase["short"] or phase["of"] or phase["bare"]
+    return Phase("day" if word.startswith("d") else "night", None if typed is None else number(typed))
 
 
 def _is_to_come(begins: re.Match[str]) -> bool:
@@ -158,28 +177,46 @@ def _is_to_come(begins: re.Match[str]) -> bool:
     )
 
 
-def _is_plain_statement(before: str, lead: re.Match[str], begins: re.Match[str] | None, rest: str) -> bool:
-    """Without bold, only a whole sentence that leaves no doubt will do: "It is now Day 2."."""
-    if LETTER.search(re.split(r"[.!]", before)[-1].removesuffix(lead[0])):
-        return False
-    if begins:
-        sentence = not lead["lead"] and begins["verb"] not in ("start", "open", "begin")
-        return sentence and bool(_AT_ONCE.fullmatch(begins["when"]))
-    return (
-        lead[0].strip().startswith(("it is now", "it's now", "it’s now")) and not rest.strip()[:1].isalnum()
-    )
+def _is_stated(
+    said: Phase, bold: bool, before: str, lead: re.Match[str], begins: re.Match[str] | None, rest: str
+) -> bool | None:
+    """For a sentence: True if it is plain, False if it is unsure, and None if it opens nothing."""
+    at_once = bool(begins and _AT_ONCE.fullmatch(begins["when"]))
+    if not begins and (_LATER.match(rest) or _NO_TITLE.match(rest)):
+        return None
+    if bold:
+        return True if said != Phase("day") or at_once else False if not LETTER.search(rest) else None
+    # Without bold it may be the GM's story, so only a whole sentence with the number leaves no doubt.
+    whole = not LETTER.search(re.split(r"[.!]", before)[-1].removesuffix(lead[0]))
+    ends_there = at_once if begins else not rest.strip()[:1].isalnum()
+    if said.number is None:
+        return False if whole and ends_there else None
+    return whole and ends_there and (bool(begins and not lead["lead"]) or "now" in lead[0])
 
 
-def _is_title(before: str, title: str, rest: str, phase: re.Match[str]) -> bool:
-    """Whether "Day 2" stands as a heading: alone, or set off from a title by punctuation."""
-    if (
-        phase["short"]
-        or _NO_TITLE.match(rest)
-        or re.search(r"vote ?count|tally|deadline|lynched|killed", re.split(r"[.!] ", before)[-1])
-    ):
-        return False
+def _is_title(line: Line, phase: re.Match[str]) -> bool | None:
+    """The same for "Day 2" as a heading: alone, or set off from a title by punctuation."""
+    text, (start, end) = phase.string, phase.span()
+    before, rest = text[max(0, start - _REACH) : start], text[end : end + _REACH]
+    alone = not LETTER.search(before + rest)
+    if phase["short"] or _NO_TITLE.match(rest) or _REMINDER.search(re.split(r"[.!] ", before)[-1]):
+        return None
     if phase["bare"]:  # a bare "Night" may head a paragraph of the rules
-        return not LETTER.search(before + rest) and ":" not in rest
-    if not title.strip() and not LETTER.search(before):  # plain words may follow, if it is not their subject
-        return not _PREDICATE.match(rest)
-    return not rest.strip()[:1].isalnum() and not title.strip().startswith("?")
+        return (
+            True
+            if alone and phase["bare"] == "night" and line.marks[start] == "b" and ":" not in rest
+            else None
+        )
+    if line.marks[start] != "b":
+        return False if alone else None
+    bold_end = line.bold_end(end, min(len(text), end + _REACH))
+    following = line.text[end : end + _REACH].lstrip()
+    # In "Night 1 orders are due" it is part of a sentence. A new sentence starts with a capital.
+    if following[:1].isalnum() and (text[end:bold_end].strip() or not following[0].isupper()):
+        return None
+    if following.startswith("?"):
+        return None
+    labelled = before.rstrip().endswith(":") or (
+        LETTER.search(before) and line.marks[start - len(before)] != "b"
+    )
+    return not (labelled or LETTER.search(text[bold_end:]) or _LOOKS_AHEAD.search(rest))

@@ -137,17 +137,16 @@ def _rulings(tally: Tally) -> Iterator[Line]:
         line = toml_line("lynched", tally.tied[:1])
         yield [f"To break the tie, add under {section} in the game file: {line} (or [])"]
     if tally.doubts:
-        yield [
-            f"To rule, put one line for each post into rulings = [ ... ] under {section} in the game file."
-        ]
+        yield [f"To rule, add one line for each post under {section} in the game file."]
+        yield ["A line in braces goes into the list rulings = [ ... ] there."]
         if not tally.gm_view:
             yield ["Add --gm to see what each ruling would lead to."]
     for doubt in tally.doubts:
         yield [link(doubt.post, doubt.url), " ", bold(doubt.player), f": {doubt.reason}"]
-        yield from _options(doubt)
+        yield from _options(doubt, tally.day)
 
 
-def _options(doubt: Doubt) -> Iterator[Line]:
+def _options(doubt: Doubt, day: int) -> Iterator[Line]:
     """Votes for others that all lead to the same thing share a line."""
     groups: dict[object, list[Option]] = {}
     for place, option in enumerate(doubt.options):
@@ -157,7 +156,15 @@ def _options(doubt: Doubt) -> Iterator[Line]:
     for first, *others in groups.values():
         label = " or ".join([first.label, *(str(option.target) for option in others)])
         outcome = f": {first.outcome}" if first.outcome else ""
-        yield ["    ", f"{first.ruling},".ljust(width), faint(f"  # {label}{outcome}")]
+        line = f"{first.ruling}," if first.ruling.startswith("{") else first.ruling
+        yield ["    ", line.ljust(width), faint(f"  # {label}{_elsewhere(first, day)}{outcome}")]
+
+
+def _elsewhere(option: Option, day: int) -> str:
+    path = option.edit.path if option.edit else ("day", day)
+    if path[0] != "day":
+        return " (at the top of the file)"
+    return "" if path[1] == day else f" (under [day.{path[1]}])"
 
 
 def _remarks(tally: Tally) -> Iterator[Line]:
@@ -165,7 +172,7 @@ def _remarks(tally: Tally) -> Iterator[Line]:
         where: Line = [] if flag.post is None else [link(flag.post, flag.url), " "]
         yield [*where, f"{flag.player} ", faint(f"({flag.kind})"), f": {flag.message}"]
     for vote in tally.attempts:
-        if vote.inexact and vote.fate == "standing":
+        if vote.disputable and vote.fate == "standing":
             reading = f': "{vote.text}" was read as {vote.target}.'
             yield [link(vote.post, vote.url), f" {vote.player} ", faint(f"({vote.how})"), reading]
 

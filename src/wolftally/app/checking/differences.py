@@ -18,7 +18,7 @@ class Comparison:
         self._strangers: set[str] = set()
         self._wagons = [
             PostedWagon(
-                wagon.target and self._seat(wagon.target),
+                self._target(wagon.target),
                 list(dict.fromkeys(map(self._seat, wagon.voters))),
                 wagon.total,
             )
@@ -40,6 +40,11 @@ class Comparison:
             wrong_totals=tuple(self._wrong_totals(moved)),
             notes=tuple(self._notes()),
         )
+
+    def _target(self, typed: str | None) -> str | None:
+        """Where nobody may vote for no lynch, a row such as "Nobody" holds those who have not voted."""
+        seat = typed and self._seat(typed)
+        return None if seat == NO_LYNCH and not self._replay.game.rules.no_lynch else seat
 
     def _seat(self, typed: str) -> str:
         """A name that fits no one player stays as it was typed."""

@@ -1,1 +1,1 @@
-"""What a thread says about its own game: for a first count, a first game file, and one out of date."""
+"""Who plays, who runs the game and by which rules, as a thread with no game file shows it."""

@@ -1,15 +1,16 @@
 """For each doubt that matters: the rulings open to the GM, and what each would lead to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ...data.edits import Edit
 from ...data.posts import Post
 from ...data.tally import Doubt, Option
+from ..gm.questions import Question
 from .ballots import Ballot, Choice, No
 from .count import Count
 from .outcome import decide
 from .public_day import PublicDay
-from .secret_day import SecretDay, Settled
+from .secret_day import Outcome, SecretDay, Settled
 
 
 def advise(count: Count, ballots: Sequence[Ballot], gm: bool) -> Iterator[Doubt]:
@@ -40,7 +41,7 @@ def joint_upset(count: Count) -> str | None:
 
 
 def _option(public: PublicDay, post: Post, choice: Choice, outcome: str | None) -> Option:
-    from ...data.gamefile.writing import toml_value  # slow to load, and few days have a doubt
+    from ...data.gamefile.writing import toml_value
 
     target = public.name(choice) if isinstance(choice, str) else None
     # A deleted post shares its number with the one that took its place.
@@ -52,6 +53,28 @@ def _option(public: PublicDay, post: Post, choice: Choice, outcome: str | None) 
     return Option(_label(public, choice), target, toml_value(ruling), outcome, edit)
 
 
+def as_doubt(question: Question, outcomes: Mapping[Question, Sequence[str]]) -> Doubt:
+    """`outcomes` has what each answer leads to, and is empty for the public view."""
+    from ...data.gamefile.writing import toml_line, toml_value  # slow to load, and few days have a doubt
+
+    options = []
+    for place, answer in enumerate(question.answers):
+        edit, key = answer.edit, str(answer.edit.path[-1])
+        line = (
+            toml_value(edit.value)
+            if key == "rulings"
+            else toml_line(key, [edit.value] if edit.verb == "add" else edit.value)
+        )
+        options.append(
+            Option(
+                answer.label, None, line, outcomes[question][place] if question in outcomes else None, edit
+            )
+        )
+    return Doubt(
+        question.post.number, question.post.url, question.post.author, question.reason, tuple(options)
+    )
+
+
 def _label(public: PublicDay, choice: Choice) -> str:
     if isinstance(choice, str):
         return f"a vote for {public.name(choice)}"
@@ -59,7 +82,10 @@ def _label(public: PublicDay, choice: Choice) -> str:
 
 
 def _leads_to(today: SecretDay, settled: Settled) -> str:
-    public, outcome = today.public, decide(today, settled)
+    return summary(today.public, decide(today, settled))
+
+
+def summary(public: PublicDay, outcome: Outcome) -> str:
     if not outcome.closed:
         return "the day goes on"
     if outcome.tie_awaits_gm:

@@ -5,11 +5,15 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ...data.game import DayFacts
 from ...data.gamefile.keys import Key
 from ...data.speech import Names, Said
 from ...data.tally import Status
+from ..gm.deaths import Told
+from ..gm.questions import Question
 from ..state import Fate, State
 from ..timeline import Day
+from .announced import Result, dispute, gms_result, tally_dispute, votes_after_hammer
 from .doubts import Doubts, weigh_doubts
 from .judge import Voting, judge_day
 from .outcome import decide, stand
@@ -25,18 +29,30 @@ class Count(Struct, frozen=True):
     today: SecretDay
     outcome: Outcome
     doubts: Doubts
+    result: Result | None = None  # the GM's, where his posts give one
+    by_votes: Outcome | None = None  # where that differs from what the votes give
+    questions: tuple[Question, ...] = ()  # those that could change the lynch
+
+    @property
+    def confirmed(self) -> bool:
+        """Whether the GM has given the result himself, in the thread or in the game file."""
+        return self.result.stated if self.result else self.today.public.facts.lynched is not None
 
     @property
     def status(self) -> Status:
         if not self.outcome.closed:
             return "open"
-        unsettled = self.doubts.choices or self.outcome.tie_awaits_gm or self.today.public.day.unread
+        unsettled = (
+            self.doubts.choices
+            or self.questions
+            or self.outcome.tie_awaits_gm
+            or self.today.public.day.unread
+        )
         return "needs-ruling" if unsettled else "final"
 
 
-def dawn(state: State, day: Day, names: Names, rests_on: tuple[int, ...]) -> PublicDay:
+def dawn(state: State, day: Day, facts: DayFacts, names: Names, rests_on: tuple[int, ...]) -> PublicDay:
     """Apply the deaths and revivals that the GM lists, and set out what the players know."""
-    facts = state.game.facts(day.number)
     if day.posts:
         state.post = day.posts[-1].number
     # A death after the last count waits until now, so that the player's night orders still ran.
@@ -71,14 +87,40 @@ def has_closed(today: SecretDay) -> bool:
     return today.public.day.closed or (today.public.rules.hammer and stand(today, {}).hammer is not None)
 
 
-def count_day(today: SecretDay) -> Count:
-    outcome = decide(today, {})
-    weighs = outcome.closed and not today.public.day.sham
-    doubts = weigh_doubts(today, outcome) if weighs else Doubts({}, {})
-    if outcome.closed:
+def count_day(today: SecretDay, told: Told) -> Count:
+    """Where the GM has another result than the votes give, the day follows him and needs a ruling."""
+    public, outcome = today.public, decide(today, {})
+    if not outcome.closed or public.day.sham:
+        if outcome.closed:
+            role_powers.brutalize(today, outcome)
+        return Count(today, outcome, Doubts({}, {}))
+    ruled = public.facts.lynched is not None
+    result = None if ruled else gms_result(today, told, outcome)
+    agrees = bool(result and result.stated and result.seats == outcome.lynched and not outcome.tie_awaits_gm)
+    breaks_tie = bool(result and result.stated and outcome.tie_awaits_gm and result.seats <= outcome.tied)
+    # The GM has read the same posts, but can't know what one said before an edit.
+    doubts = weigh_doubts(today, outcome, only_edits=agrees or breaks_tie)
+    question, by_votes = None, None
+    if result and not agrees:
+        if not breaks_tie:
+            by_votes, question = outcome, dispute(public, result, outcome.lynched, tie_of(outcome))
+        facts = replace(public.facts, lynched=tuple(sorted(result.seats)))
+        outcome = decide(followed := replace(today, public=replace(public, facts=facts)), {})
+        outcome.events = outcome.events if breaks_tie else []
+        role_powers.brutalize(followed, outcome)
+    else:
+        question = (
+            None
+            if result or ruled
+            else votes_after_hammer(today, outcome) or tally_dispute(today, told, outcome)
+        )
         # This may draw, so it is kept out of `decide`, which runs again for each doubt.
         role_powers.brutalize(today, outcome)
-    return Count(today, outcome, doubts)
+    return Count(today, outcome, doubts, result, by_votes, (question,) if question else ())
+
+
+def tie_of(outcome: Outcome) -> set[str]:
+    return outcome.tied if outcome.tie_awaits_gm else set()
 
 
 def dusk(state: State, count: Count) -> None:

@@ -15,6 +15,7 @@ from .outcome import decide
 from .rules import ties
 from .secret_day import Outcome, SecretDay, Settled
 
+_EDITS = ("edited", "changed", "deleted")
 _LONGEST_CHAIN = 8  # of one voter's doubts in a row
 Verdict = tuple[bool, frozenset[str], frozenset[str]]
 
@@ -30,10 +31,13 @@ def verdict(outcome: Outcome) -> Verdict:
     return outcome.closed, frozenset(outcome.lynched), frozenset(outcome.autolynched)
 
 
-def weigh_doubts(today: SecretDay, outcome: Outcome) -> Doubts:
+def weigh_doubts(today: SecretDay, outcome: Outcome, *, only_edits: bool = False) -> Doubts:
     in_time = _open_doubts(today.events[: outcome.standing.played])
     # If a ruling undoes the hammer, the doubts that came after it count too.
     choices = in_time | _open_doubts(today.events)
+    if only_edits:
+        choices = {b: found for b, found in choices.items() if b.remark and b.remark.kind in _EDITS}
+        in_time = {ballot: found for ballot, found in in_time.items() if ballot in choices}
     tried: set[frozenset[tuple[Ballot, Choice]]] = {frozenset()}
     upsets = []
     for settled in _trials(today, outcome, choices) if in_time else ():

@@ -72,7 +72,7 @@ def cast_tally(count: Count, public: PublicDay, voting: Voting, held: bool, now:
     tally = replace(tally, missed=seen, tie_awaits_gm=outcome.tie_awaits_gm and tied)
     if count.status == "needs-ruling":
         # A ruling may yet spare the Brutal or idle the Leader, so no secret shapes what is shown.
-        shown = public.rules.publish == "at-close"
+        shown = public.rules.publish == "at-close" or bool(count.result and count.result.stated)
         lynched = public.named(plain_lynch(count, tally)) if shown else ()
         return replace(tally, lynched=lynched, withheld=not shown)
     if held:
@@ -92,9 +92,14 @@ def cast_tally(count: Count, public: PublicDay, voting: Voting, held: bool, now:
 
 def plain_lynch(count: Count, cast: Tally) -> set[str]:
     """The seats that a player would take to be lynched, by the GM's word or else by the votes as cast."""
-    public, outcome = count.today.public, count.outcome
-    if public.facts.lynched is not None or public.day.sham:
-        return outcome.lynched
+    public = count.today.public
+    if public.facts.lynched is not None or public.day.sham or count.result:
+        return count.outcome.lynched
+    return cast_lynch(count, cast)
+
+
+def cast_lynch(count: Count, cast: Tally) -> set[str]:
+    public, outcome = count.today.public, count.by_votes or count.outcome
     weights = Weights(house.public_effects(public.rules))
     seats = {public.name(seat): seat for seat in public.roster.seats}
     totals = {seats.get(name, name): total for name, total in cast.totals.items()}

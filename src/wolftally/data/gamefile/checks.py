@@ -100,3 +100,5 @@ def _check_day(facts: DayFacts, key: Key) -> None:
         if [ruling.vote is not None, ruling.unvote, ruling.ignore].count(True) != 1:
             where = (key / "rulings").item(index)
             where.fail('needs exactly one of: vote = "Name", unvote = true, ignore = true.')
+        if ruling.about and not ruling.ignore:
+            (key / "rulings").item(index).fail("about goes only with ignore = true.")

@@ -8,17 +8,14 @@ from itertools import pairwise
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from ..numbers import CARDINAL, number
 from .listing import Directory, Text, post_lines, typed_lines, without_tags
 from .rows import Row, RowReader
 
 _HEADING = re.compile(r"vote[- ]?(?:count|tally|totals)|\btally\b|\bvc\b|^\W*(?:\w+ ){0,3}votes\W*$", re.I)
 _LONGEST_HEADING = 100  # characters
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-_SPELT = {word: number for number, word in enumerate(_NUMBERS, 1)}
-_DAY = re.compile(rf"\b(?:day|d) ?(\d{{1,3}}|{'|'.join(_SPELT)})\b|(?<![\d.])(\d\d?)[.-]\d", re.I)
-_BARE_DAY = re.compile(
-    rf"\W*day (?:\d{{1,3}}|{'|'.join(_SPELT)})(?: (?:begins|starts|dawns|has begun|has started))?\W*$", re.I
-)
+_DAY = re.compile(rf"\b(?:day|d) ?({CARDINAL})\b|(?<![\d.])(\d\d?)[.-]\d", re.I)
+_BARE_DAY = re.compile(rf"\W*day {CARDINAL}(?: (?:begins|starts|dawns|has begun|has started))?\W*$", re.I)
 _AS_OF = re.compile(
     r"\b(?:through|as of|(?:up|accurate|correct) to) (?:post )?(?:#|(?<=post ))(\d{1,9})\b", re.I
 )
@@ -133,8 +130,7 @@ class _Block:
         )
         self.headed = self.headed or heading
         if (heading or _BARE_DAY.match(text)) and (day := _DAY.search(text)):
-            number = (day[1] or day[2]).casefold()
-            self.day = int(number) if number.isdecimal() else _SPELT.get(number)
+            self.day = number(day[1] or day[2])
         if not _REMARK.match(text) and (as_of := _AS_OF.search(text)):
             self.as_of = int(as_of[1])
         if _NO_VOTES.match(text) and self.headed and not self.rows:
@@ -212,3 +208,9 @@ class _Block:
                 yield replace(row, target=voters[0]), [str(row.target)]
             else:
                 yield row, voters
+
+
+def heading_day(lines: Sequence[Text]) -> int | None:
+    """The day that the first heading of a tally names, found without reading the tally."""
+    days = (_DAY.search(line.text) for line in lines if _is_heading(line.text))
+    return next((number(day[1] or day[2]) for day in days if day), None)

@@ -13,11 +13,12 @@ from .listing import Directory, Part, Text
 from .rolls import KILLED
 
 _LONGEST_TARGET, _LONGEST_VOTER = 6, 4  # words, where they spell no name in full
+_SHORTEST_NAME = 4  # letters, of one that is also a tally's own word
 _NOT_VOTING = re.compile(
     r"""[\W\d_]* (?:[^\W\d]+[ ]){0,3}? \(?
     (?: not[ ](?:yet[ ]|currently[ ])?vot(?:ing|ed) | non[- ]?vot(?:ers?|ing) | (?:yet|still)[ ]to[ ]vote
       | no[- ]?vot(?:es?|ers?|ing)(?:[ ]cast)? | ha(?:ve|s)n['’]t[ ]voted | did(?:[ ]not|n['’]t)[ ]vote
-      | (?:unvotes?|idle)(?=[ ]?[(\[]\d) | unvot(?:ed|ing) | missing[ ]votes? | abstaining | undecided )
+      | (?:unvotes?|idle|none)(?=[ ]?[(\[]\d) | unvot(?:ed|ing) | missing[ ]votes? | abstaining | undecided )
     (?: [ ]yet | [ ]for[ ]anyone | [ ]anyone )? (?![^\W\d_]) \)?""",
     re.I | re.X,
 )
@@ -184,7 +185,11 @@ class RowReader:
                 words = [" ".join(words)]
             voters += (name for name in names if name not in void)
             for text in words:
-                if _NOBODY.fullmatch(text) or _FILLER.fullmatch(text) or _SHORT_OF.fullmatch(text):
+                # Alone between commas, a word such as "Wagon" may be a player's shortened name.
+                filler = _FILLER.fullmatch(text) and (
+                    names or len(text) < _SHORTEST_NAME or not self._fits(text)
+                )
+                if filler or _NOBODY.fullmatch(text) or _SHORT_OF.fullmatch(text):
                     continue
                 length = text.count(" ") + 1
                 fits = length <= _LONGEST_VOTER and not _SENTENCE.search(text) and self._fits(text)

@@ -12,7 +12,7 @@ from ...timeline import Day
 def find_rulings(day: Day, facts: DayFacts, said: Mapping[str, Said], key: Key) -> dict[str, Ruling]:
     """Each ruling under its post's id. One on a post that is still to come waits for it."""
     found: dict[str, Ruling] = {}
-    if not facts.rulings or not day.posts:
+    if not day.posts or all(ruling.about for ruling in facts.rulings):
         return found
     span = [*day.posts, *day.dead_time]
     numbered: dict[int, list[Post]] = {}
@@ -20,6 +20,8 @@ def find_rulings(day: Day, facts: DayFacts, said: Mapping[str, Said], key: Key) 
         numbered.setdefault(post.number, []).append(post)
     ids = {post.id: [post] for post in span}
     for index, ruling in enumerate(facts.rulings):
+        if ruling.about:  # it is about the days or the players, and may have moved its post to another day
+            continue
         where = (key / "rulings").item(index)
         posts = ids.get(ruling.id, []) if ruling.id else numbered.get(ruling.post, [])
         # A deleted post shares its number with the one that took its place.

@@ -7,15 +7,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ..data.game import Death, Game, Sub
-from ..data.gamefile.keys import suggestion
-from ..data.openings import Openings
-from ..data.posts import Post
-from ..data.roster import name_key
-from ..data.speech import Command
-from ..data.tally import Flag
-from ..data.times import read_moment
-from .timeline import Day
+from ...data.game import Death, Game, Sub
+from ...data.gamefile.keys import suggestion
+from ...data.openings import Openings
+from ...data.posts import Post
+from ...data.roster import name_key
+from ...data.speech import Command
+from ...data.tally import Flag
+from ...data.times import read_moment
+from ..timeline import Day
 
 Given = Sequence[tuple[Post, Command]]
 
@@ -28,8 +28,7 @@ class Commands:
         self.unread: dict[int, list[Flag]] = {}
         self._opens = opens
         self._day_of = Openings({day: post.number for day, post in opens.items()}).day_of
-        ignored = {ruling.post for facts in game.day.values() for ruling in facts.rulings if ruling.ignore}
-        self._given = [(post, command) for post, command in given if post.number not in ignored]
+        self._given = given
         self._names = {name_key(name): name for name in (*game.players, *(sub.newcomer for sub in game.subs))}
         self._aliases = {name_key(alias): name for name, aliases in game.aliases.items() for alias in aliases}
 
@@ -45,6 +44,8 @@ class Commands:
                     self._deadline(post, command.text)
 
     def take_events(self, days: Mapping[int, Day]) -> None:
+        self._day_of = Openings({number: day.posts[0].number for number, day in days.items()}).day_of
+        self._names |= {name_key(sub.newcomer): sub.newcomer for sub in self.game.subs}
         for post, command in self._given:
             number = self._day_of(post.number)
             # What is said between two days is about the one to come.

@@ -1,0 +1,136 @@
+"""A day's deadline: the game file's, else the GM's last word on it, else the daily one."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from ...data.game import Game
+from ...data.gamefile.keys import Key
+from ...data.posts import Post
+from ...data.statements import DeadlineNotice, GmPost
+from ...data.times import read_daily
+from ..timeline import time_of
+from .evidence import Evidence
+from .questions import Question, either, ignoring, setting
+
+_DAY = timedelta(days=1)
+_ROUNDING = timedelta(hours=2)  # "in five hours" may be out by this much, or by half of what it says
+_WIDEST_ZONE = timedelta(hours=14)
+
+
+class DailyDeadline:
+    """The rule set's, until the GM gives another. One under [house] beats his."""
+
+    def __init__(self, game: Game, evidence: Evidence) -> None:
+        self._game = game
+        length = next((said.day_length for said in evidence.gm if said.day_length), None)
+        self._length = game.rules.day_length if game.rules.day_length > 1 else length or 1
+        told = ((said.post, n.daily) for said in evidence.gm for n in said.deadlines if n.daily)
+        self._told = [] if game.own_deadline else list(told)
+        if self._told and not game.rules.daily_deadline and _days_run_longer(evidence, self._length):
+            self._told = []  # it is only the hour at which a long day ends
+
+    def after(self, opening: Post) -> datetime | None:
+        told = [daily for post, daily in self._told if post.number <= opening.number]
+        if told:
+            return read_daily(told[-1]).after(time_of(opening, self._game), self._length)
+        daily = self._game.rules.daily_deadline
+        return daily.after(time_of(opening, self._game), self._game.rules.day_length) if daily else None
+
+
+def _days_run_longer(evidence: Evidence, length: int) -> bool:
+    """Whether players vote on far more dates than the game's days could hold."""
+    voting = {vote.post for vote in evidence.votes}
+    times = (post.time or post.local_time for post in evidence.posts if post.number in voting)
+    days = {said.phase.number for said in evidence.gm if said.phase and said.phase.kind == "day"}
+    return bool(days) and len({time.date() for time in times if time}) > 2 * (length + 1) * len(days)
+
+
+class Deadline:
+    """It is moved by each of the day's GM posts in turn."""
+
+    def __init__(self, game: Game, day: int, opening: Post, daily: DailyDeadline) -> None:
+        self._game, self._day, self._opening = game, day, opening
+        facts = game.facts(day)
+        self._fixed = bool(facts.deadline) or facts.closes is not None
+        self.moment = facts.deadline if self._fixed else daily.after(opening)
+        if facts.deadline and facts.closes is None and opening.time and facts.deadline <= opening.time:
+            key = Key(game.file) / "day" / day / "deadline"
+            key.fail(f"it comes before the day opens, at post {opening.number} ({_shown(opening.time)}).")
+        self._question: Question | None = None
+        self._shifts: set[timedelta] = set()
+        self._unplaced: tuple[Post, datetime] | None = None
+
+    def has_passed(self, post: Post) -> bool:
+        return bool(self.moment and post is not self._opening and time_of(post, self._game) >= self.moment)
+
+    def take(self, said: GmPost) -> None:
+        post, early = said.post, said.post.number < self._opening.number
+        for notice in () if self._fixed else said.deadlines:
+            if notice.daily and (
+                self._game.own_deadline or not self.moment or post.number <= self._opening.number
+            ):
+                continue
+            if notice.day != self._day and (early or notice.day is not None):
+                continue
+            if not post.time:
+                self._unplaced = (post, notice.moment) if notice.moment else self._unplaced
+            elif notice.moves or not self.has_passed(post):  # else it is the next day's, in an update
+                self._take(post, post.time, notice)
+
+    def questions(self, votes: Sequence[Post]) -> list[Question]:
+        """`votes` are the day's posts that hold one."""
+        if self._unplaced:
+            post, moment = self._unplaced
+            earliest = moment.replace(tzinfo=None) - _WIDEST_ZONE
+            if any(vote.local_time and vote.local_time >= earliest for vote in votes):
+                reason = "Some votes may be later than this deadline. Set forum_timezone to place them."
+                answer = ignoring("all the votes count", self._day, post, "deadline")
+                return [Question(self._day, post, "unsure-statement", reason, (answer,), decisive=True)]
+        return [self._question] if self._question else []
+
+    def _take(self, post: Post, posted: datetime, notice: DeadlineNotice) -> None:
+        old, new = self.moment, read_daily(notice.daily).after(posted) if notice.daily else notice.moment
+        sure = followed = True
+        if notice.shift and old:
+            # Said twice, it may be a reminder of the first time.
+            new, sure = old + notice.shift, notice.shift not in self._shifts
+            followed = sure
+            self._shifts.add(notice.shift)
+        elif notice.rough and new:
+            if not old or abs(new - old) <= max(_ROUNDING, (new - posted) / 2):
+                return
+            sure = followed = False
+        elif new:
+            if old and (notice.daily or not notice.dated):
+                new += max(0, round((old - new) / _DAY)) * _DAY
+                new += _DAY * (notice.moves and new == old and not notice.daily)
+            if new == old and not self._question:
+                return
+            sure = (notice.zoned or not old) and (notice.dated or bool(old))
+            followed = sure or notice.moves or not old
+        elif old:
+            sure = False
+        else:
+            return
+        if new and self._opening.time and new <= self._opening.time:
+            return
+        self.moment = new if followed else old
+        self._question = None if sure else self._ask(post, notice, old, new, followed)
+
+    def _ask(
+        self, post: Post, notice: DeadlineNotice, old: datetime | None, new: datetime | None, followed: bool
+    ) -> Question:
+        stays = f"the deadline stays at {_shown(old)}" if old else "there is no deadline"
+        if new:
+            moved = setting(f"the deadline is {_shown(new)}", self._day, "deadline", new)
+        else:
+            assert old  # the GM's next announcement then closes the day
+            moved = setting("the day runs until the GM closes it", self._day, "deadline", old + 365 * _DAY)
+        answers = either(followed, moved, ignoring(stays, self._day, post, "deadline"))
+        return Question(
+            self._day, post, "unsure-statement", f'"{notice.text}" may move the deadline.', answers
+        )
+
+
+def _shown(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M} UTC"

@@ -1,0 +1,306 @@
+"""Whom the GM has dead and alive on each day, by his sentences and his lists, checked against each other."""
+
+from collections.abc import Iterator, Mapping
+from itertools import chain, islice, takewhile
+
+from msgspec import Struct, field
+
+from ...data.game import Death, Game
+from ...data.openings import Openings
+from ...data.posts import Post
+from ...data.roster import Roster
+from ...data.speech import NO_LYNCH
+from ...data.statements import SOMEONE, DeathNotice, GmPost, Listing
+from ..timeline import Day
+from .evidence import END, Evidence
+from .lists import LOOK_THROUGH, SAMPLE, DayLists
+from .questions import Answer, Question, adding, either, ignoring
+from .signs import FEWEST_VOTERS
+
+_FAREWELLS = 3  # posts that the dead may still write
+
+
+class Fall(Struct, frozen=True):
+    """A death that the GM may have told of."""
+
+    seat: str  # or SOMEONE or NO_LYNCH, in a result
+    post: Post
+    notice: DeathNotice | None = None  # None where the seat is only missing from his lists
+    followed: bool = True
+    question: Question | None = None
+
+
+class Told(Struct):
+    """What the GM's posts say of one day. Everyone goes by seat."""
+
+    dawn: list[Fall] = field(default_factory=list)  # gone before it opens
+    during: list[Fall] = field(default_factory=list)
+    results: list[Fall] = field(default_factory=list)  # what may be its lynch, in the order told
+    recaps: list[Fall] = field(default_factory=list)  # the same, in a list that looks back on the game
+    listed: dict[str, Post] = field(default_factory=dict)  # alive by his lists, with the first that says so
+    active: frozenset[str] = frozenset()  # of those, who play on
+    revived: tuple[str, ...] = ()  # by the game file or the night, and so rightly back in the lists
+    last_tally: tuple[Post, Listing] | None = None
+    tomorrow: "Told | None" = None
+    updated: bool = False  # he has posted its result, or the end of the game
+
+
+def follow_deaths(game: Game, evidence: Evidence, days: Mapping[int, Day], roster: Roster) -> dict[int, Told]:
+    return _Deaths(game, evidence, days, roster).told
+
+
+class _Deaths:
+    def __init__(self, game: Game, evidence: Evidence, days: Mapping[int, Day], roster: Roster) -> None:
+        self.game, self.evidence, self.days, self.roster = game, evidence, days, roster
+        self.told = {number: Told() for number in days}
+        self._day_of = Openings({number: day.posts[0].number for number, day in days.items()}).day_of
+        self._next = dict(zip(days, list(days)[1:], strict=False))
+        self._before = {later: earlier for earlier, later in self._next.items()}
+        self._first_vote = {
+            number: evidence.next_vote(day.posts[0].number - 1) for number, day in days.items()
+        }
+        self._lists = {number: self._lists_of(day) for number, day in days.items()}
+        self._seen: set[str] = set()
+        start = min(self._first_vote.values(), default=END)
+        set_up = evidence.gm_posts(0, start)
+        for said in (*evidence.gm_posts(start), *set_up) if days else ():
+            for notice in () if said.post.deleted else said.deaths:
+                self._place(said, notice, said.post.number < start)
+        for number, told in self.told.items():
+            told.tomorrow = self.told.get(self._next.get(number, -1))
+            self._take_lists(number, told)
+
+    def _lists_of(self, day: Day) -> DayLists:
+        """GMs keep the first post up to date, so it is no record of any one day."""
+        posts = self.evidence.gm_posts(day.posts[0].number, day.posts[-1].number + 1)
+        kept = [said for said in posts if said.post is not self.evidence.posts[0] and not said.post.deleted]
+        return DayLists(kept, self._first_vote[day.number], self.roster)
+
+    def _place(self, said: GmPost, notice: DeathNotice, in_set_up: bool) -> None:
+        post, when = said.post, notice.when
+        nameless = notice.name in (SOMEONE, NO_LYNCH)
+        seat = notice.name if nameless else self.roster.seat_named(notice.name, post.number)
+        if seat is None and (notice.cause, notice.confidence) == ("vote", "sure") and not in_set_up:
+            seat, nameless = SOMEONE, True
+        if seat is None:
+            return
+        fall, today = Fall(seat, post, notice), self._day_of(post.number)
+        started = today is not None and post.number > self._first_vote[today]
+        ends = today if started else self._before.get(today) if today is not None else None
+        if when and when.number is not None and (in_set_up or ends is None or when.number < ends):
+            self._look_back(fall, when.number, by_vote=notice.cause == "vote")
+        elif in_set_up:
+            first = min(self.days)
+            if notice.cause != "vote" and not nameless and not self._is_voted_for(seat, post.number):
+                self._at_dawn(fall, first, quietly=True)
+        elif today is not None and started and self._is_mid_day(post, today) and notice.cause != "vote":
+            if not nameless and not (when and when.kind == "night") and seat not in self._seen:
+                self._mid_day(fall, today)
+        elif ends is not None:
+            self._after_the_vote(fall, ends)
+
+    def _look_back(self, fall: Fall, day: int, *, by_vote: bool) -> None:
+        if by_vote and day in self.told and fall.notice and fall.notice.confidence == "sure":
+            self.told[day].recaps.append(fall)
+        elif (
+            dawn := next((n for n in self.days if n > day), None)
+        ) is not None and fall.seat in self.roster.seats:
+            self._at_dawn(fall, dawn, quietly=True)
+
+    def _is_mid_day(self, post: Post, today: int) -> bool:
+        """What a GM tells after the last votes, and before he calls the night, is the day's result."""
+        day = self.days[today]
+        if post.number > day.posts[-1].number:
+            return False
+        by_the_clock = day.deadline is not None and day.closed_at == day.deadline
+        voters = self.evidence.voters(post.number, day.posts[-1].number + 1)
+        return not day.closed or by_the_clock or len(voters) >= FEWEST_VOTERS
+
+    def _after_the_vote(self, fall: Fall, day: int) -> None:
+        notice, told = fall.notice, self.told[day]
+        assert notice
+        if not notice.when or (notice.when.kind == "day" and notice.when.number in (None, day)):
+            told.results.append(fall)
+            told.updated |= notice.cause != "other" and notice.confidence == "sure"
+        if (
+            fall.seat in self.roster.seats
+            and day in self._next
+            and (notice.cause, notice.confidence) != ("vote", "sure")
+        ):
+            self._at_dawn(fall, self._next[day])
+
+    def _at_dawn(self, fall: Fall, day: int, *, quietly: bool = False) -> None:
+        if fall.seat in self._seen or fall.seat in self.game.facts(day).revived:
+            return
+        lists, name = self._lists[day], self.roster.occupant(fall.seat, fall.post.number)
+        followed, sure = self._weigh(fall, lists.has(fall.seat, lists.first), self.days[day].posts[0].number)
+        answers = either(
+            followed,
+            adding(f"{name} is dead", day, "dead", name),
+            adding(f"{name} is alive", day, "revived", name),
+        )
+        if followed or not (sure or quietly):
+            self._keep(
+                self.told[day].dawn, fall, followed, None if sure else self._question(fall, day, answers)
+            )
+
+    def _mid_day(self, fall: Fall, day: int) -> None:
+        lists, post = self._lists[day], fall.post
+        if any(death.player == fall.seat for death in self.game.facts(day).deaths):
+            return
+        name, tomorrow = (
+            self.roster.occupant(fall.seat, post.number),
+            self._lists.get(self._next.get(day, -1)),
+        )
+        listed = lists.has(fall.seat, lists.after(post.number))
+        if listed is None and tomorrow and tomorrow.has(fall.seat, tomorrow.first):
+            listed = True
+        followed, sure = self._weigh(fall, listed, post.number)
+        dies = adding(f"{name} dies here", day, "deaths", {"player": name, "post": post.number})
+        answers = either(followed, dies, ignoring(f"{name} is alive", day, post, "death"))
+        if followed or not sure:
+            self._keep(
+                self.told[day].during, fall, followed, None if sure else self._question(fall, day, answers)
+            )
+
+    def _keep(self, falls: list[Fall], fall: Fall, followed: bool, question: Question | None) -> None:
+        falls[:] = [each for each in falls if each.seat != fall.seat or (each.followed and not followed)]
+        if all(each.seat != fall.seat for each in falls):
+            falls.append(Fall(fall.seat, fall.post, fall.notice, followed, question))
+        if followed and not question:
+            self._seen.add(fall.seat)
+
+    def _weigh(self, fall: Fall, listed: bool | None, since: int) -> tuple[bool, bool]:
+        """Whether the player is taken for dead, and whether that is sure. `listed` is what the lists say."""
+        assert fall.notice
+        confidence, plays_on = fall.notice.confidence, self._plays_on(fall.seat, since)
+        if listed is False:
+            return True, True
+        if confidence == "sure":
+            # The dead may post bold votes, but the living don't go on voting for them.
+            alive = plays_on and (bool(listed) or self._is_voted_for(fall.seat, since))
+            return not alive, not alive and not listed
+        if listed or confidence == "hint":
+            return False, True
+        return not plays_on and not self._is_voted_for(fall.seat, since), False
+
+    def _question(self, fall: Fall, day: int, answers: tuple[Answer, Answer]) -> Question:
+        assert fall.notice
+        if fall.notice.confidence == "sure":
+            reason = f'The GM says "{fall.notice.text}", but the thread goes on as if that player were alive.'
+            return Question(day, fall.post, "contradiction", reason, answers)
+        return Question(
+            day, fall.post, "unsure-statement", f'"{fall.notice.text}" may tell of a death.', answers
+        )
+
+    def _rest_of_day(self, since: int) -> tuple[int, int]:
+        day = self._day_of(since)
+        return since, self.days[min(self.days) if day is None else day].posts[-1].number + 1
+
+    def _plays_on(self, seat: str, since: int) -> bool:
+        span = self._rest_of_day(since)
+        if any(self.roster.seat_of(vote.voter, vote.post) == seat for vote in self.evidence.votes_in(*span)):
+            return True
+        own = (
+            post
+            for post in self.evidence.posts_in(*span)
+            if self.roster.seat_of(post.author, post.number) == seat
+        )
+        return len(list(islice(own, _FAREWELLS + 1))) > _FAREWELLS
+
+    def _is_voted_for(self, seat: str, since: int) -> bool:
+        votes = self.evidence.votes_in(*self._rest_of_day(since))
+        on = ((vote, self.evidence.target_of(vote.typed)) for vote in votes)
+        voters = {vote.voter for vote, name in on if name and self.roster.seat_named(name, vote.post) == seat}
+        return len(voters) >= FEWEST_VOTERS
+
+    def _take_lists(self, day: int, told: Told) -> None:
+        lists, opening = self._lists[day], self.days[day].posts[0].number
+        for seat in self.roster.seats if lists.first else ():
+            if lists.has(seat, lists.first):
+                told.listed[seat] = next(post for post, each in lists.first if seat in lists.seats(each))
+            elif lists.has(seat, lists.first) is False:
+                self._missing(seat, day, told)
+        self._leaving(day, told)
+        told.revived = self.game.facts(day).revived
+        told.active = frozenset(seat for seat in told.listed if self._plays_on(seat, opening))
+        told.last_tally = self._last_tally(day)
+        after = self.evidence.gm_posts(self.days[day].posts[-1].number) if day not in self._next else ()
+        told.updated |= any(said.phase and said.phase.kind == "end" and said.phase.sure for said in after)
+
+    def _is_listed_later(self, seat: str, day: int) -> bool:
+        later = self._lists.get(self._next.get(day, -1))
+        return bool(later and later.has(seat, later.first))
+
+    def _missing(self, seat: str, day: int, told: Told) -> None:
+        """A seat that the day's lists lack, with no word of its death."""
+        lists, opening = self._lists[day], self.days[day].posts[0].number
+        if (
+            any(fall.seat == seat for fall in (*told.dawn, *told.during))
+            or seat in self.game.facts(day).revived
+        ):
+            return
+        wholes = [(post, each) for post, each in lists.first if each.whole]
+        post, first = wholes[0]
+        if lists.has(seat, lists.last) or self._is_listed_later(seat, day) or seat in lists.seats(first):
+            return
+        if (
+            any(death.player == seat for death in self.game.facts(day).deaths)
+            or seat in self.game.facts(day).silenced
+        ):
+            return
+        plain = not first.tally or len(wholes) > 1
+        quiet, strangers = not self._plays_on(seat, opening), None in lists.seats(first)
+        voted = any(
+            self.roster.seat_of(v.voter, v.post) == seat for v in self.evidence.votes_in(opening, post.number)
+        )
+        followed = not voted and (quiet or not strangers) and (plain or day != min(self.days))
+        sure = followed and not strangers and (not first.tally or (plain and quiet))
+        name = self.roster.occupant(seat, opening)
+        answers = either(
+            followed,
+            adding(f"{name} is dead", day, "dead", name),
+            adding(f"{name} is alive", day, "revived", name),
+        )
+        question = Question(
+            day, post, "unsure-statement", f"The GM's list of the living lacks {name}.", answers
+        )
+        told.dawn.append(Fall(seat, post, None, followed, None if sure else question))
+
+    def _leaving(self, day: int, told: Told) -> None:
+        """Seats that drop out of the lists in the middle of a day, and fall silent."""
+        lists = self._lists[day]
+        wholes = [(post, each) for post, each in lists.last if each.whole and None not in lists.seats(each)]
+        for seat in told.listed if len(wholes) > 1 or (wholes and not wholes[0][1].tally) else ():
+            lacking = list(takewhile(lambda each: seat not in lists.seats(each[1]), wholes))  # noqa: B023
+            if not lacking or (len(lacking) < 2 and lacking[0][1].tally) or self._is_listed_later(seat, day):
+                continue
+            post, name = lacking[-1][0], self.roster.occupant(seat, lacking[-1][0].number)
+            known = chain(
+                (f.seat for f in (*told.dawn, *told.during)), (d.player for d in self.game.facts(day).deaths)
+            )
+            if seat not in known and self._is_mid_day(post, day) and not self._plays_on(seat, post.number):
+                dies = adding(f"{name} is dead by here", day, "deaths", {"player": name, "post": post.number})
+                answers = dies, adding(f"{name} is alive", day, "revived", name)
+                question = Question(
+                    day, post, "unsure-statement", f"The GM's lists now lack {name}.", answers
+                )
+                if seat not in self.game.facts(day).revived:
+                    told.during.append(Fall(seat, post, None, True, question))
+
+    def _last_tally(self, day: int) -> tuple[Post, Listing] | None:
+        """It may stand in the dead time, or in the post that opens the next day."""
+        following = self._next.get(day)
+        stop = END if following is None else self.days[following].posts[0].number + 1
+        last_post = self.days[day].posts[-1].number
+        during = self.evidence.gm_posts(self._first_vote[day], min(stop, last_post + 1))[::-1]
+        after = self.evidence.gm_posts(max(last_post + 1, self._first_vote[day]), stop)[:SAMPLE]
+        for said in (*after, *during[:LOOK_THROUGH]):
+            tallies = [each for each in said.listings() if each.tally and any(each.totals.values())]
+            if len(tallies) == 1 and not said.post.deleted and said.heading_day in (None, day):
+                return said.post, tallies[0]
+        return None
+
+
+def deaths_during(told: Told) -> Iterator[Death]:
+    return (Death(fall.seat, fall.post.number) for fall in told.during if fall.followed)

@@ -1,0 +1,77 @@
+"""The GM's posts and the players' votes, in order, as evidence of where the game stands."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from operator import attrgetter
+
+from msgspec.structs import replace
+
+from ...data.game import Game
+from ...data.posts import Post
+from ...data.statements import Cast, GmPost
+
+END = 2**62  # a post number after every other
+_POST, _NUMBER, _GM_NUMBER = attrgetter("post"), attrgetter("number"), attrgetter("post.number")
+
+
+class Evidence:
+    """`target_of` gives the account that a typed name means."""
+
+    def __init__(
+        self,
+        posts: Sequence[Post],
+        gm: Sequence[GmPost],
+        votes: Sequence[Cast],
+        target_of: Callable[[str], str | None],
+    ) -> None:
+        self.posts, self.gm, self.votes, self.target_of = posts, gm, votes, target_of
+
+    def heeded(self, game: Game) -> "Evidence":
+        """Without what the game file rules out."""
+        ignored: dict[int, set[str | None]] = {}
+        for ruling in (ruling for facts in game.day.values() for ruling in facts.rulings if ruling.ignore):
+            ignored.setdefault(ruling.post, set()).add(ruling.about)
+        gm = [
+            _without(said, ignored[said.post.number]) if said.post.number in ignored else said
+            for said in self.gm
+        ]
+        return Evidence(self.posts, gm, self.votes, self.target_of)
+
+    # Each of these takes the posts from `first` up to, but not including, `stop`.
+    def gm_posts(self, first: int, stop: int = END) -> Sequence[GmPost]:
+        return self.gm[
+            bisect_left(self.gm, first, key=_GM_NUMBER) : bisect_left(self.gm, stop, key=_GM_NUMBER)
+        ]
+
+    def votes_in(self, first: int, stop: int = END) -> Sequence[Cast]:
+        return self.votes[
+            bisect_left(self.votes, first, key=_POST) : bisect_left(self.votes, stop, key=_POST)
+        ]
+
+    def voters(self, first: int, stop: int = END) -> set[str]:
+        return {vote.voter for vote in self.votes_in(first, stop)}
+
+    def posts_in(self, first: int, stop: int = END) -> Sequence[Post]:
+        return self.posts[
+            bisect_left(self.posts, first, key=_NUMBER) : bisect_left(self.posts, stop, key=_NUMBER)
+        ]
+
+    def next_vote(self, after: int) -> int:
+        place = bisect_right(self.votes, after, key=_POST)
+        return self.votes[place].post if place < len(self.votes) else END
+
+
+def _without(said: GmPost, topics: set[str | None]) -> GmPost:
+    if None in topics:
+        return GmPost(post=said.post, may_open=False)
+    kind = said.phase and ("opening" if said.phase.kind == "day" else "close")
+    return replace(
+        said,
+        phase=None if kind in topics else said.phase,
+        may_open="opening" not in topics,
+        heading_day=None if topics & {"opening", "tally"} else said.heading_day,
+        deaths=() if "death" in topics else said.deaths,
+        subs=() if "sub" in topics else said.subs,
+        deadlines=() if "deadline" in topics else said.deadlines,
+        listings=tuple if "tally" in topics else said.listings,
+    )

@@ -1,0 +1,50 @@
+"""Whom the GM's tallies and lists of one day have alive."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+
+from ...data.posts import Post
+from ...data.roster import Roster
+from ...data.statements import GmPost, Listing
+
+SAMPLE = 3  # lists that stand for a day
+LOOK_THROUGH = 8  # of the GM's posts, in search of them
+
+
+class DayLists:
+    """A few of the GM's lists stand for a day. One may lack a player by a slip, so they take a vote."""
+
+    def __init__(self, posts: Sequence[GmPost], first_vote: int, roster: Roster) -> None:
+        self._posts, self._first_vote, self._roster = posts, first_vote, roster
+
+    def _read(self, posts: Sequence[GmPost]) -> Iterator[tuple[Post, Listing]]:
+        for said in posts[:LOOK_THROUGH]:
+            # A tally with votes, before anyone has voted, is the last day's.
+            yield from (
+                (said.post, each)
+                for each in said.listings()
+                if not each.votes or each.post > self._first_vote
+            )
+
+    def after(self, post: int) -> list[tuple[Post, Listing]]:
+        lists = self._read([said for said in self._posts if said.post.number > post])
+        return list(islice(lists, SAMPLE))
+
+    @cached_property
+    def first(self) -> list[tuple[Post, Listing]]:
+        return self.after(-1)
+
+    @cached_property
+    def last(self) -> list[tuple[Post, Listing]]:
+        return list(islice(self._read(self._posts[::-1]), SAMPLE))
+
+    def seats(self, listing: Listing) -> set[str | None]:
+        """None stands for a name that fits no seat."""
+        return {self._roster.seat_named(name, listing.post) for name in listing.names}
+
+    def has(self, seat: str, lists: Sequence[tuple[Post, Listing]]) -> bool | None:
+        """Whether most of these have the seat alive. None if they don't say."""
+        having = sum(seat in self.seats(each) for _, each in lists)
+        lacking = sum(each.whole and seat not in self.seats(each) for _, each in lists)
+        return having > lacking if having or lacking else None

@@ -1,0 +1,59 @@
+"""A doubt about what the GM meant, with the game-file edit that settles it each way."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...data.edits import Edit
+from ...data.game import DayFacts, Game, Sub, Topic
+from ...data.posts import Post
+from ...data.tally import Flag, FlagKind
+
+
+class Answer(Struct, frozen=True):
+    label: str
+    edit: Edit
+
+
+class Question(Struct, frozen=True, eq=False):
+    day: int  # on whose tally it is flagged
+    post: Post
+    kind: FlagKind
+    reason: str
+    answers: tuple[Answer, ...]  # the count follows the first until the GM rules
+    decisive: bool = False  # it needs a ruling whatever the answers lead to
+
+    @property
+    def flag(self) -> Flag:
+        message = f"{self.reason} For now: {self.answers[0].label}." if self.answers else self.reason
+        return Flag(
+            post=self.post.number, player=self.post.author, kind=self.kind, message=message, url=self.post.url
+        )
+
+
+def setting(label: str, day: int, key: str, value: Any) -> Answer:
+    return Answer(label, Edit("set", ("day", day, key), value))
+
+
+def adding(label: str, day: int, key: str, value: Any) -> Answer:
+    return Answer(label, Edit("add", ("day", day, key), value))
+
+
+def ignoring(label: str, day: int, post: Post, about: Topic) -> Answer:
+    return adding(label, day, "rulings", {"post": post.number, "ignore": True, "about": about})
+
+
+def either(followed: bool, follow: Answer, pass_over: Answer) -> tuple[Answer, Answer]:
+    return (follow, pass_over) if followed else (pass_over, follow)
+
+
+def answered(game: Game, edit: Edit) -> Game:
+    """The game as it would be with that answer in its file."""
+    if edit.path == ("subs",):
+        return replace(game, subs=(*game.subs, msgspec.convert(edit.value, Sub)))
+    _, day, key = edit.path
+    facts = msgspec.to_builtins(game.facts(int(day)))
+    facts[key] = [*facts.get(key, ()), edit.value] if edit.verb == "add" else edit.value
+    return replace(game, day=game.day | {int(day): msgspec.convert(facts, DayFacts)})

@@ -1,0 +1,78 @@
+"""What the rest of the thread shows about a day, beside the GM's own word on it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ...data.posts import Post
+from ...data.statements import SOMEONE, GmPost, Phase
+from .evidence import END, Evidence
+
+MOST_JOKERS = 3  # players who may vote in jest before the game starts
+FEWEST_VOTERS = 2  # who show that voting goes on
+
+
+def is_posted_again(evidence: Evidence, deleted: GmPost) -> bool:
+    later = evidence.gm_posts(deleted.post.number)
+    return any(said.phase == deleted.phase and not said.post.deleted for said in later)
+
+
+def days_shown(evidence: Evidence, after: int) -> Iterator[int]:
+    """The number of the day under way, by each GM's post from the next vote on that gives it away."""
+    lynched = END
+    for said in evidence.gm_posts(evidence.next_vote(after)):
+        if len(evidence.voters(lynched, said.post.number)) > MOST_JOKERS:
+            return  # another day has begun since
+        if lynched_in([said]) - {SOMEONE}:
+            lynched = min(lynched, said.post.number)
+        tagged = (d.when.number for d in said.deaths if d.when and d.confidence == "sure")
+        phase = said.phase if said.phase and said.phase.sure and not said.post.deleted else None
+        if phase and phase.number is not None and phase.kind == "night":
+            yield phase.number
+        elif phase and phase.number is not None:
+            yield phase.number - 1
+        elif number := max(filter(None, tagged), default=None):
+            yield number
+        elif said.heading_day is not None:
+            yield said.heading_day
+
+
+def closes_later(evidence: Evidence, today: int, post: Post, again: GmPost | None) -> bool:
+    """Whether the GM later closes the very day that this post seemed to end."""
+    for said in evidence.gm_posts(evidence.next_vote(post.number), again.post.number + 1 if again else END):
+        phase = said.phase
+        if phase and phase.sure and phase.kind == "night":
+            return phase.number == today
+    return False
+
+
+def ends_the_game(evidence: Evidence, said: GmPost) -> bool:
+    ends = said.phase and said.phase.kind == "end"
+    return bool(ends) and len(evidence.voters(said.post.number)) <= MOST_JOKERS
+
+
+def tells_of_night(evidence: Evidence, said: GmPost, night: int | None) -> bool:
+    """Whether it names that night's dead. Odd words for a death will do, if the player votes no more."""
+    told = [death for death in said.deaths if death.when == Phase("night", night)]
+    gone = (death.name not in evidence.voters(said.post.number) for death in told if night is not None)
+    return any(death.confidence == "sure" for death in told) or any(gone)
+
+
+def find_dawn(evidence: Evidence, updates: Sequence[GmPost], today: int) -> GmPost:
+    """The GM's last post before voting starts again in earnest."""
+    dawn = updates[0]
+    for said in updates[1:]:
+        voters = evidence.voters(updates[0].post.number, said.post.number)
+        news = said.phase or any(death.confidence == "sure" for death in said.deaths)
+        if voters and (said.heading_day == today + 1 or (len(voters) >= FEWEST_VOTERS and not news)):
+            break
+        if len(voters) > MOST_JOKERS or evidence.next_vote(said.post.number) == END:
+            break
+        dawn = said if news or not voters else dawn
+    return dawn
+
+
+def lynched_in(posts: Iterable[GmPost]) -> set[str]:
+    return {d.name for said in posts for d in said.deaths if d.cause == "vote" and d.confidence == "sure"}
+
+
+def opens_a_day(said: GmPost) -> bool:
+    return bool(said.phase and said.phase.kind == "day" and said.phase.sure and not said.post.deleted)

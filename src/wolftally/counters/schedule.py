@@ -1,0 +1,61 @@
+"""The game file and the GM's posts, joined: the days, the seats, and what he has told of each day."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from ..data.game import Game
+from ..data.gamefile.seating import seat_game
+from ..data.openings import Openings
+from ..data.posts import Gap
+from ..data.roster import Roster
+from .gm.commands import Commands
+from .gm.days import find_days
+from .gm.deaths import Told, deaths_during, follow_deaths
+from .gm.evidence import Evidence
+from .gm.questions import Question, ignoring
+from .gm.substitutes import follow_subs
+
+
+class Schedule:
+    """`now` is the latest time by which the thread is known to be whole."""
+
+    def __init__(self, game: Game, evidence: Evidence, gaps: Sequence[Gap], now: datetime | None) -> None:
+        evidence, filed = evidence.heeded(game), game
+        days, questions = find_days(game, evidence, now)
+        opens = {number: day.posts[0].number for number, day in days.items()}
+        given = [(said.post, each) for said in evidence.gm if not said.post.deleted for each in said.commands]
+        commands = Commands(game, given, {number: day.posts[0] for number, day in days.items()})
+        commands.take_set_up()
+        if commands.game.day != filed.day:  # a command has moved a deadline
+            days, questions = find_days(commands.game, evidence, now)
+            opens = {number: day.posts[0].number for number, day in days.items()}
+        commands.game, more = follow_subs(commands.game, evidence, opens)
+        commands.take_events(days)
+        self.days = days | {n: replace(days[n], unread=tuple(flags)) for n, flags in commands.unread.items()}
+        self.day_of = Openings(opens).day_of
+        self.roster = Roster(commands.game, evidence.posts)
+        game = seat_game(commands.game, self.roster, opens)
+        self.told: dict[int, Told] = follow_deaths(game, evidence, self.days, self.roster)
+        during = {
+            n: (*game.facts(n).deaths, *deaths_during(told)) for n, told in self.told.items() if told.during
+        }
+        self.game = replace(
+            game, day=game.day | {n: replace(game.facts(n), deaths=d) for n, d in during.items()}
+        )
+        self.questions = [*questions, *more, *self._about_gaps(gaps, evidence)]
+
+    def _about_gaps(self, gaps: Sequence[Gap], evidence: Evidence) -> Iterator[Question]:
+        """A missing post could be anybody's vote."""
+        rulings = (ruling for facts in self.game.day.values() for ruling in facts.rulings)
+        settled = {ruling.post for ruling in rulings if ruling.about == "gap"}
+        for gap in gaps:
+            for number, day in self.days.items():
+                ends_before = gap.after > day.posts[-1].number or (
+                    gap.after == day.posts[-1].number and not day.closed
+                )
+                if day.posts[0].number <= gap.after and not ends_before and gap.after not in settled:
+                    post = evidence.posts_in(gap.after)[0]
+                    answer = ignoring("no vote is missing", number, post, "gap")
+                    yield Question(number, post, "missing-posts", gap.advice, (answer,), decisive=True)

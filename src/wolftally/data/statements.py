@@ -1,0 +1,86 @@
+"""What a GM's posts say, as the parsers read it and before it is set against the thread.
+
+People go by the name of their account, or by the GM's spelling if they have never posted.
+"""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from typing import Literal
+
+from msgspec import Struct
+
+from .posts import Post
+from .speech import Command
+
+# A likely statement is a doubt unless the thread bears it out. A hint can only bear out something else.
+Confidence = Literal["sure", "likely", "hint"]
+SOMEONE = ""  # who died, in "A lynch has been reached"
+
+
+class Phase(Struct, frozen=True, gc=False):
+    """A day or a night begins, or the game ends."""
+
+    kind: Literal["day", "night", "end"]
+    number: int | None = None  # None where the GM gives none: "Night falls"
+    sure: bool = True
+
+
+class DeathNotice(Struct, frozen=True, gc=False):
+    name: str  # or SOMEONE, or NO_LYNCH where nobody died
+    cause: Literal["vote", "other", "either"]
+    confidence: Confidence
+    text: str
+    when: Phase | None = None  # as in "killed on night 2"
+
+
+class SubNotice(Struct, frozen=True, gc=False):
+    out: str
+    newcomer: str
+
+
+class DeadlineNotice(Struct, frozen=True, gc=False):
+    """One with no `moment`, `shift` or `daily` moves the deadline to a time that could not be read."""
+
+    text: str
+    moment: datetime | None = None
+    shift: timedelta | None = None
+    daily: str | None = None  # as the game file writes it
+    day: int | None = None  # the one that it names
+    moves: bool = False  # it says that the deadline is changed
+    rough: bool = False  # "in two hours" may be no more than a reminder
+    dated: bool = True  # if not, `moment` is only the next such time of day
+    zoned: bool = True  # if not, the forum's zone is assumed
+
+
+class Cast(Struct, frozen=True, gc=False):
+    """A player's bold vote, as a sign of who is playing and when."""
+
+    post: int
+    voter: str
+    typed: str
+
+
+class Listing(Struct, frozen=True):
+    """The players whom a tally, or a list of the living, names."""
+
+    post: int
+    names: tuple[str, ...]
+    whole: bool  # it names all the living
+    tally: bool = True
+    votes: dict[str, str] = {}
+    totals: dict[str, int] = {}
+    as_of: int | None = None  # the last post that a tally says it covers
+
+
+class GmPost(Struct, frozen=True, kw_only=True):
+    post: Post
+    phase: Phase | None = None
+    may_open: bool = True  # a day, without saying so; a ruling can deny that
+    heading_day: int | None = None  # in the heading of a tally
+    deaths: tuple[DeathNotice, ...] = ()
+    subs: tuple[SubNotice, ...] = ()
+    deadlines: tuple[DeadlineNotice, ...] = ()
+    day_length: int | None = None  # in calendar days
+    commands: tuple[Command, ...] = ()
+    # Tallies are slow to read and a count needs few of them, so each is read when it is first asked for.
+    listings: Callable[[], tuple[Listing, ...]] = tuple

@@ -1,0 +1,1 @@
+"""What a GM says in the thread: deaths, substitutes, deadlines and who is playing."""

@@ -1,0 +1,33 @@
+"""Who else runs the game, as the GM tells it."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ..tallies.listing import Directory, Text
+from .sentences import WHO, marked
+
+_LONGEST_GM_LIST = 100  # characters
+_GM = "(?:gms?|mods?|moderators?|hosts?)"
+
+
+_GM_LABEL = re.compile(rf"\W*(?:co|back[- ]?up|assistant)?[- ]?{_GM} ?:", re.I)
+
+
+_CO_GM = re.compile(rf"\bco[- ]?{_GM}\b", re.I)
+
+
+_NAMES_A_CO_GM = re.compile(
+    rf"{WHO} (?:is|as|will be|will|has agreed to) (?:be |my |our |the )*{_CO_GM.pattern}"
+    rf"|{_CO_GM.pattern} (?:, |is |will be )?(?:@ )?{WHO}",
+    re.I,
+)
+
+
+def read_gms(lines: Sequence[Text], directory: Directory) -> Iterator[str]:
+    """The names in "Co-GM: Otter" and "Otter is my co-GM"."""
+    for line in lines:
+        if len(line.text) < _LONGEST_GM_LIST and (label := _GM_LABEL.match(line.text)):
+            yield from (p.text for p in directory.split(line.text[label.end() :]) if p.kind == "name")
+        elif _CO_GM.search(line.text):
+            text, names = marked(line.text, directory)
+            yield from (names[int(said[1] or said[2])] for said in _NAMES_A_CO_GM.finditer(text))

@@ -1,0 +1,124 @@
+"""Reads each of the GM's posts once, in the same way with or without a game file."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC
+from functools import cache, lru_cache, partial
+
+from msgspec.structs import replace
+
+from ...data.names import loose_key, name_key
+from ...data.posts import Post
+from ...data.speech import NO_LYNCH
+from ...data.statements import DeathNotice, GmPost, Listing, SubNotice
+from ..announcements import MAY_NAME_A_PHASE, read_announcement
+from ..commands import read_commands
+from ..names.matcher import Matcher
+from ..reading import read_post
+from ..tallies.listing import Directory, Text, post_lines
+from ..tallies.reader import PostedTally, TallyReader, heading_day
+from ..tallies.rolls import may_list_the_living, read_living
+from .deadlines import MAY_TELL_OF_A_DEADLINE, read_day_length, read_deadlines
+from .deaths import MAY_TELL_OF_A_DEATH, read_deaths
+from .substitutes import MAY_TELL_OF_A_SUB, read_subs
+
+_ALIKE = 75  # percent
+_FEWEST_LISTED = 3  # a list of all the living has at least so many
+
+
+class GmReader:
+    """`people` are all whom the GM may name, and `aliases` has their other names."""
+
+    def __init__(
+        self, people: Iterable[str], aliases: Mapping[str, Sequence[str]], forum_zone: str | None = None
+    ) -> None:
+        self._spelt = {name_key(name): name for name in reversed(list(people)) if name_key(name)}
+        self.people, self._forum_zone = frozenset(self._spelt.values()), forum_zone
+        own = {self._spelling(name): tuple(more) for name, more in aliases.items()}
+        self._accounts = {alias: name for name, more in own.items() for alias in more}
+        self.directory = Directory([*sorted(self.people), *self._accounts])
+        self._matcher = Matcher({name: [name] for name in self.people}, own)
+        self.tallies = TallyReader(self.directory, lambda typed: bool(self.fits(typed)))
+        self.fits = lru_cache(maxsize=4096)(self._fits)
+
+    def _fits(self, typed: str) -> tuple[str, ...]:
+        return self._matcher.match(typed, self.people, 0).seats
+
+    def player_named(self, typed: str) -> str | None:
+        seats = self.fits(typed)
+        return seats[0] if len(seats) == 1 and seats[0] != NO_LYNCH else None
+
+    def read(self, post: Post, *, in_set_up: bool) -> GmPost:
+        """`in_set_up` is for a post from before anyone has voted."""
+        lines = read_post(post_lines, post, post.html)
+        text = "\n".join(line.text for line in lines)
+        deaths = (
+            read_deaths(lines, self.directory, self.player_named) if MAY_TELL_OF_A_DEATH.search(text) else ()
+        )
+        subs = read_subs(lines, self.directory, self.player_named) if MAY_TELL_OF_A_SUB.search(text) else ()
+        posted = post.time or (post.local_time and post.local_time.replace(tzinfo=UTC))
+        timed = posted and MAY_TELL_OF_A_DEADLINE.search(text)
+        deadlines = (
+            read_deadlines(lines, posted, self._forum_zone, in_set_up=in_set_up) if posted and timed else ()
+        )
+        return GmPost(
+            post=post,
+            phase=read_announcement(post.html) if MAY_NAME_A_PHASE.search(text) else None,
+            heading_day=heading_day(lines),
+            deaths=tuple(map(self._death, deaths)),
+            subs=tuple(dict.fromkeys(map(self._sub, subs))),
+            deadlines=tuple(deadlines),
+            day_length=read_day_length(lines) if in_set_up else None,
+            commands=read_commands(post.html),
+            listings=cache(partial(self._listings, post, lines)),
+        )
+
+    def whom(self, typed: Iterable[str]) -> dict[str, str]:
+        """Whom each name in one list stands for. A near miss is never taken for another who is listed."""
+        names = list(dict.fromkeys(typed))
+        exact = {self._account(name) for name in names} & self.people
+        people = {}
+        for name in names:
+            account = self._account(name)
+            like = None if account in exact else self.player_named(name)
+            people[name] = like if like and like not in exact else account
+        return {name: who for name, who in people.items() if who != NO_LYNCH and name_key(who)}
+
+    def _spelling(self, name: str) -> str:
+        return self._spelt.setdefault(name_key(name), name.strip())
+
+    def _account(self, name: str) -> str:
+        return name if name in self.people else self._accounts.get(name) or self._spelling(name)
+
+    def _sub(self, notice: SubNotice) -> SubNotice:
+        """A GM who has yet to see the newcomer post often misspells his name."""
+        from rapidfuzz.fuzz import ratio
+        from rapidfuzz.process import extractOne
+
+        newcomer = notice.newcomer
+        if newcomer not in self.people and newcomer not in self._accounts:
+            alike = extractOne(
+                newcomer, sorted(self.people), scorer=ratio, processor=loose_key, score_cutoff=_ALIKE
+            )
+            newcomer = alike[0] if alike and alike[0] != notice.out else newcomer
+        return SubNotice(self._account(notice.out), self._account(newcomer))
+
+    def _death(self, notice: DeathNotice) -> DeathNotice:
+        return replace(notice, name=self._account(notice.name)) if notice.name else notice
+
+    def _listings(self, post: Post, lines: Sequence[Text]) -> tuple[Listing, ...]:
+        found = [self._tally(post, tally) for tally in self.tallies.in_post(post.html, lines)]
+        if may_list_the_living(post.html) and (living := self.whom(read_living(lines, self.directory))):
+            found.append(Listing(post.number, tuple(living.values()), whole=True, tally=False))
+        return tuple(found)
+
+    def _tally(self, post: Post, tally: PostedTally) -> Listing:
+        people = self.whom(voter for wagon in tally.wagons for voter in wagon.voters)
+        votes, totals = dict[str, str](), dict[str, int]()
+        for wagon in tally.wagons:
+            if wagon.target:
+                target = self.player_named(wagon.target) or self._account(wagon.target)
+                votes |= {people[voter]: target for voter in wagon.voters if voter in people}
+                totals[target] = len(wagon.voters) if wagon.total is None else wagon.total
+        names = tuple(dict.fromkeys(people.values()))
+        whole = tally.lists_everyone and len(names) >= _FEWEST_LISTED
+        return Listing(post.number, names, whole, True, votes, totals, tally.as_of)

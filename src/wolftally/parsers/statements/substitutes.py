@@ -1,0 +1,62 @@
+"""Who replaces whom, as the GM tells it."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from ...data.statements import SubNotice
+from ..tallies.listing import Directory, Text
+from ..wording import LETTER
+from .sentences import ANYONE, WHO, marked
+
+MAY_TELL_OF_A_SUB = re.compile(r"rep[l. a]|sub|in for| out[,;.]|over f|place|seat|slot", re.I)
+# A newcomer who has yet to post is known only as a word or two at the edge of the sentence.
+_FIRST = rf"""(?P<first> {ANYONE}
+    | (?:^|(?<=[.!:][ ])) (?!(?:who|he|she|they|it|i|we|that)\b) [\w-]+ (?:[ ][\w-]+)?? )"""
+_SECOND = (
+    rf"[ ]@?[ ]? (?P<second> {ANYONE} | [\w-]+ (?:[ ][\w-]+)?? (?=[ ]?[.,!]|$|[ ](?:effective|as[ ]of)) )"
+)
+_HELPERS = r"[ ,(*]* (?:who[ ])? (?: (?:is|has|was|been|being|will|be|now|kindly|just|agreed[ ]to)[ ] ){0,4}"
+_NEWCOMER_FIRST = re.compile(
+    rf"""{_FIRST} {_HELPERS} (?: (?: repl?ac(?:es|ed|ing|e) (?:[ ]in)? (?:[ ]for)? | rep\.? | substitutes
+        | (?:(?:sub|com|step|fill|stand)\w*[ ])? in[ ](?:for|place[ ]of) | sub\w*[ ]for
+        | t(?:ak|ook)\w* [ ] (?: over (?:[ ](?:for|from))? | the[ ](?:place|seat|slot)[ ]of )
+        | joins [ ] (?:\w+[ ]){{0,2}} in[ ]place[ ]of ) (?![ ](?:by|with)\b)
+      | t(?:ak|ook)\w* (?=[ ]{ANYONE}[ ]['’][ ]s[ ](?:place|seat|slot)) ) {_SECOND}""",
+    re.I | re.X,
+)
+_LEAVER_FIRST = re.compile(
+    rf"""{_FIRST} {_HELPERS} (?:force[- ]?)? (?: (?:replaced|subbed|substituted) (?:[ ]out)? [ ] (?:by|with)
+      | (?:replaced|subbed|subs|substituted) [ ]out[ ] for
+      | out [ ]?[,;.] (?=[ ]{ANYONE}[ ](?:is[ ])?in\b) ) {_SECOND}""",
+    re.I | re.X,
+)
+_COMMANDED = re.compile(
+    rf"\bsub(?:bing)? [ ]@?[ ]? (?:in[ ])? (?P<first>{ANYONE}) [ ] (?:in[ ])? for {_SECOND}", re.I | re.X
+)
+_UNREAL = re.compile(r"\b(?:if|unless|would|could|might|may|should|not|anyone|someone|example)\b|\?", re.I)
+
+
+def read_subs(
+    lines: Sequence[Text], directory: Directory, player_named: Callable[[str], str | None]
+) -> Iterator[SubNotice]:
+    for line in lines:
+        if not MAY_TELL_OF_A_SUB.search(line.text):
+            continue
+        text, names = marked(line.text, directory)
+        for pattern in _COMMANDED, _NEWCOMER_FIRST, _LEAVER_FIRST:
+            for said in pattern.finditer(text) if names else ():
+                before, after = text[: said.start()], text[said.end() :]
+                sentence = re.split(r"[.!]", before)[-1] + said[0] + re.split(r"[.!]", after)[0]
+                people = [said["first"], said["second"]][:: 1 if pattern is _LEAVER_FIRST else -1]
+                out, newcomer = (_known(person, names) for person in people)
+                if (out or newcomer) and not _UNREAL.search(sentence):
+                    # A GM shortens the name of a player who leaves, but spells out a new one.
+                    out = out or player_named(people[0]) or people[0]
+                    phrase = people[1].islower() and " " in people[1]
+                    if newcomer or (LETTER.search(people[1]) and not phrase):
+                        yield SubNotice(out, newcomer or people[1])
+
+
+def _known(person: str, names: list[str]) -> str | None:
+    place = re.fullmatch(WHO, person)
+    return names[int(place[1])] if place else None

@@ -1,0 +1,54 @@
+"""A whole thread's posts, each read once for what it says."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from msgspec import Struct
+
+from .. import limits
+from ..data.game import Game
+from ..data.names import name_key
+from ..data.posts import Post
+from ..data.speech import Said
+from ..data.statements import Cast, GmPost
+from .players_posts import read_players_posts
+from .statements.reader import GmReader
+
+MOST_AUTHORS = 4 * limits.PLAYERS  # whose names are looked for in the GM's posts
+
+
+class Reading(Struct, frozen=True):
+    said: list[Said]  # the players' posts that bear on a vote
+    votes: list[Cast]
+    gm: list[GmPost]
+    target_of: Callable[[str], str | None]  # the account that a typed name means
+
+
+def read_thread(game: Game, posts: Sequence[Post]) -> Reading:
+    """Only the game's names and vote words are used, so a change to its days needs no new reading."""
+    gms, authors = set(map(name_key, game.gm)), dict.fromkeys(post.author for post in posts)
+    others = [author for author in authors if name_key(author) not in gms][:MOST_AUTHORS]
+    people = (*game.players, *(sub.newcomer for sub in game.subs), *others)
+    reader = GmReader(people, game.aliases, game.forum_timezone)
+    said = list(read_players_posts(game, posts))
+    votes = list(casts(said))
+    runs_it = {author for author in authors if name_key(author) in gms}
+    gm = read_gm_posts(reader, [post for post in posts if post.author in runs_it], votes)
+    return Reading(said, votes, gm, reader.player_named)
+
+
+def casts(said: Sequence[Said]) -> Iterator[Cast]:
+    for each in said:
+        votes = (call for call in each.revisions[0] if call.verb == "vote" and call.certainty == "sure")
+        bold = [call for call in votes if call.bold and call.name]
+        if bold and name_key(each.post.author):
+            yield Cast(each.post.number, each.post.author, bold[-1].name)
+
+
+def read_gm_posts(reader: GmReader, posts: Sequence[Post], votes: Sequence[Cast]) -> list[GmPost]:
+    """The set-up lasts until the first vote, and takes in the post that opens the first day."""
+    gm, opened = [], False
+    for post in posts:
+        voted = bool(votes) and votes[0].post < post.number
+        gm.append(said := reader.read(post, in_set_up=not opened and not voted))
+        opened = opened or bool(said.phase and said.phase.kind == "day" and post is not posts[0])
+    return gm
