@@ -29,7 +29,7 @@ def test_text_shows_all_that_a_gm_needs():
     ]
     assert "Deadline: Fri 02 May 2025, 20:00 UTC (7 h 30 min left)" in lines
     assert '#5 Dov (not-bold): "Vote Gus" did not count. It is not bold.' in lines
-    assert any('"Vote Esm" was read as Esme' in line for line in lines)
+    assert not any("was read as" in line for line in lines)  # nobody would dispute "Esm"
     assert lines[-1].endswith("through post #5")
 
 

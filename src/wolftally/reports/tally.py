@@ -156,6 +156,8 @@ def _options(doubt: Doubt, day: int) -> Iterator[Line]:
     for first, *others in groups.values():
         label = " or ".join([first.label, *(str(option.target) for option in others)])
         outcome = f": {first.outcome}" if first.outcome else ""
+        if first.outcome and first.outcome.startswith(label):
+            label, outcome = first.outcome, ""
         line = f"{first.ruling}," if first.ruling.startswith("{") else first.ruling
         yield ["    ", line.ljust(width), faint(f"  # {label}{_elsewhere(first, day)}{outcome}")]
 
