@@ -8,7 +8,7 @@ from wolftally.parsers import markup, votes
 from wolftally.parsers.vocabulary import Vocabulary
 from wolftally.parsers.votes import read_calls
 
-CAST = ["Pike", "Rudd", "Tench", "Count Orlok", "Still Water", "Iron Shad", "Deadline Dan"]
+CAST = ["Pike", "Rudd", "Tench", "Still Water", "Iron Shad", "Deadline Dan"]
 GAME = Vocabulary(CAST)
 SIGNS = {"sure": "", "likely": "?", "possible": "??", "unreadable": "!"}
 
@@ -52,6 +52,9 @@ def brief(html, vocabulary=GAME):
         "<b>Revote Pike</b>",
         "<b>Vote <s>Tench</s> Pike</b>",
         "<b>Vote Pike</b>because",
+        "I hate you <b>vote Pike</b>",
+        "Hm.<br><b>Vote</b><br><br><b>Pike</b><br>Bye.",
+        "<b>Enough.<br>Alright vote Pike</b>",
         "I give up<b>VOTE: Pike</b>",
         "That settles it, I <b>vote Pike</b> today.",
         "I <b>vote</b> Pike",
@@ -114,7 +117,6 @@ def test_ways_to_vote(html):
         ("<b>Vote Pike for that vote on Rudd</b>", ["vote Pike for that vote on Rudd"]),
         ("<b>Vote Pike (5)</b>", ["vote Pike (5)"]),
         ("First: <b>Vote Rudd</b><br>EDIT: <b>Vote Pike</b>", ["vote Rudd", "vote Pike"]),
-        ("<b>Vote Count Orlok</b>", ["vote Count Orlok"]),
         ("<b>Vote Still Water</b>", ["vote Still Water"]),
         ("<b>Vote IS</b>", ["vote IS"]),
         ("<b>Vote Deadline Dan</b>", ["vote Deadline Dan"]),
@@ -242,6 +244,10 @@ PIECES = [
         "lynch",
         "voting",
         "I",
+        "you",
+        "is",
+        "<div>",
+        "</div>",
         "so",
         "my",
         "for",
@@ -282,10 +288,10 @@ SOUP = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 @given(SOUP)
 def test_the_prefilters_never_hold_back_a_bold_call(html):
     with (
-        patch.object(votes, "may_hold_a_call", return_value=True),
+        patch.object(votes, "worth_reading", lambda html, _: [html]),
         patch.object(votes, "line_may_hold_a_call", return_value=True),
     ):
-        unfiltered = [call for call in read_calls(html, GAME) if call.bold]
+        unfiltered = [call for call in read_calls(html, Vocabulary(CAST)) if call.bold]
     assert [call for call in read_calls(html, GAME) if call.bold] == unfiltered
 
 
@@ -333,11 +339,19 @@ def test_a_vote_after_quotes_nested_too_deep_is_unreadable():
         ("<b>Unvote, Vote: Pike</b>", ["unvote", "vote Pike"]),
         ("<b>Unvote Vote, vote Swing Vote</b>", ["unvote Vote", "vote Swing Vote"]),
         ("<b>Vote Absent Friend</b>", ["vote Absent Friend"]),
+        ("<b>Vote Count Orlok</b>", ["vote Count Orlok"]),
+        ("<b>Vote Count</b>", ["??vote Count"]),
+        ("<b>Vote Count 2.3</b>", []),
+        ("<b>Vote count please</b>", []),
     ],
 )
 def test_players_may_be_called_by_the_words_of_a_vote(html, calls):
     assert (
-        brief(html, Vocabulary(["Vote", "For", "For Sale", "Swing Vote", "Absent Friend", "Pike"])) == calls
+        brief(
+            html,
+            Vocabulary(["Vote", "For", "For Sale", "Swing Vote", "Absent Friend", "Count Orlok", "Pike"]),
+        )
+        == calls
     )
 
 
@@ -364,7 +378,7 @@ def test_a_forums_own_words(html, calls):
     ("html", "calls"),
     [
         ("He lied.<br><b>Pike</b>", ["vote Pike"]),
-        ("<b>Unvote<br>Orlok!</b>", ["unvote", "vote Orlok!"]),
+        ("<b>Unvote<br>Shad!</b>", ["unvote", "vote Shad!"]),
         ("<b>Vote<br>Pike</b>", ["vote Pike"]),
         ("<b>Pike</b><br>Quiet.<br><b>Rudd</b><br>Loud.", ["??vote Pike", "??vote Rudd"]),
         ("I wonder what <b>Pike</b> thinks.", []),

@@ -5,24 +5,34 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from .body import Span
+from .body import Span, without_tags
 
 _NAMES = r"""[biusv] | uv | (?:un)?vote | quote | code | strike | colou?r | size | font | highlight | su[bp]
     | cent(?:er|re) | left | right | indent | h\d? | heading | spoiler | url | user | mention | post | goto"""
 _TAG = re.compile(
-    rf"""\[ (?P<opens> quote(?=[ ]) | (?:{_NAMES})(?=[=\]]) )
+    rf"""(?=[\[{{|(</]) (?:  # naming the first characters lets the regex engine skip ahead
+      \[ (?P<opens> quote(?=[ ]) | (?:{_NAMES})(?=[=\]]) )
         (?: [= ] (?P<value> (?: [^\[\]] | \[[^\[\]]{{0,20}}\] ){{0,2000}} ) )? \]
     | \[ (?P<cut_short>quote) =  # a link inside the tag can part it from its bracket
     | \[/ (?P<closes>{_NAMES}) \]
     | (?: [\[{{|(<][/\\] | /(?=\w+\]) ) (?P<mistyped> b | v | (?:un)?vote | quote ) \b [\]}})>]?  # a bad end
-    """,
+    )""",
     re.I | re.X,
 )
 _MISTYPED_START = re.compile(r"[\[{|(<]b[\]})>]?|\bb\]", re.I)
+_ESCAPED_BRACKET = re.compile(r"&(?:lt;/|#0*(?:91|93|123)\b|#x0*(?:5[bd]|7b)\b|l[sb])", re.I)
 _NEW_ROW = re.compile(r"\[(?:\*|/?(?:tr|li|br|hr|list|[uo]l|area|table)(?:=[^\[\]]{0,200})?)\]", re.I)
 _CELL = re.compile(r"\[(/?)t[dh](?:=[^\[\]]{0,200})?\]", re.I)
 _HIDING = frozenset({"quote", "code", "s", "strike"})
 _VOTE_TAGS = {"v": "Vote: ", "vote": "Vote: ", "uv": "Unvote: ", "unvote": "Unvote: "}
+
+
+def may_hold_bbcode(html: str) -> bool:
+    """A quick test of the raw HTML, where a bracket may be written as an entity."""
+    bracket = "[" in html or "]" in html or "{" in html or ("(" in html and "(/" in html)
+    if not (bracket or ("|" in html and "|/" in html) or ("&" in html and _ESCAPED_BRACKET.search(html))):
+        return False
+    return bool(_TAG.search(without_tags(html)))
 
 
 def render_bbcode(lines: list[list[Span]]) -> list[list[Span]]:

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from html import unescape
 from itertools import groupby
 from typing import NamedTuple
 
 from lxml import etree
 from msgspec import Struct
+from msgspec.structs import replace
 
 from .. import limits
 from ..errors import ThreadError
@@ -34,13 +36,30 @@ class _Meaning(NamedTuple):
 _RAW_TEXT = "script|style|textarea|title|iframe|xmp|noembed|noframes|plaintext"
 _SWALLOWING = re.compile(rf"</(?:body|html)\b[^<>]*>|<!--(?!>)|<({_RAW_TEXT})\b[^<>]*>", re.I)
 _HIDING = re.compile(r"<(/?)(blockquote|pre|code|s|strike|del)\b[^<>]*>", re.I)
-_QUOTE = re.compile(r"<(/?)blockquote\b")
+_TAG = re.compile(r"</?[a-zA-Z!][^<>]*>")
+_ONE_ELEMENT = re.compile(
+    r"""(?P<start> <(?P<tag>span|div|b|strong) (?:[ ][\w-]+="[^"<>]*")* > )
+    (?P<text> (?![ ]*<) [ -%'-;=-~]{1,200} ) </(?P=tag)>  # plain ASCII, with no tag or entity""",
+    re.X,
+)
 _PLAIN = Span()
 _ADVICE = "Have the post shortened on the forum, or correct it in the saved copy."
 
 
 def own_lines(html: str) -> list[list[Span]]:
     """The lines that a reader sees, without quotes, code and the forum's labels."""
+    if simple := _ONE_ELEMENT.fullmatch(html):  # most vote lines are, and they differ only in their text
+        return [[replace(span, text=simple["text"])] for span in _style_of(simple["tag"], simple["start"])]
+    return _parsed_lines(html)
+
+
+@lru_cache(maxsize=256)
+def _style_of(tag: str, start: str) -> list[Span]:
+    """The one span that the element gives its text, or none if it is a quote."""
+    return [span for line in _parsed_lines(f"{start}x</{tag}>") for span in line]
+
+
+def _parsed_lines(html: str) -> list[list[Span]]:
     lines: list[list[Span]] = [[]]
     _walk(_parse(html), _PLAIN, lines)
     if len(html) > limits.BOLD_RUN and any(len(run) > limits.BOLD_RUN for run in _bold_runs(lines)):
@@ -62,17 +81,25 @@ def without_quotes(html: str) -> str:
 
     Quotes that don't pair up are left for the parser to sort out.
     """
-    if "</blockquote" not in html:
+    if "<blockquote" not in html:
         return html
-    first, *rest = _QUOTE.split(html)
-    outside, depth = [first], 0
-    for slash, text in zip(rest[::2], rest[1::2], strict=True):
-        depth += -1 if slash else 1
-        if not depth:
-            outside.append(text)
-        elif not 0 < depth <= limits.NESTING:
+    *pieces, last = html.split("blockquote")
+    outside, depth = [], 0
+    for piece in pieces:  # each ends with the start of a tag
+        if piece[-1:] == "<" and depth < limits.NESTING:
+            if not depth:
+                outside.append(piece)
+            depth += 1
+        elif depth and piece[-2:] == "</":
+            depth -= 1
+        else:
             return html
-    return html if depth else "<br".join(outside)
+    return html if depth else "br".join([*outside, last])
+
+
+def without_tags(html: str) -> str:
+    """A rough and quick copy of the text, on one line."""
+    return unescape(_TAG.sub("", html))
 
 
 def without_unclosed(html: str) -> str | None:

@@ -23,7 +23,8 @@ _NEGATION = r"non?|not|never|stop|\w+n['’]t|dont|didnt|cant|wont"
 _UNMEANT = re.compile(
     rf"""\b(?: {_NEGATION} | pretend | fake | pseudo | mock | joke | imaginary | mental | spiritual | virtual
     | hypothetical | would | should | you | his | her | their | your | that | this | the | a | first | last
-    | previous | \w+['’]s(?<!let.s) | (?:intent|intend|about|ready|willing|how|refuse)[ ]to )[\s-]*$""",
+    | previous | is | are | was | were
+    | \w+['’]s(?<!let.s) | (?:intent|intend|about|ready|willing|how|refuse)[ ]to )[\s-]*$""",
     re.I | re.X,
 )
 _DENIAL = re.compile(rf"\b(?:{_NEGATION})(?: think.*|\s*)$", re.I)

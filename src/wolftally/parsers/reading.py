@@ -1,12 +1,22 @@
-"""Reading a post's body so that a refusal names the post."""
+"""Reading a body that may be past the limits: testing for that, or naming its post in the refusal."""
 
 from collections.abc import Callable
 from typing import TypeVar
 
 from ..data.posts import Post
 from ..errors import ThreadError
+from .body import own_lines
 
 Reading = TypeVar("Reading")
+
+
+def is_readable(html: str) -> bool:
+    """Whether a body is within the parser's limits."""
+    try:
+        own_lines(html)
+    except ThreadError:
+        return False
+    return True
 
 
 def read_post(reader: Callable[[str], Reading], post: Post, html: str) -> Reading:

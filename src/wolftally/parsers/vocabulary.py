@@ -24,9 +24,12 @@ class Vocabulary:
     ) -> None:
         self._names = frozenset(names)
         self._keys = set(map(loose_key, self._names)) - {""}
+        self._named: dict[str, Match] = {}
         self._matcher = Matcher({name: [name] for name in self._names})
         votes, unvotes = _spellings(vote_words), _spellings(unvote_words)
         self.own_words, self.bare_names = (*votes, *unvotes), bare_names
+        # The quickest tests know only the usual words, and take "Vote Count" for a heading.
+        self.is_usual = not (self.own_words or bare_names or any(k.startswith("count") for k in self._keys))
         verbs = {
             "unvote": [*map(_pattern, unvotes), _UNVOTE],
             "vote": [*map(_pattern, votes), _VOTE],
@@ -44,7 +47,9 @@ class Vocabulary:
 
     def player_named(self, text: str) -> Match:
         """Whom the text names if all of it is the name. Who is alive is for the count to say."""
-        return self._matcher.match_alone(text, self._names)
+        if text not in self._named:
+            self._named[text] = self._matcher.match_alone(text, self._names)
+        return self._named[text]
 
 
 def lower_case(text: str) -> str:

@@ -175,8 +175,9 @@ def _weigh_after_lead(
         # With a capital it is still some name, which the count will flag as unknown.
         if not (head[0].isupper() and len(name.split()) <= _SHORT_NAME and keyword.certainty == "sure"):
             return None
-    to_another = vocabulary.has_player(keyword.lead)
-    return "possible" if conditional or to_another else keyword.certainty
+    if vocabulary.has_player(keyword.lead):  # an order to that player, or a report of his vote
+        return None if LETTER.search(name, len(head)) else "possible"
+    return "possible" if conditional else keyword.certainty
 
 
 def _weigh_talk(

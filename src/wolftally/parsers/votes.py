@@ -1,13 +1,13 @@
 """The votes, unvotes and declared absences in a post."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec.structs import replace
 
 from ..data.speech import Call
 from ..errors import ThreadError
 from .body import Span, without_quotes, without_unclosed
-from .prefilter import line_may_hold_a_call, may_hold_a_call
+from .prefilter import line_may_hold_a_call, worth_reading
 from .vocabulary import Vocabulary
 from .vote_lines import Found, read_line
 from .wording import as_line, spoken_lines
@@ -22,18 +22,18 @@ def read_calls(html: str, vocabulary: Vocabulary | None = None) -> tuple[Call, .
     Forms that are votes only with a player's name, such as "Lynch Rudd", need the game's `vocabulary`.
     """
     vocabulary = vocabulary or _common_words()
-    html = without_quotes(html)
-    if not may_hold_a_call(html, vocabulary):
+    parts = worth_reading(without_quotes(html), vocabulary)
+    if not parts:
         return ()
     try:
-        calls = _read(spoken_lines(html), vocabulary)
-        if not calls and (opened := without_unclosed(html)):
+        found = [each for part in parts for each in _read_html(part, vocabulary)]
+        if not found and (opened := without_unclosed(parts[-1])):
             # Nobody can tell where that quote was to end.
-            covered = _read(spoken_lines(opened), vocabulary)
+            covered = _taken_together(list(_read_html(opened, vocabulary)))
             return tuple(replace(call, certainty="possible") for call in covered if call.verb != "absent")
     except ThreadError:
         return (_UNREADABLE,)
-    return calls
+    return (found[0].call,) if len(found) == 1 else _taken_together(found)
 
 
 def has_struck_vote(html: str, vocabulary: Vocabulary) -> bool:
@@ -42,7 +42,7 @@ def has_struck_vote(html: str, vocabulary: Vocabulary) -> bool:
     except ThreadError:  # `read_calls` has found that it has no vote word, struck out or not
         return False
     restored = [[replace(s, struck=False) for s in line] for line in lines if any(s.struck for s in line)]
-    return any(call.bold and call.verb != "absent" for call in _read(restored, vocabulary))
+    return any(call.bold and call.verb != "absent" for call in _taken_together(_read(restored, vocabulary)))
 
 
 @cache
@@ -50,7 +50,12 @@ def _common_words() -> Vocabulary:
     return Vocabulary()
 
 
-def _read(lines: list[list[Span]], vocabulary: Vocabulary) -> tuple[Call, ...]:
+@lru_cache(maxsize=4096)  # the players on a wagon tend to write the same line
+def _read_html(html: str, vocabulary: Vocabulary) -> tuple[Found, ...]:
+    return tuple(_read(spoken_lines(html), vocabulary))
+
+
+def _read(lines: list[list[Span]], vocabulary: Vocabulary) -> list[Found]:
     found: list[Found] = []
     for index, spans in enumerate(lines, 1):
         if not line_may_hold_a_call(spans, vocabulary):
@@ -66,22 +71,21 @@ def _read(lines: list[list[Span]], vocabulary: Vocabulary) -> tuple[Call, ...]:
                     found.append(replace(each, call=replace(each.call, certainty=certainty)))
         else:
             found += read_line(as_line(spans), below, vocabulary)
-    return tuple([each.call for each in (found if len(found) < 2 else _taken_together(found))])
+    return found
 
 
-def _taken_together(found: list[Found]) -> list[Found]:
+def _taken_together(found: list[Found]) -> tuple[Call, ...]:
     # One vote with a name before it or a number after it is a vote. Several are a tally.
-    if sum(each.in_row for each in found) > 1:
+    if sum([each.in_row for each in found]) > 1:
         found = [each for each in found if not each.in_row]
     if any(_is_vote(each) and not each.unusual for each in found):
         # That also makes an empty vote tag a stray one.
-        return [each for each in found if each.call.verb != "vote" or (each.call.name and not each.unusual)]
-    if len({each.call.name for each in found if each.unusual}) > 1:  # more likely a list of suspects
-        return [
-            replace(each, call=replace(each.call, certainty="possible")) if each.unusual else each
-            for each in found
-        ]
-    return found
+        found = [each for each in found if each.call.verb != "vote" or (each.call.name and not each.unusual)]
+    elif len({each.call.name for each in found if each.unusual}) > 1:  # more likely a list of suspects
+        return tuple(
+            replace(each.call, certainty="possible") if each.unusual else each.call for each in found
+        )
+    return tuple([each.call for each in found])
 
 
 def _is_vote(found: Found) -> bool:

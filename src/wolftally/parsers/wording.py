@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from msgspec import Struct
 
 from ..data.names import visible
-from .bbcode import render_bbcode
+from .bbcode import may_hold_bbcode, render_bbcode
 from .body import Span, own_lines
 
 _LEGIBLE = 6  # px
@@ -45,8 +45,7 @@ class Line(Struct, frozen=True, gc=False):
 def spoken_lines(html: str) -> list[list[Span]]:
     """`own_lines`, with BBCode that failed to render taken as it was meant."""
     lines = own_lines(html)
-    marked = "]" in html or "[" in html or "{" in html or "&#" in html or "(/" in html or "&lt;/" in html
-    return render_bbcode(lines) if marked else lines
+    return render_bbcode(lines) if may_hold_bbcode(html) else lines
 
 
 def as_line(spans: list[Span]) -> Line:

@@ -69,7 +69,11 @@ def alternatives_of(marks: tuple[Mark, ...]) -> tuple[Choice, ...]:
     others: tuple[Choice, ...] = ()
     for place in reversed(range(len(marks))):
         mark = marks[place]
-        others += tuple(choice_of(marks[:place]) if other is No.CHANGE else other for other in mark.others)
+        before = choice_of(marks[:place]) if place else No.CHANGE
+        if before is No.CHANGE:
+            others += mark.others
+        else:
+            others += tuple(before if other is No.CHANGE else other for other in mark.others)
         if not mark.void and No.CHANGE not in mark.others:
             break
     return others

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -130,11 +131,11 @@ class _Judge:
             remark, others = judge_edits(post, marks, self.rules, self.anyone(seat))
         for revision in marks if remark and remark.kind == "changed" else marks[:1]:
             others += alternatives_of(revision)
-        anyone = bool(others) and set(self.anyone(seat)) <= set(others)
+        anyone = len(others) >= len(self.alive) and set(self.anyone(seat)) <= set(others)
         return Ballot(post, seat, marks[0], remark, alternatives=others, anyone=anyone)
 
     def anyone(self, seat: str) -> tuple[Choice, ...]:
-        return (No.VOTE, No.CHANGE, *sorted(self.alive if self.rules.self_votes else self.alive - {seat}))
+        return _any_choice(self.alive if self.rules.self_votes else self.alive - {seat})
 
     def timed(self, ballot: Ballot, late: bool) -> Ballot:
         between, deadline, day = ballot.post.between, self.public.day.deadline, self.public.day
@@ -227,6 +228,11 @@ class _Judge:
             if standing not in (No.VOTE, mark.target):
                 return "This game asks for an unvote before a new vote."
         return None
+
+
+@lru_cache(maxsize=64)
+def _any_choice(targets: frozenset[str]) -> tuple[Choice, ...]:
+    return (No.VOTE, No.CHANGE, *sorted(targets))
 
 
 def _in_doubt(mark: Mark, remark: Remark, counts: bool) -> Mark:

@@ -2,13 +2,14 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from operator import attrgetter
 
 from ...data.names import loose_key
 from ...data.posts import Post
-from ...errors import ThreadError
+from ..reading import is_readable
 from ..wording import as_line, spoken_lines
 
 _NICKNAME = r"[\"“']?([A-Z]\w+(?: [A-Z]\w+)?)"
@@ -17,13 +18,15 @@ _INTRODUCTION = re.compile(
     rf"|\b(?i:my (?:real )?name is)) {_NICKNAME}"
 )
 _HINT = re.compile(r"me (?:(?<=all me )|(?<=ame )is )[^a-z]")
+_NEWCOMER = 50  # a player introduces himself within this many posts of his own
 _NUMBER = attrgetter("number")
 
 
 class Introductions:
     def __init__(self, posts: Sequence[Post]) -> None:
         self._posts = posts
-        self._read = 0
+        self._read_to = -1
+        self._posts_by: dict[str, int] = defaultdict(int)
         self._introduced: dict[str, list[Post]] = {}
 
     def authors_of(self, number: int) -> set[str]:
@@ -35,27 +38,28 @@ class Introductions:
 
     def who_go_by(self, nickname: str, number: int) -> set[str]:
         """The authors who have given that as their own name: "you can call me Morag"."""
-        through = self._through(number)
-        for post in self._posts[self._read : through]:
-            if _HINT.search(post.html):
+        if number > self._read_to:
+            self._read_on(number)
+        posts = self._introduced.get(loose_key(nickname), ())
+        return {post.author for post in posts if post.number <= number}
+
+    def _read_on(self, number: int) -> None:
+        for post in self._posts[self._through(self._read_to) : self._through(number)]:
+            self._posts_by[post.author] += 1
+            if self._posts_by[post.author] <= _NEWCOMER and _HINT.search(post.html):
                 self._note_introductions(post)
-        self._read = max(self._read, through)
-        return {
-            post.author for post in self._introduced.get(loose_key(nickname), ()) if post.number <= number
-        }
+        self._read_to = number
 
     def _through(self, number: int) -> int:
         return bisect_right(self._posts, number, key=_NUMBER)
 
     def _note_introductions(self, post: Post) -> None:
-        try:
-            lines = spoken_lines(post.html)
-        except ThreadError:  # a post past the limits introduces nobody
-            return
-        for spans in lines:
+        for spans in spoken_lines(post.html) if is_readable(post.html) else ():
             for said in _INTRODUCTION.finditer(as_line(spans).text.strip()):
                 self._introduced.setdefault(loose_key(said[1]), []).append(post)
 
     @cached_property
     def _first_posts(self) -> dict[str, int]:
-        return {loose_key(post.author): post.number for post in reversed(self._posts)}
+        by_account = {post.author: post.number for post in reversed(self._posts)}
+        latest_first = sorted(by_account, key=by_account.__getitem__, reverse=True)
+        return {loose_key(author): by_account[author] for author in latest_first}

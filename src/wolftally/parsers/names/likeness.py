@@ -126,7 +126,9 @@ def _as_abbreviation(typed: Spelling, name: Spelling, seen: Evidence) -> None:
         return
     if len(short) > 2 and _is_starts_of_words(short, name):
         seen["starts of words"] = 1
-    if len(typed.letters) > _ABBREVIATION or sum(map(short[1:].count, "aeiou")) > len(short) // 4:
+    # Where it is neither in capitals nor very short, vowels make it look like a word.
+    spoken = len(short) > 2 and not typed.capitals and sum(map(short[1:].count, "aeiou")) > len(short) // 4
+    if spoken or len(typed.letters) > _ABBREVIATION:
         seen["letters left out"] = min(len(short), _TELLING) / _TELLING
     else:
         seen["initials of syllables"] = 1
@@ -179,8 +181,7 @@ def _measures() -> ModuleType:
 
 
 def _in_order(some: str, letters: str) -> bool:
-    rest = iter(letters)
-    return all(letter in rest for letter in some)
+    return bool(_measures().LCSseq.similarity(some, letters) == len(some))
 
 
 def _is_starts_of_words(typed: str, name: Spelling) -> bool:

@@ -207,14 +207,15 @@ class Matcher:
 
     def _by_thread(self, typed: str, found: Match, ask: _Question) -> Match:
         """What the thread adds where spelling gives no answer, or not a plain one."""
-        if _SELF.fullmatch(typed) or (not found.sure and _SELF.search(typed)):
+        sure = found.sure
+        if (said := _SELF.search(typed)) and (not sure or said[0] == typed):
             return self._seats_of(self._introductions.authors_of(ask.post), ask, "the voter") or found
-        if found.sure and found.plain and found.how != "one letter wrong":
+        if sure and found.plain and found.how != "one letter wrong":
             return found
         # The GM's or a spectator's own name is no misspelling of a player's.
         if len(found.seats) < 2 and self._introductions.has_posted(found.nickname, ask.post):
             return Match((), nickname=found.nickname)
-        if found.sure:
+        if sure:
             return found
         authors = self._introductions.who_go_by(found.nickname, ask.post)
         return (self._seats_of(authors, ask, "nickname in the thread") if authors else None) or found

@@ -6,7 +6,9 @@ The model is a conditional logit. benchmarks/fit_names.py fits its weights.
 import json
 from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import repeat
 from math import exp
+from operator import mul
 from pathlib import Path
 
 from msgspec import Struct
@@ -43,7 +45,7 @@ def fitted_weights() -> Weights:
 
 
 def score(evidence: Evidence, weights: Weights) -> float:
-    return sum([weights.get(kind, 0) * amount for kind, amount in evidence.items()])
+    return float(sum(map(mul, map(weights.get, evidence, repeat(0)), evidence.values())))
 
 
 def rank(candidates: Iterable[tuple[str, Evidence]], weights: Weights) -> list[Fit]:
