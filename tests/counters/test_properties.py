@@ -89,7 +89,7 @@ def secrets(draw):
     held = draw(st.dictionaries(players, st.lists(st.sampled_from(roles), max_size=2)))
     order = '{{ by = "{}", use = "{}", on = "{}", post = 3, amount = 2 }}'.format
     orders = draw(st.lists(st.builds(order, players, st.sampled_from(uses), players), max_size=5))
-    lines = [f"roles.{player} = {names}" for player, names in held.items()]
+    lines = ["house.loose_setup = true", *(f"roles.{player} = {names}" for player, names in held.items())]
     lines += [f"day.1.orders = [{', '.join(orders)}]", draw(st.sampled_from(["", 'seed = "x"']))]
     return rules, "\n".join(lines)
 

@@ -1,10 +1,12 @@
 """Whether an order may be given, by the limits in the rule set. It is used by day and by night."""
 
+import re
 from collections.abc import Callable, Iterable
 
+from ..data.book import WEIGHING, Ability, Phase
 from ..data.game import Order
-from ..data.ruleset import Ability, Phase
 from ..data.tally import Flag
+from . import teams
 from .state import State, Used
 
 Objection = Callable[[Order], str | None]
@@ -42,15 +44,34 @@ def refusal(state: State, order: Order, phase: Phase, cycle: int) -> str | None:
     ability, player = state.rules.abilities[order.use], state.name(order.by)
     if ability.phase != phase and not ability.any_time:
         return f"it is a {ability.phase} order, and belongs under [{ability.phase}.N]"
-    if order.by not in state.alive:
+    if ability.when == "after-lynch":
+        return "it works by itself, and takes no order"
+    if order.by not in state.alive and not _outlives_sender(state, order, ability, cycle):
         return f"{player} is out of the game"
     if why := state.barred.get((order.by, cycle)):
         return why
-    if state.knows_roles and ability.roles and not state.has(order.by, *ability.roles):
+    if not state.can(order.by, ability):
         if lost := sorted(set(state.game.roles.get(order.by, ())).intersection(ability.roles)):
             return f"{player} has used up or lost {' and '.join(lost)}"
         return f"{player} is not {' or '.join(ability.roles)}"
-    return _bad_target(state, order, ability) or _past_limit(state, order, ability, cycle)
+    return (
+        _bad_target(state, order, ability)
+        or _past_limit(state, order, ability, cycle)
+        or (_out_of_bounds(state, order, ability) if order.on and ability.names_player else None)
+        or _unmet(state, order, ability, cycle)
+    )
+
+
+def spared(state: State, seat: str, ability: Ability) -> set[str]:
+    """The players whom this giver never harms with the ability."""
+    return state.holders(*ability.spares) if state.has(seat, *ability.spares) else set()
+
+
+def _outlives_sender(state: State, order: Order, ability: Ability, cycle: int) -> bool:
+    """A pack's order stands if its sender died that day, and has left a packmate."""
+    fate = state.fates[order.by]
+    left = not state.knows_roles or bool(teams.crew(state, order.by, ability) & state.alive)
+    return ability.is_packs and (fate.phase, fate.cycle) == ("day", cycle) and left
 
 
 def _bad_target(state: State, order: Order, ability: Ability) -> str | None:
@@ -68,12 +89,14 @@ def _bad_target(state: State, order: Order, ability: Ability) -> str | None:
 
 
 def _past_limit(state: State, order: Order, ability: Ability, cycle: int) -> str | None:
-    before = [used for used in state.uses(order.by, order.use) if used.cycle < cycle]
-    last = [used.order for used in before if used.cycle == cycle - 1]
+    past = (used for seat in teams.crew(state, order.by, ability) for used in state.uses(seat, order.use))
+    last = [used.order for used in past if used.cycle == cycle - 1]
     if (order.by, order.use) in state.spent:
         return f"{state.name(order.by)} has lost that power"
-    if ability.uses is not None and len(before) >= ability.uses:
+    if (left := teams.uses_left(state, order.by, order.use, cycle)) is not None and left <= 0:
         return "it is used up"
+    if ability.last_day is not None and cycle > ability.last_day:
+        return f"it had to be given by the end of {ability.phase} {ability.last_day}"
     if last and not ability.twice_running:
         return "it can't be used twice running"
     if not ability.same_target_twice_running and any(earlier.on == order.on for earlier in last):
@@ -83,3 +106,50 @@ def _past_limit(state: State, order: Order, ability: Ability, cycle: int) -> str
             if not state.rules.abilities[used.order.use].free:
                 return f"{state.name(order.by)} has already used {used.order.use} this cycle"
     return None
+
+
+def _out_of_bounds(state: State, order: Order, ability: Ability) -> str | None:
+    target, name = str(order.on), state.name(str(order.on))
+    if state.has(target, *ability.not_on):
+        return f"it can't be used on a {' or '.join(ability.not_on)}"
+    fate = state.fates.get(target) if "revive" in ability.effect else None
+    if fate and ability.kills and fate.cause not in ability.kills:
+        return f"{name} did not fall to {' or '.join(ability.kills)}"
+    if "kill" not in ability.effect or ability.when != "ordered":
+        return None
+    if target in spared(state, order.by, ability):
+        return f"{name} is on the same side"
+    if state.is_hidden(target):
+        return f"{name} is recovering, and can't be attacked directly"
+    attackers = teams.crew(state, order.by, ability) & state.alive
+    if any(state.has(target, *role.loves) for seat in attackers for role in state.held(seat).values()):
+        return f"a lover will not see {name} harmed"
+    return None
+
+
+def _unmet(state: State, order: Order, ability: Ability, cycle: int) -> str | None:
+    effects = ability.effect
+    if order.amount is None and ability.amount is None and {"weight", "needs"}.intersection(effects):
+        return "it needs a number, as amount = 2"
+    if "douse" in effects and order.post is None:
+        return "it needs the post as of which it was thrown, as post = 57"
+    if "side" in effects and not teams.side_named(state, order):
+        return "it needs " + " or ".join(f'on = "{team}"' for team in teams.sides(state))
+    turn = teams.hunting(state, cycle) if ability.shared != "no" else ()
+    if turn and teams.in_pack(state, order.by) and state.packs.get(order.by) not in turn:
+        return f"tonight's {order.use} belongs to {' and '.join(turn)}"
+    return None
+
+
+def affected(state: State, order: Order, ability: Ability) -> list[str]:
+    """The players on whom the order works. One that names none works on its giver, if that is harmless."""
+    harmless = set(ability.effect) <= {"protect", "boost", *WEIGHING}
+    target = [order.on] if order.on and ability.names_player else [order.by] if harmless else []
+    choices = {"self": [order.by], "both": list(dict.fromkeys([*target, order.by])), "target": target}
+    return sorted(state.alive) if ability.affects == "everyone" else choices[ability.affects]
+
+
+def worded(state: State, notice: str, order: Order) -> str:
+    """A book's sentence, with the names in place of {by} and {on}, and the order's own words for {text}."""
+    names = {"by": state.name(order.by), "on": state.name(order.on or order.by), "text": order.text or ""}
+    return re.sub(r"\{(by|on|text)\}", lambda slot: names[slot[1]], notice)

@@ -6,13 +6,13 @@ from typing import Any, TypeVar, cast
 
 from msgspec import Struct
 
+from ..data.book import TRAIT, Ability, Phase, Role
 from ..data.game import Game, Order
 from ..data.roster import Roster
-from ..data.ruleset import Phase
 from .day.weights import Effect
 from .draws import Draws
 
-AnyBook = TypeVar("AnyBook")
+Part = TypeVar("Part")
 
 
 class Used(Struct, frozen=True):
@@ -29,6 +29,15 @@ class Fate(Struct, frozen=True):
     cause: str  # "lynch", "autolynch", "brutal", "gm", or the night order that did it
     phase: Phase
     cycle: int
+
+
+class Stay(Struct, frozen=True):
+    """A patient's time with his Doctor, from the night of the rescue to the end of the next."""
+
+    night: int
+    heal: Order
+    attack: Order | None = None
+    attackers: frozenset[str] = frozenset()
 
 
 class State:
@@ -52,19 +61,55 @@ class State:
         self.silenced: set[str] = set()
         self.effects: list[Effect] = []
         self.barred: dict[tuple[str, int], str] = {}  # why a seat can give no orders in a cycle
-        self._books: dict[object, Any] = {}
+        self.extra_uses: dict[tuple[str, str], int] = {}  # that a Robber has stolen
+        self.today: list[Order] = []  # the latest day's orders that worked
+        self.answers: dict[Order, str] = {}  # to the scans among them
+        self.packs = {seat: pack for pack, members in game.packs.items() for seat in members}
+        self.sides: dict[str, str] = {}  # the team that a player has chosen to win with
+        self.masters: dict[str, tuple[str, str]] = {}  # each claimed apprentice's, and his calling
+        self.heirs: dict[str, tuple[str, str]] = {}  # those who have succeeded theirs, and are not yet told
+        self.patients: dict[str, Stay] = {}
+        self.revived: set[str] = set()  # by an order
+        self._widened: dict[frozenset[str], dict[str, Role]] = {}
+        self._parts: dict[object, Any] = {}
 
-    def book(self, kind: Callable[["State"], AnyBook]) -> AnyBook:
-        """This replay's one instance of a rule book, which remembers what only that game needs."""
-        if kind not in self._books:
-            self._books[kind] = kind(self)
-        return cast(AnyBook, self._books[kind])
+    def part(self, kind: Callable[["State"], Part]) -> Part:
+        """This replay's one instance of a class that remembers what only it needs."""
+        if kind not in self._parts:
+            self._parts[kind] = kind(self)
+        return cast(Part, self._parts[kind])
 
     def name(self, seat: str) -> str:
         return self.roster.occupant(seat, self.post)
 
     def has(self, seat: str, *roles: str) -> bool:
-        return not self.roles[seat].isdisjoint(roles)
+        return not self.held(seat).keys().isdisjoint(roles)
+
+    def held(self, seat: str) -> dict[str, Role]:
+        """The player's roles, with those that they count as and the default one."""
+        own = frozenset(self.roles[seat])
+        if own not in self._widened:
+            self._widened[own] = self.rules.widened(own)
+        return self._widened[own]
+
+    def calling(self, seat: str) -> str:
+        """The player's main role, or nothing where the book has none."""
+        held, default = self.held(seat), self.rules.default_role
+        general = {role.counts_as for role in held.values() if role.kind != TRAIT}
+        main = [name for name, role in held.items() if role.kind == "calling" and name not in general]
+        return min(main, key=lambda name: name == default, default=default)
+
+    def can(self, seat: str, ability: Ability) -> bool:
+        """Whether the player has a role for it. Without [roles], the GM's word is taken."""
+        return not (self.knows_roles and ability.roles) or self.has(seat, *ability.roles)
+
+    def take_role(self, seat: str, role: str) -> None:
+        """The role replaces any other of its kind."""
+        rules, kind = self.rules, self.rules.roles[role].kind
+        rivals = (
+            own for own in self.roles[seat] for each in rules.lineage(own) if rules.roles[each].kind == kind
+        )
+        self.roles[seat] = self.roles[seat].difference(() if kind == TRAIT else rivals) | {role}
 
     def holders(self, *roles: str) -> set[str]:
         """The players, living or dead, who have any of these roles."""
@@ -72,6 +117,11 @@ class State:
 
     def living(self, *roles: str) -> set[str]:
         return self.holders(*roles) & self.alive
+
+    def is_hidden(self, seat: str) -> bool:
+        """Whether the player is a patient who can be attacked only through his Doctor."""
+        stay = self.patients.get(seat)
+        return stay is not None and self.rules.abilities[stay.heal.use].patient == "hides"
 
     def kill(self, seat: str, fate: Fate) -> None:
         if seat in self.alive:
@@ -84,6 +134,12 @@ class State:
 
     def uses(self, seat: str, use: str) -> Iterator[Used]:
         return (used for used in self.used[seat] if used.order.use == use)
+
+    def uses_left(self, seat: str, use: str, before: int | None = None) -> int | None:
+        """None where there is no limit. With `before`, uses from that cycle on are not counted."""
+        limit = self.rules.abilities[use].uses
+        used = sum(before is None or used.cycle < before for used in self.uses(seat, use))
+        return None if limit is None else limit + self.extra_uses.get((seat, use), 0) - used
 
     def in_cycle(self, seat: str, cycle: int) -> Iterator[Used]:
         """The player's accepted orders of the cycle under way, latest first."""

@@ -1,28 +1,12 @@
 """A rule set: the settings that the one engine runs on."""
 
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from msgspec import Struct
 
+from .book import Ability, Role, Team
 from .times import Daily, read_daily
-
-Phase = Literal["day", "night"]
-
-
-class Ability(Struct, frozen=True, omit_defaults=True):
-    """Who may give an order, and within which limits."""
-
-    phase: Phase
-    roles: tuple[str, ...] = ()  # a player needs one of these; if there are none, anyone may
-    # What `on` names: nothing, a living player (not oneself, or any), a dead one, any player, or free text.
-    target: Literal["none", "other", "living", "dead", "anyone", "text"] = "other"
-    optional_target: bool = False
-    uses: int | None = None  # in the whole game
-    twice_running: bool = True
-    same_target_twice_running: bool = True
-    free: bool = False  # it doesn't count towards `one_ability_a_cycle`
-    first: bool = False  # taken before the day's other orders
-    any_time: bool = False  # may be given in the other phase too
 
 
 class RuleSet(Struct, frozen=True, kw_only=True):
@@ -59,11 +43,44 @@ class RuleSet(Struct, frozen=True, kw_only=True):
     lynch_word: str = "lynch"
     lynched_word: str = "lynched"
     gm_word: str = "GM"
-    night: Literal["none", "akallabeth", "winter-king", "negoksa", "tf2"] = "none"
-    roles: tuple[str, ...] = ()
+    night: str = "none"  # the shipped book whose teams, roles and abilities it has taken
+    steps: tuple[str, ...] = ()  # of the night; with none, orders resolve by what depends on what
+    conflicts: Literal["earliest", "coin"] = "earliest"
+    opening_night: bool = True  # orders are expected on night 0
+    packs_take_turns: bool = False
+    default_role: str = ""
+    reveal: Literal["nothing", "team", "calling", "all"] = "nothing"  # of the dead
+    loose_setup: bool = False  # a contradiction in the set-up is only a warning
+    death_notice: str = "{on} died in the night."
+    no_death_notice: str = "There was no kill during the night."
+    blocked_notice: str = ""
+    blocked_answer: str = ""  # in `learned`, for an order that was to learn something and failed
+    answers: dict[str, str] = {}  # how a scan's answer is put to the player
+    teams: dict[str, Team] = {}
+    roles: dict[str, Role] = {}
     abilities: dict[str, Ability] = {}
     spellings: dict[str, str] = {}  # other names for roles and orders
 
     @property
     def daily_deadline(self) -> Daily | None:
         return None if self.deadline.lower() in ("", "none") else read_daily(self.deadline)
+
+    def lineage(self, role: str) -> Iterator[str]:
+        """The role, the one that it counts as, and so on."""
+        while role:
+            yield role
+            role = self.roles[role].counts_as
+
+    def widened(self, held: Iterable[str]) -> dict[str, Role]:
+        """All that the holder of these roles is, in the book's order. A gap takes the default role."""
+        found = {each for role in held for each in self.lineage(role)}
+        default = self.roles.get(self.default_role)
+        if default and all(self.roles[role].kind != default.kind for role in found):
+            found.add(self.default_role)
+        return {name: role for name, role in self.roles.items() if name in found}
+
+    def role_title(self, role: str) -> str:
+        return self.roles[role].title or role.replace("-", " ").title()
+
+    def team_title(self, team: str) -> str:
+        return self.teams[team].title or f"the {team.replace('-', ' ')}"

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable
 
+from msgspec import to_builtins
 from msgspec.structs import asdict
 
-from ..data.gamefile.writing import toml_line
+from ..data.gamefile.writing import toml_line, toml_value
 from ..data.ruleset import RuleSet
 from .document import Document, Piece, bold, faint
+
+_UNSHOWN = ("phase", "words", "notice", "announce")
 
 
 def rule_set_list(rule_sets: Iterable[RuleSet]) -> Document:
@@ -15,16 +18,18 @@ def rule_set_list(rule_sets: Iterable[RuleSet]) -> Document:
 
 def rule_set_settings(rules: RuleSet) -> Document:
     settings = asdict(rules)
-    for name in ("name", "title", "abilities", "roles", "spellings"):
+    for name in ("name", "title", "teams", "abilities", "roles", "spellings", "answers"):
         del settings[name]
     document: Document = [[Piece(f"{rules.name}: {rules.title}", "title")], []]
     document.append([faint("Settings. A game file changes any of them under [house].")])
     document += [[toml_line(name, value)] for name, value in settings.items()]
-    document.append([])
-    for label, names in (
-        ("Roles", rules.roles),
-        ("Day orders", [use for use, ability in rules.abilities.items() if ability.phase == "day"]),
-        ("Night orders", [use for use, ability in rules.abilities.items() if ability.phase == "night"]),
-    ):
-        document.append([bold(f"{label}:"), " ", ", ".join(names) or "none"])
+    document += [[], [Piece("Roles", "title")]] if rules.roles else []
+    for name, role in rules.roles.items():
+        document.append([bold(name), f" ({rules.role_title(name)}, {role.kind}) {role.description}".rstrip()])
+    for phase in ("day", "night"):
+        abilities = {use: ability for use, ability in rules.abilities.items() if ability.phase == phase}
+        document += [[], [Piece(f"{phase.title()} orders", "title")]] if abilities else []
+        for use, ability in abilities.items():
+            keys = {name: value for name, value in to_builtins(ability).items() if name not in _UNSHOWN}
+            document.append([bold(use), f" = {toml_value(keys)}"])
     return document

@@ -179,11 +179,11 @@ def test_the_spiritually_attuned(dice, sensed):
 
 def test_the_witness_has_a_rising_chance():
     roles, watch = WOLF + "Bram witness", "Bram witness success=true, Ada hunt "
-    assert night(roles, "Bram witness, Ada hunt Gus").learned == {}
-    assert "45%" in log(night(roles, "", "", "", watch + "Gus"))
+    assert "15%" in log(night(roles, watch + "Gus"))
+    assert "60%" in log(night(roles, "", "", "", watch + "Gus"))
     assert "30%" in log(night(roles, "", "", watch + "Finn", "", watch + "Gus"))
     assert refused(night(roles, "", watch + "Finn", watch + "Gus")) == ["Bram"]
-    assert night(roles, *[""] * 7, "Bram witness, Ada hunt Gus").learned == {"Bram": "Ada"}
+    assert night(roles, *[""] * 6, "Bram witness, Ada hunt Gus").learned == {"Bram": "Ada"}
 
 
 def test_a_witness_who_finds_no_kill_keeps_his_try():
@@ -216,3 +216,24 @@ def test_without_roles_a_robbed_alderman_cannot_declare_again():
 def test_the_vengeful_takes_a_doctor_with_his_patient():
     roles, first = WOLF + "Bram doctor, Cleo vengeful", "Ada hunt Gus, Bram heal Gus success=true"
     assert night(roles, first, "Cleo avenge Bram, Ada hunt Cleo").dead == ("Bram", "Cleo", "Gus")
+
+
+def test_a_packs_order_outlives_its_lynched_sender():
+    lynch = {1: "Cleo -> Ada"}
+    assert night(WOLF + "Bram werewolf", "", "Ada hunt Gus", votes=lynch).dead == ("Gus",)
+    assert night("", "", "Ada hunt Gus", votes=lynch).dead == ("Gus",)
+    assert refused(night(WOLF + "Bram werewolf", "", "", "Ada hunt Gus", votes=lynch)) == ["Ada"]
+    result = night(WOLF + "Bram werewolf", "", "Bram hunt Finn, Ada hunt Gus", votes=lynch, toml=PACKS)
+    assert (result.dead, refused(result)) == (("Finn",), ["Ada"])
+
+
+def test_a_drunk_wolf_stays_at_home():
+    roles = WOLF + "Bram werewolf, Cleo distiller, Dov padre"
+    assert night(roles, "Bram hunt Gus, Cleo distill Bram, Dov visit Gus").learned == {"Dov": "Ada"}
+
+
+@pytest.mark.parametrize(("own", "shots"), [("Bram assassinate Dov", 1), ("", 2)])
+def test_a_stolen_shot_comes_on_top_of_the_robbers_own(own, shots):
+    roles, played = "Bram robber assassin, Cleo assassin", [own, "Bram rob Cleo"]
+    tries = [f"Bram assassinate {victim}" for victim in ("Esme", "Finn", "Gus")]
+    assert sum(len(night(roles, *played, *tries[:n]).dead) for n in (1, 2, 3)) == shots

@@ -158,3 +158,12 @@ def test_the_zaravi_wins_alone_or_not_at_all():
     assert morning(roles, "", votes=WIN).winners == ("Gus",)
     assert len(morning(roles, "", votes=WIN, days={1: "Gus decline"}).winners) == 6
     assert "Gus" not in morning(roles, "", "Bram herbs Gus", votes=LYNCH | {2: WIN[1]}).winners
+
+
+def test_the_herbs_work_at_dawn():
+    roles, bond = PUPPET + "Bram herbalist, Gus vinculum", 'bonds.Gus = "Dov"'
+    result = night(roles, "", "Ada paralyze Dov, Bram herbs Gus", votes=LYNCH, toml=bond)
+    assert (result.dead, result.revived) == (("Dov",), ("Gus",))
+    roles = PUPPET + "Cleo puppet, Bram herbalist"
+    late = night(roles, "Ada paralyze Esme", "Ada paralyze Dov, Bram herbs Gus", votes=LYNCH)
+    assert (late.winners, late.revived) == (("Ada", "Cleo"), ())

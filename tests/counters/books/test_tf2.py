@@ -295,3 +295,35 @@ def test_a_sandvich_eaten_by_day_stops_a_delayed_kill():
     roles, first = "Ada spy mafia, Bram scout, Gus heavy", "Ada kill Gus, Bram baseball-bat Ada"
     assert night(roles, first, "").dead == ("Gus",)
     assert night(roles, first, "", days={1: "Gus sandvich"}).dead == ()
+
+
+@pytest.mark.parametrize("turn", ["Bram flamethrower Cleo to=Dov", "Bram air-blast Ada to=Dov"])
+def test_a_pyro_turns_a_block_even_onto_another_blocker(turn):
+    roles = MAFIA + "Bram pyro, Cleo demoman, Dov demoman"
+    orders = f"Ada kill Gus, Dov grenade-launcher Gus, Cleo grenade-launcher Ada, {turn}"
+    result = night(roles, orders)
+    assert (result.dead, "blocked" in told(result, "Dov")) == (("Gus",), True)
+
+
+def test_a_block_stops_a_whip_unless_they_form_a_circle():
+    roles = MAFIA + "Bram soldier, Cleo demoman, Dov demoman"
+    whip = "Ada kill Gus, Bram disciplinary-action Ada, Cleo grenade-launcher Ada"
+    assert night(roles, whip + ", Dov grenade-launcher Bram").dead == ()
+    circle = "Ada grenade-launcher Bram, " + whip
+    assert night(roles.replace("heavy", "demoman"), circle).dead == ("Gus",)
+
+
+def test_a_delayed_kill_stays_critical():
+    roles, orders = MAFIA + "Bram scout, Gus heavy", "Ada crit-canteen Gus, Bram baseball-bat Ada"
+    assert night(roles, orders, "", days={1: "Gus sandvich"}).dead == ("Gus",)
+
+
+def test_an_engineer_chooses_among_those_who_asked():
+    days, votes = {1: "Gus enter Bram, Bram advanced-base Esme"}, {1: "Gus -> Finn; Esme -> Ada"}
+    result = morning(ENGINEER, "Bram dispenser", days=days, votes=votes)
+    assert (result.totals, refused(result)) == ({"Finn": 2, "Ada": 1}, ["Bram"])
+
+
+def test_a_spy_in_disguise_is_seen_as_his_model():
+    played = DISGUISE + ", Gus disguise-kit Esme", ""
+    assert night(SPY + ", Gus red spy", *played, days={1: "Gus check Bram"}).learned == {"Gus": "red medic"}

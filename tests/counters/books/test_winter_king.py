@@ -183,3 +183,14 @@ def test_a_patient_whom_a_second_hunt_kills_is_not_announced_as_wounded():
     orders = "Ada hunt Gus, Bram hunt Gus, Cleo heal Gus success=true"
     result = night("Ada werewolf, Bram werewolf, Cleo doctor", orders, toml=toml)
     assert result.announcement == ("Gus died in the night.",)
+
+
+def test_a_blessing_and_a_curse_are_one_layer():
+    both, roles = PACKS + 'night.0.hunting = ["Ash", "Ice"]', WOLF + "Bram werewolf, Gus cursed blessed"
+    result = night(roles, "Ada hunt Gus success=true, Bram hunt Gus", toml=both)
+    assert (result.dead, result.turned) == (("Gus",), ())
+
+
+def test_a_lynched_wolfs_order_is_still_the_last():
+    result = night(WOLF + "Bram werewolf", "", "Ada hunt Finn, Bram hunt Gus", votes={1: "Cleo -> Bram"})
+    assert result.dead == ("Gus",)

@@ -16,12 +16,14 @@ from support.paths import EXAMPLES
 from support.plays import PLAYERS, replay, write_game
 from wolftally.app.rule_books import load_rules
 from wolftally.cli import main
+from wolftally.counters.setup import may_hold
 from wolftally.data.gamefile.keys import Key
 from wolftally.errors import GameFileError
 from wolftally.reports.document import render
 from wolftally.reports.night import night_document
 
 BOOKS = {"akallabeth": "werewolf", "winter-king": "werewolf", "negoksa": "puppet", "tf2": "mafia"}
+BOOKS |= {"mafia": "mafia", "werewolf-lite": "werewolf"}
 RULES = {name: load_rules(name, {}, Path(), Key("")) for name in BOOKS}
 
 
@@ -115,7 +117,6 @@ def test_a_substitute_goes_by_her_own_name():
     [
         ('packs = { Ash = ["Ada"], Ice = ["Ada"] }', "two packs"),
         ('packs.Ash = ["Ada"]\nnight.0.hunting = "Asj"', 'Did you mean "Ash"'),
-        ("night.0.standing = " + tables("Ada hunt Gus"), "only winter-king"),
     ],
 )
 def test_bad_night_keys(toml, words):
@@ -141,7 +142,7 @@ def test_a_plain_count_imports_no_book(tmp_path):
         [sys.executable, "-c", code, path], capture_output=True, text=True, check=True
     ).stdout
     assert "wolftally.counters.night.engine" in modules
-    assert not any(f"books.{book}" in modules for book in ("werewolf", "negoksa", "tf2"))
+    assert not any(part in modules for part in ("night.course", "counters.books."))
 
 
 @pytest.mark.parametrize(
@@ -174,10 +175,10 @@ def random_orders(dice, rules, roles, phase):
 @given(st.integers(1, 10**9))
 def test_random_games_end_and_the_dead_never_act(book, seed):
     dice, rules, baddie = random.Random(seed), RULES[book], BOOKS[book]
-    pool = [role for role in rules.roles if role not in (baddie, "puppet-sentinel")]
-    roles = {player: set(dice.sample(pool, 3)) for player in PLAYERS}
-    for player in dice.sample(PLAYERS, 2):
-        roles[player].add(baddie)
+    roles = {player: set() for player in PLAYERS} | {player: {baddie} for player in dice.sample(PLAYERS, 2)}
+    for held in roles.values():
+        for role in dice.choices(sorted(rules.roles), k=5):
+            held |= {role} if may_hold(rules, held, role) else set()
     cast = ",".join(" ".join([player, *sorted(held)]) for player, held in roles.items())
     toml = f'seed = {seed}\nhouse.ties = "random"\n' + 'bonds.Ada = "Bram"' * (book == "negoksa")
     nights, days, votes, alive = [], {}, {}, set(PLAYERS)
@@ -194,7 +195,9 @@ def test_random_games_end_and_the_dead_never_act(book, seed):
         if day:
             assert set(day.living) == alive >= day.votes.keys()
             alive -= {*day.lynched, *day.also_dead}
-        unhaunted, _ = resolve(",".join(order for order in orders.split(",") if order.split(" ")[0] in alive))
+        # A pack's hunt outlives its sender.
+        kept = (order for order in orders.split(",") if order.split(" ")[0] in alive or " hunt " in order)
+        unhaunted, _ = resolve(",".join(kept))
         for field in ("dead", "silenced", "turned", "revived", "learned", "winners", "log", "messages"):
             assert getattr(result, field) == getattr(unhaunted, field)
         assert set(result.dead) <= alive | set(result.revived)

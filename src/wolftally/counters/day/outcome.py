@@ -3,7 +3,6 @@
 from collections import Counter
 
 from ...data.speech import NO_LYNCH
-from ..books.index import day_books
 from .ballots import Standing, play
 from .rules import missed, role_powers, ties
 from .rules.hammer import Hammer
@@ -29,12 +28,14 @@ def decide(today: SecretDay, settled: Settled) -> Outcome:
     )
     counts = outcome.closed and not public.day.sham
     role_powers.cast_secret_votes(today, outcome)
+    if outcome.closed:
+        role_powers.kill_by_day(today, outcome)
     if counts:
         missed.count_misses(today, outcome)
     if outcome.closed and public.rules.autolynch_first:
         missed.autolynch_before_votes(today, outcome)
-    for book in day_books(today.state):
-        book.change_votes(today, outcome, settled)
+    role_powers.redirect_votes(today, outcome)
+    role_powers.douse(today, outcome, settled)
     totals = outcome.weights.totals(outcome.votes)
     outcome.totals = Counter({on: n for on, n in totals.items() if on in outcome.alive or on == NO_LYNCH})
     if len(top := ties.highest(outcome.totals, outcome.weights)) > 1:

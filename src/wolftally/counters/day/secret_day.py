@@ -19,13 +19,14 @@ Settled = Mapping[Ballot, Choice]  # doubtful ballots, and what each is taken to
 class SecretDay(Struct, frozen=True):
     public: PublicDay
     state: State
-    orders: list[Order]  # those that were accepted
+    orders: list[Order]  # those that were accepted, and did not fail their chance
     weights: Weights
     events: list[Event]
     absent: frozenset[str]
 
-    def given(self, use: str) -> list[Order]:
-        return [order for order in self.orders if order.use == use]
+    def given(self, effect: str, when: str = "ordered") -> list[Order]:
+        abilities = self.state.rules.abilities
+        return [o for o in self.orders if effect in abilities[o.use].effect and abilities[o.use].when == when]
 
 
 class Outcome(Struct):

@@ -19,6 +19,10 @@ class Dice:
             return recorded
         return self._state.draws.chance(probability, "night", self._night, *what)
 
+    def works(self, order: Order, probability: float) -> bool:
+        """The roll for an order's own chance. On a sure order, `success` records some other roll."""
+        return probability >= 1 or self.chance(order.success, probability, order.use, order.by)
+
     def pick(self, recorded: str | None, seats: Collection[str], *what: str) -> str:
         if recorded is None:
             return self._state.draws.pick(seats, "night", self._night, *what)

@@ -1,53 +1,69 @@
 """Resolves a night by its rule book, and reports the result."""
 
-from functools import partial
-
+from ...data.game import Order
 from ...data.night import Night
-from ..book import Victory
-from ..books.index import night_book
+from .. import setup
 from ..draws import NoSeedError
-from ..orders import admit
+from ..orders import worded
 from ..state import State
+from ..victory import Victory, victory
 from .tonight import Tonight
 
 
 class Nights:
     def __init__(self, state: State) -> None:
-        self.state, self.book = state, night_book(state)
+        self.state, self.warnings = state, setup.start(state)
 
     def resolve(self, number: int, *, report: bool) -> Night:
         """Play night `number` into the state. Without `report`, only the flags are wanted."""
-        tonight = Tonight(self.state, number, report)
+        state = self.state
+        if not (report or state.knows_roles or state.game.night or state.game.bonds or state.today):
+            return Night(night=number)
+        from .course import nightfall, play  # a count with no secrets is spared this import
+
+        tonight = Tonight(state, number, report)
         tonight.step("Nightfall")
-        won = self.book.victory() if report and number else None
+        won = victory(state) if number else None
         if won:
+            tonight.won_before = True
             tonight.note(f"The game was won before this night, by {won.side}.")
+        if all(ability.phase == "day" for ability in state.rules.abilities.values()):
+            tonight.note(f"The rule set {state.rules.name} has no night rules: list the dead under [day.N].")
         try:
-            self.book.nightfall(tonight)
-            given, objection = self.book.gather(tonight), partial(self.book.objection, tonight)
-            tonight.orders, refusals = admit(self.state, given, "night", number, objection)
-            tonight.flags += refusals
-            self.book.play(tonight)
+            nightfall(tonight)
+            play(tonight)
         except NoSeedError as error:
             if not report:
                 raise
             raise NoSeedError(f"{error} The draw is in night {number}, at: {tonight.current_step}.") from None
+        state.today = []
         if not report:
             return Night(night=number, flags=tuple(tonight.flags))
-        return self._report(tonight, won or self.book.victory())
+        return self._report(tonight, won or victory(state))
+
+    def begin(self, number: int) -> Tonight:
+        """Play only the nightfall, after which orders are judged. The night can't be resolved afterwards."""
+        from .course import nightfall
+
+        tonight = Tonight(self.state, number, report=False)
+        tonight.step("Nightfall")
+        nightfall(tonight)
+        return tonight
 
     def winners(self) -> tuple[str, ...]:
-        won = self.book.victory()
+        won = victory(self.state)
         return self.state.roster.named(won.seats, self.state.post) if won else ()
 
     def _report(self, tonight: Tonight, won: Victory | None) -> Night:
-        dead = tonight.named(tonight.dead)
+        state, dead = self.state, sorted(tonight.dead, key=lambda seat: tonight.name(seat).casefold())
         # The dead are all announced alike, so that the wording gives no cause away.
-        deaths = [self.book.death_notice.format(name) for name in dead] or [self.book.no_death_notice]
+        deaths = [worded(state, state.rules.death_notice, Order(seat, "")) for seat in dead]
+        owed = () if tonight.won_before else tonight.owed
+        missing = (f"No {use} order stands from {tonight.listed(seats)}." for use, seats in owed)
         return Night(
             night=tonight.number,
-            dead=dead,
-            silenced=tonight.named(tonight.silenced & self.state.alive),
+            dead=tonight.named(dead),
+            silenced=tonight.named(tonight.silenced & state.alive),
             turned=tonight.named(tonight.turned),
             revived=tonight.named(tonight.revived),
             learned=tonight.learned(),
@@ -55,6 +71,7 @@ class Nights:
             winning_side=won.side if won else None,
             flags=tuple(tonight.flags),
             log=tonight.log(),
-            announcement=(*deaths, *sorted(tonight.news)),
+            announcement=(*(deaths or [state.rules.no_death_notice]), *sorted(tonight.news)),
             messages=tonight.messages(),
+            warnings=(*self.warnings, *missing, *tonight.warnings),
         )

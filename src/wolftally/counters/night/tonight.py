@@ -1,11 +1,13 @@
-"""One night in progress, and the effects that every book is built from."""
+"""One night in progress: its acts, and what they have done so far."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from operator import itemgetter
+from collections import defaultdict
+from collections.abc import Collection
+from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
+from ...data.book import Ability
 from ...data.game import Order
 from ...data.tally import Flag
 from ..orders import refused
@@ -13,10 +15,60 @@ from ..state import Fate, State
 from .dice import Dice
 from .journal import Journal
 
+MEDDLING = ("block", "delay", "redirect", "deflect")
 
-class Attack(Struct, frozen=True):
-    order: Order
-    attackers: frozenset[str]
+
+class Act(Struct, eq=False):
+    """An order on its way through the night."""
+
+    order: Order  # with its target after any redirect
+    ability: Ability
+    late: bool = False  # from the day or from last night, so nothing can stop or turn it now
+    status: Literal["waiting", "done", "failed", "held", "dropped"] = "waiting"
+    immune: set[str] = field(default_factory=set)  # to these effects
+    attackers: frozenset[str] = frozenset()  # who carry it out, where that is not just its giver
+    unseen: bool = False
+    sighting: set[str] | None = None  # what a watcher or tracker saw
+
+    @property
+    def by(self) -> str:
+        return self.order.by
+
+    @property
+    def use(self) -> str:
+        return self.order.use
+
+    @property
+    def on(self) -> str:
+        """The target. An order with none is on its giver."""
+        return self.order.on if self.order.on and self.ability.names_player else self.by
+
+    @property
+    def is_visit(self) -> bool:
+        stays_home = self.ability.optional_target and self.on == self.by
+        return bool(self.order.on) and self.ability.names_player and not (self.ability.remote or stays_home)
+
+    @property
+    def visitors(self) -> frozenset[str]:
+        return self.attackers or frozenset([self.by])
+
+    def does(self, *effects: str) -> bool:
+        return any(effect in effects for effect in self.ability.effect)
+
+    def concerns(self, kill: "Act") -> bool:
+        return not self.ability.kills or kill.use in self.ability.kills
+
+
+class Memory:
+    """What one night leaves to the next."""
+
+    def __init__(self, _: State) -> None:
+        self.delayed: list[Act] = []
+        self.revenge: dict[tuple[str, str], Order] = {}  # by player and kind of order, as is `standing`
+        self.standing: dict[tuple[str, str], list[Order]] = {}
+        self.shared_falls: set[tuple[str, Fate]] = (
+            set()
+        )  # each bound player, with each fall that he has shared
 
 
 class Tonight(Journal):
@@ -24,108 +76,90 @@ class Tonight(Journal):
         super().__init__(state)
         self.state, self.number, self.name = state, number, state.name
         self.report = report  # if false, nobody is told anything, and draws for messages are skipped
-        self.facts = state.game.night_facts(number)
+        self.rules, self.facts, self.memory = state.rules, state.game.night_facts(number), state.part(Memory)
         self.dice = Dice(state, number, for_gm=report)
-        self.orders: list[Order] = []  # those still in force, with their targets after redirects
+        self.acts: list[Act] = []
         self.flags: list[Flag] = []
-        self.blocked: dict[str, Order] = {}
-        self.dead: dict[str, Attack] = {}
+        self.owed: list[tuple[str, set[str]]] = []  # each expected order that nobody gave, and who could have
+        self.warnings: list[str] = []
+        self.immune: dict[str, set[str]] = defaultdict(set)  # the effects that each player's acts shrug off
+        self.blocked: dict[str, Act] = {}
+        self.delayed: set[str] = set()
+        self.turns: list[Act] = []  # the redirects and deflections that hold
+        self.every_turn_matters = False
+        self.shields: dict[str, list[Act]] = defaultdict(list)
+        self.attacks: list[Act] = []  # the kills that took place
+        self.landed: list[Act] = []  # those that got through
+        self.saved: set[str] = set()
+        self.warded: set[str] = set()  # whose blessing or curse has worked tonight
+        self.dead: dict[str, Act] = {}
+        self.claims: list[tuple[Act, str]] = []  # scans that found an apprentice, with the scanner's calling
+        self.won_before = False
         self.silenced: set[str] = set()
         self.turned: set[str] = set()
         self.revived: set[str] = set()
-        self._done: set[tuple[str, str]] = set()
-        self._shields: dict[str, list[Order]] = {}
 
     def tell(self, seat: str, text: str, answer: str | None = None) -> None:
-        if seat in self.state.alive or seat in self.dead:
+        if text and (seat in self.state.alive or seat in self.dead):
             super().tell(seat, text, answer)
 
-    def label(self, order: Order) -> str:
+    def label(self, act: Act | Order) -> str:
+        order = act.order if isinstance(act, Act) else act
         return f"{self.name(order.by)}'s {order.use}" + (f" on {self.name(order.on)}" if order.on else "")
 
-    def given(self, *uses: str) -> list[Order]:
-        return [order for order in self.orders if order.use in uses]
+    def waiting(self) -> list[Act]:
+        return [act for act in self.acts if act.status == "waiting"]
 
-    def by_day(self, *uses: str) -> list[Order]:
-        """Orders of the day before."""
-        return self.state.day_orders(self.number, *uses)
+    def given(self, *uses: str) -> list[Act]:
+        """The acts of these scripted abilities that have worked tonight, or still may."""
+        return [
+            a for a in self.acts if a.use in uses and a.ability.script and a.status in ("waiting", "done")
+        ]
 
-    def take(self, *uses: str) -> list[Order]:
-        """The orders of one step, which act at once. Those of players already dead are dropped."""
-        for order in self.given(*uses):
-            if order.by not in self.state.alive:
-                self.drop(order, f"{self.name(order.by)} is dead")
-        orders = self.given(*uses)
-        self._done.update((order.by, order.use) for order in orders)
-        return orders
+    def moves(self) -> list[Act]:
+        """The visits that set out tonight, even if their effect is delayed."""
+        return [act for act in self.acts if act.is_visit and not act.late and act.status != "dropped"]
 
-    def in_turn(
-        self,
-        *uses: str,
-        immune: Container[str] = (),
-        tie_break: Callable[[Sequence[Order]], Order] = itemgetter(0),
-    ) -> Iterator[Order]:
-        """Yield orders that can stop one another. Each comes after those aimed at its sender."""
-        while waiting := [o for use in uses for o in self.given(use) if (o.by, o.use) not in self._done]:
-            aimed_at = {order.on for order in waiting if order.on != order.by}
-            free = (order for order in waiting if order.by not in aimed_at or order.by in immune)
-            order = next(free, None) or tie_break([order for order in self.orders if order in waiting])
-            self._done.add((order.by, order.use))
-            yield order
+    def hits(self) -> list[Act]:
+        """The visits that reach their targets tonight."""
+        return [act for act in self.acts if act.is_visit and act.status in ("waiting", "done")]
 
-    def drop(self, order: Order, why: str) -> None:
+    def resists(self, act: Act, effect: str) -> bool:
+        return effect in act.immune or (effect in MEDDLING if act.late else effect in self.immune[act.by])
+
+    def custody(self, seat: str) -> Act | None:
+        return next((shield for shield in self.shields[seat] if shield.does("arrest")), None)
+
+    def drop(self, act: Act, why: str) -> None:
         """Cancel an order that was allowed. It counts as unused."""
-        self._withdraw(order)
-        self.note(f"{self.label(order)} comes to nothing: {why}.")
+        self._withdraw(act)
+        self.note(f"{self.label(act)} comes to nothing: {why}.")
 
-    def refuse(self, order: Order, why: str) -> None:
-        self._withdraw(order)
-        self.flags.append(refused(self.state, order, why))
+    def refuse(self, act: Act, why: str) -> None:
+        self._withdraw(act)
+        self.flags.append(refused(self.state, act.order, why))
 
-    def block(self, seat: str, cause: Order, spare: Callable[[Order], bool] | None = None) -> list[Order]:
-        """Cancel the player's waiting orders, except any that `spare` picks, and return them."""
-        self.blocked.setdefault(seat, cause)
-        waiting = (o for o in self.orders if o.by == seat and (o.by, o.use) not in self._done)
-        stopped = [order for order in waiting if not (spare and spare(order))]
-        for order in stopped:
-            self.drop(order, f"{self.name(seat)} is blocked")
-        return stopped
+    def retarget(self, act: Act, seat: str, cause: Act) -> None:
+        self.note(f"{self.label(cause)} sends {self.label(act)} to {self.name(seat)}.")
+        act.order = replace(act.order, on=seat)
 
-    def redirect(self, order: Order, seat: str, cause: Order) -> Order:
-        self.note(f"{self.label(cause)} sends {self.label(order)} to {self.name(seat)}.")
-        turned = replace(order, on=seat)
-        self.orders = [turned if other is order else other for other in self.orders]
-        return turned
+    def protect(self, seats: Collection[str], cause: Act) -> None:
+        self.note(f"{self.name(cause.by)}'s {cause.use} protects {self.listed(seats)}.")
+        for seat in seats:
+            self.shields[seat].append(cause)
 
-    def protect(self, seat: str, cause: Order) -> None:
-        self.note(f"{self.name(seat)} is protected by {self.name(cause.by)}'s {cause.use}.")
-        self._shields.setdefault(seat, []).append(cause)
-
-    def shield(self, seat: str, *uses: str, spend: bool = True) -> Order | None:
-        """The player's first protection of these kinds, or of any."""
-        shields = self._shields.get(seat, [])
-        found = next((order for order in shields if not uses or order.use in uses), None)
-        if found and spend:
-            shields.remove(found)
-        return found
-
-    def kill(self, seat: str, cause: Order, attackers: Iterable[str] = ()) -> None:
+    def kill(self, seat: str, cause: Act) -> None:
         if seat in self.state.alive:
             self.state.kill(seat, Fate(cause.use, "night", self.number))
-            self.dead[seat] = Attack(cause, frozenset(attackers or [cause.by]))
+            self.dead[seat] = cause
             self.note(f"{self.name(seat)} falls to {self.name(cause.by)}'s {cause.use}.")
 
-    def inspect(self, order: Order, answer: str, words: str) -> None:
-        """Tell the player what his target is. Without [roles] that is for the GM to say."""
-        if self.state.knows_roles:
-            self.note(f"{self.label(order)} reads: {answer}.")
-            self.tell(order.by, f"{self.name(str(order.on))} is {words}.", answer)
-        else:
-            self.note(f"{self.label(order)} is yours to answer, as the game file has no [roles].")
+    def _withdraw(self, act: Act) -> None:
+        act.status = "dropped"
+        if not act.late:
+            self.state.refund(act.order, self.number)
 
-    def convert(self, seat: str, lose: Iterable[str], gain: Iterable[str] = ()) -> None:
-        self.state.roles[seat] = self.state.roles[seat].difference(lose).union(gain)
 
-    def _withdraw(self, order: Order) -> None:
-        self.orders = [other for other in self.orders if other is not order]
-        self.state.refund(order, self.number)
+def blow(by: str, cause: str, on: str | None = None) -> Act:
+    """A kill that no order asked for."""
+    return Act(Order(by, cause, on), Ability("night", ("kill",)))

@@ -36,6 +36,8 @@ def plain_keys(table: Any, key: Key) -> dict[str, Any]:
 
 
 def _fill(kind: Any, value: Any, key: Key) -> Any:
+    if kind is Any or (type(value) is kind and kind in (bool, int)):
+        return value
     origin, arguments = get_origin(kind), get_args(kind)
     if origin in (Union, UnionType):  # always `X | None`
         return None if value is None else _fill(arguments[0], value, key)

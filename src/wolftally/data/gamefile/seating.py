@@ -5,9 +5,11 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from ..book import Phase
 from ..game import DayFacts, Game, NightFacts, Order, Ruling
 from ..roster import NOT_YET, Roster, name_key
-from ..ruleset import Phase, RuleSet
+from ..rulefiles.naming import find_name
+from ..ruleset import RuleSet
 from ..speech import NO_LYNCH
 from .keys import Key, suggestion
 
@@ -32,8 +34,9 @@ def seat_game(game: Game, roster: Roster, opens: Mapping[int, int]) -> Game:
     for name, more in (*game.aliases.items(), *game.accounts.items()):
         seat = roster.find(name, key / "aliases" / name)
         aliases[seat] = aliases.get(seat, ()) + more
+    titles = {name: (role.title, *role.names) for name, role in rules.roles.items()}
     roles = {
-        name: tuple(_known(role, rules.roles, "role", rules, key / "roles" / name) for role in held)
+        name: tuple(_known(role, titles, "role", rules, key / "roles" / name) for role in held)
         for name, held in game.roles.items()
     }
     bonds = {name: roster.find(other, key / "bonds" / name) for name, other in game.bonds.items()}
@@ -78,12 +81,9 @@ def _pack_named(typed: str, packs: Collection[str], key: Key) -> str:
     return named[name_key(typed)]
 
 
-def _known(typed: str, known: Collection[str], what: str, rules: RuleSet, key: Key) -> str:
-    name = "-".join(typed.lower().replace("_", " ").split())
-    name = name if name in known else rules.spellings.get(name, name)
-    if name not in known:
-        key.fail(f'the rule set {rules.name} has no {what} "{typed}". {suggestion(name, known)}')
-    return name
+def _known(typed: str, known: Mapping[str, Iterable[str]], what: str, rules: RuleSet, key: Key) -> str:
+    name = find_name(typed, known, rules.spellings)
+    return name or key.fail(f'the rule set {rules.name} has no {what} "{typed}". {suggestion(typed, known)}')
 
 
 class _Seater:
@@ -131,7 +131,7 @@ class _Seater:
         return tuple(self.order(o, phase, key.item(i)) for i, o in enumerate(orders))
 
     def order(self, order: Order, phase: Phase, key: Key) -> Order:
-        use = _known(order.use, self.rules.abilities, "order", self.rules, key / "use")
+        use = _known(order.use, dict.fromkeys(self.rules.abilities, ()), "order", self.rules, key / "use")
         if self.rules.abilities[use].phase != phase:
             # Out of its own phase, an order's name, alone or with its `on`, may stand for another order.
             spellings = self.rules.spellings

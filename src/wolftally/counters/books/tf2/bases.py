@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
+from ....data.book import Ability
 from ....data.game import Order
 from ....data.tally import Flag
 from ...day.weights import Effect
 from ...draws import NoSeedError
-from ...night.tonight import Tonight
+from ...night.tonight import MEDDLING, Act, Tonight
 from ...orders import refused
 from ...state import State
-from .night_state import NightState
 
 # As a day order, a building's name lets a guest in, and tells us that the building stands.
 _BUILDINGS = ("sentry", "dispenser", "teleporter")
@@ -45,12 +45,16 @@ class Bases:
         """Each Engineer's guest is his own choice, or else one of those who asked."""
         state = self._state
         guests = self._guests[cycle] = {}
+        requests = [order for order in orders if order.use == "enter"]
         for order in orders:
-            if order.use in _INVITATIONS:
+            # Where the game file lists no request for his base, the Engineer's choice is taken on trust.
+            asked = {request.by for request in requests if request.on == order.by} or {str(order.on)}
+            if order.use in _INVITATIONS and order.on not in asked:
+                yield refused(state, order, f"{state.name(str(order.on))} did not ask to enter")
+            elif order.use in _INVITATIONS:
                 guests[order.by] = str(order.on)
             if order.use in _BUILDINGS and order.use not in self._buildings.setdefault(order.by, []):
                 self._buildings[order.by].append(order.use)
-        requests = [order for order in orders if order.use == "enter"]
         for engineer in sorted({str(order.on) for order in requests} - guests.keys()):
             asking = {o.by: o for o in requests if o.on == engineer and o.by not in guests.values()}
             try:
@@ -82,29 +86,28 @@ class Bases:
         stands = _BUILDS.get(order.use) in self._buildings.get(order.by, ())
         return "the base has one already" if stands else None
 
-    def teleport(self, tonight: Tonight, night: NightState) -> None:
-        for seat in sorted(self._teleported & {order.by for order in tonight.orders}):
+    def teleport(self, tonight: Tonight) -> None:
+        for seat in sorted(self._teleported & {act.by for act in tonight.acts if not act.late}):
             self._teleported.remove(seat)
             tonight.note(f"{tonight.name(seat)} comes by teleporter, ahead of all other abilities.")
-            for immunity in (night.unblockable, night.unredirectable, night.undelayable, night.piercing):
-                immunity.add(seat)
+            tonight.immune[seat] |= {*MEDDLING, "protect"}
 
     def shelter(self, tonight: Tonight) -> None:
-        for order in tonight.given("electro-sapper"):
-            self._sapped[str(order.on)] = order.by
-            tonight.note(f"{tonight.label(order)} stops that base's buildings.")
+        for act in tonight.given("electro-sapper"):
+            self._sapped[act.on] = act.by
+            tonight.note(f"{tonight.label(act)} stops that base's buildings.")
         for engineer, guest in self._guests.get(tonight.number, {}).items():
             if self._serves(engineer, guest, "sentry"):
-                tonight.protect(guest, Order(engineer, "sentry"))
+                tonight.protect([guest], Act(Order(engineer, "sentry"), Ability("night", ("protect",))))
             if self._serves(engineer, guest, "teleporter"):
                 self._teleported.add(guest)
 
-    def dawn(self, tonight: Tonight, night: NightState) -> None:
+    def dawn(self, tonight: Tonight) -> None:
         state = self._state
-        for engineer in sorted((night.saved | tonight.blocked.keys()) & state.alive):
+        for engineer in sorted((tonight.saved | tonight.blocked.keys()) & state.alive):
             if self._buildings.get(engineer):
                 self._crossfire(tonight, engineer)
-        for order in tonight.given(*_BUILDS):
+        for order in (act.order for act in tonight.given(*_BUILDS)):
             if not self.objection(order):
                 self._buildings.setdefault(order.by, []).append(_BUILDS[order.use])
                 tonight.note(f"{tonight.name(order.by)} builds a {_BUILDS[order.use]}.")

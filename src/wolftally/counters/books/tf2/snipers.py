@@ -1,9 +1,10 @@
 """A Sniper aims in one night and, unless the day's votes spoil his aim, shoots in the next."""
 
 from ....data.game import Order
-from ...night.tonight import Tonight
+from ...night.tonight import Act, Tonight, blow
 from ...state import State
-from .night_state import SHOT, NightState
+
+_SHOT = "sniper-shot"  # the GM types no such order: it follows from last night's aim
 
 
 class Snipers:
@@ -26,21 +27,21 @@ class Snipers:
         exposed = order.use == "sniper-rifle" and self._last_kill.get(order.by, -2) >= cycle - 1
         return "he killed in the last cycle, and his position is exposed" if exposed else None
 
-    def shots(self, cycle: int) -> list[Order]:
+    def shots(self, cycle: int) -> list[Act]:
         barred = self._state.barred
         ready = [(by, on) for by, on in self._aims.items() if {by, on} <= self._state.alive]
-        return [Order(by, SHOT, on) for by, on in ready if (by, cycle) not in barred]
+        return [blow(by, _SHOT, on) for by, on in ready if (by, cycle) not in barred]
 
-    def dawn(self, tonight: Tonight, night: NightState) -> None:
+    def dawn(self, tonight: Tonight) -> None:
         """A shot that was never fired leaves the aim as it was."""
-        for move in night.moves:
-            if move.use == SHOT:
+        for move in tonight.moves():
+            if move.use == _SHOT:
                 del self._aims[move.by]
-        killers = {kill.by for kill in night.kills if kill.use == SHOT}
+        killers = {kill.by for kill in tonight.landed if kill.use == _SHOT}
         self._last_kill |= dict.fromkeys(killers, tonight.number)
-        for order in tonight.given("sniper-rifle"):
-            if order.by in killers:
-                tonight.drop(order, "his kill has given away his position")
+        for act in tonight.given("sniper-rifle"):
+            if act.by in killers:
+                tonight.drop(act, "his kill has given away his position")
             else:
-                self._aims[order.by] = str(order.on)
-                tonight.note(f"{tonight.name(order.by)} takes aim at {tonight.name(str(order.on))}.")
+                self._aims[act.by] = act.on
+                tonight.note(f"{tonight.name(act.by)} takes aim at {tonight.name(act.on)}.")

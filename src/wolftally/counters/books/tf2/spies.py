@@ -3,7 +3,12 @@
 from ....data.game import Order
 from ...night.tonight import Tonight
 from ...state import State
-from .night_state import NightState, uniform
+
+
+def uniform(state: State, seat: str) -> str:
+    """Colour and class, as "red medic". It says nothing of the faction."""
+    held = state.held(seat)
+    return " ".join(n for kind in ("colour", "calling") for n in held if held[n].kind == kind) or "mercenary"
 
 
 class Spies:
@@ -12,12 +17,14 @@ class Spies:
         self.disguises: dict[str, str] = {}  # each Spy in disguise, and his model: the player he imitates
         self._hits: dict[str, int] = {}  # abilities and Pyros' votes that the disguise has taken
         self._lying_low: set[str] = set()  # who has killed, and must lie low for a night
+        self._models: dict[Order, str | None] = {}
+
+    def looks_like(self, seat: str) -> str:
+        return uniform(self._state, self.disguises.get(seat, seat))
 
     def nightfall(self, tonight: Tonight) -> None:
         state = self._state
-        for order in tonight.by_day("check"):
-            seen = uniform(state, str(order.on))
-            tonight.inspect(order, seen, f"the {seen}")
+        for order in state.answers:
             if self.disguises.get(order.by) == order.on:
                 self._blow(tonight, order.by, "he checked his own model")
         for voter, target in state.votes.get(tonight.number, {}).items():
@@ -35,29 +42,26 @@ class Spies:
             return None if order.by in self.disguises else f"{state.name(order.by)} is not disguised"
         return None
 
-    def dawn(
-        self, tonight: Tonight, night: NightState, active: set[str], models: dict[Order, str | None]
-    ) -> None:
-        """`active` holds the players who gave an order tonight."""
-        self._lying_low &= active
-        for kill in night.kills:
+    def prepare(self, tonight: Tonight) -> None:
+        """Models are found before the kills, as one need only be alive at nightfall."""
+        self._models = {act.order: self._model(act.order) for act in tonight.given("disguise-kit")}
+
+    def dawn(self, tonight: Tonight) -> None:
+        self._lying_low &= {act.by for act in tonight.acts if not act.late}
+        for kill in tonight.landed:
             if kill.by in self.disguises or kill.use == "butterfly-knife":
                 self._lying_low.add(kill.by)
                 self._blow(tonight, kill.by, "he has killed")
-        for move in [*night.moves, *tonight.given("electro-sapper")]:
+        for move in [*tonight.moves(), *tonight.given("electro-sapper")]:
             if self.disguises.get(move.by) == move.on:
                 self._blow(tonight, move.by, "he targeted his own model")
-        for hit in night.hits:
-            self._take_hit(tonight, str(hit.on), f"{tonight.label(hit)} hit him")
-        for order in tonight.given("disguise-kit"):
-            if order.by not in self._lying_low and (model := models.get(order) or self._model(order)):
+        for hit in tonight.hits():
+            self._take_hit(tonight, hit.on, f"{tonight.label(hit)} hit him")
+        for order in (act.order for act in tonight.given("disguise-kit")):
+            if order.by not in self._lying_low and (model := self._models.get(order)):
                 self.disguises[order.by], self._hits[order.by] = model, 0
                 tonight.note(f"{tonight.name(order.by)} is disguised as {tonight.name(model)}.")
                 tonight.tell(order.by, "You are disguised.")
-
-    def models(self, tonight: Tonight) -> dict[Order, str | None]:
-        """Taken before the kills, as a model need only be alive at nightfall."""
-        return {order: self._model(order) for order in tonight.given("disguise-kit")}
 
     def _model(self, order: Order) -> str | None:
         state, others = self._state, self._state.alive - {order.by}

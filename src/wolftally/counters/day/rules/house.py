@@ -1,9 +1,19 @@
-"""Fixed vote weights, and players who need more or fewer votes: public as settings, secret as orders."""
+"""What votes are worth, and how many it takes: public as settings, secret as orders."""
 
 from ....data.game import Order
 from ....data.ruleset import RuleSet
+from ...orders import affected
 from ...state import State
-from ..weights import Effect
+from ..weights import Effect, EffectKind
+
+_KINDS: dict[str, EffectKind] = {
+    "weight": "power",
+    "needs": "needs",
+    "vote-power": "power",
+    "add-votes": "added",
+    "double-votes": "double",
+    "backlash": "backlash",
+}
 
 
 def public_effects(rules: RuleSet) -> list[Effect]:
@@ -13,20 +23,15 @@ def public_effects(rules: RuleSet) -> list[Effect]:
     ]
 
 
-def objection(order: Order) -> str | None:
-    lacks_amount = order.use in ("weight", "needs") and order.amount is None
-    return "it needs a number, as amount = 2" if lacks_amount else None
-
-
-def take_order(state: State, order: Order) -> None:
-    """Each of these orders holds until the player gives another of its kind."""
-    match order.use:
-        case "weight":
-            effect = Effect("power", order.by, (order.amount or 0) - 1, order.use, lasting=True)
-        case "alderman":  # her vote is worth two
-            effect = Effect("power", order.by, 1, order.use, lasting=True)
-        case "needs":
-            effect = Effect("needs", order.by, order.amount or 0, order.use, lasting=True)
-        case _:
-            return
-    state.effects = [e for e in state.effects if (e.seat, e.use) != (effect.seat, effect.use)] + [effect]
+def weigh(state: State, order: Order, effect: str) -> None:
+    """`weight` and `needs` hold until another order of the kind replaces them. The rest last one count."""
+    ability, lasting = state.rules.abilities[order.use], effect in ("weight", "needs")
+    stated = order.amount if ability.amount is None and lasting else ability.amount
+    amount = (1 if stated is None else stated) - (effect == "weight")
+    # Doubling is the price of an ability that does something else to its target.
+    own_price = effect == "double-votes" and len(ability.effect) > 1
+    for seat in [order.by] if own_price else affected(state, order, ability):
+        state.effects = [e for e in state.effects if not (e.lasting and (e.seat, e.use) == (seat, order.use))]
+        state.effects.append(
+            Effect(_KINDS[effect], seat, amount, order.use, None if lasting else order.by, lasting)
+        )

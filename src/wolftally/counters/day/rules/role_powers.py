@@ -1,12 +1,63 @@
-"""The powers that act as a day closes, in any rule set that declares them: Plotter, Leader and Brutal."""
+"""The effects that act as a day closes."""
 
 from ....data.game import Order
-from ..secret_day import Outcome, SecretDay
+from ...orders import affected, spared, worded
+from ...state import State
+from ..ballots import play, post_of
+from ..secret_day import Outcome, SecretDay, Settled
+from ..weights import Effect, Weights
+
+
+def works(state: State, order: Order, day: int) -> bool:
+    """The roll for a day order's chance."""
+    chance = state.rules.abilities[order.use].chance
+    if chance < 1 and order.success is not None:
+        return order.success
+    return state.draws.chance(chance, "day", day, "chance", order.use, order.by)
+
+
+def kill_by_day(today: SecretDay, outcome: Outcome) -> None:
+    """The victim dies before the votes are counted, so those by and on him lapse."""
+    state = today.state
+    for order in today.given("kill"):
+        ability = state.rules.abilities[order.use]
+        if victims := outcome.alive.intersection(affected(state, order, ability)):
+            outcome.alive -= victims
+            outcome.also_dead |= victims
+            outcome.excused |= {voter for voter, on in outcome.votes.items() if on in victims}
+            outcome.votes = {v: on for v, on in outcome.votes.items() if victims.isdisjoint((v, on))}
+            outcome.events.append(worded(state, ability.announce or "{on} was killed during the day.", order))
+
+
+def redirect_votes(today: SecretDay, outcome: Outcome) -> None:
+    """The target's vote goes to someone else at random."""
+    state, day = today.state, today.public.day.number
+    for order in today.given("redirect-vote"):
+        voter = str(order.on)
+        if voter not in outcome.votes:
+            continue
+        allowed = outcome.alive - {voter} - spared(state, order.by, state.rules.abilities[order.use])
+        if not allowed or (order.to and order.to not in allowed):
+            outcome.refuse(today, order, f"the vote can't go to {state.name(order.to or 'anyone')}")
+            continue
+        outcome.votes[voter] = order.to or state.draws.pick(allowed, "day", day, order.use, order.by, voter)
+        outcome.redirected.add(voter)
+
+
+def douse(today: SecretDay, outcome: Outcome, settled: Settled) -> None:
+    """Everyone who is voting for the giver, as of the order's post, gets one vote."""
+    for order in today.given("douse"):
+        events = (event for event in today.events if post_of(event) <= (order.post or 0))
+        votes = play(events, today.public.alive, settled=settled).votes
+        doused = [
+            Effect("added", voter, 1, order.use, order.by) for voter, on in votes.items() if on == order.by
+        ]
+        outcome.weights = Weights([*outcome.weights.effects, *doused])
 
 
 def cast_secret_votes(today: SecretDay, outcome: Outcome) -> None:
     """The Plotter's secret vote replaces his vote in the thread."""
-    for order in today.given("plotter"):
+    for order in today.given("secret-vote"):
         if order.by in today.public.silenced or order.by not in outcome.alive:
             outcome.refuse(today, order, f"{today.public.name(order.by)} may not vote today")
             continue
@@ -21,7 +72,7 @@ def cast_secret_votes(today: SecretDay, outcome: Outcome) -> None:
 def redirect_lynch(today: SecretDay, outcome: Outcome) -> None:
     """The Leader has a player with at least half as many votes lynched in another's place."""
     state = today.state
-    for order in today.given("leader"):
+    for order in today.given("swap-lynch"):
         target = str(order.on)
         saved = order.instead_of or (min(outcome.lynched) if len(outcome.lynched) == 1 else None)
         if why := _obstacle(today, outcome, order, saved):
@@ -29,11 +80,11 @@ def redirect_lynch(today: SecretDay, outcome: Outcome) -> None:
             continue
         outcome.lynched = outcome.lynched - {saved} | {target}
         leader, victim, other = map(state.name, (order.by, target, str(saved)))
-        outcome.events.append(
-            f"{leader}, a Leader, had {victim} {state.rules.lynched_word} in place of {other}."
-        )
+        ability = state.rules.abilities[order.use]
+        told = f"{leader}, a Leader, had {victim} {state.rules.lynched_word} in place of {other}."
+        outcome.events.append(worded(state, ability.announce, order) or told)
         # Without roles the victim's side is unknown, and a later order is taken on the GM's word.
-        if state.knows_roles and not state.has(target, "werewolf", "cultist"):
+        if state.knows_roles and ability.kept_if and not state.has(target, *ability.kept_if):
             outcome.spent.add((order.by, order.use))
 
 
@@ -58,18 +109,28 @@ def _obstacle(today: SecretDay, outcome: Outcome, order: Order, saved: str | Non
 
 def brutalize(today: SecretDay, outcome: Outcome) -> None:
     """A Brutal who is lynched takes another player along."""
-    state, rules = today.state, today.public.rules
-    orders = {order.by: order for order in today.given("brutal")}
+    state, rules, day = today.state, today.public.rules, today.public.day.number
+    orders = {order.by: order for order in today.given("kill", "lynched")}
+    uses = {
+        use: ability.roles or (use,) for use, ability in rules.abilities.items() if ability.when == "lynched"
+    }
     dying = sorted(outcome.lynched, key=str.casefold)
     for brutal in dying:  # grows as the chain goes on
         order = orders.pop(brutal, None)
         left = outcome.alive - outcome.lynched - outcome.also_dead
-        victim = order and (order.on or order.to)
-        if not victim and rules.brutal_at_random and (order or state.has(brutal, "brutal")) and left:
-            victim = state.draws.pick(left, "day", today.public.day.number, "brutal", brutal)
+        unordered = (
+            Order(brutal, use) for use in uses if rules.brutal_at_random and state.has(brutal, *uses[use])
+        )
+        blow = order or next(unordered, None)
+        if not blow or not works(state, blow, day):
+            continue
+        victim = blow.on or blow.to
+        if not victim and rules.brutal_at_random and left:
+            victim = state.draws.pick(left, "day", day, blow.use, brutal)
         if victim in left:
             outcome.also_dead.add(str(victim))
-            outcome.events.append(f"{state.name(brutal)} took {state.name(str(victim))} along.")
+            told = rules.abilities[blow.use].announce or "{by} took {on} along."
+            outcome.events.append(worded(state, told, Order(brutal, blow.use, victim)))
             if rules.brutal_chains:
                 dying.append(str(victim))
         elif order and victim:

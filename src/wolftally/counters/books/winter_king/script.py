@@ -3,7 +3,8 @@
 import re
 
 from ....data.game import Order
-from ...night.tonight import Tonight
+from ...book import Script
+from ...night.tonight import Act, Tonight
 from ...state import State
 
 _ITEMS = {
@@ -42,36 +43,34 @@ def mission(state: State, order: Order) -> tuple[str, str] | None:
     return next((("place", place) for place in _PLACES if place[:6].lower() in text.lower()), None)
 
 
-def objection(state: State, order: Order) -> str | None:
-    match mission(state, order):
-        case None:
-            return f'it should name a player, a house ("Pike\'s house") or a place: {", ".join(_PLACES)}'
-        case "track", seat if seat not in state.alive:
-            return f"{state.name(seat)} is out of the game"
-    return None
-
-
-class Spies:
+class BookScript(Script):
     """Notes who is what at the Spy's step, and reports once the rest of the night is known."""
 
-    def __init__(self, tonight: Tonight) -> None:
+    def objection(self, order: Order, cycle: int, by_day: bool) -> str | None:
+        match mission(self.state, order):
+            case None:
+                return f'it should name a player, a house ("Pike\'s house") or a place: {", ".join(_PLACES)}'
+            case "track", seat if seat not in self.state.alive:
+                return f"{self.state.name(seat)} is out of the game"
+        return None
+
+    def perform(self, tonight: Tonight, act: Act) -> bool:
+        self._roles = {seat: set(self.state.held(seat)) for seat in self.state.roles}
+        self._at_large = self.state.alive - tonight.blocked.keys()
+        return True
+
+    def dawn(self, tonight: Tonight) -> None:
         self._tonight = tonight
         self._missions = {
-            order.by: found for order in tonight.take("spy") if (found := mission(tonight.state, order))
+            a.by: found for a in tonight.given("spy") if (found := mission(self.state, a.order))
         }
-        self._roles = {seat: set(roles) for seat, roles in tonight.state.roles.items()}
-        self._at_large = tonight.state.alive - tonight.blocked.keys()
-
-    def report(self, visits: list[tuple[str, str]]) -> None:
-        """`visits` holds who went to whom tonight."""
+        visits = [(seat, move.on) for move in tonight.moves() if not move.unseen for seat in move.visitors]
         for spy, (kind, subject) in self._missions.items():
             if kind == "place":
                 facts = self._place(spy, subject)
-            elif kind == "house":
-                facts = self._house(spy, subject, visits)
             else:
-                facts = self._track(subject, visits)
-            self._tonight.note(f"Write {self._tonight.name(spy)}'s report from this. {facts}")
+                facts = self._house(spy, subject, visits) if kind == "house" else self._track(subject, visits)
+            tonight.note(f"Write {tonight.name(spy)}'s report from this. {facts}")
 
     def _place(self, spy: str, place: str) -> str:
         tonight = self._tonight
@@ -86,13 +85,13 @@ class Spies:
         callers = {by for by, on in visits if on == owner}
         callers |= {other for other, found in self._missions.items() if found == ("house", owner)}
         return (
-            f"{tonight.name(owner)} is: {', '.join(sorted(roles)) or 'villager'}. "
+            f"{tonight.name(owner)} is: {', '.join(sorted(roles))}. "
             f"In the house: {_typical(_ITEMS, roles)}. Callers: {tonight.listed(callers - {spy})}."
         )
 
     def _track(self, seat: str, visits: list[tuple[str, str]]) -> str:
         tonight = self._tonight
-        if (cause := tonight.blocked.get(seat)) and cause.use == "arrest":
+        if (cause := tonight.blocked.get(seat)) and cause.does("arrest"):
             return f"{tonight.name(seat)} is in custody, and can't be followed."
         visited = {on for by, on in visits if by == seat}
         spying = f" Spied on: {tonight.name(self._missions[seat][1])}." if seat in self._missions else ""

@@ -1,1 +1,0 @@
-"""Werewolf CCCXVIII: Akallabêth."""

@@ -1,1 +1,0 @@
-"""The rules and roles that the two Werewolf books share."""

@@ -1,0 +1,130 @@
+"""Carries out one act: its chance, its book's script, and then each of its effects."""
+
+from ...data.book import TRAIT, WEIGHING
+from .. import teams
+from ..book import script_of
+from ..day.rules.house import weigh
+from ..orders import affected, worded
+from . import attacks, information, meddling
+from .tonight import Act, Tonight
+
+
+def perform(tonight: Tonight, act: Act) -> None:
+    state, ability = tonight.state, act.ability
+    if act.by in tonight.delayed and not tonight.resists(act, "delay"):
+        hold(tonight, act)
+        return
+    act.status = "done"
+    # A protection is rolled only if a kill meets it, and a Witness has a chance of his own.
+    if ability.effect not in (("protect",), ("witness",)) and not tonight.dice.works(
+        act.order, ability.chance
+    ):
+        act.status = "failed"
+        tonight.note(f"{tonight.label(act)} fails its {ability.chance:.0%} chance.")
+        meddling.no_result(tonight, act)
+        return
+    if not script_of(state, act.use).perform(tonight, act):
+        for effect in ability.effect:
+            _apply(tonight, act, effect, affected(state, act.order, ability))
+    if ability.announce and act.status == "done" and not act.does("revive"):
+        tonight.announce(worded(state, ability.announce, act.order))
+
+
+def hold(tonight: Tonight, act: Act) -> None:
+    act.status = "held"
+    act.immune |= tonight.immune[act.by]
+    tonight.note(f"{tonight.label(act)} waits until the end of the next day.")
+
+
+def _apply(tonight: Tonight, act: Act, effect: str, seats: list[str]) -> None:
+    state, label = tonight.state, tonight.label(act)
+    match effect:
+        case _ if not seats and effect not in ("witness", "manual"):
+            pass  # its target was optional, and was left out
+        case "kill":
+            for seat in seats:
+                attacks.attack(tonight, act, seat)
+        case "protect":
+            tonight.protect(seats, act)
+        case "block" | "arrest":
+            for seat in seats:
+                meddling.block(tonight, act, seat)
+            if effect == "arrest":
+                tonight.protect(seats, act)
+        case "boost":
+            tonight.note(f"{label} makes the orders of {tonight.listed(seats)} unstoppable.")
+            for seat in seats:
+                tonight.immune[seat] |= {"block", "protect"}
+        case "delay":
+            tonight.note(f"{label} delays that player's orders.")
+            tonight.delayed.add(act.on)
+        case "redirect" | "deflect":
+            tonight.note(f"{label} takes hold.")
+            tonight.turns.append(act)
+        case "convert":
+            role = act.ability.becomes or state.calling(act.by)
+            for seat in (
+                seat for seat in seats if role and seat in state.alive and not state.has(seat, role)
+            ):
+                attacks.convert(tonight, seat, role, act.by)
+        case "silence":
+            for seat in seats:
+                attacks.silence(tonight, seat)
+                tonight.tell(seat, "You are silenced, and can't vote in the next day.")
+        case "join":
+            if why := teams.join(state, act.order):
+                tonight.refuse(act, why)
+            else:
+                tonight.note(f"{tonight.name(act.by)} joins the pack of {tonight.name(act.on)}.")
+        case "manual":
+            hand_over(tonight, label)
+        case _ if effect in WEIGHING:
+            tonight.note(f"{label} changes the next day's count.")
+            weigh(state, act.order, effect)
+        case _ if effect in _OWN:
+            _OWN[effect](tonight, act)
+
+
+def hand_over(tonight: Tonight, label: str) -> None:
+    tonight.note(f"{label} is yours to resolve.")
+    tonight.warnings.append(f"{label} is yours to resolve.")
+
+
+def _rob(tonight: Tonight, act: Act) -> None:
+    state, rules, victim, name = tonight.state, tonight.rules, act.on, tonight.name(act.on)
+    if victim not in state.alive:
+        tonight.drop(act, f"{name} is dead")
+        return
+    traits = {t for t in state.roles[victim] if all(rules.roles[r].kind == TRAIT for r in rules.lineage(t))}
+    powers = {use for use, ability in rules.abilities.items() if ability.roles}
+    for use in powers:
+        ability, own = rules.abilities[use], state.uses_left(act.by, use)
+        if own is not None and traits.intersection(ability.roles):
+            # The stolen uses come on top of those that he could make already.
+            gain = (state.uses_left(victim, use) or 0) - (0 if state.can(act.by, ability) else own)
+            state.extra_uses[act.by, use] = state.extra_uses.get((act.by, use), 0) + gain
+    team = rules.teams.get(teams.team_of(state, victim))
+    plain = (team and team.plain_role) or rules.default_role
+    state.roles[victim] = {plain} if plain else set()
+    state.roles[act.by] |= traits
+    state.effects = [e for e in state.effects if not (e.lasting and e.seat == victim and e.use in powers)]
+    tonight.memory.revenge = {k: order for k, order in tonight.memory.revenge.items() if order.by != victim}
+    tonight.note(f"{tonight.label(act)} succeeds.")
+    if state.knows_roles:
+        tonight.note(f"{name} is now a {plain}, and has lost: {', '.join(sorted(traits)) or 'no traits'}.")
+        tonight.tell(victim, f"You were robbed, and are now a {plain} with no traits.")
+        loot = ", ".join(sorted(rules.roles[t].told_as or t for t in traits if not rules.roles[t].hidden))
+        tonight.tell(act.by, f"You robbed {name}, and gained: {loot or 'nothing that you can see'}.")
+    else:  # whatever he was, he has no power left
+        state.spent |= {(victim, use) for use in powers}
+
+
+# A revival waits for the dawn.
+_OWN = {
+    "rob": _rob,
+    "inspect": information.inspect,
+    "track": information.look,
+    "watch": information.look,
+    "last-words": information.last_words,
+    "witness": information.witness,
+}

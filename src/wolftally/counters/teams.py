@@ -1,0 +1,145 @@
+"""Who is on which team and in which pack. A team that wins by parity is hostile to all others."""
+
+import re
+from collections.abc import Sequence
+
+from ..data.book import Ability
+from ..data.game import Order
+from .state import State
+
+Faction = tuple[str, str]  # a team, and one of its packs; those whom [packs] doesn't list are the pack ""
+
+
+def team_of(state: State, seat: str) -> str:
+    default = state.rules.roles.get(state.rules.default_role)
+    usual = default.team if default else ""
+    return next((role.team for role in state.held(seat).values() if role.team not in ("", usual)), usual)
+
+
+def is_hostile(state: State, seat: str) -> bool:
+    team = state.rules.teams.get(team_of(state, seat))
+    return team is not None and team.wins == "parity"
+
+
+def is_threat(state: State, seat: str) -> bool:
+    """Whether the other teams need this player dead."""
+    team = team_of(state, seat)
+    return is_hostile(state, seat) and any(r.team == team and not r.helper for r in state.held(seat).values())
+
+
+def faction(state: State, seat: str) -> Faction:
+    team = team_of(state, seat)
+    return team, seat if team and state.rules.teams[team].alone else state.packs.get(seat, "")
+
+
+def in_pack(state: State, seat: str) -> bool:
+    """Whether the player's shared orders are a pack's. Without [roles], anyone's are."""
+    return not state.knows_roles or (
+        is_hostile(state, seat) and not state.rules.teams[team_of(state, seat)].alone
+    )
+
+
+def members(state: State, side: Faction) -> set[str]:
+    """The living and dead who count for a hostile faction, its helpers included."""
+    team, pack = side
+
+    def belongs(seat: str) -> bool:
+        if is_threat(state, seat):
+            return faction(state, seat) == side
+        return not state.rules.teams[team].helpers_join or _attached(state, seat) == pack
+
+    return {seat for seat in state.roles if team_of(state, seat) == team and belongs(seat)}
+
+
+def living_factions(state: State) -> set[Faction]:
+    return {faction(state, seat) for seat in state.alive if is_threat(state, seat)}
+
+
+def crew(state: State, sender: str, ability: Ability) -> set[str]:
+    """The living and dead who share the ability with the sender."""
+    if ability.shared == "no" or not state.knows_roles or not in_pack(state, sender):
+        return {sender}
+    side = faction(state, sender)
+    return {seat for seat in state.roles if faction(state, seat) == side and state.can(seat, ability)}
+
+
+def uses_left(state: State, seat: str, use: str, cycle: int) -> int | None:
+    """As this cycle begins. The uses of a shared ability are the whole crew's."""
+    left, mates = state.uses_left(seat, use, cycle), crew(state, seat, state.rules.abilities[use]) - {seat}
+    return left and left - sum(used.cycle < cycle for mate in mates for used in state.uses(mate, use))
+
+
+def hunting(state: State, night: int) -> tuple[str, ...]:
+    """The packs whose turn it is. If there are none, any pack's order is taken."""
+    named, packs = state.game.night_facts(night).hunting, list(state.game.packs)
+    if named or not (state.rules.packs_take_turns and packs):
+        return named
+    living = {pack for _, pack in living_factions(state)} if state.knows_roles else set(packs)
+    turn = night % len(packs)
+    return tuple(pack for pack in packs[turn:] + packs[:turn] if pack in living)[:1]
+
+
+def owed(state: State, night: int, orders: Sequence[Order]) -> list[tuple[str, set[str]]]:
+    """Each expected order that is not among these, with the players who could give it."""
+    abilities, turn = state.rules.abilities, hunting(state, night)
+    groups: dict[tuple[str, object], set[str]] = {}
+    for use, ability in (
+        abilities.items() if state.knows_roles and (night or state.rules.opening_night) else ()
+    ):
+        for seat in sorted(state.alive) if ability.expected and ability.phase == "night" else ():
+            left, (team, pack) = uses_left(state, seat, use, night), faction(state, seat)
+            if not state.can(seat, ability) or (seat, night) in state.barred or left == 0:
+                continue
+            if ability.shared == "no" or (is_hostile(state, seat) and not in_pack(state, seat)):
+                groups[use, seat] = {seat}
+            elif in_pack(state, seat) and pack in (turn or [pack]):
+                groups.setdefault(
+                    (use, (team, pack if turn and ability.shared == "each-pack" else "")), set()
+                ).add(seat)
+
+    def sent(use: str, seats: set[str]) -> bool:
+        alike = (
+            o
+            for o in orders
+            if o.use == use or (o.on and abilities[o.use].shared == abilities[use].shared != "no")
+        )
+        return any(crew(state, order.by, abilities[use]) & seats for order in alike)
+
+    return [(use, seats) for (use, _), seats in groups.items() if not sent(use, seats)]
+
+
+def join(state: State, order: Order) -> str | None:
+    """Put a helper in the target's pack, or return why he can't join it."""
+    host, own = str(order.on), _attached(state, order.by)
+    team, pack = faction(state, host)
+    if state.knows_roles and not is_threat(state, host):
+        return f"{state.name(host)} has no pack to join"
+    if own != pack and (team, own) in living_factions(state):
+        return f"{state.name(order.by)}'s own pack is still in the game"
+    state.packs[order.by] = pack
+    return None
+
+
+def recruit(state: State, seat: str, role: str, by: str) -> bool:
+    """Give the player a new role. Returns whether that has put him in the recruiter's pack."""
+    state.take_role(seat, role)
+    joins = is_threat(state, seat) and team_of(state, seat) == team_of(state, by)
+    if joins:
+        state.packs[seat] = state.packs.get(by, "")
+    return joins
+
+
+def sides(state: State) -> list[str]:
+    return [name for name, team in state.rules.teams.items() if team.wins in ("purge", "parity")]
+
+
+def side_named(state: State, order: Order) -> str | None:
+    words = {
+        state.rules.spellings.get(word, word).rstrip("s")
+        for word in re.findall(r"[\w-]+", str(order.on).lower())
+    }
+    return next((team for team in sides(state) if team.rstrip("s") in words), None)
+
+
+def _attached(state: State, helper: str) -> str | None:
+    return state.packs.get(helper, None if state.game.packs else "")

@@ -1,0 +1,1 @@
+"""Rule sets as TOML files: the shipped ones, laying one over another, and checking the result."""
