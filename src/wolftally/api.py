@@ -51,12 +51,16 @@ def count(
     day: int | None = None,
     at: int | datetime | None = None,
     gm: bool = False,
+    today: bool = False,
     options: Options = _DEFAULTS,
 ) -> Tally:
     """The tally of a day (by default the latest) from a game file, a bare thread or an archive."""
     if isinstance(at, datetime) and at.tzinfo is None:
         raise ValueError("at needs a time zone")
-    return OpenGame(fspath(source), options).count(day, at=at, gm=gm)
+    if today and (day, at) != (None, None):
+        raise ValueError("today goes with neither day nor at")
+    game = OpenGame(fspath(source), options)
+    return game.count_today(gm=gm) if today else game.count(day, at=at, gm=gm)
 
 
 def count_days(source: Source, *, gm: bool = False, options: Options = _DEFAULTS) -> list[Tally]:

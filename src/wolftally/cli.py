@@ -74,6 +74,7 @@ def main() -> None:
 @click.option(
     "--at", metavar="POST|TIME", type=takes.post_or_time, help="Count as if the thread ended there."
 )
+@click.option("--today", is_flag=True, help="Read only the latest day's pages, which is quicker.")
 @takes.gm_view
 @takes.formats("csv")
 @click.option("-o", "--output", type=takes.FILE, help="Write a file, such as tally.txt or tally.csv.")
@@ -82,6 +83,7 @@ def count(
     source: str,
     day: int | None,
     at: int | datetime | None,
+    today: bool,
     gm: bool,
     fmt: str,
     output: Path | None,
@@ -100,8 +102,10 @@ def count(
 
     if output:
         _check_ending(output, *FILE_FORMATS)
+    if today and (day, at) != (None, None):
+        raise click.UsageError("--today goes with neither --day nor --at.")
     game = _open(source, reading)
-    tally = game.count(day, at=at, gm=gm)
+    tally = game.count_today(gm=gm) if today else game.count(day, at=at, gm=gm)
     warn(tally.warnings)
     if output:
         game.save(output, tally_file(tally, FILE_FORMATS[output.suffix.lower()] if fmt == "text" else fmt))

@@ -71,7 +71,7 @@ def test_facts_of_days_before_the_thread_still_hold():
 
 
 def test_a_deadline_needs_times_with_a_zone():
-    posts = [replace(post, time=None) for post in posts_from("day 1; Ada -> Bram")]
+    posts = [replace(post, time=None, local_time=post.time) for post in posts_from("day 1; Ada -> Bram")]
     with pytest.raises(GameFileError, match="forum_timezone"):
         tally(posts, "winter-king")
     assert tally(posts).votes == {"Ada": "Bram"}

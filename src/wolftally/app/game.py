@@ -59,6 +59,15 @@ class OpenGame:
         strangers = _strangers(replay, tally) if is_game_file(self.source) else ()
         return replace(tally, warnings=(*replay.facts.notes, *saving_advice(replay, tally), *strangers))
 
+    def count_today(self, *, gm: bool = False) -> Tally:
+        """The latest day, read from its own pages alone where that saves requests."""
+        from .latest_day import read_latest_day, with_what_is_unknown
+
+        if not (facts := read_latest_day(self.source, self.options)):
+            return self.count(gm=gm)
+        self._replay, self._from_day = Replay(facts), None  # a job that needs more days reads again
+        return with_what_is_unknown(self._replay, self.count(gm=gm))
+
     def count_days(self, *, gm: bool = False) -> list[Tally]:
         return [replace(tally, warnings=self.replay().facts.notes) for tally in self.replay().tallies(gm=gm)]
 
@@ -80,7 +89,7 @@ class OpenGame:
     def night(self, number: int) -> Night:
         replay = self.replay(number)
         night, day = replay.night(number)
-        warnings = (*replay.facts.notes, *(_night_warnings(replay, day) if day else ()))
+        warnings = (*replay.facts.notes, *night.warnings, *(_night_warnings(replay, day) if day else ()))
         return replace(night, provisional=bool(day and day.status == "needs-ruling"), warnings=warnings)
 
     def report(self, *, gm: bool = False) -> str:

@@ -1,5 +1,6 @@
 """Replays a game from its facts: the posts and the game file. No I/O and no clock."""
 
+from collections import deque
 from collections.abc import Container, Iterator
 from functools import reduce
 from typing import Literal
@@ -44,7 +45,7 @@ class Replay:
     def __init__(self, facts: Facts, reading: Reading | None = None) -> None:
         self.facts, self.thread, self.now = facts, facts.thread, facts.now
         posts = facts.thread.posts
-        self.reading = reading = reading or read_thread(facts.game, posts)
+        self.reading = reading = reading or read_thread(facts.game, posts, facts.known_calls)
         # A deadline closes a day only if the thread was read after it: later votes could be missing.
         known_until = min(filter(None, (facts.now, facts.thread.read_at))) if facts.now else None
         evidence = Evidence(posts, reading.gm, reading.votes, reading.target_of)
@@ -97,6 +98,12 @@ class Replay:
             run.days[number] = replace(run.days[number], closed=True)
         tallies = list(run.tallies(number, self.days.keys() & {number}, "gm"))
         return run.nights.resolve(number, report=True), next(iter(tallies), None)
+
+    def state_at(self, day: int) -> tuple[State, Nights]:
+        """The game as that day stands, or as it closed. Its night is still to be played."""
+        run = _Run(self)
+        deque(run.play(day, secrets=True), maxlen=0)
+        return run.state, run.nights
 
     def _play_with(self, answers: tuple[Answer, ...]) -> Iterator[Count]:
         game = reduce(answered, (answer.edit for answer in answers), self.facts.game)

@@ -51,6 +51,8 @@ class Schedule:
         rulings = (ruling for facts in self.game.day.values() for ruling in facts.rulings)
         settled = {ruling.post for ruling in rulings if ruling.about == "gap"}
         for gap in gaps:
+            if gap.author and not self.roster.seat_of(gap.author, gap.before):
+                continue
             for number, day in self.days.items():
                 ends_before = gap.after > day.posts[-1].number or (
                     gap.after == day.posts[-1].number and not day.closed

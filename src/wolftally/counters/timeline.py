@@ -39,11 +39,14 @@ class Day(Struct, frozen=True):
 
 def time_of(post: Post, game: Game) -> datetime:
     if post.time is None:
-        lacks = "a time zone" if post.local_time else "a time that wolftally can read"
-        dates = "" if post.local_time else " The forum must show dates with a day, a month and a time."
+        lacks, advice = "a time that wolftally can read", "The forum must show a day, a month and a time."
+        if post.local_time:
+            lacks = "a time zone"
+            advice = (
+                "Set forum_timezone in the game file (or --timezone) to the zone that the forum shows, "
+                'such as "Europe/Stockholm".'
+            )
         Key(game.file).fail(
-            f"post {post.number} lacks {lacks}, so it can't be placed before or after the deadline.{dates} "
-            "Set forum_timezone in the game file (or --timezone) to the zone that the forum shows, "
-            'such as "Europe/Stockholm".'
+            f"post {post.number} lacks {lacks}, so it can't be placed before or after the deadline. {advice}"
         )
     return post.time

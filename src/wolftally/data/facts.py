@@ -1,11 +1,13 @@
 """Everything that a replay starts from."""
 
+from collections.abc import Mapping
 from datetime import datetime
 
 from msgspec import Struct
 
 from .game import Game
 from .posts import Thread
+from .speech import Call
 from .tally import Tally
 
 
@@ -16,3 +18,5 @@ class Facts(Struct, frozen=True):
     notes: tuple[str, ...] = ()  # for the GM: what was assumed, how old a copy is
     # An archive that withholds a game's secrets can't recount it, so its public tallies stand in.
     recorded: tuple[Tally, ...] = ()
+    # The calls in posts that have been read already, by the post's id.
+    known_calls: Mapping[str, tuple[Call, ...]] = {}

@@ -15,7 +15,7 @@ from .wording import LETTER, Line, as_line, spoken_lines
 
 _REACH = 80  # characters on either side of "Day 2" that can bear on it
 _HEADLINE_SIZE = 1.3 * NORMAL_SIZE
-MAY_NAME_A_PHASE = re.compile(r"day|night|[dn]\d|game|w[io]n|victor|voting", re.I)
+MAY_NAME_A_PHASE = re.compile(r"day|night|[dn](?<![a-z].)\d|game|w(?:ins?|on)\b|victor|voting (?:is|has)")
 _PHASE = re.compile(
     rf"""\b(?: (?P<phase>day|night) (?:[ ]phase)? [ \#:-]{{0,3}} (?P<number>{DAY_NUMBER})
       | (?P<short>[dn]) (?P<digits>\d\d?)
@@ -84,7 +84,9 @@ class _Mention(Struct, frozen=True):
 
 def read_announcement(html: str) -> Phase | None:
     """The day or night that a GM's post opens, if it opens one."""
-    spoken = (s for s in spoken_lines(html) if MAY_NAME_A_PHASE.search(visible("".join(p.text for p in s))))
+    spoken = (
+        s for s in spoken_lines(html) if MAY_NAME_A_PHASE.search(visible("".join(p.text for p in s).lower()))
+    )
     lines = list(map(_prominent, spoken))
     ends = [end for line in lines for end in _endings(line)]
     if Phase("end") in ends:

@@ -1,33 +1,35 @@
 """What the players' posts say, each read once: votes, absences, and whom a typed name means."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 
 from ..data.game import Game
 from ..data.names import name_key
 from ..data.posts import Post
 from ..data.roster import Roster
-from ..data.speech import Said
+from ..data.speech import Call, Said
 from .absences import read_absence
 from .names.matcher import Matcher
 from .vocabulary import Vocabulary
 from .votes import has_struck_vote, read_calls
 
 
-def read_players_posts(game: Game, posts: Iterable[Post]) -> Iterator[Said]:
+def vocabulary_of(game: Game) -> Vocabulary:
+    others = (*game.aliases.values(), *game.accounts.values())
+    names = (*game.players, *(sub.newcomer for sub in game.subs), *chain(*others))
+    return Vocabulary(names, game.rules.vote_words, game.rules.unvote_words, game.rules.bare_names)
+
+
+def read_players_posts(
+    game: Game, posts: Iterable[Post], known: Mapping[str, tuple[Call, ...]] | None = None
+) -> Iterator[Said]:
     """The posts that hold a call in any revision, or that may have held one before an edit."""
-    spellings = (
-        game.players,
-        [sub.newcomer for sub in game.subs],
-        *game.aliases.values(),
-        *game.accounts.values(),
-    )
-    rules, names = game.rules, (name for names in spellings for name in names)
-    vocabulary = Vocabulary(names, rules.vote_words, rules.unvote_words, rules.bare_names)
-    gms = {name_key(name) for name in game.gm}
+    vocabulary, gms, known = vocabulary_of(game), {name_key(name) for name in game.gm}, known or {}
     for post in posts:
         if name_key(post.author) in gms:
             continue
-        calls = read_calls(post.html, vocabulary)
+        if (calls := known.get(post.id)) is None:
+            calls = read_calls(post.html, vocabulary)
         earlier = [read_calls(old.html, vocabulary) for old in post.earlier] if post.earlier else ()
         struck = post.edited and not calls and has_struck_vote(post.html, vocabulary)
         if calls or any(earlier) or struck or post.edited_at:

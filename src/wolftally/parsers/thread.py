@@ -1,6 +1,6 @@
 """A whole thread's posts, each read once for what it says."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -8,7 +8,7 @@ from .. import limits
 from ..data.game import Game
 from ..data.names import name_key
 from ..data.posts import Post
-from ..data.speech import Said
+from ..data.speech import Call, Said
 from ..data.statements import Cast, GmPost
 from .players_posts import read_players_posts
 from .statements.reader import GmReader
@@ -23,13 +23,13 @@ class Reading(Struct, frozen=True):
     target_of: Callable[[str], str | None]  # the account that a typed name means
 
 
-def read_thread(game: Game, posts: Sequence[Post]) -> Reading:
+def read_thread(game: Game, posts: Sequence[Post], known: Mapping[str, tuple[Call, ...]]) -> Reading:
     """Only the game's names and vote words are used, so a change to its days needs no new reading."""
     gms, authors = set(map(name_key, game.gm)), dict.fromkeys(post.author for post in posts)
     others = [author for author in authors if name_key(author) not in gms][:MOST_AUTHORS]
     people = (*game.players, *(sub.newcomer for sub in game.subs), *others)
     reader = GmReader(people, game.aliases, game.forum_timezone)
-    said = list(read_players_posts(game, posts))
+    said = list(read_players_posts(game, posts, known))
     votes = list(casts(said))
     runs_it = {author for author in authors if name_key(author) in gms}
     gm = read_gm_posts(reader, [post for post in posts if post.author in runs_it], votes)

@@ -1,11 +1,11 @@
 """Reading a thread's pages as they stood at one moment, while players post and delete."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 
 from msgspec import Struct
 
-from ..data.posts import Thread
+from ..data.posts import Post, Thread
 from ..errors import ThreadError
 from ..parsers.pages.entries import Page
 from ..parsers.pages.walls import NoSuchThread
@@ -53,8 +53,34 @@ def read_whole(forum: Forum) -> Thread:
     return Thread(forum.posts(pages), forum.title, forum.url, forum.engine, at)
 
 
+def read_from_end(
+    forum: Forum, is_enough: Callable[[list[Post], list[Post]], bool]
+) -> tuple[list[Post], Thread]:
+    """The posts of the first page, and the thread's last pages, as far back as they are wanted.
+
+    `is_enough` is given the first page's posts, and those of the earliest page read so far.
+    """
+    first = look_at(forum, 1)
+    head = forum.posts([first.page])
+
+    def is_start(page: Page) -> bool:
+        return is_enough(head, forum.posts([page]))
+
+    look = look_at(forum, first.page.last) if first.page.more else first
+    pages, at = read_back(forum, look.page.number, {}, look, is_start)
+    if any(entry.uncounted for page in pages for entry in page.entries):
+        return head, read_whole(forum)  # a queued post hides another, which only the whole thread shows
+    if pages[0].number == 1:
+        make_whole(forum, pages)
+    return head, Thread(forum.posts(pages), forum.title, forum.url, forum.engine, at)
+
+
 def read_back(
-    forum: Forum, last: int, known: Mapping[int, str], look: Look | None = None
+    forum: Forum,
+    last: int,
+    known: Mapping[int, str],
+    look: Look | None = None,
+    far_enough: Callable[[Page], bool] | None = None,
 ) -> tuple[list[Page], datetime]:
     """The pages from the latest `known` one that has not shifted (or the first) to the end, as they
     stood at the moment returned. `last` is where the end is thought to be, and `look` that page if at hand.
@@ -66,7 +92,7 @@ def read_back(
     for _ in range(_MOST_TRIES):
         end, look = _find_end(forum, last, look or look_at(forum, last)), None
         held = {page.number: listing(page) for page in pages[-1:]}
-        if end and (walked := _walk_back(forum, end.page, {**known, **held})):
+        if end and (walked := _walk_back(forum, end.page, {**known, **held}, far_enough)):
             pages = [page for page in pages if page.number < walked[0].number] + walked
             if len(walked) == 1:
                 return pages, end.at
@@ -88,10 +114,13 @@ def _find_end(forum: Forum, asked: int, look: Look) -> Look | None:
     return look
 
 
-def _walk_back(forum: Forum, end: Page, known: Mapping[int, str]) -> list[Page] | None:
+def _walk_back(
+    forum: Forum, end: Page, known: Mapping[int, str], far_enough: Callable[[Page], bool] | None
+) -> list[Page] | None:
     def is_start(page: Page) -> bool:
         before = known.get(page.number)
-        return page.number == 1 or bool(before and listing(page).startswith(before))
+        held_still = bool(before and listing(page).startswith(before))
+        return page.number == 1 or held_still or bool(far_enough and far_enough(page))
 
     if is_start(end):
         return [end]

@@ -14,8 +14,10 @@ from support.live_games import LiveGame
 from support.paths import SUPPORT
 from support.plays import START
 from wolftally.app.game_files import load_game
+from wolftally.app.live import known_calls
 from wolftally.app.live.stores import locked_store
 from wolftally.app.live.sync import read_live
+from wolftally.parsers import players_posts
 from wolftally.scraper.access import Access
 
 
@@ -259,3 +261,12 @@ def test_a_store_in_the_first_format_still_counts(game):
     result = game.count("--offline")
     assert result["votes"] == {"Ada": "Bram", "Cleo": "Bram", "Dov": "Esme"}
     assert flags(result) == {("deleted", "Ada"), ("changed", "Cleo")}
+
+
+def test_after_one_new_post_only_that_one_is_read_for_votes(game, monkeypatch):
+    game.vote("Ada", "Bram"), game.chat(12), game.poll()
+    game.vote("Cleo", "Dov")
+    read, real = [], known_calls.read_calls
+    for module in known_calls, players_posts:
+        monkeypatch.setattr(module, "read_calls", lambda html, words: read.append(html) or real(html, words))
+    assert "Day 1: Bram 1, Dov 1." in game.poll() and len(read) == 1

@@ -57,7 +57,7 @@ def find_game(thread: Thread, source: str, rules: str | None, timezone: str | No
     table = {"thread": source} | ({"forum_timezone": timezone} if timezone else {})
     findings = Findings(table, bool(survey.votes), any(said.deadlines for said in survey.evidence.gm), {})
     _take_people(findings, survey, seats)
-    _take_rules(findings, survey, thread.title, rules)
+    _take_rules(findings, survey, thread, rules)
     _take_days(findings, survey, seats)
     return findings
 
@@ -73,13 +73,13 @@ def _take_people(findings: Findings, survey: Survey, seats: Seats) -> None:
     assumed["gm"] = f"The GM: {_some(survey.gms)}." if survey.gms else "No GM posts in this thread."
 
 
-def _take_rules(findings: Findings, survey: Survey, title: str, rules: str | None) -> None:
+def _take_rules(findings: Findings, survey: Survey, thread: Thread, rules: str | None) -> None:
     table, assumed = findings.table, findings.assumed
     table["rules"], house = rules, dict[str, Any]()
     if not rules:
-        table["rules"], house, grounds = find_rules(survey, title)
+        table["rules"], house, grounds = find_rules(survey, thread.title)
         assumed["rules"] = f"The rule set is {table['rules']}, as {grounds}."
-    timed = all(post.time or post.local_time for post in survey.posts)
+    timed = all(post.time or post.local_time for post in thread.posts)
     if not timed and (deadline := findings.game().rules.deadline) != "none":
         house["deadline"] = "none"
         assumed["house.deadline"] = f"No deadline, as the posts have no times to set against {deadline}."

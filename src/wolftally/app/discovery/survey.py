@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from ...counters.gm.evidence import Evidence
 from ...data.game import Game
@@ -11,6 +12,7 @@ from ...data.posts import Post
 from ...data.ruleset import RuleSet
 from ...data.speech import NO_LYNCH
 from ...data.statements import Cast, Listing, Phase
+from ...errors import ThreadError
 from ...parsers.announcements import read_announcement
 from ...parsers.players_posts import read_players_posts
 from ...parsers.reading import read_post
@@ -25,6 +27,7 @@ _MAY_BE_A_TALLY = re.compile(r"(?:vote ?count|tally|not vot)")
 _MAY_BE_BOLD = ("<b", "bold", "<strong", "<h")
 _BARE_VOTE = 120  # characters of a post that holds little but its vote
 _FIRST_DAYS = (Phase("day", 0), Phase("day", 1))
+_POSTS_READ = 10_000  # show who started a game; the replay follows the substitutes from there
 _MOST_JOKERS = 3
 _SIGNS_OF_PLAY = 3  # votes cast or received that make someone a player, whatever else he posts
 
@@ -33,7 +36,8 @@ class Survey:
     """Everyone goes by their account's name, or, if they never posted, by the GM's first spelling."""
 
     def __init__(self, posts: Sequence[Post], rules: RuleSet) -> None:
-        self.posts = [post for post in posts if not post.deleted]
+        standing = [post for post in posts if not post.deleted]
+        self.posts, later = standing[:_POSTS_READ], standing[_POSTS_READ:]
         self.posts_by: dict[str, list[Post]] = {}
         spelt: dict[str, str] = {}
         for post in self.posts:
@@ -45,9 +49,10 @@ class Survey:
         votes = [Cast(vote.post, spelt[name_key(vote.voter)], vote.typed) for vote in casts(said)]
         self.reader = GmReader(busiest, {})
         self.gms = self._find_gms(votes)
+        self.gms += self._later_gms(later, everyone, {vote.voter for vote in votes})
         self.votes = [vote for vote in votes if vote.voter not in self.gms]
         gm_posts = sorted(
-            (post for gm in self.gms for post in self.posts_by[gm]), key=lambda post: post.number
+            (post for gm in self.gms for post in self.posts_by.get(gm, ())), key=lambda post: post.number
         )
         # A vote during the sign-ups is a joke.
         dawn = next((post.number for post in gm_posts if read_announcement(post.html) in _FIRST_DAYS), 0)
@@ -108,6 +113,19 @@ class Survey:
                     gms.append(author)
         return gms
 
+    def _later_gms(self, posts: Sequence[Post], everyone: Game, voters: set[str]) -> list[str]:
+        """A GM may take over late in a long game."""
+        by_author: dict[str, list[Post]] = {}
+        for post in posts:
+            if post.author not in voters and post.author not in self.gms:
+                by_author.setdefault(post.author, []).append(post)
+        idle = (
+            author
+            for author, own in by_author.items()
+            if not any(casts(list(read_players_posts(everyone, own))))
+        )
+        return [author for author in idle if self._duties(by_author[author]) > 1]
+
     def _plays(self, starter: str, votes: Sequence[Cast], voted_on: int) -> bool:
         """A saved part of a thread may start with a player. A GM's rules may hold a sample vote."""
         first = self.posts[0]
@@ -122,12 +140,13 @@ class Survey:
         tallies, phases = 0, set()
         for post in posts:
             html = post.html.lower()
-            if _MAY_BE_A_TALLY.search(html) and read_post(self.reader.tallies.in_post, post, post.html):
-                tallies += "unofficial" not in html
-            elif ("day" in html or "night" in html) and any(mark in html for mark in _MAY_BE_BOLD):
-                said = read_post(read_announcement, post, post.html)
-                if said and said.sure and said.number is not None and not read_calls(post.html):
-                    phases.add(said)
+            with suppress(ThreadError):  # a post past the parser's limits is no GM's work
+                if _MAY_BE_A_TALLY.search(html) and read_post(self.reader.tallies.in_post, post, post.html):
+                    tallies += "unofficial" not in html
+                elif ("day" in html or "night" in html) and any(mark in html for mark in _MAY_BE_BOLD):
+                    said = read_post(read_announcement, post, post.html)
+                    if said and said.sure and said.number is not None and not read_calls(post.html):
+                        phases.add(said)
         return tallies + len(phases)
 
     def _read_roster(self, set_up: Sequence[Post]) -> dict[str, str | None]:

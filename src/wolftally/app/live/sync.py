@@ -15,10 +15,10 @@ from ...data.storage.posts import load_posts
 from ...data.storage.store import GAME_ID, Copy, Pin
 from ...errors import StoreError, ThreadError, WolftallyError
 from ...parsers.forum_changes import as_written
-from ...parsers.votes import read_calls
 from ...reports.tally import duration
 from ...scraper.access import Access
 from ...scraper.source import is_url
+from .known_calls import known_calls
 from .mirror import START, Mirror, grew_last, stored_thread
 from .mirror_kinds import mirror_of
 from .post_numbers import apply_pins, pin_mentions
@@ -67,7 +67,8 @@ def _since(mirror: Mirror, day: int | None) -> int:
 
 
 def facts_of(mirror: Mirror) -> Facts:
-    return _facts(mirror.game, as_written(mirror.thread, grew_last(mirror.store)), mirror.store.rows(Pin))
+    facts = _facts(mirror.game, as_written(mirror.thread, grew_last(mirror.store)), mirror.store.rows(Pin))
+    return replace(facts, known_calls=known_calls(mirror.game, facts.thread.posts, mirror.store))
 
 
 def reread_from(replay: Replay, copy: Copy, day: int | None) -> int:
@@ -83,27 +84,12 @@ def reread_from(replay: Replay, copy: Copy, day: int | None) -> int:
 
 def _facts(game: Game, thread: Thread, pins: Sequence[Pin]) -> Facts:
     game, posts, notes = apply_pins(game, pins, thread.posts)
-    posts = [_legible(post) if post.earlier or post.deleted else post for post in posts]
     return Facts(game, replace(thread, posts=posts), thread.read_at, tuple(notes))
 
 
 def _without_secrets(facts: Facts) -> Facts:
     """Webhooks and keys are for a poll alone, and facts go on to reports and archives."""
     return replace(facts, game=replace(facts.game, live=Live()))
-
-
-def _legible(post: Post) -> Post:
-    """A text past the parser's limits stops the count until it is edited or deleted, and no longer."""
-
-    def or_nothing(html: str) -> str:
-        try:
-            read_calls(html)
-        except ThreadError:
-            return ""
-        return html
-
-    earlier = tuple(replace(revision, html=or_nothing(revision.html)) for revision in post.earlier)
-    return replace(post, earlier=earlier, html=or_nothing(post.html) if post.deleted else post.html)
 
 
 def _checked(posts: Sequence[Post], copy: Copy) -> int:
@@ -116,12 +102,13 @@ def _read_stored(game: Game) -> Facts:
 
     with store_in_memory(game) as store:
         copy, pins, posts = store.copy(), store.rows(Pin), load_posts(store.db, GAME_ID)
-        grew = grew_last(store)
-    if not copy or shown_url(game.thread) not in (copy.source, copy.url):
-        raise StoreError(f"{store_path(game)} holds no posts of this thread yet. Run once without --offline.")
-    thread = as_written(stored_thread(copy, posts), grew)
-    posts = thread.posts
-    facts = _facts(game, thread, pin_mentions(game, pins, posts, posts))
+        if not copy or shown_url(game.thread) not in (copy.source, copy.url):
+            raise StoreError(
+                f"{store_path(game)} holds no posts of this thread yet. Run once without --offline."
+            )
+        thread = as_written(stored_thread(copy, posts), grew_last(store))
+        posts, known = thread.posts, known_calls(game, thread.posts, store)
+    facts = replace(_facts(game, thread, pin_mentions(game, pins, posts, posts)), known_calls=known)
     notes, read_at = [], copy.read_at
     if copy.checked_at != copy.read_at:
         thread = facts.thread

@@ -44,10 +44,9 @@ def _option(public: PublicDay, post: Post, choice: Choice, outcome: str | None) 
     from ...data.gamefile.writing import toml_value
 
     target = public.name(choice) if isinstance(choice, str) else None
-    # A deleted post shares its number with the one that took its place.
-    ruling: dict[str, object] = (
-        {"post": post.number, "id": post.id} if post.deleted else {"post": post.number}
-    )
+    # A deleted post shares its number with the one that took its place, and a merged one with its first part.
+    shared = post.deleted or sum(other.number == post.number for other in public.day.posts) > 1
+    ruling: dict[str, object] = {"post": post.number, "id": post.id} if shared else {"post": post.number}
     ruling |= {choice.value: True} if isinstance(choice, No) else {"vote": target}
     edit = Edit("add", ("day", public.day.number, "rulings"), ruling)
     return Option(_label(public, choice), target, toml_value(ruling), outcome, edit)

@@ -65,7 +65,7 @@ class _Finder:
         stated = next(filter(None, map(self._first_stated, before)), None)
         first = stated or filed
         voters = evidence.voters(0, first.post.number if first else END)
-        runs_it = evidence.gm and evidence.gm[0].post is evidence.posts[0]
+        runs_it = evidence.gm and evidence.gm[0].post is evidence.first_post
         if not voters or not runs_it or (first and (first.day <= 1 or len(voters) < FEWEST_VOTERS)):
             return first
         # The GM's later posts show that a day was under way, though he never opened it.
@@ -85,7 +85,7 @@ class _Finder:
         day = 1 if phase.number is None else phase.number
         again = next((g for g in self.evidence.gm_posts(post.number + 1) if opens_a_day(g)), None)
         voters = self.evidence.voters(post.number, again.post.number if again else END)
-        if post is self.evidence.posts[0] or post.edited or not phase.sure:
+        if post is self.evidence.first_post or post.edited or not phase.sure:
             # GMs keep their first posts up to date, so one may name a day that opens much later.
             if again and again.phase and (again.phase.number or 0) <= day and not voters:
                 return None

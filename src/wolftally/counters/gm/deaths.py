@@ -1,7 +1,8 @@
 """Whom the GM has dead and alive on each day, by his sentences and his lists, checked against each other."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
-from itertools import chain, islice, takewhile
+from itertools import chain, takewhile
 
 from msgspec import Struct, field
 
@@ -38,6 +39,7 @@ class Told(Struct):
     results: list[Fall] = field(default_factory=list)  # what may be its lynch, in the order told
     recaps: list[Fall] = field(default_factory=list)  # the same, in a list that looks back on the game
     listed: dict[str, Post] = field(default_factory=dict)  # alive by his lists, with the first that says so
+    lists_everyone: bool = False  # one of those lists names all the living
     active: frozenset[str] = frozenset()  # of those, who play on
     revived: tuple[str, ...] = ()  # by the game file or the night, and so rightly back in the lists
     last_tally: tuple[Post, Listing] | None = None
@@ -61,6 +63,7 @@ class _Deaths:
         }
         self._lists = {number: self._lists_of(day) for number, day in days.items()}
         self._seen: set[str] = set()
+        self._playing: dict[tuple[int, int], set[str | None]] = {}
         start = min(self._first_vote.values(), default=END)
         set_up = evidence.gm_posts(0, start)
         for said in (*evidence.gm_posts(start), *set_up) if days else ():
@@ -71,9 +74,8 @@ class _Deaths:
             self._take_lists(number, told)
 
     def _lists_of(self, day: Day) -> DayLists:
-        """GMs keep the first post up to date, so it is no record of any one day."""
         posts = self.evidence.gm_posts(day.posts[0].number, day.posts[-1].number + 1)
-        kept = [said for said in posts if said.post is not self.evidence.posts[0] and not said.post.deleted]
+        kept = [said for said in posts if said.post is not self.evidence.first_post and not said.post.deleted]
         return DayLists(kept, self._first_vote[day.number], self.roster)
 
     def _place(self, said: GmPost, notice: DeathNotice, in_set_up: bool) -> None:
@@ -91,7 +93,9 @@ class _Deaths:
             self._look_back(fall, when.number, by_vote=notice.cause == "vote")
         elif in_set_up:
             first = min(self.days)
-            if notice.cause != "vote" and not nameless and not self._is_voted_for(seat, post.number):
+            # In a part of a thread, these posts may also tell of the last day's lynch.
+            past = notice.cause != "vote" or (not self.evidence.first_post and first > 1)
+            if past and not nameless and not self._is_voted_for(seat, post.number):
                 self._at_dawn(fall, first, quietly=True)
         elif today is not None and started and self._is_mid_day(post, today) and notice.cause != "vote":
             if not nameless and not (when and when.kind == "night") and seat not in self._seen:
@@ -198,15 +202,12 @@ class _Deaths:
         return since, self.days[min(self.days) if day is None else day].posts[-1].number + 1
 
     def _plays_on(self, seat: str, since: int) -> bool:
-        span = self._rest_of_day(since)
-        if any(self.roster.seat_of(vote.voter, vote.post) == seat for vote in self.evidence.votes_in(*span)):
-            return True
-        own = (
-            post
-            for post in self.evidence.posts_in(*span)
-            if self.roster.seat_of(post.author, post.number) == seat
-        )
-        return len(list(islice(own, _FAREWELLS + 1))) > _FAREWELLS
+        """Whether the seat votes in the rest of the day, or posts more than a farewell."""
+        if (span := self._rest_of_day(since)) not in self._playing:
+            posts = Counter(post.author for post in self.evidence.posts_in(*span))
+            authors = self.evidence.voters(*span) | {author for author in posts if posts[author] > _FAREWELLS}
+            self._playing[span] = {self.roster.seat_of(author, post) for author in authors for post in span}
+        return seat in self._playing[span]
 
     def _is_voted_for(self, seat: str, since: int) -> bool:
         votes = self.evidence.votes_in(*self._rest_of_day(since))
@@ -222,6 +223,7 @@ class _Deaths:
             elif lists.has(seat, lists.first) is False:
                 self._missing(seat, day, told)
         self._leaving(day, told)
+        told.lists_everyone = any(each.whole for _, each in lists.first)
         told.revived = self.game.facts(day).revived
         told.active = frozenset(seat for seat in told.listed if self._plays_on(seat, opening))
         told.last_tally = self._last_tally(day)
@@ -254,7 +256,7 @@ class _Deaths:
         voted = any(
             self.roster.seat_of(v.voter, v.post) == seat for v in self.evidence.votes_in(opening, post.number)
         )
-        followed = not voted and (quiet or not strangers) and (plain or day != min(self.days))
+        followed = not voted and (quiet or not strangers) and (plain or day > 1)
         sure = followed and not strangers and (not first.tally or (plain and quiet))
         name = self.roster.occupant(seat, opening)
         answers = either(

@@ -25,6 +25,8 @@ class Evidence:
         target_of: Callable[[str], str | None],
     ) -> None:
         self.posts, self.gm, self.votes, self.target_of = posts, gm, votes, target_of
+        # GMs keep it up to date, so it is no record of any one day. A part of a thread has none.
+        self.first_post = next((post for post in posts[:1] if post.number <= 1), None)
 
     def heeded(self, game: Game) -> "Evidence":
         """Without what the game file rules out."""

@@ -76,7 +76,9 @@ class _Seats:
 
     @cached_property
     def _lists(self) -> list[tuple[Post, Listing]]:
-        kept = (g for g in self._evidence.gm if g.post is not self._evidence.posts[0] and not g.post.deleted)
+        kept = (
+            g for g in self._evidence.gm if g.post is not self._evidence.first_post and not g.post.deleted
+        )
         return [(said.post, each) for said in kept for each in said.listings() if each.whole]
 
     def stated(self) -> Iterator[_Handover]:
@@ -84,7 +86,7 @@ class _Seats:
         evidence = self._evidence
         start = evidence.votes[0].post if evidence.votes else END
         for said in (*evidence.gm_posts(start), *evidence.gm_posts(0, start)):
-            kept_up = said.post is evidence.posts[0] or said.post.edited
+            kept_up = said.post is evidence.first_post or said.post.edited
             told = None if said.post.number < start and kept_up else said.post
             yield from (_Handover(sub.out, sub.newcomer, told) for sub in said.subs if not said.post.deleted)
 

@@ -19,7 +19,7 @@ from ..tallies.listing import Text
 
 _LONGEST_SENTENCE = 300
 MAY_TELL_OF_A_DEADLINE = re.compile(
-    r"dead ?line|\bends?\b|clos|exten|until|more |extra|postpon|last|eod", re.I
+    r"dead ?line|end|clos|exten|until|more |extra|postpon|last|eod|prolong|you (?:have|get|all|now)"
 )
 _ABOUT_THE_DEADLINE = re.compile(
     rf"""\b(?: dead[ ]?line | eod\b | end[ ]of[ ](?:the[ ])?day

@@ -22,10 +22,13 @@ _LONGEST_SENTENCE = 400
 _BY_VOTE = r"(?: lynched | hanged | hung | strung[ ]up | voted[ ](?:out|off) | exiled | banished | hammered )"
 _BY_EITHER = r"(?: eliminated | executed | paraly[sz]ed )"
 _DIED = rf"(?: {KILLED} | {_BY_VOTE} | {_BY_EITHER} | dead | died | dies | perished )"
+# Parts of the words above and below, for a quick look at text in lower case.
 MAY_TELL_OF_A_DEATH = re.compile(
-    rf"""(?<!to[ ])lynch | {_DIED}\b | \b(?:was[ ]an?|was[ ]the|n\d|night[ ]\w+|ate|took
-    |kills|reached|achieved|nobody|no[- ]?one|rip|hammer|graveyard)\b | †""",
-    re.I | re.X,
+    r"""lynch(?<!to[ ]lynch) | kill | elimin | execut | murder | slain | shot | eaten | hunt
+    | brutal | assassin | hang | hung | strung | voted[ ]o | exile | banish | hammer | paraly
+    | dead(?![ ]?line) | die[ds] | perish
+    | was[ ](?:an?|the)\b | n(?<![a-z]n)\d | night | ate[ ] | took | rip | grave | result | †""",
+    re.X,
 )
 _DIES = re.compile(
     rf"""(?P<who> {ANYONE} (?: [ ] (?:,|and|&|,[ ]and) [ ] {ANYONE} ){{0,9}} ) (?P<between> [^\0]{{0,80}}? )
@@ -94,7 +97,7 @@ def read_deaths(
     lines: Sequence[Text], directory: Directory, player_named: Callable[[str], str | None]
 ) -> Iterator[DeathNotice]:
     for line in lines:
-        if MAY_TELL_OF_A_DEATH.search(line.text):
+        if MAY_TELL_OF_A_DEATH.search(line.text.lower()):
             text, names = marked(_SO_MANY_SHOT.sub("", line.text), directory)
             for sentence in re.split(r"(?<=[.!?]) (?![.!?])", text):
                 if len(sentence) < _LONGEST_SENTENCE and not sentence.endswith("?"):

@@ -1,20 +1,22 @@
 """Reads each of the GM's posts once, in the same way with or without a game file."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC
 from functools import cache, lru_cache, partial
+from html import unescape
 
 from msgspec.structs import replace
 
-from ...data.names import loose_key, name_key
+from ...data.names import loose_key, name_key, visible
 from ...data.posts import Post
 from ...data.speech import NO_LYNCH
-from ...data.statements import DeathNotice, GmPost, Listing, SubNotice
+from ...data.statements import DeadlineNotice, DeathNotice, GmPost, Listing, SubNotice
 from ..announcements import MAY_NAME_A_PHASE, read_announcement
 from ..commands import read_commands
 from ..names.matcher import Matcher
 from ..reading import read_post
-from ..tallies.listing import Directory, Text, post_lines
+from ..tallies.listing import Directory, Text, post_lines, without_tags
 from ..tallies.reader import PostedTally, TallyReader, heading_day
 from ..tallies.rolls import may_list_the_living, read_living
 from .deadlines import MAY_TELL_OF_A_DEADLINE, read_day_length, read_deadlines
@@ -22,6 +24,7 @@ from .deaths import MAY_TELL_OF_A_DEATH, read_deaths
 from .substitutes import MAY_TELL_OF_A_SUB, read_subs
 
 _ALIKE = 75  # percent
+_MAY_NUMBER_A_TALLY = re.compile(r"day|\d[.-]\d|d(?<![a-z]d) ?\d")
 _FEWEST_LISTED = 3  # a list of all the living has at least so many
 
 
@@ -49,27 +52,25 @@ class GmReader:
 
     def read(self, post: Post, *, in_set_up: bool) -> GmPost:
         """`in_set_up` is for a post from before anyone has voted."""
-        lines = read_post(post_lines, post, post.html)
-        text = "\n".join(line.text for line in lines)
-        deaths = (
-            read_deaths(lines, self.directory, self.player_named) if MAY_TELL_OF_A_DEATH.search(text) else ()
-        )
-        subs = read_subs(lines, self.directory, self.player_named) if MAY_TELL_OF_A_SUB.search(text) else ()
-        posted = post.time or (post.local_time and post.local_time.replace(tzinfo=UTC))
-        timed = posted and MAY_TELL_OF_A_DEADLINE.search(text)
-        deadlines = (
-            read_deadlines(lines, posted, self._forum_zone, in_set_up=in_set_up) if posted and timed else ()
-        )
+        # Most of a GM's posts are tallies that say nothing else, so a quick look comes before any parsing.
+        text = visible(unescape(without_tags(post.html.replace("<br", " <br")))).lower()
+        lines, named = cache(partial(read_post, post_lines, post, post.html)), self.player_named
+        deaths = read_deaths(lines(), self.directory, named) if MAY_TELL_OF_A_DEATH.search(text) else ()
+        subs = read_subs(lines(), self.directory, named) if MAY_TELL_OF_A_SUB.search(text) else ()
+        posted = post.time or (post.local_time.replace(tzinfo=UTC) if post.local_time else None)
+        deadlines: Iterable[DeadlineNotice] = ()
+        if posted and MAY_TELL_OF_A_DEADLINE.search(text):
+            deadlines = read_deadlines(lines(), posted, self._forum_zone, in_set_up=in_set_up)
         return GmPost(
             post=post,
-            phase=read_announcement(post.html) if MAY_NAME_A_PHASE.search(text) else None,
-            heading_day=heading_day(lines),
+            phase=read_post(read_announcement, post, post.html) if MAY_NAME_A_PHASE.search(text) else None,
+            heading_day=heading_day(lines()) if _MAY_NUMBER_A_TALLY.search(text) else None,
             deaths=tuple(map(self._death, deaths)),
             subs=tuple(dict.fromkeys(map(self._sub, subs))),
             deadlines=tuple(deadlines),
-            day_length=read_day_length(lines) if in_set_up else None,
+            day_length=read_day_length(lines()) if in_set_up else None,
             commands=read_commands(post.html),
-            listings=cache(partial(self._listings, post, lines)),
+            listings=cache(lambda: self._listings(post, lines())),
         )
 
     def whom(self, typed: Iterable[str]) -> dict[str, str]:

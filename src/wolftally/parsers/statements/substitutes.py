@@ -8,7 +8,7 @@ from ..tallies.listing import Directory, Text
 from ..wording import LETTER
 from .sentences import ANYONE, WHO, marked
 
-MAY_TELL_OF_A_SUB = re.compile(r"rep[l. a]|sub|in for| out[,;.]|over f|place|seat|slot", re.I)
+MAY_TELL_OF_A_SUB = re.compile(r"rep[l. a]|sub|in for| out[,;.]|over f|place|seat|slot|t(?:ak|ook)\w* over")
 # A newcomer who has yet to post is known only as a word or two at the edge of the sentence.
 _FIRST = rf"""(?P<first> {ANYONE}
     | (?:^|(?<=[.!:][ ])) (?!(?:who|he|she|they|it|i|we|that)\b) [\w-]+ (?:[ ][\w-]+)?? )"""
@@ -40,7 +40,7 @@ def read_subs(
     lines: Sequence[Text], directory: Directory, player_named: Callable[[str], str | None]
 ) -> Iterator[SubNotice]:
     for line in lines:
-        if not MAY_TELL_OF_A_SUB.search(line.text):
+        if not MAY_TELL_OF_A_SUB.search(line.text.lower()):
             continue
         text, names = marked(line.text, directory)
         for pattern in _COMMANDED, _NEWCOMER_FIRST, _LEAVER_FIRST:

@@ -20,16 +20,29 @@ def read_saved(path: Path, access: Access, whole: bool) -> Thread:
     return join_saves(folder, folder.saves(access), whole=whole or path.is_dir())
 
 
-def join_saves(folder: Folder, saves: Sequence[Save], *, whole: bool = True) -> Thread:
+def read_last_saved(path: Path, access: Access) -> tuple[list[Post], Thread]:
+    """The posts of the first page if it is saved, and the unbroken run of pages that ends the thread."""
+    folder = Folder(path)
+    saves = folder.saves(access)
+    numbers, first = {save.number for save in saves}, max(save.last for save in saves)
+    while first - 1 in numbers and first in numbers:
+        first -= 1
+    head = next((save.posts for save in saves if save.number == 1), [])
+    run = [save for save in saves if save.number >= first] or saves
+    return head, join_saves(folder, run, first=first)
+
+
+def join_saves(folder: Folder, saves: Sequence[Save], *, whole: bool = True, first: int = 1) -> Thread:
+    """`first` is the page from which none may be lacking."""
     saves = oldest_first(saves, folder.engine)
     if whole:
-        _refuse_holes(folder, saves)
+        _refuse_holes(folder, saves, first)
     seams = list(sound_seams(saves, folder.engine))
     posts = merge_saves(saves, seams, folder.engine) if whole else saves[0].posts
     # A Discourse topic lists its posts only in the answer that holds the first.
     ends = [s for s in saves if not s.more and (folder.engine.posts or s.posts[0].number == 1)]
     end = ends[-1] if ends else None
-    if whole and end:
+    if whole and end and first == 1:
         _refuse_queued(folder, posts, saves, end)
     posts, seen = without_hidden(posts, saves, folder.engine)
     return Thread(
@@ -97,7 +110,7 @@ def _refuse_queued(folder: Folder, posts: list[Post], saves: Sequence[Save], end
         )
 
 
-def _refuse_holes(folder: Folder, saves: Sequence[Save]) -> None:
+def _refuse_holes(folder: Folder, saves: Sequence[Save], first: int) -> None:
     path, hides_numbers = folder.path, folder.engine.hides_numbers
     held = {post.id for save in saves for post in save.posts}
     if lacking := {post for save in saves for post in save.listed} - held:
@@ -110,12 +123,14 @@ def _refuse_holes(folder: Folder, saves: Sequence[Save]) -> None:
     newest = {save.number: save for save in saves}
     lacked = [
         PageToSave(number, folder.page_url(number), "It has not been saved.")
-        for number in range(1, last + 1)
+        for number in range(first, last + 1)
         if number not in newest
     ]
     problems = (
         [f"{path} lacks {named_pages(p.number for p in lacked)} of {last}. {SAVE_ALL}"] if lacked else []
     )
+    if lacked and last in newest:
+        problems.append("To count the latest day from its own pages alone, use count --today.")
     reached = 0
     for save in sorted(saves, key=lambda save: (save.number, save.own_posts[0].number)):
         shown, before = sorted(post.number for post in save.own_posts), newest.get(save.number - 1)
