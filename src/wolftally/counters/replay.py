@@ -18,7 +18,6 @@ from ..parsers.thread import Reading, read_thread
 from .absences import absent_seats
 from .day import count, views
 from .day.advice import as_doubt
-from .day.announced import dispute
 from .day.count import Count
 from .day.judge import Voting
 from .day.public_day import PublicDay
@@ -177,7 +176,7 @@ class _Run:
                     adding(f"{name} is dead", number, "dead", name),
                 )
                 reason = f"The count has {name} dead, but the GM still lists that player."
-                asked.append(Question(number, post, "contradiction", reason, answers))
+                asked.append(Question(number, post, "contradiction", reason, answers, seat=seat))
         asked += (question for question in replay.schedule.questions if question.day == number)
         absent = (*facts.absent, *replay.absent.get(number, ()))
         return replace(
@@ -224,15 +223,18 @@ class _Run:
             public.rules.publish == "at-close" or public.facts.released or public.day.followed or told.updated
         )
         known, as_cast = self._as_known(public, voting)
-        tally = views.cast_tally(counted, known, as_cast, view == "unattended" and not released, now)
+        held = view == "unattended" and not released
+        tally = views.cast_tally(counted, known, as_cast, held, now)
+        if counted.by_votes:
+            counted = views.disputed_in_public(counted, tally)
+            tally = views.cast_tally(counted, known, as_cast, held, now)
         self.record.close(counted, tally)
-        if counted.result and counted.by_votes:  # the public is told what the votes give as they were cast
-            tie = (
-                count.tie_of(counted.by_votes) if public.named(counted.by_votes.tied) == tally.tied else set()
-            )
-            question = dispute(public, counted.result, views.cast_lynch(counted, tally), tie)
-            counted = replace(counted, questions=(question, *counted.questions[1:]))
-        if public.rules.final_totals == "true" and tally.status == "final" and known is public:
+        if (
+            public.rules.final_totals == "true"
+            and tally.status == "final"
+            and known is public
+            and not counted.by_votes
+        ):
             tally = views.counted_tally(counted, voting, played.refusals, False, now)
         return self._with_questions(tally, played, counted) if wanted else None
 
@@ -242,7 +244,12 @@ class _Run:
 
     def _with_questions(self, tally: Tally, played: _Played, counted: Count | None) -> Tally:
         matter = counted.questions if counted else ()
-        flags = (question.flag for question in dict.fromkeys((*matter, *played.questions)))
+        shown = (
+            q
+            for q in dict.fromkeys((*matter, *played.questions))
+            if tally.gm_view or not self.record.hides(q.seat)
+        )
+        flags = (question.flag for question in shown)
         weighed = matter if tally.gm_view and counted else ()
         outcomes = {q: self.replay.trials.outcomes(q, tally.day) for q in weighed}
         doubts = (as_doubt(question, outcomes) for question in matter)

@@ -27,7 +27,7 @@ class Phase(Struct, frozen=True, gc=False):
 
 class DeathNotice(Struct, frozen=True, gc=False):
     name: str  # or SOMEONE, or NO_LYNCH where nobody died
-    cause: Literal["vote", "other", "either"]
+    cause: Literal["vote", "other", "either", "none"]  # "none" takes a death back
     confidence: Confidence
     text: str
     when: Phase | None = None  # as in "killed on night 2"
@@ -47,6 +47,7 @@ class DeadlineNotice(Struct, frozen=True, gc=False):
     daily: str | None = None  # as the game file writes it
     day: int | None = None  # the one that it names
     moves: bool = False  # it says that the deadline is changed
+    taken_back: bool = False  # the last move is
     rough: bool = False  # "in two hours" may be no more than a reminder
     dated: bool = True  # if not, `moment` is only the next such time of day
     zoned: bool = True  # if not, the forum's zone is assumed

@@ -249,3 +249,39 @@ def test_when_a_day_is_final_the_gm_announced_no_other_result(rules, played):
         if counted.day in announced and counted.status == "final":
             assert announced[counted.day] in (*counted.lynched, *counted.autolynched)
             assert len(counted.lynched) == 1 or announced[counted.day] in counted.autolynched
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "<b>As the bell rang at dusk, Finn was lynched.</b>",
+        "<b>Finn could not escape, and was hanged (Healer).</b>",
+        "<b>Finn goes to the gallows.</b>",
+        "<b>Finn is dead.</b> She was lynched.",
+        "<b>Gus is lynched.</b>; Moth: Sorry: <b>Finn is lynched.</b>",
+    ],
+)
+def test_another_result_in_other_words_is_never_final(words):
+    assert result(f"{FIRST}; Cleo -> Finn; @20:30 Moth: {words}; day 2", "winter-king", day=1) == (
+        "needs-ruling",
+        ("Finn",),
+    )
+
+
+def test_a_death_is_taken_back():
+    script = f"{FIRST}; Moth: <b>Day 2</b><br>Finn was eaten.; Moth: My slip. Finn is alive."
+    assert "Finn" in tally(script).living
+
+
+def test_a_reset_in_plain_words():
+    assert tally(f"{FIRST}; Moth: <b>The votes have been cleared.</b>; Cleo -> Finn").votes == {
+        "Cleo": "Finn"
+    }
+
+
+def test_a_gm_who_forgets_a_leader_is_told_so_in_private_only():
+    script = f"{FIRST}; Cleo -> Finn; Moth: <b>Gus is lynched.</b>"
+    order = 'day.1.orders = [{ by = "Ada", use = "leader", on = "Finn" }]'
+    assert result(script, "winter-king", order) == ("needs-ruling", ("Gus",))
+    shown = tally(script, "winter-king", order, gm=False)
+    assert (shown.status, shown.lynched, shown.flags, shown.events) == ("final", ("Gus",), (), ())

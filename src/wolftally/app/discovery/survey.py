@@ -18,7 +18,7 @@ from ...parsers.players_posts import read_players_posts
 from ...parsers.reading import read_post
 from ...parsers.statements.co_gms import read_gms
 from ...parsers.statements.reader import GmReader
-from ...parsers.tallies.listing import Text, post_lines, struck_texts
+from ...parsers.tallies.listing import Text, post_lines, struck_texts, without_tags
 from ...parsers.tallies.rolls import read_rolls
 from ...parsers.thread import MOST_AUTHORS, casts, read_gm_posts
 from ...parsers.votes import read_calls
@@ -28,6 +28,7 @@ _MAY_BE_BOLD = ("<b", "bold", "<strong", "<h")
 _BARE_VOTE = 120  # characters of a post that holds little but its vote
 _FIRST_DAYS = (Phase("day", 0), Phase("day", 1))
 _POSTS_READ = 10_000  # show who started a game; the replay follows the substitutes from there
+_HELPS = r" (?:will|is|has)\b[^.!]{0,40}\b(?:updat|count|cover|tak\w+ over|fill|stand|help|run)"
 _MOST_JOKERS = 3
 _SIGNS_OF_PLAY = 3  # votes cast or received that make someone a player, whatever else he posts
 
@@ -92,7 +93,9 @@ class Survey:
         """The thread's starter, whoever he names, and whoever runs the game without playing in it."""
         named_by, directory = self.reader.player_named, self.reader.directory
         first = self.posts[0]
-        starter = next((name for name, posts in self.posts_by.items() if posts[0] is first), "")
+        # Pages from the middle of a thread start with whoever happened to post.
+        starts = first.number <= 1 or read_announcement(first.html)
+        starter = next((name for name, posts in self.posts_by.items() if posts[0] is first and starts), "")
         real = Counter(vote.voter for vote in votes if named_by(vote.typed) not in (None, vote.voter))
         voted_on = Counter(named_by(vote.typed) for vote in votes)
         opening = self.lines(first)
@@ -108,10 +111,17 @@ class Survey:
                 and (play := real[author] + voted_on[author]) < _SIGNS_OF_PLAY
             ):
                 # One bold word doesn't make an onlooker the GM, unless the thread has no other.
-                runs_it = self._duties(posts) > max(bool(gms), _SIGNS_OF_PLAY * play)
+                unnamed = bool(gms) and not self._is_asked_to_help(author, gms[0])
+                runs_it = self._duties(posts) > max(unnamed, _SIGNS_OF_PLAY * play)
                 if runs_it or (author in named and not real[author]):
                     gms.append(author)
         return gms
+
+    def _is_asked_to_help(self, author: str, gm: str) -> bool:
+        asked = re.compile(rf"{re.escape(author)}\b{_HELPS}", re.I)
+        return any(
+            author in post.html and asked.search(without_tags(post.html)) for post in self.posts_by[gm]
+        )
 
     def _later_gms(self, posts: Sequence[Post], everyone: Game, voters: set[str]) -> list[str]:
         """A GM may take over late in a long game."""

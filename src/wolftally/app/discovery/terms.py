@@ -18,6 +18,7 @@ _MAJORITY = re.compile(
     | (?:more[ ]than|over)[ ](?:half|50%) | lynch[ ]threshold""",
     re.X,
 )
+_NO_MAJORITY = re.compile(r"\bno (?:hammers?|majority)\b(?! is reached)[^.!]{0,120}")
 _PLURALITY = re.compile(r"\bmost votes|(?<!no )(?<!not )\bplurality")
 
 
@@ -35,7 +36,9 @@ def find_rules(survey: Survey, title: str) -> tuple[str, dict[str, Any], str]:
         if said.post.number in posts
         for line in survey.lines(said.post)
     )
-    majority = _MAJORITY.search(set_up) or any(_MAJORITY.search(line.casefold()) for line in tallies)
+    majority = _MAJORITY.search(_NO_MAJORITY.sub("", set_up)) or any(
+        _MAJORITY.search(line.casefold()) for line in tallies
+    )
     if _PLURALITY.search(set_up):
         hammer = " or a majority before then" if majority else ""
         return (

@@ -102,7 +102,7 @@ class Newsroom:
             if given not in (None, deaths):
                 result = replace(result, lines=[words.correction(public), *result.lines])
         yield result
-        if result.needs_ruling or public.withheld or secret.winners:
+        if secret.status == "needs-ruling" or public.withheld or secret.winners:
             value = digest(result.value, secret.winners, *[outcome_digest(secret)] * public.withheld)
             yield Item(f"{day} secret result", value, words.closing(secret), secret=True)
 

@@ -52,13 +52,26 @@ def _stated(public: PublicDay, told: Told, outcome: Outcome) -> Result | None:
         sure = [fall for fall in sure if fall.seat in public.alive - removed or fall.seat == NO_LYNCH]
         named = _by_cause(sure, "vote") or _by_cause(sure, "either", outcome.totals.keys())
         if named:
-            first = named[0].post
-            # What he says once the game is over looks back on other days too.
-            seats = {f.seat for f in named if f.post is first or told.tomorrow or f.seat in outcome.lynched}
+            first = last = named[0].post
+            seats = {fall.seat for fall in named if fall.post is first or fall.seat in outcome.lynched}
             # One of several who are lynched may be told of in other words.
             seats |= {
                 fall.seat for fall in falls if fall.seat in outcome.lynched and seats <= outcome.lynched
             }
+            # A second result corrects the first, unless the game is over and he is looking back on it.
+            if {fall.seat for fall in named} - outcome.lynched and falls is told.results:
+                last = next(
+                    fall.post
+                    for fall in reversed(named)
+                    if fall.post.number < told.ended or fall.post is first
+                )
+            corrected = {fall.seat for fall in named if fall.post is last} - {NO_LYNCH}
+            if last is not first and corrected != {fall.seat for fall in named if fall.post is first} - {
+                NO_LYNCH
+            }:
+                return Result(
+                    frozenset(corrected), last, False, "The GM gives another result here than before."
+                )
             return Result(frozenset(seats - {NO_LYNCH}), first, stated=True)
     return None
 
@@ -89,14 +102,15 @@ def _implied(public: PublicDay, told: Told, outcome: Outcome) -> Result | None:
         )
         return Result(frozenset({*lynched, *others}), tomorrow.listed[seat], False, why)
     if outcome.lynched:
-        first = next((f for f in told.results if f.seat in gone and outcome.totals[f.seat]), None)
-        if first and first.notice and first.notice.cause == "vote" and not outcome.lynched & gone.keys():
+        voted_out = (f for f in _by_cause(told.results, "vote") if f.seat in gone and f.notice)
+        first = next((f for f in voted_out if f.notice and f.notice.confidence != "hint"), None)
+        if first and first.notice and not outcome.lynched & gone.keys():
             return Result(frozenset({first.seat}), first.post, False, f'The GM says "{first.notice.text}"')
         return None
     someone = next((fall for fall in told.results if fall.seat == SOMEONE), None)
     leaders = top & gone.keys() or (top if someone and len(top) == 1 else set())
-    if not leaders and (voted_out := _by_cause([f for f in falls if f.seat in gone], "vote")):
-        leaders = {voted_out[0].seat}
+    if not leaders and (told_of := _by_cause([f for f in falls if f.seat in gone], "vote")):
+        leaders = {told_of[0].seat}
     if leaders and (someone or outcome.tie_awaits_gm or max(outcome.totals[seat] for seat in leaders) > 1):
         seat = next((f.seat for f in falls if f.seat in leaders), min(leaders))
         post = gone[seat].post if seat in gone else someone.post if someone else public.day.posts[-1]

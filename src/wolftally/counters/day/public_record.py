@@ -26,6 +26,9 @@ class PublicRecord:
     def _seen_misses(self, public: PublicDay, seat: str) -> int:
         return max(0, public.missed.get(seat, 0) + self._missed.get(public.name(seat), 0))
 
+    def hides(self, seat: str | None) -> bool:
+        return seat in self._spared
+
     def close(self, count: Count, cast: Tally) -> None:
         """Take in a closed day. `cast` shows its votes as they were cast."""
         outcome, public = count.outcome, count.today.public

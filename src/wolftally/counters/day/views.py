@@ -10,8 +10,9 @@ from ...data.speech import NO_LYNCH
 from ...data.tally import Flag, Tally, Term, Vote, Wagon, Words
 from . import record
 from .advice import advise, joint_upset
+from .announced import Result, dispute
 from .ballots import Event, Standing, play, post_of
-from .count import Count
+from .count import Count, tie_of
 from .judge import Voting
 from .public_day import PublicDay
 from .rules import house, missed, ties
@@ -88,6 +89,21 @@ def cast_tally(count: Count, public: PublicDay, voting: Voting, held: bool, now:
         autolynched=public.named(outcome.autolynched),
         events=tuple(outcome.events) if plain else (),
     )
+
+
+def disputed_in_public(count: Count, cast: Tally) -> Count:
+    """Where the GM's result and the true count differ, the public is told only of the votes as cast."""
+    public, result, by_votes = count.today.public, count.result, count.by_votes
+    assert result and by_votes
+    lynched, others = cast_lynch(count, cast), count.questions[1:]
+    if result.stated and result.seats == lynched:
+        return replace(count, questions=others)
+    if not result.stated and (lynched != by_votes.lynched or public.rules.publish == "after-update"):
+        result = Result(
+            frozenset(lynched), result.post, False, "The GM's later posts don't agree with the count."
+        )
+    tie = tie_of(by_votes) if public.named(by_votes.tied) == cast.tied else set()
+    return replace(count, questions=(dispute(public, result, lynched, tie), *others))
 
 
 def plain_lynch(count: Count, cast: Tally) -> set[str]:

@@ -99,7 +99,7 @@ class _Finder:
         evidence, number, start = self.evidence, opening.day, opening.post.number
         self.questions += filter(None, [opening.question])
         filed = next((each for each in self.filed if each.day > number and each.post.number > start), None)
-        deadline = Deadline(self.game, number, opening.post, self.daily)
+        deadline = Deadline(self.game, number, opening.post, self.daily, evidence)
         overnight = evidence.gm_posts(self._eve, start + 1)
         for said in overnight:
             deadline.take(said)
@@ -118,7 +118,9 @@ class _Finder:
             following, span = unannounced, self._span(opening, unannounced)
         self._eve = span[min(end, len(span)) - 1].number + 1
         voted = {vote.post for vote in evidence.votes_in(start, self._eve)}
-        self.questions += deadline.questions([post for post in span[:end] if post.number in voted])
+        self.questions += deadline.questions(
+            [post for post in span[:end] if post.number in voted], bool(closer or following)
+        )
         after = span[end] if end < len(span) else following.post if following else None
         if (closes := self.game.facts(number).closes) is not None:
             closed = evidence.posts[-1].number >= closes
@@ -314,6 +316,8 @@ class _Finder:
             tells_of_night(self.evidence, said, today) or tells_of_night(self.evidence, said, None)
             for said in night
         )
+        killed = (death for said in night[1:] for death in said.deaths if death.confidence == "sure")
+        morning = morning or bool(closer and closer.phase and any(d.cause == "other" for d in killed))
         plays = len(evidence.voters(post.number, stop)) >= FEWEST_VOTERS
         named = (shown == today + 1 or (morning and plays)) and (skipped or not following)
         named = named or (
@@ -328,7 +332,9 @@ class _Finder:
         fits = fits_game_file(self.game, today + 1, post.number)
         if named and fits:
             return _Opening(today + 1, post)
-        if fits and (skipped or ((not following or late_heading) and shown != today)):
+        # Votes straight after the call of the night are more likely late.
+        at_dusk = dawn is closer and dawn.phase and not morning
+        if fits and (skipped or ((not following or late_heading) and shown != today and not at_dusk)):
             return _Opening(
                 today + 1, post, self._ask_if_it_opens(today, today + 1, post, True, reason, *went_on)
             )

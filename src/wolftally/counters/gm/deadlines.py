@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+from msgspec.structs import replace
+
 from ...data.game import Game
 from ...data.gamefile.keys import Key
 from ...data.posts import Post
 from ...data.statements import DeadlineNotice, GmPost
 from ...data.times import read_daily
 from ..timeline import time_of
-from .evidence import Evidence
+from .evidence import END, Evidence
 from .questions import Question, either, ignoring, setting
 
 _DAY = timedelta(days=1)
@@ -48,7 +50,8 @@ def _days_run_longer(evidence: Evidence, length: int) -> bool:
 class Deadline:
     """It is moved by each of the day's GM posts in turn."""
 
-    def __init__(self, game: Game, day: int, opening: Post, daily: DailyDeadline) -> None:
+    def __init__(self, game: Game, day: int, opening: Post, daily: DailyDeadline, evidence: Evidence) -> None:
+        self._evidence = evidence
         self._game, self._day, self._opening = game, day, opening
         facts = game.facts(day)
         self._fixed = bool(facts.deadline) or facts.closes is not None
@@ -57,6 +60,8 @@ class Deadline:
             key = Key(game.file) / "day" / day / "deadline"
             key.fail(f"it comes before the day opens, at post {opening.number} ({_shown(opening.time)}).")
         self._question: Question | None = None
+        self._before = self.moment  # the last move
+        self._guessed = False
         self._shifts: set[timedelta] = set()
         self._unplaced: tuple[Post, datetime] | None = None
 
@@ -77,7 +82,7 @@ class Deadline:
             elif notice.moves or not self.has_passed(post):  # else it is the next day's, in an update
                 self._take(post, post.time, notice)
 
-    def questions(self, votes: Sequence[Post]) -> list[Question]:
+    def questions(self, votes: Sequence[Post], closed_by_gm: bool) -> list[Question]:
         """`votes` are the day's posts that hold one."""
         if self._unplaced:
             post, moment = self._unplaced
@@ -86,12 +91,17 @@ class Deadline:
                 reason = "Some votes may be later than this deadline. Set forum_timezone to place them."
                 answer = ignoring("all the votes count", self._day, post, "deadline")
                 return [Question(self._day, post, "unsure-statement", reason, (answer,), decisive=True)]
-        return [self._question] if self._question else []
+        # Where only a guessed deadline closes the day, it may well still be open.
+        decisive = self._guessed and not closed_by_gm
+        return [replace(self._question, decisive=decisive)] if self._question else []
 
     def _take(self, post: Post, posted: datetime, notice: DeadlineNotice) -> None:
         old, new = self.moment, read_daily(notice.daily).after(posted) if notice.daily else notice.moment
         sure = followed = True
-        if notice.shift and old:
+        self._guessed = False
+        if notice.taken_back:
+            new, sure = self._before, False
+        elif notice.shift and old:
             # Said twice, it may be a reminder of the first time.
             new, sure = old + notice.shift, notice.shift not in self._shifts
             followed = sure
@@ -109,23 +119,30 @@ class Deadline:
             sure = (notice.zoned or not old) and (notice.dated or bool(old))
             followed = sure or notice.moves or not old
         elif old:
-            sure = False
+            new, sure, self._guessed = self._after_the_voting(post, old), False, True
         else:
             return
         if new and self._opening.time and new <= self._opening.time:
             return
-        self.moment = new if followed else old
+        self.moment, self._before = new if followed else old, old
         self._question = None if sure else self._ask(post, notice, old, new, followed)
+
+    def _after_the_voting(self, post: Post, old: datetime) -> datetime:
+        """For a move to an unknown time: whole days later, so that every vote up to the next phase counts."""
+        stop = next(
+            (said.post.number for said in self._evidence.gm_posts(post.number + 1) if said.phase), END
+        )
+        votes = self._evidence.votes_in(post.number, stop)
+        last = self._evidence.posts_in(votes[-1].post)[0].time if votes else None
+        return old + _DAY * max(1, (last - old).days + 1 if last else 1)
 
     def _ask(
         self, post: Post, notice: DeadlineNotice, old: datetime | None, new: datetime | None, followed: bool
     ) -> Question:
         stays = f"the deadline stays at {_shown(old)}" if old else "there is no deadline"
+        moved = ignoring("there is no deadline", self._day, post, "deadline")
         if new:
             moved = setting(f"the deadline is {_shown(new)}", self._day, "deadline", new)
-        else:
-            assert old  # the GM's next announcement then closes the day
-            moved = setting("the day runs until the GM closes it", self._day, "deadline", old + 365 * _DAY)
         answers = either(followed, moved, ignoring(stays, self._day, post, "deadline"))
         return Question(
             self._day, post, "unsure-statement", f'"{notice.text}" may move the deadline.', answers

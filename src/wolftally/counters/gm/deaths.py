@@ -11,7 +11,7 @@ from ...data.openings import Openings
 from ...data.posts import Post
 from ...data.roster import Roster
 from ...data.speech import NO_LYNCH
-from ...data.statements import SOMEONE, DeathNotice, GmPost, Listing
+from ...data.statements import SOMEONE, DeathNotice, GmPost, Listing, Phase
 from ..timeline import Day
 from .evidence import END, Evidence
 from .lists import LOOK_THROUGH, SAMPLE, DayLists
@@ -44,6 +44,7 @@ class Told(Struct):
     revived: tuple[str, ...] = ()  # by the game file or the night, and so rightly back in the lists
     last_tally: tuple[Post, Listing] | None = None
     tomorrow: "Told | None" = None
+    ended: int = END  # the post that ends the game
     updated: bool = False  # he has posted its result, or the end of the game
 
 
@@ -87,6 +88,10 @@ class _Deaths:
         if seat is None:
             return
         fall, today = Fall(seat, post, notice), self._day_of(post.number)
+        if notice.cause == "none":
+            if notice.confidence == "sure" and today is not None and not in_set_up:
+                self._take_back(seat, today)
+            return
         started = today is not None and post.number > self._first_vote[today]
         ends = today if started else self._before.get(today) if today is not None else None
         if when and when.number is not None and (in_set_up or ends is None or when.number < ends):
@@ -97,11 +102,34 @@ class _Deaths:
             past = notice.cause != "vote" or (not self.evidence.first_post and first > 1)
             if past and not nameless and not self._is_voted_for(seat, post.number):
                 self._at_dawn(fall, first, quietly=True)
-        elif today is not None and started and self._is_mid_day(post, today) and notice.cause != "vote":
-            if not nameless and not (when and when.kind == "night") and seat not in self._seen:
+        elif (
+            today is not None
+            and started
+            and self._is_mid_day(post, today)
+            and not self._may_be_the_result(notice, post)
+        ):
+            if (
+                notice.cause != "vote"
+                and not nameless
+                and not (when and when.kind == "night")
+                and seat not in self._seen
+            ):
                 self._mid_day(fall, today)
         elif ends is not None:
             self._after_the_vote(fall, ends)
+
+    def _may_be_the_result(self, notice: DeathNotice, post: Post) -> bool:
+        return (
+            notice.cause == "vote"
+            and len(self.evidence.voters(*self._rest_of_day(post.number))) < FEWEST_VOTERS
+        )
+
+    def _take_back(self, seat: str, today: int) -> None:
+        """The GM corrects a death that he told of on this day, or in the night before or after it."""
+        self._seen.discard(seat)
+        for told in (self.told[day] for day in (today, self._next.get(today)) if day in self.told):
+            for falls in told.dawn, told.during:
+                falls[:] = [fall for fall in falls if fall.seat != seat]
 
     def _look_back(self, fall: Fall, day: int, *, by_vote: bool) -> None:
         if by_vote and day in self.told and fall.notice and fall.notice.confidence == "sure":
@@ -228,7 +256,8 @@ class _Deaths:
         told.active = frozenset(seat for seat in told.listed if self._plays_on(seat, opening))
         told.last_tally = self._last_tally(day)
         after = self.evidence.gm_posts(self.days[day].posts[-1].number) if day not in self._next else ()
-        told.updated |= any(said.phase and said.phase.kind == "end" and said.phase.sure for said in after)
+        told.ended = next((said.post.number for said in after if said.phase == Phase("end")), END)
+        told.updated |= told.ended != END
 
     def _is_listed_later(self, seat: str, day: int) -> bool:
         later = self._lists.get(self._next.get(day, -1))

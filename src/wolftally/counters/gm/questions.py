@@ -24,6 +24,7 @@ class Question(Struct, frozen=True, eq=False):
     reason: str
     answers: tuple[Answer, ...]  # the count follows the first until the GM rules
     decisive: bool = False  # it needs a ruling whatever the answers lead to
+    seat: str | None = None  # whose death by the count it mentions
 
     @property
     def flag(self) -> Flag:

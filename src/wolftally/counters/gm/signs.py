@@ -7,6 +7,7 @@ from ...data.statements import SOMEONE, GmPost, Phase
 from .evidence import END, Evidence
 
 MOST_JOKERS = 3  # players who may vote in jest before the game starts
+_LOOK_AHEAD = 200  # of the GM's posts, more than any day has
 FEWEST_VOTERS = 2  # who show that voting goes on
 
 
@@ -18,7 +19,7 @@ def is_posted_again(evidence: Evidence, deleted: GmPost) -> bool:
 def days_shown(evidence: Evidence, after: int) -> Iterator[int]:
     """The number of the day under way, by each GM's post from the next vote on that gives it away."""
     lynched = END
-    for said in evidence.gm_posts(evidence.next_vote(after)):
+    for said in evidence.gm_posts(evidence.next_vote(after))[:_LOOK_AHEAD]:
         if len(evidence.voters(lynched, said.post.number)) > MOST_JOKERS:
             return  # another day has begun since
         if lynched_in([said]) - {SOMEONE}:

@@ -21,13 +21,14 @@ _SHORT_LINE = 160  # characters: a longer one that isn't bold is probably the GM
 _LONGEST_SENTENCE = 400
 _BY_VOTE = r"(?: lynched | hanged | hung | strung[ ]up | voted[ ](?:out|off) | exiled | banished | hammered )"
 _BY_EITHER = r"(?: eliminated | executed | paraly[sz]ed )"
-_DIED = rf"(?: {KILLED} | {_BY_VOTE} | {_BY_EITHER} | dead | died | dies | perished )"
+_DIED = rf"(?: {KILLED} | {_BY_VOTE} | {_BY_EITHER} | dead | died | dies | perished | removed )"
 # Parts of the words above and below, for a quick look at text in lower case.
 MAY_TELL_OF_A_DEATH = re.compile(
     r"""lynch(?<!to[ ]lynch) | kill | elimin | execut | murder | slain | shot | eaten | hunt
     | brutal | assassin | hang | hung | strung | voted[ ]o | exile | banish | hammer | paraly
     | dead(?![ ]?line) | die[ds] | perish
-    | was[ ](?:an?|the)\b | n(?<![a-z]n)\d | night | ate[ ] | took | rip | grave | result | †""",
+    | was[ ](?:an?|the)\b | n(?<![a-z]n)\d | night | ate[ ] | took | rip | grave | result | †
+    | body | corpse | gallows | noose | rope | victim | surviv | remov | out[ ]of | alive | reviv | death""",
     re.X,
 )
 _DIES = re.compile(
@@ -55,7 +56,8 @@ _NOBODY_DIES = re.compile(
         (?:{_BY_VOTE}|eliminated)
       | (?:a[ ])? no[- ](?:lynch|elimination) [ ]
         (?:today|(?:on[ ])?day[ ]\w+|occur\w+|(?:has[ ]been|was)[ ](?:reached|achieved))
-      | there[ ](?:is|was)[ ]no[ ](?:lynch|elimination) )\b
+      | there[ ](?:is|was)[ ]no[ ](?:lynch|elimination)
+      | lynch [ ] (?:is|was|has[ ]been) [ ] (?:cancell?ed|called[ ]off|prevented|stopped) )\b
     | \b(?: end(?:s|ed) [ ] (?:with|in) | decided[ ](?:on|to) ) [ ] (?:a[ ])? no[- ]lynch""",
     re.I | re.X,
 )
@@ -73,14 +75,6 @@ _WHEN = re.compile(
       | (?:last|the|at|over)[ ]?night | nightkill\w* )\b""",
     re.I | re.X,
 )
-_UNREAL = re.compile(
-    r"""\b(?: if | unless | would | will | should | could | might | may | can | must | be | example
-    | when | until | whether | nearly | almost | not | never | nobody | no[ ]one )\b | n['’]t\b""",
-    re.I | re.X,
-)
-_SPARED = re.compile(
-    r" at\b|[^\0]{0,80}?\b(?:saved|surviv|heal|protected|rescued|escaped|recover|unharmed|yet\b)", re.I
-)
 # What may stand between a name and its death, and what may follow, in a sentence that says nothing else.
 _ROLE = re.compile(
     r"(?:[ ](?:[,(\[{:–—-]|the\b|an?\b)(?:(?!\b(?:and|but|who|said|says|that)\b)[^\"“”])*)?", re.I
@@ -93,25 +87,61 @@ _PLAIN_END = re.compile(
 )
 
 
+_CONDITION = re.compile(r"\b(?:if|unless|whether|example|dream\w*|imagine|suppose)\b", re.I)
+_DENIAL = re.compile(
+    r"""\b(?: would | will(?![ ]of) | should | could | might | may | can | must | be | when | until | nearly
+    | almost | not | never | nobody | no[ ]one )\b | n['’]t\b""",
+    re.I | re.X,
+)
+_CLAUSE_END = re.compile(r"[,;:]|\b(?:and|so|but)\b", re.I)
+_SPARED = re.compile(
+    r"""[ ]at\b(?![ ](?:night|dawn|dusk|the|mid|noon|\d))
+    | [^\0]{0,60}? (?: \b(?:but|yet|however|only[ ]to)\b [^\0]{0,60}? | \band[ ](?:was[ ])? )
+      \b(?: saved | surviv | healed | protected | rescued | escaped | recover | unharmed | lives )""",
+    re.I | re.X,
+)
+_LEAD_IN = re.compile(
+    r"\W*(?:(?:and|so|thus|also|then|finally|sadly|correction|sorry|(?:in|at|on|during|by|with|after|when|as)\b"
+    r"(?! my| your)[^,]{0,40} ,)\W*)*",
+    re.I,
+)
+_LIVES = re.compile(rf"{WHO} (?:is|has been|was) (?:still |now )?(?:alive|revived|not dead|back in)\b", re.I)
+# Talk of a death in any other shape.
+_OF_THE_VOTE = re.compile(r"(?<!to )(?<!no )\b(?:lynch|gallows|noose|rope\b|hang(?:s|ing)?\b)", re.I)
+_OF_A_DEATH = re.compile(
+    r"""\b(?: body | corpse | victim | death | \w*kill(?:s|ing)? | brutal(?:i[sz]\w+|s) | murder\w* | rip
+    | not[ ](?:survive|wake|make[ ]it) | out[ ]of[ ]the[ ]game )\b""",
+    re.I | re.X,
+)
+_ROLE_TOLD = re.compile(r"\b(?:he|she|they) (?:was|were) (?:an?|the)\b", re.I)
+_PRONOUN = re.compile(r"^\W*(?:he|she|they)(?= (?:was|is|were|has) )", re.I)
+
+
 def read_deaths(
     lines: Sequence[Text], directory: Directory, player_named: Callable[[str], str | None]
 ) -> Iterator[DeathNotice]:
+    last: str | None = None  # whom the sentence before told of as dead
     for line in lines:
-        if MAY_TELL_OF_A_DEATH.search(line.text.lower()):
-            text, names = marked(_SO_MANY_SHOT.sub("", line.text), directory)
-            for sentence in re.split(r"(?<=[.!?]) (?![.!?])", text):
-                if len(sentence) < _LONGEST_SENTENCE and not sentence.endswith("?"):
-                    yield from _Sentence(sentence, names, line).deaths(player_named)
+        if not MAY_TELL_OF_A_DEATH.search(line.text.lower()):
+            last = None
+            continue
+        text, names = marked(_SO_MANY_SHOT.sub("", line.text), directory)
+        for sentence in re.split(r"(?<=[.!?]) (?![.!?])", text):
+            if last:
+                sentence = _PRONOUN.sub(f"\0{len(names)}\0", sentence)
+            meant = len(sentence) < _LONGEST_SENTENCE and not sentence.endswith("?")
+            found = _Sentence(sentence, [*names, last or ""], line).deaths(player_named) if meant else []
+            yield from found
+            last = found[0].name if len(found) == 1 and found[0].confidence != "hint" else None
     if any(re.match(rf"\W*(?:\w+ )?(?:{_DIED}|graveyard)", line.text, re.I | re.X) for line in lines):
-        listed = (
-            entry for roll in read_rolls(lines, directory) if roll.kind == "dead" for entry in roll.entries
-        )
+        listed = (e for roll in read_rolls(lines, directory) if roll.kind == "dead" for e in roll.entries)
         yield from (DeathNotice(e.name, "other", "likely", f"Dead: {e.name}") for e in listed if e.known)
 
 
 class _Sentence:
     def __init__(self, text: str, names: list[str], line: Text) -> None:
         self.text, self.names, self.line = text, names, line
+        self.here = list(dict.fromkeys(names[int(place)] for place in re.findall(WHO, text)))
         self.when = None
         if when := _WHEN.search(text):
             by_day = (when["kind"] or "n")[0] in "dD"
@@ -120,28 +150,42 @@ class _Sentence:
             )
 
     def deaths(self, player_named: Callable[[str], str | None]) -> list[DeathNotice]:
+        if _CONDITION.search(self.text):
+            return []
         found = [*self._of_subjects(), *self._of_objects()]
+        alive = (self.names[int(said[1])] for said in _LIVES.finditer(self.text))
+        found += (DeathNotice(name, "none", "sure", self._shown()) for name in alive)
         # In "Pike the Seer and Rudd the Priest were killed", the first name is far from its verb.
-        others = {self.names[int(place)] for place in re.findall(WHO, self.text)} - {n.name for n in found}
-        hints = [replace(found[0], name=name, confidence="hint") for name in sorted(others)] if found else []
+        others = (name for name in self.here if all(notice.name != name for notice in found))
+        hints = [replace(found[0], name=name, confidence="hint") for name in others] if found else []
         return [*found, *hints] or list(self._of_others(player_named))
 
     def _of_subjects(self) -> Iterator[DeathNotice]:
         for said in _DIES.finditer(self.text):
-            verb, after = said["verb"].lower(), self.text[said.end() :]
-            kills_another = not said["helper"] and re.match(f" {ANYONE}", after)
-            figurative = (
-                verb == "dead" and not _PLAIN_END.match(after) and not after.startswith((" in ", " on "))
+            verb, after, before = said["verb"].lower(), self.text[said.end() :], self.text[: said.start()]
+            dies = verb.startswith(("di", "per"))
+            kills_another = not (said["helper"] or dies) and re.match(
+                rf" (?:{ANYONE}|me|us|him|her|the)\b", f"{after} "
             )
-            if kills_another or figurative or not self._is_meant(said):
+            figurative = verb in ("dead", "removed") and not re.match(r" (?:in|on|from the game)\b", after)
+            if kills_another or (figurative and not _PLAIN_END.match(after)) or not self._is_meant(said):
                 continue
             # Without "was", it takes punctuation to tell "Pike, Seer, hunted" from "Pike hunted".
-            told = said["helper"] or verb in ("died", "dies", "perished") or len(self.names) == 1
-            passive = said["helper"] or verb.startswith(("di", "per")) or said["between"] or self.when
-            first = not re.search(r"\b(?:of|on|for|to|with|by|from) $", self.text[: said.start()])
-            plain = told and (passive or verb == "lynched") and first and _ROLE.fullmatch(said["between"])
+            told = said["helper"] or dies or len(self.names) <= 2
+            passive = said["helper"] or dies or said["between"] or self.when or verb == "lynched"
+            first = not re.search(r"\b(?:of|on|for|to|with|by|from) $", before)
+            first = first and (
+                self.line.bold or "\0" in before or bool(_LEAD_IN.fullmatch(before)) or before.endswith("( ")
+            )
+            plain = (
+                told and passive and (first or self._is_a_part(before)) and _ROLE.fullmatch(said["between"])
+            )
             for place in re.findall(WHO, said["who"]) if told else ():
                 yield self._notice(self.names[int(place)], verb, bool(plain), after)
+
+    def _is_a_part(self, before: str) -> bool:
+        """In "Old Tom (Pike) is dead", the words before the name are the part that he plays."""
+        return before.istitle() and len(before.split()) <= 4
 
     def _of_objects(self) -> Iterator[DeathNotice]:
         for said in _KILLS.finditer(self.text):
@@ -151,50 +195,56 @@ class _Sentence:
                 yield self._notice(name, verb.lower(), bool(said["side"] or starts), self.text[said.end() :])
 
     def _of_others(self, player_named: Callable[[str], str | None]) -> Iterator[DeathNotice]:
-        text, here = self.text, re.findall(WHO, self.text)
-        if said := _NOBODY_DIES.search(text):
-            if not _UNREAL.search(text.replace(said[0], "")) and not re.search(r"\b(?:yet|so far)\b", text):
-                yield self._notice(NO_LYNCH, "lynched", True, "")
-        elif (said := _QUIET_NIGHT.search(text)) and self.when and self.when.kind == "night":
-            if not _UNREAL.search(text.replace(said[0], "")):
-                yield self._notice(NO_LYNCH, "died", True, "")
+        text, night = self.text, self.when and self.when.kind == "night"
+        if (said := _NOBODY_DIES.search(text)) or (night and (said := _QUIET_NIGHT.search(text))):
+            if not _DENIAL.search(text.replace(said[0], "")) and not re.search(r"\b(?:yet|so far)\b", text):
+                yield self._notice(NO_LYNCH, "died" if said.re is _QUIET_NIGHT else "lynched", True, "")
         elif said := _SOMEONE_DIES.search(text):
-            if not _UNREAL.search(text[: said.start()]):
+            if not _DENIAL.search(text[: said.start()]):
                 yield self._notice(SOMEONE, "lynched", True, "")
         elif (said := _STRANGER_DIES.match(text)) and self._is_meant(said):
             if name := player_named(said["who"]):
-                yield self._notice(name, said["verb"].lower(), False, "")
-        elif len(here) == 1 and len(self.line.text) < _SHORT_LINE and not _UNREAL.search(text):
-            tagged = (
-                self.when and self.when.number is not None and not re.search("repla|v/?la|prod", text, re.I)
+                yield replace(self._notice(name, said["verb"].lower(), False, ""), confidence="likely")
+        elif 0 < len(self.here) <= 2 and len(self.line.text) < _SHORT_LINE:
+            yield from self._in_other_words()
+
+    def _in_other_words(self) -> Iterator[DeathNotice]:
+        text = self.text
+        by_vote, of_death = _OF_THE_VOTE.search(text), _OF_A_DEATH.search(text)
+        if _DENIAL.search(_OF_A_DEATH.sub("", text)) or re.search(
+            r"repla|v/?la|prod|\(\d+\)|: \0", text, re.I
+        ):
+            return
+        stands_out = self.line.bold or _ROLE_TOLD.search(self.line.text)
+        if (by_vote or of_death) and stands_out:
+            yield DeathNotice(
+                self.here[-1], "vote" if by_vote else "other", "likely", self._shown(), self.when
             )
-            if tagged or _REVEALED.match(text):
-                yield DeathNotice(self.names[int(here[0])], "either", "hint", self._shown(), self.when)
+        elif len(self.here) == 1 and (
+            of_death or (self.when and self.when.number is not None) or _REVEALED.match(text)
+        ):
+            yield DeathNotice(self.here[0], "either", "hint", self._shown(), self.when)
 
     def _is_meant(self, said: re.Match[str]) -> bool:
-        """Not so in "If Pike is lynched" or "Pike was hunted, but the Doctor saved him"."""
-        return not _UNREAL.search(self.text, 0, said.end()) and not _SPARED.match(self.text, said.end())
+        """Not so in "Pike will be lynched" or "Pike was hunted, but the Doctor saved him"."""
+        clause = _CLAUSE_END.split(self.text[: said.end()])[-1]
+        return not _DENIAL.search(clause) and not _SPARED.match(self.text, said.end())
 
     def _notice(self, name: str, verb: str, plain: bool, after: str) -> DeathNotice:
         cause: Literal["vote", "other", "either"] = "other"
-        if not (
-            self.when and self.when.kind == "night" and self.when.number is not None and verb != "lynched"
-        ):
-            by_vote = (
-                re.fullmatch(rf"{_BY_VOTE} | lynch(?:es)? | hangs?", verb, re.X)
-                or "(lynched)" in after.lower()
-            )
-            cause = (
-                "vote"
-                if by_vote
-                else "either"
-                if re.fullmatch(rf"{_BY_EITHER}|result", verb, re.X)
-                else "other"
-            )
-        spoken = re.search(r"[\"“”]", self.line.text) and not self.line.bold and not self.when
+        at_night = self.when and self.when.kind == "night" and self.when.number is not None
+        if re.fullmatch(rf"{_BY_VOTE} | lynch(?:es)? | hangs?", verb, re.X) or "(lynched)" in after.lower():
+            cause = "other" if at_night and verb != "lynched" else "vote"
+        elif re.fullmatch(rf"{_BY_EITHER} | result", verb, re.X) and not at_night:
+            cause = "either"
+        spoken = re.search(r"[\"“”]", self.line.text) and not self.when
         short = len(self.line.text) < _SHORT_LINE or self.when or cause == "vote"
-        stands_out = self.line.bold or (short and _PLAIN_END.match(after))
-        confidence: Confidence = "sure" if plain and stands_out and not spoken else "likely"
+        ends_there = _PLAIN_END.match(after) or cause == "vote"
+        confidence: Confidence = (
+            "likely" if self.line.bold or self.when or (ends_there and not spoken) else "hint"
+        )
+        if plain and (self.line.bold or (short and ends_there and not spoken)):
+            confidence = "sure"
         when = None if cause == "vote" and self.when and self.when.kind == "night" else self.when
         return DeathNotice(name, cause, confidence, self._shown(), when)
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ...data.names import loose_key, name_key, visible
 from ...data.posts import Post
-from ...data.speech import NO_LYNCH
+from ...data.speech import NO_LYNCH, Command
 from ...data.statements import DeadlineNotice, DeathNotice, GmPost, Listing, SubNotice
 from ..announcements import MAY_NAME_A_PHASE, read_announcement
 from ..commands import read_commands
@@ -25,6 +25,10 @@ from .substitutes import MAY_TELL_OF_A_SUB, read_subs
 
 _ALIKE = 75  # percent
 _MAY_NUMBER_A_TALLY = re.compile(r"day|\d[.-]\d|d(?<![a-z]d) ?\d")
+_RESET = re.compile(
+    r"(?<!if )(?<!if all )(?<!when )votes (?:are|have been) (?:now |hereby |all )?(?:reset|cleared|wiped)\b"
+    r"(?! (?:if|when|after|each|every|at))"
+)
 _FEWEST_LISTED = 3  # a list of all the living has at least so many
 
 
@@ -69,7 +73,7 @@ class GmReader:
             subs=tuple(dict.fromkeys(map(self._sub, subs))),
             deadlines=tuple(deadlines),
             day_length=read_day_length(lines()) if in_set_up else None,
-            commands=read_commands(post.html),
+            commands=(*read_commands(post.html), *(_resets(lines()) if _RESET.search(text) else ())),
             listings=cache(lambda: self._listings(post, lines())),
         )
 
@@ -123,3 +127,7 @@ class GmReader:
         names = tuple(dict.fromkeys(people.values()))
         whole = tally.lists_everyone and len(names) >= _FEWEST_LISTED
         return Listing(post.number, names, whole, True, votes, totals, tally.as_of)
+
+
+def _resets(lines: Sequence[Text]) -> list[Command]:
+    return [Command("reset", "") for line in lines if _RESET.search(line.text.lower())][:1]

@@ -18,7 +18,7 @@ _SECOND = (
 _HELPERS = r"[ ,(*]* (?:who[ ])? (?: (?:is|has|was|been|being|will|be|now|kindly|just|agreed[ ]to)[ ] ){0,4}"
 _NEWCOMER_FIRST = re.compile(
     rf"""{_FIRST} {_HELPERS} (?: (?: repl?ac(?:es|ed|ing|e) (?:[ ]in)? (?:[ ]for)? | rep\.? | substitutes
-        | (?:(?:sub|com|step|fill|stand)\w*[ ])? in[ ](?:for|place[ ]of) | sub\w*[ ]for
+        | (?:(?:sub|com|step|fill|stand|play)\w*[ ])? in[ ](?:for|place[ ]of) | sub\w*[ ]for
         | t(?:ak|ook)\w* [ ] (?: over (?:[ ](?:for|from))? | the[ ](?:place|seat|slot)[ ]of )
         | joins [ ] (?:\w+[ ]){{0,2}} in[ ]place[ ]of ) (?![ ](?:by|with)\b)
       | t(?:ak|ook)\w* (?=[ ]{ANYONE}[ ]['’][ ]s[ ](?:place|seat|slot)) ) {_SECOND}""",
@@ -33,6 +33,10 @@ _LEAVER_FIRST = re.compile(
 _COMMANDED = re.compile(
     rf"\bsub(?:bing)? [ ]@?[ ]? (?:in[ ])? (?P<first>{ANYONE}) [ ] (?:in[ ])? for {_SECOND}", re.I | re.X
 )
+_ARROW = re.compile(
+    rf"\b(?:replacement|sub(?:stitution)?)s? [ ]:[ ] (?P<first>{ANYONE}) [ ] (?:-+>|→|=>) {_SECOND}",
+    re.I | re.X,
+)
 _UNREAL = re.compile(r"\b(?:if|unless|would|could|might|may|should|not|anyone|someone|example)\b|\?", re.I)
 
 
@@ -43,11 +47,11 @@ def read_subs(
         if not MAY_TELL_OF_A_SUB.search(line.text.lower()):
             continue
         text, names = marked(line.text, directory)
-        for pattern in _COMMANDED, _NEWCOMER_FIRST, _LEAVER_FIRST:
+        for pattern in _COMMANDED, _NEWCOMER_FIRST, _LEAVER_FIRST, _ARROW:
             for said in pattern.finditer(text) if names else ():
                 before, after = text[: said.start()], text[said.end() :]
                 sentence = re.split(r"[.!]", before)[-1] + said[0] + re.split(r"[.!]", after)[0]
-                people = [said["first"], said["second"]][:: 1 if pattern is _LEAVER_FIRST else -1]
+                people = [said["first"], said["second"]][:: 1 if pattern in (_LEAVER_FIRST, _ARROW) else -1]
                 out, newcomer = (_known(person, names) for person in people)
                 if (out or newcomer) and not _UNREAL.search(sentence):
                     # A GM shortens the name of a player who leaves, but spells out a new one.
