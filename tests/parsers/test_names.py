@@ -36,7 +36,7 @@ SURE = {
     "Z4nder": ["zander"],
     "k9": ["K"],
     "stickleback": ["stick", "back", "stikelback", "thestick", "Stikle", "STB"],
-    "SilverBreamKing": ["SBK", "sbk he is lying", "SilKing"],
+    "SilverBreamKing": ["SBK", "sbk he is lying", "SBKs slot", "SBK's slot", "SilKing"],
     "Lady of the Weir": ["LotW", "weir"],
     NO_LYNCH: ["No-Lynch!", "nobody, for now"],
 }
@@ -50,7 +50,12 @@ def test_sure_names(typed, seat):
 
 @pytest.mark.parametrize(
     ("typed", "seat"),
-    [("Gudzilla", "Gudgeon42"), ("that Loach fellow", "Dr. Émile Loach"), ("Tenchm", "Tenchmaster")],
+    [
+        ("Gudzilla", "Gudgeon42"),
+        ("you know who (stickleback)", "stickleback"),
+        ("that Loach fellow", "Dr. Émile Loach"),
+        ("Tenchm", "Tenchmaster"),
+    ],
 )
 def test_likely_names(typed, seat):
     found = match(typed)
@@ -152,6 +157,11 @@ def test_a_seat_answers_to_every_occupant_and_first_to_the_present_one():
     assert matcher.match("Bar", living, 9).seats == ("Barbel", "Barnacle")
     assert matcher.match("Bar", living, 10).seats == ("Barnacle",)
     assert matcher.match("Barbel", living, 10).seats == matcher.match("Chub", living, 9).seats == ("Barbel",)
+
+
+def test_the_initials_of_a_substitute_who_has_yet_to_post_are_sure():
+    matcher = Matcher({"Dace": ["Dace", "Big Chub"], "Rudd": ["Rudd"]}, joined={"Big Chub": 10})
+    assert matcher.match("BC", {"Dace", "Rudd"}, 9, in_vote=True).sure
 
 
 def test_exact_only():

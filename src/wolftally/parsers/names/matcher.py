@@ -15,7 +15,7 @@ from ...data.posts import Post
 from ...data.speech import NO_LYNCH, Match
 from .introductions import Introductions
 from .likeness import SMALL_WORDS, Evidence, Spelling, compare, spell
-from .readings import before_comment, beginnings, readings
+from .readings import before_comment, beginnings, last_resorts, readings
 from .scorer import Weights, decide, fitted_weights, rank
 
 _NONE: Mapping[str, Any] = MappingProxyType({})
@@ -128,6 +128,8 @@ class Matcher:
             or self._nobody(head, ask)
             or (_UNKNOWN if self._exact_only else self._weigh(readings(head), ask))
         )
+        if not (found.seats or self._exact_only) and (aside := self._weigh(last_resorts(typed), ask)).seats:
+            found = replace(aside, plain=False, weak=True)
         return replace(found, nickname=loose_key(head))
 
     def _in_full(self, typed: str, ask: _Question) -> Match | None:

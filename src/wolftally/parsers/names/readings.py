@@ -14,9 +14,10 @@ _MOST_WORDS = 6  # that are tried one by one
 _WORD_END = re.compile(r"(?<=\S)(?=\s|$)|(?<=\w)(?=[^\w\s])|(?<=[^\w\s])(?=[,.!?;])")
 _COMMENT = re.compile(
     r"""(?<=\w{4})\.+\s | \.\. | -- | [,;!?] | [\[{|]/ | \s[(\[] | \s[-–—]\s
-    | \s(?:because|since|for|as|until|again|please)\b""",
+    | \s(?:because|since|for|as|until|again|please)\b | (?:['’]s|(?-i:(?<=[A-Z])s))?\s(?:slot|seat)\b""",
     re.I | re.X,
 )
+_IN_BRACKETS = re.compile(r"[(\[]([^()\[\]]+)[)\]]")
 _BETWEEN_WORDS = re.compile(r"[\s/:_-]+")
 _SOMEONE_ELSE = re.compile(
     r"\b(?:not|but|except|than|who|whoever|whichever|anyone|everyone|vs|\w+['’]s)\b", re.I
@@ -46,6 +47,14 @@ def readings(head: str) -> Iterator[tuple[str, Evidence]]:
     for word in () if elsewhere else words[1:_MOST_WORDS]:
         if _is_telling(word):
             yield word, {"words before it": 1}
+
+
+def last_resorts(typed: str) -> Iterator[tuple[str, Evidence]]:
+    """For a joke with the name in brackets, or a name with a joke in brackets inside it."""
+    if aside := _IN_BRACKETS.search(typed):
+        yield typed.replace(aside[0], ""), {"words after it": 1}
+        if not _SOMEONE_ELSE.search(aside[1]):
+            yield aside[1], {"words before it": 1}
 
 
 def _is_telling(text: str) -> bool:

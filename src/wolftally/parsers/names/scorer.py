@@ -18,15 +18,18 @@ from .likeness import PLAIN_REASONS, REASONS, Evidence
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 SURE = 0.8  # the chance from which a reading is no doubt
+SURE_IF_SHORTENED = 0.5  # the same, for a vote whose whole name is short for one player and no other
 LIKELY = 0.5  # the chance from which text is taken for a name
 LIKELY_IN_A_VOTE = 0.2  # lower, as the words after "vote" are nearly always a name
 PLAUSIBLE = 0.1  # the chance from which a reading is offered to the GM
 CLEAR_LEAD = 3  # how many times as likely as the next a reading must be, or else the name is ambiguous
 
 _PLAIN_FITS = {"start of the name", "word of the name", "initials"}
+_SHORTENINGS = {*_PLAIN_FITS, "digits left off", "start of a word", "initials of syllables"}
+_LEFT_OUT = {"without an article", "words after it", "words before it"}
 _CIRCUMSTANCES = {
     *("dead player", "earlier occupant", "later occupant", "digits left off", "whole name"),
-    *("without an article", "words after it", "words before it"),
+    *_LEFT_OUT,
 }
 
 Weights = Mapping[str, float]
@@ -72,7 +75,8 @@ def decide(fits: list[Fit], in_vote: bool) -> Match:
     if any(fit.chance * CLEAR_LEAD > best.chance or _as_plain(fit, best) for fit in rivals):
         seats = tuple(sorted(fit.seat for fit in (best, *rivals)))
         return Match(seats, how, guess=best.seat if best.chance > fits[1].chance else None)
-    if best.chance >= SURE:
+    shortened = in_vote and not rivals and how in _SHORTENINGS and _LEFT_OUT.isdisjoint(best.evidence)
+    if best.chance >= (SURE_IF_SHORTENED if shortened else SURE):
         return Match((best.seat,), how, how in PLAIN_REASONS and "words before it" not in best.evidence)
     weak = 1 - somebody >= PLAUSIBLE or not rivals
     return Match((best.seat,), how, False, tuple(fit.seat for fit in rivals), weak)
