@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ..data.speech import Call, Certainty
 from .keywords import CONDITION, REACH, Keyword, find_commands
+from .names.likeness import SMALL_WORDS
 from .names.readings import before_comment
 from .vocabulary import Vocabulary
 from .wording import LETTER, Line
@@ -227,7 +228,9 @@ def _name_in_run(line: Line, text: str, vocabulary: Vocabulary) -> tuple[str, Ce
 
 def _starts_with_player(text: str, vocabulary: Vocabulary) -> bool:
     words = text.split()[:_SHORT_NAME]
-    return any(vocabulary.player_named(" ".join(words[: last + 1])).sure for last in range(len(words)))
+    starts = (" ".join(words[: last + 1]) for last in range(len(words)))
+    named = (vocabulary.player_named(start) for start in starts if start not in SMALL_WORDS)
+    return any(each.sure and each.plain for each in named)
 
 
 def _is_all_bold(line: Line) -> bool:

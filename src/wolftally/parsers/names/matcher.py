@@ -110,7 +110,7 @@ class Matcher:
         fitting = (
             each for each in compared if "some part" in each[1] or "more words than the name" not in each[1]
         )
-        return decide(rank(fitting, self._weights or fitted_weights()), in_vote=True)
+        return decide(rank(fitting, self._weights or fitted_weights()), in_vote=False)
 
     def candidates(
         self, typed: str, living: Set[str], post: int, in_vote: bool
