@@ -6,18 +6,22 @@ PYTHON ?= python3
 BIN := .venv/bin
 endif
 
-.PHONY: demo test bench
+.PHONY: demo test browser bench
 
 demo: .venv/installed
 	$(BIN)/wolftally count examples/harrowmere/game.toml --day 1
 	$(BIN)/wolftally count examples/harrowmere/game.toml --day 2 --gm
 	$(BIN)/wolftally count examples/harrowmere/game.toml --format bbcode
 
-test: .venv/installed-dev
+test: .venv/installed-dev browser
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -q
+
+# The browser tests use the system's Chromium or Chrome. This installs one where it can.
+browser: .venv/installed-dev
+	$(BIN)/python tests/support/chromium.py
 
 bench: .venv/installed
 	$(BIN)/python benchmarks/run.py

@@ -16,6 +16,7 @@ LAYERS = [
     {"counters"},
     {"reports"},
     {"app"},
+    {"desk"},
     {"api", "cli", "cli_options", "__init__", "__main__"},
 ]
 RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names}

@@ -1,0 +1,131 @@
+"""An open game whose thread is held in memory, so that no job waits for the forum or the disk."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..counters.replay import Replay
+from ..data.edits import Edit
+from ..data.facts import Facts
+from ..data.game import Game
+from ..data.gamefile.editing import edit_file
+from ..data.gamefile.files import parse_table, read_text
+from ..data.gamefile.keys import Key
+from ..data.live import Live
+from ..data.storage.store import Pin
+from ..data.tally import Tally
+from ..errors import WolftallyError
+from ..scraper.source import is_json_lines
+from .game import OpenGame
+from .game_files import game_from
+from .live.post_numbers import apply_pins, pin_mentions
+from .live.settings import check_live
+from .live.stores import store_in_memory
+from .options import Options
+from .sources import facts_of_game
+
+Result = TypeVar("Result")
+
+
+class NotRead(WolftallyError):
+    """The game's thread has yet to be read."""
+
+
+class ThreadCopy(Struct, frozen=True):
+    """The thread as it was last read, with the posts that the game file's numbers meant then."""
+
+    facts: Facts
+    pins: list[Pin]
+
+    def suits(self, game: Game) -> bool:
+        return how_to_read(game) == how_to_read(self.facts.game)
+
+    def facts_for(self, game: Game) -> Facts:
+        thread = self.facts.thread
+        pins = pin_mentions(game, self.pins, thread.posts, thread.posts)
+        game, posts, _ = apply_pins(game, pins, thread.posts)
+        known = self.facts.known_calls if _words(game) == _words(self.facts.game) else {}
+        game, thread = replace(game, live=Live()), replace(thread, posts=posts)
+        return replace(self.facts, game=game, thread=thread, known_calls=known)
+
+
+def how_to_read(game: Game) -> tuple[str | None, ...]:
+    return game.thread, game.forum_timezone, game.date_order, game.cookies
+
+
+def _words(game: Game) -> tuple[object, ...]:
+    """All that the game file adds to the reading of a post."""
+    rules, newcomers = game.rules, [sub.newcomer for sub in game.subs]
+    people = game.gm, game.players, newcomers, game.aliases, game.accounts
+    return *people, rules.vote_words, rules.unvote_words, rules.bare_names
+
+
+def read_offline(game: Game, options: Options) -> ThreadCopy:
+    facts = facts_of_game(game, replace(options, offline=True), 0)
+    if is_json_lines(game.thread):
+        return ThreadCopy(facts, [])
+    with store_in_memory(game) as store:
+        return ThreadCopy(facts, store.rows(Pin))
+
+
+class KeptGame(OpenGame):
+    """The game file as it is now, over one `copy`. Each result is worked out once."""
+
+    def __init__(self, path: Path, options: Options, copy: ThreadCopy | None) -> None:
+        super().__init__(str(path), options)
+        self.path, self.copy = path, copy
+        self.text = read_text(path)
+        self.table = parse_table(self.text, Key(self.source))
+        self.game = game_from(self.table, path)
+        self._results: dict[Hashable, Any] = {}
+
+    def replay(self, from_day: int | None = 0) -> Replay:
+        return self.once("replay", lambda: self._replay_of(self.game))
+
+    def once(self, name: Hashable, job: Callable[[], Result]) -> Result:
+        if name not in self._results:
+            self._results[name] = job()
+        return cast(Result, self._results[name])
+
+    def days(self, *, gm: bool = False) -> dict[int, Tally]:
+        return self.once(("days", gm), lambda: _by_day(self.replay(), gm))
+
+    def problem(self) -> WolftallyError | None:
+        """Why the game can't be counted, if it can't."""
+        try:
+            self.days(gm=True)
+        except WolftallyError as error:
+            return error
+        return None
+
+    def edit(self, *edits: Edit) -> None:
+        """A game that can't be counted takes any edit that leaves a sound file, or it couldn't be mended."""
+        counted, results = not self.problem(), dict[Hashable, Any]()
+
+        def validate(table: dict[str, Any]) -> None:
+            game = game_from(table, self.path)
+            check_live(game)
+            if counted and self.copy and self.copy.suits(game):
+                replay = self._replay_of(game)
+                results.update({"replay": replay, ("days", True): _by_day(replay, True)})
+            checked.append((table, game))
+
+        checked: list[tuple[dict[str, Any], Game]] = []
+        self.text = edit_file(self.path, edits, self.text, validate)
+        (self.table, self.game), self._results = checked[0], results
+
+    def _replay_of(self, game: Game) -> Replay:
+        if not (self.copy and self.copy.suits(game)):
+            raise NotRead("The thread has not been read yet.")
+        facts, last = self.copy.facts_for(game), self._results.get("replay")
+        same = last and _words(last.facts.game) == _words(game) and last.thread.posts == facts.thread.posts
+        return Replay(facts, last.reading if last and same else None)
+
+
+def _by_day(replay: Replay, gm: bool) -> dict[int, Tally]:
+    return {tally.day: tally for tally in replay.tallies(gm=gm)}

@@ -1,0 +1,120 @@
+"""What the game file says of the players, days and nights: each entry in words, and its removal."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from hashlib import sha256
+from typing import Any
+
+from msgspec import Struct
+
+from ..data.edits import Edit
+from ..data.gamefile.conversion import plain_key
+from .kept_game import KeptGame
+
+_SENTENCES = {
+    "opens": "The day opens at post {}",
+    "closes": "The day closes after post {}",
+    "deadline": "The deadline is {}",
+    "dead": "{} died before the day opened",
+    "revived": "{} is back in the game",
+    "silenced": "{} may not vote",
+    "absent": "{} is absent",
+    "pardoned": "{} is spared the autolynch",
+    "autolynched": "{} is removed from the game",
+    "lynched": "Your last word on the result: {}",
+    "released": "The result may be given out",
+    "resets": "All votes are cleared at post {}",
+    "hunting": "It is the turn of the pack {}",
+}
+_WHOLE = ("lynched",)  # a list that means something even when it is empty
+_SECRET = ("orders", "standing", "hunting", "dead", "revived", "silenced")
+
+
+class Record(Struct, frozen=True):
+    path: tuple[str, ...]  # as the file spells it
+    index: int | None  # its place, in a list
+    value: Any
+    words: str
+
+    @property
+    def kind(self) -> str:
+        return plain_key(self.path[-1] if self.day is not None else self.path[0])
+
+    @property
+    def day(self) -> int | None:
+        """Or its night."""
+        return int(self.path[1]) if len(self.path) == 3 else None
+
+    @property
+    def by_night(self) -> bool:
+        return plain_key(self.path[0]) == "night"
+
+    @property
+    def secret(self) -> bool:
+        return self.kind in _SECRET
+
+    @property
+    def id(self) -> str:
+        """It stays the same when other records come and go."""
+        return sha256(repr((self.path, self.value)).encode(errors="replace")).hexdigest()[:16]
+
+    @property
+    def removal(self) -> Edit:
+        return Edit("remove", self.path, None if self.index is None else self.value)
+
+
+def records(game: KeptGame) -> list[Record]:
+    return game.once("records", lambda: list(_records(game.table)))
+
+
+def _records(table: dict[str, Any]) -> Iterator[Record]:
+    for name, section in table.items():
+        if plain_key(name) == "subs":
+            yield from _each((name,), "subs", section)
+        elif plain_key(name) in ("aliases", "accounts"):
+            for player, names in section.items():
+                yield from _each((name, player), plain_key(name), names)
+        elif plain_key(name) in ("day", "night"):
+            for number, keys in section.items():
+                for key, value in keys.items():
+                    yield from _each((name, number, key), plain_key(key), value)
+
+
+def _each(path: tuple[str, ...], kind: str, value: Any) -> Iterator[Record]:
+    listed = kind not in (*_WHOLE, "opens", "closes", "deadline", "released")
+    for index, item in enumerate(value if listed and isinstance(value, list) else [value]):
+        yield Record(path, index if listed else None, item, in_words(kind, item, path[-1]))
+
+
+def in_words(kind: str, value: Any, player: str = "") -> str:
+    """`kind` is the key of the game file, and `value` its value or one item of it."""
+    if isinstance(value, dict):
+        return _entry_in_words(kind, {plain_key(key): each for key, each in value.items()})
+    if kind in ("aliases", "accounts"):
+        return f'{player} is also called "{value}"' if kind == "aliases" else f"{value} posts for {player}"
+    if isinstance(value, datetime):
+        value = f"{value.astimezone(UTC):%a %d %b %Y, %H:%M} UTC"
+    if isinstance(value, list):
+        value = ", ".join(map(str, value)) or "nobody"
+    if value is False:
+        return "The result is held back"
+    return _SENTENCES.get(kind, f"{kind}: {{}}").format(value)
+
+
+def _entry_in_words(kind: str, entry: dict[str, Any]) -> str:
+    def part(words: str, key: str) -> str:
+        return words.format(entry[key]) if key in entry else ""
+
+    if kind == "subs":
+        return f"{entry['in']} replaces {entry['out']}" + part(" from post {}", "post")
+    if kind == "deaths":
+        return f"{entry['player']} dies at post {entry['post']}"
+    if kind == "rulings":
+        verdict = part("is a vote for {}", "vote") or ("is an unvote" if entry.get("unvote") else "is void")
+        verdict = part("tells of no {}", "about") or verdict
+        return f"Post {entry['post']} {verdict}" + part(", by {}", "by")
+    roll = {True: ", and your roll succeeded", False: ", and your roll failed", None: ""}
+    extras = (" on {}", "on"), (" instead of {}", "instead_of"), (", by {}", "amount"), (', "{}"', "text")
+    extras += (" as of post {}", "post"), (", and your draw picked {}", "to")  # type: ignore[assignment]
+    order = f"{entry['by']}: {str(entry['use']).replace('-', ' ')}" + "".join(part(*each) for each in extras)
+    return order + roll.get(entry.get("success"), "") + ", every night" * (kind == "standing")

@@ -1,0 +1,83 @@
+"""The questions that a day puts to the GM, and the edits that answer them or overrule a post."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from ..counters.day.advice import as_doubt
+from ..data.edits import Edit
+from ..data.gamefile.writing import toml_line
+from ..data.posts import Post
+from ..data.tally import Doubt, Option, Tally
+from ..reports.tally import both
+from .kept_game import KeptGame
+from .records import Record, records
+
+
+class Question(Struct, frozen=True):
+    """The count follows the first option until the GM answers. A tie is about no post."""
+
+    post: Post | None
+    reason: str
+    options: tuple[Option, ...]
+    matters: bool  # it could change who is lynched
+
+
+def questions(game: KeptGame, day: int) -> list[Question]:
+    """For the GM alone. An open day's are weighed as if it closed now."""
+    return game.once(("questions", day), lambda: list(_questions(game, game.days(gm=True)[day])))
+
+
+def _questions(game: KeptGame, tally: Tally) -> Iterator[Question]:
+    replay, doubts = game.replay(), tally.doubts
+    if tally.status == "open" and not all(attempt.sure for attempt in tally.attempts):
+        doubts = (replay.night(tally.day)[1] or tally).doubts
+    for doubt in doubts:
+        yield Question(_post_of(game, doubt), doubt.reason, doubt.options, matters=True)
+    if tally.tie_awaits_gm:
+        yield _tie(tally)
+    told, asked = replay.schedule.told.get(tally.day), {(doubt.post, doubt.reason) for doubt in doubts}
+    deaths = [fall.question for fall in (*told.dawn, *told.during) if fall.question] if told else []
+    for each in dict.fromkeys((*replay.schedule.questions, *deaths)):
+        if each.answers and each.flag in tally.flags and (each.post.number, each.reason) not in asked:
+            yield Question(each.post, each.reason, as_doubt(each, {}).options, matters=False)
+
+
+def _post_of(game: KeptGame, doubt: Doubt) -> Post | None:
+    """A deleted post shares its number with another, and then its rulings give its id."""
+    values = (option.edit.value for option in doubt.options if option.edit)
+    ids = {value["id"] for value in values if isinstance(value, dict) and "id" in value}
+    posts = [post for post in game.replay().thread.posts if post.number == doubt.post]
+    return next((post for post in posts if post.id in ids), posts[-1] if posts else None)
+
+
+def _tie(tally: Tally) -> Question:
+    def option(label: str, names: list[str]) -> Option:
+        edit = Edit("set", ("day", tally.day, "lynched"), names)
+        outcome = f"{both(names) or 'nobody'} {tally.words.lynched}"
+        return Option(label, None, toml_line("lynched", names), outcome, edit)
+
+    tied = list(tally.tied)
+    options = (*(option(name, [name]) for name in tied), option("all of them", tied), option("nobody", []))
+    return Question(None, f"{both(tied)} are tied. Who is {tally.words.lynched}?", options, matters=True)
+
+
+def rulings_on(game: KeptGame, post: Post) -> list[Record]:
+    """Those that stand on the post, under whichever number it had when they were made."""
+    followed = game.replay().facts.game
+    found = []
+    for record in records(game):
+        if record.path[-1] == "rulings" and record.day is not None and record.index is not None:
+            ruling = followed.facts(record.day).rulings[record.index]
+            if ruling.id == post.id if ruling.id else ruling.post == post.number:
+                found.append(record)
+    return found
+
+
+def overrule(game: KeptGame, post: Post, day: int, verdict: dict[str, Any]) -> list[Edit]:
+    """It takes the place of any earlier ruling on the post's vote."""
+    earlier = (record for record in rulings_on(game, post) if "about" not in record.value)
+    shared = post.deleted or sum(other.number == post.number for other in game.replay().thread.posts) > 1
+    ruling = {"post": post.number} | ({"id": post.id} if shared else {}) | verdict
+    return [*(record.removal for record in earlier), Edit("add", ("day", day, "rulings"), ruling)]

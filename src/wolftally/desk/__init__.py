@@ -1,0 +1,1 @@
+"""The GM's desk: web pages over `app`, served to this computer alone."""

@@ -1,0 +1,74 @@
+"""The game that a request is about."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from flask import Blueprint, Response, abort, current_app, g, url_for
+
+from ..app.followed_game import FollowedGame
+from ..app.kept_game import KeptGame
+from ..app.shelf import Shelf
+from ..data.edits import Edit
+from ..data.tally import Tally
+from ..errors import WolftallyError
+from ..reports.document import Document, render
+from .forms import done, sentence
+
+Result = TypeVar("Result")
+MOMENT_SECONDS = 0.12  # how long a click waits for background work, which on a short thread is enough
+_MARKDOWN_ENGINES = ("discourse", "nodebb")
+
+
+def game_screen(name: str) -> Blueprint:
+    return Blueprint(name, __package__, url_prefix="/game/<game_id>")
+
+
+def shelf() -> Shelf:
+    return cast(Shelf, current_app.extensions["shelf"])
+
+
+def followed() -> FollowedGame:
+    return shelf().open_games.get(g.game_id) or abort(404, "That game is not open. Open it from the list.")
+
+
+def with_game(view: Callable[..., Result]) -> Callable[..., Result]:
+    """The view is handed the game, which no other request changes until it is done."""
+
+    @wraps(view)
+    def locked(**arguments: Any) -> Result:
+        with followed().lock:
+            g.version = followed().version
+            return view(followed().kept(), **arguments)
+
+    return locked
+
+
+def tally_of(game: KeptGame, day: int, *, gm: bool = False) -> Tally:
+    if day not in game.days(gm=gm):
+        raise WolftallyError(f"The thread has no day {day}.")
+    return game.days(gm=gm)[day]
+
+
+def change(label: str, *edits: Edit, secret: bool = False, **more: object) -> Response:
+    before = len(followed().notes.read().changes)
+    followed().edit(label, *edits, secret=secret)
+    return changed_since(before, **more)
+
+
+def changed_since(count: int, **more: object) -> Response:
+    """The answer to a form, given how many changes there were before it."""
+    changes = followed().notes.read().changes
+    if len(changes) == count:
+        return done("Nothing needed changing.", **more)
+    undo = url_for("frame.undo", index=len(changes) - 1)
+    return done(sentence(changes[-1].label), secret=changes[-1].secret, undo=undo, **more)
+
+
+def forum_format(game: KeptGame) -> str:
+    chosen = followed().notes.read().format
+    return chosen or ("markdown" if game.replay().thread.engine in _MARKDOWN_ENGINES else "bbcode")
+
+
+def for_the_forum(game: KeptGame, document: Document) -> str:
+    return render(document, forum_format(game))

@@ -1,0 +1,95 @@
+"""Forms whose fields are keys of the game file.
+
+Each field is sent with the value that it was shown with. Only those that differ are saved, and one that has
+been changed meanwhile, in another tab or by hand, is refused.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal
+
+from flask import request
+from msgspec import Struct
+
+from ..data.edits import Edit
+from . import forms
+from .forms import FieldError
+
+Kind = Literal["text", "password", "zone", "daily", "lines", "list", "number", "percent", "tick", "choice"]
+
+
+class Field(Struct, frozen=True):
+    path: tuple[str | int, ...]
+    label: str
+    kind: Kind
+    value: Any
+    hint: str = ""
+    choices: dict[str, str] = {}  # each value, and its label
+
+    @property
+    def name(self) -> str:
+        return ".".join(map(str, self.path))
+
+    @property
+    def shown(self) -> str:
+        value = self.value
+        match self.kind:
+            case "tick":
+                return "on" * bool(value)
+            case _ if value is None or (self.kind == "daily" and value.lower() == "none"):
+                return ""
+            case "lines" | "list":
+                return ("\n" if self.kind == "lines" else ", ").join(value)
+            case "percent":
+                return f"{value * 100:g}"
+            case _:
+                return f"{value:g}" if isinstance(value, float) else " ".join(str(value).split())
+
+    def typed(self) -> str:
+        typed = forms.text(self.name)
+        if self.kind == "daily" and typed:
+            return f"{typed} {forms.text(f'{self.name}:zone')}".strip()
+        return typed
+
+    def read(self, typed: str) -> Any:
+        """None takes the key out of the file."""
+        match self.kind:
+            case "tick":
+                return bool(typed)
+            case "daily":
+                return typed or "none"
+            case "lines" | "list":
+                return forms.lines(typed if self.kind == "lines" else typed.replace(",", "\n"))
+            case _ if not typed:
+                return None
+            case "number":
+                return forms.whole_number(self.name, typed)
+            case "percent":
+                if not 0 <= (percent := forms.whole_number(self.name, typed.rstrip(" %"))) <= 100:
+                    raise FieldError(self.name, "Type a number from 0 to 100.")
+                return percent / 100
+            case "choice":
+                return forms.choice(self.name, self.choices)
+            case _:
+                return typed
+
+
+def changed(fields: Iterable[Field]) -> Iterator[tuple[Field, Edit]]:
+    for field in fields:
+        if f"was:{field.name}" not in request.form:
+            continue
+        typed, was = field.typed(), forms.text(f"was:{field.name}")
+        if typed in (was, field.shown):
+            continue
+        if was != field.shown:
+            now = ", ".join(forms.lines(field.shown)) or "nothing"
+            now = "something else" if field.kind == "password" else now
+            problem = f"This was changed to {now} while you had it open. Save again to use yours."
+            raise Conflict(field, problem)
+        value = field.read(typed)
+        yield field, Edit("remove", field.path) if value is None else Edit("set", field.path, value)
+
+
+class Conflict(FieldError):
+    def __init__(self, field: Field, problem: str) -> None:
+        super().__init__(field.name, problem)
+        self.now = field.shown

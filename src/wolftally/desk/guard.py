@@ -1,0 +1,62 @@
+"""Who may talk to the desk, and what its pages may do. docs/desk.md gives the reasons."""
+
+import hmac
+from typing import Any
+
+from flask import Flask, Response, abort, request
+
+from .. import limits
+
+HOST = "127.0.0.1"
+LARGEST_UPLOAD = limits.SAVED_BYTES + 100_000  # one page, and the form around it
+_LARGEST_FORM = 4 * limits.DRAFT_BYTES
+_UPLOADS = ("home.start_from_page", "thread.add_page", "bookmarklet.hand_over")
+_HAS_ITS_OWN_KEY = "bookmarklet.hand_over"
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+_HEADERS = {
+    "Content-Security-Policy": _POLICY,
+    # Every address holds the key. Under "no-referrer", a browser would blank the Origin of our own forms.
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+    "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
+
+
+def is_key(given: str, key: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), key.encode())
+
+
+def guard(app: Flask, key: str, port: int) -> None:
+    """The key is in every address, and in no cookie: a browser gives its cookies to every port of a host."""
+    app.config.update(MAX_CONTENT_LENGTH=_LARGEST_FORM, MAX_FORM_MEMORY_SIZE=_LARGEST_FORM)
+    app.config["MAX_FORM_PARTS"] = 20 * limits.PLAYERS
+    hosts = {name + f":{port}" * (port != 80) for name in (HOST, "localhost")}
+
+    @app.before_request
+    def admit() -> None:
+        host, origin = request.headers.get("Host"), request.headers.get("Origin")
+        if host not in hosts:
+            abort(403, "The desk answers only at its own address.")
+        if request.endpoint in _UPLOADS:
+            request.max_content_length = LARGEST_UPLOAD
+        if request.endpoint == _HAS_ITS_OWN_KEY:
+            return
+        if not is_key(request.args.get("key", ""), key):
+            abort(403, "This address lacks the desk's key, which is new at each start. Open the desk again.")
+        if origin != f"http://{host}" and (origin or request.method not in ("GET", "HEAD")):
+            abort(403, "The desk takes requests from its own pages alone.")
+
+    @app.url_defaults
+    def add_key(endpoint: str, values: dict[str, Any]) -> None:
+        if endpoint != _HAS_ITS_OWN_KEY:
+            values["key"] = key
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        own_policy = response.headers.get("Content-Security-Policy", _POLICY)
+        response.headers.update(_HEADERS | {"Content-Security-Policy": own_policy})
+        return response

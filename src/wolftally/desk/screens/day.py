@@ -1,0 +1,150 @@
+"""The day: its count, its questions and its news."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from hashlib import sha256
+
+from flask import Response, render_template
+
+from ... import limits
+from ...app.followed_game import Notes
+from ...app.kept_game import KeptGame
+from ...app.records import records
+from ...app.rulings import Question, questions
+from ...data.edits import Edit
+from ...data.tally import Flag, Option, Tally
+from ...data.times import read_moment, read_zone
+from ...errors import WolftallyError
+from ...reports.document import bold
+from ...reports.tally import tally_document
+from .. import forms
+from ..current import change, followed, for_the_forum, game_screen, tally_of, with_game
+from ..forms import FieldError, done
+from .thread import wanted_pages
+
+screen = game_screen("day")
+_MOST_NEWS = 8
+
+
+@screen.get("/day")
+@screen.get("/day/<int:day>")
+@with_game
+def show(game: KeptGame, day: int | None = None) -> str:
+    if not game.days(gm=True):
+        return render_template("eve.html", game=game.replay().game, wanted=wanted_pages(followed()))
+    day = max(game.days()) if day is None else day
+    tally, secret, notes = tally_of(game, day), tally_of(game, day, gm=True), followed().notes.read()
+    asked = questions(game, day)
+    in_question = {question.post.number for question in asked if question.post}
+    news = [attempt for attempt in tally.attempts if attempt.post > notes.seen_post]
+    return render_template(
+        "day.html",
+        tally=tally,
+        secret=secret,
+        days=game.days(gm=True),
+        thread=game.replay().thread,
+        count=for_the_forum(game, tally_document(tally, advice=False)),
+        reminder=for_the_forum(game, [[bold("Yet to vote:"), " ", ", ".join(tally.not_voting)]]),
+        questions=[(question, list(_by_outcome(question))) for question in asked],
+        flags=[flag for flag in tally.flags if flag.post not in in_question],
+        secret_flags=[f for f in secret.flags if f not in tally.flags and f.post not in in_question],
+        news=news[::-1][:_MOST_NEWS],
+        more_news=max(len(news) - _MOST_NEWS, 0),
+        new_flags=list(_new_flags(tally, notes)),
+        flag_ids=[_flag_id(flag) for flag in tally.flags],
+        seen_post=notes.seen_post,
+        wanted=wanted_pages(followed()),
+        remarks=[note for note in game.replay().facts.notes if not note.startswith("Offline:")],
+        records=[r for r in records(game) if r.day == day and not r.by_night],
+    )
+
+
+def _by_outcome(question: Question) -> Iterator[tuple[str | None, list[Option]]]:
+    for outcome in dict.fromkeys(option.outcome for option in question.options):
+        yield outcome, [option for option in question.options if option.outcome == outcome]
+
+
+def _flag_id(flag: Flag) -> str:
+    return sha256(f"{flag.post} {flag.kind} {flag.message}".encode(errors="replace")).hexdigest()[:8]
+
+
+def _new_flags(tally: Tally, notes: Notes) -> Iterator[Flag]:
+    """Such as an edit to a post that the GM has already seen."""
+    for flag in tally.flags:
+        if flag.post is not None and flag.post <= notes.seen_post and _flag_id(flag) not in notes.seen_flags:
+            yield flag
+
+
+@screen.post("/seen")
+def mark_seen() -> Response:
+    """Up to what the page showed, which may be less than there is by now."""
+    notes = followed().notes
+    flags = dict.fromkeys((*notes.read().seen_flags, *forms.text("flags").split()))
+    notes.update(seen_post=max(forms.number("post") or 0, notes.read().seen_post), seen_flags=tuple(flags))
+    return done()
+
+
+@screen.post("/day/<int:day>/answer")
+@with_game
+def answer(game: KeptGame, day: int) -> Response:
+    """A request only picks among the edits on offer, so it can't write what it likes in the game file."""
+    tally_of(game, day)
+    for question in questions(game, day):
+        for option in question.options:
+            about = question.post.id if question.post else ""
+            if option.edit and (about, option.ruling) == (forms.text("post"), forms.text("ruling")):
+                subject = f"Post {question.post.number}" if question.post else f"Day {day}'s tie"
+                return change(f"{subject}: {option.label}", option.edit)
+    raise WolftallyError("That question has been settled meanwhile. Look at the day again.")
+
+
+@screen.post("/day/<int:day>/deadline")
+@with_game
+def move_deadline(game: KeptGame, day: int) -> Response:
+    deadline = tally_of(game, day).deadline
+    with forms.about("when"):
+        if deadline and (hours := forms.number("hours")):
+            moment = deadline + timedelta(hours=min(max(hours, -48), 48))
+        else:
+            with forms.about("zone"):
+                read_zone(zone := forms.text("zone", "Choose a time zone."))
+            moment = read_moment(f"{forms.text('when', 'Pick a date and a time.')} {zone}")
+        label = f"Day {day}'s deadline is {moment:%a %d %b, %H:%M} UTC"
+        return change(label, Edit("set", ("day", day, "deadline"), moment))
+
+
+@screen.post("/day/<int:day>/result")
+@with_game
+def last_word(game: KeptGame, day: int) -> Response:
+    tally = tally_of(game, day)
+    names = forms.several("lynched", tally.living)
+    label = f"Day {day}: {', '.join(names) or 'nobody'} {tally.words.lynched}"
+    return change(label, Edit("set", ("day", day, "lynched"), names))
+
+
+@screen.post("/day/<int:day>/close")
+@with_game
+def close(game: KeptGame, day: int) -> Response:
+    """At the last post that the page showed."""
+    post = forms.number("post") or tally_of(game, day).through_post
+    return change(f"Day {day} closes after post {post}", Edit("set", ("day", day, "closes"), post))
+
+
+@screen.post("/open-day")
+@with_game
+def open_day(game: KeptGame) -> Response:
+    day = max(game.replay().days, default=0) + 1
+    post = forms.whole_number("post", forms.text("post", "Type the number of the day's first post."))
+    with forms.about("post"):
+        return change(f"Day {day} opens at post {post}", Edit("set", ("day", day, "opens"), post))
+
+
+@screen.post("/day/<int:day>/check")
+@with_game
+def check(game: KeptGame, day: int) -> Response:
+    """With nothing pasted, the day's tallies in the thread are checked."""
+    draft = None if forms.text("posted") else forms.text("draft", "Paste a tally first.")
+    if draft and len(draft.encode(errors="replace")) > limits.DRAFT_BYTES:
+        raise FieldError("draft", f"That is over the limit of {limits.DRAFT_BYTES:,} bytes.")
+    with forms.about("draft"):
+        return done(result=render_template("checked.html", check=game.check(draft=draft, day=day)))

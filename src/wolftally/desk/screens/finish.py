@@ -1,0 +1,62 @@
+"""The end of a game: its report and its archive."""
+
+from flask import Response, render_template, request
+from msgspec.structs import replace
+
+from ...app.followed_game import Task
+from ...app.game import OpenGame
+from ...app.kept_game import KeptGame
+from ...data.edits import Edit
+from ...errors import WolftallyError
+from ...reports.document import render
+from ..current import change, followed, game_screen, shelf, with_game
+from ..forms import done
+
+screen = game_screen("finish")
+_ARCHIVE = "archive.db"
+
+
+@screen.get("/finish")
+@with_game
+def show(game: KeptGame) -> str:
+    return render_template(
+        "finish.html", finished=game.game.finished, archive=shelf().places.games / _ARCHIVE
+    )
+
+
+@screen.post("/finish")
+def finish() -> Response:
+    return change("The game is over", Edit("set", ("finished",), True))
+
+
+@screen.post("/resume")
+def resume() -> Response:
+    answer = change("The game goes on", Edit("remove", ("finished",)))
+    followed().wake(poll=True)
+    return answer
+
+
+@screen.get("/report")
+@with_game
+def report(game: KeptGame) -> Response:
+    gm = "secrets" in request.args
+    name = "report-with-secrets.html" if gm else "report.html"
+    page = game.report(gm=gm).encode("utf-8", "replace")
+    return Response(
+        page, mimetype="text/html", headers={"Content-Disposition": f"attachment; filename={name}"}
+    )
+
+
+@screen.post("/archive")
+def archive() -> Response:
+    game, db = followed(), shelf().places.games / _ARCHIVE
+
+    def job() -> list[str]:
+        db.parent.mkdir(parents=True, exist_ok=True)
+        (archived,) = OpenGame(str(game.path), replace(game.options, offline=True)).archive(db)
+        if archived.errors:
+            raise WolftallyError(" ".join(archived.errors))
+        return render(archived.summary, "text").splitlines()
+
+    game.later(Task("archive", "Archiving", job))
+    return done()

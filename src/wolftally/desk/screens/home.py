@@ -1,0 +1,84 @@
+"""The list of games, starting a new one, and the desk's own switches."""
+
+import re
+from importlib.resources import files
+from urllib.parse import unquote, urlsplit
+
+from flask import Blueprint, Response, abort, current_app, render_template, url_for
+
+from ...app.page_intake import take_page
+from ...app.shelf import game_id
+from ...app.shortcuts import add_shortcut, has_shortcut
+from ...app.starting import game_to_be, new_game
+from ...scraper.saved.files import read_saved_page
+from .. import forms
+from ..current import MOMENT_SECONDS, shelf
+from ..forms import done
+
+screen = Blueprint("home", __name__)
+
+
+@screen.app_context_processor
+def desk_wide() -> dict[str, object]:
+    return {"secrets_hidden": shelf().preferences.read().secrets_hidden}
+
+
+@screen.get("/")
+def show() -> str:
+    places = shelf().places
+    return render_template(
+        "home.html", games=shelf().games(), folder=places.games, has_shortcut=has_shortcut(places.home)
+    )
+
+
+@screen.get("/base.css")
+def shared_look() -> Response:
+    return Response((files("wolftally.reports") / "templates" / "base.css").read_bytes(), mimetype="text/css")
+
+
+@screen.post("/open/<wanted>")
+def open_game(wanted: str) -> Response:
+    game = shelf().open_listed(wanted) or abort(404, "That game's file is gone.")
+    game.settle(MOMENT_SECONDS)
+    return done(go=url_for("frame.enter", game_id=wanted))
+
+
+@screen.post("/start")
+def start_from_address() -> Response:
+    url = forms.address("address")
+    with forms.about("address"):
+        parts = urlsplit(url)
+    named = (part for part in unquote(parts.path).split("/") if re.search(r"\w-\w", part))
+    path = new_game(shelf().places.games, max(named, key=len, default=parts.hostname or ""), url)
+    shelf().open(path)
+    return done(go=url_for("frame.enter", game_id=game_id(path)))
+
+
+@screen.post("/start-from-page")
+def start_from_page() -> Response:
+    """The script sends any further pages to `rest`."""
+    data, name, saved_at = forms.uploaded_page()
+    with forms.about("page"):
+        path = new_game(shelf().places.games, read_saved_page(data, name).title)
+        take_page(game_to_be(path), data, name, saved_at, chosen=True)
+    shelf().open(path)
+    made = game_id(path)
+    return done(go=url_for("frame.enter", game_id=made), rest=url_for("thread.add_page", game_id=made))
+
+
+@screen.post("/secrets")
+def hide_secrets() -> Response:
+    shelf().preferences.update(secrets_hidden=forms.text("hidden") == "yes")
+    return done()
+
+
+@screen.post("/shortcut")
+def make_shortcut() -> Response:
+    add_shortcut(shelf().places.home)
+    return done('"wolftally desk" is now among your programs.')
+
+
+@screen.post("/quit")
+def quit_desk() -> Response:
+    current_app.extensions["quit"]()
+    return done(closed=True)

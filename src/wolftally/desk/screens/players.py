@@ -1,0 +1,101 @@
+"""The players: substitutes, absences, deaths and other names."""
+
+from flask import Response, render_template
+
+from ...app.kept_game import KeptGame
+from ...app.records import in_words, records
+from ...data.edits import Edit
+from ...errors import WolftallyError
+from .. import forms
+from ..current import change, game_screen, with_game
+
+screen = game_screen("players")
+_TODAY = ("absent", "silenced", "pardoned", "autolynched", "revived", "dead")
+_TOMORROW = ("absent", "silenced", "revived", "dead")
+
+
+def _last_post(game: KeptGame) -> int:
+    return game.replay().thread.posts[-1].number
+
+
+def _everyone(game: KeptGame) -> tuple[str, ...]:
+    roster = game.replay().roster
+    return roster.named(roster.seats, _last_post(game))
+
+
+@screen.get("/players")
+@with_game
+def show(game: KeptGame) -> str:
+    replay, days = game.replay(), game.days()
+    tally = days[max(days)] if days else None
+    strangers = {
+        attempt.author: None
+        for attempt in (tally.attempts if tally else ())
+        if attempt.fate == "not-a-player" and not replay.roster.seat_named(attempt.author, attempt.post)
+    }
+    last = _last_post(game)
+    seats = {replay.roster.occupant(seat, last): names for seat, names in replay.roster.seats.items()}
+    return render_template(
+        "players.html",
+        tally=tally,
+        players=_everyone(game),
+        seats=seats,
+        strangers=list(strangers),
+        posters=game.once(
+            "posters", lambda: sorted({post.author for post in replay.thread.posts} - {*seats})
+        ),
+        records=[record for record in records(game) if record.kind not in ("orders", "standing", "rulings")],
+    )
+
+
+@screen.post("/players/substitute")
+@with_game
+def substitute(game: KeptGame) -> Response:
+    """Without a post, the newcomer would hold the seat from any remark that he made as an onlooker."""
+    out = forms.choice("out", _everyone(game), "Choose who leaves.")
+    newcomer = forms.text("in", "Type the newcomer's name, as the forum spells it.")
+    sub = {"out": out, "in": newcomer, "post": forms.number("post") or _start_of(game, out, newcomer)}
+    with forms.about("in"):
+        return change(in_words("subs", sub), Edit("add", ("subs",), sub))
+
+
+def _start_of(game: KeptGame, out: str, newcomer: str) -> int:
+    """His first vote of the day since the leaver last voted, or else the next post."""
+    days = game.days()
+    attempts = days[max(days)].attempts if days else ()
+    left = max((attempt.post for attempt in attempts if attempt.player == out), default=0)
+    his = (a.post for a in attempts if a.author.casefold() == newcomer.casefold() and a.post > left)
+    return next(his, _last_post(game) + 1)
+
+
+@screen.post("/players/mark")
+@with_game
+def mark(game: KeptGame) -> Response:
+    player, day = forms.choice("player", _everyone(game), "Choose a player."), max(game.days(), default=0)
+    key = forms.choice("what", (*_TODAY, "deaths", *(f"next-{key}" for key in _TOMORROW)))
+    if key.startswith("next-") or not game.days():
+        key, day = key.removeprefix("next-"), day + 1
+    value = {"player": player, "post": _last_post(game)} if key == "deaths" else player
+    if any((record.kind, record.day, record.value) == (key, day, value) for record in records(game)):
+        raise WolftallyError("You have recorded that already.")
+    label, edit = f"Day {day}: {in_words(key, value)}", Edit("add", ("day", day, key), value)
+    return change(label, edit, secret=key in ("dead", "revived", "silenced"))
+
+
+@screen.post("/players/name")
+@with_game
+def add_name(game: KeptGame) -> Response:
+    player = forms.choice("player", _everyone(game), "Choose a player.")
+    key, name = forms.choice("kind", ("aliases", "accounts")), forms.text("name", "Type the other name.")
+    seat = game.replay().roster.seat_named(player, _last_post(game)) or player
+    with forms.about("name"):
+        return change(in_words(key, name, player), Edit("add", (key, seat), name))
+
+
+@screen.post("/records/<wanted>/remove")
+@with_game
+def remove(game: KeptGame, wanted: str) -> Response:
+    record = next((record for record in records(game) if record.id == wanted), None)
+    if not record:
+        raise WolftallyError("That has been removed already.")
+    return change(f"Removed: {record.words}", record.removal, secret=record.secret)

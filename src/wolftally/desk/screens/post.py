@@ -1,0 +1,87 @@
+"""One post: what it says, what the count made of it, and overruling that."""
+
+from typing import Any
+
+from flask import Response, render_template, request
+
+from ...app.kept_game import KeptGame
+from ...app.records import in_words
+from ...app.rulings import overrule, rulings_on
+from ...data.edits import Edit
+from ...data.posts import Post
+from ...data.speech import NO_LYNCH
+from ...errors import WolftallyError
+from .. import forms
+from ..current import change, game_screen, with_game
+
+screen = game_screen("post")
+_BOUNDS = ("opens", "closes", "resets")
+_TOPICS = {
+    "opening": "a day's opening",
+    "close": "a day's close",
+    "deadline": "a deadline",
+    "death": "a death",
+    "sub": "a substitute",
+    "tally": "a tally",
+}
+
+
+def _numbered(game: KeptGame, number: int) -> list[Post]:
+    """Deleted posts share their number with the one that took their place."""
+    posts = [post for post in game.replay().thread.posts if post.number == number]
+    if not posts:
+        raise WolftallyError(f"The thread has no post {number}.")
+    return posts
+
+
+def _targets(game: KeptGame, day: int | None) -> list[str]:
+    tally = game.days().get(day) if day is not None else None
+    return [*tally.living, *[NO_LYNCH] * game.game.rules.no_lynch] if tally else []
+
+
+@screen.get("/post")
+@with_game
+def show(game: KeptGame) -> str:
+    number = forms.whole_number("number", request.args.get("number", "").strip())
+    replay, posts = game.replay(), _numbered(game, number)
+    day = replay.day_of(number)
+    tally = game.days().get(day) if day is not None else None
+    return render_template(
+        "post.html",
+        number=number,
+        posts=[(post, rulings_on(game, post), replay.roster.is_gm(post.author)) for post in posts],
+        tally=tally,
+        secret=game.days(gm=True)[tally.day] if tally else None,
+        targets=_targets(game, day),
+        topics=_TOPICS,
+    )
+
+
+@screen.post("/post/<int:number>/ruling")
+@with_game
+def rule(game: KeptGame, number: int) -> Response:
+    posts, day = {post.id: post for post in _numbered(game, number)}, game.replay().day_of(number)
+    if day is None:
+        raise WolftallyError("That post comes before the first day, so it holds no vote.")
+    post, targets = posts[forms.choice("id", posts)], _targets(game, day)
+    verdict: dict[str, Any]
+    if forms.text("about"):
+        ruling = {"post": number, "ignore": True, "about": forms.choice("about", _TOPICS)}
+        return change(in_words("rulings", ruling), Edit("add", ("day", day, "rulings"), ruling))
+    if forms.text("vote"):
+        verdict = {"vote": forms.choice("vote", targets)}
+    else:
+        verdict = {forms.choice("verdict", ("unvote", "ignore")): True}
+    if forms.text("by") and "ignore" not in verdict:
+        verdict["by"] = forms.choice("by", targets)
+    return change(in_words("rulings", {"post": number} | verdict), *overrule(game, post, day, verdict))
+
+
+@screen.post("/post/<int:number>/bound")
+@with_game
+def bound(game: KeptGame, number: int) -> Response:
+    key, day = forms.choice("bound", (*_BOUNDS, "next")), game.replay().day_of(number)
+    if key == "next" or day is None:
+        key, day = "opens", (day or 0) + 1
+    edit = Edit("add" if key == "resets" else "set", ("day", day, key), number)
+    return change(f"{in_words(key, number)} (day {day})", edit)

@@ -1,0 +1,175 @@
+"""The game's people, rule set and house settings."""
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+from zoneinfo import available_timezones
+
+from flask import Response, render_template, url_for
+
+from ...app.kept_game import KeptGame
+from ...app.rule_books import built_in, load_rules
+from ...data.gamefile.conversion import plain_keys
+from ...data.gamefile.keys import Key
+from ...scraper.source import is_url
+from .. import forms
+from ..current import change, followed, game_screen, with_game
+from ..fields import Field, Kind, changed
+from ..forms import done
+from ..showing import words
+
+screen = game_screen("settings")
+_FORMATS = {"": "As the forum takes it", "bbcode": "BBCode", "markdown": "Markdown", "text": "Plain text"}
+_DATE_ORDERS = {"": "Work it out", "DMY": "Day first", "MDY": "Month first", "YMD": "Year first"}
+_CHOICES = {
+    "result": {"most-votes": "Whoever has the most votes", "majority": "Only a player with a majority"},
+    "ties": {
+        "all": "All of the tied are lynched",
+        "none": "Nobody is lynched",
+        "first": "The first to reach the total",
+        "random": "A random one of the tied",
+        "gm": "I decide",
+    },
+    "final_totals": {"cast": "The votes as cast", "true": "The totals with secret weights"},
+    "publish": {"after-update": "After my update", "at-close": "At the close"},
+    "reveal": {"nothing": "Nothing", "team": "The team", "calling": "The role", "all": "Role and traits"},
+}
+_HOUSE: dict[str, list[tuple[str, Kind, str, str]]] = {
+    "The day": [
+        ("deadline", "daily", "Daily deadline", "Leave the time empty to close each day yourself."),
+        ("day_length", "number", "A day lasts this many real days", ""),
+        ("result", "choice", "Who is lynched", ""),
+        ("ties", "choice", "In a tie", ""),
+        ("hammer", "tick", "A majority ends the day at once", ""),
+    ],
+    "Votes": [
+        ("no_lynch", "tick", "Players may vote for nobody", ""),
+        ("self_votes", "tick", "Players may vote for themselves", ""),
+        ("unvote_first", "tick", "A new vote needs an unvote first", ""),
+        ("exact_names", "tick", "Only full names and aliases count", ""),
+        ("bare_names", "tick", "A bold name alone is a vote", ""),
+        ("spelling_edits", "tick", "An edit that keeps the target is fine", ""),
+        ("vote_words", "list", 'Other words for "vote"', "With commas between them."),
+        ("unvote_words", "list", 'Other words for "unvote"', "With commas between them."),
+        ("min_font_size", "number", "Smallest type that counts", "In pixels. Normal text is 15."),
+    ],
+    "Missed votes": [
+        ("penalty_at", "number", "Tell me from missed vote number", "0 is never."),
+        ("autolynch_at", "number", "Autolynch at missed vote number", "0 is never."),
+        ("misses_in_a_row", "tick", "Only misses in a row count", ""),
+        ("autolynch_first", "tick", "Autolynch before the votes are counted", ""),
+    ],
+    "What the players are told": [
+        ("reveal", "choice", "A death reveals", ""),
+        ("final_totals", "choice", "The final count shows", ""),
+        ("publish", "choice", "Automatic posts give the result", ""),
+        ("lynch_word", "text", 'Our word for "lynch"', ""),
+        ("lynched_word", "text", 'Our word for "lynched"', ""),
+        ("gm_word", "text", 'Our word for "GM"', ""),
+    ],
+}
+_POWERS = {
+    "one_ability_a_cycle": "One order a player in each day and night",
+    "brutal_chains": "A Brutal's victim can be brutal in turn",
+    "brutal_at_random": "A Brutal with no target strikes at random",
+}
+_OPEN_AT_FIRST = ("The game", "The day")
+
+
+@cache
+def _rule_sets() -> dict[str, str]:
+    return {name: load_rules(name, {}, Path(), Key("")).title for name in built_in()}
+
+
+@screen.app_template_global()
+@cache
+def time_zones() -> list[str]:
+    places = (zone for zone in available_timezones() if "/" in zone and not zone.startswith("Etc/"))
+    return ["GMT", *sorted(places)]
+
+
+def _groups(kept: KeptGame) -> dict[str, list[Field]]:
+    game, rules = kept.game, kept.game.rules
+    chosen = str(plain_keys(kept.table, Key(""))["rules"])
+    groups = {
+        "The game": [
+            Field(("title",), "Name", "text", game.title, "Leave it empty to use the thread's title."),
+            # A rule set of the GM's own is a file, which only the game file can name.
+            Field(("rules",), "Rule set", "choice", chosen, choices={chosen: rules.title} | _rule_sets()),
+            Field(
+                ("players",), "Players at the start", "lines", game.players, "One a line, as on the forum."
+            ),
+            Field(("gm",), "GMs", "lines", game.gm, "Nothing that they post is a vote."),
+        ]
+    }
+    for title, settings in _HOUSE.items():
+        groups[title] = [
+            Field(("house", key), label, kind, getattr(rules, key), hint, _CHOICES.get(key, {}))
+            for key, kind, label, hint in settings
+        ]
+    groups["Powers"] = list(_powers(kept))
+    zone_hint = "The zone in which the forum shows you its times. Most forums don't need it."
+    groups["The forum's dates"] = [
+        Field(("forum_timezone",), "Time zone", "zone", game.forum_timezone, zone_hint),
+        Field(("date_order",), "In a date such as 04-05", "choice", game.date_order, choices=_DATE_ORDERS),
+    ]
+    groups["Automatic posts"] = list(_automatic(kept))
+    return {title: fields for title, fields in groups.items() if fields}
+
+
+def _powers(kept: KeptGame) -> Iterator[Field]:
+    rules = kept.game.rules
+    for use, ability in rules.abilities.items():
+        if ability.roles:
+            path, name = ("house", "abilities", use), words(use).capitalize()
+            yield Field((*path, "chance"), f"{name}: chance in %", "percent", ability.chance)
+            yield Field((*path, "uses"), f"{name}: uses in a game", "number", ability.uses)
+    for key, label in _POWERS.items() if rules.roles else ():
+        if "brutal" in rules.roles or "brutal" not in key:
+            yield Field(("house", key), label, "tick", getattr(rules, key))
+
+
+def _automatic(kept: KeptGame) -> Iterator[Field]:
+    live = kept.game.live
+    if is_url(kept.game.thread):
+        replies = "Sign in on the Thread screen first, and ask the forum's staff."
+        yield Field(("live", "webhook"), "Discord webhook for the players", "password", live.webhook)
+        yield Field(("live", "gm_webhook"), "Discord webhook for you", "password", live.gm_webhook)
+        label = "Post the public count in the thread"
+        yield Field(("live", "replies", "enabled"), label, "tick", live.replies.enabled, replies)
+
+
+@screen.get("/settings")
+@with_game
+def show(game: KeptGame) -> str:
+    notes, problem = followed().notes.read(), game.problem()
+    needs_zone = any("forum_timezone" in str(each) for each in (problem, followed().failure, *notes.guesses))
+    return render_template(
+        "settings.html",
+        groups=_groups(game),
+        unfolded=(*_OPEN_AT_FIRST, *["The forum's dates"] * needs_zone),
+        guesses=notes.guesses,
+        formats=_FORMATS,
+        chosen_format=notes.format,
+    )
+
+
+@screen.post("/settings")
+@with_game
+def save(game: KeptGame) -> Response:
+    found = list(changed(field for fields in _groups(game).values() for field in fields))
+    labels = ", ".join(field.label for field, _ in found)
+    more: dict[str, Any] = {"go": url_for("day.show")} if followed().notes.read().guesses else {}
+    if found:
+        answer = change(f"Settings: {labels}", *(edit for _, edit in found), **more)
+    else:
+        answer = done("" if more else "Nothing needed changing.", **more)
+    followed().notes.update(guesses=())
+    return answer
+
+
+@screen.post("/settings/format")
+def choose_format() -> Response:
+    followed().notes.update(format=forms.text("format") and forms.choice("format", _FORMATS))
+    return done("Saved.")

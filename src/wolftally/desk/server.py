@@ -1,0 +1,132 @@
+"""Serving the desk on the loopback interface, from the command or from the launcher."""
+
+import logging
+import os
+import secrets
+import socket
+import sys
+import webbrowser
+from collections.abc import Callable
+from contextlib import suppress
+from http.client import HTTPException
+from pathlib import Path
+from threading import Event, Thread
+from typing import Any
+from urllib.request import ProxyHandler, build_opener
+
+from waitress import wasyncore
+from waitress.server import create_server
+
+from ..app.options import Options
+from ..app.paths import is_game_file
+from ..app.places import Places, usual_places
+from ..app.shelf import Shelf, game_id
+from ..data.gamefile.files import read_text
+from ..errors import WolftallyError
+from ..reports.terminal import prepare_streams
+from .guard import HOST, LARGEST_UPLOAD
+from .web import compile_templates, create_app
+
+USUAL_PORT = 8317  # the bookmarklet holds the port, so it stays the same where it can
+_PAUSE_SECONDS = 0.05
+_SWITCH_SECONDS = 0.001
+
+
+class Server:
+    """It serves from `start` until `close`. With no `port`, it takes the usual one or else any."""
+
+    def __init__(self, places: Places, options: Options, port: int | None) -> None:
+        listener = _listen(port)
+        self.port, self.key = listener.getsockname()[1], secrets.token_urlsafe(24)
+        self.shelf, self.quitting = Shelf(places, options), Event()
+        self.app = create_app(self.shelf, self.key, self.port, self.quitting.set)
+        self._sockets: dict[int, Any] = {}
+        self._server: Any = create_server(
+            self.app, map=self._sockets, sockets=[listener], threads=6, max_request_body_size=LARGEST_UPLOAD
+        )
+        self._thread, self._closed = Thread(target=self._serve, daemon=True), False
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a browser asks for files all at once
+
+    def address(self, game: Path | None = None) -> str:
+        path = f"/game/{game_id(game)}/" if game else "/"
+        return f"http://{HOST}:{self.port}{path}?key={self.key}"
+
+    def start(self) -> "Server":
+        self._thread.start()
+        return self
+
+    def close(self) -> None:
+        self._server.task_dispatcher.shutdown()  # an edit in hand is finished first
+        self._closed = True
+        self._thread.join()
+        self.shelf.close()
+
+    def _serve(self) -> None:
+        while not self._closed:
+            wasyncore.loop(_PAUSE_SECONDS, map=self._sockets, count=1)
+        wasyncore.close_all(self._sockets)
+
+
+def _listen(port: int | None) -> socket.socket:
+    try:
+        return socket.create_server((HOST, USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return _listen(0)
+        why = os.strerror(error.errno) if error.errno else error
+        raise WolftallyError(f"Cannot use port {port}: {why}. Choose another, or leave --port out.") from None
+
+
+def serve(
+    game: str | None,
+    options: Options,
+    *,
+    port: int | None = None,
+    browser: bool = True,
+    watch: Path | None = None,
+    announce: Callable[[str], object],
+) -> None:
+    """Until Ctrl+C, or Quit on the desk. `announce` is given the address."""
+    if game and not is_game_file(game):
+        raise WolftallyError(f"{game} is not a game file. To start a new game, open the desk without it.")
+    path, places = Path(game) if game else None, usual_places()
+    if path:
+        read_text(path)  # a mistyped name is told in the terminal
+    server = Server(places.watching(watch) if watch else places, options, port).start()
+    # While a long thread is read in the background, a click gets its turn sooner.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    try:
+        if watch:
+            server.shelf.preferences.update(watched=None)
+        if path:
+            server.shelf.open(path)
+        announce(server.address(path))
+        if browser:
+            server.shelf.preferences.update(address=server.address())
+            Thread(target=webbrowser.open, args=(server.address(path),), daemon=True).start()
+        with suppress(KeyboardInterrupt):
+            compile_templates(server.app)
+            while not server.quitting.wait(_PAUSE_SECONDS):  # on Windows, Ctrl+C can't end a longer wait
+                pass
+    finally:
+        server.close()
+
+
+def launch() -> None:
+    """The launcher has no terminal. If a desk is running already, it shows that one."""
+    prepare_streams()
+    address = Shelf(usual_places(), Options()).preferences.read().address
+    if _answers(address):
+        webbrowser.open(address)
+    else:
+        serve(None, Options(), announce=print)
+
+
+def _answers(address: str) -> bool:
+    if address.startswith(f"http://{HOST}:"):
+        with (
+            suppress(OSError, HTTPException),
+            build_opener(ProxyHandler({})).open(address, timeout=2) as page,
+        ):
+            return b"wolftally desk" in page.read(2_000)
+    return False

@@ -1,0 +1,272 @@
+// Sends the forms, keeps the page up to date, and copies. Every rule and every word of a result is the server's.
+"use strict";
+
+const all = (what, within = document) => [...within.querySelectorAll(what)];
+const page = () => document.getElementById("page");
+const make = (tag, keys) => Object.assign(document.createElement(tag), keys);
+const toast = document.getElementById("toast");
+const offline = document.getElementById("offline");
+const TOAST_MS = 9000, POLL_MS = 1500, BUSY_POLL_MS = 250;
+const copied = new Set();
+let sending = 0, loads = 0, toastTimer, pressed = false, closed = false;
+
+// Talking to the desk
+
+async function post(address, body) {
+  try {
+    const response = await fetch(address, { method: "POST", body, headers: { Accept: "application/json" } });
+    if (response.status === 413) return { problem: "That is too big for the desk." };
+    return await response.json();
+  } catch {
+    return { problem: "The desk didn't answer, so this may not have been saved. What you typed is still here." };
+  }
+}
+
+async function send(form, request) {
+  if (form?.ariaBusy === "true") return;
+  sending++;
+  document.body.ariaBusy = "true";
+  if (form) form.ariaBusy = "true";
+  try {
+    clearProblems();
+    await follow(await request(), form);
+  } finally {
+    if (form) form.ariaBusy = "false";
+    document.body.ariaBusy = String(--sending > 0);
+  }
+}
+
+async function follow(answer, form) {
+  if (answer.problem && !answer.go) return showProblem(answer, form);
+  if (answer.closed) return showClosed();
+  if (answer.result !== undefined) {
+    const place = document.getElementById(form.dataset.result);
+    place.innerHTML = answer.result;
+    return decorate(place);
+  }
+  if (form) delete form.dataset.typed;
+  if (answer.go) {
+    sessionStorage.answer = JSON.stringify(answer);
+    location.assign(answer.go);
+    return new Promise(() => {});
+  }
+  await reload(true);
+  say(answer);
+}
+
+async function upload(address, files) {
+  const problems = [];
+  let last = {}, go, taken = 0;
+  for (const [index, file] of files.entries()) {
+    if (files.length > 1) say({ said: `Taking page ${index + 1} of ${files.length}…` });
+    const body = new FormData();
+    body.set("page", file);
+    body.set("saved", file.lastModified);
+    body.set("more", index < files.length - 1 ? "yes" : "");
+    const answer = await post(address, body);
+    if (answer.problem) problems.push(answer.problem);
+    else [last, go, address, taken] = [answer, go ?? answer.go, answer.rest ?? address, taken + 1];
+  }
+  const said = taken > 1 ? `${taken} pages are in.` : last.said;
+  if (problems.length) say({ said });
+  return { said, go, field: "page", problem: problems.slice(0, 3).join(" ") };
+}
+
+document.addEventListener("submit", event => {
+  const form = event.target;
+  if (form.getAttribute("method") !== "post") return;
+  event.preventDefault();
+  const body = new FormData(form, event.submitter);
+  send(form, () => post(form.getAttribute("action"), body));
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.type !== "file" || !target.files.length) return;
+  const files = [...target.files];
+  target.value = "";
+  send(target.form, () => upload(target.form.getAttribute("action"), files));
+});
+
+const carriesFiles = event => event.dataTransfer.types.includes("Files");
+document.addEventListener("dragover", event => {
+  if (!carriesFiles(event)) return;
+  event.preventDefault();
+  document.body.classList.add("dropping");
+});
+document.addEventListener("dragleave", () => document.body.classList.remove("dropping"));
+document.addEventListener("drop", event => {
+  if (!carriesFiles(event)) return;
+  event.preventDefault();
+  document.body.classList.remove("dropping");
+  const form = document.querySelector("[data-upload]"), files = [...event.dataTransfer.files];
+  send(form, () => upload(form?.getAttribute("action") ?? page().dataset.pages, files));
+});
+
+// Saying what happened
+
+function say({ said, problem, secret, undo, redo }) {
+  clearTimeout(toastTimer);
+  toast.replaceChildren();
+  if (!said && !problem) return;
+  const line = make("div", { className: secret ? "secret" : problem ? "failed" : "" });
+  line.append(make("span", { textContent: problem || said }));
+  if (undo || redo) {
+    const onclick = () => send(null, () => post(undo ?? redo));
+    line.append(make("button", { textContent: undo ? "Undo" : "Redo", className: "link", onclick }));
+  }
+  toast.append(line);
+  toastTimer = setTimeout(() => toast.matches(":hover, :focus-within") || toast.replaceChildren(), TOAST_MS);
+}
+
+function showProblem(answer, form) {
+  if (!form?.isConnected || form.matches(".inline, header *")) return say({ ...answer, secret: Boolean(form?.closest(".secret")) });
+  const named = name => all("[name]", form).find(each => each.name === name);
+  const field = named(answer.field), note = make("p", { id: "problem", className: "problem", role: "alert", textContent: answer.problem });
+  if (answer.now !== undefined) named(`was:${answer.field}`).value = answer.now;
+  if (field?.closest(".field")) {
+    const fold = field.closest("details");
+    if (fold) fold.open = true;
+    field.closest(".field").append(note);
+    field.ariaInvalid = "true";
+    field.focus();
+  } else {
+    (form.querySelector(".save") ?? form).append(note);
+  }
+  note.scrollIntoView({ block: "nearest" });
+}
+
+function clearProblems() {
+  all(".problem").forEach(note => note.remove());
+  all("[aria-invalid]").forEach(field => field.removeAttribute("aria-invalid"));
+}
+
+function showClosed() {
+  closed = true;
+  const words = make("p", { className: "lead", textContent: "Everything is saved. You can close this tab." });
+  page().replaceChildren(make("h1", { textContent: "The desk is closed" }), words);
+}
+
+// Keeping the page up to date, without losing what the GM is in the middle of
+
+document.addEventListener("input", ({ target }) => {
+  if (target.dataset.keep) localStorage[target.dataset.keep] = target.value;
+  if (target.form && target.type !== "file") target.form.dataset.typed = "yes";
+});
+document.addEventListener("pointerdown", () => pressed = true);
+for (const name of ["pointerup", "pointercancel"]) document.addEventListener(name, () => setTimeout(() => pressed = false));
+
+const inTheMiddle = () => sending || pressed || document.activeElement.matches("select") || !getSelection().isCollapsed;
+const CONTROLS = "a, button, input, select, textarea, summary";
+const signature = it => [it.tagName, it.id, it.name, it.getAttribute("href"), it.form?.id, it.matches("button, summary") && it.textContent].join();
+
+async function reload(asked) {
+  const turn = ++loads;
+  const response = await fetch(location.href);
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  const next = fresh.getElementById("page");
+  if (turn !== loads || !next || (!asked && inTheMiddle())) return;
+  if (response.redirected) history.replaceState(null, "", response.url);
+  const old = page(), focused = document.activeElement, hadFocus = old.contains(focused);
+  const place = hadFocus && focused.closest("details[id], section[id]")?.id;
+  const same = !response.redirected;
+  for (const fold of same ? all("details[id]", old) : []) fresh.getElementById(fold.id)?.toggleAttribute("open", fold.open);
+  const kept = all("form[id][data-typed], form[id]:has(.problem), form[id]:has([role=status] > *)", old);
+  const caret = [focused.selectionStart, focused.selectionEnd];
+  for (const form of kept) all("form[id]", next).find(each => each.getAttribute("id") === form.getAttribute("id"))?.replaceWith(form);
+  old.replaceWith(next);
+  document.title = fresh.title;
+  decorate(next);
+  if (!hadFocus) return;
+  const again = focused.isConnected ? focused : all(CONTROLS, next).find(each => signature(each) === signature(focused));
+  const target = again ?? document.getElementById(place) ?? document.getElementById("main");
+  if (!again) target.tabIndex = -1;
+  target.focus({ preventScroll: true });
+  if (focused.isConnected && caret[0] != null) focused.setSelectionRange(...caret);
+}
+
+async function poll() {
+  const { state, version, busy } = page().dataset;
+  if (state && !closed) {
+    try {
+      const hidings = secretsSwitched, now = await (await fetch(state, { headers: { Accept: "application/json" } })).json();
+      offline.hidden = !now.problem;
+      if (!now.problem && hidings === secretsSwitched && !switching) document.documentElement.classList.toggle("no-secrets", now.hidden);
+      if (!now.problem && String(now.version) !== version && !inTheMiddle()) await reload(false);
+    } catch {
+      offline.hidden = closed;
+    }
+  }
+  setTimeout(poll, busy || page().dataset.busy ? BUSY_POLL_MS : POLL_MS);
+}
+
+// Secrets, copying and clocks
+
+let secretsSwitched = 0, switching = 0;
+const otherTabs = new BroadcastChannel("secrets");
+otherTabs.onmessage = ({ data }) => {
+  secretsSwitched++;
+  document.documentElement.classList.toggle("no-secrets", data);
+};
+
+async function hideSecrets(hidden) {
+  const button = document.getElementById("secrets");
+  if (!button) return;
+  document.documentElement.classList.toggle("no-secrets", hidden);
+  switching++;
+  await post(button.dataset.action, new URLSearchParams({ hidden: hidden ? "yes" : "no" }));
+  otherTabs.postMessage(hidden);
+  secretsSwitched++;
+  switching--;
+}
+
+async function copy(button) {
+  const story = button.dataset.story && document.getElementById(button.dataset.story).value.trim();
+  const { copy: text, gap } = button.dataset;
+  try {
+    await navigator.clipboard.writeText(story ? text.replace(gap, () => story) : gap ? text.replace(`${gap}\n\n`, "") : text);
+  } catch {
+    return say({ problem: "The browser refused to copy. Allow this page to use the clipboard." });
+  }
+  copied.add(button.id + text);
+  button.classList.add("copied");
+  say({ said: "Copied. Paste it on the forum." });
+}
+
+document.addEventListener("click", event => {
+  const clicked = what => event.target.closest(what);
+  if (clicked("#secrets")) hideSecrets(!document.documentElement.classList.contains("no-secrets"));
+  if (clicked("[data-copy]")) copy(clicked("[data-copy]"));
+  if (clicked("#bookmarklet")) {
+    event.preventDefault();
+    say({ said: "Drag it to your bookmarks bar, or right-click it and bookmark it. Then click it on the forum." });
+  }
+});
+document.addEventListener("keydown", event => event.key === "Escape" && hideSecrets(true));
+
+function tick() {
+  for (const clock of all("[data-until]")) {
+    const minutes = Math.floor((new Date(clock.dataset.until) - Date.now()) / 60000);
+    const parts = [[Math.floor(minutes / 1440), "d"], [Math.floor(minutes / 60) % 24, "h"], [minutes % 60, "min"]];
+    const left = parts.filter(([amount]) => amount).map(part => part.join(" ")).join(" ") || "Under a minute";
+    clock.textContent = minutes < 0 ? "The deadline has passed" : `${left} left`;
+    clock.classList.toggle("soon", minutes < 60);
+  }
+}
+
+const LOCAL_TIME = new Intl.DateTimeFormat("en-GB", {
+  weekday: "short", day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", timeZoneName: "short",
+});
+
+function decorate(part) {
+  for (const time of all("time", part)) time.textContent = LOCAL_TIME.format(new Date(time.dateTime));
+  for (const field of all("[data-own-zone]", part)) field.value ||= LOCAL_TIME.resolvedOptions().timeZone;
+  for (const field of all("[data-keep]", part)) field.value = localStorage[field.dataset.keep] ?? "";
+  for (const button of all("[data-copy]", part)) button.classList.toggle("copied", copied.has(button.id + button.dataset.copy));
+  tick();
+}
+
+decorate(document);
+say(JSON.parse(sessionStorage.answer ?? "{}"));
+sessionStorage.removeItem("answer");
+setInterval(tick, 5000);
+setTimeout(poll, BUSY_POLL_MS);

@@ -1,0 +1,81 @@
+"""The Flask application: its screens, templates and errors."""
+
+from collections.abc import Callable
+from typing import Any
+
+from flask import Flask, Response, g, jsonify, request
+from flask.typing import ResponseReturnValue
+from jinja2 import ChoiceLoader, PackageLoader, StrictUndefined
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from .. import limits
+from ..app.followed_game import as_failure
+from ..app.shelf import Shelf
+from ..errors import GameFileError
+from ..reports.document import safe_url
+from ..reports.tally import both, verdict
+from . import showing
+from .fields import Conflict
+from .forms import FieldError, sentence
+from .guard import guard
+from .screens import bookmarklet, day, finish, frame, home, players, post, settings, thread
+
+_SCREENS = (home, frame, day, post, players, thread, bookmarklet, settings, finish)
+
+
+def create_app(shelf: Shelf, key: str, port: int, quit_desk: Callable[[], None]) -> Flask:
+    app = Flask(__package__)
+    app.extensions.update(shelf=shelf, quit=quit_desk)
+    app.jinja_options = {
+        "loader": ChoiceLoader([PackageLoader("wolftally.desk"), PackageLoader("wolftally.reports")]),
+        "autoescape": True,
+        "undefined": StrictUndefined,
+        "finalize": showing.as_shown,
+        "trim_blocks": True,
+        "lstrip_blocks": True,
+    }
+    app.jinja_env.filters.update(safe_url=safe_url, both=both, verdict=verdict, sentence=sentence)
+    app.jinja_env.filters.update(cleaned=showing.cleaned, problem=showing.problem, words=showing.words)
+    guard(app, key, port)
+    for screen in _SCREENS:
+        app.register_blueprint(screen.screen)
+    app.register_error_handler(Exception, _refusal)
+
+    @app.url_value_preprocessor
+    def note_game(endpoint: str | None, values: dict[str, Any] | None) -> None:
+        g.game_id = values.pop("game_id", None) if values else None
+
+    @app.url_defaults
+    def same_game(endpoint: str, values: dict[str, Any]) -> None:
+        if app.url_map.is_endpoint_expecting(endpoint, "game_id"):
+            values.setdefault("game_id", g.game_id)
+
+    return app
+
+
+def compile_templates(app: Flask) -> None:
+    """So that no click waits for it."""
+    for name in PackageLoader("wolftally.desk").list_templates():
+        app.jinja_env.get_template(name)
+
+
+def _refusal(error: Exception) -> ResponseReturnValue:
+    """A form gets its problem as JSON, which the script puts beside the field."""
+    if isinstance(error, HTTPException):
+        status, words = error.code or 500, str(error.description)
+        if isinstance(error, RequestEntityTooLarge):
+            words = (
+                f"That is too big. The limit is {limits.SAVED_BYTES:,} bytes for a page, and less for text."
+            )
+        if request.accept_mimetypes.best == "application/json":
+            return jsonify(problem=words), status
+        return Response(words, status, mimetype="text/plain")
+    failure = as_failure(error)
+    if request.method != "POST":
+        return frame.trouble(failure)
+    field = failure.field if isinstance(failure, FieldError) else None
+    if isinstance(failure, Conflict):
+        return jsonify(problem=str(failure), field=field, now=failure.now), 409
+    if isinstance(failure, GameFileError):
+        return jsonify(problem=sentence(failure.problem), field=failure.key.partition("[")[0]), 422
+    return jsonify(problem=showing.problem(failure), field=field), 422

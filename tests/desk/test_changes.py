@@ -1,0 +1,108 @@
+"""Settings, undo, and a game file that others change too."""
+
+import tomllib
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from support.desks import Visitor
+from wolftally.app.history import Change, reversal, steps_between
+from wolftally.app.options import Options
+from wolftally.app.places import Places
+from wolftally.data.gamefile.editing import edited
+from wolftally.data.gamefile.keys import Key
+from wolftally.data.gamefile.writing import toml_line
+from wolftally.desk.server import Server
+
+
+def table(desk):
+    return tomllib.loads(desk.file.read_text("utf-8"))
+
+
+def test_only_the_changed_settings_are_written(desk):
+    before, form = desk.file.read_text("utf-8"), desk.form("settings", "settings")
+    assert desk.do("settings", form)["said"] == "Nothing needed changing."
+    typed = {"house.deadline": "23:30", "house.deadline:zone": "Europe/London", "house.ties": "none"}
+    desk.do("settings", form | typed | {"house.abilities.hunt.chance": "75", "house.self_votes": ""})
+    house = {"deadline": "23:30 Europe/London", "ties": "none", "self_votes": False}
+    assert table(desk)["house"] == house | {"abilities": {"hunt": {"chance": 0.75}}}
+    assert desk.file.read_text("utf-8").startswith(before)
+
+
+def test_a_bad_setting_names_its_field_and_saves_nothing(desk):
+    before, form = desk.file.read_bytes(), desk.form("settings", "settings")
+    for name, typed in (
+        ("house.deadline", "teatime"),
+        ("house.day_length", "two"),
+        ("house.day_length", "0"),
+        ("players", "Pike\nPike"),
+        ("forum_timezone", "Narnia"),
+        ("rules", "../other.toml"),
+    ):
+        assert desk.send("settings", form | {"title": "Mere", name: typed})["field"] == name
+    assert desk.file.read_bytes() == before
+
+
+def test_two_tabs_lose_no_edit(desk):
+    form = desk.form("settings", "settings")
+    desk.do("settings", form | {"title": "First tab"})
+    desk.do("settings", form | {"house.ties": "none"})
+    refused = desk.send("settings", form | {"title": "Second tab"})
+    assert (refused["field"], refused["now"]) == ("title", "First tab")
+    assert (table(desk)["title"], table(desk)["house"]) == ("First tab", {"ties": "none"})
+
+
+def test_an_undo_keeps_later_changes_and_what_was_typed_by_hand(desk):
+    undo = desk.do("players/mark", player="Yarrow", what="absent")["undo"]
+    desk.do("players/mark", player="Hollyhock", what="absent")
+    desk.file.write_text(f'title = "By hand"  # mine\n{desk.file.read_text("utf-8")}', "utf-8")
+    redo = desk.do(undo)["redo"]
+    desk.do(undo)  # from a second tab
+    assert table(desk)["day"]["3"]["absent"] == ["Hollyhock"]
+    assert '"By hand"  # mine' in desk.file.read_text("utf-8")
+    desk.do(redo)
+    assert table(desk)["day"]["3"]["absent"] == ["Hollyhock", "Yarrow"]
+
+
+def test_an_undo_never_overwrites_a_later_value(desk):
+    undo = desk.do("settings", desk.form("settings", "settings") | {"title": "One"})["undo"]
+    desk.do("settings", desk.form("settings", "settings") | {"title": "Two"})
+    assert "changed again" in desk.send(undo)["problem"]
+    assert table(desk)["title"] == "Two"
+
+
+def test_a_change_can_be_undone_after_a_restart(desk, home):
+    before = table(desk)
+    desk.do("day/3/deadline", hours=1)
+    again = Server(Places.under(home), Options(), 0).start()
+    try:
+        assert again.key != desk.server.key
+        Visitor(again, desk.file).do("changes/0/undo")
+    finally:
+        again.close()
+    assert table(desk) == before
+
+
+def test_a_broken_game_file_is_explained_until_it_is_mended(desk):
+    good = desk.file.read_text("utf-8")
+    desk.file.write_text(f"{good}\nsilenced = [", "utf-8")
+    assert "Something is in the way" in desk.text("day")
+    desk.file.write_text(f'{good}\nsilenced = ["Pyke"]', "utf-8")
+    assert 'Did you mean "Pike"?' in desk.text("day")
+    (remove,) = desk.page("day").xpath("//main//form/@action")
+    desk.do(remove)
+    assert "Yarrow is lynched" in desk.text("day")
+
+
+values = st.integers(0, 2) | st.lists(st.sampled_from(["a", "b", {"post": 1}]), max_size=3)
+tables = st.fixed_dictionaries(
+    {}, optional={"x": values, "y": st.dictionaries(st.sampled_from("pq"), values)}
+)
+
+
+@given(tables, tables)
+def test_an_undo_gives_back_any_earlier_file(before, after):
+    text = "\n".join(toml_line(*each) for each in (after | {"z": 1}).items())
+    change = Change("", None, tuple(steps_between(before, after)))
+    undone = tomllib.loads(edited(text, reversal(change, after), Key("")))
+    assert not list(steps_between(undone, before | {"z": 1}))

@@ -1,0 +1,169 @@
+"""The day's screen: the count, the questions, rulings and deadlines."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from support.desks import Visitor
+from wolftally import api
+
+RULING = 'rulings = [{ post = 28, vote = "Pike" }]'
+
+
+@pytest.fixture
+def live(server, game):
+    """The clock of the stand-in forum is at day 1, and `live()` lets the desk poll it."""
+    desk = Visitor(server, game.file)
+
+    def poll():
+        desk.do("thread/check")
+        desk.settle()
+        return desk
+
+    return poll
+
+
+def answers(desk, day):
+    """Each question's buttons by their words, with what they send."""
+    forms = desk.page(f"day/{day}").xpath("//*[@id='questions']//form")
+    return {
+        " ".join(button.text_content().split()): {**dict(form.form_values()), "ruling": button.get("value")}
+        for form in forms
+        for button in form.iter("button")
+    }
+
+
+def test_what_is_copied_is_the_public_count(desk):
+    copied = desk.page("day/2").get_element_by_id("copy-count").get("data-copy")
+    assert copied == api.render(api.count(desk.file, day=2), "bbcode")
+    assert "Hollyhock (1 +1 alderman)" in desk.text("day/2", "true-count")
+
+
+def test_outside_its_secret_parts_no_screen_shows_a_secret(desk):
+    for path in ("day/2", "day/3", "post?number=21", "players", "changes", "thread", "finish"):
+        page = desk.page(path)
+        for part in page.find_class("secret"):
+            part.drop_tree()
+        assert "alderman" not in page.text_content().lower(), path
+
+
+def test_a_question_stands_beside_its_post_and_one_answer_settles_it(desk):
+    desk.file.write_text(desk.file.read_text("utf-8").replace(RULING, ""), "utf-8")
+    shown = desk.text("day/2", "questions")
+    assert "He pushed hardest" in shown
+    assert "Leads to: EmberFox42 lynched, Wicket autolynched A vote for EmberFox42" in shown
+    answer = answers(desk, 2)["A vote for Pike as counted now"]
+    desk.do("day/2/answer", answer)
+    assert api.count(desk.file, day=2).status == "final"
+    assert not answers(desk, 2)
+    assert "settled meanwhile" in desk.send("day/2/answer", answer)["problem"]
+
+
+def test_a_changed_vote_shows_both_texts_while_the_day_is_open(game, live):
+    vote = game.vote("Ada", "Bram")
+    live()
+    game.board.edit(vote, "<b>Vote Cleo</b>", marked=False)
+    game.vote("Bram", "Ada")
+    shown = live().text("day", "questions")
+    assert "As first seen Vote Bram As it reads now Vote Cleo" in shown
+    assert "If the day ended now" in shown
+
+
+def test_a_tie_is_a_question(game, live):
+    game.vote("Ada", "Bram"), game.vote("Bram", "Ada"), game.announce("Night 1")
+    desk = live()
+    desk.do("day/1/answer", answers(desk, 1)["Bram"])
+    assert game.count()["lynched"] == ["Bram"]
+
+
+def test_a_second_ruling_replaces_the_first(desk):
+    post = desk.form("post?number=28", "ruling-1")
+    desk.do("post/28/ruling", post, verdict="ignore")
+    desk.do("post/28/ruling", post, vote="Yarrow")
+    assert api.count(desk.file, day=2).votes["SaltMarshHare"] == "Yarrow"
+    assert desk.file.read_text("utf-8").count("post = 28") == 1
+
+
+def test_a_ruling_follows_its_post_through_a_deletion(game, live):
+    chat, vote = game.chat(1)[0], game.vote("Ada", "Bram")
+    desk = live()
+    desk.do("post/3/ruling", id=vote.id, vote="Cleo")
+    live()
+    game.board.delete(chat)
+    game.vote("Bram", "Ada")
+    assert "Your ruling" in live().text("post?number=2")
+    desk.do("post/2/ruling", id=vote.id, vote="Dov")
+    assert "Dov Ada #2" in desk.text("day", "count")
+    assert game.count()["votes"] == {"Ada": "Dov", "Bram": "Ada"}
+
+
+def test_news_is_what_came_since_it_was_marked_as_seen(game, live):
+    game.vote("Ada", "Bram")
+    desk = live()
+    desk.do("seen", post=2)
+    game.vote("Cleo", "Ada")
+    assert live().text("day", "news") == "New Mark as seen #3 Cleo votes for Ada"
+    assert "Ada" not in desk.text("day", "not-voting")
+
+
+def test_no_click_asks_the_forum(game, live):
+    vote, desk = game.vote("Ada", "Bram"), live()
+    game.board.requests.clear()
+    desk.do("post/2/ruling", id=vote.id, vote="Cleo")
+    desk.do("players/substitute", {"out": "Ada", "in": "Sorrel"})
+    for path in ("day", "players", "thread", "settings"):
+        desk.page(path)
+    desk.settle()
+    assert not game.board.requests
+
+
+def test_the_desk_leaves_the_news_for_cron(game, live):
+    live()
+    game.vote("Ada", "Bram")
+    live()
+    assert "Ada" in game.poll()
+
+
+def test_a_forum_that_is_down_leaves_the_last_count_and_says_so(game, live):
+    game.vote("Ada", "Bram")
+    live()
+    game.board.fail(status=404)
+    assert "could not be brought up to date" in live().text("day", "page")
+    assert "Bram Ada #2" in live().text("day", "count")
+
+
+def test_a_deadline_is_moved_in_the_gms_zone(game, live):
+    desk, moment = live(), datetime(2099, 7, 1, 19, 30, tzinfo=UTC)
+    desk.do("day/1/deadline", when="2099-07-01T21:30", zone="Europe/Stockholm")
+    desk.do("day/1/deadline", hours=24)
+    assert datetime.fromisoformat(game.count()["deadline"]) == moment + timedelta(days=1)
+    assert desk.send("day/1/deadline", when="2099-07-01T21:30", zone="CET")["field"] == "zone"
+
+
+def test_a_pasted_tally_is_checked(desk):
+    draft = "Vote count\nYarrow (2): EmberFox42, Hollyhock\nOld Mother Rye (2): Yarrow, SaltMarshHare"
+    result = desk.do("day/3/check", draft=draft)["result"]
+    assert "It has SaltMarshHare on Old Mother Rye, and the count has SaltMarshHare on Yarrow" in result
+    assert desk.send("day/3/check", draft="")["field"] == "draft"
+
+
+def test_a_substitute_takes_over_from_his_first_vote_and_not_from_an_earlier_remark(game, live):
+    game.board.add("Sorrel", "Just watching.")
+    game.vote("Ada", "Bram"), game.vote("Sorrel", "Cleo")
+    desk = live()
+    assert "Sorrel votes in bold without being in the game" in desk.text("players")
+    assert desk.do("players/substitute", {"out": "Ada", "in": "Sorrel"})["said"].endswith("from post 4.")
+    assert game.count()["votes"] == {"Sorrel": "Cleo"}
+
+
+def test_absences_deaths_and_aliases(game, live):
+    game.vote("Ada", "Bram"), game.vote("Cleo", "the miller")
+    desk = live()
+    desk.do("players/mark", player="Dov", what="absent")
+    desk.do("players/mark", player="Bram", what="deaths")
+    desk.do("players/name", player="Ada", kind="aliases", name="the miller")
+    assert (game.count()["votes"], game.count()["absent"]) == ({"Cleo": "Ada"}, ["Dov"])
+    assert "Ada Cleo #3" in desk.text("day", "count")
+    (remove,) = desk.page("players").xpath("//li[contains(., 'Bram dies')]//form/@action")
+    desk.do(remove)
+    assert game.count()["votes"] == {"Ada": "Bram", "Cleo": "Ada"}

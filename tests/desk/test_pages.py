@@ -1,0 +1,164 @@
+"""Starting a game, and the ways in which pages come in."""
+
+import re
+from urllib.parse import unquote
+
+import pytest
+
+from support.board import CHALLENGE, Board
+from support.desks import Visitor, saved
+from support.forums import ORIGIN, SKINS, chatter
+from support.paths import EXAMPLES
+from wolftally import api
+from wolftally.app.shortcuts import shortcut_files
+from wolftally.desk import guard
+from wolftally.desk.showing import cleaned
+
+PAGES = [(EXAMPLES / f"harrowmere/pages/page-{n}.html").read_text("utf-8") for n in (1, 2, 3)]
+OTHER_THREAD = SKINS["xenforo2"].page(chatter(3))
+
+
+def start(server, path, fields):
+    desk = Visitor(server)
+    desk.do(path, fields)
+    return desk.open(server.shelf.games()[0].path)
+
+
+@pytest.fixture
+def begun(server):
+    """Page 1 of 3 has been dropped on the first screen."""
+    return start(server, "/start-from-page", saved(PAGES[0]))
+
+
+def bookmark(desk):
+    code = unquote(desk.page("thread").get_element_by_id("bookmarklet").get("href"))
+    assert desk.server.key not in code
+    return re.search(rf'"{desk.origin}(.*)"\)$', code)[1]
+
+
+def test_lacking_pages_are_links_and_the_last_of_them_drafts_the_game(begun):
+    links = begun.page("").xpath("//p[@class='pages']/a/@href")
+    assert [link.rpartition("/")[2] for link in links] == ["page-2", "page-3"]
+    for page in PAGES[1:]:
+        begun.do("thread/pages", saved(page))
+    begun.settle()
+    assert "The GM: Lamplighter." in begun.text("", "guesses")
+    assert api.count(begun.file, day=1).lynched == ("Dunlin",)
+
+
+def test_the_watched_folder_gives_up_only_this_threads_pages(begun, home):
+    files = {"a.html": PAGES[1], "b.htm": PAGES[2], "other.html": OTHER_THREAD, "bill.html": "<p>Due: 9"}
+    for name, text in files.items():
+        (home / "Downloads" / name).write_text(text, "utf-8")
+    begun.settle()
+    assert "The desk has 45 posts, on 3 pages." in begun.text("thread")
+    assert len(list(begun.file.with_name("pages").iterdir())) == 3
+    assert {path.name: path.read_text("utf-8") for path in (home / "Downloads").iterdir()} == files
+
+
+def test_no_request_names_a_file(begun, home, tmp_path):
+    assert begun.send("thread/watch", folder=str(tmp_path))["field"] == "folder"
+    assert begun.send("/start", address=str(EXAMPLES / "harrowmere/pages"))["field"] == "address"
+    assert begun.ask("GET", "/static/../web.py").status_code == 404
+    begun.do("thread/pages", saved(PAGES[1], name="../../../escaped.html"))
+    assert not list(tmp_path.rglob("escaped*"))
+
+
+@pytest.mark.parametrize("page", [OTHER_THREAD, CHALLENGE, ""])
+def test_a_wrong_file_is_refused_beside_its_field(begun, page):
+    assert begun.send("thread/pages", saved(page))["field"] == "page"
+    assert len(list(begun.file.with_name("pages").iterdir())) == 1
+
+
+def test_an_upload_past_the_limit_is_refused(begun, monkeypatch):
+    monkeypatch.setattr(guard, "LARGEST_UPLOAD", 1_000)
+    assert "too big" in begun.send("thread/pages", saved(PAGES[1]))["problem"]
+
+
+def test_the_bookmarks_key_adds_this_threads_pages_and_opens_nothing_else(begun, harrowmere):
+    address = bookmark(begun)
+
+    def hand_over(page, origin="null", to=address):
+        return begun.ask("POST", to, data=saved(page), headers={"Origin": origin})
+
+    taken = hand_over(PAGES[1])
+    assert "Page 2 is on your desk" in taken.text
+    assert begun.server.key not in taken.text
+    assert not any(name.startswith("Access-Control") for name, _ in taken.headers)
+    assert hand_over(OTHER_THREAD).status_code == 422
+    assert hand_over(PAGES[2], "https://elsewhere.example").status_code == 403
+    key = address.rpartition("=")[2]
+    for path in (f"day?key={key}", f"day?pages_key={key}&key=", address):
+        assert begun.ask("GET", path).status_code == 403
+    other = Visitor(begun.server, harrowmere).address(f"hand-over?pages_key={key}")
+    assert hand_over(PAGES[2], to=other).status_code == 403
+    assert hand_over(PAGES[2], ORIGIN).status_code == 200
+
+
+def test_a_check_for_bots_is_asked_once_and_leads_to_saved_pages(server, home):
+    with Board(posts=chatter(8)) as board:
+        board.fail(status=403, body=CHALLENGE)
+        desk = start(server, "/start", {"address": board.url})
+        assert "does not try to pass" in desk.text("")
+        desk.do("thread/use-pages")
+        desk.settle()
+        assert desk.page("").xpath("//p[@class='pages']/a/@href") == [board.url]
+        (home / "Downloads" / "a-stranger.html").write_text(PAGES[0], "utf-8")
+        (home / "Downloads" / "ours.html").write_text(board.page(1), "utf-8")
+        desk.settle()
+        assert "Is this your game?" in desk.text("")
+        assert len(board.requests) == 1
+
+
+def test_the_players_can_be_typed_in_where_the_thread_shows_none(server):
+    with Board() as board:
+        board.add("Reeve", "A game is coming.")
+        desk = start(server, "/start", {"address": board.url})
+        assert "Type in the players myself" in desk.text("")
+        assert desk.send("thread/by-hand", gm="Reeve", players="Ada\nReeve")["field"] == "players"
+        desk.do("thread/by-hand", gm="Reeve", players="Ada\nBeech")
+        desk.settle()
+        assert "Before the first day" in desk.text("day")
+
+
+def test_a_game_moves_from_its_sign_ups_to_its_own_thread(server, game):
+    desk = Visitor(server, game.file)
+    with Board("phpbb3") as board:
+        board.add(game.board.posts[0].author, "<b>Day 1</b>")
+        board.add("Ada", "<b>Vote Dov</b>")
+        undo = desk.do("thread/move", address=board.url)["undo"]
+        desk.settle()
+        assert "Dov Ada #2" in desk.text("day", "count")
+    desk.do(undo)
+    desk.settle()
+    assert "No votes stand" in desk.text("day", "count")
+
+
+def test_a_post_keeps_its_meaning_and_nothing_that_runs_or_loads():
+    post = (
+        '<span style="font-weight: bold" onclick="x()">Vote <a href="javascript:x()">Ada</a></span>'
+        '<script>x()</script><img src="https://forum.example/a.png" alt=":)"><form action="/quit">'
+        '<span style="color: transparent" id="secrets">psst</span><div class="quote">said</div></form>'
+    )
+    assert (
+        cleaned(post) == "<b>Vote Ada</b><i>:)</i><mark>psst</mark><div><blockquote>said</blockquote></div>"
+    )
+
+
+def test_the_desk_puts_itself_among_the_programs(server, home):
+    desk = Visitor(server)
+    desk.do("/shortcut")
+    assert all(path.read_bytes() == data for path, data in shortcut_files(home).items())
+    assert "Add it to my programs" not in desk.text("/")
+
+
+@pytest.mark.parametrize(
+    ("system", "python", "command"),
+    [
+        ("linux", "/opt/my $tools/python", r'Exec="/opt/my \\$tools/python" -m wolftally.desk'),
+        ("darwin", "/opt/my tools/python", "'/opt/my tools/python' -m wolftally.desk"),
+        ("win32", r"C:\My Tools\python.exe", r'start "" "c:\my tools\pythonw.exe" -m wolftally.desk'),
+    ],
+)
+def test_a_shortcut_quotes_the_path_as_its_system_needs(home, system, python, command):
+    assert command in next(iter(shortcut_files(home, system, python).values())).decode()

@@ -1,0 +1,92 @@
+"""A desk in a home folder of its own, and a visitor who asks it for pages without a browser."""
+
+import io
+import shutil
+import time
+
+import pytest
+from jinja2 import FileSystemBytecodeCache
+from lxml import html
+
+from support.paths import EXAMPLES
+from wolftally.app.options import Options
+from wolftally.app.places import Places
+from wolftally.app.shelf import game_id
+from wolftally.desk.server import Server
+
+PATIENCE = 30  # seconds
+
+
+class Visitor:
+    def __init__(self, server, file=None):
+        self.server, self.client = server, server.app.test_client()
+        self.origin = f"http://127.0.0.1:{server.port}"
+        if file:
+            self.open(file)
+
+    def open(self, file):
+        self.file, self.game = file, self.server.shelf.open(file)
+        self.settle()
+        return self
+
+    def settle(self):
+        self.game.wake()
+        assert self.game.settle(PATIENCE)
+
+    def address(self, path):
+        """A path with no leading slash is the game's."""
+        path = path if path.startswith("/") else f"/game/{game_id(self.file)}/{path}"
+        return path if "key=" in path else f"{path}{'&' if '?' in path else '?'}key={self.server.key}"
+
+    def ask(self, method, path, **more):
+        return self.client.open(self.address(path), method=method, base_url=self.origin, **more)
+
+    def page(self, path):
+        response = self.ask("GET", path, follow_redirects=True)
+        assert response.status_code == 200, response.text
+        return html.fromstring(response.text)
+
+    def text(self, path, part="main"):
+        return " ".join(self.page(path).get_element_by_id(part).text_content().split())
+
+    def send(self, path, fields=None, **more):
+        headers = {"Origin": self.origin, "Accept": "application/json"}
+        return self.ask("POST", path, data=(fields or {}) | more, headers=headers).json
+
+    def do(self, path, fields=None, **more):
+        answer = self.send(path, fields, **more)
+        assert "problem" not in answer, answer
+        return answer
+
+    def form(self, path, form):
+        """The fields as the page would send them."""
+        return dict(self.page(path).get_element_by_id(form).form_values())
+
+
+def saved(page, name="page.html", at=None):
+    return {"page": (io.BytesIO(page.encode()), name), "saved": int((at or time.time()) * 1000)}
+
+
+@pytest.fixture
+def home(tmp_path):
+    (tmp_path / "home" / "Downloads").mkdir(parents=True)
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def server(home, tmp_path_factory):
+    server = Server(Places.under(home), Options(delay=0), 0).start()
+    (compiled := tmp_path_factory.getbasetemp() / "templates").mkdir(exist_ok=True)
+    server.app.jinja_env.bytecode_cache = FileSystemBytecodeCache(str(compiled))
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def harrowmere(tmp_path):
+    return shutil.copytree(EXAMPLES / "harrowmere", tmp_path / "harrowmere") / "game.toml"
+
+
+@pytest.fixture
+def desk(server, harrowmere):
+    return Visitor(server, harrowmere)
