@@ -9,17 +9,19 @@ from lxml import html
 from msgspec.structs import replace
 
 from support.plays import PLAYERS, START, posts_from, replay
-from wolftally.reports.chart import draw_chart
-from wolftally.reports.page import render_page
+from wolftally.counters.replay import Replay
+from wolftally.reports.page import game_page
+from wolftally.reports.story import Story
 
 GAME = """day 1; Ada Bram -> Cleo; Cleo -> Ada; Dov -> Ada; Dov -> Cleo; Esme: Vote Ada; Finn: <b>Absent</b>
 night 1; day 2; Ada -> Bram"""
 ALDERMAN = 'seed = "quince jelly"\n[day.{}]\norders = [{{ by = "Ada", use = "alderman" }}]'
+ROLES = '[roles]\nAda = ["werewolf"]'
 EARLY = START + timedelta(days=2, hours=1)
 
 
 def page(played, gm=False):
-    return render_page(played.facts, played.roster, played.tallies(gm=gm))
+    return game_page(Story(played, gm=gm))
 
 
 def tree(*args, gm=False, **options):
@@ -36,31 +38,147 @@ def grid(root, name):
     }
 
 
-def chart_of(posts, rules="plurality", **options):
-    tally = replay(posts, rules, **options).tally(1)
-    return draw_chart(tally, [post for post in posts if post.number <= tally.through_post])
+def follow(root, name):
+    (link,) = root.xpath(f'//*[@id="players"]/ul//a[.="{name}"]/@href')
+    return root.get_element_by_id(link[1:])
+
+
+def marks(element):
+    """The side of each name that has one."""
+    return {a.text: a.get("class")[-2:] for a in element.find_class("side") if a.tag == "a"}
 
 
 def test_each_day_has_its_tally_chart_and_flags():
     root = tree(GAME)
     day = root.get_element_by_id("day-1")
     assert "Cleo is lynched." in words(day)
-    assert words(day.find_class("wagons")[0][0]) == "3 Cleo † lynched Ada #2 Bram #3 Dov #6"
-    assert "not-bold" in words(day)
-    assert "Cleo: at most 3, at the end 3. Ada: at most 2, at the end 1." in day.find(".//svg").get(
-        "aria-label"
+    assert words(day.find_class("wagons")[0][0]) == (
+        "3 Cleo † lynched Ada #2 2 May 08:01 Bram #3 2 May 08:01 Dov #6 2 May 08:04"
     )
+    assert "not-bold" in words(day)
+    described = day.find_class("plot")[0].get("aria-label")
+    assert "Cleo: at most 3, at the end 3. Ada: at most 2, at the end 1." in described
+    assert [words(figure.find_class("riders")[0]) for figure in day.find_class("make-up")] == [
+        *("Ada Bram Dov", "Cleo Dov")
+    ]
     assert "Bram leads." in words(root.get_element_by_id("day-2"))
 
 
-def test_the_grids_go_by_seat():
-    root = tree(GAME + "; Hale -> Ada", toml='subs = [{ out = "Gus", in = "Hale" }]')
+def test_a_player_can_be_followed_through_the_game():
+    root = tree(GAME)
+    assert words(follow(root, "Dov")).startswith(
+        "Dov Alive at the last count. Day 1 ended on Cleo , who was lynched "
+        "#5 2 May 08:03 votes Ada · 2nd on the wagon. "
+        "#6 2 May 08:04 votes Cleo · 3rd on the wagon. It stands. "
+        "Day 2 not voting"
+    )
+    assert "Voted for by Cleo , Dov (left)." in words(follow(root, "Ada"))
+    assert "Vote Ada did not count. It is not bold." in words(follow(root, "Esme"))
+
+
+def test_the_grid_tells_why_a_player_has_no_vote():
+    script = "day 1; Ada Bram Dov Finn -> Cleo; Ada: <b>Unvote</b>; Esme: Vote Ada; Cleo -> Gus; night 1"
+    toml = '[day.1]\ndeaths = [{ player = "Gus", post = 8 }]'
+    votes = grid(tree(script.replace("; night", "; Ada: Hm.; night"), toml=toml.replace("8", "9")), "votes")
+    assert [votes[name] for name in ("Ada", "Esme", "Cleo", "Gus")] == [
+        *(["unvoted"], ["vote not counted"], ["vote lapsed † lynched"], ["† died by day"])
+    ]
+    strict = grid(tree(script, toml="house.autolynch_at = 2"), "votes")
+    assert (strict["Ada"], strict["Gus"]) == (["unvoted counts as missed"], ["missed"])
+
+
+def test_nobody_vanishes_unexplained():
+    toml = 'day.1.dead = ["Gus"]\nday.2.dead = ["Dov"]\nday.2.revived = ["Cleo"]'
+    root = tree(GAME, toml=toml)
     votes = grid(root, "votes")
-    assert votes["Ada"] == ["Cleo", "Bram"]
-    assert votes["Cleo"] == ["Ada † lynched", "out"]
-    assert votes["Finn"] == ["absent", "not voting"]
-    assert votes["Hale for Gus"] == ["missed", "Ada"]
-    assert grid(root, "activity")["Dov"] == ["2", "2", "2", "0"]
+    assert (votes["Dov"], votes["Gus"]) == (["Cleo † died that night", ""], ["† died before day 1", ""])
+    news = [{*map(words, day)} for day in root.find_class("news")]
+    assert news == [{"† Gus died before day 1."}, {"† Dov died in night 1.", "↑ Cleo is back in the game."}]
+    assert "Alive at the last count" in words(follow(root, "Cleo"))
+
+
+def test_a_death_after_a_day_with_no_result_is_not_put_in_the_night():
+    root = tree(
+        "day 1; Ada -> Bram; Bram -> Ada; night 1; day 2", toml='house.ties = "gm"\nday.2.dead = ["Ada"]'
+    )
+    assert grid(root, "votes")["Ada"] == ["Bram † out before day 2", ""]
+
+
+def test_a_substitute_is_named_only_from_when_he_joins():
+    script = "day 1; Ada -> Cleo; night 1; day 2; Gus -> Ada; Bram -> Gus; Hale: Hello.; Dov -> Hale; night 2"
+    root = tree(script, toml='subs = [{ out = "Gus", in = "Hale" }]')
+    votes, day = grid(root, "votes"), root.get_element_by_id("day-2")
+    assert votes["Gus"] == ["missed", "replaced by Hale"]
+    assert votes["Hale for Gus"] == ["", "Ada cast by Gus † lynched"]
+    assert [grid(root, "activity")[name] for name in ("Gus", "Hale for Gus")] == [
+        *(["1", "1", "0", "1"], ["0", "1", "", "1"])
+    ]
+    assert "Hale replaced Gus at #7." in words(day) and "Gus (now Hale) #5" in words(day)
+    assert "Hale" not in words(root.get_element_by_id("day-1"))
+    assert "votes Gus" in words(follow(root, "Bram")) and "votes Hale" in words(follow(root, "Dov"))
+
+
+def test_a_player_may_come_back_in_another_seat():
+    subs = (
+        '{ out = "Gus", in = "Hale" }, { out = "Hale", in = "Ivo" }, { out = "Dov", in = "Hale", post = 4 }'
+    )
+    root = tree("day 1; Hale -> Ada; Ivo -> Bram; Hale -> Cleo", toml=f"subs = [{subs}]")
+    assert [words(item) for item in root.find_class("news")[0]] == [
+        *("⇄ Hale replaced Gus at #2.", "⇄ Ivo replaced Hale at #3.", "⇄ Hale replaced Dov at #4.")
+    ]
+
+
+def test_the_headline_names_an_autolynch():
+    root = tree("day 1; Ada Bram Cleo Dov Esme Finn -> Cleo; night 1", toml="house.autolynch_at = 1")
+    assert words(root.find_class("gist")[0]) == "Cleo is lynched. Gus is autolynched."
+
+
+def test_a_withheld_result_is_not_given_away_by_the_page():
+    root = tree("day 1; Ada* -> Bram; night 1", toml='house.publish = "after-update"')
+    assert words(root.find_class("verdict")[0]) == "Voting has closed. The GM will announce the result."
+    assert not root.find_class("doomed") and not root.find_class("fate")
+
+
+def test_a_result_that_the_votes_as_cast_dont_give_is_remarked_on():
+    script = "day 1; Ada -> Bram; Cleo -> Dov; night 1; day 2"
+    assert "The votes as cast did not alone decide" in page(replay(script, "akallabeth", ALDERMAN.format(1)))
+    assert "did not alone decide" not in page(replay(GAME))
+
+
+def test_a_weighted_total_adds_up():
+    assert "3 votes + 1 for Ada's vote (alderman) = 4" in words(
+        tree(GAME, "akallabeth", ALDERMAN.format(1), gm=True)
+    )
+
+
+def test_sides_and_roles_show_only_in_a_finished_game_or_to_the_gm():
+    assert page(replay(GAME, "akallabeth", ROLES)) == page(replay(GAME, "akallabeth"))
+    for root in (
+        tree(GAME, "akallabeth", ROLES, gm=True),
+        tree(GAME, "akallabeth", f"finished = true\n{ROLES}"),
+    ):
+        assert marks(root.find_class("riders")[0]) == {"Ada": "s1", "Bram": "s0", "Dov": "s0"}
+        assert words(root.find_class("key")[0]) == "Sides: the village the wolves"
+        assert "With the wolves . King's Men." in words(follow(root, "Ada"))
+
+
+def test_a_finished_games_public_page_still_has_no_orders_or_seed():
+    text = page(replay(GAME, "akallabeth", f"finished = true\n{ALDERMAN.format(1)}"))
+    assert "quince" not in text and "alderman" not in text.lower()
+
+
+def test_a_player_who_is_turned_changes_side_from_the_next_day():
+    hunt = 'night.1.orders = [{ by = "Ada", use = "hunt", on = "Bram" }]\n'
+    root = tree(GAME, "akallabeth", hunt + ROLES + '\nBram = ["cursed"]', gm=True)
+    assert [marks(root.get_element_by_id(f"day-{day}"))["Bram"] for day in (1, 2)] == ["s0", "s1"]
+    assert "With the village . From day 2 with the wolves ." in words(follow(root, "Bram"))
+
+
+def test_a_votes_link_lands_on_the_vote_and_in_no_closed_list():
+    root = tree("day 1; Ada -> Bram; Ada: <b>Unvote</b><br><b>Vote Cleo</b><br>Vote Dov")
+    (link,) = root.find_class("voters")[0].xpath('.//a[.="#3"]/@href')
+    assert "votes Cleo" in words(root.get_element_by_id(link[1:]))
+    assert not root.xpath("//details//@id")
 
 
 def test_links_go_to_the_forum_or_else_within_the_page():
@@ -70,7 +188,7 @@ def test_links_go_to_the_forum_or_else_within_the_page():
     root = tree(posts)
     links = set(root.xpath("//a/@href"))
     assert {link for link in links if not link.startswith("#")} == {"https://forum.example/posts/2"}
-    assert "#post-3" in links
+    assert "#post-3-2" in links
     assert {link[1:] for link in links if link.startswith("#")} <= set(root.xpath("//@id"))
 
 
@@ -83,7 +201,7 @@ def test_an_open_days_public_page_is_the_same_whatever_the_secrets():
 def test_a_closed_days_public_page_names_no_source():
     assert "hidden effects" not in page(replay(GAME, "akallabeth", ALDERMAN.format(1)))
     text = page(replay(GAME, "akallabeth", 'house.final_totals = "true"\n' + ALDERMAN.format(1)))
-    assert "+1 for hidden effects" in text
+    assert "3 votes + 1 for hidden effects" in text
     assert "alderman" not in text.lower()
 
 
@@ -107,35 +225,8 @@ def test_players_text_adds_no_markup(text):
     def shape(name):
         posts = posts_from("day 1; Ada -> Bram; Zed -> Bram")
         played = replay([*posts[:2], replace(posts[2], author=f"Zed{name}")])
-        played.facts = replace(played.facts, game=replace(played.facts.game, title=name))
-        written = page(played)
+        written = page(Replay(replace(played.facts, game=replace(played.facts.game, title=name))))
         assert "\x00" not in written and "\u202e" not in written
         return [(element.tag, element.keys()) for element in html.fromstring(written).iter()]
 
     assert shape(text) == shape("plain")
-
-
-def test_the_chart_runs_to_the_deadline_and_an_open_days_lines_stop_short():
-    posts = posts_from("day 1; @16:00 Ada -> Bram")
-    closed = chart_of(posts, "akallabeth")
-    assert (closed.ticks[-1].label, closed.ticks[-1].note) == ("3 May 00:00", "deadline")
-    assert closed.lanes[0].steps[0].x == 50
-    assert closed.lanes[0].outline.endswith("H100")
-    assert chart_of(posts, "akallabeth", now=posts[-1].time).lanes[0].outline.endswith("H50")
-
-
-def test_the_chart_falls_back_on_the_forums_time_and_then_on_post_numbers():
-    posts = posts_from("day 1; Ada -> Bram; @09:00 Cleo -> Bram")
-    local = [replace(post, time=None, local_time=post.time.replace(tzinfo=None)) for post in posts]
-    assert chart_of(local).measure == "the forum's time"
-    untimed = chart_of([replace(post, time=None) for post in posts])
-    assert (untimed.measure, [step.x for step in untimed.lanes[0].steps]) == ("post number", [50, 100])
-
-
-@given(st.lists(st.tuples(st.sampled_from(PLAYERS), st.sampled_from(PLAYERS)), min_size=1, max_size=25))
-def test_every_lane_ends_at_its_wagons_total(votes):
-    posts = posts_from("day 1; " + "; ".join(f"{voter} -> {target}" for voter, target in votes))
-    lanes = chart_of(posts).lanes
-    ends = {lane.target: lane.steps[-1].votes for lane in lanes if lane.steps[-1].votes}
-    assert ends == replay(posts).tally().totals
-    assert all(0 <= step.x <= 100 for lane in lanes for step in lane.steps)

@@ -13,7 +13,8 @@ from lxml import html
 
 from support.plays import GM, replay
 from wolftally.data.posts import Post
-from wolftally.reports.page import render_page
+from wolftally.reports.page import game_page
+from wolftally.reports.story import Story
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="the browser tests need chromium on PATH")
@@ -29,17 +30,25 @@ FRAMES = "".join(
 MEASURE = """<!doctype html><link rel="icon" href="data:,"><pre id="seen"></pre><script>
 onload = () => seen.textContent = JSON.stringify([...document.querySelectorAll("iframe")].map(frame => {
   const view = frame.contentWindow, page = view.document, all = what => [...page.querySelectorAll(what)];
+  const box = element => element.getBoundingClientRect();
+  const shown = what => all(what).filter(e => box(e).height);
+  const places = () => all(".card").map(card => Math.round(box(card).top + view.scrollY)).join();
+  const before = places(), playersBefore = shown(".player").length;
+  page.querySelector("#votes td a").click();
+  const followed = {playersBefore, players: shown(".player").length, moved: places() != before};
   all("details").forEach(details => details.open = true);
   const look = what => view.getComputedStyle(page.querySelector(what));
   return {
     overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
     paper: look(".card").backgroundColor,
-    inks: ["body", ".faint", ".voters a", ".fate", ".total"].map(what => look(what).color),
-    charts: all("svg.chart").map(chart => chart.getBoundingClientRect().width),
-    collisions: all(".chart g").filter(lane => {
-      const [name, total] = ["p", "text"].map(what => lane.querySelector(what).getBoundingClientRect());
-      return name.right > total.left;
+    inks: ["body", ".faint", ".when a", ".fate", ".total"].map(what => look(what).color),
+    charts: all(".plot").map(chart => box(chart).width),
+    collisions: all(".ticks").filter(ticks => {
+      const labels = [...ticks.children].filter(e => e.checkVisibility({visibilityProperty: true})).map(box);
+      return labels.some((label, at) => at && labels[at - 1].right > label.left);
     }).length,
+    tallestName: Math.max(...all("#votes th a").filter(a => !a.text.includes(" ")).map(a => box(a).height)),
+    followed,
     fetched: view.performance.getEntriesByType("resource").map(entry => entry.name),
     ran: Boolean(window.ran),
     text: page.body.innerText,
@@ -59,7 +68,7 @@ def big_game():
         said.append((MARKUP, "<b>Vote &lt;script&gt;top.ran=1&lt;/script&gt;</b>"))
     posts = [Post(number, author, body, str(number)) for number, (author, body) in enumerate(said, 1)]
     played = replay(posts, toml=f"players = {json.dumps(CAST)}\ntitle = {json.dumps(MARKUP)}")
-    return render_page(played.facts, played.roster, played.tallies(gm=True))
+    return game_page(Story(played, gm=True))
 
 
 @pytest.fixture(scope="module")
@@ -111,6 +120,12 @@ def test_it_fits_the_screen(visit, view):
     assert len(seen["charts"]) == 15
     assert all(200 < width < view[0] for width in seen["charts"])
     assert seen["collisions"] == 0
+    assert seen["tallestName"] < 25  # one line, so no name is broken in mid-word
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_link_opens_one_players_votes_and_moves_nothing_above_them(visit, view):
+    assert visit[0][view]["followed"] == {"playersBefore": 0, "players": 1, "moved": False}
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

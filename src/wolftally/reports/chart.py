@@ -1,130 +1,140 @@
-"""The geometry of a day's chart: a lane for each wagon, so that no line hides another or needs a colour.
+"""The geometry of a day's charts: the race between the wagons, who led, and who was on each wagon.
 
-Widths are in percent, so that the chart fits any screen without shrinking its text. Heights are in pixels.
+All of it is in plain votes as cast. Places are in percent of the chart's width and height.
 """
 
-from collections.abc import Sequence
-from datetime import datetime, timedelta
-from itertools import accumulate
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 
 from msgspec import Struct
 
 from ..data.posts import Post
 from ..data.tally import Change, Tally
+from .axis import Axis, day_axis, round_step
 
-_MOST_LANES = 7
-_LABEL_HEIGHT, _LANE_GAP = 22, 10
-_TALLEST_LANE, _TALLEST_VOTE = 84, 13
-
-
-class Step(Struct, frozen=True):
-    change: Change
-    x: float
-    votes: int  # on the wagon after the change
-    joins: bool
+_MOST_LINES = 5
+_MOST_LEVELS = 8
+_LINE_SPACING = 1.2  # lines at one level lie this far apart, so that none hides another
 
 
-class Lane(Struct, frozen=True):
+class Stint(Struct):
+    """A voter's unbroken time on a wagon."""
+
+    joined: Change
+    place: int  # the wagon's size with this vote
+    start: float
+    end: float
+    left: Change | None = None
+
+
+class Course(Struct):
+    """How one wagon went."""
+
     target: str
-    steps: list[Step]
-    peak: int
-    top: float
-    floor: float
-    outline: str  # an SVG path, from the left end of the floor to the last moment counted
-    majority: float | None  # where its line goes
+    stints: list[Stint] = []
+    sizes: list[tuple[float, int]] = []  # from each of these places on
+    led: float = 0  # how much of the day it was alone in the lead
+    line: int | None = None  # which style it is drawn in, if it is among the largest
+    path: str = ""
+
+    @property
+    def votes(self) -> int:
+        return self.sizes[-1][1] if self.sizes else 0
+
+    @property
+    def peak(self) -> int:
+        return max(size for _, size in self.sizes)
 
 
-class Tick(Struct, frozen=True):
-    x: float
-    label: str
-    note: str = ""
+class Lead(Struct):
+    """A stretch of the day with the same leaders. There are none while no vote stands."""
+
+    leaders: tuple[str, ...]
+    since: Change
+    votes: int  # as it begins
+    start: float
+    end: float
+    taken: bool  # by a sole leader who is not the last sole leader
 
 
 class Chart(Struct, frozen=True):
-    lanes: list[Lane]
-    left_out: int
-    vote_height: float
-    height: float
-    ticks: list[Tick]
-    measure: str  # what the horizontal axis measures
+    axis: Axis
+    courses: dict[str, Course]  # the largest first
+    leads: list[Lead]
+    levels: range  # the numbers of votes that get a grid line
+    top: int
+    majority: int | None
 
-
-class _Axis(Struct, frozen=True):
-    places: dict[int, float]  # by post number
-    stop: float
-    ticks: list[Tick]
-    measure: str
+    def y(self, votes: int) -> float:
+        return round(100 - 100 * votes / self.top, 1)
 
 
 def draw_chart(tally: Tally, posts: Sequence[Post]) -> Chart | None:
     """`posts` are the day's, through the last that counts. None for a day without votes."""
-    if not tally.history or not posts:
+    if not posts or not any(change.target for change in tally.history):
         return None
-    axis = _by_time(tally, posts) or _by_number(tally, posts)
-    wagons = _steps(tally.history, axis)
-    peaks = {target: max(step.votes for step in steps) for target, steps in wagons.items()}
-    ends = {target: steps[-1].votes for target, steps in wagons.items()}
-    shown = sorted(wagons, key=lambda on: (on not in tally.lynched, -peaks[on] - ends[on]))[:_MOST_LANES]
-    shown.sort(key=lambda on: (on not in tally.lynched, -ends[on], -peaks[on]))
+    axis = day_axis(tally, posts)
+    courses, leads = _follow(tally.history, axis)
     majority = tally.majority if tally.day else None
-    unit = round(min(_TALLEST_VOTE, _TALLEST_LANE / max(*peaks.values(), majority or 1)), 1)
-    lanes: list[Lane] = []
-    for target in shown:
-        top, line = (lanes[-1].floor + _LANE_GAP, None) if lanes else (0, majority)
-        floor = round(top + _LABEL_HEIGHT + unit * max(peaks[target], line or 0), 1)
-        path = "".join(f"H{step.x:g}V{floor - unit * step.votes:g}" for step in wagons[target])
-        outline = f"M{wagons[target][0].x:g} {floor:g}{path}H{axis.stop:g}"
-        height = round(floor - unit * line, 1) if line else None
-        lanes.append(Lane(target, wagons[target], peaks[target], top, floor, outline, height))
-    return Chart(lanes, len(wagons) - len(lanes), unit, lanes[-1].floor, axis.ticks, axis.measure)
+    top = max(*(course.peak for course in courses), majority or 0, 2)
+    step = round_step(top, _MOST_LEVELS)
+    courses.sort(key=lambda c: (c.target not in tally.lynched, -c.peak - c.votes, -c.led))
+    chart = Chart(axis, {c.target: c for c in courses}, leads, range(0, top + 1, step), top, majority)
+    drawn = courses[:_MOST_LINES]
+    for line, course in enumerate(drawn):
+        course.line = line
+        course.path = "".join(_path(chart, course, _LINE_SPACING * (line - (len(drawn) - 1) / 2)))
+    return chart
 
 
-def _steps(history: Sequence[Change], axis: _Axis) -> dict[str, list[Step]]:
-    """Each wagon's gains and losses, in order."""
-    wagons: dict[str, list[Step]] = {}
-    standing: dict[str, str | None] = {}
-    for change in history:
-        before, standing[change.voter] = standing.get(change.voter), change.target
-        for target, gain in ((before, -1), (change.target, 1)):
-            if target and before != change.target:
-                steps = wagons.setdefault(target, [])
-                votes = (steps[-1].votes if steps else 0) + gain
-                steps.append(Step(change, axis.places.get(change.post, axis.stop), votes, gain > 0))
-    return wagons
+def _follow(history: Sequence[Change], axis: Axis) -> tuple[list[Course], list[Lead]]:
+    courses: dict[str, Course] = {}
+    riding: dict[str, Stint] = {}
+    leads: list[Lead] = []
+    last_leader: tuple[str, ...] = ()
+    # One post, such as a reset, can move many votes. The lead is taken once it has moved them all.
+    for post, changes in groupby(history, attrgetter("post")):
+        x = axis.place(post)
+        for change in changes:
+            _move(change, x, axis.stop, courses, riding)
+        most = max((course.votes for course in courses.values()), default=0)
+        leaders = tuple(target for target, course in courses.items() if course.votes == most > 0)
+        if leaders != (leads[-1].leaders if leads else ()):
+            if leads:
+                leads[-1].end = x
+            taken = len(leaders) == 1 and last_leader not in ((), leaders)
+            leads.append(Lead(leaders, change, most, x, axis.stop, taken))
+            last_leader = leaders if len(leaders) == 1 else last_leader
+    for lead in leads:
+        if len(lead.leaders) == 1:
+            courses[lead.leaders[0]].led += lead.end - lead.start
+    return list(courses.values()), leads
 
 
-def _by_time(tally: Tally, posts: Sequence[Post]) -> _Axis | None:
-    zoned = all(post.time for post in posts)
-    stamps = [stamp for post in posts if (stamp := post.time if zoned else post.local_time)]
-    if len(stamps) < len(posts):
-        return None
-    # A forum's clock can step back, as when summer time ends.
-    times = list(accumulate((stamp.replace(tzinfo=None) for stamp in stamps), max))
-    start, end, note = times[0], times[-1], _last_post(tally)
-    if zoned and tally.deadline and tally.hammer_post is None and tally.deadline > stamps[-1]:
-        end, note = max(end, start + (tally.deadline - stamps[0])), "deadline"
-    if end - start < timedelta(minutes=1):
-        return None
-    across = (round(100 * ((time - start) / (end - start)), 2) for time in times)
-    places = {post.number: x for post, x in zip(posts, across, strict=True)}
-    middle = start + (end - start) / 2
-    ticks = [Tick(0, _stamp(start), "opens"), Tick(50, _stamp(middle)), Tick(100, _stamp(end), note)]
-    stop = places[posts[-1].number] if tally.status == "open" else 100
-    return _Axis(places, stop, ticks, "time (UTC)" if zoned else "the forum's time")
+def _move(
+    change: Change, x: float, stop: float, courses: dict[str, Course], riding: dict[str, Stint]
+) -> None:
+    old = riding.get(change.voter)
+    if old and old.joined.target == change.target:
+        return
+    if old:
+        riding.pop(change.voter)
+        old.end, old.left, course = x, change, courses[str(old.joined.target)]
+        course.sizes.append((x, course.votes - 1))
+    if change.target:
+        course = courses.setdefault(change.target, Course(change.target))
+        course.sizes.append((x, course.votes + 1))
+        riding[change.voter] = Stint(change, course.votes, x, stop)
+        course.stints.append(riding[change.voter])
 
 
-def _by_number(tally: Tally, posts: Sequence[Post]) -> _Axis:
-    first, last = posts[0].number, posts[-1].number
-    places = {post.number: round(100 * (post.number - first) / max(1, last - first), 2) for post in posts}
-    ticks = [Tick(0, f"#{first}", "opens"), Tick(100, f"#{last}", _last_post(tally))]
-    return _Axis(places, 100, ticks, "post number")
-
-
-def _last_post(tally: Tally) -> str:
-    if tally.hammer_post is not None:
-        return "hammer"
-    return "latest post" if tally.status == "open" else "last post"
-
-
-def _stamp(time: datetime) -> str:
-    return f"{time.day} {time:%b %H:%M}"
+def _path(chart: Chart, course: Course, shift: float) -> Iterator[str]:
+    """An empty wagon has no line."""
+    before = 0
+    for x, size in course.sizes:
+        yield f"H{x:g}" if before else f"M{x:g} 100"
+        yield f"V{chart.y(size) + shift:.1f}" if size else "V100"
+        before = size
+    if before:
+        yield f"H{chart.axis.stop:g}"

@@ -1,0 +1,79 @@
+"""The sentences and phrases of the HTML report."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from ..data.tally import Tally, Wagon
+from ..data.turnout import Part
+from .tally import both, verdict
+
+# A weighted vote's term reads "Ada (1 +1 alderman)". This is each change in the brackets.
+_CHANGE = re.compile(r" [+-]\d+ ")
+
+
+def counted(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def day_list(days: Sequence[int]) -> str:
+    return f"{'day' if len(days) == 1 else 'days'} {both([str(day) for day in days])}"
+
+
+def long_date(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
+def ordinal(number: int) -> str:
+    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"
+
+
+def status_word(tally: Tally) -> str:
+    if tally.status == "open":
+        return "Voting closed" if tally.withheld else "Open"
+    return "Final" if tally.status == "final" else "Needs a ruling"
+
+
+def headline(tally: Tally) -> str:
+    """A day's result, with everyone whom it took out of the game."""
+    if tally.status == "open" and not tally.withheld:
+        if tally.tied:
+            return f"{both(tally.tied)} share the lead."
+        return f"{tally.wagons[0].target} leads." if tally.totals else "No votes stand."
+    unsure = tally.status == "needs-ruling" and not (tally.tie_awaits_gm or tally.withheld)
+    sentences = ["As it stands:"] * unsure + [verdict(tally)]
+    if names := tally.also_dead:
+        sentences.append(f"{both(names)} also {'dies' if len(names) == 1 else 'die'}.")
+    if names := tally.autolynched:
+        sentences.append(f"{both(names)} {'is' if len(names) == 1 else 'are'} autolynched.")
+    return " ".join(sentences)
+
+
+def defies_totals(tally: Tally) -> bool:
+    """Whether a reader would take someone else to be lynched, and no event says why."""
+    most = max(tally.totals.values(), default=0)
+    leaders = {target for target, total in tally.totals.items() if total == most}
+    return bool(tally.lynched) and not tally.events and leaders != set(tally.lynched)
+
+
+def arithmetic(wagon: Wagon) -> str:
+    """From the number of voters to the total, as "3 votes + 1 for Ada's vote (alderman) = 4"."""
+    voters, steps = {vote.voter for vote in wagon.votes}, []
+    for term in wagon.terms:
+        amount, why = term.amount, term.why
+        voter, _, changes = why.partition(" (1 ") if why not in voters else (why, "", "")
+        if voter in voters:
+            sources = ", ".join(_CHANGE.split(f" {changes.removesuffix(')')}")[1:])
+            amount, why = amount - 1, f"{voter}'s vote ({sources})"
+        if amount:
+            why = re.sub("^doubled by", "the doubling by", why)
+            steps.append(f"{'−' if amount < 0 else '+'} {abs(amount)} for {why}")
+    return f"{counted(len(wagon.votes), 'vote')} {' '.join(steps)} =\xa0{wagon.total}" if steps else ""
+
+
+def without_vote(part: Part) -> str:
+    """Why a living player has no vote standing."""
+    if part.undone:
+        return {"unvoted": "unvoted", "lapsed": "vote lapsed", "void": "vote not counted"}[part.undone]
+    return part.stance.replace("-", " ")
