@@ -1,14 +1,20 @@
 """What an archive has to tell: search results, and the records of games and players."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from itertools import groupby
 from operator import attrgetter
+from typing import get_args
 
+from msgspec.structs import astuple
 from rich.cells import cell_len
 
 from ..data.storage.archive.queries import DayRecord, Found, GameRecord, Hit, LastVote, SeatRecord, Stats
 from ..data.tally import Tally
+from ..errors import WolftallyError
 from .document import Document, Line, Piece, bold, faint, link
+from .spreadsheet import as_csv
+from .wording import counted
 
 _TOP_PLAYERS = 15
 _SIZES = ("player", "day", "post", "vote")
@@ -18,6 +24,9 @@ _FATE_WORDS = {
     "also-dead": "died on",
     "dead": "dead after",
 }
+_ARCHIVE_TABLES = ("players", "games")
+_GAME_TABLES = ("days", "seats", "games")
+_PLAYER_TABLES = ("last-votes", "seats", "partners", "players")
 _GAME = attrgetter("game")
 
 
@@ -27,16 +36,23 @@ def archived_summary(
     """`new` counts the posts added to a game that was there already."""
     attempts = sum(len(tally.attempts) for tally in tallies)
     verb, added = ("Archived ", "") if new is None else ("Updated ", f" ({new:,} new)")
-    size = f"{_counted(len(tallies), 'day')}, {_counted(posts, 'post')}{added}"
-    titled = "" if title == name else f" ({title})"
-    return [[verb, bold(name), f"{titled}: {size}, {_counted(attempts, 'vote attempt')}."]]
+    size = f"{counted(len(tallies), 'day')}, {counted(posts, 'post')}{added}"
+    return [[verb, *_titled(name, title), f": {size}, {counted(attempts, 'vote attempt')}."]]
+
+
+def skipped_summary(name: str, title: str, read_at: datetime) -> Document:
+    return [["Skipped ", *_titled(name, title), f": already archived on {read_at:%Y-%m-%d}."]]
+
+
+def _titled(name: str, title: str) -> Line:
+    return [bold(name), "" if title == name else f" ({title})"]
 
 
 def search_document(found: Found) -> Document:
     if not found.posts:
         return [["No post holds those words. Quotes and code are not searched."]]
     rest = f", of which these are the first {len(found.posts)}. Narrow it, or raise --limit"
-    summary = f"Found {_counted(found.total, 'post')}{rest if found.total > len(found.posts) else ''}."
+    summary = f"Found {counted(found.total, 'post')}{rest if found.total > len(found.posts) else ''}."
     return [*(line for hit in found.posts for line in (*_hit(hit), [])), [faint(summary)]]
 
 
@@ -44,6 +60,26 @@ def stats_document(found: Stats) -> Document:
     if found.player:
         return list(_player(found))
     return list(_game(found) if found.game else _archive(found))
+
+
+def stats_csv(found: Stats, table: str | None = None) -> str:
+    """One of the answer's tables, with the fields of its JSON. By default, the first that is offered."""
+    offered = _PLAYER_TABLES if found.player else _GAME_TABLES if found.game else _ARCHIVE_TABLES
+    if table and table not in offered:
+        about = "a player" if found.player else "one game" if found.game else "the whole archive"
+        raise WolftallyError(f'There is no table "{table}" for {about}. Choose from: {", ".join(offered)}.')
+    key = (table or offered[0]).replace("-", "_")
+    (record,) = get_args(Stats.__annotations__[key])
+    rows = ([_flat(value) for value in astuple(row)] for row in getattr(found, key))
+    return as_csv([record.__struct_fields__, *rows])
+
+
+def _flat(value: object) -> object:
+    if isinstance(value, dict):
+        return ", ".join(f"{name} ({amount})" for name, amount in value.items())
+    if isinstance(value, bool):
+        return "yes" if value else ""
+    return ", ".join(value) if isinstance(value, list) else value
 
 
 def _hit(hit: Hit) -> Iterator[Line]:
@@ -61,7 +97,7 @@ def _hit(hit: Hit) -> Iterator[Line]:
 
 def _archive(found: Stats) -> Iterator[Line]:
     sizes = len(found.games), len(found.players), sum(game.posts for game in found.games)
-    yield [Piece(", ".join(map(_counted, sizes, ("game", "player", "post"))), "title")]
+    yield [Piece(", ".join(map(counted, sizes, ("game", "player", "post"))), "title")]
     if found.games:
         games = [(g.game, g.started or "", g.players, g.days, g.posts, g.votes) for g in found.games]
         players = [(p.player, p.games, p.posts, p.votes, p.missed, p.lynched) for p in found.players]
@@ -72,7 +108,7 @@ def _archive(found: Stats) -> Iterator[Line]:
             ("Player", "Games", "Posts", "Votes", "Missed", "Voted out"), players[:_TOP_PLAYERS]
         )
         yield []
-        yield [faint("Add --game NAME or --player NAME for more. --format json lists every player.")]
+        yield [faint("Add --game NAME or --player NAME for more. --format csv lists every player.")]
 
 
 def _game(found: Stats) -> Iterator[Line]:
@@ -88,7 +124,7 @@ def _game(found: Stats) -> Iterator[Line]:
 
 
 def _size(game: GameRecord) -> str:
-    sizes = ", ".join(map(_counted, (game.players, game.days, game.posts, game.votes), _SIZES))
+    sizes = ", ".join(map(counted, (game.players, game.days, game.posts, game.votes), _SIZES))
     return f"{sizes}. Rules: {game.rule_set}." + (f" {game.started} to {game.ended}." if game.started else "")
 
 
@@ -110,21 +146,21 @@ def _day(day: DayRecord) -> Iterator[Line]:
 def _player(found: Stats) -> Iterator[Line]:
     record = found.players[0]
     yield [Piece(record.player, "title")]
-    sizes = map(_counted, (record.games, record.days, record.posts, record.votes), ("game", *_SIZES[1:]))
+    sizes = map(counted, (record.games, record.days, record.posts, record.votes), ("game", *_SIZES[1:]))
     yield [f"In the whole archive: {', '.join(sizes)}."]
     yield [
-        f"Helped to vote someone out on {_counted(record.on_lynch, 'day')}, "
-        f"missed {_counted(record.missed, 'vote')}, and was voted out {_counted(record.lynched, 'time')}."
+        f"Helped to vote someone out on {counted(record.on_lynch, 'day')}, "
+        f"missed {counted(record.missed, 'vote')}, and was voted out {counted(record.lynched, 'time')}."
     ]
     votes = {game: list(days) for game, days in groupby(found.last_votes, _GAME)}
     for game, seats in groupby(found.seats, _GAME):
         yield []
-        told = (filter(None, (_counted(s.posts, "post"), _fate(s), _seat_notes(s))) for s in seats)
+        told = (filter(None, (counted(s.posts, "post"), _fate(s), _seat_notes(s))) for s in seats)
         yield [bold(game), f": {'; then '.join(map(', '.join, told))}"]
         yield from map(_last_vote, votes.get(game, ()))
     if found.partners:
         yield []
-        partners = (f"{p.partner} ({p.together} of {_counted(p.both_voted, 'day')})" for p in found.partners)
+        partners = (f"{p.partner} ({p.together} of {counted(p.both_voted, 'day')})" for p in found.partners)
         yield [bold("Voted most with:"), " ", ", ".join(partners)]
 
 
@@ -161,7 +197,3 @@ def _table(heads: Sequence[str], rows: Sequence[Sequence[str | int]]) -> Iterato
 
 def _names(names: Sequence[str]) -> str:
     return " and ".join(names) or "nobody"
-
-
-def _counted(amount: int, noun: str) -> str:
-    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"

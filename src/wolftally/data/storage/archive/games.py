@@ -12,6 +12,7 @@ from ....errors import StoreError
 from ...roster import name_key
 
 Secrets = Literal["none", "withheld", "stored"]
+NO_GAMES = "The archive holds no games. Add one with wolftally archive."
 _LONGEST_NAME = 48
 
 
@@ -57,7 +58,7 @@ def choose_game(db: Database, typed: str | None) -> Entry:
     """By its name, its title, or a part of either that fits no other."""
     games, key = entries(db), name_key(typed or "")
     if not games:
-        raise StoreError("The archive holds no games. Add one with wolftally archive.")
+        raise StoreError(NO_GAMES)
     fitting = (
         [game for game in games if key == game.name]
         or [game for game in games if key == name_key(game.title)]

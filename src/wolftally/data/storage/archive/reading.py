@@ -12,7 +12,7 @@ from ...posts import Thread
 from ...tally import Tally
 from ..posts import load_posts
 from .game_files import from_text, load_game_file
-from .games import Entry, choose_game
+from .games import Entry, choose_game, entries
 from .schema import open_to_read
 
 _WITHHELD = (
@@ -24,6 +24,11 @@ _WITHHELD = (
 def read_entry(path: Path, name: str | None) -> Entry:
     with open_to_read(path) as db:
         return choose_game(db, name)
+
+
+def read_entries(path: Path) -> list[Entry]:
+    with open_to_read(path) as db:
+        return entries(db)
 
 
 def read_archived(path: Path, name: str | None) -> Facts:
