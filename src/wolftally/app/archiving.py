@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ from ..data.storage.archive.games import Entry, Secrets, entries, new_name, save
 from ..data.storage.archive.identity import find_game
 from ..data.storage.archive.reading import read_entry
 from ..data.storage.archive.schema import ARCHIVE
+from ..data.storage.archive.visits import Visit, save_concerns, save_visit
 from ..data.storage.archive.writing import Rows, index_posts
 from ..data.storage.database import open_database, store_errors, transaction
 from ..data.storage.posts import save_posts
@@ -28,35 +30,71 @@ from ..errors import StoreError, ThreadError, WolftallyError
 from ..parsers.body import own_lines
 from ..parsers.revisions import revise
 from ..reports.document import Document, printable
-from ..reports.records import archived_summary
+from ..reports.records import archived_summary, skipped_summary
+from ..reports.wording import counted, day_list
 from ..scraper.source import is_url
+from .game_lists import Listed
 from .options import Options
 from .paths import beside, is_archive, is_game_file
+from .resuming import Mark, finished_earlier, mark_of
 from .sources import read_facts
 
 _NAMELESS = ("game", "posts", "pages", "thread")
 
 
 class Archived(Struct, frozen=True):
+    """What became of one game."""
+
     summary: Document
     notes: Sequence[str] = ()
     errors: Sequence[str] = ()
+    name: str = ""
+    concerns: Sequence[str] = ()  # why it needs a look, each in a few words
+    inferred: bool = False  # it has no game file
+    withheld: bool = False  # its secrets were left out
+    skipped: bool = False
+    warnings: Sequence[str] = ()  # the notes that came of reading a game file's thread
 
 
 def archive_games(sources: Iterable[str], db: Path, options: Options, *, secrets: bool) -> Iterator[Archived]:
     """A game that fails leaves the archive as it was, and doesn't stop the rest."""
     with open_database(db, ARCHIVE, create=True) as archive:
         for source in sources:
-            try:
-                facts = read_facts(source, options)
-                original = read_entry(Path(source), options.game) if is_archive(source) else None
-                with store_errors(db, ARCHIVE), transaction(archive):
-                    archived = _Update(archive, source, facts, original).run(secrets)
-            except (WolftallyError, OSError, OverflowError) as error:
-                archived = Archived([], errors=[f"{source} was not archived. {error}"])
-            yield archived
-    if not is_archive(str(db)):
-        yield Archived([], [f"To count or report from {db}, give it a name that ends in .db."])
+            yield archive_game(archive, db, Listed(source), options, secrets=secrets)
+    if advice := naming_advice(db):
+        yield Archived([], advice)
+
+
+def naming_advice(db: Path) -> list[str]:
+    return [] if is_archive(str(db)) else [f"To count or report from {db}, give it a name that ends in .db."]
+
+
+def archive_game(
+    archive: Database, db: Path, listed: Listed, options: Options, *, secrets: bool, resume: bool = False
+) -> Archived:
+    """With `resume`, a game is left alone if an earlier run has read all that there is to read."""
+    source = listed.source
+    try:
+        if listed.problem:
+            raise WolftallyError(listed.problem)
+        mark = mark_of(source, options, secrets)
+        if resume and mark and (done := finished_earlier(archive, mark)):
+            entry, visit = done
+            summary = skipped_summary(entry.name, entry.title, visit.read_at)
+            return _about(entry, summary, visit.concerns, skipped=True)
+        facts = read_facts(source, options)
+        original = read_entry(Path(source), options.game) if is_archive(source) else None
+        with store_errors(db, ARCHIVE), transaction(archive):
+            return _Update(archive, source, facts, original).run(secrets, mark)
+    except (WolftallyError, OSError, OverflowError) as error:
+        return Archived([], errors=[f"{listed.label} was not archived. {error}"], name=listed.label)
+
+
+def _about(entry: Entry, summary: Document, concerns: Sequence[str], **more: Any) -> Archived:
+    withheld = entry.secrets == "withheld"
+    return Archived(
+        summary, name=entry.name, concerns=concerns, inferred=entry.inferred, withheld=withheld, **more
+    )
 
 
 class _Update:
@@ -69,6 +107,7 @@ class _Update:
         if not facts.thread.posts:
             raise ThreadError("The thread has no posts.")
         self.db, self.facts, self.notes = db, facts, list(facts.notes)
+        self.unsearchable, self.warnings = 0, facts.notes if is_game_file(source) else ()
         self.spare_title = original.title if original else _title_from(source)
         self.now = datetime.now(UTC).replace(microsecond=0)
         self.inferred = original.inferred if original else not is_game_file(source)
@@ -78,7 +117,7 @@ class _Update:
         if self.old:
             self._join(self.old)
 
-    def run(self, asked_for_secrets: bool) -> Archived:
+    def run(self, asked_for_secrets: bool, mark: Mark | None) -> Archived:
         replay, posts = Replay(self.facts), self.facts.thread.posts
         game = game_files.portable(self.facts.game, self.facts.thread.url)
         secrets = self._secrets(game, asked_for_secrets)
@@ -93,9 +132,15 @@ class _Update:
         index_posts(self.db, entry.id, {p.id: self._text(p) for p in posts if known.get(p.id) != p.html})
         rows = Rows(self.db, entry.id, replay.game if secrets == "stored" else game, replay.roster, tallies)
         rows.save(posts, _pins(game, replay, tallies) if secrets == "withheld" else {})
-        self._advise(entry, tallies, rows.record_outcomes(self.now))
+        recounted = rows.record_outcomes(self.now)
+        concerns = list(self._concerns(entry, tallies, recounted))
+        save_concerns(self.db, entry.id, concerns)
+        if mark:
+            save_visit(self.db, Visit(mark.place, entry.id, mark.state, self.now, concerns))
+        self._advise(entry, tallies, recounted)
         new_posts = len(posts) - len(self.stored) if self.old else None
-        return Archived(archived_summary(entry.name, entry.title, len(posts), new_posts, tallies), self.notes)
+        summary = archived_summary(entry.name, entry.title, len(posts), new_posts, tallies)
+        return _about(entry, summary, concerns, notes=self.notes, warnings=self.warnings)
 
     def _join(self, old: Entry) -> None:
         game, fresh = self.facts.game, self.facts.thread
@@ -156,8 +201,29 @@ class _Update:
             lines = (printable("".join(span.text for span in line)).split() for line in own_lines(post.html))
             return "\n".join(" ".join(words) for words in lines if words)
         except ThreadError as error:
+            self.unsearchable += 1
             self.notes.append(f"Post {post.number} is stored, but a search won't find it. {error}")
             return ""
+
+    def _concerns(self, entry: Entry, tallies: list[Tally], recounted: list[int]) -> Iterator[str]:
+        if not tallies:
+            yield "no day opens"
+        elif not any(tally.history for tally in tallies):
+            yield "no vote counts"
+        elif entry.inferred and any(facts.opens is not None for facts in self.facts.game.day.values()):
+            yield "no post announces a day"
+        if unsettled := [tally.day for tally in tallies if tally.status == "needs-ruling"]:
+            yield f"a ruling is needed on {day_list(unsettled)}"
+        if tallies and tallies[-1].status == "open":
+            yield f"day {tallies[-1].day} has no result"
+        if recounted:
+            yield f"the count has changed on {day_list(recounted)}"
+        if self.unsearchable:
+            yield f"{counted(self.unsearchable, 'post')} can't be searched"
+        if entry.secrets == "stored" and not entry.finished:
+            yield "it is unfinished, and its secrets are stored"
+        if entry.secrets != "stored" and game_files.ever_held_secrets(self.db, entry.id):
+            yield "secrets from an earlier run are still stored"
 
     def _advise(self, entry: Entry, tallies: list[Tally], recounted: list[int]) -> None:
         notes = []

@@ -1,0 +1,34 @@
+"""The `sources` table: where each game was last read from, so that a long run can be resumed."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import msgspec
+from msgspec import Struct
+from sqlite_utils import Database
+
+from .game_files import as_text, from_text
+
+
+class Visit(Struct, frozen=True):
+    place: str  # a hash of the address or path
+    game_id: int
+    state: str  # a hash of the files and options that it was read with
+    read_at: datetime
+    concerns: Sequence[str]
+
+
+def save_visit(db: Database, visit: Visit) -> None:
+    row = visit.place, visit.game_id, visit.state, visit.read_at.isoformat(), as_text(visit.concerns)
+    db.execute("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?, ?)", row)
+
+
+def save_concerns(db: Database, game_id: int, concerns: Sequence[str]) -> None:
+    """They belong to the game, whichever source it was last read from."""
+    db.execute("UPDATE sources SET concerns = ? WHERE game_id = ?", [as_text(concerns), game_id])
+
+
+def load_visit(db: Database, place: str) -> Visit | None:
+    for row in db.query("SELECT * FROM sources WHERE place = ?", [place]):
+        return msgspec.convert(row | {"concerns": from_text(row["concerns"], list[str])}, Visit)
+    return None
