@@ -324,21 +324,28 @@ def night(source: str, number: int, announcement: bool, fmt: str, **reading: Any
 @click.argument("sources", type=takes.PATH, metavar="GAME|THREAD...", nargs=-1, required=True)
 @takes.database
 @click.option("--secrets", is_flag=True, help="Store roles, orders and the seed of an unfinished game too.")
+@click.option(
+    "--again", is_flag=True, help="Read all of a list or folder, even what an earlier run finished."
+)
 @takes.reading
-def archive(sources: tuple[str, ...], db: Path, secrets: bool, **reading: Any) -> None:
+def archive(sources: tuple[str, ...], db: Path, secrets: bool, again: bool, **reading: Any) -> None:
     """Put whole games into one SQLite file.
 
     The file is made if it is missing, and a game that it holds is updated. Roles, orders and the seed
     are stored only if finished = true stands in the game file.
 
+    For many games, give a text file with an address on each line, or a folder of games. If the run is
+    interrupted, the same command goes on from there.
+
     \b
       wolftally archive game.toml --db games.db
+      wolftally archive threads.txt --db games.db
     """
-    from .app.archiving import archive_games
+    from .app.archive_run import run_archive
     from .app.options import Options
 
     failed = False
-    for archived in archive_games(sources, db, Options(**reading), secrets=secrets):
+    for archived in run_archive(sources, db, Options(**reading), secrets=secrets, again=again):
         show(archived.summary)
         warn(archived.notes)
         complain(archived.errors)
@@ -380,26 +387,46 @@ def search(
 @takes.database
 @click.option("--game", metavar="NAME", help="One game, day by day.")
 @click.option("--player", metavar="NAME", help="One player's record.")
-@takes.formats()
-def stats(db: Path, game: str | None, player: str | None, fmt: str) -> None:
+@takes.formats("csv")
+@click.option("--table", metavar="NAME", help="Which table to give as CSV, such as games or players.")
+@click.option("-o", "--output", type=takes.FILE, metavar="FILE.csv", help="Write the CSV to a file.")
+def stats(
+    db: Path, game: str | None, player: str | None, fmt: str, table: str | None, output: Path | None
+) -> None:
     """Show an archive's games and records.
 
     wolftally archive makes the archive.
 
     \b
       wolftally stats --db games.db --player Hollyhock
+      wolftally stats --db games.db -o players.csv
     """
+    from .app.archive_stats import save_stats
     from .data.storage.archive.queries import read_stats
-    from .reports.records import stats_document
+    from .reports.records import stats_csv, stats_document
 
+    if (output or table) and fmt not in ("text", "csv"):
+        raise click.UsageError(f"-o and --table give CSV. Leave out --format {fmt}.")
     found = read_stats(db, game, player)
-    show_either(lambda: stats_document(found), lambda: found, fmt)
+    if output:
+        _check_ending(output, ".csv")
+        save_stats(found, table, db, output)
+        warn([f"Wrote {output}."])
+    elif table or fmt == "csv":
+        write(stats_csv(found, table))
+    else:
+        show_either(lambda: stats_document(found), lambda: found, fmt)
 
 
 @main.command()
 @click.argument("source", type=takes.PATH, metavar="GAME")
 @click.option(
-    "-o", "--output", type=takes.FILE, required=True, metavar="FILE.html", help="The page to write."
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    required=True,
+    metavar="FILE.html|FOLDER",
+    help="The page to write, or the folder for a whole archive.",
 )
 @takes.gm_view
 @takes.reading
@@ -407,14 +434,24 @@ def report(source: str, output: Path, gm: bool, **reading: Any) -> None:
     """Write the game as one self-contained HTML page.
 
     GAME is a game file, a thread or an archive. Without --gm, the page holds no secrets.
+    Given an archive and a folder, it writes a site: an index, and a page for each game and player.
 
     \b
       wolftally report game.toml -o game.html
+      wolftally report games.db -o site
     """
-    _check_ending(output, ".html", ".htm")
-    game = _open(source, reading)
-    game.save(output, game.report(gm=gm).encode("utf-8", "replace"))
-    warn([*game.replay().facts.notes, f"Wrote {output}."])
+    from .app.options import Options
+    from .app.reporting import PAGE_ENDINGS, wants_site, write_report, write_site
+
+    options = Options(**reading)
+    if wants_site(source, output, options):
+        written = write_site(Path(source), output, gm=gm)
+    else:
+        _check_ending(output, *PAGE_ENDINGS)
+        written = write_report(source, output, options, gm=gm)
+    warn(written.notes)
+    complain(written.errors)
+    sys.exit(FAILED if written.errors else 0)
 
 
 @main.command()
