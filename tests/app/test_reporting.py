@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import html
 
+from support.archives import run
 from support.plays import PLAYERS
 from wolftally.app.archive_stats import save_stats
 from wolftally.app.game_lists import list_games
@@ -116,3 +117,17 @@ def test_no_cell_is_a_formula_and_excel_reads_the_accents(shelf):
     assert output.read_bytes().startswith(b"\xef\xbb\xbf") and "\n'@Ünal," in output.read_text("utf-8")
     assert "'=1+1" in [row["player"] for row in table(shelf)]
     assert table(shelf, "games")[0]["title"] == "'+cmd"
+
+
+def test_the_commands_take_a_folder_to_a_site_and_a_spreadsheet(shelf):
+    shelf.game(), shelf.game(FEN, folder="fen")
+    assert "2 games: 2 archived." in shelf.add(shelf.root).stdout
+    assert "2 games: 2 skipped." in shelf.add(shelf.root).stdout
+    assert "Updated fen" in shelf.add(shelf.root, "--again").stdout
+    assert "a site of 2 games" in run("report", shelf.db, "-o", shelf.root / "site").stderr
+    assert "give -o a folder" in run("report", shelf.db, "-o", shelf.root / "one.html").stderr
+    assert run("report", shelf.db, "--game", "fen", "-o", shelf.root / "site").exit_code == 2
+    printed = run("stats", "--db", shelf.db, "--format", "csv").stdout
+    run("stats", "--db", shelf.db, "-o", output := shelf.root / "players.csv")
+    assert printed.startswith("player,games,") and output.read_text("utf-8-sig") == printed
+    assert run("stats", "--db", shelf.db, "-o", shelf.db).exit_code == 2
