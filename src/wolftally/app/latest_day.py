@@ -13,8 +13,8 @@ from ..data.names import name_key
 from ..data.posts import Post, Thread
 from ..data.tally import Tally
 from ..errors import ThreadError, WolftallyError
-from ..parsers.announcements import read_announcement
 from ..parsers.forum_changes import as_written
+from ..parsers.statements.phases import read_announcement
 from ..scraper.source import is_json_lines, is_url
 from .game_files import load_game
 from .options import Options

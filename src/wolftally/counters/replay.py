@@ -1,7 +1,7 @@
 """Replays a game from its facts: the posts and the game file. No I/O and no clock."""
 
 from collections import deque
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from functools import reduce
 from typing import Literal
 
@@ -138,14 +138,16 @@ class _Run:
     def play(self, last: int, *, secrets: bool) -> Iterator[_Played]:
         """Each day up to `last`. A night is played only when the day after it is asked for."""
         replay, state, refusals = self.replay, self.state, list[Flag]()
+        taught: Mapping[str, str] = {}
         for number in range(last + 1):
             at_dusk = set(state.alive)
             if number:
                 refusals += self.nights.resolve(number - 1, report=False).flags
             day, told = self.days.get(number) or Day(number), replay.schedule.told.get(number) or Told()
             facts, questions = self._facts(number, told, at_dusk)
-            public = count.dawn(state, day, facts, replay.names, self.unsettled)
+            public = count.dawn(state, day, facts, replay.names, replay.schedule.gm, taught, self.unsettled)
             voting = count.read_day(public, replay.said, replay.game.file)
+            taught = voting.taught
             today, refused = add_secrets(state, public, voting)
             counted = count.count_day(today, told) if secrets or count.has_closed(today) else None
             if counted and counted.outcome.closed:

@@ -30,6 +30,11 @@ class Post(Struct, frozen=True, gc=False):
     deleted: bool = False  # seen once, and gone from the forum since
 
     @property
+    def note(self) -> str:
+        """What sets it apart from another post with the same number."""
+        return "deleted" if self.deleted else "added later" if "." in self.id else ""
+
+    @property
     def texts(self) -> list[str]:
         """Every body that it is known to have had, oldest first."""
         return [*(revision.html for revision in self.earlier), self.html]

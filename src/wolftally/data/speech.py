@@ -47,23 +47,6 @@ class Said(Struct, frozen=True, gc=False):
     struck_vote: bool = False  # it bears an edit note, and has a vote struck out
 
 
-class Announcement(Struct, frozen=True, gc=False):
-    """A GM's word that a day or night begins."""
-
-    phase: Literal["day", "night"]
-    number: int | None  # None where the GM gives none: "Night falls"
-
-
-Verb = Literal["kill", "revive", "sub", "absent", "alias", "deadline", "reset"]
-
-
-class Command(Struct, frozen=True, gc=False):
-    """A GM's `##kill Rudd`."""
-
-    verb: Verb
-    text: str  # what follows the verb
-
-
 class Match(Struct, frozen=True, gc=False):
     """The seats that a typed name fits: one, several (ambiguous) or none (unknown).
 

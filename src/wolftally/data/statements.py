@@ -10,11 +10,20 @@ from typing import Literal
 from msgspec import Struct
 
 from .posts import Post
-from .speech import Command
 
 # A likely statement is a doubt unless the thread bears it out. A hint can only bear out something else.
 Confidence = Literal["sure", "likely", "hint"]
 SOMEONE = ""  # who died, in "A lynch has been reached"
+
+
+Verb = Literal["kill", "revive", "sub", "absent", "alias", "deadline", "reset"]
+
+
+class Command(Struct, frozen=True, gc=False):
+    """A GM's `##kill Rudd`."""
+
+    verb: Verb
+    text: str  # what follows the verb
 
 
 class Phase(Struct, frozen=True, gc=False):

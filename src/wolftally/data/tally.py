@@ -45,6 +45,7 @@ class Flag(Struct, frozen=True, kw_only=True):
     kind: FlagKind
     message: str
     url: str | None = None
+    note: str = ""  # as `Post.note`
 
 
 class Vote(Struct, frozen=True):
@@ -53,6 +54,7 @@ class Vote(Struct, frozen=True):
     voter: str
     post: int | None = None  # None for a secret vote
     url: str | None = None
+    note: str = ""
 
 
 class Term(Struct, frozen=True):
@@ -102,6 +104,7 @@ class Change(Struct, frozen=True):
     voter: str
     target: str | None
     cause: Literal["vote", "death", "reset"] = "vote"
+    note: str = ""
 
 
 class Option(Struct, frozen=True):

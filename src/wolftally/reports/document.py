@@ -38,8 +38,10 @@ def faint(text: str) -> Piece:
     return Piece(text, "faint")
 
 
-def link(post: int, url: str | None) -> Piece:
-    return Piece(f"#{post}", url=url)
+def link(post: int, url: str | None, note: str = "") -> Piece:
+    if note == "deleted":  # its number has passed to another post, and its link leads nowhere
+        return Piece(f"deleted post, was #{post}")
+    return Piece(f"#{post}, {note}" if note else f"#{post}", url=url)
 
 
 def listed(items: Iterable[Line], between: str = ", ") -> Line:

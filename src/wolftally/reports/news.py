@@ -49,11 +49,11 @@ def vote_change(change: Change) -> Line:
         did = f"'s vote lapses with a {change.cause}."
     else:
         did = f" votes {change.target}." if change.target else " unvotes."
-    return [link(change.post, change.url), f" {change.voter}{did}"]
+    return [link(change.post, change.url, change.note), f" {change.voter}{did}"]
 
 
 def flagged(flag: Flag) -> Line:
-    where: Line = [] if flag.post is None else [link(flag.post, flag.url), " "]
+    where: Line = [] if flag.post is None else [link(flag.post, flag.url, flag.note), " "]
     return [*where, f"{flag.player} " if flag.player else "", faint(f"({flag.kind})"), f": {flag.message}"]
 
 

@@ -80,7 +80,7 @@ def _is_weighted(wagon: Wagon) -> bool:
 
 
 def _voter(vote: Vote) -> Line:
-    return [vote.voter, " (", "secret" if vote.post is None else link(vote.post, vote.url), ")"]
+    return [vote.voter, " (", "secret" if vote.post is None else link(vote.post, vote.url, vote.note), ")"]
 
 
 def _wagons(tally: Tally) -> Iterator[Line]:
@@ -171,7 +171,7 @@ def _elsewhere(option: Option, day: int) -> str:
 
 def _remarks(tally: Tally) -> Iterator[Line]:
     for flag in tally.flags:
-        where: Line = [] if flag.post is None else [link(flag.post, flag.url), " "]
+        where: Line = [] if flag.post is None else [link(flag.post, flag.url, flag.note), " "]
         yield [*where, f"{flag.player} ", faint(f"({flag.kind})"), f": {flag.message}"]
     for vote in tally.attempts:
         if vote.disputable and vote.fate == "standing":

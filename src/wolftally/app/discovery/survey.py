@@ -13,10 +13,10 @@ from ...data.ruleset import RuleSet
 from ...data.speech import NO_LYNCH
 from ...data.statements import Cast, Listing, Phase
 from ...errors import ThreadError
-from ...parsers.announcements import read_announcement
 from ...parsers.players_posts import read_players_posts
 from ...parsers.reading import read_post
 from ...parsers.statements.co_gms import read_gms
+from ...parsers.statements.phases import read_announcement
 from ...parsers.statements.reader import GmReader
 from ...parsers.tallies.listing import Text, post_lines, struck_texts, without_tags
 from ...parsers.tallies.rolls import read_rolls

@@ -16,7 +16,6 @@ from ...data.gamefile.keys import Key
 from ...data.posts import Post
 from ...data.roster import name_key
 from ...data.storage.store import Pin, digest
-from ...errors import ThreadError
 from ...parsers.votes import read_calls
 
 _NUMBER = attrgetter("number")
@@ -101,10 +100,7 @@ def _meant(game: Game, mention: Mention, before: Sequence[Post], after: Sequence
 
 
 def _holds_vote(post: Post) -> bool:
-    try:
-        return any(map(read_calls, post.texts))
-    except ThreadError:  # it is too big to read, so it may hold one
-        return True
+    return any(map(read_calls, post.texts))
 
 
 def _numbered(posts: Sequence[Post], number: int) -> Sequence[Post]:

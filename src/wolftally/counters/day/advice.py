@@ -54,7 +54,7 @@ def _option(public: PublicDay, post: Post, choice: Choice, outcome: str | None) 
 
 def as_doubt(question: Question, outcomes: Mapping[Question, Sequence[str]]) -> Doubt:
     """`outcomes` has what each answer leads to, and is empty for the public view."""
-    from ...data.gamefile.writing import toml_line, toml_value  # slow to load, and few days have a doubt
+    from ...data.gamefile.writing import toml_line, toml_value
 
     options = []
     for place, answer in enumerate(question.answers):

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ...data.game import DayFacts
 from ...data.gamefile.keys import Key
 from ...data.speech import Names, Said
+from ...data.statements import GmPost
 from ...data.tally import Status
 from ..gm.deaths import Told
 from ..gm.questions import Question
@@ -51,7 +52,15 @@ class Count(Struct, frozen=True):
         return "needs-ruling" if unsettled else "final"
 
 
-def dawn(state: State, day: Day, facts: DayFacts, names: Names, rests_on: tuple[int, ...]) -> PublicDay:
+def dawn(
+    state: State,
+    day: Day,
+    facts: DayFacts,
+    names: Names,
+    gm: Mapping[str, GmPost],
+    taught: Mapping[str, str],
+    rests_on: tuple[int, ...],
+) -> PublicDay:
     """Apply the deaths and revivals that the GM lists, and set out what the players know."""
     if day.posts:
         state.post = day.posts[-1].number
@@ -69,6 +78,8 @@ def dawn(state: State, day: Day, facts: DayFacts, names: Names, rests_on: tuple[
         rules=state.rules,
         roster=state.roster,
         names=names,
+        gm=gm,
+        taught=taught,
         facts=replace(facts, orders=()),
         alive=frozenset(state.alive),
         silenced=frozenset(state.silenced | set(facts.silenced)),

@@ -10,11 +10,13 @@ from msgspec.structs import replace
 from ...data.game import Ruling
 from ...data.posts import Post
 from ...data.speech import NO_LYNCH, NORMAL_SIZE, Call, Said
+from ...data.statements import GmPost
 from .ballots import Ballot, Choice, Event, Mark, No, Remark, Reset, alternatives_of, choice_of, play, post_of
 from .public_day import PublicDay
 from .rules.edits import judge_edits, judge_lost_vote
 from .rules.hammer import Hammer
 from .rules.house import public_effects
+from .rules.posted_tallies import is_open_to_a_tally, settled_by
 from .weights import Weights
 
 _UNREADABLE = Remark("unreadable", "The post is nested too deep or is too long to read, and may hold a vote.")
@@ -23,6 +25,7 @@ _UNREADABLE = Remark("unreadable", "The post is nested too deep or is too long t
 class Voting(Struct, frozen=True):
     events: list[Event]  # in order
     absent: frozenset[str]
+    taught: Mapping[str, str]  # as in `PublicDay`, with this day's
 
 
 def judge_day(public: PublicDay, said: Mapping[str, Said], rulings: Mapping[str, Ruling]) -> Voting:
@@ -33,7 +36,7 @@ def judge_day(public: PublicDay, said: Mapping[str, Said], rulings: Mapping[str,
         hammer = play(judge.events, public.alive, Hammer(Weights(public_effects(public.rules)))).hammer
         if hammer:
             judge = _judged(public, said, rulings, public.day.post_at(post_of(hammer)).time)
-    return Voting(judge.events, frozenset(public.facts.absent))
+    return Voting(judge.events, frozenset(public.facts.absent), judge.taught)
 
 
 def _judged(
@@ -51,6 +54,8 @@ def _judged(
                 judge.notice(waiting.pop())
             if post.id in said or post.id in rulings:
                 judge.post(said.get(post.id) or Said(post, ((),)), rulings.get(post.id), late)
+            elif judge.unsure and post.id in public.gm:
+                judge.gm_post(public.gm[post.id])
     return judge
 
 
@@ -61,9 +66,13 @@ class _Judge:
         self.closed_at, self.edited_chatter = closed_at, False
         self.alive = public.alive
         self.votes: dict[str, str] = {}
+        self.taught = dict(public.taught)
+        # Each voter's latest ballot if it is unsure: its place among the events, and his vote before it.
+        self.unsure: dict[str, tuple[int, Ballot, str | None]] = {}
 
     def notice(self, event: Event) -> None:
         self.events.append(event)
+        self.unsure = {}  # a later tally no longer shows what those votes were
         if isinstance(event, Reset):
             self.votes = {}
         elif not isinstance(event, Ballot):
@@ -94,12 +103,33 @@ class _Judge:
         else:
             ballot = self.weigh(post, str(seat), revisions)
             ballot = _with_reason(self.timed(ballot if held else _unsure_of_seat(ballot), late))
+        if seat and (ballot.alternatives or ballot.choice is not No.CHANGE):
+            self.unsure.pop(seat, None)
+            if is_open_to_a_tally(ballot):
+                self.unsure[seat] = len(self.events), ballot, self.votes.get(seat)
         if ballot.marks or ballot.remark:
             self.events.append(ballot)
-        if seat and (choice := ballot.choice) is not No.CHANGE:
-            self.votes.pop(seat, None)
+        self.move(ballot)
+
+    def move(self, ballot: Ballot) -> None:
+        if ballot.seat and (choice := ballot.choice) is not No.CHANGE:
+            self.votes.pop(ballot.seat, None)
             if isinstance(choice, str):
-                self.votes[seat] = choice
+                self.votes[ballot.seat] = choice
+
+    def gm_post(self, said: GmPost) -> None:
+        """Only the first tally after a vote rules on it, as a later one may copy a slip."""
+        tallies = [each for each in said.listings() if each.tally and each.names]
+        if len(tallies) != 1 or said.heading_day not in (None, self.public.day.number):
+            return
+        for seat, (place, ballot, before) in list(self.unsure.items()):
+            if (tallies[0].as_of or said.post.number) >= ballot.post.number:
+                del self.unsure[seat]
+            if settled := settled_by(tallies[0], ballot, before, self.public):
+                self.events[place], mark = settled, settled.marks[-1]
+                self.move(settled)
+                if mark.target and not mark.void and mark.match and mark.match.nickname:
+                    self.taught[mark.match.nickname] = mark.target
 
     def bar(self, post: Post, seat: str | None) -> Remark | None:
         if seat is None:
@@ -180,7 +210,7 @@ class _Judge:
         return mark.target == self.votes.get(seat) or mark.target not in (*self.alive, NO_LYNCH)
 
     def vote(self, post: Post, seat: str, call: Call) -> Mark:
-        match = self.public.names.match(call.name, self.alive, post.number, in_vote=True)
+        match = self.public.names.match(call.name, self.alive, post.number, self.taught, in_vote=True)
         if not match.seats:
             nearest = f" The nearest is {self.named([match.guess], post)}." if match.guess else ""
             void = Remark("unknown-target", f"The name fits no player.{nearest}")

@@ -8,6 +8,7 @@ from ...data.game import DayFacts
 from ...data.roster import Roster
 from ...data.ruleset import RuleSet
 from ...data.speech import Names
+from ...data.statements import GmPost
 from ..timeline import Day
 
 
@@ -20,6 +21,8 @@ class PublicDay(Struct, frozen=True, kw_only=True):
     alive: frozenset[str]  # as the day opens
     silenced: frozenset[str]
     missed: Mapping[str, int]  # before this day
+    gm: Mapping[str, GmPost]  # by the post's id
+    taught: Mapping[str, str]  # the seat for each nickname that the GM's tallies have settled
     rests_on: tuple[int, ...]
     post: int  # the day's last, which decides who holds each seat
 

@@ -41,7 +41,12 @@ def flags_of(public: PublicDay, ballots: Sequence[Ballot]) -> Iterator[Flag]:
             post = ballot.post
             player = public.roster.occupant(ballot.seat, post.number) if ballot.seat else post.author
             yield Flag(
-                post=post.number, player=player, kind=remark.kind, message=remark.message, url=post.url
+                post=post.number,
+                player=player,
+                kind=remark.kind,
+                message=remark.message,
+                url=post.url,
+                note=post.note,
             )
 
 
@@ -78,7 +83,9 @@ def attempts_of(
                 reason=reason,
                 sure=sure,
                 # An unsure name has a flag of its own.
-                disputable=bool(mark.match and mark.match.sure and not mark.match.plain),
+                disputable=bool(
+                    mark.match and not mark.others and not (mark.match.sure and mark.match.plain)
+                ),
             )
 
 
@@ -115,7 +122,7 @@ def history_of(public: PublicDay, standing: Standing) -> Iterator[Change]:
     for event, voter, target in standing.history:
         names = public.name(voter), target and public.name(target)
         if isinstance(event, Ballot):
-            yield Change(event.post.number, event.post.url, event.post.time, *names)
+            yield Change(event.post.number, event.post.url, event.post.time, *names, note=event.post.note)
         else:
             post = public.day.post_at(event.post)
             yield Change(

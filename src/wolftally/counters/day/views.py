@@ -205,7 +205,9 @@ def _wagons(
     cast: dict[str, list[Vote]] = {}
     for voter, target in votes.items():
         post = None if voter in secret else standing.ballots[voter].post
-        vote = Vote(public.name(voter), post.number, post.url) if post else Vote(public.name(voter))
+        vote = (
+            Vote(public.name(voter), post.number, post.url, post.note) if post else Vote(public.name(voter))
+        )
         cast.setdefault(target, []).append(vote)
     added = sorted(
         (target for target, total in totals.items() if total and target not in cast), key=str.casefold

@@ -12,7 +12,7 @@ from ...data.gamefile.keys import suggestion
 from ...data.openings import Openings
 from ...data.posts import Post
 from ...data.roster import name_key
-from ...data.speech import Command
+from ...data.statements import Command
 from ...data.tally import Flag
 from ...data.times import read_moment
 from ..timeline import Day

@@ -19,7 +19,7 @@ class Nights:
         state = self.state
         if not (report or state.knows_roles or state.game.night or state.game.bonds or state.today):
             return Night(night=number)
-        from .course import nightfall, play  # a count with no secrets is spared this import
+        from .course import nightfall, play
 
         tonight = Tonight(state, number, report)
         tonight.step("Nightfall")

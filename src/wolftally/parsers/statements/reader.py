@@ -10,17 +10,17 @@ from msgspec.structs import replace
 
 from ...data.names import loose_key, name_key, visible
 from ...data.posts import Post
-from ...data.speech import NO_LYNCH, Command
-from ...data.statements import DeadlineNotice, DeathNotice, GmPost, Listing, SubNotice
-from ..announcements import MAY_NAME_A_PHASE, read_announcement
-from ..commands import read_commands
+from ...data.speech import NO_LYNCH
+from ...data.statements import Command, DeadlineNotice, DeathNotice, GmPost, Listing, SubNotice
 from ..names.matcher import Matcher
 from ..reading import read_post
 from ..tallies.listing import Directory, Text, post_lines, without_tags
 from ..tallies.reader import PostedTally, TallyReader, heading_day
 from ..tallies.rolls import may_list_the_living, read_living
+from .commands import read_commands
 from .deadlines import MAY_TELL_OF_A_DEADLINE, read_day_length, read_deadlines
 from .deaths import MAY_TELL_OF_A_DEATH, read_deaths
+from .phases import MAY_NAME_A_PHASE, read_announcement
 from .substitutes import MAY_TELL_OF_A_SUB, read_subs
 
 _ALIKE = 75  # percent

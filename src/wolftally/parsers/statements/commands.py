@@ -3,8 +3,8 @@
 import re
 from typing import cast, get_args
 
-from ..data.speech import Command, Verb
-from .body import own_lines
+from ...data.statements import Command, Verb
+from ..body import own_lines
 
 _LONGEST = 200  # characters after the verb
 _COMMAND = re.compile(rf"##\s?({'|'.join(get_args(Verb))})\b[:\s]*((?:(?!##).)*)", re.I | re.S)

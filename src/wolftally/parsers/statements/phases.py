@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..data.names import visible
-from ..data.speech import NORMAL_SIZE
-from ..data.statements import Phase
-from .body import Span
-from .numbers import DAY_NUMBER, ORDINAL, number
-from .wording import LETTER, Line, as_line, spoken_lines
+from ...data.names import visible
+from ...data.speech import NORMAL_SIZE
+from ...data.statements import Phase
+from ..body import Span
+from ..numbers import DAY_NUMBER, ORDINAL, number
+from ..wording import LETTER, Line, as_line, spoken_lines
 
 _REACH = 80  # characters on either side of "Day 2" that can bear on it
 _HEADLINE_SIZE = 1.3 * NORMAL_SIZE

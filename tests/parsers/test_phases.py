@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wolftally.data.statements import Phase
-from wolftally.parsers.announcements import read_announcement
+from wolftally.parsers.statements.phases import read_announcement
 
 
 @pytest.mark.parametrize(
