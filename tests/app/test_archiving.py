@@ -102,6 +102,17 @@ def test_a_fuller_copy_brings_its_own_time_of_reading(shelf, monkeypatch):
         assert shelf.count()["status"] == status
 
 
+@pytest.mark.parametrize(("dated_by_file", "deleted"), [(False, 1), (True, 0)])
+def test_an_old_folder_with_a_new_date_deletes_no_post(shelf, monkeypatch, dated_by_file, deleted):
+    for hours, script in enumerate(["day 1; Ada Cleo -> Bram", "day 1; Ada -> Bram"], 1):
+        facts = facts_from(script)
+        read_at = START + timedelta(days=1, hours=hours)
+        facts = replace(facts, thread=replace(facts.thread, read_at=read_at, dated_by_file=dated_by_file))
+        monkeypatch.setattr(archiving, "read_facts", lambda *args, facts=facts: facts)
+        shelf.add("game.toml")
+    assert shelf.sizes("posts", "posts WHERE deleted") == [3, deleted]
+
+
 def test_secrets_stay_out_and_the_public_result_stands(shelf):
     ahead = '[day.3]\ndead = ["Dov"]\n[night.1]\norders = [{ by = "Gus", use = "hunt", on = "Esme" }]'
     assert "left out" in shelf.add(shelf.game(rules="akallabeth", toml=SECRETS + ahead)).stderr

@@ -106,6 +106,12 @@ def test_two_tallies_in_a_post_keep_their_days():
     assert (second.day, second.as_of, second.lists_everyone) == (2, 40, True)
 
 
+def test_a_sentence_is_no_wagon_though_its_first_word_is_like_a_name():
+    reader = TallyReader(DIRECTORY, lambda typed: typed == "With")
+    (tally,) = reader.in_post("Cleo (2): Ada, Bram<br>With 13 alive, it's 7 to lynch.")
+    assert [wagon.target for wagon in tally.wagons] == ["Cleo"]
+
+
 def test_everyone_else_is_no_full_list():
     (tally,) = READER.in_post("Cleo (1): Ada<br>Not voting: everyone else")
     assert not tally.lists_everyone

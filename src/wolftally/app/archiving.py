@@ -153,6 +153,7 @@ class _Update:
             game = replace(game_files.load_game_file(self.db, old.id), file=old.name)
             self.inferred, self.notes = False, [f"{old.name} keeps the game file that it was archived with."]
         newer = bool(fresh.read_at and old.read_at and fresh.read_at > old.read_at)
+        newer = newer and not fresh.dated_by_file  # copying an old folder gives it a new date
         posts = join_copy(self.stored, fresh.posts, partial(revise, seen=old.read_at), newer=newer)
         # The time of reading decides whether a deadline has passed, so it goes with the copy that ends last.
         outdated = fresh.posts[-1].number < posts[-1].number

@@ -29,6 +29,7 @@ from .gm.questions import Answer, Question, adding, answered, either
 from .night.engine import Nights
 from .schedule import Schedule
 from .state import State
+from .teams import team_of
 from .timeline import Day
 from .trials import Trials
 
@@ -103,6 +104,14 @@ class Replay:
         run = _Run(self)
         deque(run.play(day, secrets=True), maxlen=0)
         return run.state, run.nights
+
+    def teams_by_day(self) -> dict[int, dict[str, str | None]]:
+        """Each seat's team, which a night can change."""
+        run = _Run(self)
+        return {
+            played.public.day.number: {seat: team_of(run.state, seat) for seat in self.game.players}
+            for played in run.play(max(self.days, default=-1), secrets=False)
+        }
 
     def _play_with(self, answers: tuple[Answer, ...]) -> Iterator[Count]:
         game = reduce(answered, (answer.edit for answer in answers), self.facts.game)

@@ -21,7 +21,7 @@ class Trials:
         self._runs: dict[str, tuple[dict[int, Count], Iterator[Count]]] = {}
 
     def that_matter(self, questions: list[Question], counted: Count) -> list[Question]:
-        """Those whose answers, alone or two together, could change that day's result."""
+        """Those whose answers, alone or together, could change that day's result."""
         if counted.confirmed:
             return []
         day, now = counted.today.public.day.number, verdict(counted.outcome)
@@ -39,7 +39,8 @@ class Trials:
         for one, other in combinations(today if not matter else (), 2):
             if any(changes(*pair) for pair in product(one.answers[1:], other.answers[1:])):
                 return [one, other]
-        return matter
+        others = [question.answers[1] for question in today if len(question.answers) > 1]
+        return today if not matter and len(others) > 2 and changes(*others) else matter
 
     def outcomes(self, question: Question, day: int) -> list[str]:
         trials = (self._count((answer,), day) for answer in question.answers)

@@ -2,8 +2,7 @@
 
 from msgspec import Struct
 
-from ..counters.replay import Replay, _Run
-from ..counters.teams import team_of
+from ..counters.replay import Replay
 
 
 class Side(Struct, frozen=True):
@@ -16,11 +15,7 @@ def sides_by_day(replay: Replay) -> dict[int, dict[str, Side]]:
     rules = replay.game.rules
     if not (replay.game.roles and replay.days):
         return {}
-    run = _Run(replay)
-    teams = {
-        played.public.day.number: {seat: team_of(run.state, seat) for seat in replay.game.players}
-        for played in run.play(max(replay.days), secrets=False)
-    }
+    teams = replay.teams_by_day()
     present = {team for seats in teams.values() for team in seats.values()}
     ordered = sorted(filter(present.__contains__, rules.teams), key=lambda t: rules.teams[t].wins != "purge")
     sides = {team: Side(number, rules.team_title(team)) for number, team in enumerate(ordered)}

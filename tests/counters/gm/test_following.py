@@ -171,6 +171,11 @@ def test_a_ghost_casts_no_vote(dawn):
     assert (counted.status, counted.votes, flagged(counted)) == ("final", {"Ada": "Dov"}, [("dead-voter", 5)])
 
 
+def test_a_list_that_lacks_several_who_play_on_kills_nobody():
+    script = f"{FIRST}; Moth: <b>Day 2</b><br><b>Alive:</b> Ada, Bram, Cleo, Dov; Finn Esme -> Dov; night 2"
+    assert tally(script).votes == {"Finn": "Dov", "Esme": "Dov"}
+
+
 def test_a_death_in_the_day_lapses_votes_but_one_after_the_voting_is_the_lynch():
     assert result(f"{FIRST}; Moth: <b>Gus has been modkilled.</b>; Cleo Dov -> Finn; night 1")[1] == ("Finn",)
     assert result(f"{FIRST}; Cleo -> Finn; Moth: <b>Gus is dead.</b>; night 1") == ("final", ("Gus",))

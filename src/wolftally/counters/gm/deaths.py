@@ -237,6 +237,10 @@ class _Deaths:
             self._playing[span] = {self.roster.seat_of(author, post) for author in authors for post in span}
         return seat in self._playing[span]
 
+    def _casts_a_vote(self, seat: str, since: int) -> bool:
+        votes = self.evidence.votes_in(*self._rest_of_day(since))
+        return any(self.roster.seat_of(vote.voter, vote.post) == seat for vote in votes)
+
     def _is_voted_for(self, seat: str, since: int) -> bool:
         votes = self.evidence.votes_in(*self._rest_of_day(since))
         on = ((vote, self.evidence.target_of(vote.typed)) for vote in votes)
@@ -285,7 +289,12 @@ class _Deaths:
         voted = any(
             self.roster.seat_of(v.voter, v.post) == seat for v in self.evidence.votes_in(opening, post.number)
         )
-        followed = not voted and (quiet or not strangers) and (plain or day > 1)
+        # One ghost may post on. If the living vote for him, or others play on too, the list is at fault.
+        lacked = (other for other in self.roster.seats if other != seat and other not in lists.seats(first))
+        faulty = not quiet and (
+            self._is_voted_for(seat, opening) or any(self._casts_a_vote(s, opening) for s in lacked)
+        )
+        followed = not voted and not faulty and (quiet or not strangers) and (plain or day > 1)
         sure = followed and not strangers and (not first.tally or (plain and quiet))
         name = self.roster.occupant(seat, opening)
         answers = either(

@@ -152,6 +152,8 @@ class RowReader:
                 return None
             if not row.known and not (counted and len(voters) > strays):
                 return None
+            if strays and not exact and not any(part.kind == "name" for part in rest):
+                return None  # a sentence whose first word is a little like a name
         # A list of those not voting may name many players who never posted, and so are unknown.
         idle = row.kind == "not-voting"
         mostly_names = 2 * strays < len(voters) + 2 * (counted or idle)
