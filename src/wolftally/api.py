@@ -7,9 +7,11 @@ from .app import sources
 from .app.game import OpenGame
 from .app.options import Options
 from .data.check import Check
+from .data.deal import Deal
 from .data.edits import Edit
 from .data.night import Night
 from .data.posts import Post
+from .data.status import Sheet
 from .data.tally import Attempt, Doubt, Explanation, Flag, Tally, Vote, Wagon
 from .errors import GameFileError, StoreError, ThreadError, WolftallyError
 from .reports.tally import render_tally as render
@@ -17,6 +19,7 @@ from .reports.tally import render_tally as render
 __all__ = [
     "Attempt",
     "Check",
+    "Deal",
     "Doubt",
     "Edit",
     "Explanation",
@@ -25,6 +28,7 @@ __all__ = [
     "Night",
     "Options",
     "Post",
+    "Sheet",
     "StoreError",
     "Tally",
     "ThreadError",
@@ -34,11 +38,13 @@ __all__ = [
     "check",
     "count",
     "count_days",
+    "deal",
     "edit",
     "explain",
     "night",
     "read_posts",
     "render",
+    "status",
 ]
 
 Source = str | PathLike[str]
@@ -96,6 +102,16 @@ def check(
 def night(source: Source, number: int, *, options: Options = _DEFAULTS) -> Night:
     """Resolves a night's orders. The result holds secrets."""
     return OpenGame(fspath(source), options).night(number)
+
+
+def deal(source: Source, *, options: Options = _DEFAULTS) -> Deal:
+    """Deals a game file's [setup], once, and gives each player's role message."""
+    return OpenGame(fspath(source), options).deal()
+
+
+def status(source: Source, *, options: Options = _DEFAULTS) -> Sheet:
+    """Who is what now, and whose orders are still to come. It holds secrets."""
+    return OpenGame(fspath(source), options).status()
 
 
 def edit(source: Source, *edits: Edit, options: Options = _DEFAULTS) -> None:

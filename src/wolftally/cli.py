@@ -146,6 +146,30 @@ def init(thread: str, output: Path, **reading: Any) -> None:
 
 @main.command()
 @click.argument("source", type=takes.PATH, metavar="GAME")
+@takes.formats()
+def deal(source: str, fmt: str) -> None:
+    """Deal the roles, and print each player's message.
+
+    It deals [setup] into the game file's [roles], once. Run it again to see the same messages.
+
+    \b
+      [setup]
+      werewolf = 2
+      seer = 1
+
+    \b
+      wolftally deal game.toml
+    """
+    from .reports.deal import deal_data, deal_document
+
+    result = _open(source, {}).deal()
+    show_either(lambda: deal_document(result), lambda: deal_data(result), fmt)
+    done = f"Dealt the roles into {source}." if result.fresh else "The roles were dealt before, and stand."
+    warn([*result.warnings, f"{done} Send each player his own message, and nothing else."])
+
+
+@main.command()
+@click.argument("source", type=takes.PATH, metavar="GAME")
 @takes.number("--day", "Only this day. Default: the latest.")
 @click.option("--player", metavar="NAME", help="The votes by and on this player, on every day.")
 @takes.number("--post", "What became of this post.")
@@ -286,6 +310,25 @@ def login(source: str, user: str | None, **reading: Any) -> None:
         return str(click.prompt(question, hide_input=secret and sys.stdin.isatty(), err=True))
 
     show([[line] for line in log_in(source, Options(**reading), user, ask)])
+
+
+@main.command()
+@click.argument("source", type=takes.PATH, metavar="GAME")
+@takes.formats()
+@takes.reading
+def status(source: str, fmt: str, **reading: Any) -> None:
+    """Show who is what, and whose orders are still to come.
+
+    It is for the GM's eyes. The answer to a scan by day is here as soon as its order is.
+
+    \b
+      wolftally status game.toml
+    """
+    from .reports.status import status_data, status_document
+
+    sheet = _open(source, reading).status()
+    show_either(lambda: status_document(sheet), lambda: status_data(sheet), fmt)
+    warn(sheet.warnings)
 
 
 @main.command()

@@ -15,7 +15,8 @@ from msgspec.structs import replace
 from ..counters.replay import Replay
 from ..data.check import Check
 from ..data.edits import Edit
-from ..data.gamefile.files import read_text
+from ..data.gamefile.files import parse_table, read_text
+from ..data.gamefile.keys import Key
 from ..data.night import Night
 from ..data.storage.files import write_whole
 from ..data.tally import Explanation, Tally
@@ -27,6 +28,8 @@ from .saved_pages import saving_advice
 from .sources import as_of, facts_of_game, read_facts
 
 if TYPE_CHECKING:
+    from ..data.deal import Deal
+    from ..data.status import Sheet
     from .archiving import Archived
 
 _MOST_STRANGERS = 5
@@ -92,6 +95,29 @@ class OpenGame:
         warnings = (*replay.facts.notes, *night.warnings, *(_night_warnings(replay, day) if day else ()))
         return replace(night, provisional=bool(day and day.status == "needs-ruling"), warnings=warnings)
 
+    def deal(self) -> Deal:
+        """Deal [setup] into the game file, unless it has roles already. The thread is not read."""
+        from ..data.gamefile.editing import edit_file
+        from .dealing import deal_edits, dealt
+
+        path = self._game_file()
+        text = read_text(path)
+        game = game_from(parse_table(text, Key(str(path))), path)
+        if game.roles:
+            return dealt(game, fresh=False)
+        deals = []
+        edit_file(
+            path, deal_edits(game), text, lambda new: deals.append(dealt(game_from(new, path), fresh=True))
+        )
+        self.refresh()
+        self._text = None
+        return deals[0]
+
+    def status(self) -> Sheet:
+        from .status import read_status
+
+        return read_status(self.replay(None))
+
     def report(self, *, gm: bool = False) -> str:
         from ..reports.page import render_page
 
@@ -113,9 +139,7 @@ class OpenGame:
         """Change the game file, if the game can still be counted afterwards."""
         from ..data.gamefile.editing import edit_file
 
-        if not is_game_file(self.source):
-            raise WolftallyError(f"{self.source} is not a game file. Draft one with wolftally init.")
-        path, replays = Path(self.source), []
+        path, replays = self._game_file(), []
 
         def validate(table: dict[str, Any]) -> None:
             game = game_from(table, path)
@@ -126,6 +150,11 @@ class OpenGame:
 
         self._text = edit_file(path, edits, self._text, validate)
         self._replay = replays[0]
+
+    def _game_file(self) -> Path:
+        if not is_game_file(self.source):
+            raise WolftallyError(f"{self.source} is not a game file. Draft one with wolftally init.")
+        return Path(self.source)
 
 
 def _night_warnings(replay: Replay, day: Tally) -> Iterator[str]:

@@ -52,6 +52,11 @@ def limits(ability: Ability) -> str:
     return ", ".join(filter(None, parts))
 
 
+def titles(state: State, seat: str) -> tuple[str, ...]:
+    """All that the player is now, for the GM and for the end of the game."""
+    return tuple(map(state.rules.role_title, state.held(seat)))
+
+
 def revealed(state: State, seat: str) -> list[str]:
     """The titles that the book makes public when this player dies."""
     rules, team = state.rules, teams.team_of(state, seat)

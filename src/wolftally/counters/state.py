@@ -1,6 +1,7 @@
 """The state of a game, which each day and night changes in turn."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import takewhile
 from typing import Any, TypeVar, cast
 
@@ -131,6 +132,16 @@ class State:
     def revive(self, seat: str) -> None:
         self.alive.add(seat)
         self.fates.pop(seat, None)
+
+    @contextmanager
+    def before_dusk(self, day: int) -> Iterator[None]:
+        """For a while, those who died that day count as alive."""
+        fallen = {seat for seat, fate in self.fates.items() if (fate.phase, fate.cycle) == ("day", day)}
+        self.alive |= fallen
+        try:
+            yield
+        finally:
+            self.alive -= fallen
 
     def uses(self, seat: str, use: str) -> Iterator[Used]:
         return (used for used in self.used[seat] if used.order.use == use)

@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 
 from ..data.book import Ability
+from ..data.edits import Edit
 from ..data.game import Order
+from ..data.status import Owed
 from .state import State
 
 Faction = tuple[str, str]  # a team, and one of its packs; those whom [packs] doesn't list are the pack ""
@@ -14,6 +16,11 @@ def team_of(state: State, seat: str) -> str:
     default = state.rules.roles.get(state.rules.default_role)
     usual = default.team if default else ""
     return next((role.team for role in state.held(seat).values() if role.team not in ("", usual)), usual)
+
+
+def side_title(state: State, seat: str) -> str:
+    team = team_of(state, seat)
+    return state.rules.team_title(team) if team else ""
 
 
 def is_hostile(state: State, seat: str) -> bool:
@@ -80,12 +87,18 @@ def hunting(state: State, night: int) -> tuple[str, ...]:
 
 
 def owed(state: State, night: int, orders: Sequence[Order]) -> list[tuple[str, set[str]]]:
-    """Each expected order that is not among these, with the players who could give it."""
+    """Each expected order that is not among these, with the players who could give it.
+
+    Without [roles] those are unknown, and a GM who lists the next day's dead has settled the night himself.
+    """
     abilities, turn = state.rules.abilities, hunting(state, night)
+    none_came = set(state.game.night_facts(night).no_order)
+    if not state.knows_roles:
+        settled = none_came or state.game.facts(night + 1).dead or not (night or state.rules.opening_night)
+        lacking = (use for use, a in abilities.items() if a.expected and all(o.use != use for o in orders))
+        return [] if settled else [(use, set()) for use in lacking]
     groups: dict[tuple[str, object], set[str]] = {}
-    for use, ability in (
-        abilities.items() if state.knows_roles and (night or state.rules.opening_night) else ()
-    ):
+    for use, ability in abilities.items() if night or state.rules.opening_night else ():
         for seat in sorted(state.alive) if ability.expected and ability.phase == "night" else ():
             left, (team, pack) = uses_left(state, seat, use, night), faction(state, seat)
             if not state.can(seat, ability) or (seat, night) in state.barred or left == 0:
@@ -103,9 +116,16 @@ def owed(state: State, night: int, orders: Sequence[Order]) -> list[tuple[str, s
             for o in orders
             if o.use == use or (o.on and abilities[o.use].shared == abilities[use].shared != "no")
         )
-        return any(crew(state, order.by, abilities[use]) & seats for order in alike)
+        senders = {order.by for order in alike} | (none_came & state.roles.keys())
+        return use in none_came or any(crew(state, by, abilities[use]) & seats for by in senders)
 
     return [(use, seats) for (use, _), seats in groups.items() if not sent(use, seats)]
+
+
+def owed_orders(state: State, night: int, owed: list[tuple[str, set[str]]]) -> tuple[Owed, ...]:
+    found = ((use, state.roster.named(seats, state.post)) for use, seats in owed)
+    path = ("night", night, "no_order")
+    return tuple(Owed(use, names, Edit("add", path, names[0] if names else use)) for use, names in found)
 
 
 def join(state: State, order: Order) -> str | None:

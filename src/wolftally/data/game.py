@@ -67,6 +67,7 @@ class NightFacts(Struct, frozen=True, omit_defaults=True):
     orders: tuple[Order, ...] = ()
     standing: tuple[Order, ...] = ()  # for this and later nights on which the player sends none
     hunting: tuple[str, ...] = ()  # the packs whose turn it is
+    no_order: tuple[str, ...] = ()  # the players, or the orders, that were expected and sent nothing
 
 
 class GameFile(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -84,6 +85,7 @@ class GameFile(Struct, frozen=True, kw_only=True, omit_defaults=True):
     seed: str | None = None
     aliases: dict[str, tuple[str, ...]] = {}
     accounts: dict[str, tuple[str, ...]] = {}  # more accounts that post for a seat
+    setup: dict[str, int] = {}  # how many of each role to deal
     roles: dict[str, tuple[str, ...]] = {}
     bonds: dict[str, str] = {}
     packs: dict[str, tuple[str, ...]] = {}

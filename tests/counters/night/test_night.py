@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -195,8 +196,12 @@ def test_random_games_end_and_the_dead_never_act(book, seed):
         if day:
             assert set(day.living) == alive >= day.votes.keys()
             alive -= {*day.lynched, *day.also_dead}
-        # A pack's hunt outlives its sender.
-        kept = (order for order in orders.split(",") if order.split(" ")[0] in alive or " hunt " in order)
+        # A team's kill outlives its sender.
+        kept = (
+            order
+            for order in orders.split(",")
+            if order.split(" ")[0] in alive or re.search(" (hunt|kill|eyelander|crit-canteen) ", order)
+        )
         unhaunted, _ = resolve(",".join(kept))
         for field in ("dead", "silenced", "turned", "revived", "learned", "winners", "log", "messages"):
             assert getattr(result, field) == getattr(unhaunted, field)

@@ -11,7 +11,7 @@ from ...data.game import Order
 from ...data.ruleset import RuleSet
 from .. import teams
 from ..book import objection, scripts
-from ..options import why_refused
+from ..options import handed_on, is_orphan, why_refused
 from ..orders import admit
 from ..state import Fate
 from . import dawn, information, meddling
@@ -89,7 +89,17 @@ def gather(tonight: Tonight) -> None:
     given = [*_standing_orders(tonight), *tonight.facts.orders]
     for script in scripts(state):
         given = script.gather(given, number)
-    orders, refusals = admit(state, given, "night", number, partial(objection, state, "night", number))
+    taken = [handed_on(state, order, number) for order in given]
+    for order, heir in zip(given, taken, strict=True):
+        if heir.by != order.by:
+            tonight.note(f"{tonight.label(order)} stands, and {tonight.name(heir.by)} carries it out.")
+    # Without [roles] no teammate is known, so the GM's word is taken that there is one.
+    orphans = [
+        o for o in taken if not state.knows_roles and is_orphan(state, o, number) and o.on in state.alive
+    ]
+    judged = [order for order in taken if order not in orphans]
+    orders, refusals = admit(state, judged, "night", number, partial(objection, state, "night", number))
+    orders = [*orphans, *orders]  # what the dead sent came before their death
     tonight.flags += refusals
     tonight.owed = teams.owed(state, number, orders)
     lynched = sorted(seat for seat, fate in state.fates.items() if fate == Fate("lynch", "day", number))

@@ -6,6 +6,7 @@ from .. import setup
 from ..draws import NoSeedError
 from ..orders import worded
 from ..state import State
+from ..teams import owed_orders
 from ..victory import Victory, victory
 from .tonight import Tonight
 
@@ -58,8 +59,8 @@ class Nights:
         state, dead = self.state, sorted(tonight.dead, key=lambda seat: tonight.name(seat).casefold())
         # The dead are all announced alike, so that the wording gives no cause away.
         deaths = [worded(state, state.rules.death_notice, Order(seat, "")) for seat in dead]
-        owed = () if tonight.won_before else tonight.owed
-        missing = (f"No {use} order stands from {tonight.listed(seats)}." for use, seats in owed)
+        owed = [] if tonight.won_before else tonight.owed
+        missing = [each.sentence for each in owed_orders(state, tonight.number, owed)]
         return Night(
             night=tonight.number,
             dead=tonight.named(dead),

@@ -9,6 +9,7 @@ from ..game import DayFacts, Game, GameFile, NightFacts
 from ..live import Live
 from ..roster import name_key
 from ..ruleset import RuleSet
+from ..setups import read_setup
 from ..times import read_zone
 from .conversion import plain_keys
 from .keys import Key, suggestion
@@ -41,6 +42,7 @@ def check_layout(table: dict[str, Any], key: Key) -> dict[str, Any]:
 
 def check_values(game: Game, key: Key) -> None:
     _check_people(game, key)
+    read_setup(game.setup, game.rules, key / "setup")
     for number, facts in game.day.items():
         _check_day(facts, key / "day" / number)
     try:
@@ -58,6 +60,7 @@ def _check_places(table: dict[str, Any], key: Key) -> None:
         for number, section in _entries(table.get(name)).items():
             if str(number).isdecimal():
                 _check_section(section, model.__struct_encode_fields__, key / name / number)
+    _check_section(table.get("setup"), ("packs",), key / "setup")
     for name in ("aliases", "accounts", "roles", "packs", "bonds"):
         # The keys here are names, and a player may be called anything. Only the value gives a stray away.
         entries = _entries(table.get(name))

@@ -120,7 +120,13 @@ class _Seater:
             orders=self.orders(facts.orders, "night", key / "orders"),
             standing=self.orders(facts.standing, "night", key / "standing"),
             hunting=tuple(_pack_named(pack, packs, key / "hunting") for pack in facts.hunting),
+            no_order=tuple(self.sender(name, key / "no_order") for name in facts.no_order),
         )
+
+    def sender(self, name: str, key: Key) -> str:
+        """A seat, or else an order, which stands for whoever may give it."""
+        use = find_name(name, dict.fromkeys(self.rules.abilities, ()), self.rules.spellings)
+        return self.roster.seat_named(name, self.post) or use or self.seat(name, key)
 
     def ruling(self, ruling: Ruling, key: Key) -> Ruling:
         nobody = name_key(ruling.vote or "") == name_key(NO_LYNCH)
