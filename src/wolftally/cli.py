@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import sys
 from collections.abc import Iterable
@@ -66,6 +67,7 @@ def main() -> None:
     """
     prepare_streams()
     gc.set_threshold(100_000)  # a count makes many objects, and hardly any cycles
+    atexit.register(gc.freeze)  # the system frees a thread's memory faster than Python does
 
 
 @main.command()

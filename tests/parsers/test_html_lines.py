@@ -31,3 +31,8 @@ def test_the_lines_read_apart_as_they_do_together(pieces):
 def test_an_element_alone_reads_as_it_does_among_others(start, text):
     html = f"<{start}>{text}</{start.split()[0]}>"
     assert own_lines(html) == own_lines(f"{html}<br>")
+
+
+@given(st.text("aB :>'&;\t", min_size=1))
+def test_text_alone_reads_as_it_does_before_a_tag(text):
+    assert own_lines(text) == own_lines(f"{text}<br>")

@@ -10,12 +10,13 @@ from .body import Span, without_tags
 _NAMES = r"""[biusv] | uv | (?:un)?vote | quote | code | strike | colou?r | size | font | highlight | su[bp]
     | cent(?:er|re) | left | right | indent | h\d? | heading | spoiler | url | user | mention | post | goto"""
 _TAG = re.compile(
-    rf"""(?=[\[{{|(</]) (?:  # naming the first characters lets the regex engine skip ahead
-      \[ (?P<opens> quote(?=[ ]) | (?:{_NAMES})(?=[=\]]) )
+    rf"""[\[{{|(</] (?:  # taking the first character alone lets the regex engine skip ahead
+      (?<=\[) (?P<opens> quote(?=[ ]) | (?:{_NAMES})(?=[=\]]) )
         (?: [= ] (?P<value> (?: [^\[\]] | \[[^\[\]]{{0,20}}\] ){{0,2000}} ) )? \]
-    | \[ (?P<cut_short>quote) =  # a link inside the tag can part it from its bracket
-    | \[/ (?P<closes>{_NAMES}) \]
-    | (?: [\[{{|(<][/\\] | /(?=\w+\]) ) (?P<mistyped> b | v | (?:un)?vote | quote ) \b [\]}})>]?  # a bad end
+    | (?<=\[) (?P<cut_short>quote) =  # a link inside the tag can part it from its bracket
+    | (?<=\[) / (?P<closes>{_NAMES}) \]
+    | (?: (?<!/)[/\\] | (?<=/)(?=\w+\]) )  # a bad end
+      (?P<mistyped> b | v | (?:un)?vote | quote ) \b [\]}})>]?
     )""",
     re.I | re.X,
 )

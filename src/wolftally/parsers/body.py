@@ -42,6 +42,7 @@ _ONE_ELEMENT = re.compile(
     (?P<text> (?![ ]*<) [ -%'-;=-~]{1,200} ) </(?P=tag)>  # plain ASCII, with no tag or entity""",
     re.X,
 )
+_ONLY_TEXT = re.compile(r"(?![ ])[ -%'-;=-~]+")
 _PLAIN = Span()
 _ADVICE = "Have the post shortened on the forum, or correct it in the saved copy."
 
@@ -50,7 +51,7 @@ def own_lines(html: str) -> list[list[Span]]:
     """The lines that a reader sees, without quotes, code and the forum's labels."""
     if simple := _ONE_ELEMENT.fullmatch(html):  # most vote lines are, and they differ only in their text
         return [[replace(span, text=simple["text"])] for span in _style_of(simple["tag"], simple["start"])]
-    return _parsed_lines(html)
+    return [[Span(html)]] if _ONLY_TEXT.fullmatch(html) else _parsed_lines(html)
 
 
 @lru_cache(maxsize=256)

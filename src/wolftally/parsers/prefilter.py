@@ -14,7 +14,12 @@ from .vocabulary import Vocabulary, lower_case
 
 # Each pattern starts with fixed letters, which lets the regex engine skip ahead.
 _NOT_PLAIN = re.compile("<(?!br)")
-_BOLD = re.compile(r"<(?:b(?![a-z])|strong|[a-z]\w*+\s[^<>]*?(?:bold|font-weight|bbvote|strong|[_-]b\b))")
+_BOLD = re.compile(
+    r"""<(?: b(?![a-z]) | strong
+    | [a-z]\w*+\s (?: [^<>] [^<>bfs_-]*+ )*?  # the attributes, stopping only where one of these can start
+      (?: bold | font-weight | bbvote | strong | [_-]b\b ) )""",
+    re.X,
+)
 _BREAK = r"(?:<(?!br)|[&\[]|[^\0-\x7f])"  # a tag, an entity or an invisible character may split a keyword
 _A_NAME = r"(?:[^\w<\n]|</?(?!br)\w[^<>]*>)*+\w"
 # These pass over what the reader of lines takes for prose, and tallies and long posts are full of.

@@ -86,7 +86,8 @@ def print_styled(document: Document) -> None:
 
 
 def as_json(value: Any) -> str:
-    return json.dumps(msgspec.to_builtins(value), indent=2) + "\n"
+    # `json` escapes all but ASCII, and is slow only when it has to indent.
+    return msgspec.json.format(json.dumps(msgspec.to_builtins(value)), indent=2) + "\n"
 
 
 def _pieces(line: Line) -> Iterable[Piece]:

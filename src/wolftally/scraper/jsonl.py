@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import sys
 import zlib
 from collections.abc import Iterator
 from datetime import UTC, datetime, tzinfo
@@ -42,7 +43,7 @@ def read_jsonl(path: Path, zone: tzinfo | None) -> Thread:
         # Nothing else holds the post yet, so it is changed in place: a copy costs as much as decoding.
         if not post.id:
             force_setattr(post, "id", str(post.number))
-        force_setattr(post, "author", post.author.strip())
+        force_setattr(post, "author", sys.intern(post.author.strip()))
         by_id[post.id] = revise(by_id[post.id], post) if post.id in by_id else post
     posts = sorted(by_id.values(), key=attrgetter("number"))
     _refuse_shared_numbers(posts, path)
@@ -104,6 +105,8 @@ def _iso_time(key: str, shown: str) -> datetime | None:
 
 
 def _refuse_shared_numbers(posts: list[Post], path: Path) -> None:
+    if len({post.number for post in posts}) == len(posts):
+        return
     for first, second in pairwise(post for post in posts if not post.deleted):
         if first.number == second.number:
             raise ThreadError(

@@ -44,9 +44,10 @@ class Introductions:
         return {post.author for post in posts if post.number <= number}
 
     def _read_on(self, number: int) -> None:
-        for post in self._posts[self._through(self._read_to) : self._through(number)]:
+        posts = self._posts[self._through(self._read_to) : self._through(number)]
+        for post in (post for post in posts if self._posts_by[post.author] < _NEWCOMER):
             self._posts_by[post.author] += 1
-            if self._posts_by[post.author] <= _NEWCOMER and _HINT.search(post.html):
+            if _HINT.search(post.html):
                 self._note_introductions(post)
         self._read_to = number
 
