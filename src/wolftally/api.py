@@ -11,10 +11,13 @@ from .data.deal import Deal
 from .data.edits import Edit
 from .data.night import Night
 from .data.posts import Post
+from .data.private_orders import ReadOrders
 from .data.status import Sheet
 from .data.tally import Attempt, Doubt, Explanation, Flag, Tally, Vote, Wagon
+from .data.update import Update
 from .errors import GameFileError, StoreError, ThreadError, WolftallyError
 from .reports.tally import render_tally as render
+from .reports.update import render_update
 
 __all__ = [
     "Attempt",
@@ -28,10 +31,12 @@ __all__ = [
     "Night",
     "Options",
     "Post",
+    "ReadOrders",
     "Sheet",
     "StoreError",
     "Tally",
     "ThreadError",
+    "Update",
     "Vote",
     "Wagon",
     "WolftallyError",
@@ -42,9 +47,12 @@ __all__ = [
     "edit",
     "explain",
     "night",
+    "read_orders",
     "read_posts",
     "render",
+    "render_update",
     "status",
+    "update",
 ]
 
 Source = str | PathLike[str]
@@ -112,6 +120,16 @@ def deal(source: Source, *, options: Options = _DEFAULTS) -> Deal:
 def status(source: Source, *, options: Options = _DEFAULTS) -> Sheet:
     """Who is what now, and whose orders are still to come. It holds secrets."""
     return OpenGame(fspath(source), options).status()
+
+
+def read_orders(source: Source, sender: str, text: str, *, options: Options = _DEFAULTS) -> ReadOrders:
+    """Reads the orders in a private message. To record them, pass its `edits` to `edit`."""
+    return OpenGame(fspath(source), options).read_orders(sender, text)
+
+
+def update(source: Source, *, none_came: bool = False, options: Options = _DEFAULTS) -> Update:
+    """The GM's next post, or what holds it up. `none_came` records that the orders owed were never sent."""
+    return OpenGame(fspath(source), options).update(none_came=none_came)
 
 
 def edit(source: Source, *edits: Edit, options: Options = _DEFAULTS) -> None:

@@ -335,6 +335,44 @@ def status(source: str, fmt: str, **reading: Any) -> None:
 
 @main.command()
 @click.argument("source", type=takes.PATH, metavar="GAME")
+@click.argument("sender")
+@click.argument("message", nargs=-1)
+@click.option("--yes", is_flag=True, help="Add the orders without asking, if all are sure and allowed.")
+@takes.formats()
+@takes.reading
+def order(source: str, sender: str, message: tuple[str, ...], yes: bool, fmt: str, **reading: Any) -> None:
+    """Read the orders in a player's private message.
+
+    It shows what it read, and adds that to the game file once you agree. With no MESSAGE, paste it.
+
+    \b
+      wolftally order game.toml Pike "eat Yarrow tonight"
+    """
+    from .app.private_orders import LONGEST_MESSAGE
+    from .reports.private_orders import orders_document
+
+    if not message and sys.stdin.isatty():
+        warn(["Paste the message. End it with Ctrl+D on a new line (on Windows, Ctrl+Z and Enter)."])
+    game = _open(source, reading)
+    read = game.read_orders(sender, " ".join(message) or sys.stdin.read(LONGEST_MESSAGE + 1))
+    show_either(lambda: orders_document(read), lambda: read, fmt)
+    warn(read.warnings)
+    asks = bool(read.edits) and not yes and sys.stdin.isatty()
+    if click.confirm("Add to the game file?", err=True) if asks else yes and read.sure and read.edits:
+        game.edit(*read.edits)
+        warn([f"Added to {source}."])
+        return
+    warn(
+        [
+            "Nothing was added."
+            + " To add it, run this again with --yes." * (read.sure and not yes and not asks)
+        ]
+    )
+    sys.exit(0 if read.sure else LOOK)
+
+
+@main.command()
+@click.argument("source", type=takes.PATH, metavar="GAME")
 @click.option(
     "--night", "number", type=takes.whole_number, metavar="N", required=True, help="Night N follows day N."
 )
@@ -355,13 +393,43 @@ def night(source: str, number: int, announcement: bool, fmt: str, **reading: Any
     """
     from .reports.night import night_data, night_document
 
-    result = _open(source, reading).night(number)
+    game = _open(source, reading)
+    result = game.night(number)
+    if announcement and (owed := game.owed(number)):
+        warn([*(each.sentence for each in owed), f"Add it, or list it in no_order under [night.{number}]."])
+        sys.exit(LOOK)
     if announcement:
         show_either(lambda: [[line] for line in result.announcement], lambda: result.announcement, fmt)
     else:
         show_either(lambda: night_document(result), lambda: night_data(result), fmt)
     warn(result.warnings)
     if result.provisional:
+        sys.exit(LOOK)
+
+
+@main.command()
+@click.argument("source", type=takes.PATH, metavar="GAME")
+@click.option("--none-came", is_flag=True, help="Record that the orders still owed were never sent.")
+@takes.formats()
+@takes.reading
+def update(source: str, none_came: bool, fmt: str, **reading: Any) -> None:
+    """Write the GM's next post.
+
+    It has the final count, the night's news and the new day, or else the end of the game.
+    Add your story, and post it.
+
+    \b
+      wolftally update game.toml --format bbcode
+    """
+    from .reports.update import render_update
+
+    result = _open(source, reading).update(none_came=none_came)
+    if result.post:
+        write(render_update(result.post, fmt))
+    warn([*result.warnings, *result.holdups, *(owed.sentence for owed in result.owed)])
+    if result.owed:
+        warn(["Add it with wolftally order. If none came, run this again with --none-came."])
+    if not result.post:
         sys.exit(LOOK)
 
 

@@ -81,3 +81,9 @@ def test_the_teammate_who_takes_the_kill_over_is_seen_and_can_be_blocked():
     assert night("mafia", roles, "", "Ada kill Gus, Cleo watch Gus", votes=votes).learned == {"Cleo": "Bram"}
     assert not night("mafia", roles, "", "Ada kill Gus, Dov block Bram", votes=votes).dead
     assert not night("mafia", "Ada serial-killer, Bram mafia", "", "Ada kill Gus", votes=votes).dead
+
+
+@pytest.mark.parametrize(("passes", "owed"), [("Cleo", 1), ("Bram", 0), ("hunt", 0)])
+def test_only_one_who_could_hunt_can_pass_on_it(passes, owed):
+    roles, toml = "Ada werewolf, Bram werewolf, Cleo cultist", f'night.1.no_order = ["{passes}"]'
+    assert len(read_status(game("akallabeth", roles, "", "", toml=toml)).owed) == owed

@@ -66,13 +66,14 @@ def write_game_file(source: str, output: Path, options: Options) -> Document:
         write_new(output, f"{text}\n".encode("utf-8", "replace"))
     except FileExistsError:
         raise _exists(output) from None
+    quoted = f'"{output}"' if " " in str(output) else str(output)
+    advice, job = (
+        ("fill in [setup], and deal", "deal") if findings.sign_ups and game.rules.roles else ("count",) * 2
+    )
     return [
         ["Wrote ", bold(str(output)), ". Check these, which are marked CHECK in the file:"],
         *([f"  {sentence}"] for sentence in findings.assumed.values()),
-        [
-            "Then count with: ",
-            bold(f'wolftally count "{output}"' if " " in str(output) else f"wolftally count {output}"),
-        ],
+        [f"Then {advice} with: ", bold(f"wolftally {job} {quoted}")],
     ]
 
 
@@ -133,7 +134,7 @@ def _lines(findings: Findings) -> Iterator[str]:
             yield from ("", f"# {help_text}", *check(key), line)
     if "subs" not in table:
         yield from ("", f"# {_HELP['subs']}", _NO_SUBS)
-    yield from ("", _FINISHED)
+    yield from (*check("reserves"), "", _FINISHED)
     if "aliases" in table:
         yield from ("", *check("aliases"), "[aliases]")
         yield from (toml_line(name, others) for name, others in table["aliases"].items())
@@ -142,6 +143,8 @@ def _lines(findings: Findings) -> Iterator[str]:
     yield from (toml_line(*setting) for setting in house.items())
     if "deadline" not in house:
         yield '# deadline = "20:00 GMT"  # a daily one'
+    if not findings.has_begun:
+        yield from _setup(findings)
     days = table.get("day", {})
     for day in sorted(days):
         yield from ("", f"[day.{day}]")
@@ -150,6 +153,13 @@ def _lines(findings: Findings) -> Iterator[str]:
         for key, value in days[day].items():
             yield from (*check(f"day.{day}.{key}"), toml_line(key, value))
     yield from ("", _NEXT_DAY.format(day=max(days, default=1) + 1))
+
+
+def _setup(findings: Findings) -> Iterator[str]:
+    rules = findings.game().rules if findings.table["rules"] in built_in() else None
+    if roles := [name for name in rules.roles if name != rules.default_role] if rules else []:
+        yield from ("", "# How many of each role wolftally deal gives out.", "# [setup]")
+        yield from (f"# {role} = 0" for role in roles)
 
 
 def _plain(text: str) -> str:

@@ -6,7 +6,7 @@ Each job imports what it alone needs, to keep the command's start-up short.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -29,7 +29,9 @@ from .sources import as_of, facts_of_game, read_facts
 
 if TYPE_CHECKING:
     from ..data.deal import Deal
-    from ..data.status import Sheet
+    from ..data.private_orders import ReadOrders
+    from ..data.status import Owed, Sheet
+    from ..data.update import Update
     from .archiving import Archived
 
 _MOST_STRANGERS = 5
@@ -117,6 +119,27 @@ class OpenGame:
         from .status import read_status
 
         return read_status(self.replay(None))
+
+    def read_orders(self, sender: str, text: str) -> ReadOrders:
+        """It records nothing: `edit` does, with the edits that the GM confirms."""
+        from .private_orders import read_orders
+
+        return read_orders(self.replay(None), sender, text)
+
+    def owed(self, night: int) -> tuple[Owed, ...]:
+        from .status import owed_in
+
+        return owed_in(self.replay(night), night)
+
+    def update(self, *, none_came: bool = False) -> Update:
+        """`none_came` records in the game file that the orders still owed were never sent."""
+        from .updating import write_update
+
+        update = write_update(self.replay(None), datetime.now(UTC))
+        if none_came and update.owed:
+            self.edit(*(owed.none_came for owed in update.owed))
+            return self.update()
+        return update
 
     def report(self, *, gm: bool = False) -> str:
         from ..reports.page import render_page

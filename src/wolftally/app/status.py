@@ -11,7 +11,7 @@ from ..counters.state import State
 from ..data.book import Phase
 from ..data.game import Game, Order
 from ..data.night import Message
-from ..data.status import Given, Race, Seat, Sheet, Usable, order_edit
+from ..data.status import Given, Owed, Race, Seat, Sheet, Usable, order_edit
 from ..errors import WolftallyError
 
 
@@ -20,6 +20,14 @@ def cycle_of(replay: Replay) -> int:
     if replay.facts.recorded:
         raise WolftallyError("The archive lacks this game's roles and orders. Use its game file.")
     return max(replay.days, default=0)
+
+
+def owed_in(replay: Replay, night: int) -> tuple[Owed, ...]:
+    state, nights = replay.state_at(night)
+    if victory.victory(state):
+        return ()
+    gather(tonight := nights.begin(night))
+    return teams.owed_orders(state, night, tonight.owed)
 
 
 def read_status(replay: Replay) -> Sheet:

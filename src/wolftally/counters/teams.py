@@ -94,9 +94,9 @@ def owed(state: State, night: int, orders: Sequence[Order]) -> list[tuple[str, s
     abilities, turn = state.rules.abilities, hunting(state, night)
     none_came = set(state.game.night_facts(night).no_order)
     if not state.knows_roles:
-        settled = none_came or state.game.facts(night + 1).dead or not (night or state.rules.opening_night)
+        settled = state.game.facts(night + 1).dead or not (night or state.rules.opening_night)
         lacking = (use for use, a in abilities.items() if a.expected and all(o.use != use for o in orders))
-        return [] if settled else [(use, set()) for use in lacking]
+        return [] if settled else [(use, set()) for use in lacking if use not in none_came]
     groups: dict[tuple[str, object], set[str]] = {}
     for use, ability in abilities.items() if night or state.rules.opening_night else ():
         for seat in sorted(state.alive) if ability.expected and ability.phase == "night" else ():
@@ -116,7 +116,8 @@ def owed(state: State, night: int, orders: Sequence[Order]) -> list[tuple[str, s
             for o in orders
             if o.use == use or (o.on and abilities[o.use].shared == abilities[use].shared != "no")
         )
-        senders = {order.by for order in alike} | (none_came & state.roles.keys())
+        passed = (seat for seat in none_came & state.roles.keys() if state.can(seat, abilities[use]))
+        senders = {*passed, *(order.by for order in alike)}
         return use in none_came or any(crew(state, by, abilities[use]) & seats for by in senders)
 
     return [(use, seats) for (use, _), seats in groups.items() if not sent(use, seats)]

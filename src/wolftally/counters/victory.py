@@ -87,7 +87,9 @@ def _races(state: State) -> dict[teams.Faction, Race]:
 
 def _title(state: State, side: teams.Faction) -> str:
     team, pack = side
-    return f"the pack {pack}" if pack and not state.rules.teams[team].alone else state.rules.team_title(team)
+    if not pack or state.rules.teams[team].alone:
+        return state.rules.team_title(team)
+    return pack if "pack" in pack.lower().split() else f"the pack {pack}"
 
 
 def _wins_by(state: State, seat: str) -> str:

@@ -265,7 +265,7 @@ def test_the_sapper():
     sapped = DISGUISE + ", Esme dispenser", "Bram electro-sapper Esme"
     assert "The BLU base is being sapped." in night(SPY, *sapped).announcement
     assert morning(SPY, *sapped, days={2: "Esme dispenser Gus"}, votes={2: "Gus -> Ada"}).totals == {"Ada": 1}
-    assert len(night(SPY, *sapped, "").announcement) == 1
+    assert "base" not in " ".join(night(SPY, *sapped, "").announcement)
     assert "The BLU base has: dispenser." in night(SPY, *sapped, "", votes={2: "Gus -> Bram"}).announcement
 
 

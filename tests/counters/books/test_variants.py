@@ -249,9 +249,9 @@ def test_any_change_to_a_book_plays_or_is_refused_in_words(data):
     roles = f"Ada {role}, Bram {' '.join(rules.abilities[use].roles[:1])}"
     orders = f"Ada {kill} Gus, Bram {use} Ada"
     try:
-        assert night(
-            book, roles, orders, orders, days={1: orders}, toml="seed = 1\n" + house(line)
-        ).announcement
+        toml = f"seed = 1\nnight.1.no_order = ['{kill}']\n{house(line)}"
+        result = night(book, roles, orders, orders, days={1: orders}, toml=toml)
+        assert result.announcement or result.warnings
     except GameFileError as error:
         assert "game.toml" in str(error)
 

@@ -67,7 +67,8 @@ def test_every_night_without_a_kill_is_announced_alike():
         "Ada hunt Dov, Bram guard Dov",
         "Ada hunt Dov, Cleo distill Ada",
     )
-    assert len({night("akallabeth", roles, orders).announcement for orders in tries}) == 1
+    passed = 'night.0.no_order = ["Ada"]'
+    assert len({night("akallabeth", roles, orders, toml=passed).announcement for orders in tries}) == 1
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ from ...errors import WolftallyError
 from ..game_files import game_from
 from ..rule_books import load_rules
 from .seats import Seats, find_seats
+from .sign_ups import SignUps, find_sign_ups
 from .survey import Survey
 from .terms import find_rules
 
@@ -29,6 +30,7 @@ class Findings(Struct):
     has_begun: bool  # somebody has voted
     has_deadline: bool  # in the GM's posts
     assumed: dict[str, str]  # a sentence for each key that is a guess, by its path: "gm", "day.1.opens"
+    sign_ups: SignUps | None = None
 
     def game(self) -> Game:
         # With no file, a path to a rule set is relative to the working folder.
@@ -48,17 +50,22 @@ def find_game(thread: Thread, source: str, rules: str | None, timezone: str | No
     if all(post.deleted for post in thread.posts):
         raise WolftallyError(f"{source} holds no posts, so there is no game to work out.")
     survey = Survey(thread.posts, load_rules(rules or "plurality", {}, Path(), Key("")))
-    seats = find_seats(survey)
+    sign_ups = find_sign_ups(survey)
+    seats = Seats(sign_ups.players[: limits.PLAYERS], "the sign-ups") if sign_ups else find_seats(survey)
     if not seats.players:
         raise WolftallyError(
             f"Found no players in {source}: nobody has voted, and no post lists them. "
             'Wait for the game to start, or write a game file with players = ["Pike", "Rudd"].'
         )
     table = {"thread": source} | ({"forum_timezone": timezone} if timezone else {})
-    findings = Findings(table, bool(survey.votes), any(said.deadlines for said in survey.evidence.gm), {})
+    findings = Findings(
+        table, bool(survey.votes) and not sign_ups, any(said.deadlines for said in survey.evidence.gm), {}
+    )
     _take_people(findings, survey, seats)
     _take_rules(findings, survey, thread, rules)
     _take_days(findings, survey, seats)
+    if sign_ups:
+        _take_sign_ups(findings, sign_ups)
     return findings
 
 
@@ -71,6 +78,25 @@ def _take_people(findings: Findings, survey: Survey, seats: Seats) -> None:
     table, assumed = findings.table, findings.assumed
     table |= {"gm": survey.gms, "players": seats.players}
     assumed["gm"] = f"The GM: {_some(survey.gms)}." if survey.gms else "No GM posts in this thread."
+
+
+def _take_sign_ups(findings: Findings, sign_ups: SignUps) -> None:
+    table, assumed, findings.sign_ups = findings.table, findings.assumed, sign_ups
+    for label, names in (
+        ("In, but with an if or a maybe", sign_ups.unsure),
+        ("Dropped out", sign_ups.dropped),
+        ("Signed up, but not on the GM's later list", sign_ups.left_off),
+        ("Posted without signing up", sign_ups.onlookers),
+    ):
+        assumed["players"] += f" {label}: {_some(names)}." * bool(names)
+    if sign_ups.reserves:
+        assumed["reserves"] = f"Offers to substitute: {_some(sign_ups.reserves)}."
+    if aliases := sign_ups.characters | table.get("aliases", {}):
+        table["aliases"] = aliases
+        assumed["aliases"] = (
+            f"Role-play names: {_some([f'{o} is {n}' for n in aliases for o in aliases[n]])}."
+        )
+    assumed["thread"] = "This is a sign-up thread. If the game gets a thread of its own, put that one here."
 
 
 def _take_rules(findings: Findings, survey: Survey, thread: Thread, rules: str | None) -> None:

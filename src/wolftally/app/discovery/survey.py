@@ -165,13 +165,13 @@ class Survey:
         One from early in the sign-ups lacks some who play.
         """
         playing = {vote.voter for vote in self.votes} or self.reader.people
-        lists = (listed for post in set_up if len(listed := self._listed_in(post)) > 1)
+        lists = (listed for post in set_up if len(listed := self.listed_in(post)) > 1)
         best = max(lists, key=lambda listed: len(playing & listed.keys()), default={})
         return best if len(playing) < _SIGNS_OF_PLAY or playing & best.keys() else {}
 
-    def _listed_in(self, post: Post) -> dict[str, str | None]:
+    def listed_in(self, post: Post) -> dict[str, str | None]:
         directory = self.reader.directory
-        rolls = read_rolls(self.set_up[post.number], directory)
+        rolls = read_rolls(self.set_up.get(post.number) or self.lines(post), directory)
         if all(roll.kind == "dead" for roll in rolls):
             return {}
         entries = [entry for roll in rolls for entry in roll.entries]

@@ -10,6 +10,9 @@ from ..teams import owed_orders
 from ..victory import Victory, victory
 from .tonight import Tonight
 
+STILL_OWED = "Still owed"  # a step of the log that is advice to the GM
+_IF_NONE_CAME = "If none came, list its sender in no_order under [night.{night}]."
+
 
 class Nights:
     def __init__(self, state: State) -> None:
@@ -20,8 +23,12 @@ class Nights:
         state = self.state
         if not (report or state.knows_roles or state.game.night or state.game.bonds or state.today):
             return Night(night=number)
+        return self.play(number, report=report)[0]
+
+    def play(self, number: int, *, report: bool) -> tuple[Night, Tonight]:
         from .course import nightfall, play
 
+        state = self.state
         tonight = Tonight(state, number, report)
         tonight.step("Nightfall")
         won = victory(state) if number else None
@@ -39,8 +46,8 @@ class Nights:
             raise NoSeedError(f"{error} The draw is in night {number}, at: {tonight.current_step}.") from None
         state.today = []
         if not report:
-            return Night(night=number, flags=tuple(tonight.flags))
-        return self._report(tonight, won or victory(state))
+            return Night(night=number, flags=tuple(tonight.flags)), tonight
+        return self._report(tonight, won or victory(state)), tonight
 
     def begin(self, number: int) -> Tonight:
         """Play only the nightfall, after which orders are judged. The night can't be resolved afterwards."""
@@ -61,6 +68,11 @@ class Nights:
         deaths = [worded(state, state.rules.death_notice, Order(seat, "")) for seat in dead]
         owed = [] if tonight.won_before else tonight.owed
         missing = [each.sentence for each in owed_orders(state, tonight.number, owed)]
+        quiet = [] if missing else [state.rules.no_death_notice]  # the kill may only have been forgotten
+        if missing:
+            tonight.step(STILL_OWED)
+            for sentence in missing:
+                tonight.note(f"{sentence} {_IF_NONE_CAME.format(night=tonight.number)}")
         return Night(
             night=tonight.number,
             dead=tonight.named(dead),
@@ -72,7 +84,7 @@ class Nights:
             winning_side=won.side if won else None,
             flags=tuple(tonight.flags),
             log=tonight.log(),
-            announcement=(*(deaths or [state.rules.no_death_notice]), *sorted(tonight.news)),
+            announcement=(*(deaths or quiet), *sorted(tonight.news)),
             messages=tonight.messages(),
             warnings=(*self.warnings, *missing, *tonight.warnings),
         )

@@ -1,0 +1,28 @@
+"""What was read from a private message."""
+
+from ..data.private_orders import ReadOrder, ReadOrders
+from .document import Document, Piece, bold, faint
+from .status import order_words
+
+
+def orders_document(read: ReadOrders) -> Document:
+    document: Document = [[Piece(f"Orders from {read.sender}", "title")]]
+    for each in read.orders:
+        document += [[], [bold(_meaning(each, read.cycle)), " ", faint(f'from "{each.words}"')]]
+        if each.doubt:
+            document.append([Piece("Unsure:", "alert"), f" {each.doubt}"])
+        if each.others:
+            document.append([f"It could be: {', '.join(order_words(order) for order, _ in each.others)}"])
+        if each.refused:
+            document.append([Piece("Refused:", "alert"), f" {each.refused}."])
+            document.append([bold(f"To {read.sender}"), f": {each.reply}"])
+    return (
+        document
+        if read.orders
+        else [*document, ["No order was found. wolftally status lists who may give which."]]
+    )
+
+
+def _meaning(read: ReadOrder, cycle: int) -> str:
+    what = order_words(read.order) if read.order else "no order" if read.passes else "not read"
+    return f"{read.phase.title()} {cycle}: {what}"

@@ -1,0 +1,88 @@
+"""The GM's next post, in the words that docs/gm-posts.md calls plain.
+
+The night's news and the closing account stand in quotes. They hold a book's or a player's own words, and
+nothing in a quote is read back as the GM's statement.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from ..data.tally import Tally
+from ..data.update import Bulletin, Ending, Morning, Reveal
+from .document import Document, Line, Piece, as_json, bold, faint, render
+from .tally import tally_data, tally_document, verdict
+
+
+class _Block(Struct, frozen=True):
+    lines: Document
+    quoted: bool = False
+
+
+def render_update(post: Bulletin, fmt: str = "text") -> str:
+    """As "text", "bbcode", "markdown" or "json"."""
+    if fmt == "json":
+        return as_json(update_data(post))
+    return "\n".join(_written(block, fmt) for block in _blocks(post) if block.lines)
+
+
+def update_data(post: Bulletin) -> dict[str, Any]:
+    data = {name: getattr(post, name) for name in Bulletin.__struct_fields__}
+    return data | {"count": post.count and tally_data(post.count), "text": render_update(post)}
+
+
+def _written(block: _Block, fmt: str) -> str:
+    text = render(block.lines, fmt)
+    if block.quoted and fmt == "bbcode":
+        return f"[quote]{text.rstrip()}[/quote]\n"
+    return "".join(f"> {line}" for line in text.splitlines(keepends=True)) if block.quoted else text
+
+
+def _blocks(post: Bulletin) -> Iterator[_Block]:
+    if post.count:
+        yield _Block([_plainly(line, post.count) for line in tally_document(post.count, advice=False)])
+    yield _Block(list(_roles(post.day_reveals)), quoted=True)
+    yield _Block([[faint("(The story goes here.)")]])
+    if post.night is not None:
+        news: Document = [[bold(f"Night {post.night}")], *([line] for line in post.news)]
+        yield _Block([*news, *_roles(post.night_reveals)], quoted=True)
+    yield _Block([[f"{sub.newcomer} replaces {sub.out}."] for sub in post.subs])
+    if post.morning:
+        yield _Block(list(_morning(post.morning)))
+    if post.ending:
+        yield from _ending(post.ending)
+
+
+def _plainly(line: Line, count: Tally) -> Line:
+    """After a label, "nobody" is not read back, and a night's victim could then pass for the day's."""
+    if count.lynched or not count.day or verdict(count) not in line:
+        return line
+    known = count.words.lynched in ("lynched", "eliminated")
+    return [bold(verdict(count) + " There is no lynch." * (not known))]
+
+
+def _roles(reveals: Iterable[Reveal]) -> Iterator[Line]:
+    for reveal in reveals:
+        yield [bold(reveal.player), f" was: {', '.join(reveal.roles)}"]
+
+
+def _morning(morning: Morning) -> Iterator[Line]:
+    yield [Piece(f"Day {morning.day} begins", "title")]
+    yield [bold(f"Alive ({len(morning.living)}):"), " ", ", ".join(morning.living)]
+    if morning.silenced:
+        yield [f"May not take part today: {', '.join(morning.silenced)}"]
+    if morning.majority:
+        yield [f"A majority is {morning.majority}."]
+    if morning.deadline:
+        yield [bold("Deadline:"), f" {morning.deadline:%a %d %b %Y, %H:%M} UTC"]
+
+
+def _ending(ending: Ending) -> Iterator[_Block]:
+    yield _Block(
+        [[Piece("Game over", "title")], [f"The win goes to {ending.side}: {', '.join(ending.winners)}"]]
+    )
+    yield _Block([[bold("The roles")], *_roles(ending.cast)], quoted=True)
+    for night in ending.nights:
+        log = ([line] for step in night.log for line in step.lines)
+        yield _Block([[bold(f"Night {night.night}")], *log], quoted=True)

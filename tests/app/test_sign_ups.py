@@ -1,0 +1,77 @@
+import tomllib
+
+import pytest
+from click.testing import CliRunner
+
+from support.plays import posts_from, write_game
+from wolftally import api
+from wolftally.app.discovery.findings import find_game
+from wolftally.cli import main
+from wolftally.data.posts import Thread
+from wolftally.parsers.sign_ups import read_sign_up
+
+WORDINGS = {
+    "in": """In | /in | IN!!! | ##in | I'm in. | Sure, count me in | In as Old Tom | Sign me up please
+        | I'll play | Oh well, in again | Looks fun. I am definitely in! | Can I still join?
+        | In, or a sub if it's full
+        | I was going to sit this out, but I'm in | in for this one | I'd love to join""",
+    "out": """Out | /out | Sorry, I have to drop out. | Take me off the list | I can't play after all
+        | Count me out
+        | Exams came up so I'm out | Not in this time | /spectate | Don't sign me up
+        | I'll sit this one out""",
+    "sub": """In as a sub | I can sub if needed | /sub | Put me on the reserve list | Out, but I can sub
+        | Sub, please | I'll be a backup | Happy to substitute | Sign me up as a substitute | In, as a sub""",
+    None: """I'm in London that week | In the last game I was the Seer | Is Ada in? | When does it start?
+        | Out of curiosity, how many wolves? | Will you need a sub? | Ada dropped out last time
+        | Good luck all""",
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "stance"),
+    [(text.strip(), stance) for stance, all_ in WORDINGS.items() for text in all_.split("|")],
+)
+def test_wordings(text, stance):
+    said = read_sign_up([text])
+    assert (said and said.stance) == stance
+
+
+def found(script):
+    return find_game(Thread(posts_from(script)), "thread", None, None).sign_ups
+
+
+def test_init_and_then_deal(tmp_path):
+    script = """Moth: Sign-ups for Akallabêth. Say <b>In</b> to play.
+    Ada: <b>In</b>; Bram: In as Old Tom; Cleo: /in; Dov: I can sub; Esme: In if it starts on Monday
+    Finn: <blockquote>In</blockquote>Good luck; Ada -> Bram; Cleo: Sorry, I'm out
+    Gus: count me in; Hale: in"""
+    write_game(tmp_path, script)
+    path = tmp_path / "new.toml"
+    told = CliRunner().invoke(main, ["init", str(tmp_path / "posts.jsonl"), "-o", str(path)]).stdout
+    table = tomllib.loads(path.read_text("utf-8"))
+    assert (table["gm"], table["players"]) == (["Moth"], ["Ada", "Bram", "Esme", "Gus", "Hale"])
+    assert table["aliases"] == {"Bram": ["Old Tom"]} and not any(table["day"].values())
+    for part in (
+        "maybe: Esme.",
+        "Dropped out: Cleo.",
+        "substitute: Dov.",
+        "signing up: Finn.",
+        "wolftally deal",
+    ):
+        assert part in told
+    text = path.read_text("utf-8").replace("# [setup]", "[setup]").replace("# werewolf = 0", "werewolf = 1")
+    path.write_text(text, "utf-8")
+    assert len(api.deal(path).messages) == 5
+
+
+def test_the_first_posts_list_is_added_to_and_struck_from():
+    roster = "Moth: Players<br>1. Ada<br>2. Zed<br>3. <s>Bram</s><br>4. Cleo"
+    result = found(f"{roster}; Ada: In; Bram: In; Cleo: In; Dov: In; Esme: In; Moth: Cleo has dropped out.")
+    assert (result.players, sorted(result.dropped)) == (["Ada", "Zed", "Dov", "Esme"], ["Bram", "Cleo"])
+
+
+def test_a_later_list_beats_earlier_posts_but_not_later_ones():
+    signed = "Moth: Sign up!; Ada: In; Bram: In; Cleo: In; Dov: In; Gus: <s>In</s>"
+    result = found(f"{signed}; Moth: Players<br>1. Ada<br>2. Bram<br>3. Cleo; Bram: /out; Esme: In")
+    assert (result.players, result.left_off) == (["Ada", "Cleo", "Esme"], ["Dov"])
+    assert result.dropped == ["Bram", "Gus"]
