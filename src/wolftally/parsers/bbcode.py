@@ -22,6 +22,7 @@ _TAG = re.compile(
 )
 _MISTYPED_START = re.compile(r"[\[{|(<]b[\]})>]?|\bb\]", re.I)
 _ESCAPED_BRACKET = re.compile(r"&(?:lt;/|#0*(?:91|93|123)\b|#x0*(?:5[bd]|7b)\b|l[sb])", re.I)
+_FIGURE = re.compile(r"\[(?:[LE]-)?\d+\]")  # tallies are full of these
 _NEW_ROW = re.compile(r"\[(?:\*|/?(?:tr|li|br|hr|list|[uo]l|area|table)(?:=[^\[\]]{0,200})?)\]", re.I)
 _CELL = re.compile(r"\[(/?)t[dh](?:=[^\[\]]{0,200})?\]", re.I)
 _HIDING = frozenset({"quote", "code", "s", "strike"})
@@ -30,7 +31,8 @@ _VOTE_TAGS = {"v": "Vote: ", "vote": "Vote: ", "uv": "Unvote: ", "unvote": "Unvo
 
 def may_hold_bbcode(html: str) -> bool:
     """A quick test of the raw HTML, where a bracket may be written as an entity."""
-    bracket = "[" in html or "]" in html or "{" in html or ("(" in html and "(/" in html)
+    square = ("[" in html or "]" in html) and any(map(_FIGURE.sub("", html).__contains__, "[]"))
+    bracket = square or "{" in html or ("(" in html and "(/" in html)
     if not (bracket or ("|" in html and "|/" in html) or ("&" in html and _ESCAPED_BRACKET.search(html))):
         return False
     return bool(_TAG.search(without_tags(html)))
