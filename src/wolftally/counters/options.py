@@ -77,7 +77,7 @@ def options(state: State, seat: str, phase: Phase, cycle: int) -> list[Option]:
         if targets or not bare:
             once = [state.rules.roles[role].once for role in ability.roles if state.has(seat, role)]
             left = 1 if once and all(once) else teams.uses_left(state, seat, use, cycle)
-            past = (used for mate in teams.crew(state, seat, ability) for used in state.uses(mate, use))
+            past = teams.crew_uses(state, seat, use)
             last = {used.order.on for used in past if used.cycle == cycle - 1} & state.alive
             again = () if ability.same_target_twice_running else tuple(sorted(map(str, last)))
             found.append(Option(use, targets, left, again))

@@ -89,7 +89,8 @@ def _bad_target(state: State, order: Order, ability: Ability) -> str | None:
 
 
 def _past_limit(state: State, order: Order, ability: Ability, cycle: int) -> str | None:
-    past = (used for seat in teams.crew(state, order.by, ability) for used in state.uses(seat, order.use))
+    repeatable = ability.twice_running and ability.same_target_twice_running
+    past = () if repeatable else teams.crew_uses(state, order.by, order.use)
     last = [used.order for used in past if used.cycle == cycle - 1]
     if (order.by, order.use) in state.spent:
         return f"{state.name(order.by)} has lost that power"
@@ -121,8 +122,10 @@ def _out_of_bounds(state: State, order: Order, ability: Ability) -> str | None:
         return f"{name} is on the same side"
     if state.is_hidden(target):
         return f"{name} is recovering, and can't be attacked directly"
-    attackers = teams.crew(state, order.by, ability) & state.alive
-    if any(state.has(target, *role.loves) for seat in attackers for role in state.held(seat).values()):
+    lovers = [
+        name for name, role in state.rules.roles.items() if role.loves and state.has(target, *role.loves)
+    ]
+    if lovers and teams.crew(state, order.by, ability) & state.living(*lovers):
         return f"a lover will not see {name} harmed"
     return None
 

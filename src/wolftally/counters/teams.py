@@ -1,13 +1,14 @@
 """Who is on which team and in which pack. A team that wins by parity is hostile to all others."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import compress
 
 from ..data.book import Ability
 from ..data.edits import Edit
 from ..data.game import Order
 from ..data.status import Owed
-from .state import State
+from .state import State, Used
 
 Faction = tuple[str, str]  # a team, and one of its packs; those whom [packs] doesn't list are the pack ""
 
@@ -62,18 +63,25 @@ def living_factions(state: State) -> set[Faction]:
     return {faction(state, seat) for seat in state.alive if is_threat(state, seat)}
 
 
-def crew(state: State, sender: str, ability: Ability) -> set[str]:
-    """The living and dead who share the ability with the sender."""
+def crew(state: State, sender: str, ability: Ability, among: Iterable[str] | None = None) -> set[str]:
+    """The living and dead who share the ability with the sender. In a large game, `among` saves time."""
     if ability.shared == "no" or not state.knows_roles or not in_pack(state, sender):
         return {sender}
-    side = faction(state, sender)
-    return {seat for seat in state.roles if faction(state, seat) == side and state.can(seat, ability)}
+    side, seats = faction(state, sender), state.roles if among is None else among
+    return {seat for seat in seats if state.can(seat, ability) and faction(state, seat) == side}
+
+
+def crew_uses(state: State, sender: str, use: str) -> list[Used]:
+    """The accepted orders of this kind from all who share it."""
+    givers = compress(state.used, state.used.values())
+    mates = crew(state, sender, state.rules.abilities[use], givers)
+    return [used for mate in mates for used in state.uses(mate, use)]
 
 
 def uses_left(state: State, seat: str, use: str, cycle: int) -> int | None:
     """As this cycle begins. The uses of a shared ability are the whole crew's."""
-    left, mates = state.uses_left(seat, use, cycle), crew(state, seat, state.rules.abilities[use]) - {seat}
-    return left and left - sum(used.cycle < cycle for mate in mates for used in state.uses(mate, use))
+    left = state.uses_left(seat, use, cycle)
+    return left and left - sum(u.cycle < cycle and u.order.by != seat for u in crew_uses(state, seat, use))
 
 
 def hunting(state: State, night: int) -> tuple[str, ...]:
