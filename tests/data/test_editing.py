@@ -41,6 +41,12 @@ def test_a_ruling_goes_into_any_layout_and_comments_stay(tmp_path, layout):
     assert api.count(game).votes["Cleo"] == "Dov" and "Heath" not in game.read_text("utf-8")
 
 
+def test_players_whose_names_differ_in_a_dash_keep_their_own_lines():
+    edits = [Edit("set", ("roles", "Ash_1"), ["seer"]), Edit("set", ("roles", "ash-1"), ["priest"])]
+    text = edited('[Roles]\nAsh-1 = ["wolf"]\n', edits, Key(""))
+    assert tomllib.loads(text) == {"Roles": {"Ash-1": ["priest"], "Ash_1": ["seer"]}}
+
+
 def test_a_file_from_windows_stays_as_it_was_saved(tmp_path):
     game = write_game(tmp_path, SCRIPT)
     game.write_bytes(before := b"\xef\xbb\xbf" + game.read_bytes().replace(b"\n", b"\r\n"))

@@ -112,6 +112,20 @@ def test_a_sentence_is_no_wagon_though_its_first_word_is_like_a_name():
     assert [wagon.target for wagon in tally.wagons] == ["Cleo"]
 
 
+@pytest.mark.parametrize(
+    ("row", "target", "voters"),
+    [
+        ("Cleo (2): Wagon, Ada", "Cleo", ["Wagon", "Ada"]),
+        ("Cleo (2): Ada, Wagon", "Cleo", ["Ada", "Wagon"]),
+        ("Wagon (2): Ada, Bram", "Wagon", ["Ada", "Bram"]),
+        ("Wagon on Cleo (2): Ada, Bram", "Cleo", ["Ada", "Bram"]),
+    ],
+)
+def test_a_tallys_own_word_may_be_a_shortened_name(row, target, voters):
+    (tally,) = TallyReader(DIRECTORY, lambda typed: typed == "Wagon").in_post(row)
+    assert [(wagon.target, wagon.voters) for wagon in tally.wagons] == [(target, voters)]
+
+
 def test_everyone_else_is_no_full_list():
     (tally,) = READER.in_post("Cleo (1): Ada<br>Not voting: everyone else")
     assert not tally.lists_everyone

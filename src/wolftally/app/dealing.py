@@ -12,7 +12,6 @@ from ..counters.victory import victory
 from ..data.deal import Deal, Hand
 from ..data.edits import Edit
 from ..data.game import Game
-from ..data.gamefile.conversion import plain_key
 from ..data.gamefile.keys import Key
 from ..data.gamefile.seating import seat_game
 from ..data.night import Message
@@ -38,8 +37,7 @@ def deal_edits(game: Game) -> list[Edit]:
     dealt, more = dealing.deal(replace(game, seed=game.seed or edits[0].value), roster)
     edits += (Edit("set", (name,), value) for name, value in more.items())
     for section, table in (("roles", dealt.roles), ("packs", dealt.packs), ("bonds", dealt.bonds)):
-        # An edit takes "Ash-1" and "ash_1" for one key.
-        if len(table) > _MOST_LINES or len(set(map(plain_key, table))) < len(table):
+        if len(table) > _MOST_LINES:
             edits.append(Edit("set", (section,), table))
         else:
             edits += (Edit("set", (section, name), value) for name, value in table.items())

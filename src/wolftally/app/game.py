@@ -142,10 +142,10 @@ class OpenGame:
         return update
 
     def report(self, *, gm: bool = False) -> str:
-        from ..reports.page import render_page
+        from ..reports.page import game_page
+        from ..reports.story import Story
 
-        replay = self.replay()
-        return render_page(replay.facts, replay.roster, replay.tallies(gm=gm))
+        return game_page(Story(self.replay(), gm=gm))
 
     def archive(self, db: Path, *, secrets: bool = False) -> list[Archived]:
         from .archiving import archive_games

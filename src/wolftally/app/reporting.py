@@ -8,7 +8,6 @@ from msgspec import Struct
 from ..counters.replay import Replay
 from ..data.storage.files import write_whole
 from ..errors import StoreError, WolftallyError
-from ..reports.page import game_page
 from ..reports.progress import working_on
 from ..reports.site import FOLDERS, Site
 from ..reports.story import Story
@@ -34,7 +33,7 @@ def write_report(source: str, output: Path, options: Options, *, gm: bool) -> Wr
     game = OpenGame(source, options)
     if is_archive(source) and not options.game:
         _check_one_game(Path(source))
-    game.save(output, _encoded(game_page(Story(game.replay(), gm=gm))))
+    game.save(output, _encoded(game.report(gm=gm)))
     return Written([*game.replay().facts.notes, f"Wrote {output}."])
 
 

@@ -123,6 +123,16 @@ def test_an_update_that_names_no_day_opens_one():
     ]
 
 
+def test_voting_after_a_result_and_a_night_is_a_new_day():
+    update = "@20:40 Moth: Gus was lynched.<br><b>Night One</b><br>Nobody died. Go!"
+    counted = tally(f"{FIRST}; {update}; @33:00 Ada Bram Cleo Dov -> Finn", "winter-king")
+    assert (counted.day, counted.lynched) == (2, ("Finn",))
+
+
+def test_voting_in_the_night_is_asked_about_though_it_changes_no_result():
+    assert result("day 1; Ada Bram Cleo Dov -> Gus; night 1; Ada Bram Cleo Dov -> Gus")[0] == "needs-ruling"
+
+
 def test_voting_after_an_unread_post_in_the_dead_time_puts_the_day_in_doubt():
     script = f"{FIRST}; @20:30 Moth: Carry on, all of you.; @33:00 Ada Bram Cleo Dov -> Finn"
     (doubt,) = tally(script, "winter-king", day=1).doubts
@@ -147,6 +157,11 @@ def test_the_public_is_not_told_what_secret_weights_give():
     script = "day 1; Ada -> Gus; Bram -> Finn; Cleo -> Dov; Moth: <b>Dov is lynched.</b>"
     order = 'day.1.orders = [{ by = "Ada", use = "alderman" }]'
     assert tally(script, "akallabeth", order, gm=False) == tally(script, "akallabeth", gm=False)
+
+
+@pytest.mark.parametrize("words", ["Result: Nobody is eliminated.", "Nobody is paralysed."])
+def test_a_posted_result_of_no_lynch_closes_the_day(words):
+    assert result(f"day 1; Ada Bram Cleo -> Gus; Moth: <b>{words}</b>", "majority") == ("final", ())
 
 
 def test_the_gm_breaks_a_tie_in_the_thread():

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from itertools import islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...data.game import Game
 from ...data.posts import Post
@@ -332,14 +333,16 @@ class _Finder:
         fits = fits_game_file(self.game, today + 1, post.number)
         if named and fits:
             return _Opening(today + 1, post)
-        # Votes straight after the call of the night are more likely late.
-        at_dusk = dawn is closer and dawn.phase and not morning
+        # Votes straight after the call of the night are more likely late, unless the result is out.
+        at_dusk = dawn is closer and dawn.phase and not morning and not lynched_in([dawn])
         if fits and (skipped or ((not following or late_heading) and shown != today and not at_dusk)):
             return _Opening(
                 today + 1, post, self._ask_if_it_opens(today, today + 1, post, True, reason, *went_on)
             )
         if many:
-            self.questions.append(self._ask_if_it_opens(today, today + 1, post, False, reason, *went_on))
+            question = self._ask_if_it_opens(today, today + 1, post, False, reason, *went_on)
+            # It may leave this day's result alone, and still hide the day that is being played.
+            self.questions.append(replace(question, decisive=fits and not following))
         return None
 
     def _most_of_the_living(self, opening: _Opening, close: int) -> int:

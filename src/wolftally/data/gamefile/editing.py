@@ -14,6 +14,7 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, Array, InlineTable
 
 from ..edits import Edit
+from ..names import name_key
 from ..storage.files import write_whole
 from .conversion import plain_key
 from .files import parse_table, read_text
@@ -21,6 +22,7 @@ from .keys import Key
 from .writing import WIDTH, toml_item
 
 _LOCK_SECONDS = 30
+_BY_PLAYER = ("roles", "aliases", "accounts", "packs", "bonds")
 
 
 def edit_file(
@@ -82,7 +84,7 @@ def _apply(table: Any, edit: Edit, key: Key) -> None:
     value = toml_item(edit.value) if styled and edit.value is not None else _plain(edit.value)
     *sections, name = map(str, edit.path)
     for depth, section in enumerate(sections, 1):
-        section = _as_typed(table, section)
+        section = _as_typed(table, section, edit, depth - 1)
         if section not in table:
             if edit.verb == "remove":
                 return
@@ -90,7 +92,7 @@ def _apply(table: Any, edit: Edit, key: Key) -> None:
             table[section] = tomlkit.table(depth < len(sections)) if styled and not inline else {}
         if not isinstance(table := table[section], dict):
             _key_of(edit, key).fail(f"{section} should be a [section].")
-    name = _as_typed(table, name)
+    name = _as_typed(table, name, edit, len(sections))
     if edit.verb == "set":
         table[name] = value
     elif edit.verb == "remove" and edit.value is None:
@@ -112,14 +114,16 @@ def _change_list(items: Any, edit: Edit, value: Any) -> None:
         del items[items.index(_plain(edit.value))]
 
 
-def _as_typed(table: Any, name: str) -> str:
+def _as_typed(table: Any, name: str, edit: Edit, depth: int) -> str:
     """The file's own spelling of a key, which may differ in letter case."""
-    return name if name in table else next((k for k in table if plain_key(k) == plain_key(name)), name)
+    # "Ash-1" and "Ash_1" are one setting, but two players.
+    same = name_key if depth == 1 and plain_key(str(edit.path[0])) in _BY_PLAYER else plain_key
+    return name if name in table else next((key for key in table if same(key) == same(name)), name)
 
 
 def _value_at(table: Any, edit: Edit) -> Any:
-    for name in map(str, edit.path):
-        table = table.get(_as_typed(table, name)) if isinstance(table, dict) else None
+    for depth, name in enumerate(map(str, edit.path)):
+        table = table.get(_as_typed(table, name, edit, depth)) if isinstance(table, dict) else None
     return table
 
 

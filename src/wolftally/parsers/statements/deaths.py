@@ -52,8 +52,8 @@ _STRANGER_DIES = re.compile(
     re.I | re.X,
 )
 _NOBODY_DIES = re.compile(
-    rf"""^\W* (?:\w+[ ,]+){{0,2}} (?: (?:nobody|no[- ]?one) [ ] (?:was|is|has[ ]been) [ ]
-        (?:{_BY_VOTE}|eliminated)
+    rf"""^\W* (?:\w+[ ,:]+){{0,2}} (?: (?:nobody|no[- ]?one) [ ] (?:was|is|has[ ]been) [ ]
+        (?: {_BY_VOTE} | eliminated | executed | (?<=is[ ])paraly[sz]ed )  # "was" may be about the night
       | (?:a[ ])? no[- ](?:lynch|elimination) [ ]
         (?:today|(?:on[ ])?day[ ]\w+|occur\w+|(?:has[ ]been|was)[ ](?:reached|achieved))
       | there[ ](?:is|was)[ ]no[ ](?:lynch|elimination)
@@ -61,7 +61,9 @@ _NOBODY_DIES = re.compile(
     | \b(?: end(?:s|ed) [ ] (?:with|in) | decided[ ](?:on|to) ) [ ] (?:a[ ])? no[- ]lynch""",
     re.I | re.X,
 )
-_QUIET_NIGHT = re.compile(r"\b(?:nobody|no[- ]?one) (?:has |was |has been )?(?:died|killed)\b", re.I)
+_QUIET_NIGHT = re.compile(
+    r"\b(?:nobody|no[- ]?one) (?:has |was |has been )?(?:died|killed|paraly[sz]ed)\b", re.I
+)
 _SOMEONE_DIES = re.compile(
     r"""(?:^\W*|[:,][ ]) (?: (?:an?|the) [ ] (?:lynch|elimination) [ ] (?:has[ ]been|was) [ ]
         (?:reached|achieved|decided)
@@ -196,7 +198,7 @@ class _Sentence:
 
     def _of_others(self, player_named: Callable[[str], str | None]) -> Iterator[DeathNotice]:
         text, night = self.text, self.when and self.when.kind == "night"
-        if (said := _NOBODY_DIES.search(text)) or (night and (said := _QUIET_NIGHT.search(text))):
+        if (night and (said := _QUIET_NIGHT.search(text))) or (said := _NOBODY_DIES.search(text)):
             if not _DENIAL.search(text.replace(said[0], "")) and not re.search(r"\b(?:yet|so far)\b", text):
                 yield self._notice(NO_LYNCH, "died" if said.re is _QUIET_NIGHT else "lynched", True, "")
         elif said := _SOMEONE_DIES.search(text):

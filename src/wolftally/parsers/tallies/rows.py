@@ -69,7 +69,7 @@ class RowReader:
         if (label := _NOT_VOTING.match(line.text)) and (row := self._not_voting(line, label)):
             yield row
             return
-        parts = [_unwrapped(part) for part in self._directory.split(line.text)]
+        parts = self._split(line.text)
         if _is_remark(line.text, parts):
             yield None
             return
@@ -81,6 +81,16 @@ class RowReader:
             else:
                 yield self._cast(piece) or self._wagon(piece, line.bold) or self._names(piece)
 
+    def _split(self, text: str) -> list[Part]:
+        """Where it stands alone, a tally's own word such as "Wagon" may be a player's shortened name."""
+        parts = [_unwrapped(part) for part in self._directory.split(text)]
+        for place, part in enumerate(parts):
+            if part.kind == "words" and len(part.text) >= _SHORTEST_NAME and _FILLER.fullmatch(part.text):
+                beside = (*parts[max(0, place - 1) : place], *parts[place + 1 : place + 2])
+                if all(other.kind in ("mark", "aside") for other in beside) and self._fits(part.text):
+                    parts[place] = Part("name", part.text)
+        return parts
+
     def _not_voting(self, line: Text, label: re.Match[str]) -> Row | None:
         before = self._directory.split(label[0])
         if Part("name", label[0].strip("* ")) in before:  # a player called Undecided
@@ -89,7 +99,7 @@ class RowReader:
         names = tuple(part.text for part in before if part.kind == "name")
         if names and before[-1].kind == "words" and not re.search(r"\w", rest):  # "Pike: not voting"
             return Row(kind="cast", voters=names)
-        rest_parts = self._directory.split(rest)
+        rest_parts = self._split(rest)
         if rest_parts and rest_parts[0].kind == "words" and not self._fits(rest_parts[0].text):
             return None
         open_ended = any(part.kind == "words" and _THE_REST.search(part.text) for part in rest_parts)
@@ -166,7 +176,7 @@ class RowReader:
         """The voters in "Rudd - 2 (Pike, Tench)"."""
         for part in parts:
             if part.kind == "aside" and not _SHORT_OF.match(part.text) and not _IN_FOR.match(part.text):
-                voters, strays = self._voters(self._directory.split(part.text[1:-1]))
+                voters, strays = self._voters(self._split(part.text[1:-1]))
                 if 2 * strays <= len(voters) > strays:
                     return voters
         return ()
@@ -187,11 +197,7 @@ class RowReader:
                 words = [" ".join(words)]
             voters += (name for name in names if name not in void)
             for text in words:
-                # Alone between commas, a word such as "Wagon" may be a player's shortened name.
-                filler = _FILLER.fullmatch(text) and (
-                    names or len(text) < _SHORTEST_NAME or not self._fits(text)
-                )
-                if filler or _NOBODY.fullmatch(text) or _SHORT_OF.fullmatch(text):
+                if _FILLER.fullmatch(text) or _NOBODY.fullmatch(text) or _SHORT_OF.fullmatch(text):
                     continue
                 length = text.count(" ") + 1
                 fits = length <= _LONGEST_VOTER and not _SENTENCE.search(text) and self._fits(text)
