@@ -18,9 +18,9 @@ from support.plays import START, facts_from, posts_from
 from wolftally.app import archiving
 from wolftally.app.options import Options
 from wolftally.counters.replay import Replay
-from wolftally.data.storage.archive.copies import join_copy
 from wolftally.data.storage.archive.reading import read_archived
 from wolftally.data.storage.archive.schema import ARCHIVE
+from wolftally.data.storage.copies import join_copy
 from wolftally.parsers.revisions import revise
 
 EXAMPLE = EXAMPLES / "harrowmere"

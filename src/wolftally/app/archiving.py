@@ -16,13 +16,13 @@ from ..data.facts import Facts
 from ..data.game import DayFacts, Game
 from ..data.posts import Post, Thread
 from ..data.storage.archive import game_files
-from ..data.storage.archive.copies import join_copy
 from ..data.storage.archive.games import Entry, Secrets, entries, new_name, save_entry
 from ..data.storage.archive.identity import find_game
 from ..data.storage.archive.reading import read_entry
 from ..data.storage.archive.schema import ARCHIVE
 from ..data.storage.archive.visits import Visit, save_concerns, save_visit
 from ..data.storage.archive.writing import Rows, index_posts
+from ..data.storage.copies import join_copy
 from ..data.storage.database import open_database, store_errors, transaction
 from ..data.storage.posts import save_posts
 from ..data.tally import Tally

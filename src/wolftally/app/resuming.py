@@ -8,8 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 from sqlite_utils import Database
 
-from ..data.storage.archive.game_files import as_text
 from ..data.storage.archive.games import Entry, entries
+from ..data.storage.archive.json_columns import as_text
 from ..data.storage.archive.visits import Visit, load_visit
 from ..errors import WolftallyError
 from ..scraper.source import is_url

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ...data.game import Game
 from ...data.posts import Post, Thread
 from ...data.saves import Save
-from ...data.storage.archive.copies import join_copy
+from ...data.storage.copies import join_copy
 from ...data.storage.posts import merge_posts
 from ...data.storage.store import Copy, KeptSave, Store
 from ...parsers.revisions import revise

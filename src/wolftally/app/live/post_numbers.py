@@ -13,8 +13,8 @@ from msgspec.structs import replace
 
 from ...data.game import DayFacts, Death, Game, Order, Ruling, Sub
 from ...data.gamefile.keys import Key
+from ...data.names import name_key
 from ...data.posts import Post
-from ...data.roster import name_key
 from ...data.storage.store import Pin, digest
 from ...parsers.votes import read_calls
 
@@ -86,7 +86,10 @@ def _separate_from_next(posts: list[Post], place: int) -> None:
 
 
 def _meant(game: Game, mention: Mention, before: Sequence[Post], after: Sequence[Post]) -> str | None:
-    """The post that has the number now, unless only one that had it before makes sense."""
+    """The id of the post that has the number now, unless only one that had it before makes sense.
+
+    A ruling is about a post with a vote, and may fit several. Any other mention is likely of a GM's post.
+    """
     fits = {post.id: post for posts in (after, before) for post in _numbered(posts, mention.number)}
     if mention.key == "rulings":
         if votes := [post.id for post in fits.values() if _holds_vote(post)]:

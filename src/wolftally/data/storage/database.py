@@ -11,6 +11,7 @@ from sqlite_utils import Database
 from ...errors import StoreError
 
 _MAGIC = b"SQLite format 3\0"
+_VERSION_AT, _APPLICATION_AT = slice(60, 64), slice(68, 72)  # in SQLite's file header
 _BUSY_SECONDS = 60
 
 
@@ -63,6 +64,14 @@ def holds_data(path: Path) -> bool:
     return path.is_file() and path.stat().st_size > 0
 
 
+def version_on_disk(path: Path) -> int | None:
+    """None if the file can't be read. Opening it will then say what is wrong."""
+    try:
+        return int.from_bytes(_header(path)[_VERSION_AT])
+    except OSError:
+        return None
+
+
 @contextmanager
 def transaction(db: Database) -> Iterator[None]:
     """All or nothing. The write lock is taken first, so that two writers queue and neither fails."""
@@ -96,15 +105,19 @@ def _identify(path: Path, kind: Format, create: bool) -> None:
     try:
         if create and not path.exists():
             path.touch(0o600 if kind.private else 0o666)
-        with path.open("rb") as file:
-            header = file.read(100)
+        header = _header(path)
     except OSError as error:
         raise StoreError(f"Cannot open the {kind.name} {path}: {error.strerror}. Check the path.") from None
     if not header and create:
         return
-    if not header.startswith(_MAGIC) or header[68:72] != kind.application_id:
+    if not header.startswith(_MAGIC) or header[_APPLICATION_AT] != kind.application_id:
         raise StoreError(f"{path} is not a wolftally {kind.name}, and was left as it is. Name another file.")
-    _refuse_newer(int.from_bytes(header[60:64]), path, kind)
+    _refuse_newer(int.from_bytes(header[_VERSION_AT]), path, kind)
+
+
+def _header(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(_APPLICATION_AT.stop)
 
 
 def _refuse_newer(version: int, path: Path, kind: Format) -> None:

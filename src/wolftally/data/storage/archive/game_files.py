@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 from sqlite_utils import Database
 
-from ....errors import StoreError
 from ...game import DayFacts, Game
 from ...live import Live
-from ...roster import Roster, name_key
+from ...names import name_key
+from ...roster import Roster
 from ...tally import Tally
+from .json_columns import as_text, from_text
 from .old_rules import upgraded
 
-Stored = TypeVar("Stored")
 # Any key that is not named here is a secret.
 _PUBLIC = (
     *("thread", "gm", "players", "title", "finished", "subs", "forum_timezone", "date_order", "aliases"),
@@ -89,17 +89,6 @@ def load_game_file(db: Database, game_id: int) -> Game:
 
 def ever_held_secrets(db: Database, game_id: int) -> bool:
     return db.table("game_files").count_where("game_id = ? AND holds_secrets", [game_id]) > 0
-
-
-def as_text(value: object) -> str:
-    return msgspec.json.encode(value).decode()
-
-
-def from_text(text: str, kind: type[Stored]) -> Stored:
-    try:
-        return msgspec.json.decode(text, type=kind)
-    except msgspec.DecodeError as error:
-        raise StoreError(f"The archive's record of the game is damaged: {error}. Restore a backup.") from None
 
 
 def _table(game: Game) -> dict[str, Any]:

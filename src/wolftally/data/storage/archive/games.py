@@ -9,7 +9,7 @@ from msgspec import Struct
 from sqlite_utils import Database
 
 from ....errors import StoreError
-from ...roster import name_key
+from ...names import name_key
 
 Secrets = Literal["none", "withheld", "stored"]
 NO_GAMES = "The archive holds no games. Add one with wolftally archive."

@@ -8,8 +8,8 @@ from sqlite_utils import Database
 
 from ...facts import Facts
 from ...posts import Post
+from ..copies import has_forum_ids, with_stored_ids
 from ..posts import load_posts
-from .copies import has_forum_ids, with_stored_ids
 from .game_files import load_game_file
 from .games import Entry, entries
 

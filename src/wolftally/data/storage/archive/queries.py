@@ -10,9 +10,9 @@ from sqlite_utils import Database
 
 from ....errors import WolftallyError
 from ...gamefile.keys import suggestion
-from ...roster import name_key
-from .game_files import from_text
+from ...names import name_key
 from .games import Entry, choose_game
+from .json_columns import from_text
 from .schema import open_to_read
 
 Answer = TypeVar("Answer")

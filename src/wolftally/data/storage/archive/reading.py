@@ -11,8 +11,9 @@ from ...game import DayFacts
 from ...posts import Thread
 from ...tally import Tally
 from ..posts import load_posts
-from .game_files import from_text, load_game_file
+from .game_files import load_game_file
 from .games import Entry, choose_game, entries
+from .json_columns import from_text
 from .schema import open_to_read
 
 _WITHHELD = (

@@ -7,10 +7,9 @@ from pathlib import Path
 from msgspec.structs import replace
 from sqlite_utils import Database
 
-from ..database import Format, open_database
+from ..database import Format, open_database, version_on_disk
 from ..posts import create_post_tables
 
-_VERSION_AT = slice(60, 64)  # the user_version, in SQLite's file header
 _GAME = "game_id INTEGER NOT NULL REFERENCES games (id)"
 _POST = "post INTEGER REFERENCES posts (id), number INTEGER"
 _TABLES = {
@@ -131,15 +130,7 @@ _FORMAT_1 = replace(ARCHIVE, migrations=ARCHIVE.migrations[:1])
 def open_to_read(path: Path) -> Iterator[Database]:
     """One state of the archive, which nothing in the block can change."""
     # No reader needs the table that format 2 adds, so an older archive is left as it is.
-    with open_database(path, _FORMAT_1 if _is_format_1(path) else ARCHIVE, create=False) as db:
+    with open_database(path, _FORMAT_1 if version_on_disk(path) == 1 else ARCHIVE, create=False) as db:
         db.execute("PRAGMA query_only = ON")
         db.execute("BEGIN")
         yield db
-
-
-def _is_format_1(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            return int.from_bytes(file.read(_VERSION_AT.stop)[_VERSION_AT]) == 1
-    except OSError:
-        return False  # opening it will say what is wrong

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 from sqlite_utils import Database
 
-from .game_files import as_text, from_text
+from .json_columns import as_text, from_text
 
 
 class Visit(Struct, frozen=True):

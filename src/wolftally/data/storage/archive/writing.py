@@ -1,4 +1,4 @@
-"""The rows that follow from a game's replay. All are written anew each time, but for its outcomes."""
+"""The rows that follow from a game's replay. All but its outcomes are written anew each time."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -7,12 +7,13 @@ from datetime import datetime
 from sqlite_utils import Database
 
 from ...game import DayFacts, Game
+from ...names import name_key
 from ...openings import Openings
 from ...posts import Post
-from ...roster import NOT_YET, Roster, name_key
+from ...roster import NOT_YET, Roster
 from ...tally import Tally
 from ...turnout import Part, turnout
-from .game_files import as_text
+from .json_columns import as_text
 
 Row = dict[str, object]
 
@@ -30,7 +31,7 @@ def index_posts(db: Database, game_id: int, texts: Mapping[str, str]) -> None:
 
 
 class Rows:
-    """`game` is seated, and holds no secret that the archive may not."""
+    """`game` names players by their seats, and holds no secret that the archive may not."""
 
     def __init__(self, db: Database, game_id: int, game: Game, roster: Roster, tallies: list[Tally]) -> None:
         self._db, self._id, self._game, self._roster, self._tallies = db, game_id, game, roster, tallies
@@ -48,8 +49,8 @@ class Rows:
         }
 
     def save(self, posts: Sequence[Post], pins: Mapping[int, DayFacts]) -> None:
-        """`pins` is empty unless secrets were withheld."""
-        self._date_posts()
+        """`pins` has each day's facts with its outcome spelt out. It is empty unless secrets are withheld."""
+        self._assign_posts_to_days()
         self._replace("players", self._players(posts))
         self._replace("turnout", self._turnout())
         self._replace("orders", self._orders())
@@ -92,7 +93,7 @@ class Rows:
                 ((self._id, *row.values()) for row in rows),
             )
 
-    def _date_posts(self) -> None:
+    def _assign_posts_to_days(self) -> None:
         day_of = Openings({tally.day: tally.opens for tally in self._tallies}).day_of
         dated = ((day_of(number), row, was) for row, _, number, was in self._posts)
         self._db.conn.executemany(

@@ -1,12 +1,12 @@
-"""Joining a copy of a thread to the stored one. Unlike a poll's, it may be older, partial or without ids."""
+"""Joining a copy of a thread to the stored one, where the copy may be older, partial or without ids."""
 
 from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 from rapidfuzz.distance import Levenshtein
 
-from ...posts import Post
-from ..posts import merge_posts
+from ..posts import Post
+from .posts import merge_posts
 
 
 def join_copy(
@@ -52,11 +52,12 @@ def with_stored_ids(stored: Sequence[Post], fresh: list[Post]) -> list[Post]:
 
 
 def has_forum_ids(posts: Sequence[Post]) -> bool:
+    """A post that came without an id has its number as one, so the first post is enough to tell."""
     return any(post.id != str(post.number) and not post.deleted for post in posts[:1])
 
 
 def _completed(post: Post, known: Post, ends_sooner: bool) -> Post:
-    """The post with what the archive knows better: the copy may be older, or lack a zone or a link."""
+    """The post with what the stored one knows better: the copy may be older, or lack a zone or a link."""
     if ends_sooner:
         post = replace(post, number=known.number, deleted=known.deleted)
     if post.html != known.html and post.html in known.texts and len(post.earlier) < len(known.earlier):
