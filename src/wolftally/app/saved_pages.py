@@ -35,7 +35,7 @@ def saving_advice(replay: Replay, tally: Tally) -> list[str]:
     stale = dict(_stale(replay, tally))
     if not stale:
         return []
-    from ..scraper.saved.thread import named_pages
+    from ..scraper.saved.lacking import named_pages
 
     pages, were = named_pages(stale), "was" if len(stale) == 1 else "were"
     if _DEADLINE in stale.values():

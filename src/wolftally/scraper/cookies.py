@@ -58,7 +58,7 @@ class CookieFile:
         if (
             self.path.exists()
             and not self._rows()
-            and any(line.strip()[:1] not in "#" for line in self._lines())
+            and any(line.strip()[:1] not in ("", "#") for line in self._lines())
         ):
             raise ThreadError(f"{self.path} is not a cookies.txt file, and was left as it is. Name another.")
 

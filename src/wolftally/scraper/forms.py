@@ -17,7 +17,7 @@ _COMPLAINTS = (
     "//*[.errorbox]",
     "//*[@id='message']//p",
 )
-_LONGEST_COMPLAINT = 300
+LONGEST_COMPLAINT = 300
 
 
 class Form:
@@ -47,12 +47,16 @@ def tree_of(answer: Answer) -> Any:
     return lxml.html.document_fromstring(f"{answer.text}<p></p>".encode("utf-8", "replace"), parser)
 
 
+def base_url(answer: Answer, tree: Any) -> str:
+    return urljoin(answer.url, find_text(tree, ("//base/@href",)))
+
+
 def forms_on(answer: Answer, path: str = "//form") -> Iterator[Form]:
     tree = tree_of(answer)
-    base = urljoin(answer.url, find_text(tree, ("//base/@href",)))
+    base = base_url(answer, tree)
     return (Form(element, base if element.get("action") else answer.url) for element in find_all(tree, path))
 
 
 def complaint_on(answer: Answer) -> str:
     """What the forum says is wrong, in its own words."""
-    return find_text(tree_of(answer), _COMPLAINTS)[:_LONGEST_COMPLAINT]
+    return find_text(tree_of(answer), _COMPLAINTS)[:LONGEST_COMPLAINT]

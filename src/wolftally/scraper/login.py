@@ -7,7 +7,7 @@ from urllib.parse import urljoin
 from ..errors import ThreadError
 from ..parsers.engines.engine import find_all, find_text
 from ..parsers.pages.walls import is_challenge, wall_error
-from .forms import Form, complaint_on, forms_on, tree_of
+from .forms import Form, base_url, complaint_on, forms_on, tree_of
 from .session import Answer, Session, shown_url
 
 # What phpBB and MyBB, SMF and XenForo call the fields for the name and the password.
@@ -68,7 +68,7 @@ class Login:
             if found := re.search(ending, answer.url):
                 return answer.url[: found.start()] + page
         tree = tree_of(answer)
-        base = urljoin(answer.url, find_text(tree, ("//base/@href",)))
+        base = base_url(answer, tree)
         links = (link for link in find_all(tree, "//a/@href") if _LOGIN_LINK.search(link))
         return next((url for link in links if self._session.is_home(url := urljoin(base, link))), answer.url)
 

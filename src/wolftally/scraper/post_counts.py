@@ -14,9 +14,14 @@ def shortfall(pages: Sequence[Page], earlier: int = 0) -> int:
     return max(0, (pages[-1].total or 0) - earlier - len(counted))
 
 
+def has_queued_post(pages: Sequence[Page]) -> bool:
+    """Whether a post of the reader's own awaits approval. The forum shows it, and doesn't count it."""
+    return any(entry.uncounted for page in pages for entry in page.entries)
+
+
 def make_whole(forum: Forum, pages: Sequence[Page]) -> None:
     """`pages` are all of the thread's. Posts that fell between them are added, or the read is refused."""
-    queued = any(entry.uncounted for page in pages for entry in page.entries)
+    queued = has_queued_post(pages)
     if queued:
         if shortfall(pages):
             _bridge_the_middle(forum, pages)

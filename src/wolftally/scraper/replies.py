@@ -10,15 +10,16 @@ from ..errors import WolftallyError
 from ..parsers.engines.engine import find
 from ..parsers.pages.walls import NotAllowed
 from . import topics
-from .forms import Form, complaint_on, forms_on, tree_of
+from .forms import LONGEST_COMPLAINT, Form, complaint_on, forms_on, tree_of
 from .paging import Forum
 from .session import Answer, Session
 
 _CHECK_ACCOUNT = "Check that the cookies are of an account that may reply there, and that the thread is open."
 _FORM = re.compile(r"/(?:add-reply|posting\.php)(?:$|[/?&])")
 _LOGIN = re.compile(r"[/?](?:login|register)(?:$|[/?&])|mode=login")
+_PHPBB_FORM = "//form[@id='postform']"
 _NOT_POSTED = (
-    "//form[@id='postform']",
+    _PHPBB_FORM,
     "//input[@type='password']",
     "//*[.blockMessage--error]",
     "/html[@data-template='error']",
@@ -30,7 +31,7 @@ class Refused(WolftallyError):
 
 
 class _KeyRefused(Refused, NotAllowed):
-    """The same, because of who asked."""
+    """The forum turned down the key or its account, so nothing was posted."""
 
 
 def markup_of(forum: Forum) -> str:
@@ -61,7 +62,7 @@ def prepare_reply(forum: Forum, text: str, api_key: str | None, api_user: str | 
         return partial(_submit, session, form, {"message": text, "message_html": None})
     if forum.engine == "phpbb3":
         page = urljoin(forum.url, f"posting.php?mode=reply&t={thread}")
-        form = _reply_form(session, page, "//form[@id='postform']")
+        form = _reply_form(session, page, _PHPBB_FORM)
         form.wait()
         return partial(_submit, session, form, {"message": text, "post": "1", "disable_smilies": "1"})
     raise Refused("Replies work on XenForo 2, phpBB and Discourse only. Turn off [live.replies].")
@@ -86,7 +87,7 @@ def _submit(session: Session, form: Form, typed: dict[str, str | None]) -> None:
     # Any other page may be a notice that the post awaits a moderator.
     if answer.status == 200 and not find(page, _NOT_POSTED):
         return
-    review = "Somebody posted meanwhile." if find(page, _NOT_POSTED[:1]) else ""
+    review = "Somebody posted meanwhile." if find(page, (_PHPBB_FORM,)) else ""
     raise _refusal(answer, complaint_on(answer) or review)
 
 
@@ -108,6 +109,6 @@ def _raise_if_unsure(answer: Answer) -> None:
 
 
 def _refusal(answer: Answer, said: str) -> Refused:
-    words = " ".join(said.split())[:300]
+    words = " ".join(said.split())[:LONGEST_COMPLAINT]
     kind = _KeyRefused if answer.status in (401, 403) else Refused
     return kind(f"The forum refused it (status {answer.status}){f': {words}' if words else '.'}")

@@ -10,7 +10,7 @@ from ..errors import ThreadError
 from ..parsers.pages.entries import Page
 from ..parsers.pages.walls import NoSuchThread
 from .paging import Forum
-from .post_counts import make_whole
+from .post_counts import has_queued_post, make_whole
 from .progress import page_progress
 
 _MOST_TRIES = 6
@@ -47,6 +47,11 @@ def listing(page: Page) -> str:
     return "".join(f"{e.id}#{e.number or ''}{mark} " for e, mark in zip(page.entries, marks, strict=True))
 
 
+def ids_in(listed: str) -> list[str]:
+    """The posts of a `listing`."""
+    return [item.partition("#")[0] for item in listed.split()]
+
+
 def read_whole(forum: Forum) -> Thread:
     pages, at = read_back(forum, 1, {})
     make_whole(forum, pages)
@@ -68,7 +73,7 @@ def read_from_end(
 
     look = look_at(forum, first.page.last) if first.page.more else first
     pages, at = read_back(forum, look.page.number, {}, look, is_start)
-    if any(entry.uncounted for page in pages for entry in page.entries):
+    if has_queued_post(pages):
         return head, read_whole(forum)  # a queued post hides another, which only the whole thread shows
     if pages[0].number == 1:
         make_whole(forum, pages)

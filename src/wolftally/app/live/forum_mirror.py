@@ -17,9 +17,9 @@ from ...parsers.pages.entries import Page
 from ...parsers.revisions import revise
 from ...scraper.access import Access
 from ...scraper.paging import Forum
-from ...scraper.post_counts import make_whole, shortfall
+from ...scraper.post_counts import has_queued_post, make_whole, shortfall
 from ...scraper.session import shown_url
-from ...scraper.walk import UNCOUNTED, Look, listing, look_at, read_back
+from ...scraper.walk import UNCOUNTED, Look, ids_in, listing, look_at, read_back
 from .last_page import page_digest, topic_unchanged_at
 from .mirror import START, Mirror
 
@@ -75,8 +75,8 @@ class ForumMirror(Mirror):
         if self.read_whole:
             make_whole(self.forum, pages)
             return self._keep(pages, self.forum.posts(pages), 0, at, checked=True)
-        earlier = sum(mark.posts.count("#") for mark in marks if mark.number < pages[0].number)
-        if shortfall(pages, earlier) or any(entry.uncounted for page in pages for entry in page.entries):
+        earlier = sum(len(ids_in(mark.posts)) for mark in marks if mark.number < pages[0].number)
+        if shortfall(pages, earlier) or has_queued_post(pages):
             return self.read(START)
         places = {post.id: place for place, post in enumerate(self.posts)}
         fresh: list[Post] = []

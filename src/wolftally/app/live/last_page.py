@@ -1,6 +1,5 @@
 """Whether the end of a thread is as the store last saw it."""
 
-import re
 from contextlib import suppress
 from datetime import datetime
 
@@ -20,7 +19,7 @@ def topic_unchanged_at(forum: Forum, last: PageMark) -> datetime | None:
     answer = get_json(forum.session, url)
     with suppress(ThreadError):  # a full read will explain it
         ids = read_topic(answer.text, url).ids[(last.number - 1) * PER_PAGE :]
-        if ids and list(map(str, ids)) == re.findall(r"(\S+)#", last.posts):
+        if ids and list(map(str, ids)) == walk.ids_in(last.posts):
             return min(asked, answer.date)
     return None
 

@@ -2,7 +2,7 @@
 
 from .engine import HAS_DIGIT, Engine, Route
 
-QUERY_ROUTE = Route(
+_QUERY_ROUTE = Route(
     r"(?P<root>[^?#]*/)(?:showthread|printthread|subscription)\.php\?(?:[^#]*&)?t=(?P<id>\d+)",
     thread="{root}showthread.php?t={id}",
     page="{thread}&page={page}",
@@ -27,15 +27,14 @@ QUOTES = (
 )
 
 _BODY = "div[#post_message_]"
-_IS_MARK = (
-    "contains(@src,'/moderated.') or contains(@src,'/trashcan.')"  # by the title, where no player writes
-)
+# A hidden post has one of these icons by its title, where no player writes.
+_IS_HIDDEN_ICON = "contains(@src,'/moderated.') or contains(@src,'/trashcan.')"
 _HEAD = ".//a[starts-with(@name,'post')][1]/.."
 
 ENGINE = Engine(
     name="vbulletin3",
     routes=(
-        QUERY_ROUTE,
+        _QUERY_ROUTE,
         Route(
             r"(?P<path>[^?#]*/)(?P<id>\d+)(?P<slug>-[^/?#]*?)(?:-\d{1,3})?\.html",
             thread="{path}{id}{slug}.html",
@@ -67,7 +66,7 @@ ENGINE = Engine(
         ".//td[.thead]//text()[not(ancestor::a)]",
         ".//*[contains(@class,'date')]",
     ),
-    hidden=(f".//{_BODY}/preceding-sibling::*/descendant-or-self::img[{_IS_MARK}]",),
+    hidden=(f".//{_BODY}/preceding-sibling::*/descendant-or-self::img[{_IS_HIDDEN_ICON}]",),
     hidden_words=("/moderated.", "/trashcan."),
     edit=(f".//{_BODY}/following::em[span[.time] or parent::div[.smallfont]]{HAS_DIGIT}",),
     quotes=QUOTES,

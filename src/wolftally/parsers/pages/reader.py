@@ -94,7 +94,7 @@ def _bodies(frame: etree._Element, engine: Engine) -> _Bodies:
 
 
 def _hidden(bodies: _Bodies, engine: Engine) -> set[etree._Element]:
-    """The posts that players don't see. A sign in a body, or in another post nested in this one, is none."""
+    """The posts that players don't see. A sign in a body, or in a nested post, doesn't count."""
     inner = {*bodies, *bodies.values()}
 
     def is_own(sign: etree._Element, post: etree._Element) -> bool:

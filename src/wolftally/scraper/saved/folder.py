@@ -126,7 +126,7 @@ def _is_page(path: Path) -> bool:
 
 
 def _date(files: list[SavedFile], known: Save | None, now: datetime) -> tuple[datetime, datetime | None]:
-    """When these files with the same bytes were saved: a guess, and the same if it can be relied on.
+    """When these files with the same bytes were saved: the best guess, and a time to rely on, if any.
 
     Copying, unpacking and checking out all give a file a new date. So bytes that have been seen before keep
     their date, unless the very file that held them at the last reading has been written again.

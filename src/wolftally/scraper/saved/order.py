@@ -16,7 +16,7 @@ _SAME_BATCH = timedelta(seconds=2)  # files this close in date were copied or un
 
 
 def oldest_first(saves: Sequence[Save], engine: Engine) -> list[Save]:
-    """An old save with a new date goes before the one that shows it up, and loses that date."""
+    """A save whose posts are older than its date goes before the save that proves it, and loses that date."""
     places: list[tuple[int, bool, Save]] = []
     newest: dict[int, tuple[int, Save]] = {}  # of each page that the thread still has
     by_page: dict[int, list[tuple[int, Save]]] = {}

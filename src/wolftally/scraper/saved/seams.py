@@ -31,7 +31,7 @@ class _Shift(Struct, frozen=True):
     before: int
     after: int
     page: int
-    on_the_page: bool
+    on_the_page: bool  # the page's first post stayed, so the deletion was on no earlier one
 
 
 def sound_seams(oldest_first: Sequence[Save], engine: Engine) -> Iterator[Seam]:
@@ -48,6 +48,7 @@ def sound_seams(oldest_first: Sequence[Save], engine: Engine) -> Iterator[Seam]:
                 first = right.own_posts[0]
                 meets = engine.hides_numbers or first.number <= left.posts[-1].number + 1
                 apart = right.at - left.at > _SITTING
+                # The left page was saved first, and a deletion may have come between the two saves.
                 torn = rank < next_rank and any(
                     shift.before < next_rank
                     and rank < shift.after
