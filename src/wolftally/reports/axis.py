@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from ..data.posts import Post
 from ..data.tally import Tally
+from .tally import has_closed
 
 # As many labels as fit on a phone. A day of the month is much shorter than a time or a post's number.
 _MOST_DATES, _MOST_TICKS = 15, 6
@@ -56,7 +57,7 @@ def _by_time(tally: Tally, posts: Sequence[Post]) -> Axis | None:
         return None
     across = (round(100 * ((time - start) / (end - start)), 2) for time in times)
     places = {post.number: x for post, x in zip(posts, across, strict=True)}
-    stop = places[posts[-1].number] if tally.status == "open" and not tally.withheld else 100
+    stop = 100 if has_closed(tally) else places[posts[-1].number]
     measure = "UTC" if zoned else "the forum's time"
     return Axis(places, stop, list(_time_ticks(start, end)), measure, stamp(start), f"{ending}, {stamp(end)}")
 
@@ -96,4 +97,4 @@ def round_step(span: int, most: int) -> int:
 def _last_post(tally: Tally) -> str:
     if tally.hammer_post is not None:
         return "the hammer"
-    return "the latest post" if tally.status == "open" and not tally.withheld else "the last post"
+    return "the last post" if has_closed(tally) else "the latest post"

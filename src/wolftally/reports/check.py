@@ -5,6 +5,7 @@ from typing import Any
 
 from ..data.check import Check, Checked
 from .document import Document, Line, Piece, bold, faint, link
+from .wording import counted
 
 
 def check_document(check: Check) -> Document:
@@ -20,7 +21,7 @@ def check_document(check: Check) -> Document:
 def _tally(tally: Checked) -> Iterator[Line]:
     which: Line = ["The draft"] if tally.post is None else ["The tally in ", link(tally.post, tally.url)]
     as_of = "" if tally.as_of == tally.post else f", as of post {tally.as_of}"
-    faults = f"has {tally.faults} difference{'s' * (tally.faults > 1)}:"
+    faults = f"has {counted(tally.faults, 'difference')}:"
     yield [*which, f" (day {tally.day}{as_of}) ", "agrees." if tally.agrees else Piece(faults, "alert")]
     for each in tally.differences:
         sides = f" is posted {_place(each.posted)}, and counted {_place(each.counted)}. "

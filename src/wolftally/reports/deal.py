@@ -5,7 +5,7 @@ from typing import Any
 
 from ..counters.cards import Card
 from ..data.deal import Deal, Hand
-from .document import Document, Line, Piece, bold
+from .document import Document, Line, bold, gm_only_title, sections
 from .tally import both
 
 
@@ -22,11 +22,8 @@ def role_message(player: str, card: Card, name: Callable[[str], str], title: str
 
 
 def deal_document(deal: Deal) -> Document:
-    document: Document = [[Piece("The deal", "title"), " ", Piece("(for the GM only)", "alert")]]
-    document += map(_hand, deal.hands)
-    for message in deal.messages:
-        document += [[], [Piece(f"To {message.to}", "title")], *_lines(message.text)]
-    return document
+    messages = sections(*((f"To {message.to}", _lines(message.text)) for message in deal.messages))
+    return [gm_only_title("The deal"), *map(_hand, deal.hands), *messages]
 
 
 def deal_data(deal: Deal) -> dict[str, Any]:

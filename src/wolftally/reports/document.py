@@ -51,6 +51,19 @@ def listed(items: Iterable[Line], between: str = ", ") -> Line:
     return line
 
 
+def gm_only_title(title: str) -> Line:
+    return [Piece(title, "title"), " ", Piece("(for the GM only)", "alert")]
+
+
+def sections(*titled: tuple[str, Iterable[Line]]) -> Document:
+    """Each under its title, after a blank line. One that has no lines is left out."""
+    document: Document = []
+    for title, lines in titled:
+        if section := list(lines):
+            document += [[], [Piece(title, "title")], *section]
+    return document
+
+
 def printable(text: str) -> str:
     return _UNPRINTABLE.sub(" ", text)
 

@@ -6,21 +6,19 @@ from textwrap import wrap
 
 from msgspec.structs import replace
 
-from ..data.tally import Change, Flag, Tally
+from ..data.tally import Change, Tally
 from .document import Document, Line, Piece, bold, faint, link, listed, render
-from .tally import SIGNATURE, both, duration, tally_document
+from .tally import SIGNATURE, both, duration, is_settled, tally_document
 
 _LONGEST_REPLY = 9_500  # XenForo and vBulletin take 10,000 characters by default
-
-
-def heading(title: str) -> Line:
-    return [Piece(title, "title")]
-
-
 NO_SEED = (
     "An order needs a random draw, so there is no GM's count and the day can't close. "
     'Add a line such as seed = "a few secret words" at the top of the game file.'
 )
+
+
+def heading(title: str) -> Line:
+    return [Piece(title, "title")]
 
 
 def no_day_yet() -> Line:
@@ -50,11 +48,6 @@ def vote_change(change: Change) -> Line:
     else:
         did = f" votes {change.target}." if change.target else " unvotes."
     return [link(change.post, change.url, change.note), f" {change.voter}{did}"]
-
-
-def flagged(flag: Flag) -> Line:
-    where: Line = [] if flag.post is None else [link(flag.post, flag.url, flag.note), " "]
-    return [*where, f"{flag.player} " if flag.player else "", faint(f"({flag.kind})"), f": {flag.message}"]
 
 
 def standing(tally: Tally) -> Line:
@@ -94,10 +87,6 @@ def closing(tally: Tally) -> Document:
     ]
 
 
-def is_settled(tally: Tally) -> bool:
-    return tally.status == "final" and not tally.rests_on
-
-
 def reply_text(tally: Tally, reference: str, fmt: str, *, corrects: bool = False) -> str:
     """The tally inside a quote, where nothing is read as a vote, an announcement or a command.
 
@@ -105,7 +94,8 @@ def reply_text(tally: Tally, reference: str, fmt: str, *, corrects: bool = False
     their brackets and line breaks are never written as such.
     """
     for shown in (tally, replace(tally, flags=(), attempts=())):
-        text = render([correction(tally)] * corrects + tally_document(shown, advice=False)[:-2], fmt)
+        *body, _, _ = tally_document(shown, advice=False)  # without the blank line and the signature
+        text = render([correction(tally)] * corrects + body, fmt)
         if len(text) <= _LONGEST_REPLY:
             break
     quoted = f"[quote]{text}[/quote]\n" if fmt == "bbcode" else "".join(f"> {x}\n" for x in text.splitlines())

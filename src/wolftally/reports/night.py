@@ -1,30 +1,36 @@
 """A resolved night: the GM's log, the public announcement and the private messages."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from msgspec.structs import asdict
 
 from ..data.night import Night
-from .document import Document, Line, Piece, bold, faint
+from ..data.tally import Flag
+from .document import Document, Line, Piece, bold, faint, gm_only_title, sections
 
 
 def night_document(night: Night) -> Document:
-    document: Document = [[Piece(f"Night {night.night}", "title"), " ", Piece("(for the GM only)", "alert")]]
-    for title, lines in (
+    body = sections(
         ("Result", _result(night)),
-        ("Refused orders", ([f"{flag.player}: {flag.message}"] for flag in night.flags)),
+        ("Refused orders", map(refusal_line, night.flags)),
         ("Log", _log(night)),
         ("Public announcement", ([line] for line in night.announcement)),
         ("Private messages", _messages(night)),
-    ):
-        if section := list(lines):
-            document += [[], [Piece(title, "title")], *section]
-    return document
+    )
+    return [gm_only_title(f"Night {night.night}"), *body]
 
 
 def night_data(night: Night) -> dict[str, Any]:
     return asdict(night)
+
+
+def refusal_line(flag: Flag) -> Line:
+    return [f"{flag.player}: {flag.message}"]
+
+
+def win_line(side: str, winners: Iterable[str]) -> Line:
+    return [Piece(f"The game is won by {side}:", "alert"), " ", ", ".join(winners)]
 
 
 def _result(night: Night) -> Iterator[Line]:
@@ -33,7 +39,7 @@ def _result(night: Night) -> Iterator[Line]:
         if names:
             yield [bold(f"{label}:"), " ", ", ".join(names)]
     if night.winning_side:
-        yield [Piece(f"The game is won by {night.winning_side}:", "alert"), " ", ", ".join(night.winners)]
+        yield win_line(night.winning_side, night.winners)
 
 
 def _log(night: Night) -> Iterator[Line]:

@@ -16,11 +16,9 @@ def orders_document(read: ReadOrders) -> Document:
         if each.refused:
             document.append([Piece("Refused:", "alert"), f" {each.refused}."])
             document.append([bold(f"To {read.sender}"), f": {each.reply}"])
-    return (
-        document
-        if read.orders
-        else [*document, ["No order was found. wolftally status lists who may give which."]]
-    )
+    if not read.orders:
+        document.append(["No order was found. wolftally status lists who may give which."])
+    return document
 
 
 def _meaning(read: ReadOrder, cycle: int) -> str:

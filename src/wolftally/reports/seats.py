@@ -18,7 +18,7 @@ class Handover(Struct, frozen=True):
     post: int
     out: str
     newcomer: str
-    day: int | None  # the day that tells of it
+    day: int | None  # under which day a report shows it
 
 
 class End(Struct, frozen=True):
@@ -58,7 +58,7 @@ class Seat(Struct):
 
 
 def follow_seats(game: Game, roster: Roster, tallies: list[Tally], posts: Sequence[Post]) -> dict[str, Seat]:
-    """`game` is seated. Those who lasted longest come first."""
+    """`game` names players by their seats. Those who lasted longest come first."""
     changes = _possible_handovers(game, posts)
     seats = {
         key: Seat(key, number, list(_handovers(roster, key, changes, tallies)))
@@ -95,12 +95,12 @@ def _handovers(roster: Roster, seat: str, changes: list[int], tallies: list[Tall
         if out != newcomer:
             # A day goes by the names at its last post, which can come after its hammer.
             days = (
-                t.day for t in tallies if post <= t.through_post or _hands_over(t, newcomer, post, tallies)
+                t.day for t in tallies if post <= t.through_post or _named_in_day(t, newcomer, post, tallies)
             )
             yield Handover(post, out, newcomer, next(days, tallies[-1].day if tallies else None))
 
 
-def _hands_over(tally: Tally, newcomer: str, post: int, tallies: list[Tally]) -> bool:
+def _named_in_day(tally: Tally, newcomer: str, post: int, tallies: list[Tally]) -> bool:
     return newcomer in tally.living and not any(tally.opens < other.opens <= post for other in tallies)
 
 

@@ -8,26 +8,25 @@ from msgspec.structs import asdict
 from ..data.game import Order
 from ..data.night import Message
 from ..data.status import Seat, Sheet
-from .document import Document, Line, Piece, bold, faint
+from .document import Document, Line, Piece, bold, faint, gm_only_title, sections
+from .night import refusal_line, win_line
+from .wording import counted
 
 
 def status_document(sheet: Sheet) -> Document:
     when = f"Day {sheet.cycle}" if sheet.day_open else f"Night {sheet.cycle}"
     living = [seat for seat in sheet.seats if seat.alive]
     dead = [seat for seat in sheet.seats if not seat.alive]
-    document: Document = [[Piece(f"{when} status", "title"), " ", Piece("(for the GM only)", "alert")]]
-    for title, lines in (
+    body = sections(
         (f"Still to come for night {sheet.cycle}", _to_come(sheet)),
         ("To send now", map(_result, sheet.results)),
         ("Orders so far", _given(sheet)),
-        ("Refused orders", ([f"{flag.player}: {flag.message}"] for flag in sheet.refused)),
+        ("Refused orders", map(refusal_line, sheet.refused)),
         (f"Living ({len(living)})", map(_seat, living)),
         (f"Dead ({len(dead)})", map(_seat, dead)),
         ("The race", _races(sheet)),
-    ):
-        if section := list(lines):
-            document += [[], [Piece(title, "title")], *section]
-    return document
+    )
+    return [gm_only_title(f"{when} status"), *body]
 
 
 def status_data(sheet: Sheet) -> dict[str, Any]:
@@ -72,9 +71,9 @@ def _seat(seat: Seat) -> Line:
 
 def _races(sheet: Sheet) -> Iterator[Line]:
     if sheet.winning_side:
-        yield [Piece(f"The game is won by {sheet.winning_side}:", "alert"), " ", ", ".join(sheet.winners)]
+        yield win_line(sheet.winning_side, sheet.winners)
     for race in () if sheet.winning_side else sheet.races:
-        deaths = "1 death" if race.deaths_to_go == 1 else f"{race.deaths_to_go} deaths"
+        deaths = counted(race.deaths_to_go, "death")
         yield [
             bold(f"{race.side[:1].upper()}{race.side[1:]}:"),
             f" {len(race.living)} alive, {deaths} from a win",

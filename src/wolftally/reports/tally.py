@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from ..data.tally import Doubt, Option, Tally, Vote, Wagon
+from ..data.tally import Doubt, Flag, Option, Tally, Vote, Wagon
 from .document import Document, Line, Piece, as_json, bold, faint, link, listed, render
 from .spreadsheet import as_csv
 
 FILE_FORMATS = {".txt": "text", ".bbcode": "bbcode", ".md": "markdown", ".json": "json", ".csv": "csv"}
 
 SIGNATURE = "Counted by wolftally"
+_FEW_OPTIONS = 6  # up to this many ways to settle a doubt each get a line
 
 
 def render_tally(tally: Tally, fmt: str = "text") -> str:
@@ -47,6 +48,20 @@ def _secret_warning(tally: Tally) -> str:
     return f"{tally.words.gm} view: holds secrets, don't post it"
 
 
+def has_closed(tally: Tally) -> bool:
+    """Whether voting is over. The status can still be "open" while the result is withheld."""
+    return tally.status != "open" or tally.withheld
+
+
+def is_settled(tally: Tally) -> bool:
+    return tally.status == "final" and not tally.rests_on
+
+
+def is_provisional(tally: Tally) -> bool:
+    """Whether `verdict` names a result that a ruling could change."""
+    return tally.status == "needs-ruling" and not tally.tie_awaits_gm and not tally.withheld
+
+
 def verdict(tally: Tally) -> str:
     """A closed day's result in a few words."""
     if tally.tie_awaits_gm:
@@ -75,6 +90,11 @@ def sum_of(wagon: Wagon) -> Line:
     return [bold(f"{wagon.target}: {wagon.total}"), f" = {terms.removeprefix('+ ')}"]
 
 
+def flag_line(flag: Flag) -> Line:
+    where: Line = [] if flag.post is None else [link(flag.post, flag.url, flag.note), " "]
+    return [*where, f"{flag.player} " if flag.player else "", faint(f"({flag.kind})"), f": {flag.message}"]
+
+
 def _is_weighted(wagon: Wagon) -> bool:
     return [term.why for term in wagon.terms] != [vote.voter for vote in wagon.votes]
 
@@ -93,10 +113,9 @@ def _wagons(tally: Tally) -> Iterator[Line]:
 
 
 def _result(tally: Tally) -> Iterator[Line]:
-    if tally.status != "open" or tally.withheld:
-        provisional = tally.status == "needs-ruling" and not tally.tie_awaits_gm and not tally.withheld
+    if has_closed(tally):
         hammer = f" The hammer fell in post {tally.hammer_post}." if tally.hammer_post is not None else ""
-        yield [bold("As it stands:" if provisional else "Result:"), " ", verdict(tally), hammer]
+        yield [bold("As it stands:" if is_provisional(tally) else "Result:"), " ", verdict(tally), hammer]
     elif tally.majority and tally.day:
         yield [f"With {len(tally.living)} alive, a majority is {tally.majority}."]
     yield from ([event] for event in tally.events)
@@ -122,7 +141,7 @@ def _result(tally: Tally) -> Iterator[Line]:
 
 
 def _time_left(tally: Tally, deadline: datetime) -> str:
-    if tally.status != "open" or tally.withheld or tally.now is None:
+    if has_closed(tally) or tally.now is None:
         return ""
     if tally.now < deadline:
         return f" ({duration(deadline - tally.now)} left)"
@@ -150,7 +169,7 @@ def _options(doubt: Doubt, day: int) -> Iterator[Line]:
     """Votes for others that all lead to the same thing share a line."""
     groups: dict[object, list[Option]] = {}
     for place, option in enumerate(doubt.options):
-        alone = place == 0 or not option.target or len(doubt.options) <= 6
+        alone = place == 0 or not option.target or len(doubt.options) <= _FEW_OPTIONS
         groups.setdefault(place if alone else option.outcome, []).append(option)
     width = max(len(first.ruling) for first, *_ in groups.values()) + 1
     for first, *others in groups.values():
@@ -170,9 +189,7 @@ def _elsewhere(option: Option, day: int) -> str:
 
 
 def _remarks(tally: Tally) -> Iterator[Line]:
-    for flag in tally.flags:
-        where: Line = [] if flag.post is None else [link(flag.post, flag.url, flag.note), " "]
-        yield [*where, f"{flag.player} ", faint(f"({flag.kind})"), f": {flag.message}"]
+    yield from map(flag_line, tally.flags)
     for vote in tally.attempts:
         if vote.disputable and vote.fate == "standing":
             reading = f': "{vote.text}" was read as {vote.target}.'

@@ -7,17 +7,17 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from . import wording
 from .document import printable, safe_url
-from .tally import SIGNATURE, both
+from .tally import SIGNATURE, both, has_closed
 
 
 def render_template(name: str, **values: Any) -> str:
     # The templates' indentation would be a large part of a long game's page.
-    lines = templates().get_template(name).render(values).split("\n")
+    lines = _environment().get_template(name).render(values).split("\n")
     return "".join(f"{text}\n" for line in lines if (text := line.strip()))
 
 
 @cache
-def templates() -> Environment:
+def _environment() -> Environment:
     """Everything that a template prints is escaped, and has its control characters taken out."""
     environment = Environment(
         loader=PackageLoader("wolftally.reports"),
@@ -29,7 +29,9 @@ def templates() -> Environment:
         auto_reload=False,
     )
     environment.filters.update(safe_url=safe_url, both=both)
-    environment.globals.update(wording=wording, counted=wording.counted, signature=SIGNATURE)
+    environment.globals.update(
+        wording=wording, counted=wording.counted, has_closed=has_closed, signature=SIGNATURE
+    )
     return environment
 
 

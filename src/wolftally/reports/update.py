@@ -55,7 +55,10 @@ def _blocks(post: Bulletin) -> Iterator[_Block]:
 
 
 def _plainly(line: Line, count: Tally) -> Line:
-    """After a label, "nobody" is not read back, and a night's victim could then pass for the day's."""
+    """The line, without its "Result:" label if it says that nobody is lynched.
+
+    The reader of GMs' posts misses "nobody" after a label, and could take a night's victim for the day's.
+    """
     if count.lynched or not count.day or verdict(count) not in line:
         return line
     known = count.words.lynched in ("lynched", "eliminated")

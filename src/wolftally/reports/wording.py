@@ -1,12 +1,12 @@
-"""The sentences and phrases of the HTML report."""
+"""Numbers, dates and a day's result, put into words."""
 
 import re
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, datetime, timedelta
 
 from ..data.tally import Tally, Wagon
 from ..data.turnout import Part
-from .tally import both, verdict
+from .tally import both, duration, has_closed, is_provisional, verdict
 
 # A weighted vote's term reads "Ada (1 +1 alderman)". This is each change in the brackets.
 _CHANGE = re.compile(r" [+-]\d+ ")
@@ -24,6 +24,10 @@ def long_date(day: date) -> str:
     return f"{day.day} {day:%B %Y}"
 
 
+def time_and_age(time: datetime, now: datetime) -> str:
+    return f"{time:%Y-%m-%d %H:%M} UTC, {duration(max(now - time, timedelta()))} ago"
+
+
 def ordinal(number: int) -> str:
     endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
     return f"{number}{endings.get(number % 10, 'th')}"
@@ -37,12 +41,11 @@ def status_word(tally: Tally) -> str:
 
 def headline(tally: Tally) -> str:
     """A day's result, with everyone whom it took out of the game."""
-    if tally.status == "open" and not tally.withheld:
+    if not has_closed(tally):
         if tally.tied:
             return f"{both(tally.tied)} share the lead."
         return f"{tally.wagons[0].target} leads." if tally.totals else "No votes stand."
-    unsure = tally.status == "needs-ruling" and not (tally.tie_awaits_gm or tally.withheld)
-    sentences = ["As it stands:"] * unsure + [verdict(tally)]
+    sentences = ["As it stands:"] * is_provisional(tally) + [verdict(tally)]
     if names := tally.also_dead:
         sentences.append(f"{both(names)} also {'dies' if len(names) == 1 else 'die'}.")
     if names := tally.autolynched:

@@ -21,7 +21,7 @@ from ...parsers.votes import read_calls
 _KEY = "calls"
 
 
-class _Known(Struct):
+class _Cache(Struct):
     reader: str  # a digest of the parser and of all the game's words that it uses
     calls: dict[str, tuple[int, tuple[Call, ...]]]  # by the post's id, with a checksum of its text
 
@@ -31,12 +31,17 @@ def known_calls(game: Game, posts: Sequence[Post], store: Store) -> Mapping[str,
     rules = game.rules
     words = (rules.vote_words, rules.unvote_words, rules.bare_names)
     reader = digest(
-        _parser(), game.players, [sub.newcomer for sub in game.subs], game.aliases, game.accounts, words
+        _parser_digest(),
+        game.players,
+        [sub.newcomer for sub in game.subs],
+        game.aliases,
+        game.accounts,
+        words,
     )
     try:
-        known = msgspec.json.decode(store.recall("state").get(_KEY, ""), type=_Known)
+        known = msgspec.json.decode(store.recall("state").get(_KEY, ""), type=_Cache)
     except msgspec.DecodeError:  # there is none yet, or another release wrote it
-        known = _Known("", {})
+        known = _Cache("", {})
     before = known.calls if known.reader == reader else {}
     vocabulary, gms = vocabulary_of(game), set(map(name_key, game.gm))
     now: dict[str, tuple[int, tuple[Call, ...]]] = {}
@@ -45,12 +50,12 @@ def known_calls(game: Game, posts: Sequence[Post], store: Store) -> Mapping[str,
             check, old = crc32(post.html.encode("utf-8", "replace")), before.get(post.id)
             now[post.id] = old if old and old[0] == check else (check, read_calls(post.html, vocabulary))
     if now != before:
-        store.remember("state", {_KEY: msgspec.json.encode(_Known(reader, now)).decode()})
+        store.remember("state", {_KEY: msgspec.json.encode(_Cache(reader, now)).decode()})
     return {post_id: calls for post_id, (_, calls) in now.items()}
 
 
 @cache
-def _parser() -> str:
+def _parser_digest() -> str:
     """Changes with any release that may read a post differently."""
     folder = Path(parsers.__file__).parent
     files = sorted(path for part in (folder, folder / "names") for path in part.iterdir() if path.is_file())

@@ -52,8 +52,8 @@ class Mirror(AbstractContextManager["Mirror"]):
 
     @contextmanager
     def _storing(self, copy: Copy, posts: list[Post]) -> Iterator[None]:
-        """The block writes what else belongs to the read."""
-        grew = self._grew_last(posts)
+        """Store a read. What the caller writes within the block is part of the same transaction."""
+        grew = self._changed_while_last(posts)
         known = grew_last(self.store) | grew
         before, after = (as_written(stored_thread(copy, each), known).posts for each in (self.posts, posts))
         pins = pin_mentions(self.game, self.store.rows(Pin), before, after)
@@ -65,7 +65,7 @@ class Mirror(AbstractContextManager["Mirror"]):
             yield
         self.copy, self.posts = copy, posts
 
-    def _grew_last(self, posts: list[Post]) -> set[tuple[str, int]]:
+    def _changed_while_last(self, posts: list[Post]) -> set[tuple[str, int]]:
         """The post that ended the thread at the last read and its revision then, if it has changed since."""
         last = next((post for post in reversed(self.posts) if not post.deleted), None)
         now = next((post for post in reversed(posts) if last and post.id == last.id), None)
@@ -86,7 +86,10 @@ class Mirror(AbstractContextManager["Mirror"]):
 
 
 def grew_last(store: Store) -> set[tuple[str, int]]:
-    """What `as_written` needs to tell a merged post from an edited one, where the posts have no times."""
+    """The id and revision of each post that ended the thread at one read, and had changed by the next.
+
+    By these, `as_written` tells a merged post from an edited one where the posts have no times.
+    """
     keys = (key.removeprefix(_GREW).split() for key in store.recall("state") if key.startswith(_GREW))
     return {(post, int(revision)) for post, revision in keys}
 

@@ -8,7 +8,7 @@ from .mirror import Mirror
 
 
 def mirror_of(game: Game, access: Access, store: Store) -> Mirror:
-    """Each kind loads libraries that the other has no need of."""
+    # Each is imported late, as it loads libraries that the other has no need of.
     if is_url(game.thread):
         from .forum_mirror import ForumMirror
 

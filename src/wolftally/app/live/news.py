@@ -13,6 +13,7 @@ from ...data.storage.store import digest
 from ...data.tally import Flag, Tally
 from ...reports import news as words
 from ...reports.document import Document
+from ...reports.tally import flag_line, has_closed, is_settled
 
 _GONE = "gone"
 
@@ -25,7 +26,7 @@ class Item(Struct, frozen=True):
     lines: Document
     secret: bool = False
     needs_ruling: bool = False
-    step: bool = False  # on the way to the standing totals
+    step: bool = False  # one change of a vote, which a first poll passes over
 
 
 class Newsroom:
@@ -96,7 +97,7 @@ class Newsroom:
             yield from self._open_day(public, secret)
             return
         result, given = _result(public), self.told.get(f"{day} result given")
-        if words.is_settled(public):
+        if is_settled(public):
             deaths = digest(public.lynched, public.also_dead, public.autolynched)
             yield Item(f"{day} result given", deaths, [])
             if given not in (None, deaths):
@@ -139,15 +140,11 @@ class Newsroom:
             seen[about] += 1
             # Other messages name posts and players, so they can change with nothing having happened.
             value = digest(flag.message) if flag.kind in ("changed", "order-refused", "bad-command") else ""
-            yield Item(f"{day} flag {about} {seen[about]}", value, [words.flagged(flag)], secret)
-
-
-def has_closed(tally: Tally) -> bool:
-    return tally.status != "open" or tally.withheld
+            yield Item(f"{day} flag {about} {seen[about]}", value, [flag_line(flag)], secret)
 
 
 def outcome_digest(tally: Tally) -> str:
-    """Of what a tally says, without the post numbers that deletions move."""
+    """A digest of what a tally says, without the post numbers that deletions move."""
     dead = (tally.lynched, tally.also_dead, tally.autolynched)
     return digest(
         "withheld" if tally.withheld else tally.status,

@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from pathlib import Path
 
 from msgspec import Struct
@@ -82,11 +82,10 @@ def _poll(path: Path, options: Options, gm: bool, dry_run: bool) -> Iterator[Pol
 
 def last_poll(path: Path) -> tuple[list[str], bool]:
     """When a poll of the game last succeeded and what has failed since, and whether all is well."""
-    from ...reports.tally import duration
+    from ...reports.wording import time_and_age
 
     def when(stamp: str) -> str:
-        at = datetime.fromisoformat(stamp)
-        return f"{at:%Y-%m-%d %H:%M} UTC, {duration(max(datetime.now(UTC) - at, timedelta()))} ago"
+        return time_and_age(datetime.fromisoformat(stamp), datetime.now(UTC))
 
     with store_in_memory(_load(path)) as store:
         state = store.recall("state")
@@ -147,7 +146,7 @@ def _is_up_to_date(mirror: Mirror, files: Mapping[Path, bool]) -> bool:
 
 
 def _situation(mirror: Mirror, files: Mapping[Path, bool]) -> str:
-    """All but the clock that a poll's work rests on. A `count` changes it too, if it finds something new."""
+    """A digest of all that a poll's work rests on, except the clock. A `count` that finds news changes it."""
     game = replace(mirror.game, file="")
     return digest(game, mirror.copy and mirror.copy.changes, [path.exists() for path in files])
 

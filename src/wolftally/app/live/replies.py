@@ -11,12 +11,12 @@ from ...data.posts import Post
 from ...data.storage.store import Posting, digest
 from ...data.tally import Tally
 from ...errors import WolftallyError
-from ...reports.news import is_settled, reply_text
-from ...reports.tally import SIGNATURE
+from ...reports.news import reply_text
+from ...reports.tally import SIGNATURE, has_closed, is_settled
 from ...scraper import walk
 from ...scraper.replies import Refused, markup_of, prepare_reply
 from .forum_mirror import ForumMirror
-from .news import has_closed, outcome_digest
+from .news import outcome_digest
 from .settings import live_key, secret
 
 # How long a reply may take to show in the thread before the GM is told.

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
@@ -15,7 +15,7 @@ from ...data.storage.posts import load_posts
 from ...data.storage.store import GAME_ID, Copy, Pin
 from ...errors import StoreError, ThreadError, WolftallyError
 from ...parsers.forum_changes import as_written
-from ...reports.tally import duration
+from ...reports.wording import time_and_age
 from ...scraper.access import Access
 from ...scraper.source import is_url
 from .known_calls import known_calls
@@ -24,7 +24,7 @@ from .mirror_kinds import mirror_of
 from .post_numbers import apply_pins, pin_mentions
 from .stores import StoreReadOnly, locked_store, store_in_memory, store_path
 
-_SHORT_THREAD = 10  # pages
+_SHORT_THREAD = 10  # a thread of up to this many pages is always read whole
 _LOCK_SECONDS = 1_800
 
 
@@ -117,8 +117,7 @@ def _read_stored(game: Game) -> Facts:
         if _closed_days(facts) - _closed_days(before):
             facts, read_at = before, copy.checked_at
             notes.append("A day has closed since, but can't be called final until its pages are read again.")
-    age = duration(max(datetime.now(UTC) - read_at, timedelta()))
-    when = f"Offline: this is the thread as it stood at {read_at:%Y-%m-%d %H:%M} UTC, {age} ago."
+    when = f"Offline: this is the thread as it stood at {time_and_age(read_at, datetime.now(UTC))}."
     return replace(facts, notes=(when, *notes, *facts.notes))
 
 

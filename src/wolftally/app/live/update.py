@@ -24,7 +24,7 @@ from .replies import Replier
 from .sync import facts_of, reread_from
 
 
-class Done(Struct):
+class Published(Struct):
     alarms: list[datetime | None]  # when there will be more to do, if the thread stays as it is
     errors: list[str]
     notes: list[str] = []  # for whoever runs the poll
@@ -49,12 +49,12 @@ def catch_up(mirror: Mirror, grown: bool) -> Newsroom:
     return _newsroom(mirror)
 
 
-def publish(mirror: Mirror, room: Newsroom, title: str, files: Mapping[Path, bool]) -> Done:
+def publish(mirror: Mirror, room: Newsroom, title: str, files: Mapping[Path, bool]) -> Published:
     store, items = mirror.store, room.news()
     with transaction(store.db):
         store.remember("told", {item.subject: item.value for item in items})
         store.save(*_messages(mirror.game, title, items))
-    done = Done([room.next_alarm()], [], _new_advice(mirror, room))
+    done = Published([room.next_alarm()], [], _new_advice(mirror, room))
     for path, gm in files.items() if room.public else ():
         try:
             write_tally(path, (room.secret if gm else room.public)[-1])
