@@ -198,6 +198,12 @@ def test_an_open_days_public_page_is_the_same_whatever_the_secrets():
     assert all(told in page(secret, gm=True) for told in ("holds secrets", "Ada: alderman", "quince jelly"))
 
 
+def test_the_gms_page_warns_of_its_roles_before_the_first_day():
+    dealt = replay("Ada: hello", "winter-king", ROLES)
+    assert all(told in page(dealt, gm=True) for told in ("Hound of Winter", "holds secrets"))
+    assert page(dealt) == page(replay("Ada: hello", "winter-king"))
+
+
 def test_a_closed_days_public_page_names_no_source():
     assert "hidden effects" not in page(replay(GAME, "akallabeth", ALDERMAN.format(1)))
     text = page(replay(GAME, "akallabeth", 'house.final_totals = "true"\n' + ALDERMAN.format(1)))

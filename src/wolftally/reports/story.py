@@ -28,7 +28,9 @@ class Story:
         self.title = game.title or replay.thread.title or title or "The votes, day by day"
         self.url, self.rules, self.gms = replay.thread.url, game.rules, game.gm
         self.seats = follow_seats(game, self.roster, self.tallies, self.posts)
-        self.secrets = replay.facts.game if any(tally.gm_view for tally in self.tallies) else None
+        # Before the first day there is no tally, but the GM's page already shows the roles.
+        holds_secrets = any(tally.gm_view for tally in self.tallies) or (gm and bool(game.roles))
+        self.secrets = replay.facts.game if holds_secrets else None
         open_roles = gm or game.finished
         self._sides = sides_by_day(replay) if open_roles else {}
         self._roles = game.roles if open_roles else {}
