@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from importlib.metadata import version
 
 import pytest
 
@@ -112,7 +113,7 @@ def test_a_long_wait_is_reported_rather_than_sat_out(board):
 def test_requests_are_spaced_and_say_who_makes_them(board, pauses):
     read_thread(board.url, Access(delay=30))
     assert sum(pause > 25 for pause in pauses) == len(board.requests) - 1
-    assert board.requests[0].headers["User-Agent"].startswith("wolftally/")
+    assert board.requests[0].headers["User-Agent"].startswith(f"wolftally/{version('wolftally')} ")
 
 
 def test_a_transfer_that_breaks_off_is_tried_again(board):

@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping
 from contextlib import nullcontext, suppress
 from datetime import UTC, datetime, timedelta
+from importlib.metadata import version
 from typing import Any
 from urllib.parse import SplitResult, unquote, urljoin, urlsplit
 
@@ -22,7 +23,7 @@ from .access import Access
 from .cookies import CookieFile, drop_replaced
 from .decoding import decode_page, header_date
 
-USER_AGENT = "wolftally/0.1 (vote counter for forum games)"
+_USER_AGENT = f"wolftally/{version('wolftally')} (vote counter for forum games)"
 _TIMEOUTS = (10, 30)  # to connect, and between bytes
 _RETRIES = 3
 _WORTH_RETRYING = frozenset({408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524})
@@ -73,7 +74,7 @@ class Session:
         self._delay = access.delay
         self._next_request = 0.0
         self._http = _Requests()
-        self._http.headers.update({"User-Agent": USER_AGENT, "Cache-Control": "no-cache"})
+        self._http.headers.update({"User-Agent": _USER_AGENT, "Cache-Control": "no-cache"})
         # Proxies and certificates are looked up once: it costs as much as a request does.
         self._settings = self._http.merge_environment_settings(url, {}, True, None, None)
         self._http.trust_env = False
