@@ -6,12 +6,15 @@ PYTHON ?= python3
 BIN := .venv/bin
 endif
 
-.PHONY: demo test browser bench
+.PHONY: demo desk test browser bench
 
 demo: .venv/installed
 	$(BIN)/wolftally count examples/harrowmere/game.toml --day 1
 	$(BIN)/wolftally count examples/harrowmere/game.toml --day 2 --gm
 	$(BIN)/wolftally count examples/harrowmere/game.toml --format bbcode
+
+desk: .venv/installed
+	$(BIN)/python examples/desk.py
 
 test: .venv/installed-dev browser
 	$(BIN)/ruff check .

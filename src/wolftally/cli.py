@@ -55,6 +55,7 @@ def main() -> None:
     """Count the votes in a forum game of Werewolf or Mafia.
 
     \b
+      wolftally desk             run a whole game from your browser
       wolftally count "THREAD"   a first tally, with no set-up
       wolftally init "THREAD"    drafts game.toml, for you to check
       wolftally count game.toml  the official tally
@@ -68,6 +69,39 @@ def main() -> None:
     prepare_streams()
     gc.set_threshold(100_000)  # a count makes many objects, and hardly any cycles
     atexit.register(gc.freeze)  # the system frees a thread's memory faster than Python does
+
+
+@main.command()
+@click.argument("game", type=takes.PATH, required=False)
+@click.option(
+    "--port", type=takes.between(0, 65_535, takes.whole_number), metavar="N", help="0 is any free one."
+)
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@click.option(
+    "--watch",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Where your browser saves pages. Default: Downloads.",
+)
+@takes.delay
+def desk(game: str | None, port: int | None, no_browser: bool, watch: Path | None, **reading: Any) -> None:
+    """Run a whole game from your browser.
+
+    GAME is a game file. Without one, the desk lists your games and starts new ones. It can be reached
+    from this computer alone, at the address that is printed.
+
+    \b
+      wolftally desk
+      wolftally desk game.toml
+    """
+    from .app.options import Options
+    from .desk.server import serve
+
+    def announce(address: str) -> None:
+        write(f"The desk is at {address}\n")
+        warn(["Leave this window open. Ctrl+C closes the desk."])
+
+    serve(game, Options(**reading), port=port, browser=not no_browser, watch=watch, announce=announce)
 
 
 @main.command()

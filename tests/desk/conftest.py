@@ -1,7 +1,7 @@
 import pytest
 
 from support.browsers import browser, gm  # noqa: F401
-from support.desks import desk, harrowmere, home, server  # noqa: F401
+from support.desks import desk, example, harrowmere, home, server  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

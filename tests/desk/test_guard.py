@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-SCREENS = ["/", "day", "day/2", "post?number=28", "players", "thread", "settings", "finish", "changes"]
+from support.desks import SCREENS
 
 
 def routes(desk, method):

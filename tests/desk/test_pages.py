@@ -8,6 +8,7 @@ import pytest
 from support.board import CHALLENGE, Board
 from support.desks import Visitor, saved
 from support.forums import ORIGIN, SKINS, chatter
+from support.members import PASSWORD, USER, MembersBoard
 from support.paths import EXAMPLES
 from wolftally import api
 from wolftally.app.shortcuts import shortcut_files
@@ -44,6 +45,20 @@ def test_lacking_pages_are_links_and_the_last_of_them_drafts_the_game(begun):
     begun.settle()
     assert "The GM: Lamplighter." in begun.text("", "guesses")
     assert api.count(begun.file, day=1).lynched == ("Dunlin",)
+
+
+def test_the_walk_through(begun):
+    for page in PAGES[1:]:
+        begun.do("thread/pages", saved(page))
+    begun.settle()
+    begun.do("settings", begun.form("settings", "settings"))
+    (button,) = begun.page("day/2").xpath("//button[starts-with(., 'A vote for Pike')]")
+    form = next(button.iterancestors("form"))
+    begun.do(form.action, dict(form.form_values()), ruling=button.get("value"))
+    assert "needs your ruling" in begun.text("day/2")
+    begun.do("night/2/order", by="Hollyhock", use="alderman")
+    assert begun.text("day/2").startswith("Day 2 final")
+    assert "Pike is lynched" in begun.text("day/2", "true-count")
 
 
 def test_the_watched_folder_gives_up_only_this_threads_pages(begun, home):
@@ -119,6 +134,19 @@ def test_the_players_can_be_typed_in_where_the_thread_shows_none(server):
         desk.do("thread/by-hand", gm="Reeve", players="Ada\nBeech")
         desk.settle()
         assert "Before the first day" in desk.text("day")
+
+
+def test_a_members_thread_is_read_after_signing_in(server, home):
+    with MembersBoard("phpbb3", chatter(8)) as board:
+        desk = start(server, "/start", {"address": board.url})
+        desk.do("thread/sign-in", user=USER, password="wrong")
+        desk.settle()
+        assert "That is not the password" in desk.text("")
+        desk.do("thread/sign-in", user=USER, password=PASSWORD)
+        desk.settle()
+        assert "Is this your game?" in desk.text("")
+        assert "The desk has 8 posts" in desk.text("thread")
+    assert not [file for file in home.rglob("*.*") if PASSWORD.encode() in file.read_bytes()]
 
 
 def test_a_game_moves_from_its_sign_ups_to_its_own_thread(server, game):

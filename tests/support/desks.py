@@ -1,6 +1,7 @@
 """A desk in a home folder of its own, and a visitor who asks it for pages without a browser."""
 
 import io
+import runpy
 import shutil
 import time
 
@@ -15,6 +16,10 @@ from wolftally.app.shelf import game_id
 from wolftally.desk.server import Server
 
 PATIENCE = 30  # seconds
+SCREENS = [
+    *("/", "day", "day/1", "post?number=28", "night", "night/1", "players", "roles", "roles/0"),
+    *("thread", "settings", "finish", "changes"),
+]
 
 
 class Visitor:
@@ -85,6 +90,12 @@ def server(home, tmp_path_factory):
 @pytest.fixture
 def harrowmere(tmp_path):
     return shutil.copytree(EXAMPLES / "harrowmere", tmp_path / "harrowmere") / "game.toml"
+
+
+@pytest.fixture
+def example(tmp_path):
+    """The game that `make desk` opens."""
+    return runpy.run_path(str(EXAMPLES / "desk.py"))["set_up"](tmp_path / "example")
 
 
 @pytest.fixture

@@ -175,6 +175,7 @@ class FollowedGame:
         if (file := stamps(self.path)) != self._file:
             self._file, self.version = file, self.version + 1
         game = self.game()
+        self._note_title(game)
         online = is_url(game.thread)
         if not online and (watched := self._watched()):
             self._watcher.collect(game, watched)
@@ -224,8 +225,13 @@ class FollowedGame:
         with self.lock:
             self._kept, self._copy = kept, copy
             self.version += 1
-        if (title := kept.game.title or copy.facts.thread.title) != self.notes.read().title:
+        self._note_title(kept.game)
+
+    def _note_title(self, game: Game) -> None:
+        title = game.title or (self._copy.facts.thread.title if self._copy else "")
+        if title and title != self.notes.read().title:
             self.notes.update(title=title)
+            self.version += 1
 
     def _when_to_poll(self, game: Game) -> float:
         now = time.time()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -10,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..counters.replay import Replay
+from ..data.deal import Deal
 from ..data.edits import Edit
 from ..data.facts import Facts
 from ..data.game import Game
@@ -17,10 +19,13 @@ from ..data.gamefile.editing import edit_file
 from ..data.gamefile.files import parse_table, read_text
 from ..data.gamefile.keys import Key
 from ..data.live import Live
+from ..data.night import Night
+from ..data.status import Sheet
 from ..data.storage.store import Pin
 from ..data.tally import Tally
 from ..errors import WolftallyError
 from ..scraper.source import is_json_lines
+from .dealing import deal_edits, dealt
 from .game import OpenGame
 from .game_files import game_from
 from .live.post_numbers import apply_pins, pin_mentions
@@ -94,6 +99,18 @@ class KeptGame(OpenGame):
 
     def days(self, *, gm: bool = False) -> dict[int, Tally]:
         return self.once(("days", gm), lambda: _by_day(self.replay(), gm))
+
+    def status(self) -> Sheet:
+        return self.once("status", super().status)
+
+    def night(self, number: int) -> Night:
+        return self.once(("night", number), partial(super().night, number))
+
+    def deal(self) -> Deal:
+        fresh = not self.game.roles
+        if fresh:
+            self.edit(*deal_edits(self.game))
+        return dealt(self.game, fresh=fresh)
 
     def problem(self) -> WolftallyError | None:
         """Why the game can't be counted, if it can't."""

@@ -24,10 +24,19 @@ _SENTENCES = {
     "lynched": "Your last word on the result: {}",
     "released": "The result may be given out",
     "resets": "All votes are cleared at post {}",
+    "no_order": "No order came: {}",
     "hunting": "It is the turn of the pack {}",
 }
+_ORDER = {
+    "on": " on {}",
+    "instead_of": " instead of {}",
+    "amount": " ({})",
+    "text": ', "{}"',
+    "post": " as of post {}",
+    "to": ", and your draw picked {}",
+}
 _WHOLE = ("lynched",)  # a list that means something even when it is empty
-_SECRET = ("orders", "standing", "hunting", "dead", "revived", "silenced")
+_SECRET = ("orders", "standing", "hunting", "no_order", "dead", "revived", "silenced")
 
 
 class Record(Struct, frozen=True):
@@ -114,7 +123,7 @@ def _entry_in_words(kind: str, entry: dict[str, Any]) -> str:
         verdict = part("tells of no {}", "about") or verdict
         return f"Post {entry['post']} {verdict}" + part(", by {}", "by")
     roll = {True: ", and your roll succeeded", False: ", and your roll failed", None: ""}
-    extras = (" on {}", "on"), (" instead of {}", "instead_of"), (", by {}", "amount"), (', "{}"', "text")
-    extras += (" as of post {}", "post"), (", and your draw picked {}", "to")  # type: ignore[assignment]
-    order = f"{entry['by']}: {str(entry['use']).replace('-', ' ')}" + "".join(part(*each) for each in extras)
+    order = f"{entry['by']}: {str(entry['use']).replace('-', ' ')}" + "".join(
+        part(words, key) for key, words in _ORDER.items()
+    )
     return order + roll.get(entry.get("success"), "") + ", every night" * (kind == "standing")

@@ -28,6 +28,7 @@ class Listed(Struct, frozen=True):
     path: Path
     title: str
     opened: datetime | None
+    can_forget: bool  # one in the games' folder is always listed
 
 
 def game_id(path: Path) -> str:
@@ -48,13 +49,10 @@ class Shelf:
         """The latest first, and then any others in the games' folder."""
         recent = self.preferences.read().recent
         latest = sorted(recent, key=recent.__getitem__, reverse=True)
-        paths = [
-            *map(Path, latest),
-            *sorted(path.resolve() for path in self.places.games.glob("*/game.toml")),
-        ]
+        filed = sorted(path.resolve() for path in self.places.games.glob("*/game.toml"))
         return [
-            Listed(game_id(path), path, self.title(path), recent.get(str(path)))
-            for path in dict.fromkeys(paths)
+            Listed(game_id(path), path, self.title(path), recent.get(str(path)), path not in filed)
+            for path in dict.fromkeys([*map(Path, latest), *filed])
             if path.exists() or self._is_being_started(path)
         ]
 
@@ -72,6 +70,14 @@ class Shelf:
 
     def open_listed(self, wanted: str) -> FollowedGame | None:
         return next((self.open(game.path) for game in self.games() if game.id == wanted), None)
+
+    def forget(self, wanted: str) -> None:
+        """Take it off the list. Its files stay."""
+        with self._lock:
+            recent = self.preferences.read().recent
+            self.preferences.update(recent={f: at for f, at in recent.items() if game_id(Path(f)) != wanted})
+            if game := self.open_games.pop(wanted, None):
+                game.stop()
 
     def watched_name(self) -> str:
         name = self.preferences.read().watched

@@ -70,5 +70,9 @@ def forum_format(game: KeptGame) -> str:
     return chosen or ("markdown" if game.replay().thread.engine in _MARKDOWN_ENGINES else "bbcode")
 
 
+def private_message(game: KeptGame, text: str) -> str:
+    return for_the_forum(game, [[line] for line in text.split("\n")]).rstrip()
+
+
 def for_the_forum(game: KeptGame, document: Document) -> str:
     return render(document, forum_format(game))

@@ -11,10 +11,13 @@ from flask import request
 from msgspec import Struct
 
 from ..data.edits import Edit
+from ..data.times import read_daily, read_zone
 from . import forms
 from .forms import FieldError
 
-Kind = Literal["text", "password", "zone", "daily", "lines", "list", "number", "percent", "tick", "choice"]
+Kind = Literal[
+    "text", "password", "zone", "daily", "lines", "list", "number", "percent", "tick", "ticks", "choice"
+]
 
 
 class Field(Struct, frozen=True):
@@ -37,7 +40,7 @@ class Field(Struct, frozen=True):
                 return "on" * bool(value)
             case _ if value is None or (self.kind == "daily" and value.lower() == "none"):
                 return ""
-            case "lines" | "list":
+            case "lines" | "list" | "ticks":
                 return ("\n" if self.kind == "lines" else ", ").join(value)
             case "percent":
                 return f"{value * 100:g}"
@@ -45,6 +48,8 @@ class Field(Struct, frozen=True):
                 return f"{value:g}" if isinstance(value, float) else " ".join(str(value).split())
 
     def typed(self) -> str:
+        if self.kind == "ticks":
+            return ", ".join(forms.several(self.name, self.choices))
         typed = forms.text(self.name)
         if self.kind == "daily" and typed:
             return f"{typed} {forms.text(f'{self.name}:zone')}".strip()
@@ -56,11 +61,13 @@ class Field(Struct, frozen=True):
             case "tick":
                 return bool(typed)
             case "daily":
-                return typed or "none"
+                return self._daily(typed) if typed else "none"
             case "lines" | "list":
                 return forms.lines(typed if self.kind == "lines" else typed.replace(",", "\n"))
             case _ if not typed:
                 return None
+            case "ticks":
+                return typed.split(", ")
             case "number":
                 return forms.whole_number(self.name, typed)
             case "percent":
@@ -71,6 +78,15 @@ class Field(Struct, frozen=True):
                 return forms.choice(self.name, self.choices)
             case _:
                 return typed
+
+    def _daily(self, typed: str) -> str:
+        with forms.about(f"{self.name}:zone"):
+            read_zone(forms.text(f"{self.name}:zone", "Choose a time zone."))
+        try:
+            read_daily(typed)
+        except ValueError:
+            raise FieldError(self.name, "Type a time of day, such as 20:00.") from None
+        return typed
 
 
 def changed(fields: Iterable[Field]) -> Iterator[tuple[Field, Edit]]:

@@ -1,5 +1,6 @@
 """Serving the desk on the loopback interface, from the command or from the launcher."""
 
+import gc
 import logging
 import os
 import secrets
@@ -115,6 +116,7 @@ def serve(
 def launch() -> None:
     """The launcher has no terminal. If a desk is running already, it shows that one."""
     prepare_streams()
+    gc.set_threshold(100_000)  # as the command does: a count makes many objects, and hardly any cycles
     address = Shelf(usual_places(), Options()).preferences.read().address
     if _answers(address):
         webbrowser.open(address)

@@ -20,6 +20,8 @@ _SILENT = {"script", "style", "noscript", "template", "iframe", "svg", "button",
 _FOR_THE_TERMINAL = re.compile(
     r"""\ (?: If\ the\ thread\ is\ for\ members,\ run | Open\ the\ thread\ in\ your\ browser,\ save
             | Save\ every\ page\ of\ the\ thread | Wait\ for\ the\ game\ to\ start
+            | If\ the\ game\ gets\ a\ thread | Add\ a\ section\ \[
+            | See\ count\ -- | Break\ it\ with\ lynched | For\ one,\ set\ deadline
             | Set\ forum_timezone\ in | Check\ gm\ in\ the\ game\ file ) .*""",
     re.X,
 )
@@ -53,15 +55,23 @@ def _show_meaning(element: etree._Element) -> None:
         element.append(inner)
 
 
+def plain(message: str) -> str:
+    return _FOR_THE_TERMINAL.sub("", message)
+
+
 def problem(error: Exception) -> str:
     if isinstance(error, GameFileError):
         where = f" (In the game file: {error.key}.)" if error.key else ""
-        return _FOR_THE_TERMINAL.sub("", sentence(error.problem)) + where
-    return _FOR_THE_TERMINAL.sub("", str(error))
+        return plain(sentence(error.problem)) + where
+    return plain(str(error))
 
 
 def words(name: str) -> str:
     return name.replace("-", " ").replace("_", " ")
+
+
+def capital(words: str) -> str:
+    return words[:1].upper() + words[1:]
 
 
 def as_shown(value: Any) -> Any:

@@ -18,9 +18,37 @@ from . import showing
 from .fields import Conflict
 from .forms import FieldError, sentence
 from .guard import guard
-from .screens import bookmarklet, day, finish, frame, home, players, post, settings, thread
+from .screens import (
+    bookmarklet,
+    day,
+    finish,
+    frame,
+    home,
+    night,
+    players,
+    post,
+    roles,
+    settings,
+    sign_ups,
+    thread,
+    update,
+)
 
-_SCREENS = (home, frame, day, post, players, thread, bookmarklet, settings, finish)
+_SCREENS = (
+    home,
+    frame,
+    sign_ups,
+    day,
+    post,
+    night,
+    update,
+    players,
+    roles,
+    thread,
+    bookmarklet,
+    settings,
+    finish,
+)
 
 
 def create_app(shelf: Shelf, key: str, port: int, quit_desk: Callable[[], None]) -> Flask:
@@ -35,7 +63,13 @@ def create_app(shelf: Shelf, key: str, port: int, quit_desk: Callable[[], None])
         "lstrip_blocks": True,
     }
     app.jinja_env.filters.update(safe_url=safe_url, both=both, verdict=verdict, sentence=sentence)
-    app.jinja_env.filters.update(cleaned=showing.cleaned, problem=showing.problem, words=showing.words)
+    app.jinja_env.filters.update(
+        cleaned=showing.cleaned,
+        problem=showing.problem,
+        words=showing.words,
+        capital=showing.capital,
+        plain=showing.plain,
+    )
     guard(app, key, port)
     for screen in _SCREENS:
         app.register_blueprint(screen.screen)
@@ -61,21 +95,24 @@ def compile_templates(app: Flask) -> None:
 
 def _refusal(error: Exception) -> ResponseReturnValue:
     """A form gets its problem as JSON, which the script puts beside the field."""
+    wants_json = request.accept_mimetypes.best == "application/json"
     if isinstance(error, HTTPException):
         status, words = error.code or 500, str(error.description)
         if isinstance(error, RequestEntityTooLarge):
             words = (
                 f"That is too big. The limit is {limits.SAVED_BYTES:,} bytes for a page, and less for text."
             )
-        if request.accept_mimetypes.best == "application/json":
+        if wants_json:
             return jsonify(problem=words), status
         return Response(words, status, mimetype="text/plain")
     failure = as_failure(error)
-    if request.method != "POST":
+    if request.method != "POST" and not wants_json:
         return frame.trouble(failure)
     field = failure.field if isinstance(failure, FieldError) else None
     if isinstance(failure, Conflict):
         return jsonify(problem=str(failure), field=field, now=failure.now), 409
     if isinstance(failure, GameFileError):
-        return jsonify(problem=sentence(failure.problem), field=failure.key.partition("[")[0]), 422
+        return jsonify(
+            problem=showing.plain(sentence(failure.problem)), field=failure.key.partition("[")[0]
+        ), 422
     return jsonify(problem=showing.problem(failure), field=field), 422

@@ -31,7 +31,9 @@ _MOST_NEWS = 8
 @with_game
 def show(game: KeptGame, day: int | None = None) -> str:
     if not game.days(gm=True):
-        return render_template("eve.html", game=game.replay().game, wanted=wanted_pages(followed()))
+        players = game.game.players
+        listed = for_the_forum(game, [[bold(f"Players ({len(players)}):")], *([name] for name in players)])
+        return render_template("eve.html", game=game.game, listed=listed, wanted=wanted_pages(followed()))
     day = max(game.days()) if day is None else day
     tally, secret, notes = tally_of(game, day), tally_of(game, day, gm=True), followed().notes.read()
     asked = questions(game, day)
@@ -52,7 +54,7 @@ def show(game: KeptGame, day: int | None = None) -> str:
         more_news=max(len(news) - _MOST_NEWS, 0),
         new_flags=list(_new_flags(tally, notes)),
         flag_ids=[_flag_id(flag) for flag in tally.flags],
-        seen_post=notes.seen_post,
+        finished=game.game.finished,
         wanted=wanted_pages(followed()),
         remarks=[note for note in game.replay().facts.notes if not note.startswith("Offline:")],
         records=[r for r in records(game) if r.day == day and not r.by_night],
@@ -101,7 +103,8 @@ def answer(game: KeptGame, day: int) -> Response:
 @screen.post("/day/<int:day>/deadline")
 @with_game
 def move_deadline(game: KeptGame, day: int) -> Response:
-    deadline = tally_of(game, day).deadline
+    """The day may be the one that the GM's next post opens."""
+    deadline = game.days()[day].deadline if day in game.days() else None
     with forms.about("when"):
         if deadline and (hours := forms.number("hours")):
             moment = deadline + timedelta(hours=min(max(hours, -48), 48))

@@ -26,7 +26,9 @@ def show(game: KeptGame) -> str:
 
 @screen.post("/finish")
 def finish() -> Response:
-    return change("The game is over", Edit("set", ("finished",), True))
+    answer = change("The game is over", Edit("set", ("finished",), True))
+    followed().wake(poll=True)  # for the closing post
+    return answer
 
 
 @screen.post("/resume")

@@ -43,6 +43,12 @@ def open_game(wanted: str) -> Response:
     return done(go=url_for("frame.enter", game_id=wanted))
 
 
+@screen.post("/forget/<wanted>")
+def forget(wanted: str) -> Response:
+    shelf().forget(wanted)
+    return done("It is off the list. Its files are where they were.")
+
+
 @screen.post("/start")
 def start_from_address() -> Response:
     url = forms.address("address")

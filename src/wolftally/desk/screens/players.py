@@ -44,7 +44,11 @@ def show(game: KeptGame) -> str:
         posters=game.once(
             "posters", lambda: sorted({post.author for post in replay.thread.posts} - {*seats})
         ),
-        records=[record for record in records(game) if record.kind not in ("orders", "standing", "rulings")],
+        records=[
+            record
+            for record in records(game)
+            if not record.by_night and record.kind not in ("orders", "rulings")
+        ],
     )
 
 

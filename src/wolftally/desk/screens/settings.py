@@ -74,6 +74,8 @@ _POWERS = {
     "brutal_chains": "A Brutal's victim can be brutal in turn",
     "brutal_at_random": "A Brutal with no target strikes at random",
 }
+_WEIGHTS = {"weights": "{}'s vote is worth", "needs": "More votes that it takes to lynch {}"}
+_SECRET = ("Powers", "Automatic posts")
 _OPEN_AT_FIRST = ("The game", "The day")
 
 
@@ -109,6 +111,11 @@ def _groups(kept: KeptGame) -> dict[str, list[Field]]:
             for key, kind, label, hint in settings
         ]
     groups["Powers"] = list(_powers(kept))
+    groups["Public vote weights"] = [
+        Field(("house", key, name), label.format(name), "number", getattr(rules, key).get(name))
+        for name in game.players
+        for key, label in _WEIGHTS.items()
+    ]
     zone_hint = "The zone in which the forum shows you its times. Most forums don't need it."
     groups["The forum's dates"] = [
         Field(("forum_timezone",), "Time zone", "zone", game.forum_timezone, zone_hint),
@@ -149,6 +156,7 @@ def show(game: KeptGame) -> str:
         "settings.html",
         groups=_groups(game),
         unfolded=(*_OPEN_AT_FIRST, *["The forum's dates"] * needs_zone),
+        secret_groups=_SECRET,
         guesses=notes.guesses,
         formats=_FORMATS,
         chosen_format=notes.format,
@@ -159,10 +167,11 @@ def show(game: KeptGame) -> str:
 @with_game
 def save(game: KeptGame) -> Response:
     found = list(changed(field for fields in _groups(game).values() for field in fields))
+    secret = any("abilities" in field.path for field, _ in found)
     labels = ", ".join(field.label for field, _ in found)
     more: dict[str, Any] = {"go": url_for("day.show")} if followed().notes.read().guesses else {}
     if found:
-        answer = change(f"Settings: {labels}", *(edit for _, edit in found), **more)
+        answer = change(f"Settings: {labels}", *(edit for _, edit in found), secret=secret, **more)
     else:
         answer = done("" if more else "Nothing needed changing.", **more)
     followed().notes.update(guesses=())

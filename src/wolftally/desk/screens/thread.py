@@ -13,7 +13,7 @@ from ...app.page_intake import expect_thread, expected_thread, pages_folder, tak
 from ...app.saved_pages import PageToSave, pages_to_save
 from ...app.starting import COOKIES, PAGES, start_from_pages, write_by_hand
 from ...data.edits import Edit
-from ...errors import PagesLacking, WolftallyError
+from ...errors import GameFileError, PagesLacking, WolftallyError
 from ...scraper.source import is_url
 from .. import forms
 from ..current import MOMENT_SECONDS, change, followed, game_screen, shelf, with_game
@@ -51,6 +51,7 @@ def page() -> str:
             first_page=expected_thread(folder) if folder else None,
             wanted=wanted_pages(game),
             lacks_pages=isinstance(game.failure, PagesLacking),
+            file_at_fault=started and isinstance(game.kept().problem(), GameFileError),
             finished=known.finished,
             bookmarklet=bookmarklet(),
             watched=shelf().watched_name(),

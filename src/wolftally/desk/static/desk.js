@@ -6,9 +6,9 @@ const page = () => document.getElementById("page");
 const make = (tag, keys) => Object.assign(document.createElement(tag), keys);
 const toast = document.getElementById("toast");
 const offline = document.getElementById("offline");
-const TOAST_MS = 9000, POLL_MS = 1500, BUSY_POLL_MS = 250;
-const copied = new Set();
-let sending = 0, loads = 0, toastTimer, pressed = false, closed = false;
+const TOAST_MS = 9000, POLL_MS = 1000, BUSY_POLL_MS = 250, TICK_MS = 5000, LATER_MS = 30000;
+const copied = new Set(), laterHtml = new WeakMap();
+let sending = 0, loads = 0, toastTimer, pollTimer, pressed = false, closed = false;
 
 // Talking to the desk
 
@@ -45,6 +45,7 @@ async function follow(answer, form) {
     return decorate(place);
   }
   if (form) delete form.dataset.typed;
+  if (form?.dataset.result) document.getElementById(form.dataset.result).replaceChildren();
   if (answer.go) {
     sessionStorage.answer = JSON.stringify(answer);
     location.assign(answer.go);
@@ -77,7 +78,11 @@ document.addEventListener("submit", event => {
   if (form.getAttribute("method") !== "post") return;
   event.preventDefault();
   const body = new FormData(form, event.submitter);
-  send(form, () => post(form.getAttribute("action"), body));
+  send(form, () => post(event.submitter?.getAttribute("formaction") ?? form.getAttribute("action"), body));
+});
+
+document.addEventListener("paste", ({ target }) => {
+  if (target.matches("[data-send-on-paste]")) setTimeout(() => target.form.requestSubmit());
 });
 
 document.addEventListener("change", ({ target }) => {
@@ -167,25 +172,47 @@ async function reload(asked) {
   if (turn !== loads || !next || (!asked && inTheMiddle())) return;
   if (response.redirected) history.replaceState(null, "", response.url);
   const old = page(), focused = document.activeElement, hadFocus = old.contains(focused);
+  const caret = [focused.selectionStart, focused.selectionEnd];
   const place = hadFocus && focused.closest("details[id], section[id]")?.id;
   const same = !response.redirected;
   for (const fold of same ? all("details[id]", old) : []) fresh.getElementById(fold.id)?.toggleAttribute("open", fold.open);
   const kept = all("form[id][data-typed], form[id]:has(.problem), form[id]:has([role=status] > *)", old);
-  const caret = [focused.selectionStart, focused.selectionEnd];
+  for (const field of all("[data-keep]", old)) all("[data-keep]", next).find(each => each.dataset.keep === field.dataset.keep)?.replaceWith(field);
+  // A part that loads later keeps its old look until then, but can't be used.
+  for (const part of all("[data-later]", next)) {
+    const before = all("[data-later]", old).find(each => each.id === part.id);
+    if (before) part.replaceWith(Object.assign(before, { inert: true }));
+  }
   for (const form of kept) all("form[id]", next).find(each => each.getAttribute("id") === form.getAttribute("id"))?.replaceWith(form);
   old.replaceWith(next);
   document.title = fresh.title;
   decorate(next);
+  loadLaterParts();
+  pollLater();
   if (!hadFocus) return;
   const again = focused.isConnected ? focused : all(CONTROLS, next).find(each => signature(each) === signature(focused));
   const target = again ?? document.getElementById(place) ?? document.getElementById("main");
   if (!again) target.tabIndex = -1;
   target.focus({ preventScroll: true });
-  if (focused.isConnected && caret[0] != null) focused.setSelectionRange(...caret);
+  if (again && caret[0] != null) again.setSelectionRange?.(...caret);
+}
+
+function loadLaterParts() {
+  const turn = loads;
+  all("[data-later]").forEach(async part => {
+    const response = await fetch(part.dataset.later, { headers: { Accept: "application/json" } }).catch(() => null);
+    const html = await response?.text();
+    if (turn !== loads || !response) return;
+    if (!response.ok) part.replaceChildren(make("p", { className: "notice alarm", textContent: JSON.parse(html).problem }));
+    else if (laterHtml.get(part) !== html) part.innerHTML = html;
+    laterHtml.set(part, html);
+    part.inert = false;
+    decorate(part);
+  });
 }
 
 async function poll() {
-  const { state, version, busy } = page().dataset;
+  const { state, version } = page().dataset;
   if (state && !closed) {
     try {
       const hidings = secretsSwitched, now = await (await fetch(state, { headers: { Accept: "application/json" } })).json();
@@ -196,8 +223,16 @@ async function poll() {
       offline.hidden = closed;
     }
   }
-  setTimeout(poll, busy || page().dataset.busy ? BUSY_POLL_MS : POLL_MS);
+  pollLater();
 }
+
+function pollLater() {
+  clearTimeout(pollTimer);
+  pollTimer = setTimeout(poll, page().dataset.busy ? BUSY_POLL_MS : POLL_MS);
+}
+
+// A browser slows the timers of a tab that is behind the forum's.
+document.addEventListener("visibilitychange", () => document.hidden || poll());
 
 // Secrets, copying and clocks
 
@@ -229,7 +264,7 @@ async function copy(button) {
   }
   copied.add(button.id + text);
   button.classList.add("copied");
-  say({ said: "Copied. Paste it on the forum." });
+  say({ said: button.dataset.to ? `Copied. Send it to ${button.dataset.to} alone.` : "Copied. Paste it in the thread." });
 }
 
 document.addEventListener("click", event => {
@@ -260,7 +295,7 @@ const LOCAL_TIME = new Intl.DateTimeFormat("en-GB", {
 function decorate(part) {
   for (const time of all("time", part)) time.textContent = LOCAL_TIME.format(new Date(time.dateTime));
   for (const field of all("[data-own-zone]", part)) field.value ||= LOCAL_TIME.resolvedOptions().timeZone;
-  for (const field of all("[data-keep]", part)) field.value = localStorage[field.dataset.keep] ?? "";
+  for (const field of all("[data-keep]", part)) field.value ||= localStorage[field.dataset.keep] ?? "";
   for (const button of all("[data-copy]", part)) button.classList.toggle("copied", copied.has(button.id + button.dataset.copy));
   tick();
 }
@@ -268,5 +303,7 @@ function decorate(part) {
 decorate(document);
 say(JSON.parse(sessionStorage.answer ?? "{}"));
 sessionStorage.removeItem("answer");
-setInterval(tick, 5000);
+loadLaterParts();
+setInterval(tick, TICK_MS);
+setInterval(loadLaterParts, LATER_MS);
 setTimeout(poll, BUSY_POLL_MS);

@@ -1,0 +1,158 @@
+"""Orders, what the night makes of them, and the GM's next post."""
+
+from flask import Response, render_template
+
+from ...app.kept_game import KeptGame
+from ...app.order_rows import order_rows, replaced
+from ...app.records import in_words, records
+from ...data.book import Phase
+from ...data.edits import Edit
+from ...data.game import Order
+from ...data.private_orders import ReadOrders
+from ...data.status import order_edit
+from ...errors import WolftallyError
+from .. import forms
+from ..current import change, followed, game_screen, private_message, with_game
+from ..forms import done
+from .thread import wanted_pages
+
+screen = game_screen("night")
+_ROLLS = {"": "Let the desk roll", "yes": "It succeeded", "no": "It failed"}
+
+
+@screen.get("/night")
+@screen.get("/night/<int:night>")
+@with_game
+def show(game: KeptGame, night: int | None = None) -> str:
+    sheet, rules = game.status(), game.game.rules
+    number = sheet.cycle if night is None else night
+    result, latest = game.night(number), number == sheet.cycle
+    day = game.days(gm=True).get(number)
+    rows = order_rows(sheet, rules) if latest else []
+    in_rows = [given.undo.value for row in rows for given in row.given]
+    filed = (record for record in records(game) if record.day == number)
+    messages = (*(sheet.results if latest else ()), *result.messages)
+    return render_template(
+        "night.html",
+        number=number,
+        latest=latest,
+        sheet=sheet,
+        rules=rules,
+        day=day,
+        rows=rows,
+        records=[r for r in filed if (r.by_night or r.kind == "orders") and r.value not in in_rows],
+        refused=sheet.refused if latest else result.flags,
+        result=result,
+        messages=[(message, private_message(game, message.text)) for message in messages],
+        # Until a deadline, the night's answers could tell a player how to vote.
+        sendable=len(sheet.results) if latest and day and sheet.day_open and day.deadline else len(messages),
+        players=[
+            seat.player for seat in sorted(sheet.seats, key=lambda s: (not s.alive, s.player.casefold()))
+        ],
+        packs=list(game.game.packs),
+        rolls=_ROLLS,
+        wanted=wanted_pages(followed()),
+    )
+
+
+@screen.app_template_filter()
+def order_words(order: Order) -> str:
+    return in_words("orders", order_edit("night", 0, order).value)
+
+
+@screen.post("/night/<int:night>/order")
+@with_game
+def give(game: KeptGame, night: int) -> Response:
+    """An order that the rules forbid is kept, and shows as refused with its reason."""
+    sheet, rules = game.status(), game.game.rules
+    players = [seat.player for seat in sheet.seats]
+    by = forms.choice("by", players, "Choose who gave it.")
+    use = forms.choice("use", rules.abilities, "Choose the order.")
+    ability = rules.abilities[use]
+    on = forms.text("on") if ability.target != "none" else ""
+    if not on and ability.target != "none" and not ability.optional_target:
+        raise forms.FieldError("on", "This order needs a target.")
+    order = Order(
+        by,
+        use,
+        on or None,
+        to=forms.text("to") or None,
+        success={"yes": True, "no": False}.get(forms.text("success")),
+        post=forms.number("post"),
+        instead_of=forms.text("instead_of") or None,
+        amount=forms.number("amount"),
+        text=forms.text("text") or None,
+    )
+    phase: Phase = ability.phase
+    if ability.any_time and night == sheet.cycle:
+        phase = "day" if sheet.day_open else "night"
+    if forms.text("standing") and phase == "night":
+        edits = [Edit("add", ("night", night, "standing"), order_edit(phase, night, order).value)]
+    else:
+        edits = replaced(sheet, rules, order) if night == sheet.cycle else []
+        edits.append(order_edit(phase, night, order))
+    with forms.about("on"):
+        return change(order_words(order), *edits, secret=True)
+
+
+@screen.post("/night/<int:night>/withdraw")
+@with_game
+def withdraw(game: KeptGame, night: int) -> Response:
+    sheet = game.status()
+    for given in (given for seat in sheet.seats for given in seat.given if night == sheet.cycle):
+        if (words := order_words(given.order)) == forms.text("order"):
+            return change(f"Removed: {words}", given.undo, secret=True)
+    raise WolftallyError("That order has been changed meanwhile. Look again.")
+
+
+@screen.post("/night/<int:night>/none-came")
+@with_game
+def none_came(game: KeptGame, night: int) -> Response:
+    sheet = game.status()
+    for owed in sheet.owed if night == sheet.cycle else ():
+        if owed.sentence == forms.text("owed"):
+            return change(f"Night {night}: no {owed.use} order came", owed.none_came, secret=True)
+    raise WolftallyError("That order is no longer owed. Look again.")
+
+
+@screen.post("/night/<int:night>/turn")
+@with_game
+def whose_turn(game: KeptGame, night: int) -> Response:
+    packs = forms.several("hunting", game.game.packs)
+    path = ("night", night, "hunting")
+    edit = Edit("set", path, packs) if packs else Edit("remove", path)
+    return change(f"Night {night}: the turn of {', '.join(packs) or 'the usual pack'}", edit, secret=True)
+
+
+def _read(game: KeptGame, night: int) -> ReadOrders:
+    sender = forms.choice("sender", [seat.player for seat in game.status().seats], "Choose who sent it.")
+    with forms.about("message"):
+        read = game.read_orders(sender, forms.text("message", "Paste the message."))
+    if read.cycle != night:
+        raise WolftallyError(f"Day {read.cycle} has opened meanwhile. Look again.")
+    return read
+
+
+@screen.post("/night/<int:night>/message")
+@with_game
+def read_message(game: KeptGame, night: int) -> Response:
+    read = _read(game, night)
+    orders = [(each, private_message(game, each.reply)) for each in read.orders]
+    return done(result=render_template("read_orders.html", read=read, orders=orders))
+
+
+@screen.post("/night/<int:night>/confirm")
+@with_game
+def confirm(game: KeptGame, night: int) -> Response:
+    read = _read(game, night)
+    best = [(each.order, each.edit) for each in read.orders if each.edit]
+    offered = [*best, *(other for each in read.orders for other in each.others)]
+    picked = [pair for pair in offered if (order_words(pair[0]) if pair[0] else "") == forms.text("order")]
+    chosen = best if forms.text("all") else picked[:1]
+    if not chosen:
+        raise forms.FieldError("message", "The message reads differently now. Read it again.")
+    sheet, rules, edits = game.status(), game.game.rules, list[Edit]()
+    for order, edit in chosen:
+        edits += [*(replaced(sheet, rules, order) if order else ()), edit]
+    label = "; ".join(order_words(order) if order else f"{read.sender} gives no order" for order, _ in chosen)
+    return change(label, *edits, secret=True)

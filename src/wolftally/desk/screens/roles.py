@@ -1,0 +1,143 @@
+"""The set-up, the deal, each player's role message, and who is what now."""
+
+import secrets
+from collections.abc import Iterator
+
+from flask import Response, render_template, url_for
+from msgspec.structs import replace
+
+from ...app.dealing import deal_edits
+from ...app.kept_game import KeptGame
+from ...data.book import TRAIT
+from ...data.edits import Edit
+from ...data.gamefile.keys import Key
+from ...data.names import name_key
+from ...data.setups import read_setup
+from ...errors import WolftallyError
+from .. import forms
+from ..current import change, changed_since, followed, game_screen, private_message, with_game
+from ..fields import Field, changed
+
+screen = game_screen("roles")
+_DEALT = "roles", "bonds", "packs", "wildcard_puppets"
+
+
+def _title(game: KeptGame, role: str) -> str:
+    """A book's own title may not say what the role is."""
+    plain, title = role.replace("-", " ").title(), game.game.rules.role_title(role)
+    return title if name_key(plain) == name_key(title) else f"{plain} ({title})"
+
+
+def _setup(game: KeptGame) -> dict[str, list[Field]]:
+    rules, table = game.game.rules, game.game.setup
+    setup = read_setup(table, rules, Key(game.source))
+    typed = {line.roles: line.key.path for line in setup.lines}
+    groups: dict[str, list[Field]] = {"Roles": [], "Traits, on top of a role": [], "More": []}
+    for roles in dict.fromkeys([*((name,) for name in rules.roles if name != rules.default_role), *typed]):
+        name, role = typed.get(roles, roles[0]), rules.roles[roles[0]]
+        label = " and ".join(_title(game, each) for each in roles)
+        group = "Traits, on top of a role" if role.kind == TRAIT else "Roles"
+        groups[group].append(Field(("setup", name), label, "number", table.get(name), role.description))
+    if setup.packs or sum(team.wins == "parity" for team in rules.teams.values()) == 1:
+        hint = "How many rival packs the hunters are split into."
+        groups["More"].append(Field(("setup", "packs"), "Packs", "number", setup.packs or None, hint))
+    if any(role.bond == "master" for role in rules.roles.values()):
+        hint = "Apprentices who start with a master."
+        groups["More"].append(Field(("setup", "claimed"), "Claimed", "number", setup.claimed or None, hint))
+    return {title: fields for title, fields in groups.items() if fields}
+
+
+@screen.get("/roles")
+@with_game
+def show(game: KeptGame) -> str:
+    rules, players = game.game.rules, game.game.players
+    if not game.game.roles:
+        rest = rules.role_title(rules.default_role) if rules.default_role else None
+        return render_template("setup.html", rules=rules, players=players, groups=_setup(game), rest=rest)
+    deal, sheet = game.deal(), game.status()
+    return render_template(
+        "roles.html",
+        sheet=sheet,
+        warnings=deal.warnings,
+        titles={rules.role_title(role): _title(game, role) for role in rules.roles},
+        rows=[
+            (seat, message, private_message(game, message.text))
+            for seat, message in zip(sheet.seats, deal.messages, strict=True)
+        ],
+        begun=bool(game.days(gm=True)),
+    )
+
+
+@screen.post("/roles/deal")
+@with_game
+def deal(game: KeptGame) -> Response:
+    """The set-up is a change of its own, so that it is still there if the deal is undone."""
+    if game.game.roles:
+        raise WolftallyError("The roles have been dealt already. Look again.")
+    if edits := [edit for _, edit in changed(field for group in _setup(game).values() for field in group)]:
+        setup = game.game.setup | {str(edit.path[-1]): edit.value or 0 for edit in edits}
+        deal_edits(replace(game.game, setup=setup))  # a set-up that can't be dealt is not saved
+        followed().edit("The set-up", *edits, secret=True)
+    before = len(followed().notes.read().changes)
+    with followed().changing("The roles are dealt"):
+        game.deal()
+    return changed_since(before)
+
+
+@screen.post("/roles/take-back")
+@with_game
+def take_back(game: KeptGame) -> Response:
+    """The same seed would deal the same roles again."""
+    if game.days(gm=True):
+        raise WolftallyError("The game has begun, so the deal stands. You can change single roles.")
+    edits = (Edit("remove", (name,)) for name in _DEALT)
+    return change("The deal is taken back", *edits, Edit("set", ("seed",), secrets.token_hex(16)))
+
+
+def _seat(game: KeptGame, number: int) -> str:
+    if number >= len(game.game.players):
+        raise WolftallyError("There is no such player.")
+    return game.game.players[number]
+
+
+def _hand(game: KeptGame, seat: str) -> Iterator[Field]:
+    replay, rules = game.replay(), game.game.rules
+
+    def key(table: dict[str, object]) -> str:
+        """The file may name the seat by a substitute."""
+        return next((name for name in table if replay.roster.seat_named(name, -1) == seat), seat)
+
+    titles = {role: _title(game, role) for role in rules.roles}
+    held = [role for role in titles if role in replay.game.roles.get(seat, ())]
+    yield Field(("roles", key({**game.game.roles})), "Role and traits", "ticks", held, choices=titles)
+    if any(role.bond != "none" for role in rules.roles.values()):
+        others = {"": "Nobody"} | {name: name for name in game.game.players if name != seat}
+        bond, hint = replay.game.bonds.get(seat), "A master, a contact, or the one whose fate is shared."
+        yield Field(("bonds", key({**game.game.bonds})), "Bound to", "choice", bond, hint, others)
+    pack = next((pack for pack, seats in replay.game.packs.items() if seat in seats), None)
+    yield Field(("packs",), "Pack", "text", pack, "Only in a game with rival packs.")
+
+
+@screen.get("/roles/<int:number>")
+@with_game
+def show_hand(game: KeptGame, number: int) -> str:
+    seat = _seat(game, number)
+    return render_template("hand.html", seat=seat, number=number, fields=list(_hand(game, seat)))
+
+
+@screen.post("/roles/<int:number>")
+@with_game
+def save_hand(game: KeptGame, number: int) -> Response:
+    seat, edits = forms.choice("seat", [_seat(game, number)]), list[Edit]()
+    for field, edit in changed(_hand(game, seat)):
+        edits += _into_pack(game, seat, edit.value) if field.name == "packs" else [edit]
+    return change(f"{seat}'s role is changed", *edits, secret=True, go=url_for(".show"))
+
+
+def _into_pack(game: KeptGame, seat: str, pack: str | None) -> Iterator[Edit]:
+    for name, members in game.game.packs.items():
+        for member in members:
+            if game.replay().roster.seat_named(member, -1) == seat:
+                yield Edit("remove", ("packs", name), member)
+    if pack:
+        yield Edit("add", ("packs", pack), seat)

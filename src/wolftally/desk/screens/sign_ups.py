@@ -1,0 +1,51 @@
+"""Before the first day: who has joined or left since the game file was drafted."""
+
+from contextlib import suppress
+
+from flask import Response, render_template
+
+from ...app.discovery.findings import find_game
+from ...app.discovery.sign_ups import SignUps
+from ...app.kept_game import KeptGame
+from ...data.edits import Edit
+from ...data.names import name_key
+from ...errors import WolftallyError
+from ...reports.tally import both
+from .. import forms
+from ..current import change, game_screen, with_game
+
+screen = game_screen("sign_ups")
+
+
+def _sign_ups(game: KeptGame) -> SignUps | None:
+    with suppress(WolftallyError):  # nobody has signed up
+        return find_game(game.replay().thread, game.game.thread, None, game.game.forum_timezone).sign_ups
+    return None
+
+
+def _changes(game: KeptGame) -> tuple[list[str], list[str]]:
+    """Who is new, and who of the players has dropped out."""
+    found, roster = game.once("sign-ups", lambda: _sign_ups(game)), game.replay().roster
+    if not found:
+        return [], []
+    new = [name for name in found.players if not roster.seat_named(name, 0) and not roster.is_gm(name)]
+    return new, [name for name in game.game.players if name_key(name) in map(name_key, found.dropped)]
+
+
+@screen.get("/sign-ups")
+@with_game
+def show(game: KeptGame) -> str:
+    new, gone = _changes(game)
+    found = game.once("sign-ups", lambda: _sign_ups(game))
+    return render_template("sign_ups.html", new=new, gone=gone, found=found, dealt=bool(game.game.roles))
+
+
+@screen.post("/sign-ups")
+@with_game
+def take(game: KeptGame) -> Response:
+    new, gone = _changes(game)
+    added, dropped = forms.several("add", new), forms.several("drop", gone)
+    edits = [Edit("add", ("players",), name) for name in added]
+    edits += [Edit("remove", ("players",), name) for name in dropped]
+    label = "; ".join(f"{how}: {both(names)}" for how, names in (("In", added), ("Out", dropped)) if names)
+    return change(label, *edits)

@@ -1,0 +1,29 @@
+"""The GM's next post. It takes a replay of its own, so the night's screen loads it afterwards."""
+
+from datetime import UTC, datetime
+
+from flask import render_template
+
+from ...app.kept_game import KeptGame
+from ...reports.update import render_update
+from ..current import forum_format, game_screen, with_game
+
+screen = game_screen("update")
+_STORY = "(The story goes here.)"
+
+
+@screen.get("/update")
+@with_game
+def show(game: KeptGame) -> str:
+    # The next deadline follows from the time of posting.
+    update = game.once(("update", f"{datetime.now(UTC):%F %R}"), game.update)
+    text = render_update(update.post, forum_format(game)) if update.post else ""
+    return render_template(
+        "update.html",
+        update=update,
+        day=game.days(gm=True).get(update.day),
+        text=text,
+        preview=render_update(update.post) if update.post else "",
+        gap=next((line for line in text.split("\n") if _STORY in line), ""),
+        warnings=[warning for warning in update.warnings if warning not in game.replay().facts.notes],
+    )

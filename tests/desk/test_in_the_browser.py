@@ -1,0 +1,67 @@
+"""What only a browser shows: hiding, the keyboard, a narrow window, and a page that changes in use."""
+
+import pytest
+from playwright.sync_api import expect
+
+from support.desks import SCREENS, Visitor
+
+NAMELESS = """() => [...document.querySelectorAll("a, button, select, textarea, input:not([type=hidden])")]
+  .filter(it => !(it.labels?.length || it.ariaLabel || (it.matches("a, button") && it.textContent.trim())))
+  .map(it => it.outerHTML)"""
+
+
+@pytest.fixture
+def visit(gm, server, example):
+    desk = Visitor(server, example)
+
+    def visit(path):
+        gm.page.goto(desk.origin + desk.address(path))
+        gm.page.wait_for_selector(".working", state="detached")
+        return desk
+
+    return visit
+
+
+def test_every_screen_fits_a_narrow_window_names_its_controls_and_hides_its_secrets(gm, visit):
+    gm.page.set_viewport_size({"width": 320, "height": 600})
+    visit("roles")
+    gm.sees("King's Men")
+    gm.page.keyboard.press("Escape")
+    gm.doesnt_see("King's Men")
+    for path in SCREENS:
+        visit(path)
+        gm.page.evaluate("document.querySelectorAll('details').forEach(it => it.open = true)")
+        shown = gm.page.inner_text("body").lower()
+        secrets = ("hunt", "king's men", "alderman", "scan", "queen", "guard")
+        assert not [word for word in secrets if word in shown], path
+        gm.page.evaluate("document.documentElement.className = ''")
+        assert gm.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
+        assert gm.page.evaluate(NAMELESS) == [], path
+
+
+def test_a_question_is_settled_and_undone_from_the_keyboard(gm, visit):
+    visit("day")
+    gm.page.get_by_role("button", name="A vote for EmberFox42").focus()
+    gm.page.keyboard.press("Enter")
+    gm.sees("EmberFox42 is lynched.", "#true-count")
+    gm.sees("Post 28: a vote for EmberFox42.", "#toast")
+    expect(gm.page.locator("main")).to_be_focused()
+    gm.page.locator("#undo").press("Enter")
+    gm.sees("The post was edited.", "#questions")
+
+
+def test_what_is_being_typed_outlasts_news_an_error_and_a_lost_desk(gm, visit):
+    desk = visit("settings")
+    gm.fill("Name", "Half a nam")
+    desk.do("settings", desk.form("settings", "settings") | {"title": "From another tab"})
+    gm.sees("From another tab", "header")
+    expect(gm.page.get_by_label("Name").first).to_have_value("Half a nam")
+    gm.click("Save the settings")
+    gm.sees("This was changed to From another tab", "label:has([name=title])")
+    expect(gm.page.get_by_label("Name").first).to_be_focused()
+    gm.page.context.set_offline(True)
+    gm.click("Save the settings")
+    gm.sees("What you typed is still here")
+    gm.page.context.set_offline(False)
+    gm.click("Save the settings")
+    gm.sees("Half a nam", "header")

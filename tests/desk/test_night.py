@@ -1,0 +1,99 @@
+"""Roles, orders and the update, on the example as it stands at the end of day 2."""
+
+import tomllib
+
+import pytest
+
+from support.desks import Visitor
+from wolftally import api
+
+
+@pytest.fixture
+def desk(server, example):
+    desk = Visitor(server, example)
+    desk.do("post/28/ruling", desk.form("post?number=28", "ruling-1"), vote="Pike")
+    desk.do("post/31/ruling", desk.form("post?number=31", "ruling-1"), about="tally")
+    return desk
+
+
+def filed(desk):
+    return tomllib.loads(desk.file.read_text("utf-8"))
+
+
+def offered(desk, use):
+    (form,) = desk.page("night").xpath(f"//form[starts-with(@id, 'night-{use}')]")
+    return form.fields["by"], form.xpath(".//button/@value")
+
+
+def test_orders_are_picked_from_what_each_player_may_do(desk):
+    living = ["Captain Quince", "EmberFox42", "Hollyhock", "Old Mother Rye", "SaltMarshHare"]
+    assert offered(desk, "hunt") == ("Yarrow", living)
+    desk.do("night/1/order", by="Old Mother Rye", use="guard", on="Hollyhock")
+    assert "Hollyhock" not in offered(desk, "guard")[1]
+
+
+def test_the_update_waits_for_the_hunt(desk):
+    assert "No hunt order stands from Yarrow." in desk.text("night", "orders")
+    assert not desk.page("update").xpath("//*[@data-copy]")
+    desk.do("night/2/none-came", owed="No hunt order stands from Yarrow.")
+    assert "There was no kill" in desk.page("update").get_element_by_id("copy-update").get("data-copy")
+
+
+def test_a_new_order_replaces_the_old_and_an_undo_brings_that_back(desk):
+    desk.do("night/2/order", by="Yarrow", use="hunt", on="Hollyhock")
+    undo = desk.do("night/2/order", by="Yarrow", use="hunt", on="Captain Quince")["undo"]
+    assert filed(desk)["night"]["2"]["orders"] == [{"by": "Yarrow", "use": "hunt", "on": "Captain Quince"}]
+    desk.do(undo)
+    assert api.night(desk.file, 2).dead == ("Hollyhock",)
+    desk.do("night/2/withdraw", order="Yarrow: hunt on Hollyhock")
+    assert api.night(desk.file, 2).dead == ()
+
+
+def test_each_private_message_is_its_own_players(desk):
+    desk.do("night/2/order", by="EmberFox42", use="seer-scan", on="Yarrow")
+    (button,) = desk.page("night").xpath("//*[@id='messages']//*[@data-copy]")
+    (message,) = api.night(desk.file, 2).messages
+    assert (button.get("data-to"), button.get("data-copy")) == ("EmberFox42", message.text)
+
+
+def test_a_refused_message_comes_with_a_reply_and_cant_be_recorded(desk):
+    pasted = {"sender": "Yarrow", "message": "eat Dunlin"}
+    result = desk.do("night/2/message", pasted)["result"]
+    assert "To Yarrow:" in result
+    assert "Record it" not in result
+    assert "problem" in desk.send("night/2/confirm", pasted, order="Yarrow: hunt on Dunlin")
+
+
+def test_an_unknown_target_is_named_beside_its_field(desk):
+    answer = desk.send("night/2/order", by="Yarrow", use="hunt", on="Holyhock")
+    assert answer["field"] == "on"
+    assert 'Did you mean "Hollyhock"?' in answer["problem"]
+
+
+def test_a_role_is_changed_by_hand_unless_it_contradicts_itself(desk):
+    form = desk.form("roles/1", "hand-form")
+    name = "roles.Captain Quince"
+    assert desk.send("roles/1", form | {name: ["werewolf", "seer"]})["field"] == name
+    desk.do("roles/1", form | {name: ["werewolf", "brutal"], "packs": "North"})
+    assert filed(desk)["roles"]["Captain Quince"] == ["werewolf", "brutal"]
+    assert filed(desk)["packs"] == {"North": ["Captain Quince"]}
+
+
+def test_a_deal_can_be_taken_back_until_the_game_begins(server, game):
+    game.board.posts[0].html = "Welcome."
+    game.write(rules="mafia")
+    desk = Visitor(server, game.file)
+    form = desk.form("roles", "setup-form")
+    assert desk.send("roles/deal", form | {"setup.mafia": "two"})["field"] == "setup.mafia"
+    desk.do("roles/deal", form | {"setup.mafia": "2"})
+    dealt = filed(desk)
+    assert list(dealt["roles"].values()).count(["mafia"]) == 2
+    undo = desk.do("roles/take-back")["undo"]
+    assert "roles" not in filed(desk)
+    assert filed(desk)["seed"] != dealt["seed"]
+    desk.do(undo)
+    assert filed(desk) == dealt
+    game.announce("Day 1")
+    desk.do("thread/check")
+    desk.settle()
+    assert "has begun" in desk.send("roles/take-back")["problem"]
