@@ -1,10 +1,13 @@
 """Roles, orders and the update, on the example as it stands at the end of day 2."""
 
+import shutil
 import tomllib
 
 import pytest
+import tomlkit
 
 from support.desks import Visitor
+from support.paths import EXAMPLES
 from wolftally import api
 
 
@@ -97,3 +100,24 @@ def test_a_deal_can_be_taken_back_until_the_game_begins(server, game):
     desk.do("thread/check")
     desk.settle()
     assert "has begun" in desk.send("roles/take-back")["problem"]
+
+
+@pytest.mark.parametrize("book", ["akallabeth", "negoksa", "tf2", "winter-king"])
+def test_every_book_shows_and_takes_the_orders_that_it_offers(server, tmp_path, book):
+    """The example is cut back to its first day, when most powers are still there."""
+    file = shutil.copytree(EXAMPLES / book, tmp_path / book) / "game.toml"
+    desk = Visitor(server, file)
+    for path in ("day", "night", "night/1", "update", "roles", "roles/0", "players", "settings", "thread"):
+        assert "Something is in the way" not in desk.page(path).text_content(), path
+    posts, last = file.with_name("posts.jsonl"), api.count(file, day=1).through_post
+    posts.write_text("".join(posts.read_text("utf-8").splitlines(keepends=True)[:last]), "utf-8")
+    kept = {key: value for key, value in filed(desk).items() if key not in ("day", "night", "subs")}
+    file.write_text(tomlkit.dumps(kept), "utf-8")
+    desk.settle()
+    forms = desk.page("night").xpath("//form[starts-with(@id, 'night-')][.//button/@value]")
+    assert forms
+    for form in forms[:3]:
+        fields = dict(form.form_values(), on=form.xpath(".//button/@value")[0])
+        undo = desk.do(form.action, fields)["undo"]
+        assert desk.page("night").find_class("stands"), fields
+        desk.do(undo)
