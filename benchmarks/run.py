@@ -61,14 +61,18 @@ def time_commands(count: int, folder: Path) -> dict[str, tuple[float, float, flo
         "explain": measure("explain", game, "--player", PLAYERS[-1]),
         "check": measure("check", game),
         "night": measure("night", game, "--night", 8),
+        "status": measure("status", game),
+        "update": measure("update", game),
         "report": measure("report", game, "-o", folder / "report.html"),
         "archive": measure("archive", game, "--db", db, runs=1),
         "count, from the archive": measure("count", db),
+        "report, as a site": measure("report", db, "-o", folder / "site"),
         "search": measure("search", "wolf", "wagon", "--db", db),
         "stats": measure("stats", "--db", db, "--player", PLAYERS[-1]),
     }
     with Board(posts=on_board(posts)) as board:
         live = write_game(folder / "live.toml", board.url)
+        times["count --today, from the forum"] = measure("count", live, "--today", "--delay", 0, runs=1)
         times["poll, the first"] = measure("poll", live, "--delay", 0, runs=1)
         times["poll, quiet"] = measure("poll", live, "--delay", 0)
         board.add(PLAYERS[-1], "One more thought.", board.posts[-1].time)
