@@ -30,6 +30,11 @@ print(os.waitstatus_to_exitcode(status), time.perf_counter() - start, used.ru_ut
 """
 
 
+class QuickBoard(Board):
+    def page(self, number):
+        return SKINS[self.engine].page(self.posts, number, self.per_page, self.origin, moderated=False)
+
+
 def measure(*arguments: object, runs: int = 3) -> tuple[float, float, float]:
     """Seconds, CPU seconds and peak megabytes of the quickest run."""
     results = []
@@ -70,14 +75,17 @@ def time_commands(count: int, folder: Path) -> dict[str, tuple[float, float, flo
         "search": measure("search", "wolf", "wagon", "--db", db),
         "stats": measure("stats", "--db", db, "--player", PLAYERS[-1]),
     }
-    with Board(posts=on_board(posts)) as board:
+    with QuickBoard(posts=on_board(posts)) as board:
         live = write_game(folder / "live.toml", board.url)
         times["count --today, from the forum"] = measure("count", live, "--today", "--delay", 0, runs=1)
+        (folder / "apart").mkdir()  # from the live game, which would copy its store
+        other = write_game(folder / "apart" / "game.toml", board.url)
+        times["count, the whole thread from the forum"] = measure("count", other, "--delay", 0, runs=1)
         times["poll, the first"] = measure("poll", live, "--delay", 0, runs=1)
         times["poll, quiet"] = measure("poll", live, "--delay", 0)
         board.add(PLAYERS[-1], "One more thought.", board.posts[-1].time)
         times["poll, one new post"] = measure("poll", live, "--delay", 0, runs=1)
-        times["count, from the forum"] = measure("count", live, "--delay", 0, runs=1)
+        times["count, from the forum after a poll"] = measure("count", live, "--delay", 0, runs=1)
         times["count --offline"] = measure("count", live, "--offline")
     return times
 
@@ -85,7 +93,7 @@ def time_commands(count: int, folder: Path) -> dict[str, tuple[float, float, flo
 def time_engines() -> dict[str, float]:
     posts, times = on_board(generate(SCRAPED)), {}
     for engine in (*SKINS, "discourse"):
-        with Board(engine, posts) as board:
+        with QuickBoard(engine, posts) as board:
             times[engine] = measure("posts", board.url, "--timezone", "UTC", "--delay", 0)[1]
     return times
 

@@ -41,9 +41,8 @@ def test_with_no_list_of_the_living_no_result_is_final(tmp_path):
     with board_with("<b>Day 2</b>") as board:
         board.add(GM, "<b>Night 2</b>")
         tally = api.count(game_file(tmp_path, board.url), today=True, options=OPTIONS)
-    assert (tally.status, tally.majority) == ("needs-ruling", None) and "may be shown alive" in tally.events[
-        -1
-    ]
+    assert (tally.status, tally.majority) == ("needs-ruling", None)
+    assert "may be shown alive" in tally.events[-1]
 
 
 def test_a_player_who_saved_only_todays_pages(tmp_path):
@@ -58,5 +57,6 @@ def test_a_player_who_saved_only_todays_pages(tmp_path):
         assert api.count(source, today=True).votes["Ada"] == "Dov"
     assert api.count(game, today=True).totals == {"Dov": 3}
     (pages / "8.html").unlink()
-    with pytest.raises(api.WolftallyError, match="No day opens in these pages"):
-        api.count(game, today=True)
+    for source in game, pages:
+        with pytest.raises(api.WolftallyError, match="No day opens in these pages"):
+            api.count(source, today=True)

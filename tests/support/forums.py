@@ -53,11 +53,12 @@ class Skin:
     pager: Callable
     around: str = "{}"
 
-    def page(self, posts, number=1, per_page=10, origin=ORIGIN):
-        """Page `number` of a thread of these posts."""
+    def page(self, posts, number=1, per_page=10, origin=ORIGIN, moderated=True):
+        """Page `number` of a thread of these posts. It is quicker if none can be `moderated`."""
         last = last_page(posts, per_page)
         skip = (number - 1) * per_page
-        shown = "\n".join(self.marked(posts, place) for place in range(len(posts))[skip : skip + per_page])
+        places = range(len(posts))[skip : skip + per_page]
+        shown = "\n".join(self.marked(posts, n) if moderated else self.post(posts[n], n + 1) for n in places)
         near = sorted({1, last, *range(max(1, number - 1), min(last, number + 1) + 1)})
         links = {n: escape(self.path(n, per_page)) for n in near}
         return (

@@ -41,6 +41,8 @@ def read_latest_day(source: str, options: Options) -> Facts | None:
         earlier = [post for post in head if post.number < thread.posts[0].number]
         both = replace(thread, posts=[*earlier, *thread.posts])
         game, notes = assume_game(both, source, options.rules, options.timezone)
+        if thread.posts[0].number > 1:
+            game = replace(game, day={})  # in mid-thread, a day that nobody opens need not be the first
     if thread.posts[0].number > 1:
         thread, game = _from_the_opening(thread, game)
     return Facts(game, thread, datetime.now(UTC), notes)

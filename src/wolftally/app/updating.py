@@ -18,6 +18,7 @@ from ..data.posts import Post
 from ..data.roster import NOT_YET
 from ..data.tally import Tally
 from ..data.update import Bulletin, Ending, Morning, Reveal, Update
+from ..parsers.thread import read_thread
 from .status import cycle_of
 
 
@@ -90,9 +91,10 @@ def _with_next_day(replay: Replay, day: int, subs: Iterable[Sub], now: datetime)
     now, game = max(now, last.time or now), facts.game
     game = replace(game, gm=game.gm or ("the GM",))
     post = Post(last.number + 1, game.gm[0], "<br>".join(lines), "update", now)
-    known = {p.id: replay.said[p.id].revisions[-1] if p.id in replay.said else () for p in posts}
+    news = read_thread(replace(game, subs=replay.game.subs), [post], {}).gm
+    reading = replace(replay.reading, gm=[*replay.reading.gm, *news])
     thread = replace(facts.thread, posts=[*posts, post], read_at=None)
-    return Replay(replace(facts, game=game, thread=thread, now=now, known_calls=known))
+    return Replay(replace(facts, game=game, thread=thread, now=now), reading)
 
 
 def _holdups(replay: Replay, after: Replay, count: Tally | None, now: datetime) -> Iterator[str]:

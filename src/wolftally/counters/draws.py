@@ -6,7 +6,7 @@ Games are recounted from their files for years: never change how a draw is made.
 from collections.abc import Iterable
 from hashlib import sha256
 
-from ..data.roster import name_key
+from ..data.names import name_key
 from ..errors import GameFileError
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from .game import Game
 from .gamefile.keys import Key, suggestion
-from .names import name_key as name_key
+from .names import name_key
 from .posts import Post
 
 NOT_YET = sys.maxsize

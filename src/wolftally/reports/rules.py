@@ -22,7 +22,7 @@ def rule_set_settings(rules: RuleSet) -> Document:
         del settings[name]
     document: Document = [[Piece(f"{rules.name}: {rules.title}", "title")], []]
     document.append([faint("Settings. A game file changes any of them under [house].")])
-    document += [[toml_line(name, value)] for name, value in settings.items()]
+    document += [[line] for setting in settings.items() for line in toml_line(*setting).splitlines()]
     document += [[], [Piece("Roles", "title")]] if rules.roles else []
     for name, role in rules.roles.items():
         document.append([bold(name), f" ({rules.role_title(name)}, {role.kind}) {role.description}".rstrip()])

@@ -14,6 +14,8 @@ from ..data.update import Bulletin, Ending, Morning, Reveal
 from .document import Document, Line, Piece, as_json, bold, faint, render
 from .tally import tally_data, tally_document, verdict
 
+STORY = "(The story goes here.)"
+
 
 class _Block(Struct, frozen=True):
     lines: Document
@@ -43,7 +45,7 @@ def _blocks(post: Bulletin) -> Iterator[_Block]:
     if post.count:
         yield _Block([_plainly(line, post.count) for line in tally_document(post.count, advice=False)])
     yield _Block(list(_roles(post.day_reveals)), quoted=True)
-    yield _Block([[faint("(The story goes here.)")]])
+    yield _Block([[faint(STORY)]])
     if post.night is not None:
         news: Document = [[bold(f"Night {post.night}")], *([line] for line in post.news)]
         yield _Block([*news, *_roles(post.night_reveals)], quoted=True)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from ... import limits
-from ...data.roster import name_key
+from ...data.names import name_key
 from ...data.speech import NO_LYNCH
 from ...data.statements import Listing
 from ...parsers.names.matcher import Matcher

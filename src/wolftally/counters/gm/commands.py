@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from ...data.game import Death, Game, Sub
 from ...data.gamefile.keys import suggestion
+from ...data.names import name_key
 from ...data.openings import Openings
 from ...data.posts import Post
-from ...data.roster import name_key
 from ...data.statements import Command
 from ...data.tally import Flag
 from ...data.times import read_moment

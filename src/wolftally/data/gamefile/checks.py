@@ -7,7 +7,7 @@ from typing import Any
 from ... import limits
 from ..game import DayFacts, Game, GameFile, NightFacts
 from ..live import Live
-from ..roster import name_key
+from ..names import name_key
 from ..ruleset import RuleSet
 from ..setups import read_setup
 from ..times import read_zone

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from ..book import Phase
 from ..game import DayFacts, Game, NightFacts, Order, Ruling
-from ..roster import NOT_YET, Roster, name_key
+from ..names import name_key
+from ..roster import NOT_YET, Roster
 from ..rulefiles.naming import find_name
 from ..ruleset import RuleSet
 from ..speech import NO_LYNCH

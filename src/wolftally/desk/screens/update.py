@@ -5,11 +5,10 @@ from datetime import UTC, datetime
 from flask import render_template
 
 from ...app.kept_game import KeptGame
-from ...reports.update import render_update
+from ...reports.update import STORY, render_update
 from ..current import forum_format, game_screen, with_game
 
 screen = game_screen("update")
-_STORY = "(The story goes here.)"
 
 
 @screen.get("/update")
@@ -24,6 +23,6 @@ def show(game: KeptGame) -> str:
         day=game.days(gm=True).get(update.day),
         text=text,
         preview=render_update(update.post) if update.post else "",
-        gap=next((line for line in text.split("\n") if _STORY in line), ""),
+        gap=next((line for line in text.split("\n") if STORY in line), ""),
         warnings=[warning for warning in update.warnings if warning not in game.replay().facts.notes],
     )
