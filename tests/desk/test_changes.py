@@ -106,3 +106,43 @@ def test_an_undo_gives_back_any_earlier_file(before, after):
     change = Change("", None, tuple(steps_between(before, after)))
     undone = tomllib.loads(edited(text, reversal(change, after), Key("")))
     assert not list(steps_between(undone, before | {"z": 1}))
+
+
+def test_an_undo_never_mixes_two_results_into_a_third(desk):
+    first = desk.do("day/3/result", lynched=["Yarrow"])["undo"]
+    desk.do("day/3/result", lynched=["Yarrow", "Hollyhock"])
+    assert "changed again" in desk.send(first)["problem"]
+    assert table(desk)["day"]["3"]["lynched"] == ["Yarrow", "Hollyhock"]
+
+
+def test_a_new_rule_sets_settings_are_shown_before_the_desk_goes_on(desk):
+    desk.game.notes.update(guesses=("The GM: Lamplighter.",))
+    desk.file.write_text('thread = "pages"\nrules = "plurality"\ngm = ["Lamplighter"]\nplayers = ["Pike"]\n')
+    form = desk.form("settings", "settings")
+    assert "house.hammer" not in form
+    assert "go" not in desk.do("settings", form | {"rules": "mafia"})
+    form = desk.form("settings", "settings")
+    assert form["house.hammer"] == "on"
+    assert "/day" in desk.do("settings", form)["go"]
+
+
+def test_a_change_to_any_power_is_secret(desk):
+    form = desk.form("settings", "settings")
+    ticked = {"house.brutal_at_random": "" if "house.brutal_at_random" in form else "on"}
+    assert desk.do("settings", form | ticked)["secret"]
+
+
+def test_a_ruling_replaces_one_that_was_typed_with_a_capital(server, example):
+    example.write_text(f"{example.read_text('utf-8')}Rulings = [{{ post = 28, ignore = true }}]\n", "utf-8")
+    desk = Visitor(server, example)
+    desk.do("post/28/ruling", desk.form("post?number=28", "ruling-1"), vote="Pike")
+    assert table(desk)["day"]["2"]["Rulings"] == [{"post": 28, "vote": "Pike"}]
+
+
+def test_a_fault_in_the_background_is_shown_and_the_desk_goes_on_following(desk, monkeypatch):
+    with monkeypatch.context() as broken:
+        broken.setattr("wolftally.app.page_intake.Watcher.collect", lambda *_: 1 / 0)
+        desk.settle()
+        assert "what you see may be old" in desk.text("day", "page")
+    desk.settle()
+    assert "what you see may be old" not in desk.text("day", "page")

@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from support.desks import SCREENS, Visitor
+from support.desks import SCREENS, Visitor, saved
+from support.paths import EXAMPLES
 
 NAMELESS = """() => [...document.querySelectorAll("a, button, select, textarea, input:not([type=hidden])")]
   .filter(it => !(it.labels?.length || it.ariaLabel || (it.matches("a, button") && it.textContent.trim())))
@@ -65,3 +66,38 @@ def test_what_is_being_typed_outlasts_news_an_error_and_a_lost_desk(gm, visit):
     gm.page.context.set_offline(False)
     gm.click("Save the settings")
     gm.sees("Half a nam", "header")
+
+
+def test_with_secrets_hidden_no_refusal_or_toast_names_a_player_with_a_role(gm, visit):
+    desk = visit("roles")
+    gm.copy("Copy message")
+    gm.sees("Send it to", "#toast")
+    gm.page.keyboard.press("Escape")
+    gm.doesnt_see("Send it to", "#toast")
+    gm.page.wait_for_function("switching === 0")
+    gm.go("Settings")
+    gm.fill("Players at the start", desk.form("settings", "settings")["players"].replace("Yarrow", ""))
+    gm.click("Save the settings")
+    gm.sees("Show the secrets to see why", "#problem")
+    gm.doesnt_see("Yarrow", "#problem")
+    gm.click("Show secrets")
+    gm.sees('"Yarrow" is not among the players', "#problem")
+
+
+def test_a_half_filled_form_never_writes_to_the_day_before(gm, visit):
+    desk = visit("day")
+    gm.unfold("Move the deadline")
+    gm.fill("New deadline", "2031-05-06T20:00")
+    for number in (2, 3):
+        desk.do("thread/pages", saved((EXAMPLES / f"harrowmere/pages/page-{number}.html").read_text("utf-8")))
+    gm.sees("Day 3", "h1")
+    assert "/day/3/" in gm.page.locator("#deadline-form").get_attribute("action")
+
+
+def test_leaving_unsaved_settings_asks_first(gm, visit):
+    visit("settings")
+    gm.page.get_by_label("Name").first.press_sequentially("Mere")
+    gm.page.on("dialog", lambda dialog: dialog.dismiss())
+    with gm.page.expect_event("dialog"):
+        gm.page.evaluate("document.getElementById('tab-1').click()")
+    expect(gm.page.get_by_label("Name").first).to_have_value("Mere")

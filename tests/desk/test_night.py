@@ -121,3 +121,25 @@ def test_every_book_shows_and_takes_the_orders_that_it_offers(server, tmp_path, 
         undo = desk.do(form.action, fields)["undo"]
         assert desk.page("night").find_class("stands"), fields
         desk.do(undo)
+
+
+def test_the_nights_result_has_the_deaths_that_the_gm_recorded(desk):
+    desk.do("night/2/order", by="Yarrow", use="hunt", on="Hollyhock")
+    desk.do("players/mark", player="Captain Quince", what="next-dead")
+    assert "Captain Quince and Hollyhock die." in desk.text("night", "result")
+    desk.do("players/mark", player="Hollyhock", what="next-revived")
+    assert "Captain Quince dies." in desk.text("night", "result")
+
+
+def test_a_game_that_has_begun_asks_for_its_roles_and_folds_the_deal_away(desk):
+    desk.file.write_text(desk.file.read_text("utf-8").partition("[roles]")[0], "utf-8")
+    assert "which roles you gave out" in desk.text("roles")
+    assert desk.page("roles").xpath("//details[not(@open)]//form[@id='setup-form']")
+
+
+def test_an_earlier_days_question_is_what_the_gm_is_sent_to(server, harrowmere):
+    harrowmere.write_text(harrowmere.read_text("utf-8").partition("\n[")[0], "utf-8")
+    desk = Visitor(server, harrowmere)
+    assert "day 2, which needs your ruling" in desk.text("day")
+    assert "Go on to the night" not in desk.text("day")
+    assert "Go to day 2" in desk.page("update").text_content()

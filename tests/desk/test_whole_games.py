@@ -35,6 +35,12 @@ def vote(board, voters, target):
     return [board.add(voter, f"<b>Vote {target}</b>") for voter in voters]
 
 
+def choose_rules(gm, name):
+    gm.choose("Rule set", name)
+    gm.click("That's right, go on")
+    gm.sees("look them over again", "#toast")
+
+
 def deal(gm, players, **counts):
     """Returns who holds each role, as the messages tell them."""
     gm.click("Deal the roles", role="link")
@@ -77,7 +83,7 @@ def test_a_game_on_a_forum_that_can_be_polled(gm, server, board, home):
     gm.fill("The thread's address", board.url)
     gm.click("Read the thread")
     gm.sees("18 players, from the sign-ups")
-    gm.choose("Rule set", "werewolf-lite")
+    choose_rules(gm, "werewolf-lite")
     gm.click("That's right, go on")
     sign_up(board, CAST[-1:])
     time_passes()
@@ -169,7 +175,7 @@ def test_a_game_behind_a_wall_from_saved_pages(gm, server, board, home):
     gm.page.goto(server.address())
     drop(1)
     gm.sees("6 players, from the sign-ups")
-    gm.choose("Rule set", "mafia")
+    choose_rules(gm, "mafia")
     gm.click("That's right, go on")
     told = deal(gm, cast, mafia=1, cop=1)
     mafioso, cop = holder(told, "kill:"), holder(told, "investigate:")

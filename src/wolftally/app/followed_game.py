@@ -1,6 +1,6 @@
 """A game that is kept up to date in the background, and whose changes can be undone.
 
-Whatever is slow runs in the game's own thread: asking the forum, copy pages, drafting, archiving.
+Whatever is slow runs in the game's own thread: asking the forum, copying pages, drafting, archiving.
 """
 
 from __future__ import annotations
@@ -152,8 +152,14 @@ class FollowedGame:
         while not self._stopped:
             if task:
                 self._run(task)
-            with suppress(WolftallyError, OSError):  # each page shows what is wrong, until it is mended
+            try:
                 self._look()
+            except (WolftallyError, OSError):
+                pass  # each page shows what is wrong, until it is mended
+            except Exception as error:  # if this thread ended, the count would grow old with no warning
+                self._read_from = None
+                if not self.failure:
+                    self.failure, self.version = as_failure(error), self.version + 1
             with self._queueing:
                 if self._tasks.empty():
                     self.doing, self.version = None, self.version + bool(self.doing)

@@ -11,8 +11,10 @@ from typing import Any
 from msgspec import Struct
 
 from ..data.edits import Edit
+from ..data.gamefile.conversion import plain_key
 from ..data.gamefile.writing import toml_line
 from ..errors import WolftallyError
+from .records import WHOLE_LISTS
 
 Table = dict[str, Any]
 
@@ -65,7 +67,8 @@ def _edits(path: tuple[str, ...], start: Any, end: Any, now: Any) -> list[Edit]:
         return []
     if now == start:
         return [Edit("remove", path) if end is None else Edit("set", path, end)]
-    if all(isinstance(value, list | None) for value in (start, end, now)):
+    are_lists = all(isinstance(value, list | None) for value in (start, end, now))
+    if are_lists and plain_key(path[-1]) not in WHOLE_LISTS:
         start, end, now = start or [], end or [], now or []
         gone, back = _lacking(start, end), _lacking(end, start)
         if not _lacking(gone, now):

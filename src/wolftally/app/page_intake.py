@@ -18,7 +18,7 @@ from ..scraper.source import is_json_lines, is_url
 from .paths import beside
 from .saved_pages import add_page
 
-_ADDRESS = ".address"  # in a folder that awaits its first page, this file says which thread it is for
+ADDRESS = ".address"  # in a folder that awaits its first page or its game file, this says which thread
 _OLDEST_SECONDS = 30 * 24 * 3600  # of a file in the watched folder
 Stamp = tuple[str, int, int]
 
@@ -33,12 +33,12 @@ def pages_folder(game: Game) -> Path | None:
 
 def expect_thread(folder: Path, url: str) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    write_whole(folder / _ADDRESS, url.encode())
+    write_whole(folder / ADDRESS, url.encode())
 
 
 def expected_thread(folder: Path) -> str | None:
     with suppress(OSError):
-        return (folder / _ADDRESS).read_text("utf-8", "replace")
+        return (folder / ADDRESS).read_text("utf-8", "replace")
     return None
 
 

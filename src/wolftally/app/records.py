@@ -35,8 +35,8 @@ _ORDER = {
     "post": " as of post {}",
     "to": ", and your draw picked {}",
 }
-_WHOLE = ("lynched",)  # a list that means something even when it is empty
-_SECRET = ("orders", "standing", "hunting", "no_order", "dead", "revived", "silenced")
+WHOLE_LISTS = ("lynched",)  # such a list is one decision, even when it is empty
+SECRET_KINDS = ("orders", "standing", "hunting", "no_order", "dead", "revived", "silenced")
 
 
 class Record(Struct, frozen=True):
@@ -60,7 +60,7 @@ class Record(Struct, frozen=True):
 
     @property
     def secret(self) -> bool:
-        return self.kind in _SECRET
+        return self.kind in SECRET_KINDS
 
     @property
     def id(self) -> str:
@@ -90,7 +90,7 @@ def _records(table: dict[str, Any]) -> Iterator[Record]:
 
 
 def _each(path: tuple[str, ...], kind: str, value: Any) -> Iterator[Record]:
-    listed = kind not in (*_WHOLE, "opens", "closes", "deadline", "released")
+    listed = kind not in (*WHOLE_LISTS, "opens", "closes", "deadline", "released")
     for index, item in enumerate(value if listed and isinstance(value, list) else [value]):
         yield Record(path, index if listed else None, item, in_words(kind, item, path[-1]))
 

@@ -68,7 +68,7 @@ def rulings_on(game: KeptGame, post: Post) -> list[Record]:
     followed = game.replay().facts.game
     found = []
     for record in records(game):
-        if record.path[-1] == "rulings" and record.day is not None and record.index is not None:
+        if record.kind == "rulings" and record.day is not None and record.index is not None:
             ruling = followed.facts(record.day).rulings[record.index]
             if ruling.id == post.id if ruling.id else ruling.post == post.number:
                 found.append(record)

@@ -12,16 +12,15 @@ from msgspec.structs import replace
 from ..data.game import Game
 from ..data.gamefile.writing import toml_line
 from ..data.ruleset import RuleSet
-from ..data.storage.files import write_new, write_whole
+from ..data.storage.files import write_new
 from ..reports.document import render
 from .drafting import write_game_file
 from .game_files import game_from
 from .options import Options
-from .page_intake import expect_thread
+from .page_intake import ADDRESS, expect_thread, expected_thread
 
 PAGES = "pages"
 COOKIES = "cookies.txt"
-_ADDRESS = ".address"  # beside the game file to be, if its thread is to be read from the forum
 _LONGEST_NAME = 40
 
 
@@ -33,17 +32,16 @@ def new_game(games: Path, title: str, url: str | None = None) -> Path:
     folder = next(games / name for name in names if not (games / name).exists())
     folder.mkdir(0o700)
     if url:
-        write_whole(folder / _ADDRESS, url.encode())
+        expect_thread(folder, url)
     return folder / "game.toml"
 
 
 def game_to_be(path: Path) -> Game:
-    address, cookies = path.with_name(_ADDRESS), path.with_name(COOKIES)
     return Game(
-        thread=address.read_text("utf-8") if address.exists() else PAGES,
+        thread=expected_thread(path.parent) or PAGES,
         gm=(),
         players=(),
-        cookies=COOKIES if cookies.exists() else None,
+        cookies=COOKIES if path.with_name(COOKIES).exists() else None,
         rules=RuleSet(name="", title=""),
         file=str(path),
     )
@@ -51,9 +49,9 @@ def game_to_be(path: Path) -> Game:
 
 def start_from_pages(path: Path) -> None:
     """For a forum that won't be read by a program."""
-    if (address := path.with_name(_ADDRESS)).exists():
-        expect_thread(path.with_name(PAGES), address.read_text("utf-8"))
-        address.unlink()
+    if url := expected_thread(path.parent):
+        expect_thread(path.with_name(PAGES), url)
+        path.with_name(ADDRESS).unlink()
 
 
 def draft_game(path: Path, options: Options) -> tuple[str, ...]:

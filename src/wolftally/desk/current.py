@@ -50,19 +50,21 @@ def tally_of(game: KeptGame, day: int, *, gm: bool = False) -> Tally:
     return game.days(gm=gm)[day]
 
 
-def change(label: str, *edits: Edit, secret: bool = False, **more: object) -> Response:
+def change(label: str, *edits: Edit, secret: bool = False, advice: str = "", **more: object) -> Response:
     before = len(followed().notes.read().changes)
     followed().edit(label, *edits, secret=secret)
-    return changed_since(before, **more)
+    return changed_since(before, advice, **more)
 
 
-def changed_since(count: int, **more: object) -> Response:
+def changed_since(count: int, advice: str = "", **more: object) -> Response:
     """The answer to a form, given how many changes there were before it."""
     changes = followed().notes.read().changes
     if len(changes) == count:
         return done("Nothing needed changing.", **more)
     undo = url_for("frame.undo", index=len(changes) - 1)
-    return done(sentence(changes[-1].label), secret=changes[-1].secret, undo=undo, **more)
+    return done(
+        f"{sentence(changes[-1].label)} {advice}".strip(), secret=changes[-1].secret, undo=undo, **more
+    )
 
 
 def forum_format(game: KeptGame) -> str:

@@ -14,9 +14,18 @@ _LONGEST_NUMBER = 9
 
 
 class FieldError(WolftallyError):
-    def __init__(self, field: str, problem: str) -> None:
+    def __init__(self, field: str, problem: str, *, secret: bool = False) -> None:
         super().__init__(sentence(problem))
-        self.field = field
+        self.field, self.secret = field, secret
+
+
+def field_error(error: WolftallyError, field: str = "") -> FieldError:
+    """Any fault in the game file is secret, as it may be in a role or an order that names a player."""
+    if isinstance(error, FieldError):
+        return error
+    if isinstance(error, GameFileError):
+        return FieldError(field or error.key.partition("[")[0], error.problem, secret=True)
+    return FieldError(field, str(error))
 
 
 def sentence(words: str) -> str:
@@ -88,11 +97,9 @@ def about(field: str) -> Iterator[None]:
     """Whatever is wrong in this block is shown beside that field."""
     try:
         yield
-    except FieldError:
-        raise
-    except GameFileError as error:
-        raise FieldError(field, error.problem) from None
-    except (WolftallyError, ValueError) as error:
+    except WolftallyError as error:
+        raise field_error(error, field) from None
+    except ValueError as error:
         raise FieldError(field, str(error)) from None
 
 

@@ -11,12 +11,11 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from .. import limits
 from ..app.followed_game import as_failure
 from ..app.shelf import Shelf
-from ..errors import GameFileError
 from ..reports.document import safe_url
 from ..reports.tally import both, verdict
 from . import showing
 from .fields import Conflict
-from .forms import FieldError, sentence
+from .forms import field_error, sentence
 from .guard import guard
 from .screens import (
     bookmarklet,
@@ -108,11 +107,7 @@ def _refusal(error: Exception) -> ResponseReturnValue:
     failure = as_failure(error)
     if request.method != "POST" and not wants_json:
         return frame.trouble(failure)
-    field = failure.field if isinstance(failure, FieldError) else None
     if isinstance(failure, Conflict):
-        return jsonify(problem=str(failure), field=field, now=failure.now), 409
-    if isinstance(failure, GameFileError):
-        return jsonify(
-            problem=showing.plain(sentence(failure.problem)), field=failure.key.partition("[")[0]
-        ), 422
-    return jsonify(problem=showing.problem(failure), field=field), 422
+        return jsonify(problem=str(failure), field=failure.field, now=failure.now), 409
+    refused = field_error(failure)
+    return jsonify(problem=showing.problem(refused), field=refused.field, secret=refused.secret), 422

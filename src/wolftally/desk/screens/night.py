@@ -14,9 +14,11 @@ from ...errors import WolftallyError
 from .. import forms
 from ..current import change, followed, game_screen, private_message, with_game
 from ..forms import done
+from ..showing import capital, words
 from .thread import wanted_pages
 
 screen = game_screen("night")
+_PLAIN_USES = {"weight": "Change a vote's weight", "needs": "Change the votes that a lynch needs"}
 _ROLLS = {"": "Let the desk roll", "yes": "It succeeded", "no": "It failed"}
 
 
@@ -43,6 +45,7 @@ def show(game: KeptGame, night: int | None = None) -> str:
         records=[r for r in filed if (r.by_night or r.kind == "orders") and r.value not in in_rows],
         refused=sheet.refused if latest else result.flags,
         result=result,
+        dead=_dead(game, number, result.dead),
         messages=[(message, private_message(game, message.text)) for message in messages],
         # Until a deadline, the night's answers could tell a player how to vote.
         sendable=len(sheet.results) if latest and day and sheet.day_open and day.deadline else len(messages),
@@ -50,9 +53,20 @@ def show(game: KeptGame, night: int | None = None) -> str:
             seat.player for seat in sorted(sheet.seats, key=lambda s: (not s.alive, s.player.casefold()))
         ],
         packs=list(game.game.packs),
+        uses={use: _PLAIN_USES.get(use, capital(words(use))) for use in rules.abilities},
         rolls=_ROLLS,
         wanted=wanted_pages(followed()),
     )
+
+
+def _dead(game: KeptGame, night: int, by_orders: tuple[str, ...]) -> tuple[str, ...]:
+    """As in the update, the deaths and revivals that the GM has recorded overrule the orders."""
+    replay = game.replay()
+    morning, roster = replay.game.facts(night + 1), replay.roster
+    days = game.days(gm=True)
+    dusk = days[night].through_post if night in days else -1
+    dead = {roster.seat_named(name, dusk) or name for name in by_orders} | set(morning.dead)
+    return roster.named(dead - set(morning.revived), dusk)
 
 
 @screen.app_template_filter()
@@ -100,8 +114,8 @@ def give(game: KeptGame, night: int) -> Response:
 def withdraw(game: KeptGame, night: int) -> Response:
     sheet = game.status()
     for given in (given for seat in sheet.seats for given in seat.given if night == sheet.cycle):
-        if (words := order_words(given.order)) == forms.text("order"):
-            return change(f"Removed: {words}", given.undo, secret=True)
+        if (label := order_words(given.order)) == forms.text("order"):
+            return change(f"Removed: {label}", given.undo, secret=True)
     raise WolftallyError("That order has been changed meanwhile. Look again.")
 
 

@@ -3,7 +3,7 @@
 from flask import Response, render_template
 
 from ...app.kept_game import KeptGame
-from ...app.records import in_words, records
+from ...app.records import SECRET_KINDS, in_words, records
 from ...data.edits import Edit
 from ...errors import WolftallyError
 from .. import forms
@@ -83,7 +83,7 @@ def mark(game: KeptGame) -> Response:
     if any((record.kind, record.day, record.value) == (key, day, value) for record in records(game)):
         raise WolftallyError("You have recorded that already.")
     label, edit = f"Day {day}: {in_words(key, value)}", Edit("add", ("day", day, key), value)
-    return change(label, edit, secret=key in ("dead", "revived", "silenced"))
+    return change(label, edit, secret=key in SECRET_KINDS)
 
 
 @screen.post("/players/name")

@@ -53,7 +53,10 @@ def show(game: KeptGame) -> str:
     rules, players = game.game.rules, game.game.players
     if not game.game.roles:
         rest = rules.role_title(rules.default_role) if rules.default_role else None
-        return render_template("setup.html", rules=rules, players=players, groups=_setup(game), rest=rest)
+        begun = not game.problem() and bool(game.days(gm=True))  # a deal needs no thread
+        return render_template(
+            "setup.html", rules=rules, players=players, groups=_setup(game), rest=rest, begun=begun
+        )
     deal, sheet = game.deal(), game.status()
     return render_template(
         "roles.html",

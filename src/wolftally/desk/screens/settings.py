@@ -166,12 +166,17 @@ def show(game: KeptGame) -> str:
 @screen.post("/settings")
 @with_game
 def save(game: KeptGame) -> Response:
-    found = list(changed(field for fields in _groups(game).values() for field in fields))
-    secret = any("abilities" in field.path for field, _ in found)
-    labels = ", ".join(field.label for field, _ in found)
+    groups = _groups(game)
+    found = list(changed(field for fields in groups.values() for field in fields))
+    secret = any(field in groups.get(title, ()) for field, _ in found for title in _SECRET)
+    label, edits = f"Settings: {', '.join(field.label for field, _ in found)}", [edit for _, edit in found]
+    if any(field.name == "rules" for field, _ in found):
+        # The page showed the old rule set's settings, so the GM has yet to agree to the new one's.
+        advice = "Each rule set has settings of its own, so look them over again."
+        return change(label, *edits, secret=secret, advice=advice)
     more: dict[str, Any] = {"go": url_for("day.show")} if followed().notes.read().guesses else {}
     if found:
-        answer = change(f"Settings: {labels}", *(edit for _, edit in found), secret=secret, **more)
+        answer = change(label, *edits, secret=secret, **more)
     else:
         answer = done("" if more else "Nothing needed changing.", **more)
     followed().notes.update(guesses=())

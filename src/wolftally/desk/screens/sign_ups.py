@@ -18,14 +18,17 @@ screen = game_screen("sign_ups")
 
 
 def _sign_ups(game: KeptGame) -> SignUps | None:
-    with suppress(WolftallyError):  # nobody has signed up
-        return find_game(game.replay().thread, game.game.thread, None, game.game.forum_timezone).sign_ups
-    return None
+    def find() -> SignUps | None:
+        with suppress(WolftallyError):  # nobody has signed up
+            return find_game(game.replay().thread, game.game.thread, None, game.game.forum_timezone).sign_ups
+        return None
+
+    return game.once("sign-ups", find)
 
 
 def _changes(game: KeptGame) -> tuple[list[str], list[str]]:
     """Who is new, and who of the players has dropped out."""
-    found, roster = game.once("sign-ups", lambda: _sign_ups(game)), game.replay().roster
+    found, roster = _sign_ups(game), game.replay().roster
     if not found:
         return [], []
     new = [name for name in found.players if not roster.seat_named(name, 0) and not roster.is_gm(name)]
@@ -36,8 +39,9 @@ def _changes(game: KeptGame) -> tuple[list[str], list[str]]:
 @with_game
 def show(game: KeptGame) -> str:
     new, gone = _changes(game)
-    found = game.once("sign-ups", lambda: _sign_ups(game))
-    return render_template("sign_ups.html", new=new, gone=gone, found=found, dealt=bool(game.game.roles))
+    return render_template(
+        "sign_ups.html", new=new, gone=gone, found=_sign_ups(game), dealt=bool(game.game.roles)
+    )
 
 
 @screen.post("/sign-ups")

@@ -57,7 +57,7 @@ async function follow(answer, form) {
 
 async function upload(address, files) {
   const problems = [];
-  let last = {}, go, taken = 0;
+  let last = {}, go, taken = 0, secret = false;
   for (const [index, file] of files.entries()) {
     if (files.length > 1) say({ said: `Taking page ${index + 1} of ${files.length}…` });
     const body = new FormData();
@@ -65,12 +65,13 @@ async function upload(address, files) {
     body.set("saved", file.lastModified);
     body.set("more", index < files.length - 1 ? "yes" : "");
     const answer = await post(address, body);
+    secret ||= answer.secret;
     if (answer.problem) problems.push(answer.problem);
     else [last, go, address, taken] = [answer, go ?? answer.go, answer.rest ?? address, taken + 1];
   }
   const said = taken > 1 ? `${taken} pages are in.` : last.said;
   if (problems.length) say({ said });
-  return { said, go, field: "page", problem: problems.slice(0, 3).join(" ") };
+  return { said, go, secret, field: "page", problem: problems.slice(0, 3).join(" ") };
 }
 
 document.addEventListener("submit", event => {
@@ -109,12 +110,20 @@ document.addEventListener("drop", event => {
 
 // Saying what happened
 
-function say({ said, problem, secret, undo, redo }) {
+// While secrets are hidden, the GM still learns whether the click worked.
+function worded({ said, problem, secret }) {
+  const words = make("span", { textContent: problem || said, className: secret ? "secret" : "" });
+  const instead = problem ? "That didn't work. Show the secrets to see why." : "Done.";
+  return secret ? [words, make("span", { textContent: instead, className: "when-hidden" })] : [words];
+}
+
+function say(answer) {
+  const { said, problem, secret, undo, redo } = answer;
   clearTimeout(toastTimer);
   toast.replaceChildren();
   if (!said && !problem) return;
-  const line = make("div", { className: secret ? "secret" : problem ? "failed" : "" });
-  line.append(make("span", { textContent: problem || said }));
+  const line = make("div", { className: problem ? "failed" : secret ? "sealed" : "" });
+  line.append(...worded(answer));
   if (undo || redo) {
     const onclick = () => send(null, () => post(undo ?? redo));
     line.append(make("button", { textContent: undo ? "Undo" : "Redo", className: "link", onclick }));
@@ -124,9 +133,11 @@ function say({ said, problem, secret, undo, redo }) {
 }
 
 function showProblem(answer, form) {
-  if (!form?.isConnected || form.matches(".inline, header *")) return say({ ...answer, secret: Boolean(form?.closest(".secret")) });
+  answer.secret ||= Boolean(form?.closest(".secret"));
+  if (!form?.isConnected || form.matches(".inline, header *")) return say(answer);
   const named = name => all("[name]", form).find(each => each.name === name);
-  const field = named(answer.field), note = make("p", { id: "problem", className: "problem", role: "alert", textContent: answer.problem });
+  const field = named(answer.field), note = make("p", { id: "problem", className: "problem", role: "alert" });
+  note.append(...worded(answer));
   if (answer.now !== undefined) named(`was:${answer.field}`).value = answer.now;
   if (field?.closest(".field")) {
     const fold = field.closest("details");
@@ -157,12 +168,18 @@ document.addEventListener("input", ({ target }) => {
   if (target.dataset.keep) localStorage[target.dataset.keep] = target.value;
   if (target.form && target.type !== "file") target.form.dataset.typed = "yes";
 });
+// A long form has a Save button, which is easily forgotten.
+addEventListener("beforeunload", event => {
+  if (document.querySelector("form[data-typed] .save")) event.preventDefault();
+});
 document.addEventListener("pointerdown", () => pressed = true);
 for (const name of ["pointerup", "pointercancel"]) document.addEventListener(name, () => setTimeout(() => pressed = false));
 
 const inTheMiddle = () => sending || pressed || document.activeElement.matches("select") || !getSelection().isCollapsed;
 const CONTROLS = "a, button, input, select, textarea, summary";
 const signature = it => [it.tagName, it.id, it.name, it.getAttribute("href"), it.form?.id, it.matches("button, summary") && it.textContent].join();
+// Once the next day has opened, yesterday's form would still write to yesterday.
+const purpose = form => `${form.getAttribute("id")} ${form.getAttribute("action")}`;
 
 async function reload(asked) {
   const turn = ++loads;
@@ -183,7 +200,7 @@ async function reload(asked) {
     const before = all("[data-later]", old).find(each => each.id === part.id);
     if (before) part.replaceWith(Object.assign(before, { inert: true }));
   }
-  for (const form of kept) all("form[id]", next).find(each => each.getAttribute("id") === form.getAttribute("id"))?.replaceWith(form);
+  for (const form of kept) all("form[id]", next).find(each => purpose(each) === purpose(form))?.replaceWith(form);
   old.replaceWith(next);
   document.title = fresh.title;
   decorate(next);
@@ -264,7 +281,8 @@ async function copy(button) {
   }
   copied.add(button.id + text);
   button.classList.add("copied");
-  say({ said: button.dataset.to ? `Copied. Send it to ${button.dataset.to} alone.` : "Copied. Paste it in the thread." });
+  const { to } = button.dataset;
+  say(to ? { said: `Copied. Send it to ${to} alone.`, secret: true } : { said: "Copied. Paste it in the thread." });
 }
 
 document.addEventListener("click", event => {
