@@ -20,7 +20,7 @@ _SILENT = {"script", "style", "noscript", "template", "iframe", "svg", "button",
 _FOR_THE_TERMINAL = re.compile(
     r"""\ (?: If\ the\ thread\ is\ for\ members,\ run | Open\ the\ thread\ in\ your\ browser,\ save
             | Save\ every\ page\ of\ the\ thread | Wait\ for\ the\ game\ to\ start
-            | If\ the\ game\ gets\ a\ thread | Add\ a\ section\ \[
+            | If\ the\ game\ gets\ a\ thread | Add\ a\ section\ \[ | Check\ \[
             | See\ count\ -- | Break\ it\ with\ lynched | For\ one,\ set\ deadline
             | Set\ forum_timezone\ in | Check\ gm\ in\ the\ game\ file ) .*""",
     re.X,
