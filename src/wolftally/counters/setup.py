@@ -94,7 +94,7 @@ def _contradictions(state: State) -> Iterator[tuple[Key, str]]:
 def _gaps(state: State) -> Iterator[str]:
     rules, game = state.rules, state.game
     if rules.teams and not teams.living_factions(state):
-        yield "[roles] gives the others no enemy, so nobody is declared the winner."
+        yield "The roles give the others no enemy, so nobody is declared the winner."
     for kind in dict.fromkeys(role.kind for role in rules.roles.values() if role.kind != TRAIT):
         if lacking := [s for s in game.players if all(role.kind != kind for role in state.held(s).values())]:
             yield f"[roles] gives no {kind} to {', '.join(lacking)}."

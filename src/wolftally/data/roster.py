@@ -37,9 +37,9 @@ class Roster:
         for name, accounts in game.accounts.items():
             key = Key(game.file) / "accounts" / name
             seat = self.find(name, key)
-            for account in map(name_key, accounts):
-                if account in self._seats or account in self._gms:
-                    key.fail(f'"{account}" is a player or a gm already. An account posts for one seat.')
+            for typed in accounts:
+                if (account := name_key(typed)) in self._seats or account in self._gms:
+                    key.fail(f'"{typed}" is a player or a GM already. An account posts for one seat.')
                 self._seats[account], self._shared[account] = [(-1, seat)], seat
 
     @property
