@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from wolftally.data.posts import Post
 from wolftally.data.speech import NO_LYNCH
 from wolftally.parsers.names.matcher import Matcher
-from wolftally.parsers.names.scorer import fitted_weights
+from wolftally.parsers.names.scorer import Fit, decide, fitted_weights
 
 CAST = [
     *("SilverBreamKing", "Gudgeon42", "Lady of the Weir", "stickleback", "Dr. Émile Loach"),
@@ -144,6 +144,13 @@ def test_a_name_that_starts_with_another_players():
     assert match("Old Mother", cast).seats == ("Old Mother Carp",)
     assert match("Old Mother Crap", cast).seats == ("Old Mother Carp",)
     assert match("Old must go", cast).seats == ("Old",)
+
+
+def test_a_name_that_fits_the_dead_as_well_as_one_living_player_is_likely_his():
+    living, dead = Fit("Dace", 0.45, {"initials": 1}), Fit("Dab", 0.4, {"initials": 1, "dead player": 1})
+    found = decide([living, dead], in_vote=True)
+    assert (found.seats, found.rivals, found.sure) == (("Dace",), ("Dab",), False)
+    assert decide([Fit("Dab", 0.5, dead.evidence), living], in_vote=True).seats == ("Dab", "Dace")
 
 
 def test_a_word_for_nobody_that_fits_a_player_is_not_guessed():

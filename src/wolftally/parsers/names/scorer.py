@@ -74,6 +74,9 @@ def decide(fits: list[Fit], in_vote: bool) -> Match:
     rivals = [fit for fit in fits[1:] if fit.chance >= PLAUSIBLE or _as_plain(fit, best)]
     if any(fit.chance * CLEAR_LEAD > best.chance or _as_plain(fit, best) for fit in rivals):
         seats = tuple(sorted(fit.seat for fit in (best, *rivals)))
+        living = [fit for fit in (best, *rivals) if "dead player" not in fit.evidence]
+        if living == [best] and in_vote:  # a voter seldom means the dead, so this is no tie
+            return Match((best.seat,), how, False, tuple(fit.seat for fit in rivals))
         return Match(seats, how, guess=best.seat if best.chance > fits[1].chance else None)
     shortened = in_vote and not rivals and how in _SHORTENINGS and _LEFT_OUT.isdisjoint(best.evidence)
     if best.chance >= (SURE_IF_SHORTENED if shortened else SURE):
