@@ -10,6 +10,9 @@ NAMELESS = """() => [...document.querySelectorAll("a, button, select, textarea, 
   .filter(it => !(it.labels?.length || it.ariaLabel || (it.matches("a, button") && it.textContent.trim())))
   .map(it => it.outerHTML)"""
 
+# Playwright's own wait runs `eval`, which the desk's content policy forbids.
+UNTIL_SWITCHED = "async () => { while (switching) await new Promise(done => setTimeout(done, 10)); }"
+
 
 @pytest.fixture
 def visit(gm, server, example):
@@ -74,7 +77,7 @@ def test_with_secrets_hidden_no_refusal_or_toast_names_a_player_with_a_role(gm, 
     gm.sees("Send it to", "#toast")
     gm.page.keyboard.press("Escape")
     gm.doesnt_see("Send it to", "#toast")
-    gm.page.wait_for_function("switching === 0")
+    gm.page.evaluate(UNTIL_SWITCHED)
     gm.go("Settings")
     gm.fill("Players at the start", desk.form("settings", "settings")["players"].replace("Yarrow", ""))
     gm.click("Save the settings")
