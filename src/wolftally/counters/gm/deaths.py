@@ -237,9 +237,8 @@ class _Deaths:
             self._playing[span] = {self.roster.seat_of(author, post) for author in authors for post in span}
         return seat in self._playing[span]
 
-    def _casts_a_vote(self, seat: str, since: int) -> bool:
-        votes = self.evidence.votes_in(*self._rest_of_day(since))
-        return any(self.roster.seat_of(vote.voter, vote.post) == seat for vote in votes)
+    def _voting_seats(self, start: int, stop: int) -> set[str | None]:
+        return {self.roster.seat_of(vote.voter, vote.post) for vote in self.evidence.votes_in(start, stop)}
 
     def _is_voted_for(self, seat: str, since: int) -> bool:
         votes = self.evidence.votes_in(*self._rest_of_day(since))
@@ -286,13 +285,12 @@ class _Deaths:
             return
         plain = not first.tally or len(wholes) > 1
         quiet, strangers = not self._plays_on(seat, opening), None in lists.seats(first)
-        voted = any(
-            self.roster.seat_of(v.voter, v.post) == seat for v in self.evidence.votes_in(opening, post.number)
-        )
+        voted = seat in self._voting_seats(opening, post.number)
         # One ghost may post on. If the living vote for him, or others play on too, the list is at fault.
         lacked = (other for other in self.roster.seats if other != seat and other not in lists.seats(first))
         faulty = not quiet and (
-            self._is_voted_for(seat, opening) or any(self._casts_a_vote(s, opening) for s in lacked)
+            self._is_voted_for(seat, opening)
+            or not self._voting_seats(*self._rest_of_day(opening)).isdisjoint(lacked)
         )
         followed = not voted and not faulty and (quiet or not strangers) and (plain or day > 1)
         sure = followed and not strangers and (not first.tally or (plain and quiet))
