@@ -62,7 +62,7 @@ def clicks(desk: Desk, vote: dict) -> Iterator[tuple[str, Callable[[], dict | No
         ("Show the settings", "settings"),
     ):
         yield name, lambda path=path: desk.get(path) and None
-    yield "Overrule a vote", lambda: desk.post(f"post/{number}/ruling", "day", id=number * 3, vote=one)
+    yield "Overrule a vote", lambda: desk.post("post/ruling", "day", post_id=number * 3, vote=one)
     yield "Move the deadline", lambda: desk.post(f"day/{DAYS}/deadline", "day", hours=1)
     yield "Record an absence", lambda: desk.post("players/mark", "players", player=one, what="absent")
     yield (

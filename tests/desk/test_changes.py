@@ -135,8 +135,8 @@ def test_a_change_to_any_power_is_secret(desk):
 def test_a_ruling_replaces_one_that_was_typed_with_a_capital(server, example):
     example.write_text(f"{example.read_text('utf-8')}Rulings = [{{ post = 28, ignore = true }}]\n", "utf-8")
     desk = Visitor(server, example)
-    desk.do("post/28/ruling", desk.form("post?number=28", "ruling-1"), vote="Pike")
-    assert table(desk)["day"]["2"]["Rulings"] == [{"post": 28, "vote": "Pike"}]
+    desk.do("post/ruling", desk.form("post?number=28", "ruling-1"), vote="Pike")
+    assert [(each["post"], each["vote"]) for each in table(desk)["day"]["2"]["Rulings"]] == [(28, "Pike")]
 
 
 def test_a_fault_in_the_background_is_shown_and_the_desk_goes_on_following(desk, monkeypatch):

@@ -78,8 +78,8 @@ def test_a_tie_is_a_question(game, live):
 
 def test_a_second_ruling_replaces_the_first(desk):
     post = desk.form("post?number=28", "ruling-1")
-    desk.do("post/28/ruling", post, verdict="ignore")
-    desk.do("post/28/ruling", post, vote="Yarrow")
+    desk.do("post/ruling", post, verdict="ignore")
+    desk.do("post/ruling", post, vote="Yarrow")
     assert api.count(desk.file, day=2).votes["SaltMarshHare"] == "Yarrow"
     assert desk.file.read_text("utf-8").count("post = 28") == 1
 
@@ -87,29 +87,53 @@ def test_a_second_ruling_replaces_the_first(desk):
 def test_a_ruling_follows_its_post_through_a_deletion(game, live):
     chat, vote = game.chat(1)[0], game.vote("Ada", "Bram")
     desk = live()
-    desk.do("post/3/ruling", id=vote.id, vote="Cleo")
+    desk.do("post/ruling", post_id=vote.id, vote="Cleo")
     live()
     game.board.delete(chat)
     game.vote("Bram", "Ada")
     assert "Your ruling" in live().text("post?number=2")
-    desk.do("post/2/ruling", id=vote.id, vote="Dov")
+    desk.do("post/ruling", post_id=vote.id, vote="Dov")
     assert "Dov Ada #2" in desk.text("day", "count")
     assert game.count()["votes"] == {"Ada": "Dov", "Bram": "Ada"}
 
 
-def test_news_is_what_came_since_it_was_marked_as_seen(game, live):
-    game.vote("Ada", "Bram")
+def test_news_is_what_came_since_it_was_marked_as_seen_though_a_post_is_deleted(game, live):
+    chat, vote = game.chat(1)[0], game.vote("Ada", "Bram")
     desk = live()
-    desk.do("seen", post=2)
+    desk.do("seen", post_id=vote.id)
+    game.board.delete(chat)
     game.vote("Cleo", "Ada")
     assert live().text("day", "news") == "New Mark as seen #3 Cleo votes for Ada"
     assert "Ada" not in desk.text("day", "not-voting")
 
 
+def test_a_day_closes_at_the_post_that_the_page_showed(game, live):
+    chat, vote = game.chat(1)[0], game.vote("Ada", "Bram")
+    desk = live()
+    game.board.delete(chat)
+    game.vote("Ada", "Cleo")
+    live().do("day/1/close", post_id=vote.id)
+    assert game.count()["lynched"] == ["Bram"]
+    assert "The day closes after post 2" in desk.text("day", "recorded")
+
+
+@pytest.mark.parametrize("typed", [False, True])
+def test_undo_and_redo_around_a_deletion_mean_the_same_post(game, live, typed):
+    chat, vote, _ = game.chat(1)[0], game.vote("Ada", "Bram"), game.vote("Cleo", "Bram")
+    game.write("[day.1]\nrulings = [{ post = 3, ignore = true }]" * typed)
+    desk = live()
+    desk.do("post/ruling", post_id=vote.id, vote="Dov")
+    if not typed:
+        desk.do("changes/0/undo")
+    game.board.delete(chat)
+    live().do("changes/0/undo" if typed else "changes/0/redo")
+    assert game.count()["votes"] == {"Cleo": "Bram"} | ({} if typed else {"Ada": "Dov"})
+
+
 def test_no_click_asks_the_forum(game, live):
     vote, desk = game.vote("Ada", "Bram"), live()
     game.board.requests.clear()
-    desk.do("post/2/ruling", id=vote.id, vote="Cleo")
+    desk.do("post/ruling", post_id=vote.id, vote="Cleo")
     desk.do("players/substitute", {"out": "Ada", "in": "Sorrel"})
     for path in ("day", "players", "thread", "settings"):
         desk.page(path)

@@ -14,8 +14,8 @@ from wolftally import api
 @pytest.fixture
 def desk(server, example):
     desk = Visitor(server, example)
-    desk.do("post/28/ruling", desk.form("post?number=28", "ruling-1"), vote="Pike")
-    desk.do("post/31/ruling", desk.form("post?number=31", "ruling-1"), about="tally")
+    desk.do("post/ruling", desk.form("post?number=28", "ruling-1"), vote="Pike")
+    desk.do("post/ruling", desk.form("post?number=31", "ruling-1"), about="tally")
     return desk
 
 

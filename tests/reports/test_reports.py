@@ -50,7 +50,7 @@ def test_json_and_csv_hold_the_same_votes():
 
 def test_ruling_lines_stay_off_the_forum():
     result = tally("day 1; Ada* -> Gus; night 1", gm=False)
-    assert "{ post = 2, unvote = true }" in render_tally(result, "text")
+    assert '{ post = 2, id = "2", unvote = true }' in render_tally(result, "text")
     assert "post = " not in render_tally(result, "bbcode")
     assert "Needs a ruling" in render_tally(result, "bbcode")
 

@@ -43,7 +43,8 @@ class Notes(Struct, frozen=True):
     title: str = ""
     changes: tuple[Change, ...] = ()
     guesses: tuple[str, ...] = ()  # what was assumed in drafting the file, until the GM has looked it over
-    seen_post: int = 0
+    seen_post: int = 0  # the last post whose votes the GM has marked as seen
+    seen_id: str = ""  # that post's id, which decides wherever the thread has it
     seen_flags: tuple[str, ...] = ()
     format: str = ""  # of what is copied; by default, the one that the forum's engine takes
 
@@ -101,9 +102,9 @@ class FollowedGame:
         """What is done to the game file in this block becomes one change."""
         with self.lock:
             game = self.kept()
-            before = game.table
+            before = game.table_with_ids()  # so that an undo means the same posts after a deletion
             yield game
-            if steps := tuple(steps_between(before, game.table)):
+            if steps := tuple(steps_between(before, game.table_with_ids())):
                 change = Change(label, datetime.now(UTC), steps, secret)
                 self.notes.update(changes=(*self.notes.read().changes, change))
                 self.wake()

@@ -5,7 +5,8 @@ Each job imports what it alone needs, to keep the command's start-up short.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +19,7 @@ from ..data.edits import Edit
 from ..data.gamefile.files import parse_table, read_text
 from ..data.gamefile.keys import Key
 from ..data.night import Night
+from ..data.posts import Post
 from ..data.storage.files import write_whole
 from ..data.tally import Explanation, Tally
 from ..errors import WolftallyError
@@ -163,6 +165,7 @@ class OpenGame:
         from ..data.gamefile.editing import edit_file
 
         path, replays = self._game_file(), []
+        edits = self._with_ids(edits)
 
         def validate(table: dict[str, Any]) -> None:
             game = game_from(table, path)
@@ -173,6 +176,16 @@ class OpenGame:
 
         self._text = edit_file(path, edits, self._text, validate)
         self._replay = replays[0]
+
+    def _with_ids(self, edits: Sequence[Edit]) -> tuple[Edit, ...]:
+        """A post's number means what it did in the copy of the thread that the caller last saw."""
+        from ..data.gamefile.post_ids import with_ids
+
+        posts: Sequence[Post] = ()
+        with suppress(WolftallyError):  # the edit may be the one that mends the game
+            seen = self._replay or read_facts(self.source, replace(self.options, offline=True), None)
+            posts = seen.thread.posts
+        return tuple(with_ids(edit, posts) for edit in edits)
 
     def _game_file(self) -> Path:
         if not is_game_file(self.source):

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from ..data.edits import Edit
 from ..data.gamefile.conversion import plain_key
+from ..data.gamefile.post_ids import is_same_entry
 from ..data.gamefile.writing import toml_line
 from ..errors import WolftallyError
 from .records import WHOLE_LISTS
@@ -63,9 +64,9 @@ def value_at(table: Any, path: tuple[str | int, ...]) -> Any:
 
 
 def _edits(path: tuple[str, ...], start: Any, end: Any, now: Any) -> list[Edit]:
-    if now == end:
+    if is_same_entry(now, end):
         return []
-    if now == start:
+    if is_same_entry(now, start):
         return [Edit("remove", path) if end is None else Edit("set", path, end)]
     are_lists = all(isinstance(value, list | None) for value in (start, end, now))
     if are_lists and plain_key(path[-1]) not in WHOLE_LISTS:
@@ -83,6 +84,7 @@ def _lacking(items: list[Any], others: list[Any]) -> list[Any]:
     """The items that are left when each of the others has cancelled one."""
     left = list(items)
     for other in others:
-        if other in left:
-            left.remove(other)
+        alike = [item for item in left if is_same_entry(item, other)]
+        if alike:
+            left.remove(alike[0])
     return left

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from copy import deepcopy
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -18,8 +19,11 @@ from ..data.game import Game
 from ..data.gamefile.editing import edit_file
 from ..data.gamefile.files import parse_table, read_text
 from ..data.gamefile.keys import Key
+from ..data.gamefile.mentions import mentions
+from ..data.gamefile.post_ids import add_ids, with_ids
 from ..data.live import Live
 from ..data.night import Night
+from ..data.posts import Post
 from ..data.status import Sheet
 from ..data.storage.store import Pin
 from ..data.tally import Tally
@@ -28,7 +32,7 @@ from ..scraper.source import is_json_lines
 from .dealing import deal_edits, dealt
 from .game import OpenGame
 from .game_files import game_from
-from .live.post_numbers import apply_pins, pin_mentions
+from .live.post_numbers import pin_mentions, with_pins
 from .live.settings import check_live
 from .live.stores import store_in_memory
 from .options import Options
@@ -51,12 +55,10 @@ class ThreadCopy(Struct, frozen=True):
         return how_to_read(game) == how_to_read(self.facts.game)
 
     def facts_for(self, game: Game) -> Facts:
-        thread = self.facts.thread
-        pins = pin_mentions(game, self.pins, thread.posts, thread.posts)
-        game, posts, _ = apply_pins(game, pins, thread.posts)
+        posts = self.facts.thread.posts
         known = self.facts.known_calls if _words(game) == _words(self.facts.game) else {}
-        game, thread = replace(game, live=Live()), replace(thread, posts=posts)
-        return replace(self.facts, game=game, thread=thread, known_calls=known)
+        facts = replace(self.facts, game=replace(game, live=Live()), known_calls=known)
+        return with_pins(facts, pin_mentions(game, self.pins, posts, posts))
 
 
 def how_to_read(game: Game) -> tuple[str | None, ...]:
@@ -100,6 +102,10 @@ class KeptGame(OpenGame):
     def days(self, *, gm: bool = False) -> dict[int, Tally]:
         return self.once(("days", gm), lambda: _by_day(self.replay(), gm))
 
+    def post(self, post_id: str | None) -> Post | None:
+        by_id = self.once("posts", lambda: {post.id: post for post in self.replay().thread.posts})
+        return by_id.get(post_id or "")
+
     def status(self) -> Sheet:
         return self.once("status", super().status)
 
@@ -123,6 +129,7 @@ class KeptGame(OpenGame):
     def edit(self, *edits: Edit) -> None:
         """A game that can't be counted takes any edit that leaves a sound file, or it couldn't be mended."""
         counted, results = not self.problem(), dict[Hashable, Any]()
+        edits = tuple(with_ids(edit, self.copy.facts.thread.posts if self.copy else ()) for edit in edits)
 
         def validate(table: dict[str, Any]) -> None:
             game = game_from(table, self.path)
@@ -135,6 +142,15 @@ class KeptGame(OpenGame):
         checked: list[tuple[dict[str, Any], Game]] = []
         self.text = edit_file(self.path, edits, self.text, validate)
         (self.table, self.game), self._results = checked[0], results
+
+    def table_with_ids(self) -> dict[str, Any]:
+        """Return the game file's table as it would be if the GM had typed each post's id."""
+        table = deepcopy(self.table)
+        if self.copy and self.copy.suits(self.game):
+            facts = self.copy.facts_for(self.game)
+            unsure = {(each.mention.path, each.mention.index) for each in facts.unsure_numbers}
+            add_ids(table, (each for each in mentions(facts.game) if (each.path, each.index) not in unsure))
+        return table
 
     def _replay_of(self, game: Game) -> Replay:
         if not (self.copy and self.copy.suits(game)):

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from ..counters.replay import Replay
 from ..data.facts import Facts
 from ..data.game import Game
+from ..data.gamefile.mentions import locate
 from ..data.names import name_key
 from ..data.posts import Post, Thread
 from ..data.tally import Tally
@@ -67,7 +68,7 @@ def _read(address: str, game: Game | None, options: Options) -> tuple[list[Post]
 
 
 def _opens_a_day(post: Post, gms: tuple[str, ...], game: Game | None) -> bool:
-    if game and post.number in (facts.opens for facts in game.day.values()):
+    if game and any(facts.opens and facts.opens.names(post) for facts in game.day.values()):
         return True
     if name_key(post.author) not in map(name_key, gms):
         return False
@@ -85,7 +86,8 @@ def _from_the_opening(thread: Thread, game: Game) -> tuple[Thread, Game]:
             f"No day opens in these pages, which start at post {first}. Save the pages before them too, "
             "back to the GM's post that opens the day."
         )
-    past = {n: replace(f, opens=None) for n, f in game.day.items() if f.opens is not None and f.opens < first}
+    game = locate(game, thread.posts)[0]
+    past = {n: replace(f, opens=None) for n, f in game.day.items() if f.opens and f.opens.post < first}
     return thread, replace(game, day=game.day | past)
 
 

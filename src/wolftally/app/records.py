@@ -6,9 +6,12 @@ from hashlib import sha256
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..data.edits import Edit
 from ..data.gamefile.conversion import plain_key
+from ..data.gamefile.mentions import mentions
+from ..errors import WolftallyError
 from .kept_game import KeptGame
 
 _SENTENCES = {
@@ -73,7 +76,24 @@ class Record(Struct, frozen=True):
 
 
 def records(game: KeptGame) -> list[Record]:
-    return game.once("records", lambda: list(_records(game.table)))
+    return game.once("records", lambda: [_renumbered(game, record) for record in _records(game.table)])
+
+
+def _renumbered(game: KeptGame, record: Record) -> Record:
+    """Return the record with its post's present number in its words, as a deletion may have changed it."""
+    path = tuple(int(part) if part.isdecimal() else plain_key(part) for part in record.path)
+    number = game.once("post numbers", lambda: _post_numbers(game)).get((path, record.index))
+    if number is None:
+        return record
+    entry = record.value if isinstance(record.value, dict) else {}
+    return replace(record, words=in_words(record.kind, entry | {"post": number}))
+
+
+def _post_numbers(game: KeptGame) -> dict[object, int]:
+    try:
+        return {(each.path, each.index): each.number for each in mentions(game.replay().facts.game)}
+    except WolftallyError:  # a game that can't be counted has its records listed too
+        return {}
 
 
 def _records(table: dict[str, Any]) -> Iterator[Record]:
@@ -114,6 +134,8 @@ def _entry_in_words(kind: str, entry: dict[str, Any]) -> str:
     def part(words: str, key: str) -> str:
         return words.format(entry[key]) if key in entry else ""
 
+    if kind in ("opens", "closes", "resets"):
+        return _SENTENCES[kind].format(entry["post"])
     if kind == "subs":
         return f"{entry['in']} replaces {entry['out']}" + part(" from post {}", "post")
     if kind == "deaths":

@@ -9,7 +9,7 @@ from ..counters.day.advice import as_doubt
 from ..data.edits import Edit
 from ..data.gamefile.writing import toml_line
 from ..data.posts import Post
-from ..data.tally import Doubt, Option, Tally
+from ..data.tally import Option, Tally
 from ..reports.tally import both
 from .kept_game import KeptGame
 from .records import Record, records
@@ -34,7 +34,7 @@ def _questions(game: KeptGame, tally: Tally) -> Iterator[Question]:
     if tally.status == "open" and not all(attempt.sure for attempt in tally.attempts):
         doubts = (replay.night(tally.day)[1] or tally).doubts
     for doubt in doubts:
-        yield Question(_post_of(game, doubt), doubt.reason, doubt.options, matters=True)
+        yield Question(game.post(doubt.post_id), doubt.reason, doubt.options, matters=True)
     if tally.tie_awaits_gm:
         yield _tie(tally)
     told, asked = replay.schedule.told.get(tally.day), {(doubt.post, doubt.reason) for doubt in doubts}
@@ -42,14 +42,6 @@ def _questions(game: KeptGame, tally: Tally) -> Iterator[Question]:
     for each in dict.fromkeys((*replay.schedule.questions, *deaths)):
         if each.answers and each.flag in tally.flags and (each.post.number, each.reason) not in asked:
             yield Question(each.post, each.reason, as_doubt(each, {}).options, matters=False)
-
-
-def _post_of(game: KeptGame, doubt: Doubt) -> Post | None:
-    """A deleted post shares its number with another, and then its rulings give its id."""
-    values = (option.edit.value for option in doubt.options if option.edit)
-    ids = {value["id"] for value in values if isinstance(value, dict) and "id" in value}
-    posts = [post for post in game.replay().thread.posts if post.number == doubt.post]
-    return next((post for post in posts if post.id in ids), posts[-1] if posts else None)
 
 
 def _tie(tally: Tally) -> Question:
@@ -78,6 +70,4 @@ def rulings_on(game: KeptGame, post: Post) -> list[Record]:
 def overrule(game: KeptGame, post: Post, day: int, verdict: dict[str, Any]) -> list[Edit]:
     """It takes the place of any earlier ruling on the post's vote."""
     earlier = (record for record in rulings_on(game, post) if "about" not in record.value)
-    shared = post.deleted or sum(other.number == post.number for other in game.replay().thread.posts) > 1
-    ruling = {"post": post.number} | ({"id": post.id} if shared else {}) | verdict
-    return [*(record.removal for record in earlier), Edit("add", ("day", day, "rulings"), ruling)]
+    return [*(record.removal for record in earlier), Edit("add", ("day", day, "rulings"), post.ref | verdict)]

@@ -100,4 +100,5 @@ def as_of(facts: Facts, at: int | datetime) -> Facts:
     # A post that may be missing right after the last one kept can be from before a time, but not a post.
     end = kept[-1].number + isinstance(at, datetime) if kept else 0
     gaps = tuple(gap for gap in facts.thread.gaps if gap.after < end)
-    return Facts(facts.game, replace(facts.thread, posts=kept, read_at=None, gaps=gaps), now, notes, over)
+    thread = replace(facts.thread, posts=kept, read_at=None, gaps=gaps)
+    return replace(facts, thread=thread, now=now, notes=notes, recorded=over)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from ..data.facts import Facts
 from ..data.game import DayFacts
+from ..data.gamefile.mentions import locate
 from ..data.night import Night
 from ..data.tally import Flag, Tally
 from ..errors import WolftallyError
@@ -43,13 +44,15 @@ class Replay:
     """
 
     def __init__(self, facts: Facts, reading: Reading | None = None) -> None:
-        self.facts, self.thread, self.now = facts, facts.thread, facts.now
-        posts = facts.thread.posts
+        located = _located(facts)
+        reading = reading if located.thread.posts is facts.thread.posts else None
+        self.facts = facts = located
+        self.thread, self.now, posts = facts.thread, facts.now, facts.thread.posts
         self.reading = reading = reading or read_thread(facts.game, posts, facts.known_calls)
         # A deadline closes a day only if the thread was read after it: later votes could be missing.
         known_until = min(filter(None, (facts.now, facts.thread.read_at))) if facts.now else None
         evidence = Evidence(posts, reading.gm, reading.votes, reading.target_of)
-        self.schedule = schedule = Schedule(facts.game, evidence, facts.thread.gaps, known_until)
+        self.schedule = schedule = Schedule(facts, evidence, known_until)
         self.game, self.days, self.roster, self.day_of = (
             schedule.game,
             schedule.days,
@@ -120,6 +123,11 @@ class Replay:
             trial.names = self.names  # it remembers the names that it has matched
         days = _Run(trial).play(max(trial.days, default=-1), secrets=True)
         yield from (played.count for played in days if played.count)
+
+
+def _located(facts: Facts) -> Facts:
+    game, posts, notes = locate(facts.game, facts.thread.posts)
+    return replace(facts, game=game, thread=replace(facts.thread, posts=posts), notes=(*facts.notes, *notes))
 
 
 class _Played(Struct, frozen=True):

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from ..data.game import Game
+from ..data.facts import Facts
 from ..data.gamefile.seating import seat_game
 from ..data.openings import Openings
 from ..data.posts import Gap
@@ -16,12 +16,14 @@ from .gm.deaths import Told, deaths_during, follow_deaths
 from .gm.evidence import Evidence
 from .gm.questions import Question, ignoring
 from .gm.substitutes import follow_subs
+from .gm.unsure_numbers import about_unsure_numbers
 
 
 class Schedule:
     """`now` is the latest time by which the thread is known to be whole."""
 
-    def __init__(self, game: Game, evidence: Evidence, gaps: Sequence[Gap], now: datetime | None) -> None:
+    def __init__(self, facts: Facts, evidence: Evidence, now: datetime | None) -> None:
+        game = facts.game
         evidence, filed = evidence.heeded(game), game
         days, questions = find_days(game, evidence, now)
         opens = {number: day.posts[0].number for number, day in days.items()}
@@ -45,7 +47,8 @@ class Schedule:
         self.game = replace(
             game, day=game.day | {n: replace(game.facts(n), deaths=d) for n, d in during.items()}
         )
-        self.questions = [*questions, *more, *self._about_gaps(gaps, evidence)]
+        self.questions = [*questions, *more, *self._about_gaps(facts.thread.gaps, evidence)]
+        self.questions += about_unsure_numbers(facts, self.day_of)
 
     def _about_gaps(self, gaps: Sequence[Gap], evidence: Evidence) -> Iterator[Question]:
         """A missing post could be anybody's vote."""

@@ -6,6 +6,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from .game import Game
+from .gamefile.mentions import UnsureNumber
 from .posts import Thread
 from .speech import Call
 from .tally import Tally
@@ -20,3 +21,6 @@ class Facts(Struct, frozen=True):
     recorded: tuple[Tally, ...] = ()
     # The calls in posts that have been read already, by the post's id.
     known_calls: Mapping[str, tuple[Call, ...]] = {}
+    unsure_numbers: tuple[UnsureNumber, ...] = ()
+    # The id of the post that each ##rule command meant when it was first read, by `Command.key`.
+    ruled_posts: Mapping[str, str] = {}

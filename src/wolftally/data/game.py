@@ -6,21 +6,39 @@ from typing import Literal
 from msgspec import Struct, field
 
 from .live import Live
+from .posts import Post
 from .ruleset import RuleSet
 
 # What a GM's post can tell of. A gap is a place after a post where another may be missing.
 Topic = Literal["opening", "close", "deadline", "death", "sub", "tally", "gap"]
 
 
+class PostRef(Struct, frozen=True, omit_defaults=True):
+    """A post that the game file names. A GM may type its number alone, as in `closes = 140`.
+
+    Here and in every other entry with a `post`, `id` is the forum's id for that post. The id decides which
+    post is meant, because deleting an earlier post changes the number.
+    """
+
+    post: int
+    id: str | None = None
+
+    def names(self, post: Post) -> bool:
+        return post.id == self.id if self.id else post.number == self.post
+
+
 class Sub(Struct, frozen=True, omit_defaults=True):
     out: str
     newcomer: str = field(name="in")
     post: int | None = None
+    id: str | None = None
+    after: str | None = None  # the id of the post before, if the newcomer starts at a post not yet written
 
 
-class Death(Struct, frozen=True):
+class Death(Struct, frozen=True, omit_defaults=True):
     player: str
     post: int
+    id: str | None = None
 
 
 class Order(Struct, frozen=True, omit_defaults=True):
@@ -30,6 +48,7 @@ class Order(Struct, frozen=True, omit_defaults=True):
     to: str | None = None  # the GM's own dice, for a random player
     success: bool | None = None  # the GM's own dice, for a chance
     post: int | None = None
+    id: str | None = None
     instead_of: str | None = None
     amount: int | None = None
     text: str | None = None  # what an Eyelander's bearer shouts
@@ -41,13 +60,13 @@ class Ruling(Struct, frozen=True, omit_defaults=True):
     unvote: bool = False
     ignore: bool = False
     by: str | None = None  # whose vote it is, where that is not the post's author
-    id: str | None = None  # the forum's id, which holds when a deletion renumbers the posts
+    id: str | None = None
     about: Topic | None = None  # on a GM's post, the one thing in it to ignore
 
 
 class DayFacts(Struct, frozen=True, omit_defaults=True):
-    opens: int | None = None
-    closes: int | None = None
+    opens: PostRef | None = None
+    closes: PostRef | None = None
     deadline: datetime | None = None
     dead: tuple[str, ...] = ()
     deaths: tuple[Death, ...] = ()
@@ -58,7 +77,7 @@ class DayFacts(Struct, frozen=True, omit_defaults=True):
     autolynched: tuple[str, ...] = ()
     lynched: tuple[str, ...] | None = None
     released: bool = False  # a poll may give out the result
-    resets: tuple[int, ...] = ()
+    resets: tuple[PostRef, ...] = ()
     orders: tuple[Order, ...] = ()
     rulings: tuple[Ruling, ...] = ()
 

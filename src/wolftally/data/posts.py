@@ -35,6 +35,11 @@ class Post(Struct, frozen=True, gc=False):
         return "deleted" if self.deleted else "added later" if "." in self.id else ""
 
     @property
+    def ref(self) -> dict[str, object]:
+        """The keys by which an entry of the game file names this post."""
+        return {"post": self.number, "id": self.id}
+
+    @property
     def texts(self) -> list[str]:
         """Every body that it is known to have had, oldest first."""
         return [*(revision.html for revision in self.earlier), self.html]

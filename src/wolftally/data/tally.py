@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from .edits import Edit
+from .posts import Post
 
 FlagKind = Literal[
     "late",
@@ -30,6 +31,7 @@ FlagKind = Literal[
     "unreadable",
     "invisible",
     "unsure-statement",
+    "unsure-post",
     "contradiction",
     "missing-posts",
     "bad-command",
@@ -46,6 +48,20 @@ class Flag(Struct, frozen=True, kw_only=True):
     message: str
     url: str | None = None
     note: str = ""  # as `Post.note`
+    post_id: str | None = None
+
+    @classmethod
+    def on(cls, post: Post, kind: FlagKind, message: str, player: str | None = None) -> "Flag":
+        """Return a flag on that post. It is about the post's author unless `player` is given."""
+        return cls(
+            post=post.number,
+            player=player or post.author,
+            kind=kind,
+            message=message,
+            url=post.url,
+            note=post.note,
+            post_id=post.id,
+        )
 
 
 class Vote(Struct, frozen=True):
@@ -105,6 +121,7 @@ class Change(Struct, frozen=True):
     target: str | None
     cause: Literal["vote", "death", "reset"] = "vote"
     note: str = ""
+    post_id: str | None = None
 
 
 class Option(Struct, frozen=True):
@@ -123,6 +140,7 @@ class Doubt(Struct, frozen=True):
     player: str
     reason: str
     options: tuple[Option, ...]
+    post_id: str | None = None
 
 
 class Words(Struct, frozen=True):
@@ -155,6 +173,7 @@ class Tally(Struct, frozen=True, kw_only=True):
     attempts: tuple[Attempt, ...]
     history: tuple[Change, ...]  # plain votes as cast
     rests_on: tuple[int, ...]  # earlier days that still need a ruling
+    through_id: str | None = None  # the forum's id for `through_post`
     lynched: tuple[str, ...] = ()
     also_dead: tuple[str, ...] = ()
     autolynched: tuple[str, ...] = ()

@@ -10,10 +10,11 @@ from ..app.followed_game import FollowedGame
 from ..app.kept_game import KeptGame
 from ..app.shelf import Shelf
 from ..data.edits import Edit
+from ..data.posts import Post
 from ..data.tally import Tally
 from ..errors import WolftallyError
 from ..reports.document import Document, render
-from .forms import done, sentence
+from .forms import done, sentence, text
 
 Result = TypeVar("Result")
 MOMENT_SECONDS = 0.12  # how long a click waits for background work, which on a short thread is enough
@@ -48,6 +49,14 @@ def tally_of(game: KeptGame, day: int, *, gm: bool = False) -> Tally:
     if day not in game.days(gm=gm):
         raise WolftallyError(f"The thread has no day {day}.")
     return game.days(gm=gm)[day]
+
+
+def post_shown(game: KeptGame) -> Post:
+    """Return the post that a form was about. Its number may have changed since the page was drawn."""
+    post = game.post(text("post_id"))
+    if not post:
+        raise WolftallyError("That post is no longer in the thread. Look again.")
+    return post
 
 
 def change(label: str, *edits: Edit, secret: bool = False, advice: str = "", **more: object) -> Response:

@@ -58,7 +58,7 @@ def test_a_whole_game(game):
     assert 'first held "Vote Bram", which stands, and was changed to "Vote Dov"' in news
     assert "needs a ruling on #2" in news and "is lynched" not in news
     assert game.is_quiet()
-    assert '{ post = 2, vote = "Bram" }' in game.poll("--gm")
+    assert '{ post = 2, id = "704", vote = "Bram" }' in game.poll("--gm")
 
     ruled = '[day.1]\nrulings = [{ post = 2, vote = "Bram" }]'
     game.write(ruled, rules="winter-king", players=players)

@@ -197,6 +197,29 @@ def test_a_vote_that_mybb_merged_is_cast_between_the_two_reads(game, minutes, st
 
 
 @pytest.mark.parametrize("game", ["mybb"], indirect=True)
+def test_a_merged_vote_takes_each_ruling_that_is_offered_for_it(game):
+    with_deadline(game, minutes=30)
+    post = game.vote("Ada", "Bram")
+    game.wait(minutes=28), game.run("poll")
+    game.wait(minutes=3), merge(game, post, "<b>Vote Dov</b>"), game.run("poll")
+    game.wait(hours=1), game.chat(1)
+    (doubt,), text = game.count("--gm")["doubts"], game.file.read_text()
+    assert {option["outcome"] for option in doubt["options"]} == {"Bram lynched", "Dov lynched"}
+    for option in doubt["options"]:
+        game.file.write_text(f"{text}\nrulings = [{option['ruling']}]")
+        result = game.count("--gm")
+        assert (result["status"], f"{result['lynched'][0]} lynched") == ("final", option["outcome"])
+
+
+@pytest.mark.parametrize("game", ["mybb"], indirect=True)
+def test_a_vote_that_is_merged_into_a_days_last_post_after_the_close_is_late(game):
+    post = game.vote("Ada", "Bram")
+    game.write('date_order = "MDY"\n[day.1]\ncloses = 2')
+    game.poll(), game.wait(minutes=3), merge(game, post, "<b>Vote Dov</b>")
+    assert game.count()["lynched"] == ["Bram"]
+
+
+@pytest.mark.parametrize("game", ["mybb"], indirect=True)
 def test_each_merged_part_has_its_own_history(game):
     game.write(ORDER)
     post = game.board.add("Ada", "Hm.<hr>Well.")

@@ -29,8 +29,8 @@ def test_a_doubt_that_matters_says_what_each_ruling_leads_to():
     script = "day 1; Ada Bram* -> Gus; Cleo -> Dov; night 1"
     (doubt,) = tally(script).doubts
     outcomes = {option.ruling: option.outcome for option in doubt.options}
-    assert outcomes['{ post = 3, vote = "Dov" }'] == "Dov lynched"
-    assert outcomes["{ post = 3, unvote = true }"] == "a tie between Dov and Gus"
+    assert outcomes['{ post = 3, id = "3", vote = "Dov" }'] == "Dov lynched"
+    assert outcomes['{ post = 3, id = "3", unvote = true }'] == "a tie between Dov and Gus"
     for ruling in outcomes:
         assert not tally(script, toml=f"day.1.rulings = [{ruling}]").doubts
 

@@ -19,7 +19,10 @@ _GONE = "gone"
 
 
 class Item(Struct, frozen=True):
-    """It is news when its subject was last reported with another value, or never."""
+    """It is news when its subject was last reported with another value, or never.
+
+    A subject names a post by its id and a player by their seat, as deletions and substitutes change neither.
+    """
 
     subject: str
     value: str
@@ -39,8 +42,6 @@ class Newsroom:
             self.secret = replay.tallies(gm=True)
         except NoSeedError:  # for an open day's secret order, which must not hold up the public news
             self.secret, self._no_seed = self.public, words.NO_SEED
-        # A subject names a post by its id and a player by his seat: deletions and subs change neither.
-        self._ids = {(post.number, post.url): post.id for post in replay.thread.posts}
 
     def newly_closed(self) -> int | None:
         """The first day with a result that has not been reported."""
@@ -128,15 +129,14 @@ class Newsroom:
         for change in tally.history:
             voter, target = (self._seat(name, tally.through_post) for name in (change.voter, change.target))
             lapses[voter] += change.cause != "vote"
-            where = self._ids.get((change.post, change.url)) if change.cause == "vote" else lapses[voter]
+            where = change.post_id if change.cause == "vote" else lapses[voter]
             subject = f"{tally.day} vote {digest(where, voter)}"
             yield Item(subject, target or "", [words.vote_change(change)], step=True)
 
     def _flags(self, day: int, flags: Sequence[Flag], secret: bool) -> Iterator[Item]:
         seen: Counter[str] = Counter()
         for flag in flags:
-            post = self._ids.get((flag.post or 0, flag.url))
-            about = digest(post, flag.kind, self._seat(flag.player, flag.post), secret)
+            about = digest(flag.post_id, flag.kind, self._seat(flag.player, flag.post), secret)
             seen[about] += 1
             # Other messages name posts and players, so they can change with nothing having happened.
             value = digest(flag.message) if flag.kind in ("changed", "order-refused", "bad-command") else ""

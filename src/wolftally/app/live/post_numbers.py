@@ -1,147 +1,118 @@
-"""Following the post numbers in the game file when a deletion renumbers the thread.
+"""Finds the post that the GM meant by a number typed by hand, with no id.
 
-Each number that the GM typed is a `Mention`. The store keeps the id of the post that it meant, as a `Pin`.
+When a typed number is first seen, the store keeps the id of the post that has it, as a `Pin`. If the forum
+later gives that post another number, the id is written into the game file, so the file alone says what
+was meant.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from operator import attrgetter
-from typing import TypeVar
+from pathlib import Path
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from ...data.game import DayFacts, Death, Game, Order, Ruling, Sub
+from ...data.facts import Facts
+from ...data.game import Game, PostRef, Ruling, Sub
+from ...data.gamefile.files import parse_table
 from ...data.gamefile.keys import Key
+from ...data.gamefile.mentions import Mention, UnsureNumber, mentions, with_mentions
 from ...data.names import name_key
 from ...data.posts import Post
 from ...data.storage.store import Pin, digest
+from ...errors import WolftallyError
 from ...parsers.votes import read_calls
+from ..game_files import game_from
 
 _NUMBER = attrgetter("number")
-Item = TypeVar("Item", Sub, Death, Order)
-
-
-class Mention(Struct, frozen=True):
-    key: str
-    number: int
-    digest: str
-    post_id: str | None = None  # a ruling can give it
 
 
 def pin_mentions(game: Game, pins: Sequence[Pin], before: Sequence[Post], after: Sequence[Post]) -> list[Pin]:
-    """The post that each number means. A new number was typed between reading `before` and `after`."""
-    mentions: dict[str, Mention] = {}
-
-    def note(mention: Mention) -> None:
-        if not mention.post_id:
-            mentions[mention.digest] = mention
-
-    _renumbered(game, note)
-    kept = {pin.mention: pin for pin in pins if pin.mention in mentions}
+    """Return the pins to keep. A number with no pin yet was typed between reading `before` and `after`."""
+    wanted = {_digest(mention): mention for mention in mentions(game)}
+    kept = {pin.mention: pin for pin in pins if pin.mention in wanted}
     # A ruling whose verdict is changed is still about the same post.
-    reworded = {(pin.key, pin.number): pin.post_id for pin in pins if pin.mention not in mentions}
-    for mention in mentions.values():
-        if mention.digest not in kept:
-            meant = reworded.get((mention.key, mention.number)) or _meant(game, mention, before, after)
-            if meant:
-                kept[mention.digest] = Pin(mention.key, mention.number, mention.digest, meant)
+    reworded = {(pin.key, pin.number): pin.post_id for pin in pins if pin.mention not in wanted}
+    for name, mention in wanted.items():
+        if name not in kept and not mention.has_id:
+            meant = reworded.get((mention.key, mention.number))
+            if meant := meant or "\n".join(post.id for post in _candidates(game, mention, before, after)):
+                kept[name] = Pin(mention.key, mention.number, name, meant)
     return list(kept.values())
 
 
-def apply_pins(game: Game, pins: Sequence[Pin], posts: Sequence[Post]) -> tuple[Game, list[Post], list[str]]:
-    """The game with the forum's current numbers, its posts, and a note on the numbers that have moved."""
-    current = list(posts)
-    places = {post.id: place for place, post in enumerate(posts)} if pins or game.day else {}
-    for pin in pins:
-        if pin.key == "closes" and pin.post_id in places:
-            _separate_from_next(current, places[pin.post_id])
+def with_pins(facts: Facts, pins: Sequence[Pin]) -> Facts:
+    """Return the facts with an id for each typed number that has a pin."""
+    pinned = list(_pinned(facts.game, pins))
+    game = with_mentions(facts.game, (mention.changed(id=ids[0]) for mention, ids in pinned))
+    unsure = tuple(UnsureNumber(mention, ids) for mention, ids in pinned if len(ids) > 1)
+    return replace(facts, game=game, unsure_numbers=unsure)
+
+
+def write_moved_ids(game: Game, pins: Sequence[Pin], posts: Sequence[Post]) -> None:
+    """Write into the game file the id of each post whose typed number no longer leads to it."""
+
+    def moved(game: Game) -> list[Mention]:
+        sure = ((mention, ids[0]) for mention, ids in _pinned(game, pins) if len(ids) == 1)
+        return [
+            mention.changed(id=meant)
+            for mention, meant in sure
+            if meant not in (post.id for post in _numbered(posts, mention.number) if not post.deleted)
+        ]
+
+    def change(text: str) -> str:
+        found = moved(game_from(parse_table(text, key), path))  # the GM may have saved the file meanwhile
+        add_ids(document := tomlkit.parse(text), found)
+        game_from(parse_table(document.as_string(), key), path)
+        return document.as_string()
+
+    if moved(game):
+        import tomlkit
+        from tomlkit.exceptions import TOMLKitError
+
+        from ...data.gamefile.editing import rewrite_file
+        from ...data.gamefile.post_ids import add_ids
+
+        path, key = Path(game.file), Key(game.file)
+        # If the file is busy or read-only, the pins still hold, and the next read tries again.
+        with suppress(WolftallyError, OSError, TOMLKitError):
+            rewrite_file(path, change, wait=0)
+
+
+def _pinned(game: Game, pins: Sequence[Pin]) -> Iterator[tuple[Mention, tuple[str, ...]]]:
+    """Yield each typed number that has a pin, with the ids of the posts that it may mean."""
     meant = {pin.mention: pin.post_id for pin in pins}
-    moved: dict[str, None] = {}
-
-    def find(mention: Mention) -> Post | None:
-        ids = (mention.post_id or meant.get(mention.digest, "")).split("\n")
-        found = [current[places[post_id]] for post_id in ids if post_id in places]
-        if len(found) > 1:
-            choices = " or ".join(f'id = "{post.id}" ({post.author})' for post in found)
-            Key(game.file).fail(
-                f"after a deletion, the ruling on post {mention.number} fits several. Add {choices} to it."
-            )
-        if found and found[0].number != mention.number:
-            moved[f"{mention.number} is now {found[0].number}"] = None
-        return found[0] if found else None
-
-    game = _renumbered(game, find)
-    note = "The forum has renumbered posts that the game file names, and they are followed: {}."
-    return game, current, [note.format(", ".join(moved))] if moved else []
+    for mention in mentions(game) if pins else ():
+        if not mention.has_id and (ids := meant.get(_digest(mention))):
+            yield mention, tuple(ids.split("\n"))
 
 
-def _separate_from_next(posts: list[Post], place: int) -> None:
-    """Lower the number of a day's deleted last post, or the post that took its number would join the day."""
-    number = posts[place].number
-    if place + 1 < len(posts) and posts[place + 1].number == number:
-        while place >= 0 and posts[place].deleted and posts[place].number == number:
-            posts[place] = replace(posts[place], number=number - 1)
-            place -= 1
+def _digest(mention: Mention) -> str:
+    """Identifies an entry as it was typed. Stores hold these, so the way that they are made must stay."""
+    entry, cycle = replace(mention.entry, id=None), mention.path[1:-1]
+    if isinstance(entry, Ruling):
+        return digest(entry, *cycle)
+    return digest(mention.key, mention.number, cycle if isinstance(entry, PostRef) else (entry, *cycle))
 
 
-def _meant(game: Game, mention: Mention, before: Sequence[Post], after: Sequence[Post]) -> str | None:
-    """The id of the post that has the number now, unless only one that had it before makes sense.
-
-    A ruling is about a post with a vote, and may fit several. Any other mention is likely of a GM's post.
-    """
-    fits = {post.id: post for posts in (after, before) for post in _numbered(posts, mention.number)}
-    if mention.key == "rulings":
-        if votes := [post.id for post in fits.values() if _holds_vote(post)]:
-            return "\n".join(votes)
-    else:
-        gms = {name_key(name) for name in game.gm}
-        for post in fits.values():
-            if not post.deleted and name_key(post.author) in gms:
-                return post.id
-    return next((post.id for post in _numbered(after, mention.number)[::-1]), None)
-
-
-def _holds_vote(post: Post) -> bool:
-    return any(map(read_calls, post.texts))
+def _candidates(game: Game, mention: Mention, before: Sequence[Post], after: Sequence[Post]) -> list[Post]:
+    """Return the posts that a number may mean. The one that had it at the earlier read comes first."""
+    entry, copies = mention.entry, [_numbered(posts, mention.number)[::-1] for posts in (before, after)]
+    on_a_vote = isinstance(entry, Ruling) and not entry.about
+    if not on_a_vote:
+        # Of a merged post, a close takes in every part, and anything else starts at the first.
+        standing = ([post for post in copy if not post.deleted] or copy for copy in copies)
+        copies = [copy[:1] if mention.key == "closes" else copy[-1:] for copy in standing]
+    posts = list({post.id: post for copy in copies for post in copy}.values())
+    if on_a_vote:
+        return [post for post in posts if any(map(read_calls, post.texts))] or list(copies[1][:1])
+    if mention.key in ("closes", "orders"):
+        return posts
+    authors = {name_key(name) for name in (*game.gm, *([entry.newcomer] if isinstance(entry, Sub) else ()))}
+    return [post for post in posts if name_key(post.author) in authors] or posts
 
 
 def _numbered(posts: Sequence[Post], number: int) -> Sequence[Post]:
     """Deleted posts come before the one that took their number."""
     return posts[bisect_left(posts, number, key=_NUMBER) : bisect_right(posts, number, key=_NUMBER)]
-
-
-def _renumbered(game: Game, find: Callable[[Mention], Post | None]) -> Game:
-    """The game with each mention given the number of the post that `find` has for it, if any."""
-
-    def number(key: str, typed: int, *context: object) -> int:
-        post = find(Mention(key, typed, digest(key, typed, context)))
-        return post.number if post else typed
-
-    def items(key: str, listed: tuple[Item, ...], *context: object) -> tuple[Item, ...]:
-        return tuple(
-            item if item.post is None else replace(item, post=number(key, item.post, item, *context))
-            for item in listed
-        )
-
-    def ruling(typed: Ruling, day: int) -> Ruling:
-        post = find(Mention("rulings", typed.post, digest(typed, day), typed.id))
-        return replace(typed, post=post.number, id=post.id) if post else typed
-
-    def day_facts(facts: DayFacts, day: int) -> DayFacts:
-        return replace(
-            facts,
-            opens=facts.opens and number("opens", facts.opens, day),
-            closes=facts.closes and number("closes", facts.closes, day),
-            resets=tuple(number("resets", reset, day) for reset in facts.resets),
-            deaths=items("deaths", facts.deaths, day),
-            orders=items("orders", facts.orders, day),
-            rulings=tuple(ruling(typed, day) for typed in facts.rulings),
-        )
-
-    return replace(
-        game,
-        subs=items("subs", game.subs),
-        day={day: day_facts(facts, day) for day, facts in game.day.items()},
-        night={n: replace(facts, orders=items("orders", facts.orders, n)) for n, facts in game.night.items()},
-    )

@@ -21,7 +21,7 @@ from ...scraper.source import is_url
 from .known_calls import known_calls
 from .mirror import START, Mirror, grew_last, stored_thread
 from .mirror_kinds import mirror_of
-from .post_numbers import apply_pins, pin_mentions
+from .post_numbers import pin_mentions, with_pins, write_moved_ids
 from .stores import StoreReadOnly, locked_store, store_in_memory, store_path
 
 _SHORT_THREAD = 10  # a thread of up to this many pages is always read whole
@@ -67,8 +67,10 @@ def _since(mirror: Mirror, day: int | None) -> int:
 
 
 def facts_of(mirror: Mirror) -> Facts:
-    facts = _facts(mirror.game, as_written(mirror.thread, grew_last(mirror.store)), mirror.store.rows(Pin))
-    return replace(facts, known_calls=known_calls(mirror.game, facts.thread.posts, mirror.store))
+    game, store = mirror.game, mirror.store
+    thread, pins = as_written(mirror.thread, grew_last(store)), store.rows(Pin)
+    write_moved_ids(game, pins, thread.posts)
+    return replace(_facts(game, thread, pins), known_calls=known_calls(game, thread.posts, store))
 
 
 def reread_from(replay: Replay, copy: Copy, day: int | None) -> int:
@@ -83,8 +85,7 @@ def reread_from(replay: Replay, copy: Copy, day: int | None) -> int:
 
 
 def _facts(game: Game, thread: Thread, pins: Sequence[Pin]) -> Facts:
-    game, posts, notes = apply_pins(game, pins, thread.posts)
-    return Facts(game, replace(thread, posts=posts), thread.read_at, tuple(notes))
+    return with_pins(Facts(game, thread, thread.read_at), pins)
 
 
 def _without_secrets(facts: Facts) -> Facts:

@@ -26,7 +26,7 @@ def advise(count: Count, ballots: Sequence[Ballot], gm: bool) -> Iterator[Doubt]
         reasons = [seen.remark.message] if seen.remark else []
         if last and last.void and last.void.kind != "late":
             reasons.append(f'"{last.call.text}": {last.void.message}')
-        yield Doubt(post.number, post.url, public.name(str(ballot.seat)), " ".join(reasons), options)
+        yield Doubt(post.number, post.url, public.name(str(ballot.seat)), " ".join(reasons), options, post.id)
 
 
 def joint_upset(count: Count) -> str | None:
@@ -44,10 +44,7 @@ def _option(public: PublicDay, post: Post, choice: Choice, outcome: str | None) 
     from ...data.gamefile.writing import toml_value
 
     target = public.name(choice) if isinstance(choice, str) else None
-    # A deleted post shares its number with the one that took its place, and a merged one with its first part.
-    shared = post.deleted or sum(other.number == post.number for other in public.day.posts) > 1
-    ruling: dict[str, object] = {"post": post.number, "id": post.id} if shared else {"post": post.number}
-    ruling |= {choice.value: True} if isinstance(choice, No) else {"vote": target}
+    ruling = post.ref | ({choice.value: True} if isinstance(choice, No) else {"vote": target})
     edit = Edit("add", ("day", public.day.number, "rulings"), ruling)
     return Option(_label(public, choice), target, toml_value(ruling), outcome, edit)
 
@@ -61,7 +58,7 @@ def as_doubt(question: Question, outcomes: Mapping[Question, Sequence[str]]) -> 
         edit, key = answer.edit, str(answer.edit.path[-1])
         line = (
             toml_value(edit.value)
-            if key == "rulings"
+            if key == "rulings" and edit.verb == "add"
             else toml_line(key, [edit.value] if edit.verb == "add" else edit.value)
         )
         options.append(
@@ -69,9 +66,8 @@ def as_doubt(question: Question, outcomes: Mapping[Question, Sequence[str]]) -> 
                 answer.label, None, line, outcomes[question][place] if question in outcomes else None, edit
             )
         )
-    return Doubt(
-        question.post.number, question.post.url, question.post.author, question.reason, tuple(options)
-    )
+    post = question.post
+    return Doubt(post.number, post.url, post.author, question.reason, tuple(options), post.id)
 
 
 def _label(public: PublicDay, choice: Choice) -> str:

@@ -155,6 +155,7 @@ def votes_after_hammer(today: SecretDay, outcome: Outcome) -> Question | None:
     if not update or len(voters) < majority(outcome.alive):
         return None
     day, names = public.day.number, list(public.named(outcome.lynched))
+    hammer_post = hammer.post if isinstance(hammer, Ballot) else public.day.post_at(post_of(hammer))
     answers = (
         setting(
             f"the hammer stands: {' and '.join(names) or 'nobody'} {public.rules.lynched_word}",
@@ -162,8 +163,8 @@ def votes_after_hammer(today: SecretDay, outcome: Outcome) -> Question | None:
             "lynched",
             names,
         ),
-        setting(f"day {day + 1} opens here", day + 1, "opens", update.number),
-        adding("the hammer was no vote", day, "rulings", {"post": post_of(hammer), "ignore": True}),
+        setting(f"day {day + 1} opens here", day + 1, "opens", update.ref),
+        adding("the hammer was no vote", day, "rulings", hammer_post.ref | {"ignore": True}),
     )
     reason = "Most of the living voted again after this post, though the hammer had fallen."
     return Question(day, update, "contradiction", reason, answers, decisive=True)

@@ -43,7 +43,7 @@ def _judged(
     public: PublicDay, said: Mapping[str, Said], rulings: Mapping[str, Ruling], closed_at: datetime | None
 ) -> "_Judge":
     day, facts = public.day, public.facts
-    notices: list[Event] = [*facts.deaths, *map(Reset, facts.resets)]
+    notices: list[Event] = [*facts.deaths, *(Reset(ref.post) for ref in facts.resets)]
     waiting = sorted(
         (notice for notice in notices if post_of(notice) <= public.post), key=post_of, reverse=True
     )

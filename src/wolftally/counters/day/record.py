@@ -1,6 +1,7 @@
 """What became of every vote attempt in a day: its fate, its flags and the day's history."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -40,14 +41,7 @@ def flags_of(public: PublicDay, ballots: Sequence[Ballot]) -> Iterator[Flag]:
         for remark in remarks:
             post = ballot.post
             player = public.roster.occupant(ballot.seat, post.number) if ballot.seat else post.author
-            yield Flag(
-                post=post.number,
-                player=player,
-                kind=remark.kind,
-                message=remark.message,
-                url=post.url,
-                note=post.note,
-            )
+            yield Flag.on(post, remark.kind, remark.message, player)
 
 
 def attempts_of(
@@ -122,9 +116,9 @@ def history_of(public: PublicDay, standing: Standing) -> Iterator[Change]:
     for event, voter, target in standing.history:
         names = public.name(voter), target and public.name(target)
         if isinstance(event, Ballot):
-            yield Change(event.post.number, event.post.url, event.post.time, *names, note=event.post.note)
+            post = event.post
+            yield Change(post.number, post.url, post.time, *names, note=post.note, post_id=post.id)
         else:
             post = public.day.post_at(event.post)
-            yield Change(
-                post.number, post.url, post.time, *names, "death" if isinstance(event, Death) else "reset"
-            )
+            cause: Literal["death", "reset"] = "death" if isinstance(event, Death) else "reset"
+            yield Change(post.number, post.url, post.time, *names, cause, post_id=post.id)

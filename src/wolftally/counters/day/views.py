@@ -136,6 +136,7 @@ def _closed(tally: Tally, count: Count, events: Sequence[Event], gm: bool) -> Ta
         gm_view=gm,
         through_post=through.number,
         through_url=through.url,
+        through_id=through.id,
         hammer_post=through.number if standing.hammer else None,
         doubts=tuple(advise(count, ballots, gm)),
     )
@@ -162,6 +163,7 @@ def _as_cast(
         opens=day.posts[0].number,
         through_post=day.posts[-1].number,
         through_url=day.posts[-1].url,
+        through_id=day.posts[-1].id,
         deadline=day.deadline,
         now=now,
         living=public.named(standing.alive),

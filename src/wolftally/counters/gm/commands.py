@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ...data.game import Death, Game, Sub
+from ...data.game import Death, Game, PostRef, Sub
 from ...data.gamefile.keys import suggestion
 from ...data.names import name_key
 from ...data.openings import Openings
@@ -59,7 +59,7 @@ class Commands:
                 elif command.verb == "absent":
                     self._add(coming, "absent", self._player(command.text))
                 elif command.verb == "reset" and in_day:
-                    self._add(coming, "resets", post.number)
+                    self._add(coming, "resets", PostRef(post.number))
 
     @contextmanager
     def _reading(self, post: Post, command: Command) -> Iterator[None]:
@@ -71,10 +71,7 @@ class Commands:
                 message = (
                     f'The command "{command.verb} {command.text}" was not followed: {error} Edit the post.'
                 )
-                flag = Flag(
-                    post=post.number, player=post.author, kind="bad-command", message=message, url=post.url
-                )
-                self.unread.setdefault(day, []).append(flag)
+                self.unread.setdefault(day, []).append(Flag.on(post, "bad-command", message))
 
     def _find(self, typed: str) -> str | None:
         for text in (typed, re.sub(r"\([^()]*\)\W*$", "", typed)):

@@ -53,7 +53,9 @@ class _Finder:
         self.daily = DailyDeadline(game, evidence)
         # A gap in the numbers can put two of the game file's days on one post. The later is played.
         starts = (
-            (n, evidence.posts_in(f.opens)[:1]) for n, f in sorted(game.day.items()) if f.opens is not None
+            (n, evidence.posts_named(f.opens.post, f.opens.id) or evidence.posts_in(f.opens.post)[:1])
+            for n, f in sorted(game.day.items())
+            if f.opens
         )
         self.filed = list({posts[0].number: _Opening(n, posts[0]) for n, posts in starts if posts}.values())
         self._eve = 0  # where the last day closed
@@ -123,8 +125,8 @@ class _Finder:
             [post for post in span[:end] if post.number in voted], bool(closer or following)
         )
         after = span[end] if end < len(span) else following.post if following else None
-        if (closes := self.game.facts(number).closes) is not None:
-            closed = evidence.posts[-1].number >= closes
+        if closes := self.game.facts(number).closes:
+            closed = evidence.posts[-1].number >= closes.post
         else:
             closed = bool(after or (self.now and deadline.moment and self.now >= deadline.moment))
         times = (deadline.moment, after.time if after else None) if closed else ()
@@ -145,8 +147,10 @@ class _Finder:
         self, day: int, span: Sequence[Post], closer: GmPost | None, deadline: Deadline
     ) -> tuple[int, bool]:
         """How many of the posts count, and whether it is the deadline that ends them."""
-        if (closes := self.game.facts(day).closes) is not None:
-            return max(1, sum(post.number <= closes for post in span)), False
+        if closes := self.game.facts(day).closes:
+            # A later part of a merged post has the same number, so only the id tells where the day ends.
+            by_id = (count for count, post in enumerate(span, 1) if post.id == closes.id)
+            return next(by_id, max(1, sum(post.number <= closes.post for post in span))), False
         for place, post in enumerate(span if closer or deadline.moment else ()):
             if closer and post is closer.post:
                 return place, False
@@ -162,7 +166,7 @@ class _Finder:
         closes = self.game.facts(opening.day).closes
         for said in self.evidence.gm_posts(opening.post.number + 1, filed.post.number if filed else END):
             post = said.post
-            closed = post.number > closes if closes is not None else bool(closer) or deadline.has_passed(post)
+            closed = post.number > closes.post if closes else bool(closer) or deadline.has_passed(post)
             following = self._next_day(opening, said, closed, over)
             if not following and not over and said.heading_day == opening.day + 1:
                 following = self._by_heading(opening, closer or headed, said, bool(closer))
@@ -217,7 +221,7 @@ class _Finder:
     def _ask_if_it_opens(
         self, today: int, day: int, post: Post, followed: bool, reason: str, *more: Answer
     ) -> Question:
-        opens = setting(f"day {day} opens here", day, "opens", post.number)
+        opens = setting(f"day {day} opens here", day, "opens", post.ref)
         answers = either(followed, opens, ignoring("it opens no day", today, post, "opening"))
         return Question(day if followed else today, post, "unsure-statement", reason, (*answers, *more))
 
@@ -256,8 +260,8 @@ class _Finder:
         if plays_on and (deadline.moment or closes_later(self.evidence, today, post, None)):
             return False
         followed = not plays_on and not deadline.moment
-        last = self.evidence.posts_in(0, post.number)[-1].number
-        closes = setting(f"day {today} closes here", today, "closes", last)
+        last = self.evidence.posts_in(0, post.number)[-1]
+        closes = setting(f"day {today} closes here", today, "closes", last.ref)
         answers = either(followed, closes, ignoring("the day goes on", today, post, "close"))
         self.questions.append(
             Question(today, post, "unsure-statement", f"The post may close day {today}.", answers)

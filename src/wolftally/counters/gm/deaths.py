@@ -188,7 +188,7 @@ class _Deaths:
         if listed is None and tomorrow and tomorrow.has(fall.seat, tomorrow.first):
             listed = True
         followed, sure = self._weigh(fall, listed, post.number)
-        dies = adding(f"{name} dies here", day, "deaths", {"player": name, "post": post.number})
+        dies = adding(f"{name} dies here", day, "deaths", {"player": name} | post.ref)
         answers = either(followed, dies, ignoring(f"{name} is alive", day, post, "death"))
         if followed or not sure:
             self._keep(
@@ -318,7 +318,7 @@ class _Deaths:
                 (f.seat for f in (*told.dawn, *told.during)), (d.player for d in self.game.facts(day).deaths)
             )
             if seat not in known and self._is_mid_day(post, day) and not self._plays_on(seat, post.number):
-                dies = adding(f"{name} is dead by here", day, "deaths", {"player": name, "post": post.number})
+                dies = adding(f"{name} is dead by here", day, "deaths", {"player": name} | post.ref)
                 answers = dies, adding(f"{name} is alive", day, "revived", name)
                 question = Question(
                     day, post, "unsure-statement", f"The GM's lists now lack {name}.", answers

@@ -30,13 +30,11 @@ class Evidence:
 
     def heeded(self, game: Game) -> "Evidence":
         """Without what the game file rules out."""
-        ignored: dict[int, set[str | None]] = {}
+        ignored: dict[str, set[str | None]] = {}
         for ruling in (ruling for facts in game.day.values() for ruling in facts.rulings if ruling.ignore):
-            ignored.setdefault(ruling.post, set()).add(ruling.about)
-        gm = [
-            _without(said, ignored[said.post.number]) if said.post.number in ignored else said
-            for said in self.gm
-        ]
+            for post in self.posts_named(ruling.post, ruling.id):
+                ignored.setdefault(post.id, set()).add(ruling.about)
+        gm = [_without(said, ignored[said.post.id]) if said.post.id in ignored else said for said in self.gm]
         return Evidence(self.posts, gm, self.votes, self.target_of)
 
     # Each of these takes the posts from `first` up to, but not including, `stop`.
@@ -57,6 +55,11 @@ class Evidence:
         return self.posts[
             bisect_left(self.posts, first, key=_NUMBER) : bisect_left(self.posts, stop, key=_NUMBER)
         ]
+
+    def posts_named(self, number: int, post_id: str | None) -> list[Post]:
+        """Return the posts that an entry of the game file means. Deleted and merged ones share a number."""
+        numbered = self.posts_in(number, number + 1)
+        return [post for post in numbered if not post_id or post.id == post_id]
 
     def next_vote(self, after: int) -> int:
         place = bisect_right(self.votes, after, key=_POST)

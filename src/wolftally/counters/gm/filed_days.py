@@ -8,26 +8,30 @@ from ...data.gamefile.keys import Key
 
 
 def check_order(game: Game) -> None:
-    marks = [
-        (post, number, name)
+    """Refuse a game file whose days overlap, or close before they open."""
+    bounds = [
+        (ref.post, number, name)
         for number, facts in sorted(game.day.items())
-        for name, post in (("opens", facts.opens), ("closes", facts.closes))
-        if post is not None
+        for name, ref in (("opens", facts.opens), ("closes", facts.closes))
+        if ref
     ]
-    for (before, earlier, _), (post, number, name) in pairwise(marks):
+    for (before, earlier, _), (post, number, name) in pairwise(bounds):
+        key = Key(game.file) / "day" / number / name
+        if number == earlier and post < before:
+            key.fail(f"post {post} comes before the day opens, at post {before}.")
         if number != earlier and post <= before:
-            key = Key(game.file) / "day" / number / name
             key.fail(f"post {post} does not come after day {earlier}'s post {before}.")
 
 
 def fits_game_file(game: Game, day: int, post: int) -> bool:
+    """Whether the game file allows that day to open at that post."""
     if day > limits.DAYS:
         return False
     for number, facts in game.day.items():
-        marks = [mark for mark in (facts.opens, facts.closes) if mark is not None]
+        bounds = [ref.post for ref in (facts.opens, facts.closes) if ref]
         if number == day:
-            if facts.opens is not None or any(mark < post for mark in marks):
+            if facts.opens or any(bound < post for bound in bounds):
                 return False
-        elif any(post <= mark if number < day else post >= mark for mark in marks):
+        elif any(post <= bound if number < day else post >= bound for bound in bounds):
             return False
     return True

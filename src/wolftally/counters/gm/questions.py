@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...data.edits import Edit
-from ...data.game import DayFacts, Game, Sub, Topic
+from ...data.game import Game, Sub, Topic
 from ...data.posts import Post
 from ...data.tally import Flag, FlagKind
 
@@ -29,9 +29,7 @@ class Question(Struct, frozen=True, eq=False):
     @property
     def flag(self) -> Flag:
         message = f"{self.reason} For now: {self.answers[0].label}." if self.answers else self.reason
-        return Flag(
-            post=self.post.number, player=self.post.author, kind=self.kind, message=message, url=self.post.url
-        )
+        return Flag.on(self.post, self.kind, message)
 
 
 def setting(label: str, day: int, key: str, value: Any) -> Answer:
@@ -43,7 +41,7 @@ def adding(label: str, day: int, key: str, value: Any) -> Answer:
 
 
 def ignoring(label: str, day: int, post: Post, about: Topic) -> Answer:
-    return adding(label, day, "rulings", {"post": post.number, "ignore": True, "about": about})
+    return adding(label, day, "rulings", post.ref | {"ignore": True, "about": about})
 
 
 def either(followed: bool, follow: Answer, pass_over: Answer) -> tuple[Answer, Answer]:
@@ -52,9 +50,15 @@ def either(followed: bool, follow: Answer, pass_over: Answer) -> tuple[Answer, A
 
 def answered(game: Game, edit: Edit) -> Game:
     """The game as it would be with that answer in its file."""
+
+    def changed(old: Any) -> Any:
+        return [*old, edit.value] if edit.verb == "add" else edit.value
+
     if edit.path == ("subs",):
-        return replace(game, subs=(*game.subs, msgspec.convert(edit.value, Sub)))
-    _, day, key = edit.path
-    facts = msgspec.to_builtins(game.facts(int(day)))
-    facts[key] = [*facts.get(key, ()), edit.value] if edit.verb == "add" else edit.value
-    return replace(game, day=game.day | {int(day): msgspec.convert(facts, DayFacts)})
+        return replace(game, subs=msgspec.convert(changed(msgspec.to_builtins(game.subs)), tuple[Sub, ...]))
+    section, number, key = edit.path
+    old = game.facts(int(number)) if section == "day" else game.night_facts(int(number))
+    facts = msgspec.to_builtins(old)
+    facts[key] = changed(facts.get(key, ()))
+    table = getattr(game, str(section)) | {int(number): msgspec.convert(facts, type(old))}
+    return replace(game, **{str(section): table})

@@ -181,8 +181,9 @@ class _Seats:
 
     def _ask(self, sub: Sub, told: Post) -> None:
         day = Openings(self._opens).day_of(told.number) or min(self._opens, default=1)
+        entry = to_builtins(sub) | self._evidence.posts_in(sub.post or told.number)[0].ref
         answers = (
-            Answer(f"{sub.newcomer} replaces {sub.out}", Edit("add", ("subs",), to_builtins(sub))),
+            Answer(f"{sub.newcomer} replaces {sub.out}", Edit("add", ("subs",), entry)),
             ignoring("this list is a slip", day, told, "tally"),
         )
         reason = f"The GM's list has {sub.newcomer}, who is not on the roster, and lacks {sub.out}."

@@ -97,8 +97,6 @@ def _check_people(game: Game, key: Key) -> None:
 
 
 def _check_day(facts: DayFacts, key: Key) -> None:
-    if facts.opens is not None and facts.closes is not None and facts.closes < facts.opens:
-        (key / "closes").fail(f"post {facts.closes} comes before the day opens, at post {facts.opens}.")
     for index, ruling in enumerate(facts.rulings):
         if [ruling.vote is not None, ruling.unvote, ruling.ignore].count(True) != 1:
             where = (key / "rulings").item(index)

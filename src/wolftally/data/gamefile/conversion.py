@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import FieldInfo
 
 from ... import limits
+from ..game import PostRef
 from ..times import read_moment
 from .keys import Key, suggestion
 
@@ -51,6 +52,8 @@ def _fill(kind: Any, value: Any, key: Key) -> Any:
         if (choice := str(value).strip().casefold()) not in choices:
             key.fail(f"{_shown(value)} is not allowed. {suggestion(choice, map(str, arguments))}")
         return choices[choice]
+    if kind is PostRef and not isinstance(value, dict):
+        return PostRef(_fill_plain(int, value, key))
     if isinstance(kind, type) and issubclass(kind, Struct):
         return _fill_struct(kind, plain_keys(value, key), key)
     return _fill_plain(kind, value, key)

@@ -19,6 +19,7 @@ from ..storage.files import write_whole
 from .conversion import plain_key
 from .files import parse_table, read_text
 from .keys import Key
+from .post_ids import is_same_entry
 from .writing import WIDTH, toml_item
 
 _LOCK_SECONDS = 30
@@ -34,13 +35,23 @@ def edit_file(
     that someone has changed since is never overwritten.
     """
     key = Key(str(path))
+
+    def change(text: str) -> str:
+        if seen is not None:
+            _refuse_conflicts(edits, parse_table(seen, key), parse_table(text, key), key)
+        text = edited(text, edits, key)
+        validate(parse_table(text, key))
+        return text
+
+    return rewrite_file(path, change)
+
+
+def rewrite_file(path: Path, change: Callable[[str], str], wait: float = _LOCK_SECONDS) -> str:
+    """Replace the file's text with `change(text)`, under its lock. It keeps its BOM and line endings."""
+    key = Key(str(path))
     try:
-        with FileLock(f"{path.resolve()}.lock", _LOCK_SECONDS, mode=0o600):
-            before, text = path.read_bytes(), read_text(path)
-            if seen is not None:
-                _refuse_conflicts(edits, parse_table(seen, key), parse_table(text, key), key)
-            text = edited(text, edits, key)
-            validate(parse_table(text, key))
+        with FileLock(f"{path.resolve()}.lock", wait, mode=0o600):
+            before, text = path.read_bytes(), change(read_text(path))
             if path.read_bytes() != before:
                 key.fail("it was saved in an editor just now, so nothing was changed. Try again.")
             mark = codecs.BOM_UTF8 if before.startswith(codecs.BOM_UTF8) else b""
@@ -110,8 +121,11 @@ def _change_list(items: Any, edit: Edit, value: Any) -> None:
         items.append(_plain(edit.value) if isinstance(items, AoT) else value)
         if isinstance(items, Array) and "\n" not in (line := items.as_string()) and len(line) > WIDTH:
             items.multiline(True)
-    elif _plain(edit.value) in items:
-        del items[items.index(_plain(edit.value))]
+    else:
+        unwanted = _plain(edit.value)
+        alike = [place for place, item in enumerate(items) if is_same_entry(item, unwanted)]
+        if alike:
+            del items[items.index(unwanted) if unwanted in items else alike[0]]
 
 
 def _as_typed(table: Any, name: str, edit: Edit, depth: int) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 from hashlib import sha256
+from itertools import takewhile
 
 from flask import Response, render_template
 
@@ -12,13 +13,13 @@ from ...app.kept_game import KeptGame
 from ...app.records import records
 from ...app.rulings import Question, questions
 from ...data.edits import Edit
-from ...data.tally import Flag, Option, Tally
+from ...data.tally import Flag, Option
 from ...data.times import read_moment, read_zone
 from ...errors import WolftallyError
 from ...reports.document import bold
 from ...reports.tally import tally_document
 from .. import forms
-from ..current import change, followed, for_the_forum, game_screen, tally_of, with_game
+from ..current import change, followed, for_the_forum, game_screen, post_shown, tally_of, with_game
 from ..forms import FieldError, done
 from .thread import wanted_pages
 
@@ -38,7 +39,8 @@ def show(game: KeptGame, day: int | None = None) -> str:
     tally, secret, notes = tally_of(game, day), tally_of(game, day, gm=True), followed().notes.read()
     asked = questions(game, day)
     in_question = {question.post.number for question in asked if question.post}
-    news = [attempt for attempt in tally.attempts if attempt.post > notes.seen_post]
+    seen = _seen_posts(game, notes)
+    news = [attempt for attempt in tally.attempts if attempt.post_id not in seen]
     return render_template(
         "day.html",
         tally=tally,
@@ -52,7 +54,7 @@ def show(game: KeptGame, day: int | None = None) -> str:
         secret_flags=[f for f in secret.flags if f not in tally.flags and f.post not in in_question],
         news=news[::-1][:_MOST_NEWS],
         more_news=max(len(news) - _MOST_NEWS, 0),
-        new_flags=list(_new_flags(tally, notes)),
+        new_flags=[f for f in tally.flags if f.post_id in seen and _flag_id(f) not in notes.seen_flags],
         flag_ids=[_flag_id(flag) for flag in tally.flags],
         finished=game.game.finished,
         wanted=wanted_pages(followed()),
@@ -67,22 +69,25 @@ def _by_outcome(question: Question) -> Iterator[tuple[str | None, list[Option]]]
 
 
 def _flag_id(flag: Flag) -> str:
-    return sha256(f"{flag.post} {flag.kind} {flag.message}".encode(errors="replace")).hexdigest()[:8]
+    return sha256(f"{flag.post_id} {flag.kind} {flag.message}".encode(errors="replace")).hexdigest()[:8]
 
 
-def _new_flags(tally: Tally, notes: Notes) -> Iterator[Flag]:
-    """Such as an edit to a post that the GM has already seen."""
-    for flag in tally.flags:
-        if flag.post is not None and flag.post <= notes.seen_post and _flag_id(flag) not in notes.seen_flags:
-            yield flag
+def _seen_posts(game: KeptGame, notes: Notes) -> set[str]:
+    """Return the ids of the posts up to the one that the GM last marked as seen."""
+    posts, last = game.replay().thread.posts, game.post(notes.seen_id)
+    if not last:
+        return {post.id for post in posts if post.number <= notes.seen_post}
+    return {last.id, *(post.id for post in takewhile(lambda post: post is not last, posts))}
 
 
 @screen.post("/seen")
-def mark_seen() -> Response:
+@with_game
+def mark_seen(game: KeptGame) -> Response:
     """Up to what the page showed, which may be less than there is by now."""
-    notes = followed().notes
-    flags = dict.fromkeys((*notes.read().seen_flags, *forms.text("flags").split()))
-    notes.update(seen_post=max(forms.number("post") or 0, notes.read().seen_post), seen_flags=tuple(flags))
+    notes, post = followed().notes, post_shown(game)
+    notes.update(seen_flags=tuple(dict.fromkeys((*notes.read().seen_flags, *forms.text("flags").split()))))
+    if post.id not in _seen_posts(game, notes.read()):
+        notes.update(seen_post=post.number, seen_id=post.id)
     return done()
 
 
@@ -129,8 +134,8 @@ def last_word(game: KeptGame, day: int) -> Response:
 @with_game
 def close(game: KeptGame, day: int) -> Response:
     """At the last post that the page showed."""
-    post = forms.number("post") or tally_of(game, day).through_post
-    return change(f"Day {day} closes after post {post}", Edit("set", ("day", day, "closes"), post))
+    post = post_shown(game)
+    return change(f"Day {day} closes after post {post.number}", Edit("set", ("day", day, "closes"), post.ref))
 
 
 @screen.post("/open-day")

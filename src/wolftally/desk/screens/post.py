@@ -12,7 +12,7 @@ from ...data.posts import Post
 from ...data.speech import NO_LYNCH
 from ...errors import WolftallyError
 from .. import forms
-from ..current import change, game_screen, with_game
+from ..current import change, game_screen, post_shown, with_game
 
 screen = game_screen("post")
 _BOUNDS = ("opens", "closes", "resets")
@@ -57,16 +57,17 @@ def show(game: KeptGame) -> str:
     )
 
 
-@screen.post("/post/<int:number>/ruling")
+@screen.post("/post/ruling")
 @with_game
-def rule(game: KeptGame, number: int) -> Response:
-    posts, day = {post.id: post for post in _numbered(game, number)}, game.replay().day_of(number)
+def rule(game: KeptGame) -> Response:
+    post = post_shown(game)
+    day = game.replay().day_of(post.number)
     if day is None:
         raise WolftallyError("That post comes before the first day, so it holds no vote.")
-    post, targets = posts[forms.choice("id", posts)], _targets(game, day)
+    targets = _targets(game, day)
     verdict: dict[str, Any]
     if forms.text("about"):
-        ruling = {"post": number, "ignore": True, "about": forms.choice("about", _TOPICS)}
+        ruling = post.ref | {"ignore": True, "about": forms.choice("about", _TOPICS)}
         return change(in_words("rulings", ruling), Edit("add", ("day", day, "rulings"), ruling))
     if forms.text("vote"):
         verdict = {"vote": forms.choice("vote", targets)}
@@ -74,14 +75,15 @@ def rule(game: KeptGame, number: int) -> Response:
         verdict = {forms.choice("verdict", ("unvote", "ignore")): True}
     if forms.text("by") and "ignore" not in verdict:
         verdict["by"] = forms.choice("by", targets)
-    return change(in_words("rulings", {"post": number} | verdict), *overrule(game, post, day, verdict))
+    return change(in_words("rulings", post.ref | verdict), *overrule(game, post, day, verdict))
 
 
-@screen.post("/post/<int:number>/bound")
+@screen.post("/post/bound")
 @with_game
-def bound(game: KeptGame, number: int) -> Response:
-    key, day = forms.choice("bound", (*_BOUNDS, "next")), game.replay().day_of(number)
+def bound(game: KeptGame) -> Response:
+    post = post_shown(game)
+    key, day = forms.choice("bound", (*_BOUNDS, "next")), game.replay().day_of(post.number)
     if key == "next" or day is None:
         key, day = "opens", (day or 0) + 1
-    edit = Edit("add" if key == "resets" else "set", ("day", day, key), number)
-    return change(f"{in_words(key, number)} (day {day})", edit)
+    edit = Edit("add" if key == "resets" else "set", ("day", day, key), post.ref)
+    return change(f"{in_words(key, post.ref)} (day {day})", edit)

@@ -31,6 +31,8 @@ def find_rulings(day: Day, facts: DayFacts, said: Mapping[str, Said], key: Key) 
             where.fail(f"several posts have had the number {ruling.post}. Add {choices}.")
         if posts:
             found[posts[0].id] = ruling
+        elif ruling.id and span[0].number <= ruling.post <= span[-1].number + 1:
+            continue  # the post was deleted before this copy of the thread was made
         elif ruling.post <= span[-1].number or day.followed:
             where.fail(
                 f"post {ruling.post} is not in day {day.number}, which runs from post {span[0].number} to "

@@ -84,7 +84,21 @@ def save_game_file(db: Database, game_id: int, game: Game, now: datetime) -> Non
 def load_game_file(db: Database, game_id: int) -> Game:
     _, game, rules = _latest(db, game_id) or (0, "", "")
     settings = upgraded(from_text(rules, dict))
-    return from_text(as_text(from_text(game, dict) | {"rules": settings}), Game)
+    table = from_text(game, dict)
+    for facts in table.get("day", {}).values():
+        with_post_refs(facts)
+    return from_text(as_text(table | {"rules": settings}), Game)
+
+
+def with_post_refs(facts: dict[str, Any]) -> dict[str, Any]:
+    """Bring a day's facts up to date. Formats 1 and 2 named its first and last posts by number alone."""
+
+    def ref(value: Any) -> Any:
+        return {"post": value} if isinstance(value, int) else value
+
+    facts |= {key: ref(facts[key]) for key in ("opens", "closes") if key in facts}
+    facts["resets"] = [ref(value) for value in facts.get("resets", ())]
+    return facts
 
 
 def ever_held_secrets(db: Database, game_id: int) -> bool:

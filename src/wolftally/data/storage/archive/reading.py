@@ -11,9 +11,9 @@ from ...game import DayFacts
 from ...posts import Thread
 from ...tally import Tally
 from ..posts import load_posts
-from .game_files import load_game_file
+from .game_files import load_game_file, with_post_refs
 from .games import Entry, choose_game, entries
-from .json_columns import from_text
+from .json_columns import as_text, from_text
 from .schema import open_to_read
 
 _WITHHELD = (
@@ -42,10 +42,14 @@ def read_archived(path: Path, name: str | None) -> Facts:
         query = "SELECT day, tally, pinned FROM recorded_tallies WHERE game_id = ? ORDER BY day"
         recorded = db.execute(query, [entry.id]).fetchall()
     if recorded:
-        outcomes = {day: from_text(pinned, DayFacts) for day, _, pinned in recorded}
+        outcomes = {day: _day_facts(pinned) for day, _, pinned in recorded}
         # A recount may come to a draw, which needs a seed. The recorded outcome replaces its result.
         game = replace(game, day=game.day | outcomes, seed="withheld")
     return Facts(game, thread, entry.clock, notes, tuple(from_text(tally, Tally) for _, tally, _ in recorded))
+
+
+def _day_facts(text: str) -> DayFacts:
+    return from_text(as_text(with_post_refs(from_text(text, dict))), DayFacts)
 
 
 def _notes(db: Database, entry: Entry) -> Iterator[str]:
