@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support.desks import Visitor
+from support.plays import write_game
 from wolftally.app.history import Change, reversal, steps_between
 from wolftally.app.options import Options
 from wolftally.app.places import Places
@@ -146,3 +147,12 @@ def test_a_fault_in_the_background_is_shown_and_the_desk_goes_on_following(desk,
         assert "what you see may be old" in desk.text("day", "page")
     desk.settle()
     assert "what you see may be old" not in desk.text("day", "page")
+
+
+def test_an_edit_to_a_rule_file_of_the_gms_own_is_noticed(server, tmp_path):
+    (tmp_path / "base.toml").write_text('ties = "none"')
+    (tmp_path / "own.toml").write_text('extends = "base.toml"')
+    desk = Visitor(server, write_game(tmp_path, "day 1; Ada -> Gus; Bram -> Finn; night 1", "own.toml"))
+    assert "Nobody is lynched" in desk.text("day", "count")
+    (tmp_path / "base.toml").write_text('ties = "all"  # from now on')
+    assert "Finn and Gus are lynched" in desk.text("day", "count")

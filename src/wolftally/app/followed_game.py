@@ -19,7 +19,6 @@ from msgspec.structs import replace
 
 from ..data.edits import Edit
 from ..data.game import Game
-from ..data.gamefile.files import read_text
 from ..errors import WolftallyError
 from ..scraper.source import is_url
 from .history import Change, reversal, steps_between
@@ -83,9 +82,9 @@ class FollowedGame:
         self._thread.start()
 
     def kept(self) -> KeptGame:
-        """It follows the game file, whoever changes that."""
+        """Return the game as its files have it now, whoever has changed them."""
         with self.lock:
-            if not self._kept or self._kept.text != read_text(self.path):
+            if not self._kept or self._kept.is_out_of_date():
                 self._kept = KeptGame(self.path, self.options, self._copy)
             return self._kept
 
@@ -179,7 +178,8 @@ class FollowedGame:
         self.version += 1
 
     def _look(self) -> None:
-        if (file := stamps(self.path)) != self._file:
+        rule_files = self._kept.rule_files if self._kept else ()
+        if (file := stamps(self.path).union(*map(stamps, rule_files))) != self._file:
             self._file, self.version = file, self.version + 1
         game = self.game()
         self._note_title(game)

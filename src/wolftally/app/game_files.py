@@ -10,7 +10,7 @@ from ..data.gamefile.checks import check_layout, check_values
 from ..data.gamefile.conversion import fill, plain_keys
 from ..data.gamefile.files import read_table
 from ..data.gamefile.keys import Key
-from .rule_books import built_in, load_rules
+from .rule_books import built_in, load_later_rules, load_rules
 
 
 def load_game(path: Path) -> Game:
@@ -25,9 +25,19 @@ def game_from(table: dict[str, Any], path: Path) -> Game:
         key.fail(f'the key "rules" is missing. Choose from: {", ".join(built_in())}.')
     name = fill(str, table.pop("rules"), key / "rules")
     house = plain_keys(table.pop("house", {}), key / "house")
-    rules = load_rules(name, house, path.parent, key)
+    days = fill(dict[int, Any], table.get("day", {}), key / "day")
+    days = {number: plain_keys(facts, key / "day" / number) for number, facts in days.items()}
+    day_houses = {
+        number: plain_keys(facts.pop("house"), key / "day" / number / "house")
+        for number, facts in days.items()
+        if "house" in facts
+    }
     game = Game(
-        **asdict(fill(GameFile, table, key)), rules=rules, own_deadline="deadline" in house, file=str(path)
+        rules=load_rules(name, house, path.parent, key),
+        own_deadline="deadline" in house,
+        later_rules=load_later_rules(name, house, day_houses, path.parent, key),
+        file=str(path),
+        **asdict(fill(GameFile, table | {"day": days}, key)),
     )
     check_values(game, key)
     return game

@@ -36,6 +36,8 @@ from .live.post_numbers import pin_mentions, with_pins
 from .live.settings import check_live
 from .live.stores import store_in_memory
 from .options import Options
+from .page_intake import stamps
+from .rule_books import own_rule_files
 from .sources import facts_of_game
 
 Result = TypeVar("Result")
@@ -67,9 +69,8 @@ def how_to_read(game: Game) -> tuple[str | None, ...]:
 
 def _words(game: Game) -> tuple[object, ...]:
     """All that the game file adds to the reading of a post."""
-    rules, newcomers = game.rules, [sub.newcomer for sub in game.subs]
-    people = game.gm, game.players, newcomers, game.aliases, game.accounts
-    return *people, rules.vote_words, rules.unvote_words, rules.bare_names
+    newcomers = [sub.newcomer for sub in game.subs]
+    return game.gm, game.players, newcomers, game.aliases, game.accounts, game.rules.vote_forms
 
 
 def read_offline(game: Game, options: Options) -> ThreadCopy:
@@ -88,8 +89,14 @@ class KeptGame(OpenGame):
         self.path, self.copy = path, copy
         self.text = read_text(path)
         self.table = parse_table(self.text, Key(self.source))
+        self.rule_files = own_rule_files(self.table, path)
+        self._rule_stamps = list(map(stamps, self.rule_files))
         self.game = game_from(self.table, path)
         self._results: dict[Hashable, Any] = {}
+
+    def is_out_of_date(self) -> bool:
+        """Whether the game file, or a rule set of the GM's own, has been changed by someone else."""
+        return self.text != read_text(self.path) or self._rule_stamps != list(map(stamps, self.rule_files))
 
     def replay(self, from_day: int | None = 0) -> Replay:
         return self.once("replay", lambda: self._replay_of(self.game))
@@ -142,6 +149,8 @@ class KeptGame(OpenGame):
         checked: list[tuple[dict[str, Any], Game]] = []
         self.text = edit_file(self.path, edits, self.text, validate)
         (self.table, self.game), self._results = checked[0], results
+        self.rule_files = own_rule_files(self.table, self.path)
+        self._rule_stamps = list(map(stamps, self.rule_files))
 
     def table_with_ids(self) -> dict[str, Any]:
         """Return the game file's table as it would be if the GM had typed each post's id."""

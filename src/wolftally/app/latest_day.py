@@ -98,7 +98,7 @@ def with_what_is_unknown(replay: Replay, tally: Tally) -> Tally:
     game, told = replay.game, replay.schedule.told[tally.day]
     filed = all(game.facts(day).lynched is not None for day in range(1, min(replay.days)))
     knows_living = filed or told.lists_everyone
-    rules, closed = game.rules, tally.status != "open"
+    rules, closed = game.rules_on(tally.day), tally.status != "open"
     notes = ["Counted from this day's pages alone, so missed votes of earlier days are not known."]
     if not knows_living:
         notes.append(

@@ -39,7 +39,7 @@ class _Reader:
     """Each order is judged as if those before it in the message had been recorded."""
 
     def __init__(self, replay: Replay, sender: str) -> None:
-        self.replay, self.cycle, self.abilities = replay, cycle_of(replay), replay.game.rules.abilities
+        self.replay, self.cycle, self.abilities = replay, cycle_of(replay), replay.rules.abilities
         self.day = replay.state_at(self.cycle)[0]
         self.night, nights = replay.state_at(self.cycle)
         gather(nights.begin(self.cycle))

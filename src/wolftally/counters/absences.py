@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 from itertools import islice
 
+from ..data.game import Game
 from ..data.roster import Roster
 from ..data.ruleset import RuleSet
 from ..data.speech import Absence, Said
@@ -11,7 +12,7 @@ from .timeline import Day
 
 
 def absent_seats(
-    days: Sequence[Day], said: Sequence[Said], roster: Roster, rules: RuleSet
+    days: Sequence[Day], said: Sequence[Said], roster: Roster, game: Game
 ) -> Mapping[int, set[str]]:
     """By day. An absence that is declared in the dead time starts with the next day."""
     absent: dict[int, set[str]] = {day.number: set() for day in days}
@@ -24,6 +25,7 @@ def absent_seats(
         own = (later for later in islice(said, place + 1, None) if later.post.author == post.author)
         votes = (later.post.number for later in own if later.revisions[0] and not later.absence)
         back = next(votes, None) if declared.absence.open_ended else None
+        rules = game.rules_on(coming[0].number) if coming else game.rules
         for day in _excused(declared, declared.absence, coming, rules, back):
             # A substitute is not away because the player before him was.
             if roster.seat_of(post.author, day.posts[-1].number):

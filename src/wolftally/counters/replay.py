@@ -12,10 +12,11 @@ from ..data.facts import Facts
 from ..data.game import DayFacts
 from ..data.gamefile.mentions import locate
 from ..data.night import Night
+from ..data.speech import Names
 from ..data.tally import Flag, Tally
 from ..errors import WolftallyError
 from ..parsers.players_posts import matcher_for
-from ..parsers.thread import Reading, read_thread
+from ..parsers.thread import Reading, read_thread, with_later_words
 from .absences import absent_seats
 from .day import count, views
 from .day.advice import as_doubt
@@ -49,21 +50,28 @@ class Replay:
         self.facts = facts = located
         self.thread, self.now, posts = facts.thread, facts.now, facts.thread.posts
         self.reading = reading = reading or read_thread(facts.game, posts, facts.known_calls)
-        # A deadline closes a day only if the thread was read after it: later votes could be missing.
-        known_until = min(filter(None, (facts.now, facts.thread.read_at))) if facts.now else None
-        evidence = Evidence(posts, reading.gm, reading.votes, reading.target_of)
-        self.schedule = schedule = Schedule(facts, evidence, known_until)
-        self.game, self.days, self.roster, self.day_of = (
-            schedule.game,
-            schedule.days,
-            schedule.roster,
-            schedule.day_of,
-        )
-        self.names = matcher_for(self.game, self.roster, posts)
+        schedule = _schedule(facts, reading)
+        if (reread := with_later_words(reading, facts.game, posts, schedule.opens)) is not reading:
+            reading, schedule = reread, _schedule(facts, reread)
+        self.schedule, self.game, self.roster = schedule, schedule.game, schedule.roster
+        self.days, self.day_of = schedule.days, schedule.day_of
+        self.rules = self.game.rules_on(max(self.days, default=0))  # those in force today
+        self._matchers: dict[bool, Names] = {}
         self.said = {each.post.id: each for each in reading.said}
-        self.absent = absent_seats(list(self.days.values()), reading.said, self.roster, self.game.rules)
+        self.absent = absent_seats(list(self.days.values()), reading.said, self.roster, self.game)
         self.trials = Trials(self._play_with)
         self._recorded = {tally.day: tally for tally in facts.recorded}
+
+    def names_on(self, day: int) -> Names:
+        """Return what matches a typed name to a seat, under that day's rules."""
+        exact = self.game.rules_on(day).exact_names
+        if exact not in self._matchers:
+            self._matchers[exact] = matcher_for(self.game, self.roster, self.thread.posts, exact_only=exact)
+        return self._matchers[exact]
+
+    @property
+    def names(self) -> Names:
+        return self.names_on(max(self.days, default=0))
 
     def tally(self, day: int | None = None, *, gm: bool = False) -> Tally:
         """One day's tally; by default, the latest."""
@@ -120,7 +128,7 @@ class Replay:
         game = reduce(answered, (answer.edit for answer in answers), self.facts.game)
         trial = Replay(replace(self.facts, game=game), self.reading)
         if trial.game.subs == self.game.subs:
-            trial.names = self.names  # it remembers the names that it has matched
+            trial._matchers = self._matchers  # they remember the names that they have matched
         days = _Run(trial).play(max(trial.days, default=-1), secrets=True)
         yield from (played.count for played in days if played.count)
 
@@ -128,6 +136,13 @@ class Replay:
 def _located(facts: Facts) -> Facts:
     game, posts, notes = locate(facts.game, facts.thread.posts)
     return replace(facts, game=game, thread=replace(facts.thread, posts=posts), notes=(*facts.notes, *notes))
+
+
+def _schedule(facts: Facts, reading: Reading) -> Schedule:
+    # A deadline closes a day only if the thread was read after it: later votes could be missing.
+    known_until = min(filter(None, (facts.now, facts.thread.read_at))) if facts.now else None
+    evidence = Evidence(facts.thread.posts, reading.gm, reading.votes, reading.target_of)
+    return Schedule(facts, evidence, known_until)
 
 
 class _Played(Struct, frozen=True):
@@ -160,9 +175,11 @@ class _Run:
             at_dusk = set(state.alive)
             if number:
                 refusals += self.nights.resolve(number - 1, report=False).flags
+            state.begin_cycle(number)
             day, told = self.days.get(number) or Day(number), replay.schedule.told.get(number) or Told()
             facts, questions = self._facts(number, told, at_dusk)
-            public = count.dawn(state, day, facts, replay.names, replay.schedule.gm, taught, self.unsettled)
+            names = replay.names_on(number)
+            public = count.dawn(state, day, facts, names, replay.schedule.gm, taught, self.unsettled)
             voting = count.read_day(public, replay.said, replay.game.file)
             taught = voting.taught
             today, refused = add_secrets(state, public, voting)

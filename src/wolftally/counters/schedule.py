@@ -37,7 +37,7 @@ class Schedule:
         commands.take_events(days)
         self.days = days | {n: replace(days[n], unread=tuple(flags)) for n, flags in commands.unread.items()}
         self.gm = {said.post.id: said for said in evidence.gm if not said.post.deleted}
-        self.day_of = Openings(opens).day_of
+        self.opens, self.day_of = opens, Openings(opens).day_of
         self.roster = Roster(commands.game, evidence.posts)
         game = seat_game(commands.game, self.roster, opens)
         self.told: dict[int, Told] = follow_deaths(game, evidence, self.days, self.roster)

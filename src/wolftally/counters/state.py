@@ -80,6 +80,11 @@ class State:
             self._parts[kind] = kind(self)
         return cast(Part, self._parts[kind])
 
+    def begin_cycle(self, number: int) -> None:
+        """Take up the rules that are in force on that day and its night."""
+        if (rules := self.game.rules_on(number)) is not self.rules:
+            self.rules, self._widened = rules, {}
+
     def name(self, seat: str) -> str:
         return self.roster.occupant(seat, self.post)
 

@@ -90,7 +90,7 @@ class NightFacts(Struct, frozen=True, omit_defaults=True):
 
 
 class GameFile(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """The keys of a game file, but for `rules` and [house]."""
+    """The keys of a game file, but for `rules`, [house] and each [day.N.house]."""
 
     thread: str
     gm: tuple[str, ...]
@@ -114,12 +114,30 @@ class GameFile(Struct, frozen=True, kw_only=True, omit_defaults=True):
     live: Live = Live()
 
 
+class LaterRules(Struct, frozen=True, omit_defaults=True):
+    """The rules from one day on, with that day's [day.N.house] laid over the rules before it."""
+
+    rules: RuleSet
+    own_deadline: bool = False  # that section sets the daily deadline
+
+
 class Game(GameFile, frozen=True, kw_only=True, omit_defaults=True):
     """A game file with its rule set loaded."""
 
-    rules: RuleSet
+    rules: RuleSet  # as the game began
     own_deadline: bool = False  # [house] sets the daily deadline, which beats one that the GM posts
+    later_rules: dict[int, LaterRules] = {}  # by the day whose [day.N.house] brings them in
     file: str = ""  # where it came from: for messages, and as the base of relative paths
+
+    def rules_on(self, day: int) -> RuleSet:
+        """Return the rules in force on that day, and on the night after it."""
+        start = max((start for start in self.later_rules if start <= day), default=None)
+        return self.rules if start is None else self.later_rules[start].rules
+
+    def has_own_deadline(self, day: int) -> bool:
+        """Whether the game file sets that day's daily deadline."""
+        later = (rules.own_deadline for start, rules in self.later_rules.items() if start <= day)
+        return self.own_deadline or any(later)
 
     def facts(self, day: int) -> DayFacts:
         return self.day.get(day, _NO_FACTS)

@@ -65,6 +65,11 @@ class RuleSet(Struct, frozen=True, kw_only=True):
     def daily_deadline(self) -> Daily | None:
         return None if self.deadline.lower() in ("", "none") else read_daily(self.deadline)
 
+    @property
+    def vote_forms(self) -> tuple[tuple[str, ...], tuple[str, ...], bool]:
+        """The settings that decide which words are read as a vote."""
+        return self.vote_words, self.unvote_words, self.bare_names
+
     def lineage(self, role: str) -> Iterator[str]:
         """The role, the one that it counts as, and so on."""
         while role:

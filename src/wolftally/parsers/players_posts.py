@@ -17,7 +17,7 @@ from .votes import has_struck_vote, read_calls
 def vocabulary_of(game: Game) -> Vocabulary:
     others = (*game.aliases.values(), *game.accounts.values())
     names = (*game.players, *(sub.newcomer for sub in game.subs), *chain(*others))
-    return Vocabulary(names, game.rules.vote_words, game.rules.unvote_words, game.rules.bare_names)
+    return Vocabulary(names, *game.rules.vote_forms)
 
 
 def read_players_posts(
@@ -37,8 +37,6 @@ def read_players_posts(
             yield Said(post, (*earlier, calls), read_absence(away.name, post.time) if away else None, struck)
 
 
-def matcher_for(game: Game, roster: Roster, posts: Sequence[Post]) -> Matcher:
+def matcher_for(game: Game, roster: Roster, posts: Sequence[Post], *, exact_only: bool) -> Matcher:
     """`game` is seated."""
-    return Matcher(
-        roster.seats, game.aliases, posts=posts, joined=roster.joined, exact_only=game.rules.exact_names
-    )
+    return Matcher(roster.seats, game.aliases, posts=posts, joined=roster.joined, exact_only=exact_only)

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from .. import limits
 from ..data.game import Game
 from ..data.names import name_key
+from ..data.openings import Openings
 from ..data.posts import Post
 from ..data.speech import Call, Said
 from ..data.statements import Cast, GmPost
@@ -34,6 +36,26 @@ def read_thread(game: Game, posts: Sequence[Post], known: Mapping[str, tuple[Cal
     runs_it = {author for author in authors if name_key(author) in gms}
     gm = read_gm_posts(reader, [post for post in posts if post.author in runs_it], votes)
     return Reading(said, votes, gm, reader.player_named)
+
+
+def with_later_words(
+    reading: Reading, game: Game, posts: Sequence[Post], opens: Mapping[int, int]
+) -> Reading:
+    """Read again the days whose [day.N.house] changes the words for a vote. `opens` has their first posts."""
+    day_of, later = Openings(opens).day_of, dict[int, list[Post]]()
+    changed = {day for day in opens if game.rules_on(day).vote_forms != game.rules.vote_forms}
+    for post in posts if changed else ():
+        if (day := day_of(post.number)) in changed and day is not None:
+            later.setdefault(day, []).append(post)
+    if not later:
+        return reading
+    by_id = {each.post.id: each for each in reading.said if day_of(each.post.number) not in later}
+    for day, own in later.items():
+        by_its_rules = replace(game, rules=game.rules_on(day))
+        by_id |= {each.post.id: each for each in read_players_posts(by_its_rules, own)}
+    gm_posts = {each.post.id for each in reading.gm}
+    said = [by_id[post.id] for post in posts if post.id in by_id and post.id not in gm_posts]
+    return replace(reading, said=said, votes=list(casts(said)))
 
 
 def casts(said: Sequence[Said]) -> Iterator[Cast]:

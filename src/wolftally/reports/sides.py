@@ -12,7 +12,7 @@ class Side(Struct, frozen=True):
 
 def sides_by_day(replay: Replay) -> dict[int, dict[str, Side]]:
     """Each seat's side, which can change in the night. Empty unless the roles give two sides or more."""
-    rules = replay.game.rules
+    rules = replay.rules
     if not (replay.game.roles and replay.days):
         return {}
     teams = replay.teams_by_day()

@@ -26,7 +26,8 @@ class Story:
         game, self.roster, self.posts = replay.game, replay.roster, replay.thread.posts
         self.tallies = replay.tallies(gm=gm)
         self.title = game.title or replay.thread.title or title or "The votes, day by day"
-        self.url, self.rules, self.gms = replay.thread.url, game.rules, game.gm
+        self.url, self.rules, self.gms = replay.thread.url, replay.rules, game.gm
+        self.rules_on = game.rules_on
         self.seats = follow_seats(game, self.roster, self.tallies, self.posts)
         # Before the first day there is no tally, but the GM's page already shows the roles.
         holds_secrets = any(tally.gm_view for tally in self.tallies) or (gm and bool(game.roles))

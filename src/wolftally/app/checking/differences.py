@@ -44,7 +44,8 @@ class Comparison:
     def _target(self, typed: str | None) -> str | None:
         """Where nobody may vote for no lynch, a row such as "Nobody" holds those who have not voted."""
         seat = typed and self._seat(typed)
-        return None if seat == NO_LYNCH and not self._replay.game.rules.no_lynch else seat
+        rules = self._replay.game.rules_on(self._recount.tally.day)
+        return None if seat == NO_LYNCH and not rules.no_lynch else seat
 
     def _seat(self, typed: str) -> str:
         """A name that fits no one player stays as it was typed."""

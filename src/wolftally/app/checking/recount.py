@@ -36,7 +36,7 @@ class Recount:
         self.tally = tally
         self._roster = replay.roster
         self._last = replay.days[tally.day].posts[-1].number
-        self._weights = Weights(public_effects(replay.game.rules))
+        self._weights = Weights(public_effects(replay.game.rules_on(tally.day)))
         self._deaths = replay.game.facts(tally.day).deaths
         self._living = frozenset(map(self.seat, tally.living))
         self._silenced = frozenset(map(self.seat, tally.silenced))

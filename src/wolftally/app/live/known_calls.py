@@ -28,15 +28,13 @@ class _Cache(Struct):
 
 def known_calls(game: Game, posts: Sequence[Post], store: Store) -> Mapping[str, tuple[Call, ...]]:
     """The calls in the present text of each player's post. This is a cache, and never a fact."""
-    rules = game.rules
-    words = (rules.vote_words, rules.unvote_words, rules.bare_names)
     reader = digest(
         _parser_digest(),
         game.players,
         [sub.newcomer for sub in game.subs],
         game.aliases,
         game.accounts,
-        words,
+        game.rules.vote_forms,
     )
     try:
         known = msgspec.json.decode(store.recall("state").get(_KEY, ""), type=_Cache)

@@ -20,23 +20,29 @@ _WIDEST_ZONE = timedelta(hours=14)
 
 
 class DailyDeadline:
-    """The rule set's, until the GM gives another. One under [house] beats his."""
+    """The rule set's daily deadline, until the GM posts another. One in the game file beats both."""
 
     def __init__(self, game: Game, evidence: Evidence) -> None:
         self._game = game
-        length = next((said.day_length for said in evidence.gm if said.day_length), None)
-        self._length = game.rules.day_length if game.rules.day_length > 1 else length or 1
+        self._length = next((said.day_length for said in evidence.gm if said.day_length), 1)
         told = ((said.post, n.daily) for said in evidence.gm for n in said.deadlines if n.daily)
         self._told = [] if game.own_deadline else list(told)
-        if self._told and not game.rules.daily_deadline and _days_run_longer(evidence, self._length):
+        length = self._length_on(0)
+        if self._told and not game.rules.daily_deadline and _days_run_longer(evidence, length):
             self._told = []  # it is only the hour at which a long day ends
 
-    def after(self, opening: Post) -> datetime | None:
+    def after(self, opening: Post, day: int) -> datetime | None:
         told = [daily for post, daily in self._told if post.number <= opening.number]
-        if told:
-            return read_daily(told[-1]).after(time_of(opening, self._game), self._length)
-        daily = self._game.rules.daily_deadline
-        return daily.after(time_of(opening, self._game), self._game.rules.day_length) if daily else None
+        if told and not self._game.has_own_deadline(day):
+            return read_daily(told[-1]).after(time_of(opening, self._game), self._length_on(day))
+        rules = self._game.rules_on(day)
+        daily = rules.daily_deadline
+        return daily.after(time_of(opening, self._game), rules.day_length) if daily else None
+
+    def _length_on(self, day: int) -> int:
+        """A length that the game file gives beats the one that the GM has posted."""
+        length = self._game.rules_on(day).day_length
+        return length if length > 1 or length != self._game.rules.day_length else self._length
 
 
 def _days_run_longer(evidence: Evidence, length: int) -> bool:
@@ -55,7 +61,7 @@ class Deadline:
         self._game, self._day, self._opening = game, day, opening
         facts = game.facts(day)
         self._fixed = bool(facts.deadline) or facts.closes is not None
-        self.moment = facts.deadline if self._fixed else daily.after(opening)
+        self.moment = facts.deadline if self._fixed else daily.after(opening, day)
         if facts.deadline and facts.closes is None and opening.time and facts.deadline <= opening.time:
             key = Key(game.file) / "day" / day / "deadline"
             key.fail(f"it comes before the day opens, at post {opening.number} ({_shown(opening.time)}).")
@@ -72,7 +78,9 @@ class Deadline:
         post, early = said.post, said.post.number < self._opening.number
         for notice in () if self._fixed else said.deadlines:
             if notice.daily and (
-                self._game.own_deadline or not self.moment or post.number <= self._opening.number
+                self._game.has_own_deadline(self._day)
+                or not self.moment
+                or post.number <= self._opening.number
             ):
                 continue
             if notice.day != self._day and (early or notice.day is not None):

@@ -15,10 +15,11 @@ from .conversion import plain_keys
 from .keys import Key, suggestion
 
 _TOP = ("rules", "house", *GameFile.__struct_encode_fields__)
+_DAY = ("house", *DayFacts.__struct_encode_fields__)
 _HOMES = {
     "above the first [section]": _TOP,
     "under [house]": RuleSet.__struct_encode_fields__,
-    "under a day, such as [day.2]": DayFacts.__struct_encode_fields__,
+    "under a day, such as [day.2]": _DAY,
     "under a night, such as [night.1]": NightFacts.__struct_encode_fields__,
     "under [live]": Live.__struct_encode_fields__,
 }
@@ -56,10 +57,13 @@ def _check_places(table: dict[str, Any], key: Key) -> None:
     _check_section(table, _TOP, key)
     _check_section(table.get("house"), RuleSet.__struct_encode_fields__, key / "house")
     _check_section(table.get("live"), Live.__struct_encode_fields__, key / "live")
-    for name, model in (("day", DayFacts), ("night", NightFacts)):
+    for name, own in (("day", _DAY), ("night", NightFacts.__struct_encode_fields__)):
         for number, section in _entries(table.get(name)).items():
             if str(number).isdecimal():
-                _check_section(section, model.__struct_encode_fields__, key / name / number)
+                where = key / name / number
+                _check_section(section, own, where)
+                house = plain_keys(_entries(section), where).get("house")
+                _check_section(house, RuleSet.__struct_encode_fields__, where / "house")
     _check_section(table.get("setup"), ("packs",), key / "setup")
     for name in ("aliases", "accounts", "roles", "packs", "bonds"):
         # The keys here are names, and a player may be called anything. Only the value gives a stray away.

@@ -131,7 +131,8 @@ def _change_list(items: Any, edit: Edit, value: Any) -> None:
 def _as_typed(table: Any, name: str, edit: Edit, depth: int) -> str:
     """The file's own spelling of a key, which may differ in letter case."""
     # "Ash-1" and "Ash_1" are one setting, but two players.
-    same = name_key if depth == 1 and plain_key(str(edit.path[0])) in _BY_PLAYER else plain_key
+    above = plain_key(str(edit.path[depth - 1])) if depth else ""
+    same = name_key if above in ("weights", "needs") or (depth == 1 and above in _BY_PLAYER) else plain_key
     return name if name in table else next((key for key in table if same(key) == same(name)), name)
 
 

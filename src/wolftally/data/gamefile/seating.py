@@ -31,6 +31,10 @@ def seat_game(game: Game, roster: Roster, opens: Mapping[int, int]) -> Game:
             key.fail("one seat stands twice, under two names or spellings. Merge the two.")
         return seated
 
+    def seated_rules(rules: RuleSet, key: Key) -> RuleSet:
+        weights, needs = by_seat(rules.weights, key / "weights"), by_seat(rules.needs, key / "needs")
+        return replace(rules, weights=weights, needs=needs)
+
     aliases: dict[str, tuple[str, ...]] = {}
     for name, more in (*game.aliases.items(), *game.accounts.items()):
         seat = roster.find(name, key / "aliases" / name)
@@ -48,17 +52,17 @@ def seat_game(game: Game, roster: Roster, opens: Mapping[int, int]) -> Game:
         bonds=by_seat(bonds, key / "bonds"),
         packs=_packs(game, roster, key / "packs"),
         wildcard_puppets=_Seater(roster, rules, -1).seats(game.wildcard_puppets, key / "wildcard_puppets"),
-        rules=replace(
-            rules,
-            weights=by_seat(rules.weights, key / "house" / "weights"),
-            needs=by_seat(rules.needs, key / "house" / "needs"),
-        ),
+        rules=seated_rules(rules, key / "house"),
+        later_rules={
+            n: replace(later, rules=seated_rules(later.rules, key / "day" / n / "house"))
+            for n, later in game.later_rules.items()
+        },
         day={
-            n: _Seater(roster, rules, start(n + 1)).day(facts, start(n), key / "day" / n)
+            n: _Seater(roster, game.rules_on(n), start(n + 1)).day(facts, start(n), key / "day" / n)
             for n, facts in game.day.items()
         },
         night={
-            n: _Seater(roster, rules, start(n + 1)).night(facts, game.packs, key / "night" / n)
+            n: _Seater(roster, game.rules_on(n), start(n + 1)).night(facts, game.packs, key / "night" / n)
             for n, facts in game.night.items()
         },
     )

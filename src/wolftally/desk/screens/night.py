@@ -26,8 +26,9 @@ _ROLLS = {"": "Let the desk roll", "yes": "It succeeded", "no": "It failed"}
 @screen.get("/night/<int:night>")
 @with_game
 def show(game: KeptGame, night: int | None = None) -> str:
-    sheet, rules = game.status(), game.game.rules
+    sheet = game.status()
     number = sheet.cycle if night is None else night
+    rules = game.game.rules_on(number)
     result, latest = game.night(number), number == sheet.cycle
     day = game.days(gm=True).get(number)
     rows = order_rows(sheet, rules) if latest else []
@@ -78,7 +79,7 @@ def order_words(order: Order) -> str:
 @with_game
 def give(game: KeptGame, night: int) -> Response:
     """An order that the rules forbid is kept, and shows as refused with its reason."""
-    sheet, rules = game.status(), game.game.rules
+    sheet, rules = game.status(), game.game.rules_on(night)
     players = [seat.player for seat in sheet.seats]
     by = forms.choice("by", players, "Choose who gave it.")
     use = forms.choice("use", rules.abilities, "Choose the order.")
@@ -165,7 +166,7 @@ def confirm(game: KeptGame, night: int) -> Response:
     chosen = best if forms.text("all") else picked[:1]
     if not chosen:
         raise forms.FieldError("message", "The message reads differently now. Read it again.")
-    sheet, rules, edits = game.status(), game.game.rules, list[Edit]()
+    sheet, rules, edits = game.status(), game.game.rules_on(night), list[Edit]()
     for order, edit in chosen:
         edits += [*(replaced(sheet, rules, order) if order else ()), edit]
     label = "; ".join(order_words(order) if order else f"{read.sender} gives no order" for order, _ in chosen)

@@ -36,7 +36,7 @@ def _numbered(game: KeptGame, number: int) -> list[Post]:
 
 def _targets(game: KeptGame, day: int | None) -> list[str]:
     tally = game.days().get(day) if day is not None else None
-    return [*tally.living, *[NO_LYNCH] * game.game.rules.no_lynch] if tally else []
+    return [*tally.living, *[NO_LYNCH] * game.game.rules_on(tally.day).no_lynch] if tally else []
 
 
 @screen.get("/post")

@@ -19,7 +19,7 @@ from .old_rules import upgraded
 # Any key that is not named here is a secret.
 _PUBLIC = (
     *("thread", "gm", "players", "title", "finished", "subs", "forum_timezone", "date_order", "aliases"),
-    *("accounts", "rules", "own_deadline"),
+    *("accounts", "rules", "own_deadline", "later_rules"),
 )
 _PUBLIC_AHEAD = ("opens", "closes", "deadline")
 _PUBLIC_DAY = (*_PUBLIC_AHEAD, "dead", "deaths", "revived", "silenced", "absent", "resets", "rulings")
@@ -54,6 +54,7 @@ def public_part(game: Game, tallies: Sequence[Tally], roster: Roster, last_post:
     ahead = {name_key(name) for name, since in roster.joined.items() if since > last_post}
     return replace(
         Game(**{key: getattr(game, key) for key in _PUBLIC}, day=days),
+        later_rules={day: rules for day, rules in game.later_rules.items() if day <= today},
         subs=tuple(sub for sub in game.subs if name_key(sub.newcomer) not in ahead),
         aliases={name: more for name, more in game.aliases.items() if name_key(name) not in ahead},
         accounts={name: more for name, more in game.accounts.items() if name_key(name) not in ahead},
