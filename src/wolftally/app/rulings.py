@@ -5,7 +5,6 @@ from typing import Any
 
 from msgspec import Struct
 
-from ..counters.day.advice import as_doubt
 from ..data.edits import Edit
 from ..data.gamefile.writing import toml_line
 from ..data.posts import Post
@@ -37,11 +36,10 @@ def _questions(game: KeptGame, tally: Tally) -> Iterator[Question]:
         yield Question(game.post(doubt.post_id), doubt.reason, doubt.options, matters=True)
     if tally.tie_awaits_gm:
         yield _tie(tally)
-    told, asked = replay.schedule.told.get(tally.day), {(doubt.post, doubt.reason) for doubt in doubts}
-    deaths = [fall.question for fall in (*told.dawn, *told.during) if fall.question] if told else []
-    for each in dict.fromkeys((*replay.schedule.questions, *deaths)):
-        if each.answers and each.flag in tally.flags and (each.post.number, each.reason) not in asked:
-            yield Question(each.post, each.reason, as_doubt(each, {}).options, matters=False)
+    weighed = {(doubt.post_id, doubt.reason) for doubt in doubts}
+    for each in tally.questions:
+        if (each.post_id, each.reason) not in weighed:
+            yield Question(game.post(each.post_id), each.reason, each.options, matters=False)
 
 
 def _tie(tally: Tally) -> Question:

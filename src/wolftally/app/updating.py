@@ -7,6 +7,7 @@ from html import escape
 from msgspec.structs import replace
 
 from ..counters import cards, teams
+from ..counters.gm.announcements import DRAFT_ID
 from ..counters.night.engine import STILL_OWED
 from ..counters.night.tonight import Tonight
 from ..counters.orders import worded
@@ -90,7 +91,7 @@ def _with_next_day(replay: Replay, day: int, subs: Iterable[Sub], now: datetime)
     lines = [*(escape(f"{sub.newcomer} replaces {sub.out}.") for sub in subs), f"<b>Day {day} begins</b>"]
     now, game = max(now, last.time or now), facts.game
     game = replace(game, gm=game.gm or ("the GM",))
-    post = Post(last.number + 1, game.gm[0], "<br>".join(lines), "update", now)
+    post = Post(last.number + 1, game.gm[0], "<br>".join(lines), DRAFT_ID, now)
     news = read_thread(replace(game, subs=replay.game.subs), [post], {}).gm
     reading = replace(replay.reading, gm=[*replay.reading.gm, *news])
     thread = replace(facts.thread, posts=[*posts, post], read_at=None)

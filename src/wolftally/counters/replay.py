@@ -25,9 +25,11 @@ from .day.judge import Voting
 from .day.public_day import PublicDay
 from .day.public_record import PublicRecord
 from .day.secret_orders import add_secrets
+from .gm.announcements import Announcement
 from .gm.deaths import Told
 from .gm.evidence import Evidence
-from .gm.questions import Answer, Question, adding, answered, either
+from .gm.morning import Morning
+from .gm.questions import Answer, Question, answered
 from .night.engine import Nights
 from .schedule import Schedule
 from .state import State
@@ -175,9 +177,9 @@ class _Run:
             at_dusk = set(state.alive)
             if number:
                 refusals += self.nights.resolve(number - 1, report=False).flags
-            state.begin_cycle(number)
             day, told = self.days.get(number) or Day(number), replay.schedule.told.get(number) or Told()
             facts, questions = self._facts(number, told, at_dusk)
+            state.begin_cycle(number, Announcement(replay.game, number, replay.days, replay.schedule.told))
             names = replay.names_on(number)
             public = count.dawn(state, day, facts, names, replay.schedule.gm, taught, self.unsettled)
             voting = count.read_day(public, replay.said, replay.game.file)
@@ -191,40 +193,28 @@ class _Run:
 
     def _facts(self, number: int, told: Told, at_dusk: set[str]) -> tuple[DayFacts, list[Question]]:
         """The game file's facts of the day, with what the GM's posts add, and the questions they raise."""
-        replay, alive, facts = self.replay, self.state.alive, self.replay.game.facts(number)
-        falls = [fall for fall in told.dawn if fall.seat in at_dusk and fall.seat not in facts.dead]
-        dead = [fall.seat for fall in falls if fall.followed]
-        asked = [fall.question for fall in (*falls, *told.during) if fall.question and fall.seat in alive]
-        revived = []
-        for seat, post in told.listed.items():
-            fate = self.state.fates.get(seat)
-            if (
-                fate
-                and fate.cycle == number - 1
-                and fate.cause != "lynch"
-                and seat not in (*facts.dead, *facts.revived)
-            ):
-                name, back = self.state.name(seat), seat in told.active and fate.cause != "gm"
-                revived += [seat] * back
-                answers = either(
-                    back,
-                    adding(f"{name} is alive", number, "revived", name),
-                    adding(f"{name} is dead", number, "dead", name),
-                )
-                reason = f"The count has {name} dead, but the GM still lists that player."
-                asked.append(Question(number, post, "contradiction", reason, answers, seat=seat))
-        asked += (question for question in replay.schedule.questions if question.day == number)
-        absent = (*facts.absent, *replay.absent.get(number, ()))
+        replay, facts = self.replay, self.replay.game.facts(number)
+        morning = Morning(self.state, number, told, at_dusk)
+        asked = [*morning.questions(), *(each for each in replay.schedule.questions if each.day == number)]
         return replace(
-            facts, dead=(*facts.dead, *dead), revived=(*facts.revived, *revived), absent=absent
+            facts,
+            dead=(*facts.dead, *morning.dead),
+            revived=(*facts.revived, *morning.revived),
+            absent=(*facts.absent, *replay.absent.get(number, ())),
         ), asked
 
     def tallies(self, last: int, wanted: Container[int], view: View) -> Iterator[Tally]:
         """Play up to the close of day `last`. Its night is left alone, so nothing of it can show."""
         pending: list[Question] = []
+        differences: list[Question] = []
         for played in self.play(last, secrets=view == "gm"):
             number, counted = played.public.day.number, played.count
-            pending += (question for question in played.questions if question not in pending)
+            asked = [question for question in played.questions if view == "gm" or not question.for_gm]
+            # The GM seldom looks back, so the latest day shows every difference that is still unanswered.
+            earlier = differences if number == max(self.days, default=None) else []
+            played = replace(played, questions=[*earlier, *asked])
+            differences += (question for question in asked if question.is_difference)
+            pending += (q for q in asked if not q.is_difference and q not in pending)
             # A question about where the next day opens bears on this one too.
             pending += (
                 q
@@ -289,4 +279,10 @@ class _Run:
         weighed = matter if tally.gm_view and counted else ()
         outcomes = {q: self.replay.trials.outcomes(q, tally.day) for q in weighed}
         doubts = (as_doubt(question, outcomes) for question in matter)
-        return replace(tally, flags=(*flags, *tally.flags), doubts=(*doubts, *tally.doubts))
+        others = (q for q in played.questions if tally.gm_view and q.answers and q not in matter)
+        return replace(
+            tally,
+            flags=(*flags, *tally.flags),
+            doubts=(*doubts, *tally.doubts),
+            questions=tuple(as_doubt(question, {}) for question in others),
+        )

@@ -12,6 +12,7 @@ from ..data.game import Game, Order
 from ..data.roster import Roster
 from .day.weights import Effect
 from .draws import Draws
+from .gm.announcements import Announcement, SignOfLife
 
 Part = TypeVar("Part")
 
@@ -46,6 +47,9 @@ class State:
 
     def __init__(self, game: Game, roster: Roster) -> None:
         self.game, self.rules, self.roster = game, game.rules, roster
+        self.announced = Announcement(game, 0, {}, {})  # of the cycle under way
+        # Those who live on in this cycle only because the history says so, with what would have killed them.
+        self.survivors: dict[str, tuple[str, SignOfLife]] = {}
         self.draws = Draws(game.seed, game.file)
         self.post = -1  # how far the replay has come, which decides who holds each seat
         self.knows_roles = bool(game.roles)
@@ -80,8 +84,9 @@ class State:
             self._parts[kind] = kind(self)
         return cast(Part, self._parts[kind])
 
-    def begin_cycle(self, number: int) -> None:
-        """Take up the rules that are in force on that day and its night."""
+    def begin_cycle(self, number: int, announced: Announcement) -> None:
+        """Take up the rules that are in force on that day and its night, and what the GM has told of them."""
+        self.announced, self.survivors = announced, {}
         if (rules := self.game.rules_on(number)) is not self.rules:
             self.rules, self._widened = rules, {}
 

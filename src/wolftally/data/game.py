@@ -71,6 +71,7 @@ class DayFacts(Struct, frozen=True, omit_defaults=True):
     dead: tuple[str, ...] = ()
     deaths: tuple[Death, ...] = ()
     revived: tuple[str, ...] = ()
+    survived: tuple[str, ...] = ()  # the last day's close and its night, whatever the rules and orders give
     silenced: tuple[str, ...] = ()
     absent: tuple[str, ...] = ()
     pardoned: tuple[str, ...] = ()
@@ -85,6 +86,7 @@ class DayFacts(Struct, frozen=True, omit_defaults=True):
 class NightFacts(Struct, frozen=True, omit_defaults=True):
     orders: tuple[Order, ...] = ()
     standing: tuple[Order, ...] = ()  # for this and later nights on which the player sends none
+    standing_ends: tuple[Order, ...] = ()  # the standing orders of each such player and kind end here
     hunting: tuple[str, ...] = ()  # the packs whose turn it is
     no_order: tuple[str, ...] = ()  # the players, or the orders, that were expected and sent nothing
 

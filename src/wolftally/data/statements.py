@@ -40,6 +40,7 @@ class DeathNotice(Struct, frozen=True, gc=False):
     confidence: Confidence
     text: str
     when: Phase | None = None  # as in "killed on night 2"
+    taken_along: bool = False  # the player fell with the lynched one, as a Brutal's victim does
 
 
 class SubNotice(Struct, frozen=True, gc=False):

@@ -180,6 +180,7 @@ class Tally(Struct, frozen=True, kw_only=True):
     hammer_post: int | None = None
     events: tuple[str, ...] = ()  # what else decided the day, as sentences: a Leader, a broken tie
     doubts: tuple[Doubt, ...] = ()  # those that could change the lynch
+    questions: tuple[Doubt, ...] = ()  # for the GM: the other flags that have answers to choose from
     tie_awaits_gm: bool = False
     withheld: bool = False  # voting has closed, and the result is left for the GM to announce
     winners: tuple[str, ...] = ()  # in the GM's view only

@@ -155,12 +155,12 @@ def _rulings(tally: Tally) -> Iterator[Line]:
 
         line = toml_line("lynched", tally.tied[:1])
         yield [f"To break the tie, add under {section} in the game file: {line} (or [])"]
-    if tally.doubts:
+    if tally.doubts or tally.questions:
         yield [f"To rule, add one line for each post under {section} in the game file."]
         yield ["A line in braces goes into the list rulings = [ ... ] there."]
         if not tally.gm_view:
             yield ["Add --gm to see what each ruling would lead to."]
-    for doubt in tally.doubts:
+    for doubt in (*tally.doubts, *tally.questions):
         yield [link(doubt.post, doubt.url), " ", bold(doubt.player), f": {doubt.reason}"]
         yield from _options(doubt, tally.day)
 
@@ -205,7 +205,7 @@ def tally_data(tally: Tally) -> dict[str, Any]:
     names = (
         *("day", "status", "through_post", "votes", "totals", "not_voting", "lynched", "tied", "also_dead"),
         *("autolynched", "hammer_post", "missed", "flags", "deadline", "majority", "living", "silenced"),
-        *("absent", "wagons", "events", "doubts", "rests_on", "gm_view", "winners", "withheld"),
+        *("absent", "wagons", "events", "doubts", "questions", "rests_on", "gm_view", "winners", "withheld"),
     )
     inexact = [vote for vote in tally.attempts if vote.inexact]
     matches = [

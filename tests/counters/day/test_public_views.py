@@ -39,7 +39,7 @@ def test_a_lovers_void_vote_never_shows_as_a_miss():
     ],
 )
 def test_unattended_output_waits_for_the_update(rest, toml, lynched):
-    orders = 'seed = "s"\nroles.Gus = ["brutal"]\n'
+    orders = 'day.1.orders = [{ by = "Gus", use = "brutal", on = "Dov" }]\n'
     shown = replay(f"day 1; Ada -> Gus; {rest}", "akallabeth", orders + toml).tallies(unattended=True)[0]
     assert (shown.lynched, bool(shown.also_dead), shown.withheld) == (lynched, bool(lynched), not lynched)
 

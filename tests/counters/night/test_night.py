@@ -183,6 +183,7 @@ def test_random_games_end_and_the_dead_never_act(book, seed):
             held |= {role} if may_hold(rules, held, role) else set()
     cast = ",".join(" ".join([player, *sorted(held)]) for player, held in roles.items())
     toml = f'seed = {seed}\nhouse.ties = "random"\n' + 'bonds.Ada = "Bram"' * (book == "negoksa")
+    toml += "\nhouse.brutal_at_random = false"  # these games have no update that would name a drawn victim
     nights, days, votes, alive = [], {}, {}, set(PLAYERS)
 
     def resolve(orders):
@@ -191,7 +192,7 @@ def test_random_games_end_and_the_dead_never_act(book, seed):
     for number in range(30):
         if number:
             days[number] = random_orders(dice, rules, roles, "day")
-            votes[number] = "; ".join(f"{voter} -> {dice.choice(sorted(alive))}" for voter in PLAYERS)
+            votes[number] = "; ".join(f"{voter} -> {dice.choice(sorted(alive))}" for voter in sorted(alive))
         orders = random_orders(dice, rules, roles, "night")
         result, day = resolve(orders)
         if day:

@@ -86,21 +86,25 @@ def _implied(public: PublicDay, told: Told, outcome: Outcome) -> Result | None:
     falls = [fall for fall in (*told.results, *tomorrow.dawn) if fall.seat in outcome.standing.alive]
     by_night = {f.seat for f in falls if f.notice and f.notice.when and f.notice.when.kind == "night"}
     gone = {f.seat: f for f in reversed(falls) if f.followed and f.seat not in {*by_night, *tomorrow.listed}}
-    stay = outcome.lynched & tomorrow.listed.keys() - {*tomorrow.revived}
+    stay = _still_playing(outcome.lynched, told, tomorrow)
     top = ties.highest(outcome.totals, outcome.weights) - {NO_LYNCH}
     if stay:
         seat = min(stay)
         why = f"{public.name(seat)} is still in the GM's list here."
-        lynched = outcome.lynched - (
-            stay & tomorrow.active or stay & ({seat} if len(outcome.lynched) > 1 else set())
-        )
+        if seat not in tomorrow.listed:
+            why = f"{public.name(seat)} votes here, and the GM never said that this player was out."
+        # A tally may only lag behind the lynch, so it takes more than that to bring a lone player back.
+        borne_out = tomorrow.active | tomorrow.on_a_roll | tomorrow.voters.keys()
+        lynched = outcome.lynched - (stay if len(outcome.lynched) > 1 else stay & borne_out)
         wagons = sorted(
             (s for s in gone if outcome.totals[s] and s not in lynched), key=lambda s: -outcome.totals[s]
         )
         others = (
             [s for s in wagons if 2 * outcome.totals[s] >= outcome.totals[seat]][:1] if not lynched else []
         )
-        return Result(frozenset({*lynched, *others}), tomorrow.listed[seat], False, why)
+        return Result(
+            frozenset({*lynched, *others}), tomorrow.listed.get(seat) or tomorrow.voters[seat], False, why
+        )
     if outcome.lynched:
         voted_out = (f for f in _by_cause(told.results, "vote") if f.seat in gone and f.notice)
         first = next((f for f in voted_out if f.notice and f.notice.confidence != "hint"), None)
@@ -120,6 +124,14 @@ def _implied(public: PublicDay, told: Told, outcome: Outcome) -> Result | None:
     if someone:
         return Result(frozenset(), someone.post, False, "The GM says that the vote has a result.")
     return None
+
+
+def _still_playing(lynched: Set[str], told: Told, tomorrow: Told) -> set[str]:
+    """Return those whom the votes lynch, but whom the next day's lists or voting have alive."""
+    voting = (seat for seat in lynched if seat in tomorrow.voters and seat not in told.mentioned)
+    # The dead often vote in jest. That is less likely if they are voted for, or were only one of a tie.
+    in_earnest = {seat for seat in voting if len(lynched) > 1 or tomorrow.voted_for(seat)}
+    return {*lynched & tomorrow.listed.keys(), *in_earnest - tomorrow.unlisted.keys()} - {*tomorrow.revived}
 
 
 def dispute(public: PublicDay, result: Result, by_votes: Set[str], tie: Set[str] = frozenset()) -> Question:

@@ -145,6 +145,7 @@ def dusk(state: State, count: Count) -> None:
     ):
         for seat in sorted(seats):
             state.kill(seat, Fate(cause, "day", day.number))
+    state.survivors |= {seat: why for seat, why in outcome.survivors.items() if seat in state.alive}
     state.died_by_day |= {(day.number, seat) for seat in died}
     state.missed = outcome.missed
     state.missed_by = {seat: state.name(seat) for seat in outcome.missed}

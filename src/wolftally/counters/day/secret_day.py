@@ -1,12 +1,13 @@
 """A day with its secrets, and the outcome that its rules fill in one after another."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct, field
 
 from ...data.game import Order
 from ...data.tally import Flag
+from ..gm.announcements import SignOfLife
 from ..orders import refused
 from ..state import State
 from .ballots import Ballot, Choice, Event, Standing
@@ -51,6 +52,14 @@ class Outcome(Struct):
     spent: set[tuple[str, str]] = field(default_factory=set)
     events: list[str] = field(default_factory=list)  # public once the day is final
     refusals: list[Flag] = field(default_factory=list)
+    survivors: dict[str, tuple[str, SignOfLife]] = field(default_factory=dict)  # as `State.survivors`
+
+    def dying(self, today: SecretDay, seats: Iterable[str], cause: str) -> set[str]:
+        """Return those of these players who die. The GM's announcements may have the others living on."""
+        signs = {seat: today.state.announced.sign_of_life(seat, "day") for seat in seats}
+        cause = f"{cause}, day {today.public.day.number}"
+        self.survivors |= {seat: (cause, sign) for seat, sign in signs.items() if sign}
+        return {seat for seat, sign in signs.items() if not sign}
 
     def refuse(self, today: SecretDay, order: Order, why: str) -> None:
         self.refusals.append(refused(today.state, order, why))

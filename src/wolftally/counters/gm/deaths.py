@@ -1,7 +1,8 @@
 """Whom the GM has dead and alive on each day, by his sentences and his lists, checked against each other."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from itertools import chain, takewhile
 
 from msgspec import Struct, field
@@ -11,11 +12,11 @@ from ...data.openings import Openings
 from ...data.posts import Post
 from ...data.roster import Roster
 from ...data.speech import NO_LYNCH
-from ...data.statements import SOMEONE, DeathNotice, GmPost, Listing, Phase
+from ...data.statements import SOMEONE, Cast, DeathNotice, GmPost, Listing, Phase
 from ..timeline import Day
 from .evidence import END, Evidence
 from .lists import LOOK_THROUGH, SAMPLE, DayLists
-from .questions import Answer, Question, adding, either, ignoring
+from .questions import Answer, Question, adding, dead_or_alive, either, ignoring
 from .signs import FEWEST_VOTERS
 
 _FAREWELLS = 3  # posts that the dead may still write
@@ -39,6 +40,12 @@ class Told(Struct):
     results: list[Fall] = field(default_factory=list)  # what may be its lynch, in the order told
     recaps: list[Fall] = field(default_factory=list)  # the same, in a list that looks back on the game
     listed: dict[str, Post] = field(default_factory=dict)  # alive by his lists, with the first that says so
+    unlisted: dict[str, Post] = field(default_factory=dict)  # missing from the lists of all the living
+    on_a_roll: frozenset[str] = frozenset()  # in a list of the living that is not just a tally
+    voters: dict[str, Post] = field(default_factory=dict)  # each seat that votes, with its first such post
+    voted_for: Callable[[str], bool] = bool  # whether several players vote for that seat today
+    mentioned: set[str] = field(default_factory=set)  # named beside a death after this day's vote
+    quiet_night: Post | None = None  # the post which says that nobody died in the night after this day
     lists_everyone: bool = False  # one of those lists names all the living
     active: frozenset[str] = frozenset()  # of those, who play on
     revived: tuple[str, ...] = ()  # by the game file or the night, and so rightly back in the lists
@@ -46,6 +53,10 @@ class Told(Struct):
     tomorrow: "Told | None" = None
     ended: int = END  # the post that ends the game
     updated: bool = False  # he has posted its result, or the end of the game
+
+    @property
+    def has_ended(self) -> bool:
+        return self.ended != END
 
 
 def follow_deaths(game: Game, evidence: Evidence, days: Mapping[int, Day], roster: Roster) -> dict[int, Told]:
@@ -151,6 +162,9 @@ class _Deaths:
     def _after_the_vote(self, fall: Fall, day: int) -> None:
         notice, told = fall.notice, self.told[day]
         assert notice
+        told.mentioned.add(fall.seat)
+        if fall.seat == NO_LYNCH and notice.cause == "other":
+            told.quiet_night = told.quiet_night or fall.post
         if not notice.when or (notice.when.kind == "day" and notice.when.number in (None, day)):
             told.results.append(fall)
             told.updated |= notice.cause != "other" and notice.confidence == "sure"
@@ -162,15 +176,12 @@ class _Deaths:
             self._at_dawn(fall, self._next[day])
 
     def _at_dawn(self, fall: Fall, day: int, *, quietly: bool = False) -> None:
-        if fall.seat in self._seen or fall.seat in self.game.facts(day).revived:
+        filed = self.game.facts(day)
+        if fall.seat in self._seen or fall.seat in (*filed.revived, *filed.survived):
             return
         lists, name = self._lists[day], self.roster.occupant(fall.seat, fall.post.number)
         followed, sure = self._weigh(fall, lists.has(fall.seat, lists.first), self.days[day].posts[0].number)
-        answers = either(
-            followed,
-            adding(f"{name} is dead", day, "dead", name),
-            adding(f"{name} is alive", day, "revived", name),
-        )
+        answers = dead_or_alive(name, day, followed)
         if followed or not (sure or quietly):
             self._keep(
                 self.told[day].dawn, fall, followed, None if sure else self._question(fall, day, answers)
@@ -252,15 +263,28 @@ class _Deaths:
             if lists.has(seat, lists.first):
                 told.listed[seat] = next(post for post, each in lists.first if seat in lists.seats(each))
             elif lists.has(seat, lists.first) is False:
+                told.unlisted[seat] = next(post for post, each in lists.first if each.whole)
                 self._missing(seat, day, told)
         self._leaving(day, told)
         told.lists_everyone = any(each.whole for _, each in lists.first)
+        told.on_a_roll = frozenset(
+            seat for _, each in lists.first if not each.tally for seat in lists.seats(each) if seat
+        )
+        told.voters = self._voters(self.days[day])
+        told.voted_for = partial(self._is_voted_for, since=opening)
         told.revived = self.game.facts(day).revived
         told.active = frozenset(seat for seat in told.listed if self._plays_on(seat, opening))
         told.last_tally = self._last_tally(day)
         after = self.evidence.gm_posts(self.days[day].posts[-1].number) if day not in self._next else ()
         told.ended = next((said.post.number for said in after if said.phase == Phase("end")), END)
-        told.updated |= told.ended != END
+        told.updated |= told.has_ended
+
+    def _voters(self, day: Day) -> dict[str, Post]:
+        first_votes: dict[str, Cast] = {}
+        for vote in self.evidence.votes_in(day.posts[0].number, day.posts[-1].number + 1):
+            first_votes.setdefault(vote.voter, vote)
+        seats = ((self.roster.seat_of(vote.voter, vote.post), vote.post) for vote in first_votes.values())
+        return {seat: day.post_at(number) for seat, number in seats if seat}
 
     def _is_listed_later(self, seat: str, day: int) -> bool:
         later = self._lists.get(self._next.get(day, -1))
@@ -269,9 +293,9 @@ class _Deaths:
     def _missing(self, seat: str, day: int, told: Told) -> None:
         """A seat that the day's lists lack, with no word of its death."""
         lists, opening = self._lists[day], self.days[day].posts[0].number
-        if (
-            any(fall.seat == seat for fall in (*told.dawn, *told.during))
-            or seat in self.game.facts(day).revived
+        if any(fall.seat == seat for fall in (*told.dawn, *told.during)) or seat in (
+            *self.game.facts(day).revived,
+            *self.game.facts(day).survived,
         ):
             return
         wholes = [(post, each) for post, each in lists.first if each.whole]
@@ -295,11 +319,7 @@ class _Deaths:
         followed = not voted and not faulty and (quiet or not strangers) and (plain or day > 1)
         sure = followed and not strangers and (not first.tally or (plain and quiet))
         name = self.roster.occupant(seat, opening)
-        answers = either(
-            followed,
-            adding(f"{name} is dead", day, "dead", name),
-            adding(f"{name} is alive", day, "revived", name),
-        )
+        answers = dead_or_alive(name, day, followed)
         question = Question(
             day, post, "unsure-statement", f"The GM's list of the living lacks {name}.", answers
         )

@@ -25,6 +25,8 @@ class Question(Struct, frozen=True, eq=False):
     answers: tuple[Answer, ...]  # the count follows the first until the GM rules
     decisive: bool = False  # it needs a ruling whatever the answers lead to
     seat: str | None = None  # whose death by the count it mentions
+    for_gm: bool = False  # it follows from secrets, so no public view shows it or waits for its answer
+    is_difference: bool = False  # from what the GM announced, which stands: it never calls for a ruling
 
     @property
     def flag(self) -> Flag:
@@ -46,6 +48,11 @@ def ignoring(label: str, day: int, post: Post, about: Topic) -> Answer:
 
 def either(followed: bool, follow: Answer, pass_over: Answer) -> tuple[Answer, Answer]:
     return (follow, pass_over) if followed else (pass_over, follow)
+
+
+def dead_or_alive(name: str, day: int, taken_for_dead: bool) -> tuple[Answer, Answer]:
+    dead = adding(f"{name} is dead", day, "dead", name)
+    return either(taken_for_dead, dead, adding(f"{name} is alive", day, "revived", name))
 
 
 def answered(game: Game, edit: Edit) -> Game:

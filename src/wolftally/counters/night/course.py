@@ -117,6 +117,8 @@ def _standing_orders(tonight: Tonight) -> Iterator[Order]:
     fresh: dict[tuple[str, str], list[Order]] = {}
     for order in tonight.facts.standing:
         fresh.setdefault((order.by, order.use), []).append(order)
+    for order in tonight.facts.standing_ends:
+        tonight.memory.standing.pop((order.by, order.use), None)
     tonight.memory.standing |= fresh
     sent = {(order.by, order.use) for order in tonight.facts.orders}
     for kind, orders in tonight.memory.standing.items():

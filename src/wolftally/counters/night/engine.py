@@ -5,13 +5,28 @@ from ...data.night import Night
 from .. import setup
 from ..draws import NoSeedError
 from ..orders import worded
-from ..state import State
+from ..state import Fate, State
 from ..teams import owed_orders
 from ..victory import Victory, victory
-from .tonight import Tonight
+from .tonight import Tonight, blow
 
 STILL_OWED = "Still owed"  # a step of the log that is advice to the GM
 _IF_NONE_CAME = "If none came, list its sender in no_order under [night.{night}]."
+
+
+def _follow_the_update(tonight: Tonight) -> None:
+    """Add the deaths that the GM has announced and no order gives, and warn of each difference."""
+    state, announced = tonight.state, tonight.state.announced
+    tonight.step("As announced")
+    for seat in sorted(announced.victims.keys() & state.alive) if announced.is_posted else ():
+        state.kill(seat, Fate("gm", "night", tonight.number))
+        tonight.dead[seat] = blow(seat, "gm")
+        tonight.note(f"The update has {tonight.name(seat)} dead.")
+    tonight.warnings += (
+        f"By the rules and orders, {tonight.name(seat)} died ({cause}). What the players were told stands."
+        for seat, (cause, sign) in state.survivors.items()
+        if sign.post
+    )
 
 
 class Nights:
@@ -31,6 +46,7 @@ class Nights:
         state = self.state
         tonight = Tonight(state, number, report)
         tonight.step("Nightfall")
+        state.announced.begin_night(frozenset(state.fates))
         won = victory(state) if number else None
         if won:
             tonight.won_before = True
@@ -47,6 +63,7 @@ class Nights:
         state.today = []
         if not report:
             return Night(night=number, flags=tuple(tonight.flags)), tonight
+        _follow_the_update(tonight)
         return self._report(tonight, won or victory(state)), tonight
 
     def begin(self, number: int) -> Tonight:

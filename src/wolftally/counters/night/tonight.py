@@ -149,10 +149,17 @@ class Tonight(Journal):
             self.shields[seat].append(cause)
 
     def kill(self, seat: str, cause: Act) -> None:
-        if seat in self.state.alive:
-            self.state.kill(seat, Fate(cause.use, "night", self.number))
+        """Kill the player, unless the GM's announcements have them living through this night."""
+        state, killer = self.state, f"{self.name(cause.by)}'s {cause.use}"
+        if seat not in state.alive:
+            return
+        if sign := state.announced.sign_of_life(seat, "night"):
+            state.survivors[seat] = f"{killer}, night {self.number}", sign
+            self.note(f"{self.name(seat)} would fall to {killer}, but lived on in the thread. That stands.")
+        else:
+            state.kill(seat, Fate(cause.use, "night", self.number))
             self.dead[seat] = cause
-            self.note(f"{self.name(seat)} falls to {self.name(cause.by)}'s {cause.use}.")
+            self.note(f"{self.name(seat)} falls to {killer}.")
 
     def _withdraw(self, act: Act) -> None:
         act.status = "dropped"

@@ -15,7 +15,7 @@ from ..speech import NO_LYNCH
 from .keys import Key, suggestion
 
 Value = TypeVar("Value")
-_DAY_LISTS = ("revived", "silenced", "absent", "pardoned", "autolynched")
+_DAY_LISTS = ("revived", "survived", "silenced", "absent", "pardoned", "autolynched")
 
 
 def seat_game(game: Game, roster: Roster, opens: Mapping[int, int]) -> Game:
@@ -124,6 +124,7 @@ class _Seater:
         return NightFacts(
             orders=self.orders(facts.orders, "night", key / "orders"),
             standing=self.orders(facts.standing, "night", key / "standing"),
+            standing_ends=self.orders(facts.standing_ends, "night", key / "standing_ends"),
             hunting=tuple(_pack_named(pack, packs, key / "hunting") for pack in facts.hunting),
             no_order=tuple(self.sender(name, key / "no_order") for name in facts.no_order),
         )

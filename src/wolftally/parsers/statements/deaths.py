@@ -28,7 +28,8 @@ MAY_TELL_OF_A_DEATH = re.compile(
     | brutal | assassin | hang | hung | strung | voted[ ]o | exile | banish | hammer | paraly
     | dead(?![ ]?line) | die[ds] | perish
     | was[ ](?:an?|the)\b | n(?<![a-z]n)\d | night | ate[ ] | took | rip | grave | result | †
-    | body | corpse | gallows | noose | rope | victim | surviv | remov | out[ ]of | alive | reviv | death""",
+    | body | corpse | gallows | noose | rope | victim | surviv | remov | out[ ]of | alive | reviv | death
+    | tak(?:es|ing) | drag""",
     re.X,
 )
 _DIES = re.compile(
@@ -62,7 +63,17 @@ _NOBODY_DIES = re.compile(
     re.I | re.X,
 )
 _QUIET_NIGHT = re.compile(
-    r"\b(?:nobody|no[- ]?one) (?:has |was |has been )?(?:died|killed|paraly[sz]ed)\b", re.I
+    r"""\b(?: (?:nobody|no[- ]?one) [ ] (?:has[ ]|was[ ]|has[ ]been[ ])? (?:died|killed|paraly[sz]ed)
+      | there [ ] (?:was|were|has[ ]been|have[ ]been) [ ]no[ ] (?:night[ ]?)? (?:kills?|deaths?)
+      | (?:everyone|everybody|you[ ]all) [ ] (?:has[ ]|have[ ])? survived )\b
+    | ^\W* no[ ] (?:night[ ]?)? (?:kills?|deaths?)\b""",
+    re.I | re.X,
+)
+_TAKEN_ALONG = re.compile(
+    rf"""\b(?: took | takes | taking | drag\w+ ) [ ]{WHO}[ ] (?: along | down | with[ ](?:him|her|them) )\b
+    | \b(?: brutali[sz]e[sd] | also[ ]dead[ ]: ) [ ]{WHO}
+    | {WHO} [ ] (?:is|was|has[ ]been) [ ]brutali[sz]ed""",
+    re.I | re.X,
 )
 _SOMEONE_DIES = re.compile(
     r"""(?:^\W*|[:,][ ]) (?: (?:an?|the) [ ] (?:lynch|elimination) [ ] (?:has[ ]been|was) [ ]
@@ -154,13 +165,21 @@ class _Sentence:
     def deaths(self, player_named: Callable[[str], str | None]) -> list[DeathNotice]:
         if _CONDITION.search(self.text):
             return []
-        found = [*self._of_subjects(), *self._of_objects()]
+        found = self._with_those_taken_along([*self._of_subjects(), *self._of_objects()])
         alive = (self.names[int(said[1])] for said in _LIVES.finditer(self.text))
         found += (DeathNotice(name, "none", "sure", self._shown()) for name in alive)
         # In "Pike the Seer and Rudd the Priest were killed", the first name is far from its verb.
         others = (name for name in self.here if all(notice.name != name for notice in found))
         hints = [replace(found[0], name=name, confidence="hint") for name in others] if found else []
         return [*found, *hints] or list(self._of_others(player_named))
+
+    def _with_those_taken_along(self, found: list[DeathNotice]) -> list[DeathNotice]:
+        for said in filter(self._is_meant, _TAKEN_ALONG.finditer(self.text)):
+            name = self.names[int(said[said.lastindex or 0])]
+            plain = next((notice for notice in found if notice.name == name), None)
+            taken = plain or DeathNotice(name, "other", "likely", self._shown())
+            found = [*(notice for notice in found if notice is not plain), replace(taken, taken_along=True)]
+        return found
 
     def _of_subjects(self) -> Iterator[DeathNotice]:
         for said in _DIES.finditer(self.text):
@@ -197,8 +216,8 @@ class _Sentence:
                 yield self._notice(name, verb.lower(), bool(said["side"] or starts), self.text[said.end() :])
 
     def _of_others(self, player_named: Callable[[str], str | None]) -> Iterator[DeathNotice]:
-        text, night = self.text, self.when and self.when.kind == "night"
-        if (night and (said := _QUIET_NIGHT.search(text))) or (said := _NOBODY_DIES.search(text)):
+        text, by_day = self.text, self.when and self.when.kind == "day"
+        if (not by_day and (said := _QUIET_NIGHT.search(text))) or (said := _NOBODY_DIES.search(text)):
             if not _DENIAL.search(text.replace(said[0], "")) and not re.search(r"\b(?:yet|so far)\b", text):
                 yield self._notice(NO_LYNCH, "died" if said.re is _QUIET_NIGHT else "lynched", True, "")
         elif said := _SOMEONE_DIES.search(text):

@@ -17,8 +17,9 @@ def count_misses(today: SecretDay, outcome: Outcome) -> None:
 def autolynch(today: SecretDay, outcome: Outcome) -> None:
     rules, facts = today.public.rules, today.public.facts
     due = {seat for seat in outcome.missing if 0 < rules.autolynch_at <= outcome.missed[seat]}
-    gone = (due - set(facts.pardoned) | set(facts.autolynched)) & outcome.alive
-    outcome.autolynched = gone - outcome.lynched - set(facts.lynched or ())
+    left = outcome.alive - outcome.lynched - set(facts.lynched or ())
+    by_rule = outcome.dying(today, sorted(due & left - {*facts.pardoned, *facts.autolynched}), "missed votes")
+    outcome.autolynched = by_rule | left.intersection(facts.autolynched)
 
 
 def autolynch_before_votes(today: SecretDay, outcome: Outcome) -> None:

@@ -1,6 +1,7 @@
 """The effects that act as a day closes."""
 
 from ....data.game import Order
+from ...gm.announcements import SignOfLife
 from ...orders import affected, spared, worded
 from ...state import State
 from ..ballots import play, post_of
@@ -21,7 +22,8 @@ def kill_by_day(today: SecretDay, outcome: Outcome) -> None:
     state = today.state
     for order in today.given("kill"):
         ability = state.rules.abilities[order.use]
-        if victims := outcome.alive.intersection(affected(state, order, ability)):
+        struck = sorted(outcome.alive.intersection(affected(state, order, ability)))
+        if victims := outcome.dying(today, struck, f"{state.name(order.by)}'s {order.use}"):
             outcome.alive -= victims
             outcome.also_dead |= victims
             outcome.excused |= {voter for voter, on in outcome.votes.items() if on in victims}
@@ -122,12 +124,15 @@ def brutalize(today: SecretDay, outcome: Outcome) -> None:
             Order(brutal, use) for use in uses if rules.brutal_at_random and state.has(brutal, *uses[use])
         )
         blow = order or next(unordered, None)
-        if not blow or not works(state, blow, day):
+        needs_a_roll = order or not state.announced.is_posted
+        if not blow or (needs_a_roll and not works(state, blow, day)):
             continue
         victim = blow.on or blow.to
         if not victim and rules.brutal_at_random and left:
-            victim = state.draws.pick(left, "day", day, blow.use, brutal)
+            victim = _unordered_victim(today, outcome, left, blow)
         if victim in left:
+            if not outcome.dying(today, [str(victim)], f"{state.name(brutal)}'s {blow.use}"):
+                continue
             outcome.also_dead.add(str(victim))
             told = rules.abilities[blow.use].announce or "{by} took {on} along."
             outcome.events.append(worded(state, told, Order(brutal, blow.use, victim)))
@@ -137,4 +142,20 @@ def brutalize(today: SecretDay, outcome: Outcome) -> None:
             outcome.refuse(today, order, f"{state.name(victim)} was dead already")
     for order in orders.values():
         outcome.refuse(today, order, f"{state.name(order.by)} was not {rules.lynched_word}")
+    if outcome.lynched:
+        outcome.also_dead |= state.announced.taken_along.keys() & outcome.alive - outcome.lynched
     outcome.autolynched -= outcome.also_dead
+
+
+def _unordered_victim(today: SecretDay, outcome: Outcome, left: set[str], blow: Order) -> str | None:
+    """Draw a Brutal's victim, unless the GM has already told the players how the day came out."""
+    state, announced, day = today.state, today.state.announced, today.public.day.number
+    if not (announced.is_posted or announced.taken_along):
+        return state.draws.pick(left, "day", day, blow.use, blow.by)
+    if announced.silent_opening and state.game.seed:
+        # The GM may have told of the drawn victim in words that were not understood, and so is asked.
+        drawn = state.draws.pick(left, "day", day, blow.use, blow.by)
+        if not announced.sign_of_life(drawn, "day"):
+            cause = f"the draw for {state.name(blow.by)}'s {blow.use}, day {day}"
+            outcome.survivors[drawn] = cause, SignOfLife("update", announced.silent_opening)
+    return next((seat for seat in announced.taken_along if seat in left), None)

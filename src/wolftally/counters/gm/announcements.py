@@ -1,0 +1,98 @@
+"""What the GM has told the players about how a day and its night came out. That is the game's history.
+
+The rules, roles and orders may give another death than the GM announced. The announcement then stands, and
+the difference is put to the GM alone.
+"""
+
+from collections.abc import Mapping, Set
+from typing import Literal
+
+from msgspec import Struct
+
+from ...data.book import Phase
+from ...data.game import Game, Order
+from ...data.posts import Post
+from ..timeline import Day
+from .deaths import Fall, Told
+
+DRAFT_ID = "draft"  # of the post that `update` adds to the thread, to work out what it will say
+
+
+class SignOfLife(Struct, frozen=True):
+    """Why a player is alive whom the rules and orders would kill."""
+
+    # The GM's list has the player, the update tells of other deaths or none, or the player votes again.
+    kind: Literal["listed", "update", "votes", "game-file"]
+    post: Post | None = None  # None where the game file says so
+
+
+class Announcement:
+    """The history of one cycle: a day, and the night after it. Players go by seat."""
+
+    def __init__(self, game: Game, cycle: int, days: Mapping[int, Day], told: Mapping[int, Told]) -> None:
+        self._game, self._cycle, self._told = game, cycle, told
+        self._today, tomorrow = told.get(cycle) or Told(), told.get(cycle + 1) or Told()
+        morning = days[cycle + 1].posts[0] if cycle + 1 in days else None
+        # Once the next day has opened, the players have been told all that they will be.
+        self.is_posted = morning.id != DRAFT_ID if morning else self._today.has_ended
+        self.victims = {fall.seat: fall for fall in tomorrow.dawn if fall.followed}
+        by_day = (fall for fall in self._today.results if fall.notice and fall.notice.taken_along)
+        self.taken_along = {f.seat: f for f in by_day if f.seat in self.victims or not self.is_posted}
+        # The post that opens the next day, if the GM has named nobody but the lynched as dead or alive.
+        says_nothing = not (self.victims or self.taken_along or tomorrow.lists_everyone)
+        self.silent_opening = morning if says_nothing else None
+        self._dead_at_dusk: Set[str] = frozenset()
+
+    def begin_night(self, dead: Set[str]) -> None:
+        self._dead_at_dusk = dead
+
+    def tells_of(self, seat: str) -> bool:
+        """Whether the GM's words after the vote put this player's name beside a death, however vaguely."""
+        return seat in self.victims or seat in self._today.mentioned
+
+    def sign_of_life(self, seat: str, phase: Phase) -> SignOfLife | None:
+        """Return why the player lives through this day's close or this night, whatever would kill them."""
+        if seat in self._game.facts(self._cycle + 1).survived:
+            return SignOfLife("game-file")
+        return self._seen_later(seat) or self._left_out_of_the_update(seat, phase)
+
+    def _seen_later(self, seat: str) -> SignOfLife | None:
+        """Look for the player in each later day, until something else accounts for their death or return."""
+        for day, told in self._told.items():
+            if day <= self._cycle:
+                continue
+            facts, dead = self._game.facts(day), (fall.seat for fall in told.dawn if fall.followed)
+            cured = (order.on for order in self._orders_that("revive", day - 1))
+            if seat in (*facts.dead, *facts.revived, *dead, *cured):
+                return None
+            if seat in told.listed:
+                return SignOfLife("listed", told.listed[seat])
+            if seat in told.voters:
+                return SignOfLife("votes", told.voters[seat])
+        return None
+
+    def _left_out_of_the_update(self, seat: str, phase: Phase) -> SignOfLife | None:
+        """An update that tells of no death, or of one that no order explains, leaves room for no other."""
+        morning = self._game.facts(self._cycle + 1)
+        if not self.is_posted or self.tells_of(seat) or seat in (*morning.dead, *morning.revived):
+            return None
+        others = list(self.taken_along.values()) if phase == "day" else self._unexplained_deaths()
+        post = others[0].post if others else self._today.quiet_night if phase == "night" else None
+        return SignOfLife("update", post) if post else None
+
+    def _unexplained_deaths(self) -> list[Fall]:
+        aimed_at = (order.on for order in self._orders_that("kill", self._cycle))
+        explained = {*aimed_at, *self._dead_at_dusk, *self._game.facts(self._cycle + 1).dead}
+        return [fall for seat, fall in self.victims.items() if seat not in explained]
+
+    @property
+    def has_kill_orders(self) -> bool:
+        """Whether the game file has the night's kills. If not, the GM resolves the night by hand."""
+        return bool(self._orders_that("kill", self._cycle))
+
+    def _orders_that(self, effect: str, night: int) -> list[Order]:
+        """Return the orders with that effect which were sent for that night, or may stand on it."""
+        game, abilities = self._game, self._game.rules_on(night).abilities
+        earlier = (facts for since, facts in game.night.items() if since <= night)
+        given = (*game.night_facts(night).orders, *(order for facts in earlier for order in facts.standing))
+        return [order for order in given if effect in abilities[order.use].effect]

@@ -1,0 +1,96 @@
+"""Who is dead or alive as a day opens, by the GM's posts, and the questions that this raises."""
+
+from collections.abc import Iterator, Set
+
+from ...data.posts import Post
+from ..state import Fate, State
+from .deaths import Told
+from .questions import Answer, Question, adding, dead_or_alive, setting
+
+_EVIDENCE = {
+    "listed": "your list has {} alive",
+    "update": "your update tells of no such death",
+    "votes": "you never said so, and {} votes here",
+}
+
+
+class Morning:
+    """Sets the state after the last night beside the GM's posts. `at_dusk` were alive before that night."""
+
+    def __init__(self, state: State, day: int, told: Told, at_dusk: Set[str]) -> None:
+        self._state, self._day, self._told = state, day, told
+        self._filed = filed = state.game.facts(day)
+        self._settled = {*filed.dead, *filed.revived, *filed.survived}  # the game file has the last word
+        self._deaths = [fall for fall in told.dawn if fall.seat in at_dusk and fall.seat not in filed.dead]
+        # An order has brought these players back, but the GM's list of the living still lacks them.
+        self._not_back = sorted(told.unlisted.keys() & state.alive - at_dusk - self._settled)
+        asked = {fall.seat for fall in self._deaths if fall.question}
+        self._dead_but_listed = [s for s in told.listed if s in state.fates.keys() - self._settled - asked]
+
+    @property
+    def dead(self) -> list[str]:
+        return [*(fall.seat for fall in self._deaths if fall.followed), *self._not_back]
+
+    @property
+    def revived(self) -> list[str]:
+        """A list often lags behind a death, so it takes the player's own vote to bear one out."""
+        voting = (seat for seat in self._dead_but_listed if seat in self._told.voters)
+        return [seat for seat in voting if self._state.fates[seat].cause != "gm"]
+
+    def questions(self) -> Iterator[Question]:
+        for fall in (*self._deaths, *self._told.during):
+            if fall.question and (fall.seat in self._state.alive or fall.seat in self._told.listed):
+                yield fall.question
+        yield from self._about_the_listed_dead()
+        yield from self._about_the_lynched_who_vote()
+        yield from self._about_survivors()
+        yield from self._about_deaths_that_no_order_gives()
+
+    def _about_the_listed_dead(self) -> Iterator[Question]:
+        day, revived = self._day, self.revived
+        for seat in self._dead_but_listed:
+            fate, name = self._state.fates[seat], self._state.name(seat)
+            if seat in revived or (fate.cycle == day - 1 and fate.cause != "lynch"):
+                reason = f"{name} was out of the game, but the GM still lists that player."
+                answers = dead_or_alive(name, day, seat not in revived)
+                yield Question(day, self._told.listed[seat], "contradiction", reason, answers, seat=seat)
+
+    def _about_the_lynched_who_vote(self) -> Iterator[Question]:
+        """The GM never announced this lynch. The dead often vote in jest, so it holds for now."""
+        state, day, word = self._state, self._day, self._state.rules.lynched_word
+        if state.game.facts(day - 1).lynched is not None:
+            return
+        lynched = {seat for seat, fate in state.fates.items() if fate == Fate("lynch", "day", day - 1)}
+        for seat in sorted(lynched & self._told.voters.keys() - self._settled - self._told.listed.keys()):
+            if not state.announced.tells_of(seat):
+                name, others = state.name(seat), list(state.roster.named(lynched - {seat}, state.post))
+                dead = adding(f"{name} is dead", day, "dead", name)
+                alive = setting(f"{name} was not {word}", day - 1, "lynched", others)
+                reason = f"By the votes, {name} was {word}, but {_EVIDENCE['votes'].format(name)}."
+                yield self._for_gm(self._told.voters[seat], reason, (dead, alive), is_difference=False)
+
+    def _about_survivors(self) -> Iterator[Question]:
+        for seat, (cause, sign) in self._state.survivors.items():
+            if sign.post:
+                name = self._state.name(seat)
+                alive = adding(f"{name} is alive", self._day, "survived", name)
+                dead = adding(f"{name} is dead", self._day, "dead", name)
+                evidence = _EVIDENCE[sign.kind].format(name)
+                reason = f"By the rules and orders, {name} died ({cause}), but {evidence}."
+                yield self._for_gm(sign.post, reason, (alive, dead), is_difference=sign.kind != "votes")
+
+    def _about_deaths_that_no_order_gives(self) -> Iterator[Question]:
+        state, announced = self._state, self._state.announced
+        posts = {seat: self._told.unlisted[seat] for seat in self._not_back}
+        if announced.has_kill_orders:
+            sure = (fall for fall in announced.victims.values() if not fall.question)
+            posts |= {fall.seat: fall.post for fall in sure if fall.seat in state.alive - self._settled}
+        for seat, post in posts.items():
+            name = state.name(seat)
+            reason = f"By the orders, {name} was alive after night {self._day - 1}, but your post says not."
+            yield self._for_gm(post, reason, dead_or_alive(name, self._day, True), is_difference=True)
+
+    def _for_gm(self, post: Post, reason: str, answers: tuple[Answer, ...], is_difference: bool) -> Question:
+        return Question(
+            self._day, post, "unsure-statement", reason, answers, for_gm=True, is_difference=is_difference
+        )
