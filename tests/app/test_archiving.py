@@ -20,8 +20,7 @@ from wolftally.app.options import Options
 from wolftally.counters.replay import Replay
 from wolftally.data.storage.archive.reading import read_archived
 from wolftally.data.storage.archive.schema import ARCHIVE
-from wolftally.data.storage.copies import join_copy
-from wolftally.parsers.revisions import revise
+from wolftally.parsers.merging import ThreadCopy, merge_into_stored
 
 EXAMPLE = EXAMPLES / "harrowmere"
 SECRETS = """seed = "quince jelly"
@@ -247,7 +246,7 @@ def test_no_run_of_copies_loses_a_text_or_disorders_the_posts(copies):
             replace(thread[at], html=f"Edit {nth}") if at == edited else thread[at] for at in sorted(kept)
         ]
         seen |= {(post.id, post.html) for post in copy}
-        stored = join_copy(stored, copy, revise, newer=newer)
+        stored = merge_into_stored(ThreadCopy(stored), copy, newer=newer)
         assert {(post.id, text) for post in stored for text in post.texts} == seen
         assert [post.id for post in stored] == [post.id for post in thread]
         assert [post.number for post in stored] == sorted(post.number for post in stored)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
-from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -22,13 +21,12 @@ from ..data.storage.archive.reading import read_entry
 from ..data.storage.archive.schema import ARCHIVE
 from ..data.storage.archive.visits import Visit, save_concerns, save_visit
 from ..data.storage.archive.writing import Rows, index_posts
-from ..data.storage.copies import join_copy
 from ..data.storage.database import open_database, store_errors, transaction
 from ..data.storage.posts import save_posts
 from ..data.tally import Tally
 from ..errors import StoreError, ThreadError, WolftallyError
 from ..parsers.body import own_lines
-from ..parsers.revisions import revise
+from ..parsers.merging import ThreadCopy, merge_into_stored
 from ..reports.document import Document, printable
 from ..reports.records import archived_summary, skipped_summary
 from ..reports.wording import counted, day_list
@@ -154,7 +152,7 @@ class _Update:
             self.inferred, self.notes = False, [f"{old.name} keeps the game file that it was archived with."]
         newer = bool(fresh.read_at and old.read_at and fresh.read_at > old.read_at)
         newer = newer and not fresh.dated_by_file  # copying an old folder gives it a new date
-        posts = join_copy(self.stored, fresh.posts, partial(revise, seen=old.read_at), newer=newer)
+        posts = merge_into_stored(ThreadCopy(self.stored, old.read_at), fresh.posts, newer=newer)
         # The time of reading decides whether a deadline has passed, so it goes with the copy that ends last.
         outdated = fresh.posts[-1].number < posts[-1].number
         thread = Thread(

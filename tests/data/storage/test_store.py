@@ -14,9 +14,9 @@ from sqlite_utils import Database
 from support.plays import START
 from wolftally.data.posts import Post, Revision
 from wolftally.data.storage.database import Format, open_database, transaction
-from wolftally.data.storage.posts import create_post_tables, load_posts, merge_posts, save_posts
+from wolftally.data.storage.posts import create_post_tables, load_posts, save_posts
 from wolftally.errors import StoreError
-from wolftally.parsers.revisions import revise
+from wolftally.parsers.merging import WHOLE_THREAD, ThreadCopy, merge_copies
 
 
 def first(db):
@@ -76,16 +76,20 @@ def test_a_private_file_is_its_owners_alone(tmp_path):
     assert make(tmp_path / "a.db").stat().st_mode & 0o077 == 0
 
 
+def merge(stored, fresh):
+    return merge_copies([ThreadCopy(stored), ThreadCopy(fresh, shows_whole=WHOLE_THREAD)])
+
+
 def test_a_vaguer_time_does_not_replace_a_closer_one():
     vague = replace(POST, time=START + timedelta(minutes=40), between=(START, START + timedelta(hours=1)))
-    assert merge_posts([POST], [vague], revise)[0].time == START
+    assert merge([POST], [vague])[0].time == START
 
 
 def test_a_deleted_post_with_no_zone_gets_a_time_from_its_neighbours():
     stored = [Post(n, "Ada", "", str(n)) for n in (1, 2, 3)]
     later = START + timedelta(hours=1)
     fresh = [replace(stored[0], time=START), replace(stored[2], number=2, time=later)]
-    assert merge_posts(stored, fresh, revise)[1].between == (START, later)
+    assert merge(stored, fresh)[1].between == (START, later)
 
 
 @given(st.lists(st.dictionaries(st.integers(1, 9), st.sampled_from("abc")), max_size=6))
@@ -96,7 +100,7 @@ def test_no_post_or_text_is_ever_lost(copies):
         for copy in copies:
             fresh = [Post(n, "Ada", copy[key], str(key)) for n, key in enumerate(sorted(copy), 1)]
             stored = load_posts(db, 1)
-            merged = merge_posts(stored, fresh, revise)
+            merged = merge(stored, fresh)
             save_posts(db, 1, merged, stored)
             for post in fresh:
                 texts.setdefault(post.id, []).append(post.html)

@@ -1,18 +1,15 @@
 """The store's copy of a thread of saved pages. It keeps every save, so a file can be saved over."""
 
 from datetime import UTC, datetime
-from functools import partial
 
 import msgspec
 from msgspec.structs import replace
 
 from ...data.game import Game
-from ...data.posts import Post, Thread
+from ...data.posts import Thread
 from ...data.saves import Save
-from ...data.storage.copies import join_copy
-from ...data.storage.posts import merge_posts
 from ...data.storage.store import Copy, KeptSave, Store
-from ...parsers.revisions import revise
+from ...parsers.merging import ThreadCopy, merge_into_stored
 from ...scraper.access import Access
 from ...scraper.saved.folder import Folder
 from ...scraper.saved.thread import join_saves
@@ -47,7 +44,9 @@ class FolderMirror(Mirror):
             in_files = [post for save in saves if save.files for post in save.posts]
             self._refuse_other_thread(in_files, url, str(path))
         thread = join_saves(folder, saves)
-        posts = self._joined(thread.posts)
+        # The store can also hold what polls of the forum saw, before or after these saves.
+        stored = ThreadCopy(self.posts, old.read_at if old else None)
+        posts = merge_into_stored(stored, thread.posts, newer=False)
         read_at = thread.read_at or _LONG_AGO
         copy = Copy(
             source=self.game.thread,
@@ -69,10 +68,3 @@ class FolderMirror(Mirror):
             self.store.save(*(set(kept) - set(rows)))
         self._saved, self.read_whole = thread, True
         return copy
-
-    def _joined(self, fresh: list[Post]) -> list[Post]:
-        """The store can also hold what polls of the forum saw, before or after these saves."""
-        joined = partial(revise, seen=self.copy.read_at if self.copy else None)
-        posts = join_copy(self.posts, fresh, joined, newer=False)
-        # This gives a deleted post its time from its neighbours, if the zone has been set since.
-        return merge_posts(posts, [post for post in posts if not post.deleted], joined)

@@ -4,17 +4,15 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
-from functools import partial
 
 from msgspec.structs import replace
 
 from ...data.game import Game
 from ...data.posts import Post
-from ...data.storage.posts import merge_posts
 from ...data.storage.store import Copy, PageMark, Store, digest
 from ...errors import ThreadError
+from ...parsers.merging import WHOLE_THREAD, ThreadCopy, merge_copies
 from ...parsers.pages.entries import Page
-from ...parsers.revisions import revise
 from ...scraper.access import Access
 from ...scraper.paging import Forum
 from ...scraper.post_counts import has_queued_post, make_whole, shortfall
@@ -100,8 +98,8 @@ class ForumMirror(Mirror):
             raise ThreadError(f"{forum.url} shows no posts. Check the address.")
         if not start:
             self._refuse_other_thread(fresh, forum.url, forum.url)
-        joined = partial(revise, seen=old.read_at if old else None)
-        posts = stored[:start] + merge_posts(stored[start:], fresh, joined)
+        replaced = ThreadCopy(stored[start:], old.read_at if old else None)
+        posts = stored[:start] + merge_copies([replaced, ThreadCopy(fresh, at, WHOLE_THREAD)])
         if old and at < old.read_at - _CLOCKS_APART and posts[-1].deleted and posts != stored:
             raise ThreadError(
                 f"{forum.url} gave an older copy than the store has, from a cache. Try again soon."

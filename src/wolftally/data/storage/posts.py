@@ -1,13 +1,12 @@
 """The tables `posts` and `revisions`, the same in a store and an archive.
 
 Each of those has its own `games` table, with an integer `id`. To bring a game up to date, inside a
-transaction: `load_posts`, `merge_posts` with what was just read, and `save_posts`.
+transaction: `load_posts`, `merge_copies` with what was just read, and `save_posts`.
 """
 
-from collections.abc import Callable, Sequence
-from datetime import datetime, timedelta
+from collections.abc import Sequence
+from datetime import datetime
 
-from msgspec.structs import replace
 from sqlite_utils import Database
 
 from ..posts import Post, Revision
@@ -92,7 +91,7 @@ def load_posts(db: Database, game_id: int) -> list[Post]:
 
 
 def save_posts(db: Database, game_id: int, posts: Sequence[Post], stored: Sequence[Post]) -> None:
-    """Write the rows in which `posts`, from `merge_posts`, differ from those `stored`. None is removed."""
+    """Write the rows in which `posts`, from `merge_copies`, differ from those `stored`. None is removed."""
     changed = [(at, post) for at, post in enumerate(posts) if at >= len(stored) or post != stored[at]]
     db.conn.executemany(_SAVE_POST, ((game_id, at, *_row(post)) for at, post in changed))
     db.conn.executemany(
@@ -103,61 +102,6 @@ def save_posts(db: Database, game_id: int, posts: Sequence[Post], stored: Sequen
             for nth, old in enumerate(post.earlier, 1)
         ),
     )
-
-
-def merge_posts(
-    stored: Sequence[Post], fresh: Sequence[Post], revise: Callable[[Post, Post], Post]
-) -> list[Post]:
-    """A newer copy of a run of posts, with all that the stored one knew. What it lacks was deleted.
-
-    `revise(older, newer)` joins two copies of one post: `parsers.revisions.revise`.
-    """
-    known = {post.id: post for post in stored}
-    present = {post.id for post in fresh}
-    # A deleted post stays right behind the last one before it that is still there.
-    gone: dict[str | None, list[Post]] = {}
-    behind = None
-    for post in stored:
-        if post.id in present:
-            behind = post.id
-        else:
-            gone.setdefault(behind, []).append(post)
-    merged: list[Post] = []
-    for newer in (*fresh, None):
-        for lost in gone.get(merged[-1].id if merged else None, ()):
-            merged.append(_deleted(lost, merged[-1] if merged else None, newer))
-        if newer:
-            older = known.get(newer.id, newer)
-            merged.append(newer if older == newer else _joined(older, newer, revise))
-    return merged
-
-
-def _joined(older: Post, newer: Post, revise: Callable[[Post, Post], Post]) -> Post:
-    post = revise(older, newer)
-    if newer.edited and not older.edited and not post.earlier:
-        # The edit left the words alone. Without this revision there would be only the note to go by.
-        post = replace(post, earlier=(Revision(older.html),))
-    # "5 hours ago" is vaguer than the "2 minutes ago" that the same post once showed.
-    if post.between and older.time:
-        first, last = older.between or (older.time, older.time)
-        start, end = post.between
-        if start <= last and first <= end and last - first < end - start:
-            return replace(post, time=older.time, between=older.between)
-    return post
-
-
-def _deleted(post: Post, before: Post | None, after: Post | None) -> Post:
-    """Mark it deleted. Its number and time can't be read again, so they follow its neighbours'."""
-    number = min(post.number, after.number) if after else post.number
-    post = replace(post, number=max(number, before.number) if before else number, deleted=True)
-    if before and after and before.time and after.time and before.time <= after.time:
-        # The forum's zone may have changed since. The slack is for pages that leave out the seconds.
-        slack = timedelta(minutes=1)
-        if not post.time or not before.time - slack <= post.time <= after.time + slack:
-            return replace(post, time=before.time, between=(before.time, after.time), local_time=None)
-    elif before and before.time and not post.time:
-        return replace(post, time=before.time, local_time=None)
-    return post
 
 
 def _row(post: Post) -> tuple[object, ...]:

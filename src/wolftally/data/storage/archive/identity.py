@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 from sqlite_utils import Database
 
 from ...facts import Facts
+from ...post_ids import has_forum_ids, with_stored_ids
 from ...posts import Post
-from ..copies import has_forum_ids, with_stored_ids
 from ..posts import load_posts
 from .game_files import load_game_file
 from .games import Entry, entries
