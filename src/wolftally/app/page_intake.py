@@ -9,11 +9,12 @@ from pathlib import Path
 
 from ..data.game import Game
 from ..data.storage.files import write_whole
+from ..data.thread_identity import ThreadIdentity, same_thread
 from ..errors import ThreadError
-from ..parsers.pages.addresses import find_address
-from ..parsers.pages.entries import Page
+from ..parsers.engines.engine import Engine
+from ..parsers.pages.identities import page_identity, url_identity
 from ..scraper.saved.files import SUFFIXES, read_bytes, read_saved_page
-from ..scraper.saved.folder import read_files, same_thread
+from ..scraper.saved.folder import read_files
 from ..scraper.source import is_json_lines, is_url
 from .paths import beside
 from .saved_pages import add_page
@@ -48,26 +49,19 @@ def take_page(game: Game, data: bytes, name: str, saved_at: datetime, *, chosen:
     if folder is None:
         raise ThreadError("This game doesn't read saved pages. Switch it to them on the Thread screen.")
     page = read_saved_page(data, name)
-    belongs = _belongs(page, folder)
+    belongs = same_thread(_folder_identity(folder, page.engine), page_identity(page))
     if belongs is False or not (belongs or chosen):
         raise ThreadError(f"{name} is not a page of this game's thread.")
     add_page(game, data, name, min(saved_at, datetime.now(UTC)))
     return page.number
 
 
-def _belongs(page: Page, folder: Path) -> bool | None:
-    """None where nothing says."""
-    held = next(read_files(folder), None) if folder.is_dir() else None
-    if held:
-        if not same_thread(held.page, page):
-            return False
-        shared = (page.key and page.key == held.page.key) or (page.title and page.title == held.page.title)
-        return bool(shared) or None
-    url = expected_thread(folder)
-    wanted = find_address(page.engine, [url]) if url else None
-    if not wanted or not page.address:
-        return None
-    return (wanted.id, wanted.host) == (page.address.id, page.address.host)
+def _folder_identity(folder: Path, engine: Engine) -> ThreadIdentity:
+    """Return the thread of the folder's first page, or else the thread that the folder awaits."""
+    if folder.is_dir() and (held := next(read_files(folder), None)):
+        return page_identity(held.page)
+    awaited = url_identity(engine, expected_thread(folder) or "")
+    return awaited if awaited.id else ThreadIdentity()  # any other URL may still lead to the page's thread
 
 
 def stamps(path: Path) -> frozenset[Stamp]:

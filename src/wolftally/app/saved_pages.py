@@ -11,6 +11,7 @@ from ..data.game import Game
 from ..data.posts import PageToSave, SavedPage
 from ..data.storage.files import write_whole
 from ..data.tally import Tally
+from ..data.thread_identity import same_thread
 from ..errors import ThreadError
 from ..scraper.source import file_errors, is_json_lines, is_url
 from .paths import beside
@@ -78,13 +79,14 @@ def _is_older(page: SavedPage, moment: datetime | None) -> bool:
 
 def page_number(game: Game, data: bytes, name: str) -> int:
     """Which page of the game's thread this saved file is. If none, `ThreadError` says why, under `name`."""
+    from ..parsers.pages.identities import page_identity
     from ..scraper.saved.files import read_saved_page
-    from ..scraper.saved.folder import read_files, same_thread
+    from ..scraper.saved.folder import read_files
 
     folder, page = _folder(game), read_saved_page(data, name)
     with file_errors(folder):
         for file in read_files(folder) if folder.exists() else ():
-            if not same_thread(file.page, page):
+            if same_thread(page_identity(file.page), page_identity(page)) is False:
                 raise ThreadError(f'{name} is a page of another thread than "{file.page.title or folder}".')
             if file.page.key:
                 break

@@ -10,6 +10,7 @@ from ...data.posts import Post, Thread
 from ...data.storage.database import transaction
 from ...data.storage.posts import load_posts, save_posts
 from ...data.storage.store import GAME_ID, Copy, Pin, Store
+from ...data.thread_identity import ThreadIdentity, same_thread
 from ...errors import StoreError
 from ...parsers.forum_changes import as_written
 from .post_numbers import pin_mentions
@@ -72,12 +73,11 @@ class Mirror(AbstractContextManager["Mirror"]):
         return {(last.id, len(last.earlier))} if last and now and now.earlier != last.earlier else set()
 
     def _refuse_other_thread(self, fresh: Sequence[Post], url: str, where: str) -> None:
-        """Two forums can use the same ids, so authors are compared too."""
+        """The posts must show that the thread is the stored one. Its id and engine can change in a move."""
         if not self.copy:
             return
-        authors = {post.id: post.author for post in self.posts}
-        same = [authors[post.id] == post.author for post in fresh if post.id in authors]
-        if not same or (self.copy.url != url and sum(same) * 2 <= len(same)):
+        stored = ThreadIdentity(url=self.copy.url, posts=self.posts)
+        if not same_thread(stored, ThreadIdentity(url=url, posts=fresh)):
             raise StoreError(
                 f"{store_path(self.game)} holds the posts of {self.copy.url or self.copy.source}, and "
                 f"{where} now shows another thread. Check thread in the game file. For a new game, move that "

@@ -15,9 +15,10 @@ from ...data.game import Game
 from ...data.storage.database import holds_data, open_database, open_in_memory
 from ...data.storage.files import write_whole
 from ...data.storage.store import STORE, Copy, Message, Store
+from ...data.thread_identity import same_thread
 from ...errors import StoreError, ThreadError
 from ...parsers.engines.known import ENGINES
-from ...parsers.pages.addresses import find_address
+from ...parsers.pages.identities import url_identity
 from ...scraper.source import is_url
 from ..paths import beside
 
@@ -83,12 +84,12 @@ def _store_of_thread(game: Game) -> Path | None:
         with suppress(StoreError), open_in_memory(path, STORE) as db:
             if copy := Store(db).copy():
                 copies[path] = copy
-    url = _thread_url(game) if copies else None
+    url = _thread_url(game) if copies else ""
     ours = [path for path, copy in copies.items() if _holds(copy, game, url)]
     return max(ours, key=lambda path: path.stat().st_mtime_ns, default=None)
 
 
-def _thread_url(game: Game) -> str | None:
+def _thread_url(game: Game) -> str:
     from ...scraper.saved.folder import read_files
     from ...scraper.session import shown_url
 
@@ -96,17 +97,16 @@ def _thread_url(game: Game) -> str | None:
         return shown_url(game.thread)
     with suppress(ThreadError, OSError):  # reading the pages will explain it
         pages = (file.page for file in read_files(beside(game, game.thread)))
-        return next((page.address.thread for page in pages if page.address), None)
-    return None
+        return next((page.address.thread for page in pages if page.address), "")
+    return ""
 
 
-def _holds(copy: Copy, game: Game, url: str | None) -> bool:
-    if not url or not copy.url:
-        return copy.source == game.thread
-    if url in (copy.source, copy.url):
-        return True
-    ours, theirs = (find_address(ENGINES[copy.engine or "xenforo2"], [each]) for each in (url, copy.url))
-    return bool(ours and theirs and ours.id == theirs.id and ours.host == theirs.host)
+def _holds(copy: Copy, game: Game, url: str) -> bool:
+    """Return whether a store is the game's. Where no address says, it is if they name the same source."""
+    engine = ENGINES[copy.engine or "xenforo2"]
+    same = same_thread(url_identity(engine, copy.url), url_identity(engine, url))
+    # The forum may have redirected the game's address to the one that is stored.
+    return copy.source == game.thread if same is None else same or copy.source == url
 
 
 def _take_over(earlier: Path, path: Path) -> None:

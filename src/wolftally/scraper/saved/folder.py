@@ -11,10 +11,12 @@ from msgspec.structs import replace
 from ... import limits
 from ...data.posts import PageToSave, Post
 from ...data.saves import Save
+from ...data.thread_identity import same_thread
 from ...errors import PagesLacking, ThreadError
 from ...parsers.dates.times import Clock, possible_orders
 from ...parsers.pages.addresses import Address
 from ...parsers.pages.entries import Page
+from ...parsers.pages.identities import page_identity
 from ...parsers.pages.threads import posts_by_page
 from ..access import Access
 from .files import SUFFIXES, read_bytes, read_saved_page
@@ -40,8 +42,9 @@ class Folder:
             first = PageToSave(1, None, "It has not been saved.")
             raise PagesLacking(f"There are no saved pages in {path}. {SAVE_ALL}", [first])
         known = next((file for file in files if file.page.key), files[0])
+        identity = page_identity(known.page)
         for file in files:
-            if not same_thread(known.page, file.page):
+            if same_thread(identity, page_identity(file.page)) is False:
                 raise ThreadError(
                     f"{known.path} and {file.path} are from different threads. Keep one thread in a folder."
                 )
@@ -109,16 +112,6 @@ def read_files(path: Path) -> Iterator[SavedFile]:
             raise ThreadError(f"{error} If that file is not a page of the thread, move it out.") from None
         engine = engine or page.engine
         yield SavedFile(file, sha256(data).hexdigest(), modified, page)
-
-
-def same_thread(one: Page, other: Page) -> bool:
-    """As far as the two pages say. Two forums can give their threads the same id."""
-    if one.engine is not other.engine or (one.key and other.key and one.key != other.key):
-        return False
-    if one.address and other.address and one.address.host != other.address.host:
-        # A forum can have several names, or move.
-        return one.title == other.title or not set(one.ids).isdisjoint(other.ids)
-    return True
 
 
 def _is_page(path: Path) -> bool:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from urllib.parse import urlsplit
 
 from sqlite_utils import Database
 
 from ...facts import Facts
 from ...post_ids import has_forum_ids, with_stored_ids
 from ...posts import Post
+from ...thread_identity import ThreadIdentity, same_thread
 from ..posts import load_posts
 from .game_files import load_game_file
 from .games import Entry, entries
@@ -27,7 +27,7 @@ def find_game(db: Database, facts: Facts, origin: str, inferred: bool) -> tuple[
         same_place = (origin and entry.origin == origin) or (thread.url and entry.url == thread.url)
         if same_place or entry.id in sharing:
             stored = load_posts(db, entry.id)
-            if _is_same(db, entry, stored, facts, origin, inferred):
+            if _is_game(db, entry, stored, facts, origin, inferred):
                 return entry, stored
     return None
 
@@ -39,22 +39,21 @@ def _games_sharing_posts(db: Database, posts: Sequence[Post]) -> Iterator[int]:
         yield from (game_id for (game_id,) in db.execute(query, [post.author, post.html]))
 
 
-def _is_same(
+def _is_game(
     db: Database, entry: Entry, stored: list[Post], facts: Facts, origin: str, inferred: bool
 ) -> bool:
-    known, url = {post.id: post for post in stored}, facts.thread.url
+    """Return whether the facts are of this game. Where `same_thread` can't say, the posts' texts decide."""
+    known = {post.id: post for post in stored}
     fresh = with_stored_ids(stored, facts.thread.posts)
     pairs = [(known[post.id], post) for post in fresh if post.id in known]
     by_same_author = [(old, new) for old, new in pairs if old.author == new.author]
     alike = sum(_alike(old, new) for old, new in by_same_author)
     overlap = min(sum(not post.deleted for post in posts) for posts in (stored, fresh))
     if alike >= _BEYOND_CHANCE and alike > _MOST * overlap:
-        return True
-    if url and entry.url:
-        # A thread's address may change with its title, but a forum never gives out a post's id twice.
-        ids_shared = has_forum_ids(stored) and any(post.id in known for post in facts.thread.posts)
-        same_forum = urlsplit(url).hostname == urlsplit(entry.url).hostname
-        return bool(by_same_author) and (url == entry.url or (same_forum and ids_shared))
+        return True  # even if the thread has moved to a forum that gave its posts new ids
+    same = same_thread(_identity(entry.url, stored), _identity(facts.thread.url, facts.thread.posts))
+    if same is not None:
+        return same and bool(by_same_author)
     if origin and entry.origin == origin:
         # The same file may by now hold the next game, so most of it must still be there.
         return len(by_same_author) >= _MOST * overlap and alike >= _HALF * overlap
@@ -64,6 +63,11 @@ def _is_same(
     old, new = load_game_file(db, entry.id), facts.game
     retitled = bool(old.title and new.title and old.title != new.title)
     return inferred or entry.inferred or (set(old.players) == set(new.players) and not retitled)
+
+
+def _identity(url: str | None, posts: list[Post]) -> ThreadIdentity:
+    """The ids in a copy with no address may be made up, and two games can then have the same ones."""
+    return ThreadIdentity(url=url or "", posts=posts if url and has_forum_ids(posts) else ())
 
 
 def _alike(old: Post, new: Post) -> bool:
