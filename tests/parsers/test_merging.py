@@ -65,7 +65,12 @@ def test_a_stretch_can_end_at_a_post_of_another_page():
 
 def test_pages_from_before_and_after_a_deletion_get_rising_numbers():
     copies = [ThreadCopy(posts("de", 3)), ThreadCopy(posts("abc"))]
-    assert outline(merge_copies(copies, "abcde")) == "a1 b2 c3 d4 e5"
+    assert outline(merge_copies(copies, "abcde", renumber=True)) == "a1 b2 c3 d4 e5"
+
+
+def test_a_post_that_only_an_old_copy_has_does_not_shift_the_stored_numbers():
+    merged = merge_into_stored(ThreadCopy(posts("acde")), posts("abc"), newer=False)
+    assert outline(merged) == "a1 b2 c2 d3 e4"
 
 
 def test_the_newest_copy_decides_the_order_of_moved_posts():
@@ -110,7 +115,7 @@ def test_successive_copies_give_every_post_once_with_its_texts(seed, paged):
         ]
         copies += random.sample(pages, len(pages))
     order = sorted(texts, key=int)
-    merged = merge_copies(copies, order if paged else None)
+    merged = merge_copies(copies, order if paged else None, renumber=paged)
     assert [(post.id, post.texts) for post in merged] == [(key, texts[key]) for key in order]
     assert [replace(post, earlier=()) for post in merged if not post.deleted] == shown
     assert [post.number for post in merged] == sorted(post.number for post in merged)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from heapq import heappop, heappush
-from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -34,11 +33,14 @@ class ThreadCopy(Struct, frozen=True):
     shows_whole: Sequence[Stretch] = ()
 
 
-def merge_copies(oldest_first: Sequence[ThreadCopy], order: Sequence[str] | None = None) -> list[Post]:
+def merge_copies(
+    oldest_first: Sequence[ThreadCopy], order: Sequence[str] | None = None, *, renumber: bool = False
+) -> list[Post]:
     """Return every post once, in its latest version and with its earlier texts. A post is known by its id.
 
     A post is marked as deleted if a later copy lacks it and shows its place whole. Copies that don't overlap,
     such as single pages, can't show where their posts belong, so they need the `order` of all the ids.
+    With `renumber`, no two standing posts share a number, even if that shifts all the later numbers.
     """
     merged: dict[str, Post] = {}
     last_seen: dict[str, int] = {}
@@ -53,7 +55,7 @@ def merge_copies(oldest_first: Sequence[ThreadCopy], order: Sequence[str] | None
         replace(merged[post_id], deleted=True) if last_seen[post_id] < rank else merged[post_id]
         for post_id, rank in zip(order, _last_shown_whole(oldest_first, order), strict=True)
     ]
-    return _with_deleted_fitted(list(_with_rising_numbers(posts)))
+    return _with_deleted_fitted(list(_with_rising_numbers(posts, step=1 if renumber else 0)))
 
 
 def merge_into_stored(stored: ThreadCopy, posts: list[Post], *, newer: bool) -> list[Post]:
@@ -111,15 +113,17 @@ def _order_shown(oldest_first: Sequence[ThreadCopy]) -> list[str]:
     """Return the ids in the newest copy's order. A post that it lacks stays behind the post it followed."""
     order: list[str] = []
     for copy in oldest_first:
-        # Each id of this copy has the ids that the copy lacks behind it. None stands for the thread's start.
-        runs: dict[str | None, list[str]] = {None: []} | {post.id: [post.id] for post in copy.posts}
-        run = runs[None]
+        shown = dict.fromkeys(post.id for post in copy.posts)
+        lacking: dict[str | None, list[str]] = {}  # by the id that they follow, or None at the start
+        behind = None
         for post_id in order:
-            if post_id in runs:
-                run = runs[post_id]
+            if post_id in shown:
+                behind = post_id
             else:
-                run.append(post_id)
-        order = [post_id for run in runs.values() for post_id in run]
+                lacking.setdefault(behind, []).append(post_id)
+        order = lacking.get(None, [])
+        for post_id in shown:
+            order += post_id, *lacking.get(post_id, ())
     return order
 
 
@@ -144,24 +148,26 @@ def _last_shown_whole(oldest_first: Sequence[ThreadCopy], order: Sequence[str]) 
         yield -begun[0][0]
 
 
-def _with_rising_numbers(posts: list[Post]) -> Iterator[Post]:
-    """Make the standing posts' numbers rise, as copies from before and after a deletion disagree on them."""
+def _with_rising_numbers(posts: list[Post], step: int) -> Iterator[Post]:
+    """Number each standing post at least `step` above the last, as copies disagree after a deletion."""
     number = -1
     for post in posts:
         if not post.deleted:
-            is_added_part = "." in post.id  # the parts of a merged MyBB post share its number
-            number = max(post.number, number if is_added_part else number + 1)
+            number = max(post.number, number + step)
         yield post if post.deleted or post.number == number else replace(post, number=number)
 
 
 def _with_deleted_fitted(posts: list[Post]) -> list[Post]:
     """Fit each deleted post between the post before it and the next post that still stands."""
     fitted = list(posts)
-    standing = (place for place, post in enumerate(posts) if not post.deleted)
-    for previous, following in pairwise((-1, *standing, len(posts))):
-        for place in range(previous + 1, following):
+    following = 0  # the place of the next standing post
+    for place, post in enumerate(posts):
+        if post.deleted:
+            if following <= place:
+                standing = (later for later in range(place, len(posts)) if not posts[later].deleted)
+                following = next(standing, len(posts))
             after = posts[following] if following < len(posts) else None
-            fitted[place] = _fitted(posts[place], fitted[place - 1] if place else None, after)
+            fitted[place] = _fitted(post, fitted[place - 1] if place else None, after)
     return fitted
 
 

@@ -22,7 +22,7 @@ def merge_saves(oldest_first: Sequence[Save], seams: Sequence[Seam], engine: Eng
     copies = [
         ThreadCopy(save.posts, save.at, shown) for save, shown in zip(oldest_first, stretches, strict=True)
     ]
-    return merge_copies(copies, _order(oldest_first))
+    return merge_copies(copies, _order(oldest_first), renumber=True)
 
 
 def without_hidden(posts: list[Post], saves: Sequence[Save], engine: Engine) -> tuple[list[Post], list[Post]]:
