@@ -14,6 +14,7 @@ from .gm.commands import Commands
 from .gm.days import find_days
 from .gm.deaths import Told, deaths_during, follow_deaths
 from .gm.evidence import Evidence
+from .gm.filed_days import with_commanded_days
 from .gm.questions import Question, ignoring
 from .gm.substitutes import follow_subs
 from .gm.unsure_numbers import about_unsure_numbers
@@ -23,18 +24,16 @@ class Schedule:
     """`now` is the latest time by which the thread is known to be whole."""
 
     def __init__(self, facts: Facts, evidence: Evidence, now: datetime | None) -> None:
-        game = facts.game
-        evidence, filed = evidence.heeded(game), game
-        days, questions = find_days(game, evidence, now)
-        opens = {number: day.posts[0].number for number, day in days.items()}
-        given = [(said.post, each) for said in evidence.gm if not said.post.deleted for each in said.commands]
-        commands = Commands(game, given, {number: day.posts[0] for number, day in days.items()})
+        evidence = evidence.heeded(facts.game)
+        days, questions = find_days(with_commanded_days(facts.game, evidence), evidence, now)
+        evidence = evidence.with_history(list(days.values()))
+        commands = Commands(facts.game, evidence, {number: day.posts[0] for number, day in days.items()})
         commands.take_set_up()
-        if commands.game.day != filed.day:  # a command has moved a deadline
-            days, questions = find_days(commands.game, evidence, now)
-            opens = {number: day.posts[0].number for number, day in days.items()}
+        if commands.game.day != facts.game.day:  # a command has moved a deadline
+            days, questions = find_days(with_commanded_days(commands.game, evidence), evidence, now)
+        opens = {number: day.posts[0].number for number, day in days.items()}
         commands.game, more = follow_subs(commands.game, evidence, opens)
-        commands.take_events(days)
+        commands.take_events(days, facts.ruled_posts)
         self.days = days | {n: replace(days[n], unread=tuple(flags)) for n, flags in commands.unread.items()}
         self.gm = {said.post.id: said for said in evidence.gm if not said.post.deleted}
         self.opens, self.day_of = opens, Openings(opens).day_of

@@ -131,6 +131,12 @@ class Game(GameFile, frozen=True, kw_only=True, omit_defaults=True):
     later_rules: dict[int, LaterRules] = {}  # by the day whose [day.N.house] brings them in
     file: str = ""  # where it came from: for messages, and as the base of relative paths
 
+    @property
+    def accounts_in_play(self) -> list[str]:
+        """Every account that the game file gives a seat."""
+        more = (account for accounts in self.accounts.values() for account in accounts)
+        return [*self.players, *(sub.newcomer for sub in self.subs), *more]
+
     def rules_on(self, day: int) -> RuleSet:
         """Return the rules in force on that day, and on the night after it."""
         start = max((start for start in self.later_rules if start <= day), default=None)

@@ -16,7 +16,9 @@ Confidence = Literal["sure", "likely", "hint"]
 SOMEONE = ""  # who died, in "A lynch has been reached"
 
 
-Verb = Literal["kill", "revive", "sub", "absent", "alias", "deadline", "reset"]
+Verb = Literal[
+    "kill", "revive", "sub", "absent", "alias", "deadline", "reset", "day", "night", "gm", "lynch", "rule"
+]
 
 
 class Command(Struct, frozen=True, gc=False):
@@ -24,6 +26,13 @@ class Command(Struct, frozen=True, gc=False):
 
     verb: Verb
     text: str  # what follows the verb
+    # The day in `##day 2`, `##night 2` and `##lynch Rudd on day 2`, or the post in `##rule 57 Rudd`.
+    number: int | None = None
+    name: str = ""  # the text without that number
+
+    def key(self, post: Post) -> str:
+        """Return what a store knows this command by. `post` is the post that gives the command."""
+        return f"{post.id} {self.verb} {self.number}"
 
 
 class Phase(Struct, frozen=True, gc=False):
@@ -95,3 +104,8 @@ class GmPost(Struct, frozen=True, kw_only=True):
     commands: tuple[Command, ...] = ()
     # Tallies are slow to read and a count needs few of them, so each is read when it is first asked for.
     listings: Callable[[], tuple[Listing, ...]] = tuple
+    is_history: bool = False  # the game has gone on from this update, so deleting it takes nothing back
+
+    @property
+    def retracted(self) -> bool:
+        return self.post.deleted and not self.is_history

@@ -13,6 +13,7 @@ from ..data.posts import Post
 from ..data.speech import Call, Said
 from ..data.statements import Cast, GmPost
 from .players_posts import read_players_posts
+from .statements.commands import commands_in
 from .statements.reader import GmReader
 
 MOST_AUTHORS = 4 * limits.PLAYERS  # whose names are looked for in the GM's posts
@@ -27,15 +28,27 @@ class Reading(Struct, frozen=True):
 
 def read_thread(game: Game, posts: Sequence[Post], known: Mapping[str, tuple[Call, ...]]) -> Reading:
     """Only the game's names and vote words are used, so a change to its days needs no new reading."""
-    gms, authors = set(map(name_key, game.gm)), dict.fromkeys(post.author for post in posts)
-    others = [author for author in authors if name_key(author) not in gms][:MOST_AUTHORS]
+    by_gms, by_others = _split_by_author(game, posts)
+    others = list(dict.fromkeys(post.author for post in by_others))[:MOST_AUTHORS]
     people = (*game.players, *(sub.newcomer for sub in game.subs), *others)
     reader = GmReader(people, game.aliases, game.forum_timezone)
-    said = list(read_players_posts(game, posts, known))
+    said = list(read_players_posts(game, by_others, known))
     votes = list(casts(said))
-    runs_it = {author for author in authors if name_key(author) in gms}
-    gm = read_gm_posts(reader, [post for post in posts if post.author in runs_it], votes)
-    return Reading(said, votes, gm, reader.player_named)
+    return Reading(said, votes, read_gm_posts(reader, by_gms, votes), reader.player_named)
+
+
+def _split_by_author(game: Game, posts: Sequence[Post]) -> tuple[list[Post], list[Post]]:
+    """Return the GMs' posts and everyone else's. Someone whom `##gm` names is a GM from that post on."""
+    gms, by_gms, by_others = set(map(name_key, game.gm)), list[Post](), list[Post]()
+    playing = set(map(name_key, game.accounts_in_play))
+    for post in posts:
+        if name_key(post.author) in gms:
+            by_gms.append(post)
+            for command in commands_in(post.html, "gm"):
+                gms |= {name_key(command.name), name_key(command.name.rstrip("."))} - playing - {""}
+        else:
+            by_others.append(post)
+    return by_gms, by_others
 
 
 def with_later_words(

@@ -137,3 +137,11 @@ def test_deleting_a_days_last_post_lets_no_late_vote_in(game):
     game.count()
     game.board.delete(last)
     assert game.count()["votes"] == {"Ada": "Bram"}
+
+
+def test_a_rule_command_keeps_its_post_through_a_deletion(game):
+    spam, *_ = game.chat(1), game.vote("Ada", "Bram"), game.vote("Cleo", "Bram")
+    game.announce("##rule 3 Dov")
+    game.poll()
+    game.board.delete(spam[0])
+    assert game.count()["votes"] == game.count("--offline")["votes"] == {"Ada": "Dov", "Cleo": "Bram"}

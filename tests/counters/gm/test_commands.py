@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from support.plays import flagged, tally
+from support.plays import flagged, replay, tally
 
 
 def test_kill_during_the_day_lapses_votes():
@@ -74,3 +74,81 @@ def test_a_command_that_cannot_be_followed_holds_up_the_result(command):
     result = tally(script, gm=False)
     assert (result.status, flagged(result)) == ("needs-ruling", [("bad-command", 3)])
     assert tally(script, toml="day.1.rulings = [{ post = 3, ignore = true }]").status == "final"
+
+
+def test_day_and_night_commands_set_the_days_bounds():
+    script = """Moth: <b>##day one</b>; Ada -> Gus; Moth: <b>##Night 1</b>; Bram -> Dov
+    Moth: <b>##night 1</b><br><b>##day2</b>; Ada -> Dov"""
+    first, second = replay(script).tallies()
+    assert (first.lynched, flagged(first)) == (("Gus",), [("late", 4)])
+    assert (second.opens, second.votes, second.flags) == (5, {"Ada": "Dov"}, ())
+
+
+def test_a_day_command_beats_a_guess_but_moves_no_day_that_was_announced():
+    guessed = "day 1; Ada -> Gus; Moth: Gus was lynched.; Ada Bram Cleo Dov -> Finn; Moth: <b>##day 2</b>"
+    assert tally(guessed).opens == 8
+    assert tally("day 1; day 2; Ada -> Gus; Moth: <b>##day 2</b>").votes == {"Ada": "Gus"}
+
+
+def test_a_night_command_lets_no_vote_in_after_the_deadline():
+    script = "day 1; Ada -> Gus; @20:30 Bram Cleo -> Dov; Moth: <b>##night 1</b>"
+    assert tally(script, "winter-king").lynched == ("Gus",)
+
+
+def test_a_second_gm_counts_from_the_post_that_names_them():
+    script = (
+        "day 1; Owl: <b>Night 1</b>; Moth: <b>##gm @Owl</b>; Ada -> Gus; Owl: <b>Night 1</b>; Bram -> Dov"
+    )
+    assert (tally(script).votes, tally(script).status) == ({"Ada": "Gus"}, "final")
+
+
+@pytest.mark.parametrize(
+    ("typed", "lynched"),
+    [("Gus", ("Gus",)), ("@gus and Dov.", ("Dov", "Gus")), ("No one", ()), ("Finn on day 1", ("Finn",))],
+)
+def test_lynch_gives_the_result_and_closes_the_day(typed, lynched):
+    result = tally(f"day 1; Ada -> Gus; Bram -> Dov; Moth: <b>##lynch {typed}</b>; Cleo -> Dov")
+    assert (result.status, result.lynched, flagged(result)) == ("final", lynched, [("late", 5)])
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "Moth: <b>##lynch Gus</b><br><b>Day 2</b>; Ada -> Finn",
+        "day 2; Moth: <b>##lynch Gus</b>; Ada -> Finn",
+        "day 2; Ada -> Finn; Moth: <b>##lynch Gus (day 1)</b>",
+    ],
+)
+def test_lynch_can_settle_the_day_before(rest):
+    first, second = replay(f"day 1; Ada -> Gus; Bram -> Dov; night 1; {rest}").tallies()
+    assert (first.status, first.lynched, second.status, second.votes) == (
+        "final",
+        ("Gus",),
+        "open",
+        {"Ada": "Finn"},
+    )
+
+
+@pytest.mark.parametrize(
+    ("typed", "vote"), [("3 Dov", "Dov"), ("#3: vote Dov", "Dov"), ("3 unvote", None), ("3 ignore", "Finn")]
+)
+def test_rule_settles_a_post(typed, vote):
+    result = tally(f"day 1; Ada -> Finn; Ada -> Zebedee; night 1; Moth: <b>##rule {typed}</b>")
+    assert (result.status, result.votes.get("Ada")) == ("final", vote)
+
+
+def test_the_game_file_beats_lynch_and_rule():
+    script = "day 1; Ada -> Zebedee; Moth: <b>##rule 2 Dov</b><br><b>##lynch Dov</b>"
+    result = tally(script, toml='[day.1]\nlynched = ["Gus"]\nrulings = [{ post = 2, vote = "Finn" }]')
+    assert (result.votes, result.lynched) == ({"Ada": "Finn"}, ("Gus",))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *("day", "day 1", "night soon", "night 7", "gm", "gm Ada", "lynch Zebedee", "lynch Gus on day 3"),
+        *("rule Gus", "rule 1 Gus", "rule 99 Gus", "rule 3 Zebedee"),
+    ],
+)
+def test_a_command_that_cannot_be_followed_is_flagged(command):
+    assert ("bad-command", 4) in flagged(tally(f"day 1; day 2; Ada -> Gus; Moth: <b>##{command}</b>"))

@@ -16,6 +16,7 @@ from ...errors import ThreadError
 from ...parsers.players_posts import read_players_posts
 from ...parsers.reading import read_post
 from ...parsers.statements.co_gms import read_gms
+from ...parsers.statements.commands import commands_in
 from ...parsers.statements.phases import read_announcement
 from ...parsers.statements.reader import GmReader
 from ...parsers.tallies.listing import Text, post_lines, struck_texts, without_tags
@@ -104,6 +105,9 @@ class Survey:
         gms = [starter] if starter and (opens or not self._plays(starter, votes, voted_on[starter])) else []
         mentions = (p for gm in gms for p in self.posts_by[gm] if re.search("gm|mod|host", p.html, re.I))
         named = {name for post in mentions for name in read_gms(self.lines(post), directory)}
+        commands = (each for gm in gms for post in self.posts_by[gm] for each in commands_in(post.html, "gm"))
+        commanded = {name_key(command.name) for command in commands}
+        named |= {author for author in self.posts_by if name_key(author) in commanded}
         for author, posts in self.posts_by.items():
             if (
                 author != starter

@@ -13,7 +13,7 @@ from ...data.storage.store import GAME_ID, Copy, Pin, Store
 from ...data.thread_identity import ThreadIdentity, same_thread
 from ...errors import StoreError
 from ...parsers.forum_changes import as_written
-from .post_numbers import pin_mentions
+from .post_numbers import pin_commands, pin_mentions
 from .stores import store_path
 
 START = 0  # as a post's number: the whole thread
@@ -58,6 +58,7 @@ class Mirror(AbstractContextManager["Mirror"]):
         known = grew_last(self.store) | grew
         before, after = (as_written(stored_thread(copy, each), known).posts for each in (self.posts, posts))
         pins = pin_mentions(self.game, self.store.rows(Pin), before, after)
+        pins += list(pin_commands(pins, before, after))
         with transaction(self.store.db):
             self.store.remove(Pin)
             self.store.save(copy, *pins)

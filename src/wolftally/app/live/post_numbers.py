@@ -22,16 +22,18 @@ from ...data.names import name_key
 from ...data.posts import Post
 from ...data.storage.store import Pin, digest
 from ...errors import WolftallyError
+from ...parsers.statements.commands import commands_in
 from ...parsers.votes import read_calls
 from ..game_files import game_from
 
 _NUMBER = attrgetter("number")
+_COMMAND = "##rule"  # the `key` of a pin for a command in the thread
 
 
 def pin_mentions(game: Game, pins: Sequence[Pin], before: Sequence[Post], after: Sequence[Post]) -> list[Pin]:
     """Return the pins to keep. A number with no pin yet was typed between reading `before` and `after`."""
     wanted = {_digest(mention): mention for mention in mentions(game)}
-    kept = {pin.mention: pin for pin in pins if pin.mention in wanted}
+    kept = {pin.mention: pin for pin in pins if pin.mention in wanted or pin.key == _COMMAND}
     # A ruling whose verdict is changed is still about the same post.
     reworded = {(pin.key, pin.number): pin.post_id for pin in pins if pin.mention not in wanted}
     for name, mention in wanted.items():
@@ -42,12 +44,23 @@ def pin_mentions(game: Game, pins: Sequence[Pin], before: Sequence[Post], after:
     return list(kept.values())
 
 
+def pin_commands(pins: Sequence[Pin], before: Sequence[Post], after: Sequence[Post]) -> Iterator[Pin]:
+    """Yield a pin for the post that each new `##rule` command means."""
+    known = {pin.mention for pin in pins}
+    for post in after:
+        for command in commands_in(post.html, "rule"):
+            if command.number is not None and (name := command.key(post)) not in known:
+                meant = _with_votes([_numbered(posts, command.number)[::-1] for posts in (before, after)])
+                yield Pin(_COMMAND, command.number, name, "\n".join(each.id for each in meant))
+
+
 def with_pins(facts: Facts, pins: Sequence[Pin]) -> Facts:
     """Return the facts with an id for each typed number that has a pin."""
     pinned = list(_pinned(facts.game, pins))
     game = with_mentions(facts.game, (mention.changed(id=ids[0]) for mention, ids in pinned))
     unsure = tuple(UnsureNumber(mention, ids) for mention, ids in pinned if len(ids) > 1)
-    return replace(facts, game=game, unsure_numbers=unsure)
+    ruled = {pin.mention: pin.post_id for pin in pins if pin.key == _COMMAND}
+    return replace(facts, game=game, unsure_numbers=unsure, ruled_posts=ruled)
 
 
 def write_moved_ids(game: Game, pins: Sequence[Pin], posts: Sequence[Post]) -> None:
@@ -99,18 +112,22 @@ def _digest(mention: Mention) -> str:
 def _candidates(game: Game, mention: Mention, before: Sequence[Post], after: Sequence[Post]) -> list[Post]:
     """Return the posts that a number may mean. The one that had it at the earlier read comes first."""
     entry, copies = mention.entry, [_numbered(posts, mention.number)[::-1] for posts in (before, after)]
-    on_a_vote = isinstance(entry, Ruling) and not entry.about
-    if not on_a_vote:
-        # Of a merged post, a close takes in every part, and anything else starts at the first.
-        standing = ([post for post in copy if not post.deleted] or copy for copy in copies)
-        copies = [copy[:1] if mention.key == "closes" else copy[-1:] for copy in standing]
-    posts = list({post.id: post for copy in copies for post in copy}.values())
-    if on_a_vote:
-        return [post for post in posts if any(map(read_calls, post.texts))] or list(copies[1][:1])
+    if isinstance(entry, Ruling) and not entry.about:
+        return _with_votes(copies)
+    # Of a merged post, a close takes in every part, and anything else starts at the first.
+    standing = ([post for post in copy if not post.deleted] or copy for copy in copies)
+    chosen = (post for copy in standing for post in (copy[:1] if mention.key == "closes" else copy[-1:]))
+    posts = list({post.id: post for post in chosen}.values())
     if mention.key in ("closes", "orders"):
         return posts
     authors = {name_key(name) for name in (*game.gm, *([entry.newcomer] if isinstance(entry, Sub) else ()))}
     return [post for post in posts if name_key(post.author) in authors] or posts
+
+
+def _with_votes(copies: Sequence[Sequence[Post]]) -> list[Post]:
+    """Return the posts that a ruling may be about: those with a vote, or else the latest copy's."""
+    posts = {post.id: post for copy in copies for post in copy}.values()
+    return [post for post in posts if any(map(read_calls, post.texts))] or list(copies[-1][:1])
 
 
 def _numbered(posts: Sequence[Post], number: int) -> Sequence[Post]:

@@ -7,28 +7,32 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ...data.game import Death, Game, PostRef, Sub
+from ...data.game import Death, Game, PostRef, Ruling, Sub
 from ...data.gamefile.keys import suggestion
-from ...data.names import name_key
+from ...data.names import loose_key, name_key
 from ...data.openings import Openings
 from ...data.posts import Post
+from ...data.speech import NO_LYNCH
 from ...data.statements import Command
 from ...data.tally import Flag
 from ...data.times import read_moment
 from ..timeline import Day
+from .evidence import Evidence
 
-Given = Sequence[tuple[Post, Command]]
+_NOBODY = ("nobody", "noone", "none", "nolynch", "noelimination")
 
 
 class Commands:
     """Builds up `game`. Commands that can't be followed land in `unread`, under their day."""
 
-    def __init__(self, game: Game, given: Given, opens: Mapping[int, Post]) -> None:
+    def __init__(self, game: Game, evidence: Evidence, opens: Mapping[int, Post]) -> None:
         self.file = self.game = game
+        self._evidence = evidence
         self.unread: dict[int, list[Flag]] = {}
         self._opens = opens
         self._day_of = Openings({day: post.number for day, post in opens.items()}).day_of
-        self._given = given
+        standing = (said for said in evidence.gm if not said.retracted)
+        self._given = [(said.post, command) for said in standing for command in said.commands]
         self._names = {name_key(name): name for name in (*game.players, *(sub.newcomer for sub in game.subs))}
         self._aliases = {name_key(alias): name for name, aliases in game.aliases.items() for alias in aliases}
 
@@ -42,8 +46,11 @@ class Commands:
                     self._alias(command.text)
                 elif command.verb == "deadline":
                     self._deadline(post, command.text)
+                elif command.verb == "gm":
+                    self._gm(command.name)
 
-    def take_events(self, days: Mapping[int, Day]) -> None:
+    def take_events(self, days: Mapping[int, Day], ruled_posts: Mapping[str, str]) -> None:
+        """The commands about a day's players and votes. `ruled_posts` is as in `Facts`."""
         self._day_of = Openings({number: day.posts[0].number for number, day in days.items()}).day_of
         self._names |= {name_key(sub.newcomer): sub.newcomer for sub in self.game.subs}
         for post, command in self._given:
@@ -60,6 +67,12 @@ class Commands:
                     self._add(coming, "absent", self._player(command.text))
                 elif command.verb == "reset" and in_day:
                     self._add(coming, "resets", PostRef(post.number))
+                elif command.verb in ("day", "night"):
+                    self._check_phase(command, number)
+                elif command.verb == "lynch" and number is not None:
+                    self._lynch(post, command, days[number])
+                elif command.verb == "rule":
+                    self._rule(post, command, ruled_posts.get(command.key(post)))
 
     @contextmanager
     def _reading(self, post: Post, command: Command) -> Iterator[None]:
@@ -133,6 +146,82 @@ class Commands:
         if (opened := self._opens[day].time) and deadline <= opened:
             raise ValueError("that time comes before the day opened.")
         self._set(day, deadline=deadline)
+
+    def _gm(self, name: str) -> None:
+        if not name_key(name):
+            raise ValueError("it names nobody.")
+        if _among(name, self.game.accounts_in_play) or _among(name.rstrip("."), self.game.accounts_in_play):
+            raise ValueError(f"{name} has a seat in the game, and a GM's posts hold no votes.")
+        if not _among(name, self.game.gm):
+            self.game = replace(self.game, gm=(*self.game.gm, name))
+
+    def _check_phase(self, command: Command, today: int | None) -> None:
+        """The days have been found already. This reports a `##day` or `##night` that had no place in them."""
+        if command.number is None:
+            raise ValueError(f"it should read {command.verb} and a number, such as {command.verb} 2.")
+        # The post that opens a day may also head the news of the night before it.
+        fits = command.number == today or (command.verb == "night" and command.number + 1 == today)
+        if not fits and not (command.verb == "day" and self.file.facts(command.number).opens):
+            raise ValueError(f"it is day {today} at that post.")
+
+    def _lynch(self, post: Post, command: Command, today: Day) -> None:
+        if post is today.posts[0] and today.number == min(self._opens):
+            return  # an example in the rules
+        lynched = self._players(command.name)
+        day = self._day_lynched(post, lynched, today) if command.number is None else command.number
+        if day not in self._opens or day > today.number:
+            raise ValueError(f"day {day} had not opened by then.")
+        if self.file.facts(day).lynched is None:
+            self._set(day, lynched=lynched, released=True)
+
+    def _day_lynched(self, post: Post, lynched: Sequence[str], today: Day) -> int:
+        """Until somebody has voted today, a result can only be that of the day before."""
+        evidence, opening = self._evidence, today.posts[0]
+        if post.number > today.posts[-1].number or evidence.votes_in(opening.number, post.number):
+            return today.number
+        yesterday = max((day for day in self._opens if day < today.number), default=None)
+        if yesterday is not None:
+            votes = evidence.votes_in(self._opens[yesterday].number, opening.number)
+            if post is opening or {evidence.target_of(vote.typed) for vote in votes}.intersection(lynched):
+                return yesterday
+        raise ValueError(f'nobody has voted today. Say which day it is for, as in "on day {today.number}".')
+
+    def _players(self, typed: str) -> tuple[str, ...]:
+        if player := self._find(typed):
+            return (player,)
+        if loose_key(typed) in _NOBODY:
+            return ()
+        return tuple(map(self._player, re.split(r" ?(?:,(?: and )?|&| and ) ?", typed, flags=re.I)))
+
+    def _rule(self, post: Post, command: Command, meant: str | None) -> None:
+        if command.number is None:
+            raise ValueError("it should read rule POST NAME, or rule POST unvote, or rule POST ignore.")
+        ruled = self._ruled_post(post, command.number, meant)
+        day, ruling = self._day_of(ruled.number), Ruling(ruled.number, id=ruled.id)
+        if day is None:
+            raise ValueError(f"post {command.number} comes before the first day.")
+        if player := self._find(command.name) or self._find(re.sub(r"(?i)^vote:? ", "", command.name)):
+            ruling = replace(ruling, vote=player)
+        elif (word := loose_key(command.name)) in ("unvote", "ignore"):
+            ruling = replace(ruling, unvote=word == "unvote", ignore=word == "ignore")
+        else:
+            ruling = replace(ruling, vote=NO_LYNCH if word in _NOBODY else self._player(command.name))
+        filed = (each for each in self.file.facts(day).rulings if not each.about)
+        if not any(PostRef(each.post, each.id).names(ruled) for each in filed):
+            self._add(day, "rulings", ruling)
+
+    def _ruled_post(self, post: Post, number: int, meant: str | None) -> Post:
+        """`meant` has the id of the post that had the number when the command was first read, if known."""
+        earlier = self._evidence.posts_in(0, post.number + 1)
+        if meant:
+            posts = [each for each in earlier if each.id in meant.split("\n")]
+        else:
+            posts = self._evidence.posts_named(number, None) if number < post.number else []
+        if len(posts) > 1:
+            raise ValueError(f"several posts have had the number {number}. Rule on it in the game file.")
+        if not posts or _among(posts[0].author, self.game.gm):
+            raise ValueError(f"post {number} is not a player's post from before this one.")
+        return posts[0]
 
     def _kill(self, player: str, post: Post, day: int | None, coming: int) -> None:
         facts = self.file.facts(coming)

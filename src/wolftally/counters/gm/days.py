@@ -246,6 +246,8 @@ class _Finder:
     def _closes(self, opening: _Opening, said: GmPost, deadline: Deadline) -> bool:
         post, phase, today = said.post, said.phase, opening.day
         played = self.evidence.votes_in(opening.post.number, post.number)
+        if played and any(each.verb == "lynch" and each.number in (None, today) for each in said.commands):
+            return True
         if self._tells_the_lynch(opening, said) or (played and tells_of_night(self.evidence, said, today)):
             return True
         if not phase or phase.kind == "day" or (phase.number is not None and phase.number < today):

@@ -79,7 +79,7 @@ class _Deaths:
         start = min(self._first_vote.values(), default=END)
         set_up = evidence.gm_posts(0, start)
         for said in (*evidence.gm_posts(start), *set_up) if days else ():
-            for notice in () if said.post.deleted else said.deaths:
+            for notice in () if said.retracted else said.deaths:
                 self._place(said, notice, said.post.number < start)
         for number, told in self.told.items():
             told.tomorrow = self.told.get(self._next.get(number, -1))
@@ -87,7 +87,7 @@ class _Deaths:
 
     def _lists_of(self, day: Day) -> DayLists:
         posts = self.evidence.gm_posts(day.posts[0].number, day.posts[-1].number + 1)
-        kept = [said for said in posts if said.post is not self.evidence.first_post and not said.post.deleted]
+        kept = [said for said in posts if said.post is not self.evidence.first_post and not said.retracted]
         return DayLists(kept, self._first_vote[day.number], self.roster)
 
     def _place(self, said: GmPost, notice: DeathNotice, in_set_up: bool) -> None:
@@ -355,7 +355,7 @@ class _Deaths:
         after = self.evidence.gm_posts(max(last_post + 1, self._first_vote[day]), stop)[:SAMPLE]
         for said in (*after, *during[:LOOK_THROUGH]):
             tallies = [each for each in said.listings() if each.tally and any(each.totals.values())]
-            if len(tallies) == 1 and not said.post.deleted and said.heading_day in (None, day):
+            if len(tallies) == 1 and not said.retracted and said.heading_day in (None, day):
                 return said.post, tallies[0]
         return None
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 from ...data.game import Game
 from ...data.posts import Post
 from ...data.statements import Cast, GmPost
+from ..timeline import Day
 
 END = 2**62  # a post number after every other
 _POST, _NUMBER, _GM_NUMBER = attrgetter("post"), attrgetter("number"), attrgetter("post.number")
@@ -35,6 +37,20 @@ class Evidence:
             for post in self.posts_named(ruling.post, ruling.id):
                 ignored.setdefault(post.id, set()).add(ruling.about)
         gm = [_without(said, ignored[said.post.id]) if said.post.id in ignored else said for said in self.gm]
+        return Evidence(self.posts, gm, self.votes, self.target_of)
+
+    def with_history(self, days: Sequence[Day]) -> "Evidence":
+        """Mark each deleted update that the next day's voting went on from, unless the GM posted it again."""
+        kept: set[str] = set()
+        for day, following in pairwise(days) if any(said.post.deleted for said in self.gm) else ():
+            last_vote = self.votes_in(day.posts[0].number, day.posts[-1].number + 1)[-1:]
+            first_vote = self.next_vote(following.posts[0].number - 1)
+            start = last_vote[0].post if last_vote else day.posts[-1].number
+            overnight = self.gm_posts(start, first_vote + 1) if first_vote != END else ()
+            for place, said in enumerate(overnight):
+                if said.post.deleted and _is_last_word(said, overnight[place + 1 :], following.posts[0]):
+                    kept.add(said.post.id)
+        gm = [replace(said, is_history=True) if said.post.id in kept else said for said in self.gm]
         return Evidence(self.posts, gm, self.votes, self.target_of)
 
     # Each of these takes the posts from `first` up to, but not including, `stop`.
@@ -64,6 +80,13 @@ class Evidence:
     def next_vote(self, after: int) -> int:
         place = bisect_right(self.votes, after, key=_POST)
         return self.votes[place].post if place < len(self.votes) else END
+
+
+def _is_last_word(said: GmPost, later: Sequence[GmPost], opening: Post) -> bool:
+    """Whether the post opens the day, or tells of deaths of a kind that no later post tells of again."""
+    causes = {death.cause for death in said.deaths if death.confidence == "sure"}
+    told_again = {death.cause for other in later for death in other.deaths if death.confidence == "sure"}
+    return said.post is opening or (bool(causes) and causes.isdisjoint(told_again))
 
 
 def _without(said: GmPost, topics: set[str | None]) -> GmPost:

@@ -2,9 +2,13 @@
 
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from ... import limits
-from ...data.game import Game
+from ...data.game import Game, PostRef
 from ...data.gamefile.keys import Key
+from .evidence import Evidence
+from .signs import opens_a_day
 
 
 def check_order(game: Game) -> None:
@@ -35,3 +39,21 @@ def fits_game_file(game: Game, day: int, post: int) -> bool:
         elif any(post <= bound if number < day else post >= bound for bound in bounds):
             return False
     return True
+
+
+def with_commanded_days(game: Game, evidence: Evidence) -> Game:
+    """Return the game with `opens` for each day that a `##day` opens, so that no guess can overrule it.
+
+    A command for a day that the GM has announced already, or for an earlier one, moves nothing.
+    """
+    announced = -1
+    for said in filter(opens_a_day, evidence.gm):
+        day, post = said.phase.number if said.phase else None, said.post
+        if day is None or (post is evidence.first_post and day > 1):  # GMs keep their first post up to date
+            continue
+        commanded = any(command.verb == "day" and command.number == day for command in said.commands)
+        if commanded and day > announced and fits_game_file(game, day, post.number):
+            facts = replace(game.facts(day), opens=PostRef(post.number, post.id))
+            game = replace(game, day=game.day | {day: facts})
+        announced = max(announced, day)
+    return game

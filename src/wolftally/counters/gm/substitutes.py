@@ -60,8 +60,7 @@ class _Seats:
     def __init__(self, game: Game, evidence: Evidence, opens: Mapping[int, int], *, sorted_out: bool) -> None:
         self._game, self._evidence, self._opens, self._sorted_out = game, evidence, opens, sorted_out
         self.subs, self.questions = list(game.subs), list[Question]()
-        accounts = (name for names in game.accounts.values() for name in names)
-        self.known = set(map(name_key, (*game.players, *(sub.newcomer for sub in game.subs), *accounts)))
+        self.known = set(map(name_key, game.accounts_in_play))
         self.returning: set[str] = set()  # dead players who came back in another seat
 
     @cached_property
@@ -76,9 +75,7 @@ class _Seats:
 
     @cached_property
     def _lists(self) -> list[tuple[Post, Listing]]:
-        kept = (
-            g for g in self._evidence.gm if g.post is not self._evidence.first_post and not g.post.deleted
-        )
+        kept = (g for g in self._evidence.gm if g.post is not self._evidence.first_post and not g.retracted)
         return [(said.post, each) for said in kept for each in said.listings() if each.whole]
 
     def stated(self) -> Iterator[_Handover]:
@@ -88,7 +85,7 @@ class _Seats:
         for said in (*evidence.gm_posts(start), *evidence.gm_posts(0, start)):
             kept_up = said.post is evidence.first_post or said.post.edited
             told = None if said.post.number < start and kept_up else said.post
-            yield from (_Handover(sub.out, sub.newcomer, told) for sub in said.subs if not said.post.deleted)
+            yield from (_Handover(sub.out, sub.newcomer, told) for sub in said.subs if not said.retracted)
 
     def implied(self) -> Iterator[_Handover]:
         """A name that enters the GM's lists just as another leaves them for good."""

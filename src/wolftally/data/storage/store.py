@@ -46,7 +46,7 @@ class PageMark(Struct, frozen=True):
 
 
 class Pin(Struct, frozen=True):
-    """The post that a number in the game file meant when it was first seen."""
+    """The post that a typed number meant when it was first seen, in the game file or in a `##rule`."""
 
     key: str  # the kind of mention: "rulings", "opens"
     number: int

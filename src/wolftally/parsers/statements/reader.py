@@ -17,7 +17,7 @@ from ..reading import read_post
 from ..tallies.listing import Directory, Text, post_lines, without_tags
 from ..tallies.reader import PostedTally, TallyReader, heading_day
 from ..tallies.rolls import may_list_the_living, read_living
-from .commands import read_commands
+from .commands import commanded_phase, read_commands
 from .deadlines import MAY_TELL_OF_A_DEADLINE, read_day_length, read_deadlines
 from .deaths import MAY_TELL_OF_A_DEATH, read_deaths
 from .phases import MAY_NAME_A_PHASE, read_announcement
@@ -59,21 +59,29 @@ class GmReader:
         # Most of a GM's posts are tallies that say nothing else, so a quick look comes before any parsing.
         text = visible(unescape(without_tags(post.html.replace("<br", " <br")))).lower()
         lines, named = cache(partial(read_post, post_lines, post, post.html)), self.player_named
-        deaths = read_deaths(lines(), self.directory, named) if MAY_TELL_OF_A_DEATH.search(text) else ()
-        subs = read_subs(lines(), self.directory, named) if MAY_TELL_OF_A_SUB.search(text) else ()
+        commands = read_commands(post.html)
+
+        def prose() -> list[Text]:
+            return [line for line in lines() if not (commands and line.text.lstrip().startswith("##"))]
+
+        phase = commanded_phase(commands)
+        if not phase and MAY_NAME_A_PHASE.search(text):
+            phase = read_post(read_announcement, post, post.html)
+        deaths = read_deaths(prose(), self.directory, named) if MAY_TELL_OF_A_DEATH.search(text) else ()
+        subs = read_subs(prose(), self.directory, named) if MAY_TELL_OF_A_SUB.search(text) else ()
         posted = post.time or (post.local_time.replace(tzinfo=UTC) if post.local_time else None)
         deadlines: Iterable[DeadlineNotice] = ()
         if posted and MAY_TELL_OF_A_DEADLINE.search(text):
-            deadlines = read_deadlines(lines(), posted, self._forum_zone, in_set_up=in_set_up)
+            deadlines = read_deadlines(prose(), posted, self._forum_zone, in_set_up=in_set_up)
         return GmPost(
             post=post,
-            phase=read_post(read_announcement, post, post.html) if MAY_NAME_A_PHASE.search(text) else None,
+            phase=phase,
             heading_day=heading_day(lines()) if _MAY_NUMBER_A_TALLY.search(text) else None,
             deaths=tuple(map(self._death, deaths)),
             subs=tuple(dict.fromkeys(map(self._sub, subs))),
             deadlines=tuple(deadlines),
             day_length=read_day_length(lines()) if in_set_up else None,
-            commands=(*read_commands(post.html), *(_resets(lines()) if _RESET.search(text) else ())),
+            commands=(*commands, *(_resets(lines()) if _RESET.search(text) else ())),
             listings=cache(lambda: self._listings(post, lines())),
         )
 
