@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from os import PathLike, fspath
+from typing import Literal
 
 from .app import sources
 from .app.game import OpenGame
@@ -15,12 +16,13 @@ from .data.private_orders import ReadOrders
 from .data.status import Sheet
 from .data.tally import Attempt, Doubt, Explanation, Flag, Tally, Vote, Wagon
 from .data.update import Update
-from .errors import GameFileError, StoreError, ThreadError, WolftallyError
+from .errors import ChangesHistory, GameFileError, StoreError, ThreadError, WolftallyError
 from .reports.tally import render_tally as render
 from .reports.update import render_update
 
 __all__ = [
     "Attempt",
+    "ChangesHistory",
     "Check",
     "Deal",
     "Doubt",
@@ -122,9 +124,11 @@ def status(source: Source, *, options: Options = _DEFAULTS) -> Sheet:
     return OpenGame(fspath(source), options).status()
 
 
-def read_orders(source: Source, sender: str, text: str, *, options: Options = _DEFAULTS) -> ReadOrders:
+def read_orders(
+    source: Source, sender: str, text: str, *, night: int | None = None, options: Options = _DEFAULTS
+) -> ReadOrders:
     """Reads the orders in a private message. To record them, pass its `edits` to `edit`."""
-    return OpenGame(fspath(source), options).read_orders(sender, text)
+    return OpenGame(fspath(source), options).read_orders(sender, text, night)
 
 
 def update(source: Source, *, none_came: bool = False, options: Options = _DEFAULTS) -> Update:
@@ -132,9 +136,20 @@ def update(source: Source, *, none_came: bool = False, options: Options = _DEFAU
     return OpenGame(fspath(source), options).update(none_came=none_came)
 
 
-def edit(source: Source, *edits: Edit, options: Options = _DEFAULTS) -> None:
-    """Changes a game file, and keeps its comments. A change that would stop the count is refused."""
-    OpenGame(fspath(source), options).edit(*edits)
+def edit(
+    source: Source,
+    *edits: Edit,
+    confirm: bool = False,
+    keep_posted: bool = False,
+    options: Options = _DEFAULTS,
+) -> None:
+    """Changes a game file, and keeps its comments. A change that would stop the count is refused.
+
+    One that changes an announced day or night, or who is alive, raises `ChangesHistory`. `confirm` makes it
+    all the same, and `keep_posted` makes it and keeps the announced deaths.
+    """
+    consent: Literal["keep-posted", "change"] = "keep-posted" if keep_posted else "change"
+    OpenGame(fspath(source), options).edit(*edits, consent=consent if confirm or keep_posted else None)
 
 
 def read_posts(source: Source, *, options: Options = _DEFAULTS) -> list[Post]:

@@ -5,20 +5,21 @@ from __future__ import annotations
 import atexit
 import gc
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
 from . import cli_options as takes
-from .errors import WolftallyError
+from .errors import ChangesHistory, WolftallyError
 from .reports.terminal import complain, prepare_streams, show, show_either, warn, write
 
 if TYPE_CHECKING:
     from datetime import datetime
 
     from .app.game import OpenGame
+    from .data.edits import Edit
 
 FAILED, LOOK = 1, 3
 
@@ -367,14 +368,42 @@ def status(source: str, fmt: str, **reading: Any) -> None:
     warn(sheet.warnings)
 
 
+def _add_orders(game: OpenGame, edits: Sequence[Edit], *, asks: bool, confirmed: bool) -> None:
+    """If the orders change what the players may have been told, the GM is shown how, and must agree."""
+    try:
+        game.edit(*edits)
+    except ChangesHistory as error:
+        warn(["This changes what the players may have been told:", *(f"  {line}" for line in error.changes)])
+        if error.night is not None:
+            warn([f"If you have posted that night, add --night {error.night + 1} for the next."])
+        question = (
+            "Add it, and keep the deaths that were posted?" if error.can_keep else "Add it all the same?"
+        )
+        if not (confirmed or (asks and click.confirm(question, err=True))):
+            warn(["Nothing was added." + " To add it all the same, add --confirm." * (not asks)])
+            sys.exit(LOOK)
+        game.edit(*edits, consent="keep-posted" if error.can_keep else "change")
+
+
 @main.command()
 @click.argument("source", type=takes.PATH, metavar="GAME")
 @click.argument("sender")
 @click.argument("message", nargs=-1)
 @click.option("--yes", is_flag=True, help="Add the orders without asking, if all are sure and allowed.")
+@takes.number("--night", "The night that they are for. Default: the coming one.")
+@click.option("--confirm", is_flag=True, help="Add them even if that changes a night that may be posted.")
 @takes.formats()
 @takes.reading
-def order(source: str, sender: str, message: tuple[str, ...], yes: bool, fmt: str, **reading: Any) -> None:
+def order(
+    source: str,
+    sender: str,
+    message: tuple[str, ...],
+    yes: bool,
+    night: int | None,
+    confirm: bool,
+    fmt: str,
+    **reading: Any,
+) -> None:
     """Read the orders in a player's private message.
 
     It shows what it read, and adds that to the game file once you agree. With no MESSAGE, paste it.
@@ -388,12 +417,12 @@ def order(source: str, sender: str, message: tuple[str, ...], yes: bool, fmt: st
     if not message and sys.stdin.isatty():
         warn(["Paste the message. End it with Ctrl+D on a new line (on Windows, Ctrl+Z and Enter)."])
     game = _open(source, reading)
-    read = game.read_orders(sender, " ".join(message) or sys.stdin.read(LONGEST_MESSAGE + 1))
+    read = game.read_orders(sender, " ".join(message) or sys.stdin.read(LONGEST_MESSAGE + 1), night)
     show_either(lambda: orders_document(read), lambda: read, fmt)
     warn(read.warnings)
     asks = bool(read.edits) and not yes and sys.stdin.isatty()
     if click.confirm("Add to the game file?", err=True) if asks else yes and read.sure and read.edits:
-        game.edit(*read.edits)
+        _add_orders(game, read.edits, asks=asks, confirmed=confirm)
         warn([f"Added to {source}."])
         return
     warn(

@@ -33,3 +33,13 @@ class GameFileError(WolftallyError):
 
 class StoreError(WolftallyError):
     """A store or archive could not be opened or written."""
+
+
+class ChangesHistory(WolftallyError):
+    """An edit was not made, because it would change what the players have been told, or who is alive."""
+
+    def __init__(self, changes: Iterable[str], *, can_keep: bool = False, night: int | None = None) -> None:
+        self.changes = tuple(changes)  # a sentence for each; they may hold secrets
+        self.can_keep = can_keep  # the edit can also be made with the announced deaths kept as they are
+        self.night = night  # set if the edit adds an order to a night whose update may just be out
+        super().__init__(f"Nothing was changed. If it were: {' '.join(self.changes)}")

@@ -190,5 +190,5 @@ def test_format_1_is_read_as_it_is_and_upgraded_whole_by_the_next_game(shelf):
     old, posts = shelf.db.read_bytes(), shelf.rows("SELECT * FROM posts")
     assert len(read_stats(shelf.db, None, None).games) == 2 and shelf.db.read_bytes() == old
     told(shelf, shelf.game())
-    assert (shelf.rows("PRAGMA user_version"), shelf.sizes("games", "sources")) == ([(2,)], [3, 1])
+    assert (shelf.rows("PRAGMA user_version"), shelf.sizes("games", "sources")) == ([(3,)], [3, 1])
     assert shelf.rows("SELECT * FROM posts WHERE game_id < 3") == posts

@@ -306,7 +306,7 @@ def test_a_game_can_be_copied_from_one_archive_to_another(shelf):
     shelf.add(shelf.game(rules="akallabeth", toml=SECRETS))
     copy = shelf.root / "copy.db"
     assert run("archive", shelf.db, "--db", copy, "--secrets").exit_code == 0
-    assert read_archived(copy, None).recorded == read_archived(shelf.db, None).recorded != ()
+    assert read_archived(copy, None).facts.recorded == read_archived(shelf.db, None).facts.recorded != ()
 
 
 def test_a_copied_game_keeps_its_name_and_is_still_known_to_be_inferred(shelf):
@@ -320,7 +320,7 @@ def test_an_archive_of_version_1_opens_whole(shelf):
     with closing(sqlite3.connect(shelf.db)) as db:
         db.executescript((SUPPORT / "archive_format_1.sql").read_text("utf-8"))
     for name, gm in (("finished", True), ("withheld", False)):
-        facts = read_archived(shelf.db, name)
+        facts = read_archived(shelf.db, name).facts
         first, second = Replay(facts).tallies(gm=True)
         assert (first.totals, first.lynched, first.gm_view) == ({"Cleo": 2, "Ada": 1}, ("Cleo",), gm)
         assert (second.votes, facts.game.seed == "quince jelly") == ({"Hale": "Bram"}, gm)
@@ -330,6 +330,50 @@ def test_an_archive_of_version_1_opens_whole(shelf):
     assert "2 games" in run("stats", "--player", "Ada", "--db", shelf.db).stdout
     shelf.add(shelf.game())
     assert shelf.sizes("games") == [3]
+
+
+def test_an_archive_of_version_2_opens_whole_and_is_left_as_it_is(shelf):
+    """Never write archive_format_2.sql anew: if this fails, add a migration."""
+    with closing(sqlite3.connect(shelf.db)) as db:
+        db.executescript((SUPPORT / "archive_format_2.sql").read_text("utf-8"))
+    before = shelf.db.read_bytes()
+    for name in ("finished", "withheld"):
+        for at in ((), ("--at", 7)):
+            first = shelf.count("--game", name, "--day", 1, *at)
+            assert (first["totals"], first["lynched"], first["events"]) == (
+                {"Cleo": 2, "Ada": 1},
+                ["Cleo"],
+                [],
+            )
+    assert shelf.db.read_bytes() == before
+    shelf.add(shelf.game())
+    assert shelf.rows("PRAGMA user_version") == [(3,)] and shelf.count("--game", "finished")["day"] == 2
+
+
+@pytest.mark.parametrize("secrets", ["", 'seed = "s"'])
+def test_a_game_that_would_now_count_differently_shows_its_record_in_every_command(shelf, secrets):
+    script = "day 1; Ada Bram -> Cleo; Cleo -> Dov; night 1; day 2; Ada Dov -> Bram; night 2; Moth: Bye."
+    shelf.add(shelf.game(script, toml=f"finished = true\n{secrets}"))
+    with closing(sqlite3.connect(shelf.db)) as db, db:  # as if an earlier release had read these otherwise
+        db.execute("UPDATE posts SET html = 'Cleo, I think.' WHERE number IN (2, 3)")
+        db.execute("UPDATE posts SET html = '<b>Day 3</b>' WHERE number = 10")
+    for view in ((), ("--gm",)):
+        first, last = shelf.count("--day", 1, *view), shelf.count(*view)
+        assert (first["lynched"], first["totals"]) == (["Cleo"], {"Cleo": 2, "Dov": 1})
+        assert (last["day"], last["lynched"], last["totals"]) == (2, ["Bram"], {"Bram": 2})
+    assert "A recount today gives Dov lynched." in run("count", shelf.db).stderr
+    run("report", shelf.db, "-o", page := shelf.root / "page.html")
+    assert "Cleo is lynched" in (text := page.read_text("utf-8")) and "Dov is lynched" not in text
+    assert "This is the result that was recorded." in text
+    run("archive", shelf.db, "--db", copy := shelf.root / "copy.db")
+    assert run("stats", "--db", copy, "--game", "heath").stdout.count("Cleo") > 1
+    assert json.loads(run("count", copy, "--day", 1, "--format", "json").stdout)["lynched"] == ["Cleo"]
+
+
+def test_later_rules_and_post_ids_are_archived(shelf):
+    toml = 'finished = true\nday.1.closes = { post = 3, id = "3" }\nday.1.house.ties = "all"'
+    shelf.add(shelf.game("day 1; Ada -> Cleo; Bram -> Dov; Esme -> Dov", toml=toml))
+    assert (shelf.count()["lynched"], shelf.count()["events"]) == (["Cleo", "Dov"], [])
 
 
 def test_orders_archived_before_rule_sets_had_spellings_are_still_read(shelf):

@@ -26,7 +26,7 @@ def test_only_the_changed_settings_are_written(desk):
     typed = {"house.deadline": "23:30", "house.deadline:zone": "Europe/London", "house.ties": "none"}
     desk.do("settings", form | typed | {"house.abilities.hunt.chance": "75", "house.self_votes": ""})
     house = {"deadline": "23:30 Europe/London", "ties": "none", "self_votes": False}
-    assert table(desk)["house"] == house | {"abilities": {"hunt": {"chance": 0.75}}}
+    assert table(desk)["day"]["4"]["house"] == house | {"abilities": {"hunt": {"chance": 0.75}}}
     assert desk.file.read_text("utf-8").startswith(before)
 
 
@@ -50,7 +50,7 @@ def test_two_tabs_lose_no_edit(desk):
     desk.do("settings", form | {"house.ties": "none"})
     refused = desk.send("settings", form | {"title": "Second tab"})
     assert (refused["field"], refused["now"]) == ("title", "First tab")
-    assert (table(desk)["title"], table(desk)["house"]) == ("First tab", {"ties": "none"})
+    assert (table(desk)["title"], table(desk)["day"]["4"]["house"]) == ("First tab", {"ties": "none"})
 
 
 def test_an_undo_keeps_later_changes_and_what_was_typed_by_hand(desk):
@@ -110,9 +110,9 @@ def test_an_undo_gives_back_any_earlier_file(before, after):
 
 
 def test_an_undo_never_mixes_two_results_into_a_third(desk):
-    first = desk.do("day/3/result", lynched=["Yarrow"])["undo"]
-    desk.do("day/3/result", lynched=["Yarrow", "Hollyhock"])
-    assert "changed again" in desk.send(first)["problem"]
+    desk.do("day/3/result", lynched=["Yarrow"])
+    desk.agree("Change it", "day/3/result", lynched=["Yarrow", "Hollyhock"])
+    assert "changed again" in desk.send("changes/0/undo")["problem"]
     assert table(desk)["day"]["3"]["lynched"] == ["Yarrow", "Hollyhock"]
 
 

@@ -78,8 +78,8 @@ def test_a_tie_is_a_question(game, live):
 
 def test_a_second_ruling_replaces_the_first(desk):
     post = desk.form("post?number=28", "ruling-1")
-    desk.do("post/ruling", post, verdict="ignore")
-    desk.do("post/ruling", post, vote="Yarrow")
+    desk.agree("Change all of this", "post/ruling", post, verdict="ignore")
+    desk.agree("Change it", "post/ruling", post, vote="Yarrow")
     assert api.count(desk.file, day=2).votes["SaltMarshHare"] == "Yarrow"
     assert desk.file.read_text("utf-8").count("post = 28") == 1
 
@@ -184,10 +184,10 @@ def test_absences_deaths_and_aliases(game, live):
     game.vote("Ada", "Bram"), game.vote("Cleo", "the miller")
     desk = live()
     desk.do("players/mark", player="Dov", what="absent")
-    desk.do("players/mark", player="Bram", what="deaths")
+    desk.agree("Change it", "players/mark", player="Bram", what="deaths")
     desk.do("players/name", player="Ada", kind="aliases", name="the miller")
     assert (game.count()["votes"], game.count()["absent"]) == ({"Cleo": "Ada"}, ["Dov"])
     assert "Ada Cleo #3" in desk.text("day", "count")
     (remove,) = desk.page("players").xpath("//li[contains(., 'Bram dies')]//form/@action")
-    desk.do(remove)
+    assert desk.agree("Change it", remove) == ["Bram would be in the game on day 1."]
     assert game.count()["votes"] == {"Ada": "Bram", "Cleo": "Ada"}

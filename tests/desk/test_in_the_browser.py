@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from support.desks import SCREENS, Visitor, saved
 from support.paths import EXAMPLES
+from support.plays import write_game
 
 NAMELESS = """() => [...document.querySelectorAll("a, button, select, textarea, input:not([type=hidden])")]
   .filter(it => !(it.labels?.length || it.ariaLabel || (it.matches("a, button") && it.textContent.trim())))
@@ -104,3 +105,14 @@ def test_leaving_unsaved_settings_asks_first(gm, visit):
     with gm.page.expect_event("dialog"):
         gm.page.evaluate("document.getElementById('tab-1').click()")
     expect(gm.page.get_by_label("Name").first).to_have_value("Mere")
+
+
+def test_a_change_to_who_is_alive_waits_for_a_yes(gm, server, tmp_path):
+    desk = Visitor(server, write_game(tmp_path, "day 1; Ada -> Bram", toml='day.1.dead = ["Gus"]'))
+    gm.page.goto(desk.origin + desk.address("players"))
+    for button, still_dead in (("Leave it as it is", True), ("Change it", False)):
+        gm.page.get_by_role("button", name="Remove Gus died").click()
+        gm.sees("Gus would be in the game on day 1.", "#consent")
+        gm.page.get_by_role("button", name=button).click()
+        gm.sees("Nothing was changed." if still_dead else "Removed: Gus died", "#toast")
+        assert ('dead = ["Gus"]' in desk.file.read_text()) == still_dead

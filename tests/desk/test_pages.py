@@ -56,7 +56,7 @@ def test_the_walk_through(begun):
     form = next(button.iterancestors("form"))
     begun.do(form.action, dict(form.form_values()), ruling=button.get("value"))
     assert "needs your ruling" in begun.text("day/2")
-    begun.do("night/2/order", by="Hollyhock", use="alderman")
+    begun.agree("Change it", "night/2/order", by="Hollyhock", use="alderman")
     assert begun.text("day/2").startswith("Day 2 final")
     assert "Pike is lynched" in begun.text("day/2", "true-count")
 

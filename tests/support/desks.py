@@ -63,6 +63,13 @@ class Visitor:
         assert "problem" not in answer, answer
         return answer
 
+    def agree(self, button, path, fields=None, **more):
+        """Send a form that asks first, and click that button of its dialog. Returns the changes it listed."""
+        dialog = html.fromstring(self.send(path, fields, **more)["consent"])
+        (query,) = dialog.xpath("//button[text()=$label]/@value", label=button)
+        self.do(f"{self.address(path)}&{query}", fields, **more)
+        return dialog.xpath("//li/text()")
+
     def form(self, path, form):
         """The fields as the page would send them."""
         return dict(self.page(path).get_element_by_id(form).form_values())

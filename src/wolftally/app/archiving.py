@@ -13,6 +13,7 @@ from sqlite_utils import Database
 from ..counters.replay import Replay
 from ..data.facts import Facts
 from ..data.game import DayFacts, Game
+from ..data.gamefile.mentions import locate
 from ..data.posts import Post, Thread
 from ..data.storage.archive import game_files
 from ..data.storage.archive.games import Entry, Secrets, entries, new_name, save_entry
@@ -104,6 +105,8 @@ class _Update:
     def __init__(self, db: Database, source: str, facts: Facts, original: Entry | None) -> None:
         if not facts.thread.posts:
             raise ThreadError("The thread has no posts.")
+        # The join may give the posts the stored copy's ids, so the game file's are looked up first.
+        facts = replace(facts, game=locate(facts.game, facts.thread.posts)[0])
         self.db, self.facts, self.notes = db, facts, list(facts.notes)
         self.unsearchable, self.warnings = 0, facts.notes if is_game_file(source) else ()
         self.spare_title = original.title if original else _title_from(source)
@@ -165,7 +168,7 @@ class _Update:
         self.facts = replace(self.facts, game=game, thread=thread, now=_later(self.facts.now, old.clock))
 
     def _secrets(self, game: Game, asked: bool) -> Secrets:
-        if self.facts.recorded:
+        if self.facts.withheld:
             return "withheld"
         if not (secrets := game_files.secrets_of(game)):
             return "none"

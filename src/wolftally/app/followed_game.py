@@ -21,6 +21,7 @@ from ..data.edits import Edit
 from ..data.game import Game
 from ..errors import WolftallyError
 from ..scraper.source import is_url
+from .consequences import Consent
 from .history import Change, reversal, steps_between
 from .kept_game import KeptGame, ThreadCopy, how_to_read, read_offline
 from .live.poll import poll_games
@@ -92,9 +93,10 @@ class FollowedGame:
         """Before there is a game file, this says no more than where the thread is."""
         return self.kept().game if self.path.exists() else game_to_be(self.path)
 
-    def edit(self, label: str, *edits: Edit, secret: bool = False) -> None:
+    def edit(self, label: str, *edits: Edit, secret: bool = False, consent: Consent | None = None) -> None:
+        label += ", for the next night" * (consent == "next-night")
         with self.changing(label, secret=secret) as game:
-            game.edit(*edits)
+            game.edit(*edits, consent=consent)
 
     @contextmanager
     def changing(self, label: str, *, secret: bool = False) -> Iterator[KeptGame]:
@@ -108,7 +110,7 @@ class FollowedGame:
                 self.notes.update(changes=(*self.notes.read().changes, change))
                 self.wake()
 
-    def reverse(self, index: int, *, undo: bool) -> Change:
+    def reverse(self, index: int, *, undo: bool, consent: Consent | None = None) -> Change:
         """Undo a change, or redo it. Asking twice, as from two tabs, does it once."""
         with self.lock:
             changes = list(self.notes.read().changes)
@@ -116,7 +118,7 @@ class FollowedGame:
                 raise WolftallyError("There is no such change.")
             if changes[index].undone != undo:
                 game = self.kept()
-                game.edit(*reversal(changes[index], game.table))
+                game.edit(*reversal(changes[index], game.table), consent=consent)
                 changes[index] = replace(changes[index], undone=undo)
                 self.notes.update(changes=tuple(changes))
                 self.wake()

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from ..counters.replay import Replay
 from ..data.check import Check
 from ..data.edits import Edit
+from ..data.game import Game
 from ..data.gamefile.files import parse_table, read_text
 from ..data.gamefile.keys import Key
 from ..data.night import Night
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from ..data.status import Owed, Sheet
     from ..data.update import Update
     from .archiving import Archived
+    from .consequences import Consent, Played
 
 _MOST_STRANGERS = 5
 
@@ -122,11 +124,11 @@ class OpenGame:
 
         return read_status(self.replay(None))
 
-    def read_orders(self, sender: str, text: str) -> ReadOrders:
+    def read_orders(self, sender: str, text: str, night: int | None = None) -> ReadOrders:
         """It records nothing: `edit` does, with the edits that the GM confirms."""
         from .private_orders import read_orders
 
-        return read_orders(self.replay(None), sender, text)
+        return read_orders(self.replay(night), sender, text, night)
 
     def owed(self, night: int) -> tuple[Owed, ...]:
         from .status import owed_in
@@ -139,7 +141,7 @@ class OpenGame:
 
         update = write_update(self.replay(None), datetime.now(UTC))
         if none_came and update.owed:
-            self.edit(*(owed.none_came for owed in update.owed))
+            self.edit(*(owed.none_came for owed in update.owed), consent="change")
             return self.update()
         return update
 
@@ -160,29 +162,53 @@ class OpenGame:
         check_not_needed(output, self.source, game, self.options.access(game).cookies)
         write_whole(output, data)
 
-    def edit(self, *edits: Edit) -> None:
-        """Change the game file, if the game can still be counted afterwards."""
-        from ..data.gamefile.editing import edit_file
+    def edit(self, *edits: Edit, consent: Consent | None = None) -> None:
+        """Change the game file, if the game can still be counted afterwards.
 
-        path, replays = self._game_file(), []
-        edits = self._with_ids(edits)
+        Without the GM's `consent`, an edit that changes the game's history raises `ChangesHistory`.
+        """
+        from ..data.gamefile.editing import edit_file
+        from .consequences import Played, refuse_to_change_history
+
+        path, replays, before = self._game_file(), [], None
+        tied = self._with_ids(edits)
+        with suppress(WolftallyError):  # the edit may be the one that mends the game
+            before = Played(self.replay(None))
 
         def validate(table: dict[str, Any]) -> None:
-            game = game_from(table, path)
-            stored = self._replay is not None and self._replay.facts.game.thread == game.thread
-            options = replace(self.options, offline=self.options.offline or stored)
-            replays.append(Replay(facts_of_game(game, options, self._from_day)))
-            replays[0].tallies()
+            after = Played(self._replay_of(game_from(table, path)))
+            if before and not consent:
+                refuse_to_change_history(before, after, edits)
+            replays.append(after.replay)
 
-        self._text = edit_file(path, edits, self._text, validate)
+        self._text = edit_file(path, self._as_agreed(tied, consent, before), self._text, validate)
         self._replay = replays[0]
+
+    def _replay_of(self, game: Game) -> Replay:
+        """Replay another version of the game file, without asking the forum again."""
+        stored = self._replay is not None and self._replay.facts.game.thread == game.thread
+        options = replace(self.options, offline=self.options.offline or stored)
+        return Replay(facts_of_game(game, options, self._from_day))
+
+    def _as_agreed(self, edits: Sequence[Edit], consent: Consent | None, before: Played | None) -> list[Edit]:
+        """Return the edits to make, given how the GM has answered `ChangesHistory`."""
+        from ..data.gamefile.editing import edited
+        from .consequences import Played, edits_that_keep_history, for_the_next_night
+
+        if consent == "next-night":
+            return for_the_next_night(edits)
+        if consent == "keep-posted" and before:
+            path, key = self._game_file(), Key(self.source)
+            game = game_from(parse_table(edited(read_text(path), edits, key), key), path)
+            return [*edits, *edits_that_keep_history(before, Played(self._replay_of(game)))]
+        return list(edits)
 
     def _with_ids(self, edits: Sequence[Edit]) -> tuple[Edit, ...]:
         """A post's number means what it did in the copy of the thread that the caller last saw."""
         from ..data.gamefile.post_ids import with_ids
 
         posts: Sequence[Post] = ()
-        with suppress(WolftallyError):  # the edit may be the one that mends the game
+        with suppress(WolftallyError):  # there may be no stored copy yet
             seen = self._replay or read_facts(self.source, replace(self.options, offline=True), None)
             posts = seen.thread.posts
         return tuple(with_ids(edit, posts) for edit in edits)

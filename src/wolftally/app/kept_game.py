@@ -29,6 +29,7 @@ from ..data.storage.store import Pin
 from ..data.tally import Tally
 from ..errors import WolftallyError
 from ..scraper.source import is_json_lines
+from .consequences import Consent, Played, refuse_to_change_history
 from .dealing import deal_edits, dealt
 from .game import OpenGame
 from .game_files import game_from
@@ -122,7 +123,7 @@ class KeptGame(OpenGame):
     def deal(self) -> Deal:
         fresh = not self.game.roles
         if fresh:
-            self.edit(*deal_edits(self.game))
+            self.edit(*deal_edits(self.game), consent="change")
         return dealt(self.game, fresh=fresh)
 
     def problem(self) -> WolftallyError | None:
@@ -133,21 +134,24 @@ class KeptGame(OpenGame):
             return error
         return None
 
-    def edit(self, *edits: Edit) -> None:
+    def edit(self, *edits: Edit, consent: Consent | None = None) -> None:
         """A game that can't be counted takes any edit that leaves a sound file, or it couldn't be mended."""
-        counted, results = not self.problem(), dict[Hashable, Any]()
-        edits = tuple(with_ids(edit, self.copy.facts.thread.posts if self.copy else ()) for edit in edits)
+        before = None if self.problem() else Played(self.replay(), self.days(gm=True))
+        tied = [with_ids(edit, self.copy.facts.thread.posts if self.copy else ()) for edit in edits]
+        results: dict[Hashable, Any] = {}
 
         def validate(table: dict[str, Any]) -> None:
             game = game_from(table, self.path)
             check_live(game)
-            if counted and self.copy and self.copy.suits(game):
-                replay = self._replay_of(game)
-                results.update({"replay": replay, ("days", True): _by_day(replay, True)})
+            if before and self.copy and self.copy.suits(game):
+                after = Played(self._replay_of(game))
+                if not consent:
+                    refuse_to_change_history(before, after, edits)
+                results.update({"replay": after.replay, ("days", True): after.days})
             checked.append((table, game))
 
         checked: list[tuple[dict[str, Any], Game]] = []
-        self.text = edit_file(self.path, edits, self.text, validate)
+        self.text = edit_file(self.path, self._as_agreed(tied, consent, before), self.text, validate)
         (self.table, self.game), self._results = checked[0], results
         self.rule_files = own_rule_files(self.table, self.path)
         self._rule_stamps = list(map(stamps, self.rule_files))

@@ -26,10 +26,13 @@ from .status import cycle_of
 LONGEST_MESSAGE = 10_000  # characters
 
 
-def read_orders(replay: Replay, sender: str, text: str) -> ReadOrders:
+def read_orders(replay: Replay, sender: str, text: str, night: int | None = None) -> ReadOrders:
+    """The orders are for the latest day and its night, unless `night` names an earlier one or the next."""
+    if night is not None and night > cycle_of(replay) + 1:
+        raise WolftallyError(f"It is too early for night {night}'s orders: it is day {cycle_of(replay)}.")
     if len(text) > LONGEST_MESSAGE:
         raise WolftallyError(f"The message is over {LONGEST_MESSAGE:,} characters. Paste only its orders.")
-    reader = _Reader(replay, sender)
+    reader = _Reader(replay, sender, cycle_of(replay) if night is None else night)
     orders = tuple(reader.read(text))
     name = reader.day.name(reader.seat)
     return ReadOrders(sender=name, cycle=reader.cycle, orders=orders, warnings=replay.facts.notes)
@@ -38,8 +41,8 @@ def read_orders(replay: Replay, sender: str, text: str) -> ReadOrders:
 class _Reader:
     """Each order is judged as if those before it in the message had been recorded."""
 
-    def __init__(self, replay: Replay, sender: str) -> None:
-        self.replay, self.cycle, self.abilities = replay, cycle_of(replay), replay.rules.abilities
+    def __init__(self, replay: Replay, sender: str, cycle: int) -> None:
+        self.replay, self.cycle, self.abilities = replay, cycle, replay.game.rules_on(cycle).abilities
         self.day = replay.state_at(self.cycle)[0]
         self.night, nights = replay.state_at(self.cycle)
         gather(nights.begin(self.cycle))

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ..data.edits import Edit
 from ..data.gamefile.conversion import plain_key
 from ..data.gamefile.mentions import mentions
+from ..data.gamefile.writing import toml_value
 from ..errors import WolftallyError
 from .kept_game import KeptGame
 
@@ -20,6 +21,7 @@ _SENTENCES = {
     "deadline": "The deadline is {}",
     "dead": "{} died before the day opened",
     "revived": "{} is back in the game",
+    "survived": "{} lived through the last day and night",
     "silenced": "{} may not vote",
     "absent": "{} is absent",
     "pardoned": "{} is spared the autolynch",
@@ -39,7 +41,17 @@ _ORDER = {
     "to": ", and your draw picked {}",
 }
 WHOLE_LISTS = ("lynched",)  # such a list is one decision, even when it is empty
-SECRET_KINDS = ("orders", "standing", "hunting", "no_order", "dead", "revived", "silenced")
+SECRET_KINDS = (
+    "orders",
+    "standing",
+    "standing_ends",
+    "hunting",
+    "no_order",
+    "dead",
+    "revived",
+    "survived",
+    "silenced",
+)
 
 
 class Record(Struct, frozen=True):
@@ -110,7 +122,7 @@ def _records(table: dict[str, Any]) -> Iterator[Record]:
 
 
 def _each(path: tuple[str, ...], kind: str, value: Any) -> Iterator[Record]:
-    listed = kind not in (*WHOLE_LISTS, "opens", "closes", "deadline", "released")
+    listed = kind not in (*WHOLE_LISTS, "opens", "closes", "deadline", "released", "house")
     for index, item in enumerate(value if listed and isinstance(value, list) else [value]):
         yield Record(path, index if listed else None, item, in_words(kind, item, path[-1]))
 
@@ -138,6 +150,10 @@ def _entry_in_words(kind: str, entry: dict[str, Any]) -> str:
         return _SENTENCES[kind].format(entry["post"])
     if kind == "subs":
         return f"{entry['in']} replaces {entry['out']}" + part(" from post {}", "post")
+    if kind == "standing_ends":
+        return f"{entry['by']}'s standing order to {str(entry['use']).replace('-', ' ')} ends"
+    if kind == "house":
+        return f"From this day on: {', '.join(_settings_in_words(entry)) or 'no change of rules'}"
     if kind == "deaths":
         return f"{entry['player']} dies at post {entry['post']}"
     if kind == "rulings":
@@ -149,3 +165,12 @@ def _entry_in_words(kind: str, entry: dict[str, Any]) -> str:
         part(words, key) for key, words in _ORDER.items()
     )
     return order + roll.get(entry.get("success"), "") + ", every night" * (kind == "standing")
+
+
+def _settings_in_words(settings: dict[str, Any]) -> Iterator[str]:
+    for name, value in settings.items():
+        words = name.replace("_", " ")
+        if isinstance(value, dict):
+            yield from (f"{words} {inner}" for inner in _settings_in_words(value))
+        else:
+            yield f"{words} = {toml_value(value)}"

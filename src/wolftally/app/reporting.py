@@ -51,7 +51,8 @@ def _check_one_game(db: Path) -> None:
 def write_site(db: Path, folder: Path, *, gm: bool) -> Written:
     """A game that can't be counted is named and left out. An earlier site in the folder is replaced."""
     from ..data.storage.archive.games import NO_GAMES
-    from ..data.storage.archive.reading import read_archived, read_entries
+    from ..data.storage.archive.reading import read_entries
+    from .recorded_results import read_as_recorded
 
     games = sorted(read_entries(db), key=lambda entry: (entry.started or "", entry.name))
     if not games:
@@ -68,7 +69,7 @@ def write_site(db: Path, folder: Path, *, gm: bool) -> Written:
     for place, entry in enumerate(games, 1):
         with working_on(f"[{place}/{len(games)}] Writing {entry.name}"):
             try:
-                story = Story(Replay(read_archived(db, entry.name)), gm=gm, title=entry.title)
+                story = Story(Replay(read_as_recorded(db, entry.name)), gm=gm, title=entry.title)
             except WolftallyError as error:
                 errors.append(f"{entry.name} was left out. {error}")
             else:

@@ -27,9 +27,9 @@ def read_facts(source: str, options: Options, from_day: int | None = 0) -> Facts
     if is_game_file(source):
         return facts_of_game(load_game(Path(source)), options, from_day)
     if is_archive(source):
-        from ..data.storage.archive.reading import read_archived
+        from .recorded_results import read_as_recorded
 
-        return read_archived(Path(source), options.game)
+        return read_as_recorded(Path(source), options.game)
     if options.offline and is_url(source):
         raise WolftallyError("--offline needs a game file: the store of posts lies beside it.")
     from .discovery.findings import assume_game

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from ..counters import cards, options, teams, victory
 from ..counters.night.course import gather
+from ..counters.night.tonight import Tonight
 from ..counters.replay import Replay
 from ..counters.state import State
 from ..data.book import Phase
@@ -17,7 +18,7 @@ from ..errors import WolftallyError
 
 def cycle_of(replay: Replay) -> int:
     """The day and night that new orders belong to."""
-    if replay.facts.recorded:
+    if replay.facts.withheld:
         raise WolftallyError("The archive lacks this game's roles and orders. Use its game file.")
     return max(replay.days, default=0)
 
@@ -66,12 +67,23 @@ def read_status(replay: Replay) -> Sheet:
         ),
         winning_side=won.side if won else None,
         winners=state.roster.named(won.seats, state.post) if won else (),
+        standing=tuple(_standing(state, tonight)),
         warnings=(
             *replay.facts.notes,
             *nights.warnings,
             *[f"Day {cycle} needs a ruling, so all this is provisional."] * bool(unsettled),
         ),
     )
+
+
+def _standing(state: State, tonight: Tonight) -> Iterator[Order]:
+    renewed = {(order.by, order.use) for order in tonight.facts.standing}
+    for (seat, use), orders in tonight.memory.standing.items():
+        if seat in state.alive and (seat, use) not in renewed:
+            # An entry that lacks its target only cancels the list before it.
+            ability = state.rules.abilities[use]
+            needs_none = ability.target == "none" or ability.optional_target
+            yield from (options.with_names(state, order) for order in orders if order.on or needs_none)
 
 
 def _usable(state: State, seat: str, phase: Phase, cycle: int) -> list[Usable]:

@@ -102,7 +102,7 @@ class Replay:
 
     def night(self, number: int) -> tuple[Night, Tally | None]:
         """A night, and the GM's tally of the day before it. An open day is taken to close as it stands."""
-        if self.facts.recorded:
+        if self.facts.withheld:
             raise WolftallyError("The archive lacks this game's roles and orders. Use its game file.")
         if number > max(self.days, default=0):
             raise WolftallyError(f"Night {number} follows day {number}, which has not opened in the thread.")
@@ -111,6 +111,12 @@ class Replay:
             run.days[number] = replace(run.days[number], closed=True)
         tallies = list(run.tallies(number, self.days.keys() & {number}, "gm"))
         return run.nights.resolve(number, report=True), next(iter(tallies), None)
+
+    def nights(self) -> dict[int, Night]:
+        """Every night up to the one after the latest day, in one pass."""
+        run, last = _Run(self, report=True), max(self.days, default=0)
+        deque(run.play(last, secrets=True), maxlen=0)
+        return run.resolved | {last: run.nights.resolve(last, report=True)}
 
     def state_at(self, day: int) -> tuple[State, Nights]:
         """The game as that day stands, or as it closed. Its night is still to be played."""
@@ -160,8 +166,12 @@ class _Played(Struct, frozen=True):
 class _Run:
     """One pass through the game, with a state of its own."""
 
-    def __init__(self, replay: Replay) -> None:
+    def __init__(self, replay: Replay, *, report: bool = False) -> None:
         self.replay, self.days = replay, dict(replay.days)
+        self._report, self.resolved = (
+            report,
+            dict[int, Night](),
+        )  # without `report`, a night has only its flags
         self.state = State(replay.game, replay.roster)
         self.nights, self.record = Nights(self.state), PublicRecord()
         # A substitute who comes in before the first day is the one who hears from night 0.
@@ -176,7 +186,8 @@ class _Run:
         for number in range(last + 1):
             at_dusk = set(state.alive)
             if number:
-                refusals += self.nights.resolve(number - 1, report=False).flags
+                night = self.resolved[number - 1] = self.nights.resolve(number - 1, report=self._report)
+                refusals += night.flags
             day, told = self.days.get(number) or Day(number), replay.schedule.told.get(number) or Told()
             facts, questions = self._facts(number, told, at_dusk)
             state.begin_cycle(number, Announcement(replay.game, number, replay.days, replay.schedule.told))

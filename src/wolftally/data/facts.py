@@ -17,8 +17,8 @@ class Facts(Struct, frozen=True):
     thread: Thread
     now: datetime | None  # the clock: never later than the thread is known to be complete
     notes: tuple[str, ...] = ()  # for the GM: what was assumed, how old a copy is
-    # An archive that withholds a game's secrets can't recount it, so its public tallies stand in.
-    recorded: tuple[Tally, ...] = ()
+    recorded: tuple[Tally, ...] = ()  # an archive's tallies, which are shown in place of a recount
+    withheld: bool = False  # the archive lacks the game's roles, orders and seed
     # The calls in posts that have been read already, by the post's id.
     known_calls: Mapping[str, tuple[Call, ...]] = {}
     unsure_numbers: tuple[UnsureNumber, ...] = ()

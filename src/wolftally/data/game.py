@@ -129,6 +129,7 @@ class Game(GameFile, frozen=True, kw_only=True, omit_defaults=True):
     rules: RuleSet  # as the game began
     own_deadline: bool = False  # [house] sets the daily deadline, which beats one that the GM posts
     later_rules: dict[int, LaterRules] = {}  # by the day whose [day.N.house] brings them in
+    has_all_days: bool = False  # no day opens but those with `opens`, as in a game that an archive recorded
     file: str = ""  # where it came from: for messages, and as the base of relative paths
 
     @property

@@ -87,4 +87,5 @@ class Sheet(Struct, frozen=True, kw_only=True):
     races: tuple[Race, ...]
     winning_side: str | None
     winners: tuple[str, ...]
+    standing: tuple[Order, ...] = ()  # given on earlier nights, and still in force
     warnings: tuple[str, ...] = ()

@@ -14,6 +14,7 @@ from ..data.posts import Post
 from ..data.tally import Tally
 from ..errors import WolftallyError
 from ..reports.document import Document, render
+from .consent import with_consent
 from .forms import done, sentence, text
 
 Result = TypeVar("Result")
@@ -61,7 +62,7 @@ def post_shown(game: KeptGame) -> Post:
 
 def change(label: str, *edits: Edit, secret: bool = False, advice: str = "", **more: object) -> Response:
     before = len(followed().notes.read().changes)
-    followed().edit(label, *edits, secret=secret)
+    with_consent(lambda consent: followed().edit(label, *edits, secret=secret, consent=consent))
     return changed_since(before, advice, **more)
 
 

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from flask import Response, jsonify, request
 
 from .. import limits
-from ..errors import GameFileError, WolftallyError
+from ..errors import ChangesHistory, GameFileError, WolftallyError
 from ..scraper.source import is_url
 
 _LONGEST_NUMBER = 9
@@ -97,6 +97,8 @@ def about(field: str) -> Iterator[None]:
     """Whatever is wrong in this block is shown beside that field."""
     try:
         yield
+    except ChangesHistory:
+        raise
     except WolftallyError as error:
         raise field_error(error, field) from None
     except ValueError as error:

@@ -11,9 +11,10 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from .. import limits
 from ..app.followed_game import as_failure
 from ..app.shelf import Shelf
+from ..errors import ChangesHistory
 from ..reports.document import safe_url
 from ..reports.tally import both, verdict
-from . import showing
+from . import consent, showing
 from .fields import Conflict
 from .forms import field_error, sentence
 from .guard import guard
@@ -107,6 +108,8 @@ def _refusal(error: Exception) -> ResponseReturnValue:
     failure = as_failure(error)
     if request.method != "POST" and not wants_json:
         return frame.trouble(failure)
+    if isinstance(failure, ChangesHistory):
+        return jsonify(consent=consent.question(failure), problem=str(failure), secret=True), 409
     if isinstance(failure, Conflict):
         return jsonify(problem=str(failure), field=failure.field, now=failure.now), 409
     refused = field_error(failure)

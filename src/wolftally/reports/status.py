@@ -21,6 +21,7 @@ def status_document(sheet: Sheet) -> Document:
         (f"Still to come for night {sheet.cycle}", _to_come(sheet)),
         ("To send now", map(_result, sheet.results)),
         ("Orders so far", _given(sheet)),
+        ("Standing orders", ([f"{order.by}: {order_words(order)}"] for order in sheet.standing)),
         ("Refused orders", map(refusal_line, sheet.refused)),
         (f"Living ({len(living)})", map(_seat, living)),
         (f"Dead ({len(dead)})", map(_seat, dead)),

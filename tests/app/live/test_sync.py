@@ -263,6 +263,20 @@ def test_a_store_in_the_first_format_still_counts(game):
     assert flags(result) == {("deleted", "Ada"), ("changed", "Cleo")}
 
 
+def test_a_store_in_the_second_format_still_knows_what_each_number_meant(game):
+    with closing(sqlite3.connect(game.folder / "game.store.db")) as db:
+        db.executescript((SUPPORT / "store_format_2.sql").read_text("utf-8"))
+    toml = """subs = [{ out = "Dov", in = "Hal", post = 6 }]
+    [day.1]
+    closes = 7
+    resets = [4]
+    deaths = [{ player = "Gus", post = 4 }]
+    rulings = [{ post = 5, vote = "Esme" }]"""
+    game.write(toml, thread="https://forum.example/threads/tarnwick.41/")
+    assert game.count("--offline")["votes"] == {"Cleo": "Esme", "Hal": "Bram", "Esme": "Finn"}
+    assert "6 is now 5, 7 is now 6, 4 is now 3, 5 is now 4" in game.run("count", "--offline").stderr
+
+
 def test_after_one_new_post_only_that_one_is_read_for_votes(game, monkeypatch):
     game.vote("Ada", "Bram"), game.chat(12), game.poll()
     game.vote("Cleo", "Dov")

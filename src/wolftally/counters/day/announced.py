@@ -29,28 +29,35 @@ class Result(Struct, frozen=True):
 
 
 def gms_result(today: SecretDay, told: Told, outcome: Outcome) -> Result | None:
-    public = today.public
-    return _stated(public, told, outcome) or _of_the_dead(today, told) or _implied(public, told, outcome)
-
-
-def _of_the_dead(today: SecretDay, told: Told) -> Result | None:
-    """The GM lynches a player whom the count has dead, and who drew votes today all the same."""
     ballots = (event for event in today.events if isinstance(event, Ballot))
+    # Void votes are included, as a rule that the GM has changed since may be what voids them.
     voted_on = {mark.target for ballot in ballots for mark in ballot.marks if mark.target}
-    for fall in _by_cause(told.results, "vote", voted_on - {*today.public.alive, NO_LYNCH}):
+    public = today.public
+    stated = _stated(public, told, outcome, voted_on)
+    return stated or _of_the_dead(today, told, voted_on) or _implied(public, told, outcome)
+
+
+def _of_the_dead(today: SecretDay, told: Told, voted_on: Set[str]) -> Result | None:
+    """The GM lynches a player whom the count has dead, and who drew votes today all the same."""
+    for fall in _by_cause(told.results, "vote", {*voted_on} - {*today.public.alive, NO_LYNCH}):
         why = f"The GM announces {today.public.name(fall.seat)}, whom the count has dead already."
         return Result(frozenset({fall.seat}), fall.post, False, why)
     return None
 
 
-def _stated(public: PublicDay, told: Told, outcome: Outcome) -> Result | None:
+def _stated(public: PublicDay, told: Told, outcome: Outcome, voted_on: Set[str]) -> Result | None:
     removed = outcome.autolynched | outcome.also_dead
+    if not outcome.lynched & told.mentioned:
+        # The GM has not lynched whom the count has, so "lynched" is meant even of a player who missed a vote.
+        removed -= outcome.autolynched & voted_on
+    removed -= {fall.seat for fall in told.results if _is_labelled(fall)}
     # A list that looks back may keep a replaced player's name beside the one who was voted out.
     recaps = [fall for fall in told.recaps if outcome.totals[fall.seat] or fall.seat == NO_LYNCH]
     for falls in told.results, recaps:
         sure = [fall for fall in falls if fall.notice and fall.notice.confidence == "sure"]
         sure = [fall for fall in sure if fall.seat in public.alive - removed or fall.seat == NO_LYNCH]
         named = _by_cause(sure, "vote") or _by_cause(sure, "either", outcome.totals.keys())
+        named = named or _by_cause([fall for fall in sure if _is_labelled(fall)], "either", voted_on)
         if named:
             first = last = named[0].post
             seats = {fall.seat for fall in named if fall.post is first or fall.seat in outcome.lynched}
@@ -74,6 +81,11 @@ def _stated(public: PublicDay, told: Told, outcome: Outcome) -> Result | None:
                 )
             return Result(frozenset(seats - {NO_LYNCH}), first, stated=True)
     return None
+
+
+def _is_labelled(fall: Fall) -> bool:
+    """Whether the notice is the result line of a final count, which leaves no doubt about its cause."""
+    return bool(fall.notice and fall.notice.text.lower().startswith("result"))
 
 
 def _by_cause(falls: list[Fall], cause: str, among: Container[str] | None = None) -> list[Fall]:

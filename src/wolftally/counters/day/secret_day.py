@@ -56,7 +56,7 @@ class Outcome(Struct):
 
     def dying(self, today: SecretDay, seats: Iterable[str], cause: str) -> set[str]:
         """Return those of these players who die. The GM's announcements may have the others living on."""
-        signs = {seat: today.state.announced.sign_of_life(seat, "day") for seat in seats}
+        signs = {seat: today.state.announced.survives_the_day(seat) for seat in seats}
         cause = f"{cause}, day {today.public.day.number}"
         self.survivors |= {seat: (cause, sign) for seat, sign in signs.items() if sign}
         return {seat for seat, sign in signs.items() if not sign}

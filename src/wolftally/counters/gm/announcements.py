@@ -9,11 +9,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ...data.book import Phase
 from ...data.game import Game, Order
 from ...data.posts import Post
 from ..timeline import Day
-from .deaths import Fall, Told
+from .deaths import Told
 
 DRAFT_ID = "draft"  # of the post that `update` adds to the thread, to work out what it will say
 
@@ -41,20 +40,34 @@ class Announcement:
         # The post that opens the next day, if the GM has named nobody but the lynched as dead or alive.
         says_nothing = not (self.victims or self.taken_along or tomorrow.lists_everyone)
         self.silent_opening = morning if says_nothing else None
-        self._dead_at_dusk: Set[str] = frozenset()
-
-    def begin_night(self, dead: Set[str]) -> None:
-        self._dead_at_dusk = dead
 
     def tells_of(self, seat: str) -> bool:
         """Whether the GM's words after the vote put this player's name beside a death, however vaguely."""
         return seat in self.victims or seat in self._today.mentioned
 
-    def sign_of_life(self, seat: str, phase: Phase) -> SignOfLife | None:
-        """Return why the player lives through this day's close or this night, whatever would kill them."""
-        if seat in self._game.facts(self._cycle + 1).survived:
+    def survives_the_day(self, seat: str) -> SignOfLife | None:
+        """Return why the player lives through this day's close, whatever would kill them."""
+        return self._sign_of_life(seat, [fall.post for fall in self.taken_along.values()])
+
+    def survives_the_night(self, seat: str, accounted_for: Set[str]) -> SignOfLife | None:
+        """Return why the player lives through this night, whatever would kill them.
+
+        `accounted_for` are the players whose deaths the day or another of the night's orders would explain.
+        """
+        explained = {*accounted_for, *self._game.facts(self._cycle + 1).dead}
+        posts = [fall.post for victim, fall in self.victims.items() if victim not in explained]
+        return self._sign_of_life(seat, [*posts, *filter(None, [self._today.quiet_night])])
+
+    def _sign_of_life(self, seat: str, told_otherwise: list[Post]) -> SignOfLife | None:
+        """The posts in `told_otherwise` tell of another victim, or of none."""
+        morning = self._game.facts(self._cycle + 1)
+        if seat in morning.survived:
             return SignOfLife("game-file")
-        return self._seen_later(seat) or self._left_out_of_the_update(seat, phase)
+        if sign := self._seen_later(seat):
+            return sign
+        if not self.is_posted or self.tells_of(seat) or seat in (*morning.dead, *morning.revived):
+            return None
+        return SignOfLife("update", told_otherwise[0]) if told_otherwise else None
 
     def _seen_later(self, seat: str) -> SignOfLife | None:
         """Look for the player in each later day, until something else accounts for their death or return."""
@@ -70,20 +83,6 @@ class Announcement:
             if seat in told.voters:
                 return SignOfLife("votes", told.voters[seat])
         return None
-
-    def _left_out_of_the_update(self, seat: str, phase: Phase) -> SignOfLife | None:
-        """An update that tells of no death, or of one that no order explains, leaves room for no other."""
-        morning = self._game.facts(self._cycle + 1)
-        if not self.is_posted or self.tells_of(seat) or seat in (*morning.dead, *morning.revived):
-            return None
-        others = list(self.taken_along.values()) if phase == "day" else self._unexplained_deaths()
-        post = others[0].post if others else self._today.quiet_night if phase == "night" else None
-        return SignOfLife("update", post) if post else None
-
-    def _unexplained_deaths(self) -> list[Fall]:
-        aimed_at = (order.on for order in self._orders_that("kill", self._cycle))
-        explained = {*aimed_at, *self._dead_at_dusk, *self._game.facts(self._cycle + 1).dead}
-        return [fall for seat, fall in self.victims.items() if seat not in explained]
 
     @property
     def has_kill_orders(self) -> bool:

@@ -27,6 +27,7 @@ from .signs import (
     lynched_in,
     opens_a_day,
     tells_of_night,
+    was_played_on_from,
 )
 
 
@@ -183,13 +184,11 @@ class _Finder:
 
     def _next_day(self, opening: _Opening, said: GmPost, closed: bool, over: bool) -> _Opening | None:
         evidence, post, phase, today = self.evidence, said.post, said.phase, opening.day
-        if (
-            not phase
-            or phase.kind != "day"
-            or (post.deleted and (not closed or is_posted_again(self.evidence, said)))
-        ):
+        if not phase or phase.kind != "day" or (post.deleted and is_posted_again(self.evidence, said)):
             return None
         day = max(today, 0) + 1 if phase.number is None else phase.number
+        if post.deleted and not closed and not was_played_on_from(evidence, said):
+            return None  # the GM has taken it back, and the day goes on
         closed = closed or self._tells_the_lynch(opening, said) or tells_of_night(self.evidence, said, today)
         later = (g for g in evidence.gm_posts(post.number + 1) if opens_a_day(g))
         again = next(later, None)

@@ -29,7 +29,7 @@ def check_order(game: Game) -> None:
 
 def fits_game_file(game: Game, day: int, post: int) -> bool:
     """Whether the game file allows that day to open at that post."""
-    if day > limits.DAYS:
+    if day > limits.DAYS or game.has_all_days:
         return False
     for number, facts in game.day.items():
         bounds = [ref.post for ref in (facts.opens, facts.closes) if ref]

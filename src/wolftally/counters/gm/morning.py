@@ -33,9 +33,12 @@ class Morning:
 
     @property
     def revived(self) -> list[str]:
-        """A list often lags behind a death, so it takes the player's own vote to bear one out."""
-        voting = (seat for seat in self._dead_but_listed if seat in self._told.voters)
-        return [seat for seat in voting if self._state.fates[seat].cause != "gm"]
+        """A list may be a stale copy. So the player must also vote, unless the game has a way back."""
+        state, told = self._state, self._told
+        has_cure = any("revive" in ability.effect for ability in state.rules.abilities.values())
+        borne_out = told.voters.keys() | (told.on_a_roll if has_cure else set())
+        borne_out -= {seat for seat, fate in state.fates.items() if fate.cause == "gm"}
+        return [seat for seat in self._dead_but_listed if seat in borne_out]
 
     def questions(self) -> Iterator[Question]:
         for fall in (*self._deaths, *self._told.during):
@@ -50,7 +53,8 @@ class Morning:
         day, revived = self._day, self.revived
         for seat in self._dead_but_listed:
             fate, name = self._state.fates[seat], self._state.name(seat)
-            if seat in revived or (fate.cycle == day - 1 and fate.cause != "lynch"):
+            only_lags = fate.cause == "lynch" and seat not in self._told.on_a_roll
+            if seat in revived or (fate.cycle == day - 1 and not only_lags):
                 reason = f"{name} was out of the game, but the GM still lists that player."
                 answers = dead_or_alive(name, day, seat not in revived)
                 yield Question(day, self._told.listed[seat], "contradiction", reason, answers, seat=seat)

@@ -16,6 +16,12 @@ def is_posted_again(evidence: Evidence, deleted: GmPost) -> bool:
     return any(said.phase == deleted.phase and not said.post.deleted for said in later)
 
 
+def was_played_on_from(evidence: Evidence, update: GmPost) -> bool:
+    """Whether the post tells who is dead or alive, and the players went on to vote."""
+    has_news = any(death.confidence == "sure" for death in update.deaths) or bool(update.listings())
+    return has_news and len(evidence.voters(update.post.number)) >= FEWEST_VOTERS
+
+
 def days_shown(evidence: Evidence, after: int) -> Iterator[int]:
     """The number of the day under way, by each GM's post from the next vote on that gives it away."""
     lynched = END

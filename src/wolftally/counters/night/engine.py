@@ -18,10 +18,11 @@ def _follow_the_update(tonight: Tonight) -> None:
     """Add the deaths that the GM has announced and no order gives, and warn of each difference."""
     state, announced = tonight.state, tonight.state.announced
     tonight.step("As announced")
-    for seat in sorted(announced.victims.keys() & state.alive) if announced.is_posted else ():
+    victims = {*announced.victims, *state.game.facts(tonight.number + 1).dead} if announced.is_posted else ()
+    for seat in sorted(state.alive.intersection(victims)):
         state.kill(seat, Fate("gm", "night", tonight.number))
         tonight.dead[seat] = blow(seat, "gm")
-        tonight.note(f"The update has {tonight.name(seat)} dead.")
+        tonight.note(f"{tonight.name(seat)} was out of the game by morning.")
     tonight.warnings += (
         f"By the rules and orders, {tonight.name(seat)} died ({cause}). What the players were told stands."
         for seat, (cause, sign) in state.survivors.items()
@@ -46,7 +47,6 @@ class Nights:
         state = self.state
         tonight = Tonight(state, number, report)
         tonight.step("Nightfall")
-        state.announced.begin_night(frozenset(state.fates))
         won = victory(state) if number else None
         if won:
             tonight.won_before = True

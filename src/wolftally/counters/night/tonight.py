@@ -153,7 +153,8 @@ class Tonight(Journal):
         state, killer = self.state, f"{self.name(cause.by)}'s {cause.use}"
         if seat not in state.alive:
             return
-        if sign := state.announced.sign_of_life(seat, "night"):
+        aimed_at = (act.on for act in self.acts if act.does("kill") and act.status != "dropped")
+        if sign := state.announced.survives_the_night(seat, {*state.fates, *aimed_at}):
             state.survivors[seat] = f"{killer}, night {self.number}", sign
             self.note(f"{self.name(seat)} would fall to {killer}, but lived on in the thread. That stands.")
         else:

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from ...app.kept_game import NotRead
 from ...app.records import records
 from ...errors import GameFileError, WolftallyError
+from ..consent import with_consent
 from ..current import MOMENT_SECONDS, followed, game_screen, shelf
 from ..forms import done
 from . import thread
@@ -53,13 +54,13 @@ def history() -> str:
 
 @screen.post("/changes/<int:index>/undo")
 def undo(index: int) -> Response:
-    change = followed().reverse(index, undo=True)
+    change = with_consent(lambda consent: followed().reverse(index, undo=True, consent=consent))
     return done(f"Undone: {change.label}.", secret=change.secret, redo=url_for(".redo", index=index))
 
 
 @screen.post("/changes/<int:index>/redo")
 def redo(index: int) -> Response:
-    change = followed().reverse(index, undo=False)
+    change = with_consent(lambda consent: followed().reverse(index, undo=False, consent=consent))
     return done(f"Redone: {change.label}.", secret=change.secret, undo=url_for(".undo", index=index))
 
 

@@ -120,6 +120,19 @@ def withdraw(game: KeptGame, night: int) -> Response:
     raise WolftallyError("That order has been changed meanwhile. Look again.")
 
 
+@screen.post("/night/<int:night>/end-standing")
+@with_game
+def end_standing(game: KeptGame, night: int) -> Response:
+    """The order stays in the game file, so the nights on which it acted stay as they were."""
+    sheet = game.status()
+    for order in sheet.standing if night == sheet.cycle else ():
+        if order_words(order) == forms.text("order"):
+            ended = {"by": order.by, "use": order.use}
+            edit = Edit("add", ("night", night, "standing_ends"), ended)
+            return change(f"Night {night}: {in_words('standing_ends', ended)}", edit, secret=True)
+    raise WolftallyError("That order no longer stands. Look again.")
+
+
 @screen.post("/night/<int:night>/none-came")
 @with_game
 def none_came(game: KeptGame, night: int) -> Response:

@@ -1,5 +1,6 @@
 """The game's people, rule set and house settings."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -10,8 +11,12 @@ from flask import Response, render_template, url_for
 
 from ...app.kept_game import KeptGame
 from ...app.rule_books import built_in, load_rules
+from ...app.rule_changes import first_days, from_day
+from ...data.edits import Edit
 from ...data.gamefile.conversion import plain_keys
 from ...data.gamefile.keys import Key
+from ...data.ruleset import RuleSet
+from ...errors import GameFileError
 from ...scraper.source import is_url
 from .. import forms
 from ..current import change, followed, game_screen, with_game
@@ -91,8 +96,13 @@ def time_zones() -> list[str]:
     return ["GMT", *sorted(places)]
 
 
+def _first_days(kept: KeptGame) -> list[int]:
+    """Until the GM has looked a drafted game over, a change corrects the draft, and so is for all of it."""
+    return [0] if kept.problem() or followed().notes.read().guesses else first_days(kept.days(gm=True))
+
+
 def _groups(kept: KeptGame) -> dict[str, list[Field]]:
-    game, rules = kept.game, kept.game.rules
+    game, rules = kept.game, kept.game.rules_on(_first_days(kept)[0])
     chosen = str(plain_keys(kept.table, Key(""))["rules"])
     groups = {
         "The game": [
@@ -110,7 +120,7 @@ def _groups(kept: KeptGame) -> dict[str, list[Field]]:
             Field(("house", key), label, kind, getattr(rules, key), hint, _CHOICES.get(key, {}))
             for key, kind, label, hint in settings
         ]
-    groups["Powers"] = list(_powers(kept))
+    groups["Powers"] = list(_powers(rules))
     groups["Public vote weights"] = [
         Field(("house", key, name), label.format(name), "number", getattr(rules, key).get(name))
         for name in game.players
@@ -125,8 +135,7 @@ def _groups(kept: KeptGame) -> dict[str, list[Field]]:
     return {title: fields for title, fields in groups.items() if fields}
 
 
-def _powers(kept: KeptGame) -> Iterator[Field]:
-    rules = kept.game.rules
+def _powers(rules: RuleSet) -> Iterator[Field]:
     for use, ability in rules.abilities.items():
         if ability.roles:
             path, name = ("house", "abilities", use), words(use).capitalize()
@@ -158,6 +167,9 @@ def show(game: KeptGame) -> str:
         unfolded=(*_OPEN_AT_FIRST, *["The forum's dates"] * needs_zone),
         secret_groups=_SECRET,
         guesses=notes.guesses,
+        first_days={
+            str(day): f"From day {day} on" if day else "For the whole game" for day in _first_days(game)
+        },
         formats=_FORMATS,
         chosen_format=notes.format,
     )
@@ -169,18 +181,34 @@ def save(game: KeptGame) -> Response:
     groups = _groups(game)
     found = list(changed(field for fields in groups.values() for field in fields))
     secret = any(field in groups.get(title, ()) for field, _ in found for title in _SECRET)
-    label, edits = f"Settings: {', '.join(field.label for field, _ in found)}", [edit for _, edit in found]
+    days = list(map(str, _first_days(game)))
+    day = int(forms.choice("from_day", days) if forms.text("from_day") else days[0])
+    label, edits = f"Settings: {', '.join(field.label for field, _ in found)}", list[Edit]()
+    for field, edit in found:
+        with forms.about(field.name):
+            edits += from_day(game.game, day, edit) if edit.path[0] == "house" else [edit]
+    if day and any(edit.path[0] == "house" for _, edit in found):
+        label += f", from day {day} on"
     if any(field.name == "rules" for field, _ in found):
         # The page showed the old rule set's settings, so the GM has yet to agree to the new one's.
         advice = "Each rule set has settings of its own, so look them over again."
-        return change(label, *edits, secret=secret, advice=advice)
+        return _change(label, edits, secret=secret, advice=advice)
     more: dict[str, Any] = {"go": url_for("day.show")} if followed().notes.read().guesses else {}
     if found:
-        answer = change(label, *edits, secret=secret, **more)
+        answer = _change(label, edits, secret=secret, **more)
     else:
         answer = done("" if more else "Nothing needed changing.", **more)
     followed().notes.update(guesses=())
     return answer
+
+
+def _change(label: str, edits: list[Edit], **more: Any) -> Response:
+    try:
+        return change(label, *edits, **more)
+    except GameFileError as error:
+        # The form's fields are named after the keys of [house], whichever day they are saved under.
+        error.key = re.sub(r"^day\.\d+\.(?=house\.)", "", error.key)
+        raise
 
 
 @screen.post("/settings/format")

@@ -16,10 +16,20 @@ async function post(address, body) {
   try {
     const response = await fetch(address, { method: "POST", body, headers: { Accept: "application/json" } });
     if (response.status === 413) return { problem: "That is too big for the desk." };
-    return await response.json();
+    const answer = await response.json();
+    if (!answer.consent) return answer;
+    const query = await askForConsent(answer.consent);
+    return query ? await post(`${address.split("&consent=")[0]}&${query}`, body) : { said: "Nothing was changed.", declined: true };
   } catch {
     return { problem: "The desk didn't answer, so this may not have been saved. What you typed is still here." };
   }
+}
+
+// Resolves to the query of the button that the GM chose, or to nothing if they declined.
+function askForConsent(html) {
+  const dialog = Object.assign(document.getElementById("consent"), { innerHTML: html, returnValue: "" });
+  dialog.showModal();
+  return new Promise(resolve => dialog.onclose = () => resolve(dialog.returnValue));
 }
 
 async function send(form, request) {
@@ -38,6 +48,7 @@ async function send(form, request) {
 
 async function follow(answer, form) {
   if (answer.problem && !answer.go) return showProblem(answer, form);
+  if (answer.declined) return say(answer);
   if (answer.closed) return showClosed();
   if (answer.result !== undefined) {
     const place = document.getElementById(form.dataset.result);

@@ -155,7 +155,7 @@ def _unordered_victim(today: SecretDay, outcome: Outcome, left: set[str], blow: 
     if announced.silent_opening and state.game.seed:
         # The GM may have told of the drawn victim in words that were not understood, and so is asked.
         drawn = state.draws.pick(left, "day", day, blow.use, blow.by)
-        if not announced.sign_of_life(drawn, "day"):
+        if not announced.survives_the_day(drawn):
             cause = f"the draw for {state.name(blow.by)}'s {blow.use}, day {day}"
             outcome.survivors[drawn] = cause, SignOfLife("update", announced.silent_opening)
     return next((seat for seat in announced.taken_along if seat in left), None)

@@ -15,11 +15,12 @@ from ...roster import Roster
 from ...tally import Tally
 from .json_columns import as_text, from_text
 from .old_rules import upgraded
+from .results import RecordedDay
 
 # Any key that is not named here is a secret.
 _PUBLIC = (
     *("thread", "gm", "players", "title", "finished", "subs", "forum_timezone", "date_order", "aliases"),
-    *("accounts", "rules", "own_deadline", "later_rules"),
+    *("accounts", "rules", "own_deadline", "later_rules", "has_all_days"),
 )
 _PUBLIC_AHEAD = ("opens", "closes", "deadline")
 _PUBLIC_DAY = (*_PUBLIC_AHEAD, "dead", "deaths", "revived", "silenced", "absent", "resets", "rulings")
@@ -61,7 +62,9 @@ def public_part(game: Game, tallies: Sequence[Tally], roster: Roster, last_post:
     )
 
 
-def with_outcome(facts: DayFacts, tally: Tally, roster: Roster, died_by_day: set[str]) -> DayFacts:
+def with_outcome(
+    facts: DayFacts, tally: Tally | RecordedDay, roster: Roster, died_by_day: set[str]
+) -> DayFacts:
     """The day's public facts with its outcome spelt out, so that a recount without secrets follows it."""
     present = {roster.seat_named(name, tally.through_post) for name in tally.living} | died_by_day
     dead = tuple(roster.occupant(seat, tally.opens - 1) for seat in roster.seats if seat not in present)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 from sqlite_utils import Database
@@ -14,6 +15,7 @@ from ..posts import load_posts
 from .game_files import load_game_file, with_post_refs
 from .games import Entry, choose_game, entries
 from .json_columns import as_text, from_text
+from .results import RecordedDay, load_results
 from .schema import open_to_read
 
 _WITHHELD = (
@@ -32,8 +34,13 @@ def read_entries(path: Path) -> list[Entry]:
         return entries(db)
 
 
-def read_archived(path: Path, name: str | None) -> Facts:
-    """The game's facts, with the rule set as stored and the clock as it stood when the thread was read."""
+class ArchivedGame(NamedTuple):
+    facts: Facts  # with the rule set as stored, and the clock as it stood when the thread was read
+    results: list[RecordedDay]
+    by_gm: bool  # the results are the GM's view, with the game's secrets counted in
+
+
+def read_archived(path: Path, name: str | None) -> ArchivedGame:
     with open_to_read(path) as db:
         entry = choose_game(db, name)
         game = replace(load_game_file(db, entry.id), file=f"{path} ({entry.name})")
@@ -41,11 +48,14 @@ def read_archived(path: Path, name: str | None) -> Facts:
         notes = tuple(_notes(db, entry))
         query = "SELECT day, tally, pinned FROM recorded_tallies WHERE game_id = ? ORDER BY day"
         recorded = db.execute(query, [entry.id]).fetchall()
+        results = load_results(db, entry.id)
     if recorded:
         outcomes = {day: _day_facts(pinned) for day, _, pinned in recorded}
         # A recount may come to a draw, which needs a seed. The recorded outcome replaces its result.
         game = replace(game, day=game.day | outcomes, seed="withheld")
-    return Facts(game, thread, entry.clock, notes, tuple(from_text(tally, Tally) for _, tally, _ in recorded))
+    tallies = tuple(from_text(tally, Tally) for _, tally, _ in recorded)
+    facts = Facts(game, thread, entry.clock, notes, tallies, withheld=bool(recorded))
+    return ArchivedGame(facts, results, by_gm=entry.secrets == "stored")
 
 
 def _day_facts(text: str) -> DayFacts:

@@ -122,15 +122,19 @@ def _version_2(db: Database) -> None:
     )
 
 
-ARCHIVE = Format("archive", b"WTar", (_version_1, _version_2))
-_FORMAT_1 = replace(ARCHIVE, migrations=ARCHIVE.migrations[:1])
+def _version_3(db: Database) -> None:
+    """No table changes. A game file may now hold post ids and later rules, which older releases misread."""
+
+
+ARCHIVE = Format("archive", b"WTar", (_version_1, _version_2, _version_3))
 
 
 @contextmanager
 def open_to_read(path: Path) -> Iterator[Database]:
     """One state of the archive, which nothing in the block can change."""
-    # No reader needs the table that format 2 adds, so an older archive is left as it is.
-    with open_database(path, _FORMAT_1 if version_on_disk(path) == 1 else ARCHIVE, create=False) as db:
+    # A reader needs nothing that formats 2 and 3 add, so an older archive is left as it is.
+    as_it_is = replace(ARCHIVE, migrations=ARCHIVE.migrations[: version_on_disk(path) or None])
+    with open_database(path, as_it_is, create=False) as db:
         db.execute("PRAGMA query_only = ON")
         db.execute("BEGIN")
         yield db

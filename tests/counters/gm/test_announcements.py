@@ -1,0 +1,149 @@
+"""What the GM announced stands, whatever the rules, roles and orders give."""
+
+import pytest
+from msgspec.structs import replace
+
+from support.nights import tables
+from support.plays import PLAYERS, posts_from, replay, tally
+from wolftally.reports.tally import render_tally
+
+DAY_1 = "day 1; Ada Bram Cleo Dov Esme Finn Gus -> Gus; night 1"
+WOLF = 'seed = "s"\nroles.Ada = ["werewolf"]\n'
+HUNT = f"{WOLF}night.1.orders = {tables('Ada hunt Esme')}\n"
+BRUTAL = 'seed = "s"\nroles.Gus = ["brutal"]\n'
+ALIVE = "<b>Alive (6):</b> Ada, Bram, Cleo, Dov, Esme, Finn"
+
+
+def thread(news="", after="", rest="Ada -> Bram"):
+    return f"{DAY_1}; Moth: Gus was lynched.<br>{news}<br><b>Day 2</b><br>{after}; {rest}"
+
+
+def dead(result):
+    return sorted(set(PLAYERS) - set(result.living))
+
+
+def public(script, toml):
+    return [render_tally(day, "json") for day in replay(script, "akallabeth", toml).tallies()]
+
+
+@pytest.mark.parametrize(
+    ("news", "after", "gone"),
+    [
+        ("There was no kill.", "", ["Gus"]),
+        ("No deaths last night!", "", ["Gus"]),
+        ("Everyone survived the night.", "", ["Gus"]),
+        ("Finn was found dead.", "", ["Finn", "Gus"]),
+        ("", ALIVE, ["Gus"]),
+    ],
+)
+def test_the_update_beats_the_hunt_on_file_and_only_the_gm_sees_the_difference(news, after, gone):
+    script = thread(news, after)
+    result = tally(script, "akallabeth", HUNT)
+    assert dead(result) == gone and "Esme died (Ada's hunt, night 1)" in result.questions[0].reason
+    assert public(script, HUNT) == public(script, "")
+    assert list(replay(script, "akallabeth", HUNT).night(1)[0].dead) == gone[:-1]
+
+
+def test_each_answer_to_a_difference_settles_it():
+    script = thread("There was no kill.")
+    (question,) = tally(script, "akallabeth", HUNT).questions
+    results = [tally(script, "akallabeth", f"{HUNT}day.2.{each.ruling}") for each in question.options]
+    assert [(dead(each), each.flags) for each in results] == [(["Gus"], ()), (["Esme", "Gus"], ())]
+
+
+def test_a_difference_holds_nothing_up_and_stays_in_view_on_the_latest_day():
+    script = thread(after=ALIVE, rest="Ada Esme -> Bram; Bram -> Ada; day 3")
+    days = replay(script, "akallabeth", HUNT).tallies(gm=True)
+    assert [(day.status, len(day.questions)) for day in days] == [("final", 0), ("final", 1), ("final", 1)]
+
+
+def test_a_death_that_the_update_passes_over_holds_until_the_player_votes():
+    assert dead(tally(thread(), "akallabeth", HUNT)) == ["Esme", "Gus"]
+    script = thread(rest="Ada Esme -> Bram; Bram -> Ada; night 2")
+    assert tally(script, "akallabeth", HUNT).status == "needs-ruling"
+    assert tally(script, "akallabeth", HUNT).lynched == ("Bram",)
+    assert public(script, HUNT) == public(script, "")
+
+
+def test_an_announced_victim_stays_dead_though_they_vote():
+    result = tally(thread("Esme was found dead.", rest="Esme -> Bram"), "akallabeth", HUNT)
+    assert (dead(result), result.votes, result.questions) == (["Esme", "Gus"], {}, ())
+
+
+def test_a_second_victim_whom_the_update_leaves_out_is_followed():
+    toml = (
+        f"{WOLF}roles.Bram = ['assassin']\nnight.1.orders = {tables('Ada hunt Esme, Bram assassinate Finn')}"
+    )
+    assert dead(tally(thread("Finn was found dead."), "akallabeth", toml)) == ["Esme", "Finn", "Gus"]
+
+
+def test_a_remark_before_the_update_spares_nobody():
+    script = f"{DAY_1}; Moth: So far there have been no deaths."
+    assert replay(script, "akallabeth", HUNT).night(1)[0].dead == ("Esme",)
+
+
+def test_a_survivors_apprentice_is_not_promoted():
+    toml = f'{HUNT}roles.Esme = ["seer"]\nroles.Dov = ["apprentice"]\nbonds.Dov = "Esme"'
+    state, _ = replay(thread(after=ALIVE), "akallabeth", toml).state_at(2)
+    assert not state.has("Dov", "seer")
+
+
+def test_a_revival_that_the_list_lacks_did_not_happen():
+    toml = f"roles.Ada = ['herbalist']\nnight.1.orders = {tables('Ada herbs Gus')}"
+    assert dead(tally(thread(), "negoksa", toml)) == []
+    result = tally(thread(after=ALIVE), "negoksa", toml)
+    assert dead(result) == ["Gus"] and len(result.questions) == 1
+
+
+def test_a_lynched_player_whom_the_gm_lists_and_who_votes_is_back():
+    result = tally(thread(after=f"{ALIVE}, Gus".replace("6", "7"), rest="Gus -> Ada"))
+    assert result.votes == {"Gus": "Ada"} and len(result.questions) == 1
+
+
+@pytest.mark.parametrize("news", ["Gus took Dov along.", "Dov was brutalized.", "Also dead: Dov"])
+@pytest.mark.parametrize("toml", ["", BRUTAL, f"{BRUTAL}day.1.orders = {tables('Gus brutal Finn')}"])
+def test_a_brutals_victim_is_the_one_that_the_thread_names(news, toml):
+    first, second = replay(thread(news), "akallabeth", toml).tallies()
+    assert (first.also_dead, dead(second)) == (("Dov",), ["Dov", "Gus"])
+
+
+@pytest.mark.parametrize(("news", "after", "asked"), [("Dov is dead.", "", 0), ("", ALIVE, 0), ("", "", 1)])
+def test_no_draw_stands_in_for_a_brutals_order_once_the_next_day_has_opened(news, after, asked):
+    assert len(tally(DAY_1, "akallabeth", BRUTAL).also_dead) == 1
+    assert public(thread(news, after), BRUTAL) == public(thread(news, after), "")
+    assert len(tally(thread(news, after), "akallabeth", BRUTAL).questions) == asked
+
+
+def test_an_earlier_deadline_autolynches_nobody_who_plays_on():
+    late = "Ada Bram Cleo Dov -> {0}; @21:00 Esme Finn -> {0}"
+    script = f"day 1; {late.format('Gus')}; day 2; {late.format('Dov')}; day 3; Esme Finn -> Ada"
+    second, third = replay(script, "akallabeth", 'house.deadline = "20:00 GMT"').tallies()[1:]
+    assert (second.autolynched, third.votes) == ((), {"Esme": "Ada", "Finn": "Ada"})
+
+
+def test_another_tie_rule_kills_nobody_who_plays_on():
+    script = "day 1; Ada -> Gus; Bram -> Finn; night 1; day 2; Gus Finn -> Ada"
+    first, second = replay(script, toml='house.ties = "all"').tallies()
+    assert (first.status, first.lynched, second.totals) == ("needs-ruling", (), {"Ada": 2})
+
+
+def test_a_vote_by_a_player_whose_lynch_was_never_announced_is_a_question_for_the_gm():
+    result = tally("day 1; Ada -> Gus; day 2; Gus -> Ada; Bram -> Dov; night 2")
+    assert (result.status, result.lynched) == ("needs-ruling", ("Dov",))
+    assert [each.outcome for each in result.doubts[0].options] == ["Dov lynched", "a tie between Ada and Dov"]
+
+
+def test_a_standing_order_ends_from_a_night_and_its_past_stays():
+    guard = tables("Bram guard Esme")
+    toml = f"{HUNT}roles.Bram = ['guardian-angel']\nhouse.abilities.guard.same_target_twice_running = true\n"
+    toml += f"night.1.standing = {guard}\nnight.2.orders = {tables('Ada hunt Esme')}\n"
+    for ending, victims in (("", ()), (f"night.2.standing_ends = {tables('Bram guard')}", ("Esme",))):
+        game = replay(thread(rest="Ada -> Dov"), "akallabeth", toml + ending)
+        assert [game.night(number)[0].dead for number in (1, 2)] == [(), victims]
+
+
+@pytest.mark.parametrize(("again", "gone"), [("", "Finn"), ("; Moth: Dov was found dead.", "Dov")])
+def test_a_deleted_update_stands_unless_it_was_posted_again(again, gone):
+    posts = posts_from(f"{DAY_1}; Moth: Finn was found dead.{again}; day 2; Ada -> Bram")
+    posts[9] = replace(posts[9], deleted=True)
+    assert dead(tally(posts)) == [gone, "Gus"]
