@@ -370,6 +370,14 @@ def test_a_game_that_would_now_count_differently_shows_its_record_in_every_comma
     assert json.loads(run("count", copy, "--day", 1, "--format", "json").stdout)["lynched"] == ["Cleo"]
 
 
+def test_an_archived_night_has_the_deaths_that_were_recorded(shelf):
+    hunt = 'night.1.orders = [{ by = "Ada", use = "hunt", on = "Esme" }]'
+    shelf.add(shelf.game("day 1; Ada -> Gus; day 2", "werewolf-lite", f"finished = true\n{hunt}"))
+    with closing(sqlite3.connect(shelf.db)) as db, db:  # as if an earlier release had resolved it otherwise
+        db.execute('UPDATE game_files SET game = replace(game, \'"on":"Esme"\', \'"on":"Finn"\')')
+    assert json.loads(run("night", shelf.db, "--night", 1, "--format", "json").stdout)["dead"] == ["Esme"]
+
+
 def test_later_rules_and_post_ids_are_archived(shelf):
     toml = 'finished = true\nday.1.closes = { post = 3, id = "3" }\nday.1.house.ties = "all"'
     shelf.add(shelf.game("day 1; Ada -> Cleo; Bram -> Dov; Esme -> Dov", toml=toml))

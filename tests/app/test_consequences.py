@@ -59,6 +59,14 @@ def test_a_rule_for_the_whole_game_can_keep_the_lynch_that_it_would_undo(write):
     assert out(file) == {"Esme", "Finn"}
 
 
+def test_an_edit_that_names_the_dead_cannot_also_keep_them(write):
+    file = write(DAY_2)
+    edit = api.Edit("add", ("day", 2, "dead"), "Finn")
+    assert not refusal(file, edit).can_keep
+    with pytest.raises(api.WolftallyError, match="can't keep"):
+        api.edit(file, edit, keep_posted=True)
+
+
 def test_a_deadline_that_has_passed_already_is_asked_about(write):
     edit = api.Edit("set", ("day", 2, "house", "deadline"), "12:00 GMT")
     assert "the day would close" in refusal(write(DAY_2), edit).changes[-1]

@@ -23,7 +23,7 @@ from .status import owed_in
 # or give its orders to the next night instead.
 Consent = Literal["change", "keep-posted", "next-night"]
 _JUST_READ = timedelta(seconds=10)
-_STATES_A_FATE = {"dead", "deaths", "revived", "survived", "lynched", "autolynched", "pardoned"}
+_STATES_A_FATE = {"dead", "deaths", "revived", "survived", "lynched", "also_dead", "autolynched", "pardoned"}
 _REACHES_BACK = {*_STATES_A_FATE, "opens", "rulings"}  # a day's keys that can alter the cycle before it
 
 
@@ -75,8 +75,13 @@ def refuse_to_change_history(before: Played, after: Played, edits: Sequence[Edit
     if tonight := list(_changes_tonight(before, after, edits)):
         raise ChangesHistory([*changes, *tonight], night=before.today if for_the_next_night(edits) else None)
     if changes:
-        states_a_fate = any(_keys(edit) & _STATES_A_FATE for edit in edits)
-        raise ChangesHistory(changes, can_keep=not states_a_fate and bool(_next_to_keep(before, after)))
+        can_keep = not states_a_fate(edits) and bool(_next_to_keep(before, after))
+        raise ChangesHistory(changes, can_keep=can_keep)
+
+
+def states_a_fate(edits: Sequence[Edit]) -> bool:
+    """Whether an edit says outright who lived or died, so that keeping the history would undo it."""
+    return any(_keys(edit) & _STATES_A_FATE for edit in edits)
 
 
 def edits_that_keep_history(before: Played, after: Played) -> list[Edit]:
@@ -223,7 +228,7 @@ def _replaces_an_order(before: Played, edits: Sequence[Edit]) -> bool:
 
 
 def _next_to_keep(before: Played, after: Played) -> list[Edit]:
-    """Return the edits that undo the earliest difference in who lived and who was lynched."""
+    """Return the edits that undo the earliest difference in who lived, was silenced or was lynched."""
     for day in (day for day in before.days if day in after.days):
         was, now = before.living(day), after.living(day)
         edits = [Edit("add", ("day", day, "survived"), name) for name in before.names(was - now, day)]
@@ -231,6 +236,11 @@ def _next_to_keep(before: Played, after: Played) -> list[Edit]:
         if edits:
             return edits
         old, new = before.days[day], after.days[day]
+        was, now = before.seats(old.silenced, day), after.seats(new.silenced, day)
+        edits = [Edit("add", ("day", day, "silenced"), name) for name in before.names(was - now, day)]
+        edits += [Edit("add", ("day", day, "survived"), name) for name in before.names(now - was, day)]
+        if edits:
+            return edits
         unsettled = (old.status, new.status) == ("final", "needs-ruling")
         lynches_another = before.seats(old.lynched, day) != after.seats(new.lynched, day)
         if before.is_announced(day) and (unsettled or lynches_another):

@@ -193,10 +193,12 @@ class OpenGame:
     def _as_agreed(self, edits: Sequence[Edit], consent: Consent | None, before: Played | None) -> list[Edit]:
         """Return the edits to make, given how the GM has answered `ChangesHistory`."""
         from ..data.gamefile.editing import edited
-        from .consequences import Played, edits_that_keep_history, for_the_next_night
+        from .consequences import Played, edits_that_keep_history, for_the_next_night, states_a_fate
 
         if consent == "next-night":
             return for_the_next_night(edits)
+        if consent == "keep-posted" and states_a_fate(edits):
+            raise WolftallyError("The edit itself says who lived or died, so it can't keep what was posted.")
         if consent == "keep-posted" and before:
             path, key = self._game_file(), Key(self.source)
             game = game_from(parse_table(edited(read_text(path), edits, key), key), path)

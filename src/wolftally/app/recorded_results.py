@@ -45,7 +45,7 @@ def read_as_recorded(path: Path, name: str | None) -> Facts:
         for record in records
         if record.day in shown
     )
-    notes = (f"Day {day} is shown as it was recorded. {words}" for day, words in differences.items())
+    notes = (f"Day {day}: {words} The record stands." for day, words in differences.items())
     return replace(pinned.facts, recorded=tuple(recorded), notes=(*pinned.facts.notes, *notes))
 
 
@@ -66,7 +66,7 @@ def _differences(records: Sequence[RecordedDay], recounted: Mapping[int, Tally])
         elif (tally.votes, tally.totals) != (record.votes, record.totals):
             yield record.day, "A recount today gives the same result, by other votes."
     for day in recounted.keys() - {record.day for record in records}:
-        yield day, "The record has no such day, though a recount today finds one."
+        yield day, "A recount today finds this day, which was not recorded."
 
 
 def _day_facts(recount: Replay, record: RecordedDay) -> DayFacts:
@@ -77,9 +77,9 @@ def _day_facts(recount: Replay, record: RecordedDay) -> DayFacts:
     if record.hammer_post is not None and day and day.posts[-1].number >= record.hammer_post:
         closes = facts.closes
     died_by_day = {death.player for death in recount.game.facts(record.day).deaths}
-    return with_outcome(
-        replace(facts, opens=PostRef(record.opens), closes=closes), record, recount.roster, died_by_day
-    )
+    facts = replace(facts, opens=PostRef(record.opens), closes=closes)
+    facts = replace(facts, survived=record.living, also_dead=record.also_dead)
+    return with_outcome(facts, record, recount.roster, died_by_day)
 
 
 def _as_recorded(tally: Tally, record: RecordedDay, difference: str | None, with_votes: bool) -> Tally:

@@ -27,6 +27,7 @@ _SENTENCES = {
     "pardoned": "{} is spared the autolynch",
     "autolynched": "{} is removed from the game",
     "lynched": "Your last word on the result: {}",
+    "also_dead": "{} fell at the close",
     "released": "The result may be given out",
     "resets": "All votes are cleared at post {}",
     "no_order": "No order came: {}",

@@ -189,7 +189,7 @@ class _Run:
                 night = self.resolved[number - 1] = self.nights.resolve(number - 1, report=self._report)
                 refusals += night.flags
             day, told = self.days.get(number) or Day(number), replay.schedule.told.get(number) or Told()
-            facts, questions = self._facts(number, told, at_dusk)
+            facts, questions = self._facts(day, told, at_dusk)
             state.begin_cycle(number, Announcement(replay.game, number, replay.days, replay.schedule.told))
             names = replay.names_on(number)
             public = count.dawn(state, day, facts, names, replay.schedule.gm, taught, self.unsettled)
@@ -202,11 +202,12 @@ class _Run:
             yield _Played(public, voting, counted, refusals + refused, questions)
             refusals = [] if day.posts else refusals + refused
 
-    def _facts(self, number: int, told: Told, at_dusk: set[str]) -> tuple[DayFacts, list[Question]]:
+    def _facts(self, day: Day, told: Told, at_dusk: set[str]) -> tuple[DayFacts, list[Question]]:
         """The game file's facts of the day, with what the GM's posts add, and the questions they raise."""
-        replay, facts = self.replay, self.replay.game.facts(number)
-        morning = Morning(self.state, number, told, at_dusk)
+        replay, number = self.replay, day.number
+        facts, morning = replay.game.facts(number), Morning(self.state, day, told, at_dusk)
         asked = [*morning.questions(), *(each for each in replay.schedule.questions if each.day == number)]
+        self.state.silenced = morning.silenced
         return replace(
             facts,
             dead=(*facts.dead, *morning.dead),
@@ -237,11 +238,13 @@ class _Run:
                 counted = replace(counted, questions=(*counted.questions, *matter))
                 pending = [q for q in pending if q not in matter and not q.decisive]
             tally = self._view(played, counted, view, number in wanted)
-            if counted and counted.status == "needs-ruling":
+            # The public view of a day is final where only a secret puts its result in dispute.
+            shown = tally or counted
+            if shown and shown.status == "needs-ruling":
                 self.unsettled += (number,)
             if tally and view == "gm" and counted and counted.outcome.closed:
                 tally = replace(tally, winners=self.nights.winners())
-            if tally:
+            if tally and number in wanted:
                 yield tally
 
     def _view(self, played: _Played, counted: Count | None, view: View, wanted: bool) -> Tally | None:
@@ -273,7 +276,7 @@ class _Run:
             and not counted.by_votes
         ):
             tally = views.counted_tally(counted, voting, played.refusals, False, now)
-        return self._with_questions(tally, played, counted) if wanted else None
+        return self._with_questions(tally, played, counted) if wanted else tally
 
     def _as_known(self, public: PublicDay, voting: Voting) -> tuple[PublicDay, Voting]:
         known, replay = self.record.masked(public), self.replay

@@ -33,7 +33,7 @@ class Schedule:
             days, questions = find_days(with_commanded_days(commands.game, evidence), evidence, now)
         opens = {number: day.posts[0].number for number, day in days.items()}
         commands.game, more = follow_subs(commands.game, evidence, opens)
-        commands.take_events(days, facts.ruled_posts)
+        commands.take_events(days)
         self.days = days | {n: replace(days[n], unread=tuple(flags)) for n, flags in commands.unread.items()}
         self.gm = {said.post.id: said for said in evidence.gm if not said.post.deleted}
         self.opens, self.day_of = opens, Openings(opens).day_of

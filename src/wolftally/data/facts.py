@@ -22,5 +22,3 @@ class Facts(Struct, frozen=True):
     # The calls in posts that have been read already, by the post's id.
     known_calls: Mapping[str, tuple[Call, ...]] = {}
     unsure_numbers: tuple[UnsureNumber, ...] = ()
-    # The id of the post that each ##rule command meant when it was first read, by `Command.key`.
-    ruled_posts: Mapping[str, str] = {}

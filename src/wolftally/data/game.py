@@ -77,6 +77,7 @@ class DayFacts(Struct, frozen=True, omit_defaults=True):
     pardoned: tuple[str, ...] = ()
     autolynched: tuple[str, ...] = ()
     lynched: tuple[str, ...] | None = None
+    also_dead: tuple[str, ...] = ()  # who fell at the close besides the lynched, as a Brutal's victim does
     released: bool = False  # a poll may give out the result
     resets: tuple[PostRef, ...] = ()
     orders: tuple[Order, ...] = ()
@@ -111,6 +112,7 @@ class GameFile(Struct, frozen=True, kw_only=True, omit_defaults=True):
     bonds: dict[str, str] = {}
     packs: dict[str, tuple[str, ...]] = {}
     wildcard_puppets: tuple[str, ...] = ()
+    command_posts: dict[str, str] = {}  # the id of the post that a ##rule means, by `Command.key`
     day: dict[int, DayFacts] = {}
     night: dict[int, NightFacts] = {}
     live: Live = Live()

@@ -3,6 +3,7 @@
 People go by the name of their account, or by the GM's spelling if they have never posted.
 """
 
+import re
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Literal
@@ -30,8 +31,15 @@ class Command(Struct, frozen=True, gc=False):
     number: int | None = None
     name: str = ""  # the text without that number
 
+    @property
+    def accounts(self) -> list[str]:
+        """The accounts that a `##gm` may name: the whole text, or each part of a list."""
+        parts = (self.text, *re.split(r",|&| and ", self.text))
+        names = (name for part in parts for name in (part.strip(" @,!;"), part.strip(" @,!;.")))
+        return list(dict.fromkeys(name for name in names if name))
+
     def key(self, post: Post) -> str:
-        """Return what a store knows this command by. `post` is the post that gives the command."""
+        """Return what the store and the game file know this command by, given the post that holds it."""
         return f"{post.id} {self.verb} {self.number}"
 
 
@@ -100,6 +108,7 @@ class GmPost(Struct, frozen=True, kw_only=True):
     deaths: tuple[DeathNotice, ...] = ()
     subs: tuple[SubNotice, ...] = ()
     deadlines: tuple[DeadlineNotice, ...] = ()
+    silenced: tuple[str, ...] | None = None  # who may not take part today; None if the post doesn't say
     day_length: int | None = None  # in calendar days
     commands: tuple[Command, ...] = ()
     # Tallies are slow to read and a count needs few of them, so each is read when it is first asked for.

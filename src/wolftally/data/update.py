@@ -9,6 +9,10 @@ from .night import Night
 from .status import Owed
 from .tally import Tally
 
+# Words that wolftally writes, and knows again when the GM posts them.
+SIGNATURE = "Counted by wolftally"
+SILENCED_LABEL = "May not take part today"
+
 
 class Reveal(Struct, frozen=True):
     player: str

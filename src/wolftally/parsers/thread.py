@@ -45,7 +45,7 @@ def _split_by_author(game: Game, posts: Sequence[Post]) -> tuple[list[Post], lis
         if name_key(post.author) in gms:
             by_gms.append(post)
             for command in commands_in(post.html, "gm"):
-                gms |= {name_key(command.name), name_key(command.name.rstrip("."))} - playing - {""}
+                gms |= set(map(name_key, command.accounts)) - playing - {""}
         else:
             by_others.append(post)
     return by_gms, by_others

@@ -7,8 +7,9 @@ from textwrap import wrap
 from msgspec.structs import replace
 
 from ..data.tally import Change, Tally
+from ..data.update import SIGNATURE
 from .document import Document, Line, Piece, bold, faint, link, listed, render
-from .tally import SIGNATURE, both, duration, is_settled, tally_document
+from .tally import both, duration, is_settled, tally_document
 
 _LONGEST_REPLY = 9_500  # XenForo and vBulletin take 10,000 characters by default
 NO_SEED = (

@@ -5,12 +5,12 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from ..data.tally import Doubt, Flag, Option, Tally, Vote, Wagon
+from ..data.update import SIGNATURE, SILENCED_LABEL
 from .document import Document, Line, Piece, as_json, bold, faint, link, listed, render
 from .spreadsheet import as_csv
 
 FILE_FORMATS = {".txt": "text", ".bbcode": "bbcode", ".md": "markdown", ".json": "json", ".csv": "csv"}
 
-SIGNATURE = "Counted by wolftally"
 _FEW_OPTIONS = 6  # up to this many ways to settle a doubt each get a line
 
 
@@ -123,7 +123,7 @@ def _result(tally: Tally) -> Iterator[Line]:
     for label, names in (
         ("Also dead", () if tally.events else tally.also_dead),
         ("Autolynched", tally.autolynched),
-        ("May not take part today", tally.silenced),
+        (SILENCED_LABEL, tally.silenced),
         ("Declared absence", tally.absent),
         ("Missed so far", missed),
         ("The game is won by", tally.winners),

@@ -5,9 +5,10 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from ..data.update import SIGNATURE
 from . import wording
 from .document import printable, safe_url
-from .tally import SIGNATURE, both, has_closed
+from .tally import both, has_closed
 
 
 def render_template(name: str, **values: Any) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct
 
 from ..data.tally import Tally
-from ..data.update import Bulletin, Ending, Morning, Reveal
+from ..data.update import SILENCED_LABEL, Bulletin, Ending, Morning, Reveal
 from .document import Document, Line, Piece, as_json, bold, faint, render
 from .tally import tally_data, tally_document, verdict
 
@@ -76,7 +76,7 @@ def _morning(morning: Morning) -> Iterator[Line]:
     yield [Piece(f"Day {morning.day} begins", "title")]
     yield [bold(f"Alive ({len(morning.living)}):"), " ", ", ".join(morning.living)]
     if morning.silenced:
-        yield [f"May not take part today: {', '.join(morning.silenced)}"]
+        yield [f"{SILENCED_LABEL}: {', '.join(morning.silenced)}"]
     if morning.majority:
         yield [f"A majority is {morning.majority}."]
     if morning.deadline:

@@ -145,3 +145,5 @@ def test_a_rule_command_keeps_its_post_through_a_deletion(game):
     game.poll()
     game.board.delete(spam[0])
     assert game.count()["votes"] == game.count("--offline")["votes"] == {"Ada": "Dov", "Cleo": "Bram"}
+    (game.folder / "game.store.db").unlink()
+    assert game.count()["votes"] == {"Ada": "Dov", "Cleo": "Bram"}

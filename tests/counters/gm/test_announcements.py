@@ -147,3 +147,53 @@ def test_a_deleted_update_stands_unless_it_was_posted_again(again, gone):
     posts = posts_from(f"{DAY_1}; Moth: Finn was found dead.{again}; day 2; Ada -> Bram")
     posts[9] = replace(posts[9], deleted=True)
     assert dead(tally(posts)) == [gone, "Gus"]
+
+
+@pytest.mark.parametrize("rest", ["<br><b>Night 1</b>", "<br><b>Game over</b>"])
+@pytest.mark.parametrize("toml", [BRUTAL, f"{BRUTAL}day.1.orders = {tables('Gus brutal Finn')}"])
+def test_a_brutals_victim_stands_before_another_day_has_opened(rest, toml):
+    script = f"day 1; Ada Bram -> Gus; Moth: Gus was lynched.<br>Gus took Dov along.{rest}"
+    assert tally(script, "akallabeth", toml, gm=False).also_dead == ("Dov",)
+
+
+def test_no_draw_follows_a_result_that_names_no_victim_but_the_gm_is_told_of_it():
+    game = replay(f"{DAY_1}; Moth: Gus was lynched.", "akallabeth", BRUTAL)
+    assert not game.tally().also_dead and "the draw for Gus's brutal" in " ".join(game.night(1)[0].warnings)
+
+
+def test_a_quiet_night_stands_before_the_next_day_has_opened():
+    script = f"{DAY_1}; Moth: Gus was lynched.<br>Nobody died in the night."
+    assert replay(script, "akallabeth", HUNT).night(1)[0].dead == ()
+
+
+def rescue(patient):
+    orders = tables(f"Ada hunt {patient}, Bram heal {patient}")
+    return f"{WOLF}roles.Bram = ['doctor']\nhouse.abilities.heal.chance = 1.0\nnight.1.orders = {orders}\n"
+
+
+@pytest.mark.parametrize(
+    ("update", "silenced", "asked"),
+    [
+        ("<b>Day 2</b>", ("Esme",), 0),
+        ("<b>Day 2 begins</b><br>May not take part today: Esme", ("Esme",), 0),
+        ("<b>Day 2 begins</b><br>May not take part today: Finn", ("Finn",), 1),
+        ("Counted by wolftally through post #8<br><b>Day 2 begins</b>", (), 1),
+        ("Finn was found dead.<br><b>Day 2</b>", (), 2),
+    ],
+)
+def test_who_may_not_take_part_follows_the_update(update, silenced, asked):
+    script = f"{DAY_1}; Moth: {update}"
+    assert tally(script, "akallabeth", rescue("Esme"), gm=False).silenced == silenced
+    assert len(tally(script, "akallabeth", rescue("Esme")).questions) == asked
+
+
+def test_a_secret_order_on_an_announced_day_leaves_todays_public_count_alone():
+    script = "day 1; Ada Bram Cleo -> Gus; Dov Esme -> Finn; Moth: Gus was lynched.; day 2; Ada -> Dov"
+    order = 'day.1.orders = [{ by = "Dov", use = "weight", on = "Dov", amount = 5 }]'
+    assert tally(script, toml=order).rests_on == (1,)
+    assert tally(script, toml=order, gm=False) == tally(script, gm=False)
+
+
+def test_a_shot_whose_victim_lived_on_is_not_announced():
+    toml = f"{WOLF}roles.Bram = ['assassin']\nnight.1.orders = {tables('Bram assassinate Esme')}"
+    assert "Esme" not in " ".join(replay(thread(after=ALIVE), "akallabeth", toml).night(1)[0].announcement)

@@ -106,7 +106,7 @@ class Survey:
         mentions = (p for gm in gms for p in self.posts_by[gm] if re.search("gm|mod|host", p.html, re.I))
         named = {name for post in mentions for name in read_gms(self.lines(post), directory)}
         commands = (each for gm in gms for post in self.posts_by[gm] for each in commands_in(post.html, "gm"))
-        commanded = {name_key(command.name) for command in commands}
+        commanded = {name_key(name) for command in commands for name in command.accounts}
         named |= {author for author in self.posts_by if name_key(author) in commanded}
         for author, posts in self.posts_by.items():
             if (

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from ...data.edits import Edit
 from ...data.facts import Facts
 from ...data.game import Game, PostRef, Ruling, Sub
 from ...data.gamefile.files import parse_table
@@ -59,32 +60,39 @@ def with_pins(facts: Facts, pins: Sequence[Pin]) -> Facts:
     pinned = list(_pinned(facts.game, pins))
     game = with_mentions(facts.game, (mention.changed(id=ids[0]) for mention, ids in pinned))
     unsure = tuple(UnsureNumber(mention, ids) for mention, ids in pinned if len(ids) > 1)
-    ruled = {pin.mention: pin.post_id for pin in pins if pin.key == _COMMAND}
-    return replace(facts, game=game, unsure_numbers=unsure, ruled_posts=ruled)
+    commands = {pin.mention: pin.post_id for pin in pins if pin.key == _COMMAND}
+    game = replace(game, command_posts=commands | game.command_posts)
+    return replace(facts, game=game, unsure_numbers=unsure)
 
 
 def write_moved_ids(game: Game, pins: Sequence[Pin], posts: Sequence[Post]) -> None:
     """Write into the game file the id of each post whose typed number no longer leads to it."""
 
-    def moved(game: Game) -> list[Mention]:
+    def has_moved(post_id: str, number: int) -> bool:
+        return post_id not in (post.id for post in _numbered(posts, number) if not post.deleted)
+
+    def moved_entries(game: Game) -> list[Mention]:
         sure = ((mention, ids[0]) for mention, ids in _pinned(game, pins) if len(ids) == 1)
-        return [
-            mention.changed(id=meant)
-            for mention, meant in sure
-            if meant not in (post.id for post in _numbered(posts, mention.number) if not post.deleted)
-        ]
+        return [mention.changed(id=meant) for mention, meant in sure if has_moved(meant, mention.number)]
+
+    def moved_commands(game: Game) -> list[Edit]:
+        sure = (pin for pin in pins if pin.key == _COMMAND and len(pin.post_id.split()) == 1)
+        moved = (pin for pin in sure if has_moved(pin.post_id, pin.number))
+        new = (pin for pin in moved if pin.mention not in game.command_posts)
+        return [Edit("set", ("command_posts", pin.mention), pin.post_id) for pin in new]
 
     def change(text: str) -> str:
-        found = moved(game_from(parse_table(text, key), path))  # the GM may have saved the file meanwhile
-        add_ids(document := tomlkit.parse(text), found)
-        game_from(parse_table(document.as_string(), key), path)
-        return document.as_string()
+        now = game_from(parse_table(text, key), path)  # the GM may have saved the file meanwhile
+        add_ids(document := tomlkit.parse(text), moved_entries(now))
+        text = edited(document.as_string(), moved_commands(now), key)
+        game_from(parse_table(text, key), path)
+        return text
 
-    if moved(game):
+    if moved_entries(game) or moved_commands(game):
         import tomlkit
         from tomlkit.exceptions import TOMLKitError
 
-        from ...data.gamefile.editing import rewrite_file
+        from ...data.gamefile.editing import edited, rewrite_file
         from ...data.gamefile.post_ids import add_ids
 
         path, key = Path(game.file), Key(game.file)

@@ -10,9 +10,10 @@ from ...counters.replay import Replay
 from ...data.posts import Post
 from ...data.storage.store import Posting, digest
 from ...data.tally import Tally
+from ...data.update import SIGNATURE
 from ...errors import WolftallyError
 from ...reports.news import reply_text
-from ...reports.tally import SIGNATURE, has_closed, is_settled
+from ...reports.tally import has_closed, is_settled
 from ...scraper import walk
 from ...scraper.replies import Refused, markup_of, prepare_reply
 from .forum_mirror import ForumMirror

@@ -12,7 +12,7 @@ from msgspec import Struct
 from ...data.game import Game, Order
 from ...data.posts import Post
 from ..timeline import Day
-from .deaths import Told
+from .deaths import Fall, Told
 
 DRAFT_ID = "draft"  # of the post that `update` adds to the thread, to work out what it will say
 
@@ -25,6 +25,10 @@ class SignOfLife(Struct, frozen=True):
     post: Post | None = None  # None where the game file says so
 
 
+def _is_about_the_night(fall: Fall) -> bool:
+    return bool(fall.notice and fall.notice.when and fall.notice.when.kind == "night")
+
+
 class Announcement:
     """The history of one cycle: a day, and the night after it. Players go by seat."""
 
@@ -33,13 +37,16 @@ class Announcement:
         self._today, tomorrow = told.get(cycle) or Told(), told.get(cycle + 1) or Told()
         morning = days[cycle + 1].posts[0] if cycle + 1 in days else None
         # Once the next day has opened, the players have been told all that they will be.
-        self.is_posted = morning.id != DRAFT_ID if morning else self._today.has_ended
+        has_opened = bool(morning and morning.id != DRAFT_ID)
+        self.is_posted = has_opened or self._today.has_ended
+        self.day_is_told = self.is_posted or self._today.updated
         self.victims = {fall.seat: fall for fall in tomorrow.dawn if fall.followed}
         by_day = (fall for fall in self._today.results if fall.notice and fall.notice.taken_along)
-        self.taken_along = {f.seat: f for f in by_day if f.seat in self.victims or not self.is_posted}
-        # The post that opens the next day, if the GM has named nobody but the lynched as dead or alive.
+        self.taken_along = {fall.seat: fall for fall in by_day if fall.seat in self.victims or not has_opened}
+        # The post that ends the cycle, if the GM has named nobody but the lynched as dead or alive.
         says_nothing = not (self.victims or self.taken_along or tomorrow.lists_everyone)
-        self.silent_opening = morning if says_nothing else None
+        last_word = morning or next((fall.post for fall in self._today.results), None)
+        self.silent_update = last_word if says_nothing else None
 
     def tells_of(self, seat: str) -> bool:
         """Whether the GM's words after the vote put this player's name beside a death, however vaguely."""
@@ -55,8 +62,11 @@ class Announcement:
         `accounted_for` are the players whose deaths the day or another of the night's orders would explain.
         """
         explained = {*accounted_for, *self._game.facts(self._cycle + 1).dead}
-        posts = [fall.post for victim, fall in self.victims.items() if victim not in explained]
-        return self._sign_of_life(seat, [*posts, *filter(None, [self._today.quiet_night])])
+        news = [fall for victim, fall in self.victims.items() if victim not in explained]
+        news += filter(None, [self._today.quiet_night])
+        # Before the next day opens, a death may be a modkill, and "no deaths" may be a remark.
+        told = (fall for fall in news if self.is_posted or (self.day_is_told and _is_about_the_night(fall)))
+        return self._sign_of_life(seat, [fall.post for fall in told])
 
     def _sign_of_life(self, seat: str, told_otherwise: list[Post]) -> SignOfLife | None:
         """The posts in `told_otherwise` tell of another victim, or of none."""
@@ -65,7 +75,7 @@ class Announcement:
             return SignOfLife("game-file")
         if sign := self._seen_later(seat):
             return sign
-        if not self.is_posted or self.tells_of(seat) or seat in (*morning.dead, *morning.revived):
+        if self.tells_of(seat) or seat in (*morning.dead, *morning.revived):
             return None
         return SignOfLife("update", told_otherwise[0]) if told_otherwise else None
 
@@ -76,7 +86,7 @@ class Announcement:
                 continue
             facts, dead = self._game.facts(day), (fall.seat for fall in told.dawn if fall.followed)
             cured = (order.on for order in self._orders_that("revive", day - 1))
-            if seat in (*facts.dead, *facts.revived, *dead, *cured):
+            if seat in (*facts.dead, *facts.revived, *dead, *told.unlisted, *cured):
                 return None
             if seat in told.listed:
                 return SignOfLife("listed", told.listed[seat])

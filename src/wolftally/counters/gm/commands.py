@@ -47,10 +47,10 @@ class Commands:
                 elif command.verb == "deadline":
                     self._deadline(post, command.text)
                 elif command.verb == "gm":
-                    self._gm(command.name)
+                    self._gm(command)
 
-    def take_events(self, days: Mapping[int, Day], ruled_posts: Mapping[str, str]) -> None:
-        """The commands about a day's players and votes. `ruled_posts` is as in `Facts`."""
+    def take_events(self, days: Mapping[int, Day]) -> None:
+        """The commands about a day's players and votes."""
         self._day_of = Openings({number: day.posts[0].number for number, day in days.items()}).day_of
         self._names |= {name_key(sub.newcomer): sub.newcomer for sub in self.game.subs}
         for post, command in self._given:
@@ -72,7 +72,7 @@ class Commands:
                 elif command.verb == "lynch" and number is not None:
                     self._lynch(post, command, days[number])
                 elif command.verb == "rule":
-                    self._rule(post, command, ruled_posts.get(command.key(post)))
+                    self._rule(post, command, self.file.command_posts.get(command.key(post)))
 
     @contextmanager
     def _reading(self, post: Post, command: Command) -> Iterator[None]:
@@ -147,13 +147,17 @@ class Commands:
             raise ValueError("that time comes before the day opened.")
         self._set(day, deadline=deadline)
 
-    def _gm(self, name: str) -> None:
-        if not name_key(name):
+    def _gm(self, command: Command) -> None:
+        if not command.accounts:
             raise ValueError("it names nobody.")
-        if _among(name, self.game.accounts_in_play) or _among(name.rstrip("."), self.game.accounts_in_play):
-            raise ValueError(f"{name} has a seat in the game, and a GM's posts hold no votes.")
-        if not _among(name, self.game.gm):
-            self.game = replace(self.game, gm=(*self.game.gm, name))
+        for name in command.accounts:
+            if _among(name, self.game.accounts_in_play):
+                raise ValueError(f"{name} has a seat in the game, and a GM's posts hold no votes.")
+        posting = {name_key(said.post.author) for said in self._evidence.gm} - set(
+            map(name_key, self.game.gm)
+        )
+        new = (name for name in command.accounts if name_key(name) in posting)
+        self.game = replace(self.game, gm=(*self.game.gm, *new))
 
     def _check_phase(self, command: Command, today: int | None) -> None:
         """The days have been found already. This reports a `##day` or `##night` that had no place in them."""

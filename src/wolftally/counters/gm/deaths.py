@@ -45,7 +45,8 @@ class Told(Struct):
     voters: dict[str, Post] = field(default_factory=dict)  # each seat that votes, with its first such post
     voted_for: Callable[[str], bool] = bool  # whether several players vote for that seat today
     mentioned: set[str] = field(default_factory=set)  # named beside a death after this day's vote
-    quiet_night: Post | None = None  # the post which says that nobody died in the night after this day
+    quiet_night: Fall | None = None  # the GM's word that nobody died in the night after this day
+    silenced: frozenset[str] | None = None  # where the post that opens the day says who may not take part
     lists_everyone: bool = False  # one of those lists names all the living
     active: frozenset[str] = frozenset()  # of those, who play on
     revived: tuple[str, ...] = ()  # by the game file or the night, and so rightly back in the lists
@@ -164,7 +165,7 @@ class _Deaths:
         assert notice
         told.mentioned.add(fall.seat)
         if fall.seat == NO_LYNCH and notice.cause == "other":
-            told.quiet_night = told.quiet_night or fall.post
+            told.quiet_night = told.quiet_night or fall
         if not notice.when or (notice.when.kind == "day" and notice.when.number in (None, day)):
             told.results.append(fall)
             told.updated |= notice.cause != "other" and notice.confidence == "sure"
@@ -270,6 +271,7 @@ class _Deaths:
         told.on_a_roll = frozenset(
             seat for _, each in lists.first if not each.tally for seat in lists.seats(each) if seat
         )
+        told.silenced = self._silenced(self.days[day].posts[0])
         told.voters = self._voters(self.days[day])
         told.voted_for = partial(self._is_voted_for, since=opening)
         told.revived = self.game.facts(day).revived
@@ -278,6 +280,14 @@ class _Deaths:
         after = self.evidence.gm_posts(self.days[day].posts[-1].number) if day not in self._next else ()
         told.ended = next((said.post.number for said in after if said.phase == Phase("end")), END)
         told.updated |= told.has_ended
+
+    def _silenced(self, opening: Post) -> frozenset[str] | None:
+        for said in self.evidence.gm_posts(opening.number, opening.number + 1):
+            if said.post is opening and said.silenced is not None:
+                return frozenset(
+                    filter(None, (self.roster.seat_named(n, opening.number) for n in said.silenced))
+                )
+        return None
 
     def _voters(self, day: Day) -> dict[str, Post]:
         first_votes: dict[str, Cast] = {}

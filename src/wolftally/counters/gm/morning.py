@@ -4,6 +4,7 @@ from collections.abc import Iterator, Set
 
 from ...data.posts import Post
 from ..state import Fate, State
+from ..timeline import Day
 from .deaths import Told
 from .questions import Answer, Question, adding, dead_or_alive, setting
 
@@ -17,9 +18,9 @@ _EVIDENCE = {
 class Morning:
     """Sets the state after the last night beside the GM's posts. `at_dusk` were alive before that night."""
 
-    def __init__(self, state: State, day: int, told: Told, at_dusk: Set[str]) -> None:
-        self._state, self._day, self._told = state, day, told
-        self._filed = filed = state.game.facts(day)
+    def __init__(self, state: State, day: Day, told: Told, at_dusk: Set[str]) -> None:
+        self._state, self._day, self._told, self._posts = state, day.number, told, day.posts
+        self._filed = filed = state.game.facts(day.number)
         self._settled = {*filed.dead, *filed.revived, *filed.survived}  # the game file has the last word
         self._deaths = [fall for fall in told.dawn if fall.seat in at_dusk and fall.seat not in filed.dead]
         # An order has brought these players back, but the GM's list of the living still lacks them.
@@ -40,6 +41,20 @@ class Morning:
         borne_out -= {seat for seat, fate in state.fates.items() if fate.cause == "gm"}
         return [seat for seat in self._dead_but_listed if seat in borne_out]
 
+    @property
+    def silenced(self) -> set[str]:
+        """The update's own word decides. One whose deaths the orders don't explain had no rescue either."""
+        told, by_orders = self._told.silenced, self._state.silenced - set(self._filed.survived)
+        if told is not None:
+            return set(told) - set(self._filed.survived)
+        return set() if self._unexplained_deaths() else by_orders
+
+    def _unexplained_deaths(self) -> dict[str, Post]:
+        """Return the players whom the GM has dead, though the game file's kills leave them alive."""
+        announced, unharmed = self._state.announced, self._state.alive - self._settled
+        sure = (fall for fall in announced.victims.values() if not fall.question and fall.seat in unharmed)
+        return {fall.seat: fall.post for fall in sure} if announced.has_kill_orders else {}
+
     def questions(self) -> Iterator[Question]:
         for fall in (*self._deaths, *self._told.during):
             if fall.question and (fall.seat in self._state.alive or fall.seat in self._told.listed):
@@ -48,6 +63,7 @@ class Morning:
         yield from self._about_the_lynched_who_vote()
         yield from self._about_survivors()
         yield from self._about_deaths_that_no_order_gives()
+        yield from self._about_silences()
 
     def _about_the_listed_dead(self) -> Iterator[Question]:
         day, revived = self._day, self.revived
@@ -84,15 +100,23 @@ class Morning:
                 yield self._for_gm(sign.post, reason, (alive, dead), is_difference=sign.kind != "votes")
 
     def _about_deaths_that_no_order_gives(self) -> Iterator[Question]:
-        state, announced = self._state, self._state.announced
-        posts = {seat: self._told.unlisted[seat] for seat in self._not_back}
-        if announced.has_kill_orders:
-            sure = (fall for fall in announced.victims.values() if not fall.question)
-            posts |= {fall.seat: fall.post for fall in sure if fall.seat in state.alive - self._settled}
+        posts = {seat: self._told.unlisted[seat] for seat in self._not_back} | self._unexplained_deaths()
         for seat, post in posts.items():
-            name = state.name(seat)
+            name = self._state.name(seat)
             reason = f"By the orders, {name} was alive after night {self._day - 1}, but your post says not."
             yield self._for_gm(post, reason, dead_or_alive(name, self._day, True), is_difference=True)
+
+    def _about_silences(self) -> Iterator[Question]:
+        state, day = self._state, self._day
+        settled = {*self._filed.silenced, *self._filed.survived, *self.dead}
+        for seat in sorted(state.silenced & state.alive - self.silenced - settled):
+            name = state.name(seat)
+            answers = (
+                adding(f"{name} may take part", day, "survived", name),
+                adding(f"{name} may not", day, "silenced", name),
+            )
+            reason = f"By the orders, {name} may not take part today, but your update tells it otherwise."
+            yield self._for_gm(self._posts[0], reason, answers, is_difference=True)
 
     def _for_gm(self, post: Post, reason: str, answers: tuple[Answer, ...], is_difference: bool) -> Question:
         return Question(

@@ -26,7 +26,8 @@ def perform(tonight: Tonight, act: Act) -> None:
     if not script_of(state, act.use).perform(tonight, act):
         for effect in ability.effect:
             _apply(tonight, act, effect, affected(state, act.order, ability))
-    if ability.announce and act.status == "done" and not act.does("revive"):
+    lived_on = act.does("kill") and act.on in state.survivors
+    if ability.announce and act.status == "done" and not act.does("revive") and not lived_on:
         tonight.announce(worded(state, ability.announce, act.order))
 
 

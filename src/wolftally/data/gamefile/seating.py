@@ -15,7 +15,7 @@ from ..speech import NO_LYNCH
 from .keys import Key, suggestion
 
 Value = TypeVar("Value")
-_DAY_LISTS = ("revived", "survived", "silenced", "absent", "pardoned", "autolynched")
+_DAY_LISTS = ("revived", "survived", "silenced", "absent", "pardoned", "autolynched", "also_dead")
 
 
 def seat_game(game: Game, roster: Roster, opens: Mapping[int, int]) -> Game:

@@ -55,5 +55,5 @@ def commanded_phase(commands: Sequence[Command]) -> Phase | None:
 def _command(verb: Verb, text: str) -> Command:
     parts = _WITH_A_NUMBER[verb].fullmatch(text) if verb in _WITH_A_NUMBER else None
     if not parts:
-        return Command(verb, text, name=text.strip(" @,!;") if verb == "gm" else text)
+        return Command(verb, text, name=text)
     return Command(verb, text, number(parts["number"].replace(",", "")), parts.groupdict().get("name") or "")

@@ -21,6 +21,7 @@ from .commands import commanded_phase, read_commands
 from .deadlines import MAY_TELL_OF_A_DEADLINE, read_day_length, read_deadlines
 from .deaths import MAY_TELL_OF_A_DEATH, read_deaths
 from .phases import MAY_NAME_A_PHASE, read_announcement
+from .silences import read_silenced
 from .substitutes import MAY_TELL_OF_A_SUB, read_subs
 
 _ALIKE = 75  # percent
@@ -73,8 +74,10 @@ class GmReader:
         deadlines: Iterable[DeadlineNotice] = ()
         if posted and MAY_TELL_OF_A_DEADLINE.search(text):
             deadlines = read_deadlines(prose(), posted, self._forum_zone, in_set_up=in_set_up)
+        silenced = read_silenced(lines(), self.directory) if phase and " begins" in text else None
         return GmPost(
             post=post,
+            silenced=None if silenced is None else tuple(map(self._account, silenced)),
             phase=phase,
             heading_day=heading_day(lines()) if _MAY_NUMBER_A_TALLY.search(text) else None,
             deaths=tuple(map(self._death, deaths)),

@@ -124,7 +124,7 @@ def brutalize(today: SecretDay, outcome: Outcome) -> None:
             Order(brutal, use) for use in uses if rules.brutal_at_random and state.has(brutal, *uses[use])
         )
         blow = order or next(unordered, None)
-        needs_a_roll = order or not state.announced.is_posted
+        needs_a_roll = order or not state.announced.day_is_told
         if not blow or (needs_a_roll and not works(state, blow, day)):
             continue
         victim = blow.on or blow.to
@@ -142,20 +142,21 @@ def brutalize(today: SecretDay, outcome: Outcome) -> None:
             outcome.refuse(today, order, f"{state.name(victim)} was dead already")
     for order in orders.values():
         outcome.refuse(today, order, f"{state.name(order.by)} was not {rules.lynched_word}")
-    if outcome.lynched:
-        outcome.also_dead |= state.announced.taken_along.keys() & outcome.alive - outcome.lynched
+    named = {*today.public.facts.also_dead, *(state.announced.taken_along if outcome.lynched else ())}
+    outcome.also_dead |= named & outcome.alive - outcome.lynched
     outcome.autolynched -= outcome.also_dead
 
 
 def _unordered_victim(today: SecretDay, outcome: Outcome, left: set[str], blow: Order) -> str | None:
     """Draw a Brutal's victim, unless the GM has already told the players how the day came out."""
     state, announced, day = today.state, today.state.announced, today.public.day.number
-    if not (announced.is_posted or announced.taken_along):
+    named = (*today.public.facts.also_dead, *announced.taken_along)
+    if not (announced.day_is_told or named):
         return state.draws.pick(left, "day", day, blow.use, blow.by)
-    if announced.silent_opening and state.game.seed:
+    if announced.silent_update and state.game.seed and not named:
         # The GM may have told of the drawn victim in words that were not understood, and so is asked.
         drawn = state.draws.pick(left, "day", day, blow.use, blow.by)
         if not announced.survives_the_day(drawn):
             cause = f"the draw for {state.name(blow.by)}'s {blow.use}, day {day}"
-            outcome.survivors[drawn] = cause, SignOfLife("update", announced.silent_opening)
-    return next((seat for seat in announced.taken_along if seat in left), None)
+            outcome.survivors[drawn] = cause, SignOfLife("update", announced.silent_update)
+    return next((seat for seat in named if seat in left), None)

@@ -20,11 +20,11 @@ from .results import RecordedDay
 # Any key that is not named here is a secret.
 _PUBLIC = (
     *("thread", "gm", "players", "title", "finished", "subs", "forum_timezone", "date_order", "aliases"),
-    *("accounts", "rules", "own_deadline", "later_rules", "has_all_days"),
+    *("accounts", "rules", "own_deadline", "later_rules", "has_all_days", "command_posts"),
 )
 _PUBLIC_AHEAD = ("opens", "closes", "deadline")
 _PUBLIC_DAY = (*_PUBLIC_AHEAD, "dead", "deaths", "revived", "silenced", "absent", "resets", "rulings")
-_PUBLIC_AT_CLOSE = (*_PUBLIC_DAY, "pardoned", "autolynched", "lynched", "released")
+_PUBLIC_AT_CLOSE = (*_PUBLIC_DAY, "pardoned", "autolynched", "lynched", "also_dead", "released")
 
 
 def portable(game: Game, url: str | None) -> Game:
