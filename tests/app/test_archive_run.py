@@ -191,4 +191,4 @@ def test_format_1_is_read_as_it_is_and_upgraded_whole_by_the_next_game(shelf):
     assert len(read_stats(shelf.db, None, None).games) == 2 and shelf.db.read_bytes() == old
     told(shelf, shelf.game())
     assert (shelf.rows("PRAGMA user_version"), shelf.sizes("games", "sources")) == ([(3,)], [3, 1])
-    assert shelf.rows("SELECT * FROM posts WHERE game_id < 3") == posts
+    assert shelf.rows("SELECT * FROM posts WHERE game_id < 3") == [(*post, None) for post in posts]

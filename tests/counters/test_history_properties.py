@@ -109,7 +109,9 @@ def test_no_deletion_of_a_post_without_a_vote_changes_it(book, game, seed, store
     left = [post for post in table.posts if post.id in kept or dice.random() < 0.6]
     posts = [replace(post, number=number) for number, post in enumerate(left, 1)]
     if stored:
-        posts = merge_copies([ThreadCopy(table.posts), ThreadCopy(posts, shows_whole=WHOLE_THREAD)])
+        posts = merge_copies(
+            [ThreadCopy(table.posts, table.now), ThreadCopy(posts, shows_whole=WHOLE_THREAD)]
+        )
     before = table.replay()
     after = type(before)(replace(before.facts, thread=replace(before.thread, posts=posts)))
     assert history(after) == history(before)

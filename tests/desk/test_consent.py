@@ -19,6 +19,24 @@ def test_the_desk_keeps_what_was_posted_as_one_change(server, tmp_path):
     assert out(desk.file) == {"Esme"} and 'Finn" }' not in desk.file.read_text()
 
 
+def test_an_undo_is_made_as_it_is_or_not_at_all(server, tmp_path):
+    desk = Visitor(server, write_wolves(tmp_path, DAY_2))
+    desk.agree("Change all of this", "night/1/order", by="Ada", use="hunt", on="Finn")
+    desk.agree("Change it", "changes/0/undo")
+    assert out(desk.file) == {"Esme"} and "survived" not in desk.file.read_text()
+
+
+def test_an_answer_that_names_the_wolves_target_is_secret(server, tmp_path):
+    desk = Visitor(server, write_wolves(tmp_path, f"{DAY_1}; Moth: There was no kill.<br><b>Day 2</b>"))
+    (form,) = desk.page("day").xpath("//*[@id='questions']//form")
+    assert desk.do(form.action, dict(form.form_values()), ruling=form.xpath(".//button/@value")[0])["secret"]
+
+
+def test_a_late_order_in_place_of_a_standing_one_is_asked_about(server, tmp_path):
+    desk = Visitor(server, write_wolves(tmp_path, DAY_1, GAME.replace("orders =", "standing =")))
+    assert "consent" in desk.send("night/1/order", by="Bram", use="seer-scan", on="Ada")
+
+
 def test_the_desk_asks_again_if_the_changes_are_not_those_that_were_shown(server, tmp_path):
     desk = Visitor(server, write_wolves(tmp_path, DAY_2))
     assert "consent" in desk.send("night/1/order?consent=change&shown=0", by="Ada", use="hunt", on="Finn")
@@ -32,7 +50,7 @@ def test_the_desk_changes_a_rule_from_today_and_overrides_a_later_days(server, t
     desk.do("settings", desk.form("settings", "settings") | {"house.ties": "none"})
     assert out(desk.file) == {"Esme", "Finn"} and "first" not in desk.file.read_text()
     assert desk.form("settings", "settings")["house.ties"] == "none"
-    assert 'From this day on: ties = "none"' in desk.text("day", "recorded")
+    assert 'From this day on: ties = "none"' in desk.text("settings", "later-rules")
 
 
 def test_the_desk_ends_a_standing_order_from_tonight(server, tmp_path):

@@ -24,6 +24,7 @@ from .status import owed_in
 Consent = Literal["change", "keep-posted", "next-night"]
 _JUST_READ = timedelta(seconds=10)
 _STATES_A_FATE = {"dead", "deaths", "revived", "survived", "lynched", "also_dead", "autolynched", "pardoned"}
+_ORDER_KEYS = {"orders", "standing", "standing_ends"}
 _REACHES_BACK = {*_STATES_A_FATE, "opens", "rulings"}  # a day's keys that can alter the cycle before it
 
 
@@ -203,7 +204,7 @@ def _changes_today(before: Played, after: Played, edits: Sequence[Edit]) -> Iter
 def _changes_tonight(before: Played, after: Played, edits: Sequence[Edit]) -> Iterator[str]:
     """The GM may have posted the night's news since this copy of the thread was read."""
     replay, today = before.replay, before.today
-    if before.days[today].status == "open" or not any(_keys(edit) & {"orders", "standing"} for edit in edits):
+    if before.days[today].status == "open" or not any(_keys(edit) & _ORDER_KEYS for edit in edits):
         return
     told, read_at = replay.schedule.told[today], replay.thread.read_at
     is_told = told.quiet_night or any(fall.notice and fall.notice.cause == "other" for fall in told.results)
@@ -216,8 +217,9 @@ def _changes_tonight(before: Played, after: Played, edits: Sequence[Edit]) -> It
 
 def _replaces_an_order(before: Played, edits: Sequence[Edit]) -> bool:
     game, today = before.replay.facts.game, before.today
-    abilities, given = before.replay.rules.abilities, game.night_facts(today).orders
-    for edit in (edit for edit in edits if edit.path == ("night", today, "orders")):
+    standing = (order for night, facts in game.night.items() if night <= today for order in facts.standing)
+    abilities, given = before.replay.rules.abilities, [*game.night_facts(today).orders, *standing]
+    for edit in (edit for edit in edits if edit.path[:2] == ("night", today) and _keys(edit) & _ORDER_KEYS):
         if edit.verb != "add" or not isinstance(edit.value, dict):
             return True
         use, by = edit.value.get("use"), edit.value.get("by")

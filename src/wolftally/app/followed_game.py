@@ -19,7 +19,7 @@ from msgspec.structs import replace
 
 from ..data.edits import Edit
 from ..data.game import Game
-from ..errors import WolftallyError
+from ..errors import ChangesHistory, WolftallyError
 from ..scraper.source import is_url
 from .consequences import Consent
 from .history import Change, reversal, steps_between
@@ -118,7 +118,10 @@ class FollowedGame:
                 raise WolftallyError("There is no such change.")
             if changes[index].undone != undo:
                 game = self.kept()
-                game.edit(*reversal(changes[index], game.table), consent=consent)
+                try:
+                    game.edit(*reversal(changes[index], game.table), consent=consent)
+                except ChangesHistory as error:  # an undo is made as it is, or not at all
+                    raise ChangesHistory(error.changes) from None
                 changes[index] = replace(changes[index], undone=undo)
                 self.notes.update(changes=tuple(changes))
                 self.wake()

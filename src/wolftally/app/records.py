@@ -46,6 +46,7 @@ SECRET_KINDS = (
     "orders",
     "standing",
     "standing_ends",
+    "house",  # it can change a power
     "hunting",
     "no_order",
     "dead",

@@ -24,9 +24,8 @@ class Schedule:
     """`now` is the latest time by which the thread is known to be whole."""
 
     def __init__(self, facts: Facts, evidence: Evidence, now: datetime | None) -> None:
-        evidence = evidence.heeded(facts.game)
+        evidence = evidence.heeded(facts.game).with_history()
         days, questions = find_days(with_commanded_days(facts.game, evidence), evidence, now)
-        evidence = evidence.with_history(list(days.values()))
         commands = Commands(facts.game, evidence, {number: day.posts[0] for number, day in days.items()})
         commands.take_set_up()
         if commands.game.day != facts.game.day:  # a command has moved a deadline
@@ -35,7 +34,7 @@ class Schedule:
         commands.game, more = follow_subs(commands.game, evidence, opens)
         commands.take_events(days)
         self.days = days | {n: replace(days[n], unread=tuple(flags)) for n, flags in commands.unread.items()}
-        self.gm = {said.post.id: said for said in evidence.gm if not said.post.deleted}
+        self.gm = {said.post.id: said for said in evidence.gm if not said.retracted}
         self.opens, self.day_of = opens, Openings(opens).day_of
         self.roster = Roster(commands.game, evidence.posts)
         game = seat_game(commands.game, self.roster, opens)

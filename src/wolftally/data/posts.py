@@ -28,11 +28,17 @@ class Post(Struct, frozen=True, gc=False):
     between: tuple[datetime, datetime] | None = None
     earlier: tuple[Revision, ...] = ()  # oldest first
     deleted: bool = False  # seen once, and gone from the forum since
+    last_seen: datetime | None = None  # of a deleted post: when it was last known to be there
 
     @property
     def note(self) -> str:
         """What sets it apart from another post with the same number."""
         return "deleted" if self.deleted else "added later" if "." in self.id else ""
+
+    @property
+    def forum_id(self) -> str:
+        """The id without the part's number, which the later parts of a merged post have: "5012.2"."""
+        return self.id.partition(".")[0]
 
     @property
     def ref(self) -> dict[str, object]:

@@ -113,7 +113,11 @@ class GmPost(Struct, frozen=True, kw_only=True):
     commands: tuple[Command, ...] = ()
     # Tallies are slow to read and a count needs few of them, so each is read when it is first asked for.
     listings: Callable[[], tuple[Listing, ...]] = tuple
-    is_history: bool = False  # the game has gone on from this update, so deleting it takes nothing back
+    is_history: bool = False  # it was deleted after the game had gone on from it, which takes nothing back
+
+    @property
+    def opens_day(self) -> bool:
+        return bool(self.phase and self.phase.kind == "day" and self.phase.sure)
 
     @property
     def retracted(self) -> bool:

@@ -51,10 +51,10 @@ def merge_copies(
                 merged[post.id] = _joined(older, post, oldest_first[last_seen[post.id]].seen)
             last_seen[post.id] = rank
     order = _order_shown(oldest_first) if order is None else order
-    posts = [
-        replace(merged[post_id], deleted=True) if last_seen[post_id] < rank else merged[post_id]
-        for post_id, rank in zip(order, _last_shown_whole(oldest_first, order), strict=True)
-    ]
+    posts = [merged[post_id] for post_id in order]
+    for place, (post, rank) in enumerate(zip(posts, _last_shown_whole(oldest_first, order), strict=True)):
+        if last_seen[post.id] < rank and not post.deleted:
+            posts[place] = replace(post, deleted=True, last_seen=oldest_first[last_seen[post.id]].seen)
     return _with_deleted_fitted(list(_with_rising_numbers(posts, step=1 if renumber else 0)))
 
 
@@ -84,7 +84,7 @@ def _copy_of_unknown_age(fresh: list[Post], stored: Sequence[Post]) -> ThreadCop
 def _completed(post: Post, stored: Post, copy_ends_sooner: bool) -> Post:
     """Fill in a post from its stored version, as its copy may be older, or lack a zone or links."""
     if copy_ends_sooner:
-        post = replace(post, number=stored.number, deleted=stored.deleted)
+        post = replace(post, number=stored.number, deleted=stored.deleted, last_seen=stored.last_seen)
     if post.html != stored.html and post.html in stored.texts and len(post.earlier) < len(stored.earlier):
         return replace(stored, number=post.number)
     if stored.time and not post.time:

@@ -71,6 +71,21 @@ def test_a_typed_number_that_fits_two_votes_is_a_question_that_each_answer_settl
     assert (game.count()["status"], game.count()["votes"]) == ("final", {"Ada": "Bram"})
 
 
+def test_a_typed_ruling_on_a_post_with_no_bold_never_moves_to_a_vote_in_silence(game):
+    spam, *_ = game.chat(1), game.board.add("Cleo", "I'm going with Dov today."), game.vote("Esme", "Bram")
+    game.count()
+    game.write('[day.1]\nrulings = [{ post = 3, vote = "Dov" }]')
+    game.board.delete(spam[0])
+    assert [flag["kind"] for flag in game.count()["flags"]] == ["unsure-post"]
+
+
+def test_the_store_knows_that_a_deleted_command_outlasted_its_day(game):
+    _, command, _ = game.vote("Ada", "Gus"), game.announce("##lynch Dov"), game.announce("Day 2")
+    game.poll()
+    game.board.delete(command)
+    assert game.count("--day", 1)["lynched"] == game.count("--day", 1, "--offline")["lynched"] == ["Dov"]
+
+
 def test_a_typed_close_around_an_unseen_deletion_means_the_post_that_was_last_shown(game):
     spam, *_ = game.chat(1), game.vote("Ada", "Bram")
     game.count()

@@ -142,11 +142,39 @@ def test_a_standing_order_ends_from_a_night_and_its_past_stays():
         assert [game.night(number)[0].dead for number in (1, 2)] == [(), victims]
 
 
-@pytest.mark.parametrize(("again", "gone"), [("", "Finn"), ("; Moth: Dov was found dead.", "Dov")])
-def test_a_deleted_update_stands_unless_it_was_posted_again(again, gone):
-    posts = posts_from(f"{DAY_1}; Moth: Finn was found dead.{again}; day 2; Ada -> Bram")
-    posts[9] = replace(posts[9], deleted=True)
-    assert dead(tally(posts)) == [gone, "Gus"]
+def deleted(script, number, seen_through):
+    """The thread with one post deleted, which was last seen when the thread ended at `seen_through`."""
+    posts = posts_from(script)
+    posts[number - 1] = replace(posts[number - 1], deleted=True, last_seen=posts[seen_through - 1].time)
+    return posts
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        *("Finn was found dead.", "Zed replaces Finn.", "<b>Night 1</b>"),
+        *(
+            f"<b>##{command}</b>"
+            for command in ("kill Finn", "lynch Dov", "rule 2 Dov", "reset", "sub Zed for Ada")
+        ),
+    ],
+)
+def test_a_deleted_post_of_the_gms_stands_only_if_it_was_still_there_when_the_next_day_opened(said):
+    script = "day 1; Ada -> Gus; Moth: {}; Bram Cleo -> Esme; day 2; Zed -> Bram"
+
+    def counts(thread):
+        return [(day.votes, day.lynched, day.living) for day in replay(thread).tallies()]
+
+    as_posted, never_posted = counts(script.format(said)), counts(script.format("Hello."))
+    assert counts(deleted(script.format(said), 3, seen_through=6)) == as_posted != never_posted
+    assert counts(deleted(script.format(said), 3, seen_through=4)) == never_posted
+
+
+def test_a_day_that_was_voted_in_keeps_its_opening_though_that_is_deleted_and_posted_again():
+    script = "day 1; Ada -> Gus; day 2; Ada Bram Cleo -> Dov; day 2"
+    first, second = replay(deleted(script, 3, seen_through=6)).tallies()
+    assert (first.lynched, second.totals) == (("Gus",), {"Dov": 3})
+    assert tally(deleted(script, 3, seen_through=3), day=1).lynched == ("Dov",)
 
 
 @pytest.mark.parametrize("rest", ["<br><b>Night 1</b>", "<br><b>Game over</b>"])
@@ -197,3 +225,8 @@ def test_a_secret_order_on_an_announced_day_leaves_todays_public_count_alone():
 def test_a_shot_whose_victim_lived_on_is_not_announced():
     toml = f"{WOLF}roles.Bram = ['assassin']\nnight.1.orders = {tables('Bram assassinate Esme')}"
     assert "Esme" not in " ".join(replay(thread(after=ALIVE), "akallabeth", toml).night(1)[0].announcement)
+
+
+def test_a_list_in_the_first_post_beats_a_hunt_on_night_0():
+    script = f"Moth: <b>Day 1</b><br>{ALIVE}, Gus".replace("6", "7")
+    assert dead(tally(script, "akallabeth", HUNT.replace("night.1", "night.0"))) == []

@@ -96,7 +96,8 @@ def test_a_night_command_lets_no_vote_in_after_the_deadline():
 
 
 def test_a_second_gm_counts_from_the_post_that_names_them():
-    script = "day 1; Owl: <b>Night 1</b>; Moth: <b>##gm Wren and @Owl.</b>; Ada -> Gus; Owl: <b>Night 1</b>; Bram -> Dov"
+    script = """day 1; Owl: <b>Night 1</b>; Moth: <b>##gm Wren and @Owl.</b>
+    Ada -> Gus; Owl: <b>Night 1</b>; Bram -> Dov"""
     assert (tally(script).votes, tally(script).status) == ({"Ada": "Gus"}, "final")
 
 

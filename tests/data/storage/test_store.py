@@ -14,7 +14,7 @@ from sqlite_utils import Database
 from support.plays import START
 from wolftally.data.posts import Post, Revision
 from wolftally.data.storage.database import Format, open_database, transaction
-from wolftally.data.storage.posts import create_post_tables, load_posts, save_posts
+from wolftally.data.storage.posts import add_last_seen, create_post_tables, load_posts, save_posts
 from wolftally.errors import StoreError
 from wolftally.parsers.merging import WHOLE_THREAD, ThreadCopy, merge_copies
 
@@ -23,6 +23,7 @@ def first(db):
     db.execute("CREATE TABLE games (id INTEGER PRIMARY KEY)")
     db.execute("INSERT INTO games VALUES (1), (2)")
     create_post_tables(db)
+    add_last_seen(db)
 
 
 OLD = Format("ledger", b"TEST", (first,), private=True)

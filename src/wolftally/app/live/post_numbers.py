@@ -133,9 +133,15 @@ def _candidates(game: Game, mention: Mention, before: Sequence[Post], after: Seq
 
 
 def _with_votes(copies: Sequence[Sequence[Post]]) -> list[Post]:
-    """Return the posts that a ruling may be about: those with a vote, or else the latest copy's."""
+    """Return the posts that a ruling may be about, likeliest first.
+
+    They are those with a vote, and the one that had the number at the earlier read, whatever it holds.
+    """
     posts = {post.id: post for copy in copies for post in copy}.values()
-    return [post for post in posts if any(map(read_calls, post.texts))] or list(copies[-1][:1])
+    voting = [post for post in posts if any(map(read_calls, post.texts))]
+    shown = next((post for copy in copies for post in copy if not post.deleted), None)
+    is_missing = shown and all(post.forum_id != shown.forum_id for post in voting)
+    return [*voting, shown] if shown and is_missing else voting or list(posts)[:1]
 
 
 def _numbered(posts: Sequence[Post], number: int) -> Sequence[Post]:

@@ -51,10 +51,11 @@ class Commands:
 
     def take_events(self, days: Mapping[int, Day]) -> None:
         """The commands about a day's players and votes."""
-        self._day_of = Openings({number: day.posts[0].number for number, day in days.items()}).day_of
+        self._opens = {number: day.posts[0] for number, day in days.items()}
+        self._day_of = Openings({number: post.number for number, post in self._opens.items()}).day_of
         self._names |= {name_key(sub.newcomer): sub.newcomer for sub in self.game.subs}
         for post, command in self._given:
-            number = self._day_of(post.number)
+            number = self._day_with(post)
             # What is said between two days is about the one to come.
             in_day = number is not None and post.number <= days[number].posts[-1].number
             coming = min(days, default=1) if number is None else number + (not in_day)
@@ -80,11 +81,20 @@ class Commands:
             yield
         except ValueError as error:
             # Before the game starts, a command that makes no sense is an example in the rules.
-            if (day := self._day_of(post.number)) is not None:
+            if (day := self._day_with(post)) is not None and not post.deleted:
                 message = (
                     f'The command "{command.verb} {command.text}" was not followed: {error} Edit the post.'
                 )
                 self.unread.setdefault(day, []).append(Flag.on(post, "bad-command", message))
+
+    def _day_with(self, post: Post) -> int | None:
+        """A deleted post shares its number with the next, and that one may open another day."""
+        day = self._day_of(post.number)
+        if post.deleted and day is not None and self._opens[day].number == post.number:
+            sharing = self._evidence.posts_named(post.number, None)
+            if sharing.index(post) < sharing.index(self._opens[day]):
+                return self._day_of(post.number - 1)
+        return day
 
     def _find(self, typed: str) -> str | None:
         for text in (typed, re.sub(r"\([^()]*\)\W*$", "", typed)):
@@ -136,7 +146,7 @@ class Commands:
             self._aliases[name_key(alias)] = name
 
     def _deadline(self, post: Post, text: str) -> None:
-        day = self._day_of(post.number)
+        day = self._day_with(post)
         if day is None or self.file.facts(day).deadline:
             return
         try:
@@ -201,7 +211,7 @@ class Commands:
         if command.number is None:
             raise ValueError("it should read rule POST NAME, or rule POST unvote, or rule POST ignore.")
         ruled = self._ruled_post(post, command.number, meant)
-        day, ruling = self._day_of(ruled.number), Ruling(ruled.number, id=ruled.id)
+        day, ruling = self._day_with(ruled), Ruling(ruled.number, id=ruled.id)
         if day is None:
             raise ValueError(f"post {command.number} comes before the first day.")
         if player := self._find(command.name) or self._find(re.sub(r"(?i)^vote:? ", "", command.name)):
@@ -221,11 +231,11 @@ class Commands:
             posts = [each for each in earlier if each.id in meant.split("\n")]
         else:
             posts = self._evidence.posts_named(number, None) if number < post.number else []
-        if len(posts) > 1:
+        if len({each.forum_id for each in posts}) > 1:
             raise ValueError(f"several posts have had the number {number}. Rule on it in the game file.")
         if not posts or _among(posts[0].author, self.game.gm):
             raise ValueError(f"post {number} is not a player's post from before this one.")
-        return posts[0]
+        return posts[-1]  # of a merged post, the latest part
 
     def _kill(self, player: str, post: Post, day: int | None, coming: int) -> None:
         facts = self.file.facts(coming)

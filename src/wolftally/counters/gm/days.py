@@ -13,11 +13,10 @@ from ...data.speech import NO_LYNCH
 from ...data.statements import SOMEONE, Cast, GmPost
 from ..timeline import Day
 from .deadlines import DailyDeadline, Deadline
-from .evidence import END, Evidence
+from .evidence import END, FEWEST_VOTERS, Evidence
 from .filed_days import check_order, fits_game_file
 from .questions import Answer, Question, either, ignoring, setting
 from .signs import (
-    FEWEST_VOTERS,
     MOST_JOKERS,
     closes_later,
     days_shown,
@@ -27,7 +26,6 @@ from .signs import (
     lynched_in,
     opens_a_day,
     tells_of_night,
-    was_played_on_from,
 )
 
 
@@ -82,7 +80,7 @@ class _Finder:
 
     def _first_stated(self, said: GmPost) -> _Opening | None:
         post, phase = said.post, said.phase
-        if not phase or phase.kind != "day" or (post.deleted and is_posted_again(self.evidence, said)):
+        if not phase or phase.kind != "day" or (said.retracted and is_posted_again(self.evidence, said)):
             return None
         if phase.number is None and len(self.evidence.voters(0, post.number)) > MOST_JOKERS:
             return None
@@ -174,7 +172,7 @@ class _Finder:
             if following and fits_game_file(self.game, following.day, following.post.number):
                 return closer, following
             headed = said if said.heading_day == opening.day else headed
-            if not post.deleted:
+            if not said.retracted:
                 over = over or ends_the_game(self.evidence, said)
                 if not closer and closes is None and self._closes(opening, said, deadline):
                     closer = said
@@ -184,10 +182,10 @@ class _Finder:
 
     def _next_day(self, opening: _Opening, said: GmPost, closed: bool, over: bool) -> _Opening | None:
         evidence, post, phase, today = self.evidence, said.post, said.phase, opening.day
-        if not phase or phase.kind != "day" or (post.deleted and is_posted_again(self.evidence, said)):
+        if not phase or phase.kind != "day" or (said.retracted and is_posted_again(self.evidence, said)):
             return None
         day = max(today, 0) + 1 if phase.number is None else phase.number
-        if post.deleted and not closed and not was_played_on_from(evidence, said):
+        if said.retracted and not closed:
             return None  # the GM has taken it back, and the day goes on
         closed = closed or self._tells_the_lynch(opening, said) or tells_of_night(self.evidence, said, today)
         later = (g for g in evidence.gm_posts(post.number + 1) if opens_a_day(g))
@@ -307,7 +305,7 @@ class _Finder:
         evidence, today, stop = self.evidence, opening.day, following.post.number if following else END
         ends = (g.post.number for g in evidence.gm_posts(close, stop) if ends_the_game(self.evidence, g))
         stop = next(ends, stop)
-        updates = [said for said in evidence.gm_posts(close, stop) if not said.post.deleted]
+        updates = [said for said in evidence.gm_posts(close, stop) if not said.retracted]
         if not updates:
             return None
         voters = evidence.voters(updates[0].post.number, stop)

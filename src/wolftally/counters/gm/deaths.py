@@ -14,10 +14,9 @@ from ...data.roster import Roster
 from ...data.speech import NO_LYNCH
 from ...data.statements import SOMEONE, Cast, DeathNotice, GmPost, Listing, Phase
 from ..timeline import Day
-from .evidence import END, Evidence
+from .evidence import END, FEWEST_VOTERS, Evidence
 from .lists import LOOK_THROUGH, SAMPLE, DayLists
 from .questions import Answer, Question, adding, dead_or_alive, either, ignoring
-from .signs import FEWEST_VOTERS
 
 _FAREWELLS = 3  # posts that the dead may still write
 
@@ -267,6 +266,7 @@ class _Deaths:
                 told.unlisted[seat] = next(post for post, each in lists.first if each.whole)
                 self._missing(seat, day, told)
         self._leaving(day, told)
+        told.listed = self._listed_in_the_first_post(self.days[day]) | told.listed
         told.lists_everyone = any(each.whole for _, each in lists.first)
         told.on_a_roll = frozenset(
             seat for _, each in lists.first if not each.tally for seat in lists.seats(each) if seat
@@ -280,6 +280,14 @@ class _Deaths:
         after = self.evidence.gm_posts(self.days[day].posts[-1].number) if day not in self._next else ()
         told.ended = next((said.post.number for said in after if said.phase == Phase("end")), END)
         told.updated |= told.has_ended
+
+    def _listed_in_the_first_post(self, day: Day) -> dict[str, Post]:
+        """The GM may since have taken the dead off that list, but whoever is on it began the day alive."""
+        first = self.evidence.first_post
+        opening = (said for said in self.evidence.gm[:1] if said.post is first and first is day.posts[0])
+        rolls = (each for said in opening for each in said.listings() if not each.tally)
+        seats = (self.roster.seat_named(name, each.post) for each in rolls for name in each.names)
+        return dict.fromkeys(filter(None, seats), day.posts[0])
 
     def _silenced(self, opening: Post) -> frozenset[str] | None:
         for said in self.evidence.gm_posts(opening.number, opening.number + 1):

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import dropwhile, takewhile
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from ...data.game import Game
 from ...data.posts import Post
 from ...data.statements import Cast, GmPost
-from ..timeline import Day
 
 END = 2**62  # a post number after every other
+FEWEST_VOTERS = 2  # who show that voting goes on
 _POST, _NUMBER, _GM_NUMBER = attrgetter("post"), attrgetter("number"), attrgetter("post.number")
 
 
@@ -39,19 +39,22 @@ class Evidence:
         gm = [_without(said, ignored[said.post.id]) if said.post.id in ignored else said for said in self.gm]
         return Evidence(self.posts, gm, self.votes, self.target_of)
 
-    def with_history(self, days: Sequence[Day]) -> "Evidence":
-        """Mark each deleted update that the next day's voting went on from, unless the GM posted it again."""
-        kept: set[str] = set()
-        for day, following in pairwise(days) if any(said.post.deleted for said in self.gm) else ():
-            last_vote = self.votes_in(day.posts[0].number, day.posts[-1].number + 1)[-1:]
-            first_vote = self.next_vote(following.posts[0].number - 1)
-            start = last_vote[0].post if last_vote else day.posts[-1].number
-            overnight = self.gm_posts(start, first_vote + 1) if first_vote != END else ()
-            for place, said in enumerate(overnight):
-                if said.post.deleted and _is_last_word(said, overnight[place + 1 :], following.posts[0]):
-                    kept.add(said.post.id)
-        gm = [replace(said, is_history=True) if said.post.id in kept else said for said in self.gm]
+    def with_history(self) -> "Evidence":
+        """Mark each deleted post of the GM's that was still there when the game moved on from it."""
+        gm = [replace(said, is_history=True) if self._is_history(said) else said for said in self.gm]
         return Evidence(self.posts, gm, self.votes, self.target_of)
+
+    def _is_history(self, said: GmPost) -> bool:
+        """The game moves on when a later day opens, or when players vote in the day that the post opens."""
+        post, seen = said.post, said.post.last_seen
+        if not (post.deleted and seen):
+            return False
+        beside_it = takewhile(lambda later: later.time and later.time <= seen, self.posts_in(post.number))
+        stop = max((later.number for later in beside_it), default=post.number) + 1
+        if said.opens_day and len(self.voters(post.number, stop)) >= FEWEST_VOTERS:
+            return True
+        from_it = list(dropwhile(lambda other: other is not said, self.gm_posts(post.number, stop)))
+        return any(later.opens_day for later in from_it[1:])
 
     # Each of these takes the posts from `first` up to, but not including, `stop`.
     def gm_posts(self, first: int, stop: int = END) -> Sequence[GmPost]:
@@ -80,13 +83,6 @@ class Evidence:
     def next_vote(self, after: int) -> int:
         place = bisect_right(self.votes, after, key=_POST)
         return self.votes[place].post if place < len(self.votes) else END
-
-
-def _is_last_word(said: GmPost, later: Sequence[GmPost], opening: Post) -> bool:
-    """Whether the post opens the day, or tells of deaths of a kind that no later post tells of again."""
-    causes = {death.cause for death in said.deaths if death.confidence == "sure"}
-    told_again = {death.cause for other in later for death in other.deaths if death.confidence == "sure"}
-    return said.post is opening or (bool(causes) and causes.isdisjoint(told_again))
 
 
 def _without(said: GmPost, topics: set[str | None]) -> GmPost:

@@ -4,22 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ...data.posts import Post
 from ...data.statements import SOMEONE, GmPost, Phase
-from .evidence import END, Evidence
+from .evidence import END, FEWEST_VOTERS, Evidence
 
 MOST_JOKERS = 3  # players who may vote in jest before the game starts
 _LOOK_AHEAD = 200  # of the GM's posts, more than any day has
-FEWEST_VOTERS = 2  # who show that voting goes on
 
 
 def is_posted_again(evidence: Evidence, deleted: GmPost) -> bool:
     later = evidence.gm_posts(deleted.post.number)
-    return any(said.phase == deleted.phase and not said.post.deleted for said in later)
-
-
-def was_played_on_from(evidence: Evidence, update: GmPost) -> bool:
-    """Whether the post tells who is dead or alive, and the players went on to vote."""
-    has_news = any(death.confidence == "sure" for death in update.deaths) or bool(update.listings())
-    return has_news and len(evidence.voters(update.post.number)) >= FEWEST_VOTERS
+    return any(said.phase == deleted.phase and not said.retracted for said in later)
 
 
 def days_shown(evidence: Evidence, after: int) -> Iterator[int]:
@@ -31,7 +24,7 @@ def days_shown(evidence: Evidence, after: int) -> Iterator[int]:
         if lynched_in([said]) - {SOMEONE}:
             lynched = min(lynched, said.post.number)
         tagged = (d.when.number for d in said.deaths if d.when and d.confidence == "sure")
-        phase = said.phase if said.phase and said.phase.sure and not said.post.deleted else None
+        phase = said.phase if said.phase and said.phase.sure and not said.retracted else None
         if phase and phase.number is not None and phase.kind == "night":
             yield phase.number
         elif phase and phase.number is not None:
@@ -82,4 +75,4 @@ def lynched_in(posts: Iterable[GmPost]) -> set[str]:
 
 
 def opens_a_day(said: GmPost) -> bool:
-    return bool(said.phase and said.phase.kind == "day" and said.phase.sure and not said.post.deleted)
+    return said.opens_day and not said.retracted

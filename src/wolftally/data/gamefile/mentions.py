@@ -126,8 +126,10 @@ class _PostFinder:
         if isinstance(entry, Sub) and not entry.id:
             before = self._last_number_up_to(str(entry.after))
             return mention.number if before is None else before + 1
-        if entry.id in self._places:
-            return self.posts[self._places[entry.id]].number
+        # A copy that never saw a post being merged has its parts as one post.
+        for post_id in (entry.id, str(entry.id).partition(".")[0]):
+            if post_id in self._places:
+                return self.posts[self._places[post_id]].number
         # The post was deleted before this copy was made. What ran up to it now runs up to the post before
         # it, and what began there begins at the post after it.
         before = self._last_number_up_to(str(entry.id))

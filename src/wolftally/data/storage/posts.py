@@ -13,7 +13,7 @@ from ..posts import Post, Revision
 
 _COLUMNS = (
     *("post_id", "number", "author", "html", "time", "edited", "edited_at", "url", "local_time"),
-    *("earliest", "latest", "deleted"),
+    *("earliest", "latest", "deleted", "last_seen"),
 )
 _SAVE_POST = f"""
     INSERT INTO posts (game_id, position, {", ".join(_COLUMNS)}) VALUES (?, ?{", ?" * len(_COLUMNS)})
@@ -61,6 +61,11 @@ def create_post_tables(db: Database) -> None:
     )
 
 
+def add_last_seen(db: Database) -> None:
+    """A step of both formats' third migration."""
+    db.execute("ALTER TABLE posts ADD COLUMN last_seen TEXT")  # when a deleted post was last there
+
+
 def load_posts(db: Database, game_id: int) -> list[Post]:
     earlier: dict[str, list[Revision]] = {}
     for post_id, html, seen, edited in db.execute(
@@ -69,7 +74,10 @@ def load_posts(db: Database, game_id: int) -> list[Post]:
         [game_id],
     ):
         earlier.setdefault(post_id, []).append(Revision(html, _time(seen), bool(edited)))
-    query = f"SELECT {', '.join(_COLUMNS)} FROM posts WHERE game_id = ? ORDER BY position"
+    # An archive of an older format is read as it is, and lacks the newer columns.
+    present = db.table("posts").columns_dict
+    columns = (name if name in present else "NULL" for name in _COLUMNS)
+    query = f"SELECT {', '.join(columns)} FROM posts WHERE game_id = ? ORDER BY position"
     rows = db.execute(query, [game_id])
     return [
         Post(
@@ -79,14 +87,15 @@ def load_posts(db: Database, game_id: int) -> list[Post]:
             id=post_id,
             time=_time(time),
             edited=bool(edited),
-            edited_at=_time(edited_at),
+            edited_at=_time(noted),
             url=url,
             local_time=_time(local),
             between=(datetime.fromisoformat(first), datetime.fromisoformat(last)) if first else None,
             earlier=tuple(earlier.get(post_id, ())),
             deleted=bool(gone),
+            last_seen=_time(seen),
         )
-        for post_id, number, author, html, time, edited, edited_at, url, local, first, last, gone in rows
+        for post_id, number, author, html, time, edited, noted, url, local, first, last, gone, seen in rows
     ]
 
 
@@ -109,6 +118,7 @@ def _row(post: Post) -> tuple[object, ...]:
     return (
         *(post.id, post.number, post.author, post.html, _text(post.time), post.edited),
         *(_text(post.edited_at), post.url, _text(post.local_time), _text(first), _text(last), post.deleted),
+        _text(post.last_seen),
     )
 
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 from sqlite_utils import Database
 
 from .database import Format
-from .posts import create_post_tables
+from .posts import add_last_seen, create_post_tables
 
 Row = TypeVar("Row", bound=Struct)
 Destination = Literal["output", "gm_output", "webhook", "gm_webhook"]
@@ -112,7 +112,7 @@ def _saved_pages(db: Database) -> None:
     db.execute("CREATE TABLE saves (digest TEXT PRIMARY KEY, save TEXT)")
 
 
-STORE = Format("store", b"WTst", (_first_format, _saved_pages), private=True)
+STORE = Format("store", b"WTst", (_first_format, _saved_pages, add_last_seen), private=True)
 
 
 class Store:

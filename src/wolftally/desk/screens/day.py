@@ -10,7 +10,7 @@ from flask import Response, render_template
 from ... import limits
 from ...app.followed_game import Notes
 from ...app.kept_game import KeptGame
-from ...app.records import records
+from ...app.records import SECRET_KINDS, records
 from ...app.rulings import Question, questions
 from ...data.edits import Edit
 from ...data.tally import Flag, Option
@@ -101,7 +101,8 @@ def answer(game: KeptGame, day: int) -> Response:
             about = question.post.id if question.post else ""
             if option.edit and (about, option.ruling) == (forms.text("post"), forms.text("ruling")):
                 subject = f"Post {question.post.number}" if question.post else f"Day {day}'s tie"
-                return change(f"{subject}: {option.label}", option.edit)
+                secret = option.edit.path[-1] in SECRET_KINDS
+                return change(f"{subject}: {option.label}", option.edit, secret=secret)
     raise WolftallyError("That question has been settled meanwhile. Look at the day again.")
 
 

@@ -10,6 +10,7 @@ from zoneinfo import available_timezones
 from flask import Response, render_template, url_for
 
 from ...app.kept_game import KeptGame
+from ...app.records import records
 from ...app.rule_books import built_in, load_rules
 from ...app.rule_changes import first_days, from_day
 from ...data.edits import Edit
@@ -167,6 +168,7 @@ def show(game: KeptGame) -> str:
         unfolded=(*_OPEN_AT_FIRST, *["The forum's dates"] * needs_zone),
         secret_groups=_SECRET,
         guesses=notes.guesses,
+        later_rules=[record for record in records(game) if record.kind == "house"],
         first_days={
             str(day): f"From day {day} on" if day else "For the whole game" for day in _first_days(game)
         },

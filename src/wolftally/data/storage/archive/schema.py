@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from sqlite_utils import Database
 
 from ..database import Format, open_database, version_on_disk
-from ..posts import create_post_tables
+from ..posts import add_last_seen, create_post_tables
 
 _GAME = "game_id INTEGER NOT NULL REFERENCES games (id)"
 _POST = "post INTEGER REFERENCES posts (id), number INTEGER"
@@ -123,7 +123,8 @@ def _version_2(db: Database) -> None:
 
 
 def _version_3(db: Database) -> None:
-    """No table changes. A game file may now hold post ids and later rules, which older releases misread."""
+    """From this format on, a stored game file may also hold post ids and later rules."""
+    add_last_seen(db)
 
 
 ARCHIVE = Format("archive", b"WTar", (_version_1, _version_2, _version_3))
