@@ -48,7 +48,7 @@ def test_the_update_stands_either_way_and_keeping_it_answers_the_questions(write
 def test_a_past_scan_says_what_its_player_would_have_been_told(write):
     scan = api.Edit("add", ("night", 1, "orders"), {"by": "Bram", "use": "seer-scan", "on": "Ada"})
     error = refusal(write(UPDATE), scan)
-    assert not error.can_keep and "Bram would be told" in error.changes[0] and "Ada" in error.changes[0]
+    assert not error.can_keep and "Bram was told" in error.changes[0] and "Ada" in error.changes[0]
 
 
 def test_a_rule_for_the_whole_game_can_keep_the_lynch_that_it_would_undo(write):

@@ -25,7 +25,7 @@ Consent = Literal["change", "keep-posted", "next-night"]
 _JUST_READ = timedelta(seconds=10)
 _STATES_A_FATE = {"dead", "deaths", "revived", "survived", "lynched", "also_dead", "autolynched", "pardoned"}
 _ORDER_KEYS = {"orders", "standing", "standing_ends"}
-_REACHES_BACK = {*_STATES_A_FATE, "opens", "rulings"}  # a day's keys that can alter the cycle before it
+_ONLY_NAMES = {"subs", "aliases", "accounts", "title", "live"}  # keys that no night's result depends on
 
 
 class Played:
@@ -68,7 +68,8 @@ def refuse_to_change_history(before: Played, after: Played, edits: Sequence[Edit
     """Raise `ChangesHistory` if the GM should be told what these edits do before they are made."""
     if not before.days or all(_answers_a_question(before, edit) for edit in edits):
         return
-    past = list(_changes_to_the_past(before, after)) if _may_reach_the_past(edits, before.today) else []
+    reaches_back = any(_may_reach_past_nights(edit, before.today) for edit in edits)
+    past = list(_changes_to_the_past(before, after)) if reaches_back else []
     days = [
         line for day in before.days if before.is_announced(day) for line in _day_changes(before, after, day)
     ]
@@ -113,14 +114,12 @@ def _answers_a_question(before: Played, edit: Edit) -> bool:
     return edit.path in ties or edit in offered
 
 
-def _may_reach_the_past(edits: Sequence[Edit], today: int) -> bool:
-    """Most edits are today's orders, and these need no look at the earlier nights."""
-
-    def is_todays(edit: Edit) -> bool:
-        in_a_cycle = len(edit.path) > 2 and plain_key(str(edit.path[0])) in ("day", "night")
-        return in_a_cycle and int(edit.path[1]) >= today and not _keys(edit) & _REACHES_BACK
-
-    return not all(map(is_todays, edits))
+def _may_reach_past_nights(edit: Edit, today: int) -> bool:
+    """Most edits are today's orders and rulings, and need no second playing of every night."""
+    section = plain_key(str(edit.path[0]))
+    if len(edit.path) > 2 and section in ("day", "night"):
+        return int(edit.path[1]) < today or states_a_fate([edit])
+    return section not in _ONLY_NAMES
 
 
 def _day_changes(before: Played, after: Played, day: int) -> Iterator[str]:
@@ -182,8 +181,8 @@ def _night_changes(old: Night, new: Night) -> Iterator[str]:
     told, now_told = ({message.to: message.text for message in each.messages} for each in (old, new))
     for player in sorted(told.keys() | now_told.keys()):
         if told.get(player) != now_told.get(player):
-            was, now = (f'"{each[player]}"' if player in each else "nothing" for each in (told, now_told))
-            yield f"{night}, {player} would be told {now}, where it was {was}."
+            was, now = (f'"{each[player]}"' if player in each else "nothing." for each in (told, now_told))
+            yield f"{night}, {player} was told {was} Now it would be {now}"
 
 
 def _changes_today(before: Played, after: Played, edits: Sequence[Edit]) -> Iterator[str]:
