@@ -168,10 +168,8 @@ class _Run:
 
     def __init__(self, replay: Replay, *, report: bool = False) -> None:
         self.replay, self.days = replay, dict(replay.days)
-        self._report, self.resolved = (
-            report,
-            dict[int, Night](),
-        )  # without `report`, a night has only its flags
+        self._report = report  # without it, a resolved night holds only its flags
+        self.resolved: dict[int, Night] = {}
         self.state = State(replay.game, replay.roster)
         self.nights, self.record = Nights(self.state), PublicRecord()
         # A substitute who comes in before the first day is the one who hears from night 0.

@@ -163,10 +163,8 @@ class Commands:
         for name in command.accounts:
             if _among(name, self.game.accounts_in_play):
                 raise ValueError(f"{name} has a seat in the game, and a GM's posts hold no votes.")
-        posting = {name_key(said.post.author) for said in self._evidence.gm} - set(
-            map(name_key, self.game.gm)
-        )
-        new = (name for name in command.accounts if name_key(name) in posting)
+        posting = [said.post.author for said in self._evidence.gm]
+        new = (name for name in command.accounts if _among(name, posting) and not _among(name, self.game.gm))
         self.game = replace(self.game, gm=(*self.game.gm, *new))
 
     def _check_phase(self, command: Command, today: int | None) -> None:
