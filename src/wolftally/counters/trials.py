@@ -1,5 +1,6 @@
 """Replays the game with a question answered another way, to see what that changes."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import combinations, product
@@ -10,7 +11,7 @@ from .day.count import Count
 from .day.doubts import verdict
 from .gm.questions import Answer, Question
 
-_MOST_TRIALS = 40  # replays for one game's questions; past that, each is taken to matter
+_MOST_TRIALS = 40  # new replays for one day's questions; past that, each is taken to matter
 
 
 class Trials:
@@ -19,6 +20,7 @@ class Trials:
     def __init__(self, play: Callable[[tuple[Answer, ...]], Iterator[Count]]) -> None:
         self._play = play
         self._runs: dict[str, tuple[dict[int, Count], Iterator[Count]]] = {}
+        self._started = Counter[int]()
 
     def that_matter(self, questions: list[Question], counted: Count) -> list[Question]:
         """Those whose answers, alone or together, could change that day's result."""
@@ -49,8 +51,9 @@ class Trials:
     def _count(self, answers: tuple[Answer, ...], day: int) -> Count | None:
         """None where the day is gone, or the game can't be counted that way."""
         if (key := repr(answers)) not in self._runs:
-            if len(self._runs) >= _MOST_TRIALS:
+            if self._started[day] >= _MOST_TRIALS:
                 return None
+            self._started[day] += 1
             self._runs[key] = {}, self._play(answers)
         counts, run = self._runs[key]
         with suppress(WolftallyError):

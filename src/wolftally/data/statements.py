@@ -98,6 +98,7 @@ class Listing(Struct, frozen=True):
     votes: dict[str, str] = {}
     totals: dict[str, int] = {}
     as_of: int | None = None  # the last post that a tally says it covers
+    is_ours: bool = False  # wolftally wrote this tally, so it shows nothing that the count didn't know
 
 
 class GmPost(Struct, frozen=True, kw_only=True):

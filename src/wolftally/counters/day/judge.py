@@ -119,7 +119,7 @@ class _Judge:
 
     def gm_post(self, said: GmPost) -> None:
         """Only the first tally after a vote rules on it, as a later one may copy a slip."""
-        tallies = [each for each in said.listings() if each.tally and each.names]
+        tallies = [each for each in said.listings() if each.tally and each.names and not each.is_ours]
         if len(tallies) != 1 or said.heading_day not in (None, self.public.day.number):
             return
         for seat, (place, ballot, before) in list(self.unsure.items()):

@@ -373,6 +373,8 @@ class _Deaths:
         after = self.evidence.gm_posts(max(last_post + 1, self._first_vote[day]), stop)[:SAMPLE]
         for said in (*after, *during[:LOOK_THROUGH]):
             tallies = [each for each in said.listings() if each.tally and any(each.totals.values())]
+            if any(each.is_ours for each in tallies):
+                continue
             if len(tallies) == 1 and not said.retracted and said.heading_day in (None, day):
                 return said.post, tallies[0]
         return None

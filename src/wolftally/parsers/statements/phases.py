@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import compress
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from ...data.statements import Phase
 from ..body import Span
 from ..numbers import DAY_NUMBER, ORDINAL, number
 from ..wording import LETTER, Line, as_line, spoken_lines
+from .own_words import own_words
 
 _REACH = 80  # characters on either side of "Day 2" that can bear on it
 _HEADLINE_SIZE = 1.3 * NORMAL_SIZE
@@ -84,10 +86,10 @@ class _Mention(Struct, frozen=True):
 
 def read_announcement(html: str) -> Phase | None:
     """The day or night that a GM's post opens, if it opens one."""
-    spoken = (
-        s for s in spoken_lines(html) if MAY_NAME_A_PHASE.search(visible("".join(p.text for p in s).lower()))
-    )
-    lines = list(map(_prominent, spoken))
+    spoken = spoken_lines(html)
+    texts = [visible("".join(span.text for span in spans)) for spans in spoken]
+    own = compress(zip(spoken, texts, strict=True), own_words(texts))
+    lines = [_prominent(spans) for spans, text in own if MAY_NAME_A_PHASE.search(text.lower())]
     ends = [end for line in lines for end in _endings(line)]
     if Phase("end") in ends:
         return Phase("end")

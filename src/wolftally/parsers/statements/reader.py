@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC
 from functools import cache, lru_cache, partial
 from html import unescape
+from itertools import compress
 
 from msgspec.structs import replace
 
@@ -12,6 +13,7 @@ from ...data.names import loose_key, name_key, visible
 from ...data.posts import Post
 from ...data.speech import NO_LYNCH
 from ...data.statements import Command, DeadlineNotice, DeathNotice, GmPost, Listing, SubNotice
+from ...data.update import SIGNATURE
 from ..names.matcher import Matcher
 from ..reading import read_post
 from ..tallies.listing import Directory, Text, post_lines, without_tags
@@ -20,6 +22,7 @@ from ..tallies.rolls import may_list_the_living, read_living
 from .commands import commanded_phase, read_commands
 from .deadlines import MAY_TELL_OF_A_DEADLINE, read_day_length, read_deadlines
 from .deaths import MAY_TELL_OF_A_DEATH, read_deaths
+from .own_words import own_words
 from .phases import MAY_NAME_A_PHASE, read_announcement
 from .silences import read_silenced
 from .substitutes import MAY_TELL_OF_A_SUB, read_subs
@@ -62,8 +65,10 @@ class GmReader:
         lines, named = cache(partial(read_post, post_lines, post, post.html)), self.player_named
         commands = read_commands(post.html)
 
+        @cache
         def prose() -> list[Text]:
-            return [line for line in lines() if not (commands and line.text.lstrip().startswith("##"))]
+            own = compress(lines(), own_words([line.text for line in lines()]))
+            return [line for line in own if not (commands and line.text.lstrip().startswith("##"))]
 
         phase = commanded_phase(commands)
         if not phase and MAY_NAME_A_PHASE.search(text):
@@ -84,7 +89,7 @@ class GmReader:
             subs=tuple(dict.fromkeys(map(self._sub, subs))),
             deadlines=tuple(deadlines),
             day_length=read_day_length(lines()) if in_set_up else None,
-            commands=(*commands, *(_resets(lines()) if _RESET.search(text) else ())),
+            commands=(*commands, *(_resets(prose()) if _RESET.search(text) else ())),
             listings=cache(lambda: self._listings(post, lines())),
         )
 
@@ -137,7 +142,7 @@ class GmReader:
                 totals[target] = len(wagon.voters) if wagon.total is None else wagon.total
         names = tuple(dict.fromkeys(people.values()))
         whole = tally.lists_everyone and len(names) >= _FEWEST_LISTED
-        return Listing(post.number, names, whole, True, votes, totals, tally.as_of)
+        return Listing(post.number, names, whole, True, votes, totals, tally.as_of, SIGNATURE in post.html)
 
 
 def _resets(lines: Sequence[Text]) -> list[Command]:
