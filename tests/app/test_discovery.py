@@ -171,7 +171,7 @@ def test_a_stated_deadline_keeps_late_votes_out_until_it_is_extended():
     start = f"{OPENING}; day 1; Moth: Deadline: Friday 2 May, 20:00 GMT; Ada -> Bram"
     late = "@20:00 Cleo Dov -> Ada"
     assert assumed(f"{start}; {late}").tally().lynched == ("Bram",)
-    assert assumed(f"{start}; Moth: The deadline is extended.; {late}").tally().totals["Ada"] == 2
+    assert assumed(f"{start}; Moth: The deadline is extended by one day.; {late}").tally().totals["Ada"] == 2
 
 
 def test_a_deadline_is_not_daily_where_a_day_runs_for_weeks():

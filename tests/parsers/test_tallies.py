@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wolftally.parsers.statements.deaths import read_deaths
+from wolftally.parsers.statements.deaths import read_deaths, read_listed_dead
 from wolftally.parsers.statements.substitutes import read_subs
 from wolftally.parsers.tallies.listing import Directory, typed_lines
 from wolftally.parsers.tallies.reader import TallyReader
@@ -187,7 +187,7 @@ def test_deaths():
     ],
 )
 def test_deaths_as_werewolf_gms_tell_them(text, dead):
-    assert [name for name, plainly in deaths(text) if plainly] == dead
+    assert sorted({name for name, plainly in deaths(text) if plainly}) == dead
 
 
 @pytest.mark.parametrize("word", ["hanged", "murdered", "nightkilled", "shot", "skilled", "one-shot"])
@@ -237,8 +237,12 @@ def subs(text):
 
 
 def deaths(text):
-    notices = read_deaths(typed_lines(text), DIRECTORY, lambda typed: None)
-    return [(notice.name, notice.confidence == "sure") for notice in notices]
+    lines = typed_lines(text)
+    notices = (
+        *read_deaths(lines, DIRECTORY, lambda typed: None),
+        *read_listed_dead(lines, DIRECTORY, in_set_up=False),
+    )
+    return [(notice.name, notice.confidence == "sure") for notice in notices if notice.confidence != "hint"]
 
 
 def test_a_newcomer_who_has_not_posted_is_named_all_the_same():

@@ -222,7 +222,7 @@ def test_calls_come_in_order(html, calls):
         "<b>Pike's vote</b>",
         "I dislike the <b>Pike vote</b>",
         "<b>Note my unvote in post 12</b>",
-        "<b>Pike</b>",
+        "<b>Pike</b>, what do you think?",
     ],
 )
 def test_what_is_no_call(html):
@@ -366,12 +366,22 @@ def test_players_may_be_called_by_the_words_of_a_vote(html, calls):
         ("<b>Vote to lynch Pike</b>", ["vote Pike"]),
         ("<b>投票：Pike</b>", ["vote Pike"]),
         ("Röst: Pike", ["~vote Pike"]),
+        ("<b>Min röst går till Pike idag</b>", ["??vote Pike"]),
+        ("<b>Pike får min röst</b>", ["??vote Pike"]),
+        ("<b>Min röst är hes</b>", []),
         ("<b>Tröst Pike</b>", []),
         ("<b>Don't lynch Pike</b>", []),
     ],
 )
 def test_a_forums_own_words(html, calls):
     assert brief(html, Vocabulary(CAST, ["RÖST", "##lynch", "投票", ""], ["dra tillbaka"])) == calls
+
+
+@pytest.mark.parametrize(
+    ("html", "calls"), [("<b>Pike</b>", ["??vote Pike"]), ("<b>Pike?</b>", []), ("<b>No</b>", [])]
+)
+def test_a_post_that_is_only_a_name_in_bold_may_be_a_vote(html, calls):
+    assert brief(html, Vocabulary(CAST)) == calls
 
 
 @pytest.mark.parametrize(

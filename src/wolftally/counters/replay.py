@@ -149,7 +149,7 @@ def _located(facts: Facts) -> Facts:
 def _schedule(facts: Facts, reading: Reading) -> Schedule:
     # A deadline closes a day only if the thread was read after it: later votes could be missing.
     known_until = min(filter(None, (facts.now, facts.thread.read_at))) if facts.now else None
-    evidence = Evidence(facts.thread.posts, reading.gm, reading.votes, reading.target_of)
+    evidence = Evidence(facts.thread.posts, reading.gm, reading.votes, reading.target_of, reading.stand_ins)
     return Schedule(facts, evidence, known_until)
 
 
@@ -282,16 +282,15 @@ class _Run:
 
     def _with_questions(self, tally: Tally, played: _Played, counted: Count | None) -> Tally:
         matter = counted.questions if counted else ()
-        shown = (
-            q
-            for q in dict.fromkeys((*matter, *played.questions))
-            if tally.gm_view or not self.record.hides(q.seat)
-        )
+        wants_hints = tally.gm_view and tally.status == "open"
+        worth_asking = [q for q in played.questions if wants_hints or not q.is_faint]
+        asked = (*matter, *worth_asking)
+        shown = (q for q in dict.fromkeys(asked) if tally.gm_view or not self.record.hides(q.seat))
         flags = (question.flag for question in shown)
         weighed = matter if tally.gm_view and counted else ()
         outcomes = {q: self.replay.trials.outcomes(q, tally.day) for q in weighed}
         doubts = (as_doubt(question, outcomes) for question in matter)
-        others = (q for q in played.questions if tally.gm_view and q.answers and q not in matter)
+        others = (q for q in worth_asking if tally.gm_view and q.answers and q not in matter)
         return replace(
             tally,
             flags=(*flags, *tally.flags),

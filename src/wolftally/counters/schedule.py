@@ -11,11 +11,14 @@ from ..data.openings import Openings
 from ..data.posts import Gap
 from ..data.roster import Roster
 from .gm.commands import Commands
+from .gm.corroboration import with_deaths_borne_out
 from .gm.days import find_days
 from .gm.deaths import Told, deaths_during, follow_deaths
 from .gm.evidence import Evidence
 from .gm.filed_days import with_commanded_days
 from .gm.questions import Question, ignoring
+from .gm.resets import follow_resets
+from .gm.stand_ins import about_stand_ins
 from .gm.substitutes import follow_subs
 from .gm.unsure_numbers import about_unsure_numbers
 
@@ -24,7 +27,7 @@ class Schedule:
     """`now` is the latest time by which the thread is known to be whole."""
 
     def __init__(self, facts: Facts, evidence: Evidence, now: datetime | None) -> None:
-        evidence = evidence.heeded(facts.game).with_history()
+        evidence = with_deaths_borne_out(evidence.heeded(facts.game).with_history())
         days, questions = find_days(with_commanded_days(facts.game, evidence), evidence, now)
         commands = Commands(facts.game, evidence, {number: day.posts[0] for number, day in days.items()})
         commands.take_set_up()
@@ -33,6 +36,7 @@ class Schedule:
         opens = {number: day.posts[0].number for number, day in days.items()}
         commands.game, more = follow_subs(commands.game, evidence, opens)
         commands.take_events(days)
+        commands.game, resets = follow_resets(commands.game, evidence, days)
         self.days = days | {n: replace(days[n], unread=tuple(flags)) for n, flags in commands.unread.items()}
         self.gm = {said.post.id: said for said in evidence.gm if not said.retracted}
         self.opens, self.day_of = opens, Openings(opens).day_of
@@ -45,7 +49,8 @@ class Schedule:
         self.game = replace(
             game, day=game.day | {n: replace(game.facts(n), deaths=d) for n, d in during.items()}
         )
-        self.questions = [*questions, *more, *self._about_gaps(facts.thread.gaps, evidence)]
+        self.questions = [*questions, *more, *resets, *self._about_gaps(facts.thread.gaps, evidence)]
+        self.questions += about_stand_ins(facts.game, evidence, Openings(opens))
         self.questions += about_unsure_numbers(facts, self.day_of)
 
     def _about_gaps(self, gaps: Sequence[Gap], evidence: Evidence) -> Iterator[Question]:

@@ -12,7 +12,9 @@ from msgspec import Struct
 
 from .posts import Post
 
-# A likely statement is a doubt unless the thread bears it out. A hint can only bear out something else.
+# How a claim is worded. It is "sure" in a set form: a line that says one documented thing and nothing else.
+# It is "likely" where such wording is part of a longer line, and a "hint" where a line only touches on the
+# topic. Only a set form acts by itself. The others are followed if the thread bears them out.
 Confidence = Literal["sure", "likely", "hint"]
 SOMEONE = ""  # who died, in "A lynch has been reached"
 
@@ -51,30 +53,33 @@ class Phase(Struct, frozen=True, gc=False):
     sure: bool = True
 
 
-class DeathNotice(Struct, frozen=True, gc=False):
+class Claim(Struct, frozen=True, kw_only=True):
+    """Something that a line of a GM's post may say. By itself, this one says that the votes are reset."""
+
+    confidence: Confidence
+    text: str  # the words that it was read from, to show the GM
+
+
+class DeathNotice(Claim, frozen=True):
     name: str  # or SOMEONE, or NO_LYNCH where nobody died
     cause: Literal["vote", "other", "either", "none"]  # "none" takes a death back
-    confidence: Confidence
-    text: str
     when: Phase | None = None  # as in "killed on night 2"
     taken_along: bool = False  # the player fell with the lynched one, as a Brutal's victim does
 
 
-class SubNotice(Struct, frozen=True, gc=False):
+class SubNotice(Claim, frozen=True):
     out: str
     newcomer: str
 
 
-class DeadlineNotice(Struct, frozen=True, gc=False):
+class DeadlineNotice(Claim, frozen=True):
     """One with no `moment`, `shift` or `daily` moves the deadline to a time that could not be read."""
 
-    text: str
     moment: datetime | None = None
     shift: timedelta | None = None
     daily: str | None = None  # as the game file writes it
     day: int | None = None  # the one that it names
-    moves: bool = False  # it says that the deadline is changed
-    taken_back: bool = False  # the last move is
+    speaks_of_the_end: bool = True  # if not, the line only holds a time, which may be about anything
     rough: bool = False  # "in two hours" may be no more than a reminder
     dated: bool = True  # if not, `moment` is only the next such time of day
     zoned: bool = True  # if not, the forum's zone is assumed
@@ -109,12 +114,23 @@ class GmPost(Struct, frozen=True, kw_only=True):
     deaths: tuple[DeathNotice, ...] = ()
     subs: tuple[SubNotice, ...] = ()
     deadlines: tuple[DeadlineNotice, ...] = ()
+    reset: Claim | None = None
+    corrects: bool = False  # it holds words such as "scratch that", and so casts doubt on the post before
+    is_corrected: bool = False  # the GM's next post holds such words
+    days_named: frozenset[int] = frozenset()  # each day whose number it mentions, in whatever words
     silenced: tuple[str, ...] | None = None  # who may not take part today; None if the post doesn't say
     day_length: int | None = None  # in calendar days
     commands: tuple[Command, ...] = ()
     # Tallies are slow to read and a count needs few of them, so each is read when it is first asked for.
     listings: Callable[[], tuple[Listing, ...]] = tuple
+    # The people whom its sentences name, one or two at a time. These too are read only when asked for.
+    people: Callable[[], tuple[str, ...]] = tuple
     is_history: bool = False  # it was deleted after the game had gone on from it, which takes nothing back
+
+    @property
+    def named_for_other_news(self) -> set[str]:
+        """Return those whom the post names as silenced or in a substitution, which is no hint of a death."""
+        return {*(self.silenced or ()), *(name for sub in self.subs for name in (sub.out, sub.newcomer))}
 
     @property
     def opens_day(self) -> bool:

@@ -1,6 +1,9 @@
 """A whole thread's posts, each read once for what it says."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from html import escape
+from itertools import zip_longest
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,11 +14,14 @@ from ..data.names import name_key
 from ..data.openings import Openings
 from ..data.posts import Post
 from ..data.speech import Call, Said
-from ..data.statements import Cast, GmPost
+from ..data.statements import Cast, Claim, Confidence, GmPost
 from .players_posts import read_players_posts
+from .reading import is_readable
+from .statements.co_gms import appointed_in
 from .statements.commands import commands_in
 from .statements.reader import GmReader
 
+AnyClaim = TypeVar("AnyClaim", bound=Claim)
 MOST_AUTHORS = 4 * limits.PLAYERS  # whose names are looked for in the GM's posts
 
 
@@ -24,6 +30,7 @@ class Reading(Struct, frozen=True):
     votes: list[Cast]
     gm: list[GmPost]
     target_of: Callable[[str], str | None]  # the account that a typed name means
+    stand_ins: list[GmPost]  # announcements by someone who doesn't play, and whom a GM has named
 
 
 def read_thread(game: Game, posts: Sequence[Post], known: Mapping[str, tuple[Call, ...]]) -> Reading:
@@ -34,18 +41,38 @@ def read_thread(game: Game, posts: Sequence[Post], known: Mapping[str, tuple[Cal
     reader = GmReader(people, game.aliases, game.forum_timezone)
     said = list(read_players_posts(game, by_others, known))
     votes = list(casts(said))
-    return Reading(said, votes, read_gm_posts(reader, by_gms, votes), reader.player_named)
+    playing = {*map(name_key, game.accounts_in_play), *(name_key(vote.voter) for vote in votes)}
+    onlookers = {name for name in others if name_key(name) not in playing}
+    stand_ins = _read_stand_ins(reader, by_gms, [post for post in by_others if post.author in onlookers])
+    return Reading(said, votes, read_gm_posts(reader, by_gms, votes), reader.player_named, list(stand_ins))
+
+
+def _read_stand_ins(
+    reader: GmReader, by_gms: Sequence[Post], by_onlookers: Sequence[Post]
+) -> Iterator[GmPost]:
+    """Yield each onlooker's post that makes an announcement, once a GM's post has named that onlooker."""
+    named_in = {
+        author: next((post.number for post in by_gms if escape(author, quote=False) in post.html), None)
+        for author in {post.author for post in by_onlookers}
+    }
+    for post in by_onlookers:
+        since = named_in[post.author]
+        if since is not None and since < post.number and not post.deleted and is_readable(post.html):
+            said = reader.read(post, in_set_up=False)
+            claims = (*said.deaths, *said.deadlines, *said.subs, *filter(None, [said.reset]))
+            if (said.phase and said.phase.sure) or any(claim.confidence == "sure" for claim in claims):
+                yield said
 
 
 def _split_by_author(game: Game, posts: Sequence[Post]) -> tuple[list[Post], list[Post]]:
-    """Return the GMs' posts and everyone else's. Someone whom `##gm` names is a GM from that post on."""
+    """Return the GMs' posts and everyone else's. Someone whom a GM appoints is a GM from that post on."""
     gms, by_gms, by_others = set(map(name_key, game.gm)), list[Post](), list[Post]()
     playing = set(map(name_key, game.accounts_in_play))
     for post in posts:
         if name_key(post.author) in gms:
             by_gms.append(post)
-            for command in commands_in(post.html, "gm"):
-                gms |= set(map(name_key, command.accounts)) - playing - {""}
+            commanded = (name for command in commands_in(post.html, "gm") for name in command.accounts)
+            gms |= set(map(name_key, (*commanded, *appointed_in(post.html)))) - playing - {""}
         else:
             by_others.append(post)
     return by_gms, by_others
@@ -86,4 +113,25 @@ def read_gm_posts(reader: GmReader, posts: Sequence[Post], votes: Sequence[Cast]
         voted = bool(votes) and votes[0].post < post.number
         gm.append(said := reader.read(post, in_set_up=not opened and not voted))
         opened = opened or bool(said.phase and said.phase.kind == "day" and post is not posts[0])
-    return gm
+    return [_as_corrected(said, later) for said, later in zip_longest(gm, gm[1:])]
+
+
+def _as_corrected(said: GmPost, later: GmPost | None) -> GmPost:
+    """Where the GM's next post corrects something, it may be this one, so no claim of it acts by itself."""
+    is_corrected = bool(later and later.corrects)
+    if is_corrected or said.corrects:
+        deaths = (d if d.cause == "none" else _weakened(d, "likely") for d in said.deaths)
+        said = replace(said, deaths=tuple(deaths))
+    if not is_corrected:
+        return said
+    return replace(
+        said,
+        subs=tuple(_weakened(sub, "hint") for sub in said.subs),
+        deadlines=tuple(_weakened(deadline, "hint") for deadline in said.deadlines),
+        reset=said.reset and _weakened(said.reset, "hint"),
+        is_corrected=True,
+    )
+
+
+def _weakened(claim: AnyClaim, most: Confidence) -> AnyClaim:
+    return claim if claim.confidence == "hint" else replace(claim, confidence=most)

@@ -11,7 +11,7 @@ from ..data.speech import Call, Certainty
 from .keywords import CONDITION, REACH, Keyword, find_commands
 from .names.likeness import SMALL_WORDS
 from .names.readings import before_comment
-from .vocabulary import Vocabulary
+from .vocabulary import TALK_WORDS, Vocabulary, lower_case
 from .wording import LETTER, Line
 
 _SHORT_NAME = 3  # words
@@ -102,7 +102,7 @@ def read_line(line: Line, below: Iterable[Line], vocabulary: Vocabulary) -> list
                 found.append(
                     Found(call, index == 1 and _is_row(line, keyword, limit), keyword.verb == "talk")
                 )
-    return found or list(_without_keyword(line, vocabulary))
+    return found or list(_without_keyword(line, vocabulary)) or list(_in_another_language(line, vocabulary))
 
 
 def _words(line: Line, keyword: Keyword, end: int, vocabulary: Vocabulary) -> str:
@@ -210,6 +210,31 @@ def _without_keyword(line: Line, vocabulary: Vocabulary) -> Iterator[Found]:
         if reading := _name_in_run(line, line.text[start:end].strip(), vocabulary):
             keyword = Keyword("vote", start, start, bold=True, colon=False, certainty=reading[1])
             yield Found(_call("vote", reading[0], line, keyword, end), unusual=True)
+
+
+def _in_another_language(line: Line, vocabulary: Vocabulary) -> Iterator[Found]:
+    """Bold with one of the game's own words and a name may be a command, as its grammar is unknown."""
+    for said in vocabulary.keywords.finditer(lower_case(line.text)) if vocabulary.own_words else ():
+        starts_a_word = (
+            not line.text[: said.start()][-1:].isascii() or not line.text[: said.start()][-1:].isalpha()
+        )
+        is_own = " ".join(said[0].split()) in vocabulary.own_words and said[0] not in TALK_WORDS
+        if is_own and starts_a_word and line.marks[said.start()] == "b":
+            start = len(line.marks[: said.start()].rstrip("b"))
+            end = line.bold_end(said.end(), min(len(line.text), said.end() + REACH))
+            around = line.text[said.end() : end], line.text[max(start, said.start() - REACH) : said.start()]
+            if name := next(filter(None, (_player_in(words, vocabulary) for words in around)), None):
+                verb: Literal["vote", "unvote"] = "unvote" if said.lastgroup == "unvote" else "vote"
+                keyword = Keyword(verb, start, said.end(), bold=True, colon=False, certainty="possible")
+                yield Found(_call(verb, name, line, keyword, end), unusual=True)
+                return
+
+
+def _player_in(text: str, vocabulary: Vocabulary) -> str | None:
+    """Return the first words of the text that are a player's name in full."""
+    words = text.split()
+    runs = (words[first : first + size] for first in range(len(words)) for size in range(_SHORT_NAME, 0, -1))
+    return next((name for run in runs if vocabulary.has_player(name := " ".join(run))), None)
 
 
 def _name_in_run(line: Line, text: str, vocabulary: Vocabulary) -> tuple[str, Certainty] | None:

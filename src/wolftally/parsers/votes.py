@@ -1,6 +1,8 @@
 """The votes, unvotes and declared absences in a post."""
 
+import re
 from functools import cache, lru_cache
+from html import unescape
 
 from msgspec.structs import replace
 
@@ -14,6 +16,8 @@ from .wording import as_line, spoken_lines
 
 _UNREADABLE = Call("vote", text="(too large to read)", certainty="unreadable")
 _LINES_TO_THE_NAME = 3
+_LONGEST_NAME_ALONE = 80  # characters of HTML
+_ALL_BOLD = re.compile(r"\s*(?:<p>)?<(b|strong)\b[^<>]*>([^<>?]+)</\1>(?:</p>)?\s*")
 
 
 def read_calls(html: str, vocabulary: Vocabulary | None = None) -> tuple[Call, ...]:
@@ -24,7 +28,7 @@ def read_calls(html: str, vocabulary: Vocabulary | None = None) -> tuple[Call, .
     vocabulary = vocabulary or _common_words()
     parts = worth_reading(without_quotes(html), vocabulary)
     if not parts:
-        return ()
+        return _name_alone(html, vocabulary) if len(html) < _LONGEST_NAME_ALONE else ()
     try:
         found = [each for part in parts for each in _read_html(part, vocabulary)]
         if not found and (opened := without_unclosed(parts[-1])):
@@ -34,6 +38,14 @@ def read_calls(html: str, vocabulary: Vocabulary | None = None) -> tuple[Call, .
     except ThreadError:
         return (_UNREADABLE,)
     return (found[0].call,) if len(found) == 1 else _taken_together(found)
+
+
+def _name_alone(html: str, vocabulary: Vocabulary) -> tuple[Call, ...]:
+    """A post that is nothing but a player's name in bold may be meant as a vote, in any game."""
+    said = _ALL_BOLD.fullmatch(html)
+    if not said or not vocabulary.has_player(name := unescape(said[2]).strip()):
+        return ()
+    return (Call("vote", name, name, certainty="possible"),)
 
 
 def has_struck_vote(html: str, vocabulary: Vocabulary) -> bool:

@@ -57,7 +57,7 @@ def test_a_first_post_that_is_kept_up_to_date_erases_no_day(status):
 
 
 @pytest.mark.parametrize(
-    "words", ["<b>Game over!</b>", "<b>The wolves have won.</b>", "Gus has been hanged.", "Voting is closed."]
+    "words", ["Gus was a wolf.<br><b>Game over!</b>", "Gus has been hanged.", "Voting is closed."]
 )
 def test_other_ways_to_close_a_day(words):
     assert result(f"{FIRST}; Moth: {words}; Cleo -> Finn; Dov -> Esme") == ("final", ("Gus",))
@@ -69,8 +69,8 @@ def test_other_ways_to_close_a_day(words):
         ("New deadline: Saturday at 20:00 GMT", "2025-05-03T20:00Z"),
         ("The day now ends on May 3rd at 3 pm EST.", "2025-05-03T19:00Z"),
         ("Deadline moved from 20:00 GMT today to 18:00 GMT tomorrow", "2025-05-03T18:00Z"),
-        ("You get two more days.", "2025-05-04T20:00Z"),
-        ("I am extending the day by 36 hours.", "2025-05-04T08:00Z"),
+        ("The deadline is extended by two days.", "2025-05-04T20:00Z"),
+        ("A 36-hour extension is granted.", "2025-05-04T08:00Z"),
         ("Deadline: 03/05 12:00 UTC", "2025-05-03T12:00Z"),
     ],
 )
@@ -90,7 +90,7 @@ def test_the_game_file_wins_over_a_posted_deadline():
 
 def test_an_extension_of_no_known_length_is_a_question():
     script = f"{FIRST}; Moth: The deadline is postponed.; {NEXT_MORNING}; night 1"
-    assert result(script, "winter-king") == ("needs-ruling", ("Finn",))
+    assert result(script, "winter-king") == ("needs-ruling", ("Gus",))
 
 
 @pytest.mark.parametrize(

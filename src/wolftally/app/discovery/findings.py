@@ -58,15 +58,17 @@ def find_game(thread: Thread, source: str, rules: str | None, timezone: str | No
             'Wait for the game to start, or write a game file with players = ["Pike", "Rudd"].'
         )
     table = {"thread": source} | ({"forum_timezone": timezone} if timezone else {})
-    findings = Findings(
-        table, bool(survey.votes) and not sign_ups, any(said.deadlines for said in survey.evidence.gm), {}
-    )
+    findings = Findings(table, bool(survey.votes) and not sign_ups, _gives_a_deadline(survey), {})
     _take_people(findings, survey, seats)
     _take_rules(findings, survey, thread, rules)
     _take_days(findings, survey, seats)
     if sign_ups:
         _take_sign_ups(findings, sign_ups)
     return findings
+
+
+def _gives_a_deadline(survey: Survey) -> bool:
+    return any(notice.confidence != "hint" for said in survey.evidence.gm for notice in said.deadlines)
 
 
 def _some(names: Sequence[str]) -> str:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
+from ...counters.gm.corroboration import with_deaths_borne_out
 from ...counters.gm.evidence import Evidence
 from ...data.game import Game
 from ...data.names import name_key
@@ -78,7 +79,7 @@ class Survey:
         self.aliases = aliases
         self.reader = GmReader([name for name in self._people if name not in renamed], aliases)
         gm = read_gm_posts(self.reader, self._gm_posts, self.votes)
-        self.evidence = Evidence(self.posts, gm, self.votes, self.reader.player_named)
+        self.evidence = with_deaths_borne_out(Evidence(self.posts, gm, self.votes, self.reader.player_named))
         # GMs keep their first posts up to date, so a list of the living there is no record of any one day.
         self.listings: list[Listing] = [
             listing

@@ -38,6 +38,9 @@ class Commands:
 
     def take_set_up(self) -> None:
         """The commands that must be known before the days' ends and the seats are."""
+        posting = dict.fromkeys(said.post.author for said in self._evidence.gm)
+        appointed = (name for name in posting if not _among(name, self.game.gm))
+        self.game = replace(self.game, gm=(*self.game.gm, *appointed))
         for post, command in self._given:
             with self._reading(post, command):
                 if command.verb == "sub":
@@ -47,7 +50,7 @@ class Commands:
                 elif command.verb == "deadline":
                     self._deadline(post, command.text)
                 elif command.verb == "gm":
-                    self._gm(command)
+                    self._check_gms(command)
 
     def take_events(self, days: Mapping[int, Day]) -> None:
         """The commands about a day's players and votes."""
@@ -157,15 +160,12 @@ class Commands:
             raise ValueError("that time comes before the day opened.")
         self._set(day, deadline=deadline)
 
-    def _gm(self, command: Command) -> None:
+    def _check_gms(self, command: Command) -> None:
         if not command.accounts:
             raise ValueError("it names nobody.")
         for name in command.accounts:
             if _among(name, self.game.accounts_in_play):
                 raise ValueError(f"{name} has a seat in the game, and a GM's posts hold no votes.")
-        posting = [said.post.author for said in self._evidence.gm]
-        new = (name for name in command.accounts if _among(name, posting) and not _among(name, self.game.gm))
-        self.game = replace(self.game, gm=(*self.game.gm, *new))
 
     def _check_phase(self, command: Command, today: int | None) -> None:
         """The days have been found already. This reports a `##day` or `##night` that had no place in them."""

@@ -119,9 +119,10 @@ class _Finder:
         ):
             following, span = unannounced, self._span(opening, unannounced)
         self._eve = span[min(end, len(span)) - 1].number + 1
-        voted = {vote.post for vote in evidence.votes_in(start, self._eve)}
+        stop = closer.post.number if closer else span[-1].number + 1
+        voted = {vote.post for vote in evidence.votes_in(start, stop)}
         self.questions += deadline.questions(
-            [post for post in span[:end] if post.number in voted], bool(closer or following)
+            [post for post in span if post.number in voted], bool(closer or following)
         )
         after = span[end] if end < len(span) else following.post if following else None
         if closes := self.game.facts(number).closes:
@@ -195,9 +196,9 @@ class _Finder:
         if over and len(voters) <= MOST_JOKERS:
             return None  # the GM looks back on the game
         if day <= today:  # a slip in the number, if the rest shows that a new day is under way
-            new = shown[:1] == [today + 1]
+            new = shown[:1] == [today + 1] or (phase.sure and self._tells_the_lynch(opening, said))
             return _Opening(today + 1, post) if closed and voters and new else None
-        if day > today + 1 and shown and shown[0] == today + 1:
+        if day > today + 1 and (shown[:1] == [today + 1] or said.is_corrected):
             day = today + 1
         if not phase.sure and again and not voters:
             return None
@@ -252,7 +253,11 @@ class _Finder:
         after = self.evidence.gm_posts(post.number + 1)
         stop = after[0].post.number if after else END
         plays_on = len(self.evidence.voters(post.number, stop)) >= FEWEST_VOTERS
-        if phase.kind == "end" and not ends_the_game(self.evidence, said):
+        # Players often vote in jest once the game is over, but its last post then tells who died.
+        is_over = ends_the_game(self.evidence, said) and (
+            said.deaths or not self.evidence.voters(post.number)
+        )
+        if phase.kind == "end" and not is_over:
             plays_on = True
         elif phase.sure or deadline.has_passed(post):
             return True
@@ -323,6 +328,7 @@ class _Finder:
         killed = (death for said in night[1:] for death in said.deaths if death.confidence == "sure")
         morning = morning or bool(closer and closer.phase and any(d.cause == "other" for d in killed))
         plays = len(evidence.voters(post.number, stop)) >= FEWEST_VOTERS
+        morning = morning or today + 1 in dawn.days_named
         named = (shown == today + 1 or (morning and plays)) and (skipped or not following)
         named = named or (
             plays and self._lynches_twice(night, evidence.gm_posts(evidence.next_vote(post.number), stop + 1))

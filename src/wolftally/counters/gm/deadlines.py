@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-
-from msgspec.structs import replace
+from itertools import takewhile
 
 from ...data.game import Game
 from ...data.gamefile.keys import Key
@@ -11,11 +10,12 @@ from ...data.posts import Post
 from ...data.statements import DeadlineNotice, GmPost
 from ...data.times import read_daily
 from ..timeline import time_of
-from .evidence import END, Evidence
-from .questions import Question, either, ignoring, setting
+from .evidence import END, FEWEST_VOTERS, Evidence
+from .questions import Question, about_claim, ignoring, setting
 
 _DAY = timedelta(days=1)
 _ROUNDING = timedelta(hours=2)  # "in five hours" may be out by this much, or by half of what it says
+_SHORTEST_DAY = _DAY / 4
 _WIDEST_ZONE = timedelta(hours=14)
 
 
@@ -25,7 +25,10 @@ class DailyDeadline:
     def __init__(self, game: Game, evidence: Evidence) -> None:
         self._game = game
         self._length = next((said.day_length for said in evidence.gm if said.day_length), 1)
-        told = ((said.post, n.daily) for said in evidence.gm for n in said.deadlines if n.daily)
+        notices = ((said.post, notice) for said in evidence.gm for notice in said.deadlines)
+        told = (
+            (post, notice.daily) for post, notice in notices if notice.daily and notice.confidence != "hint"
+        )
         self._told = [] if game.own_deadline else list(told)
         length = self._length_on(0)
         if self._told and not game.rules.daily_deadline and _days_run_longer(evidence, length):
@@ -54,20 +57,18 @@ def _days_run_longer(evidence: Evidence, length: int) -> bool:
 
 
 class Deadline:
-    """It is moved by each of the day's GM posts in turn."""
+    """One day's deadline, as each of the GM's posts leaves it."""
 
     def __init__(self, game: Game, day: int, opening: Post, daily: DailyDeadline, evidence: Evidence) -> None:
-        self._evidence = evidence
-        self._game, self._day, self._opening = game, day, opening
+        self._game, self._day, self._opening, self._evidence = game, day, opening, evidence
         facts = game.facts(day)
         self._fixed = bool(facts.deadline) or facts.closes is not None
         self.moment = facts.deadline if self._fixed else daily.after(opening, day)
         if facts.deadline and facts.closes is None and opening.time and facts.deadline <= opening.time:
             key = Key(game.file) / "day" / day / "deadline"
             key.fail(f"it comes before the day opens, at post {opening.number} ({_shown(opening.time)}).")
-        self._question: Question | None = None
-        self._before = self.moment  # the last move
-        self._guessed = False
+        self._is_stated = False  # if not, it is the daily one
+        self._suggested: dict[datetime, tuple[Post, DeadlineNotice]] = {}  # and not followed
         self._shifts: set[timedelta] = set()
         self._unplaced: tuple[Post, datetime] | None = None
 
@@ -75,23 +76,25 @@ class Deadline:
         return bool(self.moment and post is not self._opening and time_of(post, self._game) >= self.moment)
 
     def take(self, said: GmPost) -> None:
-        post, early = said.post, said.post.number < self._opening.number
-        for notice in () if self._fixed else said.deadlines:
-            if notice.daily and (
-                self._game.has_own_deadline(self._day)
-                or not self.moment
-                or post.number <= self._opening.number
-            ):
-                continue
-            if notice.day != self._day and (early or notice.day is not None):
-                continue
-            if not post.time:
-                self._unplaced = (post, notice.moment) if notice.moment else self._unplaced
-            elif notice.moves or not self.has_passed(post):  # else it is the next day's, in an update
-                self._take(post, post.time, notice)
+        post = said.post
+        notices = [] if self._fixed else [each for each in said.deadlines if self._is_for_today(post, each)]
+        if not post.time:
+            stated = [each.moment for each in notices if each.moment and each.confidence != "hint"]
+            self._unplaced = (post, stated[-1]) if stated else self._unplaced
+            return
+        named = [(new, each) for each in notices if (new := self._named(post, post.time, each))]
+        by_a_length = {new for new, each in named if each.shift}
+        for new, notice in reversed(named):
+            # A length of time and a date that come to the same deadline bear each other out.
+            is_told_twice = notice.confidence == "likely" and notice.moment and new in by_a_length
+            if is_told_twice or self._is_followed(post, notice, new):
+                self.moment, self._is_stated, self._suggested = new, True, {}
+                self._shifts |= {each.shift for _, each in named if each.shift}
+                return
+        self._suggested |= {new: (post, notice) for new, notice in named}
 
     def questions(self, votes: Sequence[Post], closed_by_gm: bool) -> list[Question]:
-        """`votes` are the day's posts that hold one."""
+        """`votes` are the posts with a vote, from the day's opening until the GM's next announcement."""
         if self._unplaced:
             post, moment = self._unplaced
             earliest = moment.replace(tzinfo=None) - _WIDEST_ZONE
@@ -99,41 +102,64 @@ class Deadline:
                 reason = "Some votes may be later than this deadline. Set forum_timezone to place them."
                 answer = ignoring("all the votes count", self._day, post, "deadline")
                 return [Question(self._day, post, "unsure-statement", reason, (answer,), decisive=True)]
-        # Where only a guessed deadline closes the day, it may well still be open.
-        decisive = self._guessed and not closed_by_gm
-        return [replace(self._question, decisive=decisive)] if self._question else []
+        times = [vote.time for vote in votes if vote.time]
+        asked = self._about_a_short_day()
+        for new, (post, notice) in self._suggested.items():
+            if self._could_matter(notice, new, times, closed_by_gm):
+                asked.append(self._ask(post, notice, new))
+        return asked
 
-    def _take(self, post: Post, posted: datetime, notice: DeadlineNotice) -> None:
+    def _is_for_today(self, post: Post, notice: DeadlineNotice) -> bool:
+        if notice.daily:
+            is_filed = self._game.has_own_deadline(self._day)
+            return bool(self.moment) and not is_filed and post.number > self._opening.number
+        if post.number < self._opening.number:
+            return notice.day == self._day
+        return notice.day in (None, self._day) or notice.confidence == "hint"
+
+    def _named(self, post: Post, posted: datetime, notice: DeadlineNotice) -> datetime | None:
+        """Return the deadline that the claim would give, or None if it gives the present one or none."""
         old, new = self.moment, read_daily(notice.daily).after(posted) if notice.daily else notice.moment
-        sure = followed = True
-        self._guessed = False
-        if notice.taken_back:
-            new, sure = self._before, False
-        elif notice.shift and old:
-            # Said twice, it may be a reminder of the first time.
-            new, sure = old + notice.shift, notice.shift not in self._shifts
-            followed = sure
-            self._shifts.add(notice.shift)
-        elif notice.rough and new:
-            if not old or abs(new - old) <= max(_ROUNDING, (new - posted) / 2):
-                return
-            sure = followed = False
-        elif new:
-            if old and (notice.daily or not notice.dated):
-                new += max(0, round((old - new) / _DAY)) * _DAY
-                new += _DAY * (notice.moves and new == old and not notice.daily)
-            if new == old and not self._question:
-                return
-            sure = (notice.zoned or not old) and (notice.dated or bool(old))
-            followed = sure or notice.moves or not old
-        elif old:
-            new, sure, self._guessed = self._after_the_voting(post, old), False, True
-        else:
-            return
-        if new and self._opening.time and new <= self._opening.time:
-            return
-        self.moment, self._before = new if followed else old, old
-        self._question = None if sure else self._ask(post, notice, old, new, followed)
+        if notice.shift:
+            new = old and old + notice.shift
+        elif new and old and notice.rough:
+            new = None if abs(new - old) <= max(_ROUNDING, (new - posted) / 2) else new
+        elif new and old and (notice.daily or not notice.dated):
+            new += max(0, round((old - new) / _DAY)) * _DAY  # the nearest such time of day
+            new += _DAY * (new == old and "extend" in notice.text.lower())
+        elif not new:
+            new = old and self._after_the_voting(post, old)
+        is_possible = new and not (self._opening.time and new <= self._opening.time)
+        return new if is_possible and new != old else None
+
+    def _is_followed(self, post: Post, notice: DeadlineNotice, new: datetime) -> bool:
+        old = self.moment
+        if notice.confidence == "hint" or notice.shift in self._shifts:  # said twice, it may be a reminder
+            return False
+        if old and not notice.zoned:
+            return False
+        if notice.confidence == "sure" and not self.has_passed(post):
+            return True
+        if post.number <= self._opening.number or not old:
+            return not self._game.has_own_deadline(self._day) or not old
+        # The players have taken it at its word if most of them vote between the two deadlines.
+        later = takewhile(lambda each: each.time and each.time < new, self._evidence.posts_in(post.number))
+        between = [each.number for each in later if each.time and each.time >= old]
+        return bool(between) and self._are_most(self._evidence.voters(between[0], between[-1] + 1))
+
+    def _are_most(self, voters: set[str]) -> bool:
+        """Whether these are most of those who have voted today. Two late voters show nothing."""
+        today = self._evidence.voters(self._opening.number, self._evidence.next_day(self._opening.number))
+        return len(voters) > max(FEWEST_VOTERS, len(today) // 2)
+
+    def _could_matter(
+        self, notice: DeadlineNotice, new: datetime, votes: Sequence[datetime], closed_by_gm: bool
+    ) -> bool:
+        """A time in a line that says nothing of the day's end is worth a question only after late votes."""
+        old = self.moment
+        if old and any(old <= vote < new for vote in votes):
+            return True
+        return notice.speaks_of_the_end and (not closed_by_gm or any(vote >= new for vote in votes))
 
     def _after_the_voting(self, post: Post, old: datetime) -> datetime:
         """For a move to an unknown time: whole days later, so that every vote up to the next phase counts."""
@@ -144,17 +170,26 @@ class Deadline:
         last = self._evidence.posts_in(votes[-1].post)[0].time if votes else None
         return old + _DAY * max(1, (last - old).days + 1 if last else 1)
 
-    def _ask(
-        self, post: Post, notice: DeadlineNotice, old: datetime | None, new: datetime | None, followed: bool
-    ) -> Question:
-        stays = f"the deadline stays at {_shown(old)}" if old else "there is no deadline"
-        moved = ignoring("there is no deadline", self._day, post, "deadline")
-        if new:
-            moved = setting(f"the deadline is {_shown(new)}", self._day, "deadline", new)
-        answers = either(followed, moved, ignoring(stays, self._day, post, "deadline"))
-        return Question(
-            self._day, post, "unsure-statement", f'"{notice.text}" may move the deadline.', answers
+    def _ask(self, post: Post, notice: DeadlineNotice, new: datetime) -> Question:
+        stays = f"the deadline stays at {_shown(self.moment)}" if self.moment else "there is no deadline"
+        answers = (
+            ignoring(stays, self._day, post, "deadline"),
+            setting(f"the deadline is {_shown(new)}", self._day, "deadline", new),
         )
+        return about_claim(self._day, post, notice, "may move the deadline", answers)
+
+    def _about_a_short_day(self) -> list[Question]:
+        """An update that is posted late can open a day just before the daily deadline comes round."""
+        opened, old, day = self._opening.time, self.moment, self._day
+        if self._fixed or self._is_stated or not (opened and old) or old - opened >= _SHORTEST_DAY:
+            return []
+        answers = tuple(
+            setting(f"the deadline is {_shown(moment)}", day, "deadline", moment)
+            for moment in (old, old + _DAY)
+        )
+        minutes = (old - opened) // timedelta(minutes=1)
+        reason = f"Day {day} opens here, only {minutes} minutes before the daily deadline."
+        return [Question(day, self._opening, "unsure-statement", reason, answers)]
 
 
 def _shown(moment: datetime) -> str:

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, takewhile
 
 from msgspec import Struct, field
 
 from ...data.game import Death, Game
+from ...data.names import name_key
 from ...data.openings import Openings
 from ...data.posts import Post
 from ...data.roster import Roster
@@ -16,7 +17,7 @@ from ...data.statements import SOMEONE, Cast, DeathNotice, GmPost, Listing, Phas
 from ..timeline import Day
 from .evidence import END, FEWEST_VOTERS, Evidence
 from .lists import LOOK_THROUGH, SAMPLE, DayLists
-from .questions import Answer, Question, adding, dead_or_alive, either, ignoring
+from .questions import Answer, Question, about_claim, adding, dead_or_alive, either, ignoring
 
 _FAREWELLS = 3  # posts that the dead may still write
 
@@ -74,6 +75,7 @@ class _Deaths:
             number: evidence.next_vote(day.posts[0].number - 1) for number, day in days.items()
         }
         self._lists = {number: self._lists_of(day) for number, day in days.items()}
+        self._seats = roster.seats
         self._seen: set[str] = set()
         self._playing: dict[tuple[int, int], set[str | None]] = {}
         start = min(self._first_vote.values(), default=END)
@@ -81,9 +83,37 @@ class _Deaths:
         for said in (*evidence.gm_posts(start), *set_up) if days else ():
             for notice in () if said.retracted else said.deaths:
                 self._place(said, notice, said.post.number < start)
+        for earlier, day in self._next.items():
+            self._take_the_story(earlier, day)
         for number, told in self.told.items():
             told.tomorrow = self.told.get(self._next.get(number, -1))
             self._take_lists(number, told)
+
+    def _take_the_story(self, earlier: int, day: int) -> None:
+        """With no list to go by, anyone whom the GM names overnight and who then stays silent may be dead."""
+        if any(each.whole for _, each in self._lists[day].first):
+            return
+        dusk, dawn = self.days[earlier].posts[-1].number, self.days[day].posts[0].number
+        before, told = self.told[earlier], self.told[day]
+        results = (fall for fall in before.results if fall.notice and fall.notice.confidence != "hint")
+        at_night = {fall.seat for fall in told.dawn if fall.followed}
+        known = {fall.seat for fall in (*results, *before.during)} | at_night | self._seen
+        silent: dict[str, tuple[GmPost, str]] = {}
+        for said in self.evidence.gm_posts(dusk + 1, dawn + 1):
+            for name in () if said.retracted else said.people():
+                seat = self.roster.seat_named(name, said.post.number)
+                is_explained = seat in known or name in said.named_for_other_news
+                if seat and not is_explained and not self._is_heard_from(seat, said.post.number):
+                    silent[seat] = said, name
+        # A night usually has one death, so a lone name in the morning's post is more than a hint.
+        is_the_news = len(silent) == 1 and not (at_night or before.quiet_night)
+        for seat, (said, name) in silent.items():
+            has_played = seat in self._voting_seats(self.days[earlier].posts[0].number, dusk + 1)
+            is_likely = is_the_news and has_played and said.post.number == dawn
+            notice = DeathNotice(
+                name, "other", confidence="likely" if is_likely else "hint", text=f"... {name} ..."
+            )
+            self._at_dawn(Fall(seat, said.post, notice), day)
 
     def _lists_of(self, day: Day) -> DayLists:
         posts = self.evidence.gm_posts(day.posts[0].number, day.posts[-1].number + 1)
@@ -96,7 +126,7 @@ class _Deaths:
         seat = notice.name if nameless else self.roster.seat_named(notice.name, post.number)
         if seat is None and (notice.cause, notice.confidence) == ("vote", "sure") and not in_set_up:
             seat, nameless = SOMEONE, True
-        if seat is None:
+        if seat is None or (notice.confidence == "hint" and notice.name in said.named_for_other_news):
             return
         fall, today = Fall(seat, post, notice), self._day_of(post.number)
         if notice.cause == "none":
@@ -111,7 +141,8 @@ class _Deaths:
             first = min(self.days)
             # In a part of a thread, these posts may also tell of the last day's lynch.
             past = notice.cause != "vote" or (not self.evidence.first_post and first > 1)
-            if past and not nameless and not self._is_voted_for(seat, post.number):
+            is_told = notice.confidence != "hint" or notice.when
+            if past and is_told and not nameless and not self._is_voted_for(seat, post.number):
                 self._at_dawn(fall, first, quietly=True)
         elif (
             today is not None
@@ -162,7 +193,11 @@ class _Deaths:
     def _after_the_vote(self, fall: Fall, day: int) -> None:
         notice, told = fall.notice, self.told[day]
         assert notice
-        told.mentioned.add(fall.seat)
+        dawn = self.days[self._next[day]].posts[0].number if day in self._next else None
+        if _is_faint(notice) and dawn is not None and self._plays_on(fall.seat, dawn):
+            return
+        if notice.confidence != "hint" or not self._is_heard_from(fall.seat, fall.post.number):
+            told.mentioned.add(fall.seat)
         if fall.seat == NO_LYNCH and notice.cause == "other":
             told.quiet_night = told.quiet_night or fall
         if not notice.when or (notice.when.kind == "day" and notice.when.number in (None, day)):
@@ -195,7 +230,7 @@ class _Deaths:
             self.roster.occupant(fall.seat, post.number),
             self._lists.get(self._next.get(day, -1)),
         )
-        listed = lists.has(fall.seat, lists.after(post.number))
+        listed = lists.has(fall.seat, lists.after(post.number - 1 if self._has_a_roll(post) else post.number))
         if listed is None and tomorrow and tomorrow.has(fall.seat, tomorrow.first):
             listed = True
         followed, sure = self._weigh(fall, listed, post.number)
@@ -205,6 +240,11 @@ class _Deaths:
             self._keep(
                 self.told[day].during, fall, followed, None if sure else self._question(fall, day, answers)
             )
+
+    def _has_a_roll(self, post: Post) -> bool:
+        """A list of the living in a post comes after the post's news, but a tally there may come before."""
+        posts = self.evidence.gm_posts(post.number, post.number + 1)
+        return any(not each.tally for said in posts for each in said.listings())
 
     def _keep(self, falls: list[Fall], fall: Fall, followed: bool, question: Question | None) -> None:
         falls[:] = [each for each in falls if each.seat != fall.seat or (each.followed and not followed)]
@@ -218,23 +258,34 @@ class _Deaths:
         assert fall.notice
         confidence, plays_on = fall.notice.confidence, self._plays_on(fall.seat, since)
         if listed is False:
-            return True, True
+            return not _is_faint(fall.notice) or not (plays_on or self._is_voted_for(fall.seat, since)), True
         if confidence == "sure":
             # The dead may post bold votes, but the living don't go on voting for them.
             alive = plays_on and (bool(listed) or self._is_voted_for(fall.seat, since))
             return not alive, not alive and not listed
-        if listed or confidence == "hint":
+        if listed or (confidence == "hint" and self._is_heard_from(fall.seat, fall.post.number)):
             return False, True
-        return not plays_on and not self._is_voted_for(fall.seat, since), False
+        # Nothing says either way. A likely death of the night is borne out by a whole day without the player.
+        day = self.days[self._day_of(since) or min(self.days)]
+        sat_out = since == day.posts[0].number and day.closed and not plays_on
+        return confidence == "likely" and sat_out and not self._is_voted_for(fall.seat, since), False
+
+    def _is_heard_from(self, seat: str, since: int) -> bool:
+        """Whether anyone who holds the seat posts after that post."""
+        return any(self._last_posts.get(name_key(name), -1) > since for name in self._seats.get(seat, ()))
+
+    @cached_property
+    def _last_posts(self) -> dict[str, int]:
+        last = {post.author: post.number for post in self.evidence.posts}
+        return {name_key(author): number for author, number in last.items()}
 
     def _question(self, fall: Fall, day: int, answers: tuple[Answer, Answer]) -> Question:
         assert fall.notice
         if fall.notice.confidence == "sure":
             reason = f'The GM says "{fall.notice.text}", but the thread goes on as if that player were alive.'
             return Question(day, fall.post, "contradiction", reason, answers)
-        return Question(
-            day, fall.post, "unsure-statement", f'"{fall.notice.text}" may tell of a death.', answers
-        )
+        name = self.roster.occupant(fall.seat, fall.post.number)
+        return about_claim(day, fall.post, fall.notice, f"may say that {name} is dead", answers)
 
     def _rest_of_day(self, since: int) -> tuple[int, int]:
         day = self._day_of(since)
@@ -378,6 +429,11 @@ class _Deaths:
             if len(tallies) == 1 and not said.retracted and said.heading_day in (None, day):
                 return said.post, tallies[0]
         return None
+
+
+def _is_faint(notice: DeathNotice) -> bool:
+    """Whether it is a hint that names no particular day or night."""
+    return notice.confidence == "hint" and not (notice.when and notice.when.number is not None)
 
 
 def deaths_during(told: Told) -> Iterator[Death]:

@@ -17,7 +17,7 @@ _POST, _NUMBER, _GM_NUMBER = attrgetter("post"), attrgetter("number"), attrgette
 
 
 class Evidence:
-    """`target_of` gives the account that a typed name means."""
+    """`target_of` gives the account that a typed name means. `stand_ins` are posts that may be a co-GM's."""
 
     def __init__(
         self,
@@ -25,24 +25,31 @@ class Evidence:
         gm: Sequence[GmPost],
         votes: Sequence[Cast],
         target_of: Callable[[str], str | None],
+        stand_ins: Sequence[GmPost] = (),
     ) -> None:
+        self.stand_ins = stand_ins
         self.posts, self.gm, self.votes, self.target_of = posts, gm, votes, target_of
         # GMs keep it up to date, so it is no record of any one day. A part of a thread has none.
         self.first_post = next((post for post in posts[:1] if post.number <= 1), None)
 
     def heeded(self, game: Game) -> "Evidence":
-        """Without what the game file rules out."""
+        """Return the evidence without what the game file rules out, and with every GM whom it names."""
         ignored: dict[str, set[str | None]] = {}
         for ruling in (ruling for facts in game.day.values() for ruling in facts.rulings if ruling.ignore):
             for post in self.posts_named(ruling.post, ruling.id):
                 ignored.setdefault(post.id, set()).add(ruling.about)
-        gm = [_without(said, ignored[said.post.id]) if said.post.id in ignored else said for said in self.gm]
-        return Evidence(self.posts, gm, self.votes, self.target_of)
+        told = sorted([*self.gm, *(s for s in self.stand_ins if s.post.author in game.gm)], key=_GM_NUMBER)
+        gm = [_without(said, ignored[said.post.id]) if said.post.id in ignored else said for said in told]
+        unsettled = [s for s in self.stand_ins if s.post.author not in game.gm and s.post.id not in ignored]
+        return Evidence(self.posts, gm, self.votes, self.target_of, unsettled)
+
+    def with_gm_posts(self, gm: Sequence[GmPost]) -> "Evidence":
+        return Evidence(self.posts, gm, self.votes, self.target_of, self.stand_ins)
 
     def with_history(self) -> "Evidence":
         """Mark each deleted post of the GM's that was still there when the game moved on from it."""
         gm = [replace(said, is_history=True) if self._is_history(said) else said for said in self.gm]
-        return Evidence(self.posts, gm, self.votes, self.target_of)
+        return self.with_gm_posts(gm)
 
     def _is_history(self, said: GmPost) -> bool:
         """The game moves on when a later day opens, or when players vote in the day that the post opens."""
@@ -80,6 +87,10 @@ class Evidence:
         numbered = self.posts_in(number, number + 1)
         return [post for post in numbered if not post_id or post.id == post_id]
 
+    def next_day(self, after: int) -> int:
+        """Return the number of the GM's next post that opens a day."""
+        return next((said.post.number for said in self.gm_posts(after + 1) if said.opens_day), END)
+
     def next_vote(self, after: int) -> int:
         place = bisect_right(self.votes, after, key=_POST)
         return self.votes[place].post if place < len(self.votes) else END
@@ -97,5 +108,7 @@ def _without(said: GmPost, topics: set[str | None]) -> GmPost:
         deaths=() if "death" in topics else said.deaths,
         subs=() if "sub" in topics else said.subs,
         deadlines=() if "deadline" in topics else said.deadlines,
+        reset=None if "reset" in topics else said.reset,
+        people=tuple if topics & {"death", "sub"} else said.people,
         listings=tuple if "tally" in topics else said.listings,
     )

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from ...data.edits import Edit
 from ...data.game import Game, Sub, Topic
 from ...data.posts import Post
+from ...data.statements import Claim
 from ...data.tally import Flag, FlagKind
 
 
@@ -26,12 +27,21 @@ class Question(Struct, frozen=True, eq=False):
     decisive: bool = False  # it needs a ruling whatever the answers lead to
     seat: str | None = None  # whose death by the count it mentions
     for_gm: bool = False  # it follows from secrets, so no public view shows it or waits for its answer
+    is_faint: bool = (
+        False  # a mere hint: the GM sees it on an open day, and anyone if it could change the lynch
+    )
     is_difference: bool = False  # from what the GM announced, which stands: it never calls for a ruling
 
     @property
     def flag(self) -> Flag:
         message = f"{self.reason} For now: {self.answers[0].label}." if self.answers else self.reason
         return Flag.on(self.post, self.kind, message)
+
+
+def about_claim(day: int, post: Post, claim: Claim, meaning: str, answers: tuple[Answer, ...]) -> Question:
+    """Return the question whether a line means what it may. `meaning` is as in "may tell of a death"."""
+    reason = f'"{claim.text}" {meaning}.'
+    return Question(day, post, "unsure-statement", reason, answers, is_faint=claim.confidence == "hint")
 
 
 def setting(label: str, day: int, key: str, value: Any) -> Answer:
@@ -61,6 +71,8 @@ def answered(game: Game, edit: Edit) -> Game:
     def changed(old: Any) -> Any:
         return [*old, edit.value] if edit.verb == "add" else edit.value
 
+    if edit.path == ("gm",):
+        return replace(game, gm=tuple(edit.value))
     if edit.path == ("subs",):
         return replace(game, subs=msgspec.convert(changed(msgspec.to_builtins(game.subs)), tuple[Sub, ...]))
     section, number, key = edit.path

@@ -1,7 +1,7 @@
 """Who took whose seat: by the GM's word, or else by who gives way to whom in his tallies."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from functools import cached_property
 from itertools import pairwise
 
@@ -10,20 +10,23 @@ from msgspec.structs import replace
 
 from ... import limits
 from ...data.edits import Edit
-from ...data.game import Game, Sub
+from ...data.game import Game, Sub, Topic
 from ...data.names import name_key
 from ...data.openings import Openings
 from ...data.posts import Post
-from ...data.statements import Listing
+from ...data.statements import Listing, SubNotice
 from .evidence import END, Evidence
-from .questions import Answer, Question, ignoring
+from .questions import Answer, Question, about_claim, ignoring
+
+_LOOK_BACK = 5  # of the GM's posts before a stranger's first vote
 
 
 class _Handover(Struct, frozen=True):
     out: str
     newcomer: str
     told: Post | None  # None for one of the first posts, which GMs edit as the game goes on
-    stated: bool = True  # or else implied by the tallies
+    stated: bool = True  # or else implied by the tallies, or by who plays on
+    topic: Topic = "tally"  # what to rule out in that post, if the handover is not stated and is wrong
 
 
 def follow_subs(game: Game, evidence: Evidence, opens: Mapping[int, int]) -> tuple[Game, list[Question]]:
@@ -32,13 +35,15 @@ def follow_subs(game: Game, evidence: Evidence, opens: Mapping[int, int]) -> tup
     seats.take(list(seats.stated()))
     if any(name_key(voter) not in seats.known for voter in evidence.voters(min(opens.values(), default=END))):
         seats.take(list(seats.implied()))
+        seats.take(list(seats.named_together()))
+    seats.ask_about_the_rest()
     return replace(game, subs=tuple(map(seats.dated, seats.subs))), seats.questions
 
 
 def sort_out_players(game: Game, evidence: Evidence, opens: Mapping[int, int]) -> Game:
     """For a game whose `players` are all who ever played: those who started it, and their substitutes."""
     seats = _Seats(game, evidence, opens, sorted_out=False)
-    seats.take([*seats.stated(), *seats.implied()])
+    seats.take([*seats.stated(), *seats.implied(), *seats.named_together()])
     came = {name_key(sub.newcomer) for sub in seats.subs} - seats.returning
     everyone = {name_key(name): name for name in (*(sub.out for sub in seats.subs), *game.players)}
     players = [
@@ -61,6 +66,7 @@ class _Seats:
         self._game, self._evidence, self._opens, self._sorted_out = game, evidence, opens, sorted_out
         self.subs, self.questions = list(game.subs), list[Question]()
         self.known = set(map(name_key, game.accounts_in_play))
+        self._unsure: list[tuple[Post, SubNotice]] = []  # lines that nothing bears out
         self.returning: set[str] = set()  # dead players who came back in another seat
 
     @cached_property
@@ -85,7 +91,64 @@ class _Seats:
         for said in (*evidence.gm_posts(start), *evidence.gm_posts(0, start)):
             kept_up = said.post is evidence.first_post or said.post.edited
             told = None if said.post.number < start and kept_up else said.post
-            yield from (_Handover(sub.out, sub.newcomer, told) for sub in said.subs if not said.retracted)
+            for sub in () if said.retracted else said.subs:
+                if self._is_borne_out(sub, told.number if told else 0):
+                    yield _Handover(sub.out, sub.newcomer, told)
+                elif told:
+                    self._unsure.append((told, sub))
+
+    def _is_borne_out(self, sub: SubNotice, since: int) -> bool:
+        """A set form stands unless the leaver plays on alone. Other wording needs the newcomer to play."""
+        voters = set(map(name_key, self._evidence.voters(since)))
+        plays, stays = name_key(sub.newcomer) in voters, name_key(sub.out) in voters
+        if plays and (not stays or sub.confidence != "hint"):
+            return True
+        leaves_in_turn = (
+            each.out == sub.newcomer for said in self._evidence.gm_posts(since) for each in said.subs
+        )
+        if not stays and (sub.confidence == "sure" or any(leaves_in_turn)):
+            return True
+        if sub.confidence != "hint" and not stays and self._posts_by(sub.newcomer)[-1:] > [since]:
+            return True
+        return any(sub.newcomer in each.names for post, each in self._lists if post.number >= since)
+
+    def named_together(self) -> Iterator[_Handover]:
+        """A stranger starts to vote after a GM's post has named them beside a player, who stops."""
+        evidence, first_votes = self._evidence, {vote.voter: vote.post for vote in self._evidence.votes[::-1]}
+        start = min(self._opens.values(), default=END)
+        for newcomer, first_vote in first_votes.items():
+            is_stranger = name_key(newcomer) not in self.known or not self._sorted_out
+            for said in evidence.gm_posts(start + 1, first_vote)[-_LOOK_BACK:] if is_stranger else ():
+                if newcomer not in said.post.html or said.retracted or said.subs:
+                    continue
+                others = [name for name in said.people() if name != newcomer]
+                if len(others) == len(said.people()) - 1 == 1 and self._gives_way(
+                    others[0], newcomer, said.post
+                ):
+                    yield _Handover(others[0], newcomer, said.post, stated=False, topic="sub")
+
+    def _gives_way(self, out: str, newcomer: str, told: Post) -> bool:
+        """Whether the one player is not heard from again, and the other had not been playing."""
+        is_new = self._sorted_out or self._posts_by(newcomer)[0] > told.number
+        return is_new and self._posts_by(out)[-1:] < [told.number] and newcomer not in self._first_listed
+
+    @property
+    def _first_listed(self) -> Container[str]:
+        return self._lists[0][1].names if self._lists else ()
+
+    def ask_about_the_rest(self) -> None:
+        """Ask about each line that may tell of a substitute, where the leaver still has the seat."""
+        gone = {name_key(sub.out) for sub in self.subs}
+        for post, sub in self._unsure:
+            day = Openings(self._opens).day_of(post.number)
+            is_open = name_key(sub.out) in self.known - gone and name_key(sub.newcomer) not in self.known
+            if is_open and day is not None and name_key(sub.newcomer) not in map(name_key, self._game.gm):
+                entry = {"out": sub.out, "in": sub.newcomer} | post.ref
+                answers = (
+                    ignoring(f"{sub.out} keeps the seat", day, post, "sub"),
+                    Answer(f"{sub.newcomer} replaces {sub.out}", Edit("add", ("subs",), entry)),
+                )
+                self.questions.append(about_claim(day, post, sub, "may tell of a substitute", answers))
 
     def implied(self) -> Iterator[_Handover]:
         """A name that enters the GM's lists just as another leaves them for good."""
@@ -138,7 +201,7 @@ class _Seats:
         self.subs.append(sub := Sub(out, handover.newcomer, since))
         self.known |= {name_key(out), new}
         if told and not stated:
-            self._ask(sub, told)
+            self._ask(sub, told, handover.topic)
         return True
 
     def _seat_of(self, name: str) -> list[str]:
@@ -176,14 +239,16 @@ class _Seats:
             return False
         return sum({out, handover.newcomer} <= set(each.names) for _, each in self._lists) > 1
 
-    def _ask(self, sub: Sub, told: Post) -> None:
+    def _ask(self, sub: Sub, told: Post, topic: Topic) -> None:
         day = Openings(self._opens).day_of(told.number) or min(self._opens, default=1)
         entry = to_builtins(sub) | self._evidence.posts_in(sub.post or told.number)[0].ref
         answers = (
             Answer(f"{sub.newcomer} replaces {sub.out}", Edit("add", ("subs",), entry)),
-            ignoring("this list is a slip", day, told, "tally"),
+            ignoring("this list is a slip" if topic == "tally" else "nobody is replaced", day, told, topic),
         )
         reason = f"The GM's list has {sub.newcomer}, who is not on the roster, and lacks {sub.out}."
+        if topic == "sub":
+            reason = f"This post names {sub.newcomer}, who goes on to vote, and {sub.out}, who falls silent."
         self.questions.append(Question(day, told, "unsure-statement", reason, answers))
 
     def _since(self, out: str, newcomer: str, told: int) -> int:

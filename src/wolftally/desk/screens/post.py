@@ -22,6 +22,7 @@ _TOPICS = {
     "deadline": "a deadline",
     "death": "a death",
     "sub": "a substitute",
+    "reset": "a reset",
     "tally": "a tally",
 }
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ..tallies.listing import Directory, Text
+from ..reading import is_readable
+from ..tallies.listing import Directory, Text, post_lines
 from .sentences import WHO, marked
 
 _LONGEST_GM_LIST = 100  # characters
@@ -21,6 +22,20 @@ _NAMES_A_CO_GM = re.compile(
     rf"|{_CO_GM.pattern} (?:, |is |will be )?(?:@ )?{WHO}",
     re.I,
 )
+_SET_FORM = re.compile(
+    rf"""\W* (?: co[- ]?{_GM} [ ]?:[ ]? @? (?P<labelled>.+?)
+      | @? (?P<subject>.+?) [ ]is[ ](?:my|our|your|the)[ ]co[- ]?{_GM} )
+    [.!\s]*""",
+    re.I | re.X,
+)
+
+
+def appointed_in(html: str) -> list[str]:
+    """Return the names in lines that say "Co-GM: Otter" or "Otter is my co-GM", and nothing else."""
+    if not _CO_GM.search(html) or not is_readable(html):
+        return []
+    found = (_SET_FORM.fullmatch(line.text) for line in post_lines(html) if len(line.text) < _LONGEST_GM_LIST)
+    return [said["labelled"] or said["subject"] for said in found if said]
 
 
 def read_gms(lines: Sequence[Text], directory: Directory) -> Iterator[str]:

@@ -1,4 +1,8 @@
-"""When a day ends, as the GM tells it."""
+"""What a GM's line may say of when the day ends.
+
+A set form is a subject such as "The deadline is", followed by a time and nothing else. Any other line that
+holds a time, a length of time or a word for an extension is a hint, whatever else it says.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -18,27 +22,44 @@ from ...data.times import (
 )
 from ..numbers import AMOUNT, CARDINAL, number
 from ..tallies.listing import Text
+from ..wording import LETTER
 
 _LONGEST_SENTENCE = 300
+_EXTENDS = r"exten[ds] | prolong | postpon | paus(?:e|ing) | frozen | on[ ]hold | no[ ]deadline"
 MAY_TELL_OF_A_DEADLINE = re.compile(
-    r"dead ?line|end|clos|exten|until|more |extra|postpon|last|paus|another|eod|prolong"
-    r"|you (?:have|get|all|now)"
+    rf"""\d[:.h][0-5]\d | \d[ ]?(?:[ap]\.?m|h|min)\b | noon | midnight | hours? | hrs | minute | dead[ ]?line
+    | (?:more|extra|another|\d)[ ]day | week | tomorrow | {_EXTENDS}""",
+    re.X,
 )
-_ABOUT_THE_DEADLINE = re.compile(
-    rf"""\b(?: dead[ ]?line | eod\b | end[ ]of[ ](?:the[ ])?day
-      | (?: days? (?:[ ]\w+)? | voting | votes | today ) [ ] (?:will[ ]|now[ ]){{0,2}}
-        (?: ends? | closes? | runs?[ ]until | lasts?[ ]until |
-      (?:is|has[ ]been|be)[ ](?:extend|prolong)\w+ )\b
-      | (?:extend|prolong)\w* [ ] (?:the[ ]day|today|day|voting) | extension
-      | (?:game|day|clock) [ ] (?:is|has[ ]been) [ ] (?:paused|frozen|on[ ]hold)
-      | day [ ]\w+[ ] (?:will[ ])? lasts? | day [ ] (?:\w+[ ])? extended
-      | you [ ] (?:all[ ]|now[ ])? (?:have|get) [ ]
-        (?: until | another | {AMOUNT} [ ] (?:more|extra|\d) ) )""",
+_THE_DAY = rf"(?: (?:the[ ])? days? (?:[ ]?{CARDINAL})? | d\d\d? | voting | votes | today )"
+_THE_DEADLINE = rf"""(?:
+    (?: (?:the|today['’]s|new|daily|voting|lynch|day[ ]?{CARDINAL}(?:['’]s)?) [ ] ){{0,3}}
+    (?: dead[ ]?lines? | eod | end[ ]of[ ](?:the[ ])?day (?:[ ]{CARDINAL})? )
+    (?: [ ]for[ ] (?:today|day[ ]?{CARDINAL}) )? )"""
+_SUBJECT = re.compile(
+    rf"""\W* (?: {_THE_DEADLINE}
+      | {_THE_DAY} [ ] (?:will[ ]|now[ ]){{0,2}} (?: ends? | closes? | (?:runs?|lasts?)[ ]until )
+      | {_THE_DAY} [ ] (?:is|has[ ]been) [ ] extended (?=[ ](?:to|until)\b)
+      | you [ ] (?:all[ ]|now[ ])? have[ ]until )\b""",
     re.I | re.X,
 )
+# The words that may stand around a time and leave it a set form.
+_FILLER = re.compile(
+    r"""\b(?: is | are | will | be | has | been | now | still | remains | moved | extended | changed | set
+    | to | until | at | on | the | of | this | next | from[ ]now | every | each | daily | day | night
+    | evening | mon | tues? | wed | thu(?:rs)? | fri | sat | sun | \d{4} )\b""",
+    re.I | re.X,
+)
+_OLD_TIME = re.compile(r"\bfrom\b(?! now).{1,40}\b(?=to\b|until\b)|\b(?:instead of|rather than)\b.*", re.I)
 _LENGTH = re.compile(
-    rf"(?P<in>\bin[ ](?:about[ ])?)? (?P<amount>{AMOUNT}) (?:[ ](?:more|extra|of))? [ -]? "
-    r"(?P<unit>minutes?|mins?|hours?|hrs?|h|days?|weeks?)\b",
+    rf"""(?P<amount>{AMOUNT}) (?:[ ](?:more|extra|of))? [ -]?
+    (?P<unit> minutes? | mins? | hours? | hrs? | h | days? | weeks? )\b""",
+    re.I | re.X,
+)
+_SHIFT = re.compile(
+    rf"""\W* (?: (?:{_THE_DEADLINE}|{_THE_DAY}) [ ] (?:is[ ]|has[ ]been[ ]|will[ ]be[ ])?
+        (?: extended | postponed | pushed[ ]back | shortened | brought[ ]forward ) [ ] (?:by[ ]|for[ ])? \0
+      | (?:an?[ ])? \0 [ ]extension (?:[ ](?:is[ ])?granted)? ) \W*""",
     re.I | re.X,
 )
 _UNITS = {"m": timedelta(minutes=1), "h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
@@ -49,6 +70,14 @@ _NAMED_DAY = re.compile(rf"\b(?:day ?|d)({CARDINAL})\b(?![:.]\d)", re.I)
 _DAY_LENGTH = re.compile(
     r"\bdays?(?: phases?)? (?:will )?(?:lasts?|are|is|be) (\d{1,3}) ?(hours|h\b|days)", re.I
 )
+_SOONER = re.compile(r"short|earl[yi]|soon|forward|\bcut", re.I)
+_LATER = re.compile(rf"{_EXTENDS} | \b(?: more | extra | another | longer )\b", re.I | re.X)
+_OF_THE_END = re.compile(
+    rf"dead[ ]?line | \b(?: eod | dl | end\w* | clos\w+ | voting | votes | until | till? | lock\w* | dusk"
+    rf" | sun\w* | nightfall )\b | {_SOONER.pattern} | {_LATER.pattern}",
+    re.I | re.X,
+)
+_COUNTS_DOWN = re.compile(r"\b(?:in|left|remain\w*|to go|within)\b", re.I)
 
 
 def read_day_length(lines: Sequence[Text]) -> int | None:
@@ -58,83 +87,63 @@ def read_day_length(lines: Sequence[Text]) -> int | None:
     return days if 1 <= days <= 365 else None
 
 
-_OF_THE_NIGHT = re.compile(
-    rf"""\b(?: nights? (?:[ ]{CARDINAL}|[ ]phase)? (?:['’]s)? [ ] (?:deadline|ends?|will)
-      | (?:for|of)[ ](?:the[ ])?night | sign-?ups? | confirm\w* | prod\w* | v/?la
-      | last[ ]deadline | was[ ]at )\b""",
-    re.I | re.X,
-)
-_OF_ORDERS = re.compile(r"\b(?:orders|actions)\b", re.I)
-_CONDITION = re.compile(r"\b(?:if|unless|want|anyone)\b|\?", re.I)
-_DENIAL = re.compile(
-    r"""\b(?: would | could | might | may[ ](?:be|ask|get) | request(?:s|ing)? | asks? | asked | not | never
-    | no(?![ ]deadline[ ](?:today|tonight)) | unchanged | as[ ]usual )\b | n['’]t\b""",
-    re.I | re.X,
-)
-_MOVES = re.compile(
-    r"""\b(?: extend | extension | prolong | postpon | push | delay | moved | changed | new[ ]dead | frozen
-    | suspend | paused | on[ ]hold | lifted | shorten | earlier | brought[ ]forward | no[ ]deadline
-    | another )
-    | (?<!gmt)(?<!utc)(?<!gmt[ ])(?<!utc[ ])\+[ ]?\d | (?P<maybe> \b(?:now|more|extra)\b )""",
-    re.I | re.X,
-)
-_MOVES_BY = re.compile(
-    r"exten|prolong|postpon|push|delay|more|extra|another|shorten|earlier|forward|\+", re.I
-)
-_TAKEN_BACK = re.compile(r"\bextension\b.{0,20}\b(?:cancel|withdrawn|revoked|is off)", re.I)
-
-
 def read_deadlines(
     lines: Sequence[Text], posted: datetime, forum_zone: str | None, *, in_set_up: bool
 ) -> Iterator[DeadlineNotice]:
     """In the posts that set the game up, a time with no date is the deadline of every day."""
     for line in lines:
-        if _ABOUT_THE_DEADLINE.search(line.text):
-            for sentence in re.split(r"(?<=[.!;])(?<![ap]\.m\.) (?=[A-Z][a-z ])", line.text):
-                notice = _is_meant(sentence) and _notice(sentence, posted, forum_zone, in_set_up, line.bold)
-                if notice:
-                    yield notice
-
-
-def _is_meant(sentence: str) -> bool:
-    """A denial counts only in the clause that speaks of the deadline: "I can't post, so it is extended"."""
-    clauses = (
-        re.split(r",|\b(?:so|because|but|since)\b", sentence) if len(sentence) < _LONGEST_SENTENCE else []
-    )
-    clause = next((clause for clause in clauses if _ABOUT_THE_DEADLINE.search(clause)), None)
-    if not clause or _CONDITION.search(sentence) or _OF_THE_NIGHT.search(sentence):
-        return False
-    return not _DENIAL.search(clause) and not (_OF_ORDERS.search(clause) and "vot" not in clause.lower())
+        if not MAY_TELL_OF_A_DEADLINE.search(line.text.lower()):
+            continue
+        sentences = re.split(r"(?<=[.!?;])(?<![ap]\.m\.) (?=[A-Z][a-z ])", line.text)
+        found = [_notice(each[:_LONGEST_SENTENCE], posted, forum_zone, in_set_up) for each in sentences]
+        says_no_more = all(notice and notice.confidence == "likely" for notice in found)
+        for notice in filter(None, found):
+            if says_no_more:
+                yield replace(notice, confidence="sure")
+            else:
+                yield replace(notice, speaks_of_the_end=bool(_OF_THE_END.search(line.text)))
 
 
 def _notice(
-    sentence: str, posted: datetime, forum_zone: str | None, in_set_up: bool, bold: bool
+    sentence: str, posted: datetime, forum_zone: str | None, in_set_up: bool
 ) -> DeadlineNotice | None:
-    named, moves = _NAMED_DAY.search(sentence), list(_MOVES.finditer(sentence))
-    notice = DeadlineNotice(sentence, day=number(named[1]) if named else None, moves=bool(moves))
-    if _TAKEN_BACK.search(sentence):
-        return replace(notice, taken_back=True)
-    # In "moved from 20:00 to 22:00", only the second time is news.
-    words = re.sub(r"\bfrom\b(?! now).*\b(?=to\b|until\b)|\b(?:instead of|rather than)\b.*", "", sentence)
+    """Return the sentence's claim: "likely" if it is worded as a set form, and otherwise a hint."""
+    named = _NAMED_DAY.search(sentence)
+    notice = DeadlineNotice(confidence="hint", text=sentence, day=number(named[1]) if named else None)
+    words = _OLD_TIME.sub("", sentence)
     dated = any(pattern.search(words) for pattern in (DATE_IN_SENTENCE, NUMERIC_DATE, DAY_WORD))
     clock, zoned = find_daily(words, forum_zone), bool(find_daily(words, None))
-    if clock and (_DAILY.search(sentence) or (in_set_up and not dated and not named and not moves)):
-        return DeadlineNotice(sentence, daily=clock)
+    subject = _SUBJECT.match(words)
+    if clock and subject and (in_set_up or _is_only_a_time(words[subject.end() :])):
+        notice = replace(notice, confidence="likely")
+        if _DAILY.search(sentence) or (in_set_up and not dated and not named):
+            return replace(notice, daily=clock)
     if moment := find_moment(words, posted, forum_zone):
         return replace(notice, moment=moment, zoned=zoned)
-    spelt_out = re.sub(r"(?i)\b(?:an? )?half(?: an)?[ -]hour", "30 minutes", _NAMED_DAY.sub("", words))
-    lengths = list(_LENGTH.finditer(spelt_out))
-    length = sum((number(said["amount"]) * _UNITS[said["unit"][0].lower()] for said in lengths), timedelta())
-    if length and moves and _MOVES_BY.search(sentence) and not lengths[0]["in"]:
-        return replace(
-            notice, shift=-length if re.search("shorten|earlier|forward", sentence, re.I) else length
-        )
     if clock and not dated:
         return replace(notice, moment=read_daily(clock).after(posted), dated=False, zoned=zoned)
-    if length and lengths[0]["in"]:
-        return replace(notice, moment=posted + length, rough=True, moves=False)
-    # What is left could not be read. It is kept if it may give the deadline another time.
-    timed = dated or TIME_IN_SENTENCE.search(words)
-    changed = any(not word["maybe"] or timed for word in moves)
-    lasts = bold and length and re.search(r"\blasts?\b", sentence)
-    return replace(notice, moves=True) if (changed or lasts) and not in_set_up else None
+    return _by_length(replace(notice, confidence="hint"), posted)
+
+
+def _is_only_a_time(words: str) -> bool:
+    for pattern in (DATE_IN_SENTENCE, TIME_IN_SENTENCE, NUMERIC_DATE, DAY_WORD, _FILLER):
+        words = pattern.sub(" ", words)
+    return not LETTER.search(words) and "?" not in words
+
+
+def _by_length(notice: DeadlineNotice, posted: datetime) -> DeadlineNotice | None:
+    """Read a sentence that gives no time of day: it may give a length of time, or only tell of a move."""
+    sentence = re.sub(r"(?i)\b(?:an? )?half(?: an)?[ -]hour", "30 minutes", notice.text)
+    lengths = _LENGTH.finditer(_NAMED_DAY.sub("", sentence))
+    length = sum((number(said["amount"]) * _UNITS[said["unit"][0].lower()] for said in lengths), timedelta())
+    if not length:
+        tells_of_a_move = re.search(_EXTENDS, sentence, re.I | re.X) or (
+            _OF_THE_END.search(sentence)
+            and (TIME_IN_SENTENCE.search(sentence) or "tomorrow" in sentence.lower())
+        )
+        return notice if tells_of_a_move else None
+    if _COUNTS_DOWN.search(sentence) and not _LATER.search(sentence):
+        return replace(notice, moment=posted + length, rough=True)
+    is_set_form = _SHIFT.fullmatch(_LENGTH.sub("\0", sentence)) and "?" not in sentence
+    shift = -length if _SOONER.search(sentence) else length
+    return replace(notice, shift=shift, confidence="likely" if is_set_form else "hint")

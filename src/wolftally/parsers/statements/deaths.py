@@ -1,7 +1,8 @@
 """Who has died, and whether by the vote, as the GM tells it.
 
-A sentence is plain only in the few shapes that leave no doubt. Any other that puts a name beside a death is
-kept too, as likely or as a hint, and the rest of the thread then shows whether it was meant.
+A line is a set form if it tells of deaths in one of a few shapes, and has nothing else but the roles of the
+dead. The same shapes in a longer line are likely. Any other line that puts a name beside a word of death is a
+hint, and the rest of the thread shows whether it was meant.
 """
 
 import re
@@ -22,16 +23,17 @@ _LONGEST_SENTENCE = 400
 _BY_VOTE = r"(?: lynched | hanged | hung | strung[ ]up | voted[ ](?:out|off) | exiled | banished | hammered )"
 _BY_EITHER = r"(?: eliminated | executed | paraly[sz]ed )"
 _DIED = rf"(?: {KILLED} | {_BY_VOTE} | {_BY_EITHER} | dead | died | dies | perished | removed )"
-# Parts of the words above and below, for a quick look at text in lower case.
-MAY_TELL_OF_A_DEATH = re.compile(
-    r"""lynch(?<!to[ ]lynch) | kill | elimin | execut | murder | slain | shot | eaten | hunt
-    | brutal | assassin | hang | hung | strung | voted[ ]o | exile | banish | hammer | paraly
-    | dead(?![ ]?line) | die[ds] | perish
-    | was[ ](?:an?|the)\b | n(?<![a-z]n)\d | night | ate[ ] | took | rip | grave | result | †
-    | body | corpse | gallows | noose | rope | victim | surviv | remov | out[ ]of | alive | reviv | death
-    | tak(?:es|ing) | drag""",
-    re.X,
-)
+# The starts of the words above and below, and of others that may tell of a death.
+_WORD_OF_DEATH = r"""lynch(?<!to[ ]lynch) | kill | elimin | execut | murder | slain | shot | eat | hunt
+    | brutal | assassin | hang | hung\b | strung | voted[ ]o | exile | banish | hammer | paraly
+    | dead(?![ ]?line) | die[ds]?\b | perish | was[ ](?:an?|the)\b | n(?:ight[ ]?)?\d | ate\b | took | rip\b
+    | grave | body | corpse | gallows | noose | rope | victim | remov | out[ ]of | death | tak(?:es|ing)
+    | drag | drop | quit | bann?ed | leav | left[ ](?:the|us) | disqualif | eject | kick | boot | withdr
+    | gone | no[ ]longer | bullet | shoot | stab | poison | flip | fell\b | smit | modk
+    | (?:day|night)[- ]?k"""
+# A quick look at text in lower case. It also lets through a result, a quiet night and a revival.
+MAY_TELL_OF_A_DEATH = re.compile(rf"{_WORD_OF_DEATH} | † | result | night | surviv | alive | reviv", re.X)
+_HINTS_AT_A_DEATH = re.compile(rf"\b(?:{_WORD_OF_DEATH}) | † | \bnight[ ]{CARDINAL}", re.X)
 _DIES = re.compile(
     rf"""(?P<who> {ANYONE} (?: [ ] (?:,|and|&|,[ ]and) [ ] {ANYONE} ){{0,9}} ) (?P<between> [^\0]{{0,80}}? )
     (?P<helper> [ ] (?:is|was|are|were|has|have|had|lies|got|gets|['’][ ]s)
@@ -95,6 +97,7 @@ _ROLE = re.compile(
 _PLAIN_END = re.compile(
     r"""[ ]? (?: $ | [^\w\s] | (?:(?:on|in|during|at|by|for)[ ])? (?:the[ ]|last[ ])?
     (?: day | night | overnight | today | tonight | [dn]\d | (?:were)?wol | mafia | village | town
+      | from[ ]the[ ]game
       | vote | pack | inactiv | missing | he\b | she\b | they\b | and[ ](?:was|flipped) | as[ ] ) )""",
     re.I | re.X,
 )
@@ -119,14 +122,19 @@ _LEAD_IN = re.compile(
     re.I,
 )
 _LIVES = re.compile(rf"{WHO} (?:is|has been|was) (?:still |now )?(?:alive|revived|not dead|back in)\b", re.I)
-# Talk of a death in any other shape.
 _OF_THE_VOTE = re.compile(r"(?<!to )(?<!no )\b(?:lynch|gallows|noose|rope\b|hang(?:s|ing)?\b)", re.I)
 _OF_A_DEATH = re.compile(
-    r"""\b(?: body | corpse | victim | death | \w*kill(?:s|ing)? | brutal(?:i[sz]\w+|s) | murder\w* | rip
-    | not[ ](?:survive|wake|make[ ]it) | out[ ]of[ ]the[ ]game )\b""",
-    re.I | re.X,
+    r"\b(?:body|corpse|victim|death|\w*kill(?:s|ing)?|brutal\w+|murder\w*|rip|out of the game)\b", re.I
 )
-_ROLE_TOLD = re.compile(r"\b(?:he|she|they) (?:was|were) (?:an?|the)\b", re.I)
+_TALLY_ROW = re.compile(r"\(\d+\)|\[\d+\]|: \0.*\0")
+# A sentence that may stand beside a death in a set form: the role, as "Villager." or "He was a wolf."
+_ROLE_TOLD = re.compile(
+    rf"""\W* (?: (?i: (?:he|she|they|{ANYONE}) [ ] (?:was|were|flips|flipped)
+        | (?:his|her|their) [ ]role[ ]was )
+        (?:[ ][\w-]+){{1,5}} | [\w-]+ (?:[ ][A-Z][\w-]*){{0,3}} ) \W*""",
+    re.X,
+)
+_MOST_NAMES = 3  # in a sentence that is a hint; one with more is a list
 _PRONOUN = re.compile(r"^\W*(?:he|she|they)(?= (?:was|is|were|has) )", re.I)
 
 
@@ -139,16 +147,37 @@ def read_deaths(
             last = None
             continue
         text, names = marked(_SO_MANY_SHOT.sub("", line.text), directory)
+        found, says_more = list[DeathNotice](), False
         for sentence in re.split(r"(?<=[.!?]) (?![.!?])", text):
             if last:
                 sentence = _PRONOUN.sub(f"\0{len(names)}\0", sentence)
-            meant = len(sentence) < _LONGEST_SENTENCE and not sentence.endswith("?")
-            found = _Sentence(sentence, [*names, last or ""], line).deaths(player_named) if meant else []
-            yield from found
-            last = found[0].name if len(found) == 1 and found[0].confidence != "hint" else None
+            own = _Sentence(sentence[:_LONGEST_SENTENCE], [*names, last or ""], line).deaths(player_named)
+            is_plain = any(notice.confidence == "sure" for notice in own)
+            says_more = says_more or not (is_plain or _ROLE_TOLD.fullmatch(sentence))
+            last = own[0].name if len(own) == 1 and own[0].confidence != "hint" else None
+            found += own
+        # The names are marked by now, so a player called Huntress is no word of a death.
+        if not _HINTS_AT_A_DEATH.search(text.lower()):
+            found = [notice for notice in found if notice.confidence != "hint"]
+        yield from (_at_most_likely(notice) if says_more else notice for notice in found)
+
+
+def read_listed_dead(
+    lines: Sequence[Text], directory: Directory, *, in_set_up: bool
+) -> Iterator[DeathNotice]:
+    """GMs keep their first posts up to date, so a list of the dead there doesn't say who is dead yet."""
     if any(re.match(rf"\W*(?:\w+ )?(?:{_DIED}|graveyard)", line.text, re.I | re.X) for line in lines):
-        listed = (e for roll in read_rolls(lines, directory) if roll.kind == "dead" for e in roll.entries)
-        yield from (DeathNotice(e.name, "other", "likely", f"Dead: {e.name}") for e in listed if e.known)
+        confidence: Confidence = "likely" if in_set_up else "sure"
+        for roll in read_rolls(lines, directory):
+            names = (entry.name for entry in roll.entries if entry.known and roll.kind == "dead")
+            yield from (
+                DeathNotice(name, "other", confidence=confidence, text=f"Dead: {name}") for name in names
+            )
+
+
+def _at_most_likely(notice: DeathNotice) -> DeathNotice:
+    names_a_death = notice.name not in (SOMEONE, NO_LYNCH) and notice.cause != "none"
+    return replace(notice, confidence="likely") if notice.confidence == "sure" and names_a_death else notice
 
 
 class _Sentence:
@@ -163,21 +192,21 @@ class _Sentence:
             )
 
     def deaths(self, player_named: Callable[[str], str | None]) -> list[DeathNotice]:
-        if _CONDITION.search(self.text):
-            return []
+        if _CONDITION.search(self.text) or self.text.endswith("?"):
+            return self._hints()
         found = self._with_those_taken_along([*self._of_subjects(), *self._of_objects()])
         alive = (self.names[int(said[1])] for said in _LIVES.finditer(self.text))
-        found += (DeathNotice(name, "none", "sure", self._shown()) for name in alive)
+        found += (DeathNotice(name, "none", confidence="sure", text=self._shown()) for name in alive)
         # In "Pike the Seer and Rudd the Priest were killed", the first name is far from its verb.
         others = (name for name in self.here if all(notice.name != name for notice in found))
         hints = [replace(found[0], name=name, confidence="hint") for name in others] if found else []
-        return [*found, *hints] or list(self._of_others(player_named))
+        return [*found, *hints] or list(self._of_others(player_named)) or self._hints()
 
     def _with_those_taken_along(self, found: list[DeathNotice]) -> list[DeathNotice]:
         for said in filter(self._is_meant, _TAKEN_ALONG.finditer(self.text)):
             name = self.names[int(said[said.lastindex or 0])]
             plain = next((notice for notice in found if notice.name == name), None)
-            taken = plain or DeathNotice(name, "other", "likely", self._shown())
+            taken = plain or DeathNotice(name, "other", confidence="likely", text=self._shown())
             found = [*(notice for notice in found if notice is not plain), replace(taken, taken_along=True)]
         return found
 
@@ -196,7 +225,7 @@ class _Sentence:
             passive = said["helper"] or dies or said["between"] or self.when or verb == "lynched"
             first = not re.search(r"\b(?:of|on|for|to|with|by|from) $", before)
             first = first and (
-                self.line.bold or "\0" in before or bool(_LEAD_IN.fullmatch(before)) or before.endswith("( ")
+                bool(_DIES.search(before)) or bool(_LEAD_IN.fullmatch(before)) or before.endswith("( ")
             )
             plain = (
                 told and passive and (first or self._is_a_part(before)) and _ROLE.fullmatch(said["between"])
@@ -226,25 +255,17 @@ class _Sentence:
         elif (said := _STRANGER_DIES.match(text)) and self._is_meant(said):
             if name := player_named(said["who"]):
                 yield replace(self._notice(name, said["verb"].lower(), False, ""), confidence="likely")
-        elif 0 < len(self.here) <= 2 and len(self.line.text) < _SHORT_LINE:
-            yield from self._in_other_words()
+        elif 0 < len(self.here) <= 2 and self.line.bold and not _DENIAL.search(text):
+            by_vote = _OF_THE_VOTE.search(text)
+            if (by_vote or _OF_A_DEATH.search(text)) and not _TALLY_ROW.search(text):
+                cause: Literal["vote", "other"] = "vote" if by_vote else "other"
+                yield DeathNotice(self.here[-1], cause, self.when, confidence="likely", text=self._shown())
 
-    def _in_other_words(self) -> Iterator[DeathNotice]:
-        text = self.text
-        by_vote, of_death = _OF_THE_VOTE.search(text), _OF_A_DEATH.search(text)
-        if _DENIAL.search(_OF_A_DEATH.sub("", text)) or re.search(
-            r"repla|v/?la|prod|\(\d+\)|: \0", text, re.I
-        ):
-            return
-        stands_out = self.line.bold or _ROLE_TOLD.search(self.line.text)
-        if (by_vote or of_death) and stands_out:
-            yield DeathNotice(
-                self.here[-1], "vote" if by_vote else "other", "likely", self._shown(), self.when
-            )
-        elif len(self.here) == 1 and (
-            of_death or (self.when and self.when.number is not None) or _REVEALED.match(text)
-        ):
-            yield DeathNotice(self.here[0], "either", "hint", self._shown(), self.when)
+    def _hints(self) -> list[DeathNotice]:
+        if len(self.here) > _MOST_NAMES or _TALLY_ROW.search(self.text):
+            return []
+        shown = self.line.text[:_SHORT_LINE]
+        return [DeathNotice(name, "either", self.when, confidence="hint", text=shown) for name in self.here]
 
     def _is_meant(self, said: re.Match[str]) -> bool:
         """Not so in "Pike will be lynched" or "Pike was hunted, but the Doctor saved him"."""
@@ -267,7 +288,7 @@ class _Sentence:
         if plain and (self.line.bold or (short and ends_there and not spoken)):
             confidence = "sure"
         when = None if cause == "vote" and self.when and self.when.kind == "night" else self.when
-        return DeathNotice(name, cause, confidence, self._shown(), when)
+        return DeathNotice(name, cause, when, confidence=confidence, text=self._shown())
 
     def _shown(self) -> str:
         return unmarked(self.text, self.names)[:_SHORT_LINE]

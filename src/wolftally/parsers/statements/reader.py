@@ -12,27 +12,34 @@ from msgspec.structs import replace
 from ...data.names import loose_key, name_key, visible
 from ...data.posts import Post
 from ...data.speech import NO_LYNCH
-from ...data.statements import Command, DeadlineNotice, DeathNotice, GmPost, Listing, SubNotice
+from ...data.statements import DeadlineNotice, DeathNotice, GmPost, Listing, SubNotice
 from ...data.update import SIGNATURE
 from ..names.matcher import Matcher
+from ..numbers import CARDINAL, number
 from ..reading import read_post
 from ..tallies.listing import Directory, Text, post_lines, without_tags
 from ..tallies.reader import PostedTally, TallyReader, heading_day
 from ..tallies.rolls import may_list_the_living, read_living
 from .commands import commanded_phase, read_commands
 from .deadlines import MAY_TELL_OF_A_DEADLINE, read_day_length, read_deadlines
-from .deaths import MAY_TELL_OF_A_DEATH, read_deaths
+from .deaths import MAY_TELL_OF_A_DEATH, read_deaths, read_listed_dead
 from .own_words import own_words
 from .phases import MAY_NAME_A_PHASE, read_announcement
+from .resets import MAY_TELL_OF_A_RESET, read_reset
 from .silences import read_silenced
 from .substitutes import MAY_TELL_OF_A_SUB, read_subs
 
 _ALIKE = 75  # percent
 _MAY_NUMBER_A_TALLY = re.compile(r"day|\d[.-]\d|d(?<![a-z]d) ?\d")
-_RESET = re.compile(
-    r"(?<!if )(?<!if all )(?<!when )votes (?:are|have been) (?:now |hereby |all )?(?:reset|cleared|wiped)\b"
-    r"(?! (?:if|when|after|each|every|at))"
+_DAY_NAMED = re.compile(rf"\b(?:day ?|d)({CARDINAL})\b")
+_CORRECTS = re.compile(
+    r"""\b(?: scratch[ ]that | never[ ]?mind | nvm | disregard | ignore[ ](?:that|the|my) | oops | whoops
+    | correction | (?:i|we)[ ]meant | my[ ](?:bad|mistake|error) | tak\w+[ ](?:that|it)[ ]back | kidding
+    | joking | jk | april[ ]fool | cancell?ed | called[ ]off | withdrawn | revoked | rescind
+    | wrong[ ](?:thread|game|tab) )""",
+    re.X,
 )
+_MOST_IN_A_STORY = 3  # players named in one line
 _FEWEST_LISTED = 3  # a list of all the living has at least so many
 
 
@@ -73,7 +80,10 @@ class GmReader:
         phase = commanded_phase(commands)
         if not phase and MAY_NAME_A_PHASE.search(text):
             phase = read_post(read_announcement, post, post.html)
-        deaths = read_deaths(prose(), self.directory, named) if MAY_TELL_OF_A_DEATH.search(text) else ()
+        deaths: list[DeathNotice] = []
+        if MAY_TELL_OF_A_DEATH.search(text):
+            deaths += read_deaths(prose(), self.directory, named)
+            deaths += read_listed_dead(prose(), self.directory, in_set_up=in_set_up)
         subs = read_subs(prose(), self.directory, named) if MAY_TELL_OF_A_SUB.search(text) else ()
         posted = post.time or (post.local_time.replace(tzinfo=UTC) if post.local_time else None)
         deadlines: Iterable[DeadlineNotice] = ()
@@ -89,7 +99,12 @@ class GmReader:
             subs=tuple(dict.fromkeys(map(self._sub, subs))),
             deadlines=tuple(deadlines),
             day_length=read_day_length(lines()) if in_set_up else None,
-            commands=(*commands, *(_resets(prose()) if _RESET.search(text) else ())),
+            commands=commands,
+            days_named=frozenset(map(number, _DAY_NAMED.findall(text))),
+            reset=read_reset(prose(), self.directory) if MAY_TELL_OF_A_RESET.search(text) else None,
+            corrects=bool(_CORRECTS.search(text))
+            and any(_CORRECTS.search(each.text.lower()) for each in prose()),
+            people=cache(lambda: self._people_in(prose())),
             listings=cache(lambda: self._listings(post, lines())),
         )
 
@@ -121,7 +136,18 @@ class GmReader:
                 newcomer, sorted(self.people), scorer=ratio, processor=loose_key, score_cutoff=_ALIKE
             )
             newcomer = alike[0] if alike and alike[0] != notice.out else newcomer
-        return SubNotice(self._account(notice.out), self._account(newcomer))
+        return replace(notice, out=self._account(notice.out), newcomer=self._account(newcomer))
+
+    def _people_in(self, lines: Sequence[Text]) -> tuple[str, ...]:
+        """Return those who are named in sentences. A line with many names, or with little else, is a list."""
+        people: list[str] = []
+        for line in lines:
+            parts = self.directory.split(line.text)
+            names = dict.fromkeys(self._account(part.text) for part in parts if part.kind == "name")
+            words = " ".join(part.text for part in parts if part.kind == "words").split()
+            if len(names) <= _MOST_IN_A_STORY and len(words) >= max(2, len(names)):
+                people += names
+        return tuple(dict.fromkeys(people))
 
     def _death(self, notice: DeathNotice) -> DeathNotice:
         return replace(notice, name=self._account(notice.name)) if notice.name else notice
@@ -143,7 +169,3 @@ class GmReader:
         names = tuple(dict.fromkeys(people.values()))
         whole = tally.lists_everyone and len(names) >= _FEWEST_LISTED
         return Listing(post.number, names, whole, True, votes, totals, tally.as_of, SIGNATURE in post.html)
-
-
-def _resets(lines: Sequence[Text]) -> list[Command]:
-    return [Command("reset", "") for line in lines if _RESET.search(line.text.lower())][:1]

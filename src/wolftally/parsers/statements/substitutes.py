@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from ...data.statements import SubNotice
+from ...data.statements import Confidence, SubNotice
 from ..tallies.listing import Directory, Text
 from ..wording import LETTER
-from .sentences import ANYONE, WHO, marked
+from .sentences import ANYONE, WHO, marked, unmarked
 
 MAY_TELL_OF_A_SUB = re.compile(r"rep[l. a]|sub|in for| out[,;.]|over f|place|seat|slot|t(?:ak|ook)\w* over")
 # A newcomer who has yet to post is known only as a word or two at the edge of the sentence.
@@ -37,7 +37,12 @@ _ARROW = re.compile(
     rf"\b(?:replacement|sub(?:stitution)?)s? [ ]:[ ] (?P<first>{ANYONE}) [ ] (?:-+>|→|=>) {_SECOND}",
     re.I | re.X,
 )
-_UNREAL = re.compile(r"\b(?:if|unless|would|could|might|may|should|not|anyone|someone|example)\b|\?", re.I)
+# The words that may stand beside the two names and leave the line a set form.
+_FILLER = re.compile(
+    r"\b(?:effective|immediately|as of|now|this post|is|in|welcome|please|replacement|sub\w*"
+    r"|s|place|seat|slot)\b",
+    re.I,
+)
 
 
 def read_subs(
@@ -53,12 +58,20 @@ def read_subs(
                 sentence = re.split(r"[.!]", before)[-1] + said[0] + re.split(r"[.!]", after)[0]
                 people = [said["first"], said["second"]][:: 1 if pattern in (_LEAVER_FIRST, _ARROW) else -1]
                 out, newcomer = (_known(person, names) for person in people)
-                if (out or newcomer) and not _UNREAL.search(sentence):
+                if out or newcomer:
                     # A GM shortens the name of a player who leaves, but spells out a new one.
                     out = out or player_named(people[0]) or people[0]
                     phrase = people[1].islower() and " " in people[1]
                     if newcomer or (LETTER.search(people[1]) and not phrase):
-                        yield SubNotice(out, newcomer or people[1])
+                        confidence = _confidence(sentence.replace(said[0], ""), before + after)
+                        shown = unmarked(sentence, names)
+                        yield SubNotice(out, newcomer or people[1], confidence=confidence, text=shown)
+
+
+def _confidence(rest_of_sentence: str, rest_of_line: str) -> Confidence:
+    if "?" in rest_of_line or LETTER.search(_FILLER.sub("", rest_of_sentence)):
+        return "hint"
+    return "likely" if LETTER.search(_FILLER.sub("", rest_of_line)) else "sure"
 
 
 def _known(person: str, names: list[str]) -> str | None:

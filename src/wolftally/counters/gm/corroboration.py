@@ -1,0 +1,57 @@
+"""Promotes a likely death to a sure one where the players' own posts bear it out."""
+
+from collections import Counter
+
+from msgspec.structs import replace
+
+from ...data.statements import DeathNotice, GmPost
+from .evidence import END, FEWEST_VOTERS, Evidence
+
+_LONG_SILENCE = 20  # posts by others, in which a living player would have been heard from or voted for
+_FAREWELLS = 1  # posts that the dead may still write among those
+
+
+def with_deaths_borne_out(evidence: Evidence) -> Evidence:
+    last_votes = {vote.voter: vote.post for vote in evidence.votes}
+    gm, day_began = [], 0
+    for said in evidence.gm:
+        # GMs keep their first posts up to date, so the silence after one of those shows nothing.
+        is_in_play = said.post.number > evidence.next_vote(-1)
+        if is_in_play and any(death.confidence == "likely" for death in said.deaths):
+            stopped = (d for d in said.deaths if last_votes.get(d.name, -1) < said.post.number)
+            sure = {death for death in stopped if _is_borne_out(evidence, said, death, day_began)}
+            deaths = (replace(death, confidence="sure") if death in sure else death for death in said.deaths)
+            said = replace(said, deaths=tuple(deaths))
+        gm.append(said)
+        day_began = said.post.number if said.opens_day else day_began
+    return evidence.with_gm_posts(gm)
+
+
+def _is_borne_out(evidence: Evidence, said: GmPost, death: DeathNotice, day_began: int) -> bool:
+    if death.confidence != "likely":
+        return False
+    if death.cause != "other" and _ends_the_voting_on(evidence, said, death.name, day_began):
+        return True
+    # Silence shows that a player is dead, and not that it was by the vote.
+    return death.cause != "vote" and _falls_silent(evidence, death.name, said.post.number)
+
+
+def _ends_the_voting_on(evidence: Evidence, said: GmPost, name: str, day_began: int) -> bool:
+    """Whether the player leads the vote at this post, and the day's voting stops here."""
+    post = said.post.number
+    votes = {vote.voter: evidence.target_of(vote.typed) for vote in evidence.votes_in(day_began, post)}
+    totals = Counter(votes.values())
+    following = evidence.gm_posts(post + 1)[:1]
+    late = () if said.opens_day else evidence.voters(post, following[0].post.number if following else END)
+    return len(late) < FEWEST_VOTERS and totals[name] == max(totals.values(), default=-1)
+
+
+def _falls_silent(evidence: Evidence, name: str, since: int) -> bool:
+    """Whether the game goes on for a good while as if the player were gone."""
+    posts = evidence.posts_in(since + 1, since + 1 + _LONG_SILENCE)
+    votes = evidence.votes_in(since)[:_LONG_SILENCE]
+    against = {vote.voter for vote in votes if evidence.target_of(vote.typed) == name}
+    goes_on = len(posts) >= _LONG_SILENCE and len({vote.voter for vote in votes}) > FEWEST_VOTERS
+    return (
+        goes_on and len(against) < FEWEST_VOTERS and sum(post.author == name for post in posts) <= _FAREWELLS
+    )
