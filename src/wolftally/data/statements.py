@@ -6,9 +6,10 @@ People go by the name of their account, or by the GM's spelling if they have nev
 import re
 from collections.abc import Callable
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Literal, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from .posts import Post
 
@@ -58,6 +59,13 @@ class Claim(Struct, frozen=True, kw_only=True):
 
     confidence: Confidence
     text: str  # the words that it was read from, to show the GM
+
+
+AnyClaim = TypeVar("AnyClaim", bound=Claim)
+
+
+def _at_most(claim: AnyClaim, most: Confidence) -> AnyClaim:
+    return claim if claim.confidence == "hint" else replace(claim, confidence=most)
 
 
 class DeathNotice(Claim, frozen=True):
@@ -123,9 +131,26 @@ class GmPost(Struct, frozen=True, kw_only=True):
     commands: tuple[Command, ...] = ()
     # Tallies are slow to read and a count needs few of them, so each is read when it is first asked for.
     listings: Callable[[], tuple[Listing, ...]] = tuple
-    # The people whom its sentences name, one or two at a time. These too are read only when asked for.
-    people: Callable[[], tuple[str, ...]] = tuple
+    # The people whom its sentences name, each with the line. These too are read only when asked for.
+    people: Callable[[], dict[str, str]] = dict
+    # The first words of a post in which nothing was understood for sure. They may be news of any kind.
+    remark: Callable[[], str] = str
+    ruled_out: frozenset[str] = frozenset()  # the topics that the game file says the post is not about
     is_history: bool = False  # it was deleted after the game had gone on from it, which takes nothing back
+
+    @property
+    def claims(self) -> tuple[Claim, ...]:
+        return (*self.deaths, *self.subs, *self.deadlines, *([self.reset] if self.reset else []))
+
+    def weakened(self, most: Literal["likely", "hint"]) -> "GmPost":
+        """Return the post with no set form left. A death stays likely, as the dead bear that out unaided."""
+        return replace(
+            self,
+            deaths=tuple(d if d.cause == "none" else _at_most(d, "likely") for d in self.deaths),
+            subs=tuple(_at_most(sub, most) for sub in self.subs),
+            deadlines=tuple(_at_most(deadline, most) for deadline in self.deadlines),
+            reset=self.reset and _at_most(self.reset, most),
+        )
 
     @property
     def named_for_other_news(self) -> set[str]:

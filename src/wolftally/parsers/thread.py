@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from html import escape
 from itertools import zip_longest
-from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,14 +13,14 @@ from ..data.names import name_key
 from ..data.openings import Openings
 from ..data.posts import Post
 from ..data.speech import Call, Said
-from ..data.statements import Cast, Claim, Confidence, GmPost
+from ..data.statements import Cast, GmPost
 from .players_posts import read_players_posts
 from .reading import is_readable
 from .statements.co_gms import appointed_in
 from .statements.commands import commands_in
 from .statements.reader import GmReader
 
-AnyClaim = TypeVar("AnyClaim", bound=Claim)
+_AT_ONCE = 3  # posts
 MOST_AUTHORS = 4 * limits.PLAYERS  # whose names are looked for in the GM's posts
 
 
@@ -59,8 +58,7 @@ def _read_stand_ins(
         since = named_in[post.author]
         if since is not None and since < post.number and not post.deleted and is_readable(post.html):
             said = reader.read(post, in_set_up=False)
-            claims = (*said.deaths, *said.deadlines, *said.subs, *filter(None, [said.reset]))
-            if (said.phase and said.phase.sure) or any(claim.confidence == "sure" for claim in claims):
+            if (said.phase and said.phase.sure) or any(claim.confidence == "sure" for claim in said.claims):
                 yield said
 
 
@@ -118,20 +116,18 @@ def read_gm_posts(reader: GmReader, posts: Sequence[Post], votes: Sequence[Cast]
 
 def _as_corrected(said: GmPost, later: GmPost | None) -> GmPost:
     """Where the GM's next post corrects something, it may be this one, so no claim of it acts by itself."""
-    is_corrected = bool(later and later.corrects)
-    if is_corrected or said.corrects:
-        deaths = (d if d.cause == "none" else _weakened(d, "likely") for d in said.deaths)
-        said = replace(said, deaths=tuple(deaths))
-    if not is_corrected:
-        return said
-    return replace(
-        said,
-        subs=tuple(_weakened(sub, "hint") for sub in said.subs),
-        deadlines=tuple(_weakened(deadline, "hint") for deadline in said.deadlines),
-        reset=said.reset and _weakened(said.reset, "hint"),
-        is_corrected=True,
-    )
+    if later and (later.corrects or _returns_to_the_topic(said, later)):
+        said = replace(said.weakened("hint"), is_corrected=True)
+        if said.phase and said.phase.kind == "night" and not later.phase and not later.deaths:
+            return replace(said, phase=replace(said.phase, sure=False))
+    elif said.corrects:  # a deadline is left alone, as "Correction: the deadline is ..." is a set form
+        return replace(said.weakened("likely"), deadlines=said.deadlines)
+    return said
 
 
-def _weakened(claim: AnyClaim, most: Confidence) -> AnyClaim:
-    return claim if claim.confidence == "hint" else replace(claim, confidence=most)
+def _returns_to_the_topic(said: GmPost, later: GmPost) -> bool:
+    """Whether the GM at once says more of a reset or an extension, in words that were not understood."""
+    if later.post.number - said.post.number > _AT_ONCE or not (said.reset or said.deadlines):
+        return False
+    is_moved = not said.phase and any(not (each.moment or each.shift) for each in later.deadlines)
+    return bool(later.remark()) and (is_moved or bool(said.reset and "votes" in later.remark().lower()))

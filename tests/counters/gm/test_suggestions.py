@@ -84,7 +84,7 @@ def test_a_reset_in_its_set_form_is_followed():
 
 @pytest.mark.parametrize("words", ["After a tie, the votes are reset.", "wiping the slate, vote again all"])
 def test_any_other_word_of_a_reset_is_a_question(words):
-    assert outcomes(f"{FIRST}; Moth: {words}; Gus -> Ada; night 1") == [("Gus",), ("Ada",)]
+    assert outcomes(f"{FIRST}; Moth: {words}; Dov -> Ada; night 1") == [("Gus",), ("Ada",)]
 
 
 def test_a_word_that_only_holds_a_word_for_a_reset_is_no_question():
@@ -95,7 +95,129 @@ def test_a_word_that_only_holds_a_word_for_a_reset_is_no_question():
     "words", ["Gus is dead. Only teasing, of course!", "Ada says that Gus is dead.", "MODKILL for Gus, sorry"]
 )
 def test_a_suggested_death_is_a_question_while_nothing_bears_it_out(words):
-    assert outcomes(f"{FIRST}; Moth: {words}; Ada Bram -> Gus; night 1")[0] == ("Gus",)
+    assert outcomes(f"{FIRST}; Moth: {words}; Ada -> Gus; Finn -> Ada; night 1") == [("Gus",), ("Finn",)]
+
+
+@pytest.mark.parametrize(
+    "words", ["<b>Modkill: Gus</b> (villager)", "I am modkilling Gus for a rule breach. The day continues."]
+)
+def test_a_modkill_in_a_set_form_is_followed(words):
+    assert result(f"{FIRST}; Moth: {words}; night 1") == ("final", ("Finn",))
+
+
+def test_a_player_who_is_named_in_any_words_and_falls_silent_may_be_dead():
+    assert outcomes(
+        f"{FIRST}; Moth: Gus forfeits the seat.; Ada: Wow.; Finn -> Ada; Esme -> Finn; night 1"
+    ) == [("Gus",), ("Finn",)]
+
+
+@pytest.mark.parametrize(
+    "posts",
+    [
+        "Moth: My notices look like this one:<br>Gus was killed.",
+        "Moth: Gus was killed.; Moth: Too hasty, come back Gus",
+    ],
+)
+def test_a_set_form_that_other_words_may_undo_is_a_question(posts):
+    assert result(f"{FIRST}; {posts}; Gus: Phew.; @21:00 Ada: Night!", "winter-king") == (
+        "needs-ruling",
+        ("Gus",),
+    )
+
+
+def test_late_votes_after_any_remark_of_the_gms_are_a_question():
+    script = f"{FIRST}; Moth: Oh, go on then.; {TWO_LATE}; night 1"
+    assert outcomes(script, "winter-king") == [("Gus",), ("Finn",)]
+
+
+def test_repeated_votes_after_any_remark_of_the_gms_may_follow_a_reset():
+    assert outcomes(f"{FIRST}; Moth: Someone pressed the button.; Dov Esme -> Finn; night 1") == [
+        ("Gus",),
+        ("Finn",),
+    ]
+
+
+@pytest.mark.parametrize(
+    "words", ["As it stands, Gus is lynched.", "Currently Gus is lynched.", "Gus is being lynched."]
+)
+def test_a_remark_on_the_standings_closes_no_day(words):
+    assert tally(f"{FIRST}; Moth: {words}").status == "open"
+    assert result(f"{FIRST}; Moth: {words}; Finn Gus -> Finn; night 1") == ("final", ("Finn",))
+
+
+def test_a_death_in_a_longer_sentence_survives_the_victims_farewell():
+    morning = "<b>Day 2</b><br>Esme was found dead in her bed."
+    assert "Esme" not in tally(f"{FIRST}; night 1; Moth: {morning}; Esme: Bah!; Ada -> Dov; night 2").living
+
+
+@pytest.mark.parametrize(
+    ("words", "dead"), [("The wolves took Esme and Finn.", 2), ("Finn was killed by Esme.", 1)]
+)
+def test_two_victims_or_a_named_killer(words, dead):
+    living = tally(f"{FIRST}; night 1; Moth: <b>Day 2</b><br>{words}").living
+    assert ("Finn" in living, len(living)) == (False, 6 - dead)
+
+
+@pytest.mark.parametrize(
+    "posts",
+    [
+        "Moth: Deadline: 3 May",
+        "Moth: <b>Night actions</b><br>Deadline: 3 May, 08:00 GMT",
+        "Moth: The deadline is extended by 24 hours.; Moth: The deadline is not extended.",
+    ],
+)
+def test_a_deadline_that_is_incomplete_or_disowned_is_a_question(posts):
+    assert result(f"{FIRST}; {posts}; {TWO_LATE}; night 1", "winter-king") == ("needs-ruling", ("Gus",))
+
+
+@pytest.mark.parametrize("words", ["Deadline: tonight at 11:00 GMT", "Deadline: next Friday, 11:00 GMT"])
+def test_a_time_with_two_readings_is_a_question(words):
+    assert result(f"{FIRST}; Moth: {words}; @12:00 Finn Gus -> Finn; night 1") == ("needs-ruling", ("Finn",))
+
+
+def test_a_daily_deadline_that_comes_in_mid_day_is_a_question():
+    script = f"{FIRST}; Moth: The deadline is 20:00 GMT every day.; {TWO_LATE}; night 1"
+    assert outcomes(script) == [("Finn",), ("Gus",)]
+
+
+@pytest.mark.parametrize(
+    "posts",
+    [
+        "Moth: Votes are reset.; Moth: Sorry, I misread. Votes stand.",
+        "Moth: Votes are reset.<br>Just kidding!",
+        "Moth: If someone is modkilled:<br>Votes are reset.",
+    ],
+)
+def test_a_reset_that_is_taken_back_or_disowned_is_a_question(posts):
+    assert result(f"{FIRST}; {posts}; Dov -> Ada; night 1") == ("needs-ruling", ("Gus",))
+
+
+def test_a_night_that_is_taken_back_is_a_question():
+    assert outcomes(f"{FIRST}; night 1; Moth: Scratch that.; Finn Gus -> Finn; night 1") == [
+        ("Gus",),
+        ("Finn",),
+    ]
+
+
+def test_a_word_for_a_reset_holds_up_no_day_on_which_nobody_votes_again():
+    assert result(f"{FIRST}; Moth: Dov has zero votes.; night 1") == ("final", ("Gus",))
+
+
+def test_two_substitutes_in_one_sentence_take_the_seats_in_order():
+    counted = tally(f"{FIRST}; Moth: Wren and Otter replace Ada and Dov.; Wren -> Finn; Otter: Hello.")
+    assert (counted.votes["Wren"], counted.votes["Otter"], counted.totals["Gus"]) == ("Finn", "Finn", 2)
+
+
+@pytest.mark.parametrize("news", ["Esme was stabbed by the well.", "Everyone is still alive."])
+def test_the_public_count_names_no_victim_whom_a_loosely_worded_update_leaves_out(news):
+    secrets = 'roles.Ada = ["werewolf"]\nnight.1.orders = [{ by = "Ada", use = "hunt", on = "Finn" }]'
+    script = f"{FIRST}; Moth: Gus is lynched.; Moth: <b>Day 2</b><br>{news}; Ada -> Dov"
+    assert "Finn" in tally(script, "werewolf-lite", secrets, gm=False).living
+
+
+def test_a_stock_courtesy_leaves_a_set_form_as_it_is():
+    words = "The deadline is moved back to 22:00 GMT. Sorry for the short notice."
+    assert result(f"{FIRST}; Moth: {words}; {TWO_LATE}; night 1", "winter-king") == ("final", ("Finn",))
 
 
 def test_a_list_in_the_same_post_bears_out_a_death():
@@ -149,7 +271,7 @@ def test_a_co_gm_in_a_set_form_is_followed(words):
 
 
 def test_an_announcement_by_someone_whom_the_gm_has_named_is_a_question():
-    script = f"{FIRST}; Moth: Wren has the helm.; Wren: Deadline: 3 May, 20:00 GMT; {TWO_LATE}; night 1"
+    script = f"{FIRST}; Moth: Thanks, Wren.; Wren: Deadline: 3 May, 20:00 GMT; {TWO_LATE}; night 1"
     assert outcomes(script, "winter-king") == [("Gus",), ("Finn",)]
 
 
@@ -167,6 +289,6 @@ def test_an_announcement_by_any_other_onlooker_is_passed_over():
     st.sampled_from([".", "!", "?", ", ha."]),
 )
 def test_a_set_form_inside_another_sentence_never_changes_the_count_by_itself(lead, form, end):
-    plain = tally(f"{FIRST}; Moth: Hello.; Ada Bram -> Gus; {TWO_LATE}", "winter-king")
+    plain = tally(f"{FIRST}; Ada Bram -> Gus; {TWO_LATE}", "winter-king")
     worded = tally(f"{FIRST}; Moth: {lead} {form}{end}; Ada Bram -> Gus; {TWO_LATE}", "winter-king")
     assert (worded.votes, worded.living, worded.deadline) == (plain.votes, plain.living, plain.deadline)

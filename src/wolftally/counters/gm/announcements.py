@@ -41,6 +41,7 @@ class Announcement:
         self.is_posted = has_opened or self._today.has_ended
         self.day_is_told = self.is_posted or self._today.updated
         self.victims = {fall.seat: fall for fall in tomorrow.dawn if fall.followed}
+        self._suggested = {fall.seat: fall for fall in tomorrow.dawn if fall.notice and not fall.followed}
         by_day = (fall for fall in self._today.results if fall.notice and fall.notice.taken_along)
         self.taken_along = {fall.seat: fall for fall in by_day if fall.seat in self.victims or not has_opened}
         # The post that ends the cycle, if the GM has named nobody but the lynched as dead or alive.
@@ -50,7 +51,7 @@ class Announcement:
 
     def tells_of(self, seat: str) -> bool:
         """Whether the GM's words after the vote put this player's name beside a death, however vaguely."""
-        return seat in self.victims or seat in self._today.mentioned
+        return seat in self.victims or seat in self._suggested or seat in self._today.mentioned
 
     def survives_the_day(self, seat: str) -> SignOfLife | None:
         """Return why the player lives through this day's close, whatever would kill them."""
@@ -62,7 +63,8 @@ class Announcement:
         `accounted_for` are the players whose deaths the day or another of the night's orders would explain.
         """
         explained = {*accounted_for, *self._game.facts(self._cycle + 1).dead}
-        news = [fall for victim, fall in self.victims.items() if victim not in explained]
+        # Even a suggested death counts, as the count must not give away a victim whom the update leaves out.
+        news = [fall for victim, fall in (self._suggested | self.victims).items() if victim not in explained]
         news += filter(None, [self._today.quiet_night])
         # Before the next day opens, a death may be a modkill, and "no deaths" may be a remark.
         told = (fall for fall in news if self.is_posted or (self.day_is_told and _is_about_the_night(fall)))

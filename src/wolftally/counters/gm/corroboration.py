@@ -37,13 +37,14 @@ def _is_borne_out(evidence: Evidence, said: GmPost, death: DeathNotice, day_bega
 
 
 def _ends_the_voting_on(evidence: Evidence, said: GmPost, name: str, day_began: int) -> bool:
-    """Whether the player leads the vote at this post, and the day's voting stops here."""
+    """Whether the player leads the vote at this post, the voting stops, and the GM moves the game on."""
     post = said.post.number
     votes = {vote.voter: evidence.target_of(vote.typed) for vote in evidence.votes_in(day_began, post)}
     totals = Counter(votes.values())
     following = evidence.gm_posts(post + 1)[:1]
     late = () if said.opens_day else evidence.voters(post, following[0].post.number if following else END)
-    return len(late) < FEWEST_VOTERS and totals[name] == max(totals.values(), default=-1)
+    moves_on = any(each.phase for each in (said, *following))
+    return moves_on and len(late) < FEWEST_VOTERS and totals[name] == max(totals.values(), default=-1)
 
 
 def _falls_silent(evidence: Evidence, name: str, since: int) -> bool:

@@ -255,7 +255,7 @@ class _Finder:
         plays_on = len(self.evidence.voters(post.number, stop)) >= FEWEST_VOTERS
         # Players often vote in jest once the game is over, but its last post then tells who died.
         is_over = ends_the_game(self.evidence, said) and (
-            said.deaths or not self.evidence.voters(post.number)
+            said.deaths or len(self.evidence.voters(post.number)) < FEWEST_VOTERS
         )
         if phase.kind == "end" and not is_over:
             plays_on = True

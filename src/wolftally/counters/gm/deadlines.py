@@ -71,6 +71,7 @@ class Deadline:
         self._suggested: dict[datetime, tuple[Post, DeadlineNotice]] = {}  # and not followed
         self._shifts: set[timedelta] = set()
         self._unplaced: tuple[Post, datetime] | None = None
+        self._since_stated: list[GmPost] = []  # the GM's posts since the deadline was last set
 
     def has_passed(self, post: Post) -> bool:
         return bool(self.moment and post is not self._opening and time_of(post, self._game) >= self.moment)
@@ -90,7 +91,9 @@ class Deadline:
             if is_told_twice or self._is_followed(post, notice, new):
                 self.moment, self._is_stated, self._suggested = new, True, {}
                 self._shifts |= {each.shift for _, each in named if each.shift}
+                self._since_stated = []
                 return
+        self._since_stated.append(said)
         self._suggested |= {new: (post, notice) for new, notice in named}
 
     def questions(self, votes: Sequence[Post], closed_by_gm: bool) -> list[Question]:
@@ -107,12 +110,26 @@ class Deadline:
         for new, (post, notice) in self._suggested.items():
             if self._could_matter(notice, new, times, closed_by_gm):
                 asked.append(self._ask(post, notice, new))
-        return asked
+        return asked or self._about_late_votes(votes)
+
+    def _about_late_votes(self, votes: Sequence[Post]) -> list[Question]:
+        """Several players vote on after the deadline, so the GM may have moved it in words of any kind."""
+        late = [post for post in votes if self.has_passed(post)]
+        if self._fixed or not self.moment or len({post.author for post in late}) < FEWEST_VOTERS:
+            return []
+        if any(self._opening.number < said.post.number < late[0].number for said in self._evidence.stand_ins):
+            return []  # the GM is asked about that post instead
+        for said in reversed(self._since_stated):
+            is_in_time = self._opening.number < said.post.number < late[0].number
+            if is_in_time and "deadline" not in said.ruled_out and (remark := said.remark()):
+                claim = DeadlineNotice(confidence="hint", text=remark)
+                return [self._ask(said.post, claim, self._after_the_voting(said.post, self.moment))]
+        return []
 
     def _is_for_today(self, post: Post, notice: DeadlineNotice) -> bool:
         if notice.daily:
             is_filed = self._game.has_own_deadline(self._day)
-            return bool(self.moment) and not is_filed and post.number > self._opening.number
+            return not is_filed and post.number > self._opening.number
         if post.number < self._opening.number:
             return notice.day == self._day
         return notice.day in (None, self._day) or notice.confidence == "hint"
@@ -136,7 +153,9 @@ class Deadline:
         old = self.moment
         if notice.confidence == "hint" or notice.shift in self._shifts:  # said twice, it may be a reminder
             return False
-        if old and not notice.zoned:
+        if (old and not notice.zoned) or (
+            notice.daily and not old
+        ):  # a day with no deadline may be a long one
             return False
         if notice.confidence == "sure" and not self.has_passed(post):
             return True
@@ -155,9 +174,9 @@ class Deadline:
     def _could_matter(
         self, notice: DeadlineNotice, new: datetime, votes: Sequence[datetime], closed_by_gm: bool
     ) -> bool:
-        """A time in a line that says nothing of the day's end is worth a question only after late votes."""
+        """A time in a line that says nothing of the day's end is asked about only if votes turn on it."""
         old = self.moment
-        if old and any(old <= vote < new for vote in votes):
+        if old and any(min(old, new) <= vote < max(old, new) for vote in votes):
             return True
         return notice.speaks_of_the_end and (not closed_by_gm or any(vote >= new for vote in votes))
 

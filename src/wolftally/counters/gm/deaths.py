@@ -1,5 +1,6 @@
 """Whom the GM has dead and alive on each day, by his sentences and his lists, checked against each other."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
@@ -19,6 +20,8 @@ from .evidence import END, FEWEST_VOTERS, Evidence
 from .lists import LOOK_THROUGH, SAMPLE, DayLists
 from .questions import Answer, Question, about_claim, adding, dead_or_alive, either, ignoring
 
+_REMOVAL = re.compile(r"mod-?kill|removed", re.I)
+_FEWEST_POSTS = 3  # by others, in which a player's silence can show
 _FAREWELLS = 3  # posts that the dead may still write
 
 
@@ -85,6 +88,8 @@ class _Deaths:
                 self._place(said, notice, said.post.number < start)
         for earlier, day in self._next.items():
             self._take_the_story(earlier, day)
+        for day in days:
+            self._take_the_remarks(day)
         for number, told in self.told.items():
             told.tomorrow = self.told.get(self._next.get(number, -1))
             self._take_lists(number, told)
@@ -111,9 +116,26 @@ class _Deaths:
             has_played = seat in self._voting_seats(self.days[earlier].posts[0].number, dusk + 1)
             is_likely = is_the_news and has_played and said.post.number == dawn
             notice = DeathNotice(
-                name, "other", confidence="likely" if is_likely else "hint", text=f"... {name} ..."
+                name, "other", confidence="likely" if is_likely else "hint", text=said.people()[name]
             )
             self._at_dawn(Fall(seat, said.post, notice), day)
+
+    def _take_the_remarks(self, day: int) -> None:
+        """A player whom the GM names in mid-day, in whatever words, may be dead if never heard from again."""
+        last = self.days[day].posts[-1].number
+        if self._lists[day].last:
+            return  # the GM keeps lists, which would show it
+        for said in self.evidence.gm_posts(self._first_vote[day], last + 1):
+            post = said.post
+            goes_on = (
+                len(self.evidence.posts_in(post.number + 1, post.number + 1 + _FEWEST_POSTS)) >= _FEWEST_POSTS
+            )
+            for name in said.people() if goes_on and not said.retracted and said.remark() else ():
+                seat = self.roster.seat_named(name, post.number)
+                is_explained = seat in self._seen or name in said.named_for_other_news
+                if seat and not is_explained and all(fall.seat != seat for fall in self.told[day].during):
+                    notice = DeathNotice(name, "other", confidence="hint", text=said.people()[name])
+                    self._mid_day(Fall(seat, post, notice), day)
 
     def _lists_of(self, day: Day) -> DayLists:
         posts = self.evidence.gm_posts(day.posts[0].number, day.posts[-1].number + 1)
@@ -147,7 +169,7 @@ class _Deaths:
         elif (
             today is not None
             and started
-            and self._is_mid_day(post, today)
+            and (self._is_mid_day(post, today) or self._is_a_removal(notice, post, today))
             and not self._may_be_the_result(notice, post)
         ):
             if (
@@ -159,6 +181,11 @@ class _Deaths:
                 self._mid_day(fall, today)
         elif ends is not None:
             self._after_the_vote(fall, ends)
+
+    def _is_a_removal(self, notice: DeathNotice, post: Post, today: int) -> bool:
+        """A modkill before the day's close is never its result, however few vote after it."""
+        is_in_the_day = post.number <= self.days[today].posts[-1].number
+        return is_in_the_day and notice.cause == "other" and bool(_REMOVAL.search(notice.text))
 
     def _may_be_the_result(self, notice: DeathNotice, post: Post) -> bool:
         return (
@@ -234,12 +261,22 @@ class _Deaths:
         if listed is None and tomorrow and tomorrow.has(fall.seat, tomorrow.first):
             listed = True
         followed, sure = self._weigh(fall, listed, post.number)
+        if followed and listed is None and self._is_spoken_of_again(fall):
+            followed = sure = False
         dies = adding(f"{name} dies here", day, "deaths", {"player": name} | post.ref)
         answers = either(followed, dies, ignoring(f"{name} is alive", day, post, "death"))
         if followed or not sure:
             self._keep(
                 self.told[day].during, fall, followed, None if sure else self._question(fall, day, answers)
             )
+
+    def _is_spoken_of_again(self, fall: Fall) -> bool:
+        """Whether the GM's next post names the player in words that were not understood, and they post on."""
+        for said in self.evidence.gm_posts(fall.post.number + 1)[:1]:
+            named = (self.roster.seat_named(name, said.post.number) for name in said.people())
+            if said.remark() and fall.seat in named:
+                return self._is_heard_from(fall.seat, said.post.number)
+        return False
 
     def _has_a_roll(self, post: Post) -> bool:
         """A list of the living in a post comes after the post's news, but a tally there may come before."""
@@ -257,16 +294,18 @@ class _Deaths:
         """Whether the player is taken for dead, and whether that is sure. `listed` is what the lists say."""
         assert fall.notice
         confidence, plays_on = fall.notice.confidence, self._plays_on(fall.seat, since)
+        day = self.days[self._day_of(since) or min(self.days)]
         if listed is False:
             return not _is_faint(fall.notice) or not (plays_on or self._is_voted_for(fall.seat, since)), True
         if confidence == "sure":
             # The dead may post bold votes, but the living don't go on voting for them.
             alive = plays_on and (bool(listed) or self._is_voted_for(fall.seat, since))
             return not alive, not alive and not listed
-        if listed or (confidence == "hint" and self._is_heard_from(fall.seat, fall.post.number)):
+        # The dead often say farewell in the morning, but any word from a player answers a hint in mid-day.
+        is_heard = plays_on or (since != day.posts[0].number and self._is_heard_from(fall.seat, since))
+        if listed or (confidence == "hint" and is_heard):
             return False, True
         # Nothing says either way. A likely death of the night is borne out by a whole day without the player.
-        day = self.days[self._day_of(since) or min(self.days)]
         sat_out = since == day.posts[0].number and day.closed and not plays_on
         return confidence == "likely" and sat_out and not self._is_voted_for(fall.seat, since), False
 

@@ -109,6 +109,7 @@ def _without(said: GmPost, topics: set[str | None]) -> GmPost:
         subs=() if "sub" in topics else said.subs,
         deadlines=() if "deadline" in topics else said.deadlines,
         reset=None if "reset" in topics else said.reset,
-        people=tuple if topics & {"death", "sub"} else said.people,
+        ruled_out=frozenset(filter(None, topics)),
+        people=dict if topics & {"death", "sub"} else said.people,
         listings=tuple if "tally" in topics else said.listings,
     )

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from ...data.game import Game, PostRef
-from ...data.statements import GmPost
+from ...data.statements import Claim, GmPost
 from ..timeline import Day
-from .evidence import Evidence
+from .evidence import FEWEST_VOTERS, Evidence
 from .questions import Question, about_claim, adding, ignoring
 
 
@@ -15,21 +15,40 @@ def follow_resets(game: Game, evidence: Evidence, days: Mapping[int, Day]) -> tu
     """Return the game with the resets that the GM's posts add, and a question for each unsure one."""
     questions = []
     for number, day in days.items():
-        first_vote = evidence.next_vote(day.posts[0].number - 1)
-        for said in evidence.gm_posts(first_vote, day.posts[-1].number + 1):
+        start, stop = day.posts[0].number, day.posts[-1].number + 1
+        for said in evidence.gm_posts(evidence.next_vote(start - 1), stop):
             post, facts = said.post, game.facts(number)
-            if not said.reset or said.retracted or any(ref.post == post.number for ref in facts.resets):
+            claim = said.reset or _by_repeated_votes(evidence, said, start, stop)
+            if not claim or said.retracted or any(ref.post == post.number for ref in facts.resets):
                 continue
-            if said.reset.confidence == "sure" or _shows_no_votes(said):
+            if claim.confidence == "sure" or _shows_no_votes(said):
                 facts = replace(facts, resets=(*facts.resets, PostRef(post.number, post.id)))
                 game = replace(game, day=game.day | {number: facts})
-            else:
+            elif (
+                claim.confidence == "likely"
+                or not day.closed
+                or _votes_again(evidence, post.number, start, stop)
+            ):
                 stand = ignoring("the votes stand", number, post, "reset")
                 cleared = adding("all votes are cleared here", number, "resets", post.ref)
-                questions.append(
-                    about_claim(number, post, said.reset, "may reset the votes", (stand, cleared))
-                )
+                questions.append(about_claim(number, post, claim, "may reset the votes", (stand, cleared)))
     return game, questions
+
+
+def _by_repeated_votes(evidence: Evidence, said: GmPost, start: int, stop: int) -> Claim | None:
+    """Whatever the GM wrote, it may be a reset if the next voters all repeat their standing votes."""
+    after = evidence.votes_in(said.post.number, stop)[:FEWEST_VOTERS]
+    if len({vote.voter for vote in after}) < FEWEST_VOTERS or "reset" in said.ruled_out:
+        return None
+    before = {vote.voter: vote.typed for vote in evidence.votes_in(start, said.post.number)}
+    if all(before.get(vote.voter) == vote.typed for vote in after) and said.remark():
+        return Claim(confidence="hint", text=said.remark())
+    return None
+
+
+def _votes_again(evidence: Evidence, post: int, start: int, stop: int) -> bool:
+    """Whether anyone votes both before and after that post, as someone would after a reset."""
+    return not evidence.voters(start, post).isdisjoint(evidence.voters(post, stop))
 
 
 def _shows_no_votes(said: GmPost) -> bool:

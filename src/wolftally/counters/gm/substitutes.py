@@ -119,7 +119,7 @@ class _Seats:
         for newcomer, first_vote in first_votes.items():
             is_stranger = name_key(newcomer) not in self.known or not self._sorted_out
             for said in evidence.gm_posts(start + 1, first_vote)[-_LOOK_BACK:] if is_stranger else ():
-                if newcomer not in said.post.html or said.retracted or said.subs:
+                if newcomer.lower() not in said.post.html.lower() or said.retracted or said.subs:
                     continue
                 others = [name for name in said.people() if name != newcomer]
                 if len(others) == len(said.people()) - 1 == 1 and self._gives_way(

@@ -23,6 +23,7 @@ from ...data.times import (
 from ..numbers import AMOUNT, CARDINAL, number
 from ..tallies.listing import Text
 from ..wording import LETTER
+from .sentences import is_courtesy
 
 _LONGEST_SENTENCE = 300
 _EXTENDS = r"exten[ds] | prolong | postpon | paus(?:e|ing) | frozen | on[ ]hold | no[ ]deadline"
@@ -37,7 +38,7 @@ _THE_DEADLINE = rf"""(?:
     (?: dead[ ]?lines? | eod | end[ ]of[ ](?:the[ ])?day (?:[ ]{CARDINAL})? )
     (?: [ ]for[ ] (?:today|day[ ]?{CARDINAL}) )? )"""
 _SUBJECT = re.compile(
-    rf"""\W* (?: {_THE_DEADLINE}
+    rf"""\W* (?: (?:correction|update|reminder|note) [ ]?:[ ] )? (?: {_THE_DEADLINE}
       | {_THE_DAY} [ ] (?:will[ ]|now[ ]){{0,2}} (?: ends? | closes? | (?:runs?|lasts?)[ ]until )
       | {_THE_DAY} [ ] (?:is|has[ ]been) [ ] extended (?=[ ](?:to|until)\b)
       | you [ ] (?:all[ ]|now[ ])? have[ ]until )\b""",
@@ -47,7 +48,8 @@ _SUBJECT = re.compile(
 _FILLER = re.compile(
     r"""\b(?: is | are | will | be | has | been | now | still | remains | moved | extended | changed | set
     | to | until | at | on | the | of | this | next | from[ ]now | every | each | daily | day | night
-    | evening | mon | tues? | wed | thu(?:rs)? | fri | sat | sun | \d{4} )\b""",
+    | forward | back | up | pushed | brought | postponed | shortened | evening
+    | mon | tues? | wed | thu(?:rs)? | fri | sat | sun | \d{4} )\b""",
     re.I | re.X,
 )
 _OLD_TIME = re.compile(r"\bfrom\b(?! now).{1,40}\b(?=to\b|until\b)|\b(?:instead of|rather than)\b.*", re.I)
@@ -77,6 +79,13 @@ _OF_THE_END = re.compile(
     rf" | sun\w* | nightfall )\b | {_SOONER.pattern} | {_LATER.pattern}",
     re.I | re.X,
 )
+_A_TIME_OR_DATE = (
+    TIME_IN_SENTENCE,
+    DATE_IN_SENTENCE,
+    re.compile(
+        r"\b(?:tomorrow|(?:mon|tues|wednes|thurs|fri|satur|sun)day|[0-2]\d[0-5]\d ?(?:gmt|utc|h))\b", re.I
+    ),
+)
 _COUNTS_DOWN = re.compile(r"\b(?:in|left|remain\w*|to go|within)\b", re.I)
 
 
@@ -95,13 +104,17 @@ def read_deadlines(
         if not MAY_TELL_OF_A_DEADLINE.search(line.text.lower()):
             continue
         sentences = re.split(r"(?<=[.!?;])(?<![ap]\.m\.) (?=[A-Z][a-z ])", line.text)
-        found = [_notice(each[:_LONGEST_SENTENCE], posted, forum_zone, in_set_up) for each in sentences]
+        sentences = [each[:_LONGEST_SENTENCE] for each in sentences if not is_courtesy(each)]
+        found = [_notice(each, posted, forum_zone, in_set_up) for each in sentences]
         says_no_more = all(notice and notice.confidence == "likely" for notice in found)
         for notice in filter(None, found):
             if says_no_more:
                 yield replace(notice, confidence="sure")
             else:
                 yield replace(notice, speaks_of_the_end=bool(_OF_THE_END.search(line.text)))
+            has_a_direction = _LATER.search(notice.text) or _SOONER.search(notice.text)
+            if notice.shift and notice.confidence == "hint" and not has_a_direction:
+                yield replace(notice, shift=-notice.shift, speaks_of_the_end=False)
 
 
 def _notice(
@@ -119,10 +132,19 @@ def _notice(
         if _DAILY.search(sentence) or (in_set_up and not dated and not named):
             return replace(notice, daily=clock)
     if moment := find_moment(words, posted, forum_zone):
+        if _has_two_readings(words, moment - posted):
+            notice = replace(notice, confidence="hint")
         return replace(notice, moment=moment, zoned=zoned)
     if clock and not dated:
         return replace(notice, moment=read_daily(clock).after(posted), dated=False, zoned=zoned)
     return _by_length(replace(notice, confidence="hint"), posted)
+
+
+def _has_two_readings(words: str, ahead: timedelta) -> bool:
+    """The words "tonight at 11:00" may be 23:00, and "next Friday", said on a Friday, may be a week away."""
+    is_morning = re.search(r"\b(?:0?[4-9]|1[01])[:.][0-5]\d(?! ?[ap]\.?m)", words, re.I)
+    at_night = is_morning and re.search(r"tonight|evening", words, re.I)
+    return bool(at_night or (re.search(r"\bnext\b", words, re.I) and ahead < timedelta(days=1)))
 
 
 def _is_only_a_time(words: str) -> bool:
@@ -138,8 +160,7 @@ def _by_length(notice: DeadlineNotice, posted: datetime) -> DeadlineNotice | Non
     length = sum((number(said["amount"]) * _UNITS[said["unit"][0].lower()] for said in lengths), timedelta())
     if not length:
         tells_of_a_move = re.search(_EXTENDS, sentence, re.I | re.X) or (
-            _OF_THE_END.search(sentence)
-            and (TIME_IN_SENTENCE.search(sentence) or "tomorrow" in sentence.lower())
+            _OF_THE_END.search(sentence) and any(pattern.search(sentence) for pattern in _A_TIME_OR_DATE)
         )
         return notice if tells_of_a_move else None
     if _COUNTS_DOWN.search(sentence) and not _LATER.search(sentence):

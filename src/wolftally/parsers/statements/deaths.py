@@ -16,7 +16,7 @@ from ...data.statements import SOMEONE, Confidence, DeathNotice, Phase
 from ..numbers import CARDINAL, number
 from ..tallies.listing import Directory, Text
 from ..tallies.rolls import KILLED, read_rolls
-from .sentences import ANYONE, WHO, marked, unmarked
+from .sentences import ANYONE, WHO, is_courtesy, marked, unmarked
 
 _SHORT_LINE = 160  # characters: a longer one that isn't bold is probably the GM's story
 _LONGEST_SENTENCE = 400
@@ -46,7 +46,8 @@ _KILLS = re.compile(
                 (?:(?:have|has|all)[ ])? )?
          \b(?P<verb> {KILLED} | {_BY_VOTE} | {_BY_EITHER}
            | (?(side) (?:took|ate|kills?|lynch(?:es)?|hangs?) | rip ) )
-       | ^\W* (?P<label> {_DIED} | lynch | result ) [ ]: ) [ ] (?:[:@][ ])? {WHO} (?![ ]?['’])""",
+       | ^\W* (?P<own> i (?:[ ]am|[ ]?['’][ ]?m|[ ]have) [ ] mod-?kill(?:ing|ed) )
+       | ^\W* (?P<label> {_DIED} | lynch | result | mod-?kill ) [ ]: ) [ ] (?:[:@][ ])? {WHO} (?![ ]?['’])""",
     re.I | re.X,
 )
 _STRANGER_DIES = re.compile(
@@ -67,7 +68,8 @@ _NOBODY_DIES = re.compile(
 _QUIET_NIGHT = re.compile(
     r"""\b(?: (?:nobody|no[- ]?one) [ ] (?:has[ ]|was[ ]|has[ ]been[ ])? (?:died|killed|paraly[sz]ed)
       | there [ ] (?:was|were|has[ ]been|have[ ]been) [ ]no[ ] (?:night[ ]?)? (?:kills?|deaths?)
-      | (?:everyone|everybody|you[ ]all) [ ] (?:has[ ]|have[ ])? survived )\b
+      | (?:everyone|everybody|you[ ]all) [ ] (?: (?:has[ ]|have[ ])? survived
+        | (?:is|are) [ ] (?:still[ ])? alive ) )\b
     | ^\W* no[ ] (?:night[ ]?)? (?:kills?|deaths?)\b""",
     re.I | re.X,
 )
@@ -101,8 +103,7 @@ _PLAIN_END = re.compile(
       | vote | pack | inactiv | missing | he\b | she\b | they\b | and[ ](?:was|flipped) | as[ ] ) )""",
     re.I | re.X,
 )
-
-
+_WHY_OR_BY_WHOM = re.compile(rf"mod-?kill\w* for |\w+ by {ANYONE}\W*$", re.I)
 _CONDITION = re.compile(r"\b(?:if|unless|whether|example|dream\w*|imagine|suppose)\b", re.I)
 _DENIAL = re.compile(
     r"""\b(?: would | will(?![ ]of) | should | could | might | may | can | must | be | when | until | nearly
@@ -116,11 +117,14 @@ _SPARED = re.compile(
       \b(?: saved | surviv | healed | protected | rescued | escaped | recover | unharmed | lives )""",
     re.I | re.X,
 )
+# What may lead up to a death in a set form. Only a time of day may, as "As it stands," undoes the rest.
 _LEAD_IN = re.compile(
-    r"\W*(?:(?:and|so|thus|also|then|finally|sadly|correction|sorry|(?:in|at|on|during|by|with|after|when|as)\b"
-    r"(?! my| your)[^,]{0,40} ,)\W*)*",
-    re.I,
+    r"""\W* (?: (?: and | so | thus | also | then | finally | sadly | correction | sorry
+      | (?:in|at|on|during|by|after|when|as) [ ] (?:the[ ])?
+        (?:morning|night|dawn|dusk|sun|daybreak|nightfall|midnight) [^,]{0,30} , ) \W* )*""",
+    re.I | re.X,
 )
+_MORE_NAMES = re.compile(rf"(?: (?:,|and|&|, and) {ANYONE})*")
 _LIVES = re.compile(rf"{WHO} (?:is|has been|was) (?:still |now )?(?:alive|revived|not dead|back in)\b", re.I)
 _OF_THE_VOTE = re.compile(r"(?<!to )(?<!no )\b(?:lynch|gallows|noose|rope\b|hang(?:s|ing)?\b)", re.I)
 _OF_A_DEATH = re.compile(
@@ -153,7 +157,7 @@ def read_deaths(
                 sentence = _PRONOUN.sub(f"\0{len(names)}\0", sentence)
             own = _Sentence(sentence[:_LONGEST_SENTENCE], [*names, last or ""], line).deaths(player_named)
             is_plain = any(notice.confidence == "sure" for notice in own)
-            says_more = says_more or not (is_plain or _ROLE_TOLD.fullmatch(sentence))
+            says_more = says_more or not (is_plain or _ROLE_TOLD.fullmatch(sentence) or is_courtesy(sentence))
             last = own[0].name if len(own) == 1 and own[0].confidence != "hint" else None
             found += own
         # The names are marked by now, so a player called Huntress is no word of a death.
@@ -222,6 +226,7 @@ class _Sentence:
                 continue
             # Without "was", it takes punctuation to tell "Pike, Seer, hunted" from "Pike hunted".
             told = said["helper"] or dies or len(self.names) <= 2
+            is_under_way = "being" in (said["helper"] or "")
             passive = said["helper"] or dies or said["between"] or self.when or verb == "lynched"
             first = not re.search(r"\b(?:of|on|for|to|with|by|from) $", before)
             first = first and (
@@ -231,18 +236,24 @@ class _Sentence:
                 told and passive and (first or self._is_a_part(before)) and _ROLE.fullmatch(said["between"])
             )
             for place in re.findall(WHO, said["who"]) if told else ():
-                yield self._notice(self.names[int(place)], verb, bool(plain), after)
+                yield self._notice(self.names[int(place)], verb, bool(plain) and not is_under_way, after)
 
     def _is_a_part(self, before: str) -> bool:
         """In "Old Tom (Pike) is dead", the words before the name are the part that he plays."""
-        return before.istitle() and len(before.split()) <= 4
+        return before.istitle() and len(before.split()) <= 4 and "(" in self.line.text
 
     def _of_objects(self) -> Iterator[DeathNotice]:
         for said in _KILLS.finditer(self.text):
             if self._is_meant(said):
-                verb, starts = said["verb"] or said["label"], not re.search(r"\w", self.text[: said.start()])
-                name = self.names[int(said[said.re.groups])]
-                yield self._notice(name, verb.lower(), bool(said["side"] or starts), self.text[said.end() :])
+                verb, starts = (
+                    said["verb"] or said["label"] or "modkilled",
+                    not re.search(r"\w", self.text[: said.start()]),
+                )
+                more = _MORE_NAMES.match(self.text, said.end())
+                assert more
+                for place in said[said.re.groups], *re.findall(WHO, more[0]):
+                    name, after = self.names[int(place)], self.text[more.end() :]
+                    yield self._notice(name, verb.lower(), bool(said["side"] or starts), after)
 
     def _of_others(self, player_named: Callable[[str], str | None]) -> Iterator[DeathNotice]:
         text, by_day = self.text, self.when and self.when.kind == "day"
@@ -265,7 +276,8 @@ class _Sentence:
         if len(self.here) > _MOST_NAMES or _TALLY_ROW.search(self.text):
             return []
         shown = self.line.text[:_SHORT_LINE]
-        return [DeathNotice(name, "either", self.when, confidence="hint", text=shown) for name in self.here]
+        when = None if _CONDITION.search(self.text) or _DENIAL.search(self.text) else self.when
+        return [DeathNotice(name, "either", when, confidence="hint", text=shown) for name in self.here]
 
     def _is_meant(self, said: re.Match[str]) -> bool:
         """Not so in "Pike will be lynched" or "Pike was hunted, but the Doctor saved him"."""
@@ -281,9 +293,9 @@ class _Sentence:
             cause = "either"
         spoken = re.search(r"[\"“”]", self.line.text) and not self.when
         short = len(self.line.text) < _SHORT_LINE or self.when or cause == "vote"
-        ends_there = _PLAIN_END.match(after) or cause == "vote"
+        ends_there = _PLAIN_END.match(after) or cause == "vote" or _WHY_OR_BY_WHOM.match(verb + after)
         confidence: Confidence = (
-            "likely" if self.line.bold or self.when or (ends_there and not spoken) else "hint"
+            "likely" if self.line.bold or self.when or ((ends_there or plain) and not spoken) else "hint"
         )
         if plain and (self.line.bold or (short and ends_there and not spoken)):
             confidence = "sure"

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from ...data.names import loose_key, name_key, visible
 from ...data.posts import Post
 from ...data.speech import NO_LYNCH
-from ...data.statements import DeadlineNotice, DeathNotice, GmPost, Listing, SubNotice
+from ...data.statements import Claim, DeadlineNotice, DeathNotice, GmPost, Listing, SubNotice
 from ...data.update import SIGNATURE
 from ..names.matcher import Matcher
 from ..numbers import CARDINAL, number
@@ -39,7 +39,11 @@ _CORRECTS = re.compile(
     | wrong[ ](?:thread|game|tab) )""",
     re.X,
 )
+_OTHER_MATTER = re.compile(r"if\b.*:|[^.!]*\b(?:actions?|orders?|sign-?ups?|poll|example|proposal)\W*", re.I)
 _MOST_IN_A_STORY = 3  # players named in one line
+_FEWEST_WORDS = 3  # in a remark
+_LONGEST_LABEL = 4  # words before a colon, as in "Dead on night 2:"
+_LONGEST_SHOWN = 160  # characters
 _FEWEST_LISTED = 3  # a list of all the living has at least so many
 
 
@@ -90,7 +94,7 @@ class GmReader:
         if posted and MAY_TELL_OF_A_DEADLINE.search(text):
             deadlines = read_deadlines(prose(), posted, self._forum_zone, in_set_up=in_set_up)
         silenced = read_silenced(lines(), self.directory) if phase and " begins" in text else None
-        return GmPost(
+        said = GmPost(
             post=post,
             silenced=None if silenced is None else tuple(map(self._account, silenced)),
             phase=phase,
@@ -107,6 +111,10 @@ class GmReader:
             people=cache(lambda: self._people_in(prose())),
             listings=cache(lambda: self._listings(post, lines())),
         )
+        has_a_set_form = not phase and any(map(_is_sure, said.claims))
+        if has_a_set_form and _introduces_an_example(prose()) and not said.listings():
+            said = said.weakened("likely")
+        return replace(said, remark=cache(lambda: _remark(said, prose())))
 
     def whom(self, typed: Iterable[str]) -> dict[str, str]:
         """Whom each name in one list stands for. A near miss is never taken for another who is listed."""
@@ -138,16 +146,16 @@ class GmReader:
             newcomer = alike[0] if alike and alike[0] != notice.out else newcomer
         return replace(notice, out=self._account(notice.out), newcomer=self._account(newcomer))
 
-    def _people_in(self, lines: Sequence[Text]) -> tuple[str, ...]:
-        """Return those who are named in sentences. A line with many names, or with little else, is a list."""
-        people: list[str] = []
+    def _people_in(self, lines: Sequence[Text]) -> dict[str, str]:
+        """Return those who are named, each with the line. A line with many names is a list."""
+        people: dict[str, str] = {}
         for line in lines:
             parts = self.directory.split(line.text)
             names = dict.fromkeys(self._account(part.text) for part in parts if part.kind == "name")
             words = " ".join(part.text for part in parts if part.kind == "words").split()
-            if len(names) <= _MOST_IN_A_STORY and len(words) >= max(2, len(names)):
-                people += names
-        return tuple(dict.fromkeys(people))
+            if len(names) <= _MOST_IN_A_STORY and (len(words) >= max(2, len(names)) or len(names) == 2):
+                people = dict.fromkeys(names, line.text[:_LONGEST_SHOWN]) | people
+        return people
 
     def _death(self, notice: DeathNotice) -> DeathNotice:
         return replace(notice, name=self._account(notice.name)) if notice.name else notice
@@ -169,3 +177,22 @@ class GmReader:
         names = tuple(dict.fromkeys(people.values()))
         whole = tally.lists_everyone and len(names) >= _FEWEST_LISTED
         return Listing(post.number, names, whole, True, votes, totals, tally.as_of, SIGNATURE in post.html)
+
+
+def _is_sure(claim: Claim) -> bool:
+    return claim.confidence == "sure"
+
+
+def _introduces_an_example(lines: Sequence[Text]) -> bool:
+    """Whether a sentence ends in a colon, or a heading names another matter, and so governs what is below."""
+    texts = (line.text.strip() for line in lines[:-1])
+    return any(
+        text.endswith(":") if len(text.split()) > _LONGEST_LABEL else _OTHER_MATTER.fullmatch(text)
+        for text in texts
+    )
+
+
+def _remark(said: GmPost, lines: Sequence[Text]) -> str:
+    if said.phase or said.commands or any(map(_is_sure, said.claims)) or said.listings():
+        return ""
+    return next((line.text[:_LONGEST_SHOWN] for line in lines if len(line.text.split()) >= _FEWEST_WORDS), "")

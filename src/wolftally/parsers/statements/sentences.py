@@ -7,6 +7,15 @@ from ..tallies.listing import Directory
 # Each known name is replaced by its place in a list, between two marks that no post holds.
 WHO = "\0(\\d+)\0"
 ANYONE = "\0\\d+\0"
+_COURTESY = re.compile(
+    r"""\W* (?: (?:sorry|apologies)
+        (?: ,?[ ](?:all|everyone|folks) | [ ](?:for|about)[ ](?:that|the(?:[ ]\w+){1,2}) )?
+      | thanks? (?:[ ]you)? (?:,?[ ](?:all|everyone|for[ ]playing))? | good[ ]luck (?:,?[ ](?:all|everyone))?
+      | (?:please[ ]|you[ ](?:can|may)[ ](?:now[ ])?)? (?: vote[ ]again | re-?vote | carry[ ]on | continue )
+      | (?:the[ ])? (?:day|game|voting) [ ] (?: continues | goes[ ]on | will[ ]continue )
+      | (?:please[ ])? (?: welcome (?:[ ]\S+)? | make[ ]\S+[ ](?:feel[ ])?welcome ) | have[ ]fun ) [\s.!]*""",
+    re.I | re.X,
+)
 
 
 def marked(line: str, directory: Directory) -> tuple[str, list[str]]:
@@ -27,3 +36,8 @@ def marked(line: str, directory: Directory) -> tuple[str, list[str]]:
 def unmarked(text: str, names: list[str]) -> str:
     plain = re.sub(WHO, lambda place: names[int(place[1])], text)
     return re.sub(r" (?=[,!:;])", "", plain).strip()
+
+
+def is_courtesy(sentence: str) -> bool:
+    """Whether it is one of the stock sentences that may follow a set form and leave its meaning alone."""
+    return bool(_COURTESY.fullmatch(sentence))

@@ -37,6 +37,9 @@ _ARROW = re.compile(
     rf"\b(?:replacement|sub(?:stitution)?)s? [ ]:[ ] (?P<first>{ANYONE}) [ ] (?:-+>|→|=>) {_SECOND}",
     re.I | re.X,
 )
+_TWO_AT_ONCE = re.compile(
+    rf"{WHO} (?:and|&) {WHO} (?:\w+ ){{0,2}}replac(?:e|ed|ing) {WHO} (?:and|&) {WHO}", re.I
+)
 # The words that may stand beside the two names and leave the line a set form.
 _FILLER = re.compile(
     r"\b(?:effective|immediately|as of|now|this post|is|in|welcome|please|replacement|sub\w*"
@@ -52,6 +55,11 @@ def read_subs(
         if not MAY_TELL_OF_A_SUB.search(line.text.lower()):
             continue
         text, names = marked(line.text, directory)
+        if both := _TWO_AT_ONCE.search(text):
+            first, second, *leavers = (names[int(place)] for place in both.groups())
+            for pair in zip(leavers, (first, second), strict=True):
+                yield SubNotice(*pair, confidence="likely", text=unmarked(both[0], names))
+            continue
         for pattern in _COMMANDED, _NEWCOMER_FIRST, _LEAVER_FIRST, _ARROW:
             for said in pattern.finditer(text) if names else ():
                 before, after = text[: said.start()], text[said.end() :]
