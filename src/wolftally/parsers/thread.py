@@ -51,7 +51,7 @@ def _read_stand_ins(
 ) -> Iterator[GmPost]:
     """Yield each onlooker's post that makes an announcement, once a GM's post has named that onlooker."""
     named_in = {
-        author: next((post.number for post in by_gms if escape(author, quote=False) in post.html), None)
+        author: next((post.number for post in by_gms if _names(post, author)), None)
         for author in {post.author for post in by_onlookers}
     }
     for post in by_onlookers:
@@ -60,6 +60,10 @@ def _read_stand_ins(
             said = reader.read(post, in_set_up=False)
             if (said.phase and said.phase.sure) or any(claim.confidence == "sure" for claim in said.claims):
                 yield said
+
+
+def _names(post: Post, author: str) -> bool:
+    return escape(author, quote=False).lower() in post.html.lower()
 
 
 def _split_by_author(game: Game, posts: Sequence[Post]) -> tuple[list[Post], list[Post]]:

@@ -215,6 +215,30 @@ def test_the_public_count_names_no_victim_whom_a_loosely_worded_update_leaves_ou
     assert "Finn" in tally(script, "werewolf-lite", secrets, gm=False).living
 
 
+def test_names_that_are_typed_with_no_capitals_are_found():
+    assert outcomes(f"{FIRST}; Moth: bye gus, zapped by the vig; Esme -> Finn; night 1") == [
+        ("Gus",),
+        ("Finn",),
+    ]
+    counted = tally(f"{FIRST}; Moth: wren is getting adas spot; Wren -> Finn")
+    assert (counted.votes["Wren"], "Ada" in counted.living) == ("Finn", False)
+
+
+def test_one_word_can_grant_a_quoted_request():
+    script = f"{FIRST}; Moth: <blockquote>More time?</blockquote>Fine.; {TWO_LATE}; night 1"
+    assert result(script, "winter-king") == ("needs-ruling", ("Gus",))
+
+
+def test_a_hint_of_a_substitute_is_not_followed_while_the_leaver_posts():
+    counted = tally(f"{FIRST}; Moth: Say Wren subs in for Ada.; Wren -> Finn; Ada: Still here.")
+    assert (counted.votes["Ada"], "Wren" in counted.votes) == ("Gus", False)
+
+
+def test_a_game_that_has_another_night_had_not_ended():
+    counted = tally(f"{FIRST}; Moth: <b>Game over</b> for my team.; Ada -> Finn; night 1")
+    assert counted.lynched == ("Finn",)
+
+
 def test_a_stock_courtesy_leaves_a_set_form_as_it_is():
     words = "The deadline is moved back to 22:00 GMT. Sorry for the short notice."
     assert result(f"{FIRST}; Moth: {words}; {TWO_LATE}; night 1", "winter-king") == ("final", ("Finn",))

@@ -257,7 +257,7 @@ class _Finder:
         is_over = ends_the_game(self.evidence, said) and (
             said.deaths or len(self.evidence.voters(post.number)) < FEWEST_VOTERS
         )
-        if phase.kind == "end" and not is_over:
+        if phase.kind == "end" and (not is_over or closes_later(self.evidence, today, post, None)):
             plays_on = True
         elif phase.sure or deadline.has_passed(post):
             return True

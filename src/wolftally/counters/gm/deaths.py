@@ -21,7 +21,6 @@ from .lists import LOOK_THROUGH, SAMPLE, DayLists
 from .questions import Answer, Question, about_claim, adding, dead_or_alive, either, ignoring
 
 _REMOVAL = re.compile(r"mod-?kill|removed", re.I)
-_FEWEST_POSTS = 3  # by others, in which a player's silence can show
 _FAREWELLS = 3  # posts that the dead may still write
 
 
@@ -127,9 +126,7 @@ class _Deaths:
             return  # the GM keeps lists, which would show it
         for said in self.evidence.gm_posts(self._first_vote[day], last + 1):
             post = said.post
-            goes_on = (
-                len(self.evidence.posts_in(post.number + 1, post.number + 1 + _FEWEST_POSTS)) >= _FEWEST_POSTS
-            )
+            goes_on = self.evidence.next_vote(post.number) <= last
             for name in said.people() if goes_on and not said.retracted and said.remark() else ():
                 seat = self.roster.seat_named(name, post.number)
                 is_explained = seat in self._seen or name in said.named_for_other_news

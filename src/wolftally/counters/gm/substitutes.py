@@ -101,7 +101,8 @@ class _Seats:
         """A set form stands unless the leaver plays on alone. Other wording needs the newcomer to play."""
         voters = set(map(name_key, self._evidence.voters(since)))
         plays, stays = name_key(sub.newcomer) in voters, name_key(sub.out) in voters
-        if plays and (not stays or sub.confidence != "hint"):
+        posts_on = self._posts_by(sub.out)[-1:] > [since]
+        if plays and (not posts_on or sub.confidence != "hint"):
             return True
         leaves_in_turn = (
             each.out == sub.newcomer for said in self._evidence.gm_posts(since) for each in said.subs

@@ -76,7 +76,7 @@ _SOONER = re.compile(r"short|earl[yi]|soon|forward|\bcut", re.I)
 _LATER = re.compile(rf"{_EXTENDS} | \b(?: more | extra | another | longer )\b", re.I | re.X)
 _OF_THE_END = re.compile(
     rf"dead[ ]?line | \b(?: eod | dl | end\w* | clos\w+ | voting | votes | until | till? | lock\w* | dusk"
-    rf" | sun\w* | nightfall )\b | {_SOONER.pattern} | {_LATER.pattern}",
+    rf" | sun\w* | nightfall | from[ ]this[ ]post )\b | {_SOONER.pattern} | {_LATER.pattern}",
     re.I | re.X,
 )
 _A_TIME_OR_DATE = (
@@ -86,7 +86,7 @@ _A_TIME_OR_DATE = (
         r"\b(?:tomorrow|(?:mon|tues|wednes|thurs|fri|satur|sun)day|[0-2]\d[0-5]\d ?(?:gmt|utc|h))\b", re.I
     ),
 )
-_COUNTS_DOWN = re.compile(r"\b(?:in|left|remain\w*|to go|within)\b", re.I)
+_COUNTS_DOWN = re.compile(r"\b(?:in|left|remain\w*|to go|within|from (?:now|this post))\b", re.I)
 
 
 def read_day_length(lines: Sequence[Text]) -> int | None:

@@ -100,6 +100,7 @@ _PLAIN_END = re.compile(
     r"""[ ]? (?: $ | [^\w\s] | (?:(?:on|in|during|at|by|for)[ ])? (?:the[ ]|last[ ])?
     (?: day | night | overnight | today | tonight | [dn]\d | (?:were)?wol | mafia | village | town
       | from[ ]the[ ]game
+      | (?:this[ ])? (?:morning|evening) | dawn
       | vote | pack | inactiv | missing | he\b | she\b | they\b | and[ ](?:was|flipped) | as[ ] ) )""",
     re.I | re.X,
 )

@@ -1,7 +1,7 @@
 """Reads each of the GM's posts once, in the same way with or without a game file."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC
 from functools import cache, lru_cache, partial
 from html import unescape
@@ -39,6 +39,7 @@ _CORRECTS = re.compile(
     | wrong[ ](?:thread|game|tab) )""",
     re.X,
 )
+_GOES_ON = re.compile(r"\s*(?:\.\.\.|…) ?[a-z]")  # the rest of the sentence above
 _OTHER_MATTER = re.compile(r"if\b.*:|[^.!]*\b(?:actions?|orders?|sign-?ups?|poll|example|proposal)\W*", re.I)
 _MOST_IN_A_STORY = 3  # players named in one line
 _FEWEST_WORDS = 3  # in a remark
@@ -112,7 +113,7 @@ class GmReader:
             listings=cache(lambda: self._listings(post, lines())),
         )
         has_a_set_form = not phase and any(map(_is_sure, said.claims))
-        if has_a_set_form and _introduces_an_example(prose()) and not said.listings():
+        if has_a_set_form and _is_set_in_other_words(prose()) and not said.listings():
             said = said.weakened("likely")
         return replace(said, remark=cache(lambda: _remark(said, prose())))
 
@@ -153,9 +154,17 @@ class GmReader:
             parts = self.directory.split(line.text)
             names = dict.fromkeys(self._account(part.text) for part in parts if part.kind == "name")
             words = " ".join(part.text for part in parts if part.kind == "words").split()
-            if len(names) <= _MOST_IN_A_STORY and (len(words) >= max(2, len(names)) or len(names) == 2):
+            if line.text[1:].islower():  # typed with no capitals, as on a phone
+                names |= dict.fromkeys(self._named_in_lower_case(line.text))
+            if len(names) <= _MOST_IN_A_STORY and (len(names) == 2 or len(words) >= len(names)):
                 people = dict.fromkeys(names, line.text[:_LONGEST_SHOWN]) | people
         return people
+
+    def _named_in_lower_case(self, text: str) -> Iterator[str]:
+        for word in re.findall(r"[\w-]{3,}", text):
+            spelt = self._spelt.get(name_key(word)) or self._spelt.get(name_key(word.removesuffix("s")))
+            if spelt and spelt in self.people:
+                yield spelt
 
     def _death(self, notice: DeathNotice) -> DeathNotice:
         return replace(notice, name=self._account(notice.name)) if notice.name else notice
@@ -183,10 +192,10 @@ def _is_sure(claim: Claim) -> bool:
     return claim.confidence == "sure"
 
 
-def _introduces_an_example(lines: Sequence[Text]) -> bool:
-    """Whether a sentence ends in a colon, or a heading names another matter, and so governs what is below."""
+def _is_set_in_other_words(lines: Sequence[Text]) -> bool:
+    """Whether a line is only part of a sentence, or stands below a heading that names another matter."""
     texts = (line.text.strip() for line in lines[:-1])
-    return any(
+    return any(_GOES_ON.match(line.text) for line in lines[1:]) or any(
         text.endswith(":") if len(text.split()) > _LONGEST_LABEL else _OTHER_MATTER.fullmatch(text)
         for text in texts
     )
@@ -195,4 +204,5 @@ def _introduces_an_example(lines: Sequence[Text]) -> bool:
 def _remark(said: GmPost, lines: Sequence[Text]) -> str:
     if said.phase or said.commands or any(map(_is_sure, said.claims)) or said.listings():
         return ""
-    return next((line.text[:_LONGEST_SHOWN] for line in lines if len(line.text.split()) >= _FEWEST_WORDS), "")
+    fewest = 1 if "<blockquote" in said.post.html else _FEWEST_WORDS  # one word can answer a quoted request
+    return next((line.text[:_LONGEST_SHOWN] for line in lines if len(line.text.split()) >= fewest), "")
