@@ -18,9 +18,9 @@ from .players_posts import read_players_posts
 from .reading import is_readable
 from .statements.co_gms import appointed_in
 from .statements.commands import commands_in
+from .statements.corrections import as_corrected
 from .statements.reader import GmReader
 
-_AT_ONCE = 3  # posts
 MOST_AUTHORS = 4 * limits.PLAYERS  # whose names are looked for in the GM's posts
 
 
@@ -115,23 +115,4 @@ def read_gm_posts(reader: GmReader, posts: Sequence[Post], votes: Sequence[Cast]
         voted = bool(votes) and votes[0].post < post.number
         gm.append(said := reader.read(post, in_set_up=not opened and not voted))
         opened = opened or bool(said.phase and said.phase.kind == "day" and post is not posts[0])
-    return [_as_corrected(said, later) for said, later in zip_longest(gm, gm[1:])]
-
-
-def _as_corrected(said: GmPost, later: GmPost | None) -> GmPost:
-    """Where the GM's next post corrects something, it may be this one, so no claim of it acts by itself."""
-    if later and (later.corrects or _returns_to_the_topic(said, later)):
-        said = replace(said.weakened("hint"), is_corrected=True)
-        if said.phase and said.phase.kind == "night" and not later.phase and not later.deaths:
-            return replace(said, phase=replace(said.phase, sure=False))
-    elif said.corrects:  # a deadline is left alone, as "Correction: the deadline is ..." is a set form
-        return replace(said.weakened("likely"), deadlines=said.deadlines)
-    return said
-
-
-def _returns_to_the_topic(said: GmPost, later: GmPost) -> bool:
-    """Whether the GM at once says more of a reset or an extension, in words that were not understood."""
-    if later.post.number - said.post.number > _AT_ONCE or not (said.reset or said.deadlines):
-        return False
-    is_moved = not said.phase and any(not (each.moment or each.shift) for each in later.deadlines)
-    return bool(later.remark()) and (is_moved or bool(said.reset and "votes" in later.remark().lower()))
+    return [as_corrected(said, later) for said, later in zip_longest(gm, gm[1:])]

@@ -239,6 +239,36 @@ def test_a_game_that_has_another_night_had_not_ended():
     assert counted.lynched == ("Finn",)
 
 
+def test_a_later_tally_with_the_old_votes_shows_that_there_was_no_reset():
+    count = "Vote count<br>Gus (3): Ada, Bram, Cleo<br>Finn (1): Esme<br>Ada (1): Dov"
+    script = f"{FIRST}; Moth: After a tie, the votes are reset.; Dov -> Ada; Moth: {count}; night 1"
+    assert result(script) == ("final", ("Gus",))
+
+
+def test_a_nights_death_in_an_aside_closes_no_day():
+    aside = "Ah, that old game. Gus was killed on night 1 and still won."
+    assert tally(f"{FIRST}; Moth: {aside}; Finn -> Ada").votes["Finn"] == "Ada"
+
+
+def test_an_end_of_the_game_that_its_own_post_takes_back_closes_no_day():
+    assert tally(f"{FIRST}; Moth: <b>Game over!</b><br>Kidding.; Finn -> Ada").status == "open"
+
+
+def test_a_late_oops_leaves_the_deadline_of_the_days_opening_alone():
+    opening = "Moth: <b>Day 1</b><br>Deadline: 1 May, 20:00 GMT"
+    script = f"{opening}; Ada Bram Cleo -> Gus; Dov Esme -> Finn; Moth: Oops.; {TWO_LATE}"
+    assert result(script) == ("final", ("Gus",))
+
+
+def test_a_pasted_count_settles_no_question_about_a_death():
+    count = (
+        "Day 1 vote count<br>Gus (3): Ada, Bram, Cleo<br>Finn (2): Dov, Esme<br>Not voting: Finn, Gus<br>"
+        "Counted by wolftally through post #7"
+    )
+    script = f"{FIRST}; Moth: MODKILL for Gus, sorry; Moth: {count}; Ada -> Gus; Finn -> Ada; night 1"
+    assert outcomes(script) == [("Gus",), ("Finn",)]
+
+
 def test_a_stock_courtesy_leaves_a_set_form_as_it_is():
     words = "The deadline is moved back to 22:00 GMT. Sorry for the short notice."
     assert result(f"{FIRST}; Moth: {words}; {TWO_LATE}; night 1", "winter-king") == ("final", ("Finn",))

@@ -246,7 +246,8 @@ class _Finder:
         played = self.evidence.votes_in(opening.post.number, post.number)
         if played and any(each.verb == "lynch" and each.number in (None, today) for each in said.commands):
             return True
-        if self._tells_the_lynch(opening, said) or (played and tells_of_night(self.evidence, said, today)):
+        is_morning = played and self._tells_of_the_morning(said, today, played[-1], deadline)
+        if is_morning or self._tells_the_lynch(opening, said):
             return True
         if not phase or phase.kind == "day" or (phase.number is not None and phase.number < today):
             return False
@@ -257,6 +258,7 @@ class _Finder:
         is_over = ends_the_game(self.evidence, said) and (
             said.deaths or len(self.evidence.voters(post.number)) < FEWEST_VOTERS
         )
+        is_over = is_over and (said.deaths or not said.corrects)
         if phase.kind == "end" and (not is_over or closes_later(self.evidence, today, post, None)):
             plays_on = True
         elif phase.sure or deadline.has_passed(post):
@@ -271,6 +273,14 @@ class _Finder:
             Question(today, post, "unsure-statement", f"The post may close day {today}.", answers)
         )
         return followed
+
+    def _tells_of_the_morning(self, said: GmPost, today: int, last_vote: Cast, deadline: Deadline) -> bool:
+        """A loose word of the night's dead may be about another game, unless the voting has stopped."""
+        is_plain = said.phase or any(death.confidence == "sure" for death in said.deaths)
+        has_stopped = deadline.has_passed(said.post) or self.evidence.gm_posts(
+            last_vote.post, said.post.number
+        )
+        return bool(is_plain or has_stopped) and tells_of_night(self.evidence, said, today)
 
     def _tells_the_lynch(self, opening: _Opening, said: GmPost) -> bool:
         """Whether it gives this day's result. A GM often tells of an earlier day's again."""

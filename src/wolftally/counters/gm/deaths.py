@@ -122,7 +122,7 @@ class _Deaths:
     def _take_the_remarks(self, day: int) -> None:
         """A player whom the GM names in mid-day, in whatever words, may be dead if never heard from again."""
         last = self.days[day].posts[-1].number
-        if self._lists[day].last:
+        if any(not each.is_ours for _, each in self._lists[day].last):
             return  # the GM keeps lists, which would show it
         for said in self.evidence.gm_posts(self._first_vote[day], last + 1):
             post = said.post
@@ -239,7 +239,9 @@ class _Deaths:
         if fall.seat in self._seen or fall.seat in (*filed.revived, *filed.survived):
             return
         lists, name = self._lists[day], self.roster.occupant(fall.seat, fall.post.number)
-        followed, sure = self._weigh(fall, lists.has(fall.seat, lists.first), self.days[day].posts[0].number)
+        followed, sure = self._weigh(
+            fall, lists.by_the_gm_has(fall.seat, lists.first), self.days[day].posts[0].number
+        )
         answers = dead_or_alive(name, day, followed)
         if followed or not (sure or quietly):
             self._keep(
@@ -254,8 +256,10 @@ class _Deaths:
             self.roster.occupant(fall.seat, post.number),
             self._lists.get(self._next.get(day, -1)),
         )
-        listed = lists.has(fall.seat, lists.after(post.number - 1 if self._has_a_roll(post) else post.number))
-        if listed is None and tomorrow and tomorrow.has(fall.seat, tomorrow.first):
+        listed = lists.by_the_gm_has(
+            fall.seat, lists.after(post.number - 1 if self._has_a_roll(post) else post.number)
+        )
+        if listed is None and tomorrow and tomorrow.by_the_gm_has(fall.seat, tomorrow.first):
             listed = True
         followed, sure = self._weigh(fall, listed, post.number)
         if followed and listed is None and self._is_spoken_of_again(fall):

@@ -43,6 +43,10 @@ class DayLists:
         """None stands for a name that fits no seat."""
         return {self._roster.seat_named(name, listing.post) for name in listing.names}
 
+    def by_the_gm_has(self, seat: str, lists: Sequence[tuple[Post, Listing]]) -> bool | None:
+        """The same as `has`, without wolftally's counts: those only repeat what it had assumed."""
+        return self.has(seat, [(post, each) for post, each in lists if not each.is_ours])
+
     def has(self, seat: str, lists: Sequence[tuple[Post, Listing]]) -> bool | None:
         """Whether most of these have the seat alive. None if they don't say."""
         having = sum(seat in self.seats(each) for _, each in lists)

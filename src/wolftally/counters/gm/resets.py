@@ -8,6 +8,7 @@ from ...data.game import Game, PostRef
 from ...data.statements import Claim, GmPost
 from ..timeline import Day
 from .evidence import FEWEST_VOTERS, Evidence
+from .lists import LOOK_THROUGH
 from .questions import Question, about_claim, adding, ignoring
 
 
@@ -20,6 +21,8 @@ def follow_resets(game: Game, evidence: Evidence, days: Mapping[int, Day]) -> tu
             post, facts = said.post, game.facts(number)
             claim = said.reset or _by_repeated_votes(evidence, said, start, stop)
             if not claim or said.retracted or any(ref.post == post.number for ref in facts.resets):
+                continue
+            if claim.confidence != "sure" and _old_votes_stand(evidence, post.number, start, stop):
                 continue
             if claim.confidence == "sure" or _shows_no_votes(said):
                 facts = replace(facts, resets=(*facts.resets, PostRef(post.number, post.id)))
@@ -49,6 +52,15 @@ def _by_repeated_votes(evidence: Evidence, said: GmPost, start: int, stop: int) 
 def _votes_again(evidence: Evidence, post: int, start: int, stop: int) -> bool:
     """Whether anyone votes both before and after that post, as someone would after a reset."""
     return not evidence.voters(start, post).isdisjoint(evidence.voters(post, stop))
+
+
+def _old_votes_stand(evidence: Evidence, post: int, start: int, stop: int) -> bool:
+    """Whether the GM's next tally has the vote of someone who has not voted since that post."""
+    for said in evidence.gm_posts(post + 1, stop)[:LOOK_THROUGH]:
+        for tally in (each for each in said.listings() if each.tally and not each.is_ours):
+            standing = evidence.voters(start, post) - evidence.voters(post, said.post.number)
+            return not standing.isdisjoint(tally.votes)
+    return False
 
 
 def _shows_no_votes(said: GmPost) -> bool:

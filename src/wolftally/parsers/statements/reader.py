@@ -21,6 +21,7 @@ from ..tallies.listing import Directory, Text, post_lines, without_tags
 from ..tallies.reader import PostedTally, TallyReader, heading_day
 from ..tallies.rolls import may_list_the_living, read_living
 from .commands import commanded_phase, read_commands
+from .corrections import CORRECTS, is_set_in_other_words
 from .deadlines import MAY_TELL_OF_A_DEADLINE, read_day_length, read_deadlines
 from .deaths import MAY_TELL_OF_A_DEATH, read_deaths, read_listed_dead
 from .own_words import own_words
@@ -32,18 +33,8 @@ from .substitutes import MAY_TELL_OF_A_SUB, read_subs
 _ALIKE = 75  # percent
 _MAY_NUMBER_A_TALLY = re.compile(r"day|\d[.-]\d|d(?<![a-z]d) ?\d")
 _DAY_NAMED = re.compile(rf"\b(?:day ?|d)({CARDINAL})\b")
-_CORRECTS = re.compile(
-    r"""\b(?: scratch[ ]that | never[ ]?mind | nvm | disregard | ignore[ ](?:that|the|my) | oops | whoops
-    | correction | (?:i|we)[ ]meant | my[ ](?:bad|mistake|error) | tak\w+[ ](?:that|it)[ ]back | kidding
-    | joking | jk | april[ ]fool | cancell?ed | called[ ]off | withdrawn | revoked | rescind
-    | wrong[ ](?:thread|game|tab) )""",
-    re.X,
-)
-_GOES_ON = re.compile(r"\s*(?:\.\.\.|…) ?[a-z]")  # the rest of the sentence above
-_OTHER_MATTER = re.compile(r"if\b.*:|[^.!]*\b(?:actions?|orders?|sign-?ups?|poll|example|proposal)\W*", re.I)
 _MOST_IN_A_STORY = 3  # players named in one line
 _FEWEST_WORDS = 3  # in a remark
-_LONGEST_LABEL = 4  # words before a colon, as in "Dead on night 2:"
 _LONGEST_SHOWN = 160  # characters
 _FEWEST_LISTED = 3  # a list of all the living has at least so many
 
@@ -107,13 +98,13 @@ class GmReader:
             commands=commands,
             days_named=frozenset(map(number, _DAY_NAMED.findall(text))),
             reset=read_reset(prose(), self.directory) if MAY_TELL_OF_A_RESET.search(text) else None,
-            corrects=bool(_CORRECTS.search(text))
-            and any(_CORRECTS.search(each.text.lower()) for each in prose()),
+            corrects=bool(CORRECTS.search(text))
+            and any(CORRECTS.search(each.text.lower()) for each in prose()),
             people=cache(lambda: self._people_in(prose())),
             listings=cache(lambda: self._listings(post, lines())),
         )
         has_a_set_form = not phase and any(map(_is_sure, said.claims))
-        if has_a_set_form and _is_set_in_other_words(prose()) and not said.listings():
+        if has_a_set_form and is_set_in_other_words(prose()) and not said.listings():
             said = said.weakened("likely")
         return replace(said, remark=cache(lambda: _remark(said, prose())))
 
@@ -190,15 +181,6 @@ class GmReader:
 
 def _is_sure(claim: Claim) -> bool:
     return claim.confidence == "sure"
-
-
-def _is_set_in_other_words(lines: Sequence[Text]) -> bool:
-    """Whether a line is only part of a sentence, or stands below a heading that names another matter."""
-    texts = (line.text.strip() for line in lines[:-1])
-    return any(_GOES_ON.match(line.text) for line in lines[1:]) or any(
-        text.endswith(":") if len(text.split()) > _LONGEST_LABEL else _OTHER_MATTER.fullmatch(text)
-        for text in texts
-    )
 
 
 def _remark(said: GmPost, lines: Sequence[Text]) -> str:

@@ -9,7 +9,8 @@ from .sentences import is_courtesy, marked
 
 MAY_TELL_OF_A_RESET = re.compile(
     r"""reset | re-?vot | re-?cast | again | wip(?:e|ing) | clear(?:ed|ing) | void | annul | slate
-    | zero | afresh | anew | scrap | eras | start(?:s|ing)?[ ](?:over|fresh) | from[ ]scratch""",
+    | zero | unvoted | ballot
+    | afresh | anew | scrap | eras | start(?:s|ing)?[ ](?:over|fresh) | from[ ]scratch""",
     re.X,
 )
 _STARTS_A_WORD = re.compile(rf"\b(?:{MAY_TELL_OF_A_RESET.pattern})", re.X)

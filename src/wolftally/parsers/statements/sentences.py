@@ -12,6 +12,7 @@ _COURTESY = re.compile(
         (?: ,?[ ](?:all|everyone|folks) | [ ](?:for|about)[ ](?:that|the(?:[ ]\w+){1,2}) )?
       | thanks? (?:[ ]you)? (?:,?[ ](?:all|everyone|for[ ]playing))? | good[ ]luck (?:,?[ ](?:all|everyone))?
       | (?:please[ ]|you[ ](?:can|may)[ ](?:now[ ])?)? (?: vote[ ]again | re-?vote | carry[ ]on | continue )
+      | (?:the[ ])? deadline [ ] (?:is[ ]|stays[ ]|remains[ ])? (?: unchanged | the[ ]same )
       | (?:the[ ])? (?:day|game|voting) [ ] (?: continues | goes[ ]on | will[ ]continue )
       | (?:please[ ])? (?: welcome (?:[ ]\S+)? | make[ ]\S+[ ](?:feel[ ])?welcome ) | have[ ]fun ) [\s.!]*""",
     re.I | re.X,
