@@ -90,10 +90,14 @@ class KeptGame(OpenGame):
         self.path, self.copy = path, copy
         self.text = read_text(path)
         self.table = parse_table(self.text, Key(self.source))
-        self.rule_files = own_rule_files(self.table, path)
-        self._rule_stamps = list(map(stamps, self.rule_files))
+        self._note_rule_files()
         self.game = game_from(self.table, path)
         self._results: dict[Hashable, Any] = {}
+
+    def _note_rule_files(self) -> None:
+        """Remember the GM's own rule files as they are now, so that a later change to one is noticed."""
+        self.rule_files = own_rule_files(self.table, self.path)
+        self._rule_stamps = list(map(stamps, self.rule_files))
 
     def is_out_of_date(self) -> bool:
         """Whether the game file, or a rule set of the GM's own, has been changed by someone else."""
@@ -153,8 +157,7 @@ class KeptGame(OpenGame):
         checked: list[tuple[dict[str, Any], Game]] = []
         self.text = edit_file(self.path, self._as_agreed(tied, consent, before), self.text, validate)
         (self.table, self.game), self._results = checked[0], results
-        self.rule_files = own_rule_files(self.table, self.path)
-        self._rule_stamps = list(map(stamps, self.rule_files))
+        self._note_rule_files()
 
     def table_with_ids(self) -> dict[str, Any]:
         """Return the game file's table as it would be if the GM had typed each post's id."""

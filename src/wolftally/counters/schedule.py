@@ -50,7 +50,7 @@ class Schedule:
             game, day=game.day | {n: replace(game.facts(n), deaths=d) for n, d in during.items()}
         )
         self.questions = [*questions, *more, *resets, *self._about_gaps(facts.thread.gaps, evidence)]
-        self.questions += about_stand_ins(facts.game, evidence, Openings(opens))
+        self.questions += about_stand_ins(facts.game, evidence, self.day_of)
         self.questions += about_unsure_numbers(facts, self.day_of)
 
     def _about_gaps(self, gaps: Sequence[Gap], evidence: Evidence) -> Iterator[Question]:

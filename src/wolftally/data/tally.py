@@ -87,6 +87,16 @@ class Wagon(Struct, frozen=True):
     terms: tuple[Term, ...]  # they add up to the total
 
 
+def votes_on(wagons: tuple[Wagon, ...]) -> dict[str, str]:
+    """Return each voter's target."""
+    return {vote.voter: wagon.target for wagon in wagons for vote in wagon.votes}
+
+
+def totals_of(wagons: tuple[Wagon, ...]) -> dict[str, int]:
+    """Return the total of each target whose total is above zero."""
+    return {wagon.target: wagon.total for wagon in wagons if wagon.total > 0}
+
+
 class Attempt(Struct, frozen=True, kw_only=True):
     """One vote or unvote in a post, and what became of it."""
 
@@ -188,11 +198,11 @@ class Tally(Struct, frozen=True, kw_only=True):
 
     @property
     def votes(self) -> dict[str, str]:
-        return {vote.voter: wagon.target for wagon in self.wagons for vote in wagon.votes}
+        return votes_on(self.wagons)
 
     @property
     def totals(self) -> dict[str, int]:
-        return {wagon.target: wagon.total for wagon in self.wagons if wagon.total > 0}
+        return totals_of(self.wagons)
 
 
 class Explanation(Struct, frozen=True):

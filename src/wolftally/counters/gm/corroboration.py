@@ -13,10 +13,10 @@ _FAREWELLS = 1  # posts that the dead may still write among those
 
 def with_deaths_borne_out(evidence: Evidence) -> Evidence:
     last_votes = {vote.voter: vote.post for vote in evidence.votes}
-    gm, day_began = [], 0
+    gm, day_began, first_vote = [], 0, evidence.next_vote(-1)
     for said in evidence.gm:
         # GMs keep their first posts up to date, so the silence after one of those shows nothing.
-        is_in_play = said.post.number > evidence.next_vote(-1)
+        is_in_play = said.post.number > first_vote
         if is_in_play and any(death.confidence == "likely" for death in said.deaths):
             stopped = (d for d in said.deaths if last_votes.get(d.name, -1) < said.post.number)
             sure = {death for death in stopped if _is_borne_out(evidence, said, death, day_began)}

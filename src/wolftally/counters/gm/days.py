@@ -254,12 +254,7 @@ class _Finder:
         after = self.evidence.gm_posts(post.number + 1)
         stop = after[0].post.number if after else END
         plays_on = len(self.evidence.voters(post.number, stop)) >= FEWEST_VOTERS
-        # Players often vote in jest once the game is over, but its last post then tells who died.
-        is_over = ends_the_game(self.evidence, said) and (
-            said.deaths or len(self.evidence.voters(post.number)) < FEWEST_VOTERS
-        )
-        is_over = is_over and (said.deaths or not said.corrects)
-        if phase.kind == "end" and (not is_over or closes_later(self.evidence, today, post, None)):
+        if phase.kind == "end" and not self._is_the_end(said, today):
             plays_on = True
         elif phase.sure or deadline.has_passed(post):
             return True
@@ -273,6 +268,13 @@ class _Finder:
             Question(today, post, "unsure-statement", f"The post may close day {today}.", answers)
         )
         return followed
+
+    def _is_the_end(self, said: GmPost, today: int) -> bool:
+        """Players often vote in jest once the game is over, but its last post then tells who died."""
+        evidence, post = self.evidence, said.post
+        if not ends_the_game(evidence, said) or closes_later(evidence, today, post, None):
+            return False
+        return bool(said.deaths) or (not said.corrects and len(evidence.voters(post.number)) < FEWEST_VOTERS)
 
     def _tells_of_the_morning(self, said: GmPost, today: int, last_vote: Cast, deadline: Deadline) -> bool:
         """A loose word of the night's dead may be about another game, unless the voting has stopped."""

@@ -153,9 +153,9 @@ class Deadline:
         old = self.moment
         if notice.confidence == "hint" or notice.shift in self._shifts:  # said twice, it may be a reminder
             return False
-        if (old and not notice.zoned) or (
-            notice.daily and not old
-        ):  # a day with no deadline may be a long one
+        if old and not notice.zoned:
+            return False
+        if notice.daily and not old:  # a day with no deadline may be a long one
             return False
         if notice.confidence == "sure" and not self.has_passed(post):
             return True

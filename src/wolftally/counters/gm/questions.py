@@ -27,9 +27,8 @@ class Question(Struct, frozen=True, eq=False):
     decisive: bool = False  # it needs a ruling whatever the answers lead to
     seat: str | None = None  # whose death by the count it mentions
     for_gm: bool = False  # it follows from secrets, so no public view shows it or waits for its answer
-    is_faint: bool = (
-        False  # a mere hint: the GM sees it on an open day, and anyone if it could change the lynch
-    )
+    # It rests on a mere hint. The GM sees it on an open day, and anyone does if it could change the lynch.
+    is_faint: bool = False
     is_difference: bool = False  # from what the GM announced, which stands: it never calls for a ruling
 
     @property

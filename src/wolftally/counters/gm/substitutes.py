@@ -140,8 +140,9 @@ class _Seats:
     def ask_about_the_rest(self) -> None:
         """Ask about each line that may tell of a substitute, where the leaver still has the seat."""
         gone = {name_key(sub.out) for sub in self.subs}
+        day_of = Openings(self._opens).day_of
         for post, sub in self._unsure:
-            day = Openings(self._opens).day_of(post.number)
+            day = day_of(post.number)
             is_open = name_key(sub.out) in self.known - gone and name_key(sub.newcomer) not in self.known
             if is_open and day is not None and name_key(sub.newcomer) not in map(name_key, self._game.gm):
                 entry = {"out": sub.out, "in": sub.newcomer} | post.ref

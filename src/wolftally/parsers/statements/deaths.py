@@ -86,7 +86,6 @@ _SOMEONE_DIES = re.compile(
     re.I | re.X,
 )
 _SO_MANY_SHOT = re.compile(r"\b(?:\w+-|\d |one |two )shot\b", re.I)  # a part of a role's name
-_REVEALED = re.compile(rf"^\W*{ANYONE} (?:was (?:an?|the) |†)", re.I)
 _WHEN = re.compile(
     rf"""\b(?: (?P<kind>day|night|d|n) [ ]? (?P<number>{CARDINAL})
       | (?:last|the|at|over)[ ]?night | nightkill\w* )\b""",

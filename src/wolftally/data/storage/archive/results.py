@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct
 from sqlite_utils import Database
 
-from ...tally import Status, Term, Vote, Wagon
+from ...tally import Status, Term, Vote, Wagon, totals_of, votes_on
 from .json_columns import from_text
 
 
@@ -27,11 +27,11 @@ class RecordedDay(Struct, frozen=True, kw_only=True):
 
     @property
     def votes(self) -> dict[str, str]:
-        return {vote.voter: wagon.target for wagon in self.wagons for vote in wagon.votes}
+        return votes_on(self.wagons)
 
     @property
     def totals(self) -> dict[str, int]:
-        return {wagon.target: wagon.total for wagon in self.wagons if wagon.total > 0}
+        return totals_of(self.wagons)
 
 
 def load_results(db: Database, game_id: int) -> list[RecordedDay]:
