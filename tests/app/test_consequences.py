@@ -3,9 +3,11 @@
 from functools import partial
 
 import pytest
+from msgspec.structs import replace
 
 from support.archives import run
-from support.past_nights import DAY_1, DAY_2, out, write_wolves
+from support.past_nights import DAY_1, DAY_2, GAME, out, write_wolves
+from support.plays import write_game
 from wolftally import api
 
 UPDATE = f"{DAY_1}; Moth: Gus was lynched. Esme was found dead.<br><b>Day 2</b>; Ada -> Bram"
@@ -108,6 +110,15 @@ def test_order_records_nothing_that_changes_a_night_that_may_be_posted(write):
     assert api.night(file, 1).dead == ("Esme",) and "[night.2]" in file.read_text()
     assert run("order", file, "Ada", "hunt Dov", "--yes", "--confirm").exit_code == 0
     assert api.night(file, 1).dead == ("Dov",)
+
+
+def test_a_first_order_is_held_if_it_changes_the_deaths_that_may_be_posted(tmp_path):
+    file = write_game(tmp_path, DAY_1, "akallabeth", 'roles.Cleo = ["guardian-angel"]\n' + GAME)
+    guard = api.Edit("add", ("night", 1, "orders"), {"by": "Cleo", "use": "guard", "on": "Esme"})
+    held = refusal(file, guard)
+    assert (held.night, held.changes) == (1, ("On night 1, nobody would die, where it was Esme.",))
+    api.edit(file, replace(guard, value=guard.value | {"on": "Dov"}))
+    assert api.night(file, 1).dead == ("Esme",)
 
 
 def test_order_corrects_a_past_night_and_keeps_its_deaths(write):

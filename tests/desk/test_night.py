@@ -118,9 +118,9 @@ def test_every_book_shows_and_takes_the_orders_that_it_offers(server, tmp_path, 
     assert forms
     for form in forms[:3]:
         fields = dict(form.form_values(), on=form.xpath(".//button/@value")[0])
-        undo = desk.do(form.action, fields)["undo"]
+        undo = desk.insist(form.action, fields)["undo"]
         assert desk.page("night").find_class("stands"), fields
-        desk.do(undo)
+        desk.insist(undo)
 
 
 def test_the_nights_result_has_the_deaths_that_the_gm_recorded(desk):

@@ -63,6 +63,15 @@ class Visitor:
         assert "problem" not in answer, answer
         return answer
 
+    def insist(self, path, fields=None):
+        """Send a form, and agree to the change if the desk asks first."""
+        answer = self.send(path, fields)
+        if "consent" not in answer:
+            assert "problem" not in answer, answer
+            return answer
+        (query,) = html.fromstring(answer["consent"]).xpath("//button/@value[contains(., 'consent=change')]")
+        return self.do(f"{self.address(path)}&{query}", fields)
+
     def agree(self, button, path, fields=None, **more):
         """Send a form that asks first, and click that button of its dialog. Returns the changes it listed."""
         dialog = html.fromstring(self.send(path, fields, **more)["consent"])

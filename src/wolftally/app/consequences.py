@@ -161,7 +161,8 @@ def _anyone(names: Sequence[str]) -> str:
 def _changes_to_the_past(before: Played, after: Played) -> Iterator[str]:
     if any(each.replay.game.night or each.replay.game.roles for each in (before, after)):
         for number in sorted(before.nights.keys() & after.nights.keys() - {before.today}):
-            yield from _night_changes(before.nights[number], after.nights[number])
+            yield from _changed_fates(before.nights[number], after.nights[number])
+            yield from _changed_messages(before.nights[number], after.nights[number])
     yield from (f"You would be asked: {doubt.reason}" for doubt in _new_differences(before, after))
 
 
@@ -172,17 +173,19 @@ def _new_differences(before: Played, after: Played) -> list[Doubt]:
     return list({doubt.reason: doubt for doubt in about_a_fate}.values())
 
 
-def _night_changes(old: Night, new: Night) -> Iterator[str]:
-    night = f"On night {old.night}"
+def _changed_fates(old: Night, new: Night) -> Iterator[str]:
     fates = {"dead": "die", "silenced": "be silenced", "turned": "be turned", "revived": "be revived"}
     for field, fate in fates.items():
         if (was := getattr(old, field)) != (now := getattr(new, field)):
-            yield f"{night}, {_anyone(now)} would {fate}, where it was {_anyone(was)}."
+            yield f"On night {old.night}, {_anyone(now)} would {fate}, where it was {_anyone(was)}."
+
+
+def _changed_messages(old: Night, new: Night) -> Iterator[str]:
     told, now_told = ({message.to: message.text for message in each.messages} for each in (old, new))
     for player in sorted(told.keys() | now_told.keys()):
         if told.get(player) != now_told.get(player):
             was, now = (f'"{each[player]}"' if player in each else "nothing." for each in (told, now_told))
-            yield f"{night}, {player} was told {was} Now it would be {now}"
+            yield f"On night {old.night}, {player} was told {was} Now it would be {now}"
 
 
 def _changes_today(before: Played, after: Played, edits: Sequence[Edit]) -> Iterator[str]:
@@ -208,10 +211,14 @@ def _changes_tonight(before: Played, after: Played, edits: Sequence[Edit]) -> It
     told, read_at = replay.schedule.told[today], replay.thread.read_at
     is_told = told.quiet_night or any(fall.notice and fall.notice.cause == "other" for fall in told.results)
     may_be_told = not (read_at and datetime.now(UTC) - read_at < _JUST_READ)
-    if not (is_told or (may_be_told and _replaces_an_order(before, edits) and not owed_in(replay, today))):
+    if not (is_told or (may_be_told and not owed_in(replay, today))):
         return
     if today in before.nights and today in after.nights:
-        yield from _night_changes(before.nights[today], after.nights[today])
+        old, new = before.nights[today], after.nights[today]
+        yield from _changed_fates(old, new)
+        # A player's first order gives them a result that they never had, which takes nothing back.
+        if is_told or _replaces_an_order(before, edits):
+            yield from _changed_messages(old, new)
 
 
 def _replaces_an_order(before: Played, edits: Sequence[Edit]) -> bool:

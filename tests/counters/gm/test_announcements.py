@@ -70,11 +70,14 @@ def test_an_announced_victim_stays_dead_though_they_vote():
     assert (dead(result), result.votes, result.questions) == (["Esme", "Gus"], {}, ())
 
 
-def test_a_second_victim_whom_the_update_leaves_out_is_followed():
+def test_a_second_victim_whom_the_update_leaves_out_lives_and_only_the_gm_is_asked():
     toml = (
         f"{WOLF}roles.Bram = ['assassin']\nnight.1.orders = {tables('Ada hunt Esme, Bram assassinate Finn')}"
     )
-    assert dead(tally(thread("Finn was found dead."), "akallabeth", toml)) == ["Esme", "Finn", "Gus"]
+    script = thread("Finn was found dead.")
+    result = tally(script, "akallabeth", toml)
+    assert dead(result) == ["Finn", "Gus"] and "Esme died" in result.questions[0].reason
+    assert public(script, toml) == public(script, "")
 
 
 def test_a_remark_before_the_update_spares_nobody():

@@ -57,12 +57,12 @@ class Announcement:
         """Return why the player lives through this day's close, whatever would kill them."""
         return self._sign_of_life(seat, [fall.post for fall in self.taken_along.values()])
 
-    def survives_the_night(self, seat: str, accounted_for: Set[str]) -> SignOfLife | None:
+    def survives_the_night(self, seat: str, dead_at_dusk: Set[str]) -> SignOfLife | None:
         """Return why the player lives through this night, whatever would kill them.
 
-        `accounted_for` are the players whose deaths the day or another of the night's orders would explain.
+        An update that tells of any of the night's deaths is taken to tell of them all.
         """
-        explained = {*accounted_for, *self._game.facts(self._cycle + 1).dead}
+        explained = {*dead_at_dusk, *self._game.facts(self._cycle + 1).dead}
         # Even a suggested death counts, as the count must not give away a victim whom the update leaves out.
         news = [fall for victim, fall in (self._suggested | self.victims).items() if victim not in explained]
         news += filter(None, [self._today.quiet_night])

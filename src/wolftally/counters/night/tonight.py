@@ -153,8 +153,7 @@ class Tonight(Journal):
         state, killer = self.state, f"{self.name(cause.by)}'s {cause.use}"
         if seat not in state.alive:
             return
-        aimed_at = (act.on for act in self.acts if act.does("kill") and act.status != "dropped")
-        if sign := state.announced.survives_the_night(seat, {*state.fates, *aimed_at}):
+        if sign := state.announced.survives_the_night(seat, state.fates.keys() - self.dead.keys()):
             state.survivors[seat] = f"{killer}, night {self.number}", sign
             self.note(f"{self.name(seat)} would fall to {killer}, but lived on in the thread. That stands.")
         else:
