@@ -56,7 +56,7 @@ class Played:
 
     def is_announced(self, day: int) -> bool:
         replay = self.replay
-        told = replay.schedule.told[day].updated or replay.game.facts(day).released
+        told = replay.schedule.news[day].result_is_posted or replay.game.facts(day).released
         return self.days[day].status != "open" and (replay.days[day].followed or told)
 
     @property
@@ -208,8 +208,10 @@ def _changes_tonight(before: Played, after: Played, edits: Sequence[Edit]) -> It
     replay, today = before.replay, before.today
     if before.days[today].status == "open" or not any(_keys(edit) & _ORDER_KEYS for edit in edits):
         return
-    told, read_at = replay.schedule.told[today], replay.thread.read_at
-    is_told = told.quiet_night or any(fall.notice and fall.notice.cause == "other" for fall in told.results)
+    told, read_at = replay.schedule.news[today], replay.thread.read_at
+    is_told = told.quiet_night or any(
+        death.notice and death.notice.cause == "other" for death in told.results
+    )
     may_be_told = not (read_at and datetime.now(UTC) - read_at < _JUST_READ)
     if not (is_told or (may_be_told and not owed_in(replay, today))):
         return

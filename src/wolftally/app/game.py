@@ -24,7 +24,8 @@ from ..data.posts import Post
 from ..data.storage.files import write_whole
 from ..data.tally import Explanation, Tally
 from ..errors import WolftallyError
-from .game_files import game_from
+from ..scraper.source import is_json_lines
+from .game_files import game_from, load_game
 from .options import Options
 from .paths import check_not_needed, is_game_file
 from .saved_pages import saving_advice
@@ -208,11 +209,15 @@ class OpenGame:
     def _with_ids(self, edits: Sequence[Edit]) -> tuple[Edit, ...]:
         """A post's number means what it did in the copy of the thread that the caller last saw."""
         from ..data.gamefile.post_ids import with_ids
+        from .live.sync import posts_last_read
 
         posts: Sequence[Post] = ()
         with suppress(WolftallyError):  # there may be no stored copy yet
-            seen = self._replay or read_facts(self.source, replace(self.options, offline=True), None)
-            posts = seen.thread.posts
+            if not self._replay and not is_json_lines((game := load_game(self._game_file())).thread):
+                posts = posts_last_read(game)
+            if not posts:
+                seen = self._replay or read_facts(self.source, replace(self.options, offline=True), None)
+                posts = seen.thread.posts
         return tuple(with_ids(edit, posts) for edit in edits)
 
     def _game_file(self) -> Path:

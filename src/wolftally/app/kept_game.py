@@ -71,7 +71,9 @@ def how_to_read(game: Game) -> tuple[str | None, ...]:
 def _words(game: Game) -> tuple[object, ...]:
     """All that the game file adds to the reading of a post."""
     newcomers = [sub.newcomer for sub in game.subs]
-    return game.gm, game.players, newcomers, game.aliases, game.accounts, game.rules.vote_forms
+    every = [game.rules, *(later.rules for later in game.later_rules.values())]
+    words = {(rules.day_words, rules.night_words, rules.no_lynch_words) for rules in every}
+    return game.gm, game.players, newcomers, game.aliases, game.accounts, game.rules.vote_forms, words
 
 
 def read_offline(game: Game, options: Options) -> ThreadCopy:

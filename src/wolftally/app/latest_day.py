@@ -95,7 +95,7 @@ def with_what_is_unknown(replay: Replay, tally: Tally) -> Tally:
     """For a count that starts in mid-thread. A result that turns on what it can't know is not final."""
     if replay.thread.posts[0].number <= 1 or tally.day <= 1:
         return tally
-    game, told = replay.game, replay.schedule.told[tally.day]
+    game, told = replay.game, replay.schedule.news[tally.day]
     filed = all(game.facts(day).lynched is not None for day in range(1, min(replay.days)))
     knows_living = filed or told.lists_everyone
     rules, closed = game.rules_on(tally.day), tally.status != "open"

@@ -1,7 +1,7 @@
 """Replays a game from its facts: the posts and the game file. No I/O and no clock."""
 
 from collections import deque
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Hashable, Iterator, Mapping
 from functools import reduce
 from typing import Literal
 
@@ -26,8 +26,9 @@ from .day.public_day import PublicDay
 from .day.public_record import PublicRecord
 from .day.secret_orders import add_secrets
 from .gm.announcements import Announcement
-from .gm.deaths import Told
+from .gm.day_news import DayNews
 from .gm.evidence import Evidence
+from .gm.loose_words import LooseWordQuestions
 from .gm.morning import Morning
 from .gm.questions import Answer, Question, answered
 from .night.engine import Nights
@@ -58,7 +59,7 @@ class Replay:
         self.schedule, self.game, self.roster = schedule, schedule.game, schedule.roster
         self.days, self.day_of = schedule.days, schedule.day_of
         self.rules = self.game.rules_on(max(self.days, default=0))  # those in force today
-        self._matchers: dict[bool, Names] = {}
+        self._matchers: dict[Hashable, Names] = {}
         self.said = {each.post.id: each for each in reading.said}
         self.absent = absent_seats(list(self.days.values()), reading.said, self.roster, self.game)
         self.trials = Trials(self._play_with)
@@ -66,10 +67,10 @@ class Replay:
 
     def names_on(self, day: int) -> Names:
         """Return what matches a typed name to a seat, under that day's rules."""
-        exact = self.game.rules_on(day).exact_names
-        if exact not in self._matchers:
-            self._matchers[exact] = matcher_for(self.game, self.roster, self.thread.posts, exact_only=exact)
-        return self._matchers[exact]
+        rules = self.game.rules_on(day)
+        if (key := (rules.exact_names, rules.no_lynch_words)) not in self._matchers:
+            self._matchers[key] = matcher_for(self.game, self.roster, self.thread.posts, day)
+        return self._matchers[key]
 
     @property
     def names(self) -> Names:
@@ -135,7 +136,7 @@ class Replay:
     def _play_with(self, answers: tuple[Answer, ...]) -> Iterator[Count]:
         game = reduce(answered, (answer.edit for answer in answers), self.facts.game)
         trial = Replay(replace(self.facts, game=game), self.reading)
-        if trial.game.subs == self.game.subs:
+        if (trial.game.players, trial.game.subs) == (self.game.players, self.game.subs):
             trial._matchers = self._matchers  # they remember the names that they have matched
         days = _Run(trial).play(max(trial.days, default=-1), secrets=True)
         yield from (played.count for played in days if played.count)
@@ -186,24 +187,24 @@ class _Run:
             if number:
                 night = self.resolved[number - 1] = self.nights.resolve(number - 1, report=self._report)
                 refusals += night.flags
-            day, told = self.days.get(number) or Day(number), replay.schedule.told.get(number) or Told()
-            facts, questions = self._facts(day, told, at_dusk)
-            state.begin_cycle(number, Announcement(replay.game, number, replay.days, replay.schedule.told))
+            day, news = self.days.get(number) or Day(number), replay.schedule.news.get(number) or DayNews()
+            facts, questions = self._facts(day, news, at_dusk)
+            state.begin_cycle(number, Announcement(replay.game, number, replay.days, replay.schedule.news))
             names = replay.names_on(number)
             public = count.dawn(state, day, facts, names, replay.schedule.gm, taught, self.unsettled)
             voting = count.read_day(public, replay.said, replay.game.file)
             taught = voting.taught
             today, refused = add_secrets(state, public, voting)
-            counted = count.count_day(today, told) if secrets or count.has_closed(today) else None
+            counted = count.count_day(today, news) if secrets or count.has_closed(today) else None
             if counted and counted.outcome.closed:
                 count.dusk(state, counted)
             yield _Played(public, voting, counted, refusals + refused, questions)
             refusals = [] if day.posts else refusals + refused
 
-    def _facts(self, day: Day, told: Told, at_dusk: set[str]) -> tuple[DayFacts, list[Question]]:
+    def _facts(self, day: Day, news: DayNews, at_dusk: set[str]) -> tuple[DayFacts, list[Question]]:
         """The game file's facts of the day, with what the GM's posts add, and the questions they raise."""
         replay, number = self.replay, day.number
-        facts, morning = replay.game.facts(number), Morning(self.state, day, told, at_dusk)
+        facts, morning = replay.game.facts(number), Morning(self.state, day, news, at_dusk)
         asked = [*morning.questions(), *(each for each in replay.schedule.questions if each.day == number)]
         self.state.silenced = morning.silenced
         return replace(
@@ -220,6 +221,7 @@ class _Run:
         for played in self.play(last, secrets=view == "gm"):
             number, counted = played.public.day.number, played.count
             asked = [question for question in played.questions if view == "gm" or not question.for_gm]
+            asked += self._about_loose_words(played)
             # The GM seldom looks back, so the latest day shows every difference that is still unanswered.
             earlier = differences if number == max(self.days, default=None) else []
             played = replace(played, questions=[*earlier, *asked])
@@ -245,6 +247,19 @@ class _Run:
             if tally and number in wanted:
                 yield tally
 
+    def _about_loose_words(self, played: _Played) -> list[Question]:
+        """Return the questions about the GM's loose words that have not been asked in another way."""
+        schedule, day = self.replay.schedule, played.public.day
+        if not day.posts:
+            return []
+        is_open = not (played.count and played.count.outcome.closed)
+        loose = LooseWordQuestions(schedule, day.number, played.public.alive, is_open=is_open)
+        questions = list(loose.about_the_players())
+        if not (played.count and played.count.confirmed):
+            questions += loose.about_the_count()
+        asked = {(question.post.id, question.topic) for question in played.questions}
+        return [question for question in questions if (question.post.id, question.topic) not in asked]
+
     def _view(self, played: _Played, counted: Count | None, view: View, wanted: bool) -> Tally | None:
         public, voting, now = played.public, played.voting, self.replay.now
         if not counted:
@@ -256,9 +271,12 @@ class _Run:
             return self._with_questions(tally, played, counted)
         if not public.day.posts or not (wanted or counted.today.orders or self.state.knows_roles):
             return None
-        told = self.replay.schedule.told[public.day.number]
+        news = self.replay.schedule.news[public.day.number]
         released = (
-            public.rules.publish == "at-close" or public.facts.released or public.day.followed or told.updated
+            public.rules.publish == "at-close"
+            or public.facts.released
+            or public.day.followed
+            or news.result_is_posted
         )
         known, as_cast = self._as_known(public, voting)
         held = view == "unattended" and not released

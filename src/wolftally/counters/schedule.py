@@ -6,20 +6,23 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from ..data.facts import Facts
+from ..data.game import Death
 from ..data.gamefile.seating import seat_game
 from ..data.openings import Openings
 from ..data.posts import Gap
 from ..data.roster import Roster
+from .gm.activity import Activity
 from .gm.commands import Commands
 from .gm.corroboration import with_deaths_borne_out
 from .gm.days import find_days
-from .gm.deaths import Told, deaths_during, follow_deaths
+from .gm.deaths import follow_deaths
 from .gm.evidence import Evidence
 from .gm.filed_days import with_commanded_days
 from .gm.questions import Question, ignoring
 from .gm.resets import follow_resets
 from .gm.stand_ins import about_stand_ins
 from .gm.substitutes import follow_subs
+from .gm.unseated import about_unseated_voters
 from .gm.unsure_numbers import about_unsure_numbers
 
 
@@ -42,15 +45,16 @@ class Schedule:
         self.opens, self.day_of = opens, Openings(opens).day_of
         self.roster = Roster(commands.game, evidence.posts)
         game = seat_game(commands.game, self.roster, opens)
-        self.told: dict[int, Told] = follow_deaths(game, evidence, self.days, self.roster)
-        during = {
-            n: (*game.facts(n).deaths, *deaths_during(told)) for n, told in self.told.items() if told.during
-        }
-        self.game = replace(
-            game, day=game.day | {n: replace(game.facts(n), deaths=d) for n, d in during.items()}
-        )
+        self.activity = Activity(evidence, self.days, self.roster)
+        self.news = follow_deaths(game, self.activity)
+        for number, news in self.news.items():
+            if told := [Death(death.seat, death.post.number) for death in news.during if death.followed]:
+                filed = game.facts(number)
+                game = replace(game, day=game.day | {number: replace(filed, deaths=(*filed.deaths, *told))})
+        self.game = game
         self.questions = [*questions, *more, *resets, *self._about_gaps(facts.thread.gaps, evidence)]
         self.questions += about_stand_ins(facts.game, evidence, self.day_of)
+        self.questions += about_unseated_voters(facts.game, self.activity, self.news)
         self.questions += about_unsure_numbers(facts, self.day_of)
 
     def _about_gaps(self, gaps: Sequence[Gap], evidence: Evidence) -> Iterator[Question]:

@@ -31,6 +31,11 @@ class RuleSet(Struct, frozen=True, kw_only=True):
     vote_words: tuple[str, ...] = ()  # the forum's own words for "vote", besides that one
     unvote_words: tuple[str, ...] = ()
     bare_names: bool = False  # a bold name alone on its line is a vote
+    # A bold vote always counts. With "heading" so does one in a heading, and with "plain" one in any type.
+    vote_style: Literal["bold", "heading", "plain"] = "bold"
+    no_lynch_words: tuple[str, ...] = ()  # the forum's own names for a vote for nobody
+    day_words: tuple[str, ...] = ()  # the GM's own words for "Day", as in "Day 2"
+    night_words: tuple[str, ...] = ()
     weights: dict[str, int] = {}  # a player's fixed, public vote weight
     needs: dict[str, int] = {}  # more or fewer votes to lynch a player
     penalty_at: int = 0  # from this missed vote on, the GM is told; 0 is never
@@ -66,9 +71,9 @@ class RuleSet(Struct, frozen=True, kw_only=True):
         return None if self.deadline.lower() in ("", "none") else read_daily(self.deadline)
 
     @property
-    def vote_forms(self) -> tuple[tuple[str, ...], tuple[str, ...], bool]:
+    def vote_forms(self) -> tuple[tuple[str, ...], tuple[str, ...], bool, str]:
         """The settings that decide which words are read as a vote."""
-        return self.vote_words, self.unvote_words, self.bare_names
+        return self.vote_words, self.unvote_words, self.bare_names, self.vote_style
 
     def lineage(self, role: str) -> Iterator[str]:
         """The role, the one that it counts as, and so on."""

@@ -6,17 +6,21 @@ People go by the name of their account, or by the GM's spelling if they have nev
 import re
 from collections.abc import Callable
 from datetime import datetime, timedelta
-from typing import Literal, TypeVar
+from typing import ClassVar, Literal, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from .game import Topic
 from .posts import Post
 
 # How a claim is worded. It is "sure" in a set form: a line that says one documented thing and nothing else.
 # It is "likely" where such wording is part of a longer line, and a "hint" where a line only touches on the
 # topic. Only a set form acts by itself. The others are followed if the thread bears them out.
 Confidence = Literal["sure", "likely", "hint"]
+# How high a topic's chance must be for loose words to tell of it, and how many times likelier another may be.
+_FAIR_CHANCE, _GOOD_CHANCE, _HIGH_CHANCE = 0.08, 0.25, 0.6
+_FAR_LIKELIER, _LIKELIER = 6, 1.5
 SOMEONE = ""  # who died, in "A lynch has been reached"
 
 
@@ -57,6 +61,7 @@ class Phase(Struct, frozen=True, gc=False):
 class Claim(Struct, frozen=True, kw_only=True):
     """Something that a line of a GM's post may say. By itself, this one says that the votes are reset."""
 
+    topic: ClassVar[Topic] = "reset"
     confidence: Confidence
     text: str  # the words that it was read from, to show the GM
 
@@ -68,14 +73,27 @@ def _at_most(claim: AnyClaim, most: Confidence) -> AnyClaim:
     return claim if claim.confidence == "hint" else replace(claim, confidence=most)
 
 
+# How a player died, where the wording says. "result" is the result line of a final count, "removal" is a
+# modkill, and "along" is falling with the lynched player, as a Brutal's victim does.
+Manner = Literal["result", "removal", "along", "autolynch"]
+
+
 class DeathNotice(Claim, frozen=True):
+    topic: ClassVar[Topic] = "death"
     name: str  # or SOMEONE, or NO_LYNCH where nobody died
     cause: Literal["vote", "other", "either", "none"]  # "none" takes a death back
     when: Phase | None = None  # as in "killed on night 2"
-    taken_along: bool = False  # the player fell with the lynched one, as a Brutal's victim does
+    manner: Manner | None = None
+    is_headline: bool = False  # a bold set form starts the line, though other sentences follow it
+
+    @property
+    def is_faint(self) -> bool:
+        """Whether it is a hint that names no particular day or night."""
+        return self.confidence == "hint" and not (self.when and self.when.number is not None)
 
 
 class SubNotice(Claim, frozen=True):
+    topic: ClassVar[Topic] = "sub"
     out: str
     newcomer: str
 
@@ -83,6 +101,7 @@ class SubNotice(Claim, frozen=True):
 class DeadlineNotice(Claim, frozen=True):
     """One with no `moment`, `shift` or `daily` moves the deadline to a time that could not be read."""
 
+    topic: ClassVar[Topic] = "deadline"
     moment: datetime | None = None
     shift: timedelta | None = None
     daily: str | None = None  # as the game file writes it
@@ -114,6 +133,29 @@ class Listing(Struct, frozen=True):
     is_ours: bool = False  # wolftally wrote this tally, so it shows nothing that the count didn't know
 
 
+class LooseWords(Struct, frozen=True):
+    """The words of a GM's post that fit no set form, with the chance that they tell of each topic."""
+
+    text: str = ""  # their start, to show the GM; empty if the post has no such words
+    chances: dict[str, float] = {}
+
+    def may_tell_of(self, *topics: str) -> bool:
+        """Whether these topics together have a fair chance, and no other topic is far likelier."""
+        return self._chance(topics) >= max(
+            _FAIR_CHANCE, max(self.chances.values(), default=0) / _FAR_LIKELIER
+        )
+
+    def probably_tells_of(self, *topics: str) -> bool:
+        """Whether these topics together have a good chance, and are about as likely as any other."""
+        return self._chance(topics) >= max(_GOOD_CHANCE, max(self.chances.values(), default=0) / _LIKELIER)
+
+    def surely_tells_of(self, *topics: str) -> bool:
+        return self._chance(topics) >= _HIGH_CHANCE
+
+    def _chance(self, topics: tuple[str, ...]) -> float:
+        return sum(self.chances.get(topic, 0) for topic in topics)
+
+
 class GmPost(Struct, frozen=True, kw_only=True):
     post: Post
     phase: Phase | None = None
@@ -133,8 +175,7 @@ class GmPost(Struct, frozen=True, kw_only=True):
     listings: Callable[[], tuple[Listing, ...]] = tuple
     # The people whom its sentences name, each with the line. These too are read only when asked for.
     people: Callable[[], dict[str, str]] = dict
-    # The first words of a post in which nothing was understood for sure. They may be news of any kind.
-    remark: Callable[[], str] = str
+    loose_words: Callable[[], LooseWords] = LooseWords
     ruled_out: frozenset[str] = frozenset()  # the topics that the game file says the post is not about
     is_history: bool = False  # it was deleted after the game had gone on from it, which takes nothing back
 
@@ -156,6 +197,13 @@ class GmPost(Struct, frozen=True, kw_only=True):
     def named_for_other_news(self) -> set[str]:
         """Return those whom the post names as silenced or in a substitution, which is no hint of a death."""
         return {*(self.silenced or ()), *(name for sub in self.subs for name in (sub.out, sub.newcomer))}
+
+    @property
+    def is_announcement(self) -> bool:
+        """Whether the post calls a day, a night or the game's end, or gives a result in a set form."""
+        return bool(self.phase) or any(
+            (each.cause, each.confidence) == ("vote", "sure") for each in self.deaths
+        )
 
     @property
     def opens_day(self) -> bool:

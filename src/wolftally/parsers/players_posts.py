@@ -7,7 +7,7 @@ from ..data.game import Game
 from ..data.names import name_key
 from ..data.posts import Post
 from ..data.roster import Roster
-from ..data.speech import Call, Said
+from ..data.speech import NO_LYNCH, Call, Said
 from .absences import read_absence
 from .names.matcher import Matcher
 from .vocabulary import Vocabulary
@@ -37,6 +37,8 @@ def read_players_posts(
             yield Said(post, (*earlier, calls), read_absence(away.name, post.time) if away else None, struck)
 
 
-def matcher_for(game: Game, roster: Roster, posts: Sequence[Post], *, exact_only: bool) -> Matcher:
-    """`game` is seated."""
-    return Matcher(roster.seats, game.aliases, posts=posts, joined=roster.joined, exact_only=exact_only)
+def matcher_for(game: Game, roster: Roster, posts: Sequence[Post], day: int) -> Matcher:
+    """Return what matches a typed name to a seat under that day's rules. `game` must be seated."""
+    rules = game.rules_on(day)
+    aliases = game.aliases | {NO_LYNCH: rules.no_lynch_words}
+    return Matcher(roster.seats, aliases, posts=posts, joined=roster.joined, exact_only=rules.exact_names)

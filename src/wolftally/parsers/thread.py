@@ -12,6 +12,7 @@ from ..data.game import Game
 from ..data.names import name_key
 from ..data.openings import Openings
 from ..data.posts import Post
+from ..data.ruleset import RuleSet
 from ..data.speech import Call, Said
 from ..data.statements import Cast, GmPost
 from .players_posts import read_players_posts
@@ -37,13 +38,21 @@ def read_thread(game: Game, posts: Sequence[Post], known: Mapping[str, tuple[Cal
     by_gms, by_others = _split_by_author(game, posts)
     others = list(dict.fromkeys(post.author for post in by_others))[:MOST_AUTHORS]
     people = (*game.players, *(sub.newcomer for sub in game.subs), *others)
-    reader = GmReader(people, game.aliases, game.forum_timezone)
+    reader = GmReader(people, game.aliases, _with_all_phase_words(game), game.forum_timezone)
     said = list(read_players_posts(game, by_others, known))
     votes = list(casts(said))
     playing = {*map(name_key, game.accounts_in_play), *(name_key(vote.voter) for vote in votes)}
     onlookers = {name for name in others if name_key(name) not in playing}
     stand_ins = _read_stand_ins(reader, by_gms, [post for post in by_others if post.author in onlookers])
     return Reading(said, votes, read_gm_posts(reader, by_gms, votes), reader.player_named, list(stand_ins))
+
+
+def _with_all_phase_words(game: Game) -> RuleSet:
+    """The days are found by the words for a day and a night, so those of any day's rules hold throughout."""
+    every = [game.rules, *(later.rules for later in game.later_rules.values())]
+    day_words = tuple(word for rules in every for word in rules.day_words)
+    night_words = tuple(word for rules in every for word in rules.night_words)
+    return replace(game.rules, day_words=day_words, night_words=night_words)
 
 
 def _read_stand_ins(

@@ -21,6 +21,7 @@ class Vocabulary:
         vote_words: Sequence[str] = (),
         unvote_words: Sequence[str] = (),
         bare_names: bool = False,
+        vote_style: str = "bold",
     ) -> None:
         self._names = frozenset(names)
         self._keys = set(map(loose_key, self._names)) - {""}
@@ -28,6 +29,7 @@ class Vocabulary:
         self._matcher = Matcher({name: [name] for name in self._names})
         votes, unvotes = _spellings(vote_words), _spellings(unvote_words)
         self.own_words, self.bare_names = (*votes, *unvotes), bare_names
+        self.vote_style = vote_style
         # The quickest tests know only the usual words, and take "Vote Count" for a heading.
         self.is_usual = not (self.own_words or bare_names or any(k.startswith("count") for k in self._keys))
         verbs = {

@@ -17,6 +17,7 @@ from .wording import as_line, spoken_lines
 _UNREADABLE = Call("vote", text="(too large to read)", certainty="unreadable")
 _LINES_TO_THE_NAME = 3
 _LONGEST_NAME_ALONE = 80  # characters of HTML
+_HEADING = re.compile(r"(<h([1-6])\b[^<>]*>)(.{0,500}?)(?=</h\2>)", re.I | re.S)
 _ALL_BOLD = re.compile(r"\s*(?:<p>)?<(b|strong)\b[^<>]*>([^<>?]+)</\1>(?:</p>)?\s*")
 
 
@@ -26,6 +27,15 @@ def read_calls(html: str, vocabulary: Vocabulary | None = None) -> tuple[Call, .
     Forms that are votes only with a player's name, such as "Lynch Rudd", need the game's `vocabulary`.
     """
     vocabulary = vocabulary or _common_words()
+    if vocabulary.vote_style == "bold":
+        return _calls_in(html, vocabulary)
+    calls = _calls_in(_HEADING.sub(r"\1<b>\3</b>", html), vocabulary)
+    if vocabulary.vote_style == "heading":
+        return calls
+    return tuple(call if call.verb == "absent" else replace(call, bold=True) for call in calls)
+
+
+def _calls_in(html: str, vocabulary: Vocabulary) -> tuple[Call, ...]:
     parts = worth_reading(without_quotes(html), vocabulary)
     if not parts:
         return _name_alone(html, vocabulary) if len(html) < _LONGEST_NAME_ALONE else ()

@@ -52,7 +52,7 @@ def test_a_day_that_loses_its_opening_post_is_reported_and_can_be_put_back(game)
     opening = game.announce("Day 2")
     game.vote("Cleo", "Dov")
     game.poll()
-    game.board.edit(opening, "Good morning.")
+    game.board.edit(opening, "Count to follow.")
     assert "Day 2's opening post is gone" in game.poll() and game.is_quiet()
     game.write("[day.2]\nopens = 4")
     assert "Day 2 opened" in game.poll() and game.count()["votes"] == {"Cleo": "Dov"}

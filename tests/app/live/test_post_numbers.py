@@ -146,6 +146,13 @@ def test_a_close_and_a_ruling_on_a_post_that_this_copy_never_had_keep_their_plac
     assert (game.count()["lynched"], game.count()["status"]) == (["Bram"], "final")
 
 
+def test_a_ruling_on_a_deleted_post_that_no_store_holds_is_warned_of(game):
+    vote, _ = game.vote("Ada", "Zebedee"), game.chat(1)
+    game.write(f'[day.1]\nrulings = [{{ post = 2, id = "{vote.id}", vote = "Dov" }}]')
+    game.board.delete(vote)
+    assert "ruling on post 2 has no effect" in game.run("count").stderr
+
+
 def test_deleting_a_days_last_post_lets_no_late_vote_in(game):
     last, _ = game.vote("Ada", "Bram"), game.vote("Cleo", "Dov")
     game.write("[day.1]\ncloses = 2")

@@ -82,6 +82,15 @@ def test_saving_over_a_page_loses_no_first_text(saved, minutes, thread):
     assert kinds(result) == {("changed", "Ada"), ("deleted", "Cleo")}
 
 
+def test_an_edit_means_the_post_that_was_last_read_though_a_newer_save_waits(saved):
+    chat, *_ = saved.chat(1)[0], saved.vote("Ada", "Bram"), saved.vote("Cleo", "Dov")
+    saved.save(), saved.count()
+    saved.board.delete(chat)
+    saved.wait(minutes=5), saved.save()
+    api.edit(saved.file, api.Edit("add", ("day", 1, "rulings"), {"post": 3, "ignore": True}))
+    assert saved.count()["votes"] == {"Cleo": "Dov"}
+
+
 def test_only_a_save_from_after_the_deadline_closes_the_day(saved):
     saved.write(DEADLINE)
     saved.vote("Ada", "Bram"), saved.chat(5), saved.save()

@@ -32,14 +32,19 @@ def public(script, toml):
         ("There was no kill.", "", ["Gus"]),
         ("No deaths last night!", "", ["Gus"]),
         ("Everyone survived the night.", "", ["Gus"]),
+        ("It was a quiet night.", "", ["Gus"]),
+        ("Nobody died.", "Esme, please read your messages.", ["Gus"]),
+        ("Nobody died.<br>Esme was attacked but survived.", "", ["Gus"]),
         ("Finn was found dead.", "", ["Finn", "Gus"]),
+        ("Finn was found dead.", "Esme, please read your messages.", ["Finn", "Gus"]),
         ("", ALIVE, ["Gus"]),
     ],
 )
 def test_the_update_beats_the_hunt_on_file_and_only_the_gm_sees_the_difference(news, after, gone):
     script = thread(news, after)
     result = tally(script, "akallabeth", HUNT)
-    assert dead(result) == gone and "Esme died (Ada's hunt, night 1)" in result.questions[0].reason
+    assert dead(result) == gone
+    assert any("Esme died (Ada's hunt, night 1)" in question.reason for question in result.questions)
     assert public(script, HUNT) == public(script, "")
     assert list(replay(script, "akallabeth", HUNT).night(1)[0].dead) == gone[:-1]
 
@@ -78,6 +83,36 @@ def test_a_second_victim_whom_the_update_leaves_out_lives_and_only_the_gm_is_ask
     result = tally(script, "akallabeth", toml)
     assert dead(result) == ["Finn", "Gus"] and "Esme died" in result.questions[0].reason
     assert public(script, toml) == public(script, "")
+
+
+def test_a_kill_command_in_the_night_names_the_nights_victim():
+    script = f"{DAY_1}; Moth: <b>##kill Finn</b>; day 2; Ada -> Bram"
+    assert dead(tally(script, "akallabeth", HUNT)) == ["Finn", "Gus"]
+    assert public(script, HUNT) == public(script, "")
+
+
+def test_a_victim_who_is_announced_before_the_next_day_opens_is_the_nights_only_one():
+    assert replay(f"{DAY_1}; Moth: The wolves took Finn.", "akallabeth", HUNT).night(1)[0].dead == ("Finn",)
+
+
+@pytest.mark.parametrize("news", ["Dov was killed by Gus.", "Dov was found dead.", "Gus took Dov along."])
+def test_a_brutals_order_kills_nobody_whom_an_update_with_another_victim_leaves_out(news):
+    toml, script = f"{BRUTAL}day.1.orders = {tables('Gus brutal Finn')}", thread(news)
+    assert dead(tally(script, "akallabeth", toml)) == ["Dov", "Gus"]
+    assert public(script, toml) == public(script, "")
+
+
+def test_an_autolynch_of_another_player_is_the_one_that_stands():
+    script = "day 1; Ada Bram Cleo Dov Esme Gus -> Gus; Moth: Gus was lynched.<br>Dov was autolynched.; day 2"
+    result = tally(script, "akallabeth", "house.autolynch_at = 1")
+    assert dead(result) == ["Dov", "Gus"] and "Finn died (missed votes" in result.questions[0].reason
+
+
+def test_a_tie_that_the_gm_says_lynches_nobody_is_disputed():
+    result = tally(
+        "day 1; Ada -> Gus; Bram -> Finn; Moth: It is a tie, so no lynch today.", toml='house.ties = "all"'
+    )
+    assert (result.status, result.lynched) == ("needs-ruling", ())
 
 
 def test_a_remark_before_the_update_spares_nobody():

@@ -136,6 +136,11 @@ def test_rule_settles_a_post(typed, vote):
     assert (result.status, result.votes.get("Ada")) == ("final", vote)
 
 
+def test_a_lynch_of_a_player_who_is_dead_already_needs_a_ruling():
+    result = tally("day 1; Ada -> Gus; day 2; Ada -> Finn; Moth: <b>##lynch Gus</b>")
+    assert result.status == "needs-ruling" and "was dead by then" in result.doubts[0].reason
+
+
 def test_the_game_file_beats_lynch_and_rule():
     script = "day 1; Ada -> Zebedee; Moth: <b>##rule 2 Dov</b><br><b>##lynch Dov</b>"
     result = tally(script, toml='[day.1]\nlynched = ["Gus"]\nrulings = [{ post = 2, vote = "Finn" }]')

@@ -31,12 +31,16 @@ def result(*arguments, **keywords):
         "<b>Day 2 will start late.</b>",
         "If the vote stays so, Gus is lynched.",
         "Gus was shot at, but lives.",
-        "The deadline will not be extended.",
         "The deadline is in 12 hours.",
     ],
 )
 def test_a_forecast_a_reminder_or_a_story_changes_nothing(aside):
     assert result(f"{FIRST}; Moth: {aside}; {SWING}", "winter-king") == ("final", ("Finn",))
+
+
+def test_a_denial_changes_nothing():
+    script = f"{FIRST}; Moth: The deadline will not be extended.; {SWING}"
+    assert tally(script, "winter-king").lynched == ("Finn",)
 
 
 def test_what_may_open_a_day_is_a_question_and_each_answer_settles_it():

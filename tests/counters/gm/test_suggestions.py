@@ -88,7 +88,8 @@ def test_any_other_word_of_a_reset_is_a_question(words):
 
 
 def test_a_word_that_only_holds_a_word_for_a_reset_is_no_question():
-    assert flagged(tally(f"{FIRST}; Moth: Avoid late votes, as I translate them.; Gus -> Ada; night 1")) == []
+    words = "Avoid long posts when you vote, as I translate each one for a friend."
+    assert flagged(tally(f"{FIRST}; Moth: {words}; Gus -> Ada; night 1")) == []
 
 
 @pytest.mark.parametrize(
@@ -257,7 +258,7 @@ def test_an_end_of_the_game_that_its_own_post_takes_back_closes_no_day():
 def test_a_late_oops_leaves_the_deadline_of_the_days_opening_alone():
     opening = "Moth: <b>Day 1</b><br>Deadline: 1 May, 20:00 GMT"
     script = f"{opening}; Ada Bram Cleo -> Gus; Dov Esme -> Finn; Moth: Oops.; {TWO_LATE}"
-    assert result(script) == ("final", ("Gus",))
+    assert tally(script).deadline == datetime.fromisoformat("2025-05-01T20:00Z")
 
 
 def test_a_pasted_count_settles_no_question_about_a_death():

@@ -39,6 +39,7 @@ class Survey:
     """Everyone goes by their account's name, or, if they never posted, by the GM's first spelling."""
 
     def __init__(self, posts: Sequence[Post], rules: RuleSet) -> None:
+        self._rules = rules
         standing = [post for post in posts if not post.deleted]
         self.posts, later = standing[:_POSTS_READ], standing[_POSTS_READ:]
         self.posts_by: dict[str, list[Post]] = {}
@@ -50,7 +51,7 @@ class Survey:
         everyone = Game(thread="", gm=(), players=tuple(busiest), rules=rules)
         said = list(read_players_posts(everyone, self.posts))
         votes = [Cast(vote.post, spelt[name_key(vote.voter)], vote.typed) for vote in casts(said)]
-        self.reader = GmReader(busiest, {})
+        self.reader = GmReader(busiest, {}, rules)
         self.gms = self._find_gms(votes)
         self.gms += self._later_gms(later, everyone, {vote.voter for vote in votes})
         self.votes = [vote for vote in votes if vote.voter not in self.gms]
@@ -65,7 +66,7 @@ class Survey:
         start = self.votes[0].post if self.votes else self.posts[-1].number + 1
         self.set_up = {post.number: self.lines(post) for post in gm_posts if post.number < start}
         players = [name for name in busiest if name not in self.gms]
-        self.reader = GmReader(players, {})
+        self.reader = GmReader(players, {}, rules)
         self.listed = self._read_roster([post for post in gm_posts if post.number < start])
         self.characters = self._own_characters()
         self._people, self._gm_posts = [*players, *self.listed], gm_posts
@@ -77,7 +78,7 @@ class Survey:
         for old, name in (self.characters | renamed).items():
             aliases.setdefault(renamed.get(name, name), []).append(old)
         self.aliases = aliases
-        self.reader = GmReader([name for name in self._people if name not in renamed], aliases)
+        self.reader = GmReader([name for name in self._people if name not in renamed], aliases, self._rules)
         gm = read_gm_posts(self.reader, self._gm_posts, self.votes)
         self.evidence = with_deaths_borne_out(Evidence(self.posts, gm, self.votes, self.reader.player_named))
         # GMs keep their first posts up to date, so a list of the living there is no record of any one day.

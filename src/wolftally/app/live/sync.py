@@ -122,5 +122,13 @@ def _read_stored(game: Game) -> Facts:
     return replace(facts, notes=(when, *notes, *facts.notes))
 
 
+def posts_last_read(game: Game) -> list[Post]:
+    """Return the store's posts, without looking at the forum or at saved pages. Empty if it has none."""
+    with store_in_memory(game) as store:
+        if not (copy := store.copy()):
+            return []
+        return as_written(stored_thread(copy, load_posts(store.db, GAME_ID)), grew_last(store)).posts
+
+
 def _closed_days(facts: Facts) -> set[int]:
     return {tally.day for tally in Replay(facts).tallies() if tally.status != "open"}

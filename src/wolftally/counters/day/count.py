@@ -10,12 +10,13 @@ from ...data.gamefile.keys import Key
 from ...data.speech import Names, Said
 from ...data.statements import GmPost
 from ...data.tally import Status
-from ..gm.deaths import Told
+from ..gm.day_news import DayNews
 from ..gm.questions import Question
 from ..state import Fate, State
 from ..timeline import Day
-from .announced import Result, dispute, gms_result, tally_dispute, votes_after_hammer
+from .disputes import dispute, lynch_of_the_dead, tally_dispute, votes_after_hammer
 from .doubts import Doubts, weigh_doubts
+from .gm_result import Result, gms_result
 from .judge import Voting, judge_day
 from .outcome import decide, stand
 from .public_day import PublicDay
@@ -98,7 +99,7 @@ def has_closed(today: SecretDay) -> bool:
     return today.public.day.closed or (today.public.rules.hammer and stand(today, {}).hammer is not None)
 
 
-def count_day(today: SecretDay, told: Told) -> Count:
+def count_day(today: SecretDay, news: DayNews) -> Count:
     """Where the GM has another result than the votes give, the day follows him and needs a ruling."""
     public, outcome = today.public, decide(today, {})
     if not outcome.closed or public.day.sham:
@@ -106,7 +107,7 @@ def count_day(today: SecretDay, told: Told) -> Count:
             role_powers.brutalize(today, outcome)
         return Count(today, outcome, Doubts({}, {}))
     ruled = public.facts.lynched is not None
-    result = None if ruled else gms_result(today, told, outcome)
+    result = None if ruled else gms_result(today, news, outcome)
     agrees = bool(result and result.stated and result.seats == outcome.lynched and not outcome.tie_awaits_gm)
     breaks_tie = bool(result and result.stated and outcome.tie_awaits_gm and result.seats <= outcome.tied)
     # The GM has read the same posts, but can't know what one said before an edit.
@@ -120,11 +121,10 @@ def count_day(today: SecretDay, told: Told) -> Count:
         outcome.events = outcome.events if breaks_tie else []
         role_powers.brutalize(followed, outcome)
     else:
-        question = (
-            None
-            if result or ruled
-            else votes_after_hammer(today, outcome) or tally_dispute(today, told, outcome)
-        )
+        if ruled:
+            question = lynch_of_the_dead(public)
+        elif not result:
+            question = votes_after_hammer(today, outcome) or tally_dispute(today, news, outcome)
         # This may draw, so it is kept out of `decide`, which runs again for each doubt.
         role_powers.brutalize(today, outcome)
     return Count(today, outcome, doubts, result, by_votes, (question,) if question else ())

@@ -14,6 +14,7 @@ from .ballots import Ballot, Choice, Event, Standing
 from .public_day import PublicDay
 from .weights import Weights
 
+MISSED_VOTES = "missed votes"  # the cause of an autolynch
 Settled = Mapping[Ballot, Choice]  # doubtful ballots, and what each is taken to mean
 
 
@@ -56,7 +57,13 @@ class Outcome(Struct):
 
     def dying(self, today: SecretDay, seats: Iterable[str], cause: str) -> set[str]:
         """Return those of these players who die. The GM's announcements may have the others living on."""
-        signs = {seat: today.state.announced.survives_the_day(seat) for seat in seats}
+        announced, dead = today.state.announced, {*self.lynched, *self.also_dead, *self.autolynched}
+        signs = {
+            seat: announced.escapes_the_autolynch(seat)
+            if cause == MISSED_VOTES
+            else announced.survives_the_day(seat, dead)
+            for seat in seats
+        }
         cause = f"{cause}, day {today.public.day.number}"
         self.survivors |= {seat: (cause, sign) for seat, sign in signs.items() if sign}
         return {seat for seat, sign in signs.items() if not sign}

@@ -10,9 +10,10 @@ from ...data.speech import NO_LYNCH
 from ...data.tally import Flag, Tally, Term, Vote, Wagon, Words
 from . import record
 from .advice import advise, joint_upset
-from .announced import Result, dispute
 from .ballots import Event, Standing, play, post_of
 from .count import Count, tie_of
+from .disputes import dispute
+from .gm_result import Result
 from .judge import Voting
 from .public_day import PublicDay
 from .rules import house, missed, ties

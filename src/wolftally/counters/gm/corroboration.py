@@ -33,7 +33,7 @@ def _is_borne_out(evidence: Evidence, said: GmPost, death: DeathNotice, day_bega
     if death.cause != "other" and _ends_the_voting_on(evidence, said, death.name, day_began):
         return True
     # Silence shows that a player is dead, and not that it was by the vote.
-    return death.cause != "vote" and _falls_silent(evidence, death.name, said.post.number)
+    return death.cause != "vote" and _falls_silent(evidence, death, said)
 
 
 def _ends_the_voting_on(evidence: Evidence, said: GmPost, name: str, day_began: int) -> bool:
@@ -47,12 +47,14 @@ def _ends_the_voting_on(evidence: Evidence, said: GmPost, name: str, day_began: 
     return moves_on and len(late) < FEWEST_VOTERS and totals[name] == max(totals.values(), default=-1)
 
 
-def _falls_silent(evidence: Evidence, name: str, since: int) -> bool:
-    """Whether the game goes on for a good while as if the player were gone."""
+def _falls_silent(evidence: Evidence, death: DeathNotice, said: GmPost) -> bool:
+    """Whether the game goes on as if the player were gone. A headline needs less of that than a story."""
+    name, since = death.name, said.post.number
     posts = evidence.posts_in(since + 1, since + 1 + _LONG_SILENCE)
     votes = evidence.votes_in(since)[:_LONG_SILENCE]
     against = {vote.voter for vote in votes if evidence.target_of(vote.typed) == name}
-    goes_on = len(posts) >= _LONG_SILENCE and len({vote.voter for vote in votes}) > FEWEST_VOTERS
-    return (
-        goes_on and len(against) < FEWEST_VOTERS and sum(post.author == name for post in posts) <= _FAREWELLS
-    )
+    own_posts = sum(post.author == name for post in posts)
+    if len(posts) >= _LONG_SILENCE and len({vote.voter for vote in votes}) > FEWEST_VOTERS:
+        return len(against) < FEWEST_VOTERS and own_posts <= _FAREWELLS
+    is_unanswered = bool(votes) and not (against or own_posts or said.is_corrected)
+    return death.is_headline and is_unanswered and said.loose_words().surely_tells_of("death")

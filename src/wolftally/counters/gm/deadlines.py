@@ -10,8 +10,8 @@ from ...data.posts import Post
 from ...data.statements import DeadlineNotice, GmPost
 from ...data.times import read_daily
 from ..timeline import time_of
-from .evidence import END, FEWEST_VOTERS, Evidence
-from .questions import Question, about_claim, ignoring, setting
+from .evidence import FEWEST_VOTERS, Evidence
+from .questions import Question, about_claim, ignoring, moving_the_deadline, shown_time
 
 _DAY = timedelta(days=1)
 _ROUNDING = timedelta(hours=2)  # "in five hours" may be out by this much, or by half of what it says
@@ -66,12 +66,11 @@ class Deadline:
         self.moment = facts.deadline if self._fixed else daily.after(opening, day)
         if facts.deadline and facts.closes is None and opening.time and facts.deadline <= opening.time:
             key = Key(game.file) / "day" / day / "deadline"
-            key.fail(f"it comes before the day opens, at post {opening.number} ({_shown(opening.time)}).")
+            key.fail(f"it comes before the day opens, at post {opening.number} ({shown_time(opening.time)}).")
         self._is_stated = False  # if not, it is the daily one
         self._suggested: dict[datetime, tuple[Post, DeadlineNotice]] = {}  # and not followed
         self._shifts: set[timedelta] = set()
         self._unplaced: tuple[Post, datetime] | None = None
-        self._since_stated: list[GmPost] = []  # the GM's posts since the deadline was last set
 
     def has_passed(self, post: Post) -> bool:
         return bool(self.moment and post is not self._opening and time_of(post, self._game) >= self.moment)
@@ -83,17 +82,15 @@ class Deadline:
             stated = [each.moment for each in notices if each.moment and each.confidence != "hint"]
             self._unplaced = (post, stated[-1]) if stated else self._unplaced
             return
-        named = [(new, each) for each in notices if (new := self._named(post, post.time, each))]
+        named = [(new, each) for each in notices if (new := self._named(post.time, each))]
         by_a_length = {new for new, each in named if each.shift}
         for new, notice in reversed(named):
             # A length of time and a date that come to the same deadline bear each other out.
             is_told_twice = notice.confidence == "likely" and notice.moment and new in by_a_length
-            if is_told_twice or self._is_followed(post, notice, new):
+            if is_told_twice or self._is_followed(said, notice, new):
                 self.moment, self._is_stated, self._suggested = new, True, {}
                 self._shifts |= {each.shift for _, each in named if each.shift}
-                self._since_stated = []
                 return
-        self._since_stated.append(said)
         self._suggested |= {new: (post, notice) for new, notice in named}
 
     def questions(self, votes: Sequence[Post], closed_by_gm: bool) -> list[Question]:
@@ -110,21 +107,7 @@ class Deadline:
         for new, (post, notice) in self._suggested.items():
             if self._could_matter(notice, new, times, closed_by_gm):
                 asked.append(self._ask(post, notice, new))
-        return asked or self._about_late_votes(votes)
-
-    def _about_late_votes(self, votes: Sequence[Post]) -> list[Question]:
-        """Several players vote on after the deadline, so the GM may have moved it in words of any kind."""
-        late = [post for post in votes if self.has_passed(post)]
-        if self._fixed or not self.moment or len({post.author for post in late}) < FEWEST_VOTERS:
-            return []
-        if any(self._opening.number < said.post.number < late[0].number for said in self._evidence.stand_ins):
-            return []  # the GM is asked about that post instead
-        for said in reversed(self._since_stated):
-            is_in_time = self._opening.number < said.post.number < late[0].number
-            if is_in_time and "deadline" not in said.ruled_out and (remark := said.remark()):
-                claim = DeadlineNotice(confidence="hint", text=remark)
-                return [self._ask(said.post, claim, self._after_the_voting(said.post, self.moment))]
-        return []
+        return asked
 
     def _is_for_today(self, post: Post, notice: DeadlineNotice) -> bool:
         if notice.daily:
@@ -134,28 +117,26 @@ class Deadline:
             return notice.day == self._day
         return notice.day in (None, self._day) or notice.confidence == "hint"
 
-    def _named(self, post: Post, posted: datetime, notice: DeadlineNotice) -> datetime | None:
+    def _named(self, posted: datetime, notice: DeadlineNotice) -> datetime | None:
         """Return the deadline that the claim would give, or None if it gives the present one or none."""
         old, new = self.moment, read_daily(notice.daily).after(posted) if notice.daily else notice.moment
         if notice.shift:
-            new = old and old + notice.shift
+            new = (old or posted) + notice.shift if old or notice.shift > timedelta() else None
         elif new and old and notice.rough:
             new = None if abs(new - old) <= max(_ROUNDING, (new - posted) / 2) else new
         elif new and old and (notice.daily or not notice.dated):
             new += max(0, round((old - new) / _DAY)) * _DAY  # the nearest such time of day
             new += _DAY * (new == old and "extend" in notice.text.lower())
-        elif not new:
-            new = old and self._after_the_voting(post, old)
         is_possible = new and not (self._opening.time and new <= self._opening.time)
         return new if is_possible and new != old else None
 
-    def _is_followed(self, post: Post, notice: DeadlineNotice, new: datetime) -> bool:
-        old = self.moment
+    def _is_followed(self, said: GmPost, notice: DeadlineNotice, new: datetime) -> bool:
+        post, old = said.post, self.moment
         if notice.confidence == "hint" or notice.shift in self._shifts:  # said twice, it may be a reminder
             return False
         if old and not notice.zoned:
             return False
-        if notice.daily and not old:  # a day with no deadline may be a long one
+        if (notice.daily or notice.shift) and not old:  # a day with no deadline may be a long one
             return False
         if notice.confidence == "sure" and not self.has_passed(post):
             return True
@@ -164,7 +145,9 @@ class Deadline:
         # The players have taken it at its word if most of them vote between the two deadlines.
         later = takewhile(lambda each: each.time and each.time < new, self._evidence.posts_in(post.number))
         between = [each.number for each in later if each.time and each.time >= old]
-        return bool(between) and self._are_most(self._evidence.voters(between[0], between[-1] + 1))
+        voters = self._evidence.voters(between[0], between[-1] + 1) if between else set()
+        is_plainly_meant = len(voters) >= FEWEST_VOTERS and said.loose_words().surely_tells_of("deadline")
+        return is_plainly_meant or self._are_most(voters)
 
     def _are_most(self, voters: set[str]) -> bool:
         """Whether these are most of those who have voted today. Two late voters show nothing."""
@@ -178,22 +161,16 @@ class Deadline:
         old = self.moment
         if old and any(min(old, new) <= vote < max(old, new) for vote in votes):
             return True
-        return notice.speaks_of_the_end and (not closed_by_gm or any(vote >= new for vote in votes))
-
-    def _after_the_voting(self, post: Post, old: datetime) -> datetime:
-        """For a move to an unknown time: whole days later, so that every vote up to the next phase counts."""
-        stop = next(
-            (said.post.number for said in self._evidence.gm_posts(post.number + 1) if said.phase), END
-        )
-        votes = self._evidence.votes_in(post.number, stop)
-        last = self._evidence.posts_in(votes[-1].post)[0].time if votes else None
-        return old + _DAY * max(1, (last - old).days + 1 if last else 1)
+        has_later_votes = any(vote >= new for vote in votes)
+        if closed_by_gm:
+            return notice.speaks_of_the_end and has_later_votes
+        return notice.speaks_of_the_end or (has_later_votes and not old)
 
     def _ask(self, post: Post, notice: DeadlineNotice, new: datetime) -> Question:
-        stays = f"the deadline stays at {_shown(self.moment)}" if self.moment else "there is no deadline"
+        stays = f"the deadline stays at {shown_time(self.moment)}" if self.moment else "there is no deadline"
         answers = (
             ignoring(stays, self._day, post, "deadline"),
-            setting(f"the deadline is {_shown(new)}", self._day, "deadline", new),
+            moving_the_deadline(self._day, new),
         )
         return about_claim(self._day, post, notice, "may move the deadline", answers)
 
@@ -202,14 +179,7 @@ class Deadline:
         opened, old, day = self._opening.time, self.moment, self._day
         if self._fixed or self._is_stated or not (opened and old) or old - opened >= _SHORTEST_DAY:
             return []
-        answers = tuple(
-            setting(f"the deadline is {_shown(moment)}", day, "deadline", moment)
-            for moment in (old, old + _DAY)
-        )
+        answers = moving_the_deadline(day, old), moving_the_deadline(day, old + _DAY)
         minutes = (old - opened) // timedelta(minutes=1)
         reason = f"Day {day} opens here, only {minutes} minutes before the daily deadline."
         return [Question(day, self._opening, "unsure-statement", reason, answers)]
-
-
-def _shown(moment: datetime) -> str:
-    return f"{moment:%Y-%m-%d %H:%M} UTC"

@@ -5,18 +5,21 @@ from functools import cached_property
 from itertools import islice
 
 from ...data.posts import Post
-from ...data.roster import Roster
 from ...data.statements import GmPost, Listing
+from .activity import Activity
 
-SAMPLE = 3  # lists that stand for a day
-LOOK_THROUGH = 8  # of the GM's posts, in search of them
+SAMPLE = 3  # how many lists stand for the start or the end of a day
+LOOK_THROUGH = 8  # how many of the GM's posts are searched for those lists
 
 
 class DayLists:
-    """A few of the GM's lists stand for a day. One may lack a player by a slip, so they take a vote."""
+    """A GM's list can omit a player by mistake, so a player counts as alive if most of a few lists agree."""
 
-    def __init__(self, posts: Sequence[GmPost], first_vote: int, roster: Roster) -> None:
-        self._posts, self._first_vote, self._roster = posts, first_vote, roster
+    def __init__(self, activity: Activity, day: int) -> None:
+        evidence, opening = activity.evidence, activity.days[day].posts[0].number
+        posts = evidence.gm_posts(*activity.rest_of_day(opening))
+        self._posts = [said for said in posts if said.post is not evidence.first_post and not said.retracted]
+        self._first_vote, self._roster = activity.first_vote[day], activity.roster
 
     def _read(self, posts: Sequence[GmPost]) -> Iterator[tuple[Post, Listing]]:
         for said in posts[:LOOK_THROUGH]:

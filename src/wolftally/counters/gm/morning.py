@@ -5,7 +5,7 @@ from collections.abc import Iterator, Set
 from ...data.posts import Post
 from ..state import Fate, State
 from ..timeline import Day
-from .deaths import Told
+from .day_news import DayNews
 from .questions import Answer, Question, adding, dead_or_alive, setting
 
 _EVIDENCE = {
@@ -18,19 +18,21 @@ _EVIDENCE = {
 class Morning:
     """Sets the state after the last night beside the GM's posts. `at_dusk` were alive before that night."""
 
-    def __init__(self, state: State, day: Day, told: Told, at_dusk: Set[str]) -> None:
+    def __init__(self, state: State, day: Day, told: DayNews, at_dusk: Set[str]) -> None:
         self._state, self._day, self._told, self._posts = state, day.number, told, day.posts
         self._filed = filed = state.game.facts(day.number)
         self._settled = {*filed.dead, *filed.revived, *filed.survived}  # the game file has the last word
-        self._deaths = [fall for fall in told.dawn if fall.seat in at_dusk and fall.seat not in filed.dead]
+        self._deaths = [
+            death for death in told.dawn if death.seat in at_dusk and death.seat not in filed.dead
+        ]
         # An order has brought these players back, but the GM's list of the living still lacks them.
         self._not_back = sorted(told.unlisted.keys() & state.alive - at_dusk - self._settled)
-        asked = {fall.seat for fall in self._deaths if fall.question}
+        asked = {death.seat for death in self._deaths if death.question}
         self._dead_but_listed = [s for s in told.listed if s in state.fates.keys() - self._settled - asked]
 
     @property
     def dead(self) -> list[str]:
-        return [*(fall.seat for fall in self._deaths if fall.followed), *self._not_back]
+        return [*(death.seat for death in self._deaths if death.followed), *self._not_back]
 
     @property
     def revived(self) -> list[str]:
@@ -52,13 +54,15 @@ class Morning:
     def _unexplained_deaths(self) -> dict[str, Post]:
         """Return the players whom the GM has dead, though the game file's kills leave them alive."""
         announced, unharmed = self._state.announced, self._state.alive - self._settled
-        sure = (fall for fall in announced.victims.values() if not fall.question and fall.seat in unharmed)
-        return {fall.seat: fall.post for fall in sure} if announced.has_kill_orders else {}
+        sure = (
+            death for death in announced.victims.values() if not death.question and death.seat in unharmed
+        )
+        return {death.seat: death.post for death in sure} if announced.has_kill_orders else {}
 
     def questions(self) -> Iterator[Question]:
-        for fall in (*self._deaths, *self._told.during):
-            if fall.question and (fall.seat in self._state.alive or fall.seat in self._told.listed):
-                yield fall.question
+        for death in (*self._deaths, *self._told.during):
+            if death.question and (death.seat in self._state.alive or death.seat in self._told.listed):
+                yield death.question
         yield from self._about_the_listed_dead()
         yield from self._about_the_lynched_who_vote()
         yield from self._about_survivors()

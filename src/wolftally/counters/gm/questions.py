@@ -1,5 +1,6 @@
 """A doubt about what the GM meant, with the game-file edit that settles it each way."""
 
+from datetime import datetime
 from typing import Any
 
 import msgspec
@@ -25,6 +26,7 @@ class Question(Struct, frozen=True, eq=False):
     reason: str
     answers: tuple[Answer, ...]  # the count follows the first until the GM rules
     decisive: bool = False  # it needs a ruling whatever the answers lead to
+    topic: Topic | None = None  # what it asks about the post, so that nothing is asked twice
     seat: str | None = None  # whose death by the count it mentions
     for_gm: bool = False  # it follows from secrets, so no public view shows it or waits for its answer
     # It rests on a mere hint. The GM sees it on an open day, and anyone does if it could change the lynch.
@@ -40,7 +42,8 @@ class Question(Struct, frozen=True, eq=False):
 def about_claim(day: int, post: Post, claim: Claim, meaning: str, answers: tuple[Answer, ...]) -> Question:
     """Return the question whether a line means what it may. `meaning` is as in "may tell of a death"."""
     reason = f'"{claim.text}" {meaning}.'
-    return Question(day, post, "unsure-statement", reason, answers, is_faint=claim.confidence == "hint")
+    is_faint = claim.confidence == "hint"
+    return Question(day, post, "unsure-statement", reason, answers, topic=claim.topic, is_faint=is_faint)
 
 
 def setting(label: str, day: int, key: str, value: Any) -> Answer:
@@ -49,6 +52,24 @@ def setting(label: str, day: int, key: str, value: Any) -> Answer:
 
 def adding(label: str, day: int, key: str, value: Any) -> Answer:
     return Answer(label, Edit("add", ("day", day, key), value))
+
+
+def moving_the_deadline(day: int, moment: datetime) -> Answer:
+    return setting(f"the deadline is {shown_time(moment)}", day, "deadline", moment)
+
+
+def dying(name: str, day: int, post: Post) -> Answer:
+    return adding(f"{name} dies here", day, "deaths", {"player": name} | post.ref)
+
+
+def replacing(out: str, newcomer: str, post: Post) -> Answer:
+    return Answer(
+        f"{newcomer} replaces {out}", Edit("add", ("subs",), {"out": out, "in": newcomer} | post.ref)
+    )
+
+
+def shown_time(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M} UTC"
 
 
 def ignoring(label: str, day: int, post: Post, about: Topic) -> Answer:
@@ -70,8 +91,8 @@ def answered(game: Game, edit: Edit) -> Game:
     def changed(old: Any) -> Any:
         return [*old, edit.value] if edit.verb == "add" else edit.value
 
-    if edit.path == ("gm",):
-        return replace(game, gm=tuple(edit.value))
+    if edit.path in (("gm",), ("players",)):
+        return replace(game, **{str(edit.path[0]): tuple(edit.value)})
     if edit.path == ("subs",):
         return replace(game, subs=msgspec.convert(changed(msgspec.to_builtins(game.subs)), tuple[Sub, ...]))
     section, number, key = edit.path

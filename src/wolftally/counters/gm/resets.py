@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from ...data.game import Game, PostRef
-from ...data.statements import Claim, GmPost
+from ...data.statements import GmPost
 from ..timeline import Day
-from .evidence import FEWEST_VOTERS, Evidence
+from .evidence import Evidence
 from .lists import LOOK_THROUGH
 from .questions import Question, about_claim, adding, ignoring
 
@@ -19,34 +19,21 @@ def follow_resets(game: Game, evidence: Evidence, days: Mapping[int, Day]) -> tu
         start, stop = day.posts[0].number, day.posts[-1].number + 1
         for said in evidence.gm_posts(evidence.next_vote(start - 1), stop):
             post, facts = said.post, game.facts(number)
-            claim = said.reset or _by_repeated_votes(evidence, said, start, stop)
+            claim = said.reset
             if not claim or said.retracted or any(ref.post == post.number for ref in facts.resets):
                 continue
             if claim.confidence != "sure" and _old_votes_stand(evidence, post.number, start, stop):
                 continue
-            if claim.confidence == "sure" or _shows_no_votes(said):
+            votes_again = _votes_again(evidence, post.number, start, stop)
+            is_plainly_meant = claim.confidence == "likely" and said.loose_words().surely_tells_of("reset")
+            if claim.confidence == "sure" or _shows_no_votes(said) or (is_plainly_meant and votes_again):
                 facts = replace(facts, resets=(*facts.resets, PostRef(post.number, post.id)))
                 game = replace(game, day=game.day | {number: facts})
-            elif (
-                claim.confidence == "likely"
-                or not day.closed
-                or _votes_again(evidence, post.number, start, stop)
-            ):
+            elif claim.confidence == "likely" or not day.closed or votes_again:
                 stand = ignoring("the votes stand", number, post, "reset")
                 cleared = adding("all votes are cleared here", number, "resets", post.ref)
                 questions.append(about_claim(number, post, claim, "may reset the votes", (stand, cleared)))
     return game, questions
-
-
-def _by_repeated_votes(evidence: Evidence, said: GmPost, start: int, stop: int) -> Claim | None:
-    """Whatever the GM wrote, it may be a reset if the next voters all repeat their standing votes."""
-    after = evidence.votes_in(said.post.number, stop)[:FEWEST_VOTERS]
-    if len({vote.voter for vote in after}) < FEWEST_VOTERS or "reset" in said.ruled_out:
-        return None
-    before = {vote.voter: vote.typed for vote in evidence.votes_in(start, said.post.number)}
-    if all(before.get(vote.voter) == vote.typed for vote in after) and said.remark():
-        return Claim(confidence="hint", text=said.remark())
-    return None
 
 
 def _votes_again(evidence: Evidence, post: int, start: int, stop: int) -> bool:

@@ -5,18 +5,17 @@ from collections.abc import Container, Iterator, Mapping
 from functools import cached_property
 from itertools import pairwise
 
-from msgspec import Struct, to_builtins
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ... import limits
-from ...data.edits import Edit
 from ...data.game import Game, Sub, Topic
 from ...data.names import name_key
 from ...data.openings import Openings
 from ...data.posts import Post
 from ...data.statements import Listing, SubNotice
 from .evidence import END, Evidence
-from .questions import Answer, Question, about_claim, ignoring
+from .questions import Question, about_claim, ignoring, replacing
 
 _LOOK_BACK = 5  # of the GM's posts before a stranger's first vote
 
@@ -145,10 +144,9 @@ class _Seats:
             day = day_of(post.number)
             is_open = name_key(sub.out) in self.known - gone and name_key(sub.newcomer) not in self.known
             if is_open and day is not None and name_key(sub.newcomer) not in map(name_key, self._game.gm):
-                entry = {"out": sub.out, "in": sub.newcomer} | post.ref
                 answers = (
                     ignoring(f"{sub.out} keeps the seat", day, post, "sub"),
-                    Answer(f"{sub.newcomer} replaces {sub.out}", Edit("add", ("subs",), entry)),
+                    replacing(sub.out, sub.newcomer, post),
                 )
                 self.questions.append(about_claim(day, post, sub, "may tell of a substitute", answers))
 
@@ -243,9 +241,8 @@ class _Seats:
 
     def _ask(self, sub: Sub, told: Post, topic: Topic) -> None:
         day = Openings(self._opens).day_of(told.number) or min(self._opens, default=1)
-        entry = to_builtins(sub) | self._evidence.posts_in(sub.post or told.number)[0].ref
         answers = (
-            Answer(f"{sub.newcomer} replaces {sub.out}", Edit("add", ("subs",), entry)),
+            replacing(sub.out, sub.newcomer, self._evidence.posts_in(sub.post or told.number)[0]),
             ignoring("this list is a slip" if topic == "tally" else "nobody is replaced", day, told, topic),
         )
         reason = f"The GM's list has {sub.newcomer}, who is not on the roster, and lacks {sub.out}."

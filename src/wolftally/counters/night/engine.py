@@ -18,7 +18,8 @@ def _follow_the_update(tonight: Tonight) -> None:
     """Add the deaths that the GM has announced and no order gives, and warn of each difference."""
     state, announced = tonight.state, tonight.state.announced
     tonight.step("As announced")
-    victims = {*announced.victims, *state.game.facts(tonight.number + 1).dead} if announced.is_posted else ()
+    filed = state.game.facts(tonight.number + 1).dead if announced.is_posted else ()
+    victims = {*announced.victims, *filed}
     for seat in sorted(state.alive.intersection(victims)):
         state.kill(seat, Fate("gm", "night", tonight.number))
         tonight.dead[seat] = blow(seat, "gm")

@@ -103,7 +103,14 @@ def locate(game: Game, posts: list[Post]) -> tuple[Game, list[Post], list[str]]:
     changes = ", ".join(dict.fromkeys(f"{mention.number} is now {number}" for mention, number in moved))
     note = f"The forum has renumbered posts that the game file names, and they are followed: {changes}."
     game = with_mentions(game, (mention.changed(post=number) for mention, number in moved))
-    return game, finder.posts, [note] if moved else []
+    notes = [note] if moved else []
+    for mention in tied:
+        if isinstance(mention.entry, Ruling) and mention.entry.vote and finder.lacks(mention):
+            notes.append(
+                f"Your ruling on post {mention.number} has no effect: that post was deleted, and the store "
+                "that held it is missing. Put the store back beside the game file, if you have it."
+            )
+    return game, finder.posts, notes
 
 
 class _PostFinder:
@@ -120,6 +127,11 @@ class _PostFinder:
             while place >= 0 and posts[place].deleted and posts[place].number == pair[1].number:
                 posts[place] = replace(posts[place], number=pair[1].number - 1)
                 place -= 1
+
+    def lacks(self, mention: Mention) -> bool:
+        """Whether the entry's post is gone from among these posts, rather than before or after them."""
+        post_id = str(mention.entry.id).partition(".")[0]
+        return post_id not in self._places and self._last_number_up_to(post_id) is not None
 
     def number_of(self, mention: Mention) -> int:
         entry = mention.entry

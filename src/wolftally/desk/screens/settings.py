@@ -37,6 +37,7 @@ _CHOICES = {
         "random": "A random one of the tied",
         "gm": "I decide",
     },
+    "vote_style": {"bold": "In bold", "heading": "In bold or in a heading", "plain": "In any type"},
     "final_totals": {"cast": "The votes as cast", "true": "The totals with secret weights"},
     "publish": {"after-update": "After my update", "at-close": "At the close"},
     "reveal": {"nothing": "Nothing", "team": "The team", "calling": "The role", "all": "Role and traits"},
@@ -58,6 +59,10 @@ _HOUSE: dict[str, list[tuple[str, Kind, str, str]]] = {
         ("spelling_edits", "tick", "An edit that keeps the target is fine", ""),
         ("vote_words", "list", 'Other words for "vote"', "With commas between them."),
         ("unvote_words", "list", 'Other words for "unvote"', "With commas between them."),
+        ("no_lynch_words", "list", 'Other words for "no lynch"', "With commas between them."),
+        ("day_words", "list", 'Your words for "Day"', 'As in "Day 2", with commas between them.'),
+        ("night_words", "list", 'Your words for "Night"', "With commas between them."),
+        ("vote_style", "choice", "A vote counts", ""),
         ("min_font_size", "number", "Smallest type that counts", "In pixels. Normal text is 15."),
     ],
     "Missed votes": [

@@ -70,6 +70,7 @@ class Matcher:
                 self._add(self._accounts, seat, name, range(first, last))
             for name in aliases.get(seat, ()):
                 self._add(self._aliases, seat, name, range(_FOREVER))
+        self._no_lynch = _NO_LYNCH.union(filter(None, map(loose_key, aliases.get(NO_LYNCH, ()))))
 
     def _add(self, table: dict[str, list[_Name]], seat: str, written: str, held: range) -> None:
         name = _Name(seat, spell(written), held)
@@ -143,7 +144,7 @@ class Matcher:
         whole = loose_key(typed)
         if whole in self._spellings and not self._exact_only:
             return _among(_bearers(self._spellings[whole], ask), ask, "punctuation or accents changed")
-        return Match((NO_LYNCH,), "exact") if whole in _NO_LYNCH else None
+        return Match((NO_LYNCH,), "exact") if whole in self._no_lynch else None
 
     def _either(self, head: str, ask: _Question) -> Match | None:
         """Two players joined by "or" or "and" get the vote no more than two who share a name."""

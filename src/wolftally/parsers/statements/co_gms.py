@@ -17,6 +17,7 @@ _GM_LABEL = re.compile(rf"\W*(?:co|back[- ]?up|assistant)?[- ]?{_GM} ?:", re.I)
 _CO_GM = re.compile(rf"\bco[- ]?{_GM}\b", re.I)
 
 
+_MAY_APPOINT = re.compile(rf"(?:\bco[- ]?|new |over as ){_GM}\b", re.I)
 _NAMES_A_CO_GM = re.compile(
     rf"{WHO} (?:is|as|will be|will|has agreed to) (?:be |my |our |the )*{_CO_GM.pattern}"
     rf"|{_CO_GM.pattern} (?:, |is |will be )?(?:@ )?{WHO}",
@@ -24,7 +25,9 @@ _NAMES_A_CO_GM = re.compile(
 )
 _SET_FORM = re.compile(
     rf"""\W* (?: co[- ]?{_GM} [ ]?:[ ]? @? (?P<labelled>.+?)
-      | @? (?P<subject>.+?) [ ]is[ ](?:my|our|your|the)[ ]co[- ]?{_GM} )
+      | (?:.*[.!][ ])? @? (?P<subject>[^.!]+?) [ ] (?:is|will[ ]be) [ ]
+        (?: (?:my|our|your|the)[ ](?:co[- ]?|new[ ]) | taking[ ]over[ ]as[ ] ) {_GM}
+        (?: [ ](?:for[ ](?:this|the)|from|and)\b .* )? )
     [.!\s]*""",
     re.I | re.X,
 )
@@ -32,7 +35,7 @@ _SET_FORM = re.compile(
 
 def appointed_in(html: str) -> list[str]:
     """Return the names in lines that say "Co-GM: Otter" or "Otter is my co-GM", and nothing else."""
-    if not _CO_GM.search(html) or not is_readable(html):
+    if not _MAY_APPOINT.search(html) or not is_readable(html):
         return []
     found = (_SET_FORM.fullmatch(line.text) for line in post_lines(html) if len(line.text) < _LONGEST_GM_LIST)
     return [said["labelled"] or said["subject"] for said in found if said]

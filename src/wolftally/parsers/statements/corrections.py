@@ -31,10 +31,8 @@ def is_set_in_other_words(lines: Sequence[Text]) -> bool:
 
 
 def as_corrected(said: GmPost, later: GmPost | None) -> GmPost:
-    """Where the GM's next post corrects something, it may be this one, so no claim of it acts by itself."""
-    # An "oops" long after a day has opened is about something else, unless it names a time or a death.
-    is_in_reach = later and (not said.opens_day or _follows_at_once(said, later) or later.claims)
-    if later and is_in_reach and (later.corrects or _returns_to_the_topic(said, later)):
+    """Return the post with its claims weakened, if its own words or the GM's next post may take it back."""
+    if later and (said.phase or said.claims) and _may_take_back(later, said):
         said = replace(said.weakened("hint"), is_corrected=True)
         if said.phase and said.phase.kind == "night" and not later.phase and not later.deaths:
             return replace(said, phase=replace(said.phase, sure=False))
@@ -43,13 +41,22 @@ def as_corrected(said: GmPost, later: GmPost | None) -> GmPost:
     return said
 
 
-def _follows_at_once(said: GmPost, later: GmPost) -> bool:
-    return later.post.number - said.post.number <= _AT_ONCE
-
-
-def _returns_to_the_topic(said: GmPost, later: GmPost) -> bool:
-    """Whether the GM at once says more of a reset or an extension, in words that were not understood."""
-    if not _follows_at_once(said, later) or not (said.reset or said.deadlines):
+def _may_take_back(later: GmPost, said: GmPost) -> bool:
+    follows_at_once = later.post.number - said.post.number <= _AT_ONCE
+    if later.corrects:
+        # An "oops" long after a day has opened is about something else, unless it names a time or a death.
+        return follows_at_once or not said.opens_day or bool(later.claims)
+    if not follows_at_once:
         return False
-    is_moved = not said.phase and any(not (each.moment or each.shift) for each in later.deadlines)
-    return bool(later.remark()) and (is_moved or bool(said.reset and "votes" in later.remark().lower()))
+    if later.phase:  # "Day 4", and then "It is the second day, of course"
+        days = [each.phase.number for each in (later, said) if each.phase and each.phase.kind == "day"]
+        return len(days) == 2 and 0 < (days[0] or 0) < (days[1] or 0)
+    words = later.loose_words()
+    is_a_bare_night = said.phase and said.phase.kind == "night" and not said.deaths
+    names_the_dead = said.deaths and not later.people().keys().isdisjoint(death.name for death in said.deaths)
+    return bool(
+        words.probably_tells_of("undo")
+        or ((is_a_bare_night or names_the_dead) and words.may_tell_of("undo"))
+        or (said.reset and (words.may_tell_of("reset") or "votes" in words.text.lower()))
+        or (said.deadlines and any(not (each.moment or each.shift) for each in later.deadlines))
+    )

@@ -28,8 +28,8 @@ from .sentences import is_courtesy
 _LONGEST_SENTENCE = 300
 _EXTENDS = r"exten[ds] | prolong | postpon | paus(?:e|ing) | frozen | on[ ]hold | no[ ]deadline"
 MAY_TELL_OF_A_DEADLINE = re.compile(
-    rf"""\d[:.h][0-5]\d | \d[ ]?(?:[ap]\.?m|h|min)\b | noon | midnight | hours? | hrs | minute | dead[ ]?line
-    | (?:more|extra|another|\d)[ ]day | week | tomorrow | {_EXTENDS}""",
+    rf"""\d[:.h][0-5]\d | \d[ ]?(?:[ap]\.?m|h|min)\b | noon | midnight | hours? | hrs | minute | mins
+    | dead[ ]?line | (?:more|extra|another|\d)[ ]day | week | tomorrow | {_EXTENDS}""",
     re.X,
 )
 _THE_DAY = rf"(?: (?:the[ ])? days? (?:[ ]?{CARDINAL})? | d\d\d? | voting | votes | today )"
@@ -43,6 +43,10 @@ _SUBJECT = re.compile(
       | {_THE_DAY} [ ] (?:is|has[ ]been) [ ] extended (?=[ ](?:to|until)\b)
       | you [ ] (?:all[ ]|now[ ])? have[ ]until )\b""",
     re.I | re.X,
+)
+# A reason or a greeting before a set form leaves it likely.
+_LEAD_IN = re.compile(
+    r"^(?:because|due|owing|as|since|please|by)\b[^\d]{0,80}?(?:,| that) (?=the |today)", re.I
 )
 # The words that may stand around a time and leave it a set form.
 _FILLER = re.compile(
@@ -105,8 +109,9 @@ def read_deadlines(
             continue
         sentences = re.split(r"(?<=[.!?;])(?<![ap]\.m\.) (?=[A-Z][a-z ])", line.text)
         sentences = [each[:_LONGEST_SENTENCE] for each in sentences if not is_courtesy(each)]
-        found = [_notice(each, posted, forum_zone, in_set_up) for each in sentences]
-        says_no_more = all(notice and notice.confidence == "likely" for notice in found)
+        clauses = [_LEAD_IN.sub("", each) for each in sentences]
+        found = [_notice(each, posted, forum_zone, in_set_up) for each in clauses]
+        says_no_more = clauses == sentences and all(each and each.confidence == "likely" for each in found)
         for notice in filter(None, found):
             if says_no_more:
                 yield replace(notice, confidence="sure")
@@ -162,7 +167,9 @@ def _by_length(notice: DeadlineNotice, posted: datetime) -> DeadlineNotice | Non
         tells_of_a_move = re.search(_EXTENDS, sentence, re.I | re.X) or (
             _OF_THE_END.search(sentence) and any(pattern.search(sentence) for pattern in _A_TIME_OR_DATE)
         )
-        return notice if tells_of_a_move else None
+        if not tells_of_a_move:  # a time in no known zone may still be the deadline's
+            return replace(notice, speaks_of_the_end=False) if TIME_IN_SENTENCE.search(sentence) else None
+        return notice
     if _COUNTS_DOWN.search(sentence) and not _LATER.search(sentence):
         return replace(notice, moment=posted + length, rough=True)
     is_set_form = _SHIFT.fullmatch(_LENGTH.sub("\0", sentence)) and "?" not in sentence

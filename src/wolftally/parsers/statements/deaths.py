@@ -12,11 +12,11 @@ from typing import Literal
 from msgspec.structs import replace
 
 from ...data.speech import NO_LYNCH
-from ...data.statements import SOMEONE, Confidence, DeathNotice, Phase
+from ...data.statements import SOMEONE, Confidence, DeathNotice, Manner, Phase
 from ..numbers import CARDINAL, number
 from ..tallies.listing import Directory, Text
 from ..tallies.rolls import KILLED, read_rolls
-from .sentences import ANYONE, WHO, is_courtesy, marked, unmarked
+from .sentences import ANYONE, LONGEST_SHOWN, WHO, is_courtesy, marked, sentences_of, unmarked
 
 _SHORT_LINE = 160  # characters: a longer one that isn't bold is probably the GM's story
 _LONGEST_SENTENCE = 400
@@ -56,7 +56,7 @@ _STRANGER_DIES = re.compile(
     re.I | re.X,
 )
 _NOBODY_DIES = re.compile(
-    rf"""^\W* (?:\w+[ ,:]+){{0,2}} (?: (?:nobody|no[- ]?one) [ ] (?:was|is|has[ ]been) [ ]
+    rf"""(?: ^\W* (?:\w+[ ,:]+){{0,2}} | ,[ ]so[ ] ) (?: (?:nobody|no[- ]?one) [ ] (?:was|is|has[ ]been) [ ]
         (?: {_BY_VOTE} | eliminated | executed | (?<=is[ ])paraly[sz]ed )  # "was" may be about the night
       | (?:a[ ])? no[- ](?:lynch|elimination) [ ]
         (?:today|(?:on[ ])?day[ ]\w+|occur\w+|(?:has[ ]been|was)[ ](?:reached|achieved))
@@ -138,6 +138,7 @@ _ROLE_TOLD = re.compile(
         (?:[ ][\w-]+){{1,5}} | [\w-]+ (?:[ ][A-Z][\w-]*){{0,3}} ) \W*""",
     re.X,
 )
+_MANNERS: dict[Manner, str] = {"result": "result", "removal": "mod-?kill|removed", "autolynch": "auto"}
 _MOST_NAMES = 3  # in a sentence that is a hint; one with more is a list
 _PRONOUN = re.compile(r"^\W*(?:he|she|they)(?= (?:was|is|were|has) )", re.I)
 
@@ -152,11 +153,13 @@ def read_deaths(
             continue
         text, names = marked(_SO_MANY_SHOT.sub("", line.text), directory)
         found, says_more = list[DeathNotice](), False
-        for sentence in re.split(r"(?<=[.!?]) (?![.!?])", text):
+        for sentence in sentences_of(text):
             if last:
                 sentence = _PRONOUN.sub(f"\0{len(names)}\0", sentence)
             own = _Sentence(sentence[:_LONGEST_SENTENCE], [*names, last or ""], line).deaths(player_named)
             is_plain = any(notice.confidence == "sure" for notice in own)
+            if is_plain and line.bold and line is lines[0] and text.startswith(sentence):
+                own = [replace(notice, is_headline=True) for notice in own]
             says_more = says_more or not (is_plain or _ROLE_TOLD.fullmatch(sentence) or is_courtesy(sentence))
             last = own[0].name if len(own) == 1 and own[0].confidence != "hint" else None
             found += own
@@ -210,8 +213,10 @@ class _Sentence:
         for said in filter(self._is_meant, _TAKEN_ALONG.finditer(self.text)):
             name = self.names[int(said[said.lastindex or 0])]
             plain = next((notice for notice in found if notice.name == name), None)
-            taken = plain or DeathNotice(name, "other", confidence="likely", text=self._shown())
-            found = [*(notice for notice in found if notice is not plain), replace(taken, taken_along=True)]
+            is_all_it_says = re.fullmatch(rf"\W*(?:{ANYONE} )?\W*", self.text.replace(said[0], ""))
+            confidence: Confidence = "sure" if is_all_it_says else "likely"
+            taken = plain or DeathNotice(name, "other", confidence=confidence, text=self._shown())
+            found = [*(notice for notice in found if notice is not plain), replace(taken, manner="along")]
         return found
 
     def _of_subjects(self) -> Iterator[DeathNotice]:
@@ -275,7 +280,7 @@ class _Sentence:
     def _hints(self) -> list[DeathNotice]:
         if len(self.here) > _MOST_NAMES or _TALLY_ROW.search(self.text):
             return []
-        shown = self.line.text[:_SHORT_LINE]
+        shown = self.line.text[:LONGEST_SHOWN]
         when = None if _CONDITION.search(self.text) or _DENIAL.search(self.text) else self.when
         return [DeathNotice(name, "either", when, confidence="hint", text=shown) for name in self.here]
 
@@ -300,7 +305,8 @@ class _Sentence:
         if plain and (self.line.bold or (short and ends_there and not spoken)):
             confidence = "sure"
         when = None if cause == "vote" and self.when and self.when.kind == "night" else self.when
-        return DeathNotice(name, cause, when, confidence=confidence, text=self._shown())
+        manner = next((each for each, verbs in _MANNERS.items() if re.match(verbs, verb)), None)
+        return DeathNotice(name, cause, when, manner, confidence=confidence, text=self._shown())
 
     def _shown(self) -> str:
-        return unmarked(self.text, self.names)[:_SHORT_LINE]
+        return unmarked(self.text, self.names)[:LONGEST_SHOWN]

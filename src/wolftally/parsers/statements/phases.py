@@ -1,7 +1,7 @@
 """The GM's word that a day or a night begins, or that the game is over."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 
 from msgspec import Struct
@@ -95,6 +95,15 @@ def read_announcement(html: str) -> Phase | None:
         return Phase("end")
     mentions = [mention for line in lines for mention in _mentions(line)]
     return _latest([m for m in mentions if m.said.sure]) or _latest(mentions) or next(iter(ends), None)
+
+
+def with_english_phases(html: str, day_words: Sequence[str], night_words: Sequence[str]) -> str:
+    """Return the post with a day or night in the game's own words, "Tag 2" or "2. Tag", as "Day 2"."""
+    for english, words in ("Day", day_words), ("Night", night_words):
+        if own := "|".join(re.escape(word.strip()) for word in words if word.strip()):
+            numbered = rf"(?<!\w)(?:(?:{own})(?:\s|&nbsp;)*(\d+)|(\d+)\.?\s*(?:{own}))(?!\w)"
+            html = re.sub(numbered, rf"{english} \1\2", html, flags=re.I)
+    return html
 
 
 def _latest(mentions: list[_Mention]) -> Phase | None:

@@ -11,8 +11,9 @@ from msgspec.structs import replace
 
 from ...data.names import loose_key, name_key, visible
 from ...data.posts import Post
+from ...data.ruleset import RuleSet
 from ...data.speech import NO_LYNCH
-from ...data.statements import Claim, DeadlineNotice, DeathNotice, GmPost, Listing, SubNotice
+from ...data.statements import Claim, DeadlineNotice, DeathNotice, GmPost, Listing, LooseWords, SubNotice
 from ...data.update import SIGNATURE
 from ..names.matcher import Matcher
 from ..numbers import CARDINAL, number
@@ -25,17 +26,19 @@ from .corrections import CORRECTS, is_set_in_other_words
 from .deadlines import MAY_TELL_OF_A_DEADLINE, read_day_length, read_deadlines
 from .deaths import MAY_TELL_OF_A_DEATH, read_deaths, read_listed_dead
 from .own_words import own_words
-from .phases import MAY_NAME_A_PHASE, read_announcement
+from .phases import MAY_NAME_A_PHASE, read_announcement, with_english_phases
 from .resets import MAY_TELL_OF_A_RESET, read_reset
+from .sentences import ANYONE, LONGEST_SHOWN, is_courtesy, marked, sentences_of
 from .silences import read_silenced
 from .substitutes import MAY_TELL_OF_A_SUB, read_subs
+from .topics import NAME, chances_of
 
 _ALIKE = 75  # percent
 _MAY_NUMBER_A_TALLY = re.compile(r"day|\d[.-]\d|d(?<![a-z]d) ?\d")
 _DAY_NAMED = re.compile(rf"\b(?:day ?|d)({CARDINAL})\b")
 _MOST_IN_A_STORY = 3  # players named in one line
-_FEWEST_WORDS = 3  # in a remark
-_LONGEST_SHOWN = 160  # characters
+_LONGEST_HEADING = 4  # words in a sentence such as "Day 2 has now begun"
+_LONGEST_SCORED = 4000  # characters of loose words
 _FEWEST_LISTED = 3  # a list of all the living has at least so many
 
 
@@ -43,14 +46,21 @@ class GmReader:
     """`people` are all whom the GM may name, and `aliases` has their other names."""
 
     def __init__(
-        self, people: Iterable[str], aliases: Mapping[str, Sequence[str]], forum_zone: str | None = None
+        self,
+        people: Iterable[str],
+        aliases: Mapping[str, Sequence[str]],
+        rules: RuleSet,
+        forum_zone: str | None = None,
     ) -> None:
+        self._rules = rules
         self._spelt = {name_key(name): name for name in reversed(list(people)) if name_key(name)}
         self.people, self._forum_zone = frozenset(self._spelt.values()), forum_zone
         own = {self._spelling(name): tuple(more) for name, more in aliases.items()}
         self._accounts = {alias: name for name, more in own.items() for alias in more}
         self.directory = Directory([*sorted(self.people), *self._accounts])
-        self._matcher = Matcher({name: [name] for name in self.people}, own)
+        self._matcher = Matcher(
+            {name: [name] for name in self.people}, own | {NO_LYNCH: rules.no_lynch_words}
+        )
         self.tallies = TallyReader(self.directory, lambda typed: bool(self.fits(typed)))
         self.fits = lru_cache(maxsize=4096)(self._fits)
 
@@ -64,8 +74,9 @@ class GmReader:
     def read(self, post: Post, *, in_set_up: bool) -> GmPost:
         """`in_set_up` is for a post from before anyone has voted."""
         # Most of a GM's posts are tallies that say nothing else, so a quick look comes before any parsing.
-        text = visible(unescape(without_tags(post.html.replace("<br", " <br")))).lower()
-        lines, named = cache(partial(read_post, post_lines, post, post.html)), self.player_named
+        html = with_english_phases(post.html, self._rules.day_words, self._rules.night_words)
+        text = visible(unescape(without_tags(html.replace("<br", " <br")))).lower()
+        lines, named = cache(partial(read_post, post_lines, post, html)), self.player_named
         commands = read_commands(post.html)
 
         @cache
@@ -75,7 +86,7 @@ class GmReader:
 
         phase = commanded_phase(commands)
         if not phase and MAY_NAME_A_PHASE.search(text):
-            phase = read_post(read_announcement, post, post.html)
+            phase = read_post(read_announcement, post, html)
         deaths: list[DeathNotice] = []
         if MAY_TELL_OF_A_DEATH.search(text):
             deaths += read_deaths(prose(), self.directory, named)
@@ -106,7 +117,11 @@ class GmReader:
         has_a_set_form = not phase and any(map(_is_sure, said.claims))
         if has_a_set_form and is_set_in_other_words(prose()) and not said.listings():
             said = said.weakened("likely")
-        return replace(said, remark=cache(lambda: _remark(said, prose())))
+        loose_words = cache(lambda: self._loose_words(said, prose()))
+        # A bare "Night" or "Mafia wins!" among other words may be about a film, or another game.
+        if phase and phase.kind != "day" and phase.number is None and loose_words().surely_tells_of("aside"):
+            return replace(said, loose_words=loose_words, phase=replace(phase, sure=False))
+        return replace(said, loose_words=loose_words)
 
     def whom(self, typed: Iterable[str]) -> dict[str, str]:
         """Whom each name in one list stands for. A near miss is never taken for another who is listed."""
@@ -138,6 +153,19 @@ class GmReader:
             newcomer = alike[0] if alike and alike[0] != notice.out else newcomer
         return replace(notice, out=self._account(notice.out), newcomer=self._account(newcomer))
 
+    def _loose_words(self, said: GmPost, lines: Sequence[Text]) -> LooseWords:
+        """Return the words that no set form accounts for. The words around a tally are its trimmings."""
+        if said.commands or any(each.tally for each in said.listings()):
+            return LooseWords()
+        understood = {loose_key(claim.text) for claim in said.claims if _is_sure(claim)}
+        sentences = (sentence for line in lines for sentence in sentences_of(line.text))
+        loose = [each for each in sentences if loose_key(each) not in understood and not is_courtesy(each)]
+        if said.phase:
+            loose = [each for each in loose if len(each.split()) > _LONGEST_HEADING]
+        text = " ".join(loose)
+        nameless = re.sub(ANYONE, NAME, marked(text[:_LONGEST_SCORED], self.directory)[0])
+        return LooseWords(text[:LONGEST_SHOWN], chances_of(nameless)) if text else LooseWords()
+
     def _people_in(self, lines: Sequence[Text]) -> dict[str, str]:
         """Return those who are named, each with the line. A line with many names is a list."""
         people: dict[str, str] = {}
@@ -148,7 +176,7 @@ class GmReader:
             if line.text[1:].islower():  # typed with no capitals, as on a phone
                 names |= dict.fromkeys(self._named_in_lower_case(line.text))
             if len(names) <= _MOST_IN_A_STORY and (len(names) == 2 or len(words) >= len(names)):
-                people = dict.fromkeys(names, line.text[:_LONGEST_SHOWN]) | people
+                people = dict.fromkeys(names, line.text[:LONGEST_SHOWN]) | people
         return people
 
     def _named_in_lower_case(self, text: str) -> Iterator[str]:
@@ -181,10 +209,3 @@ class GmReader:
 
 def _is_sure(claim: Claim) -> bool:
     return claim.confidence == "sure"
-
-
-def _remark(said: GmPost, lines: Sequence[Text]) -> str:
-    if said.phase or said.commands or any(map(_is_sure, said.claims)) or said.listings():
-        return ""
-    fewest = 1 if "<blockquote" in said.post.html else _FEWEST_WORDS  # one word can answer a quoted request
-    return next((line.text[:_LONGEST_SHOWN] for line in lines if len(line.text.split()) >= fewest), "")

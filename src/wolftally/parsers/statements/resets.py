@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ...data.statements import Claim, Confidence
 from ..tallies.listing import Directory, Text
-from .sentences import is_courtesy, marked
+from .sentences import LONGEST_SHOWN, is_courtesy, marked, sentences_of
 
 MAY_TELL_OF_A_RESET = re.compile(
     r"""reset | re-?vot | re-?cast | again | wip(?:e|ing) | clear(?:ed|ing) | void | annul | slate
@@ -20,7 +20,6 @@ _SET_FORM = re.compile(
     (?:now[ ]|hereby[ ]|all[ ])? (?: reset | cleared | wiped ) [.!\s]*""",
     re.I | re.X,
 )
-_LONGEST_SHOWN = 160  # characters
 
 
 def read_reset(lines: Sequence[Text], directory: Directory) -> Claim | None:
@@ -30,10 +29,10 @@ def read_reset(lines: Sequence[Text], directory: Directory) -> Claim | None:
         text = line.text.lower()
         # A player may be called Zero or BlackVoid, so the names are taken out before the second look.
         if _may_reset(text) and _may_reset(marked(line.text, directory)[0].lower()):
-            sentences = [each for each in re.split(r"(?<=[.!?]) ", text) if not is_courtesy(each)]
+            sentences = [each for each in sentences_of(text) if not is_courtesy(each)]
             forms = [bool(_SET_FORM.fullmatch(each)) for each in sentences]
             confidence: Confidence = "hint" if not any(forms) else "sure" if all(forms) else "likely"
-            claims.append(Claim(confidence=confidence, text=line.text[:_LONGEST_SHOWN]))
+            claims.append(Claim(confidence=confidence, text=line.text[:LONGEST_SHOWN]))
     return min(claims, key=lambda claim: ("sure", "likely", "hint").index(claim.confidence), default=None)
 
 

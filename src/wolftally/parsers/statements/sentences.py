@@ -7,10 +7,12 @@ from ..tallies.listing import Directory
 # Each known name is replaced by its place in a list, between two marks that no post holds.
 WHO = "\0(\\d+)\0"
 ANYONE = "\0\\d+\0"
+LONGEST_SHOWN = 160  # characters of a line that a question quotes
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<![ap]\.m\.) (?![.!?])")
 _COURTESY = re.compile(
     r"""\W* (?: (?:sorry|apologies)
         (?: ,?[ ](?:all|everyone|folks) | [ ](?:for|about)[ ](?:that|the(?:[ ]\w+){1,2}) )?
-      | thanks? (?:[ ]you)? (?:,?[ ](?:all|everyone|for[ ]playing))? | good[ ]luck (?:,?[ ](?:all|everyone))?
+      | thanks? (?:[ ]you)? (?:,?[ ](?:\w+|for[ ]playing))? | good[ ]luck (?:,?[ ](?:all|everyone))?
       | (?:please[ ]|you[ ](?:can|may)[ ](?:now[ ])?)? (?: vote[ ]again | re-?vote | carry[ ]on | continue )
       | (?:the[ ])? deadline [ ] (?:is[ ]|stays[ ]|remains[ ])? (?: unchanged | the[ ]same )
       | (?:the[ ])? (?:day|game|voting) [ ] (?: continues | goes[ ]on | will[ ]continue )
@@ -37,6 +39,10 @@ def marked(line: str, directory: Directory) -> tuple[str, list[str]]:
 def unmarked(text: str, names: list[str]) -> str:
     plain = re.sub(WHO, lambda place: names[int(place[1])], text)
     return re.sub(r" (?=[,!:;])", "", plain).strip()
+
+
+def sentences_of(line: str) -> list[str]:
+    return _SENTENCE_END.split(line)
 
 
 def is_courtesy(sentence: str) -> bool:

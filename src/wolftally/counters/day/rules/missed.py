@@ -1,7 +1,7 @@
 """Missed votes, and the autolynch that they lead to."""
 
 from ....data.tally import Flag
-from ..secret_day import Outcome, SecretDay
+from ..secret_day import MISSED_VOTES, Outcome, SecretDay
 
 
 def count_misses(today: SecretDay, outcome: Outcome) -> None:
@@ -18,7 +18,7 @@ def autolynch(today: SecretDay, outcome: Outcome) -> None:
     rules, facts = today.public.rules, today.public.facts
     due = {seat for seat in outcome.missing if 0 < rules.autolynch_at <= outcome.missed[seat]}
     left = outcome.alive - outcome.lynched - set(facts.lynched or ())
-    by_rule = outcome.dying(today, sorted(due & left - {*facts.pardoned, *facts.autolynched}), "missed votes")
+    by_rule = outcome.dying(today, sorted(due & left - {*facts.pardoned, *facts.autolynched}), MISSED_VOTES)
     outcome.autolynched = by_rule | left.intersection(facts.autolynched)
 
 

@@ -156,7 +156,7 @@ def _unordered_victim(today: SecretDay, outcome: Outcome, left: set[str], blow: 
     if announced.silent_update and state.game.seed and not named:
         # The GM may have told of the drawn victim in words that were not understood, and so is asked.
         drawn = state.draws.pick(left, "day", day, blow.use, blow.by)
-        if not announced.survives_the_day(drawn):
+        if not announced.survives_the_day(drawn, outcome.lynched):
             cause = f"the draw for {state.name(blow.by)}'s {blow.use}, day {day}"
             outcome.survivors[drawn] = cause, SignOfLife("update", announced.silent_update)
     return next((seat for seat in named if seat in left), None)

@@ -1,0 +1,119 @@
+"""The questions that arise where a closed day's count disagrees with the GM's posts."""
+
+from collections.abc import Mapping, Set
+
+from msgspec.structs import replace
+
+from ...data.posts import Post
+from ...data.speech import NO_LYNCH, Call
+from ..gm.day_news import DayNews
+from ..gm.questions import Answer, Question, adding, ignoring, setting
+from .ballots import Ballot, Mark, play, post_of
+from .gm_result import Result
+from .outcome import decide
+from .public_day import PublicDay
+from .rules import house, ties
+from .rules.hammer import majority
+from .secret_day import Outcome, SecretDay
+from .weights import Weights
+
+
+def _as_lynched(public: PublicDay, seats: Set[str]) -> str:
+    return f"{' and '.join(public.named(seats)) or 'nobody'} {public.rules.lynched_word}"
+
+
+def _lynching(public: PublicDay, seats: Set[str], lead: str = "") -> Answer:
+    return setting(lead + _as_lynched(public, seats), public.day.number, "lynched", list(public.named(seats)))
+
+
+def _contradiction(public: PublicDay, post: Post, reason: str, *answers: Answer) -> Question:
+    return Question(public.day.number, post, "contradiction", reason, answers, decisive=True)
+
+
+def dispute(public: PublicDay, result: Result, by_votes: Set[str], tie: Set[str] = frozenset()) -> Question:
+    """`by_votes` are those whom the votes lynch, and `tie` those whom they leave to the GM."""
+    said = result.why or f"The {public.rules.gm_word} announces {_as_lynched(public, result.seats)}."
+    votes = f"a tie between {' and '.join(public.named(tie))}" if tie else _as_lynched(public, by_votes)
+    choices = (result.seats, *(frozenset({seat}) for seat in sorted(tie)), frozenset(by_votes))
+    choices += (frozenset(),) if not result.stated else ()
+    answers = (_lynching(public, seats) for seats in dict.fromkeys(choices))
+    return _contradiction(public, result.post, f"{said} The votes give {votes}.", *answers)
+
+
+def lynch_of_the_dead(public: PublicDay) -> Question | None:
+    """A `##lynch` or the game file lynches a player who was out of the game before the day opened."""
+    if not (dead := set(public.facts.lynched or ()) - public.alive):
+        return None
+    day, names = public.day, " and ".join(public.named(dead))
+    reason = (
+        f"{names} is given as {public.rules.lynched_word} on day {day.number}, but was dead by then. "
+        'If a ##lynch was meant for an earlier day, edit "on day" and its number into that post.'
+    )
+    answers = (adding(f"{name} was alive", day.number, "revived", name) for name in public.named(dead))
+    return _contradiction(public, (day.dead_time or day.posts[-1:])[0], reason, *answers)
+
+
+def votes_after_hammer(today: SecretDay, outcome: Outcome) -> Question | None:
+    """Most of the living vote again once the GM has posted, though the GM has told of no new day."""
+    public, hammer, day = today.public, outcome.standing.hammer, today.public.day.number
+    after = (post for post in public.day.posts if hammer and post.number > post_of(hammer))
+    update = next((post for post in after if public.roster.is_gm(post.author)), None)
+    if not (hammer and update):
+        return None
+    ballots = (event for event in today.events[outcome.standing.played :] if isinstance(event, Ballot))
+    voters = {ballot.seat for ballot in ballots if ballot.post.number > update.number} & outcome.alive
+    if len(voters) < majority(outcome.alive):
+        return None
+    hammer_post = hammer.post if isinstance(hammer, Ballot) else public.day.post_at(post_of(hammer))
+    return _contradiction(
+        public,
+        update,
+        "Most of the living voted again after this post, though the hammer had fallen.",
+        _lynching(public, outcome.lynched, "the hammer stands: "),
+        setting(f"day {day + 1} opens here", day + 1, "opens", update.ref),
+        adding("the hammer was no vote", day, "rulings", hammer_post.ref | {"ignore": True}),
+    )
+
+
+def tally_dispute(today: SecretDay, news: DayNews, outcome: Outcome) -> Question | None:
+    """The GM's last tally has another leader than the count had then, and that could change the lynch."""
+    if not news.last_tally:
+        return None
+    public, (post, tally) = today.public, news.last_tally
+
+    def seat(name: str) -> str:
+        return public.roster.seat_named(name, post.number) or name
+
+    events, covered = today.events[: outcome.standing.played], min(post.number, tally.as_of or post.number)
+    before = [event for event in events if post_of(event) <= covered]
+    is_final, standing = len(before) == len(events), play(before, public.alive)
+    weights = Weights(house.public_effects(public.rules))
+    totals = {seat(name): total for name, total in tally.totals.items()}
+    leaders, ours = ties.highest(totals, weights), ties.highest(weights.totals(standing.votes), weights)
+    has_a_majority = public.rules.hammer and max(totals.values()) >= majority(standing.alive)
+    shows_a_hammer = has_a_majority and not outcome.standing.hammer
+    agrees = leaders == ours or (is_final and leaders == ties.highest(outcome.totals, outcome.weights))
+    if not shows_a_hammer and (agrees or not leaders <= {*standing.alive, NO_LYNCH}):
+        return None
+    votes = {seat(voter): seat(target) for voter, target in tally.votes.items()}
+    moved = sorted(
+        _as_listed(post, votes, standing.alive, {*totals}), key=lambda each: each.choice in leaders
+    )
+    lynched = decide(replace(today, events=[*before, *moved, *today.events[len(before) :]]), {}).lynched
+    leader_is_lynched = public.rules.result != "majority" or shows_a_hammer
+    if lynched == outcome.lynched and is_final and leader_is_lynched and not leaders & ours:
+        lynched = leaders - {NO_LYNCH}  # the tally gives totals that its voters don't add up to
+    if lynched == outcome.lynched:
+        return None
+    reason = (
+        f"The GM's last tally has {' and '.join(public.named(leaders))} ahead with {max(totals.values())}, "
+        "which the votes in the thread don't bear out."
+    )
+    is_a_slip = ignoring("that tally is a slip", public.day.number, post, "tally")
+    return _contradiction(public, post, reason, is_a_slip, _lynching(public, lynched & public.alive))
+
+
+def _as_listed(post: Post, votes: Mapping[str, str], alive: Set[str], targets: Set[str]) -> list[Ballot]:
+    """Return the ballots that put each living voter where the tally in that post has them."""
+    moves = ((voter, votes.get(voter)) for voter in sorted(alive) if votes)
+    return [Ballot(post, voter, (Mark(Call("vote"), on),)) for voter, on in moves if on in (None, *targets)]

@@ -1,0 +1,212 @@
+"""Asks about the words in a GM's posts that were not understood, as any of them may be news.
+
+These questions change nothing until they are answered. Each is raised by the topic that the words resemble,
+or by what the players do next: they vote on after the deadline, repeat their votes, or fall silent.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Set
+from datetime import timedelta
+
+from ...data.game import Topic
+from ...data.posts import Post
+from ...data.statements import Cast, GmPost
+from ..schedule import Schedule
+from .evidence import FEWEST_VOTERS
+from .questions import Answer, Question, adding, dying, ignoring, moving_the_deadline, replacing, setting
+from .signs import MOST_JOKERS
+
+_POSTS_ANSWERED = 3  # how far back a post may be that the GM answers without naming anyone
+_MOST_ANSWERS = 6
+
+
+class LooseWordQuestions:
+    """The questions about one day. `alive` has the seats that began it."""
+
+    def __init__(self, schedule: Schedule, day: int, alive: Set[str], *, is_open: bool) -> None:
+        self._activity = activity = schedule.activity
+        self._evidence, self._roster, self._filed = (
+            activity.evidence,
+            activity.roster,
+            schedule.game.facts(day),
+        )
+        self._number, self._day, self._alive, self._is_open = day, activity.days[day], alive, is_open
+        self._start, self._close = activity.rest_of_day(self._day.posts[0].number)
+        # The votes that only the deadline has made late are those before the GM's next announcement.
+        end = self._close
+        if self._day.cut_by_deadline and self._day.dead_time:
+            end = self._day.dead_time[-1].number + 1
+        announcements = (said for said in self._evidence.gm_posts(self._close, end) if said.is_announcement)
+        self._stop = next((said.post.number for said in announcements), end)
+        self._late = self._evidence.votes_in(self._close, self._stop)
+        next_posts = self._evidence.gm_posts(self._close, self._stop + 1)
+        self._is_closed_by_the_gm = not self._day.cut_by_deadline and any(
+            each.is_announcement for each in next_posts
+        )
+        # The GM's own tally shows the votes and the players as they were after all that came before it.
+        tally = schedule.news[day].last_tally
+        self._checkpoint = max(activity.first_vote[day], tally[0].number if tally else 0)
+
+    def about_the_count(self) -> Iterator[Question]:
+        """Yield the questions about which of the day's votes count."""
+        if self._filed.closes is None and not self._filed.deadline:
+            for said in self._loose_posts(self._start, self._stop):
+                yield from self._about_the_deadline(said)
+        for said in self._loose_posts(self._checkpoint, self._close):
+            yield from self._about_the_close(said) + self._about_a_reset(said)
+
+    def about_the_players(self) -> Iterator[Question]:
+        """Yield the questions about who is in the game, which bear on later days too."""
+        for said in self._loose_posts(self._checkpoint, self._close):
+            yield from self._about_a_substitute(said) + self._about_a_death(said)
+
+    def _loose_posts(self, start: int, stop: int) -> list[GmPost]:
+        posts = self._evidence.gm_posts(start, stop)
+        return [said for said in posts if not said.retracted and said.loose_words().text]
+
+    def _suggests(self, said: GmPost, *topics: str) -> bool:
+        """A question on a closed day may hold up its result, so it takes more than one on an open day."""
+        words = said.loose_words()
+        return words.may_tell_of(*topics) if self._is_open else words.probably_tells_of(*topics)
+
+    def _ask(
+        self, said: GmPost, topic: Topic, meaning: str, as_is: str, others: list[Answer]
+    ) -> list[Question]:
+        """`as_is` is the label of the answer that changes nothing."""
+        post, reason = said.post, f'"{said.loose_words().text}" {meaning}.'
+        answers = (ignoring(as_is, self._number, post, topic), *others[:_MOST_ANSWERS])
+        question = Question(
+            self._number, post, "unsure-statement", reason, answers, topic=topic, is_faint=True
+        )
+        return [] if topic in said.ruled_out else [question]
+
+    def _about_the_deadline(self, said: GmPost) -> list[Question]:
+        is_stated = any(each.confidence != "hint" for each in said.deadlines)  # so followed, or asked about
+        if is_stated or not said.post.time:
+            return []
+        unplaced = [each for each in said.deadlines if not (each.moment or each.shift)]
+        may_extend = any(each.speaks_of_the_end for each in unplaced) or (
+            not (said.deadlines or said.phase) and self._suggests(said, "deadline")
+        )
+        if not (unplaced or may_extend or self._leads_to_late_votes(said)):
+            return []
+        answers, deadline = [], self._day.deadline
+        if deadline and (may_extend or self._late):
+            last = self._evidence.posts_in(self._late[-1].post)[0].time if self._late else None
+            days = max(1, (last - deadline).days + 1 if last else 1)
+            answers.append(moving_the_deadline(self._number, deadline + timedelta(days=days)))
+        may_shorten = (unplaced or may_extend) and not self._is_closed_by_the_gm
+        if turn := self._turning_point(said.post.number if may_shorten else self._close):
+            answers.append(setting(f"votes count up to #{turn.number}", self._number, "closes", turn.ref))
+        return self._ask(said, "deadline", "may move the deadline", "the deadline stays as it is", answers)
+
+    def _leads_to_late_votes(self, said: GmPost) -> bool:
+        """Whether these are the last loose words before players vote on after the deadline."""
+        post, first = said.post.number, self._late[0].post if self._late else 0
+        fewest = 1 if said.loose_words().may_tell_of("deadline") else FEWEST_VOTERS
+        if len({vote.voter for vote in self._late}) < fewest or not self._start < post < first:
+            return False
+        by_a_stand_in = any(post < each.post.number < first for each in self._evidence.stand_ins)
+        later = self._evidence.gm_posts(post + 1, first)
+        return not by_a_stand_in and not any(each.deadlines or each.loose_words().text for each in later)
+
+    def _turning_point(self, since: int) -> Post | None:
+        """Return a post from `since` on at which a close would give other leaders than the count has.
+
+        Return None if counting every vote gives other leaders too, as that answer is offered anyway.
+        """
+        evidence, turn = self._evidence, None
+        counted = self._leaders(evidence.votes_in(self._start, self._close))
+        standing = {vote.voter: vote for vote in evidence.votes_in(self._start, since)}
+        leaders = self._leaders(standing.values()) or counted
+        for vote in evidence.votes_in(since, self._stop):
+            standing[vote.voter] = vote
+            if leaders != counted and (not turn or len(leaders) == 1):
+                turn = evidence.posts_in(0, vote.post)[-1]
+            leaders = self._leaders(standing.values())
+        return turn if leaders == counted else None
+
+    def _leaders(self, votes: Iterable[Cast]) -> set[str | None]:
+        totals = Counter({vote.voter: self._evidence.target_of(vote.typed) for vote in votes}.values())
+        most = max(totals.values(), default=0)
+        return {target for target, total in totals.items() if total == most}
+
+    def _about_the_close(self, said: GmPost) -> list[Question]:
+        post, words, day = said.post, said.loose_words(), self._number
+        is_played_on = len(self._evidence.voters(post.number, self._close)) >= MOST_JOKERS
+        has_a_set_form = any(claim.confidence == "sure" for claim in said.claims)
+        if self._is_closed_by_the_gm or is_played_on or has_a_set_form:
+            test = words.probably_tells_of if self._is_open else words.surely_tells_of
+            is_suggested = test("close")
+        else:  # whatever the words, a day's last post often names the leader of the vote
+            leaders = self._leaders(self._evidence.votes_in(self._start, post.number))
+            names_the_leader = not said.subs and not leaders.isdisjoint(said.people())
+            is_suggested = self._suggests(said, "close", "end", "open") or (
+                names_the_leader and not words.surely_tells_of("aside", "death")
+            )
+        if not is_suggested or said.phase or self._filed.closes is not None:
+            return []
+        answers = [setting(f"day {day} closes here", day, "closes", post.ref)]
+        if words.may_tell_of("end"):
+            answers.append(setting("the game ended here, with no result", day, "lynched", []))
+        return self._ask(said, "close", f"may close day {day}", "the day goes on", answers)
+
+    def _about_a_reset(self, said: GmPost) -> list[Question]:
+        post = said.post
+        before = {vote.voter: vote.typed for vote in self._evidence.votes_in(self._start, post.number)}
+        after = self._evidence.votes_in(post.number, self._close)[:FEWEST_VOTERS]
+        are_repeats = (
+            len({vote.voter for vote in after if before.get(vote.voter) == vote.typed}) == FEWEST_VOTERS
+        )
+        is_known = said.reset or any(ref.post == post.number for ref in self._filed.resets)
+        if is_known or not (are_repeats or self._suggests(said, "reset")):
+            return []
+        cleared = adding("all votes are cleared here", self._number, "resets", post.ref)
+        return self._ask(said, "reset", "may reset the votes", "the votes stand", [cleared])
+
+    def _about_a_death(self, said: GmPost) -> list[Question]:
+        told = {each.name for each in said.deaths if each.confidence == "sure"} | said.named_for_other_news
+        goes_on = self._evidence.next_vote(said.post.number) < self._close
+        names = [name for name in self._named_and_silent(said) if name not in told]
+        if not (said.people() or said.deaths) and said.loose_words().probably_tells_of("death"):
+            names = self._answered_and_silent(said)
+        elif not (names and (goes_on or self._suggests(said, "death"))):
+            return []
+        answers = [dying(name, self._number, said.post) for name in names]
+        return self._ask(said, "death", "may tell of a death", "nobody dies here", answers)
+
+    def _about_a_substitute(self, said: GmPost) -> list[Question]:
+        post, words = said.post, said.loose_words()
+        authors = dict.fromkeys(each.author for each in self._evidence.posts_in(post.number + 1, self._close))
+        strangers = [name for name in authors if self._is_stranger(name)]
+        is_suggested = words.may_tell_of("sub") if strangers else words.probably_tells_of("sub")
+        later = self._loose_posts(post.number + 1, self._close) if strangers else []
+        voters = self._evidence.voters(post.number, later[0].post.number if later else self._close)
+        newcomers = [name for name in strangers if is_suggested or name in voters or name in said.people()]
+        if said.subs or not (newcomers or is_suggested):
+            return []
+        leavers = (
+            self._named_and_silent(said) or self._answered_and_silent(said) or self._silent(self._alive, post)
+        )
+        answers = [replacing(out, newcomer, post) for newcomer in newcomers for out in leavers]
+        return self._ask(said, "sub", "may tell of a substitute", "nobody is replaced", answers)
+
+    def _is_stranger(self, author: str) -> bool:
+        return not self._roster.seat_named(author, self._close) and not self._roster.is_gm(author)
+
+    def _named_and_silent(self, said: GmPost) -> list[str]:
+        seats = {self._roster.seat_named(name, said.post.number) for name in said.people()}
+        return self._silent({seat for seat in self._alive if seat in seats}, said.post)
+
+    def _answered_and_silent(self, said: GmPost) -> list[str]:
+        """Return the silent players whom the nearest post names, as the GM may be answering that post."""
+        number, silent = said.post.number, self._silent(self._alive, said.post)
+        posts = reversed(self._evidence.posts_in(number - _POSTS_ANSWERED, number + 1))
+        named = ([name for name in silent if name.lower() in post.html.lower()] for post in posts)
+        return next(filter(None, named), [])
+
+    def _silent(self, seats: Set[str], since: Post) -> list[str]:
+        """Return the names of those who hold these seats and are never heard from after that post."""
+        seats = seats - {death.player for death in self._filed.deaths}
+        silent = (seat for seat in seats if not self._activity.is_heard_from(seat, since.number))
+        return sorted(self._roster.occupant(seat, since.number) for seat in silent)

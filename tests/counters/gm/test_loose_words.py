@@ -1,0 +1,129 @@
+"""Words that fit no set form change nothing, and are asked about where they could be news."""
+
+import pytest
+from msgspec.structs import replace
+
+from support.plays import facts_from, flagged, tally
+from wolftally.counters.gm.questions import answered
+from wolftally.counters.replay import Replay
+
+FIRST = "day 1; Ada Bram Cleo -> Gus; Dov Esme -> Finn"
+COUNT = "Moth: Vote count<br>Gus (3): Ada, Bram, Cleo<br>Finn (2): Dov, Esme<br>Not voting: Finn, Gus"
+
+
+def labels(script, rules="plurality"):
+    """Return the answers of each question that the GM is shown."""
+    counted = tally(script, rules)
+    return [[option.label for option in doubt.options] for doubt in (*counted.doubts, *counted.questions)]
+
+
+def lynches(script, rules="plurality"):
+    """Return whom day 1 lynches once each answer to its first doubt is in the game file."""
+    facts = facts_from(script, rules)
+    games = (answered(facts.game, each.edit) for each in Replay(facts).tally(1, gm=True).doubts[0].options)
+    return [Replay(replace(facts, game=game)).tally(1).lynched for game in games]
+
+
+@pytest.mark.parametrize(
+    ("words", "answer"),
+    [
+        ("Right, that's time, hands off the ballot box.", "day 1 closes here"),
+        (
+            "The wolves concede, so we are finished. Well played.",
+            "the game ended here, with no result",
+        ),
+        ("Everybody is back on nil, so pick your targets afresh.", "all votes are cleared here"),
+    ],
+)
+def test_the_gm_is_asked_about_the_topic_that_the_words_resemble(words, answer):
+    script = f"{FIRST}; Moth: {words}; Finn -> Ada"
+    assert any(answer in each for each in labels(script))
+    assert (tally(script).status, len(tally(script).votes), flagged(tally(script, gm=False))) == (
+        "open",
+        6,
+        [],
+    )
+
+
+@pytest.mark.parametrize("words", ["Please keep it civil, folks.", "I have prodded two players.", "Ha!"])
+def test_chat_is_not_asked_about(words):
+    assert labels(f"{FIRST}; Moth: {words}; Finn -> Ada") == []
+
+
+def test_the_gms_next_tally_settles_what_came_before_it():
+    assert labels(f"{FIRST}; Moth: Right, that's time, hands off the ballot box.; {COUNT}") == []
+
+
+def test_a_post_that_names_the_leader_before_the_last_votes_may_close_the_day():
+    script = f"{FIRST}; Moth: Gus it is, then.; Gus Finn -> Finn"
+    assert lynches(script, "winter-king")[:2] == [("Finn",), ("Gus",)]
+
+
+def test_a_deadline_of_unknown_time_is_asked_about_though_all_the_late_votes_together_change_nothing():
+    late = "@21:00 Finn Gus -> Finn; Ada: Hm.; @23:00 Finn Gus -> Gus; night 1"
+    script = f"{FIRST}; Moth: Oh, go on then.; {late}"
+    assert lynches(script, "winter-king") == [("Gus",), ("Gus",), ("Finn",)]
+
+
+def test_a_time_in_no_known_zone_may_bring_the_deadline_forward():
+    script = f"{FIRST}; Moth: For 20:00 read 18:00.; @19:00 Finn Gus -> Finn"
+    assert lynches(script, "winter-king") == [("Finn",), ("Gus",)]
+
+
+def test_a_death_that_names_nobody_may_be_that_of_the_player_just_named():
+    script = f"{FIRST}; Dov: <b>Shoot Bram</b>; Moth: The shot hits. Villager, and dead.; Ada -> Finn"
+    assert labels(script) == [["nobody dies here", "Bram dies here"]]
+
+
+def test_a_stranger_who_votes_after_loose_words_may_have_the_seat_just_spoken_of():
+    script = f"{FIRST}; Wren: May I stand in for Cleo?; Moth: Be my guest.; Wren -> Finn; night 1"
+    assert lynches(script) == [("Gus",), ("Finn",)]
+
+
+@pytest.mark.parametrize(("voters", "day"), [("Ada Bram", 2), ("Ada", 1)])
+def test_words_like_a_mornings_open_the_day_only_if_several_players_vote(voters, day):
+    script = f"{FIRST}; Moth: Gus is lynched.; Moth: Good morning from rainy Leeds.; {voters} -> Dov"
+    assert tally(script).day == day
+
+
+def test_a_call_of_the_night_that_loose_words_take_back_is_a_question():
+    script = f"{FIRST}; Moth: Voting is closed.; Moth: Sorry, I misread the clock.; Finn Gus -> Finn; night 1"
+    assert lynches(script) == [("Gus",), ("Finn",)]
+
+
+def test_a_lower_day_in_the_next_post_corrects_the_days_number():
+    assert tally(f"{FIRST}; night 1; Moth: <b>Day 4</b>; Moth: It is the second day, of course.").day == 2
+
+
+def test_a_bold_death_with_more_sentences_is_borne_out_by_a_vote_and_the_players_silence():
+    words = "<b>Gus has been shot and killed.</b> He was a Goon. Votes by and on Gus no longer count."
+    assert "Gus" not in tally(f"{FIRST}; Moth: {words}; Ada -> Dov").living
+    assert "Gus" in tally(f"{FIRST}; Moth: {words}; Ada -> Dov; Gus: What?").living
+
+
+def test_a_reset_with_more_sentences_is_borne_out_by_a_player_who_votes_again():
+    words = "All votes have been cleared. Cast yours again if you want it to count."
+    assert tally(f"{FIRST}; Moth: {words}; Ada -> Dov").votes == {"Ada": "Dov"}
+    assert len(tally(f"{FIRST}; Moth: {words}; Gus -> Dov").votes) == 6
+
+
+def test_a_deadline_with_a_reason_is_borne_out_by_two_later_voters():
+    words = "Because of the outage, the deadline is extended by 24 hours."
+    counted = tally(f"{FIRST}; Moth: {words}; @21:00 Finn Gus -> Finn; night 1", "winter-king")
+    assert (counted.status, counted.lynched) == ("final", ("Finn",))
+
+
+@pytest.mark.parametrize(
+    "words", ["Wren is taking over as GM from here.", "Wren is my co-mod for this game."]
+)
+def test_more_ways_to_name_a_gm(words):
+    assert tally(f"{FIRST}; Moth: {words}; Wren: <b>Night 1</b>; Finn Gus -> Finn").lynched == ("Gus",)
+
+
+def test_a_voter_in_the_gms_tally_who_has_no_seat_is_asked_about():
+    count = (
+        "Moth: Vote count<br>Finn (3): Dov, Esme, Wren<br>Gus (3): Ada, Bram, Cleo<br>Not voting: Finn, Gus"
+    )
+    script = f"{FIRST}; Wren -> Finn; {count}; Gus -> Finn; night 1"
+    assert labels(script)[0] == ["that tally is a slip", "Wren is a player"]
+    assert lynches(script) == [(), ("Finn",)]
