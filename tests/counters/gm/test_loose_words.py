@@ -91,6 +91,27 @@ def test_a_call_of_the_night_that_loose_words_take_back_is_a_question():
     assert lynches(script) == [("Gus",), ("Finn",)]
 
 
+def test_a_call_of_the_night_that_the_gm_only_quotes_is_a_question():
+    words = '"Day 1 is over." Dov, imitating my posts is against the rules, and none of that is true.'
+    assert tally(f"{FIRST}; Moth: {words}; Finn Gus -> Finn; night 1").lynched == ("Finn",)
+
+
+@pytest.mark.parametrize(
+    ("words", "is_back"), [("Esme is alive.", True), ("Esme is alive and well in the dead chat.", False)]
+)
+def test_only_a_plain_word_brings_back_a_silent_player(words, is_back):
+    script = f"{FIRST}; Moth: Gus is lynched.<br>Esme is killed.<br><b>Day 2</b>; Ada -> Dov; Moth: {words}"
+    assert ("Esme" in tally(script).living) == is_back
+
+
+@pytest.mark.parametrize(
+    "news", ["gus swings, wolves got esme", "The log shows no life signs for crew member ESME today."]
+)
+def test_the_one_name_in_an_update_besides_the_leaders_is_dead_after_a_day_without_them(news):
+    script = f"{FIRST}; night 1; Moth: <b>Day 2</b><br>{news}; Ada Bram Cleo -> Dov; night 2"
+    assert "Esme" not in tally(script).living
+
+
 def test_a_lower_day_in_the_next_post_corrects_the_days_number():
     assert tally(f"{FIRST}; night 1; Moth: <b>Day 4</b>; Moth: It is the second day, of course.").day == 2
 

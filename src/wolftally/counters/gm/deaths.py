@@ -28,6 +28,13 @@ def follow_deaths(game: Game, activity: Activity) -> dict[int, DayNews]:
     return deaths.news
 
 
+def _suggested_quiet_night(said: GmPost) -> ToldDeath | None:
+    """Words that name a player are more often about a death, so they must be plainer to suggest none."""
+    words = said.loose_words()
+    is_quiet = words.surely_tells_of("quiet") if said.people() else words.may_tell_of("quiet")
+    return ToldDeath(NO_LYNCH, said.post) if is_quiet else None
+
+
 class _Deaths:
     def __init__(self, game: Game, activity: Activity, lists: Mapping[int, DayLists]) -> None:
         self.news = {number: DayNews() for number in activity.days}
@@ -60,7 +67,7 @@ class _Deaths:
         has_votes = today is not None and post.number > activity.first_vote[today]
         last_voted_day = today if has_votes or today is None else activity.day_before.get(today)
         if notice.cause == "none":
-            if today is not None and not in_set_up:
+            if today is not None and not in_set_up and self._is_borne_out_alive(death):
                 self._take_back(death.seat, today)
         elif named_day is not None and (in_set_up or last_voted_day is None or named_day < last_voted_day):
             self._look_back(death, named_day)
@@ -80,6 +87,12 @@ class _Deaths:
             return len(voters) >= FEWEST_VOTERS
         is_in_the_day = post.number <= self._days[today].posts[-1].number
         return activity.is_mid_day(post, today) or (is_in_the_day and death.manner == "removal")
+
+    def _is_borne_out_alive(self, told: ToldDeath) -> bool:
+        """In a longer sentence, "Pike is alive" must read like a correction, or Pike must post again."""
+        posts = self._evidence.gm_posts(told.post.number, told.post.number + 1)
+        is_a_correction = any(said.corrects or said.loose_words().may_tell_of("undo") for said in posts)
+        return told.is_sure or is_a_correction or self._activity.is_heard_from(told.seat, told.post.number)
 
     def _take_back(self, seat: str, today: int) -> None:
         """Undo a death that the GM told of on this day, or in the night before or after it."""
@@ -134,8 +147,7 @@ class _Deaths:
         if any(each.whole for _, each in self._lists[day].first):
             return
         if not (self.news[earlier].quiet_night or self.news[day].dawn):
-            quiet = (said.post for said in posts if said.loose_words().may_tell_of("quiet"))
-            self.news[earlier].quiet_night = next((ToldDeath(NO_LYNCH, post) for post in quiet), None)
+            self.news[earlier].quiet_night = next(filter(None, map(_suggested_quiet_night, posts)), None)
         self._take_the_story(posts, earlier, day)
 
     def _take_the_story(self, posts: list[GmPost], earlier: int, day: int) -> None:
@@ -150,11 +162,15 @@ class _Deaths:
                 seat = self._roster.seat_named(name, said.post.number)
                 if seat and seat not in explained and not activity.is_heard_from(seat, said.post.number):
                     silent[seat] = said, name
-        # A night usually has one death, so a lone name in the morning's post is more than a hint.
-        is_the_news = len(silent) == 1 and not (night_victims or before.quiet_night)
-        voters = activity.first_votes(*activity.rest_of_day(self._days[earlier].posts[0].number))
+        # A night usually has one death, so a lone name besides that of the vote's leader is more than a hint.
+        yesterday = activity.rest_of_day(self._days[earlier].posts[0].number)
+        leaders, voters = (
+            self._evidence.leaders(self._evidence.votes_in(*yesterday)),
+            activity.first_votes(*yesterday),
+        )
+        others = [seat for seat, (_, name) in silent.items() if name not in leaders]
         for seat, (said, name) in sorted(silent.items()):
-            is_likely = is_the_news and seat in voters and said.post is self._days[day].posts[0]
+            is_likely = others == [seat] and seat in voters and not (night_victims or before.quiet_night)
             text = said.people()[name]
             notice = DeathNotice(name, "other", confidence="likely" if is_likely else "hint", text=text)
             self._at_dawn(ToldDeath(seat, said.post, notice), day)

@@ -1,7 +1,8 @@
 """The GM's posts and the players' votes, in order, as evidence of where the game stands."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from itertools import dropwhile, takewhile
 from operator import attrgetter
 
@@ -76,6 +77,12 @@ class Evidence:
 
     def voters(self, first: int, stop: int = END) -> set[str]:
         return {vote.voter for vote in self.votes_in(first, stop)}
+
+    def leaders(self, votes: Iterable[Cast]) -> set[str | None]:
+        """Return the accounts with the most of these votes, taking each voter's last, and no rules."""
+        totals = Counter({vote.voter: self.target_of(vote.typed) for vote in votes}.values())
+        most = max(totals.values(), default=0)
+        return {target for target, total in totals.items() if total == most}
 
     def posts_in(self, first: int, stop: int = END) -> Sequence[Post]:
         return self.posts[

@@ -4,13 +4,12 @@ These questions change nothing until they are answered. Each is raised by the to
 or by what the players do next: they vote on after the deadline, repeat their votes, or fall silent.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterator, Set
 from datetime import timedelta
 
 from ...data.game import Topic
 from ...data.posts import Post
-from ...data.statements import Cast, GmPost
+from ...data.statements import GmPost
 from ..schedule import Schedule
 from .evidence import FEWEST_VOTERS
 from .questions import Answer, Question, adding, dying, ignoring, moving_the_deadline, replacing, setting
@@ -116,20 +115,15 @@ class LooseWordQuestions:
         Return None if counting every vote gives other leaders too, as that answer is offered anyway.
         """
         evidence, turn = self._evidence, None
-        counted = self._leaders(evidence.votes_in(self._start, self._close))
+        counted = evidence.leaders(evidence.votes_in(self._start, self._close))
         standing = {vote.voter: vote for vote in evidence.votes_in(self._start, since)}
-        leaders = self._leaders(standing.values()) or counted
+        leaders = evidence.leaders(standing.values()) or counted
         for vote in evidence.votes_in(since, self._stop):
             standing[vote.voter] = vote
             if leaders != counted and (not turn or len(leaders) == 1):
                 turn = evidence.posts_in(0, vote.post)[-1]
-            leaders = self._leaders(standing.values())
+            leaders = evidence.leaders(standing.values())
         return turn if leaders == counted else None
-
-    def _leaders(self, votes: Iterable[Cast]) -> set[str | None]:
-        totals = Counter({vote.voter: self._evidence.target_of(vote.typed) for vote in votes}.values())
-        most = max(totals.values(), default=0)
-        return {target for target, total in totals.items() if total == most}
 
     def _about_the_close(self, said: GmPost) -> list[Question]:
         post, words, day = said.post, said.loose_words(), self._number
@@ -139,7 +133,7 @@ class LooseWordQuestions:
             test = words.probably_tells_of if self._is_open else words.surely_tells_of
             is_suggested = test("close")
         else:  # whatever the words, a day's last post often names the leader of the vote
-            leaders = self._leaders(self._evidence.votes_in(self._start, post.number))
+            leaders = self._evidence.leaders(self._evidence.votes_in(self._start, post.number))
             names_the_leader = not said.subs and not leaders.isdisjoint(said.people())
             is_suggested = self._suggests(said, "close", "end", "open") or (
                 names_the_leader and not words.surely_tells_of("aside", "death")
@@ -165,7 +159,8 @@ class LooseWordQuestions:
         return self._ask(said, "reset", "may reset the votes", "the votes stand", [cleared])
 
     def _about_a_death(self, said: GmPost) -> list[Question]:
-        told = {each.name for each in said.deaths if each.confidence == "sure"} | said.named_for_other_news
+        told = {each.name for each in said.deaths if each.confidence == "sure" or each.cause == "none"}
+        told |= said.named_for_other_news
         goes_on = self._evidence.next_vote(said.post.number) < self._close
         names = [name for name in self._named_and_silent(said) if name not in told]
         if not (said.people() or said.deaths) and said.loose_words().probably_tells_of("death"):

@@ -202,8 +202,11 @@ class _Sentence:
         if _CONDITION.search(self.text) or self.text.endswith("?"):
             return self._hints()
         found = self._with_those_taken_along([*self._of_subjects(), *self._of_objects()])
-        alive = (self.names[int(said[1])] for said in _LIVES.finditer(self.text))
-        found += (DeathNotice(name, "none", confidence="sure", text=self._shown()) for name in alive)
+        for said in _LIVES.finditer(self.text):
+            confidence: Confidence = "sure" if _PLAIN_END.match(self.text, said.end()) else "likely"
+            found.append(
+                DeathNotice(self.names[int(said[1])], "none", confidence=confidence, text=self._shown())
+            )
         # In "Pike the Seer and Rudd the Priest were killed", the first name is far from its verb.
         others = (name for name in self.here if all(notice.name != name for notice in found))
         hints = [replace(found[0], name=name, confidence="hint") for name in others] if found else []

@@ -118,8 +118,9 @@ class GmReader:
         if has_a_set_form and is_set_in_other_words(prose()) and not said.listings():
             said = said.weakened("likely")
         loose_words = cache(lambda: self._loose_words(said, prose()))
-        # A bare "Night" or "Mafia wins!" among other words may be about a film, or another game.
-        if phase and phase.kind != "day" and phase.number is None and loose_words().surely_tells_of("aside"):
+        # Among other words, "Night 1" or "Mafia wins!" may be quoted, or be about another game.
+        is_bare_close = phase and phase.kind != "day" and not any(map(_is_sure, said.deaths))
+        if phase and is_bare_close and loose_words().surely_tells_of("aside"):
             return replace(said, loose_words=loose_words, phase=replace(phase, sure=False))
         return replace(said, loose_words=loose_words)
 
@@ -173,7 +174,7 @@ class GmReader:
             parts = self.directory.split(line.text)
             names = dict.fromkeys(self._account(part.text) for part in parts if part.kind == "name")
             words = " ".join(part.text for part in parts if part.kind == "words").split()
-            if line.text[1:].islower():  # typed with no capitals, as on a phone
+            if line.text[1:].islower():  # typed with no capitals or apostrophes, as on a phone
                 names |= dict.fromkeys(self._named_in_lower_case(line.text))
             if len(names) <= _MOST_IN_A_STORY and (len(names) == 2 or len(words) >= len(names)):
                 people = dict.fromkeys(names, line.text[:LONGEST_SHOWN]) | people
