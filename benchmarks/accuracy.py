@@ -9,7 +9,7 @@ from pathlib import Path
 from labelled import percent, read_games
 from msgspec.structs import replace
 
-from wolftally.app.game_files import game_from
+from wolftally.app.loading.game_files import game_from
 from wolftally.counters.replay import Replay
 from wolftally.data.facts import Facts
 from wolftally.data.names import name_key

@@ -13,10 +13,10 @@ import numpy as np
 from labelled import percent, read_games
 
 from wolftally.data.names import name_key
+from wolftally.parsers.markup.styled_lines import as_line, spoken_lines
 from wolftally.parsers.names.likeness import SMALL_WORDS, spell
 from wolftally.parsers.names.matcher import Matcher
 from wolftally.parsers.names.scorer import WEIGHTS_FILE
-from wolftally.parsers.wording import as_line, spoken_lines
 
 FOLDS = 10
 STEPS = 40

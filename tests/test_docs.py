@@ -11,8 +11,8 @@ from click.testing import CliRunner
 
 from support.board import Board
 from wolftally import api
-from wolftally.app.game_files import game_from
-from wolftally.app.rule_books import load_rules
+from wolftally.app.loading.game_files import game_from
+from wolftally.app.loading.rule_books import load_rules
 from wolftally.cli import main
 from wolftally.data.game import DayFacts, GameFile
 from wolftally.data.gamefile.keys import Key

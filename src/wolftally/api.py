@@ -4,18 +4,18 @@ from datetime import datetime
 from os import PathLike, fspath
 from typing import Literal
 
-from .app import sources
 from .app.game import OpenGame
+from .app.loading import sources
 from .app.options import Options
-from .data.check import Check
-from .data.deal import Deal
 from .data.edits import Edit
-from .data.night import Night
 from .data.posts import Post
-from .data.private_orders import ReadOrders
-from .data.status import Sheet
-from .data.tally import Attempt, Doubt, Explanation, Flag, Tally, Vote, Wagon
-from .data.update import Update
+from .data.results.check import Check
+from .data.results.deal import Deal
+from .data.results.night import Night
+from .data.results.private_orders import ReadOrders
+from .data.results.status import Sheet
+from .data.results.tally import Attempt, Doubt, Explanation, Flag, Tally, Vote, Wagon
+from .data.results.update import Update
 from .errors import ChangesHistory, GameFileError, StoreError, ThreadError, WolftallyError
 from .reports.tally import render_tally as render
 from .reports.update import render_update

@@ -175,7 +175,7 @@ def init(thread: str, output: Path, **reading: Any) -> None:
     \b
       wolftally init "https://forum.example/threads/harrowmere.318/"
     """
-    from .app.drafting import write_game_file
+    from .app.jobs.drafting import write_game_file
     from .app.options import Options
 
     show(write_game_file(thread, output, Options(**reading)))
@@ -263,8 +263,8 @@ def check(
 
 
 def _poll(games: Iterable[str], gm: bool, dry_run: bool, reading: dict[str, Any]) -> int:
-    from .app.live.poll import poll_games
     from .app.options import Options
+    from .app.polling.poll import poll_games
 
     failed = look = False
     for polled in poll_games(map(Path, games), Options(**reading), gm=gm, dry_run=dry_run):
@@ -290,7 +290,7 @@ def poll(games: tuple[str, ...], last: bool, gm: bool, dry_run: bool, **reading:
       wolftally poll game.toml --last
     """
     if last:
-        from .app.live.poll import last_poll
+        from .app.polling.poll import last_poll
 
         reports = [last_poll(Path(game)) for game in games]
         show([[line] for lines, _ in reports for line in lines])
@@ -339,7 +339,7 @@ def login(source: str, user: str | None, **reading: Any) -> None:
     \b
       wolftally login game.toml
     """
-    from .app.logging_in import log_in
+    from .app.jobs.logging_in import log_in
     from .app.options import Options
 
     def ask(question: str, secret: bool) -> str:
@@ -411,7 +411,7 @@ def order(
     \b
       wolftally order game.toml Pike "eat Yarrow tonight"
     """
-    from .app.private_orders import LONGEST_MESSAGE
+    from .app.jobs.private_orders import LONGEST_MESSAGE
     from .reports.private_orders import orders_document
 
     if not message and sys.stdin.isatty():
@@ -517,7 +517,7 @@ def archive(sources: tuple[str, ...], db: Path, secrets: bool, again: bool, **re
       wolftally archive game.toml --db games.db
       wolftally archive threads.txt --db games.db
     """
-    from .app.archive_run import run_archive
+    from .app.archive.run import run_archive
     from .app.options import Options
 
     failed = False
@@ -577,7 +577,7 @@ def stats(
       wolftally stats --db games.db --player Hollyhock
       wolftally stats --db games.db -o players.csv
     """
-    from .app.archive_stats import save_stats
+    from .app.archive.stats import save_stats
     from .data.storage.archive.queries import read_stats
     from .reports.records import stats_csv, stats_document
 
@@ -616,8 +616,8 @@ def report(source: str, output: Path, gm: bool, **reading: Any) -> None:
       wolftally report game.toml -o game.html
       wolftally report games.db -o site
     """
+    from .app.jobs.reporting import PAGE_ENDINGS, wants_site, write_report, write_site
     from .app.options import Options
-    from .app.reporting import PAGE_ENDINGS, wants_site, write_report, write_site
 
     options = Options(**reading)
     if wants_site(source, output, options):
@@ -634,7 +634,7 @@ def report(source: str, output: Path, gm: bool, **reading: Any) -> None:
 @click.argument("name", required=False)
 def rules(name: str | None) -> None:
     """List the rule sets, or show one's settings and orders."""
-    from .app.rule_books import built_in, load_rules
+    from .app.loading.rule_books import built_in, load_rules
     from .data.gamefile.keys import Key
     from .reports.rules import rule_set_list, rule_set_settings
 
@@ -653,8 +653,8 @@ def posts(thread: str, **reading: Any) -> None:
     \b
       wolftally posts game.toml > posts.jsonl
     """
+    from .app.loading.sources import read_posts
     from .app.options import Options
-    from .app.sources import read_posts
     from .reports.jsonl import write_posts
 
     write_posts(read_posts(thread, Options(**reading)), sys.stdout.buffer)

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from support.whole_games import NAMES, SETUPS, Table, dealt_game
-from wolftally.app.dealing import dealt
-from wolftally.app.updating import write_update
+from wolftally.app.jobs.dealing import dealt
+from wolftally.app.jobs.updating import write_update
 from wolftally.data.game import NightFacts, Order
 from wolftally.reports.update import render_update
 

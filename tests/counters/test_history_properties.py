@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from support.plays import GM
 from support.whole_games import NAMES, Table, dealt_game
 from wolftally.data.game import LaterRules, Order
-from wolftally.parsers.merging import WHOLE_THREAD, ThreadCopy, merge_copies
+from wolftally.parsers.copies.merging import WHOLE_THREAD, ThreadCopy, merge_copies
 
 BOOKS = ("akallabeth", "winter-king", "negoksa", "tf2", "mafia", "werewolf-lite")
 SETTINGS = (

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from support.plays import facts_from, flagged, posts_from, tally
-from wolftally.app.sources import as_of
+from wolftally.app.loading.sources import as_of
 from wolftally.counters.replay import Replay
 from wolftally.errors import GameFileError, WolftallyError
 

@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 
 from support.desks import Visitor
 from support.plays import write_game
-from wolftally.app.history import Change, reversal, steps_between
 from wolftally.app.options import Options
-from wolftally.app.places import Places
 from wolftally.data.gamefile.editing import edited
 from wolftally.data.gamefile.keys import Key
 from wolftally.data.gamefile.writing import toml_line
 from wolftally.desk.server import Server
+from wolftally.desk.session.folders import Places
+from wolftally.desk.session.undo import Change, reversal, steps_between
 
 
 def table(desk):
@@ -142,7 +142,7 @@ def test_a_ruling_replaces_one_that_was_typed_with_a_capital(server, example):
 
 def test_a_fault_in_the_background_is_shown_and_the_desk_goes_on_following(desk, monkeypatch):
     with monkeypatch.context() as broken:
-        broken.setattr("wolftally.app.page_intake.Watcher.collect", lambda *_: 1 / 0)
+        broken.setattr("wolftally.desk.session.page_intake.Watcher.collect", lambda *_: 1 / 0)
         desk.settle()
         assert "what you see may be old" in desk.text("day", "page")
     desk.settle()

@@ -11,8 +11,8 @@ from support.forums import ORIGIN, SKINS, chatter
 from support.members import PASSWORD, USER, MembersBoard
 from support.paths import EXAMPLES
 from wolftally import api
-from wolftally.app.shortcuts import shortcut_files
 from wolftally.desk import guard
+from wolftally.desk.session.shortcuts import shortcut_files
 from wolftally.desk.showing import cleaned
 
 PAGES = [(EXAMPLES / f"harrowmere/pages/page-{n}.html").read_text("utf-8") for n in (1, 2, 3)]

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from support.board import Reply
 from support.live_games import API_KEY, COOKIE, from_bbcode, from_markdown, phpbb_refusal, phpbb_review
 from support.plays import GM, tally
-from wolftally.data.tally import Flag
+from wolftally.data.results.tally import Flag
 from wolftally.parsers.statements.commands import read_commands
 from wolftally.parsers.statements.phases import read_announcement
-from wolftally.parsers.votes import read_calls
+from wolftally.parsers.votes.calls import read_calls
 from wolftally.reports.news import reply_text
 
 KEY = f'api_key = "{API_KEY}"'

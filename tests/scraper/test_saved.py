@@ -13,8 +13,8 @@ from support.board import CHALLENGE
 from support.forums import ORIGIN, SKINS, chatter, discourse_json
 from wolftally import limits
 from wolftally.errors import ThreadError
+from wolftally.parsers.copies.revisions import fingerprint
 from wolftally.parsers.pages.reader import read_page
-from wolftally.parsers.revisions import fingerprint
 from wolftally.scraper.source import Access, read_thread
 
 page = SKINS["xenforo2"].page

@@ -11,9 +11,9 @@ from lxml import html
 
 from support.paths import EXAMPLES
 from wolftally.app.options import Options
-from wolftally.app.places import Places
-from wolftally.app.shelf import game_id
 from wolftally.desk.server import Server
+from wolftally.desk.session.folders import Places
+from wolftally.desk.session.recent_games import game_id
 
 PATIENCE = 30  # seconds
 SCREENS = [

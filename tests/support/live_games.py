@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from support.board import Board, Reply
 from support.paths import EXAMPLES
 from support.plays import GM, PLAYERS, START
-from wolftally.app.live import stores
+from wolftally.app.store import stores
 from wolftally.cli import main
 from wolftally.scraper import walk
 

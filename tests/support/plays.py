@@ -6,7 +6,7 @@ import tomllib
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from wolftally.app.game_files import game_from
+from wolftally.app.loading.game_files import game_from
 from wolftally.counters.replay import Replay
 from wolftally.data.facts import Facts
 from wolftally.data.posts import Post, Thread

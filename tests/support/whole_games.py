@@ -9,10 +9,10 @@ from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
 from support.plays import GM, START, facts_from
-from wolftally.app.status import read_status
-from wolftally.app.updating import write_update
-from wolftally.counters.dealing import deal
+from wolftally.app.jobs.status import read_status
+from wolftally.app.jobs.updating import write_update
 from wolftally.counters.replay import Replay
+from wolftally.counters.roles.dealing import deal
 from wolftally.data.game import Order
 from wolftally.data.posts import Post, Thread
 from wolftally.data.roster import Roster

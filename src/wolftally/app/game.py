@@ -14,30 +14,30 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from ..counters.replay import Replay
-from ..data.check import Check
 from ..data.edits import Edit
 from ..data.game import Game
 from ..data.gamefile.files import parse_table, read_text
 from ..data.gamefile.keys import Key
-from ..data.night import Night
 from ..data.posts import Post
+from ..data.results.check import Check
+from ..data.results.night import Night
+from ..data.results.tally import Explanation, Tally
 from ..data.storage.files import write_whole
-from ..data.tally import Explanation, Tally
 from ..errors import WolftallyError
 from ..scraper.source import is_json_lines
-from .game_files import game_from, load_game
+from .loading.game_files import game_from, load_game
+from .loading.paths import check_not_needed, is_game_file
+from .loading.saved_pages import saving_advice
+from .loading.sources import as_of, facts_of_game, read_facts
 from .options import Options
-from .paths import check_not_needed, is_game_file
-from .saved_pages import saving_advice
-from .sources import as_of, facts_of_game, read_facts
 
 if TYPE_CHECKING:
-    from ..data.deal import Deal
-    from ..data.private_orders import ReadOrders
-    from ..data.status import Owed, Sheet
-    from ..data.update import Update
-    from .archiving import Archived
-    from .consequences import Consent, Played
+    from ..data.results.deal import Deal
+    from ..data.results.private_orders import ReadOrders
+    from ..data.results.status import Owed, Sheet
+    from ..data.results.update import Update
+    from .archive.archiving import Archived
+    from .editing.consequences import Consent, Played
 
 _MOST_STRANGERS = 5
 
@@ -71,7 +71,7 @@ class OpenGame:
 
     def count_today(self, *, gm: bool = False) -> Tally:
         """The latest day, read from its own pages alone where that saves requests."""
-        from .latest_day import read_latest_day, with_what_is_unknown
+        from .loading.latest_day import read_latest_day, with_what_is_unknown
 
         if not (facts := read_latest_day(self.source, self.options)):
             return self.count(gm=gm)
@@ -84,7 +84,7 @@ class OpenGame:
     def explain(
         self, day: int | None = None, *, player: str | None = None, post: int | None = None, gm: bool = False
     ) -> Explanation:
-        from .explaining import select
+        from .jobs.explaining import select
 
         return Explanation(tuple(select(self.replay(), day, player, post, gm)), self.replay().facts.notes)
 
@@ -105,7 +105,7 @@ class OpenGame:
     def deal(self) -> Deal:
         """Deal [setup] into the game file, unless it has roles already. The thread is not read."""
         from ..data.gamefile.editing import edit_file
-        from .dealing import deal_edits, dealt
+        from .jobs.dealing import deal_edits, dealt
 
         path = self._game_file()
         text = read_text(path)
@@ -121,24 +121,24 @@ class OpenGame:
         return deals[0]
 
     def status(self) -> Sheet:
-        from .status import read_status
+        from .jobs.status import read_status
 
         return read_status(self.replay(None))
 
     def read_orders(self, sender: str, text: str, night: int | None = None) -> ReadOrders:
         """It records nothing: `edit` does, with the edits that the GM confirms."""
-        from .private_orders import read_orders
+        from .jobs.private_orders import read_orders
 
         return read_orders(self.replay(night), sender, text, night)
 
     def owed(self, night: int) -> tuple[Owed, ...]:
-        from .status import owed_in
+        from .jobs.status import owed_in
 
         return owed_in(self.replay(night), night)
 
     def update(self, *, none_came: bool = False) -> Update:
         """`none_came` records in the game file that the orders still owed were never sent."""
-        from .updating import write_update
+        from .jobs.updating import write_update
 
         update = write_update(self.replay(None), datetime.now(UTC))
         if none_came and update.owed:
@@ -147,13 +147,13 @@ class OpenGame:
         return update
 
     def report(self, *, gm: bool = False) -> str:
-        from ..reports.page import game_page
-        from ..reports.story import Story
+        from ..reports.html.page import game_page
+        from ..reports.html.story import Story
 
         return game_page(Story(self.replay(), gm=gm))
 
     def archive(self, db: Path, *, secrets: bool = False) -> list[Archived]:
-        from .archiving import archive_games
+        from .archive.archiving import archive_games
 
         return list(archive_games([self.source], db, self.options, secrets=secrets))
 
@@ -169,7 +169,7 @@ class OpenGame:
         Without the GM's `consent`, an edit that changes the game's history raises `ChangesHistory`.
         """
         from ..data.gamefile.editing import edit_file
-        from .consequences import Played, refuse_to_change_history
+        from .editing.consequences import Played, refuse_to_change_history
 
         path, replays, before = self._game_file(), [], None
         tied = self._with_ids(edits)
@@ -194,7 +194,7 @@ class OpenGame:
     def _as_agreed(self, edits: Sequence[Edit], consent: Consent | None, before: Played | None) -> list[Edit]:
         """Return the edits to make, given how the GM has answered `ChangesHistory`."""
         from ..data.gamefile.editing import edited
-        from .consequences import Played, edits_that_keep_history, for_the_next_night, states_a_fate
+        from .editing.consequences import Played, edits_that_keep_history, for_the_next_night, states_a_fate
 
         if consent == "next-night":
             return for_the_next_night(edits)
@@ -209,7 +209,7 @@ class OpenGame:
     def _with_ids(self, edits: Sequence[Edit]) -> tuple[Edit, ...]:
         """A post's number means what it did in the copy of the thread that the caller last saw."""
         from ..data.gamefile.post_ids import with_ids
-        from .live.sync import posts_last_read
+        from .store.sync import posts_last_read
 
         posts: Sequence[Post] = ()
         with suppress(WolftallyError):  # there may be no stored copy yet

@@ -10,8 +10,8 @@ from ..data.gamefile.keys import Key
 from ..data.times import read_zone
 from ..errors import WolftallyError
 from ..scraper.access import Access
-from .paths import beside
-from .rule_books import load_rules
+from .loading.paths import beside
+from .loading.rule_books import load_rules
 
 
 class Options(Struct, frozen=True, kw_only=True):

@@ -11,14 +11,14 @@ from msgspec.structs import replace
 from ..data.facts import Facts
 from ..data.game import DayFacts
 from ..data.gamefile.mentions import locate
-from ..data.night import Night
+from ..data.results.night import Night
+from ..data.results.tally import Flag, Tally
 from ..data.speech import Names
-from ..data.tally import Flag, Tally
 from ..errors import WolftallyError
-from ..parsers.players_posts import matcher_for
 from ..parsers.thread import Reading, read_thread, with_later_words
-from .absences import absent_seats
+from ..parsers.votes.players_posts import matcher_for
 from .day import count, views
+from .day.absences import absent_seats
 from .day.advice import as_doubt
 from .day.count import Count
 from .day.judge import Voting
@@ -32,9 +32,9 @@ from .gm.loose_words import LooseWordQuestions
 from .gm.morning import Morning
 from .gm.questions import Answer, Question, answered
 from .night.engine import Nights
+from .roles.teams import team_of
 from .schedule import Schedule
 from .state import State
-from .teams import team_of
 from .timeline import Day
 from .trials import Trials
 

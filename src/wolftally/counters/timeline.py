@@ -10,7 +10,7 @@ from msgspec import Struct
 from ..data.game import Game
 from ..data.gamefile.keys import Key
 from ..data.posts import Post
-from ..data.tally import Flag
+from ..data.results.tally import Flag
 
 _NUMBER = attrgetter("number")
 

@@ -8,8 +8,8 @@ from msgspec import Struct
 from .game import Game
 from .gamefile.mentions import UnsureNumber
 from .posts import Thread
+from .results.tally import Tally
 from .speech import Call
-from .tally import Tally
 
 
 class Facts(Struct, frozen=True):

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from flask import render_template, request
 
-from ..app.consequences import Consent
+from ..app.editing.consequences import Consent
 from ..errors import ChangesHistory
 
 Result = TypeVar("Result")

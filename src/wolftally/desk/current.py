@@ -6,16 +6,16 @@ from typing import Any, TypeVar, cast
 
 from flask import Blueprint, Response, abort, current_app, g, url_for
 
-from ..app.followed_game import FollowedGame
-from ..app.kept_game import KeptGame
-from ..app.shelf import Shelf
 from ..data.edits import Edit
 from ..data.posts import Post
-from ..data.tally import Tally
+from ..data.results.tally import Tally
 from ..errors import WolftallyError
 from ..reports.document import Document, render
 from .consent import with_consent
 from .forms import done, sentence, text
+from .session.kept_game import KeptGame
+from .session.recent_games import Shelf
+from .session.worker import FollowedGame
 
 Result = TypeVar("Result")
 MOMENT_SECONDS = 0.12  # how long a click waits for background work, which on a short thread is enough

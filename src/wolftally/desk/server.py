@@ -18,14 +18,14 @@ from urllib.request import ProxyHandler, build_opener
 from waitress import wasyncore
 from waitress.server import create_server
 
+from ..app.loading.paths import is_game_file
 from ..app.options import Options
-from ..app.paths import is_game_file
-from ..app.places import Places, usual_places
-from ..app.shelf import Shelf, game_id
 from ..data.gamefile.files import read_text
 from ..errors import WolftallyError
 from ..reports.terminal import prepare_streams
 from .guard import HOST, LARGEST_UPLOAD
+from .session.folders import Places, usual_places
+from .session.recent_games import Shelf, game_id
 from .web import compile_templates, create_app
 
 USUAL_PORT = 8317  # the bookmarklet holds the port, so it stays the same where it can

@@ -9,7 +9,7 @@ from lxml import etree
 from markupsafe import Markup
 
 from ..errors import GameFileError
-from ..parsers.markup import is_bold, is_foreign, is_hidden, is_struck, parse_body
+from ..parsers.markup.elements import is_bold, is_foreign, is_hidden, is_struck, parse_body
 from ..reports.document import printable
 from .forms import sentence
 

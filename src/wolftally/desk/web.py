@@ -9,8 +9,6 @@ from jinja2 import ChoiceLoader, PackageLoader, StrictUndefined
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from .. import limits
-from ..app.followed_game import as_failure
-from ..app.shelf import Shelf
 from ..errors import ChangesHistory
 from ..reports.document import safe_url
 from ..reports.tally import both, verdict
@@ -33,6 +31,8 @@ from .screens import (
     thread,
     update,
 )
+from .session.recent_games import Shelf
+from .session.worker import as_failure
 
 _SCREENS = (
     home,
@@ -55,7 +55,7 @@ def create_app(shelf: Shelf, key: str, port: int, quit_desk: Callable[[], None])
     app = Flask(__package__)
     app.extensions.update(shelf=shelf, quit=quit_desk)
     app.jinja_options = {
-        "loader": ChoiceLoader([PackageLoader("wolftally.desk"), PackageLoader("wolftally.reports")]),
+        "loader": ChoiceLoader([PackageLoader("wolftally.desk"), PackageLoader("wolftally.reports.html")]),
         "autoescape": True,
         "undefined": StrictUndefined,
         "finalize": showing.as_shown,

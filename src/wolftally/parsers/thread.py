@@ -15,12 +15,12 @@ from ..data.posts import Post
 from ..data.ruleset import RuleSet
 from ..data.speech import Call, Said
 from ..data.statements import Cast, GmPost
-from .players_posts import read_players_posts
-from .reading import is_readable
+from .markup.size_limits import is_readable
 from .statements.co_gms import appointed_in
 from .statements.commands import commands_in
 from .statements.corrections import as_corrected
 from .statements.reader import GmReader
+from .votes.players_posts import read_players_posts
 
 MOST_AUTHORS = 4 * limits.PLAYERS  # whose names are looked for in the GM's posts
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..data.check import Check, Checked
+from ..data.results.check import Check, Checked
 from .document import Document, Line, Piece, bold, faint, link
 from .wording import counted
 

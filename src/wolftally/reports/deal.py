@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ..counters.cards import Card
-from ..data.deal import Deal, Hand
+from ..counters.roles.cards import Card
+from ..data.results.deal import Deal, Hand
 from .document import Document, Line, bold, gm_only_title, sections
 from .tally import both
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..data.tally import Attempt, Tally
+from ..data.results.tally import Attempt, Tally
 from .document import Document, Line, Piece, bold, faint, link
 from .tally import sum_of, verdict
 

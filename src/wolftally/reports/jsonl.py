@@ -7,7 +7,7 @@ import msgspec
 
 from ..data.posts import Post
 from ..errors import ThreadError
-from ..parsers.body import bold_runs
+from ..parsers.markup.body import bold_runs
 
 _ALWAYS = ("id", "number", "author", "time", "edited", "edited_at", "html")
 _WHERE_SET = tuple(field for field in Post.__struct_fields__ if field not in _ALWAYS)

@@ -6,8 +6,8 @@ from textwrap import wrap
 
 from msgspec.structs import replace
 
-from ..data.tally import Change, Tally
-from ..data.update import SIGNATURE
+from ..data.results.tally import Change, Tally
+from ..data.results.update import SIGNATURE
 from .document import Document, Line, Piece, bold, faint, link, listed, render
 from .tally import both, duration, is_settled, tally_document
 

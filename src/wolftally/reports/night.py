@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from ..data.night import Night
-from ..data.tally import Flag
+from ..data.results.night import Night
+from ..data.results.tally import Flag
 from .document import Document, Line, Piece, bold, faint, gm_only_title, sections
 
 

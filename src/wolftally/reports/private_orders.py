@@ -1,6 +1,6 @@
 """What was read from a private message."""
 
-from ..data.private_orders import ReadOrder, ReadOrders
+from ..data.results.private_orders import ReadOrder, ReadOrders
 from .document import Document, Piece, bold, faint
 from .status import order_words
 

@@ -9,8 +9,8 @@ from typing import get_args
 from msgspec.structs import astuple
 from rich.cells import cell_len
 
+from ..data.results.tally import Tally
 from ..data.storage.archive.queries import DayRecord, Found, GameRecord, Hit, LastVote, SeatRecord, Stats
-from ..data.tally import Tally
 from ..errors import WolftallyError
 from .document import Document, Line, Piece, bold, faint, link
 from .spreadsheet import as_csv

@@ -6,8 +6,8 @@ from typing import Any
 from msgspec.structs import asdict
 
 from ..data.game import Order
-from ..data.night import Message
-from ..data.status import Seat, Sheet
+from ..data.results.night import Message
+from ..data.results.status import Seat, Sheet
 from .document import Document, Line, Piece, bold, faint, gm_only_title, sections
 from .night import refusal_line, win_line
 from .wording import counted

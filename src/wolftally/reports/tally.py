@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from ..data.tally import Doubt, Flag, Option, Tally, Vote, Wagon
-from ..data.update import SIGNATURE, SILENCED_LABEL
+from ..data.results.tally import Doubt, Flag, Option, Tally, Vote, Wagon
+from ..data.results.update import SIGNATURE, SILENCED_LABEL
 from .document import Document, Line, Piece, as_json, bold, faint, link, listed, render
 from .spreadsheet import as_csv
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from ..data.tally import Tally
-from ..data.update import SILENCED_LABEL, Bulletin, Ending, Morning, Reveal
+from ..data.results.tally import Tally
+from ..data.results.update import SILENCED_LABEL, Bulletin, Ending, Morning, Reveal
 from .document import Document, Line, Piece, as_json, bold, faint, render
 from .tally import tally_data, tally_document, verdict
 

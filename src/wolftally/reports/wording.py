@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
-from ..data.tally import Tally, Wagon
-from ..data.turnout import Part
+from ..data.results.tally import Tally, Wagon
+from ..data.results.turnout import Part
 from .tally import both, duration, has_closed, is_provisional, verdict
 
 # A weighted vote's term reads "Ada (1 +1 alderman)". This is each change in the brackets.

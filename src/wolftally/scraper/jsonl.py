@@ -18,8 +18,8 @@ from msgspec.structs import force_setattr
 from .. import limits
 from ..data.posts import Post, Thread
 from ..errors import ThreadError
+from ..parsers.copies.revisions import revise
 from ..parsers.dates.zones import in_utc, place_in_order
-from ..parsers.revisions import revise
 
 _decode = msgspec.json.Decoder(Post).decode
 

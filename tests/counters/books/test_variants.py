@@ -7,7 +7,7 @@ from msgspec import convert
 
 from support.nights import log, morning, night, refused, told
 from support.plays import replay
-from wolftally.app.rule_books import built_in
+from wolftally.app.loading.rule_books import built_in
 from wolftally.data.book import Ability, EffectName, Role
 from wolftally.data.ruleset import RuleSet
 from wolftally.data.storage.archive.old_rules import upgraded

@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 from support.nights import game, log, morning, night, tables
 from support.paths import EXAMPLES
 from support.plays import PLAYERS, replay, write_game
-from wolftally.app.rule_books import load_rules
+from wolftally.app.loading.rule_books import load_rules
 from wolftally.cli import main
-from wolftally.counters.setup import may_hold
+from wolftally.counters.roles.setup import may_hold
 from wolftally.data.gamefile.keys import Key
 from wolftally.errors import GameFileError
 from wolftally.reports.document import render

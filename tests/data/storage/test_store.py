@@ -16,7 +16,7 @@ from wolftally.data.posts import Post, Revision
 from wolftally.data.storage.database import Format, open_database, transaction
 from wolftally.data.storage.posts import add_last_seen, create_post_tables, load_posts, save_posts
 from wolftally.errors import StoreError
-from wolftally.parsers.merging import WHOLE_THREAD, ThreadCopy, merge_copies
+from wolftally.parsers.copies.merging import WHOLE_THREAD, ThreadCopy, merge_copies
 
 
 def first(db):

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from ... import limits
 from ...counters.draws import NoSeedError
 from ...counters.replay import Replay
-from ...data.check import Check, Checked
 from ...data.posts import Post
+from ...data.results.check import Check, Checked
 from ...errors import WolftallyError
-from ...parsers.reading import read_post
+from ...parsers.markup.size_limits import read_post
 from ...parsers.tallies.listing import typed_lines
 from ...parsers.tallies.reader import PostedTally, TallyReader
 from .differences import Comparison

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from ...counters.replay import Replay
-from ...data.check import Checked, Difference, WrongTotal
+from ...data.results.check import Checked, Difference, WrongTotal
+from ...data.results.tally import Change
 from ...data.speech import NO_LYNCH
-from ...data.tally import Change
 from ...parsers.tallies.reader import PostedTally, PostedWagon
 from .recount import Recount, Votes
 

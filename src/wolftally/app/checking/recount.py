@@ -10,7 +10,7 @@ from msgspec import Struct
 from ...counters.day.rules.house import public_effects
 from ...counters.day.weights import Weights
 from ...counters.replay import Replay
-from ...data.tally import Attempt, Change, Tally
+from ...data.results.tally import Attempt, Change, Tally
 from ...parsers.tallies.listing import Directory
 
 _POST = attrgetter("post")

@@ -15,8 +15,8 @@ from ...data.gamefile.keys import Key
 from ...data.names import name_key
 from ...data.posts import Thread
 from ...errors import WolftallyError
-from ..game_files import game_from
-from ..rule_books import load_rules
+from ..loading.game_files import game_from
+from ..loading.rule_books import load_rules
 from .seats import Seats, find_seats
 from .sign_ups import SignUps, find_sign_ups
 from .survey import Survey

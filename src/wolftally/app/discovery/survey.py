@@ -14,8 +14,7 @@ from ...data.ruleset import RuleSet
 from ...data.speech import NO_LYNCH
 from ...data.statements import Cast, Listing, Phase
 from ...errors import ThreadError
-from ...parsers.players_posts import read_players_posts
-from ...parsers.reading import read_post
+from ...parsers.markup.size_limits import read_post
 from ...parsers.statements.co_gms import read_gms
 from ...parsers.statements.commands import commands_in
 from ...parsers.statements.phases import read_announcement
@@ -23,7 +22,8 @@ from ...parsers.statements.reader import GmReader
 from ...parsers.tallies.listing import Text, post_lines, struck_texts, without_tags
 from ...parsers.tallies.rolls import read_rolls
 from ...parsers.thread import MOST_AUTHORS, casts, read_gm_posts
-from ...parsers.votes import read_calls
+from ...parsers.votes.calls import read_calls
+from ...parsers.votes.players_posts import read_players_posts
 
 _MAY_BE_A_TALLY = re.compile(r"(?:vote ?count|tally|not vot)")
 _MAY_BE_BOLD = ("<b", "bold", "<strong", "<h")

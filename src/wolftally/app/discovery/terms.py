@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from ...data.names import unaccented
-from ..rule_books import built_in
+from ..loading.rule_books import built_in
 from .survey import Survey
 
 _GENERIC = ("plurality", "majority", "mafia", "werewolf-lite")  # words that any thread may hold

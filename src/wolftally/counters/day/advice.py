@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ...data.edits import Edit
 from ...data.posts import Post
-from ...data.tally import Doubt, Option
+from ...data.results.tally import Doubt, Option
 from ..gm.questions import Question
 from .ballots import Ballot, Choice, No
 from .count import Count

@@ -8,8 +8,8 @@ from msgspec import Struct, field
 
 from ...data.game import Death
 from ...data.posts import Post
+from ...data.results.tally import FlagKind
 from ...data.speech import Call, Match
-from ...data.tally import FlagKind
 from .rules.hammer import Hammer
 
 

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from ...data.game import DayFacts
 from ...data.gamefile.keys import Key
+from ...data.results.tally import Status
 from ...data.speech import Names, Said
 from ...data.statements import GmPost
-from ...data.tally import Status
 from ..gm.day_news import DayNews
 from ..gm.questions import Question
 from ..state import Fate, State

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from ...data.tally import Tally
+from ...data.results.tally import Tally
 from .count import Count
 from .public_day import PublicDay
 from .views import plain_lynch

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from ...data.game import Death
-from ...data.tally import Attempt, Change, Flag
+from ...data.results.tally import Attempt, Change, Flag
 from .ballots import Ballot, Event, Mark, Remark, Standing, post_of
 from .public_day import PublicDay
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct, field
 
 from ...data.game import Order
-from ...data.tally import Flag
+from ...data.results.tally import Flag
 from ..gm.announcements import SignOfLife
-from ..orders import refused
+from ..orders.limits import refused
 from ..state import State
 from .ballots import Ballot, Choice, Event, Standing
 from .public_day import PublicDay

@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from ...data.book import WEIGHING
 from ...data.game import Order
-from ...data.tally import Flag
-from .. import scans, teams
-from ..book import objection, script_of, scripts
+from ...data.results.tally import Flag
+from ..books.hooks import objection, script_of, scripts
 from ..draws import NoSeedError
-from ..orders import admit, affected, refused
+from ..orders.limits import admit, affected, refused
+from ..roles import scans, teams
 from ..state import State
 from .ballots import Ballot, Event, Remark
 from .judge import Voting

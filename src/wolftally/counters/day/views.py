@@ -6,8 +6,8 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
+from ...data.results.tally import Flag, Tally, Term, Vote, Wagon, Words
 from ...data.speech import NO_LYNCH
-from ...data.tally import Flag, Tally, Term, Vote, Wagon, Words
 from . import record
 from .advice import advise, joint_upset
 from .ballots import Event, Standing, play, post_of

@@ -12,9 +12,9 @@ from ...data.gamefile.keys import suggestion
 from ...data.names import loose_key, name_key
 from ...data.openings import Openings
 from ...data.posts import Post
+from ...data.results.tally import Flag
 from ...data.speech import NO_LYNCH
 from ...data.statements import Command
-from ...data.tally import Flag
 from ...data.times import read_moment
 from ..timeline import Day
 from .evidence import Evidence

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from ...data.edits import Edit
 from ...data.game import Game, Sub, Topic
 from ...data.posts import Post
+from ...data.results.tally import Flag, FlagKind
 from ...data.statements import Claim
-from ...data.tally import Flag, FlagKind
 
 
 class Answer(Struct, frozen=True):

@@ -2,8 +2,8 @@
 
 from ...data.game import Order
 from ...data.rulefiles.naming import with_article
-from .. import teams
-from ..book import script_of
+from ..books.hooks import script_of
+from ..roles import teams
 from ..state import Stay
 from .tonight import Act, Tonight, blow
 

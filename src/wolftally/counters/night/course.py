@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from ...data.book import BY_DAY, LEARNING, Ability
 from ...data.game import Order
 from ...data.ruleset import RuleSet
-from .. import teams
-from ..book import objection, scripts
-from ..options import handed_on, is_orphan, why_refused
-from ..orders import admit
+from ..books.hooks import objection, scripts
+from ..orders.limits import admit
+from ..orders.options import handed_on, is_orphan, why_refused
+from ..roles import teams
 from ..state import Fate
 from . import dawn, information, meddling
 from .effects import hand_over, hold, perform

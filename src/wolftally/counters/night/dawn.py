@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from ...data.game import Order
-from ..book import scripts
-from ..orders import worded
-from ..setup import fate_bonds
+from ..books.hooks import scripts
+from ..orders.limits import worded
+from ..roles.setup import fate_bonds
+from ..roles.victory import is_apprentice, succeed, victory
 from ..state import State, Stay
-from ..victory import is_apprentice, succeed, victory
 from .attacks import admit_patient, one_attacker
 from .tonight import Tonight, blow
 

@@ -1,10 +1,10 @@
 """Carries out one act: its chance, its book's script, and then each of its effects."""
 
 from ...data.book import TRAIT, WEIGHING
-from .. import teams
-from ..book import script_of
+from ..books.hooks import script_of
 from ..day.rules.house import weigh
-from ..orders import affected, worded
+from ..orders.limits import affected, worded
+from ..roles import teams
 from . import attacks, information, meddling
 from .tonight import Act, Tonight
 

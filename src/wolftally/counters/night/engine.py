@@ -1,13 +1,13 @@
 """Resolves a night by its rule book, and reports the result."""
 
 from ...data.game import Order
-from ...data.night import Night
-from .. import setup
+from ...data.results.night import Night
 from ..draws import NoSeedError
-from ..orders import worded
+from ..orders.limits import worded
+from ..roles import setup
+from ..roles.teams import owed_orders
+from ..roles.victory import Victory, victory
 from ..state import Fate, State
-from ..teams import owed_orders
-from ..victory import Victory, victory
 from .tonight import Tonight, blow
 
 STILL_OWED = "Still owed"  # a step of the log that is advice to the GM

@@ -2,7 +2,7 @@
 
 from ...data.book import TRAIT
 from ...data.game import Order
-from .. import scans
+from ..roles import scans
 from .attacks import one_attacker
 from .tonight import Act, Tonight
 

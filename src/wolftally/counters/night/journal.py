@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ...data.night import Message, Step
+from ...data.results.night import Message, Step
 from ..state import State
 
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ...data.book import LEARNING
-from .. import teams
-from ..orders import spared
+from ..orders.limits import spared
+from ..roles import teams
 from .tonight import Act, Tonight
 
 # In a circle, the orders of an earlier group go first.

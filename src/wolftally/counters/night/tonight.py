@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from ...data.book import Ability
 from ...data.game import Order
-from ...data.tally import Flag
-from ..orders import refused
+from ...data.results.tally import Flag
+from ..orders.limits import refused
 from ..state import Fate, State
 from .dice import Dice
 from .journal import Journal

@@ -11,12 +11,12 @@ from urllib.parse import quote, urlsplit
 
 from flask import Response, abort, g, render_template, request, url_for
 
-from ...app.page_intake import take_page
 from ...errors import WolftallyError
 from ...scraper.saved.files import read_saved_page
 from .. import forms
 from ..current import game_screen, shelf
 from ..guard import is_key
+from ..session.page_intake import take_page
 
 screen = game_screen("bookmarklet")
 

@@ -8,12 +8,10 @@ from itertools import takewhile
 from flask import Response, render_template
 
 from ... import limits
-from ...app.followed_game import Notes
-from ...app.kept_game import KeptGame
-from ...app.records import SECRET_KINDS, records
-from ...app.rulings import Question, questions
+from ...app.editing.records import SECRET_KINDS, records
+from ...app.editing.rulings import Question, questions
 from ...data.edits import Edit
-from ...data.tally import Flag, Option
+from ...data.results.tally import Flag, Option
 from ...data.times import read_moment, read_zone
 from ...errors import WolftallyError
 from ...reports.document import bold
@@ -21,6 +19,8 @@ from ...reports.tally import tally_document
 from .. import forms
 from ..current import change, followed, for_the_forum, game_screen, post_shown, tally_of, with_game
 from ..forms import FieldError, done
+from ..session.kept_game import KeptGame
+from ..session.worker import Notes
 from .thread import wanted_pages
 
 screen = game_screen("day")

@@ -3,14 +3,14 @@
 from flask import Response, render_template, request
 from msgspec.structs import replace
 
-from ...app.followed_game import Task
 from ...app.game import OpenGame
-from ...app.kept_game import KeptGame
 from ...data.edits import Edit
 from ...errors import WolftallyError
 from ...reports.document import render
 from ..current import change, followed, game_screen, shelf, with_game
 from ..forms import done
+from ..session.kept_game import KeptGame
+from ..session.worker import Task
 
 screen = game_screen("finish")
 _ARCHIVE = "archive.db"

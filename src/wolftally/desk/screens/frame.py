@@ -5,12 +5,12 @@ from contextlib import suppress
 from flask import Response, g, jsonify, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from ...app.kept_game import NotRead
-from ...app.records import records
+from ...app.editing.records import records
 from ...errors import GameFileError, WolftallyError
 from ..consent import with_consent
 from ..current import MOMENT_SECONDS, followed, game_screen, shelf
 from ..forms import done
+from ..session.kept_game import NotRead
 from . import thread
 
 screen = game_screen("frame")

@@ -6,14 +6,14 @@ from urllib.parse import unquote, urlsplit
 
 from flask import Blueprint, Response, abort, current_app, render_template, url_for
 
-from ...app.page_intake import take_page
-from ...app.shelf import game_id
-from ...app.shortcuts import add_shortcut, has_shortcut
-from ...app.starting import game_to_be, new_game
 from ...scraper.saved.files import read_saved_page
 from .. import forms
 from ..current import MOMENT_SECONDS, shelf
 from ..forms import done
+from ..session.new_game import game_to_be, new_game
+from ..session.page_intake import take_page
+from ..session.recent_games import game_id
+from ..session.shortcuts import add_shortcut, has_shortcut
 
 screen = Blueprint("home", __name__)
 
@@ -33,7 +33,9 @@ def show() -> str:
 
 @screen.get("/base.css")
 def shared_look() -> Response:
-    return Response((files("wolftally.reports") / "templates" / "base.css").read_bytes(), mimetype="text/css")
+    return Response(
+        (files("wolftally.reports.html") / "templates" / "base.css").read_bytes(), mimetype="text/css"
+    )
 
 
 @screen.post("/open/<wanted>")

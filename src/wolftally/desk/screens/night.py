@@ -2,18 +2,18 @@
 
 from flask import Response, render_template
 
-from ...app.kept_game import KeptGame
-from ...app.order_rows import order_rows, replaced
-from ...app.records import in_words, records
+from ...app.editing.order_rows import order_rows, replaced
+from ...app.editing.records import in_words, records
 from ...data.book import Phase
 from ...data.edits import Edit
 from ...data.game import Order
-from ...data.private_orders import ReadOrders
-from ...data.status import order_edit
+from ...data.results.private_orders import ReadOrders
+from ...data.results.status import order_edit
 from ...errors import WolftallyError
 from .. import forms
 from ..current import change, followed, game_screen, private_message, with_game
 from ..forms import done
+from ..session.kept_game import KeptGame
 from ..showing import capital, words
 from .thread import wanted_pages
 

@@ -2,12 +2,12 @@
 
 from flask import Response, render_template
 
-from ...app.kept_game import KeptGame
-from ...app.records import SECRET_KINDS, in_words, records
+from ...app.editing.records import SECRET_KINDS, in_words, records
 from ...data.edits import Edit
 from ...errors import WolftallyError
 from .. import forms
 from ..current import change, game_screen, with_game
+from ..session.kept_game import KeptGame
 
 screen = game_screen("players")
 _TODAY = ("absent", "silenced", "pardoned", "autolynched", "revived", "dead")

@@ -4,15 +4,15 @@ from typing import Any
 
 from flask import Response, render_template, request
 
-from ...app.kept_game import KeptGame
-from ...app.records import in_words
-from ...app.rulings import overrule, rulings_on
+from ...app.editing.records import in_words
+from ...app.editing.rulings import overrule, rulings_on
 from ...data.edits import Edit
 from ...data.posts import Post
 from ...data.speech import NO_LYNCH
 from ...errors import WolftallyError
 from .. import forms
 from ..current import change, game_screen, post_shown, with_game
+from ..session.kept_game import KeptGame
 
 screen = game_screen("post")
 _BOUNDS = ("opens", "closes", "resets")

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from flask import Response, render_template, url_for
 from msgspec.structs import replace
 
-from ...app.dealing import deal_edits
-from ...app.kept_game import KeptGame
+from ...app.jobs.dealing import deal_edits
 from ...data.book import TRAIT
 from ...data.edits import Edit
 from ...data.gamefile.keys import Key
@@ -17,6 +16,7 @@ from ...errors import WolftallyError
 from .. import forms
 from ..current import change, changed_since, followed, game_screen, private_message, with_game
 from ..fields import Field, changed
+from ..session.kept_game import KeptGame
 
 screen = game_screen("roles")
 _DEALT = "roles", "bonds", "packs", "wildcard_puppets"

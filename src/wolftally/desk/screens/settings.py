@@ -9,10 +9,9 @@ from zoneinfo import available_timezones
 
 from flask import Response, render_template, url_for
 
-from ...app.kept_game import KeptGame
-from ...app.records import records
-from ...app.rule_books import built_in, load_rules
-from ...app.rule_changes import first_days, from_day
+from ...app.editing.records import records
+from ...app.editing.rule_changes import first_days, from_day
+from ...app.loading.rule_books import built_in, load_rules
 from ...data.edits import Edit
 from ...data.gamefile.conversion import plain_keys
 from ...data.gamefile.keys import Key
@@ -23,6 +22,7 @@ from .. import forms
 from ..current import change, followed, game_screen, with_game
 from ..fields import Field, Kind, changed
 from ..forms import done
+from ..session.kept_game import KeptGame
 from ..showing import words
 
 screen = game_screen("settings")

@@ -6,13 +6,13 @@ from flask import Response, render_template
 
 from ...app.discovery.findings import find_game
 from ...app.discovery.sign_ups import SignUps
-from ...app.kept_game import KeptGame
 from ...data.edits import Edit
 from ...data.names import name_key
 from ...errors import WolftallyError
 from ...reports.tally import both
 from .. import forms
 from ..current import change, game_screen, with_game
+from ..session.kept_game import KeptGame
 
 screen = game_screen("sign_ups")
 

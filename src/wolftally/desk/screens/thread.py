@@ -6,18 +6,18 @@ from itertools import count
 from flask import Response, render_template, url_for
 from msgspec.structs import replace
 
-from ...app.followed_game import FollowedGame, Task
-from ...app.kept_game import KeptGame
-from ...app.logging_in import log_in
-from ...app.page_intake import expect_thread, expected_thread, pages_folder, take_page
-from ...app.saved_pages import PageToSave, pages_to_save
-from ...app.starting import COOKIES, PAGES, start_from_pages, write_by_hand
+from ...app.jobs.logging_in import log_in
+from ...app.loading.saved_pages import PageToSave, pages_to_save
 from ...data.edits import Edit
 from ...errors import GameFileError, PagesLacking, WolftallyError
 from ...scraper.source import is_url
 from .. import forms
 from ..current import MOMENT_SECONDS, change, followed, game_screen, shelf, with_game
 from ..forms import done
+from ..session.kept_game import KeptGame
+from ..session.new_game import COOKIES, PAGES, start_from_pages, write_by_hand
+from ..session.page_intake import expect_thread, expected_thread, pages_folder, take_page
+from ..session.worker import FollowedGame, Task
 from .bookmarklet import bookmarklet
 
 screen = game_screen("thread")

@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 
 from flask import render_template
 
-from ...app.kept_game import KeptGame
 from ...reports.update import STORY, render_update
 from ..current import forum_format, game_screen, with_game
+from ..session.kept_game import KeptGame
 
 screen = game_screen("update")
 

@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Struct
 
 from ...errors import ThreadError
+from ..copies.forum_changes import FLAGGED
 from ..dates.zones import in_utc
-from ..forum_changes import FLAGGED
 from ..pages.addresses import Address
 from ..pages.entries import Entry, Page
 from .engine import Engine, Route

@@ -9,8 +9,8 @@ from operator import attrgetter
 
 from ...data.names import loose_key
 from ...data.posts import Post
-from ..reading import is_readable
-from ..wording import as_line, spoken_lines
+from ..markup.size_limits import is_readable
+from ..markup.styled_lines import as_line, spoken_lines
 
 _NICKNAME = r"[\"“']?([A-Z]\w+(?: [A-Z]\w+)?)"
 _INTRODUCTION = re.compile(

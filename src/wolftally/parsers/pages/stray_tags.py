@@ -13,7 +13,7 @@ from statistics import median_high
 from lxml import etree
 
 from ..engines.engine import Engine, find
-from ..markup import is_bold
+from ..markup.elements import is_bold
 from .documents import parse_document
 
 _CONTAINERS = ("div", "blockquote", "article", "li", "td", "tr", "table")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ..reading import is_readable
+from ..markup.size_limits import is_readable
 from ..tallies.listing import Directory, Text, post_lines
 from .sentences import WHO, marked
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import cast, get_args
 
 from ...data.statements import Command, Phase, Verb
-from ..body import own_lines
+from ..markup.body import own_lines
+from ..markup.size_limits import is_readable
 from ..numbers import DAY_NUMBER, number
-from ..reading import is_readable
 
 _LONGEST = 200  # characters after the verb
 _COMMAND = re.compile(rf"##\s?({'|'.join(get_args(Verb))})(?![^\W\d])[:\s]*((?:(?!##).)*)", re.I | re.S)

@@ -20,9 +20,9 @@ from ...data.times import (
     find_moment,
     read_daily,
 )
+from ..markup.styled_lines import LETTER
 from ..numbers import AMOUNT, CARDINAL, number
 from ..tallies.listing import Text
-from ..wording import LETTER
 from .sentences import is_courtesy
 
 _LONGEST_SENTENCE = 300

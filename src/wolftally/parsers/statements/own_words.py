@@ -7,7 +7,7 @@ too. Neither may ever be read as something that the GM said.
 import re
 from collections.abc import Sequence
 
-from ...data.update import SIGNATURE
+from ...data.results.update import SIGNATURE
 
 _COUNT_HEADING = re.compile(r"\W*Day \d+ (?:final |provisional )?vote count\b")
 _FLAG = re.compile(r"\W*#\d+ .{0,120}?\([a-z -]{3,30}\)\W{0,4}: ")

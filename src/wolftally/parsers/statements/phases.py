@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from ...data.names import visible
 from ...data.speech import NORMAL_SIZE
 from ...data.statements import Phase
-from ..body import Span
+from ..markup.body import Span
+from ..markup.styled_lines import LETTER, Line, as_line, spoken_lines
 from ..numbers import DAY_NUMBER, ORDINAL, number
-from ..wording import LETTER, Line, as_line, spoken_lines
 from .own_words import own_words
 
 _REACH = 80  # characters on either side of "Day 2" that can bear on it

@@ -11,13 +11,13 @@ from msgspec.structs import replace
 
 from ...data.names import loose_key, name_key, visible
 from ...data.posts import Post
+from ...data.results.update import SIGNATURE
 from ...data.ruleset import RuleSet
 from ...data.speech import NO_LYNCH
 from ...data.statements import Claim, DeadlineNotice, DeathNotice, GmPost, Listing, LooseWords, SubNotice
-from ...data.update import SIGNATURE
+from ..markup.size_limits import read_post
 from ..names.matcher import Matcher
 from ..numbers import CARDINAL, number
-from ..reading import read_post
 from ..tallies.listing import Directory, Text, post_lines, without_tags
 from ..tallies.reader import PostedTally, TallyReader, heading_day
 from ..tallies.rolls import may_list_the_living, read_living

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ...data.update import SIGNATURE, SILENCED_LABEL
+from ...data.results.update import SIGNATURE, SILENCED_LABEL
 from ..tallies.listing import Directory, Text
 
 _OPENS_A_DAY = re.compile(r"Day \d+ begins")

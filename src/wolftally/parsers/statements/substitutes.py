@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from ...data.statements import Confidence, SubNotice
+from ..markup.styled_lines import LETTER
 from ..tallies.listing import Directory, Text
-from ..wording import LETTER
 from .sentences import ANYONE, WHO, marked, unmarked
 
 MAY_TELL_OF_A_SUB = re.compile(r"rep[l. a]|sub|in for| out[,;.]|over f|place|seat|slot|t(?:ak|ook)\w* over")

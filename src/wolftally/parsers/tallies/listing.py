@@ -9,9 +9,9 @@ from typing import Literal
 from msgspec import Struct
 
 from ...data.names import loose_key, visible
-from ..bbcode import render_draft, split_rows
-from ..body import Span
-from ..wording import LETTER, as_line, spoken_lines
+from ..markup.bbcode import render_draft, split_rows
+from ..markup.body import Span
+from ..markup.styled_lines import LETTER, as_line, spoken_lines
 
 _LONGEST_LINE = 30_000  # room for the most players that a game can have
 _LONGEST_NAME = 24  # tokens

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from ...data.posts import Post
 from ...data.saves import Save
+from ...parsers.copies.merging import WHOLE_THREAD, Stretch, ThreadCopy, merge_copies
 from ...parsers.engines.engine import Engine
-from ...parsers.merging import WHOLE_THREAD, Stretch, ThreadCopy, merge_copies
 from ...parsers.pages.threads import as_players_see
 from .seams import Seam
 

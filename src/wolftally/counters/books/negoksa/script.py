@@ -1,10 +1,10 @@
 """What is peculiar to Ne-Gok-Sa: the Wildcards' false list, the Zaravi's weakness and the two relics."""
 
 from ....data.game import Order
-from ...book import Script
 from ...night.attacks import attack
 from ...night.tonight import Act, Tonight
 from ...state import State
+from ..hooks import Script
 
 _WILDCARDS = ("wildcard-empath", "wildcard-visionary")
 _RELICS = {"crystal", "elixir"}

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from ....data.book import Ability
 from ....data.game import Order
-from ....data.tally import Flag
+from ....data.results.tally import Flag
 from ...day.weights import Effect
 from ...draws import NoSeedError
 from ...night.tonight import MEDDLING, Act, Tonight
-from ...orders import refused
+from ...orders.limits import refused
 from ...state import State
 
 # As a day order, a building's name lets a guest in, and tells us that the building stands.

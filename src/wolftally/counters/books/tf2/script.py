@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from ....data.book import Ability
 from ....data.game import Order
-from ....data.tally import Flag
-from ...book import Script
+from ....data.results.tally import Flag
 from ...day.weights import Effect
 from ...night.attacks import attack
 from ...night.information import sighting
 from ...night.tonight import Act, Tonight, blow
 from ...state import State
+from ..hooks import Script
 from .bases import Bases
 from .canteens import Canteens
 from .medics import CHARGE, Medics, harm_to, is_harmful

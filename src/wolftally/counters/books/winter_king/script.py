@@ -3,9 +3,9 @@
 import re
 
 from ....data.game import Order
-from ...book import Script
 from ...night.tonight import Act, Tonight
 from ...state import State
+from ..hooks import Script
 
 _ITEMS = {
     "weapons": ("brutal", "hunter", "security-chief", "werewolf", "spy"),

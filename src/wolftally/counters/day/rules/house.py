@@ -2,7 +2,7 @@
 
 from ....data.game import Order
 from ....data.ruleset import RuleSet
-from ...orders import affected
+from ...orders.limits import affected
 from ...state import State
 from ..weights import Effect, EffectKind
 

@@ -1,6 +1,6 @@
 """Missed votes, and the autolynch that they lead to."""
 
-from ....data.tally import Flag
+from ....data.results.tally import Flag
 from ..secret_day import MISSED_VOTES, Outcome, SecretDay
 
 

@@ -2,7 +2,7 @@
 
 from ....data.game import Order
 from ...gm.announcements import SignOfLife
-from ...orders import affected, spared, worded
+from ...orders.limits import affected, spared, worded
 from ...state import State
 from ..ballots import play, post_of
 from ..secret_day import Outcome, SecretDay, Settled

@@ -11,8 +11,8 @@ from sqlite_utils import Database
 from ...game import DayFacts, Game
 from ...live import Live
 from ...names import name_key
+from ...results.tally import Tally
 from ...roster import Roster
-from ...tally import Tally
 from .json_columns import as_text, from_text
 from .old_rules import upgraded
 from .results import RecordedDay

@@ -6,7 +6,7 @@ from datetime import timedelta
 from sqlite_utils import Database
 
 from ...facts import Facts
-from ...post_ids import has_forum_ids, with_stored_ids
+from ...id_recovery import has_forum_ids, with_stored_ids
 from ...posts import Post
 from ...thread_identity import ThreadIdentity, same_thread
 from ..posts import load_posts

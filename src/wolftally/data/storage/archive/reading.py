@@ -10,7 +10,7 @@ from sqlite_utils import Database
 from ...facts import Facts
 from ...game import DayFacts
 from ...posts import Thread
-from ...tally import Tally
+from ...results.tally import Tally
 from ..posts import load_posts
 from .game_files import load_game_file, with_post_refs
 from .games import Entry, choose_game, entries

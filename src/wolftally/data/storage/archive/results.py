@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct
 from sqlite_utils import Database
 
-from ...tally import Status, Term, Vote, Wagon, totals_of, votes_on
+from ...results.tally import Status, Term, Vote, Wagon, totals_of, votes_on
 from .json_columns import from_text
 
 

@@ -10,9 +10,9 @@ from ...game import DayFacts, Game
 from ...names import name_key
 from ...openings import Openings
 from ...posts import Post
+from ...results.tally import Tally
+from ...results.turnout import Part, turnout
 from ...roster import NOT_YET, Roster
-from ...tally import Tally
-from ...turnout import Part, turnout
 from .json_columns import as_text
 
 Row = dict[str, object]

@@ -1,0 +1,258 @@
+"""What an edit to the game file would do to the days and nights that are over, and to who is alive."""
+
+from collections.abc import Iterator, Mapping, Sequence, Set
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from functools import cached_property, reduce
+from typing import Literal
+
+from msgspec.structs import replace
+
+from ...counters.draws import NoSeedError
+from ...counters.gm.questions import answered
+from ...counters.replay import Replay
+from ...data.edits import Edit
+from ...data.gamefile.conversion import plain_key
+from ...data.results.night import Night
+from ...data.results.tally import Doubt, Tally
+from ...errors import ChangesHistory
+from ...reports.tally import both
+from ..jobs.status import owed_in
+
+# How the GM has answered `ChangesHistory`: make the edit as it is, make it and keep the announced deaths,
+# or give its orders to the next night instead.
+Consent = Literal["change", "keep-posted", "next-night"]
+_JUST_READ = timedelta(seconds=10)
+_STATES_A_FATE = {"dead", "deaths", "revived", "survived", "lynched", "also_dead", "autolynched", "pardoned"}
+_ORDER_KEYS = {"orders", "standing", "standing_ends"}
+_ONLY_NAMES = {"subs", "aliases", "accounts", "title", "live"}  # keys that no night's result depends on
+
+
+class Played:
+    """One version of the game, with the GM's tally of each day."""
+
+    def __init__(self, replay: Replay, days: Mapping[int, Tally] | None = None) -> None:
+        self.replay = replay
+        self.days = {tally.day: tally for tally in replay.tallies(gm=True)} if days is None else days
+        self.today = max(self.days, default=0)
+
+    @cached_property
+    def nights(self) -> dict[int, Night]:
+        """Each night up to the one after the latest day. Empty if what players learn needs a lacking seed."""
+        with suppress(NoSeedError):
+            return self.replay.nights()
+        return {}
+
+    def seats(self, names: Sequence[str], day: int) -> set[str]:
+        """A substitute changes a seat's name, so two versions are compared by seat."""
+        post = self.days[day].through_post
+        return {self.replay.roster.seat_named(name, post) or name for name in names}
+
+    def names(self, seats: Set[str], day: int) -> list[str]:
+        return list(self.replay.roster.named(seats, self.days[day].through_post))
+
+    def living(self, day: int) -> set[str]:
+        return self.seats(self.days[day].living, day)
+
+    def is_announced(self, day: int) -> bool:
+        replay = self.replay
+        told = replay.schedule.news[day].result_is_posted or replay.game.facts(day).released
+        return self.days[day].status != "open" and (replay.days[day].followed or told)
+
+    @property
+    def questions(self) -> list[Doubt]:
+        return [doubt for tally in self.days.values() for doubt in (*tally.doubts, *tally.questions)]
+
+
+def refuse_to_change_history(before: Played, after: Played, edits: Sequence[Edit]) -> None:
+    """Raise `ChangesHistory` if the GM should be told what these edits do before they are made."""
+    if not before.days or all(_answers_a_question(before, edit) for edit in edits):
+        return
+    reaches_back = any(_may_reach_past_nights(edit, before.today) for edit in edits)
+    past = list(_changes_to_the_past(before, after)) if reaches_back else []
+    days = [
+        line for day in before.days if before.is_announced(day) for line in _day_changes(before, after, day)
+    ]
+    changes = [*days, *past, *_changes_today(before, after, edits)]
+    if tonight := list(_changes_tonight(before, after, edits)):
+        raise ChangesHistory([*changes, *tonight], night=before.today if for_the_next_night(edits) else None)
+    if changes:
+        can_keep = not states_a_fate(edits) and bool(_next_to_keep(before, after))
+        raise ChangesHistory(changes, can_keep=can_keep)
+
+
+def states_a_fate(edits: Sequence[Edit]) -> bool:
+    """Whether an edit says outright who lived or died, so that keeping the history would undo it."""
+    return any(_keys(edit) & _STATES_A_FATE for edit in edits)
+
+
+def edits_that_keep_history(before: Played, after: Played) -> list[Edit]:
+    """Return the edits that give `after` the same announced results, and the same living, as `before`."""
+    kept: list[Edit] = []
+    # Putting one day right changes the days after it, so the game is played again after each step.
+    while more := [edit for edit in _next_to_keep(before, after) if edit not in kept]:
+        kept += more
+        facts = after.replay.facts
+        after = Played(Replay(replace(facts, game=reduce(answered, more, facts.game)), after.replay.reading))
+    return kept
+
+
+def for_the_next_night(edits: Sequence[Edit]) -> list[Edit]:
+    """Return the edits' new orders under the following night, leaving this night's orders as they are."""
+    new = (edit for edit in edits if edit.verb == "add" and edit.path[0] == "night")
+    return [replace(edit, path=("night", int(edit.path[1]) + 1, *edit.path[2:])) for edit in new]
+
+
+def _keys(edit: Edit) -> set[str]:
+    return {plain_key(str(part)) for part in edit.path}
+
+
+def _answers_a_question(before: Played, edit: Edit) -> bool:
+    """Whether wolftally offered this edit itself, and so has already said what it leads to."""
+    ties: list[object] = [("day", day, "lynched") for day, each in before.days.items() if each.tie_awaits_gm]
+    offered = (option.edit for doubt in before.questions for option in doubt.options)
+    return edit.path in ties or edit in offered
+
+
+def _may_reach_past_nights(edit: Edit, today: int) -> bool:
+    """Most edits are today's orders and rulings, and need no second playing of every night."""
+    section = plain_key(str(edit.path[0]))
+    if len(edit.path) > 2 and section in ("day", "night"):
+        return int(edit.path[1]) < today or states_a_fate([edit])
+    return section not in _ONLY_NAMES
+
+
+def _day_changes(before: Played, after: Played, day: int) -> Iterator[str]:
+    old, new = before.days[day], after.days.get(day)
+    if not new or new.status == "open":
+        yield f"Day {day} would {'be open again' if new else 'no longer be in the game'}."
+        return
+    if _by_seat(before, day) != _by_seat(after, day):
+        yield f"Day {day}'s count would be {_totals(new)}, where it was {_totals(old)}."
+    fates = {"lynched": old.words.lynched, "autolynched": "autolynched", "also_dead": "killed"}
+    for field, fate in fates.items():
+        was, now = getattr(old, field), getattr(new, field)
+        if before.seats(was, day) != after.seats(now, day):
+            yield f"On day {day}, {_anyone(now)} would be {fate}, where it was {_anyone(was)}."
+    if (old.status, new.status) == ("final", "needs-ruling"):
+        yield f"Day {day} would need a ruling."
+
+
+def _by_seat(played: Played, day: int) -> set[tuple[frozenset[str], int, frozenset[str]]]:
+    """Return each wagon as its target, its total and its voters."""
+    return {
+        (
+            frozenset(played.seats([wagon.target], day)),
+            wagon.total,
+            frozenset(played.seats([vote.voter for vote in wagon.votes], day)),
+        )
+        for wagon in played.days[day].wagons
+    }
+
+
+def _totals(tally: Tally) -> str:
+    return both([f"{target} {total}" for target, total in tally.totals.items()]) or "empty"
+
+
+def _anyone(names: Sequence[str]) -> str:
+    return both(names) or "nobody"
+
+
+def _changes_to_the_past(before: Played, after: Played) -> Iterator[str]:
+    if any(each.replay.game.night or each.replay.game.roles for each in (before, after)):
+        for number in sorted(before.nights.keys() & after.nights.keys() - {before.today}):
+            yield from _changed_fates(before.nights[number], after.nights[number])
+            yield from _changed_messages(before.nights[number], after.nights[number])
+    yield from (f"You would be asked: {doubt.reason}" for doubt in _new_differences(before, after))
+
+
+def _new_differences(before: Played, after: Played) -> list[Doubt]:
+    asked = {doubt.reason for doubt in before.questions}
+    new = (doubt for doubt in after.questions if doubt.reason not in asked and doubt.options)
+    about_a_fate = (d for d in new if (edit := d.options[0].edit) and _keys(edit) & {"dead", "survived"})
+    return list({doubt.reason: doubt for doubt in about_a_fate}.values())
+
+
+def _changed_fates(old: Night, new: Night) -> Iterator[str]:
+    fates = {"dead": "die", "silenced": "be silenced", "turned": "be turned", "revived": "be revived"}
+    for field, fate in fates.items():
+        if (was := getattr(old, field)) != (now := getattr(new, field)):
+            yield f"On night {old.night}, {_anyone(now)} would {fate}, where it was {_anyone(was)}."
+
+
+def _changed_messages(old: Night, new: Night) -> Iterator[str]:
+    told, now_told = ({message.to: message.text for message in each.messages} for each in (old, new))
+    for player in sorted(told.keys() | now_told.keys()):
+        if told.get(player) != now_told.get(player):
+            was, now = (f'"{each[player]}"' if player in each else "nothing." for each in (told, now_told))
+            yield f"On night {old.night}, {player} was told {was} Now it would be {now}"
+
+
+def _changes_today(before: Played, after: Played, edits: Sequence[Edit]) -> Iterator[str]:
+    today = before.today
+    if today not in after.days:
+        return
+    for seats, fate in (
+        (before.living(today) - after.living(today), "out of the game"),
+        (after.living(today) - before.living(today), "in the game"),
+    ):
+        if seats:
+            yield f"{both(before.names(seats, today))} would be {fate} on day {today}."
+    moves_the_deadline = any(_keys(edit) & {"deadline", "day_length"} for edit in edits)
+    if moves_the_deadline and before.days[today].status == "open" != after.days[today].status:
+        yield f"Day {today}'s deadline would have passed, and the day would close."
+
+
+def _changes_tonight(before: Played, after: Played, edits: Sequence[Edit]) -> Iterator[str]:
+    """The GM may have posted the night's news since this copy of the thread was read."""
+    replay, today = before.replay, before.today
+    if before.days[today].status == "open" or not any(_keys(edit) & _ORDER_KEYS for edit in edits):
+        return
+    told, read_at = replay.schedule.news[today], replay.thread.read_at
+    is_told = told.quiet_night or any(
+        death.notice and death.notice.cause == "other" for death in told.results
+    )
+    may_be_told = not (read_at and datetime.now(UTC) - read_at < _JUST_READ)
+    if not (is_told or (may_be_told and not owed_in(replay, today))):
+        return
+    if today in before.nights and today in after.nights:
+        old, new = before.nights[today], after.nights[today]
+        yield from _changed_fates(old, new)
+        # A player's first order gives them a result that they never had, which takes nothing back.
+        if is_told or _replaces_an_order(before, edits):
+            yield from _changed_messages(old, new)
+
+
+def _replaces_an_order(before: Played, edits: Sequence[Edit]) -> bool:
+    game, today = before.replay.facts.game, before.today
+    standing = (order for night, facts in game.night.items() if night <= today for order in facts.standing)
+    abilities, given = before.replay.rules.abilities, [*game.night_facts(today).orders, *standing]
+    for edit in (edit for edit in edits if edit.path[:2] == ("night", today) and _keys(edit) & _ORDER_KEYS):
+        if edit.verb != "add" or not isinstance(edit.value, dict):
+            return True
+        use, by = edit.value.get("use"), edit.value.get("by")
+        is_shared = use in abilities and abilities[str(use)].shared != "no"
+        if any(order.use == use and (is_shared or order.by == by) for order in given):
+            return True
+    return False
+
+
+def _next_to_keep(before: Played, after: Played) -> list[Edit]:
+    """Return the edits that undo the earliest difference in who lived, was silenced or was lynched."""
+    for day in (day for day in before.days if day in after.days):
+        was, now = before.living(day), after.living(day)
+        edits = [Edit("add", ("day", day, "survived"), name) for name in before.names(was - now, day)]
+        edits += [Edit("add", ("day", day, "dead"), name) for name in before.names(now - was, day)]
+        if edits:
+            return edits
+        old, new = before.days[day], after.days[day]
+        was, now = before.seats(old.silenced, day), after.seats(new.silenced, day)
+        edits = [Edit("add", ("day", day, "silenced"), name) for name in before.names(was - now, day)]
+        edits += [Edit("add", ("day", day, "survived"), name) for name in before.names(now - was, day)]
+        if edits:
+            return edits
+        unsettled = (old.status, new.status) == ("final", "needs-ruling")
+        lynches_another = before.seats(old.lynched, day) != after.seats(new.lynched, day)
+        if before.is_announced(day) and (unsettled or lynches_another):
+            return [Edit("set", ("day", day, "lynched"), list(old.lynched))]
+    return [edit for doubt in _new_differences(before, after) if (edit := doubt.options[0].edit)]

@@ -1,0 +1,42 @@
+"""Changing a setting in a running game, from a given day on."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ...data.edits import Edit
+from ...data.game import Game
+from ...data.results.tally import Tally
+from ...errors import WolftallyError
+
+_NEUTRAL = {"weights": 1, "needs": 0}  # the number that does what no entry for the player does
+
+
+def first_days(days: dict[int, Tally]) -> list[int]:
+    """Return the days from which a change could hold, the usual choice first. Day 0 is the whole game."""
+    today = max(days, default=0)
+    if not days or (days[today].status == "open" and today == min(days)):
+        return [0, *([today + 1] if days else ())]
+    ahead = [today, today + 1] if days[today].status == "open" else [today + 1, today]
+    return list(dict.fromkeys([*ahead, 0]))
+
+
+def from_day(game: Game, day: int, edit: Edit) -> Iterator[Edit]:
+    """Yield the edits that make a change to [house] hold from that day to the end of the game."""
+    setting = edit.path[1:]
+    if not day:
+        yield edit
+    else:
+        value = edit.value if edit.verb == "set" else _cleared(game, day, setting)
+        yield Edit("remove" if value is None else "set", ("day", day, "house", *setting), value)
+    yield from (
+        Edit("remove", ("day", later, "house", *setting)) for later in game.later_rules if later > day
+    )
+
+
+def _cleared(game: Game, day: int, setting: tuple[Any, ...]) -> Any:
+    """Return what to write for an emptied field. With nothing, an earlier day's value would still hold."""
+    if setting[0] in _NEUTRAL:
+        return _NEUTRAL[setting[0]]
+    if setting[-1] == "uses" and game.rules_on(day - 1).abilities[setting[1]].uses is None:
+        return None
+    raise WolftallyError("A setting can't be emptied from a later day on. Type the value that you want.")

@@ -1,0 +1,71 @@
+"""The questions that a day puts to the GM, and the edits that answer them or overrule a post."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from ...data.edits import Edit
+from ...data.gamefile.writing import toml_line
+from ...data.posts import Post
+from ...data.results.tally import Option, Tally
+from ...desk.session.kept_game import KeptGame
+from ...reports.tally import both
+from .records import Record, records
+
+
+class Question(Struct, frozen=True):
+    """The count follows the first option until the GM answers. A tie is about no post."""
+
+    post: Post | None
+    reason: str
+    options: tuple[Option, ...]
+    matters: bool  # it could change who is lynched
+
+
+def questions(game: KeptGame, day: int) -> list[Question]:
+    """For the GM alone. An open day's are weighed as if it closed now."""
+    return game.once(("questions", day), lambda: list(_questions(game, game.days(gm=True)[day])))
+
+
+def _questions(game: KeptGame, tally: Tally) -> Iterator[Question]:
+    replay, doubts = game.replay(), tally.doubts
+    if tally.status == "open" and not all(attempt.sure for attempt in tally.attempts):
+        doubts = (replay.night(tally.day)[1] or tally).doubts
+    for doubt in doubts:
+        yield Question(game.post(doubt.post_id), doubt.reason, doubt.options, matters=True)
+    if tally.tie_awaits_gm:
+        yield _tie(tally)
+    weighed = {(doubt.post_id, doubt.reason) for doubt in doubts}
+    for each in tally.questions:
+        if (each.post_id, each.reason) not in weighed:
+            yield Question(game.post(each.post_id), each.reason, each.options, matters=False)
+
+
+def _tie(tally: Tally) -> Question:
+    def option(label: str, names: list[str]) -> Option:
+        edit = Edit("set", ("day", tally.day, "lynched"), names)
+        outcome = f"{both(names) or 'nobody'} {tally.words.lynched}"
+        return Option(label, None, toml_line("lynched", names), outcome, edit)
+
+    tied = list(tally.tied)
+    options = (*(option(name, [name]) for name in tied), option("all of them", tied), option("nobody", []))
+    return Question(None, f"{both(tied)} are tied. Who is {tally.words.lynched}?", options, matters=True)
+
+
+def rulings_on(game: KeptGame, post: Post) -> list[Record]:
+    """Those that stand on the post, under whichever number it had when they were made."""
+    followed = game.replay().facts.game
+    found = []
+    for record in records(game):
+        if record.kind == "rulings" and record.day is not None and record.index is not None:
+            ruling = followed.facts(record.day).rulings[record.index]
+            if ruling.id == post.id if ruling.id else ruling.post == post.number:
+                found.append(record)
+    return found
+
+
+def overrule(game: KeptGame, post: Post, day: int, verdict: dict[str, Any]) -> list[Edit]:
+    """It takes the place of any earlier ruling on the post's vote."""
+    earlier = (record for record in rulings_on(game, post) if "about" not in record.value)
+    return [*(record.removal for record in earlier), Edit("add", ("day", day, "rulings"), post.ref | verdict)]

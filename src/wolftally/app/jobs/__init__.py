@@ -1,0 +1,1 @@
+"""The jobs behind single commands, such as `deal`, `status` and `update`."""

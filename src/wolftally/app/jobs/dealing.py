@@ -1,0 +1,74 @@
+"""`deal`: from [setup] to [roles], once. It never needs the thread, which may not exist yet."""
+
+import secrets
+
+from msgspec.structs import replace
+
+from ...counters.night.engine import Nights
+from ...counters.roles import dealing, teams
+from ...counters.roles.cards import card, titles
+from ...counters.roles.victory import victory
+from ...counters.state import State
+from ...data.edits import Edit
+from ...data.game import Game
+from ...data.gamefile.keys import Key
+from ...data.gamefile.seating import seat_game
+from ...data.results.deal import Deal, Hand
+from ...data.results.night import Message
+from ...data.roster import NOT_YET, Roster
+from ...reports.deal import role_message
+
+_MOST_LINES = 60  # each edit reads the whole file again, so a longer table is written in one
+
+
+def deal_edits(game: Game) -> list[Edit]:
+    """The changes that deal a game which has no roles yet."""
+    key = Key(game.file)
+    if not game.rules.roles:
+        (key / "rules").fail(f"{game.rules.name} has no roles to deal. Choose one that has, such as mafia.")
+    if not any(game.setup.values()):
+        role = next((name for name in game.rules.roles if name != game.rules.default_role), "role")
+        key.fail(f"there is nothing to deal. Add a section [setup], with lines such as {role} = 2.")
+    for name in ("bonds", "wildcard_puppets", "packs"):
+        if any(game.packs.values()) if name == "packs" else getattr(game, name):
+            (key / name).fail("it names players, and the deal decides those. Take their names out.")
+    edits = [] if game.seed else [Edit("set", ("seed",), secrets.token_hex(16))]
+    roster = Roster(game, [])
+    dealt, more = dealing.deal(replace(game, seed=game.seed or edits[0].value), roster)
+    edits += (Edit("set", (name,), value) for name, value in more.items())
+    for section, table in (("roles", dealt.roles), ("packs", dealt.packs), ("bonds", dealt.bonds)):
+        if len(table) > _MOST_LINES:
+            edits.append(Edit("set", (section,), table))
+        else:
+            edits += (Edit("set", (section, name), value) for name, value in table.items())
+    return edits
+
+
+def dealt(game: Game, *, fresh: bool) -> Deal:
+    """The roles as the game starts. Raises if they contradict each other."""
+    roster = Roster(game, [])
+    state = State(seat_game(replace(game, day={}, night={}), roster, {}), roster)
+    state.post = NOT_YET  # a substitute in the file gets the seat's message
+    warnings = (*Nights(state).warnings, *dealing.mismatches(state.game), *_over_at_once(state))
+    messages = (
+        Message(state.name(seat), role_message(state.name(seat), card(state, seat), state.name, game.title))
+        for seat in game.players
+    )
+    hands = (_hand(state, seat) for seat in game.players)
+    return Deal(fresh=fresh, hands=tuple(hands), messages=tuple(messages), warnings=warnings)
+
+
+def _over_at_once(state: State) -> list[str]:
+    won = victory(state)
+    return [f"With this set-up, the game is won by {won.side} before it starts."] if won else []
+
+
+def _hand(state: State, seat: str) -> Hand:
+    bond = state.game.bonds.get(seat)
+    return Hand(
+        state.name(seat),
+        titles(state, seat),
+        teams.side_title(state, seat),
+        state.packs.get(seat, ""),
+        state.name(bond) if bond else "",
+    )

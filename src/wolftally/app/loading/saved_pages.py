@@ -1,0 +1,121 @@
+"""Which pages a GM should save again, and adding a page to a game's folder."""
+
+import os
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from hashlib import sha256
+from pathlib import Path
+
+from ...counters.replay import Replay
+from ...data.game import Game
+from ...data.posts import PageToSave, SavedPage
+from ...data.results.tally import Tally
+from ...data.storage.files import write_whole
+from ...data.thread_identity import same_thread
+from ...errors import ThreadError
+from ...scraper.source import file_errors, is_json_lines, is_url
+from .paths import beside
+
+__all__ = ["PageToSave", "add_page", "page_number", "pages_to_save", "saving_advice"]
+
+_GAP = "A deletion may have moved a post between it and its neighbour."
+_DEADLINE = "It was last saved before the deadline, so votes may be missing."
+_CLOSE = "It was last saved before the day closed, so an edit or a deletion may be missing."
+
+
+def pages_to_save(replay: Replay, tally: Tally) -> list[PageToSave]:
+    """Those that could change this day's count, in order. Empty unless the thread is saved pages."""
+    urls = {page.number: page.url for page in replay.thread.pages}
+    gaps = (gap for gap in replay.thread.gaps if tally.opens < gap.before and gap.after <= tally.through_post)
+    reasons = dict(_stale(replay, tally)) | {number: _GAP for gap in gaps for number in gap.pages}
+    return [PageToSave(number, urls.get(number), why) for number, why in sorted(reasons.items())]
+
+
+def saving_advice(replay: Replay, tally: Tally) -> list[str]:
+    """Warnings for the GM. A gap is left out: it is a doubt, with advice of its own."""
+    stale = dict(_stale(replay, tally))
+    if not stale:
+        return []
+    from ...scraper.saved.lacking import named_pages
+
+    pages, were = named_pages(stale), "was" if len(stale) == 1 else "were"
+    if _DEADLINE in stale.values():
+        return [
+            f"Day {tally.day}'s deadline has passed, but the thread was last saved before it. "
+            f"Reload and save {pages} again, and any new ones."
+        ]
+    them = "it" if len(stale) == 1 else "them"
+    return [
+        f"{pages.capitalize()} {were} last saved before day {tally.day} closed, so a later edit or deletion "
+        f"would not show. Reload and save {them} again."
+    ]
+
+
+def _stale(replay: Replay, tally: Tally) -> Iterator[tuple[int, str]]:
+    thread = replay.thread
+    if not thread.pages or tally.day not in replay.days:
+        return
+    day, hammer = replay.days[tally.day], tally.hammer_post
+    pages = [page for page in thread.pages if page.last >= tally.opens]
+    if hammer is None and not day.closed:
+        # A count as of some moment has no time of reading, and waits for no deadline.
+        if thread.read_at and day.deadline and day.deadline <= datetime.now(UTC):
+            yield from ((page.number, _CLOSE) for page in pages[:-1] if _is_older(page, day.deadline))
+            yield thread.pages[-1].number, _DEADLINE
+        return
+    last = day.posts[-1] if hammer is None else day.post_at(hammer)
+    closed_at = day.closed_at if hammer is None else last.time
+    # A page that shows a post from after the close was saved after it, and so was the one with the hammer.
+    pages = [page for page in pages if page.last < last.number + (hammer is None)]
+    ending = max((page.number for page in thread.pages if page.first <= last.number), default=1)
+    for page in pages:
+        if page is not thread.pages[-1] and (page.pages < ending or _is_older(page, closed_at)):
+            yield page.number, _CLOSE
+
+
+def _is_older(page: SavedPage, moment: datetime | None) -> bool:
+    return bool(moment and (page.read_at is None or page.read_at < moment))
+
+
+def page_number(game: Game, data: bytes, name: str) -> int:
+    """Which page of the game's thread this saved file is. If none, `ThreadError` says why, under `name`."""
+    from ...parsers.pages.identities import page_identity
+    from ...scraper.saved.files import read_saved_page
+    from ...scraper.saved.folder import read_files
+
+    folder, page = _folder(game), read_saved_page(data, name)
+    with file_errors(folder):
+        for file in read_files(folder) if folder.exists() else ():
+            if same_thread(page_identity(file.page), page_identity(page)) is False:
+                raise ThreadError(f'{name} is a page of another thread than "{file.page.title or folder}".')
+            if file.page.key:
+                break
+    return page.number
+
+
+def add_page(game: Game, data: bytes, name: str, saved_at: datetime) -> Path:
+    """Put a saved file in the game's folder, if it is a page of the thread. No other save is replaced.
+
+    `saved_at` is the date of the file that it came from, as that can decide whether a day has closed.
+    """
+    from ...scraper.saved.files import suffix_for
+
+    number, folder = page_number(game, data, name), _folder(game)
+    path = folder / f"page-{number}-{sha256(data).hexdigest()[:12]}{suffix_for(data)}"
+    folder.mkdir(parents=True, exist_ok=True)
+    if not path.exists() or path.stat().st_mtime < saved_at.timestamp():
+        # Under its own name it must never have today's date, as a poll may read it at any moment.
+        draft = path.with_name(f".{path.name}")
+        write_whole(draft, data)
+        os.utime(draft, (saved_at.timestamp(),) * 2)
+        draft.replace(path)
+    return path
+
+
+def _folder(game: Game) -> Path:
+    folder = beside(game, game.thread)
+    if is_url(game.thread) or is_json_lines(game.thread) or folder.is_file():
+        raise ThreadError(
+            f"The thread of {game.file} is not a folder of saved pages. Make it one, as thread."
+        )
+    return folder

@@ -1,0 +1,160 @@
+"""Which of the things that can be said of a game have not been said yet."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...counters.draws import NoSeedError
+from ...counters.replay import Replay
+from ...data.results.tally import Flag, Tally
+from ...data.storage.store import digest
+from ...reports import news as words
+from ...reports.document import Document
+from ...reports.tally import flag_line, has_closed, is_settled
+
+_GONE = "gone"
+
+
+class Item(Struct, frozen=True):
+    """It is news when its subject was last reported with another value, or never.
+
+    A subject names a post by its id and a player by their seat, as deletions and substitutes change neither.
+    """
+
+    subject: str
+    value: str
+    lines: Document
+    secret: bool = False
+    needs_ruling: bool = False
+    step: bool = False  # one change of a vote, which a first poll passes over
+
+
+class Newsroom:
+    """Public items are made from the public tallies alone."""
+
+    def __init__(self, replay: Replay, told: Mapping[str, str]) -> None:
+        self.replay, self.told = replay, told
+        self.public, self._no_seed = replay.tallies(unattended=True), ""
+        try:
+            self.secret = replay.tallies(gm=True)
+        except NoSeedError:  # for an open day's secret order, which must not hold up the public news
+            self.secret, self._no_seed = self.public, words.NO_SEED
+
+    def newly_closed(self) -> int | None:
+        """The first day with a result that has not been reported."""
+        results = ((tally.day, _result(tally)) for tally in self.public if has_closed(tally))
+        return next((day for day, item in results if self._is_new(item)), None)
+
+    def news(self) -> list[Item]:
+        """The first poll of a game under way reports where it stands, and passes over how it got there."""
+        items = list(filter(self._is_new, self._missing_days()))
+        seed = Item("seed", self._no_seed, [[self._no_seed]] if self._no_seed else [], secret=True)
+        if (self._no_seed or seed.subject in self.told) and self._is_new(seed):
+            items.append(seed)
+        for public, secret in zip(self.public, self.secret, strict=False):
+            past = not self.told and public is not self.public[-1] and public.status == "final"
+            for item in filter(self._is_new, self._day(public, secret)):
+                silent = past or (not self.told and item.step)
+                items.append(Item(item.subject, item.value, []) if silent else item)
+        return items
+
+    def next_alarm(self) -> datetime | None:
+        """When the clock alone will next make news."""
+        if not self.public or has_closed(self.public[-1]):
+            return None
+        tally = self.public[-1]
+        return next((at for at in self._alarms(tally) if tally.now and at > tally.now), None)
+
+    def _missing_days(self) -> Iterator[Item]:
+        """A day goes with its opening post, if that is reworded, or deleted while the day before runs on."""
+        opened = {int(subject.split()[0]) for subject in self.told if subject.endswith(" deadline")}
+        for day in sorted(opened - self.replay.days.keys()):
+            yield Item(f"{day} deadline", _GONE, [words.day_gone(day)])
+        if not opened and not self.public:
+            yield Item("waiting", "", [words.no_day_yet()])
+
+    def _is_new(self, item: Item) -> bool:
+        return self.told.get(item.subject) != item.value
+
+    def _alarms(self, tally: Tally) -> list[datetime]:
+        leads = {0, *self.replay.game.live.remind_minutes}
+        return sorted(tally.deadline - timedelta(minutes=lead) for lead in leads) if tally.deadline else []
+
+    def _day(self, public: Tally, secret: Tally) -> Iterator[Item]:
+        day, is_open = public.day, not has_closed(public)
+        known = self.told.get(f"{day} deadline", _GONE) != _GONE
+        yield Item(
+            f"{day} deadline",
+            str(public.deadline),
+            [words.new_deadline(public) if known else words.opening(public)] if is_open else [],
+        )
+        yield from self._votes(public)
+        yield from self._flags(day, public.flags, secret=False)
+        yield from self._flags(day, [flag for flag in secret.flags if flag not in public.flags], secret=True)
+        if is_open:
+            yield from self._open_day(public, secret)
+            return
+        result, given = _result(public), self.told.get(f"{day} result given")
+        if is_settled(public):
+            deaths = digest(public.lynched, public.also_dead, public.autolynched)
+            yield Item(f"{day} result given", deaths, [])
+            if given not in (None, deaths):
+                result = replace(result, lines=[words.correction(public), *result.lines])
+        yield result
+        if secret.status == "needs-ruling" or public.withheld or secret.winners:
+            value = digest(result.value, secret.winners, *[outcome_digest(secret)] * public.withheld)
+            yield Item(f"{day} secret result", value, words.closing(secret), secret=True)
+
+    def _open_day(self, public: Tally, secret: Tally) -> Iterator[Item]:
+        day = public.day
+        was_closed = self.told.get(f"{day} result", "") != ""
+        yield Item(f"{day} result", "", [[f"Day {day} is open again."]] if was_closed else [])
+        if public.totals or f"{day} totals" in self.told:
+            yield Item(f"{day} totals", digest(sorted(public.totals.items())), [words.standing(public)])
+        if secret.totals != public.totals or f"{day} secret totals" in self.told:
+            value = digest(sorted(secret.totals.items()))
+            yield Item(f"{day} secret totals", value, [words.standing(secret)], secret=True)
+        passed = [at for at in self._alarms(public) if public.now and at <= public.now]
+        if passed and passed[-1] != public.deadline:
+            yield Item(f"{day} reminder", str(passed[-1]), [words.reminder(public)])
+
+    def _seat(self, name: str | None, post: int | None) -> str | None:
+        return name and (self.replay.roster.seat_named(name, post or 0) or name)
+
+    def _votes(self, tally: Tally) -> Iterator[Item]:
+        lapses: Counter[str | None] = Counter()
+        for change in tally.history:
+            voter, target = (self._seat(name, tally.through_post) for name in (change.voter, change.target))
+            lapses[voter] += change.cause != "vote"
+            where = change.post_id if change.cause == "vote" else lapses[voter]
+            subject = f"{tally.day} vote {digest(where, voter)}"
+            yield Item(subject, target or "", [words.vote_change(change)], step=True)
+
+    def _flags(self, day: int, flags: Sequence[Flag], secret: bool) -> Iterator[Item]:
+        seen: Counter[str] = Counter()
+        for flag in flags:
+            about = digest(flag.post_id, flag.kind, self._seat(flag.player, flag.post), secret)
+            seen[about] += 1
+            # Other messages name posts and players, so they can change with nothing having happened.
+            value = digest(flag.message) if flag.kind in ("changed", "order-refused", "bad-command") else ""
+            yield Item(f"{day} flag {about} {seen[about]}", value, [flag_line(flag)], secret)
+
+
+def outcome_digest(tally: Tally) -> str:
+    """A digest of what a tally says, without the post numbers that deletions move."""
+    dead = (tally.lynched, tally.also_dead, tally.autolynched)
+    return digest(
+        "withheld" if tally.withheld else tally.status,
+        sorted(tally.votes.items()),
+        sorted(tally.totals.items()),
+        dead,
+    )
+
+
+def _result(tally: Tally) -> Item:
+    value = digest(outcome_digest(tally), tally.rests_on, [doubt.player for doubt in tally.doubts])
+    needs_ruling = tally.status == "needs-ruling"
+    return Item(f"{tally.day} result", value, words.closing(tally), needs_ruling=needs_ruling)

@@ -1,0 +1,149 @@
+"""When to post the tally in the thread, and never posting it twice."""
+
+import secrets
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from msgspec.structs import replace
+
+from ...counters.replay import Replay
+from ...data.posts import Post
+from ...data.results.tally import Tally
+from ...data.results.update import SIGNATURE
+from ...data.storage.store import Posting, digest
+from ...errors import WolftallyError
+from ...reports.news import reply_text
+from ...reports.tally import has_closed, is_settled
+from ...scraper import walk
+from ...scraper.replies import Refused, markup_of, prepare_reply
+from ..store.forum_mirror import ForumMirror
+from .news import outcome_digest
+from .settings import live_key, secret
+
+# How long a reply may take to show in the thread before the GM is told.
+_GRACE = timedelta(minutes=4)
+_UNSEEN = ("sending", "accepted")  # the states of a reply that has yet to show
+
+
+class Replier:
+    """Posts at most one reply in a poll, as forums limit how fast an account may post."""
+
+    def __init__(self, mirror: ForumMirror, replay: Replay, tallies: Sequence[Tally]) -> None:
+        assert replay.now
+        self.mirror, self.replay, self.tallies, self.now = mirror, replay, tallies, replay.now
+        self.store, self.settings = mirror.store, replay.game.live.replies
+        self.log = self.store.rows(Posting)
+        self.alarm: datetime | None = None  # when to look again, if the thread stays as it is
+        # The days that were over before replies were turned on get none.
+        state = self.store.recall("state")
+        self.first_day = int(state.get("replies from") or tallies[-1].day)
+        self._is_first_poll = "handled" not in state
+
+    def draft(self) -> tuple[Posting, str] | None:
+        """The reply that is due, if any."""
+        if waiting := [posting for posting in self.log if posting.state in _UNSEEN]:
+            self.alarm = waiting[0].at + _GRACE
+            return None
+        closed = [tally for tally in self.tallies if has_closed(tally) and tally.day >= self.first_day]
+        for tally in (*closed[-1:], *(tally for tally in self.tallies[-1:] if not has_closed(tally))):
+            posted = [posting for posting in self.log if posting.day == tally.day]
+            shown, final = outcome_digest(tally), tally.status == "final"
+            if (posted and posted[-1].tally == shown) or not self._is_due(tally, posted):
+                continue
+            # Any store gives the reference the same start, so a second one doesn't repeat the reply.
+            repeats = sum(posting.tally == shown for posting in posted)
+            start = digest(tally.day, shown, repeats, None if final else len(tally.history))[:12]
+            if not self._is_posted(start):
+                reference = start + secrets.token_hex(3)  # so that nobody can post all of it beforehand
+                last = self.replay.thread.posts[-1].number
+                posting = Posting(reference, tally.day, final, shown, last, walk.clock(), "sending")
+                corrects = final and any(earlier.final for earlier in posted)
+                return posting, reply_text(tally, reference, markup_of(self.mirror.forum), corrects=corrects)
+        return None
+
+    def settle(self) -> list[str]:
+        """Look in the thread for the replies not yet seen there. Returns what the GM should know.
+
+        One that is missing is not sent again: it may be in a queue, for a moderator or at the server.
+        """
+        errors = []
+        for place, posting in enumerate(self.log):
+            if posting.state not in _UNSEEN:
+                continue
+            if self._first_with(posting.reference):
+                self.log[place] = replace(posting, state="done")
+            elif self.now >= posting.at + _GRACE:
+                self.log[place] = replace(posting, state="lost")
+                errors.append(
+                    f"The reply with day {posting.day}'s tally has not shown in the thread, and won't be "
+                    "sent again. If it is not waiting for a moderator, post it yourself from: "
+                    f"wolftally count GAME --day {posting.day} --format {markup_of(self.mirror.forum)}"
+                )
+        return errors
+
+    def post(self) -> None:
+        """Record what `settle` found, and post the reply that is due."""
+        self.store.remember("state", {"replies from": str(self.first_day)})
+        self.store.save(*(set(self.log) - set(self.store.rows(Posting))))
+        if not (draft := self.draft()):
+            return
+        posting, text = draft
+        key = secret(self.settings.api_key, live_key(self.replay.game) / "replies" / "api_key")
+        try:
+            send = prepare_reply(self.mirror.forum, text, key, self.settings.api_user)
+        except WolftallyError as error:
+            raise Refused(f"The tally was not posted. {error}") from None
+        posting = replace(posting, id=max((other.id or 0 for other in self.log), default=0) + 1)
+        self.store.save(posting)
+        try:
+            send()
+        except Refused as error:
+            self.store.remove(Posting, "id = ?", posting.id)
+            raise Refused(f"The tally was not posted; the next poll will try again. {error}") from None
+        except WolftallyError as error:
+            raise WolftallyError(
+                f"The tally may not have been posted; the next poll will look. {error}"
+            ) from None
+        self.store.save(replace(posting, state="accepted"))
+        self.alarm = posting.at + _GRACE
+
+    def _is_due(self, tally: Tally, posted: Sequence[Posting]) -> bool:
+        if has_closed(tally):
+            return is_settled(tally) or (tally.status == "open" and not tally.rests_on)
+        if tally.rests_on or not (posted or tally.votes):
+            return False
+        opening = self.replay.days[tally.day].posts[0]
+        number, at = (posted[-1].after_post + 1, posted[-1].at) if posted else (opening.number, opening.time)
+        if 0 < self.settings.every_posts <= tally.through_post - number:
+            return True
+        if not self.settings.every_minutes:
+            return False
+        due = at + timedelta(minutes=self.settings.every_minutes) if at else self.now
+        if due > self.now:
+            self.alarm = due
+        return due <= self.now
+
+    def _is_posted(self, start: str) -> bool:
+        """Anyone can work out how a reference starts, so it matters who has posted it.
+
+        A new store doesn't know which account replies, and takes the word of any that is not a player's.
+        """
+        roster, posts = self.replay.roster, self.replay.thread.posts
+        found = [post for post in posts if start in post.html and not post.deleted]
+        replies = (self._first_with(posting.reference) for posting in self.log) if found else ()
+        accounts = {post.author for post in replies if post}
+        return any(
+            post.author in accounts
+            or roster.is_gm(post.author)
+            or (
+                self._is_first_poll
+                and SIGNATURE in post.html
+                and not roster.seat_named(post.author, post.number)
+            )
+            for post in found
+        )
+
+    def _first_with(self, reference: str) -> Post | None:
+        return next(
+            (post for post in self.replay.thread.posts if any(reference in t for t in post.texts)), None
+        )

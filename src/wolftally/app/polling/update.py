@@ -1,0 +1,123 @@
+"""The work of a poll that has something to do: replay, news, tally files and the reply."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from msgspec import Struct
+
+from ...counters.replay import Replay
+from ...data.game import Game
+from ...data.storage.database import transaction
+from ...data.storage.store import Message
+from ...errors import ThreadError, WolftallyError
+from ...reports.document import Document, bold
+from ...reports.news import chat_messages, heading
+from ...scraper.discord import LONGEST_MESSAGE
+from ..loading.saved_pages import saving_advice
+from ..store.forum_mirror import ForumMirror
+from ..store.mirror import START, Mirror
+from ..store.sync import facts_of, reread_from
+from .news import Item, Newsroom
+from .outbox import WEBHOOKS, as_body
+from .replies import Replier
+from .tally_files import write_tally
+
+
+class Published(Struct):
+    alarms: list[datetime | None]  # when there will be more to do, if the thread stays as it is
+    errors: list[str]
+    notes: list[str] = []  # for whoever runs the poll
+
+
+def catch_up(mirror: Mirror, grown: bool) -> Newsroom:
+    """Read what is new. Before any result is reported, and now and then, read the whole day again."""
+    copy = mirror.read(None)
+    whole = mirror.read_whole
+    try:
+        room = _newsroom(mirror)
+    except ThreadError:  # a post that can't be read may have been mended since
+        if whole or not grown:
+            raise
+        mirror.read(START)
+        return _newsroom(mirror)
+    closed, minutes = room.newly_closed(), mirror.game.live.recheck_minutes
+    stale = grown and minutes and copy.read_at - copy.checked_at >= timedelta(minutes=minutes)
+    if whole or (closed is None and not stale):
+        return room
+    mirror.read(reread_from(room.replay, copy, closed))
+    return _newsroom(mirror)
+
+
+def publish(mirror: Mirror, room: Newsroom, title: str, files: Mapping[Path, bool]) -> Published:
+    store, items = mirror.store, room.news()
+    with transaction(store.db):
+        store.remember("told", {item.subject: item.value for item in items})
+        store.save(*_messages(mirror.game, title, items))
+    done = Published([room.next_alarm()], [], _new_advice(mirror, room))
+    for path, gm in files.items() if room.public else ():
+        try:
+            write_tally(path, (room.secret if gm else room.public)[-1])
+        except WolftallyError as error:
+            done.errors.append(str(error))
+    if replier := _replier(mirror, room):
+        done.errors += replier.settle()
+        try:
+            replier.post()
+        except WolftallyError as error:
+            done.errors.append(str(error))
+        done.alarms.append(replier.alarm)
+    else:
+        store.remember("state", {"replies from": ""})
+    return done
+
+
+def rehearse(mirror: Mirror, room: Newsroom, title: str, files: Mapping[Path, bool], gm: bool) -> Document:
+    """What `publish` and the sending would do. The news stays untold, for a real poll to report."""
+    items = room.news()
+    lines = [line for item in items if gm or not item.secret for line in item.lines]
+    messages = [*mirror.store.rows(Message), *_messages(mirror.game, title, items)]
+    for name in WEBHOOKS:
+        shown = getattr(mirror.game.live, name) and (gm or name == "webhook")
+        for message in messages if shown else ():
+            if message.destination == name:
+                lines += [[bold(f"Would send to {name}:")], *([line] for line in message.body.split("\n"))]
+    if mirror.game.live.gm_webhook and not gm:
+        lines.append(["Add --gm to see what gm_webhook would get."])
+    lines += [[bold("Would keep up to date:"), f" {path}"] for path in files]
+    if replier := _replier(mirror, room):
+        replier.settle()
+        if draft := replier.draft():
+            lines += [[bold("Would post in the thread:")], *([line] for line in draft[1].split("\n"))]
+    return lines or [["There is nothing to send."]]
+
+
+def _new_advice(mirror: Mirror, room: Newsroom) -> list[str]:
+    """Which pages to save again, for the day under way and the one before it. It is said once."""
+    gaps = [gap.advice for gap in room.replay.thread.gaps]
+    advice = [*gaps, *(line for tally in room.public[-2:] for line in saving_advice(room.replay, tally))]
+    said = mirror.store.recall("state").get("advice", "").split("\n")
+    mirror.store.remember("state", {"advice": "\n".join(advice)})
+    return [line for line in advice if line not in said]
+
+
+def _newsroom(mirror: Mirror) -> Newsroom:
+    return Newsroom(Replay(facts_of(mirror)), mirror.store.recall("told"))
+
+
+def _replier(mirror: Mirror, room: Newsroom) -> Replier | None:
+    if not mirror.game.live.replies.enabled or mirror.game.finished or not room.public:
+        return None
+    assert isinstance(mirror, ForumMirror)  # `check_live` has seen to that
+    return Replier(mirror, room.replay, room.public)
+
+
+def _messages(game: Game, title: str, items: Sequence[Item]) -> Iterator[Message]:
+    for item in items:
+        if item.lines:
+            yield Message("gm_output" if item.secret else "output", as_body(item.lines), item.needs_ruling)
+    for name in WEBHOOKS:
+        lines = [line for item in items if name == "gm_webhook" or not item.secret for line in item.lines]
+        if lines and getattr(game.live, name):
+            for text in chat_messages([heading(title), *lines], LONGEST_MESSAGE):
+                yield Message(name, text)

@@ -1,0 +1,70 @@
+"""The store's copy of a thread of saved pages. It keeps every save, so a file can be saved over."""
+
+from datetime import UTC, datetime
+
+import msgspec
+from msgspec.structs import replace
+
+from ...data.game import Game
+from ...data.posts import Thread
+from ...data.saves import Save
+from ...data.storage.store import Copy, KeptSave, Store
+from ...parsers.copies.merging import ThreadCopy, merge_into_stored
+from ...scraper.access import Access
+from ...scraper.saved.folder import Folder
+from ...scraper.saved.thread import join_saves
+from ...scraper.source import file_errors
+from ..loading.paths import beside
+from .mirror import Mirror
+
+_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class FolderMirror(Mirror):
+    """Files cost no requests, so every read takes in all of them."""
+
+    def __init__(self, game: Game, access: Access, store: Store) -> None:
+        super().__init__(game, store)
+        self._access, self._saved = access, Thread([])
+
+    @property
+    def thread(self) -> Thread:
+        return replace(self._saved, posts=self.posts)
+
+    def is_unchanged(self) -> bool:
+        return False
+
+    def read(self, since: int | None) -> Copy:
+        path, old, rows = beside(self.game, self.game.thread), self.copy, self.store.rows(KeptSave)
+        with file_errors(path):
+            folder = Folder(path)
+        saves = folder.saves(self._access, [msgspec.json.decode(row.save, type=Save) for row in rows])
+        url = folder.address.thread if folder.address else ""
+        if not (old and url and old.url == url):
+            in_files = [post for save in saves if save.files for post in save.posts]
+            self._refuse_other_thread(in_files, url, str(path))
+        thread = join_saves(folder, saves)
+        # The store can also hold what polls of the forum saw, before or after these saves.
+        stored = ThreadCopy(self.posts, old.read_at if old else None)
+        posts = merge_into_stored(stored, thread.posts, newer=False)
+        read_at = thread.read_at or _LONG_AGO
+        copy = Copy(
+            source=self.game.thread,
+            settings="",  # so that the forum is read from its start, if the game goes back to its address
+            url=url,
+            title=thread.title,
+            engine=thread.engine,
+            per_page=None,
+            date_order=None,
+            last_page=thread.pages[-1].number,
+            last_page_digest="",
+            changes=old.changes + (posts != self.posts) if old else 0,
+            read_at=read_at,
+            checked_at=read_at,
+            checked_through=posts[-1].id,
+        )
+        kept = [KeptSave(save.digest, msgspec.json.encode(save).decode()) for save in saves]
+        with self._storing(copy, posts):
+            self.store.save(*(set(kept) - set(rows)))
+        self._saved, self.read_whole = thread, True
+        return copy

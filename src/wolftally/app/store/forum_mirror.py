@@ -1,0 +1,148 @@
+"""The store's copy of a thread on a forum, read with as few requests as will do."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from msgspec.structs import replace
+
+from ...data.game import Game
+from ...data.posts import Post
+from ...data.storage.store import Copy, PageMark, Store, digest
+from ...errors import ThreadError
+from ...parsers.copies.merging import WHOLE_THREAD, ThreadCopy, merge_copies
+from ...parsers.pages.entries import Page
+from ...scraper.access import Access
+from ...scraper.paging import Forum
+from ...scraper.post_counts import has_queued_post, make_whole, shortfall
+from ...scraper.session import shown_url
+from ...scraper.walk import UNCOUNTED, Look, ids_in, listing, look_at, read_back
+from .last_page import page_digest, topic_unchanged_at
+from .mirror import START, Mirror
+
+# By default, a thread may lose half its posts between two reads, within these bounds.
+_FEW_DELETIONS, _MANY_DELETIONS = 10, 100
+_CLOCKS_APART = timedelta(seconds=5)  # a forum can have several servers
+
+
+class ForumMirror(Mirror):
+    def __init__(self, game: Game, access: Access, store: Store) -> None:
+        super().__init__(game, store)
+        copy = self.copy
+        self._source = shown_url(game.thread)
+        # New names in the game file may follow a change of name on the forum, which shows on old pages too.
+        self._settings = digest(self._source, str(access.zone), access.date_order, game.gm, game.players)
+        self._look: Look | None = None
+        self.resumes = bool(copy and copy.settings == self._settings)
+        if copy and self.resumes:
+            url = _with_password(copy.url, game.thread)
+            self.forum = Forum(url, access, copy.engine, copy.per_page, copy.date_order)
+        else:
+            self.forum = Forum(game.thread, access)
+
+    def __exit__(self, *_: object) -> None:
+        self.forum.session.close()
+
+    def is_unchanged(self) -> bool:
+        """Whether the last page is as it was. One request, and no post is loaded."""
+        if not self.copy or not self.resumes:
+            return False
+        last, at = self.copy.last_page, None
+        if self.copy.engine == "discourse" and last > 1:
+            at = topic_unchanged_at(self.forum, self.store.rows(PageMark, number=last)[0])
+        if not at:
+            self._look = look_at(self.forum, last)
+            if page_digest(self._look.page) != self.copy.last_page_digest:
+                return False
+            at = self._look.at
+        self.copy = replace(self.copy, read_at=max(at, self.copy.read_at))
+        self.store.save(self.copy)
+        return True
+
+    def read(self, since: int | None) -> Copy:
+        marks = self.store.rows(PageMark) if self.resumes and since != START else []
+        if any(UNCOUNTED in mark.posts for mark in marks):
+            marks = []  # the forum's pages don't fit together while it shows posts that it doesn't count
+        wanted = next((mark.number for mark in marks if since is not None and mark.last_post >= since), None)
+        known = {mark.number: mark.posts for mark in marks if wanted is None or mark.number <= wanted}
+        look, self._look = self._look, None
+        last = self.copy.last_page if self.copy and self.resumes else 1
+        pages, at = read_back(self.forum, last, known, look)
+        self.read_whole = pages[0].number == 1
+        if self.read_whole:
+            make_whole(self.forum, pages)
+            return self._keep(pages, self.forum.posts(pages), 0, at, checked=True)
+        earlier = sum(len(ids_in(mark.posts)) for mark in marks if mark.number < pages[0].number)
+        if shortfall(pages, earlier) or has_queued_post(pages):
+            return self.read(START)
+        places = {post.id: place for place, post in enumerate(self.posts)}
+        fresh: list[Post] = []
+        with suppress(ThreadError):  # it can take the other pages to tell days from months
+            # Some boards repeat the opening post at the top of every page.
+            fresh = [post for post in self.forum.posts(pages) if places.get(post.id) != 0]
+        authors = {post.id: post.author for post in self.posts}
+        renamed = any(authors.get(post.id, post.author) != post.author for post in fresh)
+        start = places.get(fresh[0].id) if fresh else None
+        if renamed or start is None or any(places.get(post.id, start) < start for post in fresh):
+            return self.read(START)
+        # The first page has not shifted. A moderator's numbers on it also count earlier hidden posts.
+        if (extra := fresh[0].number - self.posts[start].number) > 0:
+            fresh = [replace(post, number=post.number - extra) for post in fresh]
+        return self._keep(pages, fresh, start, at, checked=since is not None)
+
+    def _keep(self, pages: list[Page], fresh: list[Post], start: int, at: datetime, checked: bool) -> Copy:
+        """`fresh` takes the place of the stored posts from position `start` on."""
+        old, stored, forum = self.copy, self.posts, self.forum
+        if not fresh:
+            raise ThreadError(f"{forum.url} shows no posts. Check the address.")
+        if not start:
+            self._refuse_other_thread(fresh, forum.url, forum.url)
+        replaced = ThreadCopy(stored[start:], old.read_at if old else None)
+        posts = stored[:start] + merge_copies([replaced, ThreadCopy(fresh, at, WHOLE_THREAD)])
+        if old and at < old.read_at - _CLOCKS_APART and posts[-1].deleted and posts != stored:
+            raise ThreadError(
+                f"{forum.url} gave an older copy than the store has, from a cache. Try again soon."
+            )
+        self._refuse_mass_deletion(posts)
+        copy = Copy(
+            source=self._source,
+            settings=self._settings,
+            url=forum.url,
+            title=old.title if old and start else forum.title,
+            engine=forum.engine,
+            per_page=forum.per_page,
+            date_order=forum.date_order,
+            last_page=pages[-1].number,
+            last_page_digest=page_digest(pages[-1]),
+            changes=old.changes + (posts != stored) if old else 0,
+            read_at=at,
+            checked_at=old.checked_at if old and not checked else at,
+            checked_through=old.checked_through if old and not checked else posts[-1].id,
+        )
+        numbers = {post.id: post.number for post in fresh}
+        marks = [
+            PageMark(page.number, listing(page), max((numbers.get(key, 0) for key in page.ids), default=0))
+            for page in pages
+        ]
+        with self._storing(copy, posts):
+            self.store.remove(PageMark, "number >= ?", pages[0].number)
+            self.store.save(*marks)
+        self.resumes = True
+        return copy
+
+    def _refuse_mass_deletion(self, posts: Sequence[Post]) -> None:
+        had, has = (sum(not post.deleted for post in copy) for copy in (self.posts, posts))
+        allowed = self.game.live.max_deletions
+        if had - has > (min(max(had // 2, _FEW_DELETIONS), _MANY_DELETIONS) if allowed is None else allowed):
+            raise ThreadError(
+                f"{self.forum.url} shows {has:,} posts, and had {had:,}. Nothing was stored: the forum may "
+                f"be hiding some. If they really were deleted, put max_deletions = {had - has} under [live] "
+                "in the game file for one run."
+            )
+
+
+def _with_password(url: str, typed: str) -> str:
+    """The stored URL with the name and password of the game file's address, which are never stored."""
+    login = re.match(r"\w+://([^/?#]*@)", typed)
+    return url.replace("://", f"://{login[1]}", 1) if login else url

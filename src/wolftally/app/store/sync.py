@@ -1,0 +1,134 @@
+"""The facts of a game whose thread is on a forum or in saved pages: the store's posts, brought up to date."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from datetime import UTC, datetime
+
+from msgspec.structs import replace
+
+from ...counters.replay import Replay
+from ...data.facts import Facts
+from ...data.game import Game
+from ...data.live import Live
+from ...data.posts import Post, Thread
+from ...data.storage.posts import load_posts
+from ...data.storage.store import GAME_ID, Copy, Pin
+from ...errors import StoreError, ThreadError, WolftallyError
+from ...parsers.copies.forum_changes import as_written
+from ...reports.wording import time_and_age
+from ...scraper.access import Access
+from ...scraper.source import is_url
+from .known_calls import known_calls
+from .mirror import START, Mirror, grew_last, stored_thread
+from .mirror_kinds import mirror_of
+from .post_numbers import pin_mentions, with_pins, write_moved_ids
+from .stores import StoreReadOnly, locked_store, store_in_memory, store_path
+
+_SHORT_THREAD = 10  # a thread of up to this many pages is always read whole
+_LOCK_SECONDS = 1_800
+
+
+def read_live(game: Game, access: Access, *, offline: bool, day: int | None = None) -> Facts:
+    """Reads again the latest day, any not read since it closed, and all from `day` on (0: everything)."""
+    if not is_url(game.thread):
+        return _without_secrets(_read_folder(game, access))
+    if offline:
+        return _without_secrets(_read_stored(game))
+    with locked_store(game, _LOCK_SECONDS) as store, mirror_of(game, access, store) as mirror:
+        mirror.read(_since(mirror, day))
+        return _without_secrets(facts_of(mirror))
+
+
+def _read_folder(game: Game, access: Access) -> Facts:
+    """The time left is by the real clock. The day still closes only by the time of the saves."""
+    notes: tuple[str, ...] = ()
+    with ExitStack() as stack:
+        try:
+            store = stack.enter_context(locked_store(game, _LOCK_SECONDS))
+        except StoreReadOnly as error:
+            store = stack.enter_context(store_in_memory(game))
+            notes = (f"{error} Until then, saving over a page loses what it held.",)
+        mirror = mirror_of(game, access, store)
+        mirror.read(START)
+        facts = facts_of(mirror)
+    return replace(facts, now=datetime.now(UTC), notes=(*facts.notes, *notes))
+
+
+def _since(mirror: Mirror, day: int | None) -> int:
+    copy = mirror.copy
+    if not copy or not mirror.resumes or copy.last_page <= _SHORT_THREAD or day == 0:
+        return START
+    with suppress(WolftallyError):
+        return reread_from(Replay(facts_of(mirror)), copy, day)
+    copy = mirror.read(None)  # the game file may speak of days and subs that the store has yet to see
+    with suppress(ThreadError):
+        return reread_from(Replay(facts_of(mirror)), copy, day)
+    return START  # a post that can't be read may have been mended since
+
+
+def facts_of(mirror: Mirror) -> Facts:
+    game, store = mirror.game, mirror.store
+    thread, pins = as_written(mirror.thread, grew_last(store)), store.rows(Pin)
+    write_moved_ids(game, pins, thread.posts)
+    return replace(_facts(game, thread, pins), known_calls=known_calls(game, thread.posts, store))
+
+
+def reread_from(replay: Replay, copy: Copy, day: int | None) -> int:
+    """The first post of the day under way at the last full read, or of `day` if that is earlier."""
+    posts = replay.thread.posts
+    checked = posts[_checked(posts, copy) - 1].number
+    latest = replay.day_of(checked)
+    if latest is None:
+        return START
+    earlier = (d.posts[0].number for n, d in replay.days.items() if n <= latest and (day is None or n <= day))
+    return max(earlier, default=START)
+
+
+def _facts(game: Game, thread: Thread, pins: Sequence[Pin]) -> Facts:
+    return with_pins(Facts(game, thread, thread.read_at), pins)
+
+
+def _without_secrets(facts: Facts) -> Facts:
+    """Webhooks and keys are for a poll alone, and facts go on to reports and archives."""
+    return replace(facts, game=replace(facts.game, live=Live()))
+
+
+def _checked(posts: Sequence[Post], copy: Copy) -> int:
+    """How many posts there were at the last full read."""
+    return next(count for count in range(len(posts), 0, -1) if posts[count - 1].id == copy.checked_through)
+
+
+def _read_stored(game: Game) -> Facts:
+    from ...scraper.session import shown_url
+
+    with store_in_memory(game) as store:
+        copy, pins, posts = store.copy(), store.rows(Pin), load_posts(store.db, GAME_ID)
+        if not copy or shown_url(game.thread) not in (copy.source, copy.url):
+            raise StoreError(
+                f"{store_path(game)} holds no posts of this thread yet. Run once without --offline."
+            )
+        thread = as_written(stored_thread(copy, posts), grew_last(store))
+        posts, known = thread.posts, known_calls(game, thread.posts, store)
+    facts = replace(_facts(game, thread, pin_mentions(game, pins, posts, posts)), known_calls=known)
+    notes, read_at = [], copy.read_at
+    if copy.checked_at != copy.read_at:
+        thread = facts.thread
+        checked = replace(thread, posts=thread.posts[: _checked(posts, copy)], read_at=copy.checked_at)
+        before = replace(facts, thread=checked, now=copy.checked_at)
+        if _closed_days(facts) - _closed_days(before):
+            facts, read_at = before, copy.checked_at
+            notes.append("A day has closed since, but can't be called final until its pages are read again.")
+    when = f"Offline: this is the thread as it stood at {time_and_age(read_at, datetime.now(UTC))}."
+    return replace(facts, notes=(when, *notes, *facts.notes))
+
+
+def posts_last_read(game: Game) -> list[Post]:
+    """Return the store's posts, without looking at the forum or at saved pages. Empty if it has none."""
+    with store_in_memory(game) as store:
+        if not (copy := store.copy()):
+            return []
+        return as_written(stored_thread(copy, load_posts(store.db, GAME_ID)), grew_last(store)).posts
+
+
+def _closed_days(facts: Facts) -> set[int]:
+    return {tally.day for tally in Replay(facts).tallies() if tally.status != "open"}

@@ -1,0 +1,53 @@
+"""The days that a declared absence excuses."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import timedelta
+from itertools import islice
+
+from ...data.game import Game
+from ...data.roster import Roster
+from ...data.ruleset import RuleSet
+from ...data.speech import Absence, Said
+from ..timeline import Day
+
+
+def absent_seats(
+    days: Sequence[Day], said: Sequence[Said], roster: Roster, game: Game
+) -> Mapping[int, set[str]]:
+    """By day. An absence that is declared in the dead time starts with the next day."""
+    absent: dict[int, set[str]] = {day.number: set() for day in days}
+    for place, declared in enumerate(said):
+        post = declared.post
+        seat = declared.absence and roster.seat_of(post.author, post.number)
+        if not declared.absence or not seat or not days or post.number < days[0].posts[0].number:
+            continue
+        coming = [day for day in days if day.posts[-1].number >= post.number]
+        own = (later for later in islice(said, place + 1, None) if later.post.author == post.author)
+        votes = (later.post.number for later in own if later.revisions[0] and not later.absence)
+        back = next(votes, None) if declared.absence.open_ended else None
+        rules = game.rules_on(coming[0].number) if coming else game.rules
+        for day in _excused(declared, declared.absence, coming, rules, back):
+            # A substitute is not away because the player before him was.
+            if roster.seat_of(post.author, day.posts[-1].number):
+                absent[day.number].add(seat)
+    return absent
+
+
+def _excused(
+    said: Said, absence: Absence, coming: list[Day], rules: RuleSet, back: int | None
+) -> Iterator[Day]:
+    until = absence.until
+    daily = rules.daily_deadline and rules.day_length == 1
+    if absence.days > 1 and not daily and said.post.time:  # a game day is not a calendar day here
+        until = said.post.time + timedelta(days=absence.starts_in + absence.days)
+    for place, day in enumerate(coming):
+        opened = day.posts[0]
+        if absence.game_days:
+            away = absence.game_days[0] <= day.number <= absence.game_days[1]
+        elif absence.open_ended:
+            away = back is None or opened.number <= back
+        else:
+            counted = 0 <= place - (absence.starts_in if daily else 0) < absence.days
+            away = counted or bool(until and opened.time and opened.time < until)
+        if away:
+            yield day

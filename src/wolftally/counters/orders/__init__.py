@@ -1,0 +1,1 @@
+"""Which orders a player may give, by day or by night."""

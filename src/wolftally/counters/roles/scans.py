@@ -1,0 +1,38 @@
+"""What a scan says of a player, by day or by night."""
+
+from ...data.game import Order
+from ...data.rulefiles.naming import with_article
+from ..books.hooks import script_of
+from ..state import State
+from .teams import team_of
+
+
+def reading(state: State, order: Order) -> str:
+    """The short answer."""
+    rules, ability, target = state.rules, state.rules.abilities[order.use], str(order.on)
+    held = state.held(target)
+    posed = (role.reads[scan] for scan in (order.use, "all") for role in held.values() if scan in role.reads)
+    if answer := script_of(state, order.use).reading(order) or next(posed, None):
+        return answer
+    if ability.sees:
+        claimed = target in state.masters and not ability.sees_claimed
+        seen = (
+            name for name in ability.sees if name in held and not (claimed and held[name].bond == "master")
+        )
+        role = next(seen, None)
+        return (
+            (ability.found or role) if role else ability.otherwise or rules.default_role or "nothing-special"
+        )
+    if ability.learns == "normal":
+        return "normal" if held.keys() <= {rules.default_role} else "not-normal"
+    main = {"calling": state.calling(target), "team": team_of(state, target)}.get(ability.learns)
+    return main or " ".join(held) or "nothing-special"
+
+
+def in_words(state: State, order: Order, answer: str) -> str:
+    rules, words = state.rules, answer.replace("-", " ")
+    if rules.abilities[order.use].learns == "team" and answer in rules.teams:
+        words = f"with {rules.team_title(answer)}"
+    else:
+        words = rules.answers.get(answer) or (with_article(words) if answer in rules.roles else words)
+    return f"{state.name(str(order.on))} is {words}."

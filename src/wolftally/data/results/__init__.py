@@ -1,0 +1,1 @@
+"""The results that the jobs return and the reports render."""

@@ -1,0 +1,34 @@
+"""The orders in a player's private message, as they were read, for the GM to confirm."""
+
+from msgspec import Struct
+
+from ..book import Phase
+from ..edits import Edit
+from ..game import Order
+
+
+class ReadOrder(Struct, frozen=True, kw_only=True):
+    words: str  # the part of the message that it was read from
+    phase: Phase
+    order: Order | None  # the best reading; None where the player passes, or nothing fits
+    passes: bool = False  # he says that he gives no order tonight
+    doubt: str = ""  # why the GM should look twice
+    refused: str = ""  # why the rules forbid it, for the GM alone
+    reply: str = ""  # what the sender may be told of that
+    edit: Edit | None = None  # records it; None if it is refused or unreadable
+    others: tuple[tuple[Order, Edit], ...] = ()  # lawful readings besides the best
+
+
+class ReadOrders(Struct, frozen=True, kw_only=True):
+    sender: str
+    cycle: int  # the day or night that they are for
+    orders: tuple[ReadOrder, ...]
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def edits(self) -> tuple[Edit, ...]:
+        return tuple(read.edit for read in self.orders if read.edit)
+
+    @property
+    def sure(self) -> bool:
+        return bool(self.orders) and not any(read.doubt or read.refused for read in self.orders)

@@ -1,0 +1,91 @@
+"""The GM's sheet. All of it is secret. Players go by their seats' current occupants."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from ..book import Phase
+from ..edits import Edit
+from ..game import Order
+from .night import Message
+from .tally import Flag
+
+
+def order_edit(phase: Phase, cycle: int, order: Order) -> Edit:
+    """The change that puts an order into the game file."""
+    fields = ((name, getattr(order, name)) for name in Order.__struct_fields__)
+    return Edit("add", (phase, cycle, "orders"), {name: value for name, value in fields if value is not None})
+
+
+class Usable(Struct, frozen=True, kw_only=True):
+    """An order that a player may give now."""
+
+    phase: Phase
+    use: str
+    takes: Literal["player", "text", "nothing"]  # as its `on`
+    optional_target: bool
+    targets: tuple[str, ...]  # all that the rules allow; for text, the choices where they are fixed
+    needs: tuple[str, ...]  # more keys of the order: "post", "amount"
+    uses_left: int | None  # as this cycle began; None is no limit
+    not_again: tuple[str, ...]  # the last cycle's target, where it can't be repeated
+    limits: str  # in words
+
+
+class Given(Struct, frozen=True):
+    """An order of this day or night in the game file."""
+
+    phase: Phase
+    order: Order
+    stands: bool  # it is neither refused nor replaced by the player's later one
+    undo: Edit  # takes it out of the file
+
+
+class Owed(Struct, frozen=True):
+    """An order that the book expects tonight, such as the hunt, and that has not come."""
+
+    use: str
+    players: tuple[str, ...]  # any of them may give it; there are none in a game without [roles]
+    none_came: Edit  # records that it never came
+
+    @property
+    def sentence(self) -> str:
+        return f"No {self.use} order stands" + f" from {', '.join(self.players)}" * bool(self.players) + "."
+
+
+class Seat(Struct, frozen=True, kw_only=True):
+    player: str
+    alive: bool
+    fate: str  # how a dead player left: "lynch, day 2"
+    roles: tuple[str, ...]  # their titles, as he is now
+    side: str
+    pack: str
+    spent: tuple[str, ...]  # the roles that he has lost, and the orders that he has used up
+    missed: int
+    notes: tuple[str, ...]  # a bond, a master, why he can't act
+    usable: tuple[Usable, ...]  # the dead have those that outlive their sender
+    given: tuple[Given, ...]
+    to_come: tuple[str, ...]  # the night orders that his roles give, and that he may still send
+
+
+class Race(Struct, frozen=True):
+    """A side that can still win."""
+
+    side: str
+    living: tuple[str, ...]
+    deaths_to_go: int  # the fewest that would give it the game
+
+
+class Sheet(Struct, frozen=True, kw_only=True):
+    cycle: int  # orders go under this day and night; it is 0 before day 1
+    day_open: bool
+    knows_roles: bool
+    seats: tuple[Seat, ...]
+    hunting: tuple[str, ...]  # the packs whose turn it is
+    owed: tuple[Owed, ...]
+    refused: tuple[Flag, ...]
+    results: tuple[Message, ...]  # of today's scans, to send at once
+    races: tuple[Race, ...]
+    winning_side: str | None
+    winners: tuple[str, ...]
+    standing: tuple[Order, ...] = ()  # given on earlier nights, and still in force
+    warnings: tuple[str, ...] = ()

@@ -1,0 +1,62 @@
+"""The GM's next post. Players go by their seats' current occupants."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from ..game import Sub
+from .night import Night
+from .status import Owed
+from .tally import Tally
+
+# Words that wolftally writes, and knows again when the GM posts them.
+SIGNATURE = "Counted by wolftally"
+SILENCED_LABEL = "May not take part today"
+
+
+class Reveal(Struct, frozen=True):
+    player: str
+    roles: tuple[str, ...]  # their titles
+
+
+class Morning(Struct, frozen=True):
+    """The day that the post opens."""
+
+    day: int
+    living: tuple[str, ...]
+    silenced: tuple[str, ...]
+    majority: int | None
+    deadline: datetime | None
+
+
+class Ending(Struct, frozen=True):
+    """What the closing post gives away."""
+
+    side: str
+    winners: tuple[str, ...]
+    cast: tuple[Reveal, ...]  # as dealt, and what each became
+    nights: tuple[Night, ...]
+
+
+class Bulletin(Struct, frozen=True, kw_only=True):
+    """All of it is public. It has a `morning` or an `ending`."""
+
+    count: Tally | None  # None before the first day
+    day_reveals: tuple[Reveal, ...]
+    night: int | None  # None if the game was won by day, or there is nothing to tell
+    dead: tuple[str, ...] = ()  # in the night
+    news: tuple[str, ...] = ()  # the night's, as sentences, its deaths included
+    night_reveals: tuple[Reveal, ...] = ()
+    subs: tuple[Sub, ...] = ()
+    morning: Morning | None = None
+    ending: Ending | None = None
+
+
+class Update(Struct, frozen=True, kw_only=True):
+    """Only `post` may be shown to the players. There is none while anything holds it up."""
+
+    day: int  # that it closes
+    post: Bulletin | None = None
+    holdups: tuple[str, ...] = ()  # sentences, apart from the orders that are owed
+    owed: tuple[Owed, ...] = ()
+    warnings: tuple[str, ...] = ()

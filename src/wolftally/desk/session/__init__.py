@@ -1,0 +1,1 @@
+"""What the desk keeps while it runs: the open games, their workers, undo and preferences."""

@@ -1,0 +1,182 @@
+"""An open game whose thread is held in memory, so that no job waits for the forum or the disk."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from copy import deepcopy
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...app.editing.consequences import Consent, Played, refuse_to_change_history
+from ...app.game import OpenGame
+from ...app.jobs.dealing import deal_edits, dealt
+from ...app.loading.game_files import game_from
+from ...app.loading.rule_books import own_rule_files
+from ...app.loading.sources import facts_of_game
+from ...app.options import Options
+from ...app.polling.settings import check_live
+from ...app.store.post_numbers import pin_mentions, with_pins
+from ...app.store.stores import store_in_memory
+from ...counters.replay import Replay
+from ...data.edits import Edit
+from ...data.facts import Facts
+from ...data.game import Game
+from ...data.gamefile.editing import edit_file
+from ...data.gamefile.files import parse_table, read_text
+from ...data.gamefile.keys import Key
+from ...data.gamefile.mentions import mentions
+from ...data.gamefile.post_ids import add_ids, with_ids
+from ...data.live import Live
+from ...data.posts import Post
+from ...data.results.deal import Deal
+from ...data.results.night import Night
+from ...data.results.status import Sheet
+from ...data.results.tally import Tally
+from ...data.storage.store import Pin
+from ...errors import WolftallyError
+from ...scraper.source import is_json_lines
+from .page_intake import stamps
+
+Result = TypeVar("Result")
+
+
+class NotRead(WolftallyError):
+    """The game's thread has yet to be read."""
+
+
+class ThreadCopy(Struct, frozen=True):
+    """The thread as it was last read, with the posts that the game file's numbers meant then."""
+
+    facts: Facts
+    pins: list[Pin]
+
+    def suits(self, game: Game) -> bool:
+        return how_to_read(game) == how_to_read(self.facts.game)
+
+    def facts_for(self, game: Game) -> Facts:
+        posts = self.facts.thread.posts
+        known = self.facts.known_calls if _words(game) == _words(self.facts.game) else {}
+        facts = replace(self.facts, game=replace(game, live=Live()), known_calls=known)
+        return with_pins(facts, pin_mentions(game, self.pins, posts, posts))
+
+
+def how_to_read(game: Game) -> tuple[str | None, ...]:
+    return game.thread, game.forum_timezone, game.date_order, game.cookies
+
+
+def _words(game: Game) -> tuple[object, ...]:
+    """All that the game file adds to the reading of a post."""
+    newcomers = [sub.newcomer for sub in game.subs]
+    every = [game.rules, *(later.rules for later in game.later_rules.values())]
+    words = {(rules.day_words, rules.night_words, rules.no_lynch_words) for rules in every}
+    return game.gm, game.players, newcomers, game.aliases, game.accounts, game.rules.vote_forms, words
+
+
+def read_offline(game: Game, options: Options) -> ThreadCopy:
+    facts = facts_of_game(game, replace(options, offline=True), 0)
+    if is_json_lines(game.thread):
+        return ThreadCopy(facts, [])
+    with store_in_memory(game) as store:
+        return ThreadCopy(facts, store.rows(Pin))
+
+
+class KeptGame(OpenGame):
+    """The game file as it is now, over one `copy`. Each result is worked out once."""
+
+    def __init__(self, path: Path, options: Options, copy: ThreadCopy | None) -> None:
+        super().__init__(str(path), options)
+        self.path, self.copy = path, copy
+        self.text = read_text(path)
+        self.table = parse_table(self.text, Key(self.source))
+        self._note_rule_files()
+        self.game = game_from(self.table, path)
+        self._results: dict[Hashable, Any] = {}
+
+    def _note_rule_files(self) -> None:
+        """Remember the GM's own rule files as they are now, so that a later change to one is noticed."""
+        self.rule_files = own_rule_files(self.table, self.path)
+        self._rule_stamps = list(map(stamps, self.rule_files))
+
+    def is_out_of_date(self) -> bool:
+        """Whether the game file, or a rule set of the GM's own, has been changed by someone else."""
+        return self.text != read_text(self.path) or self._rule_stamps != list(map(stamps, self.rule_files))
+
+    def replay(self, from_day: int | None = 0) -> Replay:
+        return self.once("replay", lambda: self._replay_of(self.game))
+
+    def once(self, name: Hashable, job: Callable[[], Result]) -> Result:
+        if name not in self._results:
+            self._results[name] = job()
+        return cast(Result, self._results[name])
+
+    def days(self, *, gm: bool = False) -> dict[int, Tally]:
+        return self.once(("days", gm), lambda: _by_day(self.replay(), gm))
+
+    def post(self, post_id: str | None) -> Post | None:
+        by_id = self.once("posts", lambda: {post.id: post for post in self.replay().thread.posts})
+        return by_id.get(post_id or "")
+
+    def status(self) -> Sheet:
+        return self.once("status", super().status)
+
+    def night(self, number: int) -> Night:
+        return self.once(("night", number), partial(super().night, number))
+
+    def deal(self) -> Deal:
+        fresh = not self.game.roles
+        if fresh:
+            self.edit(*deal_edits(self.game), consent="change")
+        return dealt(self.game, fresh=fresh)
+
+    def problem(self) -> WolftallyError | None:
+        """Why the game can't be counted, if it can't."""
+        try:
+            self.days(gm=True)
+        except WolftallyError as error:
+            return error
+        return None
+
+    def edit(self, *edits: Edit, consent: Consent | None = None) -> None:
+        """A game that can't be counted takes any edit that leaves a sound file, or it couldn't be mended."""
+        before = None if self.problem() else Played(self.replay(), self.days(gm=True))
+        tied = [with_ids(edit, self.copy.facts.thread.posts if self.copy else ()) for edit in edits]
+        results: dict[Hashable, Any] = {}
+
+        def validate(table: dict[str, Any]) -> None:
+            game = game_from(table, self.path)
+            check_live(game)
+            if before and self.copy and self.copy.suits(game):
+                after = Played(self._replay_of(game))
+                if not consent:
+                    refuse_to_change_history(before, after, edits)
+                results.update({"replay": after.replay, ("days", True): after.days})
+            checked.append((table, game))
+
+        checked: list[tuple[dict[str, Any], Game]] = []
+        self.text = edit_file(self.path, self._as_agreed(tied, consent, before), self.text, validate)
+        (self.table, self.game), self._results = checked[0], results
+        self._note_rule_files()
+
+    def table_with_ids(self) -> dict[str, Any]:
+        """Return the game file's table as it would be if the GM had typed each post's id."""
+        table = deepcopy(self.table)
+        if self.copy and self.copy.suits(self.game):
+            facts = self.copy.facts_for(self.game)
+            unsure = {(each.mention.path, each.mention.index) for each in facts.unsure_numbers}
+            add_ids(table, (each for each in mentions(facts.game) if (each.path, each.index) not in unsure))
+        return table
+
+    def _replay_of(self, game: Game) -> Replay:
+        if not (self.copy and self.copy.suits(game)):
+            raise NotRead("The thread has not been read yet.")
+        facts, last = self.copy.facts_for(game), self._results.get("replay")
+        same = last and _words(last.facts.game) == _words(game) and last.thread.posts == facts.thread.posts
+        return Replay(facts, last.reading if last and same else None)
+
+
+def _by_day(replay: Replay, gm: bool) -> dict[int, Tally]:
+    return {tally.day: tally for tally in replay.tallies(gm=gm)}

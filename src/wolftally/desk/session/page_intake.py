@@ -1,0 +1,107 @@
+"""Takes pages into a game's folder: those that the GM hands over, and this thread's from a watched folder."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from ...app.loading.paths import beside
+from ...app.loading.saved_pages import add_page
+from ...data.game import Game
+from ...data.storage.files import write_whole
+from ...data.thread_identity import ThreadIdentity, same_thread
+from ...errors import ThreadError
+from ...parsers.engines.engine import Engine
+from ...parsers.pages.identities import page_identity, url_identity
+from ...scraper.saved.files import SUFFIXES, read_bytes, read_saved_page
+from ...scraper.saved.folder import read_files
+from ...scraper.source import is_json_lines, is_url
+
+ADDRESS = ".address"  # in a folder that awaits its first page or its game file, this says which thread
+_OLDEST_SECONDS = 30 * 24 * 3600  # of a file in the watched folder
+Stamp = tuple[str, int, int]
+
+
+def pages_folder(game: Game) -> Path | None:
+    """None where the thread is a web address or a single file."""
+    if is_url(game.thread) or is_json_lines(game.thread):
+        return None
+    folder = beside(game, game.thread)
+    return None if folder.is_file() else folder
+
+
+def expect_thread(folder: Path, url: str) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    write_whole(folder / ADDRESS, url.encode())
+
+
+def expected_thread(folder: Path) -> str | None:
+    with suppress(OSError):
+        return (folder / ADDRESS).read_text("utf-8", "replace")
+    return None
+
+
+def take_page(game: Game, data: bytes, name: str, saved_at: datetime, *, chosen: bool) -> int:
+    """Returns the page's number. Unless the GM has `chosen` the file, it must show that it belongs."""
+    folder = pages_folder(game)
+    if folder is None:
+        raise ThreadError("This game doesn't read saved pages. Switch it to them on the Thread screen.")
+    page = read_saved_page(data, name)
+    belongs = same_thread(_folder_identity(folder, page.engine), page_identity(page))
+    if belongs is False or not (belongs or chosen):
+        raise ThreadError(f"{name} is not a page of this game's thread.")
+    add_page(game, data, name, min(saved_at, datetime.now(UTC)))
+    return page.number
+
+
+def _folder_identity(folder: Path, engine: Engine) -> ThreadIdentity:
+    """Return the thread of the folder's first page, or else the thread that the folder awaits."""
+    if folder.is_dir() and (held := next(read_files(folder), None)):
+        return page_identity(held.page)
+    awaited = url_identity(engine, expected_thread(folder) or "")
+    return awaited if awaited.id else ThreadIdentity()  # any other URL may still lead to the page's thread
+
+
+def stamps(path: Path) -> frozenset[Stamp]:
+    """The name, date and size of a file, or of each page in a folder. They change when it is saved again."""
+    with suppress(OSError):
+        if path.is_file():
+            return frozenset({(path.name, path.stat().st_mtime_ns, path.stat().st_size)})
+        with os.scandir(path) as entries:
+            return frozenset(_stamped(entries))
+    return frozenset()
+
+
+def _stamped(entries: Iterator[os.DirEntry[str]]) -> Iterator[Stamp]:
+    for entry in entries:
+        if Path(entry.name).suffix.lower() in SUFFIXES and not entry.name.startswith("."):
+            with suppress(OSError):  # a browser renames its files as it saves them
+                if entry.is_file():
+                    yield entry.name, entry.stat().st_mtime_ns, entry.stat().st_size
+
+
+class Watcher:
+    """Copies a thread's pages out of a folder. It changes nothing there, and reads each file once."""
+
+    def __init__(self) -> None:
+        self._seen: frozenset[Stamp] = frozenset()
+        self._situation: object = None
+
+    def collect(self, game: Game, watched: Path) -> None:
+        folder = pages_folder(game)
+        if not folder or folder.resolve() == watched.resolve():
+            return
+        # The first page tells which thread this is, so files that were passed over get another look.
+        situation = watched, folder, bool(stamps(folder))
+        if situation != self._situation:
+            self._situation, self._seen = situation, frozenset()
+        files, oldest = stamps(watched), (time.time() - _OLDEST_SECONDS) * 1e9
+        for name, modified, _ in sorted(files - self._seen):
+            if modified > oldest and not (watched / name).is_symlink():
+                # A page that is still being written fails, and comes round again with its new size.
+                with suppress(ThreadError, OSError):
+                    saved_at = datetime.fromtimestamp(min(modified / 1e9, time.time()), UTC)
+                    take_page(game, read_bytes(watched / name), name, saved_at, chosen=False)
+        self._seen = files

@@ -1,0 +1,1 @@
+"""A post's HTML or BBCode as lines of styled text."""

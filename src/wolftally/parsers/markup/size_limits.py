@@ -1,0 +1,27 @@
+"""Reading a body that may be past the limits: testing for that, or naming its post in the refusal."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from ...data.posts import Post
+from ...errors import ThreadError
+from .body import own_lines
+
+Reading = TypeVar("Reading")
+
+
+def is_readable(html: str) -> bool:
+    """Whether a body is within the parser's limits."""
+    try:
+        own_lines(html)
+    except ThreadError:
+        return False
+    return True
+
+
+def read_post(reader: Callable[[str], Reading], post: Post, html: str) -> Reading:
+    """`html` is the post's body, or one that it had before."""
+    try:
+        return reader(html)
+    except ThreadError as error:
+        raise ThreadError(f"Post {post.number}, by {post.author}: {error}") from None

@@ -1,0 +1,1 @@
+"""The votes, unvotes and declared absences in players' posts."""

@@ -1,0 +1,119 @@
+"""Quick tests that spare most of a thread from being parsed for votes.
+
+They may let through text with no command. They must never hold back a bold command.
+"""
+
+import re
+from collections.abc import Sequence
+
+from ...data.names import visible
+from ..markup.bbcode import may_hold_bbcode
+from ..markup.body import Span, without_tags
+from ..markup.html_lines import separate_lines
+from .vocabulary import Vocabulary, lower_case
+
+# Each pattern starts with fixed letters, which lets the regex engine skip ahead.
+_NOT_PLAIN = re.compile("<(?!br)")
+_BOLD = re.compile(
+    r"""<(?: b(?![a-z]) | strong
+    | [a-z]\w*+\s (?: [^<>] [^<>bfs_-]*+ )*?  # the attributes, stopping only where one of these can start
+      (?: bold | font-weight | bbvote | strong | [_-]b\b ) )""",
+    re.X,
+)
+_BREAK = r"(?:<(?!br)|[&\[]|[^\0-\x7f])"  # a tag, an entity or an invisible character may split a keyword
+_A_NAME = r"(?:[^\w<\n]|</?(?!br)\w[^<>]*>)*+\w"
+# These pass over what the reader of lines takes for prose, and tallies and long posts are full of.
+_NO_NOUN = "".join(
+    rf"(?<!\b{word}[ ]vote)" for word in ("a", "the", "that", "this", "his", "her", "your", "you")
+)
+_NO_REPORT = "".join(rf"(?<!\b{word}[ ]voting)" for word in ("not", "is", "are", "was", "were", "you"))
+_KEYWORD = re.compile(
+    rf"""v(?: ote (?! [sdr]\b | count | [ ]count (?:\W*\d|:|<br|</|[ ](?:of|as|for)[ ]) ) {_NO_NOUN}
+    | oting {_NO_REPORT} {_A_NAME}
+    | toe | oet | te | note | [\]=]  # slips of the finger, and BBCode
+    | (?<!is[ ]v)(?<!is[ ]on[ ]v) (?:[ ]?[/\\][ ]?)? la
+    | (?:ot?|to?|oe|no?t?|l|[ ]?[/\\][ ]?l?)? {_BREAK} )""",
+    re.X,
+)
+_ABSENT = re.compile(rf"ab(?:sen|(?:se?)?{_BREAK})")
+_LYNCH = re.compile(
+    rf"lynch(?![a-z])(?<![\d>] to lynch)(?<!otes to lynch)(?<!\bno lynch)(?<!\ba lynch){_A_NAME}"
+)
+_RARE_KEYWORDS = ("eliminate", "execute", "hang ", "hang:")
+_ANY_KEYWORD = re.compile(
+    r"v(?:ote(?![sdr]\b)|oting|toe|oet|te|note| ?[/\\] ?la|la|[\]=])|bsen|lynch|eliminate|execute|hang"
+)
+_LETTER_ENTITY = re.compile(r"&#(?:0*(?:6[5-9]|[78]\d|9[07-9]|1[01]\d)\b|x0*[4-7][\da-f]\b)")
+# Without bold, a command has a colon, starts a sentence, or follows one word such as "I" or "Okay".
+_SECOND_WORD = "|".join(rf"(?<![^>\n]\w{{{size}}}[ ]vote)(?<=\w{{{size}}}[ ]vote)" for size in range(1, 8))
+_UNBOLDED = re.compile(
+    rf"""vote (?![a-z]|[ ]count)
+    (?: (?<![a-z,][ ]vote)(?<![a-z,][ ]unvote)(?<![a-z,][ ]revote)(?<![a-z]-vote) | (?=\s*[:：])
+    | (?<=\bi[ ]unvote) | {_SECOND_WORD} )""",
+    re.X,
+)
+_LAST_WORD = 30  # characters that hold a line's last word and its punctuation
+# No name follows the last word of such a line, so it may be on the next.
+_OPEN_ENDED = re.compile(r"(?:vote|vtoe|voet|for|to|lynch|eliminate|execute|hang)(?<!unvote)[\W_]*+$")
+
+
+def worth_reading(html: str, vocabulary: Vocabulary) -> Sequence[str]:
+    """The parts of the HTML that may hold a command. Each can be read alone. Most posts have none."""
+    if not vocabulary.is_usual:
+        marked = vocabulary.bare_names and (_BOLD.search(html.lower()) or may_hold_bbcode(html))
+        return [html] if marked or _has_any_keyword(without_tags(html), vocabulary) else ()
+    worth = _may_hold_a_call(html)
+    if (worth or "[" in html or "]" in html) and may_hold_bbcode(html):
+        # Its tags may reach over any number of lines.
+        return [html] if _has_any_keyword(without_tags(html), vocabulary) else ()
+    if not worth:
+        return ()
+    kept: list[str] = []
+    lines = separate_lines(html)
+    places = [place for place, line in enumerate(lines) if "<" in line or "ote" in line or "OTE" in line]
+    for place in places:
+        line = lines[place]
+        if len(places) == 1 or _may_hold_a_call(line):
+            more = place + 1 < len(lines) and "<" in line
+            if more and _OPEN_ENDED.search(visible(without_tags(line)).lower()[-_LAST_WORD:]):
+                return [*kept, "<br>".join(lines[place:])]
+            kept.append(line.strip())
+    return kept
+
+
+def line_may_hold_a_call(spans: list[Span], vocabulary: Vocabulary) -> bool:
+    if len(spans) == 1:
+        text, bold = spans[0].text, spans[0].bold or spans[0].covered
+    else:
+        text = "".join([span.text for span in spans if not span.struck])
+        bold = any(span.bold or span.covered for span in spans)
+    if bold:
+        return vocabulary.bare_names or _has_any_keyword(text, vocabulary)
+    return bool(_UNBOLDED.search(text.lower()) or _has_own_word(text, vocabulary))
+
+
+def _may_hold_a_call(html: str) -> bool:
+    """The test that every post goes through, so it does no more than search the raw HTML."""
+    if "/" not in html and not _NOT_PLAIN.search(html):
+        return ("ote" in html or ("V" in html and "OTE" in html)) and bool(_UNBOLDED.search(html.lower()))
+    text = html.lower()
+    if _UNBOLDED.search(text):
+        return True
+    return bool(_BOLD.search(text)) and bool(
+        _KEYWORD.search(text)
+        or _LYNCH.search(text)
+        or _ABSENT.search(text)
+        or any(map(text.__contains__, _RARE_KEYWORDS))
+        or ("&#" in text and _LETTER_ENTITY.search(text))
+    )
+
+
+def _has_any_keyword(text: str, vocabulary: Vocabulary) -> bool:
+    return bool(_ANY_KEYWORD.search(visible(text).lower())) or _has_own_word(text, vocabulary)
+
+
+def _has_own_word(text: str, vocabulary: Vocabulary) -> bool:
+    if not vocabulary.own_words:
+        return False
+    text = " ".join(lower_case(visible(text)).split())
+    return any(word in text for word in vocabulary.own_words)

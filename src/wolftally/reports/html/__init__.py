@@ -1,0 +1,1 @@
+"""A game's report and an archive's site, as HTML."""

@@ -1,0 +1,133 @@
+"""Each seat's way through a game: who held it, how it voted, and how it ended."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct, field
+
+from ...data.game import Game
+from ...data.names import name_key
+from ...data.openings import Openings
+from ...data.posts import Post
+from ...data.results.tally import Attempt, Tally
+from ...data.results.turnout import Part, turnout
+from ...data.roster import Roster
+
+
+class Handover(Struct, frozen=True):
+    post: int
+    out: str
+    newcomer: str
+    day: int | None  # under which day a report shows it
+
+
+class End(Struct, frozen=True):
+    """How a seat left the game. One that is revived can leave it again."""
+
+    day: int  # the last that it saw; for a death before the first day, the number before
+    how: str  # as "lynched on day 2" or "died in night 1"
+    short: str  # under that day in a grid
+    overnight: bool = False
+    post: int | None = None  # of a death in the middle of the day
+
+
+class Seat(Struct):
+    key: str  # its first occupant
+    number: int
+    handovers: list[Handover]
+    parts: dict[int, Part] = {}  # by day, as are the next two
+    ends: dict[int, End] = {}
+    attempts: dict[int, list[Attempt]] = {}
+    # By occupant, and then by day. The posts before the first day go under None.
+    posts: dict[str, Counter[int | None]] = {}
+    votes: Counter[str] = field(default_factory=Counter)  # by occupant
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys([self.key, *(handover.newcomer for handover in self.handovers)]))
+
+    @property
+    def holder(self) -> str:
+        return self.handovers[-1].newcomer if self.handovers else self.key
+
+    @property
+    def end(self) -> End | None:
+        """None for a seat that is alive at the last count."""
+        last = max(self.ends, default=None)
+        return self.ends[last] if last is not None and last >= max(self.parts, default=last) else None
+
+
+def follow_seats(game: Game, roster: Roster, tallies: list[Tally], posts: Sequence[Post]) -> dict[str, Seat]:
+    """`game` names players by their seats. Those who lasted longest come first."""
+    changes = _possible_handovers(game, posts)
+    seats = {
+        key: Seat(key, number, list(_handovers(roster, key, changes, tallies)))
+        for number, key in enumerate(roster.seats, 1)
+    }
+    for seat in seats.values():
+        seat.posts = {name: Counter() for name in seat.names}
+    for part in turnout(roster, tallies):
+        seats[part.seat].parts[part.day] = part
+    for tally in tallies:
+        for attempt in tally.attempts:
+            if key := attempt.player and roster.seat_named(attempt.player, tally.through_post):
+                seats[key].attempts.setdefault(tally.day, []).append(attempt)
+                seats[key].votes[roster.occupant(key, attempt.post)] += attempt.verb == "vote"
+    day_of = Openings({tally.day: tally.opens for tally in tallies}).day_of
+    for post in posts:
+        if key := roster.seat_of(post.author, post.number):
+            seats[key].posts[roster.occupant(key, post.number)][day_of(post.number)] += 1
+    for seat in seats.values():
+        seat.ends = {end.day: end for end in _ends(seat, game, tallies)}
+    return {seat.key: seat for seat in sorted(seats.values(), key=_by_survival)}
+
+
+def _possible_handovers(game: Game, posts: Sequence[Post]) -> list[int]:
+    """A substitute joins at the post that the game file gives, or else at the first that he writes."""
+    first_posts = {name_key(post.author): post.number for post in reversed(posts)} if game.subs else {}
+    joined = {first_posts.get(name_key(sub.newcomer)) if sub.post is None else sub.post for sub in game.subs}
+    return sorted(post for post in joined if post is not None and posts and post <= posts[-1].number)
+
+
+def _handovers(roster: Roster, seat: str, changes: list[int], tallies: list[Tally]) -> Iterator[Handover]:
+    for post in changes:
+        out, newcomer = roster.occupant(seat, post - 1), roster.occupant(seat, post)
+        if out != newcomer:
+            # A day goes by the names at its last post, which can come after its hammer.
+            days = (
+                t.day for t in tallies if post <= t.through_post or _named_in_day(t, newcomer, post, tallies)
+            )
+            yield Handover(post, out, newcomer, next(days, tallies[-1].day if tallies else None))
+
+
+def _named_in_day(tally: Tally, newcomer: str, post: int, tallies: list[Tally]) -> bool:
+    return newcomer in tally.living and not any(tally.opens < other.opens <= post for other in tallies)
+
+
+def _ends(seat: Seat, game: Game, tallies: list[Tally]) -> Iterator[End]:
+    alive, before = True, None
+    for tally in tallies:
+        day, part = tally.day, seat.parts.get(tally.day)
+        deaths = (death.post for death in game.facts(day).deaths if death.player == seat.key)
+        if part and part.exit:
+            how = {"lynched": tally.words.lynched, "also-dead": "died"}.get(part.exit, part.exit)
+            yield End(day, f"{how} on day {day}", how)
+        elif alive and not part and (post := next(deaths, None)) is not None:
+            yield End(day, f"died during day {day}", "died by day", post=post)
+        elif alive and not part:
+            yield _overnight(before, day)
+        alive, before = bool(part and not part.exit), tally
+
+
+def _overnight(before: Tally | None, day: int) -> End:
+    if before is None:
+        return End(day - 1, f"died before day {day}", f"died before day {day}", overnight=True)
+    # Where a day's result is not known, or the next day is missing, it may not have been the night.
+    if before.day + 1 < day or (before.status != "final" and not before.lynched):
+        return End(before.day, f"out before day {day}", f"out before day {day}", overnight=True)
+    return End(before.day, f"died in night {before.day}", "died that night", overnight=True)
+
+
+def _by_survival(seat: Seat) -> tuple[bool, int, bool, str]:
+    end = seat.end
+    return bool(end), -end.day if end else 0, bool(end and not end.overnight), seat.holder.casefold()

@@ -1,0 +1,148 @@
+"""A whole game as a report may tell it, with the look-ups that its templates need."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from datetime import date
+from functools import cached_property
+from operator import attrgetter
+
+from ...counters.replay import Replay
+from ...data.posts import Post
+from ...data.results.tally import Attempt, Tally
+from ...data.results.turnout import counted
+from ..document import safe_url
+from .axis import stamp
+from .chart import Chart, Stint, draw_chart
+from .seats import Handover, Seat, follow_seats
+from .sides import Side, sides_by_day
+
+_NUMBER = attrgetter("number")
+
+
+class Story:
+    """Without `gm` it holds no secret, except that a finished game's roles are public."""
+
+    def __init__(self, replay: Replay, *, gm: bool, title: str = "") -> None:
+        game, self.roster, self.posts = replay.game, replay.roster, replay.thread.posts
+        self.tallies = replay.tallies(gm=gm)
+        self.title = game.title or replay.thread.title or title or "The votes, day by day"
+        self.url, self.rules, self.gms = replay.thread.url, replay.rules, game.gm
+        self.rules_on = game.rules_on
+        self.seats = follow_seats(game, self.roster, self.tallies, self.posts)
+        # Before the first day there is no tally, but the GM's page already shows the roles.
+        holds_secrets = any(tally.gm_view for tally in self.tallies) or (gm and bool(game.roles))
+        self.secrets = replay.facts.game if holds_secrets else None
+        open_roles = gm or game.finished
+        self._sides = sides_by_day(replay) if open_roles else {}
+        self._roles = game.roles if open_roles else {}
+        self._times = {p.number: time for p in self.posts if (time := p.time or p.local_time)}
+
+    @cached_property
+    def charts(self) -> dict[int, Chart | None]:
+        return {tally.day: draw_chart(tally, self._counted_posts(tally)) for tally in self.tallies}
+
+    @property
+    def dates(self) -> tuple[date, date] | None:
+        dates = {time.date() for time in self._times.values()}
+        return (min(dates), max(dates)) if dates else None
+
+    @property
+    def zone(self) -> str:
+        return "UTC" if any(time.tzinfo for time in self._times.values()) else "the forum's own"
+
+    @property
+    def sides(self) -> list[Side]:
+        return sorted({side for seats in self._sides.values() for side in seats.values()}, key=_NUMBER)
+
+    @property
+    def occupants(self) -> list[tuple[str, Seat]]:
+        """Everyone who played, in alphabetical order."""
+        pairs = ((name, seat) for seat in self.seats.values() for name in seat.names)
+        return sorted(pairs, key=lambda pair: pair[0].casefold())
+
+    def time(self, post: int | None) -> str:
+        return stamp(self._times[post]) if post in self._times else ""
+
+    def seat(self, name: str | None, tally: Tally) -> Seat | None:
+        """The seat that goes by this name in the tally. No Lynch and onlookers have none."""
+        key = name and self.roster.seat_named(name, tally.through_post)
+        return self.seats[key] if key else None
+
+    def name_at(self, name: str, tally: Tally, post: int | None) -> str:
+        """A tally names each seat by its last occupant that day. This is who held it at the post."""
+        seat = self.seat(name, tally)
+        return self.roster.occupant(seat.key, post) if seat and seat.handovers and post is not None else name
+
+    def label(self, name: str, tally: Tally) -> str:
+        """A name for the whole day, as "Gus → Hale" where the seat changed hands in it."""
+        first = self.name_at(name, tally, tally.opens)
+        return name if first == name else f"{first} → {name}"
+
+    def handovers(self, day: int) -> list[Handover]:
+        told = (each for seat in self.seats.values() for each in seat.handovers if each.day == day)
+        return sorted(told, key=attrgetter("post"))
+
+    def side(self, seat: Seat | None, day: int | None = None) -> Side | None:
+        """By default, the side that the seat ended on."""
+        if not (seat and self._sides):
+            return None
+        return self._sides.get(max(self._sides) if day is None else day, {}).get(seat.key)
+
+    def side_changes(self, seat: Seat) -> dict[int, Side]:
+        """Each side that the seat was on, by its first day there."""
+        changes: dict[int, Side] = {}
+        before = None
+        for day in self._sides:
+            if (side := self.side(seat, day)) and side != before:
+                changes[day] = before = side
+        return changes
+
+    def roles(self, seat: Seat) -> list[str]:
+        """As they were dealt."""
+        known = self.rules.roles
+        return [
+            self.rules.role_title(role) if role in known else role for role in self._roles.get(seat.key, ())
+        ]
+
+    def riders(self, stints: Sequence[Stint], tally: Tally) -> dict[str, list[Stint]]:
+        """A wagon's stints, by who cast the vote."""
+        riders: dict[str, list[Stint]] = {}
+        for stint in stints:
+            riders.setdefault(self.name_at(stint.joined.voter, tally, stint.joined.post), []).append(stint)
+        return riders
+
+    @cached_property
+    def places(self) -> dict[tuple[int, str, str | None], int]:
+        """How large each vote made its wagon, by post, voter and target."""
+        courses = (course for chart in self.charts.values() if chart for course in chart.courses.values())
+        return {(s.joined.post, s.joined.voter, c.target): s.place for c in courses for s in c.stints}
+
+    def moves(self, seat: Seat, day: int) -> list[Attempt]:
+        """The seat's attempts, without an unvote that only makes way for a vote in the same post."""
+        attempts = seat.attempts.get(day, [])
+        return [a for a in attempts if a.fate != "unvote" or self._rows[a.post, a.player][1] is a]
+
+    def anchor(self, attempt: Attempt) -> str | None:
+        """The id of its row, if it is the attempt that a link to its post should land on."""
+        anchor, chosen = self._rows[attempt.post, attempt.player]
+        return anchor if chosen is attempt else None
+
+    def href(self, post: int | None, url: str | None, player: str | None = None) -> str | None:
+        """The post on the forum, or where it has no address, its row among the player's votes."""
+        row = self._rows.get((post, player)) or self._rows.get((post, None))
+        return safe_url(url) or (f"#{row[0]}" if row else None)
+
+    @cached_property
+    def _rows(self) -> dict[tuple[int | None, str | None], tuple[str, Attempt]]:
+        rows: dict[tuple[int | None, str | None], tuple[str, Attempt]] = {}
+        for seat in self.seats.values():
+            for attempts in seat.attempts.values():
+                # The last attempt that counted is the one that the post stands for.
+                for attempt in sorted(attempts, key=counted):
+                    row = f"post-{attempt.post}-{seat.number}", attempt
+                    rows[attempt.post, attempt.player] = rows[attempt.post, None] = row
+        return rows
+
+    def _counted_posts(self, tally: Tally) -> Sequence[Post]:
+        first = bisect_left(self.posts, tally.opens, key=_NUMBER)
+        return self.posts[first : bisect_right(self.posts, tally.through_post, key=_NUMBER)]

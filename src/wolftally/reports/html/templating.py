@@ -1,0 +1,41 @@
+"""The Jinja environment of the HTML pages."""
+
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ...data.results.update import SIGNATURE
+from .. import wording
+from ..document import printable, safe_url
+from ..tally import both, has_closed
+
+
+def render_template(name: str, **values: Any) -> str:
+    # The templates' indentation would be a large part of a long game's page.
+    lines = _environment().get_template(name).render(values).split("\n")
+    return "".join(f"{text}\n" for line in lines if (text := line.strip()))
+
+
+@cache
+def _environment() -> Environment:
+    """Everything that a template prints is escaped, and has its control characters taken out."""
+    environment = Environment(
+        loader=PackageLoader("wolftally.reports.html"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_shown,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(safe_url=safe_url, both=both)
+    environment.globals.update(
+        wording=wording, counted=wording.counted, has_closed=has_closed, signature=SIGNATURE
+    )
+    return environment
+
+
+def _shown(value: Any) -> Any:
+    # Markup is a kind of str, and has been through here already.
+    return printable(value) if type(value) is str else value

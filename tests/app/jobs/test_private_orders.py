@@ -1,0 +1,146 @@
+import pytest
+from click.testing import CliRunner
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from support.nights import game
+from support.plays import write_game
+from wolftally import api
+from wolftally.app.jobs.private_orders import read_orders
+from wolftally.cli import main
+
+WOLVES = "Ada werewolf brutal, Bram guardian-angel, Cleo seer assassin, Dov alderman, Esme werewolf"
+CAST = """players = ["Ada", "Bram", "Cleo", "Dov", "Esme", "Hollyhock", "Yakman", "Hunter", "Mr. Fox",
+    "Pike1", "Pike2"]"""
+
+
+def read(sender, text, rules="akallabeth", roles=WOLVES, nights=("", ""), toml=CAST):
+    return read_orders(game(rules, roles, *nights, toml=toml), sender, text)
+
+
+def orders(result):
+    return [" ".join(filter(None, (edit.value["use"], edit.value.get("on")))) for edit in result.edits]
+
+
+@pytest.mark.parametrize(
+    ("sender", "text", "expected"),
+    [
+        ("Ada", "eat Yak tonight", ["hunt Yakman"]),
+        ("ada", "Hi!\n[b]Hunt:[/b] hollyhock\nThanks", ["hunt Hollyhock"]),
+        ("Ada", "We're hunting Hunter, because he talks too much.", ["hunt Hunter"]),
+        ("Ada", "Kill Mr. Fox please", ["hunt Mr. Fox"]),
+        ("Ada", "Yakman is our kill", ["hunt Yakman"]),
+        ("Ada", "Hunt order:\nYakman", ["hunt Yakman"]),
+        ("Ada", "Don't eat Dov, eat Bram instead", ["hunt Bram"]),
+        ("Ada", "[quote=Esme]eat Dov[/quote]\n> eat Cleo\nNo, eat Bram", ["hunt Bram"]),
+        ("Ada", "Eat Dov and brutalize Bram. Happy hunting!", ["hunt Dov", "brutal Bram"]),
+        ("Bram", "protect Holly", ["guard Hollyhock"]),
+        ("Bram", "They will kill Holly. I'll protect Holly.", ["guard Hollyhock"]),
+        ("Cleo", "I'll use my scan to check Dov, and shoot Ada", ["seer-scan Dov", "assassinate Ada"]),
+        ("Cleo", "scan myself", ["seer-scan Cleo"]),
+        ("Dov", "I declare, double my vote", ["alderman"]),
+    ],
+)
+def test_plain_orders(sender, text, expected):
+    result = read(sender, text)
+    assert orders(result) == expected and result.sure
+
+
+@pytest.mark.parametrize(
+    ("sender", "text", "expected"),
+    [
+        ("Ada", "Eat Dov if Bram is lynched", ["hunt Dov"]),
+        ("Ada", "Should we eat Dov?", ["hunt Dov"]),
+        ("Bram", "Holly", ["guard Hollyhock"]),
+        ("Ada", "eat Pike", []),
+        ("Ada", "eat Dov or Bram", []),
+        ("Ada", "eat Zzyzx", []),
+        ("Ada", "don't eat Dov", []),
+        ("Ada", "eat Dov. Brutalize Zzyzx.", ["hunt Dov"]),
+        ("Ada", "Nice weather", []),
+        ("Ada", "Eat Dov. No wait, eat Bram.", ["hunt Dov", "hunt Bram"]),
+        ("Ada", "Eat Dov. On second thoughts, don't eat Dov.", ["hunt Dov"]),
+    ],
+)
+def test_unsure_orders(sender, text, expected):
+    result = read(sender, text)
+    assert orders(result) == expected and not result.sure
+
+
+def test_an_ambiguous_name_offers_each_player():
+    assert [order.on for order, _ in read("Ada", "eat Pike").orders[0].others] == ["Pike1", "Pike2"]
+
+
+@pytest.mark.parametrize("text", ["No kill tonight", "we eat nobody", "We'll pass"])
+def test_a_pass_settles_what_is_owed(text):
+    assert read("Ada", text).edits == (api.Edit("add", ("night", 1, "no_order"), "Ada"),)
+
+
+def test_orders_that_take_text_or_a_post():
+    assert orders(read("Ada", "track Yak", "winter-king", "Ada spy")) == ["spy track Yakman"]
+    assert orders(read("Ada", "spy on Holly's house", "winter-king", "Ada spy")) == ["spy Hollyhock's house"]
+    assert orders(read("Ada", "spy at the tavern", "winter-king", "Ada spy")) == ["spy the tavern"]
+    assert orders(read("Ada", "I side with the Warriors", "negoksa", "Ada rogue")) == ["side the Warriors"]
+    assert read("Ada", "Jarate as of post 1", "tf2", "Ada sniper").edits[0].value["post"] == 1
+    assert (
+        read("Ada", 'Shout "Burn it. Kill Dov!"', "tf2", "Ada demoman").edits[0].value["text"]
+        == "Burn it. Kill Dov!"
+    )
+    second = read("Ada", "Grenade Dov, then stickybomb Bram", "tf2", "Ada demoman").orders[1]
+    assert "already used grenade-launcher" in second.reply
+
+
+@pytest.mark.parametrize(
+    ("rules", "roles", "first", "text", "reason"),
+    [
+        (
+            "akallabeth",
+            "Ada doctor",
+            "Ada heal Dov",
+            "heal Dov",
+            "it can't be used on the same player twice running",
+        ),
+        ("akallabeth", "Ada seer, Bram werewolf", "Bram hunt Dov", "scan Dov", "Dov is out of the game"),
+        ("akallabeth", "Ada cursed", "", "eat Dov", "you don't have that power, or have used it up"),
+        ("tf2", "Ada medic, Dov medic", "", "heal Dov", "the rules do not allow it"),
+        (
+            "negoksa",
+            "Ada puppet, Bram puppet lover, Dov romantic",
+            "",
+            "attack Dov",
+            "the rules do not allow it",
+        ),
+        ("winter-king", "Ada werewolf, Bram werewolf", "", "eat Dov", "it is not your pack's turn"),
+    ],
+)
+def test_the_reply_to_a_refused_order_gives_no_role_away(rules, roles, first, text, reason):
+    turn = 'packs = { A = ["Ada"], B = ["Bram"] }\nhouse.packs_take_turns = true' * (rules == "winter-king")
+    (refused,) = read("Ada", text, rules, roles, (first, ""), turn).orders
+    assert refused.refused and refused.edit is None and refused.reply.endswith(f"on Dov): {reason}.")
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(
+        st.sampled_from(["eat ", "Dov", "no ", ".", "\n", "[quote]", '"', " and ", "scan", ":"])
+        | st.text(max_size=3)
+    )
+)
+def test_any_text_gives_only_the_senders_own_orders(parts):
+    edits = read("Ada", "".join(parts)).edits
+    assert all(edit.value == "Ada" or edit.value["use"] in ("hunt", "brutal") for edit in edits)
+
+
+def test_the_command_adds_only_what_is_confirmed(tmp_path):
+    path = write_game(tmp_path, "day 1", "akallabeth", 'roles.Ada = ["werewolf"]')
+    before = path.read_text()
+
+    def run(*words, stdin=None):
+        return CliRunner().invoke(main, ["order", str(path), *words], input=stdin, catch_exceptions=False)
+
+    shown = run("Ada", "eat Gus")
+    assert "Night 1: hunt on Gus" in shown.stdout and shown.exit_code == 0
+    assert run("Ada", "eat Gus?", "--yes").exit_code == run("Ada", "eat Ada", "--yes").exit_code == 3
+    assert run("Nobody Known", "eat Gus").exit_code == run("Ada", "x" * 10_001).exit_code == 1
+    assert path.read_text() == before
+    assert run("Ada", "--yes", stdin="eat Gus").exit_code == 0 and api.night(path, 1).dead == ("Gus",)

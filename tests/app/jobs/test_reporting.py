@@ -1,0 +1,133 @@
+"""A whole archive as a site, and its figures as CSV."""
+
+import csv
+import json
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from lxml import html
+
+from support.archives import run
+from support.plays import PLAYERS
+from wolftally.app.archive.game_lists import list_games
+from wolftally.app.archive.stats import save_stats
+from wolftally.app.jobs.reporting import write_site
+from wolftally.data.storage.archive.queries import read_stats
+from wolftally.errors import WolftallyError
+from wolftally.reports.html.site import file_name, player_path
+from wolftally.reports.records import stats_csv
+
+FEN = "day 1; Ada Bram -> Gus; Dov -> Ada; night 1"
+SECRETS = 'seed = "quince"\n[roles]\nAda = ["werewolf"]'
+ODD = ["../../up", "<b>NUL</b>", "=1+1", "狼", "狐", "A.da", "A da"]
+
+
+def site_of(shelf, gm=False):
+    folder = shelf.root / "site"
+    assert not write_site(shelf.db, folder, gm=gm).errors
+    return {page.relative_to(folder).as_posix(): page.read_text("utf-8") for page in folder.rglob("*.html")}
+
+
+def words(page):
+    return " ".join(" ".join(html.fromstring(page).body.itertext()).split())
+
+
+def table(shelf, name=None, game=None, player=None):
+    return list(csv.DictReader(stats_csv(read_stats(shelf.db, game, player), name).splitlines()))
+
+
+def test_a_site_has_an_index_and_a_page_for_each_game_and_player(shelf):
+    shelf.add(shelf.game(), shelf.game(FEN, toml='title = "The Fen"', folder="fen"))
+    pages = site_of(shelf)
+    assert len(pages) == 1 + 2 + len(PLAYERS)
+    assert "The Fen 2 May 2025 7 1 5 3" in words(pages["index.html"])
+    ada = words(pages[player_path("ADA")])
+    assert "3 Days played 3 Posts 3 Votes" in ada and "Day 1 Gus" in ada and "Bram 2 of 3" in ada
+    assert "lynched on day 1" in words(pages[player_path("Gus")])
+
+
+def test_every_link_leads_somewhere_whatever_the_names(shelf):
+    cast = f'players = {json.dumps([*PLAYERS, *ODD], ensure_ascii=False)}\ntitle = "../<i>con"\n'
+    shelf.add(shelf.game(toml=cast + 'subs = [{ out = "Gus", in = "Hale", post = 11 }]'))
+    pages, folder = site_of(shelf), shelf.root / "site"
+    assert len(pages) == 1 + 1 + len(PLAYERS) + len(ODD) + 1
+    ids = {
+        (folder / path).resolve(): {"", *html.fromstring(page).xpath("//@id")} for path, page in pages.items()
+    }
+    for path, page in pages.items():
+        assert "<b>NUL" not in page and "<i>con" not in page
+        for link in html.fromstring(page).xpath("//a/@href"):
+            file, _, anchor = link.partition("#")
+            assert anchor in ids[((folder / path).parent / file if file else folder / path).resolve()]
+
+
+@given(st.text())
+def test_a_file_name_is_safe_on_every_system(name):
+    assert re.fullmatch(r"[a-z0-9][a-z0-9-]{0,39}-[0-9a-f]{10}\.html", file_name(name))
+
+
+def test_stored_secrets_reach_only_the_gms_site_and_do_not_outlast_it(shelf):
+    shelf.add(shelf.game(rules="akallabeth", toml=SECRETS), "--secrets")
+    secret = site_of(shelf, gm=True)
+    assert all("holds secrets" in page for page in secret.values())
+    assert "with the wolves · King's Men" in words(secret[player_path("Ada")])
+    (shelf.root / "site/players/renamed.html").write_text(secret[player_path("Ada")], "utf-8")
+    public = site_of(shelf)
+    assert public.keys() == secret.keys()
+    assert not re.search("the wolves|quince|holds secrets|King's Men", "".join(map(words, public.values())))
+
+
+@pytest.mark.parametrize("name", ["index.html", "players/mine.htm"])
+def test_a_folder_with_other_pages_is_left_alone(shelf, name):
+    shelf.add(shelf.game())
+    (shelf.root / "site/players").mkdir(parents=True)
+    (shelf.root / "site" / name).write_text("Mine", "utf-8")
+    with pytest.raises(WolftallyError, match="not a page of an earlier site"):
+        site_of(shelf)
+    assert [page.read_text("utf-8") for page in (shelf.root / "site").rglob("*.htm*")] == ["Mine"]
+
+
+def test_a_site_among_the_games_is_not_taken_for_a_thread(shelf):
+    shelf.add(game := shelf.game())
+    site_of(shelf)
+    assert [each.source for each in list_games([str(shelf.root)])] == [str(game)]
+
+
+def test_each_question_has_its_tables(shelf):
+    shelf.add(shelf.game(FEN))
+    assert table(shelf)[0] == {
+        **{"player": "Ada", "games": "1", "posts": "1", "votes": "1"},
+        **{"days": "1", "on_lynch": "1", "missed": "0", "lynched": "0"},
+    }
+    assert [row["game"] for row in table(shelf, "games")] == ["heath"]
+    assert [(row["lynched"], row["totals"]) for row in table(shelf, game="heath")] == [
+        ("Gus", "Gus (2), Ada (1)")
+    ]
+    assert [(row["target"], row["on_lynch"]) for row in table(shelf, player="Ada")] == [("Gus", "yes")]
+    assert stats_csv(read_stats(shelf.db, None, "Cleo"), "partners") == "partner,together,both_voted\n"
+    with pytest.raises(WolftallyError, match="Choose from: players, games"):
+        table(shelf, "days")
+
+
+def test_no_cell_is_a_formula_and_excel_reads_the_accents(shelf):
+    shelf.add(shelf.game(FEN, toml=f'players = {json.dumps([*PLAYERS, "=1+1", "@Ünal"])}\ntitle = "+cmd"'))
+    save_stats(read_stats(shelf.db, None, None), None, shelf.db, output := shelf.root / "players.csv")
+    assert output.read_bytes().startswith(b"\xef\xbb\xbf") and "\n'@Ünal," in output.read_text("utf-8")
+    assert "'=1+1" in [row["player"] for row in table(shelf)]
+    assert table(shelf, "games")[0]["title"] == "'+cmd"
+
+
+def test_the_commands_take_a_folder_to_a_site_and_a_spreadsheet(shelf):
+    shelf.game(), shelf.game(FEN, folder="fen")
+    assert "2 games: 2 archived." in shelf.add(shelf.root).stdout
+    assert "2 games: 2 skipped." in shelf.add(shelf.root).stdout
+    assert "Updated fen" in shelf.add(shelf.root, "--again").stdout
+    assert "a site of 2 games" in run("report", shelf.db, "-o", shelf.root / "site").stderr
+    assert "give -o a folder" in run("report", shelf.db, "-o", shelf.root / "one.html").stderr
+    assert run("report", shelf.db, "--game", "fen", "-o", shelf.root / "site").exit_code == 2
+    printed = run("stats", "--db", shelf.db, "--format", "csv").stdout
+    run("stats", "--db", shelf.db, "-o", output := shelf.root / "players.csv")
+    assert printed.startswith("player,games,") and output.read_text("utf-8-sig") == printed
+    assert run("stats", "--db", shelf.db, "-o", shelf.db).exit_code == 2

@@ -1,0 +1,129 @@
+import pytest
+from click.testing import CliRunner
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from support.plays import GM, LATER, replay, write_game
+from support.whole_games import SETUPS, Table, as_html
+from wolftally import api
+from wolftally.app.checking.compare import check_thread
+from wolftally.app.jobs.updating import write_update
+from wolftally.cli import main
+from wolftally.data.game import Sub
+from wolftally.reports.update import render_update
+
+QUESTIONS = {"unsure-statement", "contradiction", "unsure-seat", "bad-command"}
+WOLVES = 'roles = { Ada = ["werewolf"], Bram = ["werewolf", "brutal"], Cleo = ["seer"] }\nseed = "s"\n'
+DAY = "day 1; Ada Bram Cleo Esme -> Dov; Dov Finn Gus -> Ada"
+
+
+def assert_followed(table, update, fmt):
+    """Posts the update to a copy of the thread, and recounts."""
+    post, posts, now = update.post, list(table.posts), table.now
+    table.post(GM, as_html(render_update(post, fmt), fmt))
+    after = table.replay()
+    table.posts, table.now = posts, now
+    tallies = {tally.day: tally for tally in after.tallies(gm=True)}
+    assert not [flag for tally in tallies.values() for flag in tally.flags if flag.kind in QUESTIONS]
+    if post.count:
+        closed = tallies[update.day]
+        assert (closed.status, closed.lynched) == ("final", post.count.lynched)
+        checked = check_thread(after, None, None)
+        assert checked.agrees and (not post.count.wagons or checked.tallies[-1].post == len(posts) + 1)
+    assert max(tallies) == update.day + bool(post.morning)
+    if morning := post.morning:
+        today = tallies[morning.day]
+        assert (today.status, today.living, today.deadline) == ("open", morning.living, morning.deadline)
+        assert today.silenced == morning.silenced
+
+
+@pytest.mark.parametrize("book", SETUPS)
+@settings(max_examples=2, deadline=None)
+@given(st.integers(1, 10**9), st.sampled_from(["bbcode", "markdown"]))
+def test_a_posted_update_is_followed_and_agrees(book, seed, fmt):
+    table = Table(book, seed)
+    for update in table.updates(fmt):
+        assert_followed(table, update, fmt)
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+def test_a_forgotten_hunt_holds_up_the_post_until_the_gm_says_that_none_came(tmp_path):
+    path = write_game(tmp_path, DAY, "akallabeth", WOLVES)
+    for command in (["update"], ["night", "--night", 1, "--announcement"]):
+        result = run(*command, path)
+        assert (result.exit_code, result.stdout) == (3, "")
+        assert "No hunt order stands from Ada, Bram." in result.stderr
+    sheet = run("night", path, "--night", 1).stdout
+    assert "Still owed" in sheet and "no kill" not in sheet
+    assert "There was no kill during the night." in run("update", path, "--none-came").stdout
+    assert run("update", path).exit_code == 0 and "no kill" in run("night", path, "--night", 1).stdout
+
+
+def test_without_roles_the_hunt_is_owed_until_the_dead_are_listed():
+    assert [owed.use for owed in write_update(replay(DAY, "akallabeth"), LATER).owed] == ["hunt"]
+    post = write_update(replay(DAY, "akallabeth", 'day.2.dead = ["Gus"]'), LATER).post
+    assert (post.news, post.night_reveals) == (("Gus died in the night.",), ())
+
+
+def test_the_whole_post():
+    toml = WOLVES + 'night.1.orders = [{ by = "Ada", use = "hunt", on = "Cleo" }]\n'
+    toml += 'subs = [{ out = "Gus", in = "Hale" }]'
+    text = render_update(write_update(replay(DAY, "akallabeth", toml), LATER).post)
+    assert text.split("Counted by wolftally through post #8\n\n")[1] == (
+        "> Dov was: Faithful Númenorean\n\n(The story goes here.)\n\n"
+        "> Night 1\n> Cleo died in the night.\n> Cleo was: True Queen of Númenor\n\nHale replaces Gus.\n\n"
+        "Day 2 begins\nAlive (5): Ada, Bram, Esme, Finn, Hale\nDeadline: Fri 02 Jan 2026, 00:00 UTC\n"
+    )
+
+
+@pytest.mark.parametrize("joins", ["in the day", "at the update"])
+def test_substitutes_are_followed(joins):
+    table = Table("plurality", 1)
+    updates = table.updates("bbcode")
+    out = next(updates).post.morning.living[0]
+    table.game = replace(table.game, subs=(Sub(out, "New Moon", 4 if joins == "in the day" else None),))
+    update = next(updates)
+    assert update.post.subs == (Sub(out, "New Moon"),) and out not in update.post.morning.living
+    assert_followed(table, update, "bbcode")
+    assert not next(updates).post.subs
+
+
+@pytest.mark.parametrize(
+    ("script", "rules", "toml", "holdup"),
+    [
+        ("day 1; Ada -> Bram; Bram -> Ada", "plurality", "", "ends in a tie"),
+        ("day 1; Ada -> Bram; Bram* -> Ada; night 1", "plurality", 'house.ties = "all"', "needs a ruling"),
+    ],
+)
+def test_holdups(script, rules, toml, holdup):
+    update = write_update(replay(script, rules, toml), LATER)
+    assert update.post is None and holdup in update.holdups[0]
+
+
+def test_a_copy_from_before_the_deadline_is_not_enough():
+    stale = replay(DAY, "akallabeth", now=replay(DAY).thread.posts[-1].time)
+    assert "may lack votes" in write_update(stale, LATER).holdups[0]
+
+
+@pytest.mark.parametrize("book", ["akallabeth", "winter-king", "negoksa", "tf2"])
+def test_the_closing_post_of_each_example(book, request):
+    path = request.config.rootpath / "examples" / book / "game.toml"
+    post = api.update(path).post
+    text = api.render_update(post)
+    assert post.morning is None and "Game over" in text and "> Night 1" in text
+    assert post.ending.winners == api.status(path).winners
+    assert all(f"> {seat.player} was: " in text for seat in api.status(path).seats)
+
+
+@pytest.mark.parametrize("word", ["eliminated", "paralysed"])
+def test_a_leader_who_dies_in_the_night_is_not_taken_for_the_lynched(word):
+    toml = 'roles.Ada = ["mafia"]\nnight.1.orders = [{ by = "Ada", use = "kill", on = "Dov" }]'
+    toml += f'\nhouse.lynched_word = "{word}"'
+    script = "day 1; Ada Bram Cleo -> Dov"
+    html = as_html(render_update(write_update(replay(script, "mafia", toml), LATER).post, "bbcode"), "bbcode")
+    day = replay(f"{script}; {GM}: {html}", "mafia", toml).tally(1, gm=True)
+    assert (day.status, day.lynched, day.flags) == ("final", (), ())
