@@ -175,10 +175,10 @@ def init(thread: str, output: Path, **reading: Any) -> None:
     \b
       wolftally init "https://forum.example/threads/harrowmere.318/"
     """
-    from .app.jobs.drafting import write_game_file
+    from .app.jobs.drafting import draft_summary, write_game_file
     from .app.options import Options
 
-    show(write_game_file(thread, output, Options(**reading)))
+    show(draft_summary(write_game_file(thread, output, Options(**reading)), output))
 
 
 @main.command()

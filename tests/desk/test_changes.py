@@ -12,8 +12,8 @@ from wolftally.data.gamefile.editing import edited
 from wolftally.data.gamefile.keys import Key
 from wolftally.data.gamefile.writing import toml_line
 from wolftally.desk.server import Server
-from wolftally.desk.session.folders import Places
-from wolftally.desk.session.undo import Change, reversal, steps_between
+from wolftally.desk.session.folders import DeskFolders
+from wolftally.desk.session.undo import FileChange, reversal, steps_between
 
 
 def table(desk):
@@ -75,7 +75,7 @@ def test_an_undo_never_overwrites_a_later_value(desk):
 def test_a_change_can_be_undone_after_a_restart(desk, home):
     before = table(desk)
     desk.do("day/3/deadline", hours=1)
-    again = Server(Places.under(home), Options(), 0).start()
+    again = Server(DeskFolders.under(home), Options(), 0).start()
     try:
         assert again.key != desk.server.key
         Visitor(again, desk.file).do("changes/0/undo")
@@ -104,7 +104,7 @@ tables = st.fixed_dictionaries(
 @given(tables, tables)
 def test_an_undo_gives_back_any_earlier_file(before, after):
     text = "\n".join(toml_line(*each) for each in (after | {"z": 1}).items())
-    change = Change("", None, tuple(steps_between(before, after)))
+    change = FileChange("", None, tuple(steps_between(before, after)))
     undone = tomllib.loads(edited(text, reversal(change, after), Key("")))
     assert not list(steps_between(undone, before | {"z": 1}))
 

@@ -22,7 +22,7 @@ OTHER_THREAD = SKINS["xenforo2"].page(chatter(3))
 def start(server, path, fields):
     desk = Visitor(server)
     desk.do(path, fields)
-    return desk.open(server.shelf.games()[0].path)
+    return desk.open(server.recent_games.games()[0].path)
 
 
 @pytest.fixture

@@ -75,7 +75,7 @@ def finish(gm, home):
 
 def test_a_game_on_a_forum_that_can_be_polled(gm, server, board, home):
     def time_passes():
-        (game,) = server.shelf.open_games.values()
+        (game,) = server.recent_games.open_games.values()
         game.wake(poll=True)
 
     sign_up(board, CAST[:-1])
@@ -215,5 +215,5 @@ def test_a_game_behind_a_wall_from_saved_pages(gm, server, board, home):
     assert f"{mafioso} is eliminated" in report
     assert posts == len(board.posts)
     # The game file is the record: the commands find the same game in it.
-    assert api.night(server.shelf.games()[0].path, 1).dead == (shot,)
+    assert api.night(server.recent_games.games()[0].path, 1).dead == (shot,)
     assert all("Chrome" in asked.headers["User-Agent"] for asked in board.requests)

@@ -12,7 +12,7 @@ from lxml import html
 from support.paths import EXAMPLES
 from wolftally.app.options import Options
 from wolftally.desk.server import Server
-from wolftally.desk.session.folders import Places
+from wolftally.desk.session.folders import DeskFolders
 from wolftally.desk.session.recent_games import game_id
 
 PATIENCE = 30  # seconds
@@ -30,7 +30,7 @@ class Visitor:
             self.open(file)
 
     def open(self, file):
-        self.file, self.game = file, self.server.shelf.open(file)
+        self.file, self.game = file, self.server.recent_games.open(file)
         self.settle()
         return self
 
@@ -96,7 +96,7 @@ def home(tmp_path):
 
 @pytest.fixture
 def server(home, tmp_path_factory):
-    server = Server(Places.under(home), Options(delay=0), 0).start()
+    server = Server(DeskFolders.under(home), Options(delay=0), 0).start()
     (compiled := tmp_path_factory.getbasetemp() / "templates").mkdir(exist_ok=True)
     server.app.jinja_env.bytecode_cache = FileSystemBytecodeCache(str(compiled))
     yield server

@@ -5,11 +5,11 @@ Each job imports what it alone needs, to keep the command's start-up short.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
 
@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from .editing.consequences import Consent, Played
 
 _MOST_STRANGERS = 5
+Checked = TypeVar("Checked")
 
 
 class OpenGame:
@@ -104,21 +105,12 @@ class OpenGame:
 
     def deal(self) -> Deal:
         """Deal [setup] into the game file, unless it has roles already. The thread is not read."""
-        from ..data.gamefile.editing import edit_file
         from .jobs.dealing import deal_edits, dealt
 
-        path = self._game_file()
-        text = read_text(path)
-        game = game_from(parse_table(text, Key(str(path))), path)
+        game = self._game_in(self._read_game_file())
         if game.roles:
             return dealt(game, fresh=False)
-        deals = []
-        edit_file(
-            path, deal_edits(game), text, lambda new: deals.append(dealt(game_from(new, path), fresh=True))
-        )
-        self.refresh()
-        self._text = None
-        return deals[0]
+        return self._write(deal_edits(game), lambda game: dealt(game, fresh=True))
 
     def status(self) -> Sheet:
         from .jobs.status import read_status
@@ -168,22 +160,56 @@ class OpenGame:
 
         Without the GM's `consent`, an edit that changes the game's history raises `ChangesHistory`.
         """
-        from ..data.gamefile.editing import edit_file
-        from .editing.consequences import Played, refuse_to_change_history
+        from ..data.gamefile.post_ids import with_ids
+        from .editing.consequences import refuse_to_change_history
 
-        path, replays, before = self._game_file(), [], None
-        tied = self._with_ids(edits)
-        with suppress(WolftallyError):  # the edit may be the one that mends the game
-            before = Played(self.replay(None))
+        posts = self._posts_last_read()  # before the next line reads the thread again
+        tied, before = [with_ids(edit, posts) for edit in edits], self._played()
 
-        def validate(table: dict[str, Any]) -> None:
-            after = Played(self._replay_of(game_from(table, path)))
-            if before and not consent:
+        def check(game: Game) -> Played | None:
+            after = self._played_with(game, before)
+            if before and after and not consent:
                 refuse_to_change_history(before, after, edits)
-            replays.append(after.replay)
+            return after
 
-        self._text = edit_file(path, self._as_agreed(tied, consent, before), self._text, validate)
-        self._replay = replays[0]
+        if after := self._write(self._as_agreed(tied, consent, before), check):
+            self._keep(after)
+
+    def _write(self, edits: Sequence[Edit], check: Callable[[Game], Checked]) -> Checked:
+        """Make the edits unless `check` raises an error for the edited game, and return what `check` does."""
+        from ..data.gamefile.editing import edit_file
+
+        path, results = self._game_file(), []
+        self._text = edit_file(
+            path, edits, self._text, lambda new: results.append(check(game_from(new, path)))
+        )
+        self.refresh()
+        return results[0]
+
+    def _read_game_file(self) -> str:
+        self._text = read_text(self._game_file())
+        return self._text
+
+    def _game_in(self, text: str) -> Game:
+        return game_from(parse_table(text, Key(self.source)), self._game_file())
+
+    def _played(self) -> Played | None:
+        """Return the game as it is, or None if it can't be counted: the edit may be what mends it."""
+        from .editing.consequences import Played
+
+        with suppress(WolftallyError):
+            return Played(self.replay(None))
+        return None
+
+    def _played_with(self, game: Game, before: Played | None) -> Played | None:
+        """Return the game as another version of its file would have it. Raises if that can't be counted."""
+        from .editing.consequences import Played
+
+        return Played(self._replay_of(game))
+
+    def _keep(self, played: Played) -> None:
+        """Let the next job use the replay that checked an edit."""
+        self._replay = played.replay
 
     def _replay_of(self, game: Game) -> Replay:
         """Replay another version of the game file, without asking the forum again."""
@@ -201,24 +227,21 @@ class OpenGame:
         if consent == "keep-posted" and states_a_fate(edits):
             raise WolftallyError("The edit itself says who lived or died, so it can't keep what was posted.")
         if consent == "keep-posted" and before:
-            path, key = self._game_file(), Key(self.source)
-            game = game_from(parse_table(edited(read_text(path), edits, key), key), path)
+            game = self._game_in(edited(read_text(self._game_file()), edits, Key(self.source)))
             return [*edits, *edits_that_keep_history(before, Played(self._replay_of(game)))]
         return list(edits)
 
-    def _with_ids(self, edits: Sequence[Edit]) -> tuple[Edit, ...]:
-        """A post's number means what it did in the copy of the thread that the caller last saw."""
-        from ..data.gamefile.post_ids import with_ids
+    def _posts_last_read(self) -> Sequence[Post]:
+        """Return the posts as the caller last saw them, as those are what a number in an edit means."""
         from .store.sync import posts_last_read
 
-        posts: Sequence[Post] = ()
+        if self._replay:
+            return self._replay.thread.posts
         with suppress(WolftallyError):  # there may be no stored copy yet
-            if not self._replay and not is_json_lines((game := load_game(self._game_file())).thread):
-                posts = posts_last_read(game)
-            if not posts:
-                seen = self._replay or read_facts(self.source, replace(self.options, offline=True), None)
-                posts = seen.thread.posts
-        return tuple(with_ids(edit, posts) for edit in edits)
+            game = load_game(self._game_file())
+            stored = [] if is_json_lines(game.thread) else posts_last_read(game)
+            return stored or facts_of_game(game, replace(self.options, offline=True), None).thread.posts
+        return ()
 
     def _game_file(self) -> Path:
         if not is_game_file(self.source):

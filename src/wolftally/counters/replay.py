@@ -29,7 +29,7 @@ from .gm.announcements import Announcement
 from .gm.day_news import DayNews
 from .gm.evidence import Evidence
 from .gm.loose_words import LooseWordQuestions
-from .gm.morning import Morning
+from .gm.morning import MorningCheck
 from .gm.questions import Answer, Question, answered
 from .night.engine import Nights
 from .roles.teams import team_of
@@ -204,7 +204,7 @@ class _Run:
     def _facts(self, day: Day, news: DayNews, at_dusk: set[str]) -> tuple[DayFacts, list[Question]]:
         """The game file's facts of the day, with what the GM's posts add, and the questions they raise."""
         replay, number = self.replay, day.number
-        facts, morning = replay.game.facts(number), Morning(self.state, day, news, at_dusk)
+        facts, morning = replay.game.facts(number), MorningCheck(self.state, day, news, at_dusk)
         asked = [*morning.questions(), *(each for each in replay.schedule.questions if each.day == number)]
         self.state.silenced = morning.silenced
         return replace(
@@ -233,7 +233,7 @@ class _Run:
                 for q in self.replay.schedule.questions
                 if q.day == number + 1 and not q.decisive and q not in pending
             )
-            if counted and counted.outcome.closed and not played.public.day.sham:
+            if counted and counted.outcome.closed and not played.public.day.is_lynchless:
                 matter = self.replay.trials.that_matter(pending, counted)
                 counted = replace(counted, questions=(*counted.questions, *matter))
                 pending = [q for q in pending if q not in matter and not q.decisive]

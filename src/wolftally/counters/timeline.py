@@ -29,7 +29,7 @@ class Day(Struct, frozen=True):
     closed_at: datetime | None = None  # by the deadline or the GM, where the time is known
 
     @property
-    def sham(self) -> bool:
+    def is_lynchless(self) -> bool:
         return self.number == 0 or not self.posts
 
     def post_at(self, number: int) -> Post:

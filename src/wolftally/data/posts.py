@@ -4,6 +4,9 @@ from datetime import datetime
 
 from msgspec import Struct
 
+# Stands for the text of a Discourse post that flags have hidden. The forum lets no player write this class.
+FLAGGED = '<p class="wolftally-flagged">The forum has hidden this post.</p>'
+
 
 class Revision(Struct, frozen=True, gc=False):
     """A text that a post held before its present one."""

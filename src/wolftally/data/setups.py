@@ -10,7 +10,7 @@ from .rulefiles.naming import find_name, slug
 from .ruleset import RuleSet
 
 
-class Line(Struct, frozen=True):
+class SetupLine(Struct, frozen=True):
     """So many players get all of these roles."""
 
     roles: tuple[str, ...]
@@ -19,7 +19,7 @@ class Line(Struct, frozen=True):
 
 
 class Setup(Struct, frozen=True):
-    lines: tuple[Line, ...]
+    lines: tuple[SetupLine, ...]
     packs: int = 0
     claimed: int = 0  # apprentices who start with a master
 
@@ -35,7 +35,7 @@ def read_setup(table: Mapping[str, int], rules: RuleSet, key: Key) -> Setup:
             f'the rule set {rules.name} has no role "{typed}". {suggestion(typed, titles)}'
         )
 
-    lines: dict[frozenset[str], Line] = {}
+    lines: dict[frozenset[str], SetupLine] = {}
     settings = {}
     for typed, count in table.items():
         if not 0 <= count <= limits.PLAYERS:
@@ -46,5 +46,5 @@ def read_setup(table: Mapping[str, int], rules: RuleSet, key: Key) -> Setup:
         roles = tuple(dict.fromkeys(role_named(part.strip(), key / typed) for part in typed.split("+")))
         if frozenset(roles) in lines:
             (key / typed).fail("this role stands twice, under two names. Keep one.")
-        lines[frozenset(roles)] = Line(roles, count, key / typed)
+        lines[frozenset(roles)] = SetupLine(roles, count, key / typed)
     return Setup(tuple(lines.values()), **settings)

@@ -38,7 +38,7 @@ class Absence(Struct, frozen=True, gc=False):
     open_ended: bool = False  # until the player next votes
 
 
-class Said(Struct, frozen=True, gc=False):
+class PlayersPost(Struct, frozen=True, gc=False):
     """A post, with the calls of each of its revisions, oldest first."""
 
     post: Post

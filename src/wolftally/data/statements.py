@@ -50,7 +50,7 @@ class Command(Struct, frozen=True, gc=False):
         return f"{post.id} {self.verb} {self.number}"
 
 
-class Phase(Struct, frozen=True, gc=False):
+class PhaseNotice(Struct, frozen=True, gc=False):
     """A day or a night begins, or the game ends."""
 
     kind: Literal["day", "night", "end"]
@@ -82,7 +82,7 @@ class DeathNotice(Claim, frozen=True):
     topic: ClassVar[Topic] = "death"
     name: str  # or SOMEONE, or NO_LYNCH where nobody died
     cause: Literal["vote", "other", "either", "none"]  # "none" takes a death back
-    when: Phase | None = None  # as in "killed on night 2"
+    when: PhaseNotice | None = None  # as in "killed on night 2"
     manner: Manner | None = None
     is_headline: bool = False  # a bold set form starts the line, though other sentences follow it
 
@@ -112,7 +112,7 @@ class DeadlineNotice(Claim, frozen=True):
     zoned: bool = True  # if not, the forum's zone is assumed
 
 
-class Cast(Struct, frozen=True, gc=False):
+class VoteSighting(Struct, frozen=True, gc=False):
     """A player's bold vote, as a sign of who is playing and when."""
 
     post: int
@@ -158,7 +158,7 @@ class LooseWords(Struct, frozen=True):
 
 class GmPost(Struct, frozen=True, kw_only=True):
     post: Post
-    phase: Phase | None = None
+    phase: PhaseNotice | None = None
     may_open: bool = True  # a day, without saying so; a ruling can deny that
     heading_day: int | None = None  # in the heading of a tally
     deaths: tuple[DeathNotice, ...] = ()

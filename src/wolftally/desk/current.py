@@ -10,28 +10,30 @@ from ..data.edits import Edit
 from ..data.posts import Post
 from ..data.results.tally import Tally
 from ..errors import WolftallyError
+from ..parsers.engines.known import post_format
 from ..reports.document import Document, render
 from .consent import with_consent
 from .forms import done, sentence, text
-from .session.kept_game import KeptGame
-from .session.recent_games import Shelf
-from .session.worker import FollowedGame
+from .session.held_game import HeldGame
+from .session.recent_games import RecentGames
+from .session.worker import GameWorker
 
 Result = TypeVar("Result")
 MOMENT_SECONDS = 0.12  # how long a click waits for background work, which on a short thread is enough
-_MARKDOWN_ENGINES = ("discourse", "nodebb")
 
 
 def game_screen(name: str) -> Blueprint:
     return Blueprint(name, __package__, url_prefix="/game/<game_id>")
 
 
-def shelf() -> Shelf:
-    return cast(Shelf, current_app.extensions["shelf"])
+def recent_games() -> RecentGames:
+    return cast(RecentGames, current_app.extensions["recent_games"])
 
 
-def followed() -> FollowedGame:
-    return shelf().open_games.get(g.game_id) or abort(404, "That game is not open. Open it from the list.")
+def game_worker() -> GameWorker:
+    return recent_games().open_games.get(g.game_id) or abort(
+        404, "That game is not open. Open it from the list."
+    )
 
 
 def with_game(view: Callable[..., Result]) -> Callable[..., Result]:
@@ -39,20 +41,20 @@ def with_game(view: Callable[..., Result]) -> Callable[..., Result]:
 
     @wraps(view)
     def locked(**arguments: Any) -> Result:
-        with followed().lock:
-            g.version = followed().version
-            return view(followed().kept(), **arguments)
+        with game_worker().lock:
+            g.version = game_worker().version
+            return view(game_worker().kept(), **arguments)
 
     return locked
 
 
-def tally_of(game: KeptGame, day: int, *, gm: bool = False) -> Tally:
+def tally_of(game: HeldGame, day: int, *, gm: bool = False) -> Tally:
     if day not in game.days(gm=gm):
         raise WolftallyError(f"The thread has no day {day}.")
     return game.days(gm=gm)[day]
 
 
-def post_shown(game: KeptGame) -> Post:
+def post_shown(game: HeldGame) -> Post:
     """Return the post that a form was about. Its number may have changed since the page was drawn."""
     post = game.post(text("post_id"))
     if not post:
@@ -61,14 +63,14 @@ def post_shown(game: KeptGame) -> Post:
 
 
 def change(label: str, *edits: Edit, secret: bool = False, advice: str = "", **more: object) -> Response:
-    before = len(followed().notes.read().changes)
-    with_consent(lambda consent: followed().edit(label, *edits, secret=secret, consent=consent))
+    before = len(game_worker().notes.read().changes)
+    with_consent(lambda consent: game_worker().edit(label, *edits, secret=secret, consent=consent))
     return changed_since(before, advice, **more)
 
 
 def changed_since(count: int, advice: str = "", **more: object) -> Response:
     """The answer to a form, given how many changes there were before it."""
-    changes = followed().notes.read().changes
+    changes = game_worker().notes.read().changes
     if len(changes) == count:
         return done("Nothing needed changing.", **more)
     undo = url_for("frame.undo", index=len(changes) - 1)
@@ -77,14 +79,14 @@ def changed_since(count: int, advice: str = "", **more: object) -> Response:
     )
 
 
-def forum_format(game: KeptGame) -> str:
-    chosen = followed().notes.read().format
-    return chosen or ("markdown" if game.replay().thread.engine in _MARKDOWN_ENGINES else "bbcode")
+def forum_format(game: HeldGame) -> str:
+    chosen = game_worker().notes.read().format
+    return chosen or post_format(game.replay().thread.engine)
 
 
-def private_message(game: KeptGame, text: str) -> str:
+def private_message(game: HeldGame, text: str) -> str:
     return for_the_forum(game, [[line] for line in text.split("\n")]).rstrip()
 
 
-def for_the_forum(game: KeptGame, document: Document) -> str:
+def for_the_forum(game: HeldGame, document: Document) -> str:
     return render(document, forum_format(game))

@@ -15,7 +15,7 @@ from ..data.times import read_daily, read_zone
 from . import forms
 from .forms import FieldError
 
-Kind = Literal[
+FieldKind = Literal[
     "text", "password", "zone", "daily", "lines", "list", "number", "percent", "tick", "ticks", "choice"
 ]
 
@@ -23,7 +23,7 @@ Kind = Literal[
 class Field(Struct, frozen=True):
     path: tuple[str | int, ...]
     label: str
-    kind: Kind
+    kind: FieldKind
     value: Any
     hint: str = ""
     choices: dict[str, str] = {}  # each value, and its label

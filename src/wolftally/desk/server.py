@@ -24,8 +24,8 @@ from ..data.gamefile.files import read_text
 from ..errors import WolftallyError
 from ..reports.terminal import prepare_streams
 from .guard import HOST, LARGEST_UPLOAD
-from .session.folders import Places, usual_places
-from .session.recent_games import Shelf, game_id
+from .session.folders import DeskFolders, usual_places
+from .session.recent_games import RecentGames, game_id
 from .web import compile_templates, create_app
 
 USUAL_PORT = 8317  # the bookmarklet holds the port, so it stays the same where it can
@@ -36,11 +36,11 @@ _SWITCH_SECONDS = 0.001
 class Server:
     """It serves from `start` until `close`. With no `port`, it takes the usual one or else any."""
 
-    def __init__(self, places: Places, options: Options, port: int | None) -> None:
+    def __init__(self, places: DeskFolders, options: Options, port: int | None) -> None:
         listener = _listen(port)
         self.port, self.key = listener.getsockname()[1], secrets.token_urlsafe(24)
-        self.shelf, self.quitting = Shelf(places, options), Event()
-        self.app = create_app(self.shelf, self.key, self.port, self.quitting.set)
+        self.recent_games, self.quitting = RecentGames(places, options), Event()
+        self.app = create_app(self.recent_games, self.key, self.port, self.quitting.set)
         self._sockets: dict[int, Any] = {}
         self._server: Any = create_server(
             self.app, map=self._sockets, sockets=[listener], threads=6, max_request_body_size=LARGEST_UPLOAD
@@ -60,7 +60,7 @@ class Server:
         self._server.task_dispatcher.shutdown()  # an edit in hand is finished first
         self._closed = True
         self._thread.join()
-        self.shelf.close()
+        self.recent_games.close()
 
     def _serve(self) -> None:
         while not self._closed:
@@ -98,12 +98,12 @@ def serve(
     sys.setswitchinterval(_SWITCH_SECONDS)
     try:
         if watch:
-            server.shelf.preferences.update(watched=None)
+            server.recent_games.preferences.update(watched=None)
         if path:
-            server.shelf.open(path)
+            server.recent_games.open(path)
         announce(server.address(path))
         if browser:
-            server.shelf.preferences.update(address=server.address())
+            server.recent_games.preferences.update(address=server.address())
             Thread(target=webbrowser.open, args=(server.address(path),), daemon=True).start()
         with suppress(KeyboardInterrupt):
             compile_templates(server.app)
@@ -117,7 +117,7 @@ def launch() -> None:
     """The launcher has no terminal. If a desk is running already, it shows that one."""
     prepare_streams()
     gc.set_threshold(100_000)  # as the command does: a count makes many objects, and hardly any cycles
-    address = Shelf(usual_places(), Options()).preferences.read().address
+    address = RecentGames(usual_places(), Options()).preferences.read().address
     if _answers(address):
         webbrowser.open(address)
     else:

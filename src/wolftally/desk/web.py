@@ -31,7 +31,7 @@ from .screens import (
     thread,
     update,
 )
-from .session.recent_games import Shelf
+from .session.recent_games import RecentGames
 from .session.worker import as_failure
 
 _SCREENS = (
@@ -51,9 +51,9 @@ _SCREENS = (
 )
 
 
-def create_app(shelf: Shelf, key: str, port: int, quit_desk: Callable[[], None]) -> Flask:
+def create_app(recent_games: RecentGames, key: str, port: int, quit_desk: Callable[[], None]) -> Flask:
     app = Flask(__package__)
-    app.extensions.update(shelf=shelf, quit=quit_desk)
+    app.extensions.update(recent_games=recent_games, quit=quit_desk)
     app.jinja_options = {
         "loader": ChoiceLoader([PackageLoader("wolftally.desk"), PackageLoader("wolftally.reports.html")]),
         "autoescape": True,

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from ..data.book import Ability
 from ..data.names import unaccented, visible
+from .negation import NEGATION
 
 _QUOTE_TAG = re.compile(r"\[(/?)(?:quote|s|strike)\b[^\[\]]{0,300}\]", re.I)
 _MARKUP = re.compile(
@@ -22,9 +23,7 @@ _SENTENCE = re.compile(
     re.X,
 )
 _CLAUSE_END = re.compile(r"[,(]|\s[-–—]\s|\b(?:and|but|then|so|also|instead)\b", re.I)
-_DENIAL = re.compile(
-    r"\b(?:no|not|never|dont|wont|cancel\w*|skip\w*|forget|scratch|withdraw)\b|n['’]t\b", re.I
-)
+_DENIAL = re.compile(rf"\b(?:{NEGATION}|no|cancel\w*|skip\w*|forget|scratch|withdraw)\b", re.I)
 _CONDITION = re.compile(
     r"\b(?:if|unless|otherwise|maybe|perhaps|might|either|tomorrow|last night|yesterday)\b|\?", re.I
 )
@@ -47,7 +46,7 @@ _SHOUT = re.compile(r"[\"“]([^\"“”]{1,500})[\"”]")
 _LONGEST_TARGET = 200
 
 
-class Wish(Struct, frozen=True, kw_only=True):
+class OrderRequest(Struct, frozen=True, kw_only=True):
     words: str
     uses: tuple[str, ...]  # the abilities that the words may mean; none if it is a bare name or a pass
     target: str = ""
@@ -58,7 +57,9 @@ class Wish(Struct, frozen=True, kw_only=True):
     quoted: str | None = None
 
 
-def read_wishes(text: str, abilities: Mapping[str, Ability], spellings: Mapping[str, str]) -> list[Wish]:
+def read_wishes(
+    text: str, abilities: Mapping[str, Ability], spellings: Mapping[str, str]
+) -> list[OrderRequest]:
     """`abilities` are those to look for. A message with none of their words may be a bare name."""
     phrases: dict[str, list[str]] = {}
     for use, ability in abilities.items():
@@ -74,7 +75,9 @@ def read_wishes(text: str, abilities: Mapping[str, Ability], spellings: Mapping[
     lines = [line.strip() for line in own.splitlines() if line.strip()]
     if not wishes and len(lines) == 1:
         hedged = bool(_CONDITION.search(lines[0]) or _DENIAL.search(lines[0]))
-        return [Wish(words=lines[0][:_LONGEST_TARGET], uses=(), target=_target(lines[0]), hedged=hedged)]
+        return [
+            OrderRequest(words=lines[0][:_LONGEST_TARGET], uses=(), target=_target(lines[0]), hedged=hedged)
+        ]
     return wishes
 
 
@@ -97,7 +100,7 @@ def _pattern(phrase: str) -> str:
     return "[ -]?".join((stem, *rest)).replace("u", "[uü]")
 
 
-def _wishes(sentence: str, verbs: re.Pattern[str], meanings: list[tuple[str, ...]]) -> Iterator[Wish]:
+def _wishes(sentence: str, verbs: re.Pattern[str], meanings: list[tuple[str, ...]]) -> Iterator[OrderRequest]:
     shout = _SHOUT.search(sentence)
     found = [v for v in verbs.finditer(sentence) if not (shout and shout.start() < v.start() < shout.end())]
     # Only a new clause starts a new order: in "eat Hunter" and "use my scan to check Pike" there is one.
@@ -107,7 +110,7 @@ def _wishes(sentence: str, verbs: re.Pattern[str], meanings: list[tuple[str, ...
         if not place or _CLAUSE_END.search(sentence, found[place - 1].end(), verb.start())
     ]
     if not found and _PASS.search(sentence):
-        yield Wish(
+        yield OrderRequest(
             words=sentence[:_LONGEST_TARGET], uses=(), denied=True, hedged=bool(_CONDITION.search(sentence))
         )
     hedged, post = bool(_CONDITION.search(_SHOUT.sub("", sentence))), _POST.search(sentence)
@@ -124,7 +127,7 @@ def _wishes(sentence: str, verbs: re.Pattern[str], meanings: list[tuple[str, ...
         subject = _IS_THE.match(before.lstrip()[-_LONGEST_TARGET:])
         target = _target(after) or (_target(subject["name"]) if subject else "")
         nobody = bool(_NOBODY.match(target))
-        yield Wish(
+        yield OrderRequest(
             words=f"{before}{sentence[verb.start() : end]}".strip(" ,")[:_LONGEST_TARGET],
             uses=uses,
             target="" if nobody else target,

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Stance = Literal["in", "out", "sub"]
+SignUpStance = Literal["in", "out", "sub"]
 
 _LONGEST_CLAUSE = 200  # characters
 _CLAUSE = re.compile(r"[^.!?;,:()–—]+[.!?]*")
@@ -57,7 +57,7 @@ _AS = re.compile(r"\b[Ii][Nn],? as (?P<character>(?:[Tt]he )?[A-Z][^,.!?(]{1,40}
 
 
 class SignUp(Struct, frozen=True):
-    stance: Stance
+    stance: SignUpStance
     sure: bool = True
     character: str | None = None  # the role-play name that he asks for
 

@@ -13,8 +13,8 @@ from ..data.names import name_key
 from ..data.openings import Openings
 from ..data.posts import Post
 from ..data.ruleset import RuleSet
-from ..data.speech import Call, Said
-from ..data.statements import Cast, GmPost
+from ..data.speech import Call, PlayersPost
+from ..data.statements import GmPost, VoteSighting
 from .markup.size_limits import is_readable
 from .statements.co_gms import appointed_in
 from .statements.commands import commands_in
@@ -26,8 +26,8 @@ MOST_AUTHORS = 4 * limits.PLAYERS  # whose names are looked for in the GM's post
 
 
 class Reading(Struct, frozen=True):
-    said: list[Said]  # the players' posts that bear on a vote
-    votes: list[Cast]
+    said: list[PlayersPost]  # the players' posts that bear on a vote
+    votes: list[VoteSighting]
     gm: list[GmPost]
     target_of: Callable[[str], str | None]  # the account that a typed name means
     stand_ins: list[GmPost]  # announcements by someone who doesn't play, and whom a GM has named
@@ -109,15 +109,15 @@ def with_later_words(
     return replace(reading, said=said, votes=list(casts(said)))
 
 
-def casts(said: Sequence[Said]) -> Iterator[Cast]:
+def casts(said: Sequence[PlayersPost]) -> Iterator[VoteSighting]:
     for each in said:
         votes = (call for call in each.revisions[0] if call.verb == "vote" and call.certainty == "sure")
         bold = [call for call in votes if call.bold and call.name]
         if bold and name_key(each.post.author):
-            yield Cast(each.post.number, each.post.author, bold[-1].name)
+            yield VoteSighting(each.post.number, each.post.author, bold[-1].name)
 
 
-def read_gm_posts(reader: GmReader, posts: Sequence[Post], votes: Sequence[Cast]) -> list[GmPost]:
+def read_gm_posts(reader: GmReader, posts: Sequence[Post], votes: Sequence[VoteSighting]) -> list[GmPost]:
     """The set-up lasts until the first vote, and takes in the post that opens the first day."""
     gm, opened = [], False
     for post in posts:

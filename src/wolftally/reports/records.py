@@ -10,7 +10,15 @@ from msgspec.structs import astuple
 from rich.cells import cell_len
 
 from ..data.results.tally import Tally
-from ..data.storage.archive.queries import DayRecord, Found, GameRecord, Hit, LastVote, SeatRecord, Stats
+from ..data.storage.archive.queries import (
+    DayRecord,
+    GameRecord,
+    Hit,
+    LastVote,
+    SearchResult,
+    SeatRecord,
+    Stats,
+)
 from ..errors import WolftallyError
 from .document import Document, Line, Piece, bold, faint, link
 from .spreadsheet import as_csv
@@ -48,7 +56,7 @@ def _titled(name: str, title: str) -> Line:
     return [bold(name), "" if title == name else f" ({title})"]
 
 
-def search_document(found: Found) -> Document:
+def search_document(found: SearchResult) -> Document:
     if not found.posts:
         return [["No post holds those words. Quotes and code are not searched."]]
     rest = f", of which these are the first {len(found.posts)}. Narrow it, or raise --limit"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
 from ..data.results.tally import Tally, Wagon
-from ..data.results.turnout import Part
+from ..data.results.turnout import DayTurnout
 from .tally import both, duration, has_closed, is_provisional, verdict
 
 # A weighted vote's term reads "Ada (1 +1 alderman)". This is each change in the brackets.
@@ -75,7 +75,7 @@ def arithmetic(wagon: Wagon) -> str:
     return f"{counted(len(wagon.votes), 'vote')} {' '.join(steps)} =\xa0{wagon.total}" if steps else ""
 
 
-def without_vote(part: Part) -> str:
+def without_vote(part: DayTurnout) -> str:
     """Why a living player has no vote standing."""
     if part.undone:
         return {"unvoted": "unvoted", "lapsed": "vote lapsed", "void": "vote not counted"}[part.undone]

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from ..errors import ThreadError, WolftallyError
 from .access import Access
-from .session import Answer, Session
+from .session import HttpResponse, Session
 
 LONGEST_MESSAGE = 2_000
 _TRIES = 4
@@ -43,7 +43,7 @@ def send_message(url: str, content: str) -> None:
         raise WebhookError(f"Discord did not confirm the message (status {answer.status}).")
 
 
-def _post(url: str, content: str) -> Answer:
+def _post(url: str, content: str) -> HttpResponse:
     # Players write some of the text, so it must not ping anybody.
     body = {"content": content, "allowed_mentions": {"parse": []}, "flags": _NO_LINK_PREVIEWS}
     try:

@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 import lxml.html
 
 from ..parsers.engines.engine import find_all, find_text
-from .session import Answer, Session
+from .session import HttpResponse, Session
 
 _COMPLAINTS = (
     "//*[.blockMessage--error]",
@@ -38,25 +38,25 @@ class Form:
         if "creation_time" in self.names:
             time.sleep(1.1)  # phpBB refuses a form that comes back in the second in which it was issued
 
-    def send(self, session: Session, typed: Mapping[str, str | None]) -> Answer:
+    def send(self, session: Session, typed: Mapping[str, str | None]) -> HttpResponse:
         return session.request("POST", self.url, data=self.fields(typed))
 
 
-def tree_of(answer: Answer) -> Any:
+def tree_of(answer: HttpResponse) -> Any:
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
     return lxml.html.document_fromstring(f"{answer.text}<p></p>".encode("utf-8", "replace"), parser)
 
 
-def base_url(answer: Answer, tree: Any) -> str:
+def base_url(answer: HttpResponse, tree: Any) -> str:
     return urljoin(answer.url, find_text(tree, ("//base/@href",)))
 
 
-def forms_on(answer: Answer, path: str = "//form") -> Iterator[Form]:
+def forms_on(answer: HttpResponse, path: str = "//form") -> Iterator[Form]:
     tree = tree_of(answer)
     base = base_url(answer, tree)
     return (Form(element, base if element.get("action") else answer.url) for element in find_all(tree, path))
 
 
-def complaint_on(answer: Answer) -> str:
+def complaint_on(answer: HttpResponse) -> str:
     """What the forum says is wrong, in its own words."""
     return find_text(tree_of(answer), _COMPLAINTS)[:LONGEST_COMPLAINT]

@@ -8,7 +8,7 @@ from ..errors import ThreadError
 from ..parsers.engines.engine import find_all, find_text
 from ..parsers.pages.walls import is_challenge, wall_error
 from .forms import Form, base_url, complaint_on, forms_on, tree_of
-from .session import Answer, Session, shown_url
+from .session import HttpResponse, Session, shown_url
 
 # What phpBB and MyBB, SMF and XenForo call the fields for the name and the password.
 _FIELDS = (("username", "password"), ("user", "passwrd"), ("login", "password"))
@@ -55,7 +55,7 @@ class Login:
                 f"Check the name and the password. wolftally can't answer a CAPTCHA. {_EXPORT}"
             )
 
-    def _open(self, url: str) -> Answer:
+    def _open(self, url: str) -> HttpResponse:
         """Whatever its status, as a page that is for members still links to the login."""
         answer = self._session.request("GET", url)
         if answer.status >= 500 or is_challenge(answer.text):
@@ -82,5 +82,5 @@ class Login:
         )
 
 
-def _is_signed_in(answer: Answer) -> bool:
+def _is_signed_in(answer: HttpResponse) -> bool:
     return bool(find_text(tree_of(answer), _SIGNED_IN))

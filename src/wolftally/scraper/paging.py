@@ -21,7 +21,7 @@ from ..parsers.pages.reader import read_page
 from ..parsers.pages.threads import as_players_see, posts_by_page
 from ..parsers.pages.walls import is_discourse
 from .access import Access
-from .session import Answer, Session, shown_url
+from .session import HttpResponse, Session, shown_url
 from .topics import TopicPages
 
 _HEAD_LENGTH = 20_000  # Discourse names itself within this many characters
@@ -145,7 +145,7 @@ class Forum(AbstractContextManager["Forum"]):
             return self._learn_from(page)
         return self.fetch(1)
 
-    def _read(self, answer: Answer) -> Page:
+    def _read(self, answer: HttpResponse) -> Page:
         page = read_page(answer.text, shown_url(answer.url), answer.url, ENGINES.get(self.engine or ""))
         page.fetched = min(answer.date, page.fetched or answer.date)
         if page.footer.clock:

@@ -12,7 +12,7 @@ from ..parsers.pages.walls import NotAllowed
 from . import topics
 from .forms import LONGEST_COMPLAINT, Form, complaint_on, forms_on, tree_of
 from .paging import Forum
-from .session import Answer, Session
+from .session import HttpResponse, Session
 
 _CHECK_ACCOUNT = "Check that the cookies are of an account that may reply there, and that the thread is open."
 _FORM = re.compile(r"/(?:add-reply|posting\.php)(?:$|[/?&])")
@@ -32,10 +32,6 @@ class Refused(WolftallyError):
 
 class _KeyRefused(Refused, NotAllowed):
     """The forum turned down the key or its account, so nothing was posted."""
-
-
-def markup_of(forum: Forum) -> str:
-    return "markdown" if forum.engine == "discourse" else "bbcode"
 
 
 def prepare_reply(forum: Forum, text: str, api_key: str | None, api_user: str | None) -> Callable[[], None]:
@@ -103,12 +99,12 @@ def _call_api(session: Session, url: str, headers: dict[str, str], data: dict[st
         raise WolftallyError("The forum's answer does not say that it was posted.")
 
 
-def _raise_if_unsure(answer: Answer) -> None:
+def _raise_if_unsure(answer: HttpResponse) -> None:
     if answer.status != 200 and not 400 <= answer.status < 500:
         raise WolftallyError(f"The forum answered with status {answer.status}.")
 
 
-def _refusal(answer: Answer, said: str) -> Refused:
+def _refusal(answer: HttpResponse, said: str) -> Refused:
     words = " ".join(said.split())[:LONGEST_COMPLAINT]
     kind = _KeyRefused if answer.status in (401, 403) else Refused
     return kind(f"The forum refused it (status {answer.status}){f': {words}' if words else '.'}")

@@ -33,7 +33,7 @@ _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _CACHES = (("X-XF-Cache-Status", "hit", 300), ("X-Discourse-Cached", "true", 60))
 
 
-class Answer(Struct, frozen=True):
+class HttpResponse(Struct, frozen=True):
     url: str  # after redirects
     status: int
     headers: Mapping[str, str]
@@ -93,7 +93,7 @@ class Session:
     def close(self) -> None:
         self._http.close()
 
-    def get(self, url: str, headers: Mapping[str, str] | None = None) -> Answer:
+    def get(self, url: str, headers: Mapping[str, str] | None = None) -> HttpResponse:
         """A page with status 200, or `ThreadError`. It is as fresh as the forum will give."""
         answer = self._get(url, headers)
         if answer.kept_for:
@@ -105,7 +105,7 @@ class Session:
                     return replace(fresh, url=answer.url)
         return answer
 
-    def _get(self, url: str, headers: Mapping[str, str] | None) -> Answer:
+    def _get(self, url: str, headers: Mapping[str, str] | None) -> HttpResponse:
         """A failure that may pass is retried after a pause."""
         for attempt in range(_RETRIES + 1):
             pause = max(self._delay, 0.1) * 2**attempt
@@ -123,7 +123,7 @@ class Session:
             self._next_request = time.monotonic() + pause
         raise wall_error(answer.text, shown_url(url), answer.status)
 
-    def request(self, method: str, url: str, **options: Any) -> Answer:
+    def request(self, method: str, url: str, **options: Any) -> HttpResponse:
         """One request with its redirects, never repeated. `options`: `data`, `json` or `headers`."""
         time.sleep(max(0.0, self._next_request - time.monotonic()))
         try:
@@ -168,7 +168,7 @@ class Session:
         host = there.netloc.rpartition("@")[2]
         return there._replace(scheme=self._home.scheme, netloc=host, fragment="").geturl()
 
-    def _send(self, method: str, url: str, options: Mapping[str, Any]) -> Answer:
+    def _send(self, method: str, url: str, options: Mapping[str, Any]) -> HttpResponse:
         settings: Any = self._settings
         with self._cookie_file.in_use(self.cookies) if self._cookie_file else nullcontext():
             request = self._http.prepare_request(requests.Request(method, url, **options))
@@ -179,7 +179,9 @@ class Session:
         kind = response.headers.get("Content-Type", "")
         stated = re.search(r"charset=\W?([\w-]+)", kind, re.I)
         charset = stated[1] if stated else "utf-8" if "json" in kind else None
-        return Answer(url, response.status_code, response.headers, decode_page(data, charset) if data else "")
+        return HttpResponse(
+            url, response.status_code, response.headers, decode_page(data, charset) if data else ""
+        )
 
 
 class Unreachable(ThreadError):
@@ -217,7 +219,7 @@ def _read_bounded(response: requests.Response, url: str) -> bytes:
     return bytes(data)
 
 
-def _asked_wait(answer: Answer) -> float:
+def _asked_wait(answer: HttpResponse) -> float:
     asked = answer.headers.get("Retry-After", "").strip()
     in_body = re.search(r'"wait_seconds":\s*(\d+)', answer.text)
     if until := header_date(asked):

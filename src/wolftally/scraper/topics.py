@@ -8,11 +8,11 @@ from typing import TypeVar
 from urllib.parse import urlencode
 
 from ..errors import ThreadError
-from ..parsers.engines.discourse import Topic, TopicPost, read_topic
+from ..parsers.engines.discourse import DiscourseTopic, TopicPost, read_topic
 from ..parsers.pages.addresses import Address
 from ..parsers.pages.entries import Page
 from ..parsers.pages.walls import NotAllowed, wall_error
-from .session import Answer, Session, shown_url
+from .session import HttpResponse, Session, shown_url
 
 PER_PAGE = 20
 _SYSTEM = "system"
@@ -49,8 +49,8 @@ def with_key(session: Session, key: str, user: str | None, call: Callable[[dict[
     return done
 
 
-def get_json(session: Session, url: str) -> Answer:
-    def get(headers: dict[str, str]) -> Answer:
+def get_json(session: Session, url: str) -> HttpResponse:
+    def get(headers: dict[str, str]) -> HttpResponse:
         return session.get(url, {"Accept": "application/json", **headers})
 
     return with_key(session, *key, get) if (key := api_key(session)) else get({})
@@ -60,7 +60,7 @@ class TopicPages:
     def __init__(self, session: Session, address: Address) -> None:
         self._session = session
         self._address = address
-        self._topic: Topic | None = None
+        self._topic: DiscourseTopic | None = None
         self._listed_at: datetime | None = None
 
     def fetch(self, number: int) -> Page:
@@ -84,7 +84,7 @@ class TopicPages:
         page.fetched, page.total = self._listed_at, topic.posts_count
         return page
 
-    def _listed(self, topic: Topic, number: int, fresh: bool) -> list[TopicPost] | None:
+    def _listed(self, topic: DiscourseTopic, number: int, fresh: bool) -> list[TopicPost] | None:
         url, wanted = self._address.thread, topic.ids[(number - 1) * PER_PAGE : number * PER_PAGE]
         posts = {post.id: post for post in topic.post_stream.posts} if fresh else {}
         if missing := [post for post in wanted if post not in posts]:
@@ -99,19 +99,19 @@ class TopicPages:
             )
         return None
 
-    def _numbered(self, topic: Topic, number: int) -> list[TopicPost]:
+    def _numbered(self, topic: DiscourseTopic, number: int) -> list[TopicPost]:
         """With no list of ids, a page is a run of post numbers."""
         after = (number - 1) * PER_PAGE
         if after:
             topic, _ = self._get(f"{self._address.thread}/posts.json?post_number={after}&asc=true")
         return [post for post in topic.post_stream.posts if after < post.post_number <= after + PER_PAGE]
 
-    def _get(self, url: str) -> tuple[Topic, datetime]:
+    def _get(self, url: str) -> tuple[DiscourseTopic, datetime]:
         answer = get_json(self._session, url)
         if not answer.text.lstrip().startswith("{"):
             raise wall_error(answer.text, shown_url(url))
         return read_topic(answer.text, shown_url(url)), answer.date
 
 
-def _last_page(topic: Topic) -> int:
+def _last_page(topic: DiscourseTopic) -> int:
     return ceil((len(topic.ids) or topic.highest_post_number) / PER_PAGE)

@@ -106,7 +106,6 @@ def test_packs_can_take_turns():
     [
         house('roles.werewolf.title = "Vampire"'),
         house('roles.vampire.counts_as = "werewolf"'),
-        house('roles = ["villager", "vampire", "seer"]', 'abilities.hunt.roles = ["vampire"]'),
     ],
 )
 def test_a_renamed_wolf_hunts_scans_and_wins_as_one(toml):

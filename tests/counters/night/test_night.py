@@ -144,7 +144,7 @@ def test_a_plain_count_imports_no_book(tmp_path):
         [sys.executable, "-c", code, path], capture_output=True, text=True, check=True
     ).stdout
     assert "wolftally.counters.night.engine" in modules
-    assert not any(part in modules for part in ("night.course", "counters.books."))
+    assert not any(part in modules for part in ("night.course", ".script"))
 
 
 @pytest.mark.parametrize(

@@ -114,11 +114,11 @@ def test_what_a_death_reveals(reveal, shown):
 def test_tonights_options_and_debts():
     state = after("akallabeth", "Ada werewolf, Bram guardian-angel assassin", "Ada hunt Gus, Bram guard Finn")
     assert options.options(state, "Bram", "night", 1) == [
-        options.Option("assassinate", ("Ada", "Cleo", "Dov", "Esme", "Finn"), 1),
-        options.Option("guard", ("Ada", "Cleo", "Dov", "Esme"), None, ("Finn",)),
+        options.OrderOption("assassinate", ("Ada", "Cleo", "Dov", "Esme", "Finn"), 1),
+        options.OrderOption("guard", ("Ada", "Cleo", "Dov", "Esme"), None, ("Finn",)),
     ]
     assert teams.owed(state, 1, []) == [("hunt", {"Ada"})]
-    assert [(race.side, race.deaths_to_go) for race in victory.races(state)] == [
+    assert [(race.side, race.deaths_to_go) for race in victory.contenders(state)] == [
         ("the village", 1),
         ("the wolves", 4),
     ]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wolftally.data.statements import Phase
+from wolftally.data.statements import PhaseNotice
 from wolftally.parsers.statements.phases import read_announcement
 
 
@@ -37,7 +37,7 @@ from wolftally.parsers.statements.phases import read_announcement
     ],
 )
 def test_what_opens_a_day(html):
-    assert read_announcement(html) == Phase("day", 3)
+    assert read_announcement(html) == PhaseNotice("day", 3)
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_what_opens_a_day(html):
     ],
 )
 def test_other_announcements(html, phase, number):
-    assert read_announcement(html) == Phase(phase, number)
+    assert read_announcement(html) == PhaseNotice(phase, number)
 
 
 @pytest.mark.parametrize(
@@ -109,7 +109,7 @@ def test_what_opens_nothing(html):
     ],
 )
 def test_what_may_open_a_day(html):
-    assert read_announcement(html) == Phase("day", 3, sure=False)
+    assert read_announcement(html) == PhaseNotice("day", 3, sure=False)
 
 
 WORDS = [

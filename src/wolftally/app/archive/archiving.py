@@ -17,7 +17,7 @@ from ...data.gamefile.mentions import locate
 from ...data.posts import Post, Thread
 from ...data.results.tally import Tally
 from ...data.storage.archive import game_files
-from ...data.storage.archive.games import Entry, Secrets, entries, new_name, save_entry
+from ...data.storage.archive.games import GameEntry, Secrets, entries, new_name, save_entry
 from ...data.storage.archive.identity import find_game
 from ...data.storage.archive.reading import read_entry
 from ...data.storage.archive.schema import ARCHIVE
@@ -35,8 +35,8 @@ from ...scraper.source import is_url
 from ..loading.paths import beside, is_archive, is_game_file
 from ..loading.sources import read_facts
 from ..options import Options
-from .game_lists import Listed
-from .resuming import Mark, finished_earlier, mark_of
+from .game_lists import ListedGame
+from .resuming import SourceFingerprint, finished_earlier, mark_of
 
 _NAMELESS = ("game", "posts", "pages", "thread")
 
@@ -59,7 +59,7 @@ def archive_games(sources: Iterable[str], db: Path, options: Options, *, secrets
     """A game that fails leaves the archive as it was, and doesn't stop the rest."""
     with open_database(db, ARCHIVE, create=True) as archive:
         for source in sources:
-            yield archive_game(archive, db, Listed(source), options, secrets=secrets)
+            yield archive_game(archive, db, ListedGame(source), options, secrets=secrets)
     if advice := naming_advice(db):
         yield Archived([], advice)
 
@@ -69,7 +69,7 @@ def naming_advice(db: Path) -> list[str]:
 
 
 def archive_game(
-    archive: Database, db: Path, listed: Listed, options: Options, *, secrets: bool, resume: bool = False
+    archive: Database, db: Path, listed: ListedGame, options: Options, *, secrets: bool, resume: bool = False
 ) -> Archived:
     """With `resume`, a game is left alone if an earlier run has read all that there is to read."""
     source = listed.source
@@ -89,7 +89,7 @@ def archive_game(
         return Archived([], errors=[f"{listed.label} was not archived. {error}"], name=listed.label)
 
 
-def _about(entry: Entry, summary: Document, concerns: Sequence[str], **more: Any) -> Archived:
+def _about(entry: GameEntry, summary: Document, concerns: Sequence[str], **more: Any) -> Archived:
     withheld = entry.secrets == "withheld"
     return Archived(
         summary, name=entry.name, concerns=concerns, inferred=entry.inferred, withheld=withheld, **more
@@ -102,7 +102,7 @@ class _Update:
     `original` is its entry in the archive that it is copied from, if any.
     """
 
-    def __init__(self, db: Database, source: str, facts: Facts, original: Entry | None) -> None:
+    def __init__(self, db: Database, source: str, facts: Facts, original: GameEntry | None) -> None:
         if not facts.thread.posts:
             raise ThreadError("The thread has no posts.")
         # The join may give the posts the stored copy's ids, so the game file's are looked up first.
@@ -118,7 +118,7 @@ class _Update:
         if self.old:
             self._join(self.old)
 
-    def run(self, asked_for_secrets: bool, mark: Mark | None) -> Archived:
+    def run(self, asked_for_secrets: bool, mark: SourceFingerprint | None) -> Archived:
         replay, posts = Replay(self.facts), self.facts.thread.posts
         game = game_files.portable(self.facts.game, self.facts.thread.url)
         secrets = self._secrets(game, asked_for_secrets)
@@ -143,7 +143,7 @@ class _Update:
         summary = archived_summary(entry.name, entry.title, len(posts), new_posts, tallies)
         return _about(entry, summary, concerns, notes=self.notes, warnings=self.warnings)
 
-    def _join(self, old: Entry) -> None:
+    def _join(self, old: GameEntry) -> None:
         game, fresh = self.facts.game, self.facts.thread
         if self.inferred and not old.inferred:
             if old.secrets == "withheld":
@@ -175,11 +175,11 @@ class _Update:
         before = self.old and game_files.secrets_of(game_files.load_game_file(self.db, self.old.id))
         return "stored" if asked or game.finished or secrets == before else "withheld"
 
-    def _entry(self, secrets: Secrets) -> Entry:
+    def _entry(self, secrets: Secrets) -> GameEntry:
         game, thread, old, others = self.facts.game, self.facts.thread, self.old, entries(self.db)
         title = game.title or thread.title or (old.title if old else self.spare_title)
         dates = [time.date().isoformat() for post in thread.posts if (time := post.time or post.local_time)]
-        return Entry(
+        return GameEntry(
             id=old.id if old else max((other.id for other in others), default=0) + 1,
             name=old.name if old else new_name(title, others),
             title=title,
@@ -207,7 +207,7 @@ class _Update:
             self.notes.append(f"Post {post.number} is stored, but a search won't find it. {error}")
             return ""
 
-    def _concerns(self, entry: Entry, tallies: list[Tally], recounted: list[int]) -> Iterator[str]:
+    def _concerns(self, entry: GameEntry, tallies: list[Tally], recounted: list[int]) -> Iterator[str]:
         if not tallies:
             yield "no day opens"
         elif not any(tally.history for tally in tallies):
@@ -227,7 +227,7 @@ class _Update:
         if entry.secrets != "stored" and game_files.ever_held_secrets(self.db, entry.id):
             yield "secrets from an earlier run are still stored"
 
-    def _advise(self, entry: Entry, tallies: list[Tally], recounted: list[int]) -> None:
+    def _advise(self, entry: GameEntry, tallies: list[Tally], recounted: list[int]) -> None:
         notes = []
         if not tallies:
             notes.append("No day opens in the thread, so only its posts and players are stored.")

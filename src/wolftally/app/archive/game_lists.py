@@ -21,7 +21,7 @@ _ADDRESS = re.compile(r"""https?:// [^\s<>"\[\]]+""", re.I | re.X)
 _PASSWORD = re.compile(r"(?<=://)[^/?#]*@")
 
 
-class Listed(Struct, frozen=True):
+class ListedGame(Struct, frozen=True):
     source: str
     found: bool = False  # in a list or a folder, and not named by itself
     problem: str = ""  # why it can't be read
@@ -35,49 +35,49 @@ def without_password(source: str) -> str:
     return _PASSWORD.sub("", source, count=1) if is_url(source) else source
 
 
-def list_games(sources: Iterable[str]) -> list[Listed]:
+def list_games(sources: Iterable[str]) -> list[ListedGame]:
     """Each game once, in the order given."""
-    games: dict[str, Listed] = {}
+    games: dict[str, ListedGame] = {}
     for source in sources:
         try:
             found = list(_expanded(source))
         except (WolftallyError, OSError) as error:
-            found = [Listed(source, problem=str(error))]
+            found = [ListedGame(source, problem=str(error))]
         for game in found:
             games.setdefault(game.source, game)
     return list(games.values())
 
 
-def _expanded(source: str) -> Iterator[Listed]:
+def _expanded(source: str) -> Iterator[ListedGame]:
     path = Path(source)
     if is_url(source):
-        yield Listed(source)
+        yield ListedGame(source)
     elif path.is_dir() and (games := _in_folder(path)) and games != [path]:
-        yield from (Listed(str(game), found=True) for game in games)
+        yield from (ListedGame(str(game), found=True) for game in games)
     elif path.suffix.lower() == ".txt" and not _GAME_KEY.search(text := read_text(path)):
         yield from _in_list(path, text)
     else:
-        yield Listed(source)
+        yield ListedGame(source)
 
 
-def _in_list(path: Path, text: str) -> list[Listed]:
+def _in_list(path: Path, text: str) -> list[ListedGame]:
     """A line holds addresses, with any words around them, or else the path of a game."""
-    games: list[Listed] = []
+    games: list[ListedGame] = []
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         if not line or line.startswith("#"):
             continue
         named = path.parent / os.path.expanduser(line.strip('"'))  # noqa: PTH111
         if addresses := _ADDRESS.findall(line):
-            games += (Listed(_trimmed(address), found=True) for address in addresses)
+            games += (ListedGame(_trimmed(address), found=True) for address in addresses)
         elif os.path.lexists(named):
             inside = _in_folder(named) if named.is_dir() else []
-            games += (Listed(str(game), found=True) for game in inside or [named])
+            games += (ListedGame(str(game), found=True) for game in inside or [named])
         else:
             problem = (
                 f'"{line[:80]}" is neither a file nor an address. '
                 "Start an address with https://, and a comment with #."
             )
-            games.append(Listed(f"Line {number} of {path}", True, problem))
+            games.append(ListedGame(f"Line {number} of {path}", True, problem))
     if all(game.problem for game in games):
         raise WolftallyError(
             "It is neither a list of threads nor a game file. A list has an address on each line, "

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from sqlite_utils import Database
 
-from ...data.storage.archive.games import Entry, entries
+from ...data.storage.archive.games import GameEntry, entries
 from ...data.storage.archive.json_columns import as_text
 from ...data.storage.archive.visits import Visit, load_visit
 from ...errors import WolftallyError
@@ -22,7 +22,7 @@ _SAME_RUN = timedelta(hours=24)
 _QUIET = timedelta(days=30)  # a thread with no post for this long is taken to be over
 
 
-class Mark(Struct, frozen=True):
+class SourceFingerprint(Struct, frozen=True):
     """A source as it stands. Both are hashes, since an archive may be published."""
 
     place: str
@@ -30,7 +30,7 @@ class Mark(Struct, frozen=True):
     remote: bool  # its thread is on a forum, where it can change unseen
 
 
-def mark_of(source: str, options: Options, secrets: bool) -> Mark | None:
+def mark_of(source: str, options: Options, secrets: bool) -> SourceFingerprint | None:
     """None for a source that can't be told apart from a changed one."""
     if is_archive(source):
         return None
@@ -41,10 +41,12 @@ def mark_of(source: str, options: Options, secrets: bool) -> Mark | None:
         return None  # reading it will say what is wrong
     place = without_password(source) if is_url(source) else str(Path(source).resolve())
     settings = replace(options, cookies=None, delay=None)
-    return Mark(_hashed(place), _hashed(repr((version, files, settings, secrets))), is_url(thread))
+    return SourceFingerprint(
+        _hashed(place), _hashed(repr((version, files, settings, secrets))), is_url(thread)
+    )
 
 
-def finished_earlier(archive: Database, mark: Mark) -> tuple[Entry, Visit] | None:
+def finished_earlier(archive: Database, mark: SourceFingerprint) -> tuple[GameEntry, Visit] | None:
     visit = load_visit(archive, mark.place)
     if not visit or visit.state != mark.state:
         return None

@@ -12,7 +12,7 @@ from ...data.names import name_key
 from ...data.posts import Post
 from ...data.ruleset import RuleSet
 from ...data.speech import NO_LYNCH
-from ...data.statements import Cast, Listing, Phase
+from ...data.statements import Listing, PhaseNotice, VoteSighting
 from ...errors import ThreadError
 from ...parsers.markup.size_limits import read_post
 from ...parsers.statements.co_gms import read_gms
@@ -28,7 +28,7 @@ from ...parsers.votes.players_posts import read_players_posts
 _MAY_BE_A_TALLY = re.compile(r"(?:vote ?count|tally|not vot)")
 _MAY_BE_BOLD = ("<b", "bold", "<strong", "<h")
 _BARE_VOTE = 120  # characters of a post that holds little but its vote
-_FIRST_DAYS = (Phase("day", 0), Phase("day", 1))
+_FIRST_DAYS = (PhaseNotice("day", 0), PhaseNotice("day", 1))
 _POSTS_READ = 10_000  # show who started a game; the replay follows the substitutes from there
 _HELPS = r" (?:will|is|has)\b[^.!]{0,40}\b(?:updat|count|cover|tak\w+ over|fill|stand|help|run)"
 _MOST_JOKERS = 3
@@ -50,7 +50,7 @@ class Survey:
         busiest = sorted(self.posts_by, key=lambda name: -len(self.posts_by[name]))[:MOST_AUTHORS]
         everyone = Game(thread="", gm=(), players=tuple(busiest), rules=rules)
         said = list(read_players_posts(everyone, self.posts))
-        votes = [Cast(vote.post, spelt[name_key(vote.voter)], vote.typed) for vote in casts(said)]
+        votes = [VoteSighting(vote.post, spelt[name_key(vote.voter)], vote.typed) for vote in casts(said)]
         self.reader = GmReader(busiest, {}, rules)
         self.gms = self._find_gms(votes)
         self.gms += self._later_gms(later, everyone, {vote.voter for vote in votes})
@@ -92,7 +92,7 @@ class Survey:
     def lines(self, post: Post) -> list[Text]:
         return read_post(post_lines, post, post.html)
 
-    def _find_gms(self, votes: Sequence[Cast]) -> list[str]:
+    def _find_gms(self, votes: Sequence[VoteSighting]) -> list[str]:
         """The thread's starter, whoever he names, and whoever runs the game without playing in it."""
         named_by, directory = self.reader.player_named, self.reader.directory
         first = self.posts[0]
@@ -142,7 +142,7 @@ class Survey:
         )
         return [author for author in idle if self._duties(by_author[author]) > 1]
 
-    def _plays(self, starter: str, votes: Sequence[Cast], voted_on: int) -> bool:
+    def _plays(self, starter: str, votes: Sequence[VoteSighting], voted_on: int) -> bool:
         """A saved part of a thread may start with a player. A GM's rules may hold a sample vote."""
         first = self.posts[0]
         own = [vote for vote in votes if vote.voter == starter]

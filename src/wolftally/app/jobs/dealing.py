@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ...counters.night.engine import Nights
 from ...counters.roles import dealing, teams
 from ...counters.roles.cards import card, titles
-from ...counters.roles.victory import victory
+from ...counters.roles.victory import judge_victory
 from ...counters.state import State
 from ...data.edits import Edit
 from ...data.game import Game
@@ -59,7 +59,7 @@ def dealt(game: Game, *, fresh: bool) -> Deal:
 
 
 def _over_at_once(state: State) -> list[str]:
-    won = victory(state)
+    won = judge_victory(state)
     return [f"With this set-up, the game is won by {won.side} before it starts."] if won else []
 
 

@@ -47,8 +47,8 @@ _NEXT_DAY = """\
 # rulings = [{{ post = 95, vote = "Name" }}, {{ post = 97, ignore = true }}]"""
 
 
-def write_game_file(source: str, output: Path, options: Options) -> Document:
-    """Returns what to tell the GM."""
+def write_game_file(source: str, output: Path, options: Options) -> Findings:
+    """Draft the game file from the thread, and return what was found and guessed."""
     _check_output(output)
     if is_game_file(source):
         raise WolftallyError(f"{source} looks like a game file. Give init the thread: a URL or saved pages.")
@@ -66,6 +66,12 @@ def write_game_file(source: str, output: Path, options: Options) -> Document:
         write_new(output, f"{text}\n".encode("utf-8", "replace"))
     except FileExistsError:
         raise _exists(output) from None
+    return findings
+
+
+def draft_summary(findings: Findings, output: Path) -> Document:
+    """Return what `init` tells the GM about the file that it wrote."""
+    game = findings.game()
     quoted = f'"{output}"' if " " in str(output) else str(output)
     advice, job = (
         ("fill in [setup], and deal", "deal") if findings.sign_ups and game.rules.roles else ("count",) * 2

@@ -19,7 +19,7 @@ from ...data.results.private_orders import ReadOrder, ReadOrders
 from ...data.results.status import order_edit
 from ...data.speech import NO_LYNCH, Match
 from ...errors import WolftallyError
-from ...parsers.private_orders import Wish, read_wishes
+from ...parsers.private_orders import OrderRequest, read_wishes
 from ...reports.status import order_words
 from .status import cycle_of
 
@@ -78,7 +78,7 @@ class _Reader:
             earlier |= {read.order.use: read.order} if read.order else {}
             yield read
 
-    def _reading(self, wish: Wish) -> ReadOrder | None:
+    def _reading(self, wish: OrderRequest) -> ReadOrder | None:
         uses = self._uses(wish)
         if wish.denied:
             return self._pass(wish, uses)
@@ -113,14 +113,14 @@ class _Reader:
             admit(state, [best], read.phase, self.cycle, lambda _: None)
         return replace(read, edit=self._offer(best)[1])
 
-    def _uses(self, wish: Wish) -> list[str]:
+    def _uses(self, wish: OrderRequest) -> list[str]:
         """Those that he has, with the one whose very name he typed first. A bare name is for his own."""
         own = [u for u, a in self.own.items() if a.roles and a.names_player and a.when != "after-lynch"]
         uses = [use for use in wish.uses if use in self.own] or list(wish.uses or own * self.day.knows_roles)
         exact = [use for use in uses if use == "-".join(wish.verb.lower().split())]
         return exact if exact and self.abilities[exact[0]].phase == "night" else uses
 
-    def _orders(self, wish: Wish, use: str, seats: list[str]) -> list[Order]:
+    def _orders(self, wish: OrderRequest, use: str, seats: list[str]) -> list[Order]:
         ability, bare = self.abilities[use], Order(self.seat, use)
         if "douse" in ability.effect:
             bare = replace(bare, post=self.day.post if wish.post is None else wish.post)
@@ -139,7 +139,7 @@ class _Reader:
             return [bare]
         return [replace(bare, on=seat) for seat in seats]
 
-    def _pass(self, wish: Wish, uses: list[str]) -> ReadOrder | None:
+    def _pass(self, wish: OrderRequest, uses: list[str]) -> ReadOrder | None:
         given = [used.order for used in self.night.in_cycle(self.seat, self.cycle) if used.order.use in uses]
         if given or wish.target:
             standing = (
@@ -159,7 +159,7 @@ class _Reader:
         edit = Edit("add", ("night", self.cycle, "no_order"), who) if settles else None
         return ReadOrder(words=wish.words, phase="night", order=None, passes=True, doubt=doubt, edit=edit)
 
-    def _doubt(self, wish: Wish, best: Order, named: Match, lawful: set[str]) -> str:
+    def _doubt(self, wish: OrderRequest, best: Order, named: Match, lawful: set[str]) -> str:
         if wish.hedged:
             return "It is worded as a condition or a question, or may be about another night."
         if best.on in named.seats and not named.sure:

@@ -26,7 +26,7 @@ def cycle_of(replay: Replay) -> int:
 
 def owed_in(replay: Replay, night: int) -> tuple[Owed, ...]:
     state, nights = replay.state_at(night)
-    if victory.victory(state):
+    if victory.judge_victory(state):
         return ()
     gather(tonight := nights.begin(night))
     return teams.owed_orders(state, night, tonight.owed)
@@ -36,7 +36,7 @@ def read_status(replay: Replay) -> Sheet:
     cycle = cycle_of(replay)
     state, nights = replay.state_at(cycle)
     day = replay.tally(cycle, gm=True) if cycle in replay.days else None
-    won = victory.victory(state)
+    won = victory.judge_victory(state)
     results = [Message(state.name(order.by), text) for order, text in options.day_results(state)]
     # The GM often types the day's orders after it has closed, a lynched Brutal's among them.
     with state.before_dusk(cycle):
@@ -64,7 +64,7 @@ def read_status(replay: Replay) -> Sheet:
         results=tuple(results),
         races=tuple(
             Race(race.side, state.roster.named(race.living, state.post), race.deaths_to_go)
-            for race in victory.races(state)
+            for race in victory.contenders(state)
         ),
         winning_side=won.side if won else None,
         winners=state.roster.named(won.seats, state.post) if won else (),

@@ -12,7 +12,7 @@ from ...counters.night.tonight import Tonight
 from ...counters.orders.limits import worded
 from ...counters.replay import Replay
 from ...counters.roles import cards, teams
-from ...counters.roles.victory import Victory, victory
+from ...counters.roles.victory import Victory, judge_victory
 from ...counters.state import State
 from ...data.game import Order, Sub
 from ...data.posts import Post
@@ -35,7 +35,7 @@ def write_update(replay: Replay, now: datetime) -> Update:
     state, nights = after.state_at(day)
     by_day = [seat for seat, fate in state.fates.items() if (fate.phase, fate.cycle) == ("day", day)]
     post = Bulletin(count=count and _bare(count), day_reveals=_reveals(state, by_day), night=None)
-    if won := victory(state):
+    if won := judge_victory(state):
         return Update(
             day=day, post=replace(post, ending=_ending(after, state, won, day)), warnings=(*warnings,)
         )
@@ -52,7 +52,7 @@ def write_update(replay: Replay, now: datetime) -> Update:
         post = replace(post, night=day, dead=named, news=news, night_reveals=_reveals(state, dead))
     warnings += night.warnings
     warnings += (f"{flag.player}: {flag.message}" for flag in night.flags)
-    if won := victory(state):
+    if won := judge_victory(state):
         post = replace(post, ending=_ending(after, state, won, day + 1))
         return Update(day=day, post=post, warnings=tuple(warnings))
     if day + 1 not in after.days:

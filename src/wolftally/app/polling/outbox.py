@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from ...data.game import Game
-from ...data.storage.store import Destination, Message, Store, digest
+from ...data.storage.store import Destination, Store, UnsentMessage, digest
 from ...errors import WolftallyError
 from ...reports.document import Document, Piece
 from ...scraper.discord import MessageRefused, WebhookError, WebhookGone, send_message
@@ -17,11 +17,11 @@ WEBHOOKS: tuple[Destination, ...] = ("webhook", "gm_webhook")
 _LEFT_OUT = "(A line that Discord refused was left out here.)"
 
 
-def to_print(store: Store, gm: bool) -> list[Message]:
+def to_print(store: Store, gm: bool) -> list[UnsentMessage]:
     """The news to print. Secret news is left waiting unless `gm` is set."""
-    waiting = store.rows(Message, destination="output")
+    waiting = store.rows(UnsentMessage, destination="output")
     if gm:
-        waiting += store.rows(Message, destination="gm_output")
+        waiting += store.rows(UnsentMessage, destination="gm_output")
     return sorted(waiting, key=lambda message: message.id or 0)
 
 
@@ -29,21 +29,21 @@ def as_body(lines: Document) -> str:
     return msgspec.json.encode(lines).decode()
 
 
-def as_lines(messages: Sequence[Message]) -> Document:
+def as_lines(messages: Sequence[UnsentMessage]) -> Document:
     kind = list[list[Piece | str]]
     return [line for message in messages for line in msgspec.json.decode(message.body, type=kind)]
 
 
-def strike_off(store: Store, messages: Sequence[Message]) -> None:
+def strike_off(store: Store, messages: Sequence[UnsentMessage]) -> None:
     with store.db.atomic():
         for message in messages:
-            store.remove(Message, "id = ?", message.id)
+            store.remove(UnsentMessage, "id = ?", message.id)
 
 
 def send_waiting(game: Game, store: Store) -> Iterator[str]:
     """Send each webhook its news, in order. Yields the errors."""
     for name in WEBHOOKS:
-        if getattr(game.live, name) and (waiting := store.rows(Message, destination=name)):
+        if getattr(game.live, name) and (waiting := store.rows(UnsentMessage, destination=name)):
             try:
                 for line in _send(store, _address(game, name), waiting):
                     # The GM's news is not for this output.
@@ -73,7 +73,7 @@ def _channel(url: str) -> tuple[list[str], list[str]]:
     return address.rstrip("/").split("/")[-2:], parse_qs(query).get("thread_id", [])
 
 
-def _send(store: Store, url: str, messages: Sequence[Message]) -> Iterator[str]:
+def _send(store: Store, url: str, messages: Sequence[UnsentMessage]) -> Iterator[str]:
     """Yields each line that Discord would not take."""
     gone = f"gone {digest(url)}"
     if gone in store.recall("state"):
@@ -87,7 +87,7 @@ def _send(store: Store, url: str, messages: Sequence[Message]) -> Iterator[str]:
         strike_off(store, [message])
 
 
-def _send_what_passes(store: Store, url: str, message: Message) -> Iterator[str]:
+def _send_what_passes(store: Store, url: str, message: UnsentMessage) -> Iterator[str]:
     """A refused message is halved until the line at fault is found, and a notice goes in its place.
 
     If the notice is refused too, the fault is in the address, and the rest stays in the store.

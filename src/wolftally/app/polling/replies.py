@@ -12,10 +12,11 @@ from ...data.results.tally import Tally
 from ...data.results.update import SIGNATURE
 from ...data.storage.store import Posting, digest
 from ...errors import WolftallyError
+from ...parsers.engines.known import post_format
 from ...reports.news import reply_text
 from ...reports.tally import has_closed, is_settled
 from ...scraper import walk
-from ...scraper.replies import Refused, markup_of, prepare_reply
+from ...scraper.replies import Refused, prepare_reply
 from ..store.forum_mirror import ForumMirror
 from .news import outcome_digest
 from .settings import live_key, secret
@@ -32,6 +33,7 @@ class Replier:
         assert replay.now
         self.mirror, self.replay, self.tallies, self.now = mirror, replay, tallies, replay.now
         self.store, self.settings = mirror.store, replay.game.live.replies
+        self._format = post_format(mirror.forum.engine)
         self.log = self.store.rows(Posting)
         self.alarm: datetime | None = None  # when to look again, if the thread stays as it is
         # The days that were over before replies were turned on get none.
@@ -58,7 +60,7 @@ class Replier:
                 last = self.replay.thread.posts[-1].number
                 posting = Posting(reference, tally.day, final, shown, last, walk.clock(), "sending")
                 corrects = final and any(earlier.final for earlier in posted)
-                return posting, reply_text(tally, reference, markup_of(self.mirror.forum), corrects=corrects)
+                return posting, reply_text(tally, reference, self._format, corrects=corrects)
         return None
 
     def settle(self) -> list[str]:
@@ -77,7 +79,7 @@ class Replier:
                 errors.append(
                     f"The reply with day {posting.day}'s tally has not shown in the thread, and won't be "
                     "sent again. If it is not waiting for a moderator, post it yourself from: "
-                    f"wolftally count GAME --day {posting.day} --format {markup_of(self.mirror.forum)}"
+                    f"wolftally count GAME --day {posting.day} --format {self._format}"
                 )
         return errors
 

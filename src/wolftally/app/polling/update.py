@@ -9,7 +9,7 @@ from msgspec import Struct
 from ...counters.replay import Replay
 from ...data.game import Game
 from ...data.storage.database import transaction
-from ...data.storage.store import Message
+from ...data.storage.store import UnsentMessage
 from ...errors import ThreadError, WolftallyError
 from ...reports.document import Document, bold
 from ...reports.news import chat_messages, heading
@@ -76,7 +76,7 @@ def rehearse(mirror: Mirror, room: Newsroom, title: str, files: Mapping[Path, bo
     """What `publish` and the sending would do. The news stays untold, for a real poll to report."""
     items = room.news()
     lines = [line for item in items if gm or not item.secret for line in item.lines]
-    messages = [*mirror.store.rows(Message), *_messages(mirror.game, title, items)]
+    messages = [*mirror.store.rows(UnsentMessage), *_messages(mirror.game, title, items)]
     for name in WEBHOOKS:
         shown = getattr(mirror.game.live, name) and (gm or name == "webhook")
         for message in messages if shown else ():
@@ -112,12 +112,14 @@ def _replier(mirror: Mirror, room: Newsroom) -> Replier | None:
     return Replier(mirror, room.replay, room.public)
 
 
-def _messages(game: Game, title: str, items: Sequence[Item]) -> Iterator[Message]:
+def _messages(game: Game, title: str, items: Sequence[Item]) -> Iterator[UnsentMessage]:
     for item in items:
         if item.lines:
-            yield Message("gm_output" if item.secret else "output", as_body(item.lines), item.needs_ruling)
+            yield UnsentMessage(
+                "gm_output" if item.secret else "output", as_body(item.lines), item.needs_ruling
+            )
     for name in WEBHOOKS:
         lines = [line for item in items if name == "gm_webhook" or not item.secret for line in item.lines]
         if lines and getattr(game.live, name):
             for text in chat_messages([heading(title), *lines], LONGEST_MESSAGE):
-                yield Message(name, text)
+                yield UnsentMessage(name, text)

@@ -12,6 +12,7 @@ from ...data.posts import Post
 from ...data.storage.store import Copy, PageMark, Store, digest
 from ...errors import ThreadError
 from ...parsers.copies.merging import WHOLE_THREAD, ThreadCopy, merge_copies
+from ...parsers.engines.known import ENGINES
 from ...parsers.pages.entries import Page
 from ...scraper.access import Access
 from ...scraper.paging import Forum
@@ -49,7 +50,7 @@ class ForumMirror(Mirror):
         if not self.copy or not self.resumes:
             return False
         last, at = self.copy.last_page, None
-        if self.copy.engine == "discourse" and last > 1:
+        if last > 1 and self.copy.engine in ENGINES and ENGINES[self.copy.engine].has_topic_api:
             at = topic_unchanged_at(self.forum, self.store.rows(PageMark, number=last)[0])
         if not at:
             self._look = look_at(self.forum, last)

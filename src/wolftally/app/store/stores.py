@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from ...data.game import Game
 from ...data.storage.database import holds_data, open_database, open_in_memory
 from ...data.storage.files import write_whole
-from ...data.storage.store import STORE, Copy, Message, Store
+from ...data.storage.store import STORE, Copy, Store, UnsentMessage
 from ...data.thread_identity import same_thread
 from ...errors import StoreError, ThreadError
 from ...parsers.engines.known import ENGINES
@@ -120,7 +120,7 @@ def _take_over(earlier: Path, path: Path) -> None:
         in_use = any((earlier.parent / owner).exists() for owner in owners)
         if in_use:
             with db.atomic():
-                store.remove(Message)  # that game file's polls will deliver them
+                store.remove(UnsentMessage)  # that game file's polls will deliver them
         write_whole(path, db.conn.serialize(), private=True)
     if not in_use:
         earlier.unlink()

@@ -7,12 +7,12 @@ from itertools import islice
 from ...data.game import Game
 from ...data.roster import Roster
 from ...data.ruleset import RuleSet
-from ...data.speech import Absence, Said
+from ...data.speech import Absence, PlayersPost
 from ..timeline import Day
 
 
 def absent_seats(
-    days: Sequence[Day], said: Sequence[Said], roster: Roster, game: Game
+    days: Sequence[Day], said: Sequence[PlayersPost], roster: Roster, game: Game
 ) -> Mapping[int, set[str]]:
     """By day. An absence that is declared in the dead time starts with the next day."""
     absent: dict[int, set[str]] = {day.number: set() for day in days}
@@ -34,7 +34,7 @@ def absent_seats(
 
 
 def _excused(
-    said: Said, absence: Absence, coming: list[Day], rules: RuleSet, back: int | None
+    said: PlayersPost, absence: Absence, coming: list[Day], rules: RuleSet, back: int | None
 ) -> Iterator[Day]:
     until = absence.until
     daily = rules.daily_deadline and rules.day_length == 1

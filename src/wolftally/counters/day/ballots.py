@@ -26,7 +26,7 @@ class Remark(Struct, frozen=True, gc=False):
     message: str
 
 
-class Mark(Struct, frozen=True, gc=False):
+class JudgedCall(Struct, frozen=True, gc=False):
     """A call, with its target found and the public rules applied."""
 
     call: Call
@@ -44,7 +44,7 @@ class Ballot(Struct, frozen=True, eq=False, dict=True):
 
     post: Post
     seat: str | None
-    marks: tuple[Mark, ...]
+    marks: tuple[JudgedCall, ...]
     remark: Remark | None = None  # about the post as a whole: an edit, a deletion, its time
     ignored: bool = False  # by a ruling
     # What else it could turn out to be, if it is a doubt.
@@ -57,14 +57,14 @@ class Ballot(Struct, frozen=True, eq=False, dict=True):
         return No.CHANGE if self.ignored else choice_of(self.marks)
 
 
-def choice_of(marks: tuple[Mark, ...]) -> Choice:
+def choice_of(marks: tuple[JudgedCall, ...]) -> Choice:
     for mark in reversed(marks):
         if not mark.void:
             return mark.target or No.VOTE
     return No.CHANGE
 
 
-def alternatives_of(marks: tuple[Mark, ...]) -> tuple[Choice, ...]:
+def alternatives_of(marks: tuple[JudgedCall, ...]) -> tuple[Choice, ...]:
     """What else a post may do. A doubt before its last sure command changes nothing."""
     others: tuple[Choice, ...] = ()
     for place in reversed(range(len(marks))):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ...data.game import DayFacts
 from ...data.gamefile.keys import Key
 from ...data.results.tally import Status
-from ...data.speech import Names, Said
+from ...data.speech import Names, PlayersPost
 from ...data.statements import GmPost
 from ..gm.day_news import DayNews
 from ..gm.questions import Question
@@ -90,7 +90,7 @@ def dawn(
     )
 
 
-def read_day(public: PublicDay, said: Mapping[str, Said], file: str) -> Voting:
+def read_day(public: PublicDay, said: Mapping[str, PlayersPost], file: str) -> Voting:
     key = Key(file) / "day" / public.day.number
     return judge_day(public, said, find_rulings(public.day, public.facts, said, key))
 
@@ -102,7 +102,7 @@ def has_closed(today: SecretDay) -> bool:
 def count_day(today: SecretDay, news: DayNews) -> Count:
     """Where the GM has another result than the votes give, the day follows him and needs a ruling."""
     public, outcome = today.public, decide(today, {})
-    if not outcome.closed or public.day.sham:
+    if not outcome.closed or public.day.is_lynchless:
         if outcome.closed:
             role_powers.brutalize(today, outcome)
         return Count(today, outcome, Doubts({}, {}))

@@ -8,7 +8,7 @@ from ...data.posts import Post
 from ...data.speech import NO_LYNCH, Call
 from ..gm.day_news import DayNews
 from ..gm.questions import Answer, Question, adding, ignoring, setting
-from .ballots import Ballot, Mark, play, post_of
+from .ballots import Ballot, JudgedCall, play, post_of
 from .gm_result import Result
 from .outcome import decide
 from .public_day import PublicDay
@@ -116,4 +116,6 @@ def tally_dispute(today: SecretDay, news: DayNews, outcome: Outcome) -> Question
 def _as_listed(post: Post, votes: Mapping[str, str], alive: Set[str], targets: Set[str]) -> list[Ballot]:
     """Return the ballots that put each living voter where the tally in that post has them."""
     moves = ((voter, votes.get(voter)) for voter in sorted(alive) if votes)
-    return [Ballot(post, voter, (Mark(Call("vote"), on),)) for voter, on in moves if on in (None, *targets)]
+    return [
+        Ballot(post, voter, (JudgedCall(Call("vote"), on),)) for voter, on in moves if on in (None, *targets)
+    ]

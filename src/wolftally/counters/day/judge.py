@@ -9,9 +9,21 @@ from msgspec.structs import replace
 
 from ...data.game import Ruling
 from ...data.posts import Post
-from ...data.speech import NO_LYNCH, NORMAL_SIZE, Call, Said
+from ...data.speech import NO_LYNCH, NORMAL_SIZE, Call, PlayersPost
 from ...data.statements import GmPost
-from .ballots import Ballot, Choice, Event, Mark, No, Remark, Reset, alternatives_of, choice_of, play, post_of
+from .ballots import (
+    Ballot,
+    Choice,
+    Event,
+    JudgedCall,
+    No,
+    Remark,
+    Reset,
+    alternatives_of,
+    choice_of,
+    play,
+    post_of,
+)
 from .public_day import PublicDay
 from .rules.edits import judge_edits, judge_lost_vote
 from .rules.hammer import Hammer
@@ -28,7 +40,7 @@ class Voting(Struct, frozen=True):
     taught: Mapping[str, str]  # as in `PublicDay`, with this day's
 
 
-def judge_day(public: PublicDay, said: Mapping[str, Said], rulings: Mapping[str, Ruling]) -> Voting:
+def judge_day(public: PublicDay, said: Mapping[str, PlayersPost], rulings: Mapping[str, Ruling]) -> Voting:
     """`said` and `rulings` are keyed by post id."""
     judge = _judged(public, said, rulings, public.day.closed_at)
     if judge.edited_chatter and public.rules.hammer:
@@ -40,7 +52,10 @@ def judge_day(public: PublicDay, said: Mapping[str, Said], rulings: Mapping[str,
 
 
 def _judged(
-    public: PublicDay, said: Mapping[str, Said], rulings: Mapping[str, Ruling], closed_at: datetime | None
+    public: PublicDay,
+    said: Mapping[str, PlayersPost],
+    rulings: Mapping[str, Ruling],
+    closed_at: datetime | None,
 ) -> "_Judge":
     day, facts = public.day, public.facts
     notices: list[Event] = [*facts.deaths, *(Reset(ref.post) for ref in facts.resets)]
@@ -53,7 +68,7 @@ def _judged(
             while waiting and post_of(waiting[-1]) <= post.number:
                 judge.notice(waiting.pop())
             if post.id in said or post.id in rulings:
-                judge.post(said.get(post.id) or Said(post, ((),)), rulings.get(post.id), late)
+                judge.post(said.get(post.id) or PlayersPost(post, ((),)), rulings.get(post.id), late)
             elif judge.unsure and post.id in public.gm:
                 judge.gm_post(public.gm[post.id])
     return judge
@@ -79,7 +94,7 @@ class _Judge:
             self.alive -= {event.player}
             self.votes = {voter: on for voter, on in self.votes.items() if on != event.player}
 
-    def post(self, said: Said, ruling: Ruling | None, late: bool) -> None:
+    def post(self, said: PlayersPost, ruling: Ruling | None, late: bool) -> None:
         post = said.post
         held = self.roster.seat_of(post.author, post.number)
         seat = held or self.roster.seat_played_on(post.author, post.number)
@@ -96,7 +111,9 @@ class _Judge:
             return
         if barred := self.bar(post, seat):
             calls = revisions[0] if not ruling or revisions[0] else (_call_of(ruling),)
-            marks = tuple(Mark(call, void=_why_barred(call, barred)) for call in calls if _is_attempt(call))
+            marks = tuple(
+                JudgedCall(call, void=_why_barred(call, barred)) for call in calls if _is_attempt(call)
+            )
             ballot = Ballot(post, seat, marks, ignored=bool(ruling and ruling.ignore))
         elif ruling:
             ballot = self.ruled(post, str(seat), revisions[0], ruling)
@@ -148,11 +165,11 @@ class _Judge:
 
     def ruled(self, post: Post, seat: str, calls: tuple[Call, ...], ruling: Ruling) -> Ballot:
         if ruling.ignore:
-            return Ballot(post, seat, tuple(map(Mark, calls)), ignored=True)
+            return Ballot(post, seat, tuple(map(JudgedCall, calls)), ignored=True)
         call = _call_of(ruling)
         call = replace(call, text=calls[-1].text) if calls else call
         void = self.dead_target(ruling.vote, post) if ruling.vote else None
-        return Ballot(post, seat, (Mark(call, ruling.vote, "ruling", void),))
+        return Ballot(post, seat, (JudgedCall(call, ruling.vote, "ruling", void),))
 
     def weigh(self, post: Post, seat: str, revisions: list[tuple[Call, ...]]) -> Ballot:
         marks = [self.marks(post, seat, calls) for calls in revisions]
@@ -183,12 +200,12 @@ class _Judge:
         others = (No.CHANGE, in_time.choice, *in_time.alternatives)
         return replace(ballot, remark=ballot.remark or unsure, alternatives=others, anyone=in_time.anyone)
 
-    def marks(self, post: Post, seat: str, calls: tuple[Call, ...]) -> tuple[Mark, ...]:
-        marks: tuple[Mark, ...] = ()
+    def marks(self, post: Post, seat: str, calls: tuple[Call, ...]) -> tuple[JudgedCall, ...]:
+        marks: tuple[JudgedCall, ...] = ()
         for call in calls:
             if call.certainty == "unreadable":
-                return (Mark(call, void=_UNREADABLE, others=self.anyone(seat)),)
-            mark = self.vote(post, seat, call) if call.verb == "vote" else Mark(call)
+                return (JudgedCall(call, void=_UNREADABLE, others=self.anyone(seat)),)
+            mark = self.vote(post, seat, call) if call.verb == "vote" else JudgedCall(call)
             if not marks and self.is_only_talk(seat, mark):
                 continue
             if not call.bold:
@@ -203,25 +220,25 @@ class _Judge:
             marks += (mark,)
         return marks
 
-    def is_only_talk(self, seat: str, mark: Mark) -> bool:
+    def is_only_talk(self, seat: str, mark: JudgedCall) -> bool:
         """Unsure words that name a dead player, or the author's standing vote, could change nothing."""
         if mark.call.certainty == "sure" or not (mark.target and mark.match and mark.match.sure):
             return False
         return mark.target == self.votes.get(seat) or mark.target not in (*self.alive, NO_LYNCH)
 
-    def vote(self, post: Post, seat: str, call: Call) -> Mark:
+    def vote(self, post: Post, seat: str, call: Call) -> JudgedCall:
         match = self.public.names.match(call.name, self.alive, post.number, self.taught, in_vote=True)
         if not match.seats:
             nearest = f" The nearest is {self.named([match.guess], post)}." if match.guess else ""
             void = Remark("unknown-target", f"The name fits no player.{nearest}")
-            return Mark(call, void=void, others=self.anyone(seat), match=match)
+            return JudgedCall(call, void=void, others=self.anyone(seat), match=match)
         if len(match.seats) > 1:
             void = Remark("ambiguous-target", f"The name fits {self.named(sorted(match.seats), post)}.")
             fits = self.open_to_votes(match.seats, post)
             others: tuple[Choice, ...] = (No.VOTE, No.CHANGE, *fits) if fits else self.anyone(seat)
-            return Mark(call, void=void, others=others, match=match)
+            return JudgedCall(call, void=void, others=others, match=match)
         target = match.seats[0]
-        mark = Mark(call, target, match.how, self.dead_target(target, post), match=match)
+        mark = JudgedCall(call, target, match.how, self.dead_target(target, post), match=match)
         if match.sure:
             return mark
         rivals = self.open_to_votes(match.rivals, post)
@@ -245,7 +262,7 @@ class _Judge:
             return None
         return Remark("dead-target", f"{self.roster.occupant(target, post.number)} is out of the game.")
 
-    def forbids(self, seat: str, mark: Mark, so_far: Choice) -> str | None:
+    def forbids(self, seat: str, mark: JudgedCall, so_far: Choice) -> str | None:
         rules = self.rules
         if (mark.call.size or NORMAL_SIZE) < rules.min_font_size:
             return f"It is smaller than the {rules.min_font_size:g} px that this game asks for."
@@ -265,12 +282,12 @@ def _any_choice(targets: frozenset[str]) -> tuple[Choice, ...]:
     return (No.VOTE, No.CHANGE, *sorted(targets))
 
 
-def _in_doubt(mark: Mark, remark: Remark, counts: bool) -> Mark:
+def _in_doubt(mark: JudgedCall, remark: Remark, counts: bool) -> JudgedCall:
     others = tuple(dict.fromkeys((No.CHANGE, mark.target or No.VOTE, *mark.others)))
     return replace(mark, others=others, doubt=remark) if counts else replace(mark, others=others, void=remark)
 
 
-def _unsure_of_words(mark: Mark) -> Mark:
+def _unsure_of_words(mark: JudgedCall) -> JudgedCall:
     what = "a vote" if mark.target else "an unvote"
     if mark.call.certainty == "possible":
         why = f"It may be {what}, but reads more like talk or a quote."

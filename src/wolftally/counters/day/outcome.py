@@ -10,7 +10,7 @@ from .secret_day import Outcome, SecretDay, Settled
 
 
 def stand(today: SecretDay, settled: Settled) -> Standing:
-    hammers = today.public.rules.hammer and not today.public.day.sham
+    hammers = today.public.rules.hammer and not today.public.day.is_lynchless
     return play(today.events, today.public.alive, Hammer(today.weights) if hammers else None, settled)
 
 
@@ -26,7 +26,7 @@ def decide(today: SecretDay, settled: Settled) -> Outcome:
         excused=standing.lapsed | today.absent,
         missed=dict(public.missed),
     )
-    counts = outcome.closed and not public.day.sham
+    counts = outcome.closed and not public.day.is_lynchless
     role_powers.cast_secret_votes(today, outcome)
     if outcome.closed:
         role_powers.kill_by_day(today, outcome)

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from ...data.game import Death
 from ...data.results.tally import Attempt, Change, Flag
-from .ballots import Ballot, Event, Mark, Remark, Standing, post_of
+from .ballots import Ballot, Event, JudgedCall, Remark, Standing, post_of
 from .public_day import PublicDay
 
-Fate = tuple[str, str]  # as `Attempt.fate` and `Attempt.reason`
+AttemptFate = tuple[str, str]  # as `Attempt.fate` and `Attempt.reason`
 
 
 def after_hammer(events: Sequence[Event], played: int) -> list[Ballot]:
@@ -45,7 +45,7 @@ def flags_of(public: PublicDay, ballots: Sequence[Ballot]) -> Iterator[Flag]:
 
 
 def attempts_of(
-    public: PublicDay, ballots: Sequence[Ballot], standing: Standing, overruled: Mapping[str, Fate]
+    public: PublicDay, ballots: Sequence[Ballot], standing: Standing, overruled: Mapping[str, AttemptFate]
 ) -> Iterator[Attempt]:
     """`overruled` holds the fate of each standing vote that a rule set aside at the close."""
     moved = {event for event, _, _ in standing.history if isinstance(event, Ballot)}
@@ -88,7 +88,7 @@ def _is_about_post(ballot: Ballot) -> bool:
     return bool(ballot.remark) and all(ballot.remark is not mark.doubt for mark in ballot.marks)
 
 
-def _own_fate(ballot: Ballot, mark: Mark, last: Mark | None) -> Fate | None:
+def _own_fate(ballot: Ballot, mark: JudgedCall, last: JudgedCall | None) -> AttemptFate | None:
     if ballot.ignored:
         return "ignored", "A ruling sets the post aside."
     if mark.void:
@@ -98,8 +98,8 @@ def _own_fate(ballot: Ballot, mark: Mark, last: Mark | None) -> Fate | None:
     return None if mark is last else ("replaced", "Replaced later in the same post.")
 
 
-def _endings(standing: Standing) -> dict[Ballot, Fate]:
-    ended: dict[Ballot, Fate] = {}
+def _endings(standing: Standing) -> dict[Ballot, AttemptFate]:
+    ended: dict[Ballot, AttemptFate] = {}
     latest: dict[str, Event] = {}
     for event, voter, target in standing.history:
         if isinstance(before := latest.get(voter), Ballot):

@@ -68,7 +68,9 @@ def cast_tally(count: Count, public: PublicDay, voting: Voting, held: bool, now:
     )
     tied = public.named(outcome.tied) == tally.tied
     excused = {*tally.absent, *public.named(outcome.standing.lapsed)}
-    misses = Counter(tally.missed) + Counter(() if public.day.sham else set(tally.not_voting) - excused)
+    misses = Counter(tally.missed) + Counter(
+        () if public.day.is_lynchless else set(tally.not_voting) - excused
+    )
     wiped = tally.votes if public.rules.misses_in_a_row else ()
     seen = {name: misses[name] for name in sorted(misses) if name not in wiped}
     tally = replace(tally, missed=seen, tie_awaits_gm=outcome.tie_awaits_gm and tied)
@@ -110,7 +112,7 @@ def disputed_in_public(count: Count, cast: Tally) -> Count:
 def plain_lynch(count: Count, cast: Tally) -> set[str]:
     """The seats that a player would take to be lynched, by the GM's word or else by the votes as cast."""
     public = count.today.public
-    if public.facts.lynched is not None or public.day.sham or count.result:
+    if public.facts.lynched is not None or public.day.is_lynchless or count.result:
         return count.outcome.lynched
     return cast_lynch(count, cast)
 
@@ -148,7 +150,7 @@ def _as_cast(
     events: Sequence[Event],
     played: int,
     absent: frozenset[str],
-    overruled: Mapping[str, record.Fate],
+    overruled: Mapping[str, record.AttemptFate],
     now: datetime | None,
 ) -> Tally:
     day, rules = public.day, public.rules
@@ -186,7 +188,7 @@ def _missed(public: PublicDay, record: Mapping[str, int]) -> dict[str, int]:
     return dict(sorted((public.name(seat), misses) for seat, misses in record.items()))
 
 
-def _overruled(count: Count, gm: bool) -> dict[str, record.Fate]:
+def _overruled(count: Count, gm: bool) -> dict[str, record.AttemptFate]:
     outcome, public = count.outcome, count.today.public
     fates = dict.fromkeys(outcome.secret_votes, ("replaced", "Replaced by a secret vote."))
     for voter in outcome.standing.votes.keys() - outcome.votes.keys():

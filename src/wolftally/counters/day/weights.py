@@ -24,7 +24,7 @@ class Effect(Struct, frozen=True):
     lasting: bool = False  # beyond one day
 
 
-class Part(Struct, frozen=True, gc=False):
+class VoteShare(Struct, frozen=True, gc=False):
     """Votes that land on a seat: a voter's own, or those that an effect adds."""
 
     on: str
@@ -38,7 +38,7 @@ class Weights:
         self._index: dict[tuple[EffectKind, str], list[Effect]] = {}
         for effect in self.effects:
             self._index.setdefault((effect.kind, effect.seat), []).append(effect)
-        self.added = [Part(e.seat, e.amount, e) for e in self.effects if e.kind == "added"]
+        self.added = [VoteShare(e.seat, e.amount, e) for e in self.effects if e.kind == "added"]
 
     def of(self, kind: EffectKind, seat: str) -> list[Effect]:
         return self._index.get((kind, seat), [])
@@ -49,16 +49,19 @@ class Weights:
     def factor(self, seat: str) -> int:
         return 1 << len(self.of("double", seat))
 
-    def _parts_of(self, voter: str, target: str) -> list[Part]:
+    def _parts_of(self, voter: str, target: str) -> list[VoteShare]:
         power = max(0, 1 + sum(effect.amount for effect in self.of("power", voter)))
-        return [Part(target, power, voter), *(Part(voter, e.amount, e) for e in self.of("backlash", target))]
+        return [
+            VoteShare(target, power, voter),
+            *(VoteShare(voter, e.amount, e) for e in self.of("backlash", target)),
+        ]
 
-    def parts(self, votes: Mapping[str, str]) -> Iterator[Part]:
+    def parts(self, votes: Mapping[str, str]) -> Iterator[VoteShare]:
         for voter, target in votes.items():
             yield from self._parts_of(voter, target)
         yield from self.added
 
-    def _add(self, totals: Counter[str], parts: Iterable[Part], sign: int = 1) -> None:
+    def _add(self, totals: Counter[str], parts: Iterable[VoteShare], sign: int = 1) -> None:
         for part in parts:
             totals[part.on] += sign * part.amount * self.factor(part.on)
 

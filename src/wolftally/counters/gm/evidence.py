@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ...data.game import Game
 from ...data.posts import Post
-from ...data.statements import Cast, GmPost
+from ...data.statements import GmPost, VoteSighting
 
 END = 2**62  # a post number after every other
 FEWEST_VOTERS = 2  # who show that voting goes on
@@ -24,7 +24,7 @@ class Evidence:
         self,
         posts: Sequence[Post],
         gm: Sequence[GmPost],
-        votes: Sequence[Cast],
+        votes: Sequence[VoteSighting],
         target_of: Callable[[str], str | None],
         stand_ins: Sequence[GmPost] = (),
     ) -> None:
@@ -70,7 +70,7 @@ class Evidence:
             bisect_left(self.gm, first, key=_GM_NUMBER) : bisect_left(self.gm, stop, key=_GM_NUMBER)
         ]
 
-    def votes_in(self, first: int, stop: int = END) -> Sequence[Cast]:
+    def votes_in(self, first: int, stop: int = END) -> Sequence[VoteSighting]:
         return self.votes[
             bisect_left(self.votes, first, key=_POST) : bisect_left(self.votes, stop, key=_POST)
         ]
@@ -78,7 +78,7 @@ class Evidence:
     def voters(self, first: int, stop: int = END) -> set[str]:
         return {vote.voter for vote in self.votes_in(first, stop)}
 
-    def leaders(self, votes: Iterable[Cast]) -> set[str | None]:
+    def leaders(self, votes: Iterable[VoteSighting]) -> set[str | None]:
         """Return the accounts with the most of these votes, taking each voter's last, and no rules."""
         totals = Counter({vote.voter: self.target_of(vote.typed) for vote in votes}.values())
         most = max(totals.values(), default=0)

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from ...data.game import Game
 from ...data.posts import Post
-from ...data.statements import Listing, Phase
+from ...data.statements import Listing, PhaseNotice
 from .activity import Activity
 from .day_news import DayNews, ToldDeath
 from .evidence import END
@@ -137,4 +137,4 @@ class ListedPlayers:
     def _end_of_game(self) -> int:
         is_last = self._day.number not in self._activity.day_after
         after = self._evidence.gm_posts(self._day.posts[-1].number) if is_last else ()
-        return next((said.post.number for said in after if said.phase == Phase("end")), END)
+        return next((said.post.number for said in after if said.phase == PhaseNotice("end")), END)

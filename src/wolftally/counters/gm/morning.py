@@ -15,7 +15,7 @@ _EVIDENCE = {
 }
 
 
-class Morning:
+class MorningCheck:
     """Sets the state after the last night beside the GM's posts. `at_dusk` were alive before that night."""
 
     def __init__(self, state: State, day: Day, told: DayNews, at_dusk: Set[str]) -> None:

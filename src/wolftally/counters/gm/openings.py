@@ -3,7 +3,7 @@
 from itertools import islice
 
 from ...data.game import Game
-from ...data.statements import GmPost, Phase
+from ...data.statements import GmPost, PhaseNotice
 from .day_search import DaySearch, Opening
 from .evidence import END, FEWEST_VOTERS, Evidence
 from .filed_days import fits_game_file
@@ -56,7 +56,7 @@ def _opening_of_the_game(game: Game, evidence: Evidence, said: GmPost) -> Openin
     return Opening(day, post) if fits_game_file(game, day, post.number) else None
 
 
-def _day_named(evidence: Evidence, said: GmPost) -> Phase | None:
+def _day_named(evidence: Evidence, said: GmPost) -> PhaseNotice | None:
     """Return the day that the post announces, unless the GM has deleted the post and posted it anew."""
     is_replaced = said.retracted and is_posted_again(evidence, said)
     return said.phase if said.phase and said.phase.kind == "day" and not is_replaced else None

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from ...data.posts import Post
-from ...data.statements import SOMEONE, GmPost, Phase
+from ...data.statements import SOMEONE, GmPost, PhaseNotice
 from .evidence import END, FEWEST_VOTERS, Evidence
 
 MOST_JOKERS = 3  # players who may vote in jest before the game starts
@@ -51,7 +51,7 @@ def ends_the_game(evidence: Evidence, said: GmPost) -> bool:
 
 def tells_of_night(evidence: Evidence, said: GmPost, night: int | None) -> bool:
     """Whether it names that night's dead. Odd words for a death will do, if the player votes no more."""
-    told = [death for death in said.deaths if death.when == Phase("night", night)]
+    told = [death for death in said.deaths if death.when == PhaseNotice("night", night)]
     gone = (death.name not in evidence.voters(said.post.number) for death in told if night is not None)
     return any(death.confidence == "sure" for death in told) or any(gone)
 

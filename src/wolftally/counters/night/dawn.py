@@ -6,7 +6,7 @@ from ...data.game import Order
 from ..books.hooks import scripts
 from ..orders.limits import worded
 from ..roles.setup import fate_bonds
-from ..roles.victory import is_apprentice, succeed, victory
+from ..roles.victory import is_apprentice, judge_victory, succeed
 from ..state import State, Stay
 from .attacks import admit_patient, one_attacker
 from .tonight import Tonight, blow
@@ -31,7 +31,7 @@ def follow_bonds(tonight: Tonight) -> None:
         sorted(fate_bonds(tonight.state).items()),
     )
     while due := [(s, o) for s, o in bonds if o in state.fates and (s, state.fates[o]) not in shared]:
-        if victory(state):
+        if judge_victory(state):
             return
         for seat, other in due:
             shared.add((seat, state.fates[other]))
@@ -67,7 +67,7 @@ def wear_out(state: State, orders: Iterable[Order]) -> None:
 
 def _revive(tonight: Tonight) -> None:
     state, cures = tonight.state, [act for act in tonight.acts if act.does("revive") and act.status == "done"]
-    too_late = cures and not tonight.won_before and victory(state)
+    too_late = cures and not tonight.won_before and judge_victory(state)
     for act in cures:
         if too_late:
             tonight.drop(act, "the game was won in the night")

@@ -6,7 +6,7 @@ from ..draws import NoSeedError
 from ..orders.limits import worded
 from ..roles import setup
 from ..roles.teams import owed_orders
-from ..roles.victory import Victory, victory
+from ..roles.victory import Victory, judge_victory
 from ..state import Fate, State
 from .tonight import Tonight, blow
 
@@ -48,7 +48,7 @@ class Nights:
         state = self.state
         tonight = Tonight(state, number, report)
         tonight.step("Nightfall")
-        won = victory(state) if number else None
+        won = judge_victory(state) if number else None
         if won:
             tonight.won_before = True
             tonight.note(f"The game was won before this night, by {won.side}.")
@@ -65,7 +65,7 @@ class Nights:
         if not report:
             return Night(night=number, flags=tuple(tonight.flags)), tonight
         _follow_the_update(tonight)
-        return self._report(tonight, won or victory(state)), tonight
+        return self._report(tonight, won or judge_victory(state)), tonight
 
     def begin(self, number: int) -> Tonight:
         """Play only the nightfall, after which orders are judged. The night can't be resolved afterwards."""
@@ -77,7 +77,7 @@ class Nights:
         return tonight
 
     def winners(self) -> tuple[str, ...]:
-        won = victory(self.state)
+        won = judge_victory(self.state)
         return self.state.roster.named(won.seats, self.state.post) if won else ()
 
     def _report(self, tonight: Tonight, won: Victory | None) -> Night:

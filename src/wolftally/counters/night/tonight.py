@@ -59,7 +59,7 @@ class Act(Struct, eq=False):
         return not self.ability.kills or kill.use in self.ability.kills
 
 
-class Memory:
+class NightMemory:
     """What one night leaves to the next."""
 
     def __init__(self, _: State) -> None:
@@ -76,7 +76,11 @@ class Tonight(Journal):
         super().__init__(state)
         self.state, self.number, self.name = state, number, state.name
         self.report = report  # if false, nobody is told anything, and draws for messages are skipped
-        self.rules, self.facts, self.memory = state.rules, state.game.night_facts(number), state.part(Memory)
+        self.rules, self.facts, self.memory = (
+            state.rules,
+            state.game.night_facts(number),
+            state.part(NightMemory),
+        )
         self.dice = Dice(state, number, for_gm=report)
         self.acts: list[Act] = []
         self.flags: list[Flag] = []

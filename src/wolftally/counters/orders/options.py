@@ -13,7 +13,7 @@ from ..state import State
 from .limits import refusal
 
 
-class Option(Struct, frozen=True):
+class OrderOption(Struct, frozen=True):
     use: str
     targets: tuple[str, ...]  # the seats that `on` may name; empty if it takes none, or takes text
     uses_left: int | None  # None is no limit
@@ -57,7 +57,7 @@ def with_names(state: State, order: Order) -> Order:
     return replace(order, **{key: seat and state.name(seat) for key, seat in seats.items()})
 
 
-def options(state: State, seat: str, phase: Phase, cycle: int) -> list[Option]:
+def options(state: State, seat: str, phase: Phase, cycle: int) -> list[OrderOption]:
     """For a night, the state must be at its nightfall: see `Nights.begin`."""
     found = []
     for use, ability in state.rules.abilities.items():
@@ -80,7 +80,7 @@ def options(state: State, seat: str, phase: Phase, cycle: int) -> list[Option]:
             past = teams.crew_uses(state, seat, use)
             last = {used.order.on for used in past if used.cycle == cycle - 1} & state.alive
             again = () if ability.same_target_twice_running else tuple(sorted(map(str, last)))
-            found.append(Option(use, targets, left, again))
+            found.append(OrderOption(use, targets, left, again))
     return found
 
 

@@ -11,14 +11,14 @@ from ...data.game import Game
 from ...data.gamefile.keys import Key
 from ...data.roster import Roster
 from ...data.ruleset import RuleSet
-from ...data.setups import Line, Setup, read_setup
+from ...data.setups import Setup, SetupLine, read_setup
 from ..books.hooks import scripts
 from ..draws import Draws
 from ..state import State
 from . import teams
 from .setup import bond_choices, bond_of, may_hold
 
-Hand = set[str]
+RoleSet = set[str]
 
 
 def deal(game: Game, roster: Roster) -> tuple[Game, dict[str, list[str]]]:
@@ -61,11 +61,11 @@ def _in_full(rules: RuleSet, hand: Iterable[str]) -> tuple[str, ...]:
     return tuple(role for role in rules.widened(own) if role not in implied)
 
 
-def _hands(setup: Setup, rules: RuleSet, players: int, draws: Draws) -> list[Hand]:
-    hands: list[Hand] = [set() for _ in range(players)]
+def _hands(setup: Setup, rules: RuleSet, players: int, draws: Draws) -> list[RoleSet]:
+    hands: list[RoleSet] = [set() for _ in range(players)]
     places = {role: place for place, role in enumerate(rules.roles)}
 
-    def turn(line: Line) -> tuple[object, ...]:
+    def turn(line: SetupLine) -> tuple[object, ...]:
         """Those that fit the fewest hands go first. The order of the lines in the file never matters."""
         roles = [rules.roles[name] for name in line.roles]
         loose = all(role.kind == TRAIT for role in roles)
@@ -88,7 +88,7 @@ def _hands(setup: Setup, rules: RuleSet, players: int, draws: Draws) -> list[Han
     return hands
 
 
-def _fits(rules: RuleSet, hand: Hand, roles: Iterable[str]) -> bool:
+def _fits(rules: RuleSet, hand: RoleSet, roles: Iterable[str]) -> bool:
     held = set(hand)
     for role in sorted(roles, key=lambda role: (rules.roles[role].kind == TRAIT, role)):
         kind = rules.roles[role].kind
@@ -100,7 +100,7 @@ def _fits(rules: RuleSet, hand: Hand, roles: Iterable[str]) -> bool:
 
 
 def _cost(
-    rules: RuleSet, hand: Hand, roles: tuple[str, ...], twins: Counter[frozenset[str]]
+    rules: RuleSet, hand: RoleSet, roles: tuple[str, ...], twins: Counter[frozenset[str]]
 ) -> tuple[int, ...]:
     """Of the hands that fit, one that costs least gets the role."""
     held, role = rules.widened(hand), rules.roles[roles[0]]

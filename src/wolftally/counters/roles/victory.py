@@ -12,7 +12,7 @@ class Victory(Struct, frozen=True):
     seats: set[str]
 
 
-class Race(Struct, frozen=True):
+class Contender(Struct, frozen=True):
     """A side that can still win."""
 
     side: str
@@ -20,7 +20,8 @@ class Race(Struct, frozen=True):
     deaths_to_go: int  # the fewest deaths that would give it the game
 
 
-def victory(state: State) -> Victory | None:
+def judge_victory(state: State) -> Victory | None:
+    """Return who has won, if anyone has. Heirs and helpers who are due to change sides do so first."""
     if not state.knows_roles:
         return None
     won = next((side for side, race in _races(state).items() if not race.deaths_to_go), None)
@@ -40,7 +41,7 @@ def victory(state: State) -> Victory | None:
     return Victory(_title(state, won), {seat for seat in state.roles if _end_of(bonds, seat) in side})
 
 
-def races(state: State) -> list[Race]:
+def contenders(state: State) -> list[Contender]:
     return list(_races(state).values())
 
 
@@ -58,7 +59,7 @@ def is_apprentice(state: State, seat: str) -> bool:
     return any(role.bond == "master" for role in state.held(seat).values())
 
 
-def _races(state: State) -> dict[teams.Faction, Race]:
+def _races(state: State) -> dict[teams.Faction, Contender]:
     rules = state.rules
     dealt = (role for held in state.game.roles.values() for role in rules.widened(held).values())
     if not any(role.team and rules.teams[role.team].wins == "parity" and not role.helper for role in dealt):
@@ -71,7 +72,7 @@ def _races(state: State) -> dict[teams.Faction, Race]:
     threats = {seat for seat in state.alive if teams.is_threat(state, seat)}
     rest = {seat for seat in state.alive if not teams.is_hostile(state, seat)}
     found = {
-        (team, ""): Race(
+        (team, ""): Contender(
             rules.team_title(team), {s for s in rest if teams.team_of(state, s) == team}, len(threats)
         )
         for team in rules.teams
@@ -79,7 +80,7 @@ def _races(state: State) -> dict[teams.Faction, Race]:
     }
     for side in sorted(teams.living_factions(state)):
         living = teams.members(state, side) & state.alive
-        found[side] = Race(
+        found[side] = Contender(
             _title(state, side), living, len(threats - living) + max(0, len(rest) - len(living))
         )
     return found

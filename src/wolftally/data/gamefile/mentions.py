@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from ..game import Death, Game, Order, PostRef, Ruling, Sub
 from ..posts import Post
 
-Entry = PostRef | Sub | Death | Order | Ruling
+PostEntry = PostRef | Sub | Death | Order | Ruling
 _KEYS = {"day": ("opens", "closes", "resets", "deaths", "orders", "rulings"), "night": ("orders",)}
 
 
@@ -24,7 +24,7 @@ class Mention(Struct, frozen=True):
 
     path: tuple[Any, ...]  # such as ("day", 2, "rulings"), or ("subs",)
     index: int | None  # the entry's place in its list; None for `opens` and `closes`
-    entry: Entry
+    entry: PostEntry
     number: int
 
     @property

@@ -13,7 +13,7 @@ Exit = Literal["lynched", "autolynched", "also-dead"]
 Undone = Literal["unvoted", "lapsed", "void"]
 
 
-class Part(Struct, frozen=True):
+class DayTurnout(Struct, frozen=True):
     day: int
     seat: str
     player: str
@@ -24,7 +24,7 @@ class Part(Struct, frozen=True):
     undone: Undone | None  # what became of the vote of a player who voted, but has none standing
 
 
-def turnout(roster: Roster, tallies: Iterable[Tally]) -> Iterator[Part]:
+def turnout(roster: Roster, tallies: Iterable[Tally]) -> Iterator[DayTurnout]:
     missed_before: dict[str, int] = {}
     for tally in tallies:
         votes = {vote.voter: (wagon.target, vote) for wagon in tally.wagons for vote in wagon.votes}
@@ -34,7 +34,7 @@ def turnout(roster: Roster, tallies: Iterable[Tally]) -> Iterator[Part]:
             stance = "voted" if vote else _why_not(player, tally, missed_before)
             seat = roster.seat_named(player, tally.through_post) or player
             lost = None if vote or stance == "silenced" else undone.get(player)
-            yield Part(tally.day, seat, player, stance, target, vote, _exit(player, tally), lost)
+            yield DayTurnout(tally.day, seat, player, stance, target, vote, _exit(player, tally), lost)
         missed_before = tally.missed
 
 

@@ -70,7 +70,7 @@ def over(base: Table, table: Any, key: Key) -> Table:
     }
     _name_roles(merged, entries, key)
     for name, own in entries["roles"].items():
-        _finish_role(base, merged, name, own, listed)
+        _finish_role(base, merged, name, own)
     return merged
 
 
@@ -124,7 +124,8 @@ def _listed_roles(base: Table, listed: Any, key: Key) -> Table:
     """A bare list adds its names. The Lovers bring their rule along."""
     names = [slug(name) for name in fill(tuple[str, ...], listed, key)]
     new = [name for name in names if not find_name(name, _titles(base, "roles"), base["spellings"])]
-    lovers = shipped("negoksa")["roles"] if new else {}
+    books = (shipped(book)["roles"] for book in sorted(SHIPPED) if new)
+    lovers = {name: role for roles in books for name, role in roles.items() if role.get("loves")}
     loves = {name: [role for role in lovers.get(name, {}).get("loves", ()) if role in names] for name in new}
     return {name: {"loves": loved} if loved else {} for name, loved in loves.items()}
 
@@ -182,25 +183,11 @@ def _name_roles(merged: Table, entries: dict[str, dict[str, Table]], key: Key) -
         merged["default_role"] = merged["default_role"] and named(merged["default_role"])
 
 
-def _finish_role(base: Table, merged: Table, name: str, own: Table, listed: Any) -> None:
+def _finish_role(base: Table, merged: Table, name: str, own: Table) -> None:
     role = merged["roles"][name]
     if name in base["roles"]:
         if "title" in own and merged["answers"].get(name) == base["answers"].get(name):
             merged["answers"][name] = with_article(str(own["title"]))
         return
-    if not own and (model := _renamed(base, merged, name, listed)):
-        role["counts_as"] = model
     model_kind = merged["roles"].get(str(role.get("counts_as")), {}).get("kind", TRAIT)
     role.setdefault("kind", "calling" if role.get("team") else model_kind)
-
-
-def _renamed(base: Table, merged: Table, name: str, listed: Any) -> str | None:
-    """The role that a bare new name stands for: it hunts with it, or takes its place in a full list."""
-    names = [slug(each) for each in _items(listed)] if isinstance(listed, list) else []
-    full_list = base.get("default_role") in names
-    for use, old in base["abilities"].items():
-        now = _items(merged["abilities"][use].get("roles"))
-        for role in _items(old.get("roles")) if name in now else ():
-            if old.get("shared") or (full_list and role not in (*names, *now)):
-                return role
-    return None

@@ -54,7 +54,7 @@ class Pin(Struct, frozen=True):
     post_id: str  # several, with line breaks between, where that could not be told
 
 
-class Message(Struct, frozen=True):
+class UnsentMessage(Struct, frozen=True):
     """News that has yet to reach a destination."""
 
     destination: Destination
@@ -86,7 +86,7 @@ _TABLES = {
     Copy: "games",
     PageMark: "pages",
     Pin: "pins",
-    Message: "outbox",
+    UnsentMessage: "outbox",
     Posting: "replies",
 }
 

@@ -14,7 +14,7 @@ from flask import Response, abort, g, render_template, request, url_for
 from ...errors import WolftallyError
 from ...scraper.saved.files import read_saved_page
 from .. import forms
-from ..current import game_screen, shelf
+from ..current import game_screen, recent_games
 from ..guard import is_key
 from ..session.page_intake import take_page
 
@@ -22,7 +22,9 @@ screen = game_screen("bookmarklet")
 
 
 def bookmarklet() -> str:
-    address = url_for("bookmarklet.hand_over", _external=True, pages_key=shelf().bookmark_key(g.game_id))
+    address = url_for(
+        "bookmarklet.hand_over", _external=True, pages_key=recent_games().bookmark_key(g.game_id)
+    )
     source = (files("wolftally.desk") / "static" / "bookmarklet.js").read_text("utf-8")
     code = " ".join(line.strip() for line in source.splitlines() if not line.strip().startswith("//"))
     return "javascript:" + quote(f"void({code})({json.dumps(address)})", safe="(){}[]=>;,:/'.")
@@ -30,9 +32,9 @@ def bookmarklet() -> str:
 
 @screen.post("/hand-over")
 def hand_over() -> Response:
-    if not is_key(request.args.get("pages_key", ""), shelf().bookmark_key(g.game_id)):
+    if not is_key(request.args.get("pages_key", ""), recent_games().bookmark_key(g.game_id)):
         abort(403, "This bookmark is not for this desk. Drag a new one from the Thread screen.")
-    game = shelf().open_games.get(g.game_id) or shelf().open_listed(g.game_id) or abort(404)
+    game = recent_games().open_games.get(g.game_id) or recent_games().open_listed(g.game_id) or abort(404)
     try:
         data, name, loaded_at = forms.uploaded_page()
         _check_origin(data)

@@ -8,8 +8,6 @@ from itertools import takewhile
 from flask import Response, render_template
 
 from ... import limits
-from ...app.editing.records import SECRET_KINDS, records
-from ...app.editing.rulings import Question, questions
 from ...data.edits import Edit
 from ...data.results.tally import Flag, Option
 from ...data.times import read_moment, read_zone
@@ -17,9 +15,11 @@ from ...errors import WolftallyError
 from ...reports.document import bold
 from ...reports.tally import tally_document
 from .. import forms
-from ..current import change, followed, for_the_forum, game_screen, post_shown, tally_of, with_game
+from ..current import change, for_the_forum, game_screen, game_worker, post_shown, tally_of, with_game
 from ..forms import FieldError, done
-from ..session.kept_game import KeptGame
+from ..records import SECRET_KINDS, records
+from ..rulings import OpenQuestion, questions
+from ..session.held_game import HeldGame
 from ..session.worker import Notes
 from .thread import wanted_pages
 
@@ -30,13 +30,13 @@ _MOST_NEWS = 8
 @screen.get("/day")
 @screen.get("/day/<int:day>")
 @with_game
-def show(game: KeptGame, day: int | None = None) -> str:
+def show(game: HeldGame, day: int | None = None) -> str:
     if not game.days(gm=True):
         players = game.game.players
         listed = for_the_forum(game, [[bold(f"Players ({len(players)}):")], *([name] for name in players)])
-        return render_template("eve.html", game=game.game, listed=listed, wanted=wanted_pages(followed()))
+        return render_template("eve.html", game=game.game, listed=listed, wanted=wanted_pages(game_worker()))
     day = max(game.days()) if day is None else day
-    tally, secret, notes = tally_of(game, day), tally_of(game, day, gm=True), followed().notes.read()
+    tally, secret, notes = tally_of(game, day), tally_of(game, day, gm=True), game_worker().notes.read()
     asked = questions(game, day)
     in_question = {question.post.number for question in asked if question.post}
     seen = _seen_posts(game, notes)
@@ -57,13 +57,13 @@ def show(game: KeptGame, day: int | None = None) -> str:
         new_flags=[f for f in tally.flags if f.post_id in seen and _flag_id(f) not in notes.seen_flags],
         flag_ids=[_flag_id(flag) for flag in tally.flags],
         finished=game.game.finished,
-        wanted=wanted_pages(followed()),
+        wanted=wanted_pages(game_worker()),
         remarks=[note for note in game.replay().facts.notes if not note.startswith("Offline:")],
         records=[r for r in records(game) if r.day == day and not r.by_night],
     )
 
 
-def _by_outcome(question: Question) -> Iterator[tuple[str | None, list[Option]]]:
+def _by_outcome(question: OpenQuestion) -> Iterator[tuple[str | None, list[Option]]]:
     for outcome in dict.fromkeys(option.outcome for option in question.options):
         yield outcome, [option for option in question.options if option.outcome == outcome]
 
@@ -72,7 +72,7 @@ def _flag_id(flag: Flag) -> str:
     return sha256(f"{flag.post_id} {flag.kind} {flag.message}".encode(errors="replace")).hexdigest()[:8]
 
 
-def _seen_posts(game: KeptGame, notes: Notes) -> set[str]:
+def _seen_posts(game: HeldGame, notes: Notes) -> set[str]:
     """Return the ids of the posts up to the one that the GM last marked as seen."""
     posts, last = game.replay().thread.posts, game.post(notes.seen_id)
     if not last:
@@ -82,9 +82,9 @@ def _seen_posts(game: KeptGame, notes: Notes) -> set[str]:
 
 @screen.post("/seen")
 @with_game
-def mark_seen(game: KeptGame) -> Response:
+def mark_seen(game: HeldGame) -> Response:
     """Up to what the page showed, which may be less than there is by now."""
-    notes, post = followed().notes, post_shown(game)
+    notes, post = game_worker().notes, post_shown(game)
     notes.update(seen_flags=tuple(dict.fromkeys((*notes.read().seen_flags, *forms.text("flags").split()))))
     if post.id not in _seen_posts(game, notes.read()):
         notes.update(seen_post=post.number, seen_id=post.id)
@@ -93,7 +93,7 @@ def mark_seen(game: KeptGame) -> Response:
 
 @screen.post("/day/<int:day>/answer")
 @with_game
-def answer(game: KeptGame, day: int) -> Response:
+def answer(game: HeldGame, day: int) -> Response:
     """A request only picks among the edits on offer, so it can't write what it likes in the game file."""
     tally_of(game, day)
     for question in questions(game, day):
@@ -108,7 +108,7 @@ def answer(game: KeptGame, day: int) -> Response:
 
 @screen.post("/day/<int:day>/deadline")
 @with_game
-def move_deadline(game: KeptGame, day: int) -> Response:
+def move_deadline(game: HeldGame, day: int) -> Response:
     """The day may be the one that the GM's next post opens."""
     deadline = game.days()[day].deadline if day in game.days() else None
     with forms.about("when"):
@@ -124,7 +124,7 @@ def move_deadline(game: KeptGame, day: int) -> Response:
 
 @screen.post("/day/<int:day>/result")
 @with_game
-def last_word(game: KeptGame, day: int) -> Response:
+def last_word(game: HeldGame, day: int) -> Response:
     tally = tally_of(game, day)
     names = forms.several("lynched", tally.living)
     label = f"Day {day}: {', '.join(names) or 'nobody'} {tally.words.lynched}"
@@ -133,7 +133,7 @@ def last_word(game: KeptGame, day: int) -> Response:
 
 @screen.post("/day/<int:day>/close")
 @with_game
-def close(game: KeptGame, day: int) -> Response:
+def close(game: HeldGame, day: int) -> Response:
     """At the last post that the page showed."""
     post = post_shown(game)
     return change(f"Day {day} closes after post {post.number}", Edit("set", ("day", day, "closes"), post.ref))
@@ -141,7 +141,7 @@ def close(game: KeptGame, day: int) -> Response:
 
 @screen.post("/open-day")
 @with_game
-def open_day(game: KeptGame) -> Response:
+def open_day(game: HeldGame) -> Response:
     day = max(game.replay().days, default=0) + 1
     post = forms.whole_number("post", forms.text("post", "Type the number of the day's first post."))
     with forms.about("post"):
@@ -150,7 +150,7 @@ def open_day(game: KeptGame) -> Response:
 
 @screen.post("/day/<int:day>/check")
 @with_game
-def check(game: KeptGame, day: int) -> Response:
+def check(game: HeldGame, day: int) -> Response:
     """With nothing pasted, the day's tallies in the thread are checked."""
     draft = None if forms.text("posted") else forms.text("draft", "Paste a tally first.")
     if draft and len(draft.encode(errors="replace")) > limits.DRAFT_BYTES:

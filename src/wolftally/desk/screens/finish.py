@@ -7,9 +7,9 @@ from ...app.game import OpenGame
 from ...data.edits import Edit
 from ...errors import WolftallyError
 from ...reports.document import render
-from ..current import change, followed, game_screen, shelf, with_game
+from ..current import change, game_screen, game_worker, recent_games, with_game
 from ..forms import done
-from ..session.kept_game import KeptGame
+from ..session.held_game import HeldGame
 from ..session.worker import Task
 
 screen = game_screen("finish")
@@ -18,29 +18,29 @@ _ARCHIVE = "archive.db"
 
 @screen.get("/finish")
 @with_game
-def show(game: KeptGame) -> str:
+def show(game: HeldGame) -> str:
     return render_template(
-        "finish.html", finished=game.game.finished, archive=shelf().places.games / _ARCHIVE
+        "finish.html", finished=game.game.finished, archive=recent_games().places.games / _ARCHIVE
     )
 
 
 @screen.post("/finish")
 def finish() -> Response:
     answer = change("The game is over", Edit("set", ("finished",), True))
-    followed().wake(poll=True)  # for the closing post
+    game_worker().wake(poll=True)  # for the closing post
     return answer
 
 
 @screen.post("/resume")
 def resume() -> Response:
     answer = change("The game goes on", Edit("remove", ("finished",)))
-    followed().wake(poll=True)
+    game_worker().wake(poll=True)
     return answer
 
 
 @screen.get("/report")
 @with_game
-def report(game: KeptGame) -> Response:
+def report(game: HeldGame) -> Response:
     gm = "secrets" in request.args
     name = "report-with-secrets.html" if gm else "report.html"
     page = game.report(gm=gm).encode("utf-8", "replace")
@@ -51,7 +51,7 @@ def report(game: KeptGame) -> Response:
 
 @screen.post("/archive")
 def archive() -> Response:
-    game, db = followed(), shelf().places.games / _ARCHIVE
+    game, db = game_worker(), recent_games().places.games / _ARCHIVE
 
     def job() -> list[str]:
         db.parent.mkdir(parents=True, exist_ok=True)

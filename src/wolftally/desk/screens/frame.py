@@ -5,12 +5,12 @@ from contextlib import suppress
 from flask import Response, g, jsonify, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from ...app.editing.records import records
 from ...errors import GameFileError, WolftallyError
 from ..consent import with_consent
-from ..current import MOMENT_SECONDS, followed, game_screen, shelf
+from ..current import MOMENT_SECONDS, game_screen, game_worker, recent_games
 from ..forms import done
-from ..session.kept_game import NotRead
+from ..records import records
+from ..session.held_game import NotRead
 from . import thread
 
 screen = game_screen("frame")
@@ -18,15 +18,15 @@ screen = game_screen("frame")
 
 @screen.app_context_processor
 def around_a_game() -> dict[str, object]:
-    game = shelf().open_games.get(g.get("game_id"))
+    game = recent_games().open_games.get(g.get("game_id"))
     if not game:
         return {}
     changes = game.notes.read().changes
     latest = max((index for index, change in enumerate(changes) if not change.undone), default=None)
     return {
-        "followed": game,
+        "worker": game,
         "version": g.get("version", game.version),
-        "game_title": shelf().title(game.path),
+        "game_title": recent_games().title(game.path),
         "changes": changes,
         "latest_change": latest,
     }
@@ -35,7 +35,7 @@ def around_a_game() -> dict[str, object]:
 @screen.get("/")
 def enter() -> ResponseReturnValue:
     """A game that has just been drafted is looked over first."""
-    game = followed()
+    game = game_worker()
     game.settle(MOMENT_SECONDS)
     if not game.path.exists():
         return trouble(NotRead())
@@ -44,7 +44,7 @@ def enter() -> ResponseReturnValue:
 
 @screen.get("/state")
 def state() -> Response:
-    return jsonify(version=followed().version, hidden=shelf().preferences.read().secrets_hidden)
+    return jsonify(version=game_worker().version, hidden=recent_games().preferences.read().secrets_hidden)
 
 
 @screen.get("/changes")
@@ -54,21 +54,21 @@ def history() -> str:
 
 @screen.post("/changes/<int:index>/undo")
 def undo(index: int) -> Response:
-    change = with_consent(lambda consent: followed().reverse(index, undo=True, consent=consent))
+    change = with_consent(lambda consent: game_worker().reverse(index, undo=True, consent=consent))
     return done(f"Undone: {change.label}.", secret=change.secret, redo=url_for(".redo", index=index))
 
 
 @screen.post("/changes/<int:index>/redo")
 def redo(index: int) -> Response:
-    change = with_consent(lambda consent: followed().reverse(index, undo=False, consent=consent))
+    change = with_consent(lambda consent: game_worker().reverse(index, undo=False, consent=consent))
     return done(f"Redone: {change.label}.", secret=change.secret, undo=url_for(".undo", index=index))
 
 
 def trouble(error: WolftallyError) -> ResponseReturnValue:
     """In place of a screen that can't be shown. The page turns into that screen as soon as it can."""
-    if g.get("game_id") not in shelf().open_games:
+    if g.get("game_id") not in recent_games().open_games:
         return Response(str(error), 500, mimetype="text/plain")
-    game = followed()
+    game = game_worker()
     if isinstance(error, NotRead) or not game.path.exists():
         try:
             return thread.page()

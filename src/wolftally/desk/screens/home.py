@@ -8,7 +8,7 @@ from flask import Blueprint, Response, abort, current_app, render_template, url_
 
 from ...scraper.saved.files import read_saved_page
 from .. import forms
-from ..current import MOMENT_SECONDS, shelf
+from ..current import MOMENT_SECONDS, recent_games
 from ..forms import done
 from ..session.new_game import game_to_be, new_game
 from ..session.page_intake import take_page
@@ -20,14 +20,14 @@ screen = Blueprint("home", __name__)
 
 @screen.app_context_processor
 def desk_wide() -> dict[str, object]:
-    return {"secrets_hidden": shelf().preferences.read().secrets_hidden}
+    return {"secrets_hidden": recent_games().preferences.read().secrets_hidden}
 
 
 @screen.get("/")
 def show() -> str:
-    places = shelf().places
+    places = recent_games().places
     return render_template(
-        "home.html", games=shelf().games(), folder=places.games, has_shortcut=has_shortcut(places.home)
+        "home.html", games=recent_games().games(), folder=places.games, has_shortcut=has_shortcut(places.home)
     )
 
 
@@ -40,14 +40,14 @@ def shared_look() -> Response:
 
 @screen.post("/open/<wanted>")
 def open_game(wanted: str) -> Response:
-    game = shelf().open_listed(wanted) or abort(404, "That game's file is gone.")
+    game = recent_games().open_listed(wanted) or abort(404, "That game's file is gone.")
     game.settle(MOMENT_SECONDS)
     return done(go=url_for("frame.enter", game_id=wanted))
 
 
 @screen.post("/forget/<wanted>")
 def forget(wanted: str) -> Response:
-    shelf().forget(wanted)
+    recent_games().forget(wanted)
     return done("It is off the list. Its files are where they were.")
 
 
@@ -57,8 +57,8 @@ def start_from_address() -> Response:
     with forms.about("address"):
         parts = urlsplit(url)
     named = (part for part in unquote(parts.path).split("/") if re.search(r"\w-\w", part))
-    path = new_game(shelf().places.games, max(named, key=len, default=parts.hostname or ""), url)
-    shelf().open(path)
+    path = new_game(recent_games().places.games, max(named, key=len, default=parts.hostname or ""), url)
+    recent_games().open(path)
     return done(go=url_for("frame.enter", game_id=game_id(path)))
 
 
@@ -67,22 +67,22 @@ def start_from_page() -> Response:
     """The script sends any further pages to `rest`."""
     data, name, saved_at = forms.uploaded_page()
     with forms.about("page"):
-        path = new_game(shelf().places.games, read_saved_page(data, name).title)
+        path = new_game(recent_games().places.games, read_saved_page(data, name).title)
         take_page(game_to_be(path), data, name, saved_at, chosen=True)
-    shelf().open(path)
+    recent_games().open(path)
     made = game_id(path)
     return done(go=url_for("frame.enter", game_id=made), rest=url_for("thread.add_page", game_id=made))
 
 
 @screen.post("/secrets")
 def hide_secrets() -> Response:
-    shelf().preferences.update(secrets_hidden=forms.text("hidden") == "yes")
+    recent_games().preferences.update(secrets_hidden=forms.text("hidden") == "yes")
     return done()
 
 
 @screen.post("/shortcut")
 def make_shortcut() -> Response:
-    add_shortcut(shelf().places.home)
+    add_shortcut(recent_games().places.home)
     return done('"wolftally desk" is now among your programs.')
 
 

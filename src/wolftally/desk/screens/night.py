@@ -3,7 +3,6 @@
 from flask import Response, render_template
 
 from ...app.editing.order_rows import order_rows, replaced
-from ...app.editing.records import in_words, records
 from ...data.book import Phase
 from ...data.edits import Edit
 from ...data.game import Order
@@ -11,9 +10,10 @@ from ...data.results.private_orders import ReadOrders
 from ...data.results.status import order_edit
 from ...errors import WolftallyError
 from .. import forms
-from ..current import change, followed, game_screen, private_message, with_game
+from ..current import change, game_screen, game_worker, private_message, with_game
 from ..forms import done
-from ..session.kept_game import KeptGame
+from ..records import in_words, records
+from ..session.held_game import HeldGame
 from ..showing import capital, words
 from .thread import wanted_pages
 
@@ -25,7 +25,7 @@ _ROLLS = {"": "Let the desk roll", "yes": "It succeeded", "no": "It failed"}
 @screen.get("/night")
 @screen.get("/night/<int:night>")
 @with_game
-def show(game: KeptGame, night: int | None = None) -> str:
+def show(game: HeldGame, night: int | None = None) -> str:
     sheet = game.status()
     number = sheet.cycle if night is None else night
     rules = game.game.rules_on(number)
@@ -56,11 +56,11 @@ def show(game: KeptGame, night: int | None = None) -> str:
         packs=list(game.game.packs),
         uses={use: _PLAIN_USES.get(use, capital(words(use))) for use in rules.abilities},
         rolls=_ROLLS,
-        wanted=wanted_pages(followed()),
+        wanted=wanted_pages(game_worker()),
     )
 
 
-def _dead(game: KeptGame, night: int, by_orders: tuple[str, ...]) -> tuple[str, ...]:
+def _dead(game: HeldGame, night: int, by_orders: tuple[str, ...]) -> tuple[str, ...]:
     """As in the update, the deaths and revivals that the GM has recorded overrule the orders."""
     replay = game.replay()
     morning, roster = replay.game.facts(night + 1), replay.roster
@@ -77,7 +77,7 @@ def order_words(order: Order) -> str:
 
 @screen.post("/night/<int:night>/order")
 @with_game
-def give(game: KeptGame, night: int) -> Response:
+def give(game: HeldGame, night: int) -> Response:
     """An order that the rules forbid is kept, and shows as refused with its reason."""
     sheet, rules = game.status(), game.game.rules_on(night)
     players = [seat.player for seat in sheet.seats]
@@ -112,7 +112,7 @@ def give(game: KeptGame, night: int) -> Response:
 
 @screen.post("/night/<int:night>/withdraw")
 @with_game
-def withdraw(game: KeptGame, night: int) -> Response:
+def withdraw(game: HeldGame, night: int) -> Response:
     sheet = game.status()
     for given in (given for seat in sheet.seats for given in seat.given if night == sheet.cycle):
         if (label := order_words(given.order)) == forms.text("order"):
@@ -122,7 +122,7 @@ def withdraw(game: KeptGame, night: int) -> Response:
 
 @screen.post("/night/<int:night>/end-standing")
 @with_game
-def end_standing(game: KeptGame, night: int) -> Response:
+def end_standing(game: HeldGame, night: int) -> Response:
     """The order stays in the game file, so the nights on which it acted stay as they were."""
     sheet = game.status()
     for order in sheet.standing if night == sheet.cycle else ():
@@ -135,7 +135,7 @@ def end_standing(game: KeptGame, night: int) -> Response:
 
 @screen.post("/night/<int:night>/none-came")
 @with_game
-def none_came(game: KeptGame, night: int) -> Response:
+def none_came(game: HeldGame, night: int) -> Response:
     sheet = game.status()
     for owed in sheet.owed if night == sheet.cycle else ():
         if owed.sentence == forms.text("owed"):
@@ -145,14 +145,14 @@ def none_came(game: KeptGame, night: int) -> Response:
 
 @screen.post("/night/<int:night>/turn")
 @with_game
-def whose_turn(game: KeptGame, night: int) -> Response:
+def whose_turn(game: HeldGame, night: int) -> Response:
     packs = forms.several("hunting", game.game.packs)
     path = ("night", night, "hunting")
     edit = Edit("set", path, packs) if packs else Edit("remove", path)
     return change(f"Night {night}: the turn of {', '.join(packs) or 'the usual pack'}", edit, secret=True)
 
 
-def _read(game: KeptGame, night: int) -> ReadOrders:
+def _read(game: HeldGame, night: int) -> ReadOrders:
     sender = forms.choice("sender", [seat.player for seat in game.status().seats], "Choose who sent it.")
     with forms.about("message"):
         read = game.read_orders(sender, forms.text("message", "Paste the message."))
@@ -163,7 +163,7 @@ def _read(game: KeptGame, night: int) -> ReadOrders:
 
 @screen.post("/night/<int:night>/message")
 @with_game
-def read_message(game: KeptGame, night: int) -> Response:
+def read_message(game: HeldGame, night: int) -> Response:
     read = _read(game, night)
     orders = [(each, private_message(game, each.reply)) for each in read.orders]
     return done(result=render_template("read_orders.html", read=read, orders=orders))
@@ -171,7 +171,7 @@ def read_message(game: KeptGame, night: int) -> Response:
 
 @screen.post("/night/<int:night>/confirm")
 @with_game
-def confirm(game: KeptGame, night: int) -> Response:
+def confirm(game: HeldGame, night: int) -> Response:
     read = _read(game, night)
     best = [(each.order, each.edit) for each in read.orders if each.edit]
     offered = [*best, *(other for each in read.orders for other in each.others)]

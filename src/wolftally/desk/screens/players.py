@@ -2,30 +2,30 @@
 
 from flask import Response, render_template
 
-from ...app.editing.records import SECRET_KINDS, in_words, records
 from ...data.edits import Edit
 from ...errors import WolftallyError
 from .. import forms
 from ..current import change, game_screen, with_game
-from ..session.kept_game import KeptGame
+from ..records import SECRET_KINDS, in_words, records
+from ..session.held_game import HeldGame
 
 screen = game_screen("players")
 _TODAY = ("absent", "silenced", "pardoned", "autolynched", "revived", "dead")
 _TOMORROW = ("absent", "silenced", "revived", "dead")
 
 
-def _last_post(game: KeptGame) -> int:
+def _last_post(game: HeldGame) -> int:
     return game.replay().thread.posts[-1].number
 
 
-def _everyone(game: KeptGame) -> tuple[str, ...]:
+def _everyone(game: HeldGame) -> tuple[str, ...]:
     roster = game.replay().roster
     return roster.named(roster.seats, _last_post(game))
 
 
 @screen.get("/players")
 @with_game
-def show(game: KeptGame) -> str:
+def show(game: HeldGame) -> str:
     replay, days = game.replay(), game.days()
     tally = days[max(days)] if days else None
     strangers = {
@@ -54,7 +54,7 @@ def show(game: KeptGame) -> str:
 
 @screen.post("/players/substitute")
 @with_game
-def substitute(game: KeptGame) -> Response:
+def substitute(game: HeldGame) -> Response:
     """Without a post, the newcomer would hold the seat from any remark that he made as an onlooker."""
     out = forms.choice("out", _everyone(game), "Choose who leaves.")
     newcomer = forms.text("in", "Type the newcomer's name, as the forum spells it.")
@@ -63,7 +63,7 @@ def substitute(game: KeptGame) -> Response:
         return change(in_words("subs", sub), Edit("add", ("subs",), sub))
 
 
-def _start_of(game: KeptGame, out: str, newcomer: str) -> int:
+def _start_of(game: HeldGame, out: str, newcomer: str) -> int:
     """His first vote of the day since the leaver last voted, or else the next post."""
     days = game.days()
     attempts = days[max(days)].attempts if days else ()
@@ -74,7 +74,7 @@ def _start_of(game: KeptGame, out: str, newcomer: str) -> int:
 
 @screen.post("/players/mark")
 @with_game
-def mark(game: KeptGame) -> Response:
+def mark(game: HeldGame) -> Response:
     player, day = forms.choice("player", _everyone(game), "Choose a player."), max(game.days(), default=0)
     key = forms.choice("what", (*_TODAY, "deaths", *(f"next-{key}" for key in _TOMORROW)))
     if key.startswith("next-") or not game.days():
@@ -88,7 +88,7 @@ def mark(game: KeptGame) -> Response:
 
 @screen.post("/players/name")
 @with_game
-def add_name(game: KeptGame) -> Response:
+def add_name(game: HeldGame) -> Response:
     player = forms.choice("player", _everyone(game), "Choose a player.")
     key, name = forms.choice("kind", ("aliases", "accounts")), forms.text("name", "Type the other name.")
     seat = game.replay().roster.seat_named(player, _last_post(game)) or player
@@ -98,7 +98,7 @@ def add_name(game: KeptGame) -> Response:
 
 @screen.post("/records/<wanted>/remove")
 @with_game
-def remove(game: KeptGame, wanted: str) -> Response:
+def remove(game: HeldGame, wanted: str) -> Response:
     record = next((record for record in records(game) if record.id == wanted), None)
     if not record:
         raise WolftallyError("That has been removed already.")

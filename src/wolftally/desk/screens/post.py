@@ -4,15 +4,15 @@ from typing import Any
 
 from flask import Response, render_template, request
 
-from ...app.editing.records import in_words
-from ...app.editing.rulings import overrule, rulings_on
 from ...data.edits import Edit
 from ...data.posts import Post
 from ...data.speech import NO_LYNCH
 from ...errors import WolftallyError
 from .. import forms
 from ..current import change, game_screen, post_shown, with_game
-from ..session.kept_game import KeptGame
+from ..records import in_words
+from ..rulings import overrule, rulings_on
+from ..session.held_game import HeldGame
 
 screen = game_screen("post")
 _BOUNDS = ("opens", "closes", "resets")
@@ -27,7 +27,7 @@ _TOPICS = {
 }
 
 
-def _numbered(game: KeptGame, number: int) -> list[Post]:
+def _numbered(game: HeldGame, number: int) -> list[Post]:
     """Deleted posts share their number with the one that took their place."""
     posts = [post for post in game.replay().thread.posts if post.number == number]
     if not posts:
@@ -35,14 +35,14 @@ def _numbered(game: KeptGame, number: int) -> list[Post]:
     return posts
 
 
-def _targets(game: KeptGame, day: int | None) -> list[str]:
+def _targets(game: HeldGame, day: int | None) -> list[str]:
     tally = game.days().get(day) if day is not None else None
     return [*tally.living, *[NO_LYNCH] * game.game.rules_on(tally.day).no_lynch] if tally else []
 
 
 @screen.get("/post")
 @with_game
-def show(game: KeptGame) -> str:
+def show(game: HeldGame) -> str:
     number = forms.whole_number("number", request.args.get("number", "").strip())
     replay, posts = game.replay(), _numbered(game, number)
     day = replay.day_of(number)
@@ -60,7 +60,7 @@ def show(game: KeptGame) -> str:
 
 @screen.post("/post/ruling")
 @with_game
-def rule(game: KeptGame) -> Response:
+def rule(game: HeldGame) -> Response:
     post = post_shown(game)
     day = game.replay().day_of(post.number)
     if day is None:
@@ -81,7 +81,7 @@ def rule(game: KeptGame) -> Response:
 
 @screen.post("/post/bound")
 @with_game
-def bound(game: KeptGame) -> Response:
+def bound(game: HeldGame) -> Response:
     post = post_shown(game)
     key, day = forms.choice("bound", (*_BOUNDS, "next")), game.replay().day_of(post.number)
     if key == "next" or day is None:

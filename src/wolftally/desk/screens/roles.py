@@ -14,21 +14,21 @@ from ...data.names import name_key
 from ...data.setups import read_setup
 from ...errors import WolftallyError
 from .. import forms
-from ..current import change, changed_since, followed, game_screen, private_message, with_game
+from ..current import change, changed_since, game_screen, game_worker, private_message, with_game
 from ..fields import Field, changed
-from ..session.kept_game import KeptGame
+from ..session.held_game import HeldGame
 
 screen = game_screen("roles")
 _DEALT = "roles", "bonds", "packs", "wildcard_puppets"
 
 
-def _title(game: KeptGame, role: str) -> str:
+def _title(game: HeldGame, role: str) -> str:
     """A book's own title may not say what the role is."""
     plain, title = role.replace("-", " ").title(), game.game.rules.role_title(role)
     return title if name_key(plain) == name_key(title) else f"{plain} ({title})"
 
 
-def _setup(game: KeptGame) -> dict[str, list[Field]]:
+def _setup(game: HeldGame) -> dict[str, list[Field]]:
     rules, table = game.game.rules, game.game.setup
     setup = read_setup(table, rules, Key(game.source))
     typed = {line.roles: line.key.path for line in setup.lines}
@@ -49,7 +49,7 @@ def _setup(game: KeptGame) -> dict[str, list[Field]]:
 
 @screen.get("/roles")
 @with_game
-def show(game: KeptGame) -> str:
+def show(game: HeldGame) -> str:
     rules, players = game.game.rules, game.game.players
     if not game.game.roles:
         rest = rules.role_title(rules.default_role) if rules.default_role else None
@@ -73,23 +73,23 @@ def show(game: KeptGame) -> str:
 
 @screen.post("/roles/deal")
 @with_game
-def deal(game: KeptGame) -> Response:
+def deal(game: HeldGame) -> Response:
     """The set-up is a change of its own, so that it is still there if the deal is undone."""
     if game.game.roles:
         raise WolftallyError("The roles have been dealt already. Look again.")
     if edits := [edit for _, edit in changed(field for group in _setup(game).values() for field in group)]:
         setup = game.game.setup | {str(edit.path[-1]): edit.value or 0 for edit in edits}
         deal_edits(replace(game.game, setup=setup))  # a set-up that can't be dealt is not saved
-        followed().edit("The set-up", *edits, secret=True)
-    before = len(followed().notes.read().changes)
-    with followed().changing("The roles are dealt"):
+        game_worker().edit("The set-up", *edits, secret=True)
+    before = len(game_worker().notes.read().changes)
+    with game_worker().changing("The roles are dealt"):
         game.deal()
     return changed_since(before)
 
 
 @screen.post("/roles/take-back")
 @with_game
-def take_back(game: KeptGame) -> Response:
+def take_back(game: HeldGame) -> Response:
     """The same seed would deal the same roles again."""
     if game.days(gm=True):
         raise WolftallyError("The game has begun, so the deal stands. You can change single roles.")
@@ -97,13 +97,13 @@ def take_back(game: KeptGame) -> Response:
     return change("The deal is taken back", *edits, Edit("set", ("seed",), secrets.token_hex(16)))
 
 
-def _seat(game: KeptGame, number: int) -> str:
+def _seat(game: HeldGame, number: int) -> str:
     if number >= len(game.game.players):
         raise WolftallyError("There is no such player.")
     return game.game.players[number]
 
 
-def _hand(game: KeptGame, seat: str) -> Iterator[Field]:
+def _hand(game: HeldGame, seat: str) -> Iterator[Field]:
     replay, rules = game.replay(), game.game.rules
 
     def key(table: dict[str, object]) -> str:
@@ -123,21 +123,21 @@ def _hand(game: KeptGame, seat: str) -> Iterator[Field]:
 
 @screen.get("/roles/<int:number>")
 @with_game
-def show_hand(game: KeptGame, number: int) -> str:
+def show_hand(game: HeldGame, number: int) -> str:
     seat = _seat(game, number)
     return render_template("hand.html", seat=seat, number=number, fields=list(_hand(game, seat)))
 
 
 @screen.post("/roles/<int:number>")
 @with_game
-def save_hand(game: KeptGame, number: int) -> Response:
+def save_hand(game: HeldGame, number: int) -> Response:
     seat, edits = forms.choice("seat", [_seat(game, number)]), list[Edit]()
     for field, edit in changed(_hand(game, seat)):
         edits += _into_pack(game, seat, edit.value) if field.name == "packs" else [edit]
     return change(f"{seat}'s role is changed", *edits, secret=True, go=url_for(".show"))
 
 
-def _into_pack(game: KeptGame, seat: str, pack: str | None) -> Iterator[Edit]:
+def _into_pack(game: HeldGame, seat: str, pack: str | None) -> Iterator[Edit]:
     for name, members in game.game.packs.items():
         for member in members:
             if game.replay().roster.seat_named(member, -1) == seat:

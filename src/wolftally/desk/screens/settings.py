@@ -9,7 +9,6 @@ from zoneinfo import available_timezones
 
 from flask import Response, render_template, url_for
 
-from ...app.editing.records import records
 from ...app.editing.rule_changes import first_days, from_day
 from ...app.loading.rule_books import built_in, load_rules
 from ...data.edits import Edit
@@ -19,10 +18,11 @@ from ...data.ruleset import RuleSet
 from ...errors import GameFileError
 from ...scraper.source import is_url
 from .. import forms
-from ..current import change, followed, game_screen, with_game
-from ..fields import Field, Kind, changed
+from ..current import change, game_screen, game_worker, with_game
+from ..fields import Field, FieldKind, changed
 from ..forms import done
-from ..session.kept_game import KeptGame
+from ..records import records
+from ..session.held_game import HeldGame
 from ..showing import words
 
 screen = game_screen("settings")
@@ -42,7 +42,7 @@ _CHOICES = {
     "publish": {"after-update": "After my update", "at-close": "At the close"},
     "reveal": {"nothing": "Nothing", "team": "The team", "calling": "The role", "all": "Role and traits"},
 }
-_HOUSE: dict[str, list[tuple[str, Kind, str, str]]] = {
+_HOUSE: dict[str, list[tuple[str, FieldKind, str, str]]] = {
     "The day": [
         ("deadline", "daily", "Daily deadline", "Leave the time empty to close each day yourself."),
         ("day_length", "number", "A day lasts this many real days", ""),
@@ -102,12 +102,12 @@ def time_zones() -> list[str]:
     return ["GMT", *sorted(places)]
 
 
-def _first_days(kept: KeptGame) -> list[int]:
+def _first_days(kept: HeldGame) -> list[int]:
     """Until the GM has looked a drafted game over, a change corrects the draft, and so is for all of it."""
-    return [0] if kept.problem() or followed().notes.read().guesses else first_days(kept.days(gm=True))
+    return [0] if kept.problem() or game_worker().notes.read().guesses else first_days(kept.days(gm=True))
 
 
-def _groups(kept: KeptGame) -> dict[str, list[Field]]:
+def _groups(kept: HeldGame) -> dict[str, list[Field]]:
     game, rules = kept.game, kept.game.rules_on(_first_days(kept)[0])
     chosen = str(plain_keys(kept.table, Key(""))["rules"])
     groups = {
@@ -152,7 +152,7 @@ def _powers(rules: RuleSet) -> Iterator[Field]:
             yield Field(("house", key), label, "tick", getattr(rules, key))
 
 
-def _automatic(kept: KeptGame) -> Iterator[Field]:
+def _automatic(kept: HeldGame) -> Iterator[Field]:
     live = kept.game.live
     if is_url(kept.game.thread):
         replies = "Sign in on the Thread screen first, and ask the forum's staff."
@@ -164,9 +164,11 @@ def _automatic(kept: KeptGame) -> Iterator[Field]:
 
 @screen.get("/settings")
 @with_game
-def show(game: KeptGame) -> str:
-    notes, problem = followed().notes.read(), game.problem()
-    needs_zone = any("forum_timezone" in str(each) for each in (problem, followed().failure, *notes.guesses))
+def show(game: HeldGame) -> str:
+    notes, problem = game_worker().notes.read(), game.problem()
+    needs_zone = any(
+        "forum_timezone" in str(each) for each in (problem, game_worker().failure, *notes.guesses)
+    )
     return render_template(
         "settings.html",
         groups=_groups(game),
@@ -184,7 +186,7 @@ def show(game: KeptGame) -> str:
 
 @screen.post("/settings")
 @with_game
-def save(game: KeptGame) -> Response:
+def save(game: HeldGame) -> Response:
     groups = _groups(game)
     found = list(changed(field for fields in groups.values() for field in fields))
     secret = any(field in groups.get(title, ()) for field, _ in found for title in _SECRET)
@@ -200,12 +202,12 @@ def save(game: KeptGame) -> Response:
         # The page showed the old rule set's settings, so the GM has yet to agree to the new one's.
         advice = "Each rule set has settings of its own, so look them over again."
         return _change(label, edits, secret=secret, advice=advice)
-    more: dict[str, Any] = {"go": url_for("day.show")} if followed().notes.read().guesses else {}
+    more: dict[str, Any] = {"go": url_for("day.show")} if game_worker().notes.read().guesses else {}
     if found:
         answer = _change(label, edits, secret=secret, **more)
     else:
         answer = done("" if more else "Nothing needed changing.", **more)
-    followed().notes.update(guesses=())
+    game_worker().notes.update(guesses=())
     return answer
 
 
@@ -220,5 +222,5 @@ def _change(label: str, edits: list[Edit], **more: Any) -> Response:
 
 @screen.post("/settings/format")
 def choose_format() -> Response:
-    followed().notes.update(format=forms.text("format") and forms.choice("format", _FORMATS))
+    game_worker().notes.update(format=forms.text("format") and forms.choice("format", _FORMATS))
     return done("Saved.")

@@ -12,12 +12,12 @@ from ...errors import WolftallyError
 from ...reports.tally import both
 from .. import forms
 from ..current import change, game_screen, with_game
-from ..session.kept_game import KeptGame
+from ..session.held_game import HeldGame
 
 screen = game_screen("sign_ups")
 
 
-def _sign_ups(game: KeptGame) -> SignUps | None:
+def _sign_ups(game: HeldGame) -> SignUps | None:
     def find() -> SignUps | None:
         with suppress(WolftallyError):  # nobody has signed up
             return find_game(game.replay().thread, game.game.thread, None, game.game.forum_timezone).sign_ups
@@ -26,7 +26,7 @@ def _sign_ups(game: KeptGame) -> SignUps | None:
     return game.once("sign-ups", find)
 
 
-def _changes(game: KeptGame) -> tuple[list[str], list[str]]:
+def _changes(game: HeldGame) -> tuple[list[str], list[str]]:
     """Who is new, and who of the players has dropped out."""
     found, roster = _sign_ups(game), game.replay().roster
     if not found:
@@ -37,7 +37,7 @@ def _changes(game: KeptGame) -> tuple[list[str], list[str]]:
 
 @screen.get("/sign-ups")
 @with_game
-def show(game: KeptGame) -> str:
+def show(game: HeldGame) -> str:
     new, gone = _changes(game)
     return render_template(
         "sign_ups.html", new=new, gone=gone, found=_sign_ups(game), dealt=bool(game.game.roles)
@@ -46,7 +46,7 @@ def show(game: KeptGame) -> str:
 
 @screen.post("/sign-ups")
 @with_game
-def take(game: KeptGame) -> Response:
+def take(game: HeldGame) -> Response:
     new, gone = _changes(game)
     added, dropped = forms.several("add", new), forms.several("drop", gone)
     edits = [Edit("add", ("players",), name) for name in added]

@@ -12,19 +12,19 @@ from ...data.edits import Edit
 from ...errors import GameFileError, PagesLacking, WolftallyError
 from ...scraper.source import is_url
 from .. import forms
-from ..current import MOMENT_SECONDS, change, followed, game_screen, shelf, with_game
+from ..current import MOMENT_SECONDS, change, game_screen, game_worker, recent_games, with_game
 from ..forms import done
-from ..session.kept_game import KeptGame
+from ..session.held_game import HeldGame
 from ..session.new_game import COOKIES, PAGES, start_from_pages, write_by_hand
 from ..session.page_intake import expect_thread, expected_thread, pages_folder, take_page
-from ..session.worker import FollowedGame, Task
+from ..session.worker import GameWorker, Task
 from .bookmarklet import bookmarklet
 
 screen = game_screen("thread")
 _DAYS_THAT_MATTER = 2  # the one under way, and the one before it
 
 
-def wanted_pages(game: FollowedGame) -> list[PageToSave]:
+def wanted_pages(game: GameWorker) -> list[PageToSave]:
     if isinstance(game.failure, PagesLacking):
         return list(game.failure.pages)
     with suppress(WolftallyError):
@@ -37,7 +37,7 @@ def wanted_pages(game: FollowedGame) -> list[PageToSave]:
 
 @screen.get("/thread")
 def page() -> str:
-    game = followed()
+    game = game_worker()
     with game.lock:
         known, started = game.game(), game.path.exists()
         copy = game.kept().copy if started else None
@@ -54,14 +54,14 @@ def page() -> str:
             file_at_fault=started and isinstance(game.kept().problem(), GameFileError),
             finished=known.finished,
             bookmarklet=bookmarklet(),
-            watched=shelf().watched_name(),
-            watchable=shelf().places.watchable,
+            watched=recent_games().watched_name(),
+            watchable=recent_games().places.watchable,
         )
 
 
 @screen.post("/thread/pages")
 def add_page() -> Response:
-    game = followed()
+    game = game_worker()
     with forms.about("page"):
         number = take_page(game.game(), *forms.uploaded_page(), chosen=True)
     if not forms.text("more"):
@@ -72,20 +72,20 @@ def add_page() -> Response:
 
 @screen.post("/thread/check")
 def check_now() -> Response:
-    followed().wake(poll=True)
+    game_worker().wake(poll=True)
     return done()
 
 
 @screen.post("/thread/watch")
 def watch() -> Response:
-    name = forms.text("folder") and forms.choice("folder", shelf().places.watchable)
-    shelf().preferences.update(watched=name)
+    name = forms.text("folder") and forms.choice("folder", recent_games().places.watchable)
+    recent_games().preferences.update(watched=name)
     return done(f"Watching {name}." if name else "No folder is watched.")
 
 
 @screen.post("/thread/use-pages")
 def use_pages() -> Response:
-    game = followed()
+    game = game_worker()
     if not game.path.exists():
         start_from_pages(game.path)
         game.wake()
@@ -107,18 +107,18 @@ def use_address() -> Response:
 
 @screen.post("/thread/move")
 @with_game
-def move(game: KeptGame) -> Response:
+def move(game: HeldGame) -> Response:
     """As from the sign-ups to the game itself. A store holds one thread, so the new one gets its own."""
     url = forms.address("address")
     stores = (f"{game.path.stem}-{number}.store.db" for number in count(2))
     store = next(name for name in stores if not game.path.with_name(name).exists())
-    thread = url if is_url(game.game.thread) else _folder_for(followed(), url)
+    thread = url if is_url(game.game.thread) else _folder_for(game_worker(), url)
     edits = Edit("set", ("thread",), thread), Edit("set", ("live", "store"), store)
     with forms.about("address"):
         return change("The game moves to another thread", *edits)
 
 
-def _folder_for(game: FollowedGame, url: str) -> str:
+def _folder_for(game: GameWorker, url: str) -> str:
     folders = (game.path.with_name(PAGES + f"-{number}" * (number > 1)) for number in count(1))
     folder = next(folder for folder in folders if not folder.exists() or expected_thread(folder) == url)
     expect_thread(folder, url)
@@ -127,7 +127,7 @@ def _folder_for(game: FollowedGame, url: str) -> str:
 
 @screen.post("/thread/sign-in")
 def sign_in() -> Response:
-    game, user = followed(), forms.text("user", "Type your name on the forum.")
+    game, user = game_worker(), forms.text("user", "Type your name on the forum.")
     password, code = forms.secret("password", "Type your password."), forms.text("code")
 
     def job() -> list[str]:
@@ -145,6 +145,6 @@ def sign_in() -> Response:
 @screen.post("/thread/by-hand")
 def start_by_hand() -> Response:
     gm = forms.lines(forms.text("gm", "Type your name on the forum."))
-    write_by_hand(followed().path, gm, forms.lines(forms.text("players", "Type at least one player.")))
-    followed().wake()
+    write_by_hand(game_worker().path, gm, forms.lines(forms.text("players", "Type at least one player.")))
+    game_worker().wake()
     return done(go=url_for("settings.show"))

@@ -6,14 +6,14 @@ from flask import render_template
 
 from ...reports.update import STORY, render_update
 from ..current import forum_format, game_screen, with_game
-from ..session.kept_game import KeptGame
+from ..session.held_game import HeldGame
 
 screen = game_screen("update")
 
 
 @screen.get("/update")
 @with_game
-def show(game: KeptGame) -> str:
+def show(game: HeldGame) -> str:
     # The next deadline follows from the time of posting.
     update = game.once(("update", f"{datetime.now(UTC):%F %R}"), game.update)
     text = render_update(update.post, forum_format(game)) if update.post else ""

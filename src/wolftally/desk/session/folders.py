@@ -8,26 +8,26 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 
-class Places(Struct, frozen=True):
+class DeskFolders(Struct, frozen=True):
     home: Path
     games: Path  # each new game gets a folder here
     memory: Path  # recent games, and each game's changes
     watchable: dict[str, Path]  # where a browser may save pages, by name; the first is watched by default
 
     @classmethod
-    def under(cls, home: Path) -> "Places":
+    def under(cls, home: Path) -> "DeskFolders":
         """All in one folder."""
         return cls(home, home / "games", home / "memory", {"Downloads": home / "Downloads"})
 
-    def watching(self, folder: Path) -> "Places":
+    def watching(self, folder: Path) -> "DeskFolders":
         return replace(self, watchable={str(folder.resolve()): folder.resolve()} | self.watchable)
 
 
-def usual_places() -> Places:
+def usual_places() -> DeskFolders:
     if home := os.environ.get("WOLFTALLY_HOME"):
-        return Places.under(Path(home).resolve())
+        return DeskFolders.under(Path(home).resolve())
     documents = platformdirs.user_documents_path()
-    return Places(
+    return DeskFolders(
         Path.home(),
         documents / "wolftally games",
         platformdirs.user_data_path("wolftally", appauthor=False),

@@ -16,7 +16,6 @@ from ...data.game import Game
 from ...data.gamefile.writing import toml_line
 from ...data.ruleset import RuleSet
 from ...data.storage.files import write_new
-from ...reports.document import render
 from .page_intake import ADDRESS, expect_thread, expected_thread
 
 PAGES = "pages"
@@ -59,8 +58,7 @@ def draft_game(path: Path, options: Options) -> tuple[str, ...]:
     game = game_to_be(path)
     source = str(path.with_name(PAGES)) if game.thread == PAGES else game.thread
     options = replace(options, cookies=options.access(game).cookies)
-    told = render(write_game_file(source, path, options), "text").splitlines()
-    return tuple(line.strip() for line in told if line.startswith(" "))
+    return tuple(write_game_file(source, path, options).assumed.values())
 
 
 def write_by_hand(path: Path, gm: Sequence[str], players: Sequence[str]) -> None:

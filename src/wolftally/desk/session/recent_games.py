@@ -10,9 +10,9 @@ from threading import Lock
 from msgspec import Struct
 
 from ...app.options import Options
-from .folders import Places
-from .saved_state import Memory
-from .worker import FollowedGame, Notes
+from .folders import DeskFolders
+from .saved_state import SavedState
+from .worker import GameWorker, Notes
 
 
 class Preferences(Struct, frozen=True):
@@ -23,7 +23,7 @@ class Preferences(Struct, frozen=True):
     address: str = ""  # of the desk that the launcher last started
 
 
-class Listed(Struct, frozen=True):
+class RecentGame(Struct, frozen=True):
     id: str
     path: Path
     title: str
@@ -36,22 +36,22 @@ def game_id(path: Path) -> str:
     return sha256(bytes(path.resolve())).hexdigest()[:12]
 
 
-class Shelf:
-    def __init__(self, places: Places, options: Options) -> None:
+class RecentGames:
+    def __init__(self, places: DeskFolders, options: Options) -> None:
         self.places, self.options = places, options
-        self.preferences = Memory(places.memory / "desk.json", Preferences())
-        self.open_games: dict[str, FollowedGame] = {}
+        self.preferences = SavedState(places.memory / "desk.json", Preferences())
+        self.open_games: dict[str, GameWorker] = {}
         self._lock = Lock()
         if not self.preferences.read().bookmark_secret:
             self.preferences.update(bookmark_secret=secrets.token_hex(32))
 
-    def games(self) -> list[Listed]:
+    def games(self) -> list[RecentGame]:
         """The latest first, and then any others in the games' folder."""
         recent = self.preferences.read().recent
         latest = sorted(recent, key=recent.__getitem__, reverse=True)
         filed = sorted(path.resolve() for path in self.places.games.glob("*/game.toml"))
         return [
-            Listed(game_id(path), path, self.title(path), recent.get(str(path)), path not in filed)
+            RecentGame(game_id(path), path, self.title(path), recent.get(str(path)), path not in filed)
             for path in dict.fromkeys([*map(Path, latest), *filed])
             if path.exists() or self._is_being_started(path)
         ]
@@ -59,16 +59,16 @@ class Shelf:
     def title(self, path: Path) -> str:
         return self._notes(path).read().title or (path.parent.name if path.stem == "game" else path.stem)
 
-    def open(self, path: Path) -> FollowedGame:
+    def open(self, path: Path) -> GameWorker:
         path = path.resolve()
         with self._lock:
             self.preferences.update(recent=self.preferences.read().recent | {str(path): datetime.now(UTC)})
             if game_id(path) not in self.open_games:
-                game = FollowedGame(path, self.options, self._notes(path), self.watched_folder)
+                game = GameWorker(path, self.options, self._notes(path), self.watched_folder)
                 self.open_games[game_id(path)] = game
             return self.open_games[game_id(path)]
 
-    def open_listed(self, wanted: str) -> FollowedGame | None:
+    def open_listed(self, wanted: str) -> GameWorker | None:
         return next((self.open(game.path) for game in self.games() if game.id == wanted), None)
 
     def forget(self, wanted: str) -> None:
@@ -95,8 +95,8 @@ class Shelf:
         for game in self.open_games.values():
             game.stop()
 
-    def _notes(self, path: Path) -> Memory[Notes]:
-        return Memory(self.places.memory / f"game-{game_id(path)}.json", Notes())
+    def _notes(self, path: Path) -> SavedState[Notes]:
+        return SavedState(self.places.memory / f"game-{game_id(path)}.json", Notes())
 
     def _is_being_started(self, path: Path) -> bool:
         return path.parent.parent == self.places.games.resolve() and path.parent.is_dir()

@@ -13,7 +13,7 @@ from ...data.storage.files import write_whole
 Kept = TypeVar("Kept", bound=Struct)
 
 
-class Memory(Generic[Kept]):
+class SavedState(Generic[Kept]):
     """The file is read at each use, as two desks can share it. If it can't be written, it lasts one run."""
 
     def __init__(self, path: Path, blank: Kept) -> None:

@@ -10,30 +10,29 @@ from typing import Any
 
 from msgspec import Struct
 
-from ...app.editing.records import WHOLE_LISTS
 from ...data.edits import Edit
 from ...data.gamefile.conversion import plain_key
 from ...data.gamefile.post_ids import is_same_entry
 from ...data.gamefile.writing import toml_line
+from ...data.rulefiles.layers import Table
 from ...errors import WolftallyError
+from ..records import WHOLE_LISTS
 
-Table = dict[str, Any]
 
-
-class Step(Struct, frozen=True):
+class ChangedValue(Struct, frozen=True):
     path: tuple[str, ...]
     values: str  # `old` and `new` in TOML, which keeps a time a time; one that was unset is left out
 
 
-class Change(Struct, frozen=True):
+class FileChange(Struct, frozen=True):
     label: str
     at: datetime
-    steps: tuple[Step, ...]
+    steps: tuple[ChangedValue, ...]
     secret: bool = False  # the label is
     undone: bool = False
 
 
-def steps_between(old: Any, new: Any, path: tuple[str, ...] = ()) -> Iterator[Step]:
+def steps_between(old: Any, new: Any, path: tuple[str, ...] = ()) -> Iterator[ChangedValue]:
     if old == new:
         return
     if isinstance(old, dict | None) and isinstance(new, dict | None):
@@ -42,10 +41,10 @@ def steps_between(old: Any, new: Any, path: tuple[str, ...] = ()) -> Iterator[St
             yield from steps_between(old.get(name), new.get(name), (*path, name))
     else:
         sides = (toml_line(side, value) for side, value in (("old", old), ("new", new)) if value is not None)
-        yield Step(path, "\n".join(sides))
+        yield ChangedValue(path, "\n".join(sides))
 
 
-def reversal(change: Change, table: Table) -> list[Edit]:
+def reversal(change: FileChange, table: Table) -> list[Edit]:
     """The edits that undo the change in the file as it is now, or redo it if it has been undone."""
     edits: list[Edit] = []
     for step in change.steps:

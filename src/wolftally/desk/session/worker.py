@@ -25,11 +25,11 @@ from ...data.edits import Edit
 from ...data.game import Game
 from ...errors import ChangesHistory, WolftallyError
 from ...scraper.source import is_url
-from .kept_game import KeptGame, ThreadCopy, how_to_read, read_offline
+from .held_game import HeldGame, LastRead, how_to_read, read_offline
 from .new_game import draft_game, game_to_be
 from .page_intake import Watcher, stamps
-from .saved_state import Memory
-from .undo import Change, reversal, steps_between
+from .saved_state import SavedState
+from .undo import FileChange, reversal, steps_between
 
 _TICK_SECONDS = 1.0
 _POLL_SECONDS = 120
@@ -41,7 +41,7 @@ class Notes(Struct, frozen=True):
     """What the desk remembers of one game."""
 
     title: str = ""
-    changes: tuple[Change, ...] = ()
+    changes: tuple[FileChange, ...] = ()
     guesses: tuple[str, ...] = ()  # what was assumed in drafting the file, until the GM has looked it over
     seen_post: int = 0  # the last post whose votes the GM has marked as seen
     seen_id: str = ""  # that post's id, which decides wherever the thread has it
@@ -55,25 +55,25 @@ class Task(Struct, frozen=True):
     job: Callable[[], Sequence[str]]  # it returns what to tell the GM
 
 
-class Outcome(Struct, frozen=True):
+class TaskResult(Struct, frozen=True):
     lines: Sequence[str]
     failed: bool = False
 
 
-class FollowedGame:
+class GameWorker:
     """Hold `lock` while using the game that `kept` gives. `version` rises whenever there is more to show."""
 
     def __init__(
-        self, path: Path, options: Options, notes: Memory[Notes], watched: Callable[[], Path | None]
+        self, path: Path, options: Options, notes: SavedState[Notes], watched: Callable[[], Path | None]
     ) -> None:
         self.path, self.options, self.notes = path, options, notes
         self.lock, self.version = RLock(), 0
         self.doing: str | None = "Reading the thread"
         self.failure: WolftallyError | None = None  # of the latest attempt to read the thread
-        self.outcomes: dict[str, Outcome] = {}  # of each task's latest run
+        self.outcomes: dict[str, TaskResult] = {}  # of each task's latest run
         self._watched, self._watcher = watched, Watcher()
-        self._kept: KeptGame | None = None
-        self._copy: ThreadCopy | None = None
+        self._kept: HeldGame | None = None
+        self._copy: LastRead | None = None
         self._tasks: SimpleQueue[Task | None] = SimpleQueue()
         self._read_from: object = None  # all that the latest attempt rested on
         self._file: object = None
@@ -82,11 +82,11 @@ class FollowedGame:
         self._thread = Thread(target=self._work, name=f"wolftally {path.name}", daemon=True)
         self._thread.start()
 
-    def kept(self) -> KeptGame:
+    def kept(self) -> HeldGame:
         """Return the game as its files have it now, whoever has changed them."""
         with self.lock:
             if not self._kept or self._kept.is_out_of_date():
-                self._kept = KeptGame(self.path, self.options, self._copy)
+                self._kept = HeldGame(self.path, self.options, self._copy)
             return self._kept
 
     def game(self) -> Game:
@@ -99,18 +99,18 @@ class FollowedGame:
             game.edit(*edits, consent=consent)
 
     @contextmanager
-    def changing(self, label: str, *, secret: bool = False) -> Iterator[KeptGame]:
+    def changing(self, label: str, *, secret: bool = False) -> Iterator[HeldGame]:
         """What is done to the game file in this block becomes one change."""
         with self.lock:
             game = self.kept()
             before = game.table_with_ids()  # so that an undo means the same posts after a deletion
             yield game
             if steps := tuple(steps_between(before, game.table_with_ids())):
-                change = Change(label, datetime.now(UTC), steps, secret)
+                change = FileChange(label, datetime.now(UTC), steps, secret)
                 self.notes.update(changes=(*self.notes.read().changes, change))
                 self.wake()
 
-    def reverse(self, index: int, *, undo: bool, consent: Consent | None = None) -> Change:
+    def reverse(self, index: int, *, undo: bool, consent: Consent | None = None) -> FileChange:
         """Undo a change, or redo it. Asking twice, as from two tabs, does it once."""
         with self.lock:
             changes = list(self.notes.read().changes)
@@ -177,9 +177,9 @@ class FollowedGame:
     def _run(self, task: Task) -> None:
         self.doing = task.doing
         try:
-            self.outcomes[task.name] = Outcome(task.job())
+            self.outcomes[task.name] = TaskResult(task.job())
         except Exception as error:
-            self.outcomes[task.name] = Outcome([str(as_failure(error))], failed=True)
+            self.outcomes[task.name] = TaskResult([str(as_failure(error))], failed=True)
         self.version += 1
 
     def _look(self) -> None:
@@ -229,9 +229,9 @@ class FollowedGame:
             if errors:
                 raise WolftallyError(" ".join(error.removeprefix(f"{self.path}: ") for error in errors))
 
-    def _take(self, copy: ThreadCopy) -> None:
+    def _take(self, copy: LastRead) -> None:
         """The counting is done here, so that the next click finds it ready."""
-        kept = KeptGame(self.path, self.options, copy)
+        kept = HeldGame(self.path, self.options, copy)
         if not kept.problem():
             kept.days()
         with self.lock:

@@ -10,22 +10,23 @@ from functools import reduce
 
 from msgspec.structs import replace
 
-from ...data.posts import Gap, Post, Revision, Thread
+from ...data.posts import FLAGGED, Gap, Post, Revision, Thread
 from .revisions import fingerprint, revise
 
-# Stands for the text of a Discourse post that flags have hidden. The forum lets no player write this class.
-FLAGGED = '<p class="wolftally-flagged">The forum has hidden this post.</p>'
 _RULE = re.compile(r"(?=<hr\b)")
 _MINUTE = timedelta(minutes=1)  # MyBB shows no seconds
 
 
 def as_written(thread: Thread, grew_last: Set[tuple[str, int]] = frozenset()) -> Thread:
     """`grew_last` has each post's id and revision that was still the thread's last when it was seen."""
-    if thread.engine == "mybb":
-        return replace(thread, posts=_unmerged(thread, grew_last))
-    if thread.engine in ("discourse", None):
+    if thread.engine is None:  # an export names no engine, and may hold flagged posts
         return _unflagged(thread)
-    return thread
+    from ..engines.known import ENGINES
+
+    engine = ENGINES[thread.engine]
+    if engine.merges_posts:
+        return replace(thread, posts=_unmerged(thread, grew_last))
+    return _unflagged(thread) if engine.hides_flagged_posts else thread
 
 
 def _unflagged(thread: Thread) -> Thread:

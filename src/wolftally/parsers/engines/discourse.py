@@ -6,15 +6,18 @@ from functools import cached_property
 import msgspec
 from msgspec import Struct
 
+from ...data.posts import FLAGGED
 from ...errors import ThreadError
-from ..copies.forum_changes import FLAGGED
 from ..dates.zones import in_utc
 from ..pages.addresses import Address
-from ..pages.entries import Entry, Page
+from ..pages.entries import Page, RawPost
 from .engine import Engine, Route
 
 ENGINE = Engine(
     name="discourse",
+    post_format="markdown",
+    hides_flagged_posts=True,
+    has_topic_api=True,
     routes=(
         Route(
             r"""(?x) (?P<root>[^?#]*?/) t/ (?: (?!\d+/) [^/?#]+/ )?  # the title, unless it is left out
@@ -57,7 +60,7 @@ class _Stream(Struct):
     gaps: _Gaps | None = None
 
 
-class Topic(Struct, dict=True):
+class DiscourseTopic(Struct, dict=True):
     """An answer from `/t/ID.json`, or from `/t/ID/posts.json`, which has only posts."""
 
     post_stream: _Stream
@@ -93,20 +96,20 @@ class Topic(Struct, dict=True):
         )
 
 
-def read_topic(text: str, where: str) -> Topic:
+def read_topic(text: str, where: str) -> DiscourseTopic:
     try:
-        return msgspec.json.decode(text, type=Topic)
+        return msgspec.json.decode(text, type=DiscourseTopic)
     except (msgspec.DecodeError, RecursionError) as error:
         raise ThreadError(
             f"{where} is not a Discourse topic ({error}). For a list of posts, use a .jsonl file."
         ) from None
 
 
-def _entry(post: TopicPost) -> Entry:
+def _entry(post: TopicPost) -> RawPost:
     edited = post.version > 1
     # A staff account is also sent whispers and deleted posts, which no player can see.
     whisper = post.post_type == _WHISPER
-    return Entry(
+    return RawPost(
         id=str(post.id),
         number=post.post_number,
         author=post.username or "Guest",

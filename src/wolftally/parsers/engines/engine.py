@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from lxml import etree
 from msgspec import Struct
@@ -61,6 +61,10 @@ class Engine(Struct, frozen=True, kw_only=True):
     not_body: str = ""  # the forum's additions, to be cut out
     quotes: str = ""  # quotes and their labels, where no tag or class marks them
 
+    post_format: Literal["bbcode", "markdown"] = "bbcode"  # what its members write their posts in
+    merges_posts: bool = False  # adds a member's second post in a row to the first
+    hides_flagged_posts: bool = False  # shows a placeholder for a post that members have flagged
+    has_topic_api: bool = False  # serves a thread as Discourse's JSON, which tells cheaply if it has changed
     counts_from: int = 1  # the number that the engine gives the opening post
     hides_numbers: bool = False  # a deleted post leaves a gap in the numbers
     one_offset: bool = False  # shows every time at the offset in force when the page is read

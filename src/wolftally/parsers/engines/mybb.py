@@ -16,6 +16,7 @@ _DATE = "span[.post_date]"
 
 ENGINE = Engine(
     name="mybb",
+    merges_posts=True,
     routes=(
         _route(r"(?P<root>[^?#]*/)(?:showthread|printthread|newreply)\.php\?(?:[^#]*&)?tid=(?P<id>\d+)"),
         _route(r"(?P<root>[^?#]*/)thread-(?P<id>\d+)(?:-[\w-]+)?\.html"),

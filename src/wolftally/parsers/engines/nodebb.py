@@ -7,6 +7,7 @@ _OWN = "[not(ancestor::*[@component='post/parent'])]"  # not about the post that
 
 ENGINE = Engine(
     name="nodebb",
+    post_format="markdown",
     routes=(
         Route(
             r"(?P<root>[^?#]*/)topic/(?P<id>\d+)(?P<slug>/[^/?#]+|)",

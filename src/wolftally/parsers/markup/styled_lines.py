@@ -14,7 +14,7 @@ LETTER = re.compile(r"[^\W_]")
 _AFTER_VOTE = re.compile(r"(?<=vote)[\u200b-\u200f\u2060\u2800\u3164\ufeff]+(?=\w\w)", re.I)
 
 
-class Line(Struct, frozen=True, gc=False):
+class StyledLine(Struct, frozen=True, gc=False):
     text: str
     marks: str  # for each character of `text`: "b" if it is bold, else " "
     seams: list[int]  # where each span starts
@@ -48,7 +48,7 @@ def spoken_lines(html: str) -> list[list[Span]]:
     return render_bbcode(lines) if may_hold_bbcode(html) else lines
 
 
-def as_line(spans: list[Span]) -> Line:
+def as_line(spans: list[Span]) -> StyledLine:
     """Struck-out text is left out, and bold that only spaces or punctuation split is one run."""
     kept = [span for span in spans if not span.struck]
     texts, marks, seams = [], [], []
@@ -62,4 +62,4 @@ def as_line(spans: list[Span]) -> Line:
         if span.bold or not after_bold or LETTER.search(text):
             marks.append(("b" if span.bold else " ") * (length - marked))
             marked, after_bold = length, span.bold
-    return Line("".join(texts), "".join(marks).ljust(length), seams, kept, len(kept) < len(spans))
+    return StyledLine("".join(texts), "".join(marks).ljust(length), seams, kept, len(kept) < len(spans))

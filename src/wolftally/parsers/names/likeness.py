@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from ...data.names import loose_key, unaccented
 
-Evidence = dict[str, float]  # what was seen, and how much of it; the scorer has a weight for each
+Likeness = dict[str, float]  # what was seen, and how much of it; the scorer has a weight for each
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
 _DIGITS_AS_LETTERS = str.maketrans("013457", "oieast")
@@ -73,9 +73,9 @@ def spell(name: str) -> Spelling:
     )
 
 
-def compare(typed: Spelling, name: Spelling) -> Evidence:
+def compare(typed: Spelling, name: Spelling) -> Likeness:
     """Neither may be empty."""
-    seen: Evidence = {"any likeness": 1}
+    seen: Likeness = {"any likeness": 1}
     if len(typed.whole) < 3:
         seen["one letter" if len(typed.whole) == 1 else "two letters"] = 1
     if typed.spaces >= len(name.words):
@@ -95,7 +95,7 @@ def compare(typed: Spelling, name: Spelling) -> Evidence:
     return seen
 
 
-def _as_part(typed: Spelling, name: Spelling, seen: Evidence) -> None:
+def _as_part(typed: Spelling, name: Spelling, seen: Likeness) -> None:
     part = typed.whole
     seen["some part"] = 1
     if part == name.whole:
@@ -113,7 +113,7 @@ def _as_part(typed: Spelling, name: Spelling, seen: Evidence) -> None:
         seen["initials"] = 1
 
 
-def _as_abbreviation(typed: Spelling, name: Spelling, seen: Evidence) -> None:
+def _as_abbreviation(typed: Spelling, name: Spelling, seen: Likeness) -> None:
     short = typed.whole
     if len(short) <= len(name.initials):
         if short in (name.initials, name.initials.rstrip("0123456789"), "".join([t[0] for t in name.tails])):
@@ -138,7 +138,7 @@ def _as_abbreviation(typed: Spelling, name: Spelling, seen: Evidence) -> None:
         seen["every initial"] = 1
 
 
-def _as_spelling(typed: Spelling, name: Spelling, seen: Evidence) -> None:
+def _as_spelling(typed: Spelling, name: Spelling, seen: Likeness) -> None:
     measure, ours, theirs = _measures(), typed.letters, name.letters
     longer = max(len(ours), len(theirs))
     slips = min(measure.OSA.distance(ours, theirs), measure.OSA.distance(typed.unstretched, name.unstretched))

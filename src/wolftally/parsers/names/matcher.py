@@ -14,9 +14,9 @@ from ...data.names import loose_key, name_key, visible
 from ...data.posts import Post
 from ...data.speech import NO_LYNCH, Match
 from .introductions import Introductions
-from .likeness import SMALL_WORDS, Evidence, Spelling, compare, spell
+from .likeness import SMALL_WORDS, Likeness, Spelling, compare, spell
 from .readings import before_comment, beginnings, last_resorts, readings
-from .scorer import Weights, decide, fitted_weights, rank
+from .scorer import NameWeights, decide, fitted_weights, rank
 
 _NONE: Mapping[str, Any] = MappingProxyType({})
 _UNKNOWN = Match(())
@@ -53,7 +53,7 @@ class Matcher:
         posts: Sequence[Post] = (),
         joined: Mapping[str, int] = _NONE,
         exact_only: bool = False,
-        weights: Weights | None = None,
+        weights: NameWeights | None = None,
     ) -> None:
         self._exact_only, self._weights = exact_only, weights
         self._introductions = Introductions(posts)
@@ -115,7 +115,7 @@ class Matcher:
 
     def candidates(
         self, typed: str, living: Set[str], post: int, in_vote: bool
-    ) -> Iterator[tuple[str, Evidence]]:
+    ) -> Iterator[tuple[str, Likeness]]:
         """All the evidence that the scorer weighs, each piece with the seat that it speaks for."""
         return self._compared(readings(before_comment(typed)), _Question(frozenset(living), post, in_vote))
 
@@ -178,12 +178,12 @@ class Matcher:
     def _alike(self, text: str, ask: _Question) -> Match:
         return self._weigh([(text, {})], ask)
 
-    def _weigh(self, texts: Iterable[tuple[str, Evidence]], ask: _Question) -> Match:
+    def _weigh(self, texts: Iterable[tuple[str, Likeness]], ask: _Question) -> Match:
         return decide(rank(self._compared(texts, ask), self._weights or fitted_weights()), ask.in_vote)
 
     def _compared(
-        self, texts: Iterable[tuple[str, Evidence]], ask: _Question
-    ) -> Iterator[tuple[str, Evidence]]:
+        self, texts: Iterable[tuple[str, Likeness]], ask: _Question
+    ) -> Iterator[tuple[str, Likeness]]:
         for text, left_out in texts:
             typed = spell(text)
             clues = typed.clues() & self._by_clue.keys() if typed.words else ()

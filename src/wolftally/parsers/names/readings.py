@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ...data.names import loose_key
-from .likeness import SMALL_WORDS, Evidence
+from .likeness import SMALL_WORDS, Likeness
 
 LONGEST = 16  # words of a name
 _FIRST_WORDS = 3  # that are tried together as a shortened name
@@ -34,7 +34,7 @@ def beginnings(typed: str) -> list[str]:
     return [typed[: end.start()] for end in islice(_WORD_END.finditer(typed), LONGEST)][::-1]
 
 
-def readings(head: str) -> Iterator[tuple[str, Evidence]]:
+def readings(head: str) -> Iterator[tuple[str, Likeness]]:
     """Each stretch of `head` that may be the name, with what had to be left out to get it."""
     words = _BETWEEN_WORDS.split(head, _MOST_WORDS)
     elsewhere = len(words) > 1 and _SOMEONE_ELSE.search(head)
@@ -49,7 +49,7 @@ def readings(head: str) -> Iterator[tuple[str, Evidence]]:
             yield word, {"words before it": 1}
 
 
-def last_resorts(typed: str) -> Iterator[tuple[str, Evidence]]:
+def last_resorts(typed: str) -> Iterator[tuple[str, Likeness]]:
     """For a joke with the name in brackets, or a name with a joke in brackets inside it."""
     if aside := _IN_BRACKETS.search(typed):
         yield typed.replace(aside[0], ""), {"words after it": 1}

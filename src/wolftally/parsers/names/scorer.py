@@ -14,7 +14,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from ...data.speech import Match
-from .likeness import PLAIN_REASONS, REASONS, Evidence
+from .likeness import PLAIN_REASONS, REASONS, Likeness
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 SURE = 0.8  # the chance from which a reading is no doubt
@@ -32,28 +32,28 @@ _CIRCUMSTANCES = {
     *_LEFT_OUT,
 }
 
-Weights = Mapping[str, float]
+NameWeights = Mapping[str, float]
 
 
 class Fit(Struct, frozen=True, gc=False):
     seat: str
     chance: float
-    evidence: Evidence
+    evidence: Likeness
 
 
 @cache
-def fitted_weights() -> Weights:
-    weights: Weights = json.loads(WEIGHTS_FILE.read_bytes())
+def fitted_weights() -> NameWeights:
+    weights: NameWeights = json.loads(WEIGHTS_FILE.read_bytes())
     return weights
 
 
-def score(evidence: Evidence, weights: Weights) -> float:
+def score(evidence: Likeness, weights: NameWeights) -> float:
     return float(sum(map(mul, map(weights.get, evidence, repeat(0)), evidence.values())))
 
 
-def rank(candidates: Iterable[tuple[str, Evidence]], weights: Weights) -> list[Fit]:
+def rank(candidates: Iterable[tuple[str, Likeness]], weights: NameWeights) -> list[Fit]:
     """Each seat by its best evidence, likeliest first. What the chances lack of 1 is that of nobody."""
-    best: dict[str, tuple[float, Evidence]] = {}
+    best: dict[str, tuple[float, Likeness]] = {}
     for seat, evidence in candidates:
         odds = exp(score(evidence, weights))
         if seat not in best or odds > best[seat][0]:
@@ -91,7 +91,7 @@ def _as_plain(rival: Fit, best: Fit) -> bool:
     return bool(ours & _PLAIN_FITS and theirs & _PLAIN_FITS) and not (ours ^ theirs) & _CIRCUMSTANCES
 
 
-def _reason(evidence: Evidence) -> str:
+def _reason(evidence: Likeness) -> str:
     if "words before it" in evidence:
         return "name among other words"
     return next((reason for reason in REASONS if reason in evidence), "similar spelling")

@@ -9,7 +9,7 @@ from ..engines.engine import Engine
 from .addresses import Address
 
 
-class Entry(Struct, gc=False, kw_only=True):
+class RawPost(Struct, gc=False, kw_only=True):
     id: str
     number: int | None
     author: str
@@ -32,7 +32,7 @@ class Footer(Struct, frozen=True):
 
 class Page(Struct, kw_only=True):
     engine: Engine
-    entries: list[Entry]
+    entries: list[RawPost]
     address: Address | None = None
     key: str = ""  # the thread's id, where the page gives it
     title: str = ""

@@ -11,7 +11,7 @@ from ..dates.displayed import Shown, read_date, read_stamp
 from ..engines.engine import Engine, Paths, find, find_all, find_text, text_of
 from ..engines.known import ENGINES
 from .documents import END_MARK, hidden_markup, is_cut_short, parse_document, without_panels
-from .entries import Entry, Page
+from .entries import Page, RawPost
 from .footers import read_footer
 from .pagers import first_number, locate
 from .session_ids import without_sessions
@@ -114,7 +114,7 @@ def _read_entry(
     language: str,
     where: str,
     hidden: bool,
-) -> Entry | None:
+) -> RawPost | None:
     """None for an advert or a placeholder that only has the markup of a post."""
     ids = find(post, engine.id)
     if len(set(ids)) > 1:
@@ -135,7 +135,7 @@ def _read_entry(
     # The body is emptied first, so that nothing in a player's text can pass for an author or a date.
     html = _take_body(body, engine, where)
     number = first_number(find_text(post, engine.number))
-    return Entry(
+    return RawPost(
         id=post_id[0],
         number=None if number is None else number + 1 - engine.counts_from,
         author=find_text(post, engine.author) or "Guest",
@@ -189,9 +189,9 @@ def _edit_time(note: etree._Element | str, language: str) -> datetime | Shown | 
     return next(filter(None, stamps), None) or next(filter(None, dates), None)
 
 
-def _without_repeats(entries: list[Entry]) -> list[Entry]:
+def _without_repeats(entries: list[RawPost]) -> list[RawPost]:
     """Adverts and featured answers reuse a post's id. The real one is the one with a number."""
-    best: dict[str, Entry] = {}
+    best: dict[str, RawPost] = {}
     for entry in entries:
         if entry.id not in best or (best[entry.id].number is None and entry.number is not None):
             best[entry.id] = entry

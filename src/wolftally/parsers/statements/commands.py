@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import cast, get_args
 
-from ...data.statements import Command, Phase, Verb
+from ...data.statements import Command, PhaseNotice, Verb
 from ..markup.body import own_lines
 from ..markup.size_limits import is_readable
 from ..numbers import DAY_NUMBER, number
@@ -44,11 +44,11 @@ def commands_in(html: str, verb: Verb) -> list[Command]:
     return [command for command in read_commands(html) if command.verb == verb]
 
 
-def commanded_phase(commands: Sequence[Command]) -> Phase | None:
+def commanded_phase(commands: Sequence[Command]) -> PhaseNotice | None:
     """Return the day or night that a post's commands open. Where they give both, the day has come."""
     for kind in ("day", "night"):
         if numbers := [each.number for each in commands if each.verb == kind and each.number is not None]:
-            return Phase(kind, numbers[-1])
+            return PhaseNotice(kind, numbers[-1])
     return None
 
 

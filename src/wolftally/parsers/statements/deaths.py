@@ -12,7 +12,8 @@ from typing import Literal
 from msgspec.structs import replace
 
 from ...data.speech import NO_LYNCH
-from ...data.statements import SOMEONE, Confidence, DeathNotice, Manner, Phase
+from ...data.statements import SOMEONE, Confidence, DeathNotice, Manner, PhaseNotice
+from ..negation import NEGATION
 from ..numbers import CARDINAL, number
 from ..tallies.listing import Directory, Text
 from ..tallies.rolls import KILLED, read_rolls
@@ -106,8 +107,8 @@ _PLAIN_END = re.compile(
 _WHY_OR_BY_WHOM = re.compile(rf"mod-?kill\w* for |\w+ by {ANYONE}\W*$", re.I)
 _CONDITION = re.compile(r"\b(?:if|unless|whether|example|dream\w*|imagine|suppose)\b", re.I)
 _DENIAL = re.compile(
-    r"""\b(?: would | will(?![ ]of) | should | could | might | may | can | must | be | when | until | nearly
-    | almost | not | never | nobody | no[ ]one )\b | n['’]t\b""",
+    rf"""\b(?: would | will(?![ ]of) | should | could | might | may | can | must | be | when | until | nearly
+    | almost | {NEGATION} | nobody | no[ ]one )\b""",
     re.I | re.X,
 )
 _CLAUSE_END = re.compile(r"[,;:]|\b(?:and|so|but)\b", re.I)
@@ -194,7 +195,7 @@ class _Sentence:
         self.when = None
         if when := _WHEN.search(text):
             by_day = (when["kind"] or "n")[0] in "dD"
-            self.when = Phase(
+            self.when = PhaseNotice(
                 "day" if by_day else "night", number(when["number"]) if when["number"] else None
             )
 

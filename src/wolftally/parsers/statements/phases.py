@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from ...data.names import visible
 from ...data.speech import NORMAL_SIZE
-from ...data.statements import Phase
+from ...data.statements import PhaseNotice
 from ..markup.body import Span
-from ..markup.styled_lines import LETTER, Line, as_line, spoken_lines
+from ..markup.styled_lines import LETTER, StyledLine, as_line, spoken_lines
 from ..numbers import DAY_NUMBER, ORDINAL, number
 from .own_words import own_words
 
@@ -80,19 +80,19 @@ _ENDS = re.compile(
 
 
 class _Mention(Struct, frozen=True):
-    said: Phase
+    said: PhaseNotice
     stated: bool  # in a sentence ("Day 2 begins"), where a mere title may head a recap
 
 
-def read_announcement(html: str) -> Phase | None:
+def read_announcement(html: str) -> PhaseNotice | None:
     """The day or night that a GM's post opens, if it opens one."""
     spoken = spoken_lines(html)
     texts = [visible("".join(span.text for span in spans)) for spans in spoken]
     own = compress(zip(spoken, texts, strict=True), own_words(texts))
     lines = [_prominent(spans) for spans, text in own if MAY_NAME_A_PHASE.search(text.lower())]
     ends = [end for line in lines for end in _endings(line)]
-    if Phase("end") in ends:
-        return Phase("end")
+    if PhaseNotice("end") in ends:
+        return PhaseNotice("end")
     mentions = [mention for line in lines for mention in _mentions(line)]
     return _latest([m for m in mentions if m.said.sure]) or _latest(mentions) or next(iter(ends), None)
 
@@ -106,11 +106,11 @@ def with_english_phases(html: str, day_words: Sequence[str], night_words: Sequen
     return html
 
 
-def _latest(mentions: list[_Mention]) -> Phase | None:
+def _latest(mentions: list[_Mention]) -> PhaseNotice | None:
     if len(_days(mentions)) > 2:  # a history of the game, which may still end with today's news
         mentions = [mention for mention in mentions if mention.stated]
     if len(begun := _days(mention for mention in mentions if mention.stated)) > 1:
-        return Phase("day", max(filter(None, begun)), sure=False)  # an index of the days so far
+        return PhaseNotice("day", max(filter(None, begun)), sure=False)  # an index of the days so far
     if not mentions:
         return None
     last = mentions[-1]
@@ -127,7 +127,7 @@ def _days(mentions: Iterable[_Mention]) -> set[int | None]:
     return {mention.said.number for mention in mentions if mention.said.kind == "day"} - {None}
 
 
-def _prominent(spans: list[Span]) -> Line:
+def _prominent(spans: list[Span]) -> StyledLine:
     """The line with headings and large type marked as bold."""
     return as_line(
         [
@@ -142,19 +142,19 @@ def _prominent(spans: list[Span]) -> Line:
     )
 
 
-def _endings(line: Line) -> Iterator[Phase]:
+def _endings(line: StyledLine) -> Iterator[PhaseNotice]:
     """The end of the game or of the voting, as a clause by itself."""
     text = line.text.lower()
     for start in (0, *(stop.end() for stop in re.finditer(r"[.!]\s", text))):
         if said := _ENDS.match(text, start, start + _REACH):
             bold = line.marks[said.end() - 1] == "b"
             if said["closed"]:
-                yield Phase("night")
+                yield PhaseNotice("night")
             elif bold or said["over"]:
-                yield Phase("end", sure=bold or len(text) < _REACH)
+                yield PhaseNotice("end", sure=bold or len(text) < _REACH)
 
 
-def _mentions(line: Line) -> Iterator[_Mention]:
+def _mentions(line: StyledLine) -> Iterator[_Mention]:
     text = line.text.lower()
     for phase in _PHASE.finditer(text):
         start, end = phase.span()
@@ -172,15 +172,17 @@ def _mentions(line: Line) -> Iterator[_Mention]:
             continue
         if lead["end"] or (begins and begins["end"]):  # the end of one is the start of the other
             after_night = said.number if said.number is None else said.number + 1
-            said = Phase("night", said.number) if said.kind == "day" else Phase("day", after_night)
+            said = (
+                PhaseNotice("night", said.number) if said.kind == "day" else PhaseNotice("day", after_night)
+            )
             sure = sure and said.kind == "night"
         yield _Mention(replace(said, sure=sure), bool(begins or lead["lead"]))
 
 
-def _phase(phase: re.Match[str]) -> Phase:
+def _phase(phase: re.Match[str]) -> PhaseNotice:
     typed = phase["number"] or phase["digits"] or phase["ordinal"]
     word = phase["phase"] or phase["short"] or phase["of"] or phase["bare"]
-    return Phase("day" if word.startswith("d") else "night", None if typed is None else number(typed))
+    return PhaseNotice("day" if word.startswith("d") else "night", None if typed is None else number(typed))
 
 
 def _is_to_come(begins: re.Match[str]) -> bool:
@@ -191,14 +193,14 @@ def _is_to_come(begins: re.Match[str]) -> bool:
 
 
 def _is_stated(
-    said: Phase, bold: bool, before: str, lead: re.Match[str], begins: re.Match[str] | None, rest: str
+    said: PhaseNotice, bold: bool, before: str, lead: re.Match[str], begins: re.Match[str] | None, rest: str
 ) -> bool | None:
     """For a sentence: True if it is plain, False if it is unsure, and None if it opens nothing."""
     at_once = bool(begins and _AT_ONCE.fullmatch(begins["when"]))
     if not begins and (_LATER.match(rest) or _NO_TITLE.match(rest)):
         return None
     if bold:
-        return True if said != Phase("day") or at_once else False if not LETTER.search(rest) else None
+        return True if said != PhaseNotice("day") or at_once else False if not LETTER.search(rest) else None
     # Without bold it may be the GM's story, so only a whole sentence with the number leaves no doubt.
     whole = not LETTER.search(re.split(r"[.!]", before)[-1].removesuffix(lead[0]))
     ends_there = at_once if begins else not rest.strip()[:1].isalnum()
@@ -207,7 +209,7 @@ def _is_stated(
     return whole and ends_there and (bool(begins and not lead["lead"]) or "now" in lead[0])
 
 
-def _is_title(line: Line, phase: re.Match[str]) -> bool | None:
+def _is_title(line: StyledLine, phase: re.Match[str]) -> bool | None:
     """The same for "Day 2" as a heading: alone, or set off from a title by punctuation."""
     text, (start, end) = phase.string, phase.span()
     before, rest = text[max(0, start - _REACH) : start], text[end : end + _REACH]

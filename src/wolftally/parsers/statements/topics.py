@@ -13,21 +13,23 @@ from pathlib import Path
 
 import msgspec
 
+from ..negation import NEGATION
+
 WEIGHTS_FILE = Path(__file__).with_name("topic_weights.json")
 NAME = "NAME"  # stands for any player's name in the text that is scored
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?|\d+|\?")
-_DENIAL = re.compile(r"not?|never|\w+n't|wont|dont|isnt")
+_DENIAL = re.compile(rf"{NEGATION}|no")
 _DENIED = 4  # words from a denial on that it may apply to
 _FEWEST_FEATURES = 12  # a text with fewer is too short to be sure of
 _STEM = 4  # letters
 _PASSAGE = 60  # words that are scored together, which is about the longest post that was fitted
 TOPICS = ("aside", "close", "deadline", "death", "end", "none", "open", "quiet", "reset", "sub", "undo")
 
-Weights = Mapping[str, Sequence[int]]  # each feature's weight for each of TOPICS, in tenths
+TopicWeights = Mapping[str, Sequence[int]]  # each feature's weight for each of TOPICS, in tenths
 
 
 @cache
-def fitted_weights() -> Weights:
+def fitted_weights() -> TopicWeights:
     return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=dict[str, list[int]])
 
 
@@ -41,7 +43,7 @@ def features_of(text: str) -> dict[str, float]:
     return dict.fromkeys(sorted(found), 1 / sqrt(max(len(found), _FEWEST_FEATURES))) | {"": 1}
 
 
-def chances_of(text: str, weights: Weights | None = None) -> dict[str, float]:
+def chances_of(text: str, weights: TopicWeights | None = None) -> dict[str, float]:
     """Return the chance of each topic. In a long text, it is that of the passage where it is highest."""
     weights, words = weights or fitted_weights(), text.split()
     chances = dict.fromkeys(TOPICS, 0.0)

@@ -44,7 +44,7 @@ class Text(Struct, frozen=True, gc=False):
     spaced: bool = False  # the line above is blank
 
 
-class Part(Struct, frozen=True, gc=False):
+class LinePart(Struct, frozen=True, gc=False):
     # An aside is what brackets hold; a note is a post's number or the like; a mark is punctuation.
     kind: Literal["name", "words", "number", "aside", "note", "arrow", "mark"]
     text: str  # a name is spelt as the directory has it
@@ -111,13 +111,13 @@ class Directory:
                 self._starts.update(key[:end] for end in range(1, len(key) + 1))
         self._loose.pop("", None)
 
-    def split(self, line: str) -> list[Part]:
-        parts: list[Part] = []
+    def split(self, line: str) -> list[LinePart]:
+        parts: list[LinePart] = []
         at = 0
         while token := _TOKEN.search(line, at):
             part, at = self._part(line, token)
             if parts and part.kind == parts[-1].kind == "words" and len(parts[-1].text) < _LONGEST_PHRASE:
-                part = Part("words", f"{parts.pop().text} {part.text}")
+                part = LinePart("words", f"{parts.pop().text} {part.text}")
             parts.append(part)
         return parts
 
@@ -127,22 +127,22 @@ class Directory:
         name, end = self._name(text, 0)
         return name if end == len(text) else None
 
-    def _part(self, line: str, token: re.Match[str]) -> tuple[Part, int]:
+    def _part(self, line: str, token: re.Match[str]) -> tuple[LinePart, int]:
         start = token.start()
         name, end = self._name(line, start)
         if (note := _NOTE.match(line, start)) and note.end() > end and not self._starts_name(line, note):
-            return Part("note", note[0]), note.end()
+            return LinePart("note", note[0]), note.end()
         if name:
-            return Part("name", name), end
+            return LinePart("name", name), end
         if aside := _ASIDE.match(line, start):
-            return Part("aside", aside[0]), aside.end()
+            return LinePart("aside", aside[0]), aside.end()
         if arrow := _ARROW.match(line, start):
-            return Part("arrow", arrow[0]), arrow.end()
+            return LinePart("arrow", arrow[0]), arrow.end()
         if token[0].isdecimal() and len(token[0]) <= _LONGEST_NUMBER:
-            return Part("number", token[0]), token.end()
+            return LinePart("number", token[0]), token.end()
         if words := _WORDS.match(line, start):
-            return Part("words", words[0]), words.end()
-        return Part("mark", token[0]), token.end()
+            return LinePart("words", words[0]), words.end()
+        return LinePart("mark", token[0]), token.end()
 
     def _starts_name(self, line: str, note: re.Match[str]) -> bool:
         """In "Rudd <- Pike" the arrow points from a voter, and in "<- lynch" from a remark."""

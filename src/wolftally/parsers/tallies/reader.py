@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ..numbers import CARDINAL, number
 from .listing import Directory, Text, post_lines, typed_lines, without_tags
-from .rows import Row, RowReader
+from .rows import RowReader, TallyRow
 
 _HEADING = re.compile(r"vote[- ]?(?:count|tally|totals)|\btally\b|\bvc\b|^\W*(?:\w+ ){0,3}votes\W*$", re.I)
 _LONGEST_HEADING = 100  # characters
@@ -69,14 +69,14 @@ class TallyReader:
         return self.in_lines([*lines, *typed_lines(unescape(code))]) if code else []
 
     def in_lines(self, lines: Sequence[Text]) -> list[PostedTally]:
-        blocks = [_Block()]
+        blocks = [_TallyBlock()]
         for line in self._with_headings_apart(lines):
             for row in self._rows.rows(line):
                 block = blocks[-1]
                 heading = not row and _is_heading(line.text)
                 starts = heading or (not row and _BARE_DAY.match(line.text))
                 if (starts and block.has_voters) or (row and block.is_over_at(row)):
-                    blocks.append(block := _Block())
+                    blocks.append(block := _TallyBlock())
                 if row:
                     block.add(row, line.spaced)
                 else:
@@ -106,11 +106,11 @@ def _is_heading(text: str) -> bool:
     return len(text) < _LONGEST_HEADING and not _REMARK.match(text) and bool(_HEADING.search(text))
 
 
-class _Block:
+class _TallyBlock:
     """The rows of one tally, gathered line by line."""
 
     def __init__(self) -> None:
-        self.rows: list[tuple[Row, list[str]]] = []
+        self.rows: list[tuple[TallyRow, list[str]]] = []
         self.headed = self.has_voters = self.voter_first = False
         self.day: int | None = None
         self.as_of: int | None = None
@@ -134,15 +134,15 @@ class _Block:
         if not _REMARK.match(text) and (as_of := _AS_OF.search(text)):
             self.as_of = int(as_of[1])
         if _NO_VOTES.match(text) and self.headed and not self.rows:
-            self.rows.append((Row(kind="cast"), []))
+            self.rows.append((TallyRow(kind="cast"), []))
         self.voter_first = self.voter_first or bool(_VOTER_COLUMN.match(text))
 
-    def is_over_at(self, row: Row) -> bool:
+    def is_over_at(self, row: TallyRow) -> bool:
         if self._is_voter(row) or row.kind in ("names", "cast"):
             return self._ended
         return self._ended or (row.target in self._targets and row.counted and None in self._targets)
 
-    def add(self, row: Row, spaced: bool) -> None:
+    def add(self, row: TallyRow, spaced: bool) -> None:
         if spaced and self._takes_voters and self._is_full:
             self._takes_voters = False
         if self._is_voter(row):
@@ -158,7 +158,7 @@ class _Block:
             if row.kind == "wagon" and marked:
                 self._shapes.add(row.shape)
 
-    def _is_voter(self, row: Row) -> bool:
+    def _is_voter(self, row: TallyRow) -> bool:
         if not self._takes_voters or row.kind not in ("names", "wagon"):
             return False
         if row.kind == "names":
@@ -197,7 +197,7 @@ class _Block:
         whole = any(row.kind == "not-voting" and not row.open_ended for row, _ in self.rows)
         return PostedTally(tuple(wagons.values()), self.day, self.as_of, whole)
 
-    def _target_first(self) -> Iterator[tuple[Row, list[str]]]:
+    def _target_first(self) -> Iterator[tuple[TallyRow, list[str]]]:
         """Nobody votes twice, so if a name repeats on the right, "Pike: Rudd" means that Pike votes Rudd."""
         filled = [(row, voters) for row, voters in self.rows if row.kind == "wagon" and voters]
         pairs = all(len(voters) == 1 and not row.counted for row, voters in filled)

@@ -7,13 +7,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from .listing import Directory, Part, Text
+from .listing import Directory, LinePart, Text
 
 # The verbs for a death, to go in a verbose pattern. "Skilled" and a "one-shot" role are not among them.
 KILLED = r"""(?: (?!un)\w{0,12} (?: (?<!s)killed | lynched ) | eliminated | executed | murdered | slain
     | (?<!\w-)(?<!one[ ])shot | eaten | hunted | brutal(?:i[sz])?ed | assassinated | hanged )"""
-Kind = Literal["players", "living", "dead", "others"]
-_KINDS: dict[Kind, re.Pattern[str]] = {
+RollKind = Literal["players", "living", "dead", "others"]
+_KINDS: dict[RollKind, re.Pattern[str]] = {
     "others": re.compile(
         r"""\b(?: \w*vot\w+ | prod\w* | v/?la | absent | subs | substitutes? | reserves? | replace\w*
         | spectators? | mods? | gms? | moderators? | hosts? | review\w* | rules? | roles? | links?
@@ -48,7 +48,7 @@ _NO_NAME = re.compile(r"#\d|no[- ]?one\b|(?:nobody|none|n/a|tb[ad]|open|empty)(?
 _ROW = re.compile(r"[(\[{] ?(?:\d{1,2}|L ?- ?\d+) ?[)\]}]")
 
 
-class Entry(Struct, frozen=True, gc=False):
+class ListedName(Struct, frozen=True, gc=False):
     name: str
     known: bool  # to the directory
     gone: bool = False  # marked as dead
@@ -57,8 +57,8 @@ class Entry(Struct, frozen=True, gc=False):
 
 
 class Roll(Struct, frozen=True):
-    kind: Kind
-    entries: tuple[Entry, ...]
+    kind: RollKind
+    entries: tuple[ListedName, ...]
     known: int  # how many of them the directory has
 
 
@@ -119,13 +119,13 @@ def _unnumbered(text: str) -> str:
     return text[numbering.end() :] if numbering else text
 
 
-def _may_be_a_title(entries: list[Entry]) -> bool:
+def _may_be_a_title(entries: list[ListedName]) -> bool:
     return entries[-1].name.isupper() or entries[-1].name.count(" ") > 1
 
 
-def _runs(lines: Iterable[Text], directory: Directory) -> Iterator[tuple[Kind | None, list[Entry]]]:
-    kind: Kind | None = None
-    entries: list[Entry] = []
+def _runs(lines: Iterable[Text], directory: Directory) -> Iterator[tuple[RollKind | None, list[ListedName]]]:
+    kind: RollKind | None = None
+    entries: list[ListedName] = []
     for line in lines:
         entry = _entry(line, directory)
         if not entry and entries and entries[-1].numbered and _FATE.match(_unnumbered(line.text)):
@@ -146,14 +146,14 @@ def _runs(lines: Iterable[Text], directory: Directory) -> Iterator[tuple[Kind | 
     yield kind, entries
 
 
-def _heading(text: str) -> Kind | None:
+def _heading(text: str) -> RollKind | None:
     label = re.sub(r"\([^()]{0,20}\d[^()]{0,20}\)", "", text[:_LONGEST_ENTRY].partition(":")[0])
     if len(label.split()) > _LONGEST_LABEL:
         return None
     return next((kind for kind, words in _KINDS.items() if words.search(label)), None)
 
 
-def _entry(line: Text, directory: Directory) -> Entry | None:
+def _entry(line: Text, directory: Directory) -> ListedName | None:
     if len(line.text) > _LONGEST_ENTRY or _ROW.search(line.text):
         return None
     text = _unnumbered(line.text)
@@ -163,14 +163,14 @@ def _entry(line: Text, directory: Directory) -> Entry | None:
     parts = parts[next((i for i, part in enumerate(parts) if part.kind != "mark"), len(parts)) :]
     if parts and parts[0].kind == "name" and _ends_name(parts[1:]):
         remark = " ".join(part.text for part in parts[1:] if part.kind != "name")
-        return Entry(parts[0].text, True, bool(_GONE.search(remark)), numbered, character)
+        return ListedName(parts[0].text, True, bool(_GONE.search(remark)), numbered, character)
     name = _REMARK.split(text.lstrip("@-* "), maxsplit=1)[0].strip()
     if not _is_name(name) or (not numbered and (line.bold or ":" in text)):
         return None
-    return Entry(name, False, bool(_GONE.search(text.replace(name, "", 1))), numbered, character)
+    return ListedName(name, False, bool(_GONE.search(text.replace(name, "", 1))), numbered, character)
 
 
-def _ends_name(rest: Sequence[Part]) -> bool:
+def _ends_name(rest: Sequence[LinePart]) -> bool:
     return not rest or rest[0].kind not in ("words", "number") or bool(_AFTER_NAME.match(rest[0].text))
 
 
@@ -179,17 +179,17 @@ def _is_name(text: str) -> bool:
     return short and bool(re.search(r"\w", text)) and not _NO_NAME.match(text) and not _FATE.match(text)
 
 
-def _inline(text: str, directory: Directory) -> list[Entry]:
+def _inline(text: str, directory: Directory) -> list[ListedName]:
     """The names in "Pike, Rudd and Tench"."""
     entries = []
     for part in directory.split(text):
         if part.kind == "name":
-            entries.append(Entry(part.text, True))
+            entries.append(ListedName(part.text, True))
         elif part.kind == "words":
             for name in filter(None, re.split(r"(?:^| )and(?: |$)", part.text)):
                 if not _is_name(name):
                     return []
-                entries.append(Entry(name, False))
+                entries.append(ListedName(name, False))
         elif part.kind == "aside" and entries and _GONE.search(part.text):
-            entries[-1] = Entry(entries[-1].name, entries[-1].known, gone=True)
+            entries[-1] = ListedName(entries[-1].name, entries[-1].known, gone=True)
     return entries

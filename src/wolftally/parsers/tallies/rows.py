@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...data.speech import NO_LYNCH
-from .listing import Directory, Part, Text
+from .listing import Directory, LinePart, Text
 from .rolls import KILLED
 
 _LONGEST_TARGET, _LONGEST_VOTER = 6, 4  # words, where they spell no name in full
@@ -46,7 +46,7 @@ _COMMAS = frozenset(",;|/&+•·")
 _COLONS = frozenset(":-–—=|~<←")
 
 
-class Row(Struct, frozen=True, kw_only=True):
+class TallyRow(Struct, frozen=True, kw_only=True):
     # A wagon is a target and its voters; "cast" is the same written voter first; "names" is a bare list.
     kind: Literal["wagon", "cast", "not-voting", "names"]
     target: str | None = None
@@ -64,7 +64,7 @@ class RowReader:
     def __init__(self, directory: Directory, fits: Callable[[str], bool]) -> None:
         self._directory, self._fits = directory, fits
 
-    def rows(self, line: Text) -> Iterator[Row | None]:
+    def rows(self, line: Text) -> Iterator[TallyRow | None]:
         """The line's row, or None where it has other words. A few GMs run several rows together."""
         if (label := _NOT_VOTING.match(line.text)) and (row := self._not_voting(line, label)):
             yield row
@@ -77,35 +77,35 @@ class RowReader:
         for start, end in zip([0, *starts], [*starts, len(parts)], strict=True):
             piece = parts[start : end - (end < len(parts) and parts[end - 1].text in _COMMAS)]
             if start and _NOT_VOTING.fullmatch(piece[0].text):
-                yield self._with_voters(Row(kind="not-voting"), [], piece[1:])
+                yield self._with_voters(TallyRow(kind="not-voting"), [], piece[1:])
             else:
                 yield self._cast(piece) or self._wagon(piece, line.bold) or self._names(piece)
 
-    def _split(self, text: str) -> list[Part]:
+    def _split(self, text: str) -> list[LinePart]:
         """Where it stands alone, a tally's own word such as "Wagon" may be a player's shortened name."""
         parts = [_unwrapped(part) for part in self._directory.split(text)]
         for place, part in enumerate(parts):
             if part.kind == "words" and len(part.text) >= _SHORTEST_NAME and _FILLER.fullmatch(part.text):
                 beside = (*parts[max(0, place - 1) : place], *parts[place + 1 : place + 2])
                 if all(other.kind in ("mark", "aside") for other in beside) and self._fits(part.text):
-                    parts[place] = Part("name", part.text)
+                    parts[place] = LinePart("name", part.text)
         return parts
 
-    def _not_voting(self, line: Text, label: re.Match[str]) -> Row | None:
+    def _not_voting(self, line: Text, label: re.Match[str]) -> TallyRow | None:
         before = self._directory.split(label[0])
-        if Part("name", label[0].strip("* ")) in before:  # a player called Undecided
+        if LinePart("name", label[0].strip("* ")) in before:  # a player called Undecided
             return None
         rest = line.text[label.end() :]
         names = tuple(part.text for part in before if part.kind == "name")
         if names and before[-1].kind == "words" and not re.search(r"\w", rest):  # "Pike: not voting"
-            return Row(kind="cast", voters=names)
+            return TallyRow(kind="cast", voters=names)
         rest_parts = self._split(rest)
         if rest_parts and rest_parts[0].kind == "words" and not self._fits(rest_parts[0].text):
             return None
         open_ended = any(part.kind == "words" and _THE_REST.search(part.text) for part in rest_parts)
-        return self._with_voters(Row(kind="not-voting", open_ended=open_ended), before[:1], rest_parts)
+        return self._with_voters(TallyRow(kind="not-voting", open_ended=open_ended), before[:1], rest_parts)
 
-    def _cast(self, parts: Sequence[Part]) -> Row | None:
+    def _cast(self, parts: Sequence[LinePart]) -> TallyRow | None:
         arrows = [i for i, p in enumerate(parts) if p.kind == "arrow" or _VOTES_FOR.fullmatch(p.text)]
         if not arrows or _total(parts[1 : arrows[0]]) is not None:
             return None
@@ -115,13 +115,15 @@ class RowReader:
         if strays or not voters or not after:
             return None
         if any(_WITHDRAWN.fullmatch(part.text) for part in after):
-            return Row(kind="cast", voters=voters)
+            return TallyRow(kind="cast", voters=voters)
         if any(_NO_LYNCH.fullmatch(part.text) for part in after if part.kind == "words"):
-            return Row(kind="cast", target=NO_LYNCH, voters=voters)
+            return TallyRow(kind="cast", target=NO_LYNCH, voters=voters)
         targets, strays = self._voters(after)
-        return None if strays or len(targets) != 1 else Row(kind="cast", target=targets[0], voters=voters)
+        return (
+            None if strays or len(targets) != 1 else TallyRow(kind="cast", target=targets[0], voters=voters)
+        )
 
-    def _wagon(self, parts: Sequence[Part], bold: bool) -> Row | None:
+    def _wagon(self, parts: Sequence[LinePart], bold: bool) -> TallyRow | None:
         at = next((index for index, part in enumerate(parts) if _is_head(part)), None)
         if at is None or any(part.text.startswith("#") for part in parts[:at] if part.kind == "note"):
             return None
@@ -141,12 +143,12 @@ class RowReader:
             head, exact = NO_LYNCH, True
         lead = [] if parts[:at] and parts[at - 1].text in ".)" else parts[:at]  # "1." is no total
         shape = "".join(p.text[0] if p.kind in ("mark", "aside") else p.kind[:2] for p in (*lead, *rest[:2]))
-        row = Row(kind="wagon", target=head, known=exact or self._fits(head), shape="b" * bold + shape)
+        row = TallyRow(kind="wagon", target=head, known=exact or self._fits(head), shape="b" * bold + shape)
         return self._with_voters(row, lead, rest, exact)
 
     def _with_voters(
-        self, row: Row, lead: Sequence[Part], rest: Sequence[Part], exact: bool = True
-    ) -> Row | None:
+        self, row: TallyRow, lead: Sequence[LinePart], rest: Sequence[LinePart], exact: bool = True
+    ) -> TallyRow | None:
         first = next((index for index, part in enumerate(rest) if _is_head(part)), len(rest))
         between = [*lead, *rest[:first]]
         total = _total(between)
@@ -172,7 +174,7 @@ class RowReader:
             return None
         return replace(row, voters=voters, total=total, counted=counted, shape=row.shape + "=" * counted)
 
-    def _bracketed(self, parts: Sequence[Part]) -> tuple[str, ...]:
+    def _bracketed(self, parts: Sequence[LinePart]) -> tuple[str, ...]:
         """The voters in "Rudd - 2 (Pike, Tench)"."""
         for part in parts:
             if part.kind == "aside" and not _SHORT_OF.match(part.text) and not _IN_FOR.match(part.text):
@@ -181,11 +183,11 @@ class RowReader:
                     return voters
         return ()
 
-    def _names(self, parts: Sequence[Part]) -> Row | None:
+    def _names(self, parts: Sequence[LinePart]) -> TallyRow | None:
         voters, strays = self._voters(parts)
-        return Row(kind="names", voters=voters) if 2 * strays < len(voters) else None
+        return TallyRow(kind="names", voters=voters) if 2 * strays < len(voters) else None
 
-    def _voters(self, parts: Sequence[Part]) -> tuple[tuple[str, ...], int]:
+    def _voters(self, parts: Sequence[LinePart]) -> tuple[tuple[str, ...], int]:
         """The names in a list, and a measure of the words in it that fit nobody."""
         voters: list[str] = []
         strays = 0
@@ -207,8 +209,8 @@ class RowReader:
         return tuple(voters), strays
 
 
-def _entries(parts: Sequence[Part]) -> Iterator[list[Part]]:
-    entry: list[Part] = []
+def _entries(parts: Sequence[LinePart]) -> Iterator[list[LinePart]]:
+    entry: list[LinePart] = []
     for part in parts:
         if part.kind == "mark" and part.text in _COMMAS:
             yield entry
@@ -218,41 +220,41 @@ def _entries(parts: Sequence[Part]) -> Iterator[list[Part]]:
     yield entry
 
 
-def _is_remark(line: str, parts: Sequence[Part]) -> bool:
+def _is_remark(line: str, parts: Sequence[LinePart]) -> bool:
     """Whether it is a heading, or a remark that quotes a post's vote. Either may look like a row."""
-    if line.startswith("#") and Part("mark", '"') in parts:
+    if line.startswith("#") and LinePart("mark", '"') in parts:
         return True
     return any(part.kind == "words" and _VOTE_COUNT.search(part.text) for part in parts)
 
 
-def _unwrapped(part: Part) -> Part:
+def _unwrapped(part: LinePart) -> LinePart:
     """Some GMs put "No Lynch" in brackets, to set it apart from the players."""
-    return Part("words", NO_LYNCH) if part.text[1:-1].casefold() == NO_LYNCH.casefold() else part
+    return LinePart("words", NO_LYNCH) if part.text[1:-1].casefold() == NO_LYNCH.casefold() else part
 
 
-def _is_head(part: Part) -> bool:
+def _is_head(part: LinePart) -> bool:
     return part.kind == "name" or (part.kind == "words" and not _FILLER.fullmatch(part.text))
 
 
-def _total(parts: Sequence[Part]) -> int | None:
+def _total(parts: Sequence[LinePart]) -> int | None:
     figures = (part.text for part in parts if part.kind in ("number", "aside") and "#" not in part.text)
     return next((int(total[1]) for total in map(_TOTAL.fullmatch, figures) if total), None)
 
 
-def _is_shared_seat(parts: Sequence[Part]) -> bool:
+def _is_shared_seat(parts: Sequence[LinePart]) -> bool:
     """The target in "Dace/Roe (2)", where Roe has replaced Dace."""
     pair = [part.kind for part in parts[:3:2]] == ["name", "name"] and parts[1].text == "/"
     return pair and _total(parts[3:5]) is not None and not any(p.kind == "name" for p in parts[3:5])
 
 
-def _ends_in_total(parts: Sequence[Part], voters: int) -> bool:
+def _ends_in_total(parts: Sequence[LinePart], voters: int) -> bool:
     """As in "Rudd: Pike, Tench (2)". A number that isn't the count of voters may be a post's number."""
     figures = [part for part in parts if part.kind in ("number", "aside", "note")]
     last = next((part for part in reversed(parts) if part.kind != "mark"), None)
     return voters > 0 and figures == [last] and _total(figures) == voters
 
 
-def _row_starts(parts: Sequence[Part]) -> list[int]:
+def _row_starts(parts: Sequence[LinePart]) -> list[int]:
     """Where a line's second and later rows start."""
     commas = [index for index, part in enumerate(parts) if part.text in (",", ";")]
     bare = (
@@ -264,6 +266,6 @@ def _row_starts(parts: Sequence[Part]) -> list[int]:
     return [index for index in range(3, len(parts) - 2) if _starts_row(parts, index)]
 
 
-def _starts_row(parts: Sequence[Part], index: int) -> bool:
+def _starts_row(parts: Sequence[LinePart], index: int) -> bool:
     head, total, colon = parts[index : index + 3]
     return colon.text == ":" and total.kind == "aside" and _is_head(head) and any(map(_is_head, parts[:3]))

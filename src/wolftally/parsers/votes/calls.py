@@ -12,7 +12,7 @@ from ..markup.body import Span, without_quotes, without_unclosed
 from ..markup.styled_lines import as_line, spoken_lines
 from .prefilter import line_may_hold_a_call, worth_reading
 from .vocabulary import Vocabulary
-from .vote_lines import Found, read_line
+from .vote_lines import FoundCall, read_line
 
 _UNREADABLE = Call("vote", text="(too large to read)", certainty="unreadable")
 _LINES_TO_THE_NAME = 3
@@ -73,12 +73,12 @@ def _common_words() -> Vocabulary:
 
 
 @lru_cache(maxsize=4096)  # the players on a wagon tend to write the same line
-def _read_html(html: str, vocabulary: Vocabulary) -> tuple[Found, ...]:
+def _read_html(html: str, vocabulary: Vocabulary) -> tuple[FoundCall, ...]:
     return tuple(_read(spoken_lines(html), vocabulary))
 
 
-def _read(lines: list[list[Span]], vocabulary: Vocabulary) -> list[Found]:
-    found: list[Found] = []
+def _read(lines: list[list[Span]], vocabulary: Vocabulary) -> list[FoundCall]:
+    found: list[FoundCall] = []
     for index, spans in enumerate(lines, 1):
         if not line_may_hold_a_call(spans, vocabulary):
             continue
@@ -96,7 +96,7 @@ def _read(lines: list[list[Span]], vocabulary: Vocabulary) -> list[Found]:
     return found
 
 
-def _taken_together(found: list[Found]) -> tuple[Call, ...]:
+def _taken_together(found: list[FoundCall]) -> tuple[Call, ...]:
     # One vote with a name before it or a number after it is a vote. Several are a tally.
     if sum([each.in_row for each in found]) > 1:
         found = [each for each in found if not each.in_row]
@@ -110,6 +110,6 @@ def _taken_together(found: list[Found]) -> tuple[Call, ...]:
     return tuple([each.call for each in found])
 
 
-def _is_vote(found: Found) -> bool:
+def _is_vote(found: FoundCall) -> bool:
     call = found.call
     return call.verb == "vote" and bool(call.name) and call.bold and call.certainty != "possible"

@@ -10,7 +10,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...data.speech import Certainty
-from ..markup.styled_lines import LETTER, Line
+from ..markup.styled_lines import LETTER, StyledLine
+from ..negation import NEGATION
 from .vocabulary import Vocabulary, lower_case
 
 REACH = 120  # characters on either side of a keyword that can bear on it
@@ -18,7 +19,7 @@ _SHORT_LEAD = 5  # words
 
 _COLON = re.compile(r"\s*[:：]")
 _CLAUSE = re.compile(r"[.!?;:,|/&>→–—(]|\s-|-\s")
-_NEGATION = r"non?|not|never|stop|\w+n['’]t|dont|didnt|cant|wont"
+_NEGATION = rf"{NEGATION}|non?|stop"
 # Just before the keyword, these make it a noun, a pretence or a thing not done.
 _UNMEANT = re.compile(
     rf"""\b(?: {_NEGATION} | pretend | fake | pseudo | mock | joke | imaginary | mental | spiritual | virtual
@@ -57,7 +58,7 @@ class Keyword(Struct, frozen=True, gc=False):
     certainty: Certainty = "sure"
 
 
-def find_commands(line: Line, vocabulary: Vocabulary) -> list[Keyword]:
+def find_commands(line: StyledLine, vocabulary: Vocabulary) -> list[Keyword]:
     commands: list[Keyword] = []
     for word in vocabulary.keywords.finditer(lower_case(line.text)):
         start, end = word.span()
@@ -74,7 +75,7 @@ def find_commands(line: Line, vocabulary: Vocabulary) -> list[Keyword]:
     return commands
 
 
-def _is_whole_word(line: Line, start: int, end: int) -> bool:
+def _is_whole_word(line: StyledLine, start: int, end: int) -> bool:
     """A tag may stand in for the space: `so<b>Vote</b>Rudd`, but not `de<b>vote</b>d`."""
     text = line.text
     if start and text[start - 1].isalnum() and not _is_seam(line, start):
@@ -85,12 +86,12 @@ def _is_whole_word(line: Line, start: int, end: int) -> bool:
     return not after.startswith(("'s", "’s"))
 
 
-def _is_seam(line: Line, at: int) -> bool:
+def _is_seam(line: StyledLine, at: int) -> bool:
     index = bisect_left(line.seams, at)
     return line.seams[index : index + 1] == [at]
 
 
-def _is_in_name(line: Line, previous: Keyword, end: int, vocabulary: Vocabulary) -> bool:
+def _is_in_name(line: StyledLine, previous: Keyword, end: int, vocabulary: Vocabulary) -> bool:
     """Whether the word that ends at `end` belongs to the name that follows `previous`: "Vote Swing Vote"."""
     if end - previous.end > REACH or _COLON.match(line.text, end):
         return False
@@ -99,7 +100,7 @@ def _is_in_name(line: Line, previous: Keyword, end: int, vocabulary: Vocabulary)
     return vocabulary.has_player(name) or vocabulary.has_player(name.strip().removeprefix("for "))
 
 
-def _as_command(line: Line, keyword: Keyword, previous: Keyword | None) -> Keyword | None:
+def _as_command(line: StyledLine, keyword: Keyword, previous: Keyword | None) -> Keyword | None:
     floor = max(0, keyword.start - REACH)
     before = lead = line.text[floor : keyword.start]
     if not LETTER.search(before):
@@ -120,7 +121,7 @@ def _as_command(line: Line, keyword: Keyword, previous: Keyword | None) -> Keywo
     return _after_lead(keyword, lead) if keyword.bold or _is_plain_lead(line, keyword, lead) else None
 
 
-def _after_plain_words(line: Line, keyword: Keyword, before: str) -> Keyword | None:
+def _after_plain_words(line: StyledLine, keyword: Keyword, before: str) -> Keyword | None:
     """For a keyword at which the bold starts. Bold by itself, it may be only a stressed word."""
     if not before.rstrip()[-1:].isalpha() or (keyword.colon and keyword.verb != "talk"):
         return keyword
@@ -153,7 +154,7 @@ def _after_lead(keyword: Keyword, lead: str) -> Keyword | None:
     return replace(keyword, lead=own, certainty="sure" if plain else "likely")
 
 
-def _is_plain_lead(line: Line, keyword: Keyword, lead: str) -> bool:
+def _is_plain_lead(line: StyledLine, keyword: Keyword, lead: str) -> bool:
     """Without bold, a command has a colon, starts a sentence, or is the second word of its line."""
     words = _clause(lead).split()
     if keyword.colon:
@@ -166,7 +167,7 @@ def _clause(lead: str) -> str:
     return _CLAUSE.split(lead)[-1]
 
 
-def _follows_on(line: Line, previous: Keyword, keyword: Keyword) -> bool:
+def _follows_on(line: StyledLine, previous: Keyword, keyword: Keyword) -> bool:
     """Whether it is the next command with no punctuation before it: "unvote Rudd vote Tench"."""
     between = line.text[previous.end : keyword.start]
     if not LETTER.search(between):

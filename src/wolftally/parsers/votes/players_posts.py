@@ -7,7 +7,7 @@ from ...data.game import Game
 from ...data.names import name_key
 from ...data.posts import Post
 from ...data.roster import Roster
-from ...data.speech import NO_LYNCH, Call, Said
+from ...data.speech import NO_LYNCH, Call, PlayersPost
 from ..names.matcher import Matcher
 from .absences import read_absence
 from .calls import has_struck_vote, read_calls
@@ -22,7 +22,7 @@ def vocabulary_of(game: Game) -> Vocabulary:
 
 def read_players_posts(
     game: Game, posts: Iterable[Post], known: Mapping[str, tuple[Call, ...]] | None = None
-) -> Iterator[Said]:
+) -> Iterator[PlayersPost]:
     """The posts that hold a call in any revision, or that may have held one before an edit."""
     vocabulary, gms, known = vocabulary_of(game), {name_key(name) for name in game.gm}, known or {}
     for post in posts:
@@ -34,7 +34,9 @@ def read_players_posts(
         struck = post.edited and not calls and has_struck_vote(post.html, vocabulary)
         if calls or any(earlier) or struck or post.edited_at:
             away = next((call for call in (*earlier, calls)[0] if call.verb == "absent"), None)
-            yield Said(post, (*earlier, calls), read_absence(away.name, post.time) if away else None, struck)
+            yield PlayersPost(
+                post, (*earlier, calls), read_absence(away.name, post.time) if away else None, struck
+            )
 
 
 def matcher_for(game: Game, roster: Roster, posts: Sequence[Post], day: int) -> Matcher:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...data.speech import Call, Certainty
-from ..markup.styled_lines import LETTER, Line
+from ..markup.styled_lines import LETTER, StyledLine
 from ..names.likeness import SMALL_WORDS
 from ..names.readings import before_comment
 from .keywords import CONDITION, REACH, Keyword, find_commands
@@ -63,13 +63,13 @@ _ROW_LABEL = re.compile(
 _ROW_TOTAL = re.compile(r"[(\[]\d+(?: votes?)?[)\]]|[:–—-] ?(?<!L-)\d+(?: votes?)?\s*(?:$|[(:])", re.I)
 
 
-class Found(Struct, frozen=True, gc=False):
+class FoundCall(Struct, frozen=True, gc=False):
     call: Call
     in_row: bool = False  # it is laid out like a row of a tally
     unusual: bool = False  # its form is mostly talk, so it gives way to an ordinary vote in the same post
 
 
-def read_line(line: Line, below: Iterable[Line], vocabulary: Vocabulary) -> list[Found]:
+def read_line(line: StyledLine, below: Iterable[StyledLine], vocabulary: Vocabulary) -> list[FoundCall]:
     """`below` are the next few lines, where the name may be."""
     keywords = find_commands(line, vocabulary)
     found = []
@@ -80,10 +80,12 @@ def read_line(line: Line, below: Iterable[Line], vocabulary: Vocabulary) -> list
         words = _words(line, keyword, end, vocabulary)
         if keyword.verb == "absent":
             if keyword.bold and not _NOT_AWAY.match(line.text, keyword.end, limit):
-                found.append(Found(_call("absent", line.text[keyword.end : limit], line, keyword, end)))
+                found.append(FoundCall(_call("absent", line.text[keyword.end : limit], line, keyword, end)))
         elif keyword.verb == "unvote":
             if certainty := _weigh_unvote(line, keyword, _tidy(words), vocabulary):
-                found.append(Found(replace(_call("unvote", words, line, keyword, end), certainty=certainty)))
+                found.append(
+                    FoundCall(replace(_call("unvote", words, line, keyword, end), certainty=certainty))
+                )
         else:
             if not words and not line.text.startswith(",", end):
                 end = limit  # the bold stops before the name
@@ -100,12 +102,12 @@ def read_line(line: Line, below: Iterable[Line], vocabulary: Vocabulary) -> list
             if (words or last) and (certainty := _weigh_vote(line, keyword, end, call.name, vocabulary)):
                 call = call if certainty == call.certainty else replace(call, certainty=certainty)
                 found.append(
-                    Found(call, index == 1 and _is_row(line, keyword, limit), keyword.verb == "talk")
+                    FoundCall(call, index == 1 and _is_row(line, keyword, limit), keyword.verb == "talk")
                 )
     return found or list(_without_keyword(line, vocabulary)) or list(_in_another_language(line, vocabulary))
 
 
-def _words(line: Line, keyword: Keyword, end: int, vocabulary: Vocabulary) -> str:
+def _words(line: StyledLine, keyword: Keyword, end: int, vocabulary: Vocabulary) -> str:
     joint = _JOINT.match(line.text, keyword.end, end)
     if not joint or (
         joint["words"] and vocabulary.has_player(line.text[keyword.end : end].partition(",")[0])
@@ -114,7 +116,7 @@ def _words(line: Line, keyword: Keyword, end: int, vocabulary: Vocabulary) -> st
     return line.text[joint.end() : end]
 
 
-def _with_name_below(call: Call, lines: Iterable[Line], vocabulary: Vocabulary) -> Call:
+def _with_name_below(call: Call, lines: Iterable[StyledLine], vocabulary: Vocabulary) -> Call:
     for line in lines:
         if letter := LETTER.search(line.text):
             end = line.bold_end(letter.start(), REACH)
@@ -128,7 +130,7 @@ def _with_name_below(call: Call, lines: Iterable[Line], vocabulary: Vocabulary) 
 
 
 def _weigh_vote(
-    line: Line, keyword: Keyword, end: int, name: str, vocabulary: Vocabulary
+    line: StyledLine, keyword: Keyword, end: int, name: str, vocabulary: Vocabulary
 ) -> Certainty | None:
     """How sure it is that this is a vote, or None where it is plainly prose."""
     if not name:
@@ -182,7 +184,7 @@ def _weigh_after_lead(
 
 
 def _weigh_talk(
-    line: Line, keyword: Keyword, end: int, name: str, vocabulary: Vocabulary
+    line: StyledLine, keyword: Keyword, end: int, name: str, vocabulary: Vocabulary
 ) -> Certainty | None:
     """For "Lynch Rudd" and "Voting Rudd"."""
     head = before_comment(name)
@@ -200,7 +202,7 @@ def _weigh_talk(
     return "likely" if keyword.colon or line.text.endswith("#", 0, keyword.start) else "possible"
 
 
-def _without_keyword(line: Line, vocabulary: Vocabulary) -> Iterator[Found]:
+def _without_keyword(line: StyledLine, vocabulary: Vocabulary) -> Iterator[FoundCall]:
     """A bold sentence such as "Rudd vote" or "VoteRudd", and a bold name alone if the game takes that."""
     for run in re.finditer("b+", line.marks):
         start, end = run.span()
@@ -209,10 +211,10 @@ def _without_keyword(line: Line, vocabulary: Vocabulary) -> Iterator[Found]:
             continue
         if reading := _name_in_run(line, line.text[start:end].strip(), vocabulary):
             keyword = Keyword("vote", start, start, bold=True, colon=False, certainty=reading[1])
-            yield Found(_call("vote", reading[0], line, keyword, end), unusual=True)
+            yield FoundCall(_call("vote", reading[0], line, keyword, end), unusual=True)
 
 
-def _in_another_language(line: Line, vocabulary: Vocabulary) -> Iterator[Found]:
+def _in_another_language(line: StyledLine, vocabulary: Vocabulary) -> Iterator[FoundCall]:
     """Bold with one of the game's own words and a name may be a command, as its grammar is unknown."""
     for said in vocabulary.keywords.finditer(lower_case(line.text)) if vocabulary.own_words else ():
         starts_a_word = (
@@ -226,7 +228,7 @@ def _in_another_language(line: Line, vocabulary: Vocabulary) -> Iterator[Found]:
             if name := next(filter(None, (_player_in(words, vocabulary) for words in around)), None):
                 verb: Literal["vote", "unvote"] = "unvote" if said.lastgroup == "unvote" else "vote"
                 keyword = Keyword(verb, start, said.end(), bold=True, colon=False, certainty="possible")
-                yield Found(_call(verb, name, line, keyword, end), unusual=True)
+                yield FoundCall(_call(verb, name, line, keyword, end), unusual=True)
                 return
 
 
@@ -237,7 +239,7 @@ def _player_in(text: str, vocabulary: Vocabulary) -> str | None:
     return next((name for run in runs if vocabulary.has_player(name := " ".join(run))), None)
 
 
-def _name_in_run(line: Line, text: str, vocabulary: Vocabulary) -> tuple[str, Certainty] | None:
+def _name_in_run(line: StyledLine, text: str, vocabulary: Vocabulary) -> tuple[str, Certainty] | None:
     if vocabulary.bare_names and not text.endswith((":", "?", ",")) and _is_all_bold(line):
         named = vocabulary.player_named(text)
         if named.seats:
@@ -258,7 +260,7 @@ def _starts_with_player(text: str, vocabulary: Vocabulary) -> bool:
     return any(each.sure and each.plain for each in named)
 
 
-def _is_all_bold(line: Line) -> bool:
+def _is_all_bold(line: StyledLine) -> bool:
     return all(line.marks[letter.start()] == "b" for letter in LETTER.finditer(line.text))
 
 
@@ -268,7 +270,7 @@ def _is_plainly_meant(keyword: Keyword, name: str) -> bool:
     return keyword.colon or (len(clause.split()) <= _SHORT_NAME and not _PLEA.search(name[: len(clause) + 9]))
 
 
-def _weigh_unvote(line: Line, keyword: Keyword, name: str, vocabulary: Vocabulary) -> Certainty | None:
+def _weigh_unvote(line: StyledLine, keyword: Keyword, name: str, vocabulary: Vocabulary) -> Certainty | None:
     if keyword.lead and (line.text.startswith("?", keyword.end) or vocabulary.has_player(keyword.lead)):
         return None
     if not name or vocabulary.has_player(name):
@@ -284,13 +286,13 @@ def _weigh_unvote(line: Line, keyword: Keyword, name: str, vocabulary: Vocabular
     return "possible" if _OWN.match(keyword.lead) else None
 
 
-def _is_row(line: Line, keyword: Keyword, limit: int) -> bool:
+def _is_row(line: StyledLine, keyword: Keyword, limit: int) -> bool:
     labelled = 0 < keyword.start < REACH and _ROW_LABEL.fullmatch(line.text, 0, keyword.start)
     return bool(labelled or _ROW_TOTAL.search(line.text, keyword.end + 2, limit))
 
 
 def _call(
-    verb: Literal["vote", "unvote", "absent"], name: str, line: Line, keyword: Keyword, end: int
+    verb: Literal["vote", "unvote", "absent"], name: str, line: StyledLine, keyword: Keyword, end: int
 ) -> Call:
     start = keyword.start
     size, hidden = line.smallest_size(start, end), line.is_hidden(start, end)

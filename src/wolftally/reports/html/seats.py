@@ -10,7 +10,7 @@ from ...data.names import name_key
 from ...data.openings import Openings
 from ...data.posts import Post
 from ...data.results.tally import Attempt, Tally
-from ...data.results.turnout import Part, turnout
+from ...data.results.turnout import DayTurnout, turnout
 from ...data.roster import Roster
 
 
@@ -31,11 +31,11 @@ class End(Struct, frozen=True):
     post: int | None = None  # of a death in the middle of the day
 
 
-class Seat(Struct):
+class SeatHistory(Struct):
     key: str  # its first occupant
     number: int
     handovers: list[Handover]
-    parts: dict[int, Part] = {}  # by day, as are the next two
+    parts: dict[int, DayTurnout] = {}  # by day, as are the next two
     ends: dict[int, End] = {}
     attempts: dict[int, list[Attempt]] = {}
     # By occupant, and then by day. The posts before the first day go under None.
@@ -57,11 +57,13 @@ class Seat(Struct):
         return self.ends[last] if last is not None and last >= max(self.parts, default=last) else None
 
 
-def follow_seats(game: Game, roster: Roster, tallies: list[Tally], posts: Sequence[Post]) -> dict[str, Seat]:
+def follow_seats(
+    game: Game, roster: Roster, tallies: list[Tally], posts: Sequence[Post]
+) -> dict[str, SeatHistory]:
     """`game` names players by their seats. Those who lasted longest come first."""
     changes = _possible_handovers(game, posts)
     seats = {
-        key: Seat(key, number, list(_handovers(roster, key, changes, tallies)))
+        key: SeatHistory(key, number, list(_handovers(roster, key, changes, tallies)))
         for number, key in enumerate(roster.seats, 1)
     }
     for seat in seats.values():
@@ -104,7 +106,7 @@ def _named_in_day(tally: Tally, newcomer: str, post: int, tallies: list[Tally]) 
     return newcomer in tally.living and not any(tally.opens < other.opens <= post for other in tallies)
 
 
-def _ends(seat: Seat, game: Game, tallies: list[Tally]) -> Iterator[End]:
+def _ends(seat: SeatHistory, game: Game, tallies: list[Tally]) -> Iterator[End]:
     alive, before = True, None
     for tally in tallies:
         day, part = tally.day, seat.parts.get(tally.day)
@@ -128,6 +130,6 @@ def _overnight(before: Tally | None, day: int) -> End:
     return End(before.day, f"died in night {before.day}", "died that night", overnight=True)
 
 
-def _by_survival(seat: Seat) -> tuple[bool, int, bool, str]:
+def _by_survival(seat: SeatHistory) -> tuple[bool, int, bool, str]:
     end = seat.end
     return bool(end), -end.day if end else 0, bool(end and not end.overnight), seat.holder.casefold()

@@ -9,10 +9,10 @@ from hashlib import sha256
 from msgspec import Struct, field
 
 from ...data.names import name_key, unaccented
-from ...data.results.turnout import Part
+from ...data.results.turnout import DayTurnout
 from ..wording import without_vote
 from .page import game_page
-from .seats import Seat
+from .seats import SeatHistory
 from .sides import Side
 from .story import Story
 from .templating import render_template
@@ -117,7 +117,7 @@ class Site:
         players = sorted(self._players.values(), key=lambda player: (-player.games, player.name.casefold()))
         yield "index.html", render_template("index.html", games=self._games, players=players, **shared)
 
-    def _pair(self, voters: list[Part]) -> None:
+    def _pair(self, voters: list[DayTurnout]) -> None:
         targets = {name_key(part.player): part.target for part in voters}
         for account, target in targets.items():
             player = self._players[account]
@@ -142,7 +142,7 @@ def file_name(name: str) -> str:
     return f"{words or 'name'}-{sha256(name.encode('utf-8', 'replace')).hexdigest()[:10]}.html"
 
 
-def _appearance(story: Story, game: GameRow, seat: Seat, name: str) -> Appearance:
+def _appearance(story: Story, game: GameRow, seat: SeatHistory, name: str) -> Appearance:
     held = [(t, part) for t in story.tallies if (part := seat.parts.get(t.day)) and part.player == name]
     days = [
         DayRow(

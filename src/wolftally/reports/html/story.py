@@ -13,7 +13,7 @@ from ...data.results.turnout import counted
 from ..document import safe_url
 from .axis import stamp
 from .chart import Chart, Stint, draw_chart
-from .seats import Handover, Seat, follow_seats
+from .seats import Handover, SeatHistory, follow_seats
 from .sides import Side, sides_by_day
 
 _NUMBER = attrgetter("number")
@@ -55,7 +55,7 @@ class Story:
         return sorted({side for seats in self._sides.values() for side in seats.values()}, key=_NUMBER)
 
     @property
-    def occupants(self) -> list[tuple[str, Seat]]:
+    def occupants(self) -> list[tuple[str, SeatHistory]]:
         """Everyone who played, in alphabetical order."""
         pairs = ((name, seat) for seat in self.seats.values() for name in seat.names)
         return sorted(pairs, key=lambda pair: pair[0].casefold())
@@ -63,7 +63,7 @@ class Story:
     def time(self, post: int | None) -> str:
         return stamp(self._times[post]) if post in self._times else ""
 
-    def seat(self, name: str | None, tally: Tally) -> Seat | None:
+    def seat(self, name: str | None, tally: Tally) -> SeatHistory | None:
         """The seat that goes by this name in the tally. No Lynch and onlookers have none."""
         key = name and self.roster.seat_named(name, tally.through_post)
         return self.seats[key] if key else None
@@ -82,13 +82,13 @@ class Story:
         told = (each for seat in self.seats.values() for each in seat.handovers if each.day == day)
         return sorted(told, key=attrgetter("post"))
 
-    def side(self, seat: Seat | None, day: int | None = None) -> Side | None:
+    def side(self, seat: SeatHistory | None, day: int | None = None) -> Side | None:
         """By default, the side that the seat ended on."""
         if not (seat and self._sides):
             return None
         return self._sides.get(max(self._sides) if day is None else day, {}).get(seat.key)
 
-    def side_changes(self, seat: Seat) -> dict[int, Side]:
+    def side_changes(self, seat: SeatHistory) -> dict[int, Side]:
         """Each side that the seat was on, by its first day there."""
         changes: dict[int, Side] = {}
         before = None
@@ -97,7 +97,7 @@ class Story:
                 changes[day] = before = side
         return changes
 
-    def roles(self, seat: Seat) -> list[str]:
+    def roles(self, seat: SeatHistory) -> list[str]:
         """As they were dealt."""
         known = self.rules.roles
         return [
@@ -117,7 +117,7 @@ class Story:
         courses = (course for chart in self.charts.values() if chart for course in chart.courses.values())
         return {(s.joined.post, s.joined.voter, c.target): s.place for c in courses for s in c.stints}
 
-    def moves(self, seat: Seat, day: int) -> list[Attempt]:
+    def moves(self, seat: SeatHistory, day: int) -> list[Attempt]:
         """The seat's attempts, without an unvote that only makes way for a vote in the same post."""
         attempts = seat.attempts.get(day, [])
         return [a for a in attempts if a.fate != "unvote" or self._rows[a.post, a.player][1] is a]

@@ -5,12 +5,12 @@ from datetime import datetime
 
 from ....data.posts import Post
 from ....data.ruleset import RuleSet
-from ....data.speech import Said
-from ..ballots import Choice, Mark, No, Remark, choice_of
+from ....data.speech import PlayersPost
+from ..ballots import Choice, JudgedCall, No, Remark, choice_of
 
 
 def judge_edits(
-    post: Post, revisions: Sequence[tuple[Mark, ...]], rules: RuleSet, anyone: Iterable[Choice]
+    post: Post, revisions: Sequence[tuple[JudgedCall, ...]], rules: RuleSet, anyone: Iterable[Choice]
 ) -> tuple[Remark | None, tuple[Choice, ...]]:
     """What to tell the GM about the post's history, and what else its vote may have been."""
     first = revisions[0]
@@ -32,7 +32,7 @@ def judge_edits(
     return None, ()
 
 
-def judge_lost_vote(said: Said, closed_at: datetime | None) -> Remark | None:
+def judge_lost_vote(said: PlayersPost, closed_at: datetime | None) -> Remark | None:
     """For a post that holds no vote now, and whose first text was never seen."""
     post = said.post
     if post.earlier and not post.earlier[0].edited:
@@ -44,12 +44,12 @@ def judge_lost_vote(said: Said, closed_at: datetime | None) -> Remark | None:
     return None
 
 
-def _meaning(marks: tuple[Mark, ...]) -> tuple[Choice, str | None]:
+def _meaning(marks: tuple[JudgedCall, ...]) -> tuple[Choice, str | None]:
     """Two void votes differ too, if they name different people."""
     bold = [mark for mark in marks if mark.call.bold]
     last = bold[-1] if bold else None
     return choice_of(marks), (last.target or last.call.name.casefold()) if last and last.void else None
 
 
-def _text(marks: tuple[Mark, ...]) -> str:
+def _text(marks: tuple[JudgedCall, ...]) -> str:
     return " and ".join(f'"{mark.call.text}"' for mark in marks if mark.call.bold) or "no vote"

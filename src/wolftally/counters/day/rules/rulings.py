@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from ....data.game import DayFacts, Ruling
 from ....data.gamefile.keys import Key
 from ....data.posts import Post
-from ....data.speech import Said
+from ....data.speech import PlayersPost
 from ...timeline import Day
 
 
-def find_rulings(day: Day, facts: DayFacts, said: Mapping[str, Said], key: Key) -> dict[str, Ruling]:
+def find_rulings(day: Day, facts: DayFacts, said: Mapping[str, PlayersPost], key: Key) -> dict[str, Ruling]:
     """Each ruling under its post's id. One on a post that is still to come waits for it."""
     found: dict[str, Ruling] = {}
     if not day.posts or all(ruling.about for ruling in facts.rulings):

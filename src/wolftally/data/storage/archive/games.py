@@ -16,7 +16,7 @@ NO_GAMES = "The archive holds no games. Add one with wolftally archive."
 _LONGEST_NAME = 48
 
 
-class Entry(Struct, frozen=True, kw_only=True):
+class GameEntry(Struct, frozen=True, kw_only=True):
     id: int
     name: str  # never changes
     title: str
@@ -35,15 +35,15 @@ class Entry(Struct, frozen=True, kw_only=True):
     origin: str  # a hash of where it was read from
 
 
-def entries(db: Database) -> list[Entry]:
-    return msgspec.convert(list(db.query("SELECT * FROM games ORDER BY id")), list[Entry], strict=False)
+def entries(db: Database) -> list[GameEntry]:
+    return msgspec.convert(list(db.query("SELECT * FROM games ORDER BY id")), list[GameEntry], strict=False)
 
 
-def save_entry(db: Database, entry: Entry) -> None:
+def save_entry(db: Database, entry: GameEntry) -> None:
     db.table("games").upsert(msgspec.to_builtins(entry), pk="id")
 
 
-def new_name(title: str, others: list[Entry]) -> str:
+def new_name(title: str, others: list[GameEntry]) -> str:
     """A name that is easy to type after --game, and that no other game has."""
     words = re.sub(r"[\W_]+", "-", name_key(title)).strip("-") or "game"
     name = stem = words if len(words) <= _LONGEST_NAME else words[:_LONGEST_NAME].rsplit("-", 1)[0]
@@ -54,7 +54,7 @@ def new_name(title: str, others: list[Entry]) -> str:
     return name
 
 
-def choose_game(db: Database, typed: str | None) -> Entry:
+def choose_game(db: Database, typed: str | None) -> GameEntry:
     """By its name, its title, or a part of either that fits no other."""
     games, key = entries(db), name_key(typed or "")
     if not games:

@@ -11,7 +11,7 @@ from ...posts import Post
 from ...thread_identity import ThreadIdentity, same_thread
 from ..posts import load_posts
 from .game_files import load_game_file
-from .games import Entry, entries
+from .games import GameEntry, entries
 
 _PROBES = 12  # how many posts are looked up from the start, and how many from the rest
 _MOST, _HALF = 0.75, 0.5  # shares of the shorter copy's posts
@@ -19,7 +19,7 @@ _BEYOND_CHANCE = 20  # no two games have this many posts alike
 _ZONES_APART = timedelta(hours=26)
 
 
-def find_game(db: Database, facts: Facts, origin: str, inferred: bool) -> tuple[Entry, list[Post]] | None:
+def find_game(db: Database, facts: Facts, origin: str, inferred: bool) -> tuple[GameEntry, list[Post]] | None:
     """The game that these facts are another reading of, with its stored posts."""
     thread = facts.thread
     sharing = set(_games_sharing_posts(db, thread.posts))
@@ -40,7 +40,7 @@ def _games_sharing_posts(db: Database, posts: Sequence[Post]) -> Iterator[int]:
 
 
 def _is_game(
-    db: Database, entry: Entry, stored: list[Post], facts: Facts, origin: str, inferred: bool
+    db: Database, entry: GameEntry, stored: list[Post], facts: Facts, origin: str, inferred: bool
 ) -> bool:
     """Return whether the facts are of this game. Where `same_thread` can't say, the posts' texts decide."""
     known = {post.id: post for post in stored}

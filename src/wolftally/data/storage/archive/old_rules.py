@@ -1,5 +1,6 @@
 """Brings a rule set that an earlier release archived up to date."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec import to_builtins
@@ -8,7 +9,7 @@ from msgspec.structs import asdict
 from ...book import Ability
 from ...gamefile.conversion import fill
 from ...gamefile.keys import Key
-from ...rulefiles.layers import BASE, LIMITS, SHIPPED, borrowed, over, shipped
+from ...rulefiles.layers import BASE, LIMITS, SHIPPED, Table, borrowed, over, shipped
 from ...ruleset import RuleSet
 
 
@@ -25,9 +26,19 @@ def upgraded(settings: dict[str, Any]) -> dict[str, Any]:
         roles += fill(tuple[str, ...], stored.get("roles", ()), key)
         if use not in book["abilities"] and not (stored.get("phase") == "day" and borrowed(use, {})):
             abilities[use]["effect"] = "manual"  # that release took such an order, and did nothing
-    rules = over(book, {"roles": roles, "abilities": abilities}, key)
+    renamed = {new: {"counts_as": old} for new, old in _renamed_roles(book, roles, abilities)}
+    rules = over(over(book, {"roles": renamed}, key), {"roles": roles, "abilities": abilities}, key)
     # That release knew every book's spellings in every rule set, and took any set-up.
     spellings = {word: name for each in sorted(SHIPPED) for word, name in shipped(each)["spellings"].items()}
     then = {"spellings": spellings, "final_totals": "true", "publish": "at-close", "loose_setup": True}
     stored = {name: value for name, value in settings.items() if name not in ("roles", "abilities")}
     return dict(to_builtins(fill(RuleSet, rules | then | stored, key)))
+
+
+def _renamed_roles(book: Table, roles: list[str], abilities: Table) -> Iterator[tuple[str, str]]:
+    """Yield each role that the book lacks, with the book's role whose order it took over or shares."""
+    for use, ability in book["abilities"].items():
+        for new in abilities.get(use, {}).get("roles", ()):
+            replaced = (old for old in ability.get("roles", ()) if ability.get("shared") or old not in roles)
+            if new not in book["roles"] and (old := next(replaced, None)):
+                yield new, old

@@ -11,7 +11,7 @@ from sqlite_utils import Database
 from ....errors import WolftallyError
 from ...gamefile.keys import suggestion
 from ...names import name_key
-from .games import Entry, choose_game
+from .games import GameEntry, choose_game
 from .json_columns import from_text
 from .schema import open_to_read
 
@@ -33,7 +33,7 @@ class Hit(Struct, frozen=True, kw_only=True):
     matches: list[tuple[int, int]]  # where each starts and ends in the excerpt
 
 
-class Found(Struct, frozen=True):
+class SearchResult(Struct, frozen=True):
     words: list[str]
     total: int
     posts: list[Hit]  # the first, in the order they were archived
@@ -114,7 +114,9 @@ class Stats(Struct, frozen=True, kw_only=True):
     partners: list[Partner] = []
 
 
-def search_posts(db: Path, words: Sequence[str], game: str | None, player: str | None, limit: int) -> Found:
+def search_posts(
+    db: Path, words: Sequence[str], game: str | None, player: str | None, limit: int
+) -> SearchResult:
     """Posts whose author's own words hold all of `words`, each of which may be a phrase."""
     phrases = [_printable(phrase) for phrase in words]
     if not any(character.isalnum() for phrase in phrases for character in phrase):
@@ -141,7 +143,7 @@ def search_posts(db: Path, words: Sequence[str], game: str | None, player: str |
             {matching} ORDER BY posts_fts.rowid LIMIT ?""",
             [*values, limit],
         )
-        return Found(phrases, total, _as(Hit, (row | _excerpt(row["excerpt"]) for row in rows)))
+        return SearchResult(phrases, total, _as(Hit, (row | _excerpt(row["excerpt"]) for row in rows)))
 
 
 def read_stats(db: Path, game: str | None, player: str | None) -> Stats:
@@ -155,7 +157,7 @@ def read_stats(db: Path, game: str | None, player: str | None) -> Stats:
         return Stats(games=_as(GameRecord, games), players=_as(PlayerRecord, players))
 
 
-def _game_stats(db: Database, entry: Entry) -> Stats:
+def _game_stats(db: Database, entry: GameEntry) -> Stats:
     days = db.query(
         """SELECT days.*, nullif(outcomes.lynched, days.lynched) AS first_lynched
         FROM days LEFT JOIN (SELECT * FROM outcomes WHERE recount = 0) AS outcomes USING (game_id, day)
@@ -172,7 +174,7 @@ def _game_stats(db: Database, entry: Entry) -> Stats:
     )
 
 
-def _player_stats(db: Database, typed: str, entry: Entry | None) -> Stats:
+def _player_stats(db: Database, typed: str, entry: GameEntry | None) -> Stats:
     values = [name_key(_printable(typed)), *([entry.id] if entry else [])]
     chosen = "account = ? AND game_id = ?" if entry else "account = ?"
     if not (seats := _seats(db, chosen, values)):

@@ -13,7 +13,7 @@ from ...posts import Thread
 from ...results.tally import Tally
 from ..posts import load_posts
 from .game_files import load_game_file, with_post_refs
-from .games import Entry, choose_game, entries
+from .games import GameEntry, choose_game, entries
 from .json_columns import as_text, from_text
 from .results import RecordedDay, load_results
 from .schema import open_to_read
@@ -24,12 +24,12 @@ _WITHHELD = (
 )
 
 
-def read_entry(path: Path, name: str | None) -> Entry:
+def read_entry(path: Path, name: str | None) -> GameEntry:
     with open_to_read(path) as db:
         return choose_game(db, name)
 
 
-def read_entries(path: Path) -> list[Entry]:
+def read_entries(path: Path) -> list[GameEntry]:
     with open_to_read(path) as db:
         return entries(db)
 
@@ -62,7 +62,7 @@ def _day_facts(text: str) -> DayFacts:
     return from_text(as_text(with_post_refs(from_text(text, dict))), DayFacts)
 
 
-def _notes(db: Database, entry: Entry) -> Iterator[str]:
+def _notes(db: Database, entry: GameEntry) -> Iterator[str]:
     query = "SELECT day, status, lynched FROM outcomes WHERE game_id = ? AND recount = 0 ORDER BY day"
     outcomes = "; ".join(
         f"day {day}, {' and '.join(from_text(lynched, list[str])) or 'nobody'}"

@@ -11,11 +11,11 @@ from ...names import name_key
 from ...openings import Openings
 from ...posts import Post
 from ...results.tally import Tally
-from ...results.turnout import Part, turnout
+from ...results.turnout import DayTurnout, turnout
 from ...roster import NOT_YET, Roster
 from .json_columns import as_text
 
-Row = dict[str, object]
+TableRow = dict[str, object]
 
 
 def index_posts(db: Database, game_id: int, texts: Mapping[str, str]) -> None:
@@ -74,19 +74,19 @@ class Rows:
             recount, before = latest.get(tally.day, (-1, None))
             outcome = _outcome(tally) | {"totals": as_text(tally.totals)}
             if (before or tally.status != "open") and before != list(outcome.values()):
-                stamp: Row = {"day": tally.day, "recount": recount + 1, "recorded_at": now.isoformat()}
+                stamp: TableRow = {"day": tally.day, "recount": recount + 1, "recorded_at": now.isoformat()}
                 self._insert("outcomes", [stamp | outcome])
                 changed += [tally.day] if before else []
         return changed
 
-    def _replace_daily(self, table: str, rows: Callable[[Tally], Iterable[Row]]) -> None:
+    def _replace_daily(self, table: str, rows: Callable[[Tally], Iterable[TableRow]]) -> None:
         self._replace(table, (row | {"day": tally.day} for tally in self._tallies for row in rows(tally)))
 
-    def _replace(self, table: str, rows: Iterable[Row]) -> None:
+    def _replace(self, table: str, rows: Iterable[TableRow]) -> None:
         self._db.execute(f"DELETE FROM {table} WHERE game_id = ?", [self._id])
         self._insert(table, list(rows))
 
-    def _insert(self, table: str, rows: list[Row]) -> None:
+    def _insert(self, table: str, rows: list[TableRow]) -> None:
         if rows:
             self._db.conn.executemany(
                 f"INSERT INTO {table} (game_id, {', '.join(rows[0])}) VALUES (?{', ?' * len(rows[0])})",
@@ -100,11 +100,11 @@ class Rows:
             "UPDATE posts SET day = ? WHERE id = ?", ((day, row) for day, row, was in dated if day != was)
         )
 
-    def _post(self, number: int | None, player: str | None) -> Row:
+    def _post(self, number: int | None, player: str | None) -> TableRow:
         row = None if number is None else self._by_attempt.get((number, player), self._by_number.get(number))
         return {"post": row, "number": number}
 
-    def _players(self, posts: Sequence[Post]) -> Iterator[Row]:
+    def _players(self, posts: Sequence[Post]) -> Iterator[TableRow]:
         roster, joined = self._roster, self._roster.joined
         written = Counter((roster.seat_of(post.author, post.number), name_key(post.author)) for post in posts)
         last_parts = {(part.seat, part.player): part for part in self._parts}
@@ -125,14 +125,14 @@ class Rows:
                     "account": name_key(name),
                 }
 
-    def _fate(self, seat: str, last: Part | None, replaced: bool) -> str:
+    def _fate(self, seat: str, last: DayTurnout | None, replaced: bool) -> str:
         if last and last.exit:
             return last.exit
         if replaced:
             return "replaced"
         return "alive" if not self._tallies or seat in self._survivors else "dead"
 
-    def _turnout(self) -> Iterator[Row]:
+    def _turnout(self) -> Iterator[TableRow]:
         lynched = {tally.day: tally.lynched for tally in self._tallies}
         for part in self._parts:
             yield {
@@ -143,7 +143,7 @@ class Rows:
                 "account": name_key(part.player),
             }
 
-    def _orders(self) -> Iterator[Row]:
+    def _orders(self) -> Iterator[TableRow]:
         game = self._game
         for cycle in sorted({*game.day, *game.night}):
             day, night = game.facts(cycle), game.night_facts(cycle)
@@ -152,7 +152,7 @@ class Rows:
                     given = {"player": order.by, "ability": order.use, "target": order.on}
                     yield {"phase": phase, "cycle": cycle, **given}
 
-    def _day(self, tally: Tally) -> Iterator[Row]:
+    def _day(self, tally: Tally) -> Iterator[TableRow]:
         yield {
             **_outcome(tally),
             **{key: getattr(tally, key) for key in ("opens", "through_post", "hammer_post")},
@@ -162,7 +162,7 @@ class Rows:
             "url": tally.through_url,
         }
 
-    def _votes(self, tally: Tally) -> Iterator[Row]:
+    def _votes(self, tally: Tally) -> Iterator[TableRow]:
         keys = ("author", "text", "verb", "target", "how", "fate", "reason", "player", "url")
         for attempt in tally.attempts:
             yield {
@@ -173,17 +173,17 @@ class Rows:
                 "account": name_key(attempt.author),
             }
 
-    def _wagons(self, tally: Tally) -> Iterator[Row]:
+    def _wagons(self, tally: Tally) -> Iterator[TableRow]:
         for wagon in tally.wagons:
             voters, lynched = as_text([vote.voter for vote in wagon.votes]), wagon.target in tally.lynched
             yield {"target": wagon.target, "total": wagon.total, "voters": voters, "lynched": lynched}
 
-    def _flags(self, tally: Tally) -> Iterator[Row]:
+    def _flags(self, tally: Tally) -> Iterator[TableRow]:
         for flag in tally.flags:
             told = {key: getattr(flag, key) for key in ("player", "kind", "message", "url")}
             yield told | self._post(flag.post, flag.player)
 
 
-def _outcome(tally: Tally) -> Row:
+def _outcome(tally: Tally) -> TableRow:
     names = {key: as_text(getattr(tally, key)) for key in ("lynched", "also_dead", "autolynched")}
     return {"status": tally.status, **names}

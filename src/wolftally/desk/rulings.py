@@ -5,16 +5,16 @@ from typing import Any
 
 from msgspec import Struct
 
-from ...data.edits import Edit
-from ...data.gamefile.writing import toml_line
-from ...data.posts import Post
-from ...data.results.tally import Option, Tally
-from ...desk.session.kept_game import KeptGame
-from ...reports.tally import both
+from ..data.edits import Edit
+from ..data.gamefile.writing import toml_line
+from ..data.posts import Post
+from ..data.results.tally import Option, Tally
+from ..reports.tally import both
 from .records import Record, records
+from .session.held_game import HeldGame
 
 
-class Question(Struct, frozen=True):
+class OpenQuestion(Struct, frozen=True):
     """The count follows the first option until the GM answers. A tie is about no post."""
 
     post: Post | None
@@ -23,26 +23,26 @@ class Question(Struct, frozen=True):
     matters: bool  # it could change who is lynched
 
 
-def questions(game: KeptGame, day: int) -> list[Question]:
+def questions(game: HeldGame, day: int) -> list[OpenQuestion]:
     """For the GM alone. An open day's are weighed as if it closed now."""
     return game.once(("questions", day), lambda: list(_questions(game, game.days(gm=True)[day])))
 
 
-def _questions(game: KeptGame, tally: Tally) -> Iterator[Question]:
+def _questions(game: HeldGame, tally: Tally) -> Iterator[OpenQuestion]:
     replay, doubts = game.replay(), tally.doubts
     if tally.status == "open" and not all(attempt.sure for attempt in tally.attempts):
         doubts = (replay.night(tally.day)[1] or tally).doubts
     for doubt in doubts:
-        yield Question(game.post(doubt.post_id), doubt.reason, doubt.options, matters=True)
+        yield OpenQuestion(game.post(doubt.post_id), doubt.reason, doubt.options, matters=True)
     if tally.tie_awaits_gm:
         yield _tie(tally)
     weighed = {(doubt.post_id, doubt.reason) for doubt in doubts}
     for each in tally.questions:
         if (each.post_id, each.reason) not in weighed:
-            yield Question(game.post(each.post_id), each.reason, each.options, matters=False)
+            yield OpenQuestion(game.post(each.post_id), each.reason, each.options, matters=False)
 
 
-def _tie(tally: Tally) -> Question:
+def _tie(tally: Tally) -> OpenQuestion:
     def option(label: str, names: list[str]) -> Option:
         edit = Edit("set", ("day", tally.day, "lynched"), names)
         outcome = f"{both(names) or 'nobody'} {tally.words.lynched}"
@@ -50,10 +50,10 @@ def _tie(tally: Tally) -> Question:
 
     tied = list(tally.tied)
     options = (*(option(name, [name]) for name in tied), option("all of them", tied), option("nobody", []))
-    return Question(None, f"{both(tied)} are tied. Who is {tally.words.lynched}?", options, matters=True)
+    return OpenQuestion(None, f"{both(tied)} are tied. Who is {tally.words.lynched}?", options, matters=True)
 
 
-def rulings_on(game: KeptGame, post: Post) -> list[Record]:
+def rulings_on(game: HeldGame, post: Post) -> list[Record]:
     """Those that stand on the post, under whichever number it had when they were made."""
     followed = game.replay().facts.game
     found = []
@@ -65,7 +65,7 @@ def rulings_on(game: KeptGame, post: Post) -> list[Record]:
     return found
 
 
-def overrule(game: KeptGame, post: Post, day: int, verdict: dict[str, Any]) -> list[Edit]:
+def overrule(game: HeldGame, post: Post, day: int, verdict: dict[str, Any]) -> list[Edit]:
     """It takes the place of any earlier ruling on the post's vote."""
     earlier = (record for record in rulings_on(game, post) if "about" not in record.value)
     return [*(record.removal for record in earlier), Edit("add", ("day", day, "rulings"), post.ref | verdict)]

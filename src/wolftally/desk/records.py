@@ -8,12 +8,12 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ...data.edits import Edit
-from ...data.gamefile.conversion import plain_key
-from ...data.gamefile.mentions import mentions
-from ...data.gamefile.writing import toml_value
-from ...desk.session.kept_game import KeptGame
-from ...errors import WolftallyError
+from ..data.edits import Edit
+from ..data.gamefile.conversion import plain_key
+from ..data.gamefile.mentions import mentions
+from ..data.gamefile.writing import toml_value
+from ..errors import WolftallyError
+from .session.held_game import HeldGame
 
 _SENTENCES = {
     "opens": "The day opens at post {}",
@@ -89,11 +89,11 @@ class Record(Struct, frozen=True):
         return Edit("remove", self.path, None if self.index is None else self.value)
 
 
-def records(game: KeptGame) -> list[Record]:
+def records(game: HeldGame) -> list[Record]:
     return game.once("records", lambda: [_renumbered(game, record) for record in _records(game.table)])
 
 
-def _renumbered(game: KeptGame, record: Record) -> Record:
+def _renumbered(game: HeldGame, record: Record) -> Record:
     """Return the record with its post's present number in its words, as a deletion may have changed it."""
     path = tuple(int(part) if part.isdecimal() else plain_key(part) for part in record.path)
     number = game.once("post numbers", lambda: _post_numbers(game)).get((path, record.index))
@@ -103,7 +103,7 @@ def _renumbered(game: KeptGame, record: Record) -> Record:
     return replace(record, words=in_words(record.kind, entry | {"post": number}))
 
 
-def _post_numbers(game: KeptGame) -> dict[object, int]:
+def _post_numbers(game: HeldGame) -> dict[object, int]:
     try:
         return {(each.path, each.index): each.number for each in mentions(game.replay().facts.game)}
     except WolftallyError:  # a game that can't be counted has its records listed too

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from copy import deepcopy
 from functools import partial
 from pathlib import Path
@@ -11,9 +11,8 @@ from typing import Any, TypeVar, cast
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ...app.editing.consequences import Consent, Played, refuse_to_change_history
+from ...app.editing.consequences import Played
 from ...app.game import OpenGame
-from ...app.jobs.dealing import deal_edits, dealt
 from ...app.loading.game_files import game_from
 from ...app.loading.rule_books import own_rule_files
 from ...app.loading.sources import facts_of_game
@@ -22,17 +21,14 @@ from ...app.polling.settings import check_live
 from ...app.store.post_numbers import pin_mentions, with_pins
 from ...app.store.stores import store_in_memory
 from ...counters.replay import Replay
-from ...data.edits import Edit
 from ...data.facts import Facts
 from ...data.game import Game
-from ...data.gamefile.editing import edit_file
 from ...data.gamefile.files import parse_table, read_text
 from ...data.gamefile.keys import Key
 from ...data.gamefile.mentions import mentions
-from ...data.gamefile.post_ids import add_ids, with_ids
+from ...data.gamefile.post_ids import add_ids
 from ...data.live import Live
 from ...data.posts import Post
-from ...data.results.deal import Deal
 from ...data.results.night import Night
 from ...data.results.status import Sheet
 from ...data.results.tally import Tally
@@ -48,7 +44,7 @@ class NotRead(WolftallyError):
     """The game's thread has yet to be read."""
 
 
-class ThreadCopy(Struct, frozen=True):
+class LastRead(Struct, frozen=True):
     """The thread as it was last read, with the posts that the game file's numbers meant then."""
 
     facts: Facts
@@ -76,34 +72,26 @@ def _words(game: Game) -> tuple[object, ...]:
     return game.gm, game.players, newcomers, game.aliases, game.accounts, game.rules.vote_forms, words
 
 
-def read_offline(game: Game, options: Options) -> ThreadCopy:
+def read_offline(game: Game, options: Options) -> LastRead:
     facts = facts_of_game(game, replace(options, offline=True), 0)
     if is_json_lines(game.thread):
-        return ThreadCopy(facts, [])
+        return LastRead(facts, [])
     with store_in_memory(game) as store:
-        return ThreadCopy(facts, store.rows(Pin))
+        return LastRead(facts, store.rows(Pin))
 
 
-class KeptGame(OpenGame):
+class HeldGame(OpenGame):
     """The game file as it is now, over one `copy`. Each result is worked out once."""
 
-    def __init__(self, path: Path, options: Options, copy: ThreadCopy | None) -> None:
+    def __init__(self, path: Path, options: Options, copy: LastRead | None) -> None:
         super().__init__(str(path), options)
         self.path, self.copy = path, copy
-        self.text = read_text(path)
-        self.table = parse_table(self.text, Key(self.source))
-        self._note_rule_files()
-        self.game = game_from(self.table, path)
-        self._results: dict[Hashable, Any] = {}
-
-    def _note_rule_files(self) -> None:
-        """Remember the GM's own rule files as they are now, so that a later change to one is noticed."""
-        self.rule_files = own_rule_files(self.table, self.path)
-        self._rule_stamps = list(map(stamps, self.rule_files))
+        self._read_game_file()
+        self.refresh()
 
     def is_out_of_date(self) -> bool:
         """Whether the game file, or a rule set of the GM's own, has been changed by someone else."""
-        return self.text != read_text(self.path) or self._rule_stamps != list(map(stamps, self.rule_files))
+        return self._text != read_text(self.path) or self._rule_stamps != list(map(stamps, self.rule_files))
 
     def replay(self, from_day: int | None = 0) -> Replay:
         return self.once("replay", lambda: self._replay_of(self.game))
@@ -126,12 +114,6 @@ class KeptGame(OpenGame):
     def night(self, number: int) -> Night:
         return self.once(("night", number), partial(super().night, number))
 
-    def deal(self) -> Deal:
-        fresh = not self.game.roles
-        if fresh:
-            self.edit(*deal_edits(self.game), consent="change")
-        return dealt(self.game, fresh=fresh)
-
     def problem(self) -> WolftallyError | None:
         """Why the game can't be counted, if it can't."""
         try:
@@ -140,26 +122,27 @@ class KeptGame(OpenGame):
             return error
         return None
 
-    def edit(self, *edits: Edit, consent: Consent | None = None) -> None:
+    def refresh(self) -> None:
+        """Take up the game file's text as it was last read or written, and forget every result."""
+        self.table = parse_table(self._text or "", Key(self.source))
+        self.rule_files = own_rule_files(self.table, self.path)
+        self._rule_stamps = list(map(stamps, self.rule_files))
+        self.game = game_from(self.table, self.path)
+        self._results: dict[Hashable, Any] = {}
+
+    def _posts_last_read(self) -> Sequence[Post]:
+        return self.copy.facts.thread.posts if self.copy else ()
+
+    def _played(self) -> Played | None:
+        return None if self.problem() else Played(self.replay(), self.days(gm=True))
+
+    def _played_with(self, game: Game, before: Played | None) -> Played | None:
         """A game that can't be counted takes any edit that leaves a sound file, or it couldn't be mended."""
-        before = None if self.problem() else Played(self.replay(), self.days(gm=True))
-        tied = [with_ids(edit, self.copy.facts.thread.posts if self.copy else ()) for edit in edits]
-        results: dict[Hashable, Any] = {}
+        check_live(game)
+        return super()._played_with(game, before) if before and self.copy and self.copy.suits(game) else None
 
-        def validate(table: dict[str, Any]) -> None:
-            game = game_from(table, self.path)
-            check_live(game)
-            if before and self.copy and self.copy.suits(game):
-                after = Played(self._replay_of(game))
-                if not consent:
-                    refuse_to_change_history(before, after, edits)
-                results.update({"replay": after.replay, ("days", True): after.days})
-            checked.append((table, game))
-
-        checked: list[tuple[dict[str, Any], Game]] = []
-        self.text = edit_file(self.path, self._as_agreed(tied, consent, before), self.text, validate)
-        (self.table, self.game), self._results = checked[0], results
-        self._note_rule_files()
+    def _keep(self, played: Played) -> None:
+        self._results |= {"replay": played.replay, ("days", True): played.days}
 
     def table_with_ids(self) -> dict[str, Any]:
         """Return the game file's table as it would be if the GM had typed each post's id."""
