@@ -14,6 +14,10 @@ def test_days_open_and_close_in_the_games_own_words():
     assert (first.lynched, second.day, second.votes) == (("Gus",), 2, {"Ada": "No Lynch"})
 
 
+def test_a_day_may_have_a_roman_numeral():
+    assert tally("Moth: <b>Tag I</b>; Ada -> Gus; Moth: <b>Tag II</b>", toml=GERMAN).day == 2
+
+
 def test_the_word_within_a_longer_one_opens_nothing():
     assert tally("Moth: <b>Tag 1</b>; Ada -> Gus; Moth: <b>Montag 2</b>", toml=GERMAN).day == 1
 

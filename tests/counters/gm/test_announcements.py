@@ -91,6 +91,16 @@ def test_a_kill_command_in_the_night_names_the_nights_victim():
     assert public(script, HUNT) == public(script, "")
 
 
+def test_a_kill_command_for_the_lynched_player_says_nothing_of_the_night():
+    assert dead(tally(f"{DAY_1}; Moth: <b>##kill Gus</b>; day 2", "akallabeth", HUNT)) == ["Esme", "Gus"]
+
+
+def test_a_brutals_target_whom_the_update_gives_to_the_night_is_not_shown_as_the_brutals():
+    toml = f"{BRUTAL}day.1.orders = {tables('Gus brutal Finn')}"
+    script = thread("Gus took Dov along.<br>Finn was found dead.")
+    assert public(script, toml) == public(script, "")
+
+
 def test_a_victim_who_is_announced_before_the_next_day_opens_is_the_nights_only_one():
     assert replay(f"{DAY_1}; Moth: The wolves took Finn.", "akallabeth", HUNT).night(1)[0].dead == ("Finn",)
 

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from support.plays import facts_from, flagged, tally
+from support.plays import facts_from, flagged, replay, tally
 from wolftally.counters.gm.questions import answered
 from wolftally.counters.replay import Replay
 
@@ -55,7 +55,7 @@ def test_the_gms_next_tally_settles_what_came_before_it():
 
 
 def test_a_post_that_names_the_leader_before_the_last_votes_may_close_the_day():
-    script = f"{FIRST}; Moth: Gus it is, then.; Gus Finn -> Finn"
+    script = f"{FIRST}; Moth: The crowd leads Gus away to the scaffold.; Gus Finn -> Finn"
     assert lynches(script, "winter-king")[:2] == [("Finn",), ("Gus",)]
 
 
@@ -148,3 +148,46 @@ def test_a_voter_in_the_gms_tally_who_has_no_seat_is_asked_about():
     script = f"{FIRST}; Wren -> Finn; {count}; Gus -> Finn; night 1"
     assert labels(script)[0] == ["that tally is a slip", "Wren is a player"]
     assert lynches(script) == [(), ("Finn",)]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Gus, check your PMs.",
+        "Sorry, I was out for 3 hours.",
+        "Get your night orders in, folks.",
+    ],
+)
+def test_everyday_chat_holds_up_no_close_day(words):
+    script = f"day 1; Dov Esme -> Finn; Gus -> Ada; Moth: {words}; @18:00 Ada Bram Cleo Finn -> Gus"
+    assert tally(script, "winter-king").status == "final"
+
+
+def test_many_faint_questions_hold_up_no_landslide():
+    remarks = "; ".join(["Moth: Wolves howl outside the cottage of Dov."] * 12)
+    script = f"day 1; Ada Bram Cleo Dov Esme Finn -> Gus; {remarks}; Gus -> Ada"
+    assert tally(script, "winter-king").status == "final"
+
+
+def test_an_oops_about_something_else_undoes_no_set_form():
+    oops = "Moth: Oops, typo in the flavour, fixed."
+    assert tally(f"{FIRST}; Moth: Votes are reset.; @19:00 {oops}").votes == {}
+    assert "Esme" not in tally(f"{FIRST}; night 1; Moth: Esme was found dead.<br><b>Day 2</b>; {oops}").living
+
+
+def test_a_reset_that_may_be_taken_back_is_asked_about_though_nobody_votes_again():
+    script = f"{FIRST}; Moth: Votes are reset.; Moth: Sorry, my mistake.; Gus -> Ada; night 1"
+    assert lynches(script) == [("Gus",), ("Ada",)]
+
+
+@pytest.mark.parametrize(
+    ("later", "hours"), [("", [21, 21]), ('day.2.house.deadline = "22:00 GMT"', [21, 22])]
+)
+def test_a_daily_deadline_in_a_set_form_beats_an_earlier_one_in_the_game_file(later, hours):
+    script = f"{FIRST}; Moth: The deadline is 21:00 GMT every day.; day 2"
+    days = replay(script, toml=f'house.deadline = "20:00 GMT"\n{later}').tallies()
+    assert [day.deadline.hour for day in days] == hours
+
+
+def test_a_newcomer_who_has_yet_to_post_comes_in_by_out_and_in():
+    assert tally(f"{FIRST}; Moth: Ada out, Wren in.").votes["Wren"] == "Gus"

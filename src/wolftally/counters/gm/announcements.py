@@ -83,10 +83,12 @@ class Announcement:
 
         Even a suggested death counts, as the count must not give away a victim whom the update leaves out.
         """
-        explained = {*explained, *self._game.facts(self._cycle + 1).dead}
+        recorded = set(self._game.facts(self._cycle + 1).dead)  # by the game file, or by a command
+        command = self._today.kill_command if recorded - explained else None
+        explained = explained | recorded
         news = [death for seat, death in (self._suggested | self.victims).items() if seat not in explained]
         news += filter(None, [self._today.quiet_night])
-        return [*news, *(ToldDeath(SOMEONE, post) for post in [self._today.kill_command] if post)]
+        return [*news, ToldDeath(SOMEONE, command)] if command else news
 
     def _sign_of_life(self, seat: str, told_otherwise: list[ToldDeath]) -> SignOfLife | None:
         """The deaths in `told_otherwise` are the GM's word that there was another victim, or none."""

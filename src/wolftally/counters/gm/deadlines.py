@@ -20,27 +20,36 @@ _WIDEST_ZONE = timedelta(hours=14)
 
 
 class DailyDeadline:
-    """The rule set's daily deadline, until the GM posts another. One in the game file beats both."""
+    """The deadline of every day: the rule set's or the game file's, until the GM posts another."""
 
     def __init__(self, game: Game, evidence: Evidence) -> None:
-        self._game = game
+        self._game, self._first_vote = game, evidence.next_vote(-1)
         self._length = next((said.day_length for said in evidence.gm if said.day_length), 1)
+        self._filed_since = 0  # the post from which the game file's latest daily deadline holds
         notices = ((said.post, notice) for said in evidence.gm for notice in said.deadlines)
-        told = (
-            (post, notice.daily) for post, notice in notices if notice.daily and notice.confidence != "hint"
-        )
-        self._told = [] if game.own_deadline else list(told)
-        length = self._length_on(0)
-        if self._told and not game.rules.daily_deadline and _days_run_longer(evidence, length):
-            self._told = []  # it is only the hour at which a long day ends
+        self._told = [
+            (post, notice) for post, notice in notices if notice.daily and notice.confidence != "hint"
+        ]
+        if self._told and not game.rules.daily_deadline and _days_run_longer(evidence, self._length_on(0)):
+            self._told = []  # the posted time is only the hour at which a long day ends
 
     def after(self, opening: Post, day: int) -> datetime | None:
-        told = [daily for post, daily in self._told if post.number <= opening.number]
-        if told and not self._game.has_own_deadline(day):
-            return read_daily(told[-1]).after(time_of(opening, self._game), self._length_on(day))
-        rules = self._game.rules_on(day)
+        """Return the deadline of the day that opens at that post. The days must be asked for in order."""
+        game, rules = self._game, self._game.rules_on(day)
+        if day in game.later_rules and game.later_rules[day].own_deadline:
+            self._filed_since = opening.number
+        told = (
+            each for post, each in self._told if post.number <= opening.number and self.heeds(post, each, day)
+        )
+        if posted := [notice.daily for notice in told if notice.daily]:
+            return read_daily(posted[-1]).after(time_of(opening, game), self._length_on(day))
         daily = rules.daily_deadline
-        return daily.after(time_of(opening, self._game), rules.day_length) if daily else None
+        return daily.after(time_of(opening, game), rules.day_length) if daily else None
+
+    def heeds(self, post: Post, notice: DeadlineNotice, day: int) -> bool:
+        """The game file's daily deadline gives way only to a set form that is posted while it is in force."""
+        is_later = post.number > max(self._first_vote, self._filed_since)
+        return not self._game.has_own_deadline(day) or (notice.confidence == "sure" and is_later)
 
     def _length_on(self, day: int) -> int:
         """A length that the game file gives beats the one that the GM has posted."""
@@ -61,7 +70,7 @@ class Deadline:
 
     def __init__(self, game: Game, day: int, opening: Post, daily: DailyDeadline, evidence: Evidence) -> None:
         self._game, self._day, self._opening, self._evidence = game, day, opening, evidence
-        facts = game.facts(day)
+        self._daily, facts = daily, game.facts(day)
         self._fixed = bool(facts.deadline) or facts.closes is not None
         self.moment = facts.deadline if self._fixed else daily.after(opening, day)
         if facts.deadline and facts.closes is None and opening.time and facts.deadline <= opening.time:
@@ -91,7 +100,11 @@ class Deadline:
                 self.moment, self._is_stated, self._suggested = new, True, {}
                 self._shifts |= {each.shift for _, each in named if each.shift}
                 return
-        self._suggested |= {new: (post, notice) for new, notice in named}
+        for new, notice in named:
+            # Every day has votes that an earlier deadline would cut off, so a stray length is no sign of one.
+            is_stray = notice.shift and notice.shift < timedelta() and not notice.speaks_of_the_end
+            if not is_stray or said.loose_words().probably_tells_of("deadline", "close"):
+                self._suggested[new] = post, notice
 
     def questions(self, votes: Sequence[Post], closed_by_gm: bool) -> list[Question]:
         """`votes` are the posts with a vote, from the day's opening until the GM's next announcement."""
@@ -111,8 +124,7 @@ class Deadline:
 
     def _is_for_today(self, post: Post, notice: DeadlineNotice) -> bool:
         if notice.daily:
-            is_filed = self._game.has_own_deadline(self._day)
-            return not is_filed and post.number > self._opening.number
+            return post.number > self._opening.number and self._daily.heeds(post, notice, self._day)
         if post.number < self._opening.number:
             return notice.day == self._day
         return notice.day in (None, self._day) or notice.confidence == "hint"

@@ -84,6 +84,9 @@ class LooseWordQuestions:
         if is_stated or not said.post.time:
             return []
         unplaced = [each for each in said.deadlines if not (each.moment or each.shift)]
+        is_quoted = self._day.deadline and f"{self._day.deadline:%H:%M}" in said.loose_words().text
+        if not (is_quoted or said.loose_words().probably_tells_of("deadline")):
+            unplaced = [each for each in unplaced if each.speaks_of_the_end]
         may_extend = any(each.speaks_of_the_end for each in unplaced) or (
             not (said.deadlines or said.phase) and self._suggests(said, "deadline")
         )
@@ -127,7 +130,10 @@ class LooseWordQuestions:
 
     def _about_the_close(self, said: GmPost) -> list[Question]:
         post, words, day = said.post, said.loose_words(), self._number
-        is_played_on = len(self._evidence.voters(post.number, self._close)) >= MOST_JOKERS
+        voters = self._evidence.voters(post.number, self._close)
+        if len(voters) > max(MOST_JOKERS, len(self._alive) // 2 - 1):
+            return []  # the players have plainly not taken the day for closed
+        is_played_on = len(voters) >= MOST_JOKERS
         has_a_set_form = any(claim.confidence == "sure" for claim in said.claims)
         if self._is_closed_by_the_gm or is_played_on or has_a_set_form:
             test = words.probably_tells_of if self._is_open else words.surely_tells_of
@@ -161,11 +167,12 @@ class LooseWordQuestions:
     def _about_a_death(self, said: GmPost) -> list[Question]:
         told = {each.name for each in said.deaths if each.confidence == "sure" or each.cause == "none"}
         told |= said.named_for_other_news
+        is_chat = said.loose_words().surely_tells_of("none")
         goes_on = self._evidence.next_vote(said.post.number) < self._close
         names = [name for name in self._named_and_silent(said) if name not in told]
         if not (said.people() or said.deaths) and said.loose_words().probably_tells_of("death"):
             names = self._answered_and_silent(said)
-        elif not (names and (goes_on or self._suggests(said, "death"))):
+        elif not names or not (self._suggests(said, "death") or (goes_on and not is_chat)):
             return []
         answers = [dying(name, self._number, said.post) for name in names]
         return self._ask(said, "death", "may tell of a death", "nobody dies here", answers)

@@ -29,7 +29,7 @@ def follow_resets(game: Game, evidence: Evidence, days: Mapping[int, Day]) -> tu
             if claim.confidence == "sure" or _shows_no_votes(said) or (is_plainly_meant and votes_again):
                 facts = replace(facts, resets=(*facts.resets, PostRef(post.number, post.id)))
                 game = replace(game, day=game.day | {number: facts})
-            elif claim.confidence == "likely" or not day.closed or votes_again:
+            elif claim.confidence == "likely" or said.is_corrected or not day.closed or votes_again:
                 stand = ignoring("the votes stand", number, post, "reset")
                 cleared = adding("all votes are cleared here", number, "resets", post.ref)
                 questions.append(about_claim(number, post, claim, "may reset the votes", (stand, cleared)))

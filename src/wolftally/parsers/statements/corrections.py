@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from datetime import timedelta
 
 from msgspec.structs import replace
 
+from ...data.posts import Post
 from ...data.statements import GmPost
 from ..tallies.listing import Text
 
@@ -18,7 +20,7 @@ CORRECTS = re.compile(
 _GOES_ON = re.compile(r"\s*(?:\.\.\.|…) ?[a-z]")  # the rest of the sentence above
 _OTHER_MATTER = re.compile(r"if\b.*:|[^.!]*\b(?:actions?|orders?|sign-?ups?|poll|example|proposal)\W*", re.I)
 _LONGEST_LABEL = 4  # words before a colon, as in "Dead on night 2:"
-_AT_ONCE = 3  # posts
+_AT_ONCE, _SOON = 3, timedelta(hours=3)  # how many posts, and how long, a correction usually comes after
 
 
 def is_set_in_other_words(lines: Sequence[Text]) -> bool:
@@ -42,12 +44,13 @@ def as_corrected(said: GmPost, later: GmPost | None) -> GmPost:
 
 
 def _may_take_back(later: GmPost, said: GmPost) -> bool:
-    follows_at_once = later.post.number - said.post.number <= _AT_ONCE
-    if later.corrects:
-        # An "oops" long after a day has opened is about something else, unless it names a time or a death.
-        return follows_at_once or not said.opens_day or bool(later.claims)
-    if not follows_at_once:
-        return False
+    follows_at_once = later.post.number - said.post.number <= _AT_ONCE and _is_soon(said.post, later.post)
+    if later.corrects and (later.claims or (follows_at_once and not said.opens_day)):
+        return True
+    if not follows_at_once:  # an "oops" long after is about something else, unless it plainly is not
+        return later.corrects and not said.opens_day and later.loose_words().surely_tells_of("undo")
+    if later.corrects and (later.people() or later.days_named):
+        return True
     if later.phase:  # "Day 4", and then "It is the second day, of course"
         days = [each.phase.number for each in (later, said) if each.phase and each.phase.kind == "day"]
         return len(days) == 2 and 0 < (days[0] or 0) < (days[1] or 0)
@@ -55,8 +58,12 @@ def _may_take_back(later: GmPost, said: GmPost) -> bool:
     is_a_bare_night = said.phase and said.phase.kind == "night" and not said.deaths
     names_the_dead = said.deaths and not later.people().keys().isdisjoint(death.name for death in said.deaths)
     return bool(
-        words.probably_tells_of("undo")
+        (words.probably_tells_of("undo") and not (said.opens_day and said.deaths))
         or ((is_a_bare_night or names_the_dead) and words.may_tell_of("undo"))
         or (said.reset and (words.may_tell_of("reset") or "votes" in words.text.lower()))
         or (said.deadlines and any(not (each.moment or each.shift) for each in later.deadlines))
     )
+
+
+def _is_soon(post: Post, later: Post) -> bool:
+    return not (post.time and later.time) or later.time - post.time <= _SOON

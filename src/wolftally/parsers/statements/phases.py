@@ -101,7 +101,7 @@ def with_english_phases(html: str, day_words: Sequence[str], night_words: Sequen
     """Return the post with a day or night in the game's own words, "Tag 2" or "2. Tag", as "Day 2"."""
     for english, words in ("Day", day_words), ("Night", night_words):
         if own := "|".join(re.escape(word.strip()) for word in words if word.strip()):
-            numbered = rf"(?<!\w)(?:(?:{own})(?:\s|&nbsp;)*(\d+)|(\d+)\.?\s*(?:{own}))(?!\w)"
+            numbered = rf"(?<!\w)(?:(?:{own})(?:\s|&nbsp;)*(\d+|(?<=\s)[IVX]+)|(\d+)\.?\s*(?:{own}))(?!\w)"
             html = re.sub(numbered, rf"{english} \1\2", html, flags=re.I)
     return html
 

@@ -12,9 +12,8 @@ MAY_TELL_OF_A_SUB = re.compile(r"rep[l. a]|sub|in for| out[,;.]|over f|place|sea
 # A newcomer who has yet to post is known only as a word or two at the edge of the sentence.
 _FIRST = rf"""(?P<first> {ANYONE}
     | (?:^|(?<=[.!:][ ])) (?!(?:who|he|she|they|it|i|we|that)\b) [\w-]+ (?:[ ][\w-]+)?? )"""
-_SECOND = (
-    rf"[ ]@?[ ]? (?P<second> {ANYONE} | [\w-]+ (?:[ ][\w-]+)?? (?=[ ]?[.,!]|$|[ ](?:effective|as[ ]of)) )"
-)
+_SECOND = rf"""[ ]@?[ ]? (?P<second> {ANYONE}
+    | [\w-]+ (?:[ ][\w-]+)?? (?= [ ]?[.,!] | $ | [ ](?:effective|as[ ]of|(?:is[ ])?in\W*$) ) )"""
 _HELPERS = r"[ ,(*]* (?:who[ ])? (?: (?:is|has|was|been|being|will|be|now|kindly|just|agreed[ ]to)[ ] ){0,4}"
 _NEWCOMER_FIRST = re.compile(
     rf"""{_FIRST} {_HELPERS} (?: (?: repl?ac(?:es|ed|ing|e) (?:[ ]in)? (?:[ ]for)? | rep\.? | substitutes
@@ -27,7 +26,7 @@ _NEWCOMER_FIRST = re.compile(
 _LEAVER_FIRST = re.compile(
     rf"""{_FIRST} {_HELPERS} (?:force[- ]?)? (?: (?:replaced|subbed|substituted) (?:[ ]out)? [ ] (?:by|with)
       | (?:replaced|subbed|subs|substituted) [ ]out[ ] for
-      | out [ ]?[,;.] (?=[ ]{ANYONE}[ ](?:is[ ])?in\b) ) {_SECOND}""",
+      | out [ ]?[,;.] (?=[ ](?:{ANYONE}|[\w-]+)[ ](?:is[ ])?in\b) ) {_SECOND}""",
     re.I | re.X,
 )
 _COMMANDED = re.compile(

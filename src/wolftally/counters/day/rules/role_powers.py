@@ -130,6 +130,9 @@ def brutalize(today: SecretDay, outcome: Outcome) -> None:
         victim = blow.on or blow.to
         if not victim and rules.brutal_at_random and left:
             victim = _unordered_victim(today, outcome, left, blow)
+        along = state.announced.taken_along
+        if along and victim in state.announced.victims.keys() - along.keys():
+            continue  # the update has another player taken along, and this one dying in the night
         if victim in left:
             if not outcome.dying(today, [str(victim)], f"{state.name(brutal)}'s {blow.use}"):
                 continue
