@@ -77,7 +77,7 @@ class Replay:
         return self.names_on(max(self.days, default=0))
 
     def tally(self, day: int | None = None, *, gm: bool = False) -> Tally:
-        """One day's tally; by default, the latest."""
+        """Return one day's tally, by default the latest day's."""
         if not self.days:
             raise WolftallyError(
                 f'No day has opened: no post by {" or ".join(self.game.gm) or "a GM"} holds a bold "Day 1". '
@@ -94,7 +94,7 @@ class Replay:
         )
 
     def tallies(self, *, gm: bool = False, unattended: bool = False) -> list[Tally]:
-        """`unattended` output goes out unseen, so it holds back a result that the GM may yet change."""
+        """Return each day's tally. An `unattended` one holds back a result that the GM may yet change."""
         left = self.days.keys() - self._recorded.keys()
         counted = _Run(self).tallies(
             max(left, default=-1), left, "gm" if gm else "unattended" if unattended else "public"
@@ -102,7 +102,7 @@ class Replay:
         return sorted([*self.facts.recorded, *counted], key=lambda tally: tally.day)
 
     def night(self, number: int) -> tuple[Night, Tally | None]:
-        """A night, and the GM's tally of the day before it. An open day is taken to close as it stands."""
+        """Return a night, and the GM's tally of the day before it, which is taken to close if still open."""
         if self.facts.withheld:
             raise WolftallyError("The archive lacks this game's roles and orders. Use its game file.")
         if number > max(self.days, default=0):
@@ -114,19 +114,19 @@ class Replay:
         return run.nights.resolve(number, report=True), next(iter(tallies), None)
 
     def nights(self) -> dict[int, Night]:
-        """Every night up to the one after the latest day, in one pass."""
+        """Return every night up to the one after the latest day, from one pass through the game."""
         run, last = _Run(self, report=True), max(self.days, default=0)
         deque(run.play(last, secrets=True), maxlen=0)
         return run.resolved | {last: run.nights.resolve(last, report=True)}
 
     def state_at(self, day: int) -> tuple[State, Nights]:
-        """The game as that day stands, or as it closed. Its night is still to be played."""
+        """Return the state as that day stands or closed, and the means to play the night after it."""
         run = _Run(self)
         deque(run.play(day, secrets=True), maxlen=0)
         return run.state, run.nights
 
     def teams_by_day(self) -> dict[int, dict[str, str | None]]:
-        """Each seat's team, which a night can change."""
+        """Return each seat's team on each day, as a night can change it."""
         run = _Run(self)
         return {
             played.public.day.number: {seat: team_of(run.state, seat) for seat in self.game.players}
@@ -137,7 +137,7 @@ class Replay:
         game = reduce(answered, (answer.edit for answer in answers), self.facts.game)
         trial = Replay(replace(self.facts, game=game), self.reading)
         if (trial.game.players, trial.game.subs) == (self.game.players, self.game.subs):
-            trial._matchers = self._matchers  # they remember the names that they have matched
+            trial._matchers = self._matchers  # matchers remember the names that they have matched
         days = _Run(trial).play(max(trial.days, default=-1), secrets=True)
         yield from (played.count for played in days if played.count)
 
@@ -161,7 +161,7 @@ class _Played(Struct, frozen=True):
     voting: Voting
     count: Count | None
     refusals: list[Flag]
-    questions: list[Question]  # all that are flagged on it
+    questions: list[Question]  # all the questions that are flagged on the day
 
 
 class _Run:
@@ -169,7 +169,7 @@ class _Run:
 
     def __init__(self, replay: Replay, *, report: bool = False) -> None:
         self.replay, self.days = replay, dict(replay.days)
-        self._report = report  # without it, a resolved night holds only its flags
+        self._report = report  # if False, a resolved night holds only its flags
         self.resolved: dict[int, Night] = {}
         self.state = State(replay.game, replay.roster)
         self.nights, self.record = Nights(self.state), PublicRecord()
@@ -179,7 +179,7 @@ class _Run:
         self.unsettled: tuple[int, ...] = ()
 
     def play(self, last: int, *, secrets: bool) -> Iterator[_Played]:
-        """Each day up to `last`. A night is played only when the day after it is asked for."""
+        """Yield each day up to `last`. A night is played only when the day after it is asked for."""
         replay, state, refusals = self.replay, self.state, list[Flag]()
         taught: Mapping[str, str] = {}
         for number in range(last + 1):
@@ -202,7 +202,7 @@ class _Run:
             refusals = [] if day.posts else refusals + refused
 
     def _facts(self, day: Day, news: DayNews, at_dusk: set[str]) -> tuple[DayFacts, list[Question]]:
-        """The game file's facts of the day, with what the GM's posts add, and the questions they raise."""
+        """Return the day's facts with what the GM's posts add to the game file, and the questions raised."""
         replay, number = self.replay, day.number
         facts, morning = replay.game.facts(number), MorningCheck(self.state, day, news, at_dusk)
         asked = [*morning.questions(), *(each for each in replay.schedule.questions if each.day == number)]
@@ -216,7 +216,7 @@ class _Run:
 
     def tallies(self, last: int, wanted: Container[int], view: View) -> Iterator[Tally]:
         """Play up to the close of day `last`. Its night is left alone, so nothing of it can show."""
-        pending: list[Question] = []
+        pending: list[Question] = []  # questions that may yet change a later day's result
         differences: list[Question] = []
         for played in self.play(last, secrets=view == "gm"):
             number, counted = played.public.day.number, played.count
@@ -226,13 +226,9 @@ class _Run:
             earlier = differences if number == max(self.days, default=None) else []
             played = replace(played, questions=[*earlier, *asked])
             differences += (question for question in asked if question.is_difference)
-            pending += (q for q in asked if not q.is_difference and q not in pending)
-            # A question about where the next day opens bears on this one too.
-            pending += (
-                q
-                for q in self.replay.schedule.questions
-                if q.day == number + 1 and not q.decisive and q not in pending
-            )
+            # A question about where the next day opens bears on this day too.
+            tomorrows = (q for q in self.replay.schedule.questions if q.day == number + 1 and not q.decisive)
+            pending = list(dict.fromkeys((*pending, *(q for q in asked if not q.is_difference), *tomorrows)))
             if counted and counted.outcome.closed and not played.public.day.is_lynchless:
                 matter = self.replay.trials.that_matter(pending, counted)
                 counted = replace(counted, questions=(*counted.questions, *matter))
@@ -261,6 +257,7 @@ class _Run:
         return [question for question in questions if (question.post.id, question.topic) not in asked]
 
     def _view(self, played: _Played, counted: Count | None, view: View, wanted: bool) -> Tally | None:
+        """Return the day's tally in that view, or None if it is not `wanted` and no later day needs it."""
         public, voting, now = played.public, played.voting, self.replay.now
         if not counted:
             return self._with_questions(views.open_tally(*self._as_known(public, voting), now), played, None)
@@ -271,6 +268,11 @@ class _Run:
             return self._with_questions(tally, played, counted)
         if not public.day.posts or not (wanted or counted.today.orders or self.state.knows_roles):
             return None
+        return self._closed_in_public(played, counted, view, wanted)
+
+    def _closed_in_public(self, played: _Played, counted: Count, view: View, wanted: bool) -> Tally:
+        """Return a closed day as the players may see it, and note in the public record what they saw."""
+        public, voting, now = played.public, played.voting, self.replay.now
         news = self.replay.schedule.news[public.day.number]
         released = (
             public.rules.publish == "at-close"
@@ -295,10 +297,12 @@ class _Run:
         return self._with_questions(tally, played, counted) if wanted else tally
 
     def _as_known(self, public: PublicDay, voting: Voting) -> tuple[PublicDay, Voting]:
+        """Return the day and its votes as the players know them, which a secret may make differ."""
         known, replay = self.record.masked(public), self.replay
         return known, voting if known is public else count.read_day(known, replay.said, replay.game.file)
 
     def _with_questions(self, tally: Tally, played: _Played, counted: Count | None) -> Tally:
+        """Return the tally with a flag for each question, and a doubt for each that needs a ruling."""
         matter = counted.questions if counted else ()
         wants_hints = tally.gm_view and tally.status == "open"
         worth_asking = [q for q in played.questions if wants_hints or not q.is_faint]

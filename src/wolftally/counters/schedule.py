@@ -1,4 +1,4 @@
-"""The game file and the GM's posts, joined: the days, the seats, and what he has told of each day."""
+"""Joins the game file with the GM's posts: the days, the seats, and what the GM has told of each day."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -27,7 +27,7 @@ from .gm.unsure_numbers import about_unsure_numbers
 
 
 class Schedule:
-    """`now` is the latest time by which the thread is known to be whole."""
+    """A game's days, roster and news. `now` is the latest time up to which the thread is known whole."""
 
     def __init__(self, facts: Facts, evidence: Evidence, now: datetime | None) -> None:
         evidence = with_deaths_borne_out(evidence.heeded(facts.game).with_history())
@@ -58,7 +58,7 @@ class Schedule:
         self.questions += about_unsure_numbers(facts, self.day_of)
 
     def _about_gaps(self, gaps: Sequence[Gap], evidence: Evidence) -> Iterator[Question]:
-        """A missing post could be anybody's vote."""
+        """Ask about each gap in the thread, as a missing post could be anybody's vote."""
         rulings = (ruling for facts in self.game.day.values() for ruling in facts.rulings)
         settled = {ruling.post for ruling in rulings if ruling.about == "gap"}
         for gap in gaps:

@@ -11,11 +11,11 @@ from .day.count import Count
 from .day.doubts import verdict
 from .gm.questions import Answer, Question
 
-_MOST_TRIALS = 40  # new replays for one day's questions; past that, each is taken to matter
+_MOST_TRIALS = 40  # how many new replays one day's questions get; any further answer is taken to matter
 
 
 class Trials:
-    """`play` gives each day's count, with those answers in the game file."""
+    """Tries out answers. `play` yields each day's count with the given answers in the game file."""
 
     def __init__(self, play: Callable[[tuple[Answer, ...]], Iterator[Count]]) -> None:
         self._play = play

@@ -21,7 +21,7 @@ Confidence = Literal["sure", "likely", "hint"]
 # How high a topic's chance must be for loose words to tell of it, and how many times likelier another may be.
 _FAIR_CHANCE, _GOOD_CHANCE, _HIGH_CHANCE = 0.08, 0.25, 0.6
 _FAR_LIKELIER, _LIKELIER = 6, 1.5
-SOMEONE = ""  # who died, in "A lynch has been reached"
+SOMEONE = ""  # stands for the dead player where none is named: "A lynch has been reached"
 
 
 Verb = Literal[
@@ -99,17 +99,17 @@ class SubNotice(Claim, frozen=True):
 
 
 class DeadlineNotice(Claim, frozen=True):
-    """One with no `moment`, `shift` or `daily` moves the deadline to a time that could not be read."""
+    """A claim about the deadline. With no `moment`, `shift` or `daily`, its time could not be read."""
 
     topic: ClassVar[Topic] = "deadline"
     moment: datetime | None = None
     shift: timedelta | None = None
     daily: str | None = None  # as the game file writes it
-    day: int | None = None  # the one that it names
-    speaks_of_the_end: bool = True  # if not, the line only holds a time, which may be about anything
+    day: int | None = None  # the day that the line names
+    speaks_of_the_end: bool = True  # False if the line only holds a time, which may be about anything
     rough: bool = False  # "in two hours" may be no more than a reminder
-    dated: bool = True  # if not, `moment` is only the next such time of day
-    zoned: bool = True  # if not, the forum's zone is assumed
+    dated: bool = True  # False if `moment` is only the next such time of day
+    zoned: bool = True  # False if the forum's zone was assumed
 
 
 class VoteSighting(Struct, frozen=True, gc=False):
@@ -125,7 +125,7 @@ class Listing(Struct, frozen=True):
 
     post: int
     names: tuple[str, ...]
-    whole: bool  # it names all the living
+    whole: bool  # whether the list names all the living
     tally: bool = True
     votes: dict[str, str] = {}
     totals: dict[str, int] = {}
@@ -157,10 +157,12 @@ class LooseWords(Struct, frozen=True):
 
 
 class GmPost(Struct, frozen=True, kw_only=True):
+    """All that one post of the GM's says."""
+
     post: Post
     phase: PhaseNotice | None = None
-    may_open: bool = True  # a day, without saying so; a ruling can deny that
-    heading_day: int | None = None  # in the heading of a tally
+    may_open: bool = True  # False if the GM has ruled that this post opens no day
+    heading_day: int | None = None  # the day's number in the heading of a tally
     deaths: tuple[DeathNotice, ...] = ()
     subs: tuple[SubNotice, ...] = ()
     deadlines: tuple[DeadlineNotice, ...] = ()
@@ -211,4 +213,5 @@ class GmPost(Struct, frozen=True, kw_only=True):
 
     @property
     def retracted(self) -> bool:
+        """Whether the GM has taken the post back by deleting it."""
         return self.post.deleted and not self.is_history

@@ -1,4 +1,4 @@
-"""The GM's commands in the thread, as the same facts as the game file's. The file wins a conflict."""
+"""Turns the GM's commands in the thread into the facts that a game file holds. The file wins a conflict."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -23,7 +23,7 @@ _NOBODY = ("nobody", "noone", "none", "nolynch", "noelimination")
 
 
 class Commands:
-    """Builds up `game`. Commands that can't be followed land in `unread`, under their day."""
+    """Adds each command to `game`. `unread` gets a flag, under its day, for each that can't be followed."""
 
     def __init__(self, game: Game, evidence: Evidence, opens: Mapping[int, Post]) -> None:
         self.file = self.game = game
@@ -37,7 +37,7 @@ class Commands:
         self._aliases = {name_key(alias): name for name, aliases in game.aliases.items() for alias in aliases}
 
     def take_set_up(self) -> None:
-        """The commands that must be known before the days' ends and the seats are."""
+        """Follow the commands that the days' ends and the seats depend on."""
         posting = dict.fromkeys(said.post.author for said in self._evidence.gm)
         appointed = (name for name in posting if not _among(name, self.game.gm))
         self.game = replace(self.game, gm=(*self.game.gm, *appointed))
@@ -53,13 +53,13 @@ class Commands:
                     self._check_gms(command)
 
     def take_events(self, days: Mapping[int, Day]) -> None:
-        """The commands about a day's players and votes."""
+        """Follow the commands about a day's players and votes."""
         self._opens = {number: day.posts[0] for number, day in days.items()}
         self._day_of = Openings({number: post.number for number, post in self._opens.items()}).day_of
         self._names |= {name_key(sub.newcomer): sub.newcomer for sub in self.game.subs}
         for post, command in self._given:
             number = self._day_with(post)
-            # What is said between two days is about the one to come.
+            # A command between two days is about the coming day.
             in_day = number is not None and post.number <= days[number].posts[-1].number
             coming = min(days, default=1) if number is None else number + (not in_day)
             with self._reading(post, command):
@@ -91,7 +91,7 @@ class Commands:
                 self.unread.setdefault(day, []).append(Flag.on(post, "bad-command", message))
 
     def _day_with(self, post: Post) -> int | None:
-        """A deleted post shares its number with the next, and that one may open another day."""
+        """Return the post's day. A deleted post shares its number with the next, which may open a day."""
         day = self._day_of(post.number)
         if post.deleted and day is not None and self._opens[day].number == post.number:
             sharing = self._evidence.posts_named(post.number, None)
@@ -168,7 +168,7 @@ class Commands:
                 raise ValueError(f"{name} has a seat in the game, and a GM's posts hold no votes.")
 
     def _check_phase(self, command: Command, today: int | None) -> None:
-        """The days have been found already. This reports a `##day` or `##night` that had no place in them."""
+        """Refuse a `##day` or `##night` that has no place among the days, which have been found already."""
         if command.number is None:
             raise ValueError(f"it should read {command.verb} and a number, such as {command.verb} 2.")
         # The post that opens a day may also head the news of the night before it.
@@ -187,7 +187,7 @@ class Commands:
             self._set(day, lynched=lynched, released=True)
 
     def _day_lynched(self, post: Post, lynched: Sequence[str], today: Day) -> int:
-        """Until somebody has voted today, a result can only be that of the day before."""
+        """Return the day that a `##lynch` is for. Until somebody has voted today, that is the day before."""
         evidence, opening = self._evidence, today.posts[0]
         if post.number > today.posts[-1].number or evidence.votes_in(opening.number, post.number):
             return today.number
@@ -223,7 +223,7 @@ class Commands:
             self._add(day, "rulings", ruling)
 
     def _ruled_post(self, post: Post, number: int, meant: str | None) -> Post:
-        """`meant` has the id of the post that had the number when the command was first read, if known."""
+        """Return the post that a `##rule` means. `meant` has its id from when the command was first read."""
         earlier = self._evidence.posts_in(0, post.number + 1)
         if meant:
             posts = [each for each in earlier if each.id in meant.split("\n")]
@@ -250,7 +250,7 @@ class Commands:
     def _revive(self, player: str, coming: int) -> None:
         filed = self.file.facts(coming)
         if not _among(player, filed.dead):
-            # It also takes back a kill by command on the same day.
+            # A revival also takes back a kill by command on the same day.
             deaths = self.game.facts(coming).deaths
             self._set(coming, deaths=tuple(d for d in deaths if d in filed.deaths or d.player != player))
             self._add(coming, "revived", player)

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from ...data.statements import DeathNotice, GmPost
 from .evidence import END, FEWEST_VOTERS, Evidence
 
-_LONG_SILENCE = 20  # posts by others, in which a living player would have been heard from or voted for
-_FAREWELLS = 1  # posts that the dead may still write among those
+_LONG_SILENCE = 20  # how many posts a living player would be heard from, or voted for, within
+_FAREWELLS = 1  # how many of those posts a dead player may still write
 
 
 def with_deaths_borne_out(evidence: Evidence) -> Evidence:

@@ -1,4 +1,4 @@
-"""A day's deadline: the game file's, else the GM's last word on it, else the daily one."""
+"""Works out a day's deadline: the game file's, else the GM's last word on it, else the daily one."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -52,7 +52,7 @@ class DailyDeadline:
         return not self._game.has_own_deadline(day) or (notice.confidence == "sure" and is_later)
 
     def _length_on(self, day: int) -> int:
-        """A length that the game file gives beats the one that the GM has posted."""
+        """Return the day's length in calendar days. The game file's beats the one that the GM posted."""
         length = self._game.rules_on(day).day_length
         return length if length > 1 or length != self._game.rules.day_length else self._length
 
@@ -76,15 +76,16 @@ class Deadline:
         if facts.deadline and facts.closes is None and opening.time and facts.deadline <= opening.time:
             key = Key(game.file) / "day" / day / "deadline"
             key.fail(f"it comes before the day opens, at post {opening.number} ({shown_time(opening.time)}).")
-        self._is_stated = False  # if not, it is the daily one
-        self._suggested: dict[datetime, tuple[Post, DeadlineNotice]] = {}  # and not followed
-        self._shifts: set[timedelta] = set()
-        self._unplaced: tuple[Post, datetime] | None = None
+        self._is_stated = False  # whether the GM has set today's deadline, in place of the daily one
+        self._suggested: dict[datetime, tuple[Post, DeadlineNotice]] = {}  # deadlines that were not followed
+        self._shifts: set[timedelta] = set()  # the extensions that have been followed today
+        self._unplaced: tuple[Post, datetime] | None = None  # a deadline among posts of no known zone
 
     def has_passed(self, post: Post) -> bool:
         return bool(self.moment and post is not self._opening and time_of(post, self._game) >= self.moment)
 
     def take(self, said: GmPost) -> None:
+        """Move the deadline if the GM's post does so, and remember what it only suggests."""
         post = said.post
         notices = [] if self._fixed else [each for each in said.deadlines if self._is_for_today(post, each)]
         if not post.time:
@@ -107,7 +108,7 @@ class Deadline:
                 self._suggested[new] = post, notice
 
     def questions(self, votes: Sequence[Post], closed_by_gm: bool) -> list[Question]:
-        """`votes` are the posts with a vote, from the day's opening until the GM's next announcement."""
+        """Return the questions about the deadline. `votes` run until the GM's next announcement."""
         if self._unplaced:
             post, moment = self._unplaced
             earliest = moment.replace(tzinfo=None) - _WIDEST_ZONE

@@ -13,7 +13,7 @@ from ...data.posts import Post
 from ...data.statements import GmPost, VoteSighting
 
 END = 2**62  # a post number after every other
-FEWEST_VOTERS = 2  # who show that voting goes on
+FEWEST_VOTERS = 2  # how many voters it takes to show that the voting goes on
 _POST, _NUMBER, _GM_NUMBER = attrgetter("post"), attrgetter("number"), attrgetter("post.number")
 
 
@@ -30,7 +30,7 @@ class Evidence:
     ) -> None:
         self.stand_ins = stand_ins
         self.posts, self.gm, self.votes, self.target_of = posts, gm, votes, target_of
-        # GMs keep it up to date, so it is no record of any one day. A part of a thread has none.
+        # GMs keep a thread's first post up to date, so it records no one day. A part of a thread has none.
         self.first_post = next((post for post in posts[:1] if post.number <= 1), None)
 
     def heeded(self, game: Game) -> "Evidence":
@@ -53,7 +53,7 @@ class Evidence:
         return self.with_gm_posts(gm)
 
     def _is_history(self, said: GmPost) -> bool:
-        """The game moves on when a later day opens, or when players vote in the day that the post opens."""
+        """Whether the deleted post was last seen after a later day opened, or after its own day's votes."""
         post, seen = said.post, said.post.last_seen
         if not (post.deleted and seen):
             return False

@@ -1,4 +1,4 @@
-"""The game file's `opens` and `closes`, which beat anything in the thread."""
+"""Checks days against the game file's `opens` and `closes`, which beat anything in the thread."""
 
 from itertools import pairwise
 

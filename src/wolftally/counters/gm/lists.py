@@ -31,6 +31,7 @@ class DayLists:
             )
 
     def after(self, post: int) -> list[tuple[Post, Listing]]:
+        """Return the first few lists after that post, each with the post that holds it."""
         lists = self._read([said for said in self._posts if said.post.number > post])
         return list(islice(lists, SAMPLE))
 
@@ -43,15 +44,15 @@ class DayLists:
         return list(islice(self._read(self._posts[::-1]), SAMPLE))
 
     def seats(self, listing: Listing) -> set[str | None]:
-        """None stands for a name that fits no seat."""
+        """Return the seats that the list names. None stands for a name that fits no seat."""
         return {self._roster.seat_named(name, listing.post) for name in listing.names}
 
     def by_the_gm_has(self, seat: str, lists: Sequence[tuple[Post, Listing]]) -> bool | None:
-        """The same as `has`, without wolftally's counts: those only repeat what it had assumed."""
+        """Answer as `has` does, but without pasted counts, which only repeat what wolftally assumed."""
         return self.has(seat, [(post, each) for post, each in lists if not each.is_ours])
 
     def has(self, seat: str, lists: Sequence[tuple[Post, Listing]]) -> bool | None:
-        """Whether most of these have the seat alive. None if they don't say."""
+        """Whether most of these lists have the seat alive. None if none of them says."""
         having = sum(seat in self.seats(each) for _, each in lists)
         lacking = sum(each.whole and seat not in self.seats(each) for _, each in lists)
         return having > lacking if having or lacking else None

@@ -16,7 +16,7 @@ _EVIDENCE = {
 
 
 class MorningCheck:
-    """Sets the state after the last night beside the GM's posts. `at_dusk` were alive before that night."""
+    """Compares the state after a night with the GM's posts. `at_dusk` has those alive before that night."""
 
     def __init__(self, state: State, day: Day, told: DayNews, at_dusk: Set[str]) -> None:
         self._state, self._day, self._told, self._posts = state, day.number, told, day.posts
@@ -36,7 +36,7 @@ class MorningCheck:
 
     @property
     def revived(self) -> list[str]:
-        """A list may be a stale copy. So the player must also vote, unless the game has a way back."""
+        """The dead whom the GM lists as alive. A list may be stale, so they must vote or have a cure."""
         state, told = self._state, self._told
         has_cure = any("revive" in ability.effect for ability in state.rules.abilities.values())
         borne_out = told.voters.keys() | (told.on_a_roll if has_cure else set())
@@ -45,7 +45,7 @@ class MorningCheck:
 
     @property
     def silenced(self) -> set[str]:
-        """The update's own word decides. One whose deaths the orders don't explain had no rescue either."""
+        """Who may not take part today: by the update, or else by the orders if they explain its deaths."""
         told, by_orders = self._told.silenced, self._state.silenced - set(self._filed.survived)
         if told is not None:
             return set(told) - set(self._filed.survived)
@@ -80,7 +80,7 @@ class MorningCheck:
                 yield Question(day, self._told.listed[seat], "contradiction", reason, answers, seat=seat)
 
     def _about_the_lynched_who_vote(self) -> Iterator[Question]:
-        """The GM never announced this lynch. The dead often vote in jest, so it holds for now."""
+        """Ask about a vote by a player whose lynch was never announced. The dead often vote in jest."""
         state, day, word = self._state, self._day, self._state.rules.lynched_word
         if state.game.facts(day - 1).lynched is not None:
             return

@@ -20,18 +20,18 @@ class Answer(Struct, frozen=True):
 
 
 class Question(Struct, frozen=True, eq=False):
-    day: int  # on whose tally it is flagged
+    day: int  # the day on whose tally the question is flagged
     post: Post
     kind: FlagKind
     reason: str
     answers: tuple[Answer, ...]  # the count follows the first until the GM rules
     decisive: bool = False  # it needs a ruling whatever the answers lead to
     topic: Topic | None = None  # what it asks about the post, so that nothing is asked twice
-    seat: str | None = None  # whose death by the count it mentions
+    seat: str | None = None  # the seat whose death by the count the question mentions
     for_gm: bool = False  # it follows from secrets, so no public view shows it or waits for its answer
     # It rests on a mere hint. The GM sees it on an open day, and anyone does if it could change the lynch.
     is_faint: bool = False
-    is_difference: bool = False  # from what the GM announced, which stands: it never calls for a ruling
+    is_difference: bool = False  # the orders differ from an announcement, which stands and needs no ruling
 
     @property
     def flag(self) -> Flag:
@@ -47,10 +47,12 @@ def about_claim(day: int, post: Post, claim: Claim, meaning: str, answers: tuple
 
 
 def setting(label: str, day: int, key: str, value: Any) -> Answer:
+    """Return the answer that sets a key under [day.N]."""
     return Answer(label, Edit("set", ("day", day, key), value))
 
 
 def adding(label: str, day: int, key: str, value: Any) -> Answer:
+    """Return the answer that adds to a list under [day.N]."""
     return Answer(label, Edit("add", ("day", day, key), value))
 
 
@@ -73,10 +75,12 @@ def shown_time(moment: datetime) -> str:
 
 
 def ignoring(label: str, day: int, post: Post, about: Topic) -> Answer:
+    """Return the answer that the GM's post says nothing on that topic."""
     return adding(label, day, "rulings", post.ref | {"ignore": True, "about": about})
 
 
 def either(followed: bool, follow: Answer, pass_over: Answer) -> tuple[Answer, Answer]:
+    """Return both answers, starting with the one that the count follows for now."""
     return (follow, pass_over) if followed else (pass_over, follow)
 
 
@@ -86,7 +90,7 @@ def dead_or_alive(name: str, day: int, taken_for_dead: bool) -> tuple[Answer, An
 
 
 def answered(game: Game, edit: Edit) -> Game:
-    """The game as it would be with that answer in its file."""
+    """Return the game as it would be with that answer in its file."""
 
     def changed(old: Any) -> Any:
         return [*old, edit.value] if edit.verb == "add" else edit.value

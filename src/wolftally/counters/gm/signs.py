@@ -6,17 +6,18 @@ from ...data.posts import Post
 from ...data.statements import SOMEONE, GmPost, PhaseNotice
 from .evidence import END, FEWEST_VOTERS, Evidence
 
-MOST_JOKERS = 3  # players who may vote in jest before the game starts
-_LOOK_AHEAD = 200  # of the GM's posts, more than any day has
+MOST_JOKERS = 3  # how many players may vote in jest, before the game starts or after it ends
+_LOOK_AHEAD = 200  # how many of the GM's posts are searched, which is more than any day has
 
 
 def is_posted_again(evidence: Evidence, deleted: GmPost) -> bool:
+    """Whether a later post of the GM's announces the same day or night as the deleted one."""
     later = evidence.gm_posts(deleted.post.number)
     return any(said.phase == deleted.phase and not said.retracted for said in later)
 
 
 def days_shown(evidence: Evidence, after: int) -> Iterator[int]:
-    """The number of the day under way, by each GM's post from the next vote on that gives it away."""
+    """Yield the number of the day under way, from each GM's post after the next vote that gives it away."""
     lynched = END
     for said in evidence.gm_posts(evidence.next_vote(after))[:_LOOK_AHEAD]:
         if len(evidence.voters(lynched, said.post.number)) > MOST_JOKERS:
@@ -45,19 +46,20 @@ def closes_later(evidence: Evidence, today: int, post: Post, again: GmPost | Non
 
 
 def ends_the_game(evidence: Evidence, said: GmPost) -> bool:
+    """Whether the post announces the game's end, and hardly anyone votes after it."""
     ends = said.phase and said.phase.kind == "end"
     return bool(ends) and len(evidence.voters(said.post.number)) <= MOST_JOKERS
 
 
 def tells_of_night(evidence: Evidence, said: GmPost, night: int | None) -> bool:
-    """Whether it names that night's dead. Odd words for a death will do, if the player votes no more."""
+    """Whether the post names that night's dead. Loose words will do, if the player votes no more."""
     told = [death for death in said.deaths if death.when == PhaseNotice("night", night)]
     gone = (death.name not in evidence.voters(said.post.number) for death in told if night is not None)
     return any(death.confidence == "sure" for death in told) or any(gone)
 
 
 def find_dawn(evidence: Evidence, updates: Sequence[GmPost], today: int) -> GmPost:
-    """The GM's last post before voting starts again in earnest."""
+    """Return the last of these posts of the GM's before the voting starts again in earnest."""
     dawn = updates[0]
     for said in updates[1:]:
         voters = evidence.voters(updates[0].post.number, said.post.number)

@@ -42,7 +42,7 @@ def appointed_in(html: str) -> list[str]:
 
 
 def read_gms(lines: Sequence[Text], directory: Directory) -> Iterator[str]:
-    """The names in "Co-GM: Otter" and "Otter is my co-GM"."""
+    """Yield the names in lines such as "Mods: Otter" and "Otter will be my co-GM"."""
     for line in lines:
         if len(line.text) < _LONGEST_GM_LIST and (label := _GM_LABEL.match(line.text)):
             yield from (p.text for p in directory.split(line.text[label.end() :]) if p.kind == "name")

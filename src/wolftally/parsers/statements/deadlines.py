@@ -103,7 +103,7 @@ def read_day_length(lines: Sequence[Text]) -> int | None:
 def read_deadlines(
     lines: Sequence[Text], posted: datetime, forum_zone: str | None, *, in_set_up: bool
 ) -> Iterator[DeadlineNotice]:
-    """In the posts that set the game up, a time with no date is the deadline of every day."""
+    """Yield each claim about the deadline. In the set-up, a time with no date holds for every day."""
     for line in lines:
         if not MAY_TELL_OF_A_DEADLINE.search(line.text.lower()):
             continue

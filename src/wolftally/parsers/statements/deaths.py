@@ -173,7 +173,7 @@ def read_deaths(
 def read_listed_dead(
     lines: Sequence[Text], directory: Directory, *, in_set_up: bool
 ) -> Iterator[DeathNotice]:
-    """GMs keep their first posts up to date, so a list of the dead there doesn't say who is dead yet."""
+    """Yield those in a list of the dead. GMs edit their first posts, so a list there is only likely."""
     if any(re.match(rf"\W*(?:\w+ )?(?:{_DIED}|graveyard)", line.text, re.I | re.X) for line in lines):
         confidence: Confidence = "likely" if in_set_up else "sure"
         for roll in read_rolls(lines, directory):
@@ -189,6 +189,8 @@ def _at_most_likely(notice: DeathNotice) -> DeathNotice:
 
 
 class _Sentence:
+    """One sentence of a GM's line, with its names marked."""
+
     def __init__(self, text: str, names: list[str], line: Text) -> None:
         self.text, self.names, self.line = text, names, line
         self.here = list(dict.fromkeys(names[int(place)] for place in re.findall(WHO, text)))
@@ -224,6 +226,7 @@ class _Sentence:
         return found
 
     def _of_subjects(self) -> Iterator[DeathNotice]:
+        """Yield the deaths in which the name comes first: "Pike was killed"."""
         for said in _DIES.finditer(self.text):
             verb, after, before = said["verb"].lower(), self.text[said.end() :], self.text[: said.start()]
             dies = verb.startswith(("di", "per"))
@@ -248,10 +251,11 @@ class _Sentence:
                 yield self._notice(self.names[int(place)], verb, bool(plain) and not is_under_way, after)
 
     def _is_a_part(self, before: str) -> bool:
-        """In "Old Tom (Pike) is dead", the words before the name are the part that he plays."""
+        """Whether the words before the name are a character's name, as in "Old Tom (Pike) is dead"."""
         return before.istitle() and len(before.split()) <= 4 and "(" in self.line.text
 
     def _of_objects(self) -> Iterator[DeathNotice]:
+        """Yield the deaths in which the name follows the verb: "The wolves took Pike"."""
         for said in _KILLS.finditer(self.text):
             if self._is_meant(said):
                 verb, starts = (
@@ -265,6 +269,7 @@ class _Sentence:
                     yield self._notice(name, verb.lower(), bool(said["side"] or starts), after)
 
     def _of_others(self, player_named: Callable[[str], str | None]) -> Iterator[DeathNotice]:
+        """Yield the news that nobody died, or that someone did who is unnamed, misspelt or loosely named."""
         text, by_day = self.text, self.when and self.when.kind == "day"
         if (not by_day and (said := _QUIET_NIGHT.search(text))) or (said := _NOBODY_DIES.search(text)):
             if not _DENIAL.search(text.replace(said[0], "")) and not re.search(r"\b(?:yet|so far)\b", text):
@@ -289,11 +294,12 @@ class _Sentence:
         return [DeathNotice(name, "either", when, confidence="hint", text=shown) for name in self.here]
 
     def _is_meant(self, said: re.Match[str]) -> bool:
-        """Not so in "Pike will be lynched" or "Pike was hunted, but the Doctor saved him"."""
+        """Whether the death has happened, unlike in "Pike will be lynched" or "was shot, but lives"."""
         clause = _CLAUSE_END.split(self.text[: said.end()])[-1]
         return not _DENIAL.search(clause) and not _SPARED.match(self.text, said.end())
 
     def _notice(self, name: str, verb: str, plain: bool, after: str) -> DeathNotice:
+        """Return the claim. `plain` says that the words up to the verb fit a set form; `after` follows it."""
         cause: Literal["vote", "other", "either"] = "other"
         at_night = self.when and self.when.kind == "night" and self.when.number is not None
         if re.fullmatch(rf"{_BY_VOTE} | lynch(?:es)? | hangs?", verb, re.X) or "(lynched)" in after.lower():

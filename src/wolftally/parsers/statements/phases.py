@@ -85,7 +85,7 @@ class _Mention(Struct, frozen=True):
 
 
 def read_announcement(html: str) -> PhaseNotice | None:
-    """The day or night that a GM's post opens, if it opens one."""
+    """Return the day or night that a GM's post opens, or the game's end, if it announces any."""
     spoken = spoken_lines(html)
     texts = [visible("".join(span.text for span in spans)) for spans in spoken]
     own = compress(zip(spoken, texts, strict=True), own_words(texts))
@@ -107,6 +107,7 @@ def with_english_phases(html: str, day_words: Sequence[str], night_words: Sequen
 
 
 def _latest(mentions: list[_Mention]) -> PhaseNotice | None:
+    """Return the day or night that a post with these mentions leaves the game in."""
     if len(_days(mentions)) > 2:  # a history of the game, which may still end with today's news
         mentions = [mention for mention in mentions if mention.stated]
     if len(begun := _days(mention for mention in mentions if mention.stated)) > 1:
@@ -128,7 +129,7 @@ def _days(mentions: Iterable[_Mention]) -> set[int | None]:
 
 
 def _prominent(spans: list[Span]) -> StyledLine:
-    """The line with headings and large type marked as bold."""
+    """Return the line with headings and large type marked as bold."""
     return as_line(
         [
             replace(
@@ -143,7 +144,7 @@ def _prominent(spans: list[Span]) -> StyledLine:
 
 
 def _endings(line: StyledLine) -> Iterator[PhaseNotice]:
-    """The end of the game or of the voting, as a clause by itself."""
+    """Yield each clause that says only that the game or the voting has ended."""
     text = line.text.lower()
     for start in (0, *(stop.end() for stop in re.finditer(r"[.!]\s", text))):
         if said := _ENDS.match(text, start, start + _REACH):
@@ -195,7 +196,7 @@ def _is_to_come(begins: re.Match[str]) -> bool:
 def _is_stated(
     said: PhaseNotice, bold: bool, before: str, lead: re.Match[str], begins: re.Match[str] | None, rest: str
 ) -> bool | None:
-    """For a sentence: True if it is plain, False if it is unsure, and None if it opens nothing."""
+    """Judge a sentence such as "Day 2 begins": True if plain, False if unsure, None if it opens nothing."""
     at_once = bool(begins and _AT_ONCE.fullmatch(begins["when"]))
     if not begins and (_LATER.match(rest) or _NO_TITLE.match(rest)):
         return None
@@ -210,7 +211,7 @@ def _is_stated(
 
 
 def _is_title(line: StyledLine, phase: re.Match[str]) -> bool | None:
-    """The same for "Day 2" as a heading: alone, or set off from a title by punctuation."""
+    """Judge "Day 2" as a heading: True if plain, False if unsure, and None if it opens nothing."""
     text, (start, end) = phase.string, phase.span()
     before, rest = text[max(0, start - _REACH) : start], text[end : end + _REACH]
     alone = not LETTER.search(before + rest)

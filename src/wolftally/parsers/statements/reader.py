@@ -33,7 +33,7 @@ from .silences import read_silenced
 from .substitutes import MAY_TELL_OF_A_SUB, read_subs
 from .topics import NAME, chances_of
 
-_ALIKE = 75  # percent
+_ALIKE = 75  # how alike, in percent, a newcomer's name must be to an account's
 _MAY_NUMBER_A_TALLY = re.compile(r"day|\d[.-]\d|d(?<![a-z]d) ?\d")
 _DAY_NAMED = re.compile(rf"\b(?:day ?|d)({CARDINAL})\b")
 _MOST_IN_A_STORY = 3  # players named in one line
@@ -43,7 +43,7 @@ _FEWEST_LISTED = 3  # a list of all the living has at least so many
 
 
 class GmReader:
-    """`people` are all whom the GM may name, and `aliases` has their other names."""
+    """Reads a GM's posts. `people` are all whom the GM may name, and `aliases` has their other names."""
 
     def __init__(
         self,
@@ -72,7 +72,7 @@ class GmReader:
         return seats[0] if len(seats) == 1 and seats[0] != NO_LYNCH else None
 
     def read(self, post: Post, *, in_set_up: bool) -> GmPost:
-        """`in_set_up` is for a post from before anyone has voted."""
+        """Return what the post says. `in_set_up` is for a post from before anyone has voted."""
         # Most of a GM's posts are tallies that say nothing else, so a quick look comes before any parsing.
         html = with_english_phases(post.html, self._rules.day_words, self._rules.night_words)
         text = visible(unescape(without_tags(html.replace("<br", " <br")))).lower()
@@ -125,7 +125,7 @@ class GmReader:
         return replace(said, loose_words=loose_words)
 
     def whom(self, typed: Iterable[str]) -> dict[str, str]:
-        """Whom each name in one list stands for. A near miss is never taken for another who is listed."""
+        """Return the account for each name in one list. A near miss never means another who is listed."""
         names = list(dict.fromkeys(typed))
         exact = {self._account(name) for name in names} & self.people
         people = {}
@@ -142,7 +142,7 @@ class GmReader:
         return name if name in self.people else self._accounts.get(name) or self._spelling(name)
 
     def _sub(self, notice: SubNotice) -> SubNotice:
-        """A GM who has yet to see the newcomer post often misspells his name."""
+        """Return the notice with accounts for names. A GM often misspells a newcomer's name."""
         from rapidfuzz.fuzz import ratio
         from rapidfuzz.process import extractOne
 

@@ -22,7 +22,7 @@ _COURTESY = re.compile(
 
 
 def marked(line: str, directory: Directory) -> tuple[str, list[str]]:
-    """The line, with a space between any two of its words and marks, and the names in it."""
+    """Return the line with each name replaced by a mark and its words spaced out, and those names."""
     pieces, names = list[str](), list[str]()
     for part in directory.split(re.sub(r"\((?=rep|sub)", " ", line.replace("\0", ""), flags=re.I)):
         # In "Old Tom (Pike)", the brackets hold the account of the player who plays Old Tom.
@@ -46,5 +46,5 @@ def sentences_of(line: str) -> list[str]:
 
 
 def is_courtesy(sentence: str) -> bool:
-    """Whether it is one of the stock sentences that may follow a set form and leave its meaning alone."""
+    """Whether this is one of the stock sentences that may follow a set form and leave its meaning alone."""
     return bool(_COURTESY.fullmatch(sentence))
