@@ -42,38 +42,48 @@ _OUT = re.compile(
             [ ] (?:play|join|make[ ]it) ) )\b""",
     re.I | re.X,
 )
-_ROLE = r"(?: sub(?:stitute)? | reserve | replacement | back[ -]?up | stand-?by )"
+_SUB_WORD = r"(?: sub(?:stitute)? | reserve | replacement | back[ -]?up | stand-?by )"
 _SUB = re.compile(
-    rf"""^{_FILLER} (?: {_ROLE} | replace ) (?:[ ]list)? {_AFTER}
+    rf"""^{_FILLER} (?: {_SUB_WORD} | replace ) (?:[ ]list)? {_AFTER}
     | (?:^\W*|\b(?:in|me|up|down|available|join|play)[ ]) (?:(?:only|just)[ ])? (?:as|for|on|to)
-      [ ](?:(?:an?|the)[ ])? {_ROLE}s?\b
+      [ ](?:(?:an?|the)[ ])? {_SUB_WORD}s?\b
     | (?: ^\W* | \bi[ ] | \bi(?=['’]) ) (?: can | could | will | ['’]ll
         | (?:(?:['’]m|am)[ ])?(?:happy|willing|able)[ ]to )
-      [ ](?:\w+ly[ ])? (?: (?:be[ ]an?[ ])? {_ROLE} | replace[ ]in | fill[ ]in )\b (?![ ]out)""",
+      [ ](?:\w+ly[ ])? (?: (?:be[ ]an?[ ])? {_SUB_WORD} | replace[ ]in | fill[ ]in )\b (?![ ]out)""",
     re.I | re.X,
 )
 _HEDGE = re.compile(r"\b(?:if|unless|maybe|might|perhaps|probably|tentative\w*)\b|\?", re.I)
-_AS = re.compile(r"\b[Ii][Nn],? as (?P<character>(?:[Tt]he )?[A-Z][^,.!?(]{1,40})")
+_IN_AS_CHARACTER = re.compile(r"\b[Ii][Nn],? as (?P<character>(?:[Tt]he )?[A-Z][^,.!?(]{1,40})")
 
 
 class SignUp(Struct, frozen=True):
     stance: SignUpStance
-    sure: bool = True
-    character: str | None = None  # the role-play name that he asks for
+    sure: bool = True  # False if the words are hedged, as with "maybe"
+    character: str | None = None  # the role-play name that the player asks for
 
 
 def read_sign_up(lines: Iterable[str]) -> SignUp | None:
-    """The last word stands, but "in, or a sub if it is full" is in, and "out, but can sub" is a sub."""
+    """Return the stance that a post's lines take, or None if they take none.
+
+    The last stance wins, except that "in, or a sub if it is full" is in, and "out, but can sub" is a sub.
+    """
     found: SignUp | None = None
     for line in lines:
-        for clause in (part[:_LONGEST_CLAUSE] for said in _CLAUSE.findall(line) for part in _BUT.split(said)):
+        for clause in _clauses(line):
+            stance_so_far = found.stance if found else None
             sure = not _HEDGE.search(clause)
             if _SUB.search(clause):
-                if not (found and found.stance == "in" and re.search(r"\bor\b|\bif\b", line, re.I)):
+                is_fallback = stance_so_far == "in" and re.search(r"\bor\b|\bif\b", line, re.I)
+                if not is_fallback:
                     found = SignUp("sub")
             elif _OUT.search(clause):
-                found = found if found and found.stance == "sub" else SignUp("out", sure)
+                if stance_so_far != "sub":
+                    found = SignUp("out", sure)
             elif _IN.search(clause):
-                part = _AS.search(line)
-                found = SignUp("in", sure, part["character"].strip() if part else None)
+                asked = _IN_AS_CHARACTER.search(line)
+                found = SignUp("in", sure, asked["character"].strip() if asked else None)
     return found
+
+
+def _clauses(line: str) -> list[str]:
+    return [part[:_LONGEST_CLAUSE] for clause in _CLAUSE.findall(line) for part in _BUT.split(clause)]

@@ -1,4 +1,4 @@
-"""A whole thread's posts, each read once for what it says."""
+"""Reads a whole thread once, for the players' votes and the GMs' statements."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from html import escape
@@ -22,10 +22,12 @@ from .statements.corrections import as_corrected
 from .statements.reader import GmReader
 from .votes.players_posts import read_players_posts
 
-MOST_AUTHORS = 4 * limits.PLAYERS  # whose names are looked for in the GM's posts
+MOST_AUTHORS = 4 * limits.PLAYERS  # the most authors whose names are looked for in the GM's posts
 
 
 class Reading(Struct, frozen=True):
+    """What a thread's posts say, before any rule is applied."""
+
     said: list[PlayersPost]  # the players' posts that bear on a vote
     votes: list[VoteSighting]
     gm: list[GmPost]
@@ -34,7 +36,10 @@ class Reading(Struct, frozen=True):
 
 
 def read_thread(game: Game, posts: Sequence[Post], known: Mapping[str, tuple[Call, ...]]) -> Reading:
-    """Only the game's names and vote words are used, so a change to its days needs no new reading."""
+    """Read the players' and the GMs' posts. `known` has the calls of posts already read, by post id.
+
+    Only the game's names and words are used, so a change to its days needs no new reading.
+    """
     by_gms, by_others = _split_by_author(game, posts)
     others = list(dict.fromkeys(post.author for post in by_others))[:MOST_AUTHORS]
     people = (*game.players, *(sub.newcomer for sub in game.subs), *others)
@@ -48,10 +53,13 @@ def read_thread(game: Game, posts: Sequence[Post], known: Mapping[str, tuple[Cal
 
 
 def _with_all_phase_words(game: Game) -> RuleSet:
-    """The days are found by the words for a day and a night, so those of any day's rules hold throughout."""
-    every = [game.rules, *(later.rules for later in game.later_rules.values())]
-    day_words = tuple(word for rules in every for word in rules.day_words)
-    night_words = tuple(word for rules in every for word in rules.night_words)
+    """Return the game's rules with the words for a day and a night from every day's rules.
+
+    The days are found by these words, so the words can't depend on the day.
+    """
+    rule_sets = [game.rules, *(later.rules for later in game.later_rules.values())]
+    day_words = tuple(word for rules in rule_sets for word in rules.day_words)
+    night_words = tuple(word for rules in rule_sets for word in rules.night_words)
     return replace(game.rules, day_words=day_words, night_words=night_words)
 
 
@@ -60,7 +68,7 @@ def _read_stand_ins(
 ) -> Iterator[GmPost]:
     """Yield each onlooker's post that makes an announcement, once a GM's post has named that onlooker."""
     named_in = {
-        author: next((post.number for post in by_gms if _names(post, author)), None)
+        author: next((post.number for post in by_gms if _mentions(post, author)), None)
         for author in {post.author for post in by_onlookers}
     }
     for post in by_onlookers:
@@ -71,7 +79,7 @@ def _read_stand_ins(
                 yield said
 
 
-def _names(post: Post, author: str) -> bool:
+def _mentions(post: Post, author: str) -> bool:
     return escape(author, quote=False).lower() in post.html.lower()
 
 
@@ -92,24 +100,30 @@ def _split_by_author(game: Game, posts: Sequence[Post]) -> tuple[list[Post], lis
 def with_later_words(
     reading: Reading, game: Game, posts: Sequence[Post], opens: Mapping[int, int]
 ) -> Reading:
-    """Read again the days whose [day.N.house] changes the words for a vote. `opens` has their first posts."""
-    day_of, later = Openings(opens).day_of, dict[int, list[Post]]()
-    changed = {day for day in opens if game.rules_on(day).vote_forms != game.rules.vote_forms}
-    for post in posts if changed else ():
-        if (day := day_of(post.number)) in changed and day is not None:
-            later.setdefault(day, []).append(post)
-    if not later:
+    """Return the reading with those days read again whose [day.N.house] changes the words for a vote.
+
+    `opens` gives the number of each day's first post.
+    """
+    changed_days = {day for day in opens if game.rules_on(day).vote_forms != game.rules.vote_forms}
+    if not changed_days:
         return reading
-    by_id = {each.post.id: each for each in reading.said if day_of(each.post.number) not in later}
-    for day, own in later.items():
+    day_of, to_reread = Openings(opens).day_of, dict[int, list[Post]]()
+    for post in posts:
+        if (day := day_of(post.number)) in changed_days and day is not None:
+            to_reread.setdefault(day, []).append(post)
+    if not to_reread:
+        return reading
+    by_id = {each.post.id: each for each in reading.said if day_of(each.post.number) not in to_reread}
+    for day, days_posts in to_reread.items():
         by_its_rules = replace(game, rules=game.rules_on(day))
-        by_id |= {each.post.id: each for each in read_players_posts(by_its_rules, own)}
-    gm_posts = {each.post.id for each in reading.gm}
-    said = [by_id[post.id] for post in posts if post.id in by_id and post.id not in gm_posts]
+        by_id |= {each.post.id: each for each in read_players_posts(by_its_rules, days_posts)}
+    gm_post_ids = {each.post.id for each in reading.gm}
+    said = [by_id[post.id] for post in posts if post.id in by_id and post.id not in gm_post_ids]
     return replace(reading, said=said, votes=list(casts(said)))
 
 
 def casts(said: Sequence[PlayersPost]) -> Iterator[VoteSighting]:
+    """Yield the last sure, bold vote of each post that has one, as the post was first written."""
     for each in said:
         votes = (call for call in each.revisions[0] if call.verb == "vote" and call.certainty == "sure")
         bold = [call for call in votes if call.bold and call.name]
@@ -118,10 +132,17 @@ def casts(said: Sequence[PlayersPost]) -> Iterator[VoteSighting]:
 
 
 def read_gm_posts(reader: GmReader, posts: Sequence[Post], votes: Sequence[VoteSighting]) -> list[GmPost]:
-    """The set-up lasts until the first vote, and takes in the post that opens the first day."""
-    gm, opened = [], False
+    """Return what each of the GMs' posts says, allowing for a correction in the GMs' next post.
+
+    Posts are read as the game's set-up until the first vote or the first day's opening. The post that opens
+    the day is itself part of the set-up.
+    """
+    gm, day_has_opened = [], False
     for post in posts:
-        voted = bool(votes) and votes[0].post < post.number
-        gm.append(said := reader.read(post, in_set_up=not opened and not voted))
-        opened = opened or bool(said.phase and said.phase.kind == "day" and post is not posts[0])
+        voting_has_begun = bool(votes) and votes[0].post < post.number
+        said = reader.read(post, in_set_up=not day_has_opened and not voting_has_begun)
+        gm.append(said)
+        day_has_opened = day_has_opened or bool(
+            said.phase and said.phase.kind == "day" and post is not posts[0]
+        )
     return [as_corrected(said, later) for said, later in zip_longest(gm, gm[1:])]

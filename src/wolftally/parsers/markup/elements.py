@@ -1,7 +1,7 @@
-"""What an element of a post's body means, on any engine.
+"""What an HTML element in a post's body means, on any forum engine.
 
-Posts can come from JSON Lines with no engine named, so one table serves them all. An element is
-judged by its tag, `class`, `style` and `size` alone, which lets the answers be cached.
+Posts can come from JSON Lines with no engine named, so one table serves every engine. An element is judged by
+its tag, `class`, `style` and `size` alone, which lets the answers be cached.
 """
 
 import re
@@ -29,7 +29,7 @@ _LABEL_CLASSES = {
 }
 _PREVIEW_CLASSES = {"bbCodeBlock--unfurl", "onebox", "link-preview", "ipsRichEmbed", "attachbox", "poll"}
 _SIGNATURE_CLASSES = {"signature", "message-signature", "post-signature", "tapatalkSignatur", "ipsEdited"}
-# These differ from one fetch to the next: dates on quotes, timers, embeds, counters of clicks.
+# Elements that differ from one fetch to the next: dates on quotes, timers, embeds, counters of clicks.
 _CHANGING_TAGS = frozenset(
     {"cite", "time", "script", "style", "noscript", "iframe", "svg", "button", "video"}
 )
@@ -74,7 +74,7 @@ def parse_body(html: str) -> _Element:
 
 
 def is_foreign(element: _Element) -> bool:
-    """Whether it holds words that are not the author's own: a quote, code, a label, a preview."""
+    """Whether the element holds words that are not the author's own: a quote, code, a label, a preview."""
     classes = element.get("class", "").split()
     if not _FOREIGN_CLASSES.isdisjoint(classes) or element.tag in _FOREIGN_TAGS:
         return True
@@ -83,7 +83,7 @@ def is_foreign(element: _Element) -> bool:
 
 
 def is_changing(element: _Element) -> bool:
-    """Whether the forum can show something else in it without the post having been edited."""
+    """Whether the element's content can change without the post having been edited."""
     return element.tag in _CHANGING_TAGS or not _CHANGING_CLASSES.isdisjoint(element.get("class", "").split())
 
 
@@ -104,7 +104,10 @@ def is_struck(element: _Element) -> bool:
 
 
 def is_hidden(element: _Element) -> bool:
-    """Whether a reader doesn't see it, or only after a click. White is seen: many forums are dark."""
+    """Whether the element is invisible, or shows only after a click.
+
+    White text counts as visible, because many forums are dark.
+    """
     return (
         element.tag == "details"
         or bool(_HIDING_CLASS.search(element.get("class", "")))
@@ -121,14 +124,13 @@ def breaks_line(element: _Element) -> bool:
 
 
 def font_size(element: _Element) -> float | None:
-    """In pixels, where the element sets a size."""
+    """Return the font size in pixels, or None if the element sets no size."""
     if size := _FONT_SIZE.search(element.get("style", "")):
-        return (
-            max(1.0, float(size[1]) * _PIXELS[size[2].lower()])
-            if size[1]
-            else _NAMED_SIZES.get(size[3].lower())
-        )
+        amount, unit, size_name = size.groups()
+        if amount:
+            return max(1.0, float(amount) * _PIXELS[unit.lower()])
+        return _NAMED_SIZES.get(size_name.lower())
     if element.tag == "font" and (step := re.fullmatch(r"([-+]?)(\d\d?)", element.get("size", "").strip())):
-        number = int(step[0]) + (3 if step[1] else 0)
+        number = int(step[0]) + (3 if step[1] else 0)  # a size with a sign is relative to size 3
         return _FONT_STEPS[min(max(number, 1), 7) - 1]
     return None

@@ -1,4 +1,4 @@
-"""Reading a body that may be past the limits: testing for that, or naming its post in the refusal."""
+"""Handles a post's body that may be too large or too deeply nested for the parser."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -20,7 +20,10 @@ def is_readable(html: str) -> bool:
 
 
 def read_post(reader: Callable[[str], Reading], post: Post, html: str) -> Reading:
-    """`html` is the post's body, or one that it had before."""
+    """Return `reader(html)`, adding the post's number and author to any `ThreadError`.
+
+    `html` is the post's present body, or an earlier revision.
+    """
     try:
         return reader(html)
     except ThreadError as error:

@@ -1,4 +1,4 @@
-"""What the thread itself says about who is who. No answer looks past the post that it is asked about."""
+"""What the thread's posts say about who is who: their authors, and the nicknames that authors give."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -17,12 +17,14 @@ _INTRODUCTION = re.compile(
     rf"(?:(?:^|[.!?,;:(] ?|\b(?i:can|may|just|please|to) )(?i:call me)"
     rf"|\b(?i:my (?:real )?name is)) {_NICKNAME}"
 )
-_HINT = re.compile(r"me (?:(?<=all me )|(?<=ame )is )[^a-z]")
-_NEWCOMER = 50  # a player introduces himself within this many posts of his own
+_MAY_INTRODUCE = re.compile(r"me (?:(?<=all me )|(?<=ame )is )[^a-z]")
+_EARLY_POSTS = 50  # only this many of each author's first posts are searched for an introduction
 _NUMBER = attrgetter("number")
 
 
 class Introductions:
+    """Looks up authors and their nicknames. No answer depends on a post later than the one asked about."""
+
     def __init__(self, posts: Sequence[Post]) -> None:
         self._posts = posts
 
@@ -34,13 +36,13 @@ class Introductions:
         return self._first_posts.get(loose_key(name), number + 1) <= number
 
     def who_go_by(self, nickname: str, number: int) -> set[str]:
-        """The authors who have given that as their own name: "you can call me Morag"."""
-        posts = self._introduced.get(loose_key(nickname), ())
+        """Return the authors who have claimed the nickname by that post: "you can call me Morag"."""
+        posts = self._posts_by_nickname.get(loose_key(nickname), ())
         return {post.author for post in posts if post.number <= number}
 
     @cached_property
-    def _posts_by(self) -> dict[str, list[Post]]:
-        """In the order of the authors' first posts."""
+    def _posts_by_author(self) -> dict[str, list[Post]]:
+        """Each author's posts. The authors are in the order of their first posts."""
         posts_by = defaultdict(list)
         for post in self._posts:
             posts_by[post.author].append(post)
@@ -48,14 +50,18 @@ class Introductions:
 
     @cached_property
     def _first_posts(self) -> dict[str, int]:
-        return {loose_key(author): posts[0].number for author, posts in reversed(self._posts_by.items())}
+        """The number of each author's first post. Where two names share a key, the earlier post is kept."""
+        latest_first = reversed(self._posts_by_author.items())
+        return {loose_key(author): posts[0].number for author, posts in latest_first}
 
     @cached_property
-    def _introduced(self) -> dict[str, list[Post]]:
+    def _posts_by_nickname(self) -> dict[str, list[Post]]:
         introduced = defaultdict(list)
-        for post in (post for posts in self._posts_by.values() for post in posts[:_NEWCOMER]):
-            for nickname in _nicknames(post.html) if _HINT.search(post.html) else ():
-                introduced[loose_key(nickname)].append(post)
+        for posts in self._posts_by_author.values():
+            for post in posts[:_EARLY_POSTS]:
+                if _MAY_INTRODUCE.search(post.html):
+                    for nickname in _nicknames(post.html):
+                        introduced[loose_key(nickname)].append(post)
         return introduced
 
 

@@ -9,13 +9,13 @@ from msgspec import Struct
 
 from ...data.names import loose_key, unaccented
 
-Likeness = dict[str, float]  # what was seen, and how much of it; the scorer has a weight for each
+Likeness = dict[str, float]  # the strength of each kind of evidence; the scorer has a weight for each kind
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
 _DIGITS_AS_LETTERS = str.maketrans("013457", "oieast")
 _NO_VOWELS = str.maketrans("", "", "aeiouy")
-_TELLING = 6  # letters in common, past which more prove nothing more
-_ABBREVIATION = 5  # letters at most
+_ENOUGH_LETTERS = 6  # more letters in common than this add no more evidence
+_LONGEST_ABBREVIATION = 5  # letters
 SMALL_WORDS = frozenset(
     {"the", "a", "an", "of", "and", "to", "in", "is", "for", "mr", "mrs", "ms", "dr", "that", "this", "one"}
     | {"guy", "you", "all", "not", "no", "my", "it", "he", "she", "i", "on", "so", "we", "be", "as", "at"}
@@ -37,19 +37,19 @@ class Spelling(Struct, frozen=True, gc=False):
     """A name with its accents, letter case and punctuation taken off."""
 
     words: tuple[str, ...]
-    whole: str
-    letters: str  # without digits, if it has anything else
-    unstretched: str  # with no letter twice in a row either
+    whole: str  # all the letters and digits, run together
+    letters: str  # `whole` without its digits, unless it is all digits
+    unstretched: str  # `letters` with no letter twice in a row
     consonants: str
     initials: str
-    tails: tuple[str, ...]  # the name from each of its words on, but for small words
-    runs: frozenset[str]  # of three letters
-    capitals: bool
-    spaces: int
+    tails: tuple[str, ...]  # the name from each of its words to its end, except from small words
+    runs: frozenset[str]  # every three letters in a row
+    capitals: bool  # the name was written all in capitals
+    spaces: int  # how many spaces the name was written with
 
     def clues(self) -> set[str]:
-        """Spellings that share none of these are too unlike to be worth comparing."""
-        short = len(self.letters) <= _ABBREVIATION
+        """Return keys to index this spelling by. Spellings that share no key are too unlike to compare."""
+        short = len(self.letters) <= _LONGEST_ABBREVIATION
         return {*self.initials, *self.runs, self.letters[-2:] if short else "".join(sorted(self.letters))}
 
 
@@ -74,7 +74,7 @@ def spell(name: str) -> Spelling:
 
 
 def compare(typed: Spelling, name: Spelling) -> Likeness:
-    """Neither may be empty."""
+    """Return the evidence that the typed text means this name. Neither spelling may be empty."""
     seen: Likeness = {"any likeness": 1}
     if len(typed.whole) < 3:
         seen["one letter" if len(typed.whole) == 1 else "two letters"] = 1
@@ -85,17 +85,18 @@ def compare(typed: Spelling, name: Spelling) -> Likeness:
     if typed.words[-1].isdigit() and typed.words[-1] in name.words:
         seen["same number"] = 1
     if typed.whole in name.whole:
-        _as_part(typed, name, seen)
+        _note_part(typed, name, seen)
     elif len(typed.whole) > 1:
-        _as_abbreviation(typed, name, seen)
+        _note_abbreviation(typed, name, seen)
     if len(typed.letters) > 2 and len(name.letters) > 1:
-        _as_spelling(typed, name, seen)
+        _note_misspelling(typed, name, seen)
     if typed.whole != name.whole and typed.whole in (name.letters, name.whole.translate(_DIGITS_AS_LETTERS)):
         seen["digits left off"] = 1
     return seen
 
 
-def _as_part(typed: Spelling, name: Spelling, seen: Likeness) -> None:
+def _note_part(typed: Spelling, name: Spelling, seen: Likeness) -> None:
+    """Add to `seen` the evidence from typed text that stands unchanged inside the name."""
     part = typed.whole
     seen["some part"] = 1
     if part == name.whole:
@@ -113,10 +114,12 @@ def _as_part(typed: Spelling, name: Spelling, seen: Likeness) -> None:
         seen["initials"] = 1
 
 
-def _as_abbreviation(typed: Spelling, name: Spelling, seen: Likeness) -> None:
+def _note_abbreviation(typed: Spelling, name: Spelling, seen: Likeness) -> None:
+    """Add to `seen` the evidence that the typed text is the name's initials, or some of its letters."""
     short = typed.whole
     if len(short) <= len(name.initials):
-        if short in (name.initials, name.initials.rstrip("0123456789"), "".join([t[0] for t in name.tails])):
+        main_initials = "".join([tail[0] for tail in name.tails])  # without those of small words
+        if short in (name.initials, name.initials.rstrip("0123456789"), main_initials):
             seen["initials"] = 1
         elif _in_order(short, name.initials):
             seen["some initials"] = 1
@@ -126,10 +129,12 @@ def _as_abbreviation(typed: Spelling, name: Spelling, seen: Likeness) -> None:
         return
     if len(short) > 2 and _is_starts_of_words(short, name):
         seen["starts of words"] = 1
-    # Where it is neither in capitals nor very short, vowels make it look like a word.
-    spoken = len(short) > 2 and not typed.capitals and sum(map(short[1:].count, "aeiou")) > len(short) // 4
-    if spoken or len(typed.letters) > _ABBREVIATION:
-        seen["letters left out"] = min(len(short), _TELLING) / _TELLING
+    # Text with many vowels looks like a word and not like initials, unless it is in capitals or very short.
+    is_wordlike = (
+        len(short) > 2 and not typed.capitals and sum(map(short[1:].count, "aeiou")) > len(short) // 4
+    )
+    if is_wordlike or len(typed.letters) > _LONGEST_ABBREVIATION:
+        seen["letters left out"] = min(len(short), _ENOUGH_LETTERS) / _ENOUGH_LETTERS
     else:
         seen["initials of syllables"] = 1
         seen["three or more initials"] = len(short) > 2
@@ -138,54 +143,66 @@ def _as_abbreviation(typed: Spelling, name: Spelling, seen: Likeness) -> None:
         seen["every initial"] = 1
 
 
-def _as_spelling(typed: Spelling, name: Spelling, seen: Likeness) -> None:
-    measure, ours, theirs = _measures(), typed.letters, name.letters
-    longer = max(len(ours), len(theirs))
-    slips = min(measure.OSA.distance(ours, theirs), measure.OSA.distance(typed.unstretched, name.unstretched))
-    swapped = ours[0] == theirs[0] and sorted(ours) == sorted(theirs)
-    if slips <= (longer > 3 or swapped) and ours not in theirs:
+def _note_misspelling(typed: Spelling, name: Spelling, seen: Likeness) -> None:
+    """Add to `seen` the evidence that the typed text is the name misspelt."""
+    distance, typed_letters, name_letters = _distances(), typed.letters, name.letters
+    longer = max(len(typed_letters), len(name_letters))
+    slips = min(
+        distance.OSA.distance(typed_letters, name_letters),
+        distance.OSA.distance(typed.unstretched, name.unstretched),
+    )
+    is_anagram = len(typed_letters) == len(name_letters) and sorted(typed_letters) == sorted(name_letters)
+    is_shuffled = is_anagram and typed_letters[0] == name_letters[0]
+    allowed_slips = 1 if longer > 3 or is_shuffled else 0
+    if slips <= allowed_slips and typed_letters not in name_letters:
         seen["one letter wrong"] = 1
     # Any two names have some letters in common, so only what is well above chance is evidence.
-    seen["letters right"] = _above(0.4, 1 - slips / longer)
-    seen["letters near their place"] = _above(0.6, measure.JaroWinkler.similarity(ours, theirs))
-    start = max([measure.Prefix.similarity(ours, tail) for tail in name.tails])
-    seen["same start"] = _above(1 / _TELLING, min(start, _TELLING) / _TELLING)
-    seen["same first syllable"] = start > 2
-    size = len(ours)
-    cuts = [tail[: size + more] for tail in name.tails if tail[0] == ours[0] for more in (-1, 0, 1)]
-    if cuts:
-        best = max([measure.OSA.normalized_similarity(ours, cut) for cut in cuts])
-        seen["misspelt part"] = _above(0.4, best) * min(size, _TELLING) / _TELLING
+    seen["letters right"] = _above_chance(0.4, 1 - slips / longer)
+    nearness = distance.JaroWinkler.similarity(typed_letters, name_letters)
+    seen["letters near their place"] = _above_chance(0.6, nearness)
+    common_start = max([distance.Prefix.similarity(typed_letters, tail) for tail in name.tails])
+    seen["same start"] = _above_chance(
+        1 / _ENOUGH_LETTERS, min(common_start, _ENOUGH_LETTERS) / _ENOUGH_LETTERS
+    )
+    seen["same first syllable"] = common_start > 2
+    size = len(typed_letters)
+    name_starts = [
+        tail[: size + more] for tail in name.tails if tail[0] == typed_letters[0] for more in (-1, 0, 1)
+    ]
+    if name_starts:
+        best = max([distance.OSA.normalized_similarity(typed_letters, cut) for cut in name_starts])
+        seen["misspelt part"] = _above_chance(0.4, best) * min(size, _ENOUGH_LETTERS) / _ENOUGH_LETTERS
     if shared := len(typed.runs & name.runs):
-        seen["runs in common"] = min(shared, _TELLING) / _TELLING
+        seen["runs in common"] = min(shared, _ENOUGH_LETTERS) / _ENOUGH_LETTERS
         seen["share of runs"] = shared / len(typed.runs)
-        if 3 < len(theirs) < size and theirs in ours:
+        if 3 < len(name_letters) < size and name_letters in typed_letters:
             seen["name inside a longer word"] = 1
     if len(typed.consonants) > 2 and typed.consonants == name.consonants:
         seen["same consonants"] = 1
-    if ours not in theirs and (
-        swapped or (size > 4 and (ours[::-1] in theirs or sorted(ours) == sorted(theirs)))
-    ):
+    is_reversed_or_anagram = size > 4 and (typed_letters[::-1] in name_letters or is_anagram)
+    if typed_letters not in name_letters and (is_shuffled or is_reversed_or_anagram):
         seen["letters rearranged"] = 1
 
 
-def _above(chance: float, share: float) -> float:
+def _above_chance(chance: float, share: float) -> float:
+    """Return how far `share` is above `chance`, on a scale from 0 to 1."""
     return (share - chance) / (1 - chance) if share > chance else 0
 
 
 @cache
-def _measures() -> ModuleType:
+def _distances() -> ModuleType:
     from rapidfuzz import distance  # slow to load, and exact names don't need it
 
     return distance
 
 
 def _in_order(some: str, letters: str) -> bool:
-    return bool(_measures().LCSseq.similarity(some, letters) == len(some))
+    """Whether all the letters of `some` occur in `letters` in the same order, with any gaps between."""
+    return bool(_distances().LCSseq.similarity(some, letters) == len(some))
 
 
 def _is_starts_of_words(typed: str, name: Spelling) -> bool:
-    """A piece from the start of each of several words: "SilKing" for SilverBreamKing."""
+    """Whether the typed text is made of the starts of the name's words: "SilKing" for SilverBreamKing."""
     reached = {0}
     for word in name.words:
         pieces = list(accumulate(word))

@@ -1,4 +1,4 @@
-"""Which of the words after "vote" may be the name, and which a comment."""
+"""Finds which of the words after "vote" may be the name, and which are a comment."""
 
 import re
 from collections.abc import Iterator
@@ -7,9 +7,9 @@ from itertools import islice
 from ...data.names import loose_key
 from .likeness import SMALL_WORDS, Likeness
 
-LONGEST = 16  # words of a name
-_FIRST_WORDS = 3  # that are tried together as a shortened name
-_MOST_WORDS = 6  # that are tried one by one
+LONGEST = 16  # the most words in a name
+_FIRST_WORDS = 3  # how many leading words are tried together as a shortened name
+_MOST_WORDS = 6  # how many words are tried one by one
 
 _WORD_END = re.compile(r"(?<=\S)(?=\s|$)|(?<=\w)(?=[^\w\s])|(?<=[^\w\s])(?=[,.!?;])")
 _COMMENT = re.compile(
@@ -30,33 +30,35 @@ def before_comment(typed: str) -> str:
 
 
 def beginnings(typed: str) -> list[str]:
-    """The text up to the end of each word, longest first."""
+    """Return the text up to the end of each word, longest first."""
     return [typed[: end.start()] for end in islice(_WORD_END.finditer(typed), LONGEST)][::-1]
 
 
 def readings(head: str) -> Iterator[tuple[str, Likeness]]:
-    """Each stretch of `head` that may be the name, with what had to be left out to get it."""
+    """Yield each stretch of `head` that may be the name, with evidence of what was left out to get it."""
     words = _BETWEEN_WORDS.split(head, _MOST_WORDS)
-    elsewhere = len(words) > 1 and _SOMEONE_ELSE.search(head)
-    yield head, {"words that point elsewhere": 1} if elsewhere else {}
+    points_elsewhere = len(words) > 1 and _SOMEONE_ELSE.search(head)
+    yield head, {"words that point elsewhere": 1} if points_elsewhere else {}
     if head[:3].lower() == "the" and head[3:].strip():
         yield head[3:], {"without an article": 1}
     for count in range(1, min(len(words), _FIRST_WORDS + 1)):
-        if _is_telling(first := " ".join(words[:count])):
+        if _may_be_a_name(first := " ".join(words[:count])):
             yield first, {"words after it": 1}
-    for word in () if elsewhere else words[1:_MOST_WORDS]:
-        if _is_telling(word):
+    if points_elsewhere:
+        return
+    for word in words[1:_MOST_WORDS]:
+        if _may_be_a_name(word):
             yield word, {"words before it": 1}
 
 
 def last_resorts(typed: str) -> Iterator[tuple[str, Likeness]]:
-    """For a joke with the name in brackets, or a name with a joke in brackets inside it."""
+    """Yield the text without its brackets, and then what they hold: either may be the name or a joke."""
     if aside := _IN_BRACKETS.search(typed):
         yield typed.replace(aside[0], ""), {"words after it": 1}
         if not _SOMEONE_ELSE.search(aside[1]):
             yield aside[1], {"words before it": 1}
 
 
-def _is_telling(text: str) -> bool:
+def _may_be_a_name(text: str) -> bool:
     key = loose_key(text)
     return len(key) > 1 and key not in SMALL_WORDS

@@ -1,6 +1,7 @@
-"""Weighs the evidence for each seat against the others, and against the name meaning none of them.
+"""Turns the evidence about a typed name into a chance for each seat, and decides whom the name means.
 
-The model is a conditional logit. benchmarks/fit_names.py fits its weights.
+Each seat is weighed against the others, and against the name meaning nobody. The model is a conditional
+logit. benchmarks/fit_names.py fits its weights.
 """
 
 import json
@@ -17,25 +18,27 @@ from ...data.speech import Match
 from .likeness import PLAIN_REASONS, REASONS, Likeness
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-SURE = 0.8  # the chance from which a reading is no doubt
-SURE_IF_SHORTENED = 0.5  # the same, for a vote whose whole name is short for one player and no other
-LIKELY = 0.5  # the chance from which text is taken for a name
-LIKELY_IN_A_VOTE = 0.2  # lower, as the words after "vote" are nearly always a name
-PLAUSIBLE = 0.1  # the chance from which a reading is offered to the GM
-CLEAR_LEAD = 3  # how many times as likely as the next a reading must be, or else the name is ambiguous
+SURE = 0.8  # the lowest chance at which a reading raises no doubt
+SURE_IF_SHORTENED = 0.5  # replaces SURE in a vote whose whole name is short for just one player
+LIKELY = 0.5  # the lowest chance at which text is taken for a name
+LIKELY_IN_A_VOTE = 0.2  # replaces LIKELY, as the words after "vote" are nearly always a name
+PLAUSIBLE = 0.1  # the lowest chance at which a reading is offered to the GM
+CLEAR_LEAD = 3  # a name is ambiguous unless its best reading is this many times as likely as the next
 
 _PLAIN_FITS = {"start of the name", "word of the name", "initials"}
 _SHORTENINGS = {*_PLAIN_FITS, "digits left off", "start of a word", "initials of syllables"}
-_LEFT_OUT = {"without an article", "words after it", "words before it"}
+_WORDS_LEFT_OUT = {"without an article", "words after it", "words before it"}
 _CIRCUMSTANCES = {
     *("dead player", "earlier occupant", "later occupant", "digits left off", "whole name"),
-    *_LEFT_OUT,
+    *_WORDS_LEFT_OUT,
 }
 
 NameWeights = Mapping[str, float]
 
 
 class Fit(Struct, frozen=True, gc=False):
+    """How well a typed name fits one seat."""
+
     seat: str
     chance: float
     evidence: Likeness
@@ -52,7 +55,10 @@ def score(evidence: Likeness, weights: NameWeights) -> float:
 
 
 def rank(candidates: Iterable[tuple[str, Likeness]], weights: NameWeights) -> list[Fit]:
-    """Each seat by its best evidence, likeliest first. What the chances lack of 1 is that of nobody."""
+    """Return each seat's fit by its best evidence, likeliest first.
+
+    The chances add up to less than 1. The rest is the chance that the name means nobody.
+    """
     best: dict[str, tuple[float, Likeness]] = {}
     for seat, evidence in candidates:
         odds = exp(score(evidence, weights))
@@ -64,31 +70,38 @@ def rank(candidates: Iterable[tuple[str, Likeness]], weights: NameWeights) -> li
 
 
 def decide(fits: list[Fit], in_vote: bool) -> Match:
-    """A sure, likely, ambiguous or unknown name."""
+    """Return the match that the ranked fits amount to: a sure, likely, ambiguous or unknown name."""
     if not fits or fits[0].chance < PLAUSIBLE:
         return Match(())
-    best, somebody = fits[0], sum(fit.chance for fit in fits)
-    if best.chance < (LIKELY_IN_A_VOTE if in_vote else LIKELY) and somebody < SURE:
+    best, chance_of_anybody = fits[0], sum(fit.chance for fit in fits)
+    if best.chance < (LIKELY_IN_A_VOTE if in_vote else LIKELY) and chance_of_anybody < SURE:
         return Match((), guess=best.seat)
     how = _reason(best.evidence)
-    rivals = [fit for fit in fits[1:] if fit.chance >= PLAUSIBLE or _as_plain(fit, best)]
-    if any(fit.chance * CLEAR_LEAD > best.chance or _as_plain(fit, best) for fit in rivals):
+    rivals = [fit for fit in fits[1:] if fit.chance >= PLAUSIBLE or _fits_as_plainly(fit, best)]
+    if any(fit.chance * CLEAR_LEAD > best.chance or _fits_as_plainly(fit, best) for fit in rivals):
         seats = tuple(sorted(fit.seat for fit in (best, *rivals)))
         living = [fit for fit in (best, *rivals) if "dead player" not in fit.evidence]
-        if living == [best] and in_vote:  # a voter seldom means the dead, so this is no tie
-            return Match((best.seat,), how, False, tuple(fit.seat for fit in rivals))
+        if living == [best] and in_vote:  # a voter seldom means a dead player, so this is no tie
+            return Match((best.seat,), how, plain=False, rivals=tuple(fit.seat for fit in rivals))
         return Match(seats, how, guess=best.seat if best.chance > fits[1].chance else None)
-    shortened = in_vote and not rivals and how in _SHORTENINGS and _LEFT_OUT.isdisjoint(best.evidence)
-    if best.chance >= (SURE_IF_SHORTENED if shortened else SURE):
-        return Match((best.seat,), how, how in PLAIN_REASONS and "words before it" not in best.evidence)
-    weak = 1 - somebody >= PLAUSIBLE or not rivals
-    return Match((best.seat,), how, False, tuple(fit.seat for fit in rivals), weak)
+    is_shortened = (
+        in_vote and not rivals and how in _SHORTENINGS and _WORDS_LEFT_OUT.isdisjoint(best.evidence)
+    )
+    if best.chance >= (SURE_IF_SHORTENED if is_shortened else SURE):
+        plain = how in PLAIN_REASONS and "words before it" not in best.evidence
+        return Match((best.seat,), how, plain)
+    weak = 1 - chance_of_anybody >= PLAUSIBLE or not rivals
+    return Match((best.seat,), how, plain=False, rivals=tuple(fit.seat for fit in rivals), weak=weak)
 
 
-def _as_plain(rival: Fit, best: Fit) -> bool:
-    """Two names that both start with the typed one fit it equally, though one may be shorter."""
-    ours, theirs = best.evidence.keys(), rival.evidence.keys()
-    return bool(ours & _PLAIN_FITS and theirs & _PLAIN_FITS) and not (ours ^ theirs) & _CIRCUMSTANCES
+def _fits_as_plainly(rival: Fit, best: Fit) -> bool:
+    """Whether the typed name fits the rival as plainly as it fits the best seat, whatever their chances.
+
+    Two names that both start with the typed name fit it equally, though one of them may be shorter.
+    """
+    for_best, for_rival = best.evidence.keys(), rival.evidence.keys()
+    both_are_plain = bool(for_best & _PLAIN_FITS and for_rival & _PLAIN_FITS)
+    return both_are_plain and _CIRCUMSTANCES.isdisjoint(for_best ^ for_rival)
 
 
 def _reason(evidence: Likeness) -> str:

@@ -1,4 +1,4 @@
-"""Lines that list players, as tallies and rosters do, cut into names, numbers and what stands between."""
+"""Cuts the lines of tallies and rosters into names, numbers and what stands between them."""
 
 import re
 import unicodedata
@@ -13,7 +13,7 @@ from ..markup.bbcode import render_draft, split_rows
 from ..markup.body import Span
 from ..markup.styled_lines import LETTER, as_line, spoken_lines
 
-_LONGEST_LINE = 30_000  # room for the most players that a game can have
+_LONGEST_LINE = 30_000  # characters: room for the most players that a game can have
 _LONGEST_NAME = 24  # tokens
 _LONGEST_PHRASE = 200  # characters
 _LONGEST_NUMBER = 6  # digits
@@ -29,7 +29,7 @@ _CELL_END = re.compile(r"</t[dh]>", re.I)
 _BREAK = re.compile(r"<(?:br|/?(?:p|div|li|[uo]l))\b[^<>]*>", re.I)
 _BLANK_LINE = re.compile(r"(?:<br\b[^<>]*>\s*+){2}", re.I)
 _TAG = re.compile(r"<[^<>]*>")
-_GAP = "\ue000"  # stands for a blank line, which the parser would drop
+_BLANK_LINE_MARK = "\ue000"  # stands for a blank line, which the parser would drop
 _MARKDOWN_STRUCK = re.compile(r"(?<!\\)~~[^~\n]{1,200}~~")
 _MARKDOWN_LINK = re.compile(r"(?<!\\)\[([^\[\]\n]{0,200})\]\(https?://[^\s()]{0,2000}\)")
 _MARKDOWN_ESCAPE = re.compile(r"\\([^\w\s]|_)")
@@ -40,7 +40,7 @@ class Text(Struct, frozen=True, gc=False):
     """One line, without its markup."""
 
     text: str
-    bold: bool = False  # at its first letter
+    bold: bool = False  # the line's first letter is bold
     spaced: bool = False  # the line above is blank
 
 
@@ -51,24 +51,25 @@ class LinePart(Struct, frozen=True, gc=False):
 
 
 def post_lines(html: str) -> list[Text]:
-    """The author's own lines, without what is struck out."""
-    return list(_texts(spoken_lines(_BLANK_LINE.sub(f"<br>{_GAP}", _TABLE_ROW.sub(_on_one_line, html)))))
+    """Return the author's own lines in a post's HTML, without what is struck out."""
+    marked = _BLANK_LINE.sub(f"<br>{_BLANK_LINE_MARK}", _TABLE_ROW.sub(_on_one_line, html))
+    return list(_texts(spoken_lines(marked)))
 
 
 def typed_lines(source: str) -> list[Text]:
-    """The same for BBCode, Markdown or plain text."""
-    marked = "".join(f"{line}\n" if line.strip() else _GAP for line in source.splitlines())
-    # Links go first, or the one to a player called B would be taken for a bold tag.
+    """Return the lines of BBCode, Markdown or plain text, without what is struck out."""
+    marked = "".join(f"{line}\n" if line.strip() else _BLANK_LINE_MARK for line in source.splitlines())
+    # Links go first, or a link to a player called B would be taken for a bold tag.
     return list(_texts(render_draft(_MARKDOWN_LINK.sub(r"\1", marked))))
 
 
 def _texts(lines: list[list[Span]]) -> Iterator[Text]:
     for spans in lines:
-        spaced = any(_GAP in span.text for span in spans)
+        spaced = any(_BLANK_LINE_MARK in span.text for span in spans)
         for row in map(as_line, split_rows(spans)):
             letter = LETTER.search(row.text)
             bold = (letter and row.marks[letter.start()] == "b") or _MARKDOWN_BOLD.match(row.text)
-            text = _MARKDOWN_LINK.sub(r"\1", _MARKDOWN_STRUCK.sub("", row.text.replace(_GAP, "")))
+            text = _MARKDOWN_LINK.sub(r"\1", _MARKDOWN_STRUCK.sub("", row.text.replace(_BLANK_LINE_MARK, "")))
             if words := unicodedata.normalize("NFKC", _MARKDOWN_ESCAPE.sub(r"\1", text)).split():
                 yield Text(" ".join(words)[:_LONGEST_LINE], bool(bold), spaced)
 
@@ -78,7 +79,10 @@ def struck_texts(html: str) -> list[str]:
 
 
 def _on_one_line(row: re.Match[str]) -> str:
-    """A table's row as one line, unless its first cell has many lines: that table only frames the post."""
+    """Return the HTML of a table's row as one line, with a bar after each cell.
+
+    A row with a single cell, or whose first cell has several lines, only frames the post. It keeps its lines.
+    """
     cells = _CELL_END.split(row[2])
     pieces = [[text for text in _BREAK.split(cell) if text.strip()] for cell in cells]
     if len(cells) < 3 or sum(map(_has_words, pieces[0])) > 1:
@@ -101,14 +105,14 @@ class Directory:
     def __init__(self, names: Iterable[str]) -> None:
         self._exact: dict[str, str] = {}
         self._loose: dict[str, str] = {}
-        self._starts: set[str] = set()
+        self._prefixes: set[str] = set()
         for name in names:
             typed = unicodedata.normalize("NFKC", visible(name))
             tokens = _TOKEN.findall(typed)[:_LONGEST_NAME]
             exact, loose = " ".join(tokens).casefold(), loose_key("".join(tokens))
             for table, key in (self._exact, exact), (self._loose, loose):
                 table.setdefault(key, name)
-                self._starts.update(key[:end] for end in range(1, len(key) + 1))
+                self._prefixes.update(key[:end] for end in range(1, len(key) + 1))
         self._loose.pop("", None)
 
     def split(self, line: str) -> list[LinePart]:
@@ -122,12 +126,13 @@ class Directory:
         return parts
 
     def whole(self, text: str) -> str | None:
-        """The name, if the text is one and nothing else."""
+        """Return the name as the directory spells it, if the text is that name and nothing else."""
         text = text.strip()
         name, end = self._name(text, 0)
         return name if end == len(text) else None
 
     def _part(self, line: str, token: re.Match[str]) -> tuple[LinePart, int]:
+        """Return the part that starts at this token, and the position at which the part ends."""
         start = token.start()
         name, end = self._name(line, start)
         if (note := _NOTE.match(line, start)) and note.end() > end and not self._starts_name(line, note):
@@ -145,23 +150,26 @@ class Directory:
         return LinePart("mark", token[0]), token.end()
 
     def _starts_name(self, line: str, note: re.Match[str]) -> bool:
-        """In "Rudd <- Pike" the arrow points from a voter, and in "<- lynch" from a remark."""
+        """Whether the note is really an arrow from a voter ("Rudd <- Pike"), and no remark ("<- lynch")."""
         letter = LETTER.search(line, note.start(), note.end())
         return bool(note[0][0] == "<" and letter and self._name(line, letter.start())[0])
 
     def _name(self, line: str, start: int) -> tuple[str | None, int]:
-        exact = max(self._exact_names(line, start), default=(start, None))
-        loose = max(self._loose_names(line, start), default=(start, None))
+        """Return the longest name that begins at `start` and the position of its end, or (None, start)."""
+        exact_end, exact = max(self._exact_names(line, start), default=(start, None))
+        loose_end, loose = max(self._loose_names(line, start), default=(start, None))
+        if loose_end <= exact_end:
+            return exact, exact_end
         # "Vex 2" is Vex and a total, even where Vex2 plays too.
-        longer = loose[0] > exact[0] and not (exact[1] and line[exact[0] : loose[0]].strip(" -").isdecimal())
-        end, name = loose if longer else exact
-        return name, end
+        if exact and line[exact_end:loose_end].strip(" -").isdecimal():
+            return exact, exact_end
+        return loose, loose_end
 
     def _exact_names(self, line: str, start: int) -> Iterator[tuple[int, str | None]]:
         key = ""
         for token in _TOKEN.finditer(line, start):
             key = f"{key} {token[0].casefold()}".lstrip()
-            if key not in self._starts:
+            if key not in self._prefixes:
                 return
             if key in self._exact:
                 yield token.end(), self._exact[key]
@@ -171,7 +179,7 @@ class Directory:
         for _, token in zip(range(_LONGEST_NAME), _TOKEN.finditer(line, start), strict=False):
             if letters := loose_key(token[0]):
                 key += letters
-                if key not in self._starts:
+                if key not in self._prefixes:
                     return
                 if key in self._loose:
                     yield token.end(), self._loose[key]

@@ -1,4 +1,4 @@
-"""The tallies in a post or a draft, in whatever layout. Names are left as written."""
+"""Finds the tallies in a post or a draft, in whatever layout. Names are not matched to seats here."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -39,9 +39,9 @@ class PostedWagon(Struct):
 
 class PostedTally(Struct, frozen=True):
     wagons: tuple[PostedWagon, ...]
-    day: int | None = None  # as its heading has it
-    as_of: int | None = None  # the last post that it says it covers
-    lists_everyone: bool = False
+    day: int | None = None  # as the tally's heading gives it
+    as_of: int | None = None  # the last post that the tally says it covers
+    lists_everyone: bool = False  # the tally also names all who are not voting
 
     @property
     def has_votes(self) -> bool:
@@ -53,13 +53,13 @@ class PostedTally(Struct, frozen=True):
 
 
 class TallyReader:
-    """`sure` is for text that is known to be a tally, where a single bare row will do."""
+    """Reads tallies. Set `sure` for text that is known to be a tally, where a single bare row will do."""
 
     def __init__(self, directory: Directory, fits: Callable[[str], bool], *, sure: bool = False) -> None:
         self._rows, self._sure = RowReader(directory, fits), sure
 
     def in_post(self, html: str, lines: Sequence[Text] = ()) -> list[PostedTally]:
-        """`lines` are the post's, where the caller has read them already."""
+        """Return the tallies in a post. Pass the post's `lines` if they have been read already."""
         lines = lines or post_lines(html)
         found = self.in_lines(lines)
         if found or _QUOTE.search(html):
@@ -69,18 +69,7 @@ class TallyReader:
         return self.in_lines([*lines, *typed_lines(unescape(code))]) if code else []
 
     def in_lines(self, lines: Sequence[Text]) -> list[PostedTally]:
-        blocks = [_TallyBlock()]
-        for line in self._with_headings_apart(lines):
-            for row in self._rows.rows(line):
-                block = blocks[-1]
-                heading = not row and _is_heading(line.text)
-                starts = heading or (not row and _BARE_DAY.match(line.text))
-                if (starts and block.has_voters) or (row and block.is_over_at(row)):
-                    blocks.append(block := _TallyBlock())
-                if row:
-                    block.add(row, line.spaced)
-                else:
-                    block.pass_over(line.text, heading)
+        blocks = self._blocks(lines)
         for block, below in reversed(list(pairwise(blocks))):
             if not below.stands_alone:  # a footnote may come after notes that look like rows
                 block.as_of = below.as_of or block.as_of
@@ -90,12 +79,29 @@ class TallyReader:
         # If the post has a tally with voters, a list of bare numbers counts something else, such as posts.
         return [tally for tally in tallies if not tally.totals_only] or tallies
 
+    def _blocks(self, lines: Sequence[Text]) -> list["_TallyBlock"]:
+        """Group the lines into blocks, each of which may be a tally."""
+        block = _TallyBlock()
+        blocks = [block]
+        for line in self._with_headings_apart(lines):
+            for row in self._rows.rows(line):
+                if row:
+                    if block.is_over_at(row):
+                        blocks.append(block := _TallyBlock())
+                    block.add(row, line.spaced)
+                else:
+                    is_heading = _is_heading(line.text)
+                    if block.has_voters and (is_heading or _BARE_DAY.match(line.text)):
+                        blocks.append(block := _TallyBlock())
+                    block.pass_over(line.text, is_heading)
+        return blocks
+
     def _with_headings_apart(self, lines: Sequence[Text]) -> Iterator[Text]:
-        """In "Vote count: Rudd (1): Pike" the first row shares the heading's line."""
+        """Yield the lines, splitting a heading from a row on its line: "Vote count: Rudd (1): Pike"."""
         for line in lines:
             label, colon, rest = line.text.partition(": ")
-            first = colon and _is_heading(label) and not any(self._rows.rows(Text(f"{label}:")))
-            row = next(self._rows.rows(Text(rest))) if first else None
+            starts_with_heading = colon and _is_heading(label) and not any(self._rows.rows(Text(f"{label}:")))
+            row = next(self._rows.rows(Text(rest))) if starts_with_heading else None
             if row and row.kind == "wagon" and row.known and row.total is not None:
                 yield from (Text(label), Text(rest))
             else:
@@ -110,24 +116,29 @@ class _TallyBlock:
     """The rows of one tally, gathered line by line."""
 
     def __init__(self) -> None:
-        self.rows: list[tuple[TallyRow, list[str]]] = []
+        self.rows: list[tuple[TallyRow, list[str]]] = []  # each with its voters, even from lines below
         self.headed = self.has_voters = self.voter_first = False
         self.day: int | None = None
         self.as_of: int | None = None
-        self._targets: set[str | None] = set()
+        self._targets: set[str | None] = set()  # None stands for those not voting
         self._shapes: set[str] = set()
         self._takes_voters = False  # the last row's voters may stand on the lines below it
         self._ended = False
 
     @property
     def stands_alone(self) -> bool:
+        """Whether the block has a heading or a list of those not voting, which a tally's notes lack."""
         return self.headed or any(row.kind == "not-voting" for row, _ in self.rows)
 
+    @property
+    def _has_not_voting_row(self) -> bool:
+        return None in self._targets
+
     def pass_over(self, text: str, heading: bool) -> None:
+        """Take in a line that is no row. It may end the tally, or give its day, last post or layout."""
         self._takes_voters = False
-        self._ended = self.has_voters and (
-            self._ended or None in self._targets or bool(_AFTERWORD.match(text))
-        )
+        if self.has_voters and (self._has_not_voting_row or _AFTERWORD.match(text)):
+            self._ended = True
         self.headed = self.headed or heading
         if (heading or _BARE_DAY.match(text)) and (day := _DAY.search(text)):
             self.day = number(day[1] or day[2])
@@ -138,27 +149,33 @@ class _TallyBlock:
         self.voter_first = self.voter_first or bool(_VOTER_COLUMN.match(text))
 
     def is_over_at(self, row: TallyRow) -> bool:
-        if self._is_voter(row) or row.kind in ("names", "cast"):
-            return self._ended
-        return self._ended or (row.target in self._targets and row.counted and None in self._targets)
+        """Whether this tally is complete, so that the row belongs to a new block."""
+        if self._ended:
+            return True
+        if self._lists_voters(row) or row.kind in ("names", "cast"):
+            return False
+        return row.target in self._targets and row.counted and self._has_not_voting_row
 
     def add(self, row: TallyRow, spaced: bool) -> None:
         if spaced and self._takes_voters and self._is_full:
             self._takes_voters = False
-        if self._is_voter(row):
+        if self._lists_voters(row):
             self.rows[-1][1].extend(row.voters or [str(row.target)])
             self.has_voters = True
         elif row.kind != "names":
             self.rows.append((row, list(row.voters)))
             self.has_voters = self.has_voters or bool(row.voters)
-            marked = row.counted or row.kind == "not-voting" or bool(row.shape)
-            self._takes_voters = marked and not row.voters and row.total != 0 and not self.voter_first
+            may_head_a_list = row.counted or row.kind == "not-voting" or bool(row.shape)
+            self._takes_voters = (
+                may_head_a_list and not row.voters and row.total != 0 and not self.voter_first
+            )
             if row.kind != "cast":
                 self._targets.add(row.target)
-            if row.kind == "wagon" and marked:
+            if row.kind == "wagon" and may_head_a_list:
                 self._shapes.add(row.shape)
 
-    def _is_voter(self, row: TallyRow) -> bool:
+    def _lists_voters(self, row: TallyRow) -> bool:
+        """Whether the row only lists voters for the row above, and is no wagon of its own."""
         if not self._takes_voters or row.kind not in ("names", "wagon"):
             return False
         if row.kind == "names":
@@ -169,22 +186,23 @@ class _TallyBlock:
 
     @property
     def _is_full(self) -> bool:
-        """The last row has as many voters as it says."""
+        """Whether the last row has as many voters as its total says."""
         row, voters = self.rows[-1]
         return row.total is not None and len(voters) >= row.total
 
     def is_tally(self, sure: bool) -> bool:
+        """Whether the rows amount to a tally. Without a heading, they need more to show for it."""
         rows = [(row, voters) for row, voters in self.rows if row.known]
         wagons = [(row, voters) for row, voters in rows if row.target and voters]
         if any(row.kind == "not-voting" and (voters or wagons) for row, voters in rows):
             return True
         if self.headed or self.voter_first or sure:
             return bool(wagons) or any(row.total is not None or row.kind == "cast" for row, _ in rows)
-        return (
-            any(row.counted and (row.voters or row.total == len(voters) > 1) for row, voters in wagons)
-            or sum(row.counted or len(row.voters) > 1 for row, _ in wagons) > 1
-            or sum(len(voters) for row, voters in wagons if row.kind == "cast") > 2
-        )
+        if any(row.counted and (row.voters or row.total == len(voters) > 1) for row, voters in wagons):
+            return True
+        clear_wagons = sum(row.counted or len(row.voters) > 1 for row, _ in wagons)
+        votes_cast = sum(len(voters) for row, voters in wagons if row.kind == "cast")
+        return clear_wagons > 1 or votes_cast > 2
 
     def tally(self) -> PostedTally:
         wagons: dict[str | None, PostedWagon] = {}
@@ -194,23 +212,27 @@ class _TallyBlock:
                 wagon.voters += voters
                 if wagon.total is None:
                     wagon.total = row.total
-        whole = any(row.kind == "not-voting" and not row.open_ended for row, _ in self.rows)
-        return PostedTally(tuple(wagons.values()), self.day, self.as_of, whole)
+        lists_everyone = any(row.kind == "not-voting" and not row.open_ended for row, _ in self.rows)
+        return PostedTally(tuple(wagons.values()), self.day, self.as_of, lists_everyone)
 
     def _target_first(self) -> Iterator[tuple[TallyRow, list[str]]]:
-        """Nobody votes twice, so if a name repeats on the right, "Pike: Rudd" means that Pike votes Rudd."""
+        """Yield the rows with their voters, turning round any that were written voter first.
+
+        Nobody votes twice, so if a name repeats on the right, "Pike: Rudd" means that Pike votes Rudd.
+        """
         filled = [(row, voters) for row, voters in self.rows if row.kind == "wagon" and voters]
-        pairs = all(len(voters) == 1 and not row.counted for row, voters in filled)
+        all_are_pairs = all(len(voters) == 1 and not row.counted for row, voters in filled)
         voter_first = self.voter_first or any(row.kind == "cast" and row.target for row, _ in self.rows)
-        turned = pairs and (voter_first or len({voters[0] for _, voters in filled}) < len(filled))
+        repeats_on_the_right = len({voters[0] for _, voters in filled}) < len(filled)
+        is_reversed = all_are_pairs and (voter_first or repeats_on_the_right)
         for row, voters in self.rows:
-            if turned and row.kind == "wagon" and voters:
+            if is_reversed and row.kind == "wagon" and voters:
                 yield replace(row, target=voters[0]), [str(row.target)]
             else:
                 yield row, voters
 
 
 def heading_day(lines: Sequence[Text]) -> int | None:
-    """The day that the first heading of a tally names, found without reading the tally."""
+    """Return the first day that a tally's heading names, without reading the tally."""
     days = (_DAY.search(line.text) for line in lines if _is_heading(line.text))
     return next((number(day[1] or day[2]) for day in days if day), None)

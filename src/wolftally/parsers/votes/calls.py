@@ -1,4 +1,4 @@
-"""The votes, unvotes and declared absences in a post."""
+"""Reads the votes, unvotes and declared absences in one post."""
 
 import re
 from functools import cache, lru_cache
@@ -15,18 +15,18 @@ from .vocabulary import Vocabulary
 from .vote_lines import FoundCall, read_line
 
 _UNREADABLE = Call("vote", text="(too large to read)", certainty="unreadable")
-_LINES_TO_THE_NAME = 3
+_LINES_TO_THE_NAME = 3  # how far below its keyword a vote's name may stand
 _LONGEST_NAME_ALONE = 80  # characters of HTML
 _HEADING = re.compile(r"(<h([1-6])\b[^<>]*>)(.{0,500}?)(?=</h\2>)", re.I | re.S)
 _ALL_BOLD = re.compile(r"\s*(?:<p>)?<(b|strong)\b[^<>]*>([^<>?]+)</\1>(?:</p>)?\s*")
 
 
 def read_calls(html: str, vocabulary: Vocabulary | None = None) -> tuple[Call, ...]:
-    """The post's commands, in order. A post past the parser's limits gives one that is unreadable.
+    """Return the post's calls, in order. A post past the parser's limits gives one unreadable call.
 
     Forms that are votes only with a player's name, such as "Lynch Rudd", need the game's `vocabulary`.
     """
-    vocabulary = vocabulary or _common_words()
+    vocabulary = vocabulary or _default_vocabulary()
     if vocabulary.vote_style == "bold":
         return _calls_in(html, vocabulary)
     calls = _calls_in(_HEADING.sub(r"\1<b>\3</b>", html), vocabulary)
@@ -41,9 +41,9 @@ def _calls_in(html: str, vocabulary: Vocabulary) -> tuple[Call, ...]:
         return _name_alone(html, vocabulary) if len(html) < _LONGEST_NAME_ALONE else ()
     try:
         found = [each for part in parts for each in _read_html(part, vocabulary)]
-        if not found and (opened := without_unclosed(parts[-1])):
-            # Nobody can tell where that quote was to end.
-            covered = _taken_together(list(_read_html(opened, vocabulary)))
+        if not found and (unquoted := without_unclosed(parts[-1])):
+            # Nobody can tell where an unclosed quote was meant to end, so a call inside it is only possible.
+            covered = _taken_together(list(_read_html(unquoted, vocabulary)))
             return tuple(replace(call, certainty="possible") for call in covered if call.verb != "absent")
     except ThreadError:
         return (_UNREADABLE,)
@@ -51,33 +51,36 @@ def _calls_in(html: str, vocabulary: Vocabulary) -> tuple[Call, ...]:
 
 
 def _name_alone(html: str, vocabulary: Vocabulary) -> tuple[Call, ...]:
-    """A post that is nothing but a player's name in bold may be meant as a vote, in any game."""
-    said = _ALL_BOLD.fullmatch(html)
-    if not said or not vocabulary.has_player(name := unescape(said[2]).strip()):
+    """Return a possible vote if the post is nothing but a player's name in bold, in any game."""
+    bold = _ALL_BOLD.fullmatch(html)
+    if not bold or not vocabulary.has_player(name := unescape(bold[2]).strip()):
         return ()
     return (Call("vote", name, name, certainty="possible"),)
 
 
 def has_struck_vote(html: str, vocabulary: Vocabulary) -> bool:
+    """Whether a line with struck-out text would hold a bold vote or unvote if that text were restored."""
     try:
         lines = spoken_lines(html)
-    except ThreadError:  # `read_calls` has found that it has no vote word, struck out or not
+    except ThreadError:  # `read_calls` has found that the post has no vote word, struck out or not
         return False
-    restored = [[replace(s, struck=False) for s in line] for line in lines if any(s.struck for s in line)]
-    return any(call.bold and call.verb != "absent" for call in _taken_together(_read(restored, vocabulary)))
+    amended = (line for line in lines if any(span.struck for span in line))
+    restored = [[replace(span, struck=False) for span in line] for line in amended]
+    calls = _taken_together(_read_lines(restored, vocabulary))
+    return any(call.bold and call.verb != "absent" for call in calls)
 
 
 @cache
-def _common_words() -> Vocabulary:
+def _default_vocabulary() -> Vocabulary:
     return Vocabulary()
 
 
 @lru_cache(maxsize=4096)  # the players on a wagon tend to write the same line
 def _read_html(html: str, vocabulary: Vocabulary) -> tuple[FoundCall, ...]:
-    return tuple(_read(spoken_lines(html), vocabulary))
+    return tuple(_read_lines(spoken_lines(html), vocabulary))
 
 
-def _read(lines: list[list[Span]], vocabulary: Vocabulary) -> list[FoundCall]:
+def _read_lines(lines: list[list[Span]], vocabulary: Vocabulary) -> list[FoundCall]:
     found: list[FoundCall] = []
     for index, spans in enumerate(lines, 1):
         if not line_may_hold_a_call(spans, vocabulary):
@@ -85,7 +88,7 @@ def _read(lines: list[list[Span]], vocabulary: Vocabulary) -> list[FoundCall]:
         below = map(as_line, lines[index : index + _LINES_TO_THE_NAME])
         if any(span.covered for span in spans):
             restored = [replace(span, bold=span.bold or span.covered) for span in spans]
-            # A player's own vote often follows a quote that has lost its end, unless he has voted already.
+            # A vote after a quote that has lost its end is often the player's own, unless they voted above.
             likely = all(span.bold for span in spans if span.covered) and not any(map(_is_vote, found))
             for each in read_line(as_line(restored), below, vocabulary):
                 certainty = "likely" if likely and each.call.certainty != "possible" else "possible"
@@ -97,11 +100,12 @@ def _read(lines: list[list[Span]], vocabulary: Vocabulary) -> list[FoundCall]:
 
 
 def _taken_together(found: list[FoundCall]) -> tuple[Call, ...]:
-    # One vote with a name before it or a number after it is a vote. Several are a tally.
+    """Return a post's calls, after dropping or doubting those that its other calls speak against."""
+    # One vote with a name before it or a number after it is a vote. Several such votes are a tally.
     if sum([each.in_row for each in found]) > 1:
         found = [each for each in found if not each.in_row]
     if any(_is_vote(each) and not each.unusual for each in found):
-        # That also makes an empty vote tag a stray one.
+        # An ordinary vote outranks the unusual forms, and shows that an empty vote tag is a stray.
         found = [each for each in found if each.call.verb != "vote" or (each.call.name and not each.unusual)]
     elif len({each.call.name for each in found if each.unusual}) > 1:  # more likely a list of suspects
         return tuple(
@@ -111,5 +115,6 @@ def _taken_together(found: list[FoundCall]) -> tuple[Call, ...]:
 
 
 def _is_vote(found: FoundCall) -> bool:
+    """Whether the call is a bold vote with a name, and is more than just possible."""
     call = found.call
     return call.verb == "vote" and bool(call.name) and call.bold and call.certainty != "possible"

@@ -1,4 +1,4 @@
-"""What the players' posts say, each read once: votes, absences, and whom a typed name means."""
+"""Reads a game's posts for the players' votes and absences, and sets up the matching of typed names."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
@@ -15,15 +15,18 @@ from .vocabulary import Vocabulary
 
 
 def vocabulary_of(game: Game) -> Vocabulary:
-    others = (*game.aliases.values(), *game.accounts.values())
-    names = (*game.players, *(sub.newcomer for sub in game.subs), *chain(*others))
+    other_names = (*game.aliases.values(), *game.accounts.values())
+    names = (*game.players, *(sub.newcomer for sub in game.subs), *chain(*other_names))
     return Vocabulary(names, *game.rules.vote_forms)
 
 
 def read_players_posts(
     game: Game, posts: Iterable[Post], known: Mapping[str, tuple[Call, ...]] | None = None
 ) -> Iterator[PlayersPost]:
-    """The posts that hold a call in any revision, or that may have held one before an edit."""
+    """Yield the players' posts that hold a call in any revision, or may have held one before an edit.
+
+    `known` has the calls of posts that were read already, by post id.
+    """
     vocabulary, gms, known = vocabulary_of(game), {name_key(name) for name in game.gm}, known or {}
     for post in posts:
         if name_key(post.author) in gms:
@@ -33,14 +36,14 @@ def read_players_posts(
         earlier = [read_calls(old.html, vocabulary) for old in post.earlier] if post.earlier else ()
         struck = post.edited and not calls and has_struck_vote(post.html, vocabulary)
         if calls or any(earlier) or struck or post.edited_at:
-            away = next((call for call in (*earlier, calls)[0] if call.verb == "absent"), None)
-            yield PlayersPost(
-                post, (*earlier, calls), read_absence(away.name, post.time) if away else None, struck
-            )
+            revisions = (*earlier, calls)
+            away = next((call for call in revisions[0] if call.verb == "absent"), None)
+            absence = read_absence(away.name, post.time) if away else None
+            yield PlayersPost(post, revisions, absence, struck)
 
 
 def matcher_for(game: Game, roster: Roster, posts: Sequence[Post], day: int) -> Matcher:
-    """Return what matches a typed name to a seat under that day's rules. `game` must be seated."""
+    """Return the matcher of typed names to seats under that day's rules. `game` must be seated."""
     rules = game.rules_on(day)
     aliases = game.aliases | {NO_LYNCH: rules.no_lynch_words}
     return Matcher(roster.seats, aliases, posts=posts, joined=roster.joined, exact_only=rules.exact_names)

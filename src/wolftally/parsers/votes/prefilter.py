@@ -13,29 +13,29 @@ from ..markup.html_lines import separate_lines
 from .vocabulary import Vocabulary, lower_case
 
 # Each pattern starts with fixed letters, which lets the regex engine skip ahead.
-_NOT_PLAIN = re.compile("<(?!br)")
+_TAG_BUT_BREAK = re.compile("<(?!br)")
 _BOLD = re.compile(
     r"""<(?: b(?![a-z]) | strong
-    | [a-z]\w*+\s (?: [^<>] [^<>bfs_-]*+ )*?  # the attributes, stopping only where one of these can start
+    | [a-z]\w*+\s (?: [^<>] [^<>bfs_-]*+ )*?  # the attributes, stopping only where a word below can start
       (?: bold | font-weight | bbvote | strong | [_-]b\b ) )""",
     re.X,
 )
-_BREAK = r"(?:<(?!br)|[&\[]|[^\0-\x7f])"  # a tag, an entity or an invisible character may split a keyword
+_SPLIT = r"(?:<(?!br)|[&\[]|[^\0-\x7f])"  # a tag, an entity or an invisible character may split a keyword
 _A_NAME = r"(?:[^\w<\n]|</?(?!br)\w[^<>]*>)*+\w"
-# These pass over what the reader of lines takes for prose, and tallies and long posts are full of.
-_NO_NOUN = "".join(
+# These two skip phrases that `read_line` would take for prose. Tallies and long posts are full of them.
+_NOT_A_NOUN = "".join(
     rf"(?<!\b{word}[ ]vote)" for word in ("a", "the", "that", "this", "his", "her", "your", "you")
 )
-_NO_REPORT = "".join(rf"(?<!\b{word}[ ]voting)" for word in ("not", "is", "are", "was", "were", "you"))
+_NOT_A_REPORT = "".join(rf"(?<!\b{word}[ ]voting)" for word in ("not", "is", "are", "was", "were", "you"))
 _KEYWORD = re.compile(
-    rf"""v(?: ote (?! [sdr]\b | count | [ ]count (?:\W*\d|:|<br|</|[ ](?:of|as|for)[ ]) ) {_NO_NOUN}
-    | oting {_NO_REPORT} {_A_NAME}
+    rf"""v(?: ote (?! [sdr]\b | count | [ ]count (?:\W*\d|:|<br|</|[ ](?:of|as|for)[ ]) ) {_NOT_A_NOUN}
+    | oting {_NOT_A_REPORT} {_A_NAME}
     | toe | oet | te | note | [\]=]  # slips of the finger, and BBCode
     | (?<!is[ ]v)(?<!is[ ]on[ ]v) (?:[ ]?[/\\][ ]?)? la
-    | (?:ot?|to?|oe|no?t?|l|[ ]?[/\\][ ]?l?)? {_BREAK} )""",
+    | (?:ot?|to?|oe|no?t?|l|[ ]?[/\\][ ]?l?)? {_SPLIT} )""",
     re.X,
 )
-_ABSENT = re.compile(rf"ab(?:sen|(?:se?)?{_BREAK})")
+_ABSENT = re.compile(rf"ab(?:sen|(?:se?)?{_SPLIT})")
 _LYNCH = re.compile(
     rf"lynch(?![a-z])(?<![\d>] to lynch)(?<!otes to lynch)(?<!\bno lynch)(?<!\ba lynch){_A_NAME}"
 )
@@ -53,30 +53,30 @@ _UNBOLDED = re.compile(
     re.X,
 )
 _LAST_WORD = 30  # characters that hold a line's last word and its punctuation
-# No name follows the last word of such a line, so it may be on the next.
+# A line that ends with one of these words lacks its name, which may be on the next line.
 _OPEN_ENDED = re.compile(r"(?:vote|vtoe|voet|for|to|lynch|eliminate|execute|hang)(?<!unvote)[\W_]*+$")
 
 
 def worth_reading(html: str, vocabulary: Vocabulary) -> Sequence[str]:
-    """The parts of the HTML that may hold a command. Each can be read alone. Most posts have none."""
+    """Return the parts of the HTML that may hold a command, each readable alone. Most posts have none."""
     if not vocabulary.is_usual:
-        marked = vocabulary.bare_names and (_BOLD.search(html.lower()) or may_hold_bbcode(html))
-        return [html] if marked or _has_any_keyword(without_tags(html), vocabulary) else ()
-    worth = _may_hold_a_call(html)
-    if (worth or "[" in html or "]" in html) and may_hold_bbcode(html):
-        # Its tags may reach over any number of lines.
+        may_be_bare_name = vocabulary.bare_names and (_BOLD.search(html.lower()) or may_hold_bbcode(html))
+        return [html] if may_be_bare_name or _has_any_keyword(without_tags(html), vocabulary) else ()
+    may_hold_a_call = _may_hold_a_call(html)
+    if (may_hold_a_call or "[" in html or "]" in html) and may_hold_bbcode(html):
+        # BBCode tags may reach over any number of lines, so the post is kept whole.
         return [html] if _has_any_keyword(without_tags(html), vocabulary) else ()
-    if not worth:
+    if not may_hold_a_call:
         return ()
     kept: list[str] = []
     lines = separate_lines(html)
-    places = [place for place, line in enumerate(lines) if "<" in line or "ote" in line or "OTE" in line]
-    for place in places:
-        line = lines[place]
-        if len(places) == 1 or _may_hold_a_call(line):
-            more = place + 1 < len(lines) and "<" in line
-            if more and _OPEN_ENDED.search(visible(without_tags(line)).lower()[-_LAST_WORD:]):
-                return [*kept, "<br>".join(lines[place:])]
+    candidates = [index for index, line in enumerate(lines) if "<" in line or "ote" in line or "OTE" in line]
+    for index in candidates:
+        line = lines[index]
+        if len(candidates) == 1 or _may_hold_a_call(line):
+            may_run_on = index + 1 < len(lines) and "<" in line
+            if may_run_on and _OPEN_ENDED.search(visible(without_tags(line)).lower()[-_LAST_WORD:]):
+                return [*kept, "<br>".join(lines[index:])]
             kept.append(line.strip())
     return kept
 
@@ -93,8 +93,8 @@ def line_may_hold_a_call(spans: list[Span], vocabulary: Vocabulary) -> bool:
 
 
 def _may_hold_a_call(html: str) -> bool:
-    """The test that every post goes through, so it does no more than search the raw HTML."""
-    if "/" not in html and not _NOT_PLAIN.search(html):
+    """Whether the HTML may hold a call. Every post gets this test, so it only searches the raw HTML."""
+    if "/" not in html and not _TAG_BUT_BREAK.search(html):
         return ("ote" in html or ("V" in html and "OTE" in html)) and bool(_UNBOLDED.search(html.lower()))
     text = html.lower()
     if _UNBOLDED.search(text):
