@@ -16,7 +16,7 @@ class ThreadError(WolftallyError):
 
 
 class PagesLacking(ThreadError):
-    """A saved thread is not whole. `pages` are those to save."""
+    """A saved thread is incomplete. `pages` are the pages that the user still has to save."""
 
     def __init__(self, message: str, pages: Iterable["PageToSave"] = ()) -> None:
         super().__init__(message)
@@ -28,7 +28,7 @@ class GameFileError(WolftallyError):
 
     def __init__(self, problem: str, file: str = "", key: str = "") -> None:
         super().__init__(": ".join(filter(None, (file, key, problem))))
-        self.problem, self.file, self.key = problem, file, key  # a key is as "day.2.rulings[1].vote"
+        self.problem, self.file, self.key = problem, file, key  # a key looks like "day.2.rulings[1].vote"
 
 
 class StoreError(WolftallyError):
@@ -39,7 +39,7 @@ class ChangesHistory(WolftallyError):
     """An edit was not made, because it would change what the players have been told, or who is alive."""
 
     def __init__(self, changes: Iterable[str], *, can_keep: bool = False, night: int | None = None) -> None:
-        self.changes = tuple(changes)  # a sentence for each; they may hold secrets
+        self.changes = tuple(changes)  # a sentence for each change; these may hold secrets
         self.can_keep = can_keep  # the edit can also be made with the announced deaths kept as they are
-        self.night = night  # set if the edit adds an order to a night whose update may just be out
+        self.night = night  # set if the edit adds an order to a night whose update may just have been posted
         super().__init__(f"Nothing was changed. If it were: {' '.join(self.changes)}")

@@ -12,22 +12,25 @@ EffectName = Literal[
     "weight", "needs", "vote-power", "add-votes", "double-votes", "backlash",
     "douse", "secret-vote", "redirect-vote", "swap-lynch",
 ]  # fmt: skip
+# Groups of effects: WEIGHING changes what votes are worth, and LEARNING tells a player something.
 WEIGHING = ("weight", "needs", "vote-power", "add-votes", "double-votes", "backlash")
 LEARNING = ("inspect", "track", "watch", "last-words", "witness")
 DAY_ONLY = ("douse", "secret-vote", "redirect-vote", "swap-lynch", "side")
-# Any other effect of a day order waits for the night.
+# The effects that a day order has on that day. Any other effect waits for the night.
 BY_DAY = (*WEIGHING, *DAY_ONLY, "kill", "inspect", "convert", "manual")
 TRAIT = "trait"
 
 
 class Team(Struct, frozen=True, omit_defaults=True):
-    # "purge": no parity team is left. "parity": no rival is left, and it is as many as the rest.
-    # "outlast": a member who never fell takes the win of whoever ends the game. "lynched": a member is.
+    # "purge": the team wins when no parity team is left.
+    # "parity": the team wins when no rival is left, and its members are as many as the other players.
+    # "outlast": a member who has never died takes the win from whoever ends the game.
+    # "lynched": a member wins by being lynched.
     wins: Literal["purge", "parity", "outlast", "lynched"]
     title: str = ""
-    goal: str = ""  # as its members are told
-    alone: bool = False  # each member plays for himself
-    helpers_join: bool = False  # a helper counts only for the pack that he has joined
+    goal: str = ""  # how the team wins, in the words that its members are told
+    alone: bool = False  # each member plays for themselves
+    helpers_join: bool = False  # a helper counts only for the pack that they have joined
     plain_role: str = ""  # what a robbed member becomes
 
 
@@ -37,23 +40,25 @@ class Role(Struct, frozen=True, omit_defaults=True):
     names: tuple[str, ...] = ()  # more names that it goes by
     description: str = ""
     team: str = ""
-    helper: bool = False  # he counts for his team, but its enemies needn't kill him
+    helper: bool = False  # the holder counts for their team, but its enemies needn't kill them
     wins_with: str = ""
-    counts_as: str = ""  # he has that role too: its team, its abilities and its readings
+    counts_as: str = ""  # the holder has this other role too: its team, its abilities and its readings
     not_for: tuple[str, ...] = ()
-    hidden: bool = False  # from its holder
+    hidden: bool = False  # the holder is not told of the role
     told_as: str = ""
     knows: tuple[str, ...] = ()
-    loves: tuple[str, ...] = ()  # he can't vote for their holders, and neither he nor his pack attacks them
-    bond: Literal["none", "fate", "master", "contact"] = "none"  # what his entry in [bonds] means
-    reads: dict[str, str] = {}  # the answer that he gives to one scan, or to "all"
-    senses: tuple[float, ...] = ()  # he feels a scan, and has these chances of its kind and then its sender
+    # Roles whose holders this player can't vote for, and whom neither the player nor their pack attacks.
+    loves: tuple[str, ...] = ()
+    bond: Literal["none", "fate", "master", "contact"] = "none"  # what the holder's [bonds] entry means
+    reads: dict[str, str] = {}  # what a scan of the holder answers, by the scan's name or "all"
+    # The holder feels each scan, with these chances of learning its kind and then its sender.
+    senses: tuple[float, ...] = ()
     attacked: Literal["die", "survive", "turn", "fight-back"] = "die"
-    kills: tuple[str, ...] = ()  # those that `attacked` answers; none means all
+    kills: tuple[str, ...] = ()  # the kills that `attacked` applies to; empty means all
     chance: float = 1.0
     becomes: str = ""
-    once: bool = False  # lost when it has worked once
-    fades: bool = False  # lost when all of its abilities are used up
+    once: bool = False  # the role is lost when it has worked once
+    fades: bool = False  # the role is lost when all of its abilities are used up
     one_a_night: bool = False  # only one of its holders gets to use it in a night
 
 
@@ -62,10 +67,11 @@ class Ability(Struct, frozen=True, omit_defaults=True):
 
     phase: Phase
     effect: tuple[EffectName, ...] = ()
-    script: str = ""  # the book whose Python has a part in it
-    words: tuple[str, ...] = ()  # how players say it
+    script: str = ""  # the shipped book whose Python handles the order, or a part of it
+    words: tuple[str, ...] = ()  # how players word the order in their messages
 
-    roles: tuple[str, ...] = ()  # a player needs one of these; if there are none, anyone may
+    # The giver needs one of these roles; if it is empty, anyone may give the order.
+    roles: tuple[str, ...] = ()
     # What `on` names: nothing, a living player (not oneself, or any), a dead one, any player, or free text.
     target: Literal["none", "other", "living", "dead", "anyone", "text"] = "other"
     optional_target: bool = False
@@ -75,28 +81,28 @@ class Ability(Struct, frozen=True, omit_defaults=True):
     last_day: int | None = None
     twice_running: bool = True
     same_target_twice_running: bool = True
-    free: bool = False  # it doesn't count towards `one_ability_a_cycle`
+    free: bool = False  # the order doesn't count towards `one_ability_a_cycle`
     first: bool = False  # taken before the other orders, so none of them can stop it
     any_time: bool = False  # may be given in the other phase too
-    expected: bool = False  # leaving it out is more likely a slip than a choice
+    expected: bool = False  # if nobody gives the order, that is more likely a slip than a choice
 
     step: str = ""
     chance: float = 1.0
     when: Literal["ordered", "lynched", "killed", "after-lynch"] = "ordered"
     affects: Literal["target", "self", "both", "everyone"] = "target"
-    remote: bool = False  # it is no visit, so it is not seen or turned
+    remote: bool = False  # the order is not a visit, so it can't be seen or redirected
     shared: Literal["no", "last", "each-pack", "most-votes"] = "no"  # which of a team's orders counts
     carried_by: Literal["sender", "free-members", "pack"] = "sender"
     announce: str = ""
-    notice: str = ""  # to a player who loses an order by it
-    kills: tuple[str, ...] = ()  # those that it stops, sees, avenges or undoes; none means all
+    notice: str = ""  # what a player is told when this ability stops their order
+    kills: tuple[str, ...] = ()  # the kills that it stops, sees, avenges or undoes; empty means all
     pierces: bool = False
     lasts: bool = False  # a protection is not spent by the first kill
     patient: Literal["no", "rests", "hides"] = "no"
     dies_instead: bool = False
     learns: Literal["calling", "team", "roles", "normal"] = "calling"
     sees: tuple[str, ...] = ()
-    found: str = ""  # one answer for all that it sees
+    found: str = ""  # one answer to give for every role in `sees`
     otherwise: str = ""
     sees_claimed: bool = False
     blind_to: tuple[str, ...] = ()

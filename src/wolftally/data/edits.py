@@ -9,5 +9,5 @@ class Edit(Struct, frozen=True):
     """`set` gives a key its value, `add` appends to a list, and `remove` takes away an item or the key."""
 
     verb: Literal["set", "add", "remove"]
-    path: tuple[str | int, ...]  # ("day", 2, "rulings")
+    path: tuple[str | int, ...]  # the key to change, such as ("day", 2, "rulings")
     value: Any = None

@@ -1,4 +1,4 @@
-"""Everything that a replay starts from."""
+"""Everything that a replay of a game starts from: the game file, the thread and the clock."""
 
 from collections.abc import Mapping
 from datetime import datetime

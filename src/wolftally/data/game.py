@@ -24,10 +24,13 @@ class PostRef(Struct, frozen=True, omit_defaults=True):
     id: str | None = None
 
     def names(self, post: Post) -> bool:
+        """Whether this entry means that post."""
         return post.id == self.id if self.id else post.number == self.post
 
 
 class Sub(Struct, frozen=True, omit_defaults=True):
+    """A substitution: `newcomer` takes over the seat of the player `out`."""
+
     out: str
     newcomer: str = field(name="in")
     post: int | None = None
@@ -42,11 +45,13 @@ class Death(Struct, frozen=True, omit_defaults=True):
 
 
 class Order(Struct, frozen=True, omit_defaults=True):
+    """A secret order: the player `by` uses the ability `use`, usually `on` another player."""
+
     by: str
     use: str
     on: str | None = None
-    to: str | None = None  # the GM's own dice, for a random player
-    success: bool | None = None  # the GM's own dice, for a chance
+    to: str | None = None  # the GM's own roll, where the order picks a random player
+    success: bool | None = None  # the GM's own roll, where the order has a chance of failing
     post: int | None = None
     id: str | None = None
     instead_of: str | None = None
@@ -55,6 +60,8 @@ class Order(Struct, frozen=True, omit_defaults=True):
 
 
 class Ruling(Struct, frozen=True, omit_defaults=True):
+    """The GM's decision on what a post counts as: a vote, an unvote or nothing."""
+
     post: int
     vote: str | None = None
     unvote: bool = False
@@ -65,19 +72,22 @@ class Ruling(Struct, frozen=True, omit_defaults=True):
 
 
 class DayFacts(Struct, frozen=True, omit_defaults=True):
+    """What the GM has recorded under [day.N]."""
+
     opens: PostRef | None = None
     closes: PostRef | None = None
     deadline: datetime | None = None
     dead: tuple[str, ...] = ()
     deaths: tuple[Death, ...] = ()
     revived: tuple[str, ...] = ()
-    survived: tuple[str, ...] = ()  # the last day's close and its night, whatever the rules and orders give
+    # Players who lived through the previous day's close and its night, whatever the rules and orders give.
+    survived: tuple[str, ...] = ()
     silenced: tuple[str, ...] = ()
     absent: tuple[str, ...] = ()
     pardoned: tuple[str, ...] = ()
     autolynched: tuple[str, ...] = ()
     lynched: tuple[str, ...] | None = None
-    also_dead: tuple[str, ...] = ()  # who fell at the close besides the lynched, as a Brutal's victim does
+    also_dead: tuple[str, ...] = ()  # who died at the close besides the lynched, such as a Brutal's victim
     released: bool = False  # a poll may give out the result
     resets: tuple[PostRef, ...] = ()
     orders: tuple[Order, ...] = ()
@@ -85,15 +95,17 @@ class DayFacts(Struct, frozen=True, omit_defaults=True):
 
 
 class NightFacts(Struct, frozen=True, omit_defaults=True):
+    """What the GM has recorded under [night.N]."""
+
     orders: tuple[Order, ...] = ()
     standing: tuple[Order, ...] = ()  # for this and later nights on which the player sends none
-    standing_ends: tuple[Order, ...] = ()  # the standing orders of each such player and kind end here
+    standing_ends: tuple[Order, ...] = ()  # each entry ends that player's standing order of that kind
     hunting: tuple[str, ...] = ()  # the packs whose turn it is
     no_order: tuple[str, ...] = ()  # the players, or the orders, that were expected and sent nothing
 
 
 class GameFile(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """The keys of a game file, but for `rules`, [house] and each [day.N.house]."""
+    """The keys of a game file, except `rules`, [house] and each [day.N.house]."""
 
     thread: str
     gm: tuple[str, ...]
@@ -122,7 +134,7 @@ class LaterRules(Struct, frozen=True, omit_defaults=True):
     """The rules from one day on, with that day's [day.N.house] laid over the rules before it."""
 
     rules: RuleSet
-    own_deadline: bool = False  # that section sets the daily deadline
+    own_deadline: bool = False  # the [day.N.house] section sets the daily deadline
 
 
 class Game(GameFile, frozen=True, kw_only=True, omit_defaults=True):
@@ -131,14 +143,14 @@ class Game(GameFile, frozen=True, kw_only=True, omit_defaults=True):
     rules: RuleSet  # as the game began
     own_deadline: bool = False  # [house] sets the daily deadline, which beats one that the GM posts
     later_rules: dict[int, LaterRules] = {}  # by the day whose [day.N.house] brings them in
-    has_all_days: bool = False  # no day opens but those with `opens`, as in a game that an archive recorded
-    file: str = ""  # where it came from: for messages, and as the base of relative paths
+    has_all_days: bool = False  # only the days with `opens` exist, as in a game that an archive recorded
+    file: str = ""  # the game file's path: for messages, and as the base of relative paths
 
     @property
     def accounts_in_play(self) -> list[str]:
-        """Every account that the game file gives a seat."""
-        more = (account for accounts in self.accounts.values() for account in accounts)
-        return [*self.players, *(sub.newcomer for sub in self.subs), *more]
+        """Every account that has a seat in the game file."""
+        extra_accounts = (account for accounts in self.accounts.values() for account in accounts)
+        return [*self.players, *(sub.newcomer for sub in self.subs), *extra_accounts]
 
     def rules_on(self, day: int) -> RuleSet:
         """Return the rules in force on that day, and on the night after it."""

@@ -7,14 +7,14 @@ class Replies(Struct, frozen=True, omit_defaults=True):
     """[live.replies]: posting the public tally in the thread."""
 
     enabled: bool
-    every_posts: int = 50  # 0 turns either off
+    every_posts: int = 50  # a tally is due after this many posts or minutes; 0 turns that trigger off
     every_minutes: int = 120
     api_key: str | None = None  # a secret
     api_user: str | None = None
 
 
 class Live(Struct, frozen=True, omit_defaults=True):
-    """A secret may be given as "$NAME", for that environment variable."""
+    """The keys of [live]. A secret may be given as "$NAME", to read it from that environment variable."""
 
     store: str | None = None
     max_deletions: int | None = None

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 # Seeded draws and archives depend on `name_key`, so the characters that it drops must never change.
 _NOT_IN_KEYS = r"\xad\u200b-\u200f\u2060\ufeff"
-# Those, and the other joiners, direction marks, variation selectors, tag characters and blank fillers.
+# Those characters, and all other joiners, direction marks, variation selectors, tags and blank fillers.
 _INVISIBLE = re.compile(
     rf"[{_NOT_IN_KEYS}\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u202a-\u202e\u2061-\u206f"
     r"\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0000-\U000e0fff]"
@@ -20,13 +20,13 @@ _PLAIN_LETTERS = str.maketrans(
 
 @lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
-    """Equal for two spellings of one forum account."""
+    """Return a key that is equal for any two spellings of one forum account."""
     return " ".join(re.sub(f"[{_NOT_IN_KEYS}]", "", unicodedata.normalize("NFKC", name)).casefold().split())
 
 
 @lru_cache(maxsize=8192)
 def loose_key(name: str) -> str:
-    """Equal for two spellings that differ only in accents, letter case, spaces and punctuation."""
+    """Return a key that ignores accents, letter case, spaces and punctuation."""
     return "".join(filter(str.isalnum, unaccented(name).casefold()))
 
 
@@ -36,5 +36,5 @@ def unaccented(text: str) -> str:
 
 
 def visible(text: str) -> str:
-    """The text without the characters that take no room on a screen."""
+    """Return the text without the characters that take no room on a screen."""
     return text if text.isascii() else _INVISIBLE.sub("", text)

@@ -1,4 +1,4 @@
-"""A thread and its posts: with the game file, the only facts."""
+"""A thread and its posts. These and the game file are the only facts that a count rests on."""
 
 from datetime import datetime
 
@@ -13,14 +13,14 @@ class Revision(Struct, frozen=True, gc=False):
 
     html: str
     seen: datetime | None = None
-    edited: bool = False  # whether it already bore an edit note
+    edited: bool = False  # whether the post already bore an edit note then
 
 
 class Post(Struct, frozen=True, gc=False):
     number: int
     author: str
     html: str
-    id: str = ""  # the forum's own; a source with none uses the number
+    id: str = ""  # the forum's own id; where a source has no ids, the post's number
     time: datetime | None = None  # UTC; None where no zone is known
     edited: bool = False
     edited_at: datetime | None = None
@@ -29,18 +29,18 @@ class Post(Struct, frozen=True, gc=False):
     local_time: datetime | None = None
     # The first and last instant that the post can be from, where `time` is not exact to the minute.
     between: tuple[datetime, datetime] | None = None
-    earlier: tuple[Revision, ...] = ()  # oldest first
+    earlier: tuple[Revision, ...] = ()  # the texts that the post held before, oldest first
     deleted: bool = False  # seen once, and gone from the forum since
     last_seen: datetime | None = None  # of a deleted post: when it was last known to be there
 
     @property
     def note(self) -> str:
-        """What sets it apart from another post with the same number."""
+        """A label that sets this post apart from another post with the same number."""
         return "deleted" if self.deleted else "added later" if "." in self.id else ""
 
     @property
     def forum_id(self) -> str:
-        """The id without the part's number, which the later parts of a merged post have: "5012.2"."""
+        """The id without a part number. The later parts of a merged post have ids such as "5012.2"."""
         return self.id.partition(".")[0]
 
     @property
@@ -50,7 +50,7 @@ class Post(Struct, frozen=True, gc=False):
 
     @property
     def texts(self) -> list[str]:
-        """Every body that it is known to have had, oldest first."""
+        """Every body that the post is known to have had, oldest first."""
         return [*(revision.html for revision in self.earlier), self.html]
 
 
@@ -61,28 +61,28 @@ class SavedPage(Struct, frozen=True):
     url: str | None
     first: int  # the numbers of its first and last post
     last: int
-    pages: int  # how many the thread had by then
-    read_at: datetime | None  # when it was loaded, as far as that is known
+    pages: int  # how many pages the thread had by then
+    read_at: datetime | None  # when the page was loaded, as far as that is known
 
 
 class PageToSave(Struct, frozen=True):
     number: int
     url: str | None
-    why: str  # a sentence
+    why: str  # a sentence for the user
 
 
 class Gap(Struct, frozen=True):
     """A stretch of the thread that this copy may not show as it stood at the end of its day."""
 
-    after: int  # the last post before it
-    before: int  # the first post after it
+    after: int  # the number of the last post before the gap
+    before: int  # the number of the first post after the gap
     advice: str  # what may be missing, and which pages to save again
     pages: tuple[int, ...] = ()  # the numbers of those pages
-    author: str | None = None  # where it is known whose post is missing
+    author: str | None = None  # whose post is missing, if that is known
 
 
 class Thread(Struct, frozen=True):
-    """Posts in the forum's order. Numbers never fall; only a deleted or merged post may share one."""
+    """Posts in the forum's order. Numbers never fall, and only a deleted or merged post shares its number."""
 
     posts: list[Post]
     title: str = ""
@@ -90,5 +90,5 @@ class Thread(Struct, frozen=True):
     engine: str | None = None
     read_at: datetime | None = None  # when the forum was last read, where that is known
     gaps: tuple[Gap, ...] = ()
-    pages: tuple[SavedPage, ...] = ()  # where it was read from saved pages
+    pages: tuple[SavedPage, ...] = ()  # empty unless the thread was read from saved pages
     dated_by_file: bool = False  # `read_at` is only a file's date, which copying can have made later

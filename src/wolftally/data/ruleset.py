@@ -1,4 +1,4 @@
-"""A rule set: the settings that the one engine runs on."""
+"""A rule set: the settings that decide how a game's votes are counted and its nights resolved."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal
@@ -10,13 +10,14 @@ from .times import Daily, read_daily
 
 
 class RuleSet(Struct, frozen=True, kw_only=True):
-    """A setting that a rule set or an old archive leaves out gets the default given here."""
+    """The settings of a game. Any that a rule-set file or an old archive omits gets the default here."""
 
     name: str
     title: str
-    deadline: str = "none"  # or a daily one: "20:00 GMT", "20:30 Europe/Stockholm"
+    deadline: str = "none"  # or a daily deadline: "20:00 GMT", "20:30 Europe/Stockholm"
     day_length: int = 1  # the day closes at the nth daily deadline after it opens
-    result: Literal["most-votes", "majority"] = "most-votes"  # majority: over half the living, or nobody
+    # With "majority", a lynch needs over half the living, or else nobody is lynched.
+    result: Literal["most-votes", "majority"] = "most-votes"
     hammer: bool = False  # a majority ends the day at once
     ties: Literal["all", "none", "first", "random", "gm"] = "gm"
     no_lynch: bool = True  # a vote for nobody is allowed
@@ -28,18 +29,18 @@ class RuleSet(Struct, frozen=True, kw_only=True):
     # What the public count of a closed day shows: the votes as cast, or the totals with secret weights.
     final_totals: Literal["cast", "true"] = "cast"
     publish: Literal["after-update", "at-close"] = "at-close"  # when a poll may give out a day's result
-    vote_words: tuple[str, ...] = ()  # the forum's own words for "vote", besides that one
+    vote_words: tuple[str, ...] = ()  # the forum's own words for "vote", which count as well
     unvote_words: tuple[str, ...] = ()
     bare_names: bool = False  # a bold name alone on its line is a vote
-    # A bold vote always counts. With "heading" so does one in a heading, and with "plain" one in any type.
+    # A bold vote always counts. "heading" also counts a vote in a heading, and "plain" a vote in any type.
     vote_style: Literal["bold", "heading", "plain"] = "bold"
     no_lynch_words: tuple[str, ...] = ()  # the forum's own names for a vote for nobody
     day_words: tuple[str, ...] = ()  # the GM's own words for "Day", as in "Day 2"
     night_words: tuple[str, ...] = ()
     weights: dict[str, int] = {}  # a player's fixed, public vote weight
     needs: dict[str, int] = {}  # more or fewer votes to lynch a player
-    penalty_at: int = 0  # from this missed vote on, the GM is told; 0 is never
-    autolynch_at: int = 0  # this missed vote is an autolynch; 0 is never
+    penalty_at: int = 0  # the GM is told once a player has missed this many votes; 0 is never
+    autolynch_at: int = 0  # a player is autolynched on missing this many votes; 0 is never
     autolynch_first: bool = False  # autolynch before the votes are counted
     misses_in_a_row: bool = False  # voting resets a player's missed votes to 0
     brutal_chains: bool = False
@@ -48,18 +49,18 @@ class RuleSet(Struct, frozen=True, kw_only=True):
     lynch_word: str = "lynch"
     lynched_word: str = "lynched"
     gm_word: str = "GM"
-    night: str = "none"  # the shipped book whose teams, roles and abilities it has taken
-    steps: tuple[str, ...] = ()  # of the night; with none, orders resolve by what depends on what
+    night: str = "none"  # the shipped book whose teams, roles and abilities this rule set uses
+    steps: tuple[str, ...] = ()  # the night's steps; with none, orders resolve by what depends on what
     conflicts: Literal["earliest", "coin"] = "earliest"
     opening_night: bool = True  # orders are expected on night 0
     packs_take_turns: bool = False
     default_role: str = ""
-    reveal: Literal["nothing", "team", "calling", "all"] = "nothing"  # of the dead
+    reveal: Literal["nothing", "team", "calling", "all"] = "nothing"  # what a death makes public
     loose_setup: bool = False  # a contradiction in the set-up is only a warning
     death_notice: str = "{on} died in the night."
     no_death_notice: str = "There was no kill during the night."
     blocked_notice: str = ""
-    blocked_answer: str = ""  # in `learned`, for an order that was to learn something and failed
+    blocked_answer: str = ""  # what `Night.learned` shows for an order that failed to learn anything
     answers: dict[str, str] = {}  # how a scan's answer is put to the player
     teams: dict[str, Team] = {}
     roles: dict[str, Role] = {}
@@ -76,13 +77,16 @@ class RuleSet(Struct, frozen=True, kw_only=True):
         return self.vote_words, self.unvote_words, self.bare_names, self.vote_style
 
     def lineage(self, role: str) -> Iterator[str]:
-        """The role, the one that it counts as, and so on."""
+        """Yield the role, then the role that it counts as, and so on."""
         while role:
             yield role
             role = self.roles[role].counts_as
 
     def widened(self, held: Iterable[str]) -> dict[str, Role]:
-        """All that the holder of these roles is, in the book's order. A gap takes the default role."""
+        """Return these roles and all the roles that they count as, in the book's order.
+
+        The default role is added if no role of its kind is among them.
+        """
         found = {each for role in held for each in self.lineage(role)}
         default = self.roles.get(self.default_role)
         if default and all(self.roles[role].kind != default.kind for role in found):

@@ -1,4 +1,4 @@
-"""What [setup] asks to have dealt."""
+"""Reads the game file's [setup] section, which says how many of each role to deal."""
 
 from collections.abc import Mapping
 
@@ -11,7 +11,7 @@ from .ruleset import RuleSet
 
 
 class SetupLine(Struct, frozen=True):
-    """So many players get all of these roles."""
+    """One line of [setup]: `count` players each get all of `roles`."""
 
     roles: tuple[str, ...]
     count: int
@@ -28,7 +28,7 @@ def read_setup(table: Mapping[str, int], rules: RuleSet, key: Key) -> Setup:
     titles = {name: (role.title, *role.names) for name, role in rules.roles.items()}
 
     def role_named(typed: str, key: Key) -> str:
-        # A count invites a plural, and "wolves" is the one that no dropped "s" undoes.
+        # GMs write plurals here. `find_name` drops a final "s", but that doesn't undo "wolves" or "men".
         forms = typed, typed.lower().replace("wolves", "wolf").replace("men", "man")
         found = next(filter(None, (find_name(form, titles, rules.spellings) for form in forms)), None)
         return found or key.fail(

@@ -24,16 +24,17 @@ class Call(Struct, frozen=True, gc=False):
     text: str = ""  # the whole command as typed, short enough to show
     bold: bool = True
     size: float | None = None  # in px, where the post sets one
-    hidden: bool = False  # a reader can't see it
-    certainty: Certainty = "sure"  # that the words are a command; the name is weighed apart
+    hidden: bool = False  # a reader of the post can't see the words
+    # How sure it is that the words are a command; the name is weighed separately.
+    certainty: Certainty = "sure"
 
 
 class Absence(Struct, frozen=True, gc=False):
-    """How long a declared absence lasts. With nothing set, it is for the one day."""
+    """How long a declared absence lasts. With nothing set, it covers only the day of its post."""
 
-    starts_in: int = 0  # days from the one in which it is declared
+    starts_in: int = 0  # days after the day on which it is declared
     days: int = 1
-    game_days: tuple[int, int] | None = None  # the first and last, where it gives their numbers
+    game_days: tuple[int, int] | None = None  # the first and last day, where the post numbers them
     until: datetime | None = None
     open_ended: bool = False  # until the player next votes
 
@@ -44,7 +45,7 @@ class PlayersPost(Struct, frozen=True, gc=False):
     post: Post
     revisions: tuple[tuple[Call, ...], ...]
     absence: Absence | None = None
-    struck_vote: bool = False  # it bears an edit note, and has a vote struck out
+    struck_vote: bool = False  # the post bears an edit note, and has a vote struck out
 
 
 class Match(Struct, frozen=True, gc=False):
@@ -54,8 +55,8 @@ class Match(Struct, frozen=True, gc=False):
     """
 
     seats: tuple[str, ...]
-    how: str = ""  # the reason, fit to show a GM: "exact", "alias", "initials"
-    plain: bool = True  # any reader can see that reason
+    how: str = ""  # why the name fits, in words for a GM: "exact", "alias", "initials"
+    plain: bool = True  # any reader of the post could see why the name fits
     rivals: tuple[str, ...] = ()  # the other seats that a likely name may mean
     weak: bool = False  # a likely name may mean no player at all
     guess: str | None = None  # the best reading of an ambiguous or unknown name, if one stands out
@@ -71,6 +72,8 @@ class Match(Struct, frozen=True, gc=False):
 
 
 class Names(Protocol):
+    """Matches the names that people type to seats."""
+
     def match(
         self,
         typed: str,
@@ -80,8 +83,8 @@ class Names(Protocol):
         *,
         in_vote: bool = False,
     ) -> Match:
-        """Whom `typed` means in post number `post`. The seat may be a dead one.
+        """Return the seats that `typed` may mean in post number `post`. They may be dead players' seats.
 
-        `taught` gives the seat for each `Match.nickname` that was settled before that post.
-        An everyday word is taken for a name only `in_vote`.
+        `taught` gives the seat for each `Match.nickname` that was settled before that post. An everyday word
+        is taken for a name only if `in_vote` is true.
         """

@@ -40,7 +40,10 @@ def same_thread(one: ThreadIdentity, other: ThreadIdentity) -> bool | None:
 
 
 def _are_same_posts(pairs: list[tuple[Post, Post]], one: ThreadIdentity, other: ThreadIdentity) -> bool:
-    """Two forums can give posts the same ids, so the further apart the addresses, the more must agree."""
+    """Whether the pairs of posts that share an id are really the same posts.
+
+    Two forums can give posts the same ids, so the more the addresses differ, the more must agree.
+    """
     same_authors = sum(old.author == new.author for old, new in pairs)
     any_same_text = any(not set(old.texts).isdisjoint(new.texts) for old, new in pairs)
     if _match(one.url, other.url):
@@ -49,8 +52,10 @@ def _are_same_posts(pairs: list[tuple[Post, Post]], one: ThreadIdentity, other: 
 
 
 def _match(one: str, other: str) -> bool:
+    """Whether both values are known, and equal."""
     return bool(one) and one == other
 
 
 def _differ(one: str, other: str) -> bool:
+    """Whether both values are known, and unequal."""
     return bool(one and other) and one != other

@@ -1,7 +1,7 @@
 """Zones, deadlines and moments as GMs type them.
 
-A `read_` function takes a whole value, and raises ValueError with the fix.
-A `find_` function looks through a sentence, and gives None if it is unsure.
+A `read_` function takes a whole value, and raises a ValueError that says how to fix a bad value.
+A `find_` function looks through a sentence, and returns None if it is unsure.
 """
 
 import re
@@ -11,8 +11,8 @@ from functools import cache
 
 from msgspec import Struct
 
-_FURTHEST = timedelta(days=90)  # how far ahead a date with no year can be
-_FURTHEST_NUMERIC = 45  # the same in days, for a date such as 3/4
+_FURTHEST_AHEAD = timedelta(days=90)  # how far ahead a date with no year can be
+_FURTHEST_NUMERIC_DAYS = 45  # how far ahead a date such as 3/4 can be
 _WIDEST_OFFSET = 14  # hours
 _YEARS = range(1970, 3000)
 _OFFSET = re.compile(r"(?:GMT|UTC)? ?([+-]) ?(\d{1,2})(?::?([0-5]\d))?", re.I)
@@ -80,11 +80,12 @@ class Daily(Struct, frozen=True):
     zone: tzinfo
 
     def on(self, date: datetime) -> datetime:
+        """Return this time of day on that date, in UTC."""
         midnight = datetime(date.year, date.month, date.day, tzinfo=self.zone)
         return (midnight + self.past_midnight).astimezone(UTC)
 
     def after(self, moment: datetime, nth: int = 1) -> datetime:
-        """The nth time that it comes round after `moment`."""
+        """Return the nth time that this time of day comes round after `moment`."""
         date = moment.astimezone(self.zone) - timedelta(days=1)
         while self.on(date) <= moment:
             date += timedelta(days=1)
@@ -106,7 +107,7 @@ def read_daily(typed: str) -> Daily:
 
 
 def read_moment(typed: str, after: datetime | None = None) -> datetime:
-    """An ISO 8601 time, or a year-first date with a time and a zone's name.
+    """Read an ISO 8601 time, or a year-first date with a time and a zone's name.
 
     Given `after`, the date or its year may be left out, and the next such time is meant.
     """
@@ -117,7 +118,12 @@ def read_moment(typed: str, after: datetime | None = None) -> datetime:
     dated = _DATED.fullmatch(text)
     if dated and int(dated["year"] or 0) in _YEARS:
         return read_daily(dated["time"]).on(_date(dated, int(dated["year"])))
-    if after and dated and not dated["year"] and (moment := _coming(dated, read_daily(dated["time"]), after)):
+    if (
+        after
+        and dated
+        and not dated["year"]
+        and (moment := _upcoming(dated, read_daily(dated["time"]), after))
+    ):
         return moment
     if after and (clock := _DAILY.fullmatch(text)) and not clock["zone"].startswith((".", "/", "-")):
         return read_daily(text).after(after)
@@ -128,38 +134,52 @@ def read_moment(typed: str, after: datetime | None = None) -> datetime:
 
 
 def find_daily(sentence: str, forum_zone: str | None) -> str | None:
-    """The sentence's time of day, as the game file writes it. One with no zone is in the forum's."""
-    if not (time := min(TIME_IN_SENTENCE.finditer(sentence), key=lambda t: not t["zone"], default=None)):
+    """Return the sentence's time of day, as the game file writes it. The zone defaults to the forum's."""
+    # The first time that has a zone is taken, or else the first time of all.
+    time = min(TIME_IN_SENTENCE.finditer(sentence), key=lambda found: not found["zone"], default=None)
+    if not time:
         return None
     clock = {"midnight": "24:00", "noon": "12:00"}.get(time["clock"].lower(), time["clock"])
     # A zone that isn't known here may follow, and a bare "1h30" may be a length of time.
     unsure = re.match(r"[ (]*(?:[A-Z]{2,5}\b|\w+ time\b)", sentence[time.end() :]) or "h" in clock.lower()
-    zone = _ZONES.get(time["zone"].upper(), time["zone"]) if time["zone"] else not unsure and forum_zone
-    with suppress(ValueError):
-        return f"{clock} {zone}" if zone and read_daily(f"{clock} {zone}") else None
-    return None
+    if time["zone"]:
+        zone = _ZONES.get(time["zone"].upper(), time["zone"])
+    elif forum_zone and not unsure:
+        zone = forum_zone
+    else:
+        return None
+    daily = f"{clock} {zone}"
+    try:
+        read_daily(daily)
+    except ValueError:
+        return None
+    return daily
 
 
 def find_date(sentence: str, after: datetime) -> datetime | None:
-    """The midnight that starts the sentence's date or weekday, in the zone of `after`, and soon after it."""
+    """Return the midnight that starts the sentence's date or weekday, in the zone of `after`.
+
+    The date must be that of `after`, or come soon after it.
+    """
     today = after.replace(hour=0, minute=0, second=0, microsecond=0)
     if date := DATE_IN_SENTENCE.search(sentence):
-        return _coming(date, Daily(timedelta(), after.tzinfo or UTC), today - timedelta(seconds=1))
+        return _upcoming(date, Daily(timedelta(), after.tzinfo or UTC), today - timedelta(seconds=1))
     if numeric := NUMERIC_DATE.search(sentence):
         # 3/4 is taken only where one of its two readings lies ahead.
-        ahead = (today + timedelta(days=days) for days in range(_FURTHEST_NUMERIC))
+        ahead = (today + timedelta(days=days) for days in range(_FURTHEST_NUMERIC_DAYS))
         pair = {int(numeric[1]), int(numeric[2])}
         fits = [day for day in ahead if {day.day, day.month} == pair]
         return fits[0] if len(fits) == 1 else None
     if word := DAY_WORD.search(sentence):
         name = word[0].lower()[:3]
-        days = (_WEEKDAYS.index(name) - today.weekday()) % 7 if name in _WEEKDAYS else int(name == "tom")
-        return today + timedelta(days=days)
+        if name in _WEEKDAYS:
+            return today + timedelta(days=(_WEEKDAYS.index(name) - today.weekday()) % 7)
+        return today + timedelta(days=1 if name == "tom" else 0)  # tomorrow, or else today or tonight
     return None
 
 
 def find_moment(sentence: str, after: datetime, forum_zone: str | None) -> datetime | None:
-    """The sentence's time, on its date or weekday, if that comes soon after that moment."""
+    """Return the sentence's time on its date or weekday, if that moment comes soon after `after`."""
     dated = DATE_IN_SENTENCE.search(sentence) or NUMERIC_DATE.search(sentence)
     if not (clock := find_daily(sentence.replace(dated[0], "") if dated else sentence, forum_zone)):
         return None
@@ -173,10 +193,11 @@ def find_moment(sentence: str, after: datetime, forum_zone: str | None) -> datet
     return moment if moment > after else None
 
 
-def _coming(date: re.Match[str], time: Daily, after: datetime) -> datetime | None:
+def _upcoming(date: re.Match[str], time: Daily, after: datetime) -> datetime | None:
+    """Return that time on that date, in whichever year puts it soon after `after`, or else None."""
     for year in after.year, after.year + 1:
         with suppress(ValueError, OverflowError):
-            if timedelta(0) < (moment := time.on(_date(date, year))) - after < _FURTHEST:
+            if timedelta(0) < (moment := time.on(_date(date, year))) - after < _FURTHEST_AHEAD:
                 return moment
     return None
 

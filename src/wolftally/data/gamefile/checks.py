@@ -14,26 +14,26 @@ from ..times import read_zone
 from .conversion import plain_keys
 from .keys import Key, suggestion
 
-_TOP = ("rules", "house", *GameFile.__struct_encode_fields__)
-_DAY = ("house", *DayFacts.__struct_encode_fields__)
-_HOMES = {
-    "above the first [section]": _TOP,
+_TOP_KEYS = ("rules", "house", *GameFile.__struct_encode_fields__)
+_DAY_KEYS = ("house", *DayFacts.__struct_encode_fields__)
+_KEYS_BY_PLACE = {
+    "above the first [section]": _TOP_KEYS,
     "under [house]": RuleSet.__struct_encode_fields__,
-    "under a day, such as [day.2]": _DAY,
+    "under a day, such as [day.2]": _DAY_KEYS,
     "under a night, such as [night.1]": NightFacts.__struct_encode_fields__,
     "under [live]": Live.__struct_encode_fields__,
 }
 
 
 def check_layout(table: dict[str, Any], key: Key) -> dict[str, Any]:
-    """Refuses unknown and misplaced keys. Returns the table with its keys in lower case."""
+    """Refuse unknown and misplaced keys, and return the table with its keys in lower case."""
     table = plain_keys(table, key)
-    _check_places(table, key)
+    _check_misplaced_keys(table, key)
     for name in table:
         if numbered := re.fullmatch(r"(day|night)[ _]?(\d+)", name):
             (key / name).fail(f"unknown key. Write it with a dot: [{numbered[1]}.{numbered[2]}].")
-        if name not in _TOP:
-            (key / name).fail(f"unknown key. {suggestion(name, _TOP)}")
+        if name not in _TOP_KEYS:
+            (key / name).fail(f"unknown key. {suggestion(name, _TOP_KEYS)}")
     for name in ("thread", "rules", "cookies"):
         # In TOML, the \t and \n of "C:\temp\new" are a tab and a new line.
         if isinstance(typed := table.get(name), str) and re.search("[\0-\x1f]", typed.strip()):
@@ -52,36 +52,44 @@ def check_values(game: Game, key: Key) -> None:
         (key / "forum_timezone").fail(f"{error}.")
 
 
-def _check_places(table: dict[str, Any], key: Key) -> None:
-    """A line that is added at the end of the file lands in whichever section comes last."""
-    _check_section(table, _TOP, key)
+def _check_misplaced_keys(table: dict[str, Any], key: Key) -> None:
+    """Refuse a key that stands in the wrong section, and say where it belongs.
+
+    This is an easy slip: a line that is added at the end of the file lands in whichever section is last.
+    """
+    _check_section(table, _TOP_KEYS, key)
     _check_section(table.get("house"), RuleSet.__struct_encode_fields__, key / "house")
     _check_section(table.get("live"), Live.__struct_encode_fields__, key / "live")
-    for name, own in (("day", _DAY), ("night", NightFacts.__struct_encode_fields__)):
-        for number, section in _entries(table.get(name)).items():
+    for name, own in (("day", _DAY_KEYS), ("night", NightFacts.__struct_encode_fields__)):
+        for number, section in _table_or_empty(table.get(name)).items():
             if str(number).isdecimal():
                 where = key / name / number
                 _check_section(section, own, where)
-                house = plain_keys(_entries(section), where).get("house")
+                house = plain_keys(_table_or_empty(section), where).get("house")
                 _check_section(house, RuleSet.__struct_encode_fields__, where / "house")
     _check_section(table.get("setup"), ("packs",), key / "setup")
     for name in ("aliases", "accounts", "roles", "packs", "bonds"):
-        # The keys here are names, and a player may be called anything. Only the value gives a stray away.
-        entries = _entries(table.get(name))
-        _check_section({k: value for k, value in entries.items() if not _is_text(value)}, (), key / name)
+        # The keys here are names, and a player may be called anything, so only the value shows that a key is
+        # misplaced.
+        entries = _table_or_empty(table.get(name))
+        suspects = {typed: value for typed, value in entries.items() if not _is_text(value)}
+        _check_section(suspects, (), key / name)
 
 
-def _entries(section: Any) -> dict[str, Any]:
+def _table_or_empty(section: Any) -> dict[str, Any]:
     return section if isinstance(section, dict) else {}
 
 
 def _is_text(value: Any) -> bool:
-    return all(type(item) in (str, int) for item in (value if isinstance(value, list) else [value]))
+    """Whether the value could be a name or a list of names. A name may be typed as a bare number."""
+    items = value if isinstance(value, list) else [value]
+    return all(type(item) in (str, int) for item in items)
 
 
 def _check_section(section: Any, own: Collection[str], key: Key) -> None:
-    for name in plain_keys(_entries(section), key):
-        if name not in own and (homes := [home for home, names in _HOMES.items() if name in names]):
+    """Refuse any key of the section that is not among `own`, but belongs elsewhere in the file."""
+    for name in plain_keys(_table_or_empty(section), key):
+        if name not in own and (homes := [home for home, names in _KEYS_BY_PLACE.items() if name in names]):
             (key / name).fail(f"unknown key here. Move it {', or '.join(homes)}.")
 
 
@@ -91,13 +99,13 @@ def _check_people(game: Game, key: Key) -> None:
     gms = {name_key(name) for name in game.gm}
     seen = set()
     for name in game.players:
-        if not (spelt := name_key(name)):
+        if not (account := name_key(name)):
             (key / "players").fail("a name is empty.")
-        if spelt in seen:
+        if account in seen:
             (key / "players").fail(f'"{name}" is listed twice.')
-        if spelt in gms:
+        if account in gms:
             (key / "players").fail(f'"{name}" is also the gm, whose posts hold no votes. Remove one.')
-        seen.add(spelt)
+        seen.add(account)
 
 
 def _check_day(facts: DayFacts, key: Key) -> None:

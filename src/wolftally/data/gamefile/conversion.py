@@ -15,19 +15,21 @@ from ..times import read_moment
 from .keys import Key, suggestion
 
 Model = TypeVar("Model")
-_WANTED = {str: "text in quotes", int: "a whole number", float: "a number", bool: "true or false"}
+_TYPE_IN_WORDS = {str: "text in quotes", int: "a whole number", float: "a number", bool: "true or false"}
 
 
 def fill(model: type[Model], value: Any, key: Key) -> Model:
-    """`value` as a `model`. Letter case in keys, and a lone item for a list, are let pass."""
+    """Return `value` as a `model`. Keys may be in any letter case, and a lone item may stand for a list."""
     return cast(Model, _fill(model, value, key))
 
 
 def plain_key(name: str) -> str:
+    """Return a key as the models spell it: in lower case, with underscores for hyphens."""
     return name.strip().lower().replace("-", "_")
 
 
 def plain_keys(table: Any, key: Key) -> dict[str, Any]:
+    """Return the table with each key as `plain_key` spells it. Refuse a value that is not a table."""
     if not isinstance(table, dict):
         key.fail(f"should be a [section] or {{ key = value }}, not {_shown(table)}.")
     plain = {plain_key(name): value for name, value in table.items()}
@@ -59,20 +61,20 @@ def _fill(kind: Any, value: Any, key: Key) -> Any:
     return _fill_plain(kind, value, key)
 
 
-def _fill_dict(names: type, kind: Any, table: Any, key: Key) -> dict[Any, Any]:
+def _fill_dict(name_type: type, kind: Any, table: Any, key: Key) -> dict[Any, Any]:
     if not isinstance(table, dict):
-        example = f"[{key.path}.1]" if names is int else f"[{key.path}]"
+        example = f"[{key.path}.1]" if name_type is int else f"[{key.path}]"
         key.fail(f"should be a section such as {example}, not {_shown(table)}.")
     filled = {}
     for typed, value in table.items():
         name: Any = str(typed).strip()
-        if names is int:
+        if name_type is int:
             if not name.isdecimal() or len(name) > 9 or int(name) > limits.DAYS:
                 (key / typed).fail(f"should be a number up to {limits.DAYS:,}, as in [{key.path}.2].")
             name = int(name)
         if name in filled:
             (key / typed).fail("stands twice. Merge the two.")
-        if isinstance(value, dict) and names is str and get_origin(kind) is tuple:
+        if isinstance(value, dict) and name_type is str and get_origin(kind) is tuple:
             (key / typed).fail('a name with a dot or a space goes in quotes: "Col. Ash" = [...].')
         filled[name] = _fill(kind, value, key / typed)
     return filled
@@ -91,7 +93,8 @@ def _fill_struct(model: type[Struct], table: dict[str, Any], key: Key) -> Struct
     for name, field in fields.items():
         if field.required and name not in table:
             key.fail(f'the key "{name}" is missing.')
-    return model(**{fields[n].name: _fill(fields[n].type, value, key / n) for n, value in table.items()})
+    values = {fields[name].name: _fill(fields[name].type, value, key / name) for name, value in table.items()}
+    return model(**values)
 
 
 def _fill_plain(kind: type, value: Any, key: Key) -> Any:
@@ -107,11 +110,12 @@ def _fill_plain(kind: type, value: Any, key: Key) -> Any:
     try:
         filled: Any = msgspec.convert(value, kind, strict=False)
     except msgspec.ValidationError:
-        key.fail(f"should be {_WANTED.get(kind, kind.__name__)}, not {_shown(value)}.")
+        key.fail(f"should be {_TYPE_IN_WORDS.get(kind, kind.__name__)}, not {_shown(value)}.")
     return filled.strip() if kind is str else filled
 
 
 def _shown(value: Any) -> str:
+    """Return the value as an error message shows it."""
     if isinstance(value, dict | list):
         return "a section" if isinstance(value, dict) else "a list"
     return f'"{value}"' if isinstance(value, str) else str(value).lower()

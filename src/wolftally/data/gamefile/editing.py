@@ -23,7 +23,7 @@ from .post_ids import is_same_entry
 from .writing import WIDTH, toml_item
 
 _LOCK_SECONDS = 30
-_BY_PLAYER = ("roles", "aliases", "accounts", "packs", "bonds")
+_BY_PLAYER = ("roles", "aliases", "accounts", "packs", "bonds")  # sections whose keys are names
 
 
 def edit_file(
@@ -31,8 +31,8 @@ def edit_file(
 ) -> str:
     """Make all the edits or none, and return the new text.
 
-    The edits are made to the file as it is now. `seen` is its text when they were decided on: a value
-    that someone has changed since is never overwritten.
+    The edits are made to the file as it is now. `seen` is the text that it had when the edits were decided
+    on: a value that someone has changed since is never overwritten.
     """
     key = Key(str(path))
 
@@ -47,34 +47,45 @@ def edit_file(
 
 
 def rewrite_file(path: Path, change: Callable[[str], str], wait: float = _LOCK_SECONDS) -> str:
-    """Replace the file's text with `change(text)`, under its lock. It keeps its BOM and line endings."""
+    """Replace the file's text with `change(text)`, under a lock. The file keeps its BOM and line endings."""
     key = Key(str(path))
     try:
         with FileLock(f"{path.resolve()}.lock", wait, mode=0o600):
             before, text = path.read_bytes(), change(read_text(path))
             if path.read_bytes() != before:
                 key.fail("it was saved in an editor just now, so nothing was changed. Try again.")
-            mark = codecs.BOM_UTF8 if before.startswith(codecs.BOM_UTF8) else b""
-            write_whole(path, mark + text.replace("\n", "\r\n" if b"\r\n" in before else "\n").encode())
+            bom = codecs.BOM_UTF8 if before.startswith(codecs.BOM_UTF8) else b""
+            line_ending = "\r\n" if b"\r\n" in before else "\n"
+            write_whole(path, bom + text.replace("\n", line_ending).encode())
     except Timeout:
         key.fail("another wolftally is still changing it. Try again.")
     return text
 
 
 def edited(text: str, edits: Sequence[Edit], key: Key) -> str:
+    """Return the text of a game file with the edits made."""
     for edit in edits:
-        wanted = parse_table(text, key)
-        _apply(wanted, edit, key)
-        # Beside dotted keys, tomlkit's new section would take in the lines below it.
-        for change in (partial(_apply, edit=edit, key=key), partial(_add_dotted_key, edit=edit)):
-            with suppress(TOMLKitError, ValueError):
-                change(document := tomlkit.parse(text if text.endswith("\n") else f"{text}\n"))
-                if _without_empty(tomllib.loads(document.as_string())) == _without_empty(wanted):
-                    text = document.as_string()
-                    break
-        else:
+        new_text = _with_edit(text, edit, key)
+        if new_text is None:
             _key_of(edit, key).fail("it can't be changed in this file's layout. Change it in a text editor.")
+        text = new_text
     return text
+
+
+def _with_edit(text: str, edit: Edit, key: Key) -> str | None:
+    """Return the text with one edit made, or None if tomlkit can't write a text that reads as it should."""
+    wanted = parse_table(text, key)
+    _apply(wanted, edit, key)
+    # In a file with dotted keys, a section that tomlkit adds would take in the lines below it.
+    # So the second try adds a dotted key instead.
+    for change in (partial(_apply, edit=edit, key=key), partial(_add_dotted_key, edit=edit)):
+        with suppress(TOMLKitError, ValueError):
+            document = tomlkit.parse(text if text.endswith("\n") else f"{text}\n")
+            change(document)
+            new_text = document.as_string()
+            if _without_empty(tomllib.loads(new_text)) == _without_empty(wanted):
+                return new_text
+    return None
 
 
 def _add_dotted_key(document: tomlkit.TOMLDocument, edit: Edit) -> None:
@@ -83,6 +94,7 @@ def _add_dotted_key(document: tomlkit.TOMLDocument, edit: Edit) -> None:
 
 
 def _refuse_conflicts(edits: Sequence[Edit], seen: dict[str, Any], now: dict[str, Any], key: Key) -> None:
+    """Refuse to overwrite or delete a value that someone else has changed since it was `seen`."""
     for edit in edits:
         replaces = edit.verb == "set" or edit.value is None
         if replaces and _value_at(now, edit) not in (_value_at(seen, edit), edit.value):
@@ -90,20 +102,20 @@ def _refuse_conflicts(edits: Sequence[Edit], seen: dict[str, Any], now: dict[str
 
 
 def _apply(table: Any, edit: Edit, key: Key) -> None:
-    """`table` is a plain dict or a tomlkit document."""
-    styled = isinstance(table, tomlkit.TOMLDocument)
-    value = toml_item(edit.value) if styled and edit.value is not None else _plain(edit.value)
+    """Make the edit in `table`, which is a plain dict or a tomlkit document."""
+    is_document = isinstance(table, tomlkit.TOMLDocument)
+    value = toml_item(edit.value) if is_document and edit.value is not None else _plain(edit.value)
     *sections, name = map(str, edit.path)
     for depth, section in enumerate(sections, 1):
-        section = _as_typed(table, section, edit, depth - 1)
+        section = _spelling_in(table, section, edit, depth - 1)
         if section not in table:
             if edit.verb == "remove":
                 return
             inline = isinstance(table, InlineTable)
-            table[section] = tomlkit.table(depth < len(sections)) if styled and not inline else {}
+            table[section] = tomlkit.table(depth < len(sections)) if is_document and not inline else {}
         if not isinstance(table := table[section], dict):
             _key_of(edit, key).fail(f"{section} should be a [section].")
-    name = _as_typed(table, name, edit, len(sections))
+    name = _spelling_in(table, name, edit, len(sections))
     if edit.verb == "set":
         table[name] = value
     elif edit.verb == "remove" and edit.value is None:
@@ -112,7 +124,7 @@ def _apply(table: Any, edit: Edit, key: Key) -> None:
         if not isinstance(items := table.get(name, []), list):  # a lone item stands for a list
             items = [items.unwrap() if hasattr(items, "unwrap") else items]
         if items is not table.get(name):
-            table[name] = toml_item(items) if styled else items
+            table[name] = toml_item(items) if is_document else items
         _change_list(table[name], edit, value)
 
 
@@ -128,17 +140,23 @@ def _change_list(items: Any, edit: Edit, value: Any) -> None:
             del items[items.index(unwanted) if unwanted in items else alike[0]]
 
 
-def _as_typed(table: Any, name: str, edit: Edit, depth: int) -> str:
-    """The file's own spelling of a key, which may differ in letter case."""
+def _spelling_in(table: Any, name: str, edit: Edit, depth: int) -> str:
+    """Return the table's own spelling of a key, which may differ in letter case.
+
+    `name` is the part of the edit's path at `depth`. It is returned as it is if the table lacks the key.
+    """
+    if name in table:
+        return name
     # "Ash-1" and "Ash_1" are one setting, but two players.
-    above = plain_key(str(edit.path[depth - 1])) if depth else ""
-    same = name_key if above in ("weights", "needs") or (depth == 1 and above in _BY_PLAYER) else plain_key
-    return name if name in table else next((key for key in table if same(key) == same(name)), name)
+    parent = plain_key(str(edit.path[depth - 1])) if depth else ""
+    names_a_player = parent in ("weights", "needs") or (depth == 1 and parent in _BY_PLAYER)
+    normalise = name_key if names_a_player else plain_key
+    return next((key for key in table if normalise(key) == normalise(name)), name)
 
 
 def _value_at(table: Any, edit: Edit) -> Any:
     for depth, name in enumerate(map(str, edit.path)):
-        table = table.get(_as_typed(table, name, edit, depth)) if isinstance(table, dict) else None
+        table = table.get(_spelling_in(table, name, edit, depth)) if isinstance(table, dict) else None
     return table
 
 
@@ -147,13 +165,14 @@ def _key_of(edit: Edit, key: Key) -> Key:
 
 
 def _plain(value: Any) -> Any:
+    """Return the value as tomllib would read it back, with lists in place of tuples."""
     if isinstance(value, dict):
         return {name: _plain(item) for name, item in value.items()}
     return list(map(_plain, value)) if isinstance(value, list | tuple) else value
 
 
 def _without_empty(table: Any) -> Any:
-    """A section that has lost its last key may or may not be written."""
+    """Return the table without its empty sections, since a file may or may not keep their headings."""
     if not isinstance(table, dict):
         return table
     return {name: kept for name, value in table.items() if (kept := _without_empty(value)) != {}}

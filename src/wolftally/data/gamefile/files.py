@@ -48,7 +48,7 @@ def parse_table(text: str, key: Key) -> dict[str, Any]:
 
 
 def similar_file(path: Path) -> str:
-    """A hint at the file beside `path` that may have been meant, or nothing."""
+    """Return a sentence that suggests a file beside `path` with a similar name, or "" if there is none."""
     from difflib import get_close_matches
 
     try:

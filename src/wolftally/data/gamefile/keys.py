@@ -9,7 +9,7 @@ from ...errors import GameFileError
 
 
 class Key(Struct, frozen=True):
-    """Where a value stands, for error messages."""
+    """A place in a file, for error messages. `key / "day" / 2` is the place day.2 within `key`."""
 
     file: str
     path: str = ""
@@ -18,6 +18,7 @@ class Key(Struct, frozen=True):
         return Key(self.file, f"{self.path}.{part}" if self.path else str(part))
 
     def item(self, index: int) -> "Key":
+        """Return the place of an item in this list. Messages count items from 1."""
         return Key(self.file, f"{self.path}[{index + 1}]")
 
     def fail(self, problem: str) -> NoReturn:
@@ -25,9 +26,10 @@ class Key(Struct, frozen=True):
 
 
 def suggestion(typed: str, known: Iterable[str]) -> str:
+    """Return a sentence that offers the known name closest to `typed`, or else lists them all."""
     from difflib import get_close_matches
 
-    spelt = {name.casefold(): name for name in sorted(known)}
-    if close := get_close_matches(typed.casefold(), spelt, n=1):
-        return f'Did you mean "{spelt[close[0]]}"?'
-    return f"Choose from: {', '.join(spelt.values()) or '(none)'}."
+    spellings = {name.casefold(): name for name in sorted(known)}
+    if close := get_close_matches(typed.casefold(), spellings, n=1):
+        return f'Did you mean "{spellings[close[0]]}"?'
+    return f"Choose from: {', '.join(spellings.values()) or '(none)'}."

@@ -16,7 +16,7 @@ from ..game import Death, Game, Order, PostRef, Ruling, Sub
 from ..posts import Post
 
 PostEntry = PostRef | Sub | Death | Order | Ruling
-_KEYS = {"day": ("opens", "closes", "resets", "deaths", "orders", "rulings"), "night": ("orders",)}
+_KEYS_WITH_POSTS = {"day": ("opens", "closes", "resets", "deaths", "orders", "rulings"), "night": ("orders",)}
 
 
 class Mention(Struct, frozen=True):
@@ -36,20 +36,22 @@ class Mention(Struct, frozen=True):
         return bool(self.entry.id or (isinstance(self.entry, Sub) and self.entry.after))
 
     def changed(self, **keys: Any) -> "Mention":
+        """Return a copy in which the entry has these new values."""
         entry = replace(self.entry, **keys)
         return replace(self, entry=entry, number=keys.get("post", self.number))
 
 
 class UnsureNumber(Struct, frozen=True):
-    """A number that the GM typed around a deletion, so that it may mean any of several posts."""
+    """A post number that the GM typed around the time of a deletion, so it may mean several posts."""
 
     mention: Mention
     ids: tuple[str, ...]  # the count takes the first until the GM chooses
 
 
 def mentions(game: Game) -> Iterator[Mention]:
+    """Yield every entry of the game file that names a post."""
     values: dict[tuple[Any, ...], Any] = {("subs",): game.subs}
-    for section, keys in _KEYS.items():
+    for section, keys in _KEYS_WITH_POSTS.items():
         for number, facts in getattr(game, section).items():
             values |= {(section, number, key): getattr(facts, key) for key in keys}
     for path, value in values.items():
@@ -62,7 +64,7 @@ def mentions(game: Game) -> Iterator[Mention]:
 
 
 def with_mentions(game: Game, changed: Iterable[Mention]) -> Game:
-    """Return the game with each of these entries in place of the one at its position."""
+    """Return the game with each mention's entry in place of the entry that stands at its position."""
     for mention in changed:
         if mention.path == ("subs",):
             game = replace(game, subs=value_with(game, mention))
@@ -88,23 +90,23 @@ def locate(game: Game, posts: list[Post]) -> tuple[Game, list[Post], list[str]]:
 
     The posts are the same list, unless a day's last post was deleted and needs a number of its own.
     """
-    tied = [mention for mention in mentions(game) if mention.has_id]
-    if not tied:
+    identified = [mention for mention in mentions(game) if mention.has_id]
+    if not identified:
         return game, posts, []
     # In a copy without the forum's ids, each post has its number for an id, and only numbers can be used.
     if all(post.id == str(post.number) for post in posts):
-        return with_mentions(game, (mention.changed(id=None) for mention in tied)), posts, []
+        return with_mentions(game, (mention.changed(id=None) for mention in identified)), posts, []
     finder = _PostFinder(posts)
-    for mention in tied:
+    for mention in identified:
         if mention.key == "closes":
             finder.separate_from_next(str(mention.entry.id))
-    numbers = ((mention, finder.number_of(mention)) for mention in tied)
+    numbers = ((mention, finder.number_of(mention)) for mention in identified)
     moved = [(mention, number) for mention, number in numbers if number != mention.number]
     changes = ", ".join(dict.fromkeys(f"{mention.number} is now {number}" for mention, number in moved))
     note = f"The forum has renumbered posts that the game file names, and they are followed: {changes}."
     game = with_mentions(game, (mention.changed(post=number) for mention, number in moved))
     notes = [note] if moved else []
-    for mention in tied:
+    for mention in identified:
         if isinstance(mention.entry, Ruling) and mention.entry.vote and finder.lacks(mention):
             notes.append(
                 f"Your ruling on post {mention.number} has no effect: that post was deleted, and the store "
@@ -114,12 +116,17 @@ def locate(game: Game, posts: list[Post]) -> tuple[Game, list[Post], list[str]]:
 
 
 class _PostFinder:
+    """Finds the present number of a post from its id, even if the post has been deleted."""
+
     def __init__(self, posts: list[Post]) -> None:
         self.posts = posts
         self._places = {post.id: place for place, post in enumerate(posts)}
 
     def separate_from_next(self, post_id: str) -> None:
-        """Lower the number of a day's deleted last post, or the post that took that number joins the day."""
+        """If a day's last post was deleted and shares the next post's number, lower its number by one.
+
+        Otherwise the post that took over the number would count as part of the day.
+        """
         place = self._places.get(post_id, len(self.posts))
         pair = self.posts[place : place + 2]
         if len(pair) == 2 and pair[0].deleted and pair[0].number == pair[1].number:
@@ -134,6 +141,7 @@ class _PostFinder:
         return post_id not in self._places and self._last_number_up_to(post_id) is not None
 
     def number_of(self, mention: Mention) -> int:
+        """Return the present number of the mention's post, or its old number if the post can't be placed."""
         entry = mention.entry
         if isinstance(entry, Sub) and not entry.id:
             before = self._last_number_up_to(str(entry.after))
@@ -145,10 +153,12 @@ class _PostFinder:
         # The post was deleted before this copy was made. What ran up to it now runs up to the post before
         # it, and what began there begins at the post after it.
         before = self._last_number_up_to(str(entry.id))
-        return mention.number if before is None else before + (mention.key not in ("closes", "orders"))
+        if before is None:
+            return mention.number
+        return before if mention.key in ("closes", "orders") else before + 1
 
     def _last_number_up_to(self, post_id: str) -> int | None:
-        """Return the number of the last standing post up to that one, or None if its place is not known."""
+        """Return the number of the last undeleted post up to this id, or None if the id can't be placed."""
         place = self._places.get(post_id)
         if place is None and (rank := _rank(post_id)) is not None and self._ranks:
             later = bisect_left(self._ranks, rank)
@@ -166,6 +176,9 @@ class _PostFinder:
 
 
 def _rank(post_id: str) -> tuple[int, ...] | None:
-    """The second part of a merged post has an id such as "5012.2"."""
+    """Return an id as numbers to sort by, or None if it is not numeric.
+
+    An id can have several numbers: the second part of a merged post has an id such as "5012.2".
+    """
     parts = post_id.split(".")
     return tuple(map(int, parts)) if all(part.isdecimal() and len(part) < 20 for part in parts) else None

@@ -30,6 +30,7 @@ def with_ids(edit: Edit, posts: Sequence[Post]) -> Edit:
 
 
 def _with_id(key: str, entry: Any, posts: Sequence[Post]) -> Any:
+    """Return one entry with its post's id added, or unchanged if it needs none or the id is not known."""
     keys = {"post": entry} if key in _BARE_KEYS and type(entry) is int else entry
     if not isinstance(keys, dict) or type(keys.get("post")) is not int or keys.keys() & _ID_KEYS:
         return entry
@@ -60,21 +61,21 @@ def _without(entry: Mapping[str, Any], keys: Sequence[str]) -> dict[str, Any]:
 
 def add_ids(table: Any, mentions: Iterable[Mention]) -> None:
     """Give each entry in a game file's table, or in its tomlkit document, the id that its mention has."""
-    styled = isinstance(table, TOMLDocument)
+    is_document = isinstance(table, TOMLDocument)
     for mention in mentions:
         if not mention.entry.id:
             continue
         holder, place = _place_of(table, mention)
         entry = holder[place]
-        typed = entry.unwrap() if styled else entry
+        typed = entry.unwrap() if is_document else entry
         keys = typed if isinstance(typed, dict) else {"post": typed}
         if "id" in map(plain_key, keys):
             continue
         if isinstance(entry, Table):  # a [[section]] keeps its layout
             entry["id"] = mention.entry.id
         else:
-            tied = keys | {"id": mention.entry.id}
-            holder[place] = toml_item(tied) if styled else tied
+            with_id = keys | {"id": mention.entry.id}
+            holder[place] = toml_item(with_id) if is_document else with_id
 
 
 def _place_of(table: Any, mention: Mention) -> tuple[Any, Any]:
@@ -82,10 +83,11 @@ def _place_of(table: Any, mention: Mention) -> tuple[Any, Any]:
     holder, place = [table], 0
     for part in mention.path:
         holder = holder[place]
-        place = next(typed for typed in holder if _names(typed, part))
+        place = next(typed for typed in holder if _is_key_for(typed, part))
     # A lone entry may stand in place of a list.
     return (holder[place], mention.index) if isinstance(holder[place], list) else (holder, place)
 
 
-def _names(typed: str, part: str | int) -> bool:
+def _is_key_for(typed: str, part: str | int) -> bool:
+    """Whether a key, as the GM typed it, stands for this part of a mention's path."""
     return int(typed) == part if isinstance(part, int) else plain_key(typed) == part

@@ -19,11 +19,18 @@ _DAY_LISTS = ("revived", "survived", "silenced", "absent", "pardoned", "autolync
 
 
 def seat_game(game: Game, roster: Roster, opens: Mapping[int, int]) -> Game:
-    """`opens` has each day's first post. A player who returns as a sub changes seat, so the day matters."""
+    """Return the game with each player's name replaced by their seat, and roles and orders by their keys.
+
+    `opens` has each day's first post. It is needed because a player who returns as a substitute changes seat,
+    so a name can mean different seats on different days.
+    """
     key, rules = Key(game.file), game.rules
 
-    def start(day: int) -> int:
+    def post_before(day: int) -> int:
         return min((post - 1 for number, post in opens.items() if number >= day), default=NOT_YET - 1)
+
+    def seater_for(cycle: int) -> _Seater:
+        return _Seater(roster, game.rules_on(cycle), post_before(cycle + 1))
 
     def by_seat(table: dict[str, Value], key: Key) -> dict[str, Value]:
         seated = {roster.find(name, key / name): value for name, value in table.items()}
@@ -41,7 +48,7 @@ def seat_game(game: Game, roster: Roster, opens: Mapping[int, int]) -> Game:
         aliases[seat] = aliases.get(seat, ()) + more
     titles = {name: (role.title, *role.names) for name, role in rules.roles.items()}
     roles = {
-        name: tuple(_known(role, titles, "role", rules, key / "roles" / name) for role in held)
+        name: tuple(_find_in_rules(role, titles, "role", rules, key / "roles" / name) for role in held)
         for name, held in game.roles.items()
     }
     bonds = {name: roster.find(other, key / "bonds" / name) for name, other in game.bonds.items()}
@@ -50,25 +57,25 @@ def seat_game(game: Game, roster: Roster, opens: Mapping[int, int]) -> Game:
         aliases=aliases,
         roles=by_seat(roles, key / "roles"),
         bonds=by_seat(bonds, key / "bonds"),
-        packs=_packs(game, roster, key / "packs"),
+        packs=_seated_packs(game, roster, key / "packs"),
         wildcard_puppets=_Seater(roster, rules, -1).seats(game.wildcard_puppets, key / "wildcard_puppets"),
         rules=seated_rules(rules, key / "house"),
         later_rules={
-            n: replace(later, rules=seated_rules(later.rules, key / "day" / n / "house"))
-            for n, later in game.later_rules.items()
+            day: replace(later, rules=seated_rules(later.rules, key / "day" / day / "house"))
+            for day, later in game.later_rules.items()
         },
         day={
-            n: _Seater(roster, game.rules_on(n), start(n + 1)).day(facts, start(n), key / "day" / n)
-            for n, facts in game.day.items()
+            day: seater_for(day).day(facts, post_before(day), key / "day" / day)
+            for day, facts in game.day.items()
         },
         night={
-            n: _Seater(roster, game.rules_on(n), start(n + 1)).night(facts, game.packs, key / "night" / n)
-            for n, facts in game.night.items()
+            night: seater_for(night).night(facts, game.packs, key / "night" / night)
+            for night, facts in game.night.items()
         },
     )
 
 
-def _packs(game: Game, roster: Roster, key: Key) -> dict[str, tuple[str, ...]]:
+def _seated_packs(game: Game, roster: Roster, key: Key) -> dict[str, tuple[str, ...]]:
     seater = _Seater(roster, game.rules, -1)
     packs = {pack: seater.seats(members, key / pack) for pack, members in game.packs.items()}
     seen: set[str] = set()
@@ -86,7 +93,10 @@ def _pack_named(typed: str, packs: Collection[str], key: Key) -> str:
     return named[name_key(typed)]
 
 
-def _known(typed: str, known: Mapping[str, Iterable[str]], what: str, rules: RuleSet, key: Key) -> str:
+def _find_in_rules(
+    typed: str, known: Mapping[str, Iterable[str]], what: str, rules: RuleSet, key: Key
+) -> str:
+    """Return the rule set's own name for a typed role or order, and refuse an unknown name."""
     name = find_name(typed, known, rules.spellings)
     return name or key.fail(f'the rule set {rules.name} has no {what} "{typed}". {suggestion(typed, known)}')
 
@@ -100,24 +110,27 @@ class _Seater:
     def seat(self, name: str, key: Key) -> str:
         return self.roster.find(name, key, self.post)
 
-    def maybe(self, name: str | None, key: Key) -> str | None:
+    def optional_seat(self, name: str | None, key: Key) -> str | None:
         return None if name is None else self.seat(name, key)
 
     def seats(self, names: Iterable[str], key: Key) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self.seat(name, key) for name in names))
 
-    def day(self, facts: DayFacts, eve: int, key: Key) -> DayFacts:
+    def day(self, facts: DayFacts, post_before_day: int, key: Key) -> DayFacts:
         return replace(
             facts,
             **{name: self.seats(getattr(facts, name), key / name) for name in _DAY_LISTS},
-            dead=tuple(self.roster.find(name, key / "dead", eve) for name in facts.dead),
+            dead=tuple(self.roster.find(name, key / "dead", post_before_day) for name in facts.dead),
             lynched=facts.lynched and self.seats(facts.lynched, key / "lynched"),
             deaths=tuple(
                 replace(death, player=self.roster.find(death.player, key / "deaths", death.post))
                 for death in facts.deaths
             ),
             orders=self.orders(facts.orders, "day", key / "orders"),
-            rulings=tuple(self.ruling(r, (key / "rulings").item(i)) for i, r in enumerate(facts.rulings)),
+            rulings=tuple(
+                self.ruling(ruling, (key / "rulings").item(index))
+                for index, ruling in enumerate(facts.rulings)
+            ),
         )
 
     def night(self, facts: NightFacts, packs: Collection[str], key: Key) -> NightFacts:
@@ -130,20 +143,25 @@ class _Seater:
         )
 
     def sender(self, name: str, key: Key) -> str:
-        """A seat, or else an order, which stands for whoever may give it."""
+        """Return the seat that an entry of `no_order` names, or else the order that it names.
+
+        An order's name stands for whoever may give that order.
+        """
         use = find_name(name, dict.fromkeys(self.rules.abilities, ()), self.rules.spellings)
         return self.roster.seat_named(name, self.post) or use or self.seat(name, key)
 
     def ruling(self, ruling: Ruling, key: Key) -> Ruling:
-        nobody = name_key(ruling.vote or "") == name_key(NO_LYNCH)
-        vote = NO_LYNCH if nobody else self.maybe(ruling.vote, key / "vote")
-        return replace(ruling, vote=vote, by=self.maybe(ruling.by, key / "by"))
+        is_for_nobody = name_key(ruling.vote or "") == name_key(NO_LYNCH)
+        vote = NO_LYNCH if is_for_nobody else self.optional_seat(ruling.vote, key / "vote")
+        return replace(ruling, vote=vote, by=self.optional_seat(ruling.by, key / "by"))
 
     def orders(self, orders: Iterable[Order], phase: Phase, key: Key) -> tuple[Order, ...]:
-        return tuple(self.order(o, phase, key.item(i)) for i, o in enumerate(orders))
+        return tuple(self.order(order, phase, key.item(index)) for index, order in enumerate(orders))
 
     def order(self, order: Order, phase: Phase, key: Key) -> Order:
-        use = _known(order.use, dict.fromkeys(self.rules.abilities, ()), "order", self.rules, key / "use")
+        use = _find_in_rules(
+            order.use, dict.fromkeys(self.rules.abilities, ()), "order", self.rules, key / "use"
+        )
         if self.rules.abilities[use].phase != phase:
             # Out of its own phase, an order's name, alone or with its `on`, may stand for another order.
             spellings = self.rules.spellings
@@ -151,12 +169,12 @@ class _Seater:
             if meant in self.rules.abilities:
                 use, order = meant, replace(order, on=None)
         target = self.rules.abilities[use].target
-        on = order.on if target == "text" else self.maybe(order.on, key / "on")
+        on = order.on if target == "text" else self.optional_seat(order.on, key / "on")
         return replace(
             order,
             use=use,
             by=self.seat(order.by, key / "by"),
             on=None if target == "none" else on,
-            to=self.maybe(order.to, key / "to"),
-            instead_of=self.maybe(order.instead_of, key / "instead_of"),
+            to=self.optional_seat(order.to, key / "to"),
+            instead_of=self.optional_seat(order.instead_of, key / "instead_of"),
         )

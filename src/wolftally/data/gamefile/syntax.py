@@ -1,11 +1,11 @@
-"""Why a file is not TOML, in a GM's words. The line is never quoted, as it may hold a secret."""
+"""Explains to a GM why a file is not valid TOML. The bad line is never quoted, as it may hold a secret."""
 
 import re
 
 _UNQUOTED_NAME = r"""(?x)
     ^\s* [^\s={\[] [^={\[]*? (?: \s[^\s=] | [^\sA-Za-z0-9_.="-] ) [^=]* =  # a space or sign within a key
     | ^\s* [^\0-\x7f] [^=]* =  # a key that starts with an accented letter"""
-# The hint is that of the first pattern to fit the line, once its quoted text is emptied.
+# Patterns and their hints. The first pattern that fits the line, with its quoted text emptied, is used.
 _HINTS = (
     (r"^\s*```", "Delete the lines of backticks, which only frame an example."),
     ("[“”„‘’]", 'Use straight quotes ("), not curly ones.'),
@@ -26,7 +26,7 @@ _LONGEST_LINE = 500  # a longer line is not searched for a hint
 
 
 def syntax_problem(text: str, error: str) -> str:
-    """`error` is what tomllib said of `text`."""
+    """Return what is wrong with `text` and how to fix it, given the `error` that tomllib reported."""
     if text.startswith("{\\rtf"):
         return "it was saved as rich text. Save it as plain text."
     if "\0" in text:

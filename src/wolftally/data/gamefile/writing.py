@@ -1,4 +1,4 @@
-"""Values and lines as a game file spells them."""
+"""Writes values and lines of TOML in the style of a game file."""
 
 import json
 import re
@@ -7,13 +7,13 @@ from typing import Any
 import tomlkit
 from tomlkit.items import Item, String, StringType, Trivia
 
-WIDTH = 100
+WIDTH = 100  # a longer list is spread over several lines
 # Control characters that JSON leaves alone, and marks that reorder text, which could mislead a reader.
 _MISLEADING = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def toml_item(value: Any) -> Item:
-    """Tables are inline, so that the value fits on one line."""
+    """Return the value as a tomlkit item. Tables are inline, so that the value fits on one line."""
     if isinstance(value, dict):
         table = tomlkit.inline_table()
         table.append(None, tomlkit.ws(" "))
@@ -38,8 +38,9 @@ def toml_value(value: Any) -> str:
 
 
 def toml_line(key: str, value: Any) -> str:
-    """`key = value`, with a long list spread over several lines."""
+    """Return the line `key = value`, with a long list spread over several lines."""
     item = toml_item(value)
     if isinstance(item, tomlkit.items.Array) and len(key) + len(item.as_string()) > WIDTH:
         item.multiline(True)
-    return f"{key if re.fullmatch(r'[A-Za-z0-9_-]+', key) else toml_value(key)} = {item.as_string()}"
+    written_key = key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else toml_value(key)
+    return f"{written_key} = {item.as_string()}"

@@ -4,6 +4,8 @@ from msgspec import Struct
 
 
 class Difference(Struct, frozen=True):
+    """A voter whose target in the posted tally is not their target in the recount."""
+
     voter: str
     posted: str | None  # None for no vote
     counted: str | None
@@ -13,7 +15,7 @@ class Difference(Struct, frozen=True):
 
 
 class WrongTotal(Struct, frozen=True):
-    """A stated number that no misplaced voter accounts for."""
+    """A total in the posted tally that is wrong, where no misplaced voter accounts for the error."""
 
     target: str | None  # None for the number of those not voting
     posted: int
@@ -21,6 +23,8 @@ class WrongTotal(Struct, frozen=True):
 
 
 class Checked(Struct, frozen=True, kw_only=True):
+    """One posted tally, or a draft, compared with the recount."""
+
     post: int | None  # None for a draft
     url: str | None = None
     day: int

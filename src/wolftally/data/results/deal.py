@@ -9,14 +9,14 @@ class Hand(Struct, frozen=True):
     """What one player was dealt, hidden traits included."""
 
     player: str
-    roles: tuple[str, ...]  # their titles
+    roles: tuple[str, ...]  # the roles' titles
     side: str
     pack: str
-    bond: str  # the player whom his entry in [bonds] names
+    bond: str  # the player whom their entry in [bonds] names
 
 
 class Deal(Struct, frozen=True, kw_only=True):
-    fresh: bool  # this run dealt it
+    fresh: bool  # the roles were dealt just now, rather than read from the game file
     hands: tuple[Hand, ...]  # for the GM alone
     messages: tuple[Message, ...]  # each for its own player; plain text, in lines
     warnings: tuple[str, ...] = ()

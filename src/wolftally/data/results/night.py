@@ -6,7 +6,7 @@ from .tally import Flag
 
 
 class Step(Struct, frozen=True):
-    """What happened at one point of the night's order."""
+    """What happened in one step of the night."""
 
     title: str
     lines: tuple[str, ...]
@@ -32,5 +32,5 @@ class Night(Struct, frozen=True, kw_only=True):
     log: tuple[Step, ...] = ()
     announcement: tuple[str, ...] = ()  # the only part that is public
     messages: tuple[Message, ...] = ()
-    provisional: bool = False  # its day needs a ruling
+    provisional: bool = False  # the day before this night still needs a ruling
     warnings: tuple[str, ...] = ()

@@ -8,20 +8,20 @@ from ..game import Order
 
 
 class ReadOrder(Struct, frozen=True, kw_only=True):
-    words: str  # the part of the message that it was read from
+    words: str  # the part of the message that the order was read from
     phase: Phase
     order: Order | None  # the best reading; None where the player passes, or nothing fits
-    passes: bool = False  # he says that he gives no order tonight
+    passes: bool = False  # the sender says that they give no order tonight
     doubt: str = ""  # why the GM should look twice
-    refused: str = ""  # why the rules forbid it, for the GM alone
-    reply: str = ""  # what the sender may be told of that
-    edit: Edit | None = None  # records it; None if it is refused or unreadable
+    refused: str = ""  # why the rules forbid the order, for the GM alone
+    reply: str = ""  # what the sender may be told of the refusal
+    edit: Edit | None = None  # records the order; None if it is refused or unreadable
     others: tuple[tuple[Order, Edit], ...] = ()  # lawful readings besides the best
 
 
 class ReadOrders(Struct, frozen=True, kw_only=True):
     sender: str
-    cycle: int  # the day or night that they are for
+    cycle: int  # the day or night that the orders are for
     orders: tuple[ReadOrder, ...]
     warnings: tuple[str, ...] = ()
 

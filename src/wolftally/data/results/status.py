@@ -1,4 +1,4 @@
-"""The GM's sheet. All of it is secret. Players go by their seats' current occupants."""
+"""The GM's sheet of roles and orders, all of it secret. Players go by their seats' current occupants."""
 
 from typing import Literal
 
@@ -12,7 +12,7 @@ from .tally import Flag
 
 
 def order_edit(phase: Phase, cycle: int, order: Order) -> Edit:
-    """The change that puts an order into the game file."""
+    """Return the edit that puts an order into the game file."""
     fields = ((name, getattr(order, name)) for name in Order.__struct_fields__)
     return Edit("add", (phase, cycle, "orders"), {name: value for name, value in fields if value is not None})
 
@@ -22,13 +22,13 @@ class Usable(Struct, frozen=True, kw_only=True):
 
     phase: Phase
     use: str
-    takes: Literal["player", "text", "nothing"]  # as its `on`
+    takes: Literal["player", "text", "nothing"]  # what the order's `on` holds
     optional_target: bool
-    targets: tuple[str, ...]  # all that the rules allow; for text, the choices where they are fixed
+    targets: tuple[str, ...]  # every target that the rules allow; for text, the choices if they are fixed
     needs: tuple[str, ...]  # more keys of the order: "post", "amount"
     uses_left: int | None  # as this cycle began; None is no limit
     not_again: tuple[str, ...]  # the last cycle's target, where it can't be repeated
-    limits: str  # in words
+    limits: str  # the order's limits, in words
 
 
 class Given(Struct, frozen=True):
@@ -36,35 +36,36 @@ class Given(Struct, frozen=True):
 
     phase: Phase
     order: Order
-    stands: bool  # it is neither refused nor replaced by the player's later one
-    undo: Edit  # takes it out of the file
+    stands: bool  # the order is neither refused nor replaced by a later order of the player's
+    undo: Edit  # takes the order out of the file
 
 
 class Owed(Struct, frozen=True):
     """An order that the book expects tonight, such as the hunt, and that has not come."""
 
     use: str
-    players: tuple[str, ...]  # any of them may give it; there are none in a game without [roles]
-    none_came: Edit  # records that it never came
+    players: tuple[str, ...]  # the players who may give the order; empty in a game without [roles]
+    none_came: Edit  # records that the order never came
 
     @property
     def sentence(self) -> str:
-        return f"No {self.use} order stands" + f" from {', '.join(self.players)}" * bool(self.players) + "."
+        from_whom = f" from {', '.join(self.players)}" if self.players else ""
+        return f"No {self.use} order stands{from_whom}."
 
 
 class Seat(Struct, frozen=True, kw_only=True):
     player: str
     alive: bool
     fate: str  # how a dead player left: "lynch, day 2"
-    roles: tuple[str, ...]  # their titles, as he is now
+    roles: tuple[str, ...]  # the titles of the player's present roles
     side: str
     pack: str
-    spent: tuple[str, ...]  # the roles that he has lost, and the orders that he has used up
+    spent: tuple[str, ...]  # the roles that the player has lost, and the orders that they have used up
     missed: int
-    notes: tuple[str, ...]  # a bond, a master, why he can't act
-    usable: tuple[Usable, ...]  # the dead have those that outlive their sender
+    notes: tuple[str, ...]  # such as a bond, a master, or why the player can't act
+    usable: tuple[Usable, ...]  # a dead player has only the orders that outlive their sender
     given: tuple[Given, ...]
-    to_come: tuple[str, ...]  # the night orders that his roles give, and that he may still send
+    to_come: tuple[str, ...]  # the night orders that the player's roles give, and that they may still send
 
 
 class Race(Struct, frozen=True):
@@ -72,7 +73,7 @@ class Race(Struct, frozen=True):
 
     side: str
     living: tuple[str, ...]
-    deaths_to_go: int  # the fewest that would give it the game
+    deaths_to_go: int  # the fewest deaths that would give this side the game
 
 
 class Sheet(Struct, frozen=True, kw_only=True):
@@ -83,7 +84,7 @@ class Sheet(Struct, frozen=True, kw_only=True):
     hunting: tuple[str, ...]  # the packs whose turn it is
     owed: tuple[Owed, ...]
     refused: tuple[Flag, ...]
-    results: tuple[Message, ...]  # of today's scans, to send at once
+    results: tuple[Message, ...]  # the answers to today's scans, to send at once
     races: tuple[Race, ...]
     winning_side: str | None
     winners: tuple[str, ...]

@@ -42,12 +42,14 @@ Status = Literal["open", "final", "needs-ruling"]
 
 
 class Flag(Struct, frozen=True, kw_only=True):
+    """A note on a vote or an order that did not count, or on anything else that the GM should see."""
+
     post: int | None = None
     player: str | None = None
     kind: FlagKind
     message: str
     url: str | None = None
-    note: str = ""  # as `Post.note`
+    note: str = ""  # the post's `Post.note`
     post_id: str | None = None
 
     @classmethod
@@ -74,17 +76,19 @@ class Vote(Struct, frozen=True):
 
 
 class Term(Struct, frozen=True):
-    """One part of a total."""
+    """One part of a target's total, with the reason for it."""
 
     amount: int
     why: str
 
 
 class Wagon(Struct, frozen=True):
+    """A target, and the votes that stand on it."""
+
     target: str
     total: int
     votes: tuple[Vote, ...]  # in the order cast
-    terms: tuple[Term, ...]  # they add up to the total
+    terms: tuple[Term, ...]  # their amounts add up to `total`
 
 
 def votes_on(wagons: tuple[Wagon, ...]) -> dict[str, str]:
@@ -118,6 +122,7 @@ class Attempt(Struct, frozen=True, kw_only=True):
 
     @property
     def inexact(self) -> bool:
+        """Whether the target was matched by anything looser than a full name, an alias or a ruling."""
         return self.target is not None and self.how not in ("exact", "alias", "ruling")
 
 
@@ -145,6 +150,8 @@ class Option(Struct, frozen=True):
 
 
 class Doubt(Struct, frozen=True):
+    """Something in a post that can be read in several ways, with an option for each way."""
+
     post: int
     url: str | None
     player: str
@@ -162,6 +169,8 @@ class Words(Struct, frozen=True):
 
 
 class Tally(Struct, frozen=True, kw_only=True):
+    """The count of one day, in the GM's view or the public view."""
+
     day: int
     status: Status
     gm_view: bool
@@ -171,7 +180,7 @@ class Tally(Struct, frozen=True, kw_only=True):
     through_url: str | None
     deadline: datetime | None
     now: datetime | None  # the clock that the count ran by
-    living: tuple[str, ...]  # when the votes were counted
+    living: tuple[str, ...]  # who was alive when the votes were counted
     silenced: tuple[str, ...]
     absent: tuple[str, ...]
     majority: int | None  # the plain number of votes that carries the day, where a majority matters
@@ -189,7 +198,7 @@ class Tally(Struct, frozen=True, kw_only=True):
     autolynched: tuple[str, ...] = ()
     hammer_post: int | None = None
     events: tuple[str, ...] = ()  # what else decided the day, as sentences: a Leader, a broken tie
-    doubts: tuple[Doubt, ...] = ()  # those that could change the lynch
+    doubts: tuple[Doubt, ...] = ()  # the doubts that could change the lynch
     questions: tuple[Doubt, ...] = ()  # for the GM: the other flags that have answers to choose from
     tie_awaits_gm: bool = False
     withheld: bool = False  # voting has closed, and the result is left for the GM to announce

@@ -14,6 +14,8 @@ Undone = Literal["unvoted", "lapsed", "void"]
 
 
 class DayTurnout(Struct, frozen=True):
+    """What one living player did on one day, and whether they left the game at its close."""
+
     day: int
     seat: str
     player: str
@@ -28,22 +30,23 @@ def turnout(roster: Roster, tallies: Iterable[Tally]) -> Iterator[DayTurnout]:
     missed_before: dict[str, int] = {}
     for tally in tallies:
         votes = {vote.voter: (wagon.target, vote) for wagon in tally.wagons for vote in wagon.votes}
-        undone = _undone(tally)
+        undone = _undone_votes(tally)
         for player in tally.living:
             target, vote = votes.get(player, (None, None))
-            stance = "voted" if vote else _why_not(player, tally, missed_before)
+            stance = "voted" if vote else _why_no_vote(player, tally, missed_before)
             seat = roster.seat_named(player, tally.through_post) or player
-            lost = None if vote or stance == "silenced" else undone.get(player)
-            yield DayTurnout(tally.day, seat, player, stance, target, vote, _exit(player, tally), lost)
+            undone_as = None if vote or stance == "silenced" else undone.get(player)
+            yield DayTurnout(tally.day, seat, player, stance, target, vote, _exit(player, tally), undone_as)
         missed_before = tally.missed
 
 
 def counted(attempt: Attempt) -> bool:
-    """Whether it was taken as a vote or an unvote, whatever came after it."""
+    """Whether the attempt was accepted as a vote or an unvote, whatever came after it."""
     return attempt.fate in ("standing", "replaced", "unvote", "lapsed")
 
 
-def _undone(tally: Tally) -> dict[str | None, Undone]:
+def _undone_votes(tally: Tally) -> dict[str | None, Undone]:
+    """Return what became of each player's last vote, supposing that it no longer stands."""
     undone: dict[str | None, Undone] = {}
     for attempt in tally.attempts:
         if attempt.verb == "vote" and counted(attempt):
@@ -53,7 +56,7 @@ def _undone(tally: Tally) -> dict[str | None, Undone]:
     return undone
 
 
-def _why_not(player: str, tally: Tally, missed_before: dict[str, int]) -> Stance:
+def _why_no_vote(player: str, tally: Tally, missed_before: dict[str, int]) -> Stance:
     if tally.missed.get(player, 0) > missed_before.get(player, 0):
         return "missed"
     if player in tally.silenced:

@@ -1,4 +1,4 @@
-"""The GM's next post. Players go by their seats' current occupants."""
+"""The GM's update, which closes a day and opens the next. Players go by their seats' current occupants."""
 
 from datetime import datetime
 
@@ -16,7 +16,7 @@ SILENCED_LABEL = "May not take part today"
 
 class Reveal(Struct, frozen=True):
     player: str
-    roles: tuple[str, ...]  # their titles
+    roles: tuple[str, ...]  # the roles' titles
 
 
 class Morning(Struct, frozen=True):
@@ -34,18 +34,18 @@ class Ending(Struct, frozen=True):
 
     side: str
     winners: tuple[str, ...]
-    cast: tuple[Reveal, ...]  # as dealt, and what each became
+    cast: tuple[Reveal, ...]  # every player's roles as dealt, and what each player became
     nights: tuple[Night, ...]
 
 
 class Bulletin(Struct, frozen=True, kw_only=True):
-    """All of it is public. It has a `morning` or an `ending`."""
+    """The content of the GM's post, all of it public. It has either a `morning` or an `ending`."""
 
     count: Tally | None  # None before the first day
     day_reveals: tuple[Reveal, ...]
     night: int | None  # None if the game was won by day, or there is nothing to tell
-    dead: tuple[str, ...] = ()  # in the night
-    news: tuple[str, ...] = ()  # the night's, as sentences, its deaths included
+    dead: tuple[str, ...] = ()  # who died in the night
+    news: tuple[str, ...] = ()  # the night's news as sentences, its deaths included
     night_reveals: tuple[Reveal, ...] = ()
     subs: tuple[Sub, ...] = ()
     morning: Morning | None = None
@@ -53,10 +53,10 @@ class Bulletin(Struct, frozen=True, kw_only=True):
 
 
 class Update(Struct, frozen=True, kw_only=True):
-    """Only `post` may be shown to the players. There is none while anything holds it up."""
+    """The update, or what holds it up. Only `post` may be shown to players, and it is None while held up."""
 
-    day: int  # that it closes
+    day: int  # the day that the update closes
     post: Bulletin | None = None
-    holdups: tuple[str, ...] = ()  # sentences, apart from the orders that are owed
+    holdups: tuple[str, ...] = ()  # what holds the post up, as sentences, apart from the orders in `owed`
     owed: tuple[Owed, ...] = ()
     warnings: tuple[str, ...] = ()

@@ -9,7 +9,7 @@ from ..book import BY_DAY, DAY_ONLY, TRAIT, WEIGHING, Ability, Role
 from ..gamefile.keys import Key, suggestion
 from ..ruleset import RuleSet
 
-# The keys of an ability that only some effects read.
+# The keys of an ability that only some effects read, each with the effects that read it.
 READ_BY = {
     **dict.fromkeys(("lasts", "patient", "dies_instead"), ("protect",)),
     **dict.fromkeys(("learns", "sees", "found", "otherwise", "sees_claimed"), ("inspect",)),
@@ -24,9 +24,10 @@ READ_BY = {
     "affects": ("kill", "protect", "block", "boost", "silence", "convert", *WEIGHING),
 }
 NIGHT_KEYS = ("step", "shared", "carried_by", "pierces", "remote")
-# These work on their giver, or on nobody, when the order names no player.
-_UNAIMED = ("protect", "boost", "witness", "douse", "side", "manual", *WEIGHING)
-_ON_THE_DEAD = ("revive", "inspect", "last-words", "manual")
+# These effects work on their giver, or on nobody, when the order names no player.
+_NEED_NO_TARGET = ("protect", "boost", "witness", "douse", "side", "manual", *WEIGHING)
+_WORK_ON_THE_DEAD = ("revive", "inspect", "last-words", "manual")
+# The phase and the effect that each value of `when` needs.
 _TRIGGERS = {"lynched": ("day", "kill"), "killed": ("night", "kill"), "after-lynch": ("night", "inspect")}
 
 
@@ -40,13 +41,13 @@ def check_rules(rules: RuleSet, key: Key) -> None:
     for name in ("penalty_at", "autolynch_at", "min_font_size"):
         if getattr(rules, name) < 0:
             (key / name).fail("can't be below 0, which turns it off.")
-    _known([rules.default_role], rules.roles, "role", key / "default_role")
+    _check_known([rules.default_role], rules.roles, "role", key / "default_role")
     if len(set(rules.steps)) < len(rules.steps):
         (key / "steps").fail("a step stands twice. Keep one.")
     if rules.teams and not (rules.default_role and rules.roles[rules.default_role].team):
         (key / "default_role").fail("should name the role, with a team, of players whom [roles] leaves out.")
     for name, team in rules.teams.items():
-        _known([team.plain_role], rules.roles, "role", key / "teams" / name / "plain_role")
+        _check_known([team.plain_role], rules.roles, "role", key / "teams" / name / "plain_role")
         if all(role.team != name for role in rules.roles.values()):
             (key / "teams" / name).fail(f'no role is on it, so it has no effect. Give one team = "{name}".')
     for name, role in rules.roles.items():
@@ -60,7 +61,8 @@ def check_rules(rules: RuleSet, key: Key) -> None:
         _check_target(ability, key / "abilities" / use / "target")
 
 
-def _known(names: Iterable[str], known: Collection[str], what: str, key: Key) -> None:
+def _check_known(names: Iterable[str], known: Collection[str], what: str, key: Key) -> None:
+    """Refuse any name that is not in `known`. An empty name means that the key is not set."""
     for name in names:
         if name and name not in known:
             new = f" To add it, write roles.{name} = {{}}." if what == "role" else ""
@@ -74,13 +76,13 @@ def _check_chances(chances: Iterable[float], key: Key) -> None:
 
 def _check_role(rules: RuleSet, role: Role, key: Key) -> None:
     for name in ("counts_as", "told_as", "becomes"):
-        _known([getattr(role, name)], rules.roles, "role", key / name)
+        _check_known([getattr(role, name)], rules.roles, "role", key / name)
     for name in ("not_for", "knows", "loves"):
-        _known(getattr(role, name), rules.roles, "role", key / name)
+        _check_known(getattr(role, name), rules.roles, "role", key / name)
     for name in ("team", "wins_with"):
-        _known([getattr(role, name)], rules.teams, "team", key / name)
-    _known(role.kills, rules.abilities, "ability", key / "kills")
-    _known(role.reads, [*rules.abilities, "all"], "ability", key / "reads")
+        _check_known([getattr(role, name)], rules.teams, "team", key / name)
+    _check_known(role.kills, rules.abilities, "ability", key / "kills")
+    _check_known(role.reads, [*rules.abilities, "all"], "ability", key / "reads")
     _check_chances([role.chance], key / "chance")
     _check_chances(role.senses, key / "senses")
     if len(role.senses) not in (0, 2):
@@ -96,17 +98,19 @@ def _check_role(rules: RuleSet, role: Role, key: Key) -> None:
 
 
 def _check_names(rules: RuleSet, ability: Ability, key: Key) -> None:
+    """Refuse an ability that names a role, an ability or a step that the book lacks."""
     for name in ("roles", "not_on", "spares", "sees", "kept_if"):
-        _known(getattr(ability, name), rules.roles, "role", key / name)
-    _known([ability.becomes], rules.roles, "role", key / "becomes")
-    _known(ability.kills, [*rules.abilities, "lynch"], "ability", key / "kills")
-    _known(ability.blind_to, rules.abilities, "ability", key / "blind_to")
+        _check_known(getattr(ability, name), rules.roles, "role", key / name)
+    _check_known([ability.becomes], rules.roles, "role", key / "becomes")
+    _check_known(ability.kills, [*rules.abilities, "lynch"], "ability", key / "kills")
+    _check_known(ability.blind_to, rules.abilities, "ability", key / "blind_to")
     if ability.step and not rules.steps:
         (key / "step").fail("has no effect: this book has no steps, and resolves by what depends on what.")
-    _known([ability.step], rules.steps, "step", key / "step")
+    _check_known([ability.step], rules.steps, "step", key / "step")
 
 
 def _check_keys(ability: Ability, key: Key) -> None:
+    """Refuse an ability with a number out of range, or with a key that would have no effect."""
     given, effects = set(to_builtins(ability)), set(ability.effect)  # defaults are left out
     _check_chances([ability.chance], key / "chance")
     for name in ("uses", "last_day"):
@@ -115,11 +119,13 @@ def _check_keys(ability: Ability, key: Key) -> None:
     for name in sorted(given & READ_BY.keys()):
         if effects.isdisjoint(READ_BY[name]):
             (key / name).fail(f"has no effect here. It is for: {', '.join(READ_BY[name])}.")
-    by_day = ability.phase == "day" and not ability.any_time
-    for name in sorted(given & {*NIGHT_KEYS}) if by_day and effects <= {*BY_DAY} else ():
-        (key / name).fail("has no effect on a day order.")
-    for effect in sorted(effects & {*DAY_ONLY}) if not by_day else ():
-        (key / "effect").fail(f'"{effect}" has no effect at night. Use phase = "day".')
+    is_day_order = ability.phase == "day" and not ability.any_time
+    if is_day_order and effects.issubset(BY_DAY):
+        for name in sorted(given.intersection(NIGHT_KEYS)):
+            (key / name).fail("has no effect on a day order.")
+    if not is_day_order:
+        for effect in sorted(effects.intersection(DAY_ONLY)):
+            (key / "effect").fail(f'"{effect}" has no effect at night. Use phase = "day".')
     if (need := _TRIGGERS.get(ability.when)) and need != (ability.phase, *ability.effect):
         (key / "when").fail(f'has no effect except with phase = "{need[0]}" and effect = "{need[1]}".')
     for name, needs, met in (
@@ -135,10 +141,15 @@ def _check_keys(ability: Ability, key: Key) -> None:
 
 
 def _check_target(ability: Ability, key: Key) -> None:
+    """Refuse an ability whose effects can't work on its kind of target."""
     for effect in ability.effect:
-        if not ability.names_player and effect not in _UNAIMED and ability.affects in ("target", "both"):
+        if (
+            not ability.names_player
+            and effect not in _NEED_NO_TARGET
+            and ability.affects in ("target", "both")
+        ):
             key.fail(f'the effect "{effect}" needs a player, so "{ability.target}" would do nothing.')
-        if ability.target == "dead" and effect not in _ON_THE_DEAD:
+        if ability.target == "dead" and effect not in _WORK_ON_THE_DEAD:
             key.fail(f'the effect "{effect}" does nothing to the dead.')
         if effect == "revive" and ability.target in ("other", "living"):
             key.fail('the effect "revive" does nothing to the living.')

@@ -23,17 +23,19 @@ _NIGHT_SETTINGS = (
     *("steps", "conflicts", "default_role", "reveal", "death_notice", "no_death_notice", "blocked_notice"),
     *("blocked_answer", "opening_night", "answers", "teams", "roles", "abilities", "spellings"),
 )
+# The keys of a role and of an ability whose values name roles.
 _ROLE_KEYS = {
     "roles": ("counts_as", "told_as", "becomes", "not_for", "knows", "loves"),
     "abilities": ("roles", "not_on", "spares", "sees", "kept_if", "becomes"),
 }
-_OWN_TARGETS = {"revive": "dead", "witness": "none", "douse": "none", "side": "text"}
+# The effects that bring a `target` of their own.
+_TARGET_OF_EFFECT = {"revive": "dead", "witness": "none", "douse": "none", "side": "text"}
 _BLANK: Table = {"teams": {}, "roles": {}, "abilities": {}, "spellings": {}, "answers": {}}
 
 
 @cache
 def shipped(name: str) -> Table:
-    """A shipped rule set with all that it inherits. The table is shared, so callers must not change it."""
+    """Return a shipped rule set with all that it inherits. The table is cached, so don't change it."""
     table = read_table(SHIPPED[name])
     base = _BLANK if name == BASE else shipped(table.pop("extends", BASE))
     own_night = {"night": name} if "teams" in table else {}
@@ -41,7 +43,10 @@ def shipped(name: str) -> Table:
 
 
 def over(base: Table, table: Any, key: Key) -> Table:
-    """A setting replaces the base's. Teams, roles and abilities change key by key."""
+    """Return `base` with `table` laid over it.
+
+    A setting replaces the base's setting. Teams, roles and abilities change key by key.
+    """
     changes = plain_keys(table, key)
     if "night" in changes:
         changes["night"] = slug(fill(str, changes["night"], key / "night"))
@@ -55,7 +60,7 @@ def over(base: Table, table: Any, key: Key) -> Table:
     listed = changes.get("roles", {})
     roles = listed if isinstance(listed, dict) else _listed_roles(base, listed, key / "roles")
     entries = {
-        part: _entries(base, part, given, key / part)
+        part: _by_known_name(base, part, given, key / part)
         for part, given in (
             ("teams", changes.get("teams", {})),
             ("roles", roles),
@@ -63,28 +68,37 @@ def over(base: Table, table: Any, key: Key) -> Table:
         )
     }
     for part in ("teams", "roles"):
-        merged[part] = base[part] | {n: base[part].get(n, {}) | own for n, own in entries[part].items()}
+        merged[part] = base[part] | {
+            name: base[part].get(name, {}) | own for name, own in entries[part].items()
+        }
     merged["abilities"] = base["abilities"] | {
-        use: _ability(merged, base["abilities"].get(use), use, own, key / "abilities" / use)
+        use: _merge_ability(merged, base["abilities"].get(use), use, own, key / "abilities" / use)
         for use, own in entries["abilities"].items()
     }
-    _name_roles(merged, entries, key)
+    _resolve_role_titles(merged, entries, key)
     for name, own in entries["roles"].items():
         _finish_role(base, merged, name, own)
     return merged
 
 
 def borrowed(use: str, roles: Table) -> Table:
-    """What the shipped day order of that name does, without its limits; or nothing."""
+    """Return the shipped day ability of that name without its limits, or an empty table if there is none.
+
+    Its `spares` and `kept_if` keep only the roles that are in `roles`.
+    """
     for book in sorted(SHIPPED):
         ability = shipped(book)["abilities"].get(use, {})
         if ability.get("phase") == "day":
-            does = {name: value for name, value in ability.items() if name not in LIMITS}
-            return does | {n: [r for r in does[n] if r in roles] for n in ("spares", "kept_if") if n in does}
+            effect_keys = {name: value for name, value in ability.items() if name not in LIMITS}
+            for name in ("spares", "kept_if"):
+                if name in effect_keys:
+                    effect_keys[name] = [role for role in effect_keys[name] if role in roles]
+            return effect_keys
     return {}
 
 
 def _with_night(base: Table, name: str, key: Key) -> Table:
+    """Return `base` with the night of that shipped book. With "none", every night order becomes manual."""
     if name == base.get("night", "none"):
         return base
     if name == "none":
@@ -102,15 +116,20 @@ def _with_night(base: Table, name: str, key: Key) -> Table:
 
 
 def _titles(table: Table, part: str) -> dict[str, tuple[str, ...]]:
-    return {name: (str(own.get("title", "")), *_items(own.get("names"))) for name, own in table[part].items()}
+    """Return the title and other names of each team, role or ability, by its name."""
+    return {
+        name: (str(own.get("title", "")), *_as_list(own.get("names"))) for name, own in table[part].items()
+    }
 
 
-def _items(value: Any) -> list[str]:
-    return [str(item) for item in (value if isinstance(value, list | tuple) else [value] if value else [])]
+def _as_list(value: Any) -> list[str]:
+    if isinstance(value, list | tuple):
+        return [str(item) for item in value]
+    return [str(value)] if value else []
 
 
-def _entries(base: Table, part: str, given: Any, key: Key) -> dict[str, Table]:
-    """Each entry under the name that the base has for it, if it has one."""
+def _by_known_name(base: Table, part: str, given: Any, key: Key) -> dict[str, Table]:
+    """Return the given teams, roles or abilities, each under the base's name for it if there is one."""
     titles, found = _titles(base, part), {}
     for typed, own in plain_keys(given, key).items():
         name = find_name(typed, titles, base["spellings"]) or slug(typed)
@@ -121,7 +140,10 @@ def _entries(base: Table, part: str, given: Any, key: Key) -> dict[str, Table]:
 
 
 def _listed_roles(base: Table, listed: Any, key: Key) -> Table:
-    """A bare list adds its names. The Lovers bring their rule along."""
+    """Return a table of the new roles in a plain list of names.
+
+    A name that a shipped book gives to a Lover brings along that role's `loves`.
+    """
     names = [slug(name) for name in fill(tuple[str, ...], listed, key)]
     new = [name for name in names if not find_name(name, _titles(base, "roles"), base["spellings"])]
     books = (shipped(book)["roles"] for book in sorted(SHIPPED) if new)
@@ -130,32 +152,20 @@ def _listed_roles(base: Table, listed: Any, key: Key) -> Table:
     return {name: {"loves": loved} if loved else {} for name, loved in loves.items()}
 
 
-def _ability(merged: Table, old: Table | None, use: str, own: Table, key: Key) -> Table:
+def _merge_ability(merged: Table, old: Table | None, use: str, own: Table, key: Key) -> Table:
+    """Return the ability `use`, with its `own` keys laid over `old`, which is the base's version if any."""
     script = own.get("script")
-    if script not in (None, "") and Path(key.file) not in SHIPPED.values():
-        book = shipped(script) if isinstance(script, str) and script in SHIPPED else _BLANK
-        if book["abilities"].get(use, {}).get("script") != script:
-            (key / "script").fail("no shipped book has Python for this ability. Give it an effect.")
+    _check_script(script, use, key)
     if "effect" in own:
-        own = own | {"effect": [slug(effect) for effect in _items(own["effect"])]}
+        own = own | {"effect": [slug(effect) for effect in _as_list(own["effect"])]}
     effects = own.get("effect", [])
     if old is None:
         old = {} if "effect" in own or script else borrowed(use, merged["roles"])
-    elif "effect" in own and effects != _items(old.get("effect")):
-        kept = {*LIMITS, "chance", "expected", "shared", "carried_by"} - {"optional_target"}
-        kept |= {
-            name
-            for name, readers in READ_BY.items()
-            if {*readers} & {*effects} & {*_items(old.get("effect"))}
-        }
-        old = {
-            n: v for n, v in old.items() if n in kept and (n != "target" or v not in _OWN_TARGETS.values())
-        }
+    elif "effect" in own and effects != _as_list(old.get("effect")):
+        old = _kept_with_new_effects(old, effects)
     if str(own.get("phase")).strip().lower() == "day":
-        old = {name: value for name, value in old.items() if name not in (*NIGHT_KEYS, "when")} | (
-            {"when": "lynched"} if old.get("when") in ("lynched", "killed") else {}
-        )
-    target = next((_OWN_TARGETS[effect] for effect in effects if effect in _OWN_TARGETS), None)
+        old = _kept_by_day(old)
+    target = next((_TARGET_OF_EFFECT[effect] for effect in effects if effect in _TARGET_OF_EFFECT), None)
     ability = old | ({"target": target} if target else {}) | own
     if not (ability.get("effect") or ability.get("script")):
         key.fail(
@@ -165,8 +175,34 @@ def _ability(merged: Table, old: Table | None, use: str, own: Table, key: Key) -
     return ability
 
 
-def _name_roles(merged: Table, entries: dict[str, dict[str, Table]], key: Key) -> None:
-    """Wherever a role is named, it may go by its title."""
+def _check_script(script: Any, use: str, key: Key) -> None:
+    """Refuse a `script` in a user's file, unless the book that it names has Python for this ability."""
+    if script not in (None, "") and Path(key.file) not in SHIPPED.values():
+        book = shipped(script) if isinstance(script, str) and script in SHIPPED else _BLANK
+        if book["abilities"].get(use, {}).get("script") != script:
+            (key / "script").fail("no shipped book has Python for this ability. Give it an effect.")
+
+
+def _kept_with_new_effects(old: Table, effects: list[str]) -> Table:
+    """Return the keys of an ability that still apply once its effects are replaced by `effects`."""
+    kept = {*LIMITS, "chance", "expected", "shared", "carried_by"} - {"optional_target"}
+    lasting_effects = set(effects).intersection(_as_list(old.get("effect")))
+    kept |= {name for name, readers in READ_BY.items() if lasting_effects.intersection(readers)}
+    if old.get("target") in _TARGET_OF_EFFECT.values():
+        kept.remove("target")
+    return {name: value for name, value in old.items() if name in kept}
+
+
+def _kept_by_day(old: Table) -> Table:
+    """Return the keys of an ability that apply to a day order. A kill on being killed strikes on a lynch."""
+    kept = {name: value for name, value in old.items() if name not in (*NIGHT_KEYS, "when")}
+    if old.get("when") in ("lynched", "killed"):
+        kept["when"] = "lynched"
+    return kept
+
+
+def _resolve_role_titles(merged: Table, entries: dict[str, dict[str, Table]], key: Key) -> None:
+    """Wherever the new entries or `default_role` give a role by its title, put the role's name instead."""
     titles = _titles(merged, "roles")
 
     def named(typed: str) -> str:
@@ -184,10 +220,11 @@ def _name_roles(merged: Table, entries: dict[str, dict[str, Table]], key: Key) -
 
 
 def _finish_role(base: Table, merged: Table, name: str, own: Table) -> None:
+    """Give a new role its default kind, and make a scan's answer follow a role's new title."""
     role = merged["roles"][name]
     if name in base["roles"]:
         if "title" in own and merged["answers"].get(name) == base["answers"].get(name):
             merged["answers"][name] = with_article(str(own["title"]))
         return
-    model_kind = merged["roles"].get(str(role.get("counts_as")), {}).get("kind", TRAIT)
-    role.setdefault("kind", "calling" if role.get("team") else model_kind)
+    inherited_kind = merged["roles"].get(str(role.get("counts_as")), {}).get("kind", TRAIT)
+    role.setdefault("kind", "calling" if role.get("team") else inherited_kind)

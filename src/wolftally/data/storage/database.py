@@ -1,4 +1,4 @@
-"""Opening one of wolftally's SQLite files: whose it is, which format it has, and bringing it up to date."""
+"""Opens one of wolftally's SQLite files: checks its kind and its format, and brings it up to date."""
 
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -16,10 +16,10 @@ _BUSY_SECONDS = 60
 
 
 class Format(Struct, frozen=True):
-    """A kind of database. Its version is the number of migrations, so they are only ever added to."""
+    """A kind of database. Its version is the number of its migrations, so never remove a migration."""
 
     name: str  # as messages call it: "store", "archive"
-    application_id: bytes  # four, kept in the file's header
+    application_id: bytes  # four bytes, kept in the file's header
     migrations: tuple[Callable[[Database], None], ...]
     private: bool = False  # readable by its owner alone
 
@@ -30,13 +30,13 @@ class Format(Struct, frozen=True):
 
 @contextmanager
 def open_database(path: Path, kind: Format, *, create: bool) -> Iterator[Database]:
-    """The database in today's format. A newer or foreign one is refused before SQLite touches it.
+    """Open the database in today's format. A newer or foreign file is refused before SQLite touches it.
 
     Within the block, SQLite's errors become `StoreError`.
     """
-    _identify(path, kind, create)
+    _check_header(path, kind, create)
     if kind.private and create:
-        # A copy from a backup can have come with wider rights. SQLite gives its journal the same ones.
+        # A file restored from a backup may have wider permissions, and SQLite's journal would get them too.
         with suppress(OSError):  # some drives have no permissions to set
             path.chmod(0o600)
     with store_errors(path, kind), closing(sqlite3.connect(path, timeout=_BUSY_SECONDS)) as connection:
@@ -49,10 +49,10 @@ def open_database(path: Path, kind: Format, *, create: bool) -> Iterator[Databas
 
 @contextmanager
 def open_in_memory(path: Path, kind: Format) -> Iterator[Database]:
-    """A copy of the database in today's format, or an empty one. The file is left as it is."""
+    """Open a copy of the database in today's format, empty if there is no data. The file is left alone."""
     with store_errors(path, kind), closing(sqlite3.connect(":memory:")) as connection:
         if holds_data(path):
-            _identify(path, kind, create=False)
+            _check_header(path, kind, create=False)
             with closing(sqlite3.connect(path, timeout=_BUSY_SECONDS)) as file:
                 file.backup(connection)
         db = Database(connection, execute_plugins=False)
@@ -65,7 +65,10 @@ def holds_data(path: Path) -> bool:
 
 
 def version_on_disk(path: Path) -> int | None:
-    """None if the file can't be read. Opening it will then say what is wrong."""
+    """Return the format version in the file's header.
+
+    Return None if the file can't be read: opening it will then say what is wrong.
+    """
     try:
         return int.from_bytes(_header(path)[_VERSION_AT])
     except OSError:
@@ -74,7 +77,10 @@ def version_on_disk(path: Path) -> int | None:
 
 @contextmanager
 def transaction(db: Database) -> Iterator[None]:
-    """All or nothing. The write lock is taken first, so that two writers queue and neither fails."""
+    """Make all of the block's writes or none.
+
+    The write lock is taken first, so that two writers queue and neither fails.
+    """
     db.execute("BEGIN IMMEDIATE")
     try:
         yield
@@ -85,6 +91,7 @@ def transaction(db: Database) -> Iterator[None]:
 
 @contextmanager
 def store_errors(path: Path, kind: Format) -> Iterator[None]:
+    """Turn any SQLite error in the block into a `StoreError` that says what to do."""
     try:
         yield
     except sqlite3.Error as error:
@@ -100,7 +107,7 @@ def store_errors(path: Path, kind: Format) -> Iterator[None]:
         raise StoreError(f"The {kind.name} {path} could not be used: {error}. {advice}") from None
 
 
-def _identify(path: Path, kind: Format, create: bool) -> None:
+def _check_header(path: Path, kind: Format, create: bool) -> None:
     """Refuse a foreign or newer file by its header, as SQLite may write to any file that it opens."""
     try:
         if create and not path.exists():
@@ -133,7 +140,10 @@ def _version(db: Database) -> int:
 
 
 def _migrate(db: Database, path: Path, kind: Format) -> None:
-    """In one transaction, so a migration must not call `executescript`, which commits."""
+    """Run the migrations that the database lacks.
+
+    They run in one transaction, so a migration must not call `executescript`, which commits.
+    """
     with transaction(db):
         version = _version(db)  # another process may have got there first
         _refuse_newer(version, path, kind)

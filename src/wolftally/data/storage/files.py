@@ -5,11 +5,16 @@ from pathlib import Path
 
 
 def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
-    """A reader finds the old file or the new one, and never a part of either."""
-    target = path.resolve()  # a link keeps pointing to it
+    """Write a file so that a reader finds the old content or the new, and never a part of either."""
+    target = path.resolve()  # so that a symbolic link is followed, not replaced
     draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.new")
     try:
-        mode = 0o600 if private else target.stat().st_mode & 0o777 if target.exists() else 0o666
+        if private:
+            mode = 0o600
+        elif target.exists():
+            mode = target.stat().st_mode & 0o777
+        else:
+            mode = 0o666
         draft.touch(mode, exist_ok=False)
         try:
             with draft.open("wb") as file:
@@ -24,7 +29,7 @@ def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
 
 
 def write_new(path: Path, data: bytes) -> None:
-    """Raises FileExistsError if the name is taken. A failure leaves no file."""
+    """Write a new file, or raise FileExistsError if the name is taken. A failure leaves no file."""
     path.touch(exist_ok=False)
     try:
         write_whole(path, data)

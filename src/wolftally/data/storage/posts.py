@@ -1,7 +1,7 @@
 """The tables `posts` and `revisions`, the same in a store and an archive.
 
-Each of those has its own `games` table, with an integer `id`. To bring a game up to date, inside a
-transaction: `load_posts`, `merge_copies` with what was just read, and `save_posts`.
+A store and an archive each have their own `games` table, with an integer `id`. To bring a game up to date,
+call `load_posts`, then `merge_copies` with what was just read, then `save_posts`, all in one transaction.
 """
 
 from collections.abc import Sequence
@@ -27,7 +27,10 @@ _SAVE_REVISION = """
 
 
 def create_post_tables(db: Database) -> None:
-    """A step of both formats' first migration. A later change is a new migration in each."""
+    """Create the two tables. This is part of the first migration of both the store and the archive.
+
+    So any change to the tables must be a new migration in each.
+    """
     db.execute(
         """CREATE TABLE posts (
             id INTEGER PRIMARY KEY,
@@ -62,7 +65,7 @@ def create_post_tables(db: Database) -> None:
 
 
 def add_last_seen(db: Database) -> None:
-    """A step of both formats' third migration."""
+    """Add the column `last_seen`. This is part of the third migration of both the store and the archive."""
     db.execute("ALTER TABLE posts ADD COLUMN last_seen TEXT")  # when a deleted post was last there
 
 
@@ -73,7 +76,7 @@ def load_posts(db: Database, game_id: int) -> list[Post]:
         FROM revisions CROSS JOIN posts ON posts.id = post WHERE game_id = ? ORDER BY post, revision""",
         [game_id],
     ):
-        earlier.setdefault(post_id, []).append(Revision(html, _time(seen), bool(edited)))
+        earlier.setdefault(post_id, []).append(Revision(html, _time_from_text(seen), bool(edited)))
     # An archive of an older format is read as it is, and lacks the newer columns.
     present = db.table("posts").columns_dict
     columns = (name if name in present else "NULL" for name in _COLUMNS)
@@ -85,28 +88,31 @@ def load_posts(db: Database, game_id: int) -> list[Post]:
             author,
             html,
             id=post_id,
-            time=_time(time),
+            time=_time_from_text(time),
             edited=bool(edited),
-            edited_at=_time(noted),
+            edited_at=_time_from_text(noted),
             url=url,
-            local_time=_time(local),
+            local_time=_time_from_text(local),
             between=(datetime.fromisoformat(first), datetime.fromisoformat(last)) if first else None,
             earlier=tuple(earlier.get(post_id, ())),
             deleted=bool(gone),
-            last_seen=_time(seen),
+            last_seen=_time_from_text(seen),
         )
         for post_id, number, author, html, time, edited, noted, url, local, first, last, gone, seen in rows
     ]
 
 
 def save_posts(db: Database, game_id: int, posts: Sequence[Post], stored: Sequence[Post]) -> None:
-    """Write the rows in which `posts`, from `merge_copies`, differ from those `stored`. None is removed."""
+    """Write the posts that differ from the `stored` posts. No row is ever removed.
+
+    `posts` must be the result of `merge_copies`.
+    """
     changed = [(at, post) for at, post in enumerate(posts) if at >= len(stored) or post != stored[at]]
     db.conn.executemany(_SAVE_POST, ((game_id, at, *_row(post)) for at, post in changed))
     db.conn.executemany(
         _SAVE_REVISION,
         (
-            (nth, old.html, _text(old.seen), old.edited, game_id, post.id)
+            (nth, old.html, _time_to_text(old.seen), old.edited, game_id, post.id)
             for _, post in changed
             for nth, old in enumerate(post.earlier, 1)
         ),
@@ -114,17 +120,28 @@ def save_posts(db: Database, game_id: int, posts: Sequence[Post], stored: Sequen
 
 
 def _row(post: Post) -> tuple[object, ...]:
-    first, last = post.between or (None, None)
+    """Return the post's values in the order of `_COLUMNS`."""
+    earliest, latest = post.between or (None, None)
     return (
-        *(post.id, post.number, post.author, post.html, _text(post.time), post.edited),
-        *(_text(post.edited_at), post.url, _text(post.local_time), _text(first), _text(last), post.deleted),
-        _text(post.last_seen),
+        post.id,
+        post.number,
+        post.author,
+        post.html,
+        _time_to_text(post.time),
+        post.edited,
+        _time_to_text(post.edited_at),
+        post.url,
+        _time_to_text(post.local_time),
+        _time_to_text(earliest),
+        _time_to_text(latest),
+        post.deleted,
+        _time_to_text(post.last_seen),
     )
 
 
-def _text(time: datetime | None) -> str | None:
+def _time_to_text(time: datetime | None) -> str | None:
     return time.isoformat() if time else None
 
 
-def _time(text: str | None) -> datetime | None:
+def _time_from_text(text: str | None) -> datetime | None:
     return datetime.fromisoformat(text) if text else None

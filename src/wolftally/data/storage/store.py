@@ -1,4 +1,4 @@
-"""The store of one live game: its copy of the thread, and what polls have told whom."""
+"""The store of one live game: its copy of the thread, and what polls have already reported to whom."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -32,16 +32,17 @@ class Copy(Struct, frozen=True, kw_only=True):
     last_page_digest: str = msgspec.field(name="tail")
     changes: int  # how many reads have found something new
     read_at: datetime  # no post from before this moment is missing
-    # Every day that had closed by this moment and post has been read in full since it closed.
+    # The time of the last full read, and the id of its last post. Every day that had closed by then has been
+    # read in full since it closed.
     checked_at: datetime
     checked_through: str
 
 
 class PageMark(Struct, frozen=True):
-    """What a page held, by which a later read finds its place."""
+    """What a page held when it was read, so that a later read can find its place in the thread."""
 
     number: int
-    posts: str  # each one's id and number
+    posts: str  # each post's id and number
     last_post: int
 
 
@@ -51,7 +52,7 @@ class Pin(Struct, frozen=True):
     key: str  # the kind of mention: "rulings", "opens"
     number: int
     mention: str  # a digest of the whole mention
-    post_id: str  # several, with line breaks between, where that could not be told
+    post_id: str  # several ids, one on each line, if it was unclear which post was meant
 
 
 class UnsentMessage(Struct, frozen=True):
@@ -69,7 +70,7 @@ class Posting(Struct, frozen=True):
     reference: str  # printed in the reply, so that the reply can be found in the thread
     day: int
     final: bool
-    tally: str  # a digest of what it shows
+    tally: str  # a digest of what the tally shows
     after_post: int
     at: datetime
     state: Literal["sending", "accepted", "done", "lost"]
@@ -77,6 +78,8 @@ class Posting(Struct, frozen=True):
 
 
 class KeptSave(Struct, frozen=True):
+    """A saved page that the store keeps, in case its file is saved over."""
+
     digest: str
     save: str  # a `Save`, as JSON
 
@@ -116,7 +119,7 @@ STORE = Format("store", b"WTst", (_first_format, _saved_pages, add_last_seen), p
 
 
 class Store:
-    """Rows as their models. Writes that belong together go inside `transaction(store.db)`."""
+    """Reads and writes rows as models. Put writes that belong together inside `transaction(store.db)`."""
 
     def __init__(self, db: Database) -> None:
         self.db = db
@@ -125,6 +128,7 @@ class Store:
         return next(iter(self.rows(Copy)), None)
 
     def rows(self, model: type[Row], **equal: object) -> list[Row]:
+        """Return the model's rows whose columns have the values in `equal`."""
         where = " AND ".join(f"{name} = :{name}" for name in equal) or "1"
         found = self.db.query(f"SELECT * FROM {_TABLES[model]} WHERE {where} ORDER BY rowid", equal)
         return [msgspec.convert(row, model, strict=False) for row in found]
@@ -138,7 +142,10 @@ class Store:
         self.db.execute(f"DELETE FROM {_TABLES[model]} WHERE {where}", values)
 
     def recall(self, table: Literal["told", "state"]) -> dict[str, str]:
-        """`told` has what was last reported on each subject; `state` what one poll leaves for the next."""
+        """Return all the keys and values of a table.
+
+        `told` has what was last reported on each subject, and `state` has what one poll leaves for the next.
+        """
         return dict(self.db.execute(f"SELECT key, value FROM {table}").fetchall())
 
     def remember(self, table: Literal["told", "state"], values: Mapping[str, str]) -> None:

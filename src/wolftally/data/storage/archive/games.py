@@ -26,13 +26,13 @@ class GameEntry(Struct, frozen=True, kw_only=True):
     ended: str | None
     finished: bool
     secrets: Secrets
-    inferred: bool  # from a bare thread, with no game file
+    inferred: bool  # the players and rules were inferred from the thread, with no game file
     archived_at: datetime
     thread_title: str
     engine: str | None
     read_at: datetime | None
     clock: datetime | None
-    origin: str  # a hash of where it was read from
+    origin: str  # a hash of where the thread was read from
 
 
 def entries(db: Database) -> list[GameEntry]:
@@ -44,10 +44,11 @@ def save_entry(db: Database, entry: GameEntry) -> None:
 
 
 def new_name(title: str, others: list[GameEntry]) -> str:
-    """A name that is easy to type after --game, and that no other game has."""
+    """Return a name that is easy to type after --game, and that no other game has."""
     words = re.sub(r"[\W_]+", "-", name_key(title)).strip("-") or "game"
-    name = stem = words if len(words) <= _LONGEST_NAME else words[:_LONGEST_NAME].rsplit("-", 1)[0]
-    taken, number = {other.name for other in others}, 1
+    stem = words if len(words) <= _LONGEST_NAME else words[:_LONGEST_NAME].rsplit("-", 1)[0]
+    taken = {other.name for other in others}
+    name, number = stem, 1
     while name in taken:
         number += 1
         name = f"{stem}-{number}"
@@ -55,7 +56,7 @@ def new_name(title: str, others: list[GameEntry]) -> str:
 
 
 def choose_game(db: Database, typed: str | None) -> GameEntry:
-    """By its name, its title, or a part of either that fits no other."""
+    """Return the game that `typed` means: by its name, its title, or a part of either that fits no other."""
     games, key = entries(db), name_key(typed or "")
     if not games:
         raise StoreError(NO_GAMES)

@@ -14,7 +14,10 @@ from ...ruleset import RuleSet
 
 
 def upgraded(settings: dict[str, Any]) -> dict[str, Any]:
-    """Release 0.1.0 stored only the names of roles and the limits of orders. Their book has the rest."""
+    """Return an archived rule set in today's form.
+
+    Release 0.1.0 stored only the names of roles and the limits of orders. The shipped book has the rest.
+    """
     if not isinstance(settings.get("roles"), list):
         return settings
     key, night = Key("the archive's rule set"), str(settings.get("night"))
@@ -30,9 +33,14 @@ def upgraded(settings: dict[str, Any]) -> dict[str, Any]:
     rules = over(over(book, {"roles": renamed}, key), {"roles": roles, "abilities": abilities}, key)
     # That release knew every book's spellings in every rule set, and took any set-up.
     spellings = {word: name for each in sorted(SHIPPED) for word, name in shipped(each)["spellings"].items()}
-    then = {"spellings": spellings, "final_totals": "true", "publish": "at-close", "loose_setup": True}
+    old_behaviour = {
+        "spellings": spellings,
+        "final_totals": "true",
+        "publish": "at-close",
+        "loose_setup": True,
+    }
     stored = {name: value for name, value in settings.items() if name not in ("roles", "abilities")}
-    return dict(to_builtins(fill(RuleSet, rules | then | stored, key)))
+    return dict(to_builtins(fill(RuleSet, rules | old_behaviour | stored, key)))
 
 
 def _renamed_roles(book: Table, roles: list[str], abilities: Table) -> Iterator[tuple[str, str]]:

@@ -1,4 +1,4 @@
-"""What `search` and `stats` ask of an archive. The answers are also their JSON."""
+"""The queries behind `search` and `stats`. The structs that they return are also those commands' JSON."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -22,6 +22,8 @@ _LONGEST_HINT = 300
 
 
 class Hit(Struct, frozen=True, kw_only=True):
+    """A post that a search found."""
+
     game: str
     day: int | None
     post: int
@@ -30,13 +32,13 @@ class Hit(Struct, frozen=True, kw_only=True):
     url: str | None
     deleted: bool
     excerpt: str
-    matches: list[tuple[int, int]]  # where each starts and ends in the excerpt
+    matches: list[tuple[int, int]]  # where each match starts and ends in the excerpt
 
 
 class SearchResult(Struct, frozen=True):
     words: list[str]
     total: int
-    posts: list[Hit]  # the first, in the order they were archived
+    posts: list[Hit]  # the first hits, in the order that their posts were archived
 
 
 class GameRecord(Struct, frozen=True):
@@ -96,13 +98,15 @@ class LastVote(Struct, frozen=True):
 
 
 class Partner(Struct, frozen=True):
+    """Another player, with the days on which both voted, and on how many they chose the same target."""
+
     partner: str
     together: int
     both_voted: int
 
 
 class Stats(Struct, frozen=True, kw_only=True):
-    """Fields that the question does not call for are left empty."""
+    """The answer of `stats`. Fields that the question does not call for are left empty."""
 
     game: str | None = None
     player: str | None = None
@@ -117,11 +121,11 @@ class Stats(Struct, frozen=True, kw_only=True):
 def search_posts(
     db: Path, words: Sequence[str], game: str | None, player: str | None, limit: int
 ) -> SearchResult:
-    """Posts whose author's own words hold all of `words`, each of which may be a phrase."""
+    """Find the posts whose author's own words hold all of `words`, each of which may be a phrase."""
     phrases = [_printable(phrase) for phrase in words]
     if not any(character.isalnum() for phrase in phrases for character in phrase):
         raise WolftallyError("Give a word to search for: punctuation and symbols are not indexed.")
-    # In quotes, nothing is an operator.
+    # Each phrase is quoted, so that SQLite takes nothing in it for a search operator.
     values: list[object] = [" ".join('"' + phrase.replace('"', '""') + '"' for phrase in phrases)]
     with open_to_read(db) as archive:
         filters = []
@@ -129,7 +133,7 @@ def search_posts(
             filters.append("game_id = ?")
             values.append(choose_game(archive, game).id)
         if player:
-            authors = _spellings(archive, player)
+            authors = _author_spellings(archive, player)
             filters.append(f"author IN ({', '.join('?' * len(authors))})")
             values += authors
         # The plus keeps SQLite from running the search once for each post that the filters allow.
@@ -143,7 +147,7 @@ def search_posts(
             {matching} ORDER BY posts_fts.rowid LIMIT ?""",
             [*values, limit],
         )
-        return SearchResult(phrases, total, _as(Hit, (row | _excerpt(row["excerpt"]) for row in rows)))
+        return SearchResult(phrases, total, _as_models(Hit, (row | _excerpt(row["excerpt"]) for row in rows)))
 
 
 def read_stats(db: Path, game: str | None, player: str | None) -> Stats:
@@ -154,7 +158,7 @@ def read_stats(db: Path, game: str | None, player: str | None) -> Stats:
         if entry:
             return _game_stats(archive, entry)
         games, players = (archive.query(f"SELECT * FROM {view}_records") for view in ("game", "player"))
-        return Stats(games=_as(GameRecord, games), players=_as(PlayerRecord, players))
+        return Stats(games=_as_models(GameRecord, games), players=_as_models(PlayerRecord, players))
 
 
 def _game_stats(db: Database, entry: GameEntry) -> Stats:
@@ -168,28 +172,30 @@ def _game_stats(db: Database, entry: GameEntry) -> Stats:
     rows = (day | {"totals": dict(db.execute(totals, [entry.id, day["day"]]))} for day in list(days))
     return Stats(
         game=entry.name,
-        games=_as(GameRecord, db.query("SELECT * FROM game_records WHERE game = ?", [entry.name])),
-        days=_as(DayRecord, rows, "lynched", "also_dead", "autolynched", "first_lynched"),
+        games=_as_models(GameRecord, db.query("SELECT * FROM game_records WHERE game = ?", [entry.name])),
+        days=_as_models(DayRecord, rows, "lynched", "also_dead", "autolynched", "first_lynched"),
         seats=_seats(db, "game_id = ?", [entry.id]),
     )
 
 
 def _player_stats(db: Database, typed: str, entry: GameEntry | None) -> Stats:
-    values = [name_key(_printable(typed)), *([entry.id] if entry else [])]
-    chosen = "account = ? AND game_id = ?" if entry else "account = ?"
-    if not (seats := _seats(db, chosen, values)):
-        names = (seat.player for seat in _seats(db, "game_id = ?" if entry else "1", values[1:]))
+    account = name_key(_printable(typed))
+    game_ids = [entry.id] if entry else []
+    values = [account, *game_ids]
+    condition = "account = ? AND game_id = ?" if entry else "account = ?"
+    if not (seats := _seats(db, condition, values)):
+        names = (seat.player for seat in _seats(db, "game_id = ?" if entry else "1", game_ids))
         where = entry.name if entry else "these games"
-        raise _nobody(f'Nobody called "{typed}" played in {where}.', typed, names)
+        raise _unknown_name_error(f'Nobody called "{typed}" played in {where}.', typed, names)
     votes = db.query(
         f"""SELECT name AS game, day, stance, target, on_lynch, number AS post, turnout.url
-        FROM turnout JOIN games ON games.id = game_id WHERE {chosen} ORDER BY started, game, day""",
+        FROM turnout JOIN games ON games.id = game_id WHERE {condition} ORDER BY started, game, day""",
         values,
     )
     partners = db.query(
         f"""SELECT max(other.player) AS partner, sum(one.target = other.target) AS together,
             count(*) AS both_voted
-        FROM (SELECT * FROM turnout WHERE {chosen}) AS one JOIN turnout AS other USING (game_id, day)
+        FROM (SELECT * FROM turnout WHERE {condition}) AS one JOIN turnout AS other USING (game_id, day)
         WHERE one.account != other.account AND one.stance = 'voted' AND other.stance = 'voted' AND day > 0
         GROUP BY other.account HAVING together ORDER BY together DESC, both_voted, partner LIMIT ?""",
         [*values, _MOST_PARTNERS],
@@ -197,27 +203,30 @@ def _player_stats(db: Database, typed: str, entry: GameEntry | None) -> Stats:
     return Stats(
         game=entry.name if entry else None,
         player=seats[0].player,
-        players=_as(PlayerRecord, db.query("SELECT * FROM player_records WHERE account = ?", values[:1])),
+        players=_as_models(
+            PlayerRecord, db.query("SELECT * FROM player_records WHERE account = ?", [account])
+        ),
         seats=seats,
-        last_votes=_as(LastVote, votes),
-        partners=_as(Partner, partners),
+        last_votes=_as_models(LastVote, votes),
+        partners=_as_models(Partner, partners),
     )
 
 
-def _seats(db: Database, chosen: str, values: Sequence[object]) -> list[SeatRecord]:
+def _seats(db: Database, condition: str, values: Sequence[object]) -> list[SeatRecord]:
     query = f"""SELECT name AS game, players.* FROM players JOIN games ON games.id = game_id
-        WHERE {chosen} ORDER BY started, game, players.rowid"""
-    return _as(SeatRecord, db.query(query, values), "roles")
+        WHERE {condition} ORDER BY started, game, players.rowid"""
+    return _as_models(SeatRecord, db.query(query, values), "roles")
 
 
-def _spellings(db: Database, typed: str) -> list[str]:
+def _author_spellings(db: Database, typed: str) -> list[str]:
+    """Return every spelling of this account that the archive's posts have for an author."""
     authors = [author for (author,) in db.execute("SELECT DISTINCT author FROM posts")]
     if found := [author for author in authors if name_key(author) == name_key(typed)]:
         return found
-    raise _nobody(f'The archive has no posts by "{typed}".', typed, authors)
+    raise _unknown_name_error(f'The archive has no posts by "{typed}".', typed, authors)
 
 
-def _nobody(message: str, typed: str, names: Iterable[str]) -> WolftallyError:
+def _unknown_name_error(message: str, typed: str, names: Iterable[str]) -> WolftallyError:
     hint = suggestion(typed, names)
     return WolftallyError(
         f"{message} {hint if len(hint) < _LONGEST_HINT else 'Give the full name on the forum.'}"
@@ -229,6 +238,7 @@ def _printable(typed: str) -> str:
 
 
 def _excerpt(marked: str) -> dict[str, object]:
+    """Return the `excerpt` and `matches` of a `Hit`, from a snippet with `_MARK` around each match."""
     text, matches = "", []
     for place, part in enumerate(" ".join(marked.split()).split(_MARK)):
         if place % 2:
@@ -237,7 +247,9 @@ def _excerpt(marked: str) -> dict[str, object]:
     return {"excerpt": text, "matches": matches}
 
 
-def _as(kind: type[Answer], rows: Iterable[dict[str, Any]], *lists: str) -> list[Answer]:
-    """`lists` are the columns that hold names as JSON."""
-    decoded = (row | {key: row[key] and from_text(row[key], list[str]) for key in lists} for row in rows)
+def _as_models(kind: type[Answer], rows: Iterable[dict[str, Any]], *json_columns: str) -> list[Answer]:
+    """Convert the rows to `kind`. Each of `json_columns` holds a list of names as JSON."""
+    decoded = (
+        row | {key: row[key] and from_text(row[key], list[str]) for key in json_columns} for row in rows
+    )
     return [msgspec.convert(row, kind, strict=False) for row in decoded]

@@ -1,4 +1,4 @@
-"""An archived game as facts to replay."""
+"""Reads an archived game back as facts to replay."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,7 +18,7 @@ from .json_columns import as_text, from_text
 from .results import RecordedDay, load_results
 from .schema import open_to_read
 
-_WITHHELD = (
+_WITHHELD_NOTE = (
     "This game's roles, orders and seed are not in the archive, so each day's public tally is shown as it "
     "was recorded, with or without --gm. A count with --at has only the plain votes to go by."
 )
@@ -63,6 +63,7 @@ def _day_facts(text: str) -> DayFacts:
 
 
 def _notes(db: Database, entry: GameEntry) -> Iterator[str]:
+    """Yield the notes that tell the reader of an archived game when and how it was recorded."""
     query = "SELECT day, status, lynched FROM outcomes WHERE game_id = ? AND recount = 0 ORDER BY day"
     outcomes = "; ".join(
         f"day {day}, {' and '.join(from_text(lynched, list[str])) or 'nobody'}"
@@ -74,4 +75,4 @@ def _notes(db: Database, entry: GameEntry) -> Iterator[str]:
     if entry.inferred:
         yield "It was archived with no game file, so its players and rules were inferred from the thread."
     if entry.secrets == "withheld":
-        yield _WITHHELD
+        yield _WITHHELD_NOTE

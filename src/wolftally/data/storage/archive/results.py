@@ -10,7 +10,7 @@ from .json_columns import from_text
 
 
 class RecordedDay(Struct, frozen=True, kw_only=True):
-    """Each field means what it does in a `Tally`."""
+    """A day's result as it was archived. Each field means what it does in a `Tally`."""
 
     day: int
     status: Status

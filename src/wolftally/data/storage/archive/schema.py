@@ -1,4 +1,4 @@
-"""The archive's format. A released migration never changes: any change is a new one."""
+"""The archive's format. A released migration never changes: any change is a new migration."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -132,7 +132,7 @@ ARCHIVE = Format("archive", b"WTar", (_version_1, _version_2, _version_3))
 
 @contextmanager
 def open_to_read(path: Path) -> Iterator[Database]:
-    """One state of the archive, which nothing in the block can change."""
+    """Open a read-only snapshot of the archive, which stays the same throughout the block."""
     # A reader needs nothing that formats 2 and 3 add, so an older archive is left as it is.
     as_it_is = replace(ARCHIVE, migrations=ARCHIVE.migrations[: version_on_disk(path) or None])
     with open_database(path, as_it_is, create=False) as db:

@@ -11,11 +11,13 @@ from .json_columns import as_text, from_text
 
 
 class Visit(Struct, frozen=True):
+    """The last time that a source was read into the archive."""
+
     place: str  # a hash of the address or path
     game_id: int
-    state: str  # a hash of the files and options that it was read with
+    state: str  # a hash of the files and options that the source was read with
     read_at: datetime
-    concerns: Sequence[str]
+    concerns: Sequence[str]  # why the game needs a look, each in a few words
 
 
 def save_visit(db: Database, visit: Visit) -> None:
@@ -24,7 +26,7 @@ def save_visit(db: Database, visit: Visit) -> None:
 
 
 def save_concerns(db: Database, game_id: int, concerns: Sequence[str]) -> None:
-    """They belong to the game, whichever source it was last read from."""
+    """Set the concerns on all of a game's sources, as they belong to the game and not to one source."""
     db.execute("UPDATE sources SET concerns = ? WHERE game_id = ?", [as_text(concerns), game_id])
 
 

@@ -1,4 +1,4 @@
-"""The rows that follow from a game's replay. All but its outcomes are written anew each time."""
+"""Writes the archive's rows that follow from a game's replay. All but `outcomes` are replaced each time."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -31,25 +31,33 @@ def index_posts(db: Database, game_id: int, texts: Mapping[str, str]) -> None:
 
 
 class Rows:
-    """`game` names players by their seats, and holds no secret that the archive may not."""
+    """Writes one game's rows.
+
+    `game` must name players by their seats, and hold no secret that the archive may not keep.
+    """
 
     def __init__(self, db: Database, game_id: int, game: Game, roster: Roster, tallies: list[Tally]) -> None:
         self._db, self._id, self._game, self._roster, self._tallies = db, game_id, game, roster, tallies
-        self._parts = list(turnout(roster, tallies))
-        self._survivors = {p.seat for p in self._parts if p.day == tallies[-1].day and not p.exit}
+        self._turnouts = list(turnout(roster, tallies))
+        self._survivors = {
+            part.seat for part in self._turnouts if part.day == tallies[-1].day and not part.exit
+        }
         query = "SELECT id, post_id, number, day FROM posts WHERE game_id = ? ORDER BY deleted DESC"
         self._posts = db.execute(query, [game_id]).fetchall()
-        self._by_id = {post_id: row for row, post_id, _, _ in self._posts}
+        self._row_by_id = {post_id: row for row, post_id, _, _ in self._posts}
         # A deleted post may share its number, and then the attempt knows which one is meant.
-        self._by_number = {number: row for row, _, number, _ in self._posts}
-        self._by_attempt = {
-            (attempt.post, attempt.player): self._by_id.get(attempt.post_id)
+        self._row_by_number = {number: row for row, _, number, _ in self._posts}
+        self._row_by_attempt = {
+            (attempt.post, attempt.player): self._row_by_id.get(attempt.post_id)
             for tally in tallies
             for attempt in tally.attempts
         }
 
     def save(self, posts: Sequence[Post], pins: Mapping[int, DayFacts]) -> None:
-        """`pins` has each day's facts with its outcome spelt out. It is empty unless secrets are withheld."""
+        """Replace the game's rows in every table that follows from the replay, except `outcomes`.
+
+        `pins` has each day's facts with its outcome spelt out. It is empty unless secrets are withheld.
+        """
         self._assign_posts_to_days()
         self._replace("players", self._players(posts))
         self._replace("turnout", self._turnout())
@@ -58,14 +66,10 @@ class Rows:
         self._replace_daily("votes", self._votes)
         self._replace_daily("wagons", self._wagons)
         self._replace_daily("flags", self._flags)
-        recorded = (tally for tally in self._tallies if tally.day in pins)
-        self._replace(
-            "recorded_tallies",
-            ({"day": t.day, "tally": as_text(t), "pinned": as_text(pins[t.day])} for t in recorded),
-        )
+        self._replace("recorded_tallies", self._recorded_tallies(pins))
 
     def record_outcomes(self, now: datetime) -> list[int]:
-        """Add each closed day's outcome, unless it is as last recorded. Returns the days that changed."""
+        """Add each closed day's outcome, unless it is as last recorded. Return the days that changed."""
         query = """SELECT day, recount, status, lynched, also_dead, autolynched, totals
             FROM outcomes WHERE game_id = ? ORDER BY recount"""
         latest = {day: (recount, rest) for day, recount, *rest in self._db.execute(query, [self._id])}
@@ -76,7 +80,8 @@ class Rows:
             if (before or tally.status != "open") and before != list(outcome.values()):
                 stamp: TableRow = {"day": tally.day, "recount": recount + 1, "recorded_at": now.isoformat()}
                 self._insert("outcomes", [stamp | outcome])
-                changed += [tally.day] if before else []
+                if before:
+                    changed.append(tally.day)
         return changed
 
     def _replace_daily(self, table: str, rows: Callable[[Tally], Iterable[TableRow]]) -> None:
@@ -95,23 +100,29 @@ class Rows:
 
     def _assign_posts_to_days(self) -> None:
         day_of = Openings({tally.day: tally.opens for tally in self._tallies}).day_of
-        dated = ((day_of(number), row, was) for row, _, number, was in self._posts)
+        dated = ((day_of(number), row, old_day) for row, _, number, old_day in self._posts)
         self._db.conn.executemany(
-            "UPDATE posts SET day = ? WHERE id = ?", ((day, row) for day, row, was in dated if day != was)
+            "UPDATE posts SET day = ? WHERE id = ?",
+            ((day, row) for day, row, old_day in dated if day != old_day),
         )
 
-    def _post(self, number: int | None, player: str | None) -> TableRow:
-        row = None if number is None else self._by_attempt.get((number, player), self._by_number.get(number))
+    def _post_columns(self, number: int | None, player: str | None) -> TableRow:
+        row = (
+            None
+            if number is None
+            else self._row_by_attempt.get((number, player), self._row_by_number.get(number))
+        )
         return {"post": row, "number": number}
 
     def _players(self, posts: Sequence[Post]) -> Iterator[TableRow]:
         roster, joined = self._roster, self._roster.joined
         written = Counter((roster.seat_of(post.author, post.number), name_key(post.author)) for post in posts)
-        last_parts = {(part.seat, part.player): part for part in self._parts}
+        last_turnouts = {(part.seat, part.player): part for part in self._turnouts}
         for seat, names in roster.seats_by(posts[-1].number).items():
             roles = self._game.roles.get(seat)
             for replaced, name in zip([None, *names], names, strict=False):
-                part, since = last_parts.get((seat, name)), joined[name] if replaced else NOT_YET
+                part = last_turnouts.get((seat, name))
+                since = joined[name] if replaced else NOT_YET
                 holder = roster.occupant(seat, posts[-1].number)
                 yield {
                     "player": name,
@@ -134,10 +145,10 @@ class Rows:
 
     def _turnout(self) -> Iterator[TableRow]:
         lynched = {tally.day: tally.lynched for tally in self._tallies}
-        for part in self._parts:
+        for part in self._turnouts:
             yield {
                 **{key: getattr(part, key) for key in ("day", "player", "stance", "target", "exit", "seat")},
-                **self._post(part.vote.post if part.vote else None, part.player),
+                **self._post_columns(part.vote.post if part.vote else None, part.player),
                 "on_lynch": part.target in lynched[part.day],
                 "url": part.vote and part.vote.url,
                 "account": name_key(part.player),
@@ -151,6 +162,11 @@ class Rows:
                 for order in orders:
                     given = {"player": order.by, "ability": order.use, "target": order.on}
                     yield {"phase": phase, "cycle": cycle, **given}
+
+    def _recorded_tallies(self, pins: Mapping[int, DayFacts]) -> Iterator[TableRow]:
+        for tally in self._tallies:
+            if tally.day in pins:
+                yield {"day": tally.day, "tally": as_text(tally), "pinned": as_text(pins[tally.day])}
 
     def _day(self, tally: Tally) -> Iterator[TableRow]:
         yield {
@@ -167,7 +183,7 @@ class Rows:
         for attempt in tally.attempts:
             yield {
                 **{key: getattr(attempt, key) for key in keys},
-                "post": self._by_id.get(attempt.post_id),
+                "post": self._row_by_id.get(attempt.post_id),
                 "number": attempt.post,
                 "time": attempt.time and attempt.time.isoformat(),
                 "account": name_key(attempt.author),
@@ -180,8 +196,8 @@ class Rows:
 
     def _flags(self, tally: Tally) -> Iterator[TableRow]:
         for flag in tally.flags:
-            told = {key: getattr(flag, key) for key in ("player", "kind", "message", "url")}
-            yield told | self._post(flag.post, flag.player)
+            columns = {key: getattr(flag, key) for key in ("player", "kind", "message", "url")}
+            yield columns | self._post_columns(flag.post, flag.player)
 
 
 def _outcome(tally: Tally) -> TableRow:
