@@ -70,7 +70,7 @@ def count(
     today: bool = False,
     options: Options = _DEFAULTS,
 ) -> Tally:
-    """The tally of a day (by default the latest) from a game file, a bare thread or an archive."""
+    """Return the tally of a day (by default the latest) from a game file, a bare thread or an archive."""
     if isinstance(at, datetime) and at.tzinfo is None:
         raise ValueError("at needs a time zone")
     if today and (day, at) != (None, None):
@@ -80,7 +80,7 @@ def count(
 
 
 def count_days(source: Source, *, gm: bool = False, options: Options = _DEFAULTS) -> list[Tally]:
-    """The tally of every day, from one reading of the thread."""
+    """Return the tally of every day, from one reading of the thread."""
     return OpenGame(fspath(source), options).count_days(gm=gm)
 
 
@@ -93,7 +93,7 @@ def explain(
     gm: bool = False,
     options: Options = _DEFAULTS,
 ) -> Explanation:
-    """Every vote attempt and its fate: of a day, by and on a player, or in one post."""
+    """Return every vote attempt and its fate: of a day, by and on a player, or in one post."""
     return OpenGame(fspath(source), options).explain(day, player=player, post=post, gm=gm)
 
 
@@ -105,34 +105,37 @@ def check(
     day: int | None = None,
     options: Options = _DEFAULTS,
 ) -> Check:
-    """Compares the GM's posted tallies, those in one post, or the text of a draft with a recount."""
+    """Compare a recount with the GM's posted tallies, the tallies in one post, or the text of a draft."""
     return OpenGame(fspath(source), options).check(post=post, draft=draft, day=day)
 
 
 def night(source: Source, number: int, *, options: Options = _DEFAULTS) -> Night:
-    """Resolves a night's orders. The result holds secrets."""
+    """Resolve a night's orders. The result holds secrets."""
     return OpenGame(fspath(source), options).night(number)
 
 
 def deal(source: Source, *, options: Options = _DEFAULTS) -> Deal:
-    """Deals a game file's [setup], once, and gives each player's role message."""
+    """Deal a game file's [setup], unless it has roles already, and return each player's role message."""
     return OpenGame(fspath(source), options).deal()
 
 
 def status(source: Source, *, options: Options = _DEFAULTS) -> Sheet:
-    """Who is what now, and whose orders are still to come. It holds secrets."""
+    """Return each player's present role and state, and the orders still to come. It holds secrets."""
     return OpenGame(fspath(source), options).status()
 
 
 def read_orders(
     source: Source, sender: str, text: str, *, night: int | None = None, options: Options = _DEFAULTS
 ) -> ReadOrders:
-    """Reads the orders in a private message. To record them, pass its `edits` to `edit`."""
+    """Read the orders in a private message. To record them, pass the result's `edits` to `edit`."""
     return OpenGame(fspath(source), options).read_orders(sender, text, night)
 
 
 def update(source: Source, *, none_came: bool = False, options: Options = _DEFAULTS) -> Update:
-    """The GM's next post, or what holds it up. `none_came` records that the orders owed were never sent."""
+    """Return the GM's next post, or what holds it up.
+
+    `none_came` records in the game file that the orders still owed were never sent.
+    """
     return OpenGame(fspath(source), options).update(none_came=none_came)
 
 
@@ -143,15 +146,15 @@ def edit(
     keep_posted: bool = False,
     options: Options = _DEFAULTS,
 ) -> None:
-    """Changes a game file, and keeps its comments. A change that would stop the count is refused.
+    """Change a game file, keeping its comments. An edit that would stop the count is refused.
 
-    One that changes an announced day or night, or who is alive, raises `ChangesHistory`. `confirm` makes it
-    all the same, and `keep_posted` makes it and keeps the announced deaths.
+    An edit that changes an announced day or night, or who is alive, raises `ChangesHistory`. `confirm` makes
+    the edit all the same, and `keep_posted` makes it and keeps the announced deaths.
     """
     consent: Literal["keep-posted", "change"] = "keep-posted" if keep_posted else "change"
     OpenGame(fspath(source), options).edit(*edits, consent=consent if confirm or keep_posted else None)
 
 
 def read_posts(source: Source, *, options: Options = _DEFAULTS) -> list[Post]:
-    """The posts of a bare thread, a game file or an archive."""
+    """Return the posts of a bare thread, a game file or an archive."""
     return sources.read_posts(fspath(source), options)

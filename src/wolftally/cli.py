@@ -21,12 +21,12 @@ if TYPE_CHECKING:
     from .app.game import OpenGame
     from .data.edits import Edit
 
-FAILED, LOOK = 1, 3
+FAILED, NEEDS_GM = 1, 3  # exit statuses
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)  # as below, in the order of a game
+        return list(self.commands)  # in the order of this file, which is the order of a game
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -156,7 +156,7 @@ def count(
     if tally.status == "needs-ruling":
         if fmt != "text" or output:
             warn([f"Day {tally.day} needs a ruling. Count it with --gm and no --format to see the choices."])
-        sys.exit(LOOK)
+        sys.exit(NEEDS_GM)
 
 
 @main.command()
@@ -259,21 +259,25 @@ def check(
     warn(result.warnings)
     show_either(lambda: check_document(result), lambda: check_data(result), fmt)
     if not result.agrees:
-        sys.exit(LOOK)
+        sys.exit(NEEDS_GM)
 
 
 def _poll(games: Iterable[str], gm: bool, dry_run: bool, reading: dict[str, Any]) -> int:
+    """Poll each game once, print its news, and return the exit status."""
     from .app.options import Options
     from .app.polling.poll import poll_games
 
-    failed = look = False
+    failed = needs_ruling = False
     for polled in poll_games(map(Path, games), Options(**reading), gm=gm, dry_run=dry_run):
         if polled.news:
             show(polled.news)
         warn(polled.notes)
         complain(polled.errors)
-        failed, look = failed or bool(polled.errors), look or polled.needs_ruling
-    return FAILED if failed else LOOK if look else 0
+        failed = failed or bool(polled.errors)
+        needs_ruling = needs_ruling or polled.needs_ruling
+    if failed:
+        return FAILED
+    return NEEDS_GM if needs_ruling else 0
 
 
 @main.command()
@@ -294,7 +298,7 @@ def poll(games: tuple[str, ...], last: bool, gm: bool, dry_run: bool, **reading:
 
         reports = [last_poll(Path(game)) for game in games]
         show([[line] for lines, _ in reports for line in lines])
-        sys.exit(0 if all(well for _, well in reports) else FAILED)
+        sys.exit(0 if all(is_healthy for _, is_healthy in reports) else FAILED)
     sys.exit(_poll(games, gm, dry_run, reading))
 
 
@@ -368,8 +372,12 @@ def status(source: str, fmt: str, **reading: Any) -> None:
     warn(sheet.warnings)
 
 
-def _add_orders(game: OpenGame, edits: Sequence[Edit], *, asks: bool, confirmed: bool) -> None:
-    """If the orders change what the players may have been told, the GM is shown how, and must agree."""
+def _add_orders(game: OpenGame, edits: Sequence[Edit], *, may_ask: bool, confirmed: bool) -> None:
+    """Add orders to the game file.
+
+    If they change what the players may have been told, the GM is shown how, and must agree: at a prompt if
+    `may_ask`, or else by having passed --confirm.
+    """
     try:
         game.edit(*edits)
     except ChangesHistory as error:
@@ -379,9 +387,10 @@ def _add_orders(game: OpenGame, edits: Sequence[Edit], *, asks: bool, confirmed:
         question = (
             "Add it, and keep the deaths that were posted?" if error.can_keep else "Add it all the same?"
         )
-        if not (confirmed or (asks and click.confirm(question, err=True))):
-            warn(["Nothing was added." + " To add it all the same, add --confirm." * (not asks)])
-            sys.exit(LOOK)
+        if not (confirmed or (may_ask and click.confirm(question, err=True))):
+            advice = "" if may_ask else " To add it all the same, add --confirm."
+            warn([f"Nothing was added.{advice}"])
+            sys.exit(NEEDS_GM)
         game.edit(*edits, consent="keep-posted" if error.can_keep else "change")
 
 
@@ -420,18 +429,18 @@ def order(
     read = game.read_orders(sender, " ".join(message) or sys.stdin.read(LONGEST_MESSAGE + 1), night)
     show_either(lambda: orders_document(read), lambda: read, fmt)
     warn(read.warnings)
-    asks = bool(read.edits) and not yes and sys.stdin.isatty()
-    if click.confirm("Add to the game file?", err=True) if asks else yes and read.sure and read.edits:
-        _add_orders(game, read.edits, asks=asks, confirmed=confirm)
+    may_ask = bool(read.edits) and not yes and sys.stdin.isatty()
+    if may_ask:
+        agreed = click.confirm("Add to the game file?", err=True)
+    else:
+        agreed = yes and read.sure and bool(read.edits)
+    if agreed:
+        _add_orders(game, read.edits, may_ask=may_ask, confirmed=confirm)
         warn([f"Added to {source}."])
         return
-    warn(
-        [
-            "Nothing was added."
-            + " To add it, run this again with --yes." * (read.sure and not yes and not asks)
-        ]
-    )
-    sys.exit(0 if read.sure else LOOK)
+    advice = " To add it, run this again with --yes." if read.sure and not yes and not may_ask else ""
+    warn([f"Nothing was added.{advice}"])
+    sys.exit(0 if read.sure else NEEDS_GM)
 
 
 @main.command()
@@ -460,14 +469,14 @@ def night(source: str, number: int, announcement: bool, fmt: str, **reading: Any
     result = game.night(number)
     if announcement and (owed := game.owed(number)):
         warn([*(each.sentence for each in owed), f"Add it, or list it in no_order under [night.{number}]."])
-        sys.exit(LOOK)
+        sys.exit(NEEDS_GM)
     if announcement:
         show_either(lambda: [[line] for line in result.announcement], lambda: result.announcement, fmt)
     else:
         show_either(lambda: night_document(result), lambda: night_data(result), fmt)
     warn(result.warnings)
     if result.provisional:
-        sys.exit(LOOK)
+        sys.exit(NEEDS_GM)
 
 
 @main.command()
@@ -493,7 +502,7 @@ def update(source: str, none_came: bool, fmt: str, **reading: Any) -> None:
     if result.owed:
         warn(["Add it with wolftally order. If none came, run this again with --none-came."])
     if not result.post:
-        sys.exit(LOOK)
+        sys.exit(NEEDS_GM)
 
 
 @main.command()
@@ -638,7 +647,8 @@ def rules(name: str | None) -> None:
     from .data.gamefile.keys import Key
     from .reports.rules import rule_set_list, rule_set_settings
 
-    loaded = [load_rules(each, {}, Path(), Key("")) for each in ([name] if name else built_in())]
+    names = [name] if name else built_in()
+    loaded = [load_rules(each, {}, Path(), Key("")) for each in names]
     show(rule_set_settings(loaded[0]) if name else rule_set_list(loaded))
 
 

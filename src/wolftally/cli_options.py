@@ -13,11 +13,11 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 FILE = click.Path(dir_okay=False, path_type=Path)
-PATH = click.Path()  # completed with Tab as a file's name, but it may be a URL
+PATH = click.Path()  # Tab completes the argument as a file's name, though it may be a URL
 
 
 def whole_number(typed: str) -> int:
-    """As the forum writes it: "#1,204" will do."""
+    """Read a whole number, which may be written as a forum writes a post's number: "#1,204"."""
     digits = str(typed).strip().removeprefix("#").replace(",", "")
     if not digits.isdecimal() or len(digits) > 9:
         raise click.BadParameter(f'"{typed}" is not a whole number, such as 2.')
@@ -25,6 +25,8 @@ def whole_number(typed: str) -> int:
 
 
 def between(least: float, most: float, read: Callable[[str], float] = float) -> Callable[[str], float]:
+    """Return an option type that reads a number with `read`, and refuses a number outside the range."""
+
     def number(typed: str) -> float:
         try:
             if least <= (value := read(typed)) <= most:
@@ -48,7 +50,9 @@ def post_or_time(typed: str) -> int | datetime:
             raise click.BadParameter(f"give a post number or a time. {error}.") from None
 
 
-def _all(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+def _combined(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """Return one decorator that adds all of these options, in this order."""
+
     def add(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -62,6 +66,7 @@ def number(flag: str, meaning: str) -> Callable[[Command], Command]:
 
 
 def formats(*more: str) -> Callable[[Command], Command]:
+    """Return the --format option, with the usual formats and any `more`."""
     choice = click.Choice(("text", "bbcode", "markdown", "json", *more), case_sensitive=False)
     meaning = f"{', '.join(choice.choices)}. Default: text."
     return click.option("--format", "fmt", type=choice, default="text", metavar="FORMAT", help=meaning)
@@ -73,7 +78,8 @@ def delay(command: Command) -> Command:
 
 
 def fetching(command: Command) -> Command:
-    return _all(
+    """Add the options for fetching a thread and reading its dates."""
+    return _combined(
         click.option(
             "--timezone", metavar="ZONE", help="The zone of the forum's times, as in Europe/London."
         ),
@@ -94,7 +100,8 @@ def rule_set(command: Command) -> Command:
 
 
 def reading(command: Command) -> Command:
-    return _all(
+    """Add the options for reading a game from a game file, a thread or an archive."""
+    return _combined(
         rule_set,
         click.option("--offline", is_flag=True, help="Use the stored posts, and don't ask the forum."),
         click.option("--game", metavar="NAME", help="Which game, where GAME is an archive."),
@@ -103,13 +110,13 @@ def reading(command: Command) -> Command:
 
 
 def gm_view(command: Command) -> Command:
-    return click.option("--gm", is_flag=True, help="Show everything, secrets included. Never post it.")(
-        command
-    )
+    meaning = "Show everything, secrets included. Never post it."
+    return click.option("--gm", is_flag=True, help=meaning)(command)
 
 
 def polling(command: Command) -> Command:
-    return _all(
+    """Add the arguments and options that poll and watch share."""
+    return _combined(
         click.argument("games", metavar="GAME...", nargs=-1, required=True, type=PATH),
         click.option("--dry-run", is_flag=True, help="Show what would be sent or posted, and send nothing."),
         gm_view,

@@ -1,1 +1,1 @@
-"""The GM's desk: web pages over `app`, served to this computer alone."""
+"""The GM's desk: web pages for running a game, served to this computer alone."""

@@ -13,7 +13,10 @@ Result = TypeVar("Result")
 
 
 def with_consent(job: Callable[[Consent | None], Result]) -> Result:
-    """Run a job that edits the game file. It gets the GM's answer only if they were shown these changes."""
+    """Run a job that edits the game file, and pass it the GM's answer to the consent dialog, if any.
+
+    An answer that allows changes is passed on only if those are the changes that the GM was shown.
+    """
     if request.args.get("consent") == "next-night":
         return job("next-night")
     try:
@@ -26,12 +29,13 @@ def with_consent(job: Callable[[Consent | None], Result]) -> Result:
 
 
 def question(error: ChangesHistory) -> str:
-    """Return the dialog's HTML. The script sends the same request again with the chosen button's query."""
+    """Return the consent dialog's HTML. desk.js repeats the request with the chosen button's query."""
     choices = {f"consent={each}&shown={_digest(error)}": label for each, label in _choices(error).items()}
     return render_template("consent.html", changes=error.changes, night=error.night, choices=choices)
 
 
 def _choices(error: ChangesHistory) -> dict[Consent, str]:
+    """Return each answer that the GM can give, with its button's label."""
     if error.night is not None:
         return {"change": f"Change night {error.night}", "next-night": f"It is for night {error.night + 1}"}
     if error.can_keep:

@@ -1,4 +1,4 @@
-"""The game that a request is about."""
+"""What views share: finding the game that a request is about, editing it, and wording text for its forum."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -19,10 +19,11 @@ from .session.recent_games import RecentGames
 from .session.worker import GameWorker
 
 Result = TypeVar("Result")
-MOMENT_SECONDS = 0.12  # how long a click waits for background work, which on a short thread is enough
+MOMENT_SECONDS = 0.12  # how long a click waits for background work; enough for a short thread
 
 
 def game_screen(name: str) -> Blueprint:
+    """Return a blueprint whose addresses all begin with a game's id."""
     return Blueprint(name, __package__, url_prefix="/game/<game_id>")
 
 
@@ -37,13 +38,13 @@ def game_worker() -> GameWorker:
 
 
 def with_game(view: Callable[..., Result]) -> Callable[..., Result]:
-    """The view is handed the game, which no other request changes until it is done."""
+    """Decorate a view so that it is handed the game, which no other request can change until it returns."""
 
     @wraps(view)
     def locked(**arguments: Any) -> Result:
         with game_worker().lock:
             g.version = game_worker().version
-            return view(game_worker().kept(), **arguments)
+            return view(game_worker().held_game(), **arguments)
 
     return locked
 
@@ -63,13 +64,18 @@ def post_shown(game: HeldGame) -> Post:
 
 
 def change(label: str, *edits: Edit, secret: bool = False, advice: str = "", **more: object) -> Response:
+    """Make the edits as one change that can be undone, and return the answer to the form.
+
+    `label` names the change in the list of changes, and `secret` says that the label gives away a secret.
+    `advice` is shown after the label, and `more` is added to the answer's JSON.
+    """
     before = len(game_worker().notes.read().changes)
     with_consent(lambda consent: game_worker().edit(label, *edits, secret=secret, consent=consent))
     return changed_since(before, advice, **more)
 
 
 def changed_since(count: int, advice: str = "", **more: object) -> Response:
-    """The answer to a form, given how many changes there were before it."""
+    """Return the answer to a form, given how many changes the game had before the form was handled."""
     changes = game_worker().notes.read().changes
     if len(changes) == count:
         return done("Nothing needed changing.", **more)
@@ -80,6 +86,7 @@ def changed_since(count: int, advice: str = "", **more: object) -> Response:
 
 
 def forum_format(game: HeldGame) -> str:
+    """Return the format for text that the GM copies: their own choice, or else what the forum takes."""
     chosen = game_worker().notes.read().format
     return chosen or post_format(game.replay().thread.engine)
 

@@ -1,7 +1,7 @@
 """Forms whose fields are keys of the game file.
 
-Each field is sent with the value that it was shown with. Only those that differ are saved, and one that has
-been changed meanwhile, in another tab or by hand, is refused.
+Each field is sent along with the value that the page first showed. Only the fields that the GM changed are
+saved, and a field that has been changed meanwhile, in another tab or by hand, is refused.
 """
 
 from collections.abc import Iterable, Iterator
@@ -34,20 +34,24 @@ class Field(Struct, frozen=True):
 
     @property
     def shown(self) -> str:
+        """The field's value as the form shows it."""
         value = self.value
         match self.kind:
             case "tick":
-                return "on" * bool(value)
+                return "on" if value else ""
             case _ if value is None or (self.kind == "daily" and value.lower() == "none"):
                 return ""
-            case "lines" | "list" | "ticks":
-                return ("\n" if self.kind == "lines" else ", ").join(value)
+            case "lines":
+                return "\n".join(value)
+            case "list" | "ticks":
+                return ", ".join(value)
             case "percent":
                 return f"{value * 100:g}"
             case _:
                 return f"{value:g}" if isinstance(value, float) else " ".join(str(value).split())
 
     def typed(self) -> str:
+        """Return what the request sent for this field, written in the same way as `shown`."""
         if self.kind == "ticks":
             return ", ".join(forms.several(self.name, self.choices))
         typed = forms.text(self.name)
@@ -56,14 +60,16 @@ class Field(Struct, frozen=True):
         return typed
 
     def read(self, typed: str) -> Any:
-        """None takes the key out of the file."""
+        """Return the game file's value for the typed text, or None to take the key out of the file."""
         match self.kind:
             case "tick":
                 return bool(typed)
             case "daily":
-                return self._daily(typed) if typed else "none"
-            case "lines" | "list":
-                return forms.lines(typed if self.kind == "lines" else typed.replace(",", "\n"))
+                return self._checked_daily_time(typed) if typed else "none"
+            case "lines":
+                return forms.lines(typed)
+            case "list":
+                return forms.lines(typed.replace(",", "\n"))
             case _ if not typed:
                 return None
             case "ticks":
@@ -79,7 +85,7 @@ class Field(Struct, frozen=True):
             case _:
                 return typed
 
-    def _daily(self, typed: str) -> str:
+    def _checked_daily_time(self, typed: str) -> str:
         with forms.about(f"{self.name}:zone"):
             read_zone(forms.text(f"{self.name}:zone", "Choose a time zone."))
         try:
@@ -90,6 +96,7 @@ class Field(Struct, frozen=True):
 
 
 def changed(fields: Iterable[Field]) -> Iterator[tuple[Field, Edit]]:
+    """Yield each field that the GM has changed in the form, with the edit that saves it."""
     for field in fields:
         if f"was:{field.name}" not in request.form:
             continue
@@ -106,6 +113,8 @@ def changed(fields: Iterable[Field]) -> Iterator[tuple[Field, Edit]]:
 
 
 class Conflict(FieldError):
+    """A field was changed elsewhere while the form was open. `now` is its present value."""
+
     def __init__(self, field: Field, problem: str) -> None:
         super().__init__(field.name, problem)
         self.now = field.shown

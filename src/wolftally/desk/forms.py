@@ -1,4 +1,4 @@
-"""Reading what a form sent, and answering it."""
+"""Reading what a web form sent, and answering the form."""
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -10,17 +10,22 @@ from .. import limits
 from ..errors import ChangesHistory, GameFileError, WolftallyError
 from ..scraper.source import is_url
 
-_LONGEST_NUMBER = 9
+_MOST_DIGITS = 9
 
 
 class FieldError(WolftallyError):
+    """A problem to show beside the named field of a form."""
+
     def __init__(self, field: str, problem: str, *, secret: bool = False) -> None:
         super().__init__(sentence(problem))
         self.field, self.secret = field, secret
 
 
 def field_error(error: WolftallyError, field: str = "") -> FieldError:
-    """Any fault in the game file is secret, as it may be in a role or an order that names a player."""
+    """Return the error as a `FieldError`.
+
+    Any fault in the game file is marked secret, as it may be in a role or an order that names a player.
+    """
     if isinstance(error, FieldError):
         return error
     if isinstance(error, GameFileError):
@@ -29,11 +34,12 @@ def field_error(error: WolftallyError, field: str = "") -> FieldError:
 
 
 def sentence(words: str) -> str:
-    return words[:1].upper() + words[1:] + "." * (words[-1:] not in ".?!")
+    full_stop = "" if words[-1:] in ".?!" else "."
+    return words[:1].upper() + words[1:] + full_stop
 
 
 def text(name: str, missing: str | None = None) -> str:
-    """`missing` is what to say if it is empty, where it must not be."""
+    """Return a field's text, stripped. If `missing` is given, an empty field is refused with that message."""
     typed = request.form.get(name, "").replace("\r\n", "\n").strip()
     if missing and not typed:
         raise FieldError(name, missing)
@@ -41,7 +47,7 @@ def text(name: str, missing: str | None = None) -> str:
 
 
 def secret(name: str, missing: str) -> str:
-    """A password may start or end with a space."""
+    """Return a required field exactly as it was typed, since a password may start or end with a space."""
     text(name, missing)
     return request.form[name]
 
@@ -52,7 +58,7 @@ def lines(typed: str) -> list[str]:
 
 def whole_number(name: str, typed: str) -> int:
     digits = typed.removeprefix("#").replace(",", "")
-    if not digits.removeprefix("-").isdecimal() or len(digits) > _LONGEST_NUMBER:
+    if not digits.removeprefix("-").isdecimal() or len(digits) > _MOST_DIGITS:
         raise FieldError(name, "Type a whole number, such as 2.")
     return int(digits)
 
@@ -68,6 +74,7 @@ def choice(name: str, choices: Collection[str], missing: str = "Choose one.") ->
 
 
 def several(name: str, choices: Collection[str]) -> list[str]:
+    """Return the values ticked under one name, all of which must be among the choices."""
     if not set(request.form.getlist(name)) <= set(choices):
         raise FieldError(name, "One of those is no longer among the choices. Look again.")
     return request.form.getlist(name)
@@ -81,7 +88,10 @@ def address(name: str) -> str:
 
 
 def uploaded_page() -> tuple[bytes, str, datetime]:
-    """The bytes, a name for messages, and when it was saved. The name is never used as a path."""
+    """Return an uploaded page's bytes, its name, and when it was saved.
+
+    The name is for messages, and is never used as a path.
+    """
     file = request.files.get("page")
     if not file:
         raise FieldError("page", "Choose a saved page.")
@@ -94,7 +104,7 @@ def uploaded_page() -> tuple[bytes, str, datetime]:
 
 @contextmanager
 def about(field: str) -> Iterator[None]:
-    """Whatever is wrong in this block is shown beside that field."""
+    """Show any problem that is raised in this block beside the named field."""
     try:
         yield
     except ChangesHistory:
@@ -106,5 +116,8 @@ def about(field: str) -> Iterator[None]:
 
 
 def done(said: str = "", **more: object) -> Response:
-    """The script shows `said`, and then loads the page again, or the one in `go`."""
+    """Return the answer to a form that succeeded.
+
+    desk.js shows `said`, and then reloads the page, or goes to the address in `go` if there is one.
+    """
     return jsonify(said=said, **more)

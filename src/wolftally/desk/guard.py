@@ -31,10 +31,13 @@ def is_key(given: str, key: str) -> bool:
 
 
 def guard(app: Flask, key: str, port: int) -> None:
-    """The key is in every address, and in no cookie: a browser gives its cookies to every port of a host."""
+    """Make the app refuse requests that are too big, lack the key, or come from another host or site.
+
+    The key is in every address, and in no cookie: a browser gives its cookies to every port of a host.
+    """
     app.config.update(MAX_CONTENT_LENGTH=_LARGEST_FORM, MAX_FORM_MEMORY_SIZE=_LARGEST_FORM)
     app.config["MAX_FORM_PARTS"] = 20 * limits.PLAYERS
-    hosts = {name + f":{port}" * (port != 80) for name in (HOST, "localhost")}
+    hosts = {name if port == 80 else f"{name}:{port}" for name in (HOST, "localhost")}
 
     @app.before_request
     def admit() -> None:
@@ -47,7 +50,8 @@ def guard(app: Flask, key: str, port: int) -> None:
             return
         if not is_key(request.args.get("key", ""), key):
             abort(403, "This address lacks the desk's key, which is new at each start. Open the desk again.")
-        if origin != f"http://{host}" and (origin or request.method not in ("GET", "HEAD")):
+        is_plain_read = not origin and request.method in ("GET", "HEAD")
+        if origin != f"http://{host}" and not is_plain_read:
             abort(403, "The desk takes requests from its own pages alone.")
 
     @app.url_defaults

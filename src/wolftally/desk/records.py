@@ -1,4 +1,4 @@
-"""What the game file says of the players, days and nights: each entry in words, and its removal."""
+"""The game file's entries about players, days and nights, each put in words and ready to be removed."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -33,7 +33,7 @@ _SENTENCES = {
     "no_order": "No order came: {}",
     "hunting": "It is the turn of the pack {}",
 }
-_ORDER = {
+_ORDER_PHRASES = {
     "on": " on {}",
     "instead_of": " instead of {}",
     "amount": " ({})",
@@ -41,12 +41,12 @@ _ORDER = {
     "post": " as of post {}",
     "to": ", and your draw picked {}",
 }
-WHOLE_LISTS = ("lynched",)  # such a list is one decision, even when it is empty
+WHOLE_LISTS = ("lynched",)  # keys whose list is a single decision, even when it is empty
 SECRET_KINDS = (
     "orders",
     "standing",
     "standing_ends",
-    "house",  # it can change a power
+    "house",  # a house rule can change a role's power
     "hunting",
     "no_order",
     "dead",
@@ -57,8 +57,10 @@ SECRET_KINDS = (
 
 
 class Record(Struct, frozen=True):
-    path: tuple[str, ...]  # as the file spells it
-    index: int | None  # its place, in a list
+    """One entry of the game file, which the desk lists and the GM can remove."""
+
+    path: tuple[str, ...]  # the keys that lead to the entry, as the file spells them
+    index: int | None  # the entry's place in its list, or None if it is the key's whole value
     value: Any
     words: str
 
@@ -68,7 +70,7 @@ class Record(Struct, frozen=True):
 
     @property
     def day(self) -> int | None:
-        """Or its night."""
+        """The number of the day or night that the record is filed under, if any."""
         return int(self.path[1]) if len(self.path) == 3 else None
 
     @property
@@ -81,7 +83,7 @@ class Record(Struct, frozen=True):
 
     @property
     def id(self) -> str:
-        """It stays the same when other records come and go."""
+        """A name for the record in requests, which stays the same when other records come and go."""
         return sha256(repr((self.path, self.value)).encode(errors="replace")).hexdigest()[:16]
 
     @property
@@ -90,6 +92,7 @@ class Record(Struct, frozen=True):
 
 
 def records(game: HeldGame) -> list[Record]:
+    """Return the game file's substitutes, aliases, accounts, and entries for each day and night."""
     return game.once("records", lambda: [_renumbered(game, record) for record in _records(game.table)])
 
 
@@ -104,37 +107,44 @@ def _renumbered(game: HeldGame, record: Record) -> Record:
 
 
 def _post_numbers(game: HeldGame) -> dict[object, int]:
+    """Return the present number of each post that the game file mentions, by the entry's path and index."""
     try:
         return {(each.path, each.index): each.number for each in mentions(game.replay().facts.game)}
-    except WolftallyError:  # a game that can't be counted has its records listed too
+    except WolftallyError:  # records are listed even if the game can't be counted
         return {}
 
 
 def _records(table: dict[str, Any]) -> Iterator[Record]:
     for name, section in table.items():
         if plain_key(name) == "subs":
-            yield from _each((name,), "subs", section)
+            yield from _records_of_key((name,), "subs", section)
         elif plain_key(name) in ("aliases", "accounts"):
             for player, names in section.items():
-                yield from _each((name, player), plain_key(name), names)
+                yield from _records_of_key((name, player), plain_key(name), names)
         elif plain_key(name) in ("day", "night"):
             for number, keys in section.items():
                 for key, value in keys.items():
-                    yield from _each((name, number, key), plain_key(key), value)
+                    yield from _records_of_key((name, number, key), plain_key(key), value)
 
 
-def _each(path: tuple[str, ...], kind: str, value: Any) -> Iterator[Record]:
-    listed = kind not in (*WHOLE_LISTS, "opens", "closes", "deadline", "released", "house")
-    for index, item in enumerate(value if listed and isinstance(value, list) else [value]):
-        yield Record(path, index if listed else None, item, in_words(kind, item, path[-1]))
+def _records_of_key(path: tuple[str, ...], kind: str, value: Any) -> Iterator[Record]:
+    is_list_of_entries = kind not in (*WHOLE_LISTS, "opens", "closes", "deadline", "released", "house")
+    for index, item in enumerate(value if is_list_of_entries and isinstance(value, list) else [value]):
+        yield Record(path, index if is_list_of_entries else None, item, in_words(kind, item, path[-1]))
 
 
 def in_words(kind: str, value: Any, player: str = "") -> str:
-    """`kind` is the key of the game file, and `value` its value or one item of it."""
+    """Return a sentence for an entry of the game file.
+
+    `kind` is the entry's key, and `value` is that key's value or one item of it. `player` is the owner of an
+    alias or an account.
+    """
     if isinstance(value, dict):
         return _entry_in_words(kind, {plain_key(key): each for key, each in value.items()})
-    if kind in ("aliases", "accounts"):
-        return f'{player} is also called "{value}"' if kind == "aliases" else f"{value} posts for {player}"
+    if kind == "aliases":
+        return f'{player} is also called "{value}"'
+    if kind == "accounts":
+        return f"{value} posts for {player}"
     if isinstance(value, datetime):
         value = f"{value.astimezone(UTC):%a %d %b %Y, %H:%M} UTC"
     if isinstance(value, list):
@@ -145,13 +155,10 @@ def in_words(kind: str, value: Any, player: str = "") -> str:
 
 
 def _entry_in_words(kind: str, entry: dict[str, Any]) -> str:
-    def part(words: str, key: str) -> str:
-        return words.format(entry[key]) if key in entry else ""
-
     if kind in ("opens", "closes", "resets"):
         return _SENTENCES[kind].format(entry["post"])
     if kind == "subs":
-        return f"{entry['in']} replaces {entry['out']}" + part(" from post {}", "post")
+        return f"{entry['in']} replaces {entry['out']}" + _phrase(entry, "post", " from post {}")
     if kind == "standing_ends":
         return f"{entry['by']}'s standing order to {str(entry['use']).replace('-', ' ')} ends"
     if kind == "house":
@@ -159,14 +166,30 @@ def _entry_in_words(kind: str, entry: dict[str, Any]) -> str:
     if kind == "deaths":
         return f"{entry['player']} dies at post {entry['post']}"
     if kind == "rulings":
-        verdict = part("is a vote for {}", "vote") or ("is an unvote" if entry.get("unvote") else "is void")
-        verdict = part("tells of no {}", "about") or verdict
-        return f"Post {entry['post']} {verdict}" + part(", by {}", "by")
-    roll = {True: ", and your roll succeeded", False: ", and your roll failed", None: ""}
-    order = f"{entry['by']}: {str(entry['use']).replace('-', ' ')}" + "".join(
-        part(words, key) for key, words in _ORDER.items()
-    )
-    return order + roll.get(entry.get("success"), "") + ", every night" * (kind == "standing")
+        return f"Post {entry['post']} {_verdict_in_words(entry)}" + _phrase(entry, "by", ", by {}")
+    if kind == "standing":
+        return f"{_order_in_words(entry)}, every night"
+    return _order_in_words(entry)
+
+
+def _verdict_in_words(ruling: dict[str, Any]) -> str:
+    if "about" in ruling:
+        return f"tells of no {ruling['about']}"
+    if "vote" in ruling:
+        return f"is a vote for {ruling['vote']}"
+    return "is an unvote" if ruling.get("unvote") else "is void"
+
+
+def _order_in_words(order: dict[str, Any]) -> str:
+    details = "".join(_phrase(order, key, template) for key, template in _ORDER_PHRASES.items())
+    rolls = {True: ", and your roll succeeded", False: ", and your roll failed", None: ""}
+    roll = rolls.get(order.get("success"), "")
+    return f"{order['by']}: {str(order['use']).replace('-', ' ')}{details}{roll}"
+
+
+def _phrase(entry: dict[str, Any], key: str, template: str) -> str:
+    """Return the template filled with the key's value, or "" if the entry lacks that key."""
+    return template.format(entry[key]) if key in entry else ""
 
 
 def _settings_in_words(settings: dict[str, Any]) -> Iterator[str]:

@@ -15,16 +15,16 @@ from .session.held_game import HeldGame
 
 
 class OpenQuestion(Struct, frozen=True):
-    """The count follows the first option until the GM answers. A tie is about no post."""
+    """A question for the GM. The count follows the first option until the GM answers."""
 
-    post: Post | None
+    post: Post | None  # None for a tie, which is about no post
     reason: str
     options: tuple[Option, ...]
-    matters: bool  # it could change who is lynched
+    matters: bool  # whether the answer could change who is lynched
 
 
 def questions(game: HeldGame, day: int) -> list[OpenQuestion]:
-    """For the GM alone. An open day's are weighed as if it closed now."""
+    """Return the day's questions, which only the GM may see. An open day is weighed as if it closed now."""
     return game.once(("questions", day), lambda: list(_questions(game, game.days(gm=True)[day])))
 
 
@@ -54,18 +54,19 @@ def _tie(tally: Tally) -> OpenQuestion:
 
 
 def rulings_on(game: HeldGame, post: Post) -> list[Record]:
-    """Those that stand on the post, under whichever number it had when they were made."""
-    followed = game.replay().facts.game
+    """Return the rulings on a post, whichever number the post had when they were made."""
+    renumbered_game = game.replay().facts.game
     found = []
     for record in records(game):
         if record.kind == "rulings" and record.day is not None and record.index is not None:
-            ruling = followed.facts(record.day).rulings[record.index]
-            if ruling.id == post.id if ruling.id else ruling.post == post.number:
+            ruling = renumbered_game.facts(record.day).rulings[record.index]
+            is_on_post = (ruling.id == post.id) if ruling.id else (ruling.post == post.number)
+            if is_on_post:
                 found.append(record)
     return found
 
 
 def overrule(game: HeldGame, post: Post, day: int, verdict: dict[str, Any]) -> list[Edit]:
-    """It takes the place of any earlier ruling on the post's vote."""
+    """Return the edits that rule on a post's vote, in place of any earlier ruling on that vote."""
     earlier = (record for record in rulings_on(game, post) if "about" not in record.value)
     return [*(record.removal for record in earlier), Edit("add", ("day", day, "rulings"), post.ref | verdict)]

@@ -24,22 +24,25 @@ from ..data.gamefile.files import read_text
 from ..errors import WolftallyError
 from ..reports.terminal import prepare_streams
 from .guard import HOST, LARGEST_UPLOAD
-from .session.folders import DeskFolders, usual_places
+from .session.folders import DeskFolders, usual_folders
 from .session.recent_games import RecentGames, game_id
 from .web import compile_templates, create_app
 
-USUAL_PORT = 8317  # the bookmarklet holds the port, so it stays the same where it can
+USUAL_PORT = 8317  # the bookmarklet's address holds the port, so this port is used whenever it is free
 _PAUSE_SECONDS = 0.05
 _SWITCH_SECONDS = 0.001
 
 
 class Server:
-    """It serves from `start` until `close`. With no `port`, it takes the usual one or else any."""
+    """The desk's web server, which runs in a thread from `start` until `close`.
 
-    def __init__(self, places: DeskFolders, options: Options, port: int | None) -> None:
+    With no `port`, it takes the usual port, or else any free one.
+    """
+
+    def __init__(self, folders: DeskFolders, options: Options, port: int | None) -> None:
         listener = _listen(port)
         self.port, self.key = listener.getsockname()[1], secrets.token_urlsafe(24)
-        self.recent_games, self.quitting = RecentGames(places, options), Event()
+        self.recent_games, self.quitting = RecentGames(folders, options), Event()
         self.app = create_app(self.recent_games, self.key, self.port, self.quitting.set)
         self._sockets: dict[int, Any] = {}
         self._server: Any = create_server(
@@ -57,7 +60,7 @@ class Server:
         return self
 
     def close(self) -> None:
-        self._server.task_dispatcher.shutdown()  # an edit in hand is finished first
+        self._server.task_dispatcher.shutdown()  # lets an edit that is under way finish first
         self._closed = True
         self._thread.join()
         self.recent_games.close()
@@ -87,13 +90,14 @@ def serve(
     watch: Path | None = None,
     announce: Callable[[str], object],
 ) -> None:
-    """Until Ctrl+C, or Quit on the desk. `announce` is given the address."""
+    """Serve the desk until Ctrl+C, or until the GM clicks Quit. `announce` is called with its address."""
     if game and not is_game_file(game):
         raise WolftallyError(f"{game} is not a game file. To start a new game, open the desk without it.")
-    path, places = Path(game) if game else None, usual_places()
+    path = Path(game) if game else None
+    folders = usual_folders()
     if path:
-        read_text(path)  # a mistyped name is told in the terminal
-    server = Server(places.watching(watch) if watch else places, options, port).start()
+        read_text(path)  # so that a mistyped file name is reported in the terminal
+    server = Server(folders.watching(watch) if watch else folders, options, port).start()
     # While a long thread is read in the background, a click gets its turn sooner.
     sys.setswitchinterval(_SWITCH_SECONDS)
     try:
@@ -114,17 +118,17 @@ def serve(
 
 
 def launch() -> None:
-    """The launcher has no terminal. If a desk is running already, it shows that one."""
+    """Start the desk from the launcher, which has no terminal. If a desk is running, show that desk."""
     prepare_streams()
     gc.set_threshold(100_000)  # as the command does: a count makes many objects, and hardly any cycles
-    address = RecentGames(usual_places(), Options()).preferences.read().address
-    if _answers(address):
+    address = RecentGames(usual_folders(), Options()).preferences.read().address
+    if _is_desk_at(address):
         webbrowser.open(address)
     else:
         serve(None, Options(), announce=print)
 
 
-def _answers(address: str) -> bool:
+def _is_desk_at(address: str) -> bool:
     if address.startswith(f"http://{HOST}:"):
         with (
             suppress(OSError, HTTPException),

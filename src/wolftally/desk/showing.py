@@ -1,4 +1,4 @@
-"""Strangers' posts and the program's messages, made fit for a page."""
+"""Template filters that make strangers' posts and wolftally's messages fit to show on a page."""
 
 import re
 from functools import lru_cache
@@ -13,9 +13,19 @@ from ..parsers.markup.elements import is_bold, is_foreign, is_hidden, is_struck,
 from ..reports.document import printable
 from .forms import sentence
 
-_TAGS = {"b", "i", "em", "u", "s", "p", "div", "br", "hr", "blockquote", "mark", "ul", "ol", "li"}
-_TAGS |= {"table", "tr", "td", "th", "sub", "sup"}
-_SILENT = {"script", "style", "noscript", "template", "iframe", "svg", "button", "select", "textarea"}
+_ALLOWED_TAGS = {"b", "i", "em", "u", "s", "p", "div", "br", "hr", "blockquote", "mark", "ul", "ol", "li"}
+_ALLOWED_TAGS |= {"table", "tr", "td", "th", "sub", "sup"}
+_DROPPED_WITH_CONTENT = {
+    "script",
+    "style",
+    "noscript",
+    "template",
+    "iframe",
+    "svg",
+    "button",
+    "select",
+    "textarea",
+}
 # Advice on what to type in a terminal, which the desk gives as buttons.
 _FOR_THE_TERMINAL = re.compile(
     r"""\ (?: If\ the\ thread\ is\ for\ members,\ run | Open\ the\ thread\ in\ your\ browser,\ save
@@ -29,25 +39,32 @@ _FOR_THE_TERMINAL = re.compile(
 
 @lru_cache(maxsize=256)
 def cleaned(html: str) -> Markup:
-    """A post with nothing that runs, loads or links. What counts as bold, struck or hidden shows so."""
+    """Return a post's HTML with nothing that runs, loads or links.
+
+    Text that the count takes as bold, struck or hidden is shown as such.
+    """
     body = parse_body(html)
     for element in list(body.iterdescendants()):
         if element.tag == "img":
             element.text = element.get("alt") or "[picture]"
             element.tag = "i"
-        elif element.tag not in _SILENT:
+        elif element.tag not in _DROPPED_WITH_CONTENT:
             _show_meaning(element)
     markup = etree.tostring(body, encoding="unicode", method="html")
-    return Markup(nh3.clean(markup, tags=_TAGS, clean_content_tags=_SILENT, attributes={"*": set()}))
+    return Markup(
+        nh3.clean(
+            markup, tags=_ALLOWED_TAGS, clean_content_tags=_DROPPED_WITH_CONTENT, attributes={"*": set()}
+        )
+    )
 
 
 def _show_meaning(element: etree._Element) -> None:
-    inline = element.tag in ("code", "cite")
-    tags = ["i" if inline else "blockquote"] * is_foreign(element)
-    tags += ["mark"] * is_hidden(element) + ["s"] * is_struck(element)
-    tags += ["b"] * (is_bold(element) or element.tag in ("h1", "h2", "h3", "h4"))
-    if element.tag not in ("p", "div", "li", "td"):
-        element.tag = "div" if re.fullmatch(r"h\d", element.tag) else "span" if tags else element.tag
+    """Wrap the element's content in plain tags, which still show its meaning once attributes are removed."""
+    tags = _tags_for_meaning(element)
+    if re.fullmatch(r"h\d", element.tag):
+        element.tag = "div"
+    elif tags and element.tag not in ("p", "div", "li", "td"):
+        element.tag = "span"
     for tag in reversed(tags):
         inner = etree.Element(tag)
         inner.text, element.text = element.text, None
@@ -55,11 +72,27 @@ def _show_meaning(element: etree._Element) -> None:
         element.append(inner)
 
 
+def _tags_for_meaning(element: etree._Element) -> list[str]:
+    """Return the tags that show the element as quoted, hidden, struck or bold, outermost first."""
+    tags = []
+    if is_foreign(element):
+        tags.append("i" if element.tag in ("code", "cite") else "blockquote")
+    if is_hidden(element):
+        tags.append("mark")
+    if is_struck(element):
+        tags.append("s")
+    if is_bold(element) or element.tag in ("h1", "h2", "h3", "h4"):
+        tags.append("b")
+    return tags
+
+
 def plain(message: str) -> str:
+    """Return the message without its advice on what to type in a terminal."""
     return _FOR_THE_TERMINAL.sub("", message)
 
 
 def problem(error: Exception) -> str:
+    """Return an error's message as the desk shows it."""
     if isinstance(error, GameFileError):
         where = f" (In the game file: {error.key}.)" if error.key else ""
         return plain(sentence(error.problem)) + where
@@ -75,5 +108,8 @@ def capital(words: str) -> str:
 
 
 def as_shown(value: Any) -> Any:
-    """No text can reorder the page around it. Markup is a kind of str, and has been cleaned already."""
+    """Blank out a template value's unprintable characters, so that no text can reorder the page around it.
+
+    Markup is a subclass of str, and is left alone because it has been cleaned already.
+    """
     return "\n".join(map(printable, value.split("\n"))) if type(value) is str else value

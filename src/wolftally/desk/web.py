@@ -1,4 +1,4 @@
-"""The Flask application: its screens, templates and errors."""
+"""The desk's Flask application: its screens, templates and error handling."""
 
 from collections.abc import Callable
 from typing import Any
@@ -73,14 +73,14 @@ def create_app(recent_games: RecentGames, key: str, port: int, quit_desk: Callab
     guard(app, key, port)
     for screen in _SCREENS:
         app.register_blueprint(screen.screen)
-    app.register_error_handler(Exception, _refusal)
+    app.register_error_handler(Exception, _error_response)
 
     @app.url_value_preprocessor
-    def note_game(endpoint: str | None, values: dict[str, Any] | None) -> None:
+    def take_game_id(endpoint: str | None, values: dict[str, Any] | None) -> None:
         g.game_id = values.pop("game_id", None) if values else None
 
     @app.url_defaults
-    def same_game(endpoint: str, values: dict[str, Any]) -> None:
+    def add_game_id(endpoint: str, values: dict[str, Any]) -> None:
         if app.url_map.is_endpoint_expecting(endpoint, "game_id"):
             values.setdefault("game_id", g.game_id)
 
@@ -88,13 +88,13 @@ def create_app(recent_games: RecentGames, key: str, port: int, quit_desk: Callab
 
 
 def compile_templates(app: Flask) -> None:
-    """So that no click waits for it."""
+    """Compile every template now, so that no click has to wait for that."""
     for name in PackageLoader("wolftally.desk").list_templates():
         app.jinja_env.get_template(name)
 
 
-def _refusal(error: Exception) -> ResponseReturnValue:
-    """A form gets its problem as JSON, which the script puts beside the field."""
+def _error_response(error: Exception) -> ResponseReturnValue:
+    """Answer a request that failed. A form gets JSON, whose problem desk.js shows beside the field."""
     wants_json = request.accept_mimetypes.best == "application/json"
     if isinstance(error, HTTPException):
         status, words = error.code or 500, str(error.description)

@@ -1,4 +1,4 @@
-"""The bookmark that hands over the forum page that the GM has open.
+"""The bookmarklet, which hands the desk the forum page that the GM has open.
 
 It runs in the forum's page, whose scripts can see it. So it has a key of its own, which can do nothing but
 add pages of one game's thread, and it is told no more than whether the page was taken.
@@ -22,6 +22,7 @@ screen = game_screen("bookmarklet")
 
 
 def bookmarklet() -> str:
+    """Return the bookmarklet's javascript: address, for the game of this request."""
     address = url_for(
         "bookmarklet.hand_over", _external=True, pages_key=recent_games().bookmark_key(g.game_id)
     )
@@ -34,13 +35,13 @@ def bookmarklet() -> str:
 def hand_over() -> Response:
     if not is_key(request.args.get("pages_key", ""), recent_games().bookmark_key(g.game_id)):
         abort(403, "This bookmark is not for this desk. Drag a new one from the Thread screen.")
-    game = recent_games().open_games.get(g.game_id) or recent_games().open_listed(g.game_id) or abort(404)
+    worker = recent_games().open_games.get(g.game_id) or recent_games().open_listed(g.game_id) or abort(404)
     try:
         data, name, loaded_at = forms.uploaded_page()
         _check_origin(data)
-        number: int | None = take_page(game.game(), data, name, loaded_at, chosen=False)
-        game.wake()
-    except WolftallyError:  # its message may quote the game file
+        number: int | None = take_page(worker.game(), data, name, loaded_at, chosen=False)
+        worker.wake()
+    except WolftallyError:  # the error is not shown, as it may quote the game file
         number = None
     nonce = secrets.token_urlsafe()
     policy = (
@@ -51,7 +52,10 @@ def hand_over() -> Response:
 
 
 def _check_origin(data: bytes) -> None:
-    """From an https page, a browser gives a plain http address the origin "null"."""
+    """Refuse a page that was sent from another site than its own.
+
+    The origin "null" passes, as a browser sends that from an https page to a plain http address.
+    """
     origin = request.headers.get("Origin", "null")
     if origin != "null":
         address = read_saved_page(data, "The page").address

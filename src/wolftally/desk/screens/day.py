@@ -1,4 +1,4 @@
-"""The day: its count, its questions and its news."""
+"""The day screen: the count, the questions for the GM, and the votes that the GM has not seen yet."""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -32,35 +32,44 @@ _MOST_NEWS = 8
 @with_game
 def show(game: HeldGame, day: int | None = None) -> str:
     if not game.days(gm=True):
-        players = game.game.players
-        listed = for_the_forum(game, [[bold(f"Players ({len(players)}):")], *([name] for name in players)])
-        return render_template("eve.html", game=game.game, listed=listed, wanted=wanted_pages(game_worker()))
+        return _page_before_first_day(game)
     day = max(game.days()) if day is None else day
-    tally, secret, notes = tally_of(game, day), tally_of(game, day, gm=True), game_worker().notes.read()
-    asked = questions(game, day)
-    in_question = {question.post.number for question in asked if question.post}
+    tally, gm_tally = tally_of(game, day), tally_of(game, day, gm=True)
+    notes = game_worker().notes.read()
+    open_questions = questions(game, day)
+    questioned_posts = {question.post.number for question in open_questions if question.post}
     seen = _seen_posts(game, notes)
     news = [attempt for attempt in tally.attempts if attempt.post_id not in seen]
     return render_template(
         "day.html",
         tally=tally,
-        secret=secret,
+        secret=gm_tally,
         days=game.days(gm=True),
         thread=game.replay().thread,
         count=for_the_forum(game, tally_document(tally, advice=False)),
         reminder=for_the_forum(game, [[bold("Yet to vote:"), " ", ", ".join(tally.not_voting)]]),
-        questions=[(question, list(_by_outcome(question))) for question in asked],
-        flags=[flag for flag in tally.flags if flag.post not in in_question],
-        secret_flags=[f for f in secret.flags if f not in tally.flags and f.post not in in_question],
+        questions=[(question, list(_by_outcome(question))) for question in open_questions],
+        flags=[flag for flag in tally.flags if flag.post not in questioned_posts],
+        secret_flags=[
+            flag for flag in gm_tally.flags if flag not in tally.flags and flag.post not in questioned_posts
+        ],
         news=news[::-1][:_MOST_NEWS],
         more_news=max(len(news) - _MOST_NEWS, 0),
-        new_flags=[f for f in tally.flags if f.post_id in seen and _flag_id(f) not in notes.seen_flags],
+        new_flags=[
+            flag for flag in tally.flags if flag.post_id in seen and _flag_id(flag) not in notes.seen_flags
+        ],
         flag_ids=[_flag_id(flag) for flag in tally.flags],
         finished=game.game.finished,
         wanted=wanted_pages(game_worker()),
         remarks=[note for note in game.replay().facts.notes if not note.startswith("Offline:")],
-        records=[r for r in records(game) if r.day == day and not r.by_night],
+        records=[record for record in records(game) if record.day == day and not record.by_night],
     )
+
+
+def _page_before_first_day(game: HeldGame) -> str:
+    players = game.game.players
+    listed = for_the_forum(game, [[bold(f"Players ({len(players)}):")], *([name] for name in players)])
+    return render_template("eve.html", game=game.game, listed=listed, wanted=wanted_pages(game_worker()))
 
 
 def _by_outcome(question: OpenQuestion) -> Iterator[tuple[str | None, list[Option]]]:
@@ -83,7 +92,7 @@ def _seen_posts(game: HeldGame, notes: Notes) -> set[str]:
 @screen.post("/seen")
 @with_game
 def mark_seen(game: HeldGame) -> Response:
-    """Up to what the page showed, which may be less than there is by now."""
+    """Mark as seen the posts and flags that the page showed. More may have come in since."""
     notes, post = game_worker().notes, post_shown(game)
     notes.update(seen_flags=tuple(dict.fromkeys((*notes.read().seen_flags, *forms.text("flags").split()))))
     if post.id not in _seen_posts(game, notes.read()):
@@ -94,12 +103,15 @@ def mark_seen(game: HeldGame) -> Response:
 @screen.post("/day/<int:day>/answer")
 @with_game
 def answer(game: HeldGame, day: int) -> Response:
-    """A request only picks among the edits on offer, so it can't write what it likes in the game file."""
-    tally_of(game, day)
+    """Record the GM's answer to a question.
+
+    A request only picks among the edits on offer, so it can't write what it likes in the game file.
+    """
+    tally_of(game, day)  # raises if there is no such day
     for question in questions(game, day):
+        post_id = question.post.id if question.post else ""
         for option in question.options:
-            about = question.post.id if question.post else ""
-            if option.edit and (about, option.ruling) == (forms.text("post"), forms.text("ruling")):
+            if option.edit and (post_id, option.ruling) == (forms.text("post"), forms.text("ruling")):
                 subject = f"Post {question.post.number}" if question.post else f"Day {day}'s tie"
                 secret = option.edit.path[-1] in SECRET_KINDS
                 return change(f"{subject}: {option.label}", option.edit, secret=secret)
@@ -109,7 +121,7 @@ def answer(game: HeldGame, day: int) -> Response:
 @screen.post("/day/<int:day>/deadline")
 @with_game
 def move_deadline(game: HeldGame, day: int) -> Response:
-    """The day may be the one that the GM's next post opens."""
+    """Move or set a day's deadline. The day may be one that the GM's next post has yet to open."""
     deadline = game.days()[day].deadline if day in game.days() else None
     with forms.about("when"):
         if deadline and (hours := forms.number("hours")):
@@ -125,6 +137,7 @@ def move_deadline(game: HeldGame, day: int) -> Response:
 @screen.post("/day/<int:day>/result")
 @with_game
 def last_word(game: HeldGame, day: int) -> Response:
+    """Record who the GM says was lynched, whatever the count says."""
     tally = tally_of(game, day)
     names = forms.several("lynched", tally.living)
     label = f"Day {day}: {', '.join(names) or 'nobody'} {tally.words.lynched}"
@@ -134,7 +147,7 @@ def last_word(game: HeldGame, day: int) -> Response:
 @screen.post("/day/<int:day>/close")
 @with_game
 def close(game: HeldGame, day: int) -> Response:
-    """At the last post that the page showed."""
+    """Close the day at the last post that the page showed."""
     post = post_shown(game)
     return change(f"Day {day} closes after post {post.number}", Edit("set", ("day", day, "closes"), post.ref))
 
@@ -151,7 +164,7 @@ def open_day(game: HeldGame) -> Response:
 @screen.post("/day/<int:day>/check")
 @with_game
 def check(game: HeldGame, day: int) -> Response:
-    """With nothing pasted, the day's tallies in the thread are checked."""
+    """Check a pasted tally against the count, or else the day's tallies that are posted in the thread."""
     draft = None if forms.text("posted") else forms.text("draft", "Paste a tally first.")
     if draft and len(draft.encode(errors="replace")) > limits.DRAFT_BYTES:
         raise FieldError("draft", f"That is over the limit of {limits.DRAFT_BYTES:,} bytes.")

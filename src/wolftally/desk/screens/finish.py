@@ -1,4 +1,4 @@
-"""The end of a game: its report and its archive."""
+"""The finish screen: ending a game, and making its report and its archive."""
 
 from flask import Response, render_template, request
 from msgspec.structs import replace
@@ -20,14 +20,14 @@ _ARCHIVE = "archive.db"
 @with_game
 def show(game: HeldGame) -> str:
     return render_template(
-        "finish.html", finished=game.game.finished, archive=recent_games().places.games / _ARCHIVE
+        "finish.html", finished=game.game.finished, archive=recent_games().folders.games / _ARCHIVE
     )
 
 
 @screen.post("/finish")
 def finish() -> Response:
     answer = change("The game is over", Edit("set", ("finished",), True))
-    game_worker().wake(poll=True)  # for the closing post
+    game_worker().wake(poll=True)  # to fetch the GM's closing post
     return answer
 
 
@@ -51,14 +51,14 @@ def report(game: HeldGame) -> Response:
 
 @screen.post("/archive")
 def archive() -> Response:
-    game, db = game_worker(), recent_games().places.games / _ARCHIVE
+    worker, db = game_worker(), recent_games().folders.games / _ARCHIVE
 
     def job() -> list[str]:
         db.parent.mkdir(parents=True, exist_ok=True)
-        (archived,) = OpenGame(str(game.path), replace(game.options, offline=True)).archive(db)
+        (archived,) = OpenGame(str(worker.path), replace(worker.options, offline=True)).archive(db)
         if archived.errors:
             raise WolftallyError(" ".join(archived.errors))
         return render(archived.summary, "text").splitlines()
 
-    game.later(Task("archive", "Archiving", job))
+    worker.run_in_background(Task("archive", "Archiving", job))
     return done()

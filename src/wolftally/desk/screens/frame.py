@@ -1,4 +1,4 @@
-"""What surrounds every screen of a game: its state, its changes, and what shows when it can't be counted."""
+"""What all of a game's screens share: its state, undo and redo, and the page for when it can't be counted."""
 
 from contextlib import suppress
 
@@ -18,15 +18,15 @@ screen = game_screen("frame")
 
 @screen.app_context_processor
 def around_a_game() -> dict[str, object]:
-    game = recent_games().open_games.get(g.get("game_id"))
-    if not game:
+    worker = recent_games().open_games.get(g.get("game_id"))
+    if not worker:
         return {}
-    changes = game.notes.read().changes
+    changes = worker.notes.read().changes
     latest = max((index for index, change in enumerate(changes) if not change.undone), default=None)
     return {
-        "worker": game,
-        "version": g.get("version", game.version),
-        "game_title": recent_games().title(game.path),
+        "worker": worker,
+        "version": g.get("version", worker.version),
+        "game_title": recent_games().title(worker.path),
         "changes": changes,
         "latest_change": latest,
     }
@@ -34,16 +34,17 @@ def around_a_game() -> dict[str, object]:
 
 @screen.get("/")
 def enter() -> ResponseReturnValue:
-    """A game that has just been drafted is looked over first."""
-    game = game_worker()
-    game.settle(MOMENT_SECONDS)
-    if not game.path.exists():
+    """Go to the game's first screen: the settings if it has just been drafted, or else the day."""
+    worker = game_worker()
+    worker.settle(MOMENT_SECONDS)
+    if not worker.path.exists():
         return trouble(NotRead())
-    return redirect(url_for("settings.show" if game.notes.read().guesses else "day.show"))
+    return redirect(url_for("settings.show" if worker.notes.read().guesses else "day.show"))
 
 
 @screen.get("/state")
 def state() -> Response:
+    """Return what an open page polls for, to know when to reload and whether to hide secrets."""
     return jsonify(version=game_worker().version, hidden=recent_games().preferences.read().secrets_hidden)
 
 
@@ -65,18 +66,19 @@ def redo(index: int) -> Response:
 
 
 def trouble(error: WolftallyError) -> ResponseReturnValue:
-    """In place of a screen that can't be shown. The page turns into that screen as soon as it can."""
+    """Return a page in place of a screen that can't be shown. It turns into that screen once it can."""
     if g.get("game_id") not in recent_games().open_games:
         return Response(str(error), 500, mimetype="text/plain")
-    game = game_worker()
-    if isinstance(error, NotRead) or not game.path.exists():
+    worker = game_worker()
+    if isinstance(error, NotRead) or not worker.path.exists():
         try:
             return thread.page()
-        except WolftallyError as worse:
-            error = worse
-    key, removable = error.key if isinstance(error, GameFileError) else None, []
-    with suppress(WolftallyError), game.lock:
+        except WolftallyError as thread_error:
+            error = thread_error
+    key = error.key if isinstance(error, GameFileError) else None
+    removable = []
+    with suppress(WolftallyError), worker.lock:
         removable = [
-            record for record in records(game.kept()) if key and key.startswith(".".join(record.path))
+            record for record in records(worker.held_game()) if key and key.startswith(".".join(record.path))
         ]
     return render_template("trouble.html", error=error, in_file=key is not None, removable=removable)

@@ -1,4 +1,4 @@
-"""The list of games, starting a new one, and the desk's own switches."""
+"""The home screen: the list of games, starting a new game, and the settings of the desk itself."""
 
 import re
 from importlib.resources import files
@@ -25,9 +25,12 @@ def desk_wide() -> dict[str, object]:
 
 @screen.get("/")
 def show() -> str:
-    places = recent_games().places
+    folders = recent_games().folders
     return render_template(
-        "home.html", games=recent_games().games(), folder=places.games, has_shortcut=has_shortcut(places.home)
+        "home.html",
+        games=recent_games().games(),
+        folder=folders.games,
+        has_shortcut=has_shortcut(folders.home),
     )
 
 
@@ -40,8 +43,8 @@ def shared_look() -> Response:
 
 @screen.post("/open/<wanted>")
 def open_game(wanted: str) -> Response:
-    game = recent_games().open_listed(wanted) or abort(404, "That game's file is gone.")
-    game.settle(MOMENT_SECONDS)
+    worker = recent_games().open_listed(wanted) or abort(404, "That game's file is gone.")
+    worker.settle(MOMENT_SECONDS)
     return done(go=url_for("frame.enter", game_id=wanted))
 
 
@@ -53,25 +56,26 @@ def forget(wanted: str) -> Response:
 
 @screen.post("/start")
 def start_from_address() -> Response:
+    """Start a game from its thread's URL. Its folder is named after the URL's slug, or else its host."""
     url = forms.address("address")
     with forms.about("address"):
         parts = urlsplit(url)
-    named = (part for part in unquote(parts.path).split("/") if re.search(r"\w-\w", part))
-    path = new_game(recent_games().places.games, max(named, key=len, default=parts.hostname or ""), url)
+    slugs = (part for part in unquote(parts.path).split("/") if re.search(r"\w-\w", part))
+    path = new_game(recent_games().folders.games, max(slugs, key=len, default=parts.hostname or ""), url)
     recent_games().open(path)
     return done(go=url_for("frame.enter", game_id=game_id(path)))
 
 
 @screen.post("/start-from-page")
 def start_from_page() -> Response:
-    """The script sends any further pages to `rest`."""
+    """Start a game from an uploaded page. desk.js sends any further pages to the address in `rest`."""
     data, name, saved_at = forms.uploaded_page()
     with forms.about("page"):
-        path = new_game(recent_games().places.games, read_saved_page(data, name).title)
+        path = new_game(recent_games().folders.games, read_saved_page(data, name).title)
         take_page(game_to_be(path), data, name, saved_at, chosen=True)
     recent_games().open(path)
-    made = game_id(path)
-    return done(go=url_for("frame.enter", game_id=made), rest=url_for("thread.add_page", game_id=made))
+    new_id = game_id(path)
+    return done(go=url_for("frame.enter", game_id=new_id), rest=url_for("thread.add_page", game_id=new_id))
 
 
 @screen.post("/secrets")
@@ -82,7 +86,7 @@ def hide_secrets() -> Response:
 
 @screen.post("/shortcut")
 def make_shortcut() -> Response:
-    add_shortcut(recent_games().places.home)
+    add_shortcut(recent_games().folders.home)
     return done('"wolftally desk" is now among your programs.')
 
 

@@ -1,4 +1,4 @@
-"""Orders, what the night makes of them, and the GM's next post."""
+"""The night screen: the players' orders, what the night makes of them, and the GM's next post."""
 
 from flask import Response, render_template
 
@@ -7,7 +7,8 @@ from ...data.book import Phase
 from ...data.edits import Edit
 from ...data.game import Order
 from ...data.results.private_orders import ReadOrders
-from ...data.results.status import order_edit
+from ...data.results.status import Sheet, order_edit
+from ...data.ruleset import RuleSet
 from ...errors import WolftallyError
 from .. import forms
 from ..current import change, game_screen, game_worker, private_message, with_game
@@ -29,30 +30,35 @@ def show(game: HeldGame, night: int | None = None) -> str:
     sheet = game.status()
     number = sheet.cycle if night is None else night
     rules = game.game.rules_on(number)
-    result, latest = game.night(number), number == sheet.cycle
+    result, is_latest = game.night(number), number == sheet.cycle
     day = game.days(gm=True).get(number)
-    rows = order_rows(sheet, rules) if latest else []
-    in_rows = [given.undo.value for row in rows for given in row.given]
+    rows = order_rows(sheet, rules) if is_latest else []
+    shown_in_rows = [given.undo.value for row in rows for given in row.given]
     filed = (record for record in records(game) if record.day == number)
-    messages = (*(sheet.results if latest else ()), *result.messages)
+    day_results = sheet.results if is_latest else ()
+    messages = (*day_results, *result.messages)
+    # Until the deadline, the night's answers could tell a player how to vote.
+    awaits_deadline = is_latest and day and sheet.day_open and day.deadline
+    seats = sorted(sheet.seats, key=lambda seat: (not seat.alive, seat.player.casefold()))
     return render_template(
         "night.html",
         number=number,
-        latest=latest,
+        latest=is_latest,
         sheet=sheet,
         rules=rules,
         day=day,
         rows=rows,
-        records=[r for r in filed if (r.by_night or r.kind == "orders") and r.value not in in_rows],
-        refused=sheet.refused if latest else result.flags,
+        records=[
+            record
+            for record in filed
+            if (record.by_night or record.kind == "orders") and record.value not in shown_in_rows
+        ],
+        refused=sheet.refused if is_latest else result.flags,
         result=result,
         dead=_dead(game, number, result.dead),
         messages=[(message, private_message(game, message.text)) for message in messages],
-        # Until a deadline, the night's answers could tell a player how to vote.
-        sendable=len(sheet.results) if latest and day and sheet.day_open and day.deadline else len(messages),
-        players=[
-            seat.player for seat in sorted(sheet.seats, key=lambda s: (not s.alive, s.player.casefold()))
-        ],
+        sendable=len(day_results) if awaits_deadline else len(messages),
+        players=[seat.player for seat in seats],
         packs=list(game.game.packs),
         uses={use: _PLAIN_USES.get(use, capital(words(use))) for use in rules.abilities},
         rolls=_ROLLS,
@@ -61,7 +67,10 @@ def show(game: HeldGame, night: int | None = None) -> str:
 
 
 def _dead(game: HeldGame, night: int, by_orders: tuple[str, ...]) -> tuple[str, ...]:
-    """As in the update, the deaths and revivals that the GM has recorded overrule the orders."""
+    """Return who dies in the night.
+
+    As in the update, the deaths and revivals that the GM has recorded overrule the orders.
+    """
     replay = game.replay()
     morning, roster = replay.game.facts(night + 1), replay.roster
     days = game.days(gm=True)
@@ -78,26 +87,10 @@ def order_words(order: Order) -> str:
 @screen.post("/night/<int:night>/order")
 @with_game
 def give(game: HeldGame, night: int) -> Response:
-    """An order that the rules forbid is kept, and shows as refused with its reason."""
+    """Record an order. An order that the rules forbid is kept too, and shows as refused with its reason."""
     sheet, rules = game.status(), game.game.rules_on(night)
-    players = [seat.player for seat in sheet.seats]
-    by = forms.choice("by", players, "Choose who gave it.")
-    use = forms.choice("use", rules.abilities, "Choose the order.")
-    ability = rules.abilities[use]
-    on = forms.text("on") if ability.target != "none" else ""
-    if not on and ability.target != "none" and not ability.optional_target:
-        raise forms.FieldError("on", "This order needs a target.")
-    order = Order(
-        by,
-        use,
-        on or None,
-        to=forms.text("to") or None,
-        success={"yes": True, "no": False}.get(forms.text("success")),
-        post=forms.number("post"),
-        instead_of=forms.text("instead_of") or None,
-        amount=forms.number("amount"),
-        text=forms.text("text") or None,
-    )
+    order = _order_from_form(sheet, rules)
+    ability = rules.abilities[order.use]
     phase: Phase = ability.phase
     if ability.any_time and night == sheet.cycle:
         phase = "day" if sheet.day_open else "night"
@@ -110,26 +103,48 @@ def give(game: HeldGame, night: int) -> Response:
         return change(order_words(order), *edits, secret=True)
 
 
+def _order_from_form(sheet: Sheet, rules: RuleSet) -> Order:
+    by = forms.choice("by", [seat.player for seat in sheet.seats], "Choose who gave it.")
+    use = forms.choice("use", rules.abilities, "Choose the order.")
+    ability = rules.abilities[use]
+    on = forms.text("on") if ability.target != "none" else ""
+    if not on and ability.target != "none" and not ability.optional_target:
+        raise forms.FieldError("on", "This order needs a target.")
+    return Order(
+        by,
+        use,
+        on or None,
+        to=forms.text("to") or None,
+        success={"yes": True, "no": False}.get(forms.text("success")),
+        post=forms.number("post"),
+        instead_of=forms.text("instead_of") or None,
+        amount=forms.number("amount"),
+        text=forms.text("text") or None,
+    )
+
+
 @screen.post("/night/<int:night>/withdraw")
 @with_game
 def withdraw(game: HeldGame, night: int) -> Response:
     sheet = game.status()
-    for given in (given for seat in sheet.seats for given in seat.given if night == sheet.cycle):
-        if (label := order_words(given.order)) == forms.text("order"):
-            return change(f"Removed: {label}", given.undo, secret=True)
+    if night == sheet.cycle:
+        for given in (given for seat in sheet.seats for given in seat.given):
+            if (label := order_words(given.order)) == forms.text("order"):
+                return change(f"Removed: {label}", given.undo, secret=True)
     raise WolftallyError("That order has been changed meanwhile. Look again.")
 
 
 @screen.post("/night/<int:night>/end-standing")
 @with_game
 def end_standing(game: HeldGame, night: int) -> Response:
-    """The order stays in the game file, so the nights on which it acted stay as they were."""
+    """End a standing order. It stays in the game file, so the nights on which it acted don't change."""
     sheet = game.status()
-    for order in sheet.standing if night == sheet.cycle else ():
-        if order_words(order) == forms.text("order"):
-            ended = {"by": order.by, "use": order.use}
-            edit = Edit("add", ("night", night, "standing_ends"), ended)
-            return change(f"Night {night}: {in_words('standing_ends', ended)}", edit, secret=True)
+    if night == sheet.cycle:
+        for order in sheet.standing:
+            if order_words(order) == forms.text("order"):
+                ended = {"by": order.by, "use": order.use}
+                edit = Edit("add", ("night", night, "standing_ends"), ended)
+                return change(f"Night {night}: {in_words('standing_ends', ended)}", edit, secret=True)
     raise WolftallyError("That order no longer stands. Look again.")
 
 
@@ -137,9 +152,10 @@ def end_standing(game: HeldGame, night: int) -> Response:
 @with_game
 def none_came(game: HeldGame, night: int) -> Response:
     sheet = game.status()
-    for owed in sheet.owed if night == sheet.cycle else ():
-        if owed.sentence == forms.text("owed"):
-            return change(f"Night {night}: no {owed.use} order came", owed.none_came, secret=True)
+    if night == sheet.cycle:
+        for owed in sheet.owed:
+            if owed.sentence == forms.text("owed"):
+                return change(f"Night {night}: no {owed.use} order came", owed.none_came, secret=True)
     raise WolftallyError("That order is no longer owed. Look again.")
 
 
@@ -152,7 +168,7 @@ def whose_turn(game: HeldGame, night: int) -> Response:
     return change(f"Night {night}: the turn of {', '.join(packs) or 'the usual pack'}", edit, secret=True)
 
 
-def _read(game: HeldGame, night: int) -> ReadOrders:
+def _read_pasted_message(game: HeldGame, night: int) -> ReadOrders:
     sender = forms.choice("sender", [seat.player for seat in game.status().seats], "Choose who sent it.")
     with forms.about("message"):
         read = game.read_orders(sender, forms.text("message", "Paste the message."))
@@ -164,7 +180,7 @@ def _read(game: HeldGame, night: int) -> ReadOrders:
 @screen.post("/night/<int:night>/message")
 @with_game
 def read_message(game: HeldGame, night: int) -> Response:
-    read = _read(game, night)
+    read = _read_pasted_message(game, night)
     orders = [(each, private_message(game, each.reply)) for each in read.orders]
     return done(result=render_template("read_orders.html", read=read, orders=orders))
 
@@ -172,15 +188,20 @@ def read_message(game: HeldGame, night: int) -> Response:
 @screen.post("/night/<int:night>/confirm")
 @with_game
 def confirm(game: HeldGame, night: int) -> Response:
-    read = _read(game, night)
+    """Record the best reading of every order in a pasted message, or the one reading that the GM picked."""
+    read = _read_pasted_message(game, night)
     best = [(each.order, each.edit) for each in read.orders if each.edit]
     offered = [*best, *(other for each in read.orders for other in each.others)]
-    picked = [pair for pair in offered if (order_words(pair[0]) if pair[0] else "") == forms.text("order")]
+    clicked = forms.text("order")  # "" stands for giving no order
+    picked = [(order, edit) for order, edit in offered if (order_words(order) if order else "") == clicked]
     chosen = best if forms.text("all") else picked[:1]
     if not chosen:
         raise forms.FieldError("message", "The message reads differently now. Read it again.")
-    sheet, rules, edits = game.status(), game.game.rules_on(night), list[Edit]()
+    sheet, rules = game.status(), game.game.rules_on(night)
+    edits: list[Edit] = []
     for order, edit in chosen:
-        edits += [*(replaced(sheet, rules, order) if order else ()), edit]
+        if order:
+            edits += replaced(sheet, rules, order)
+        edits.append(edit)
     label = "; ".join(order_words(order) if order else f"{read.sender} gives no order" for order, _ in chosen)
     return change(label, *edits, secret=True)

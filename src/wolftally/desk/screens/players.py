@@ -1,4 +1,4 @@
-"""The players: substitutes, absences, deaths and other names."""
+"""The players screen: substitutes, absences, deaths and other names."""
 
 from flask import Response, render_template
 
@@ -10,8 +10,8 @@ from ..records import SECRET_KINDS, in_words, records
 from ..session.held_game import HeldGame
 
 screen = game_screen("players")
-_TODAY = ("absent", "silenced", "pardoned", "autolynched", "revived", "dead")
-_TOMORROW = ("absent", "silenced", "revived", "dead")
+_MARKS_FOR_TODAY = ("absent", "silenced", "pardoned", "autolynched", "revived", "dead")
+_MARKS_FOR_TOMORROW = ("absent", "silenced", "revived", "dead")
 
 
 def _last_post(game: HeldGame) -> int:
@@ -19,6 +19,7 @@ def _last_post(game: HeldGame) -> int:
 
 
 def _everyone(game: HeldGame) -> tuple[str, ...]:
+    """Return the present occupant of every seat, living or dead."""
     roster = game.replay().roster
     return roster.named(roster.seats, _last_post(game))
 
@@ -55,28 +56,36 @@ def show(game: HeldGame) -> str:
 @screen.post("/players/substitute")
 @with_game
 def substitute(game: HeldGame) -> Response:
-    """Without a post, the newcomer would hold the seat from any remark that he made as an onlooker."""
+    """Record a substitute, always with the post from which they play.
+
+    Without a post, the newcomer would hold the seat from any remark that they made as an onlooker.
+    """
     out = forms.choice("out", _everyone(game), "Choose who leaves.")
     newcomer = forms.text("in", "Type the newcomer's name, as the forum spells it.")
-    sub = {"out": out, "in": newcomer, "post": forms.number("post") or _start_of(game, out, newcomer)}
+    sub = {"out": out, "in": newcomer, "post": forms.number("post") or _takeover_post(game, out, newcomer)}
     with forms.about("in"):
         return change(in_words("subs", sub), Edit("add", ("subs",), sub))
 
 
-def _start_of(game: HeldGame, out: str, newcomer: str) -> int:
-    """His first vote of the day since the leaver last voted, or else the next post."""
+def _takeover_post(game: HeldGame, out: str, newcomer: str) -> int:
+    """Return the post of the newcomer's first vote today after the leaver's last, or else the next post."""
     days = game.days()
     attempts = days[max(days)].attempts if days else ()
-    left = max((attempt.post for attempt in attempts if attempt.player == out), default=0)
-    his = (a.post for a in attempts if a.author.casefold() == newcomer.casefold() and a.post > left)
-    return next(his, _last_post(game) + 1)
+    leavers_last_vote = max((attempt.post for attempt in attempts if attempt.player == out), default=0)
+    newcomer_votes = (
+        attempt.post
+        for attempt in attempts
+        if attempt.author.casefold() == newcomer.casefold() and attempt.post > leavers_last_vote
+    )
+    return next(newcomer_votes, _last_post(game) + 1)
 
 
 @screen.post("/players/mark")
 @with_game
 def mark(game: HeldGame) -> Response:
+    """Record a fact about a player, such as an absence or a death, for today or for the next day."""
     player, day = forms.choice("player", _everyone(game), "Choose a player."), max(game.days(), default=0)
-    key = forms.choice("what", (*_TODAY, "deaths", *(f"next-{key}" for key in _TOMORROW)))
+    key = forms.choice("what", (*_MARKS_FOR_TODAY, "deaths", *(f"next-{key}" for key in _MARKS_FOR_TOMORROW)))
     if key.startswith("next-") or not game.days():
         key, day = key.removeprefix("next-"), day + 1
     value = {"player": player, "post": _last_post(game)} if key == "deaths" else player

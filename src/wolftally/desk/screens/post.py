@@ -1,4 +1,4 @@
-"""One post: what it says, what the count made of it, and overruling that."""
+"""The post screen: what one post says, what the count made of it, and the GM's rulings on it."""
 
 from typing import Any
 
@@ -27,8 +27,8 @@ _TOPICS = {
 }
 
 
-def _numbered(game: HeldGame, number: int) -> list[Post]:
-    """Deleted posts share their number with the one that took their place."""
+def _posts_numbered(game: HeldGame, number: int) -> list[Post]:
+    """Return the posts with this number. A deleted post shares its number with the post in its place."""
     posts = [post for post in game.replay().thread.posts if post.number == number]
     if not posts:
         raise WolftallyError(f"The thread has no post {number}.")
@@ -36,15 +36,21 @@ def _numbered(game: HeldGame, number: int) -> list[Post]:
 
 
 def _targets(game: HeldGame, day: int | None) -> list[str]:
+    """Return all that a vote can be for on that day."""
     tally = game.days().get(day) if day is not None else None
-    return [*tally.living, *[NO_LYNCH] * game.game.rules_on(tally.day).no_lynch] if tally else []
+    if not tally:
+        return []
+    targets = list(tally.living)
+    if game.game.rules_on(tally.day).no_lynch:
+        targets.append(NO_LYNCH)
+    return targets
 
 
 @screen.get("/post")
 @with_game
 def show(game: HeldGame) -> str:
     number = forms.whole_number("number", request.args.get("number", "").strip())
-    replay, posts = game.replay(), _numbered(game, number)
+    replay, posts = game.replay(), _posts_numbered(game, number)
     day = replay.day_of(number)
     tally = game.days().get(day) if day is not None else None
     return render_template(
@@ -82,6 +88,7 @@ def rule(game: HeldGame) -> Response:
 @screen.post("/post/bound")
 @with_game
 def bound(game: HeldGame) -> Response:
+    """Record that a day opens, closes or has its votes reset at this post, or that the next day opens."""
     post = post_shown(game)
     key, day = forms.choice("bound", (*_BOUNDS, "next")), game.replay().day_of(post.number)
     if key == "next" or day is None:

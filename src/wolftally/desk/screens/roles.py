@@ -1,4 +1,4 @@
-"""The set-up, the deal, each player's role message, and who is what now."""
+"""The roles screen: the set-up, the deal, and each player's role message and present role."""
 
 import secrets
 from collections.abc import Iterator
@@ -19,22 +19,26 @@ from ..fields import Field, changed
 from ..session.held_game import HeldGame
 
 screen = game_screen("roles")
-_DEALT = "roles", "bonds", "packs", "wildcard_puppets"
+_DEALT_KEYS = "roles", "bonds", "packs", "wildcard_puppets"
 
 
 def _title(game: HeldGame, role: str) -> str:
-    """A book's own title may not say what the role is."""
+    """Return a role's plain name, followed by the book's own title if that differs.
+
+    A book's title alone may not say what the role is.
+    """
     plain, title = role.replace("-", " ").title(), game.game.rules.role_title(role)
     return title if name_key(plain) == name_key(title) else f"{plain} ({title})"
 
 
-def _setup(game: HeldGame) -> dict[str, list[Field]]:
+def _setup_fields(game: HeldGame) -> dict[str, list[Field]]:
     rules, table = game.game.rules, game.game.setup
     setup = read_setup(table, rules, Key(game.source))
-    typed = {line.roles: line.key.path for line in setup.lines}
+    typed_keys = {line.roles: line.key.path for line in setup.lines}
     groups: dict[str, list[Field]] = {"Roles": [], "Traits, on top of a role": [], "More": []}
-    for roles in dict.fromkeys([*((name,) for name in rules.roles if name != rules.default_role), *typed]):
-        name, role = typed.get(roles, roles[0]), rules.roles[roles[0]]
+    single_roles = [(name,) for name in rules.roles if name != rules.default_role]
+    for roles in dict.fromkeys([*single_roles, *typed_keys]):
+        name, role = typed_keys.get(roles, roles[0]), rules.roles[roles[0]]
         label = " and ".join(_title(game, each) for each in roles)
         group = "Traits, on top of a role" if role.kind == TRAIT else "Roles"
         groups[group].append(Field(("setup", name), label, "number", table.get(name), role.description))
@@ -55,7 +59,7 @@ def show(game: HeldGame) -> str:
         rest = rules.role_title(rules.default_role) if rules.default_role else None
         begun = not game.problem() and bool(game.days(gm=True))  # a deal needs no thread
         return render_template(
-            "setup.html", rules=rules, players=players, groups=_setup(game), rest=rest, begun=begun
+            "setup.html", rules=rules, players=players, groups=_setup_fields(game), rest=rest, begun=begun
         )
     deal, sheet = game.deal(), game.status()
     return render_template(
@@ -74,12 +78,16 @@ def show(game: HeldGame) -> str:
 @screen.post("/roles/deal")
 @with_game
 def deal(game: HeldGame) -> Response:
-    """The set-up is a change of its own, so that it is still there if the deal is undone."""
+    """Save the set-up, and deal the roles.
+
+    The set-up is a change of its own, so that it is still there if the deal is undone.
+    """
     if game.game.roles:
         raise WolftallyError("The roles have been dealt already. Look again.")
-    if edits := [edit for _, edit in changed(field for group in _setup(game).values() for field in group)]:
+    fields = (field for group in _setup_fields(game).values() for field in group)
+    if edits := [edit for _, edit in changed(fields)]:
         setup = game.game.setup | {str(edit.path[-1]): edit.value or 0 for edit in edits}
-        deal_edits(replace(game.game, setup=setup))  # a set-up that can't be dealt is not saved
+        deal_edits(replace(game.game, setup=setup))  # raises, so a set-up that can't be dealt is not saved
         game_worker().edit("The set-up", *edits, secret=True)
     before = len(game_worker().notes.read().changes)
     with game_worker().changing("The roles are dealt"):
@@ -90,10 +98,10 @@ def deal(game: HeldGame) -> Response:
 @screen.post("/roles/take-back")
 @with_game
 def take_back(game: HeldGame) -> Response:
-    """The same seed would deal the same roles again."""
+    """Remove the deal, and set a new seed, as the same seed would deal the same roles again."""
     if game.days(gm=True):
         raise WolftallyError("The game has begun, so the deal stands. You can change single roles.")
-    edits = (Edit("remove", (name,)) for name in _DEALT)
+    edits = (Edit("remove", (name,)) for name in _DEALT_KEYS)
     return change("The deal is taken back", *edits, Edit("set", ("seed",), secrets.token_hex(16)))
 
 
@@ -103,11 +111,12 @@ def _seat(game: HeldGame, number: int) -> str:
     return game.game.players[number]
 
 
-def _hand(game: HeldGame, seat: str) -> Iterator[Field]:
+def _hand_fields(game: HeldGame, seat: str) -> Iterator[Field]:
+    """Yield the fields for what one seat was dealt: its roles, its bond and its pack."""
     replay, rules = game.replay(), game.game.rules
 
     def key(table: dict[str, object]) -> str:
-        """The file may name the seat by a substitute."""
+        """Return the seat's key in a table of the game file, which may be a substitute's name."""
         return next((name for name in table if replay.roster.seat_named(name, -1) == seat), seat)
 
     titles = {role: _title(game, role) for role in rules.roles}
@@ -125,19 +134,21 @@ def _hand(game: HeldGame, seat: str) -> Iterator[Field]:
 @with_game
 def show_hand(game: HeldGame, number: int) -> str:
     seat = _seat(game, number)
-    return render_template("hand.html", seat=seat, number=number, fields=list(_hand(game, seat)))
+    return render_template("hand.html", seat=seat, number=number, fields=list(_hand_fields(game, seat)))
 
 
 @screen.post("/roles/<int:number>")
 @with_game
 def save_hand(game: HeldGame, number: int) -> Response:
-    seat, edits = forms.choice("seat", [_seat(game, number)]), list[Edit]()
-    for field, edit in changed(_hand(game, seat)):
+    seat = forms.choice("seat", [_seat(game, number)])
+    edits: list[Edit] = []
+    for field, edit in changed(_hand_fields(game, seat)):
         edits += _into_pack(game, seat, edit.value) if field.name == "packs" else [edit]
     return change(f"{seat}'s role is changed", *edits, secret=True, go=url_for(".show"))
 
 
 def _into_pack(game: HeldGame, seat: str, pack: str | None) -> Iterator[Edit]:
+    """Yield the edits that take a seat out of every pack, and put it in `pack` if one is given."""
     for name, members in game.game.packs.items():
         for member in members:
             if game.replay().roster.seat_named(member, -1) == seat:

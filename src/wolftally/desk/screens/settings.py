@@ -1,4 +1,4 @@
-"""The game's people, rule set and house settings."""
+"""The settings screen: the game's players and GMs, its rule set and its house rules."""
 
 import re
 from collections.abc import Iterator
@@ -42,6 +42,7 @@ _CHOICES = {
     "publish": {"after-update": "After my update", "at-close": "At the close"},
     "reveal": {"nothing": "Nothing", "team": "The team", "calling": "The role", "all": "Role and traits"},
 }
+# The fields for the keys of [house], by group. Each is a key, a kind, a label and a hint.
 _HOUSE: dict[str, list[tuple[str, FieldKind, str, str]]] = {
     "The day": [
         ("deadline", "daily", "Daily deadline", "Leave the time empty to close each day yourself."),
@@ -86,7 +87,7 @@ _POWERS = {
     "brutal_at_random": "A Brutal with no target strikes at random",
 }
 _WEIGHTS = {"weights": "{}'s vote is worth", "needs": "More votes that it takes to lynch {}"}
-_SECRET = ("Powers", "Automatic posts")
+_SECRET_GROUPS = ("Powers", "Automatic posts")
 _OPEN_AT_FIRST = ("The game", "The day")
 
 
@@ -102,18 +103,22 @@ def time_zones() -> list[str]:
     return ["GMT", *sorted(places)]
 
 
-def _first_days(kept: HeldGame) -> list[int]:
-    """Until the GM has looked a drafted game over, a change corrects the draft, and so is for all of it."""
-    return [0] if kept.problem() or game_worker().notes.read().guesses else first_days(kept.days(gm=True))
+def _first_days(held: HeldGame) -> list[int]:
+    """Return the days from which a change could hold, the usual choice first. Day 0 is the whole game.
+
+    Until the GM has looked a drafted game over, a change corrects the draft, and so is for the whole game.
+    """
+    return [0] if held.problem() or game_worker().notes.read().guesses else first_days(held.days(gm=True))
 
 
-def _groups(kept: HeldGame) -> dict[str, list[Field]]:
-    game, rules = kept.game, kept.game.rules_on(_first_days(kept)[0])
-    chosen = str(plain_keys(kept.table, Key(""))["rules"])
+def _groups(held: HeldGame) -> dict[str, list[Field]]:
+    """Return the form's fields, under the title of each group that has any."""
+    game, rules = held.game, held.game.rules_on(_first_days(held)[0])
+    chosen = str(plain_keys(held.table, Key(""))["rules"])
     groups = {
         "The game": [
             Field(("title",), "Name", "text", game.title, "Leave it empty to use the thread's title."),
-            # A rule set of the GM's own is a file, which only the game file can name.
+            # A rule set of the GM's own is a file, so it is offered only if the game file names it.
             Field(("rules",), "Rule set", "choice", chosen, choices={chosen: rules.title} | _rule_sets()),
             Field(
                 ("players",), "Players at the start", "lines", game.players, "One a line, as on the forum."
@@ -137,7 +142,7 @@ def _groups(kept: HeldGame) -> dict[str, list[Field]]:
         Field(("forum_timezone",), "Time zone", "zone", game.forum_timezone, zone_hint),
         Field(("date_order",), "In a date such as 04-05", "choice", game.date_order, choices=_DATE_ORDERS),
     ]
-    groups["Automatic posts"] = list(_automatic(kept))
+    groups["Automatic posts"] = list(_automatic_posts(held))
     return {title: fields for title, fields in groups.items() if fields}
 
 
@@ -147,14 +152,16 @@ def _powers(rules: RuleSet) -> Iterator[Field]:
             path, name = ("house", "abilities", use), words(use).capitalize()
             yield Field((*path, "chance"), f"{name}: chance in %", "percent", ability.chance)
             yield Field((*path, "uses"), f"{name}: uses in a game", "number", ability.uses)
-    for key, label in _POWERS.items() if rules.roles else ():
+    if not rules.roles:
+        return
+    for key, label in _POWERS.items():
         if "brutal" in rules.roles or "brutal" not in key:
             yield Field(("house", key), label, "tick", getattr(rules, key))
 
 
-def _automatic(kept: HeldGame) -> Iterator[Field]:
-    live = kept.game.live
-    if is_url(kept.game.thread):
+def _automatic_posts(held: HeldGame) -> Iterator[Field]:
+    live = held.game.live
+    if is_url(held.game.thread):
         replies = "Sign in on the Thread screen first, and ask the forum's staff."
         yield Field(("live", "webhook"), "Discord webhook for the players", "password", live.webhook)
         yield Field(("live", "gm_webhook"), "Discord webhook for you", "password", live.gm_webhook)
@@ -172,8 +179,8 @@ def show(game: HeldGame) -> str:
     return render_template(
         "settings.html",
         groups=_groups(game),
-        unfolded=(*_OPEN_AT_FIRST, *["The forum's dates"] * needs_zone),
-        secret_groups=_SECRET,
+        unfolded=(*_OPEN_AT_FIRST, "The forum's dates") if needs_zone else _OPEN_AT_FIRST,
+        secret_groups=_SECRET_GROUPS,
         guesses=notes.guesses,
         later_rules=[record for record in records(game) if record.kind == "house"],
         first_days={
@@ -188,30 +195,35 @@ def show(game: HeldGame) -> str:
 @with_game
 def save(game: HeldGame) -> Response:
     groups = _groups(game)
-    found = list(changed(field for fields in groups.values() for field in fields))
-    secret = any(field in groups.get(title, ()) for field, _ in found for title in _SECRET)
-    days = list(map(str, _first_days(game)))
-    day = int(forms.choice("from_day", days) if forms.text("from_day") else days[0])
-    label, edits = f"Settings: {', '.join(field.label for field, _ in found)}", list[Edit]()
-    for field, edit in found:
+    changes = list(changed(field for fields in groups.values() for field in fields))
+    secret = any(field in groups.get(title, ()) for field, _ in changes for title in _SECRET_GROUPS)
+    day = _chosen_first_day(game)
+    label = f"Settings: {', '.join(field.label for field, _ in changes)}"
+    edits: list[Edit] = []
+    for field, edit in changes:
         with forms.about(field.name):
             edits += from_day(game.game, day, edit) if edit.path[0] == "house" else [edit]
-    if day and any(edit.path[0] == "house" for _, edit in found):
+    if day and any(edit.path[0] == "house" for _, edit in changes):
         label += f", from day {day} on"
-    if any(field.name == "rules" for field, _ in found):
+    if any(field.name == "rules" for field, _ in changes):
         # The page showed the old rule set's settings, so the GM has yet to agree to the new one's.
         advice = "Each rule set has settings of its own, so look them over again."
-        return _change(label, edits, secret=secret, advice=advice)
+        return _save_edits(label, edits, secret=secret, advice=advice)
     more: dict[str, Any] = {"go": url_for("day.show")} if game_worker().notes.read().guesses else {}
-    if found:
-        answer = _change(label, edits, secret=secret, **more)
+    if changes:
+        answer = _save_edits(label, edits, secret=secret, **more)
     else:
         answer = done("" if more else "Nothing needed changing.", **more)
     game_worker().notes.update(guesses=())
     return answer
 
 
-def _change(label: str, edits: list[Edit], **more: Any) -> Response:
+def _chosen_first_day(game: HeldGame) -> int:
+    days = list(map(str, _first_days(game)))
+    return int(forms.choice("from_day", days) if forms.text("from_day") else days[0])
+
+
+def _save_edits(label: str, edits: list[Edit], **more: Any) -> Response:
     try:
         return change(label, *edits, **more)
     except GameFileError as error:

@@ -1,4 +1,4 @@
-"""Before the first day: who has joined or left since the game file was drafted."""
+"""The sign-ups before the first day: who has joined or left since the game file was drafted."""
 
 from contextlib import suppress
 
@@ -26,8 +26,8 @@ def _sign_ups(game: HeldGame) -> SignUps | None:
     return game.once("sign-ups", find)
 
 
-def _changes(game: HeldGame) -> tuple[list[str], list[str]]:
-    """Who is new, and who of the players has dropped out."""
+def _joined_and_left(game: HeldGame) -> tuple[list[str], list[str]]:
+    """Return the sign-ups who are not on the roster yet, and the players who have dropped out."""
     found, roster = _sign_ups(game), game.replay().roster
     if not found:
         return [], []
@@ -38,7 +38,7 @@ def _changes(game: HeldGame) -> tuple[list[str], list[str]]:
 @screen.get("/sign-ups")
 @with_game
 def show(game: HeldGame) -> str:
-    new, gone = _changes(game)
+    new, gone = _joined_and_left(game)
     return render_template(
         "sign_ups.html", new=new, gone=gone, found=_sign_ups(game), dealt=bool(game.game.roles)
     )
@@ -47,7 +47,7 @@ def show(game: HeldGame) -> str:
 @screen.post("/sign-ups")
 @with_game
 def take(game: HeldGame) -> Response:
-    new, gone = _changes(game)
+    new, gone = _joined_and_left(game)
     added, dropped = forms.several("add", new), forms.several("drop", gone)
     edits = [Edit("add", ("players",), name) for name in added]
     edits += [Edit("remove", ("players",), name) for name in dropped]

@@ -1,4 +1,4 @@
-"""Getting the thread in: from the forum, or as saved pages."""
+"""The thread screen: getting the game's posts in, from the forum or as saved pages."""
 
 from contextlib import suppress
 from itertools import count
@@ -15,58 +15,59 @@ from .. import forms
 from ..current import MOMENT_SECONDS, change, game_screen, game_worker, recent_games, with_game
 from ..forms import done
 from ..session.held_game import HeldGame
-from ..session.new_game import COOKIES, PAGES, start_from_pages, write_by_hand
+from ..session.new_game import COOKIES, PAGES, numbered_names, start_from_pages, write_by_hand
 from ..session.page_intake import expect_thread, expected_thread, pages_folder, take_page
 from ..session.worker import GameWorker, Task
 from .bookmarklet import bookmarklet
 
 screen = game_screen("thread")
-_DAYS_THAT_MATTER = 2  # the one under way, and the one before it
+_DAYS_THAT_MATTER = 2  # the day under way, and the day before it
 
 
-def wanted_pages(game: GameWorker) -> list[PageToSave]:
-    if isinstance(game.failure, PagesLacking):
-        return list(game.failure.pages)
+def wanted_pages(worker: GameWorker) -> list[PageToSave]:
+    """Return the pages of the thread that the GM should save, or save again."""
+    if isinstance(worker.failure, PagesLacking):
+        return list(worker.failure.pages)
     with suppress(WolftallyError):
-        kept = game.kept()
-        tallies = list(kept.days(gm=True).values())[-_DAYS_THAT_MATTER:]
-        wanted = {page.number: page for tally in tallies for page in pages_to_save(kept.replay(), tally)}
+        held = worker.held_game()
+        tallies = list(held.days(gm=True).values())[-_DAYS_THAT_MATTER:]
+        wanted = {page.number: page for tally in tallies for page in pages_to_save(held.replay(), tally)}
         return [wanted[number] for number in sorted(wanted)]
     return []
 
 
 @screen.get("/thread")
 def page() -> str:
-    game = game_worker()
-    with game.lock:
-        known, started = game.game(), game.path.exists()
-        copy = game.kept().copy if started else None
-        folder = pages_folder(known)
+    worker = game_worker()
+    with worker.lock:
+        game, started = worker.game(), worker.path.exists()
+        last_read = worker.held_game().last_read if started else None
+        folder = pages_folder(game)
         return render_template(
             "thread.html",
             started=started,
-            url=known.thread if is_url(known.thread) else None,
-            thread=copy.facts.thread if copy and copy.suits(known) else None,
+            url=game.thread if is_url(game.thread) else None,
+            thread=last_read.facts.thread if last_read and last_read.suits(game) else None,
             folder=folder,
             first_page=expected_thread(folder) if folder else None,
-            wanted=wanted_pages(game),
-            lacks_pages=isinstance(game.failure, PagesLacking),
-            file_at_fault=started and isinstance(game.kept().problem(), GameFileError),
-            finished=known.finished,
+            wanted=wanted_pages(worker),
+            lacks_pages=isinstance(worker.failure, PagesLacking),
+            file_at_fault=started and isinstance(worker.held_game().problem(), GameFileError),
+            finished=game.finished,
             bookmarklet=bookmarklet(),
             watched=recent_games().watched_name(),
-            watchable=recent_games().places.watchable,
+            watchable=recent_games().folders.watchable,
         )
 
 
 @screen.post("/thread/pages")
 def add_page() -> Response:
-    game = game_worker()
+    worker = game_worker()
     with forms.about("page"):
-        number = take_page(game.game(), *forms.uploaded_page(), chosen=True)
-    if not forms.text("more"):
-        game.wake()
-        game.settle(MOMENT_SECONDS)
+        number = take_page(worker.game(), *forms.uploaded_page(), chosen=True)
+    if not forms.text("more"):  # this is the last page of the upload
+        worker.wake()
+        worker.settle(MOMENT_SECONDS)
     return done(f"Page {number} is in.")
 
 
@@ -78,24 +79,25 @@ def check_now() -> Response:
 
 @screen.post("/thread/watch")
 def watch() -> Response:
-    name = forms.text("folder") and forms.choice("folder", recent_games().places.watchable)
+    name = forms.text("folder") and forms.choice("folder", recent_games().folders.watchable)
     recent_games().preferences.update(watched=name)
     return done(f"Watching {name}." if name else "No folder is watched.")
 
 
 @screen.post("/thread/use-pages")
 def use_pages() -> Response:
-    game = game_worker()
-    if not game.path.exists():
-        start_from_pages(game.path)
-        game.wake()
-        game.settle(MOMENT_SECONDS)
+    worker = game_worker()
+    if not worker.path.exists():
+        start_from_pages(worker.path)
+        worker.wake()
+        worker.settle(MOMENT_SECONDS)
         return done()
-    url = game.game().thread
+    url = worker.game().thread
     if not is_url(url):
         return done()
-    edits = [Edit("set", ("thread",), _folder_for(game, url))]
-    edits += [Edit("set", ("live", "replies", "enabled"), False)] * game.game().live.replies.enabled
+    edits = [Edit("set", ("thread",), _folder_for(worker, url))]
+    if worker.game().live.replies.enabled:
+        edits.append(Edit("set", ("live", "replies", "enabled"), False))
     return change("The thread is read from saved pages", *edits)
 
 
@@ -108,7 +110,10 @@ def use_address() -> Response:
 @screen.post("/thread/move")
 @with_game
 def move(game: HeldGame) -> Response:
-    """As from the sign-ups to the game itself. A store holds one thread, so the new one gets its own."""
+    """Move the game to another thread, as from the sign-ups to the game itself.
+
+    A store holds one thread, so the new thread gets a store of its own.
+    """
     url = forms.address("address")
     stores = (f"{game.path.stem}-{number}.store.db" for number in count(2))
     store = next(name for name in stores if not game.path.with_name(name).exists())
@@ -118,8 +123,9 @@ def move(game: HeldGame) -> Response:
         return change("The game moves to another thread", *edits)
 
 
-def _folder_for(game: GameWorker, url: str) -> str:
-    folders = (game.path.with_name(PAGES + f"-{number}" * (number > 1)) for number in count(1))
+def _folder_for(worker: GameWorker, url: str) -> str:
+    """Return the name of a folder for that thread's saved pages, making the folder if need be."""
+    folders = map(worker.path.with_name, numbered_names(PAGES))
     folder = next(folder for folder in folders if not folder.exists() or expected_thread(folder) == url)
     expect_thread(folder, url)
     return folder.name
@@ -127,18 +133,20 @@ def _folder_for(game: GameWorker, url: str) -> str:
 
 @screen.post("/thread/sign-in")
 def sign_in() -> Response:
-    game, user = game_worker(), forms.text("user", "Type your name on the forum.")
+    worker, user = game_worker(), forms.text("user", "Type your name on the forum.")
     password, code = forms.secret("password", "Type your password."), forms.text("code")
 
     def job() -> list[str]:
-        started = game.path.exists()
-        source = str(game.path) if started else game.game().thread
-        options = game.options if started else replace(game.options, cookies=game.path.with_name(COOKIES))
+        started = worker.path.exists()
+        source = str(worker.path) if started else worker.game().thread
+        options = (
+            worker.options if started else replace(worker.options, cookies=worker.path.with_name(COOKIES))
+        )
         log_in(source, options, user, lambda question, secret: password if secret else code)
-        game.wake(poll=True)
+        worker.wake(poll=True)
         return [f"Signed in as {user}."]
 
-    game.later(Task("sign-in", "Signing in", job))
+    worker.run_in_background(Task("sign-in", "Signing in", job))
     return done()
 
 

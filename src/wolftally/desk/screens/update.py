@@ -1,4 +1,4 @@
-"""The GM's next post. It takes a replay of its own, so the night's screen loads it afterwards."""
+"""The GM's next post. Writing it takes a replay of its own, so the night screen loads it separately."""
 
 from datetime import UTC, datetime
 
@@ -14,7 +14,7 @@ screen = game_screen("update")
 @screen.get("/update")
 @with_game
 def show(game: HeldGame) -> str:
-    # The next deadline follows from the time of posting.
+    # The next deadline follows from the time of posting, so the update is cached for one minute at most.
     update = game.once(("update", f"{datetime.now(UTC):%F %R}"), game.update)
     text = render_update(update.post, forum_format(game)) if update.post else ""
     return render_template(

@@ -41,7 +41,7 @@ Result = TypeVar("Result")
 
 
 class NotRead(WolftallyError):
-    """The game's thread has yet to be read."""
+    """Raised when a job needs the game's thread, and the thread has yet to be read."""
 
 
 class LastRead(Struct, frozen=True):
@@ -51,28 +51,32 @@ class LastRead(Struct, frozen=True):
     pins: list[Pin]
 
     def suits(self, game: Game) -> bool:
+        """Whether this version of the game file names the same thread, and reads it in the same way."""
         return how_to_read(game) == how_to_read(self.facts.game)
 
     def facts_for(self, game: Game) -> Facts:
+        """Return the facts of this thread under another version of the game file."""
         posts = self.facts.thread.posts
-        known = self.facts.known_calls if _words(game) == _words(self.facts.game) else {}
-        facts = replace(self.facts, game=replace(game, live=Live()), known_calls=known)
+        known_calls = self.facts.known_calls if _vocabulary(game) == _vocabulary(self.facts.game) else {}
+        facts = replace(self.facts, game=replace(game, live=Live()), known_calls=known_calls)
         return with_pins(facts, pin_mentions(game, self.pins, posts, posts))
 
 
 def how_to_read(game: Game) -> tuple[str | None, ...]:
+    """Return the settings that decide which thread is read, and how."""
     return game.thread, game.forum_timezone, game.date_order, game.cookies
 
 
-def _words(game: Game) -> tuple[object, ...]:
-    """All that the game file adds to the reading of a post."""
+def _vocabulary(game: Game) -> tuple[object, ...]:
+    """Return the names and words of the game file that affect how a post is parsed."""
     newcomers = [sub.newcomer for sub in game.subs]
-    every = [game.rules, *(later.rules for later in game.later_rules.values())]
-    words = {(rules.day_words, rules.night_words, rules.no_lynch_words) for rules in every}
+    rule_sets = [game.rules, *(later.rules for later in game.later_rules.values())]
+    words = {(rules.day_words, rules.night_words, rules.no_lynch_words) for rules in rule_sets}
     return game.gm, game.players, newcomers, game.aliases, game.accounts, game.rules.vote_forms, words
 
 
 def read_offline(game: Game, options: Options) -> LastRead:
+    """Read the thread from the store or from files, without asking the forum."""
     facts = facts_of_game(game, replace(options, offline=True), 0)
     if is_json_lines(game.thread):
         return LastRead(facts, [])
@@ -81,11 +85,11 @@ def read_offline(game: Game, options: Options) -> LastRead:
 
 
 class HeldGame(OpenGame):
-    """The game file as it is now, over one `copy`. Each result is worked out once."""
+    """One version of the game file, over the thread as it was last read. Each result is computed once."""
 
-    def __init__(self, path: Path, options: Options, copy: LastRead | None) -> None:
+    def __init__(self, path: Path, options: Options, last_read: LastRead | None) -> None:
         super().__init__(str(path), options)
-        self.path, self.copy = path, copy
+        self.path, self.last_read = path, last_read
         self._read_game_file()
         self.refresh()
 
@@ -97,11 +101,13 @@ class HeldGame(OpenGame):
         return self.once("replay", lambda: self._replay_of(self.game))
 
     def once(self, name: Hashable, job: Callable[[], Result]) -> Result:
+        """Return the job's result, which is cached under `name` until the game file changes."""
         if name not in self._results:
             self._results[name] = job()
         return cast(Result, self._results[name])
 
     def days(self, *, gm: bool = False) -> dict[int, Tally]:
+        """Return each day's tally, by the day's number."""
         return self.once(("days", gm), lambda: _by_day(self.replay(), gm))
 
     def post(self, post_id: str | None) -> Post | None:
@@ -115,7 +121,7 @@ class HeldGame(OpenGame):
         return self.once(("night", number), partial(super().night, number))
 
     def problem(self) -> WolftallyError | None:
-        """Why the game can't be counted, if it can't."""
+        """Return the error that stops the game from being counted, if there is one."""
         try:
             self.days(gm=True)
         except WolftallyError as error:
@@ -123,7 +129,7 @@ class HeldGame(OpenGame):
         return None
 
     def refresh(self) -> None:
-        """Take up the game file's text as it was last read or written, and forget every result."""
+        """Parse the game file's text as it was last read or written, and forget every cached result."""
         self.table = parse_table(self._text or "", Key(self.source))
         self.rule_files = own_rule_files(self.table, self.path)
         self._rule_stamps = list(map(stamps, self.rule_files))
@@ -131,15 +137,21 @@ class HeldGame(OpenGame):
         self._results: dict[Hashable, Any] = {}
 
     def _posts_last_read(self) -> Sequence[Post]:
-        return self.copy.facts.thread.posts if self.copy else ()
+        return self.last_read.facts.thread.posts if self.last_read else ()
 
     def _played(self) -> Played | None:
         return None if self.problem() else Played(self.replay(), self.days(gm=True))
 
     def _played_with(self, game: Game, before: Played | None) -> Played | None:
-        """A game that can't be counted takes any edit that leaves a sound file, or it couldn't be mended."""
+        """Return the game as an edited file would have it, or None if there is nothing to compare.
+
+        A game that can't be counted accepts any edit that leaves a valid file, or else it could never be
+        mended.
+        """
         check_live(game)
-        return super()._played_with(game, before) if before and self.copy and self.copy.suits(game) else None
+        if before and self.last_read and self.last_read.suits(game):
+            return super()._played_with(game, before)
+        return None
 
     def _keep(self, played: Played) -> None:
         self._results |= {"replay": played.replay, ("days", True): played.days}
@@ -147,18 +159,20 @@ class HeldGame(OpenGame):
     def table_with_ids(self) -> dict[str, Any]:
         """Return the game file's table as it would be if the GM had typed each post's id."""
         table = deepcopy(self.table)
-        if self.copy and self.copy.suits(self.game):
-            facts = self.copy.facts_for(self.game)
+        if self.last_read and self.last_read.suits(self.game):
+            facts = self.last_read.facts_for(self.game)
             unsure = {(each.mention.path, each.mention.index) for each in facts.unsure_numbers}
             add_ids(table, (each for each in mentions(facts.game) if (each.path, each.index) not in unsure))
         return table
 
     def _replay_of(self, game: Game) -> Replay:
-        if not (self.copy and self.copy.suits(game)):
+        if not (self.last_read and self.last_read.suits(game)):
             raise NotRead("The thread has not been read yet.")
-        facts, last = self.copy.facts_for(game), self._results.get("replay")
-        same = last and _words(last.facts.game) == _words(game) and last.thread.posts == facts.thread.posts
-        return Replay(facts, last.reading if last and same else None)
+        facts, last = self.last_read.facts_for(game), self._results.get("replay")
+        same_vocabulary = last and _vocabulary(last.facts.game) == _vocabulary(game)
+        if last and same_vocabulary and last.thread.posts == facts.thread.posts:
+            return Replay(facts, last.reading)  # the posts need not be parsed again
+        return Replay(facts, None)
 
 
 def _by_day(replay: Replay, gm: bool) -> dict[int, Tally]:

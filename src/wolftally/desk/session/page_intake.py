@@ -1,4 +1,4 @@
-"""Takes pages into a game's folder: those that the GM hands over, and this thread's from a watched folder."""
+"""Copies saved pages of a thread into its game's folder, from an upload or from a watched folder."""
 
 import os
 import time
@@ -19,13 +19,13 @@ from ...scraper.saved.files import SUFFIXES, read_bytes, read_saved_page
 from ...scraper.saved.folder import read_files
 from ...scraper.source import is_json_lines, is_url
 
-ADDRESS = ".address"  # in a folder that awaits its first page or its game file, this says which thread
-_OLDEST_SECONDS = 30 * 24 * 3600  # of a file in the watched folder
-Stamp = tuple[str, int, int]
+ADDRESS = ".address"  # a file with the thread's URL, in a folder that awaits its first page or its game file
+_OLDEST_SECONDS = 30 * 24 * 3600  # older files in the watched folder are ignored
+Stamp = tuple[str, int, int]  # a file's name, time of modification in nanoseconds, and size
 
 
 def pages_folder(game: Game) -> Path | None:
-    """None where the thread is a web address or a single file."""
+    """Return the folder of the game's saved pages, or None if its thread is a URL or a single file."""
     if is_url(game.thread) or is_json_lines(game.thread):
         return None
     folder = beside(game, game.thread)
@@ -33,6 +33,7 @@ def pages_folder(game: Game) -> Path | None:
 
 
 def expect_thread(folder: Path, url: str) -> None:
+    """Make the folder if need be, and note in it the URL of the thread that it is for."""
     folder.mkdir(parents=True, exist_ok=True)
     write_whole(folder / ADDRESS, url.encode())
 
@@ -44,7 +45,11 @@ def expected_thread(folder: Path) -> str | None:
 
 
 def take_page(game: Game, data: bytes, name: str, saved_at: datetime, *, chosen: bool) -> int:
-    """Returns the page's number. Unless the GM has `chosen` the file, it must show that it belongs."""
+    """Add a saved page to the game's folder, and return the page's number.
+
+    A page of another thread is refused. So is a page whose thread is unclear, unless the GM has `chosen` the
+    file.
+    """
     folder = pages_folder(game)
     if folder is None:
         raise ThreadError("This game doesn't read saved pages. Switch it to them on the Thread screen.")
@@ -65,16 +70,16 @@ def _folder_identity(folder: Path, engine: Engine) -> ThreadIdentity:
 
 
 def stamps(path: Path) -> frozenset[Stamp]:
-    """The name, date and size of a file, or of each page in a folder. They change when it is saved again."""
+    """Return the stamp of a file, or of each page in a folder. A stamp changes when its file is saved."""
     with suppress(OSError):
         if path.is_file():
             return frozenset({(path.name, path.stat().st_mtime_ns, path.stat().st_size)})
         with os.scandir(path) as entries:
-            return frozenset(_stamped(entries))
+            return frozenset(_page_stamps(entries))
     return frozenset()
 
 
-def _stamped(entries: Iterator[os.DirEntry[str]]) -> Iterator[Stamp]:
+def _page_stamps(entries: Iterator[os.DirEntry[str]]) -> Iterator[Stamp]:
     for entry in entries:
         if Path(entry.name).suffix.lower() in SUFFIXES and not entry.name.startswith("."):
             with suppress(OSError):  # a browser renames its files as it saves them
@@ -83,7 +88,7 @@ def _stamped(entries: Iterator[os.DirEntry[str]]) -> Iterator[Stamp]:
 
 
 class Watcher:
-    """Copies a thread's pages out of a folder. It changes nothing there, and reads each file once."""
+    """Copies a thread's pages out of a watched folder. It changes nothing there, and reads each file once."""
 
     def __init__(self) -> None:
         self._seen: frozenset[Stamp] = frozenset()
@@ -100,7 +105,7 @@ class Watcher:
         files, oldest = stamps(watched), (time.time() - _OLDEST_SECONDS) * 1e9
         for name, modified, _ in sorted(files - self._seen):
             if modified > oldest and not (watched / name).is_symlink():
-                # A page that is still being written fails, and comes round again with its new size.
+                # A page that is still being written fails, and is tried again once its size has changed.
                 with suppress(ThreadError, OSError):
                     saved_at = datetime.fromtimestamp(min(modified / 1e9, time.time()), UTC)
                     take_page(game, read_bytes(watched / name), name, saved_at, chosen=False)

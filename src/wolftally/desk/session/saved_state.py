@@ -1,4 +1,4 @@
-"""A small private file of what the desk remembers between runs. None of it is a fact of any game."""
+"""Small private files of what the desk remembers between runs. No game's result depends on them."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -10,27 +10,31 @@ from msgspec import Struct
 
 from ...data.storage.files import write_whole
 
-Kept = TypeVar("Kept", bound=Struct)
+State = TypeVar("State", bound=Struct)
 
 
-class SavedState(Generic[Kept]):
-    """The file is read at each use, as two desks can share it. If it can't be written, it lasts one run."""
+class SavedState(Generic[State]):
+    """A struct that is kept in a JSON file.
 
-    def __init__(self, path: Path, blank: Kept) -> None:
-        self._path, self._kept, self._saved = path, blank, True
+    The file is read at each use, as two desks can share it. If the file can't be written, the state lasts
+    until this desk is closed.
+    """
+
+    def __init__(self, path: Path, blank: State) -> None:
+        self._path, self._state, self._saved = path, blank, True
         self.lock = RLock()
 
-    def read(self) -> Kept:
+    def read(self) -> State:
         with self.lock:
             if self._saved:
                 with suppress(OSError, msgspec.DecodeError):
-                    self._kept = msgspec.json.decode(self._path.read_bytes(), type=type(self._kept))
-            return self._kept
+                    self._state = msgspec.json.decode(self._path.read_bytes(), type=type(self._state))
+            return self._state
 
     def update(self, **changes: Any) -> None:
         with self.lock:
-            self._kept, self._saved = msgspec.structs.replace(self.read(), **changes), False
+            self._state, self._saved = msgspec.structs.replace(self.read(), **changes), False
             with suppress(OSError):
                 self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
-                write_whole(self._path, msgspec.json.encode(self._kept), private=True)
+                write_whole(self._path, msgspec.json.encode(self._state), private=True)
                 self._saved = True

@@ -12,11 +12,11 @@ _MODULE = "wolftally.desk"
 
 
 def shortcut_files(home: Path, system: str = sys.platform, python: str = sys.executable) -> dict[Path, bytes]:
-    """What to write on that system. The first file is the one that runs."""
+    """Return the path and content of each file of the shortcut on that system. The first file is run."""
     if system == "win32":
         menu = home / "AppData/Roaming/Microsoft/Windows/Start Menu/Programs"
         windowless = python.lower().removesuffix(".exe").removesuffix("w").replace("%", "%%") + "w.exe"
-        # The first line lets the second hold a path with accents.
+        # chcp switches to UTF-8, so that the next line can hold a path with accents.
         lines = f'@chcp 65001 >nul\r\n@start "" "{windowless}" -m {_MODULE}\r\n'
         return {menu / f"{_NAME}.cmd": lines.encode()}
     if system == "darwin":

@@ -1,6 +1,6 @@
 """What each change did to the game file, and the edits that take it back.
 
-An undo touches only the keys that the change did, so whatever was typed in since then stays.
+An undo touches only the keys that the change touched, so whatever has been typed in since then stays.
 """
 
 import tomllib
@@ -21,18 +21,20 @@ from ..records import WHOLE_LISTS
 
 class ChangedValue(Struct, frozen=True):
     path: tuple[str, ...]
-    values: str  # `old` and `new` in TOML, which keeps a time a time; one that was unset is left out
+    # The keys `old` and `new`, in TOML so that a time keeps its type. A side that was unset is left out.
+    values: str
 
 
 class FileChange(Struct, frozen=True):
     label: str
     at: datetime
     steps: tuple[ChangedValue, ...]
-    secret: bool = False  # the label is
+    secret: bool = False  # whether the label gives away a secret
     undone: bool = False
 
 
 def steps_between(old: Any, new: Any, path: tuple[str, ...] = ()) -> Iterator[ChangedValue]:
+    """Yield each value that differs between two versions of a game file's table."""
     if old == new:
         return
     if isinstance(old, dict | None) and isinstance(new, dict | None):
@@ -45,14 +47,14 @@ def steps_between(old: Any, new: Any, path: tuple[str, ...] = ()) -> Iterator[Ch
 
 
 def reversal(change: FileChange, table: Table) -> list[Edit]:
-    """The edits that undo the change in the file as it is now, or redo it if it has been undone."""
+    """Return the edits that undo the change in the file as it is now, or redo it if it has been undone."""
     edits: list[Edit] = []
     for step in change.steps:
         values = tomllib.loads(step.values)
         start, end = values.get("new"), values.get("old")
         if change.undone:
             start, end = end, start
-        edits += _edits(step.path, start, end, value_at(table, step.path))
+        edits += _edits_between(step.path, start, end, value_at(table, step.path))
     return edits
 
 
@@ -62,7 +64,11 @@ def value_at(table: Any, path: tuple[str | int, ...]) -> Any:
     return table
 
 
-def _edits(path: tuple[str, ...], start: Any, end: Any, now: Any) -> list[Edit]:
+def _edits_between(path: tuple[str, ...], start: Any, end: Any, now: Any) -> list[Edit]:
+    """Return the edits that take a key from `start` to `end`, given that its value is `now`.
+
+    A list that has changed since gets only the items that differ. Any other later change is refused.
+    """
     if is_same_entry(now, end):
         return []
     if is_same_entry(now, start):
@@ -70,17 +76,17 @@ def _edits(path: tuple[str, ...], start: Any, end: Any, now: Any) -> list[Edit]:
     are_lists = all(isinstance(value, list | None) for value in (start, end, now))
     if are_lists and plain_key(path[-1]) not in WHOLE_LISTS:
         start, end, now = start or [], end or [], now or []
-        gone, back = _lacking(start, end), _lacking(end, start)
-        if not _lacking(gone, now):
+        to_remove, to_restore = _without(start, end), _without(end, start)
+        if not _without(to_remove, now):
             return [
-                *(Edit("remove", path, item) for item in gone),
-                *(Edit("add", path, item) for item in _lacking(back, now)),
+                *(Edit("remove", path, item) for item in to_remove),
+                *(Edit("add", path, item) for item in _without(to_restore, now)),
             ]
     raise WolftallyError("The same thing has been changed again since. Undo that later change first.")
 
 
-def _lacking(items: list[Any], others: list[Any]) -> list[Any]:
-    """The items that are left when each of the others has cancelled one."""
+def _without(items: list[Any], others: list[Any]) -> list[Any]:
+    """Return the items that are left once each of `others` has cancelled one matching item."""
     left = list(items)
     for other in others:
         alike = [item for item in left if is_same_entry(item, other)]

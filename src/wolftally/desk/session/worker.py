@@ -1,6 +1,6 @@
-"""A game that is kept up to date in the background, and whose changes can be undone.
+"""Keeps one game up to date in the background, and records its changes so that they can be undone.
 
-Whatever is slow runs in the game's own thread: asking the forum, copying pages, drafting, archiving.
+Whatever is slow runs in the game's own worker thread: asking the forum, copying pages, drafting, archiving.
 """
 
 from __future__ import annotations
@@ -42,17 +42,19 @@ class Notes(Struct, frozen=True):
 
     title: str = ""
     changes: tuple[FileChange, ...] = ()
-    guesses: tuple[str, ...] = ()  # what was assumed in drafting the file, until the GM has looked it over
+    guesses: tuple[str, ...] = ()  # what drafting the file assumed; cleared once the GM has looked it over
     seen_post: int = 0  # the last post whose votes the GM has marked as seen
-    seen_id: str = ""  # that post's id, which decides wherever the thread has it
-    seen_flags: tuple[str, ...] = ()
-    format: str = ""  # of what is copied; by default, the one that the forum's engine takes
+    seen_id: str = ""  # that post's id, which outranks its number as long as the thread has the post
+    seen_flags: tuple[str, ...] = ()  # the ids of the flags that the GM has marked as seen
+    format: str = ""  # the format of text that the GM copies; "" means what the forum's engine takes
 
 
 class Task(Struct, frozen=True):
+    """A slow job for the worker thread."""
+
     name: str
-    doing: str
-    job: Callable[[], Sequence[str]]  # it returns what to tell the GM
+    doing: str  # what the page says while the job runs
+    job: Callable[[], Sequence[str]]  # returns the lines to show the GM
 
 
 class TaskResult(Struct, frozen=True):
@@ -61,7 +63,11 @@ class TaskResult(Struct, frozen=True):
 
 
 class GameWorker:
-    """Hold `lock` while using the game that `kept` gives. `version` rises whenever there is more to show."""
+    """One open game, and the background thread that keeps it up to date.
+
+    Hold `lock` while using the game that `held_game` returns. `version` rises whenever there is something new
+    to show.
+    """
 
     def __init__(
         self, path: Path, options: Options, notes: SavedState[Notes], watched: Callable[[], Path | None]
@@ -69,40 +75,43 @@ class GameWorker:
         self.path, self.options, self.notes = path, options, notes
         self.lock, self.version = RLock(), 0
         self.doing: str | None = "Reading the thread"
-        self.failure: WolftallyError | None = None  # of the latest attempt to read the thread
-        self.outcomes: dict[str, TaskResult] = {}  # of each task's latest run
-        self._watched, self._watcher = watched, Watcher()
-        self._kept: HeldGame | None = None
-        self._copy: LastRead | None = None
-        self._tasks: SimpleQueue[Task | None] = SimpleQueue()
-        self._read_from: object = None  # all that the latest attempt rested on
-        self._file: object = None
+        self.failure: WolftallyError | None = None  # why the latest attempt to read the thread failed
+        self.outcomes: dict[str, TaskResult] = {}  # the result of each task's latest run, by name
+        self._watched_folder, self._watcher = watched, Watcher()
+        self._held: HeldGame | None = None
+        self._last_read: LastRead | None = None
+        self._tasks: SimpleQueue[Task | None] = SimpleQueue()  # None only wakes the worker
+        self._last_attempt: object = None  # what the latest attempt to read the thread depended on
+        self._file_stamps: object = None  # the stamps of the game file and its rule files, as last seen
         self._next_poll = 0.0
-        self._idle, self._poll_asked, self._queueing, self._stopped = Event(), Event(), Lock(), False
+        self._idle, self._poll_asked = Event(), Event()
+        self._queue_lock = Lock()
+        self._stopped = False
         self._thread = Thread(target=self._work, name=f"wolftally {path.name}", daemon=True)
         self._thread.start()
 
-    def kept(self) -> HeldGame:
+    def held_game(self) -> HeldGame:
         """Return the game as its files have it now, whoever has changed them."""
         with self.lock:
-            if not self._kept or self._kept.is_out_of_date():
-                self._kept = HeldGame(self.path, self.options, self._copy)
-            return self._kept
+            if not self._held or self._held.is_out_of_date():
+                self._held = HeldGame(self.path, self.options, self._last_read)
+            return self._held
 
     def game(self) -> Game:
-        """Before there is a game file, this says no more than where the thread is."""
-        return self.kept().game if self.path.exists() else game_to_be(self.path)
+        """Return the game's settings. Before there is a game file, they say only where the thread is."""
+        return self.held_game().game if self.path.exists() else game_to_be(self.path)
 
     def edit(self, label: str, *edits: Edit, secret: bool = False, consent: Consent | None = None) -> None:
-        label += ", for the next night" * (consent == "next-night")
+        if consent == "next-night":
+            label += ", for the next night"
         with self.changing(label, secret=secret) as game:
             game.edit(*edits, consent=consent)
 
     @contextmanager
     def changing(self, label: str, *, secret: bool = False) -> Iterator[HeldGame]:
-        """What is done to the game file in this block becomes one change."""
+        """Record all that this block does to the game file as one change, which can be undone."""
         with self.lock:
-            game = self.kept()
+            game = self.held_game()
             before = game.table_with_ids()  # so that an undo means the same posts after a deletion
             yield game
             if steps := tuple(steps_between(before, game.table_with_ids())):
@@ -111,16 +120,16 @@ class GameWorker:
                 self.wake()
 
     def reverse(self, index: int, *, undo: bool, consent: Consent | None = None) -> FileChange:
-        """Undo a change, or redo it. Asking twice, as from two tabs, does it once."""
+        """Undo a change, or redo it. A request that is repeated, as from two tabs, takes effect once."""
         with self.lock:
             changes = list(self.notes.read().changes)
             if not 0 <= index < len(changes):
                 raise WolftallyError("There is no such change.")
             if changes[index].undone != undo:
-                game = self.kept()
+                game = self.held_game()
                 try:
                     game.edit(*reversal(changes[index], game.table), consent=consent)
-                except ChangesHistory as error:  # an undo is made as it is, or not at all
+                except ChangesHistory as error:  # offer no variants: an undo is made exactly, or not at all
                     raise ChangesHistory(error.changes) from None
                 changes[index] = replace(changes[index], undone=undo)
                 self.notes.update(changes=tuple(changes))
@@ -128,17 +137,17 @@ class GameWorker:
             return changes[index]
 
     def wake(self, *, poll: bool = False) -> None:
-        """Look for something new at once. `poll` asks the forum too."""
+        """Make the worker look for something new at once. With `poll`, it asks the forum too."""
         if poll:
             self._poll_asked.set()
         self._queue(None)
 
-    def later(self, task: Task) -> None:
+    def run_in_background(self, task: Task) -> None:
         self.outcomes.pop(task.name, None)
         self._queue(task)
 
     def settle(self, seconds: float) -> bool:
-        """Wait that long at most for the work in hand."""
+        """Wait at most `seconds` for the worker to finish its work, and return whether it has."""
         return self._idle.wait(seconds)
 
     def stop(self) -> None:
@@ -147,8 +156,10 @@ class GameWorker:
         self._thread.join(_TICK_SECONDS)
 
     def _queue(self, task: Task | None) -> None:
-        with self._queueing:
-            self.doing, self.version = task.doing if task else self.doing, self.version + 1
+        with self._queue_lock:
+            if task:
+                self.doing = task.doing
+            self.version += 1
             self._idle.clear()
             self._tasks.put(task)
 
@@ -158,21 +169,27 @@ class GameWorker:
             if task:
                 self._run(task)
             try:
-                self._look()
+                self._look_for_news()
             except (WolftallyError, OSError):
-                pass  # each page shows what is wrong, until it is mended
+                pass  # every page shows such a problem itself, until the GM mends it
             except Exception as error:  # if this thread ended, the count would grow old with no warning
-                self._read_from = None
+                self._last_attempt = None
                 if not self.failure:
-                    self.failure, self.version = as_failure(error), self.version + 1
-            with self._queueing:
-                if self._tasks.empty():
-                    self.doing, self.version = None, self.version + bool(self.doing)
-                    self._idle.set()
+                    self.failure = as_failure(error)
+                    self.version += 1
+            self._mark_idle_if_done()
             try:
                 task = self._tasks.get(timeout=_TICK_SECONDS)
             except Empty:
                 task = None
+
+    def _mark_idle_if_done(self) -> None:
+        with self._queue_lock:
+            if self._tasks.empty():
+                if self.doing:
+                    self.doing = None
+                    self.version += 1
+                self._idle.set()
 
     def _run(self, task: Task) -> None:
         self.doing = task.doing
@@ -182,28 +199,32 @@ class GameWorker:
             self.outcomes[task.name] = TaskResult([str(as_failure(error))], failed=True)
         self.version += 1
 
-    def _look(self) -> None:
-        rule_files = self._kept.rule_files if self._kept else ()
-        if (file := stamps(self.path).union(*map(stamps, rule_files))) != self._file:
-            self._file, self.version = file, self.version + 1
+    def _look_for_news(self) -> None:
+        """Collect newly saved pages, and read the thread again if it may have changed."""
+        rule_files = self._held.rule_files if self._held else ()
+        file_stamps = stamps(self.path).union(*map(stamps, rule_files))
+        if file_stamps != self._file_stamps:
+            self._file_stamps = file_stamps
+            self.version += 1
         game = self.game()
         self._note_title(game)
         online = is_url(game.thread)
-        if not online and (watched := self._watched()):
+        if not online and (watched := self._watched_folder()):
             self._watcher.collect(game, watched)
-        # A read can fail by a fault in the game file, so a mended file is worth another try.
-        rests_on = how_to_read(game), online or stamps(beside(game, game.thread)), bool(file)
-        due = self._poll_asked.is_set() or (online and time.time() >= self._next_poll)
-        if not due and self._read_from in ((rests_on, None), (rests_on, file)):
+        source = how_to_read(game), online or stamps(beside(game, game.thread)), bool(file_stamps)
+        poll_is_due = self._poll_asked.is_set() or (online and time.time() >= self._next_poll)
+        if not poll_is_due and self._last_attempt in ((source, None), (source, file_stamps)):
             return
         self._poll_asked.clear()
-        self.doing, self.version = "Reading the thread", self.version + 1
+        self.doing = "Reading the thread"
+        self.version += 1
         try:
             self._read(game)
             self.failure = None
         except Exception as error:
             self.failure = as_failure(error)
-        self._read_from = rests_on, file if self.failure else None
+        # A read can fail by a fault in the game file, so after a failure a changed file earns another try.
+        self._last_attempt = source, (file_stamps if self.failure else None)
         self._next_poll = self._when_to_poll(game)
         self.version += 1
 
@@ -212,52 +233,61 @@ class GameWorker:
             self.notes.update(guesses=draft_game(self.path, self.options))
             self._tasks.put(None)
         elif not is_url(game.thread):
-            self._take(read_offline(game, self.options))
+            self._hold(read_offline(game, self.options))
         else:
-            if not self._copy:  # what is stored can be shown while the forum is asked
-                with suppress(WolftallyError):
-                    self._take(read_offline(game, self.options))
-            # Left at its first result, a poll keeps the news for whoever prints it, such as cron.
-            polls = poll_games([self.path], self.options, gm=False, dry_run=False)
-            with closing(polls):  # type: ignore[type-var]
-                errors = [error for polled in [next(polls, None)] if polled for error in polled.errors]
-            try:
-                self._take(read_offline(game, self.options))
-            except WolftallyError:
-                if not errors:
-                    raise
-            if errors:
-                raise WolftallyError(" ".join(error.removeprefix(f"{self.path}: ") for error in errors))
+            self._read_from_forum(game)
 
-    def _take(self, copy: LastRead) -> None:
-        """The counting is done here, so that the next click finds it ready."""
-        kept = HeldGame(self.path, self.options, copy)
-        if not kept.problem():
-            kept.days()
+    def _read_from_forum(self, game: Game) -> None:
+        if not self._last_read:  # the stored posts can be shown while the forum is asked
+            with suppress(WolftallyError):
+                self._hold(read_offline(game, self.options))
+        errors = self._poll()
+        try:
+            self._hold(read_offline(game, self.options))
+        except WolftallyError:
+            if not errors:
+                raise
+        if errors:
+            raise WolftallyError(" ".join(error.removeprefix(f"{self.path}: ") for error in errors))
+
+    def _poll(self) -> Sequence[str]:
+        """Fetch the forum's new posts into the store, and return the poll's errors."""
+        polls = poll_games([self.path], self.options, gm=False, dry_run=False)
+        # A poll that is closed at its first result keeps its news for a run that prints it, such as cron's.
+        with closing(polls):  # type: ignore[type-var]
+            polled = next(polls, None)
+        return polled.errors if polled else ()
+
+    def _hold(self, last_read: LastRead) -> None:
+        """Switch to a new reading of the thread. It is counted first, so that no click waits for that."""
+        held = HeldGame(self.path, self.options, last_read)
+        if not held.problem():
+            held.days()
         with self.lock:
-            self._kept, self._copy = kept, copy
+            self._held, self._last_read = held, last_read
             self.version += 1
-        self._note_title(kept.game)
+        self._note_title(held.game)
 
     def _note_title(self, game: Game) -> None:
-        title = game.title or (self._copy.facts.thread.title if self._copy else "")
+        title = game.title or (self._last_read.facts.thread.title if self._last_read else "")
         if title and title != self.notes.read().title:
             self.notes.update(title=title)
             self.version += 1
 
     def _when_to_poll(self, game: Game) -> float:
+        """Return the time of the next poll: after the usual pause, or just after an earlier deadline."""
         now = time.time()
-        if game.finished or not self.path.exists():  # only when the GM asks
+        if game.finished or not self.path.exists():  # such a game is polled only when the GM asks
             return float("inf")
         with self.lock:
-            days = self._kept.days().values() if self._kept and not self._kept.problem() else ()
+            days = self._held.days().values() if self._held and not self._held.problem() else ()
         deadlines = (day.deadline.timestamp() + _CLOCK_SLACK_SECONDS for day in days if day.deadline)
         usual = now + (_POLL_SECONDS_AFTER_FAILURE if self.failure else _POLL_SECONDS)
         return min([usual, *(deadline for deadline in deadlines if deadline > now)])
 
 
 def as_failure(error: Exception) -> WolftallyError:
-    """Any error, in words for the GM."""
+    """Return any error as a `WolftallyError` worded for the GM. An unexpected error is logged too."""
     if isinstance(error, WolftallyError):
         return error
     if isinstance(error, OSError) and error.strerror:
