@@ -19,13 +19,17 @@ class Draws:
         self._seed, self._file = seed, file
 
     def pick(self, candidates: Iterable[str], *identity: object) -> str:
-        """Each candidate gets his own roll, so reordering them or removing a loser changes nothing."""
+        """Return one of the candidates at random. `identity` tells this draw apart from all others.
+
+        Each candidate gets a separate roll, so reordering them or removing a loser changes nothing.
+        """
         choices = set(candidates)
         if len(choices) == 1:
             return choices.pop()
         return min(choices, key=lambda choice: self._roll(*identity, choice))
 
     def chance(self, probability: float, *identity: object) -> bool:
+        """Whether a roll with this probability succeeds. A certain result needs no seed."""
         return probability >= 1 or (probability > 0 and self._roll(*identity) < probability)
 
     def _roll(self, *identity: object) -> float:

@@ -34,7 +34,7 @@ class Fate(Struct, frozen=True):
 
 
 class Stay(Struct, frozen=True):
-    """A patient's time with his Doctor, from the night of the rescue to the end of the next."""
+    """A patient's time with their Doctor, from the night of the rescue to the end of the next."""
 
     night: int
     heal: Order
@@ -43,12 +43,16 @@ class Stay(Struct, frozen=True):
 
 
 class State:
-    """Players are named by seat. The state holds secrets, so the public count never gets it."""
+    """All that a replay knows of the game so far, with players named by seat.
+
+    The state holds secrets, so the public count never gets it.
+    """
 
     def __init__(self, game: Game, roster: Roster) -> None:
         self.game, self.rules, self.roster = game, game.rules, roster
-        self.announced = Announcement(game, 0, {}, {})  # of the cycle under way
-        # Those who live on in this cycle only because the history says so, with what would have killed them.
+        self.announced = Announcement(game, 0, {}, {})  # what the GM has told of the cycle under way
+        # The players who live on in this cycle only because the GM's announcements say so. Each has the
+        # cause that would have killed them, and the sign that they are alive.
         self.survivors: dict[str, tuple[str, SignOfLife]] = {}
         self.draws = Draws(game.seed, game.file)
         self.post = -1  # how far the replay has come, which decides who holds each seat
@@ -56,81 +60,86 @@ class State:
         self.roles = {seat: set(game.roles.get(seat, ())) for seat in game.players}
         self.alive = set(game.players)
         self.fates: dict[str, Fate] = {}
-        self.died_by_day: set[tuple[int, str]] = set()  # the `deaths` that a count has seen
-        self.missed: dict[str, int] = {}
-        self.missed_by: dict[str, str] = {}  # who missed them, since a substitute starts with none
+        self.died_by_day: set[tuple[int, str]] = set()  # (day, seat) for each mid-day death already applied
+        self.missed: dict[str, int] = {}  # how many votes each seat has missed
+        self.missed_by: dict[str, str] = {}  # the occupant who missed those votes; a sub starts with none
         self.used: dict[str, list[Used]] = {seat: [] for seat in game.players}
-        self.spent: set[tuple[str, str]] = set()  # (seat, use)
+        self.spent: set[tuple[str, str]] = set()  # (seat, use) for each ability that a player has lost
         self.votes: dict[int, dict[str, str]] = {}  # each closed day's final votes
-        # These two apply to the coming or current day. Dusk clears them, except for lasting effects.
+        # `silenced` and `effects` are for the coming or current day. Dusk clears all but lasting effects.
         self.silenced: set[str] = set()
         self.effects: list[Effect] = []
         self.barred: dict[tuple[str, int], str] = {}  # why a seat can give no orders in a cycle
-        self.extra_uses: dict[tuple[str, str], int] = {}  # that a Robber has stolen
+        self.extra_uses: dict[tuple[str, str], int] = {}  # by (seat, use): the uses that a Robber has stolen
         self.today: list[Order] = []  # the latest day's orders that worked
-        self.answers: dict[Order, str] = {}  # to the scans among them
+        self.answers: dict[Order, str] = {}  # the answer to each scan in `today`
         self.packs = {seat: pack for pack, members in game.packs.items() for seat in members}
         self.sides: dict[str, str] = {}  # the team that a player has chosen to win with
-        self.masters: dict[str, tuple[str, str]] = {}  # each claimed apprentice's, and his calling
-        self.heirs: dict[str, tuple[str, str]] = {}  # those who have succeeded theirs, and are not yet told
+        self.masters: dict[str, tuple[str, str]] = {}  # by apprentice: the master, and the master's calling
+        # Like `masters`, for the apprentices who have succeeded their masters and have not yet been told.
+        self.heirs: dict[str, tuple[str, str]] = {}
         self.patients: dict[str, Stay] = {}
-        self.revived: set[str] = set()  # by an order
-        self._widened: dict[frozenset[str], dict[str, Role]] = {}
+        self.revived: set[str] = set()  # the players whom an order has brought back
+        self._held_cache: dict[frozenset[str], dict[str, Role]] = {}
         self._parts: dict[object, Any] = {}
 
     def part(self, kind: Callable[["State"], Part]) -> Part:
-        """This replay's one instance of a class that remembers what only it needs."""
+        """Return this replay's only instance of `kind`, a class that keeps some state of its own."""
         if kind not in self._parts:
             self._parts[kind] = kind(self)
         return cast(Part, self._parts[kind])
 
     def begin_cycle(self, number: int, announced: Announcement) -> None:
-        """Take up the rules that are in force on that day and its night, and what the GM has told of them."""
+        """Take up the rules in force on day and night `number`, and what the GM has told of that cycle."""
         self.announced, self.survivors = announced, {}
         if (rules := self.game.rules_on(number)) is not self.rules:
-            self.rules, self._widened = rules, {}
+            self.rules, self._held_cache = rules, {}
 
     def name(self, seat: str) -> str:
+        """Return the name of the player who holds the seat at this point of the replay."""
         return self.roster.occupant(seat, self.post)
 
     def has(self, seat: str, *roles: str) -> bool:
+        """Whether the player holds any of these roles."""
         return not self.held(seat).keys().isdisjoint(roles)
 
     def held(self, seat: str) -> dict[str, Role]:
-        """The player's roles, with those that they count as and the default one."""
+        """Return the player's roles, including the roles that those count as, and any default role."""
         own = frozenset(self.roles[seat])
-        if own not in self._widened:
-            self._widened[own] = self.rules.widened(own)
-        return self._widened[own]
+        if own not in self._held_cache:
+            self._held_cache[own] = self.rules.widened(own)
+        return self._held_cache[own]
 
     def calling(self, seat: str) -> str:
-        """The player's main role, or nothing where the book has none."""
+        """Return the player's main role, or else the book's default role, which may be empty."""
         held, default = self.held(seat), self.rules.default_role
         general = {role.counts_as for role in held.values() if role.kind != TRAIT}
         main = [name for name, role in held.items() if role.kind == "calling" and name not in general]
         return min(main, key=lambda name: name == default, default=default)
 
     def can(self, seat: str, ability: Ability) -> bool:
-        """Whether the player has a role for it. Without [roles], the GM's word is taken."""
+        """Whether the player has a role that gives the ability. Without [roles], the GM's word is taken."""
         return not (self.knows_roles and ability.roles) or self.has(seat, *ability.roles)
 
     def take_role(self, seat: str, role: str) -> None:
-        """The role replaces any other of its kind."""
+        """Give the player a role. Unless it is a trait, it replaces any other role of its kind."""
         rules, kind = self.rules, self.rules.roles[role].kind
-        rivals = (
-            own for own in self.roles[seat] for each in rules.lineage(own) if rules.roles[each].kind == kind
-        )
-        self.roles[seat] = self.roles[seat].difference(() if kind == TRAIT else rivals) | {role}
+        kept = self.roles[seat]
+        if kind != TRAIT:
+            kept = kept.difference(
+                own for own in kept for each in rules.lineage(own) if rules.roles[each].kind == kind
+            )
+        self.roles[seat] = kept | {role}
 
     def holders(self, *roles: str) -> set[str]:
-        """The players, living or dead, who have any of these roles."""
+        """Return the players, living or dead, who have any of these roles."""
         return {seat for seat in self.roles if self.has(seat, *roles)}
 
     def living(self, *roles: str) -> set[str]:
         return self.holders(*roles) & self.alive
 
     def is_hidden(self, seat: str) -> bool:
-        """Whether the player is a patient who can be attacked only through his Doctor."""
+        """Whether the player is a patient who can be attacked only through their Doctor."""
         stay = self.patients.get(seat)
         return stay is not None and self.rules.abilities[stay.heal.use].patient == "hides"
 
@@ -145,7 +154,7 @@ class State:
 
     @contextmanager
     def before_dusk(self, day: int) -> Iterator[None]:
-        """For a while, those who died that day count as alive."""
+        """Count the players who died on that day as alive, for the length of the `with` block."""
         fallen = {seat for seat, fate in self.fates.items() if (fate.phase, fate.cycle) == ("day", day)}
         self.alive |= fallen
         try:
@@ -157,17 +166,20 @@ class State:
         return (used for used in self.used[seat] if used.order.use == use)
 
     def uses_left(self, seat: str, use: str, before: int | None = None) -> int | None:
-        """None where there is no limit. With `before`, uses from that cycle on are not counted."""
+        """Return how many more times the player may use the ability, or None if there is no limit.
+
+        With `before`, uses from that cycle on are not counted.
+        """
         limit = self.rules.abilities[use].uses
         used = sum(before is None or used.cycle < before for used in self.uses(seat, use))
         return None if limit is None else limit + self.extra_uses.get((seat, use), 0) - used
 
     def in_cycle(self, seat: str, cycle: int) -> Iterator[Used]:
-        """The player's accepted orders of the cycle under way, latest first."""
+        """Return the player's accepted orders of the cycle under way, latest first."""
         return takewhile(lambda used: used.cycle == cycle, reversed(self.used[seat]))
 
     def day_orders(self, cycle: int, *uses: str) -> list[Order]:
-        """Everyone's accepted day orders of these kinds in the cycle under way."""
+        """Return everyone's accepted day orders of these kinds in the cycle under way."""
         everyone = (used for seat in sorted(self.used) for used in self.in_cycle(seat, cycle))
         return [used.order for used in everyone if used.phase == "day" and used.order.use in uses]
 

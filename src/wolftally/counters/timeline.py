@@ -1,4 +1,4 @@
-"""A day's share of the thread."""
+"""The posts of the thread that belong to one game day, and the time of a post."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -16,28 +16,29 @@ _NUMBER = attrgetter("number")
 
 
 class Day(Struct, frozen=True):
-    """A day that the thread doesn't hold has no posts."""
+    """One game day's posts, and how it closed. A day that the thread doesn't hold has no posts."""
 
     number: int
-    posts: Sequence[Post] = ()  # from the opening post to the last that counts, a hammer aside
-    dead_time: Sequence[Post] = ()  # from there until the next day opens
+    posts: Sequence[Post] = ()  # from the opening post to the close; a hammer doesn't cut them short
+    dead_time: Sequence[Post] = ()  # the posts after the close, until the next day opens
     closed: bool = True
     deadline: datetime | None = None
     cut_by_deadline: bool = False  # its dead time starts at the deadline, not at a GM's post
     unread: tuple[Flag, ...] = ()  # the GM's commands that could not be followed
-    followed: bool = True  # by another day
-    closed_at: datetime | None = None  # by the deadline or the GM, where the time is known
+    followed: bool = True  # another day has opened after this one
+    closed_at: datetime | None = None  # when the deadline or the GM closed the day, if that is known
 
     @property
     def is_lynchless(self) -> bool:
         return self.number == 0 or not self.posts
 
     def post_at(self, number: int) -> Post:
-        """The day's first post from that number on."""
+        """Return the day's first post with that number or a higher one, or else the day's last post."""
         return self.posts[min(bisect_left(self.posts, number, key=_NUMBER), len(self.posts) - 1)]
 
 
 def time_of(post: Post, game: Game) -> datetime:
+    """Return the post's time, or raise an error that tells the GM why the time is unknown."""
     if post.time is None:
         lacks, advice = "a time that wolftally can read", "The forum must show a day, a month and a time."
         if post.local_time:

@@ -14,7 +14,7 @@ from ..timeline import Day
 def absent_seats(
     days: Sequence[Day], said: Sequence[PlayersPost], roster: Roster, game: Game
 ) -> Mapping[int, set[str]]:
-    """By day. An absence that is declared in the dead time starts with the next day."""
+    """Return the absent seats by day. An absence declared in the dead time starts with the next day."""
     absent: dict[int, set[str]] = {day.number: set() for day in days}
     for place, declared in enumerate(said):
         post = declared.post
@@ -22,20 +22,28 @@ def absent_seats(
         if not declared.absence or not seat or not days or post.number < days[0].posts[0].number:
             continue
         coming = [day for day in days if day.posts[-1].number >= post.number]
-        own = (later for later in islice(said, place + 1, None) if later.post.author == post.author)
-        votes = (later.post.number for later in own if later.revisions[0] and not later.absence)
-        back = next(votes, None) if declared.absence.open_ended else None
+        back_at = _next_vote(said, place) if declared.absence.open_ended else None
         rules = game.rules_on(coming[0].number) if coming else game.rules
-        for day in _excused(declared, declared.absence, coming, rules, back):
-            # A substitute is not away because the player before him was.
+        for day in _excused_days(declared, declared.absence, coming, rules, back_at):
+            # A substitute is not away because the seat's previous player was.
             if roster.seat_of(post.author, day.posts[-1].number):
                 absent[day.number].add(seat)
     return absent
 
 
-def _excused(
-    said: PlayersPost, absence: Absence, coming: list[Day], rules: RuleSet, back: int | None
+def _next_vote(said: Sequence[PlayersPost], place: int) -> int | None:
+    """Return the number of the next post in which the author of `said[place]` votes or unvotes."""
+    author = said[place].post.author
+    for later in islice(said, place + 1, None):
+        if later.post.author == author and later.revisions[0] and not later.absence:
+            return later.post.number
+    return None
+
+
+def _excused_days(
+    said: PlayersPost, absence: Absence, coming: list[Day], rules: RuleSet, back_at: int | None
 ) -> Iterator[Day]:
+    """Yield the coming days that the absence covers. An open-ended absence ends at post `back_at`."""
     until = absence.until
     daily = rules.daily_deadline and rules.day_length == 1
     if absence.days > 1 and not daily and said.post.time:  # a game day is not a calendar day here
@@ -45,7 +53,7 @@ def _excused(
         if absence.game_days:
             away = absence.game_days[0] <= day.number <= absence.game_days[1]
         elif absence.open_ended:
-            away = back is None or opened.number <= back
+            away = back_at is None or opened.number <= back_at
         else:
             counted = 0 <= place - (absence.starts_in if daily else 0) < absence.days
             away = counted or bool(until and opened.time and opened.time < until)

@@ -14,7 +14,10 @@ from .secret_day import Outcome, SecretDay, Settled
 
 
 def advise(count: Count, ballots: Sequence[Ballot], gm: bool) -> Iterator[Doubt]:
-    """`ballots` are those of the view asked for, so the public options show no secret ban."""
+    """Yield each doubt that matters, with the rulings open to the GM.
+
+    `ballots` belong to the view that was asked for, so that the public options show no secret ban.
+    """
     public, shown = count.today.public, {ballot.post.id: ballot for ballot in ballots}
     for ballot in count.doubts.choices:
         post, seen = ballot.post, shown.get(ballot.post.id, ballot)
@@ -30,7 +33,7 @@ def advise(count: Count, ballots: Sequence[Ballot], gm: bool) -> Iterator[Doubt]
 
 
 def joint_upset(count: Count) -> str | None:
-    """An example, where the simplest way found to change the lynch takes several rulings."""
+    """Return an example for the GM, if the simplest way found to change the lynch takes several rulings."""
     upset, public = count.doubts.upset, count.today.public
     if len(upset) < 2:
         return None
@@ -50,22 +53,23 @@ def _option(public: PublicDay, post: Post, choice: Choice, outcome: str | None) 
 
 
 def as_doubt(question: Question, outcomes: Mapping[Question, Sequence[str]]) -> Doubt:
-    """`outcomes` has what each answer leads to, and is empty for the public view."""
+    """Return a question about a GM's post in the form that a tally shows.
+
+    `outcomes` has what each answer leads to, and is empty for the public view.
+    """
     from ...data.gamefile.writing import toml_line, toml_value
 
     options = []
     for place, answer in enumerate(question.answers):
         edit, key = answer.edit, str(answer.edit.path[-1])
-        line = (
-            toml_value(edit.value)
-            if key == "rulings" and edit.verb == "add"
-            else toml_line(key, [edit.value] if edit.verb == "add" else edit.value)
-        )
-        options.append(
-            Option(
-                answer.label, None, line, outcomes[question][place] if question in outcomes else None, edit
-            )
-        )
+        if edit.verb != "add":
+            line = toml_line(key, edit.value)
+        elif key == "rulings":
+            line = toml_value(edit.value)
+        else:
+            line = toml_line(key, [edit.value])
+        outcome = outcomes[question][place] if question in outcomes else None
+        options.append(Option(answer.label, None, line, outcome, edit))
     post = question.post
     return Doubt(post.number, post.url, post.author, question.reason, tuple(options), post.id)
 
@@ -81,12 +85,13 @@ def _leads_to(today: SecretDay, settled: Settled) -> str:
 
 
 def summary(public: PublicDay, outcome: Outcome) -> str:
+    """Return the outcome in a few words, such as "Ann lynched, Bob autolynched"."""
     if not outcome.closed:
         return "the day goes on"
     if outcome.tie_awaits_gm:
         result = f"a tie between {' and '.join(public.named(outcome.tied))}"
     else:
-        result = f"{' and '.join(public.named(outcome.lynched)) or 'nobody'} {public.rules.lynched_word}"
+        result = public.as_lynched(outcome.lynched)
     if outcome.autolynched:
         result += f", {' and '.join(public.named(outcome.autolynched))} autolynched"
     return result

@@ -14,6 +14,8 @@ from .rules.hammer import Hammer
 
 
 class No(Enum):
+    """The two choices that name no target: `No.VOTE` withdraws a vote, and `No.CHANGE` leaves it alone."""
+
     VOTE = "unvote"
     CHANGE = "ignore"
 
@@ -22,6 +24,8 @@ Choice = str | No  # what a post does to its author's vote
 
 
 class Remark(Struct, frozen=True, gc=False):
+    """The kind and the message of a flag, before it is tied to a post."""
+
     kind: FlagKind
     message: str
 
@@ -31,12 +35,12 @@ class JudgedCall(Struct, frozen=True, gc=False):
 
     call: Call
     target: str | None = None  # None for an unvote, or where the name was not settled
-    how: str = ""
-    void: Remark | None = None
-    # What else it could turn out to be, if it is a doubt. `No.CHANGE` leaves what stood before it.
+    how: str = ""  # how the target was found: "exact", "initials", "ruling"
+    void: Remark | None = None  # why the call doesn't count
+    # The other readings of a doubtful call. `No.CHANGE` leaves what stood before the call.
     others: tuple[Choice, ...] = ()
-    doubt: Remark | None = None  # why it is unsure, where it counts all the same
-    match: Match | None = None  # of its name, unless a ruling gave the target
+    doubt: Remark | None = None  # why the call is unsure, where it counts all the same
+    match: Match | None = None  # the seats that the typed name fits, unless a ruling gave the target
 
 
 class Ballot(Struct, frozen=True, eq=False, dict=True):
@@ -44,20 +48,24 @@ class Ballot(Struct, frozen=True, eq=False, dict=True):
 
     post: Post
     seat: str | None
-    marks: tuple[JudgedCall, ...]
+    marks: tuple[JudgedCall, ...]  # the post's calls, in the order written
     remark: Remark | None = None  # about the post as a whole: an edit, a deletion, its time
-    ignored: bool = False  # by a ruling
-    # What else it could turn out to be, if it is a doubt.
-    alternatives: tuple[Choice, ...] = ()
-
-    anyone: bool = False  # nothing narrows down whom it may have named
+    ignored: bool = False  # a ruling sets the post aside
+    alternatives: tuple[Choice, ...] = ()  # the other readings of a doubtful post
+    anyone: bool = False  # nothing narrows down whom the post may have voted for
 
     @cached_property
     def choice(self) -> Choice:
         return No.CHANGE if self.ignored else choice_of(self.marks)
 
+    @property
+    def has_remark_on_whole_post(self) -> bool:
+        """Whether the remark casts doubt on all of the post, as an edit does, and not on one call."""
+        return bool(self.remark) and all(self.remark is not mark.doubt for mark in self.marks)
+
 
 def choice_of(marks: tuple[JudgedCall, ...]) -> Choice:
+    """Return what a post's calls do to its author's vote: the last call that isn't void decides."""
     for mark in reversed(marks):
         if not mark.void:
             return mark.target or No.VOTE
@@ -65,7 +73,7 @@ def choice_of(marks: tuple[JudgedCall, ...]) -> Choice:
 
 
 def alternatives_of(marks: tuple[JudgedCall, ...]) -> tuple[Choice, ...]:
-    """What else a post may do. A doubt before its last sure command changes nothing."""
+    """Return the other readings of a post's calls. A doubt before the last sure call changes nothing."""
     others: tuple[Choice, ...] = ()
     for place in reversed(range(len(marks))):
         mark = marks[place]
@@ -80,6 +88,8 @@ def alternatives_of(marks: tuple[JudgedCall, ...]) -> tuple[Choice, ...]:
 
 
 class Reset(Struct, frozen=True):
+    """The GM clears all votes at this post."""
+
     post: int
 
 
@@ -91,13 +101,15 @@ def post_of(event: Event) -> int:
 
 
 class Standing(Struct):
+    """The votes that stand once a day's events have been played, and how they came to stand."""
+
     alive: set[str]
-    votes: dict[str, str] = field(default_factory=dict)  # in the order cast
-    ballots: dict[str, Ballot] = field(default_factory=dict)  # the one that cast each vote
+    votes: dict[str, str] = field(default_factory=dict)  # each voter's target, in the order cast
+    ballots: dict[str, Ballot] = field(default_factory=dict)  # by voter: the ballot that cast their vote
     lapsed: set[str] = field(default_factory=set)  # voters whose target died
-    history: list[tuple[Event, str, str | None]] = field(default_factory=list)
+    history: list[tuple[Event, str, str | None]] = field(default_factory=list)  # (event, voter, new target)
     hammer: Event | None = None
-    played: int = 0  # how many of the events
+    played: int = 0  # how many events were played before the day ended
 
 
 def play(
@@ -106,7 +118,7 @@ def play(
     hammer: Hammer | None = None,
     settled: Mapping[Ballot, Choice] | None = None,
 ) -> Standing:
-    """Play the day up to its end, or to the hammer. `settled` overrides what ballots do."""
+    """Play the day up to its end, or to the hammer. `settled` overrides the choices of some ballots."""
     standing = Standing(set(alive))
     votes = standing.votes
 

@@ -1,4 +1,4 @@
-"""One day from dawn to dusk, and what it leaves in the state."""
+"""Counts one day from dawn to dusk, and records its result in the game's state."""
 
 from collections.abc import Mapping
 
@@ -31,13 +31,13 @@ class Count(Struct, frozen=True):
     today: SecretDay
     outcome: Outcome
     doubts: Doubts
-    result: Result | None = None  # the GM's, where his posts give one
-    by_votes: Outcome | None = None  # where that differs from what the votes give
-    questions: tuple[Question, ...] = ()  # those that could change the lynch
+    result: Result | None = None  # the GM's own result, where their posts give one
+    by_votes: Outcome | None = None  # what the votes give, where the GM's result differs
+    questions: tuple[Question, ...] = ()  # the questions whose answers could change the lynch
 
     @property
     def confirmed(self) -> bool:
-        """Whether the GM has given the result himself, in the thread or in the game file."""
+        """Whether the GM has given the result outright, in the thread or in the game file."""
         return self.result.stated if self.result else self.today.public.facts.lynched is not None
 
     @property
@@ -65,7 +65,7 @@ def dawn(
     """Apply the deaths and revivals that the GM lists, and set out what the players know."""
     if day.posts:
         state.post = day.posts[-1].number
-    # A death after the last count waits until now, so that the player's night orders still ran.
+    # A death after the previous day's count waits until now, so that the player's night orders still ran.
     for death in state.game.facts(day.number - 1).deaths:
         if (day.number - 1, death.player) not in state.died_by_day:
             state.kill(death.player, Fate("gm", "night", day.number - 1))
@@ -91,6 +91,7 @@ def dawn(
 
 
 def read_day(public: PublicDay, said: Mapping[str, PlayersPost], file: str) -> Voting:
+    """Return the day's ballots, with the GM's rulings applied. `file` names the game file in errors."""
     key = Key(file) / "day" / public.day.number
     return judge_day(public, said, find_rulings(public.day, public.facts, said, key))
 
@@ -100,7 +101,11 @@ def has_closed(today: SecretDay) -> bool:
 
 
 def count_day(today: SecretDay, news: DayNews) -> Count:
-    """Where the GM has another result than the votes give, the day follows him and needs a ruling."""
+    """Count the day. If the GM's result differs from the votes', the day follows the GM and needs a ruling.
+
+    A Brutal's victim may take a draw, so `brutalize` runs here and not in `decide`, which runs again for
+    each doubt.
+    """
     public, outcome = today.public, decide(today, {})
     if not outcome.closed or public.day.is_lynchless:
         if outcome.closed:
@@ -108,33 +113,46 @@ def count_day(today: SecretDay, news: DayNews) -> Count:
         return Count(today, outcome, Doubts({}, {}))
     ruled = public.facts.lynched is not None
     result = None if ruled else gms_result(today, news, outcome)
-    agrees = bool(result and result.stated and result.seats == outcome.lynched and not outcome.tie_awaits_gm)
-    breaks_tie = bool(result and result.stated and outcome.tie_awaits_gm and result.seats <= outcome.tied)
-    # The GM has read the same posts, but can't know what one said before an edit.
-    doubts = weigh_doubts(today, outcome, only_edits=agrees or breaks_tie)
-    question, by_votes = None, None
-    if result and not agrees:
-        if not breaks_tie:
-            by_votes, question = outcome, dispute(public, result, outcome.lynched, tie_of(outcome))
-        facts = replace(public.facts, lynched=tuple(sorted(result.seats)))
-        outcome = decide(followed := replace(today, public=replace(public, facts=facts)), {})
-        outcome.events = outcome.events if breaks_tie else []
-        role_powers.brutalize(followed, outcome)
+    if result:
+        return _count_with_gms_result(today, outcome, result)
+    doubts = weigh_doubts(today, outcome)
+    if ruled:
+        question = lynch_of_the_dead(public)
     else:
-        if ruled:
-            question = lynch_of_the_dead(public)
-        elif not result:
-            question = votes_after_hammer(today, outcome) or tally_dispute(today, news, outcome)
-        # This may draw, so it is kept out of `decide`, which runs again for each doubt.
-        role_powers.brutalize(today, outcome)
-    return Count(today, outcome, doubts, result, by_votes, (question,) if question else ())
+        question = votes_after_hammer(today, outcome) or tally_dispute(today, news, outcome)
+    role_powers.brutalize(today, outcome)
+    return Count(today, outcome, doubts, questions=(question,) if question else ())
+
+
+def _count_with_gms_result(today: SecretDay, by_votes: Outcome, result: Result) -> Count:
+    """Finish the count of a day whose result the GM's posts give. `by_votes` is what the votes give."""
+    public = today.public
+    agrees = result.stated and result.seats == by_votes.lynched and not by_votes.tie_awaits_gm
+    breaks_tie = result.stated and by_votes.tie_awaits_gm and result.seats <= by_votes.tied
+    # The GM has read the same posts, but can't know what a post said before an edit.
+    doubts = weigh_doubts(today, by_votes, only_edits=agrees or breaks_tie)
+    if agrees:
+        role_powers.brutalize(today, by_votes)
+        return Count(today, by_votes, doubts, result)
+    facts = replace(public.facts, lynched=tuple(sorted(result.seats)))
+    as_ruled = replace(today, public=replace(public, facts=facts))
+    outcome = decide(as_ruled, {})
+    if breaks_tie:
+        role_powers.brutalize(as_ruled, outcome)
+        return Count(today, outcome, doubts, result)
+    outcome.events = []
+    role_powers.brutalize(as_ruled, outcome)
+    question = dispute(public, result, by_votes.lynched, tie_of(by_votes))
+    return Count(today, outcome, doubts, result, by_votes, (question,))
 
 
 def tie_of(outcome: Outcome) -> set[str]:
+    """Return the tied players, if it is for the GM to break the tie."""
     return outcome.tied if outcome.tie_awaits_gm else set()
 
 
 def dusk(state: State, count: Count) -> None:
+    """Record a closed day's deaths and votes in the state, and clear what lasted only for that day."""
     public, outcome = count.today.public, count.outcome
     day, died = public.day, public.alive - outcome.standing.alive
     for cause, seats in (

@@ -15,15 +15,11 @@ from .public_day import PublicDay
 from .rules import house, ties
 from .rules.hammer import majority
 from .secret_day import Outcome, SecretDay
-from .weights import Weights
 
 
-def _as_lynched(public: PublicDay, seats: Set[str]) -> str:
-    return f"{' and '.join(public.named(seats)) or 'nobody'} {public.rules.lynched_word}"
-
-
-def _lynching(public: PublicDay, seats: Set[str], lead: str = "") -> Answer:
-    return setting(lead + _as_lynched(public, seats), public.day.number, "lynched", list(public.named(seats)))
+def _lynch_answer(public: PublicDay, seats: Set[str], lead: str = "") -> Answer:
+    """Return the answer that lynches these seats. `lead` goes at the start of its label."""
+    return setting(lead + public.as_lynched(seats), public.day.number, "lynched", list(public.named(seats)))
 
 
 def _contradiction(public: PublicDay, post: Post, reason: str, *answers: Answer) -> Question:
@@ -31,17 +27,21 @@ def _contradiction(public: PublicDay, post: Post, reason: str, *answers: Answer)
 
 
 def dispute(public: PublicDay, result: Result, by_votes: Set[str], tie: Set[str] = frozenset()) -> Question:
-    """`by_votes` are those whom the votes lynch, and `tie` those whom they leave to the GM."""
-    said = result.why or f"The {public.rules.gm_word} announces {_as_lynched(public, result.seats)}."
-    votes = f"a tie between {' and '.join(public.named(tie))}" if tie else _as_lynched(public, by_votes)
-    choices = (result.seats, *(frozenset({seat}) for seat in sorted(tie)), frozenset(by_votes))
-    choices += (frozenset(),) if not result.stated else ()
-    answers = (_lynching(public, seats) for seats in dict.fromkeys(choices))
+    """Return the question of whether the GM's result or the votes' result stands.
+
+    `by_votes` are the players whom the votes lynch, and `tie` are the tied players left for the GM to decide.
+    """
+    said = result.why or f"The {public.rules.gm_word} announces {public.as_lynched(result.seats)}."
+    votes = f"a tie between {' and '.join(public.named(tie))}" if tie else public.as_lynched(by_votes)
+    choices = [result.seats, *(frozenset({seat}) for seat in sorted(tie)), frozenset(by_votes)]
+    if not result.stated:
+        choices.append(frozenset())  # the GM may have lynched nobody
+    answers = (_lynch_answer(public, seats) for seats in dict.fromkeys(choices))
     return _contradiction(public, result.post, f"{said} The votes give {votes}.", *answers)
 
 
 def lynch_of_the_dead(public: PublicDay) -> Question | None:
-    """A `##lynch` or the game file lynches a player who was out of the game before the day opened."""
+    """Return a question if a `##lynch` or the game file lynches a player who died before the day opened."""
     if not (dead := set(public.facts.lynched or ()) - public.alive):
         return None
     day, names = public.day, " and ".join(public.named(dead))
@@ -54,11 +54,16 @@ def lynch_of_the_dead(public: PublicDay) -> Question | None:
 
 
 def votes_after_hammer(today: SecretDay, outcome: Outcome) -> Question | None:
-    """Most of the living vote again once the GM has posted, though the GM has told of no new day."""
+    """Return a question if most of the living vote again after the hammer and a post by the GM.
+
+    A new day may have opened, though the GM has told of none.
+    """
     public, hammer, day = today.public, outcome.standing.hammer, today.public.day.number
-    after = (post for post in public.day.posts if hammer and post.number > post_of(hammer))
+    if not hammer:
+        return None
+    after = (post for post in public.day.posts if post.number > post_of(hammer))
     update = next((post for post in after if public.roster.is_gm(post.author)), None)
-    if not (hammer and update):
+    if not update:
         return None
     ballots = (event for event in today.events[outcome.standing.played :] if isinstance(event, Ballot))
     voters = {ballot.seat for ballot in ballots if ballot.post.number > update.number} & outcome.alive
@@ -69,14 +74,17 @@ def votes_after_hammer(today: SecretDay, outcome: Outcome) -> Question | None:
         public,
         update,
         "Most of the living voted again after this post, though the hammer had fallen.",
-        _lynching(public, outcome.lynched, "the hammer stands: "),
+        _lynch_answer(public, outcome.lynched, "the hammer stands: "),
         setting(f"day {day + 1} opens here", day + 1, "opens", update.ref),
         adding("the hammer was no vote", day, "rulings", hammer_post.ref | {"ignore": True}),
     )
 
 
 def tally_dispute(today: SecretDay, news: DayNews, outcome: Outcome) -> Question | None:
-    """The GM's last tally has another leader than the count had then, and that could change the lynch."""
+    """Return a question if the GM's last tally disagrees with the count in a way that changes the lynch.
+
+    The tally disagrees if it has another leader than the count had then, or a hammer that the count lacks.
+    """
     if not news.last_tally:
         return None
     public, (post, tally) = today.public, news.last_tally
@@ -84,24 +92,30 @@ def tally_dispute(today: SecretDay, news: DayNews, outcome: Outcome) -> Question
     def seat(name: str) -> str:
         return public.roster.seat_named(name, post.number) or name
 
-    events, covered = today.events[: outcome.standing.played], min(post.number, tally.as_of or post.number)
-    before = [event for event in events if post_of(event) <= covered]
-    is_final, standing = len(before) == len(events), play(before, public.alive)
-    weights = Weights(house.public_effects(public.rules))
+    # Count the votes as far as the tally covers them.
+    events = today.events[: outcome.standing.played]
+    last_covered = min(post.number, tally.as_of or post.number)
+    covered = [event for event in events if post_of(event) <= last_covered]
+    is_final = len(covered) == len(events)
+    standing, weights = play(covered, public.alive), house.public_weights(public.rules)
+    our_leaders = ties.highest(weights.totals(standing.votes), weights)
+
+    # Compare the tally with that count.
     totals = {seat(name): total for name, total in tally.totals.items()}
-    leaders, ours = ties.highest(totals, weights), ties.highest(weights.totals(standing.votes), weights)
+    leaders = ties.highest(totals, weights)
     has_a_majority = public.rules.hammer and max(totals.values()) >= majority(standing.alive)
     shows_a_hammer = has_a_majority and not outcome.standing.hammer
-    agrees = leaders == ours or (is_final and leaders == ties.highest(outcome.totals, outcome.weights))
+    agrees = leaders == our_leaders or (is_final and leaders == ties.highest(outcome.totals, outcome.weights))
     if not shows_a_hammer and (agrees or not leaders <= {*standing.alive, NO_LYNCH}):
         return None
+
+    # Play the rest of the day from the tally's votes, to see whom that lynches.
     votes = {seat(voter): seat(target) for voter, target in tally.votes.items()}
-    moved = sorted(
-        _as_listed(post, votes, standing.alive, {*totals}), key=lambda each: each.choice in leaders
-    )
-    lynched = decide(replace(today, events=[*before, *moved, *today.events[len(before) :]]), {}).lynched
+    moved = _ballots_from_tally(post, votes, standing.alive, {*totals})
+    moved.sort(key=lambda ballot: ballot.choice in leaders)
+    lynched = decide(replace(today, events=[*covered, *moved, *today.events[len(covered) :]]), {}).lynched
     leader_is_lynched = public.rules.result != "majority" or shows_a_hammer
-    if lynched == outcome.lynched and is_final and leader_is_lynched and not leaders & ours:
+    if lynched == outcome.lynched and is_final and leader_is_lynched and not leaders & our_leaders:
         lynched = leaders - {NO_LYNCH}  # the tally gives totals that its voters don't add up to
     if lynched == outcome.lynched:
         return None
@@ -110,12 +124,16 @@ def tally_dispute(today: SecretDay, news: DayNews, outcome: Outcome) -> Question
         "which the votes in the thread don't bear out."
     )
     is_a_slip = ignoring("that tally is a slip", public.day.number, post, "tally")
-    return _contradiction(public, post, reason, is_a_slip, _lynching(public, lynched & public.alive))
+    return _contradiction(public, post, reason, is_a_slip, _lynch_answer(public, lynched & public.alive))
 
 
-def _as_listed(post: Post, votes: Mapping[str, str], alive: Set[str], targets: Set[str]) -> list[Ballot]:
+def _ballots_from_tally(
+    post: Post, votes: Mapping[str, str], alive: Set[str], targets: Set[str]
+) -> list[Ballot]:
     """Return the ballots that put each living voter where the tally in that post has them."""
-    moves = ((voter, votes.get(voter)) for voter in sorted(alive) if votes)
+    if not votes:
+        return []
+    moves = ((voter, votes.get(voter)) for voter in sorted(alive))
     return [
         Ballot(post, voter, (JudgedCall(Call("vote"), on),)) for voter, on in moves if on in (None, *targets)
     ]

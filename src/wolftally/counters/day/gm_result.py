@@ -23,7 +23,7 @@ class Result(Struct, frozen=True):
 
 
 def gms_result(today: SecretDay, news: DayNews, outcome: Outcome) -> Result | None:
-    """`outcome` is what the votes give."""
+    """Return the lynch that the GM's posts state or point to, if any. `outcome` is what the votes give."""
     reader = _ResultReader(today, news, outcome)
     return (
         reader.stated(news.results)
@@ -39,6 +39,8 @@ def _by_cause(deaths: list[ToldDeath], cause: str, among: Container[str] | None 
 
 
 class _ResultReader:
+    """The ways to read a result from the GM's posts. Each returns None where it doesn't apply."""
+
     def __init__(self, today: SecretDay, news: DayNews, outcome: Outcome) -> None:
         self._public, self._news, self._outcome = today.public, news, outcome
         self._tomorrow = tomorrow = news.tomorrow or DayNews()
@@ -47,7 +49,7 @@ class _ResultReader:
         self._voted_on = {mark.target for ballot in ballots for mark in ballot.marks if mark.target}
         told = [death for death in (*news.results, *tomorrow.dawn) if death.seat in outcome.standing.alive]
         not_lynched = {*(death.seat for death in told if death.is_by_night), *tomorrow.listed}
-        # The players who are gone by tomorrow and may have been lynched, each with the first word of it.
+        # The players who are gone by tomorrow and may have been lynched, with the first news of each death.
         self._gone: dict[str, ToldDeath] = {}
         for death in told:
             if death.followed and death.seat not in not_lynched:
@@ -72,7 +74,7 @@ class _ResultReader:
         return Result(frozenset(seats - {NO_LYNCH}), first, stated=True)
 
     def _named_as_lynched(self, deaths: list[ToldDeath]) -> list[ToldDeath]:
-        """A word such as "eliminated" tells of the lynch only if the player drew votes."""
+        """Return the sure deaths that tell of the lynch. "Eliminated" does only if the player drew votes."""
         candidates = self._public.alive - self._removed_otherwise() | {NO_LYNCH}
         sure = [death for death in deaths if death.is_sure and death.seat in candidates]
         labelled = [death for death in sure if death.manner == "result"]
@@ -83,28 +85,33 @@ class _ResultReader:
         )
 
     def _removed_otherwise(self) -> set[str]:
-        """Return those whom the count removes by another rule, as a GM may loosely call them lynched."""
+        """Return the players whom the count removes by another rule. A GM may loosely call them lynched."""
         outcome, news = self._outcome, self._news
         removed = outcome.autolynched | outcome.also_dead
         if not outcome.lynched & news.mentioned:
-            # The GM has not lynched whom the count has, so the word is meant even of one who missed a vote.
+            # The GM names nobody whom the count lynches, so "lynched" is taken literally, even of a player
+            # who is due an autolynch, as long as that player drew votes.
             removed -= outcome.autolynched & self._voted_on
         return removed - {death.seat for death in news.results if death.manner == "result"}
 
     def stated_in_a_recap(self) -> Result | None:
-        """A list that looks back may keep a replaced player's name beside the one who was voted out."""
+        """Return the result that a look back on the game gives.
+
+        Only a player who drew votes counts, as a recap may keep a replaced player's name beside the name of
+        the player who was voted out.
+        """
         totals = self._outcome.totals
         return self.stated([each for each in self._news.recaps if totals[each.seat] or each.seat == NO_LYNCH])
 
     def of_a_dead_player(self) -> Result | None:
-        """The GM lynches a player whom the count has dead, and who drew votes today all the same."""
+        """Return the GM's lynch of a player whom the count has dead, but who drew votes today."""
         for death in _by_cause(self._news.results, "vote", self._voted_on - self._public.alive - {NO_LYNCH}):
             why = f"The GM announces {self._public.name(death.seat)}, whom the count has dead already."
             return Result(frozenset({death.seat}), death.post, False, why)
         return None
 
     def with_a_survivor(self) -> Result | None:
-        """The votes lynch a player whom the next day's lists or voting have alive."""
+        """Return the likely result, if the next day's lists or voting have a lynched player alive."""
         outcome, tomorrow = self._outcome, self._tomorrow
         if not (survivors := self._still_playing()):
             return None
@@ -112,13 +119,15 @@ class _ResultReader:
         why = f"{self._public.name(seat)} is still in the GM's list here."
         if seat not in tomorrow.listed:
             why = f"{self._public.name(seat)} votes here, and the GM never said that this player was out."
-        if len(outcome.lynched) == 1:  # a tally may only lag behind the lynch, so it takes more than that
+        if len(outcome.lynched) == 1:
+            # A tally may just be out of date, so being listed in one doesn't undo the day's only lynch.
             survivors &= tomorrow.active | tomorrow.on_a_roll | tomorrow.voters.keys()
         rivals = (other for other in self._gone if 2 * outcome.totals[other] >= max(1, outcome.totals[seat]))
         lynched = outcome.lynched - survivors or sorted(rivals, key=lambda other: -outcome.totals[other])[:1]
         return Result(frozenset(lynched), tomorrow.listed.get(seat) or tomorrow.voters[seat], False, why)
 
     def _still_playing(self) -> set[str]:
+        """Return the players whom the votes lynch, but who are listed or vote in earnest the next day."""
         lynched, tomorrow = self._outcome.lynched, self._tomorrow
         voting = lynched & tomorrow.voters.keys() - self._news.mentioned - tomorrow.unlisted.keys()
         # The dead often vote in jest. That is less likely if they are voted for, or were only one of a tie.
@@ -126,7 +135,7 @@ class _ResultReader:
         return (lynched & tomorrow.listed.keys() | in_earnest) - {*tomorrow.revived}
 
     def of_another_player(self) -> Result | None:
-        """The GM's loose words lynch someone else, and never tell of the player whom the votes lynch."""
+        """Return the lynch that the GM's loose words give, if no player whom the votes lynch is gone."""
         told = (each for each in _by_cause(self._news.results, "vote", self._gone) if not each.is_hint)
         first = next(told, None)
         if first and first.notice and not self._outcome.lynched & self._gone.keys():
@@ -134,7 +143,7 @@ class _ResultReader:
         return None
 
     def where_the_votes_give_none(self) -> Result | None:
-        """The votes lynch nobody, but a leader is gone by tomorrow, or the GM tells of a lynch."""
+        """Return a result if the votes lynch nobody, yet a leader is gone or the GM tells of a lynch."""
         outcome, gone = self._outcome, self._gone
         top = ties.highest(outcome.totals, outcome.weights) - {NO_LYNCH}
         unnamed = next((death for death in self._news.results if death.seat == SOMEONE), None)

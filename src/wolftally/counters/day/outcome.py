@@ -10,6 +10,7 @@ from .secret_day import Outcome, SecretDay, Settled
 
 
 def stand(today: SecretDay, settled: Settled) -> Standing:
+    """Play the day's events, and return the votes that stand before any closing rule is applied."""
     hammers = today.public.rules.hammer and not today.public.day.is_lynchless
     return play(today.events, today.public.alive, Hammer(today.weights) if hammers else None, settled)
 
@@ -26,11 +27,11 @@ def decide(today: SecretDay, settled: Settled) -> Outcome:
         excused=standing.lapsed | today.absent,
         missed=dict(public.missed),
     )
-    counts = outcome.closed and not public.day.is_lynchless
+    holds_a_lynch = outcome.closed and not public.day.is_lynchless
     role_powers.cast_secret_votes(today, outcome)
     if outcome.closed:
         role_powers.kill_by_day(today, outcome)
-    if counts:
+    if holds_a_lynch:
         missed.count_misses(today, outcome)
     if outcome.closed and public.rules.autolynch_first:
         missed.autolynch_before_votes(today, outcome)
@@ -40,7 +41,7 @@ def decide(today: SecretDay, settled: Settled) -> Outcome:
     outcome.totals = Counter({on: n for on, n in totals.items() if on in outcome.alive or on == NO_LYNCH})
     if len(top := ties.highest(outcome.totals, outcome.weights)) > 1:
         outcome.tied = top
-    if counts:
+    if holds_a_lynch:
         ties.choose(today, outcome)
         role_powers.redirect_lynch(today, outcome)
     if outcome.closed:
@@ -51,6 +52,7 @@ def decide(today: SecretDay, settled: Settled) -> Outcome:
 
 
 def _apply_gm_verdict(today: SecretDay, outcome: Outcome) -> None:
+    """Replace the lynch with the one that the GM has ruled, if the two differ."""
     public = today.public
     if public.facts.lynched is not None and set(public.facts.lynched) != outcome.lynched:
         outcome.lynched, outcome.spent = set(public.facts.lynched), set()

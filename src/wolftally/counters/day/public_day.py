@@ -17,17 +17,21 @@ class PublicDay(Struct, frozen=True, kw_only=True):
     rules: RuleSet
     roster: Roster
     names: Names
-    facts: DayFacts  # without its orders
+    facts: DayFacts  # with the day's secret orders taken out
     alive: frozenset[str]  # as the day opens
     silenced: frozenset[str]
-    missed: Mapping[str, int]  # before this day
-    gm: Mapping[str, GmPost]  # by the post's id
+    missed: Mapping[str, int]  # the votes that each seat missed before this day
+    gm: Mapping[str, GmPost]  # the GM's posts, by id
     taught: Mapping[str, str]  # the seat for each nickname that the GM's tallies have settled
-    rests_on: tuple[int, ...]
-    post: int  # the day's last, which decides who holds each seat
+    rests_on: tuple[int, ...]  # the earlier days that still need a ruling
+    post: int  # the number of the day's last post, which decides who holds each seat
 
     def name(self, seat: str) -> str:
         return self.roster.occupant(seat, self.post)
 
     def named(self, seats: Iterable[str]) -> tuple[str, ...]:
         return self.roster.named(seats, self.post)
+
+    def as_lynched(self, seats: Iterable[str]) -> str:
+        """Return a phrase such as "Ann and Bob lynched" or "nobody lynched", with the game's own verb."""
+        return f"{' and '.join(self.named(seats)) or 'nobody'} {self.rules.lynched_word}"

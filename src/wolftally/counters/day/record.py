@@ -14,7 +14,7 @@ AttemptFate = tuple[str, str]  # as `Attempt.fate` and `Attempt.reason`
 
 
 def after_hammer(events: Sequence[Event], played: int) -> list[Ballot]:
-    """The day's ballots, with the players' late from index `played` on."""
+    """Return the day's ballots, with each player's ballot from `events[played]` on voided as late."""
     late = Remark("late", "It came after the hammer.")
     ballots = [event for event in events[:played] if isinstance(event, Ballot)]
     for event in events[played:]:
@@ -26,6 +26,7 @@ def after_hammer(events: Sequence[Event], played: int) -> list[Ballot]:
 
 
 def flags_of(public: PublicDay, ballots: Sequence[Ballot]) -> Iterator[Flag]:
+    """Yield a flag for each remark on a ballot, and one for each reason why its calls didn't count."""
     for ballot in ballots:
         if ballot.ignored:
             continue
@@ -47,10 +48,13 @@ def flags_of(public: PublicDay, ballots: Sequence[Ballot]) -> Iterator[Flag]:
 def attempts_of(
     public: PublicDay, ballots: Sequence[Ballot], standing: Standing, overruled: Mapping[str, AttemptFate]
 ) -> Iterator[Attempt]:
-    """`overruled` holds the fate of each standing vote that a rule set aside at the close."""
+    """Yield every vote and unvote of the day, with what became of it.
+
+    `overruled` holds, by voter, the fate of each standing vote that a rule set aside at the close.
+    """
     moved = {event for event, _, _ in standing.history if isinstance(event, Ballot)}
     ended = _endings(standing)
-    cast: dict[str | None, Ballot] = {}  # the ballot behind each vote, which a repeat shares
+    cast: dict[str | None, Ballot] = {}  # the ballot behind each seat's vote; a repeat shares its fate
     for ballot in ballots:
         post, seat = ballot.post, ballot.seat
         if ballot in moved:
@@ -61,7 +65,7 @@ def attempts_of(
                 ended.get(cast[seat]) or overruled.get(str(seat)) or ("standing", "It stands.")
             )
             target = mark.target or (mark.match and mark.match.guess) or None
-            sure = not mark.others and not (ballot.alternatives and _is_about_post(ballot))
+            sure = not mark.others and not (ballot.alternatives and ballot.has_remark_on_whole_post)
             yield Attempt(
                 post=post.number,
                 post_id=post.id,
@@ -83,12 +87,8 @@ def attempts_of(
             )
 
 
-def _is_about_post(ballot: Ballot) -> bool:
-    """Whether its remark casts doubt on all of the post, as an edit does, and not on one command."""
-    return bool(ballot.remark) and all(ballot.remark is not mark.doubt for mark in ballot.marks)
-
-
 def _own_fate(ballot: Ballot, mark: JudgedCall, last: JudgedCall | None) -> AttemptFate | None:
+    """Return the call's fate if its own post settles that. `last` is the post's last call that counts."""
     if ballot.ignored:
         return "ignored", "A ruling sets the post aside."
     if mark.void:
@@ -99,6 +99,7 @@ def _own_fate(ballot: Ballot, mark: JudgedCall, last: JudgedCall | None) -> Atte
 
 
 def _endings(standing: Standing) -> dict[Ballot, AttemptFate]:
+    """Return the fate of each ballot that a later event replaced, withdrew or made lapse."""
     ended: dict[Ballot, AttemptFate] = {}
     latest: dict[str, Event] = {}
     for event, voter, target in standing.history:

@@ -23,29 +23,35 @@ _FORBIDDEN = Remark("forbidden", "Lovers can't vote for each other.")
 
 
 def add_secrets(state: State, public: PublicDay, voting: Voting) -> tuple[SecretDay, list[Flag]]:
-    """Apply the day's secret orders and rules. Also returns a flag for each refused order."""
+    """Return the day with its secret orders and rules applied, and a flag for each refused order."""
     day, abilities = public.day.number, state.rules.abilities
-    given, refusals = state.game.facts(day).orders, list[Flag]()
+    refusals: list[Flag] = []
     state.today, state.answers = [], {}
-    # The orders marked `first` can decide who may give the others.
-    for first in (True, False) if given else ():
-        wanted = (order for order in given if abilities[order.use].first == first)
-        orders, flags = admit(state, wanted, "day", day, partial(objection, state, "day", day))
-        refusals += flags
-        state.today += [order for order in orders if _works(state, public, order, refusals)]
-        for script in scripts(state) if first else ():
+    if given := state.game.facts(day).orders:
+        # The orders marked `first` can decide who may give the others.
+        refusals += _accept(state, public, [order for order in given if abilities[order.use].first])
+        for script in scripts(state):
             refusals += script.open_day([o for o in state.today if script_of(state, o.use) is script], day)
+        refusals += _accept(state, public, [order for order in given if not abilities[order.use].first])
     for order in state.today:
-        _take(state, order)
+        _carry_out(state, order)
     weights = Weights([*house.public_effects(state.rules), *state.effects])
-    return SecretDay(
-        public, state, state.today, weights, _void_votes(state, voting.events), voting.absent
-    ), refusals
+    events = _void_lovers_votes(state, voting.events)
+    return SecretDay(public, state, state.today, weights, events, voting.absent), refusals
+
+
+def _accept(state: State, public: PublicDay, orders: list[Order]) -> list[Flag]:
+    """Add the orders that are allowed and that work to `state.today`. Return a flag for each refusal."""
+    day = public.day.number
+    allowed, refusals = admit(state, orders, "day", day, partial(objection, state, "day", day))
+    state.today += [order for order in allowed if _works(state, public, order, refusals)]
+    return refusals
 
 
 def _works(state: State, public: PublicDay, order: Order, refusals: list[Flag]) -> bool:
+    """Whether the order passes its chance. If an open day has no seed to roll with, add to `refusals`."""
     if state.rules.abilities[order.use].when == "lynched":
-        return True  # it is rolled if it comes to that
+        return True  # its chance is rolled only if the sender is lynched
     try:
         return role_powers.works(state, order, public.day.number)
     except NoSeedError:
@@ -56,7 +62,7 @@ def _works(state: State, public: PublicDay, order: Order, refusals: list[Flag]) 
         return False
 
 
-def _take(state: State, order: Order) -> None:
+def _carry_out(state: State, order: Order) -> None:
     ability = state.rules.abilities[order.use]
     for effect in ability.effect:
         if effect in WEIGHING:
@@ -71,15 +77,24 @@ def _take(state: State, order: Order) -> None:
     script_of(state, order.use).take_day_order(order)
 
 
-def _void_votes(state: State, events: list[Event]) -> list[Event]:
+def _void_lovers_votes(state: State, events: list[Event]) -> list[Event]:
+    """Return the events, with each vote for a player whom the voter loves made void."""
+    if not state.knows_roles:
+        return list(events)
     partners: dict[str | None, set[str]] = {}
-    for name, role in state.rules.roles.items() if state.knows_roles else ():
-        for seat in state.holders(name) if role.loves else ():
-            partners.setdefault(seat, set()).update(state.holders(*role.loves) - {seat})
-    return [_void(e, partners[e.seat]) if isinstance(e, Ballot) and e.seat in partners else e for e in events]
+    for name, role in state.rules.roles.items():
+        if role.loves:
+            for seat in state.holders(name):
+                partners.setdefault(seat, set()).update(state.holders(*role.loves) - {seat})
+    return [
+        _void_votes_for(event, partners[event.seat])
+        if isinstance(event, Ballot) and event.seat in partners
+        else event
+        for event in events
+    ]
 
 
-def _void(ballot: Ballot, partners: set[str]) -> Ballot:
+def _void_votes_for(ballot: Ballot, partners: set[str]) -> Ballot:
     marks = (
         replace(mark, void=_FORBIDDEN) if mark.target in partners and not mark.void else mark
         for mark in ballot.marks

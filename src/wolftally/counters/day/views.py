@@ -1,4 +1,4 @@
-"""A day as a `Tally`, for the players or for the GM."""
+"""Turns a counted day into a `Tally`, for the players or for the GM."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
@@ -22,29 +22,29 @@ from .weights import Effect, Weights
 
 
 def open_tally(public: PublicDay, voting: Voting, now: datetime | None) -> Tally:
-    """The public view of an open day. Nothing that it is handed holds a secret."""
+    """Return the public view of an open day. None of the arguments holds a secret."""
     return _as_cast(public, voting.events, len(voting.events), voting.absent, {}, now)
 
 
 def counted_tally(
     count: Count, voting: Voting, refusals: Sequence[Flag], gm: bool, now: datetime | None
 ) -> Tally:
-    """The true count: the GM's view of any day, or a final one whose true totals are public.
+    """Return the true count: the GM's view of any day, or the view of a final day whose totals are public.
 
-    The public's flags, attempts and sums come from the ballots as cast, so they name no source.
+    In the public view, the flags, attempts and sums come from the ballots as cast, so they name no secret.
     """
     today, outcome, public = count.today, count.outcome, count.today.public
     events = today.events if gm else voting.events
     tally = _as_cast(public, events, outcome.standing.played, voting.absent, _overruled(count, gm), now)
-    shown = outcome.weights if gm else Weights(house.public_effects(public.rules))
+    shown = outcome.weights if gm else house.public_weights(public.rules)
     joint = joint_upset(count) if gm else None
     secret_flags = (*refusals, *outcome.refusals) if gm else ()
     return replace(
-        _closed(tally, count, events, gm),
+        _with_close(tally, count, events, gm),
         wagons=_wagons(public, outcome.standing, outcome.votes, outcome.totals, shown, outcome.secret_votes),
         not_voting=public.named(outcome.standing.alive - public.silenced - outcome.votes.keys()),
         tied=public.named(outcome.tied),
-        missed=_missed(public, outcome.missed),
+        missed=_misses_by_name(public, outcome.missed),
         flags=(*tally.flags, *missed.penalties_due(today, outcome), *secret_flags),
         lynched=public.named(outcome.lynched),
         also_dead=public.named(outcome.also_dead),
@@ -55,7 +55,7 @@ def counted_tally(
 
 
 def cast_tally(count: Count, public: PublicDay, voting: Voting, held: bool, now: datetime | None) -> Tally:
-    """A closed day's votes as they were cast, and as much of its result as the players may know.
+    """Return a closed day's votes as they were cast, and as much of its result as the players may know.
 
     `public` and `voting` are the day as the players know it. A `held` result waits for the GM's update.
     """
@@ -63,26 +63,23 @@ def cast_tally(count: Count, public: PublicDay, voting: Voting, held: bool, now:
     played = outcome.standing.played
     if public is not count.today.public:
         played = sum(not hammer or post_of(event) <= post_of(hammer) for event in voting.events)
-    tally = _closed(
-        _as_cast(public, voting.events, played, voting.absent, {}, now), count, voting.events, False
+    tally = _as_cast(public, voting.events, played, voting.absent, {}, now)
+    tally = _with_close(tally, count, voting.events, gm=False)
+    same_tie = public.named(outcome.tied) == tally.tied
+    tally = replace(
+        tally,
+        missed=_misses_as_cast(public, tally, outcome.standing),
+        tie_awaits_gm=outcome.tie_awaits_gm and same_tie,
     )
-    tied = public.named(outcome.tied) == tally.tied
-    excused = {*tally.absent, *public.named(outcome.standing.lapsed)}
-    misses = Counter(tally.missed) + Counter(
-        () if public.day.is_lynchless else set(tally.not_voting) - excused
-    )
-    wiped = tally.votes if public.rules.misses_in_a_row else ()
-    seen = {name: misses[name] for name in sorted(misses) if name not in wiped}
-    tally = replace(tally, missed=seen, tie_awaits_gm=outcome.tie_awaits_gm and tied)
     if count.status == "needs-ruling":
-        # A ruling may yet spare the Brutal or idle the Leader, so no secret shapes what is shown.
+        # A ruling may yet keep a Brutal's or a Leader's power from acting, so no secret shapes what is shown.
         shown = public.rules.publish == "at-close" or bool(count.result and count.result.stated)
         lynched = public.named(plain_lynch(count, tally)) if shown else ()
         return replace(tally, lynched=lynched, withheld=not shown)
     if held:
         return replace(tally, status="open", withheld=True)
-    # What else decided the day is told only where it gives away no weight and no Leader.
-    plain = (tied or not outcome.tied) and outcome.lynched == plain_lynch(count, tally)
+    # The day's events are told only if they give away no secret weight, and no Leader's swap.
+    matches_the_votes = (same_tie or not outcome.tied) and outcome.lynched == plain_lynch(count, tally)
     due = (flag for flag in missed.penalties_due(count.today, outcome) if flag.player not in tally.votes)
     return replace(
         tally,
@@ -90,12 +87,24 @@ def cast_tally(count: Count, public: PublicDay, voting: Voting, held: bool, now:
         lynched=public.named(outcome.lynched),
         also_dead=public.named(outcome.also_dead),
         autolynched=public.named(outcome.autolynched),
-        events=tuple(outcome.events) if plain else (),
+        events=tuple(outcome.events) if matches_the_votes else (),
     )
 
 
+def _misses_as_cast(public: PublicDay, cast: Tally, standing: Standing) -> dict[str, int]:
+    """Return each player's missed votes after this day, as they would be with no secret vote or ban."""
+    misses = Counter(cast.missed)
+    if not public.day.is_lynchless:
+        misses.update(set(cast.not_voting) - {*cast.absent, *public.named(standing.lapsed)})
+    cleared = cast.votes if public.rules.misses_in_a_row else ()
+    return {name: misses[name] for name in sorted(misses) if misses[name] > 0 and name not in cleared}
+
+
 def disputed_in_public(count: Count, cast: Tally) -> Count:
-    """Where the GM's result and the true count differ, the public is told only of the votes as cast."""
+    """Return the count with its dispute over the GM's result restated from the votes as cast.
+
+    The dispute is dropped if the GM has announced the very result that those votes give.
+    """
     public, result, by_votes = count.today.public, count.result, count.by_votes
     assert result and by_votes
     lynched, others = cast_lynch(count, cast), count.questions[1:]
@@ -110,7 +119,7 @@ def disputed_in_public(count: Count, cast: Tally) -> Count:
 
 
 def plain_lynch(count: Count, cast: Tally) -> set[str]:
-    """The seats that a player would take to be lynched, by the GM's word or else by the votes as cast."""
+    """Return the seats that the players take to be lynched: by the GM's word, or else the votes as cast."""
     public = count.today.public
     if public.facts.lynched is not None or public.day.is_lynchless or count.result:
         return count.outcome.lynched
@@ -118,18 +127,21 @@ def plain_lynch(count: Count, cast: Tally) -> set[str]:
 
 
 def cast_lynch(count: Count, cast: Tally) -> set[str]:
+    """Return the seats that the votes as cast would lynch, with no secret weights."""
     public, outcome = count.today.public, count.by_votes or count.outcome
-    weights = Weights(house.public_effects(public.rules))
+    weights = house.public_weights(public.rules)
     seats = {public.name(seat): seat for seat in public.roster.seats}
     totals = {seats.get(name, name): total for name, total in cast.totals.items()}
     if public.rules.result == "majority":
         totals = carried(totals, {seats[name] for name in cast.living}, weights)
     top = ties.highest({on: n for on, n in totals.items() if on not in outcome.autolynched}, weights)
-    return (top if len(top) == 1 or public.rules.ties == "all" else top & outcome.lynched) - {NO_LYNCH}
+    if len(top) > 1 and public.rules.ties != "all":
+        top &= outcome.lynched
+    return top - {NO_LYNCH}
 
 
-def _closed(tally: Tally, count: Count, events: Sequence[Event], gm: bool) -> Tally:
-    """With what every view tells of the close: its status, the hammer and the doubts."""
+def _with_close(tally: Tally, count: Count, events: Sequence[Event], gm: bool) -> Tally:
+    """Return the tally with what every view tells of the close: the status, the hammer and the doubts."""
     day, standing = count.today.public.day, count.outcome.standing
     through = day.post_at(post_of(standing.hammer)) if standing.hammer else day.posts[-1]
     ballots = record.after_hammer(events, standing.played) if count.doubts.choices else ()
@@ -153,9 +165,10 @@ def _as_cast(
     overruled: Mapping[str, record.AttemptFate],
     now: datetime | None,
 ) -> Tally:
+    """Return the tally of the first `played` events, with only the public weights and the status "open"."""
     day, rules = public.day, public.rules
     standing, ballots = play(events[:played], public.alive), record.after_hammer(events, played)
-    weights = Weights(house.public_effects(rules))
+    weights = house.public_weights(rules)
     totals = weights.totals(standing.votes)
     top = ties.highest(totals, weights)
     return Tally(
@@ -176,7 +189,7 @@ def _as_cast(
         wagons=_wagons(public, standing, standing.votes, totals, weights, frozenset()),
         not_voting=public.named(standing.alive - public.silenced - standing.votes.keys()),
         tied=public.named(top) if len(top) > 1 else (),
-        missed=_missed(public, public.missed),
+        missed=_misses_by_name(public, public.missed),
         flags=(*day.unread, *record.flags_of(public, ballots)),
         attempts=tuple(record.attempts_of(public, ballots, standing, overruled)),
         history=tuple(record.history_of(public, standing)),
@@ -184,11 +197,12 @@ def _as_cast(
     )
 
 
-def _missed(public: PublicDay, record: Mapping[str, int]) -> dict[str, int]:
-    return dict(sorted((public.name(seat), misses) for seat, misses in record.items()))
+def _misses_by_name(public: PublicDay, by_seat: Mapping[str, int]) -> dict[str, int]:
+    return dict(sorted((public.name(seat), misses) for seat, misses in by_seat.items()))
 
 
 def _overruled(count: Count, gm: bool) -> dict[str, record.AttemptFate]:
+    """Return, by voter, the fate of each standing vote that a rule changed at the close."""
     outcome, public = count.outcome, count.today.public
     fates = dict.fromkeys(outcome.secret_votes, ("replaced", "Replaced by a secret vote."))
     for voter in outcome.standing.votes.keys() - outcome.votes.keys():
@@ -206,47 +220,54 @@ def _wagons(
     shown: Weights,
     secret: Set[str],
 ) -> tuple[Wagon, ...]:
-    """`shown` are the weights that the sums may name."""
+    """Return the wagons, largest first.
+
+    `shown` are the weights that the sums may name, and `secret` are the voters whose vote has no post.
+    """
     cast: dict[str, list[Vote]] = {}
     for voter, target in votes.items():
-        post = None if voter in secret else standing.ballots[voter].post
-        vote = (
-            Vote(public.name(voter), post.number, post.url, post.note) if post else Vote(public.name(voter))
-        )
+        if voter in secret:
+            vote = Vote(public.name(voter))
+        else:
+            post = standing.ballots[voter].post
+            vote = Vote(public.name(voter), post.number, post.url, post.note)
         cast.setdefault(target, []).append(vote)
-    added = sorted(
+    without_voters = sorted(
         (target for target, total in totals.items() if total and target not in cast), key=str.casefold
     )
-    terms: dict[str, list[Term]] = {target: [] for target in (*cast, *added)}
+    terms: dict[str, list[Term]] = {target: [] for target in (*cast, *without_voters)}
     for part in shown.parts(votes):
         if part.on in terms:
-            terms[part.on].append(Term(part.amount, _source(public, shown, part.source)))
+            terms[part.on].append(Term(part.amount, _source_label(public, shown, part.source)))
     wagons = (
         Wagon(
             public.name(on),
             totals[on],
             tuple(cast.get(on, ())),
-            tuple(_summed(public, shown, on, found, totals[on])),
+            tuple(_terms_up_to_total(public, shown, on, found, totals[on])),
         )
         for on, found in terms.items()
     )
     return tuple(sorted(wagons, key=lambda wagon: -wagon.total))
 
 
-def _source(public: PublicDay, weights: Weights, source: str | Effect) -> str:
+def _source_label(public: PublicDay, weights: Weights, source: str | Effect) -> str:
     if isinstance(source, Effect):
         return f"{public.name(source.by)}'s {source.use}" if source.by else source.use
-    changes = "".join(f" {e.amount:+} {_source(public, weights, e)}" for e in weights.of("power", source))
+    changes = "".join(
+        f" {e.amount:+} {_source_label(public, weights, e)}" for e in weights.of("power", source)
+    )
     return public.name(source) + (f" (1{changes})" if changes else "")
 
 
-def _summed(
+def _terms_up_to_total(
     public: PublicDay, weights: Weights, target: str, terms: list[Term], total: int
 ) -> Iterator[Term]:
+    """Yield the terms of a wagon's sum, then any doubling, then what hidden effects add to reach `total`."""
     yield from terms
     subtotal = sum(term.amount for term in terms)
     for effect in weights.of("double", target):
-        yield Term(subtotal, f"doubled by {_source(public, weights, effect)}")
+        yield Term(subtotal, f"doubled by {_source_label(public, weights, effect)}")
         subtotal *= 2
     if total != subtotal:
         yield Term(total - subtotal, "hidden effects")

@@ -9,19 +9,21 @@ from msgspec import Struct
 EffectKind = Literal[
     "power",  # the seat's vote is worth `amount` more
     "added",  # the seat has `amount` votes against it
-    "backlash",  # whoever votes for the seat gets `amount` votes against himself
+    "backlash",  # whoever votes for the seat gets `amount` votes against themselves
     "double",  # the seat's total is doubled
     "needs",  # it takes `amount` more votes to lynch the seat
 ]
 
 
 class Effect(Struct, frozen=True):
+    """A change to what votes are worth, or to how many it takes to lynch a player."""
+
     kind: EffectKind
     seat: str
     amount: int
     use: str  # the order or setting that caused it
-    by: str | None = None
-    lasting: bool = False  # beyond one day
+    by: str | None = None  # the order's sender
+    lasting: bool = False  # the effect holds beyond one day
 
 
 class VoteShare(Struct, frozen=True, gc=False):
@@ -29,10 +31,12 @@ class VoteShare(Struct, frozen=True, gc=False):
 
     on: str
     amount: int
-    source: str | Effect
+    source: str | Effect  # the voter, or the effect
 
 
 class Weights:
+    """Adds up votes under a set of effects."""
+
     def __init__(self, effects: Iterable[Effect]) -> None:
         self.effects = list(effects)
         self._index: dict[tuple[EffectKind, str], list[Effect]] = {}
@@ -44,9 +48,11 @@ class Weights:
         return self._index.get((kind, seat), [])
 
     def needs(self, seat: str) -> int:
+        """Return how many more votes than usual it takes to lynch the seat. It may be negative."""
         return sum(effect.amount for effect in self.of("needs", seat)) if self._index else 0
 
     def factor(self, seat: str) -> int:
+        """Return what the seat's total is multiplied by."""
         return 1 << len(self.of("double", seat))
 
     def _parts_of(self, voter: str, target: str) -> list[VoteShare]:
@@ -57,6 +63,7 @@ class Weights:
         ]
 
     def parts(self, votes: Mapping[str, str]) -> Iterator[VoteShare]:
+        """Yield every share that makes up the totals, before doubling."""
         for voter, target in votes.items():
             yield from self._parts_of(voter, target)
         yield from self.added
@@ -66,7 +73,7 @@ class Weights:
             totals[part.on] += sign * part.amount * self.factor(part.on)
 
     def move(self, totals: Counter[str], voter: str, before: str | None, after: str | None) -> None:
-        """Keep running totals as a vote changes."""
+        """Update the running `totals` for a vote that moves from `before` to `after`."""
         for target, sign in ((before, -1), (after, 1)):
             if target and self._index:
                 self._add(totals, self._parts_of(voter, target), sign)

@@ -1,4 +1,4 @@
-"""Whether an order may be given, by the limits in the rule set. It is used by day and by night."""
+"""Whether a day or night order may be given, by the limits in the rule set."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -15,9 +15,10 @@ Objection = Callable[[Order], str | None]
 def admit(
     state: State, orders: Iterable[Order], phase: Phase, cycle: int, objection: Objection
 ) -> tuple[list[Order], list[Flag]]:
-    """Record the orders that stand, and flag the rest. `objection` is a rule's own reason to refuse one.
+    """Record the orders that stand in the state, and return them with a flag for each refused order.
 
-    A player's later order replaces his earlier one of the same kind, unless a cycle allows only one.
+    `objection` gives a rule's own reason to refuse an order. A player's later order replaces their earlier
+    order of the same kind, unless a cycle allows only one ability.
     """
     standing: dict[tuple[str, str], Order] = {}
     flags = []
@@ -33,6 +34,7 @@ def admit(
 
 
 def refused(state: State, order: Order, why: str) -> Flag:
+    """Return the flag which tells the GM that the order has no effect, and why."""
     player = state.name(order.by)
     on = f" on {state.name(order.on)}" if order.on else ""
     return Flag(
@@ -41,6 +43,7 @@ def refused(state: State, order: Order, why: str) -> Flag:
 
 
 def refusal(state: State, order: Order, phase: Phase, cycle: int) -> str | None:
+    """Return why the rule set's limits forbid the order, or None if they allow it."""
     ability, player = state.rules.abilities[order.use], state.name(order.by)
     if ability.phase != phase and not ability.any_time:
         return f"it is a {ability.phase} order, and belongs under [{ability.phase}.N]"
@@ -57,21 +60,22 @@ def refusal(state: State, order: Order, phase: Phase, cycle: int) -> str | None:
     return (
         _bad_target(state, order, ability)
         or _past_limit(state, order, ability, cycle)
-        or (_out_of_bounds(state, order, ability) if order.on and ability.names_player else None)
-        or _unmet(state, order, ability, cycle)
+        or (_forbidden_target(state, order, ability) if order.on and ability.names_player else None)
+        or _missing_detail(state, order, ability)
+        or out_of_turn(state, order, ability, cycle)
     )
 
 
 def spared(state: State, seat: str, ability: Ability) -> set[str]:
-    """The players whom this giver never harms with the ability."""
+    """Return the players whom `seat` never harms with the ability."""
     return state.holders(*ability.spares) if state.has(seat, *ability.spares) else set()
 
 
 def _outlives_sender(state: State, order: Order, ability: Ability, cycle: int) -> bool:
-    """A pack's order stands if its sender died that day, and has left a packmate."""
+    """Whether this is a pack's order whose sender died that day and has a living packmate."""
     fate = state.fates[order.by]
-    left = not state.knows_roles or bool(teams.crew(state, order.by, ability) & state.alive)
-    return ability.is_packs and (fate.phase, fate.cycle) == ("day", cycle) and left
+    has_packmate = not state.knows_roles or bool(teams.crew(state, order.by, ability) & state.alive)
+    return ability.is_packs and (fate.phase, fate.cycle) == ("day", cycle) and has_packmate
 
 
 def _bad_target(state: State, order: Order, ability: Ability) -> str | None:
@@ -91,16 +95,16 @@ def _bad_target(state: State, order: Order, ability: Ability) -> str | None:
 def _past_limit(state: State, order: Order, ability: Ability, cycle: int) -> str | None:
     repeatable = ability.twice_running and ability.same_target_twice_running
     past = () if repeatable else teams.crew_uses(state, order.by, order.use)
-    last = [used.order for used in past if used.cycle == cycle - 1]
+    last_cycle = [used.order for used in past if used.cycle == cycle - 1]
     if (order.by, order.use) in state.spent:
         return f"{state.name(order.by)} has lost that power"
     if (left := teams.uses_left(state, order.by, order.use, cycle)) is not None and left <= 0:
         return "it is used up"
     if ability.last_day is not None and cycle > ability.last_day:
         return f"it had to be given by the end of {ability.phase} {ability.last_day}"
-    if last and not ability.twice_running:
+    if last_cycle and not ability.twice_running:
         return "it can't be used twice running"
-    if not ability.same_target_twice_running and any(earlier.on == order.on for earlier in last):
+    if not ability.same_target_twice_running and any(earlier.on == order.on for earlier in last_cycle):
         return "it can't be used on the same player twice running"
     if state.rules.one_ability_a_cycle and not ability.free:
         for used in state.in_cycle(order.by, cycle):
@@ -109,7 +113,7 @@ def _past_limit(state: State, order: Order, ability: Ability, cycle: int) -> str
     return None
 
 
-def _out_of_bounds(state: State, order: Order, ability: Ability) -> str | None:
+def _forbidden_target(state: State, order: Order, ability: Ability) -> str | None:
     target, name = str(order.on), state.name(str(order.on))
     if state.has(target, *ability.not_on):
         return f"it can't be used on a {' or '.join(ability.not_on)}"
@@ -122,15 +126,15 @@ def _out_of_bounds(state: State, order: Order, ability: Ability) -> str | None:
         return f"{name} is on the same side"
     if state.is_hidden(target):
         return f"{name} is recovering, and can't be attacked directly"
-    lovers = [
-        name for name, role in state.rules.roles.items() if role.loves and state.has(target, *role.loves)
+    loving_roles = [
+        key for key, role in state.rules.roles.items() if role.loves and state.has(target, *role.loves)
     ]
-    if lovers and teams.crew(state, order.by, ability) & state.living(*lovers):
+    if loving_roles and teams.crew(state, order.by, ability) & state.living(*loving_roles):
         return f"a lover will not see {name} harmed"
     return None
 
 
-def _unmet(state: State, order: Order, ability: Ability, cycle: int) -> str | None:
+def _missing_detail(state: State, order: Order, ability: Ability) -> str | None:
     effects = ability.effect
     if order.amount is None and ability.amount is None and {"weight", "needs"}.intersection(effects):
         return "it needs a number, as amount = 2"
@@ -138,6 +142,11 @@ def _unmet(state: State, order: Order, ability: Ability, cycle: int) -> str | No
         return "it needs the post as of which it was thrown, as post = 57"
     if "side" in effects and not teams.side_named(state, order):
         return "it needs " + " or ".join(f'on = "{team}"' for team in teams.sides(state))
+    return None
+
+
+def out_of_turn(state: State, order: Order, ability: Ability, cycle: int) -> str | None:
+    """Return why a pack's shared order is refused, if it is another pack's turn."""
     turn = teams.hunting(state, cycle) if ability.shared != "no" else ()
     if turn and teams.in_pack(state, order.by) and state.packs.get(order.by) not in turn:
         return f"tonight's {order.use} belongs to {' and '.join(turn)}"
@@ -145,14 +154,22 @@ def _unmet(state: State, order: Order, ability: Ability, cycle: int) -> str | No
 
 
 def affected(state: State, order: Order, ability: Ability) -> list[str]:
-    """The players on whom the order works. One that names none works on its giver, if that is harmless."""
-    harmless = set(ability.effect) <= {"protect", "boost", *WEIGHING}
-    target = [order.on] if order.on and ability.names_player else [order.by] if harmless else []
-    choices = {"self": [order.by], "both": list(dict.fromkeys([*target, order.by])), "target": target}
-    return sorted(state.alive) if ability.affects == "everyone" else choices[ability.affects]
+    """Return the players on whom the order works. A harmless order that names nobody works on its sender."""
+    if ability.affects == "everyone":
+        return sorted(state.alive)
+    if ability.affects == "self":
+        return [order.by]
+    targets = []
+    if order.on and ability.names_player:
+        targets.append(order.on)
+    elif set(ability.effect) <= {"protect", "boost", *WEIGHING}:
+        targets.append(order.by)
+    if ability.affects == "both" and order.by not in targets:
+        targets.append(order.by)
+    return targets
 
 
 def worded(state: State, notice: str, order: Order) -> str:
-    """A book's sentence, with the names in place of {by} and {on}, and the order's own words for {text}."""
+    """Return a book's sentence with the players' names for {by} and {on}, and the order's text for {text}."""
     names = {"by": state.name(order.by), "on": state.name(order.on or order.by), "text": order.text or ""}
     return re.sub(r"\{(by|on|text)\}", lambda slot: names[slot[1]], notice)

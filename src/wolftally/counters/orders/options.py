@@ -1,4 +1,4 @@
-"""Which orders a player may give now, and what the day's orders have brought so far."""
+"""Which orders a player may still give, who takes over a dead player's, and what the day's scans found."""
 
 from collections.abc import Iterable, Iterator
 
@@ -14,13 +14,16 @@ from .limits import refusal
 
 
 class OrderOption(Struct, frozen=True):
+    """An order that a player may give now."""
+
     use: str
-    targets: tuple[str, ...]  # the seats that `on` may name; empty if it takes none, or takes text
+    targets: tuple[str, ...]  # the seats that `on` may name; empty if the order names no player
     uses_left: int | None  # None is no limit
-    not_again: tuple[str, ...] = ()  # the last cycle's targets, where it can't be repeated
+    not_again: tuple[str, ...] = ()  # the last cycle's targets, if a target can't be repeated
 
 
 def why_refused(state: State, order: Order, phase: Phase, cycle: int) -> str | None:
+    """Return why the order would be refused, by the rule set's limits or by a book's script, or else None."""
     order = handed_on(state, order, cycle) if phase == "night" else order
     if phase == "night" and is_orphan(state, order, cycle) and not state.knows_roles:
         return None if order.on in state.alive else "its target is out of the game"
@@ -35,15 +38,20 @@ def is_orphan(state: State, order: Order, night: int) -> bool:
 
 
 def handed_on(state: State, order: Order, night: int) -> Order:
-    """Such an order stands. The first of the team in the list of players who can takes it over."""
+    """Return an orphaned order (see `is_orphan`) as a teammate's, and any other order unchanged.
+
+    The order goes to the first teammate in the list of players who can carry it out.
+    """
     if not (is_orphan(state, order, night) and state.can(order.by, state.rules.abilities[order.use])):
         return order
     own, abilities = state.rules.abilities[order.use], state.rules.abilities
-    # A kill with the sender's own weapon becomes the team's usual one.
-    alike = (
-        use for use, a in abilities.items() if a.expected and a.shared != "no" and a.effect == own.effect
+    # A kill with the sender's own weapon becomes the team's usual kill.
+    usual_uses = (
+        use
+        for use, ability in abilities.items()
+        if ability.expected and ability.shared != "no" and ability.effect == own.effect
     )
-    for use in (order.use, *alike):
+    for use in (order.use, *usual_uses):
         crew = teams.crew(state, order.by, abilities[use]) & state.alive
         for seat in state.game.players:
             if seat in crew and seat != order.on and (seat, night) not in state.barred:
@@ -52,40 +60,63 @@ def handed_on(state: State, order: Order, night: int) -> Order:
 
 
 def with_names(state: State, order: Order) -> Order:
-    """With each seat's present occupant."""
+    """Return the order with each seat replaced by the name of its present occupant."""
     seats = {key: getattr(order, key) for key in ("by", "on", "to", "instead_of")}
     return replace(order, **{key: seat and state.name(seat) for key, seat in seats.items()})
 
 
 def options(state: State, seat: str, phase: Phase, cycle: int) -> list[OrderOption]:
-    """For a night, the state must be at its nightfall: see `Nights.begin`."""
+    """Return the orders that the player may give in this phase.
+
+    For a night, the state must be at its nightfall: see `Nights.begin`.
+    """
     found = []
     for use, ability in state.rules.abilities.items():
         if not state.can(seat, ability):
             continue
-        # An order that anyone may give, and that needs a number, is the GM's own tool.
-        amount = 1 if ability.roles else None
-        aimed = (Order(seat, use, on, post=0, amount=amount) for on in state.roles if ability.names_player)
-        targets = tuple(str(order.on) for order in aimed if not why_refused(state, order, phase, cycle))
-        # No text can be tried for every book, so such an order is judged by its limits alone.
-        worded = ability.target == "text" and Order(seat, use, next(iter(teams.sides(state)), "somewhere"))
-        bare = (
-            refusal(state, worded, phase, cycle)
-            if worded
-            else why_refused(state, Order(seat, use, post=0, amount=amount), phase, cycle)
-        )
-        if targets or not bare:
-            once = [state.rules.roles[role].once for role in ability.roles if state.has(seat, role)]
-            left = 1 if once and all(once) else teams.uses_left(state, seat, use, cycle)
-            past = teams.crew_uses(state, seat, use)
-            last = {used.order.on for used in past if used.cycle == cycle - 1} & state.alive
-            again = () if ability.same_target_twice_running else tuple(sorted(map(str, last)))
-            found.append(OrderOption(use, targets, left, again))
+        # An order that anyone may give, and that needs a number, is the GM's own tool. Trying it with no
+        # number has it refused, so that it is not offered to a player.
+        trial = Order(seat, use, post=0, amount=1 if ability.roles else None)
+        targets = _allowed_targets(state, trial, phase, cycle)
+        needs_no_player = _is_allowed_without_a_player(state, trial, phase, cycle)
+        if targets or needs_no_player:
+            left = _uses_left(state, seat, use, cycle)
+            found.append(OrderOption(use, targets, left, _barred_repeats(state, seat, use, cycle)))
     return found
 
 
+def _allowed_targets(state: State, order: Order, phase: Phase, cycle: int) -> tuple[str, ...]:
+    if not state.rules.abilities[order.use].names_player:
+        return ()
+    return tuple(on for on in state.roles if not why_refused(state, replace(order, on=on), phase, cycle))
+
+
+def _is_allowed_without_a_player(state: State, order: Order, phase: Phase, cycle: int) -> bool:
+    if state.rules.abilities[order.use].target != "text":
+        return not why_refused(state, order, phase, cycle)
+    # No sample text suits every book's script, so an order that takes text is judged by its limits alone.
+    text = next(iter(teams.sides(state)), "somewhere")
+    return not refusal(state, Order(order.by, order.use, text), phase, cycle)
+
+
+def _uses_left(state: State, seat: str, use: str, cycle: int) -> int | None:
+    """Return the uses left, which is 1 if the player has the ability only from roles that work once."""
+    roles = [state.rules.roles[role] for role in state.rules.abilities[use].roles if state.has(seat, role)]
+    if roles and all(role.once for role in roles):
+        return 1
+    return teams.uses_left(state, seat, use, cycle)
+
+
+def _barred_repeats(state: State, seat: str, use: str, cycle: int) -> tuple[str, ...]:
+    """Return the last cycle's living targets, if the ability can't have the same target twice running."""
+    if state.rules.abilities[use].same_target_twice_running:
+        return ()
+    last_targets = {used.order.on for used in teams.crew_uses(state, seat, use) if used.cycle == cycle - 1}
+    return tuple(sorted(map(str, last_targets & state.alive)))
+
+
 def spent(state: State, seat: str, cycle: int) -> Iterator[str]:
-    """The titles of the roles that the player has lost, and the orders that he had used up by this cycle."""
+    """Yield the title of each role that the player has lost, then each ability used up by this cycle."""
     lost = (role for role in state.game.roles.get(seat, ()) if not state.has(seat, role))
     yield from map(state.rules.role_title, lost)
     for use, ability in state.rules.abilities.items():
@@ -95,9 +126,14 @@ def spent(state: State, seat: str, cycle: int) -> Iterator[str]:
 
 
 def to_come(state: State, seat: str, night: int, usable: Iterable[str]) -> Iterator[str]:
-    """Those of his own night orders that neither he nor his team has sent, once the night's are judged."""
+    """Yield the `usable` night orders that the player's roles give, and that are still to be sent.
+
+    A teammate's order counts as sent. The night's orders must have been judged already.
+    """
+    if not state.knows_roles or seat not in state.alive:
+        return
     none_came = set(state.game.night_facts(night).no_order)
-    for use in usable if state.knows_roles and seat in state.alive else ():
+    for use in usable:
         ability = state.rules.abilities[use]
         crew = {seat} if ability.shared == "most-votes" else teams.crew(state, seat, ability)
         sent = any(used.cycle == night for mate in crew for used in state.uses(mate, use))
@@ -108,6 +144,6 @@ def to_come(state: State, seat: str, night: int, usable: Iterable[str]) -> Itera
 
 
 def day_results(state: State) -> list[tuple[Order, str]]:
-    """What to tell the giver of each of the day's scans. It is there as soon as the order is taken."""
+    """Return each of the day's scans with what to tell its sender, which is known once it is accepted."""
     answers = state.answers.items() if state.knows_roles else ()
     return [(order, scans.in_words(state, order, answer)) for order, answer in answers]

@@ -12,7 +12,10 @@ from ..ballots import Choice, JudgedCall, No, Remark, choice_of
 def judge_edits(
     post: Post, revisions: Sequence[tuple[JudgedCall, ...]], rules: RuleSet, anyone: Iterable[Choice]
 ) -> tuple[Remark | None, tuple[Choice, ...]]:
-    """What to tell the GM about the post's history, and what else its vote may have been."""
+    """Return what to tell the GM about the post's history, and what else its vote may have been.
+
+    `anyone` is every choice open to the voter, for a post whose true vote can't be known.
+    """
     first = revisions[0]
     for later in reversed(revisions):
         if _meaning(later) != _meaning(first):
@@ -25,7 +28,8 @@ def judge_edits(
         return None, ()
     if post.deleted:
         return Remark("deleted", f"The post has been deleted. It held {_text(first)}."), tuple(anyone)
-    if post.earlier[0].edited if post.earlier else post.edited:
+    edited_before_first_seen = post.earlier[0].edited if post.earlier else post.edited
+    if edited_before_first_seen:
         return Remark("edited", f"The post was edited. It now holds {_text(first)}."), tuple(anyone)
     if post.earlier and not rules.spelling_edits:
         return Remark("edited", f"The post was edited, and still holds {_text(revisions[-1])}."), ()
@@ -33,7 +37,7 @@ def judge_edits(
 
 
 def judge_lost_vote(said: PlayersPost, closed_at: datetime | None) -> Remark | None:
-    """For a post that holds no vote now, and whose first text was never seen."""
+    """Return a remark if a post with no vote may have held one, in a first text that was never seen."""
     post = said.post
     if post.earlier and not post.earlier[0].edited:
         return None
@@ -45,10 +49,12 @@ def judge_lost_vote(said: PlayersPost, closed_at: datetime | None) -> Remark | N
 
 
 def _meaning(marks: tuple[JudgedCall, ...]) -> tuple[Choice, str | None]:
-    """Two void votes differ too, if they name different people."""
+    """Return what to compare revisions by. Two void votes differ too, if they name different people."""
     bold = [mark for mark in marks if mark.call.bold]
-    last = bold[-1] if bold else None
-    return choice_of(marks), (last.target or last.call.name.casefold()) if last and last.void else None
+    void_target = None
+    if bold and bold[-1].void:
+        void_target = bold[-1].target or bold[-1].call.name.casefold()
+    return choice_of(marks), void_target
 
 
 def _text(marks: tuple[JudgedCall, ...]) -> str:

@@ -15,6 +15,7 @@ def count_misses(today: SecretDay, outcome: Outcome) -> None:
 
 
 def autolynch(today: SecretDay, outcome: Outcome) -> None:
+    """Remove the unpardoned players who have missed too many votes, and any whom the GM autolynches."""
     rules, facts = today.public.rules, today.public.facts
     due = {seat for seat in outcome.missing if 0 < rules.autolynch_at <= outcome.missed[seat]}
     left = outcome.alive - outcome.lynched - set(facts.lynched or ())
@@ -23,14 +24,16 @@ def autolynch(today: SecretDay, outcome: Outcome) -> None:
 
 
 def autolynch_before_votes(today: SecretDay, outcome: Outcome) -> None:
+    """Autolynch, and then drop the votes by and on the players who were removed."""
     autolynch(today, outcome)
     outcome.alive -= outcome.autolynched
     outcome.votes = {v: on for v, on in outcome.votes.items() if outcome.autolynched.isdisjoint((v, on))}
 
 
 def penalties_due(today: SecretDay, outcome: Outcome) -> list[Flag]:
+    """Return a flag for each player whose missed vote today calls for the GM to decide on a penalty."""
     public, rules = today.public, today.public.rules
-    judged = outcome.lynched | outcome.also_dead | outcome.autolynched | set(public.facts.pardoned)
+    dealt_with = outcome.lynched | outcome.also_dead | outcome.autolynched | set(public.facts.pardoned)
     return [
         Flag(
             kind="penalty-due",
@@ -38,6 +41,6 @@ def penalties_due(today: SecretDay, outcome: Outcome) -> list[Flag]:
             message=f"{public.name(seat)} has missed {outcome.missed[seat]} votes. "
             f"The {rules.gm_word} decides the penalty.",
         )
-        for seat in sorted(outcome.missing - judged)
+        for seat in sorted(outcome.missing - dealt_with)
         if 0 < rules.penalty_at <= outcome.missed[seat]
     ]

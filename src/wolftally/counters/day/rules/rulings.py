@@ -10,21 +10,25 @@ from ...timeline import Day
 
 
 def find_rulings(day: Day, facts: DayFacts, said: Mapping[str, PlayersPost], key: Key) -> dict[str, Ruling]:
-    """Each ruling under its post's id. One on a post that is still to come waits for it."""
+    """Return the day's rulings, keyed by post id. A ruling on a post that is still to come is left out.
+
+    `key` is the day's place in the game file, for the error if a ruling fits no post or several.
+    """
     found: dict[str, Ruling] = {}
     if not day.posts or all(ruling.about for ruling in facts.rulings):
         return found
     span = [*day.posts, *day.dead_time]
-    numbered: dict[int, list[Post]] = {}
+    by_number: dict[int, list[Post]] = {}
     for post in span:
-        numbered.setdefault(post.number, []).append(post)
-    ids = {post.id: [post] for post in span}
+        by_number.setdefault(post.number, []).append(post)
+    by_id = {post.id: [post] for post in span}
     for index, ruling in enumerate(facts.rulings):
-        if ruling.about:  # it is about the days or the players, and may have moved its post to another day
+        if ruling.about:
+            # This ruling is about the days or the players, and may have moved its post to another day.
             continue
         where = (key / "rulings").item(index)
-        posts = ids.get(ruling.id, []) if ruling.id else numbered.get(ruling.post, [])
-        # A deleted post shares its number with the one that took its place.
+        posts = by_id.get(ruling.id, []) if ruling.id else by_number.get(ruling.post, [])
+        # A deleted post shares its number with the post that took its place.
         posts = [post for post in posts if post.id in said] or posts
         if len(posts) > 1:
             choices = " or ".join(f'id = "{post.id}" ({post.author})' for post in posts)

@@ -9,12 +9,14 @@ from .hammer import carried
 
 
 def highest(totals: Mapping[str, int], weights: Weights) -> set[str]:
+    """Return the targets with the most votes, after allowing for those who need more or fewer."""
     scores = {target: total - weights.needs(target) for target, total in totals.items() if total > 0}
     best = max(scores.values(), default=0)
     return {target for target, score in scores.items() if score == best > 0}
 
 
 def choose(today: SecretDay, outcome: Outcome) -> None:
+    """Decide whom the totals lynch, and break any tie as the rule set says."""
     public = today.public
     totals: Mapping[str, int] = outcome.totals
     if public.rules.result == "majority":
@@ -43,9 +45,9 @@ def _break_tie(today: SecretDay, outcome: Outcome, tied: set[str]) -> set[str]:
 
 
 def _held_longest(outcome: Outcome, tied: set[str]) -> str:
-    """The one who got to his final total first, and never fell below it again."""
+    """Return the tied player who reached their final total first, and never fell below it again."""
     moves = [(voter, target) for _, voter, target in outcome.standing.history]
-    moves += outcome.votes.items()  # those that the close changed come last
+    moves += outcome.votes.items()  # the votes that a rule changed at the close come last
     totals, last_short = outcome.weights.totals({}), dict.fromkeys(sorted(tied), -1)
     votes: dict[str, str | None] = {}
     for place, (voter, target) in enumerate(moves):
