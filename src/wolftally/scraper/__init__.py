@@ -1,1 +1,1 @@
-"""Bytes in: HTTP, paging, saved pages and replies."""
+"""Reading a thread from a forum, saved pages or JSON Lines, and sending replies and Discord messages."""

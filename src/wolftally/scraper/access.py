@@ -1,4 +1,4 @@
-"""What the user says about reaching a forum and reading its clock."""
+"""The user's settings for reaching a forum and reading the times that it shows."""
 
 from datetime import tzinfo
 from pathlib import Path

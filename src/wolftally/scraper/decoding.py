@@ -1,26 +1,30 @@
-"""A page's bytes as text, and the date in its HTTP or MHTML headers."""
+"""Decoding a page's bytes as text, and reading the date in its HTTP or MHTML headers."""
 
 import codecs
 from datetime import UTC, datetime
 
 from ..parsers.dates.zones import in_utc
 
-# Browsers take these for Windows-1252, and so the forums that declare them send its extra characters.
-_MEANT = dict.fromkeys(("iso8859-1", "ascii"), "cp1252")
-_MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+# Browsers read these charsets as Windows-1252, so forums that declare them send its extra characters.
+_CHARSET_ALIASES = dict.fromkeys(("iso8859-1", "ascii"), "cp1252")
+_BOM_CHARSETS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 
 
 def decode_page(data: bytes, charset: str | None = None) -> str:
-    """By its byte order mark, else its headers' `charset`, else its own. A bad byte spoils only itself."""
-    declared = _MARKS.get(data[:3]) or _MARKS.get(data[:2]) or charset or _declared_in(data) or "utf-8"
+    """Return the page's text. A bad byte becomes a replacement character, and spoils nothing else.
+
+    The encoding is taken from the byte order mark, else the headers' `charset`, else the page's own HTML.
+    """
+    by_bom = _BOM_CHARSETS.get(data[:3]) or _BOM_CHARSETS.get(data[:2])
+    declared = by_bom or charset or _charset_in_html(data) or "utf-8"
     try:
         name = codecs.lookup(declared).name
-        return data.decode(_MEANT.get(name, name), "replace")
-    except (LookupError, ValueError):  # it declares a set that doesn't exist
+        return data.decode(_CHARSET_ALIASES.get(name, name), "replace")
+    except (LookupError, ValueError):  # the declared charset doesn't exist
         return data.decode("utf-8", "replace")
 
 
-def _declared_in(data: bytes) -> str | None:
+def _charset_in_html(data: bytes) -> str | None:
     from bs4.dammit import EncodingDetector
 
     return EncodingDetector.find_declared_encoding(data, is_html=True)

@@ -1,4 +1,4 @@
-"""Messages to a Discord webhook. Its address is a password, so no error repeats it."""
+"""Sending messages to a Discord webhook. Its address is as secret as a password, so no error repeats it."""
 
 import time
 from contextlib import closing
@@ -19,14 +19,15 @@ class WebhookError(WolftallyError):
 
 
 class WebhookGone(WebhookError):
-    """Discord blocks clients that keep calling such a webhook."""
+    """The webhook does not exist. Discord blocks clients that keep calling such a webhook."""
 
 
 class MessageRefused(WebhookError):
-    """Discord won't take it, either for what it says or for something in the address."""
+    """Discord refused the message, either for its text or for something in the webhook's address."""
 
 
 def send_message(url: str, content: str) -> None:
+    """Post the message, or raise `WebhookError`. If Discord asks for a short wait, wait and try again."""
     for _ in range(_TRIES):
         answer = _post(url, content)
         wait = answer.json().get("retry_after")

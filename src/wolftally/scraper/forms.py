@@ -1,4 +1,4 @@
-"""A page's form, filled in and sent as a browser would."""
+"""Filling in a forum's HTML form and sending it, as a browser would."""
 
 import time
 from collections.abc import Iterator, Mapping
@@ -30,11 +30,15 @@ class Form:
         return str(self._element.xpath("string(.//input[@name=$name]/@value)", name=name) or "on")
 
     def fields(self, typed: Mapping[str, str | None]) -> list[tuple[str, str]]:
-        """The values that it comes with, ticked boxes included. `typed` replaces some, or drops them."""
+        """Return the fields to send: the form's own values, ticked boxes included, overridden by `typed`.
+
+        A None in `typed` drops that field.
+        """
         kept = [(name, value or "") for name, value in self._element.form_values() if name not in typed]
         return kept + [(name, value) for name, value in typed.items() if value is not None]
 
     def wait(self) -> None:
+        """Pause for as long as the forum needs before it will accept this form."""
         if "creation_time" in self.names:
             time.sleep(1.1)  # phpBB refuses a form that comes back in the second in which it was issued
 
@@ -58,5 +62,5 @@ def forms_on(answer: HttpResponse, path: str = "//form") -> Iterator[Form]:
 
 
 def complaint_on(answer: HttpResponse) -> str:
-    """What the forum says is wrong, in its own words."""
+    """Return the error that the forum shows on this page, in its own words, or "" if there is none."""
     return find_text(tree_of(answer), _COMPLAINTS)[:LONGEST_COMPLAINT]

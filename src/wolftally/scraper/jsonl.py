@@ -1,4 +1,4 @@
-"""A thread as JSON Lines, plain or gzipped."""
+"""Reading a thread from a JSON Lines file, plain or gzipped, with one post on each line."""
 
 import gzip
 import io
@@ -25,21 +25,23 @@ _decode = msgspec.json.Decoder(Post).decode
 
 
 def read_jsonl(path: Path, zone: tzinfo | None) -> Thread:
+    """Return the file's thread. A post whose id appears again is taken to be a later version of itself."""
     by_id: dict[str, Post] = {}
     size = 0
-    for place, line in enumerate(_lines(path), 1):
+    for line_number, line in enumerate(_lines(path), 1):
         size += len(line)
-        if len(line) > limits.PAGE_BYTES or size > limits.THREAD_BYTES or place > limits.THREAD_LINES:
+        if len(line) > limits.PAGE_BYTES or size > limits.THREAD_BYTES or line_number > limits.THREAD_LINES:
             raise ThreadError(
-                f"At line {place:,}, {path} passes the limit of {limits.PAGE_BYTES:,} characters in a line, "
-                f"{limits.THREAD_BYTES:,} in all or {limits.THREAD_LINES:,} lines. Check that it is a thread."
+                f"At line {line_number:,}, {path} passes the limit of {limits.PAGE_BYTES:,} characters in a "
+                f"line, {limits.THREAD_BYTES:,} in all or {limits.THREAD_LINES:,} lines. Check that it is a "
+                "thread."
             )
         try:
             post = _decode(line)
         except (ValueError, msgspec.DecodeError, RecursionError):
             if not line.strip():
                 continue
-            post = _decode_loosely(line, f"Line {place} of {path}")
+            post = _decode_loosely(line, f"Line {line_number} of {path}")
         # Nothing else holds the post yet, so it is changed in place: a copy costs as much as decoding.
         if not post.id:
             force_setattr(post, "id", str(post.number))
@@ -93,6 +95,7 @@ def _decode_loosely(line: str, where: str) -> Post:
 
 
 def _iso_time(key: str, shown: str) -> datetime | None:
+    """Return the time in the field `key`, or None if the field is blank. Raise `ValueError` if malformed."""
     text = shown.strip().upper().replace(" UTC", "Z")
     if not text:
         return None
@@ -117,14 +120,14 @@ def _refuse_shared_numbers(posts: list[Post], path: Path) -> None:
 
 def _settle_times(posts: list[Post], zone: tzinfo | None) -> None:
     """Bring every time to UTC, or move it to `local_time` where no zone is known."""
-    unplaced = []
+    local_times = []
     for post in posts:
         if post.time and post.time.tzinfo is None:
             force_setattr(post, "local_time", post.time)
             force_setattr(post, "time", None)
         if post.time is None:
             if zone and post.local_time:
-                unplaced.append((post, post.local_time.replace(tzinfo=None)))
+                local_times.append((post, post.local_time.replace(tzinfo=None)))
         elif post.time.tzinfo is not UTC:
             force_setattr(post, "time", post.time.astimezone(UTC))
         if post.edited_at:
@@ -134,8 +137,8 @@ def _settle_times(posts: list[Post], zone: tzinfo | None) -> None:
             first, last = (in_utc(end, zone) for end in post.between)
             force_setattr(post, "between", (first, last) if first and last else None)
     if zone:
-        placed = place_in_order((shown, zone) for _, shown in unplaced)
-        for (post, _), (first, last) in zip(unplaced, placed, strict=True):
+        spans = place_in_order((shown, zone) for _, shown in local_times)
+        for (post, _), (first, last) in zip(local_times, spans, strict=True):
             force_setattr(post, "time", first)
             force_setattr(post, "local_time", None)
             if first != last:

@@ -12,9 +12,9 @@ from .session import HttpResponse, Session, shown_url
 
 # What phpBB and MyBB, SMF and XenForo call the fields for the name and the password.
 _FIELDS = (("username", "password"), ("user", "passwrd"), ("login", "password"))
-_REMEMBER = ("autologin", "remember", "cookieneverexp")
+_REMEMBER_ME_BOXES = ("autologin", "remember", "cookieneverexp")
 _LOGIN_LINK = re.compile(r"[?&;](?:mode|action)=login(?:$|[&;])|[/?]login/?$")
-_LOGIN_PAGES = (  # the end of a thread's address, and what takes its place
+_LOGIN_PAGES = (  # the end of a thread's address, and what replaces it in the login page's address
     (r"viewtopic\.php.*", "ucp.php?mode=login"),
     (r"showthread\.php\?.*\btid=.*", "member.php?action=login"),
     (r"index\.php[?/].*\btopic[=,].*", "index.php?action=login"),
@@ -22,47 +22,51 @@ _LOGIN_PAGES = (  # the end of a thread's address, and what takes its place
 )
 _SIGNED_IN = (
     "/html/@data-logged-in[.='true']",
-    "//a[not(ancestor::*[.post])]/@href[contains(.,'=logout')]",  # a link in a post is no sign of it
+    "//a[not(ancestor::*[.post])]/@href[contains(.,'=logout')]",  # a logout link in a post proves nothing
 )
-_EXPORT = (
+_EXPORT_ADVICE = (
     "Sign in with a private window of your browser instead, export its cookies.txt, and close the window "
     "without signing out."
 )
 
 
 class Login:
-    """The form is found first, so that nobody types a password for a forum that can't take it."""
+    """Signs a session in to a forum.
+
+    The form is found on construction, so that nobody types a password for a forum that can't take it.
+    """
 
     def __init__(self, session: Session, thread: str) -> None:
         self._session, self._thread = session, thread
-        self._page = self._login_page()
-        self._form()
+        self._page = self._find_login_page()
+        self._find_form()
 
     def sign_in(self, user: str, password: str, ask_code: Callable[[], str]) -> None:
-        """Afterwards, the session's cookies are a member's."""
-        form, (name_field, password_field) = self._form()  # afresh, as its token may have run out meanwhile
-        ticked = {box: form.value_when_ticked(box) for box in _REMEMBER if box in form.names}
+        """Give the session a member's cookies. `ask_code` is called if the forum wants a two-step code."""
+        # The form is fetched again, as its token may have expired while the user typed.
+        form, (name_field, password_field) = self._find_form()
+        ticked = {box: form.value_when_ticked(box) for box in _REMEMBER_ME_BOXES if box in form.names}
         # phpBB looks for its button among the fields.
         button = {"login": "Login"} if "login" in form.names else {}
         form.wait()
         answer = form.send(self._session, {**button, **ticked, name_field: user, password_field: password})
-        if second := next((form for form in forms_on(answer) if {"code", "provider"} <= form.names), None):
-            answer = second.send(self._session, {"code": ask_code()})
+        if code_form := next((form for form in forms_on(answer) if {"code", "provider"} <= form.names), None):
+            answer = code_form.send(self._session, {"code": ask_code()})
         if not _is_signed_in(answer) and not _is_signed_in(self._open(self._thread)):
-            said = complaint_on(answer).replace(password, "(the password)")
+            complaint = complaint_on(answer).replace(password, "(the password)")
             raise ThreadError(
-                f"The forum did not sign {user} in{f': {said}' if said else '.'}\n"
-                f"Check the name and the password. wolftally can't answer a CAPTCHA. {_EXPORT}"
+                f"The forum did not sign {user} in{f': {complaint}' if complaint else '.'}\n"
+                f"Check the name and the password. wolftally can't answer a CAPTCHA. {_EXPORT_ADVICE}"
             )
 
     def _open(self, url: str) -> HttpResponse:
-        """Whatever its status, as a page that is for members still links to the login."""
+        """Fetch a page even if it is refused, as a page that is for members still links to the login."""
         answer = self._session.request("GET", url)
         if answer.status >= 500 or is_challenge(answer.text):
             raise wall_error(answer.text, shown_url(url), answer.status)
         return answer
 
-    def _login_page(self) -> str:
+    def _find_login_page(self) -> str:
         answer = self._open(self._thread)
         for ending, page in _LOGIN_PAGES:
             if found := re.search(ending, answer.url):
@@ -72,13 +76,14 @@ class Login:
         links = (link for link in find_all(tree, "//a/@href") if _LOGIN_LINK.search(link))
         return next((url for link in links if self._session.is_home(url := urljoin(base, link))), answer.url)
 
-    def _form(self) -> tuple[Form, tuple[str, str]]:
+    def _find_form(self) -> tuple[Form, tuple[str, str]]:
+        """Return the sign-in form, and what it calls the fields for the name and the password."""
         for form in forms_on(self._open(self._page), "//form[.//input[@type='password']]"):
             for fields in _FIELDS:
                 if form.names.issuperset(fields) and self._session.is_home(form.url):
                     return form, fields
         raise ThreadError(
-            f"{shown_url(self._page)} has no sign-in form of phpBB, MyBB, SMF or XenForo. {_EXPORT}"
+            f"{shown_url(self._page)} has no sign-in form of phpBB, MyBB, SMF or XenForo. {_EXPORT_ADVICE}"
         )
 
 

@@ -1,4 +1,4 @@
-"""A thread on a live forum: its address, and one page of it at a time."""
+"""Finding a thread's address on a live forum, and fetching its pages one at a time."""
 
 import re
 from collections.abc import Sequence
@@ -29,11 +29,11 @@ _CLOCK_SLACK = timedelta(seconds=90)  # a displayed clock leaves out the seconds
 
 
 class Forum(AbstractContextManager["Forum"]):
-    """One thread on any engine.
+    """Fetches the pages of one thread, on any forum engine.
 
-    `url` may be that of any page or post. After a fetch, `url`, `engine`, `per_page` and `date_order`
-    hold what was learnt. Given back to a later `Forum`, they make each `fetch` a single request (two
-    on Discourse, past the first page).
+    `url` may be the address of any of its pages or posts. After a fetch, `url`, `engine`, `per_page` and
+    `date_order` hold what was learnt. Given back to a later `Forum`, they make each `fetch` a single request
+    (two on Discourse, past the first page).
     """
 
     def __init__(
@@ -62,9 +62,9 @@ class Forum(AbstractContextManager["Forum"]):
         return self._address.id if self._address else None
 
     def fetch(self, number: int) -> Page:
-        """Page `number`, or the one that the forum gives in its place: see the result's `number` and `more`.
+        """Return page `number`, or the page that the forum serves instead: check its `number` and `more`.
 
-        Past the end, most forums give the last page, and MyBB the first.
+        Past the end, most forums serve the last page, and MyBB the first.
         """
         if not self._address or (self._address.by_offset and number > 1 and not self.per_page):
             first = self._discover()
@@ -85,7 +85,10 @@ class Forum(AbstractContextManager["Forum"]):
         return self._learn_from(page)
 
     def posts(self, pages: Sequence[Page]) -> list[Post]:
-        """The posts on these pages, each once. Pass pages together: one can settle the dates on another."""
+        """Return the posts on these pages, each once.
+
+        Pass the pages together, as the dates on one page can settle the dates on another.
+        """
         pages = sorted(pages, key=attrgetter("number"))
         orders = possible_orders(pages, self.date_order, self._zone)
         if len(orders) == 1:
@@ -97,7 +100,7 @@ class Forum(AbstractContextManager["Forum"]):
         return as_players_see(sorted(by_id.values(), key=attrgetter("number")), hidden, pages[0].engine)
 
     def fetch_from(self, offset: int) -> Page | None:
-        """A page that starts after so many posts, where the engine can start one anywhere."""
+        """Return a page that starts after `offset` posts, or None if the engine can't start one anywhere."""
         if not self._address or not self._address.by_offset:
             return None
         return self._read(
@@ -124,14 +127,15 @@ class Forum(AbstractContextManager["Forum"]):
         """Take the thread's address from any of its pages, and return its first page."""
         self.engine = page.engine.name
         if page.address and not self.session.is_home(page.address.thread):
-            # A forum can name another of its hosts as the canonical one.
+            # A forum can name another of its hosts as the canonical host.
             origin = "{0.scheme}://{0.netloc}".format(urlsplit(reached))
             page.address = find_address(page.engine, [re.sub(r"^\w+://[^/]*", origin, page.address.thread)])
-        # A board can redirect to pretty addresses, from which no others can be made.
+        # A board can redirect to a pretty address, from which the other pages' addresses can't be made.
         plain = find_address(page.engine, [asked])
-        best = page.engine.routes[0]
-        if plain and plain.route is best and not (page.address and page.address.route is best):
-            page.address = plain if page.key in ("", plain.id) else page.address
+        best_route = page.engine.routes[0]
+        has_best_route = page.address and page.address.route is best_route
+        if plain and plain.route is best_route and not has_best_route and page.key in ("", plain.id):
+            page.address = plain
         if not page.address:
             if page.last > 1:
                 raise ThreadError(
@@ -140,7 +144,7 @@ class Forum(AbstractContextManager["Forum"]):
                 )
             return self._learn_from(page)
         self._address, self.url = page.address, page.address.thread
-        # Any other address may carry a filter or an order of its own.
+        # Any address but the thread's own may carry a filter or a sort order, so its page is not used.
         if page.number == 1 and self.url in (asked, shown_url(reached)):
             return self._learn_from(page)
         return self.fetch(1)
@@ -150,11 +154,12 @@ class Forum(AbstractContextManager["Forum"]):
         page.fetched = min(answer.date, page.fetched or answer.date)
         if page.footer.clock:
             shown = Clock(page, [self.date_order] if self.date_order else list(ORDERS), self._zone).shown_now
-            if shown and shown < page.fetched - _CLOCK_SLACK:  # it comes from a cache that doesn't say so
+            if shown and shown < page.fetched - _CLOCK_SLACK:  # served from a cache that doesn't say so
                 page.fetched = shown
         return page
 
     def _learn_from(self, page: Page) -> Page:
+        """Remember the thread's page size and title from this page, and return the page."""
         if page.last > limits.PAGES:
             raise ThreadError(f"{self.url} has {page.last:,} pages, and the limit is {limits.PAGES:,}.")
         if page.more:
@@ -165,6 +170,7 @@ class Forum(AbstractContextManager["Forum"]):
 
 
 def _distinctive_address(url: str) -> tuple[Address | None, Engine | None]:
+    """Return the thread's address and engine, if the URL alone tells which engine it is."""
     for engine in ENGINES.values():
         address = find_address(engine, [url])
         if address and address.route.distinctive:

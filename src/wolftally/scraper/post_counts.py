@@ -1,4 +1,4 @@
-"""Checking a read against the forum's own count of posts, and finding those that it put on no page."""
+"""Checking a read against the forum's own count of posts, and finding posts that fell between pages."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -9,18 +9,24 @@ from .paging import Forum
 
 
 def shortfall(pages: Sequence[Page], earlier: int = 0) -> int:
-    """How many posts the forum counts that are neither on these pages nor among the `earlier` ones."""
+    """Return how many posts the forum counts that were not read.
+
+    `earlier` is the number of posts that are known to come before these pages.
+    """
     counted = {entry.id for page in pages for entry in page.entries if not entry.uncounted}
     return max(0, (pages[-1].total or 0) - earlier - len(counted))
 
 
 def has_queued_post(pages: Sequence[Page]) -> bool:
-    """Whether a post of the reader's own awaits approval. The forum shows it, and doesn't count it."""
+    """Whether a post by the signed-in account awaits approval. The forum shows it, but doesn't count it."""
     return any(entry.uncounted for page in pages for entry in page.entries)
 
 
 def make_whole(forum: Forum, pages: Sequence[Page]) -> None:
-    """`pages` are all of the thread's. Posts that fell between them are added, or the read is refused."""
+    """Add any posts that fell between `pages`, or raise `ThreadError` if posts are still missing.
+
+    `pages` must be all of the thread's pages. They are changed in place.
+    """
     queued = has_queued_post(pages)
     if queued:
         if shortfall(pages):
@@ -38,16 +44,19 @@ def make_whole(forum: Forum, pages: Sequence[Page]) -> None:
 
 
 def _bridge_the_middle(forum: Forum, pages: Sequence[Page]) -> None:
-    """phpBB counts its way to early pages from the start, and to late ones from the end.
+    """Fetch the posts that phpBB leaves out in the middle of a thread, and insert them into `pages`.
 
-    The reader's own unapproved posts are shown and not counted, so as many others are left out where the two
-    meet. The last page that is counted from the start, and the first from the end, reach across that.
+    phpBB counts its way to early pages from the start, and to late pages from the end. The reader's own
+    unapproved posts are shown but not counted, so as many other posts are left out where the two halves meet.
+    The last page that can be counted from the start, and the first from the end, reach across that gap.
     """
     middle = (pages[-1].total or 0) // 2
     for offset in (middle, middle + 1):
         bridge = forum.fetch_from(offset) if shortfall(pages) else None
-        homes = {entry.id: page for page in pages for entry in page.entries}
-        for before, entry in pairwise(bridge.entries if bridge else ()):
-            if entry.id not in homes and before.id in homes:
-                page = homes[entry.id] = homes[before.id]
+        if not bridge:
+            continue
+        page_of = {entry.id: page for page in pages for entry in page.entries}
+        for before, entry in pairwise(bridge.entries):
+            if entry.id not in page_of and before.id in page_of:
+                page = page_of[entry.id] = page_of[before.id]
                 page.entries.insert(page.ids.index(before.id) + 1, entry)

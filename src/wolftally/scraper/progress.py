@@ -1,4 +1,4 @@
-"""A progress bar, on a terminal only."""
+"""A progress bar for reading a thread's pages, shown only on a terminal."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def page_progress() -> Iterator[Callable[[int, int], None]]:
-    """Yields a function to call with the pages read and their total."""
+    """Yield a function to call with the number of pages read so far, and the total."""
     if not (sys.stderr and sys.stderr.isatty()):
         yield lambda done, total: None
         return

@@ -15,8 +15,8 @@ from .paging import Forum
 from .session import HttpResponse, Session
 
 _CHECK_ACCOUNT = "Check that the cookies are of an account that may reply there, and that the thread is open."
-_FORM = re.compile(r"/(?:add-reply|posting\.php)(?:$|[/?&])")
-_LOGIN = re.compile(r"[/?](?:login|register)(?:$|[/?&])|mode=login")
+_REPLY_URL = re.compile(r"/(?:add-reply|posting\.php)(?:$|[/?&])")
+_LOGIN_URL = re.compile(r"[/?](?:login|register)(?:$|[/?&])|mode=login")
 _PHPBB_FORM = "//form[@id='postform']"
 _NOT_POSTED = (
     _PHPBB_FORM,
@@ -27,7 +27,7 @@ _NOT_POSTED = (
 
 
 class Refused(WolftallyError):
-    """Nothing was posted, for certain."""
+    """The reply was certainly not posted."""
 
 
 class _KeyRefused(Refused, NotAllowed):
@@ -35,9 +35,10 @@ class _KeyRefused(Refused, NotAllowed):
 
 
 def prepare_reply(forum: Forum, text: str, api_key: str | None, api_user: str | None) -> Callable[[], None]:
-    """Does all that can be done without posting, and returns the one request that posts.
+    """Do all that can be done without posting, and return a function that posts the reply.
 
-    That request raises `Refused` if nothing was posted. After any other error, it may have been.
+    That function raises `Refused` if nothing was posted. After any other error, the reply may have been
+    posted.
     """
     session, thread = forum.session, forum.thread_id
     if forum.engine == "discourse":
@@ -54,7 +55,7 @@ def prepare_reply(forum: Forum, text: str, api_key: str | None, api_user: str | 
         return partial(_call_api, session, url, headers, {"thread_id": thread, "message": text})
     if forum.engine == "xenforo2":
         form = _reply_form(session, forum.url, "//form[contains(@action,'add-reply')]")
-        # XenForo prefers its rich editor's field to the plain one.
+        # XenForo prefers its rich editor's field to the plain field.
         return partial(_submit, session, form, {"message": text, "message_html": None})
     if forum.engine == "phpbb3":
         page = urljoin(forum.url, f"posting.php?mode=reply&t={thread}")
@@ -72,15 +73,18 @@ def _reply_form(session: Session, page: str, path: str) -> Form:
 
 
 def _submit(session: Session, form: Form, typed: dict[str, str | None]) -> None:
-    """Both forums answer a reply with a redirect, and a refusal with a page of its own."""
+    """Send a reply form, and raise unless the reply was accepted.
+
+    XenForo and phpBB both answer an accepted reply with a redirect, and a refused reply with a page.
+    """
     answer = form.send(session, typed)
-    if answer.url != form.url and not _FORM.search(answer.url):
-        if _LOGIN.search(answer.url):
+    if answer.url != form.url and not _REPLY_URL.search(answer.url):
+        if _LOGIN_URL.search(answer.url):
             raise Refused(f"The forum asked for a login. {_CHECK_ACCOUNT}")
         return
     _raise_if_unsure(answer)
     page = tree_of(answer)
-    # Any other page may be a notice that the post awaits a moderator.
+    # A page with no sign of a refusal may be a notice that the post awaits a moderator.
     if answer.status == 200 and not find(page, _NOT_POSTED):
         return
     review = "Somebody posted meanwhile." if find(page, (_PHPBB_FORM,)) else ""
@@ -100,6 +104,7 @@ def _call_api(session: Session, url: str, headers: dict[str, str], data: dict[st
 
 
 def _raise_if_unsure(answer: HttpResponse) -> None:
+    """Raise unless the status is a plain success or a refusal, as the reply may have been posted."""
     if answer.status != 200 and not 400 <= answer.status < 500:
         raise WolftallyError(f"The forum answered with status {answer.status}.")
 

@@ -1,4 +1,4 @@
-"""Polite, bounded HTTP to one host."""
+"""An HTTP session with one forum's host, which pauses between requests and limits what it reads."""
 
 import re
 import time
@@ -29,7 +29,8 @@ _RETRIES = 3
 _WORTH_RETRYING = frozenset({408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524})
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 
-# Forums' own caches for guests send no Age. Each has a header, and keeps a page for so many seconds.
+# Forums' own caches for guests send no Age header. For each cache: the header that it does send, that
+# header's value for a cached page, and how many seconds it keeps a page.
 _CACHES = (("X-XF-Cache-Status", "hit", 300), ("X-Discourse-Cached", "true", 60))
 
 
@@ -41,7 +42,7 @@ class HttpResponse(Struct, frozen=True):
 
     @property
     def date(self) -> datetime:
-        """When the forum made the page, by its Date header if it sent one."""
+        """Return when the forum made the page, by its Date header if it sent one."""
         now, age = datetime.now(UTC), self.headers.get("Age", "").strip()
         date = header_date(self.headers.get("Date", "")) or now
         # A cache can put today's date on an old copy, which lacks the votes cast since.
@@ -50,11 +51,12 @@ class HttpResponse(Struct, frozen=True):
 
     @property
     def kept_for(self) -> int:
-        """For how many seconds the forum's own cache may have held it."""
-        return max(life * (self.headers.get(name, "").lower() == hit) for name, hit, life in _CACHES)
+        """Return how many seconds the forum's own cache may have held the page, or 0 if it was not cached."""
+        lifetimes = (seconds for name, hit, seconds in _CACHES if self.headers.get(name, "").lower() == hit)
+        return max(lifetimes, default=0)
 
     def json(self) -> dict[str, Any]:
-        """Empty unless the text is a JSON object."""
+        """Return the body as a JSON object, or an empty dict if it is anything else."""
         try:
             return msgspec.json.decode(self.text, type=dict[str, Any])
         except (msgspec.DecodeError, RecursionError):
@@ -63,11 +65,14 @@ class HttpResponse(Struct, frozen=True):
 
 class _Requests(requests.Session):
     def get_redirect_target(self, resp: requests.Response) -> None:
-        """`Session` follows redirects itself, as requests would read each one's body, whatever its size."""
+        """Hide redirects from requests, which would read each one's body whatever its size.
+
+        Our `Session` follows them itself.
+        """
 
 
 class Session:
-    """Every request goes to the thread's own host, so cookies and keys can go nowhere else."""
+    """Makes requests to the thread's own host and no other, so cookies and keys can go nowhere else."""
 
     def __init__(self, url: str, access: Access) -> None:
         self._home = _split(url)
@@ -75,7 +80,7 @@ class Session:
         self._next_request = 0.0
         self._http = _Requests()
         self._http.headers.update({"User-Agent": _USER_AGENT, "Cache-Control": "no-cache"})
-        # Proxies and certificates are looked up once: it costs as much as a request does.
+        # Proxies and certificates are looked up once, as the look-up costs as much as a request does.
         self._settings = self._http.merge_environment_settings(url, {}, True, None, None)
         self._http.trust_env = False
         if self._home.username:
@@ -94,10 +99,13 @@ class Session:
         self._http.close()
 
     def get(self, url: str, headers: Mapping[str, str] | None = None) -> HttpResponse:
-        """A page with status 200, or `ThreadError`. It is as fresh as the forum will give."""
-        answer = self._get(url, headers)
+        """Return the freshest copy of a page that the forum will give.
+
+        Raise `ThreadError` unless the status is 200.
+        """
+        answer = self._get_with_retries(url, headers)
         if answer.kept_for:
-            # Those caches ignore `no-cache`, but they go by the address.
+            # Forums' own caches ignore `no-cache`, but an address that they haven't seen gets past them.
             unique = f"{'&' if '?' in answer.url else '?'}_={time.time_ns()}"
             with suppress(ThreadError):
                 fresh = self.request("GET", answer.url + unique, headers=headers)
@@ -105,8 +113,8 @@ class Session:
                     return replace(fresh, url=answer.url)
         return answer
 
-    def _get(self, url: str, headers: Mapping[str, str] | None) -> HttpResponse:
-        """A failure that may pass is retried after a pause."""
+    def _get_with_retries(self, url: str, headers: Mapping[str, str] | None) -> HttpResponse:
+        """Fetch a page, retrying a temporary failure after a pause that grows each time."""
         for attempt in range(_RETRIES + 1):
             pause = max(self._delay, 0.1) * 2**attempt
             try:
@@ -119,12 +127,15 @@ class Session:
                     return answer
                 if answer.status not in _WORTH_RETRYING or attempt == _RETRIES or is_challenge(answer.text):
                     break
-                pause = max(pause, _asked_wait(answer))
+                pause = max(pause, _wait_asked_for(answer))
             self._next_request = time.monotonic() + pause
         raise wall_error(answer.text, shown_url(url), answer.status)
 
     def request(self, method: str, url: str, **options: Any) -> HttpResponse:
-        """One request with its redirects, never repeated. `options`: `data`, `json` or `headers`."""
+        """Make one request and follow its redirects, with no retry.
+
+        `options` go to `requests.Request`: `data`, `json`, `params` or `headers`.
+        """
         time.sleep(max(0.0, self._next_request - time.monotonic()))
         try:
             for _ in range(limits.REDIRECTS + 1):
@@ -138,8 +149,8 @@ class Session:
                     method, options = "GET", {"headers": options.get("headers")}
         except (requests.ConnectionError, requests.Timeout, urllib3.exceptions.HTTPError) as error:
             raise Unreachable(
-                f"Could not load {shown_url(url)}: {_reason(error)}. Check the address and your connection, "
-                "and try again."
+                f"Could not load {shown_url(url)}: {_failure_reason(error)}. Check the address and your "
+                "connection, and try again."
             ) from None
         except (requests.RequestException, ValueError):
             raise ThreadError(f"{shown_url(url)} is not an address that can be loaded. Check it.") from None
@@ -151,11 +162,13 @@ class Session:
         )
 
     def is_home(self, url: str) -> bool:
+        """Whether the URL is on the thread's own site, with or without "www." and over HTTP or HTTPS."""
         there, home = _split(url), self._home
         hosts = {(part.hostname or "").removeprefix("www.") for part in (there, home)}
         return len(hosts) == 1 and (there.port == home.port or {there.port, home.port} <= {None, 80, 443})
 
     def _checked_url(self, url: str) -> str:
+        """Return the URL without any login or fragment, or raise `ThreadError` if it is on another site."""
         if not self.is_home(url):
             raise ThreadError(
                 f"The forum sends wolftally to another site, {shown_url(url)}. If the thread has moved, give "
@@ -176,9 +189,7 @@ class Session:
             drop_replaced(self.cookies, response.cookies)
         with response:
             data = _read_bounded(response, url)
-        kind = response.headers.get("Content-Type", "")
-        stated = re.search(r"charset=\W?([\w-]+)", kind, re.I)
-        charset = stated[1] if stated else "utf-8" if "json" in kind else None
+        charset = _charset_of(response.headers.get("Content-Type", ""))
         return HttpResponse(
             url, response.status_code, response.headers, decode_page(data, charset) if data else ""
         )
@@ -189,7 +200,7 @@ class Unreachable(ThreadError):
 
 
 def shown_url(url: str) -> str:
-    """A URL that is fit to print or store: no password, no session id, no control characters."""
+    """Return the URL in a form fit to print or store: no password, session id or control characters."""
     bare = without_sessions(re.sub(r"(?<=//)[^/?#]*@", "", url, count=1)).rstrip("?&")
     return "".join(filter(str.isprintable, bare))
 
@@ -202,6 +213,12 @@ def _split(url: str) -> SplitResult:
     except ValueError:
         pass
     raise ThreadError(f"{shown_url(url)} is not a web address. Copy the thread's from your browser.")
+
+
+def _charset_of(content_type: str) -> str | None:
+    if stated := re.search(r"charset=\W?([\w-]+)", content_type, re.I):
+        return stated[1]
+    return "utf-8" if "json" in content_type else None
 
 
 def _read_bounded(response: requests.Response, url: str) -> bytes:
@@ -219,13 +236,16 @@ def _read_bounded(response: requests.Response, url: str) -> bytes:
     return bytes(data)
 
 
-def _asked_wait(answer: HttpResponse) -> float:
+def _wait_asked_for(answer: HttpResponse) -> float:
+    """Return the seconds that the forum asks us to wait, or raise `ThreadError` if that is too long."""
     asked = answer.headers.get("Retry-After", "").strip()
     in_body = re.search(r'"wait_seconds":\s*(\d+)', answer.text)
     if until := header_date(asked):
         wait = (until - answer.date).total_seconds()
+    elif re.fullmatch(r"\d+(\.\d+)?", asked):
+        wait = float(asked)
     else:
-        wait = float(asked if re.fullmatch(r"\d+(\.\d+)?", asked) else in_body[1] if in_body else 0)
+        wait = float(in_body[1]) if in_body else 0.0
     if wait > limits.RETRY_SECONDS:
         raise ThreadError(
             f"The forum asks for a pause of {wait:,.0f} seconds. Try again after that, with a longer --delay."
@@ -233,8 +253,8 @@ def _asked_wait(answer: HttpResponse) -> float:
     return wait
 
 
-def _reason(error: Exception) -> str:
-    """In our own words, as the library's can quote a URL with a session id in it."""
+def _failure_reason(error: Exception) -> str:
+    """Describe a failed connection in our own words, as the library's can quote a URL with a session id."""
     if isinstance(error, requests.exceptions.SSLError):
         return "its certificate was not accepted"
     if isinstance(error, requests.Timeout | urllib3.exceptions.TimeoutError):

@@ -1,4 +1,4 @@
-"""The one way in: a thread from a URL, saved pages or JSON Lines.
+"""The entry point for reading a thread, whether from a URL, saved pages or JSON Lines.
 
 Each reader is imported when it is needed, as the web and HTML libraries are slow to load.
 """
@@ -45,6 +45,7 @@ def read_thread(source: str, access: Access, *, whole: bool = True) -> Thread:
 
 @contextmanager
 def file_errors(path: Path) -> Iterator[None]:
+    """Turn an `OSError` in the block into a `ThreadError` that names the file."""
     try:
         yield
     except FileNotFoundError as error:

@@ -1,4 +1,4 @@
-"""A Discourse topic, cut into pages like any other thread."""
+"""Reading a Discourse topic through its JSON API, cut into pages like any other thread."""
 
 import os
 from collections.abc import Callable
@@ -15,12 +15,12 @@ from ..parsers.pages.walls import NotAllowed, wall_error
 from .session import HttpResponse, Session, shown_url
 
 PER_PAGE = 20
-_SYSTEM = "system"
-Done = TypeVar("Done")
+_SYSTEM_USER = "system"
+Result = TypeVar("Result")
 
 
 def api_key(session: Session) -> tuple[str, str | None] | None:
-    """The API key from the environment and the account to act as, if the key is meant for this host."""
+    """Return the environment's API key and the account to act as, if the key is meant for this host."""
     key = os.environ.get("DISCOURSE_API_KEY", "").strip()
     host = os.environ.get("DISCOURSE_API_HOST", "").strip().lower()
     if key and not host:
@@ -33,10 +33,13 @@ def api_key(session: Session) -> tuple[str, str | None] | None:
     return key, os.environ.get("DISCOURSE_API_USERNAME", "").strip() or None
 
 
-def with_key(session: Session, key: str, user: str | None, call: Callable[[dict[str, str]], Done]) -> Done:
-    """Make a call with the key's headers. It raises `NotAllowed` if the forum turns them down.
+def with_key(
+    session: Session, key: str, user: str | None, call: Callable[[dict[str, str]], Result]
+) -> Result:
+    """Run `call` with the key's headers. `call` must raise `NotAllowed` if the forum turns them down.
 
-    A key for one account is refused with any other name, and a key for all accounts with none.
+    A key for one account is refused with any other account's name, and a key for all accounts is refused with
+    no name. So where no account is named, the call is tried without a name, and then as "system".
     """
     user = user or session.api_users.get(key)
     try:
@@ -44,9 +47,9 @@ def with_key(session: Session, key: str, user: str | None, call: Callable[[dict[
     except NotAllowed:
         if user:
             raise
-    done = call({"Api-Key": key, "Api-Username": _SYSTEM})
-    session.api_users[key] = _SYSTEM
-    return done
+    result = call({"Api-Key": key, "Api-Username": _SYSTEM_USER})
+    session.api_users[key] = _SYSTEM_USER
+    return result
 
 
 def get_json(session: Session, url: str) -> HttpResponse:
@@ -57,6 +60,8 @@ def get_json(session: Session, url: str) -> HttpResponse:
 
 
 class TopicPages:
+    """Serves a Discourse topic as numbered pages of `PER_PAGE` posts."""
+
     def __init__(self, session: Session, address: Address) -> None:
         self._session = session
         self._address = address
@@ -64,7 +69,10 @@ class TopicPages:
         self._listed_at: datetime | None = None
 
     def fetch(self, number: int) -> Page:
-        """The topic lists its posts' ids. That list is read again for the first and the last page."""
+        """Return a page, cut from the topic's list of post ids.
+
+        That list is read again for the first and the last page.
+        """
         topic = self._topic
         fresh = topic is None or number >= _last_page(topic) or number == 1
         if topic is None or fresh:
@@ -76,15 +84,16 @@ class TopicPages:
                 )
         last = _last_page(topic)
         number = min(number, last)
-        posts = self._listed(topic, number, fresh) if topic.ids else self._numbered(topic, number)
+        posts = self._posts_by_id(topic, number, fresh) if topic.ids else self._posts_by_number(topic, number)
         if posts is None:
-            self._topic = None  # one has been deleted since the list was read
+            self._topic = None  # a post has been deleted since the list was read
             return self.fetch(number)
         page = topic.page(posts, self._address, number, last)
         page.fetched, page.total = self._listed_at, topic.posts_count
         return page
 
-    def _listed(self, topic: DiscourseTopic, number: int, fresh: bool) -> list[TopicPost] | None:
+    def _posts_by_id(self, topic: DiscourseTopic, number: int, fresh: bool) -> list[TopicPost] | None:
+        """Return the page's posts, or None if the list of ids is stale. `fresh` says it was just read."""
         url, wanted = self._address.thread, topic.ids[(number - 1) * PER_PAGE : number * PER_PAGE]
         posts = {post.id: post for post in topic.post_stream.posts} if fresh else {}
         if missing := [post for post in wanted if post not in posts]:
@@ -99,8 +108,8 @@ class TopicPages:
             )
         return None
 
-    def _numbered(self, topic: DiscourseTopic, number: int) -> list[TopicPost]:
-        """With no list of ids, a page is a run of post numbers."""
+    def _posts_by_number(self, topic: DiscourseTopic, number: int) -> list[TopicPost]:
+        """Return the page's posts as a run of post numbers, for a topic that lists no ids."""
         after = (number - 1) * PER_PAGE
         if after:
             topic, _ = self._get(f"{self._address.thread}/posts.json?post_number={after}&asc=true")

@@ -14,7 +14,7 @@ from .post_counts import has_queued_post, make_whole
 from .progress import page_progress
 
 _MOST_TRIES = 6
-UNCOUNTED = "?"  # in a listing
+UNCOUNTED = "?"  # in a `listing`, marks a post that the forum shows but does not count
 
 
 class Look(Struct, frozen=True):
@@ -34,7 +34,7 @@ def look_at(forum: Forum, number: int) -> Look:
     try:
         page = forum.fetch(number)
     except NoSuchThread:
-        # Deletions can take the last page away, and not every forum gives another in its place.
+        # Deletions can take the last page away, and not every forum serves another page in its place.
         if number == 1:
             raise
         page = forum.fetch(1)
@@ -42,13 +42,19 @@ def look_at(forum: Forum, number: int) -> Look:
 
 
 def listing(page: Page) -> str:
-    """Each post's id and number, which change when a deletion shifts the page, and whether it is hidden."""
-    marks = (UNCOUNTED if entry.uncounted else "!" * entry.hidden for entry in page.entries)
-    return "".join(f"{e.id}#{e.number or ''}{mark} " for e, mark in zip(page.entries, marks, strict=True))
+    """Return a summary of the page's posts, such as "501#1 502#2! ", that changes if a deletion shifts them.
+
+    It gives each post's id and number, and a mark if the post is hidden or uncounted.
+    """
+    items = []
+    for entry in page.entries:
+        hidden_mark = "!" if entry.hidden else ""
+        items.append(f"{entry.id}#{entry.number or ''}{UNCOUNTED if entry.uncounted else hidden_mark} ")
+    return "".join(items)
 
 
 def ids_in(listed: str) -> list[str]:
-    """The posts of a `listing`."""
+    """Return the ids of the posts in a `listing`."""
     return [item.partition("#")[0] for item in listed.split()]
 
 
@@ -61,9 +67,10 @@ def read_whole(forum: Forum) -> Thread:
 def read_from_end(
     forum: Forum, is_enough: Callable[[list[Post], list[Post]], bool]
 ) -> tuple[list[Post], Thread]:
-    """The posts of the first page, and the thread's last pages, as far back as they are wanted.
+    """Return the first page's posts, and a thread that holds only as many of the last pages as are wanted.
 
-    `is_enough` is given the first page's posts, and those of the earliest page read so far.
+    Pages are read backwards until `is_enough` is true. It is given the first page's posts, and the posts of
+    the earliest page read so far.
     """
     first = look_at(forum, 1)
     head = forum.posts([first.page])
@@ -74,7 +81,7 @@ def read_from_end(
     look = look_at(forum, first.page.last) if first.page.more else first
     pages, at = read_back(forum, look.page.number, {}, look, is_start)
     if has_queued_post(pages):
-        return head, read_whole(forum)  # a queued post hides another, which only the whole thread shows
+        return head, read_whole(forum)  # a queued post hides another, which only a whole read finds
     if pages[0].number == 1:
         make_whole(forum, pages)
     return head, Thread(forum.posts(pages), forum.title, forum.url, forum.engine, at)
@@ -87,17 +94,22 @@ def read_back(
     look: Look | None = None,
     far_enough: Callable[[Page], bool] | None = None,
 ) -> tuple[list[Page], datetime]:
-    """The pages from the latest `known` one that has not shifted (or the first) to the end, as they
-    stood at the moment returned. `last` is where the end is thought to be, and `look` that page if at hand.
+    """Read the thread backwards from its end. Return the pages in order, and the moment that they show.
 
-    A deletion slides a post from one page to another, and neither shows it. But it moves the last page's
-    posts too, so that page is read before the others, and again after them until it has held still.
+    `known` has the `listing` of each page from an earlier read. Reading stops at the latest known page that
+    has not shifted, at a page that is `far_enough`, or at the first page. `last` is the number that the last
+    page is thought to have, and `look` is that page if it has been fetched already.
+
+    A deletion in mid-read slides a post from one page to another, so that neither page shows it. But it moves
+    the last page's posts too, so that page is read before the others, and again after them until it has held
+    still.
     """
     pages: list[Page] = []
     for _ in range(_MOST_TRIES):
-        end, look = _find_end(forum, last, look or look_at(forum, last)), None
-        held = {page.number: listing(page) for page in pages[-1:]}
-        if end and (walked := _walk_back(forum, end.page, {**known, **held}, far_enough)):
+        end = _find_end(forum, last, look or look_at(forum, last))
+        look = None
+        previous_end = {page.number: listing(page) for page in pages[-1:]}
+        if end and (walked := _walk_back(forum, end.page, {**known, **previous_end}, far_enough)):
             pages = [page for page in pages if page.number < walked[0].number] + walked
             if len(walked) == 1:
                 return pages, end.at
@@ -109,6 +121,10 @@ def read_back(
 
 
 def _find_end(forum: Forum, asked: int, look: Look) -> Look | None:
+    """Return the last page, starting from `look`, which the forum served for the page number `asked`.
+
+    Return None if the forum then serves another page than the one that it named as the last.
+    """
     if look.page.number != asked:  # the thread has shrunk, or the size of a page has changed
         look = look_at(forum, 1)
     while look.page.more:
@@ -122,6 +138,8 @@ def _find_end(forum: Forum, asked: int, look: Look) -> Look | None:
 def _walk_back(
     forum: Forum, end: Page, known: Mapping[int, str], far_enough: Callable[[Page], bool] | None
 ) -> list[Page] | None:
+    """Return the pages from where reading can stop up to `end`, or None if they don't fit together."""
+
     def is_start(page: Page) -> bool:
         before = known.get(page.number)
         held_still = bool(before and listing(page).startswith(before))
@@ -134,7 +152,7 @@ def _walk_back(
         while not is_start(pages[-1]):
             number = pages[-1].number - 1
             page = forum.fetch(number)
-            # One that takes itself for the last is an old copy, from before it was full.
+            # An earlier page that claims to be the last is an old copy, from before it was full.
             if page.number != number or not page.more or (page.entries and seen.issuperset(page.ids)):
                 return None
             pages.append(page)

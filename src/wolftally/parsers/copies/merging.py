@@ -29,7 +29,7 @@ class ThreadCopy(Struct, frozen=True):
 
     posts: Sequence[Post]
     seen: datetime | None = None
-    # The stretches in which the thread had no posts but these. Their ends may be posts of other copies.
+    # The stretches in which the thread had no posts but `posts`. Their ends may be posts of other copies.
     shows_whole: Sequence[Stretch] = ()
 
 
@@ -59,7 +59,7 @@ def merge_copies(
 
 
 def merge_into_stored(stored: ThreadCopy, posts: list[Post], *, newer: bool) -> list[Post]:
-    """Merge posts that may have come from another source than the stored ones, and may lack the forum's ids.
+    """Merge posts that may have come from another source than the stored copy, and may lack the forum's ids.
 
     Unless they are known to be `newer`, they say nothing of the stored posts before and after them.
     """
@@ -72,9 +72,11 @@ def _copy_of_unknown_age(fresh: list[Post], stored: Sequence[Post]) -> ThreadCop
     """Return a copy that can be merged as the newest without undoing what the stored posts know better."""
     known, present = {post.id: post for post in stored}, {post.id for post in fresh}
     places = {post.id: place for place, post in enumerate(stored)}
-    ends = stored[: places.get(fresh[0].id, 0)], stored[places.get(fresh[-1].id, len(stored)) :]
-    before, after = ([post for post in end if post.id not in present and not post.deleted] for end in ends)
-    # If the copy's first post has moved up into the numbers of the posts before it, then those are gone.
+    head = stored[: places.get(fresh[0].id, 0)]
+    tail = stored[places.get(fresh[-1].id, len(stored)) :]
+    before = [post for post in head if post.id not in present and not post.deleted]
+    after = [post for post in tail if post.id not in present and not post.deleted]
+    # If the copy's first post has moved up into the numbers of the posts before it, those posts are gone.
     starts_later = bool(before) and before[-1].number < fresh[0].number
     posts = [_completed(post, known[post.id], bool(after)) if post.id in known else post for post in fresh]
     stretch = Stretch(fresh[0].id if starts_later else None, fresh[-1].id)
@@ -98,7 +100,7 @@ def _joined(older: Post, newer: Post, older_seen: datetime | None) -> Post:
     """Return the newer version of a post, with the older version's texts and the closer of their times."""
     post = revise(older, newer, older_seen)
     if newer.edited and not older.edited and not post.earlier:
-        # The edit left the words alone. Without this revision there would be only the note to go by.
+        # The edit left the words alone. Without this revision, only the edit note would remain.
         post = replace(post, earlier=(Revision(older.html),))
     # "5 hours ago" is vaguer than the "2 minutes ago" that the same post once showed.
     if post.between and older.time:
@@ -114,13 +116,13 @@ def _order_shown(oldest_first: Sequence[ThreadCopy]) -> list[str]:
     order: list[str] = []
     for copy in oldest_first:
         shown = dict.fromkeys(post.id for post in copy.posts)
-        lacking: dict[str | None, list[str]] = {}  # by the id that they follow, or None at the start
-        behind = None
+        lacking: dict[str | None, list[str]] = {}  # by the id that they follow; None is the thread's start
+        last_shown = None
         for post_id in order:
             if post_id in shown:
-                behind = post_id
+                last_shown = post_id
             else:
-                lacking.setdefault(behind, []).append(post_id)
+                lacking.setdefault(last_shown, []).append(post_id)
         order = lacking.get(None, [])
         for post_id in shown:
             order += post_id, *lacking.get(post_id, ())
@@ -172,7 +174,10 @@ def _with_deleted_fitted(posts: list[Post]) -> list[Post]:
 
 
 def _fitted(post: Post, before: Post | None, after: Post | None) -> Post:
-    """A deleted post's number and time can't be read again, so they are kept within its neighbours'."""
+    """Return a deleted post with its number and time kept between its neighbours'.
+
+    Neither can be read from the forum again.
+    """
     number = min(post.number, after.number) if after else post.number
     post = replace(post, number=max(number, before.number) if before else number)
     if before and after and before.time and after.time and before.time <= after.time:

@@ -1,4 +1,4 @@
-"""Whether two copies of a post say the same, and what to keep where they don't."""
+"""Telling whether two copies of a post say the same, and keeping the older text where they don't."""
 
 from datetime import datetime
 from hashlib import sha256
@@ -10,8 +10,8 @@ from ..pages.session_ids import without_sessions
 
 
 def fingerprint(html: str) -> str:
-    """Equal for two bodies that differ only in markup that varies between fetches."""
-    # A thread in JSON Lines seldom needs these, and they are slow to load.
+    """Return a hash of a post's body that ignores the markup that varies between fetches."""
+    # A thread in JSON Lines seldom needs these modules, and they are slow to load.
     from lxml import etree
 
     from ..markup import elements
@@ -44,7 +44,10 @@ def fingerprint(html: str) -> str:
 
 
 def revise(older: Post, newer: Post, seen: datetime | None = None) -> Post:
-    """The newer copy, with the older one's text among its revisions. `seen` is when that was read."""
+    """Return the newer copy of a post, with the older text among its revisions if the two differ.
+
+    `seen` is when the older copy was read.
+    """
     earlier = older.earlier
     if older.html != newer.html and fingerprint(older.html) != fingerprint(newer.html):
         earlier += (Revision(older.html, seen, older.edited),)

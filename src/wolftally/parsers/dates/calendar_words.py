@@ -1,4 +1,4 @@
-"""The words in a displayed date, in the page's language, from dateparser.
+"""Looking up the words of a displayed date, such as a month's name, in dateparser's vocabularies.
 
 Loading dateparser takes longer than reading a small thread, so plain English is known here.
 """
@@ -30,7 +30,10 @@ _BASE = datetime(2001, 8, 31, 12)  # a month before it is 31 days, and a year 36
 
 @lru_cache(maxsize=4096)
 def month_named(word: str, language: str) -> int | None:
-    """The month of that name in the language, or in English, or in all the common languages that have one."""
+    """Return the number of the month that the word names in the page's language, or else in English.
+
+    Failing both, the common languages are tried, and all that know the word must agree.
+    """
     if len(word) < 3 or word.isdecimal():
         return None
     if month := (language != "en" and _months(language).get(word)) or _ENGLISH_MONTHS.get(word):
@@ -41,7 +44,7 @@ def month_named(word: str, language: str) -> int | None:
 
 @lru_cache(maxsize=4096)
 def weekday_named(word: str, language: str) -> int | None:
-    """0 for Monday, in the language or in English."""
+    """Return the weekday that the word names in the page's language or in English. Monday is 0."""
     own = {} if language == "en" else _vocabulary(language)
     for number, day in enumerate(_WEEKDAYS):
         if len(word) > 1 and word in (name.lower().rstrip(".") for name in own.get(day, ())):
@@ -50,7 +53,7 @@ def weekday_named(word: str, language: str) -> int | None:
 
 
 def days_ago(words: list[str], language: str) -> int | None:
-    """0 if the words include "today", 1 if "yesterday"."""
+    """Return 0 if the words include "today", 1 for "yesterday", and 2 for a word for the day before that."""
     phrases = [*map(" ".join, pairwise(words)), *words]  # Danish and Norwegian have "i dag"
     for spoken in ("en", language, *_COMMON_LANGUAGES):
         days = _day_words(spoken)
@@ -62,13 +65,13 @@ def days_ago(words: list[str], language: str) -> int | None:
 
 @lru_cache(maxsize=4096)
 def am_or_pm(word: str, language: str) -> str | None:
-    """Whether the word is the language's for morning, "a", or for afternoon, "p"."""
+    """Return "a" if the word is the language's own for a.m., "p" if for p.m., and otherwise None."""
     if language == "en" or word in ("", "by"):
         return None
     for spoken in (language,) if language else _COMMON_LANGUAGES:
         for half in "ap":
             names = (name.lower().replace(".", "") for name in _vocabulary(spoken).get(f"{half}m", ()))
-            # The German for it is listed as "nachm", and forums spell it out.
+            # The German for p.m. is listed as "nachm", and forums spell it out.
             if any(word == name or (len(name) > 3 and word.startswith(name)) for name in names):
                 return half
     return None
@@ -76,7 +79,7 @@ def am_or_pm(word: str, language: str) -> str | None:
 
 @lru_cache(maxsize=4096)
 def time_ago(phrase: str, language: str) -> tuple[timedelta, timedelta] | None:
-    """How long ago "5 minutes ago" is, at least and at most."""
+    """Return the least and the most time that a phrase such as "5 minutes ago" can mean."""
     if _JUST_NOW.search(phrase):
         return timedelta(0), timedelta(minutes=1)
     phrase = re.sub(r"^(?:by|posted:?|[\W_])*|[\W_]*$", "", phrase)
@@ -100,6 +103,7 @@ def time_ago(phrase: str, language: str) -> tuple[timedelta, timedelta] | None:
 
 @cache
 def _day_words(language: str) -> dict[str, int]:
+    """Map the language's words such as "today" and "yesterday" to how many days ago they mean."""
     if language == "en":
         return _ENGLISH_DAYS
     words = _vocabulary(language).get("relative-type", {})
@@ -108,7 +112,7 @@ def _day_words(language: str) -> dict[str, int]:
 
 @cache
 def _months(language: str) -> dict[str, int]:
-    """Each name of a month, and each start of one that fits no other month."""
+    """Map each name of a month to its number, along with each start of a name that fits no other month."""
     names = {
         name.lower().rstrip("."): number
         for number, month in enumerate(_MONTHS, 1)

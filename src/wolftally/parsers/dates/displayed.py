@@ -1,4 +1,4 @@
-"""Dates as forums display them.
+"""Reading the dates that forums display, in any format and language.
 
 A call to dateparser costs more than all the rest of reading a post, and it guesses. So the digits are
 read here, and dateparser is asked once for each word and each relative phrase.
@@ -15,7 +15,7 @@ from .calendar_words import am_or_pm, days_ago, month_named, time_ago, weekday_n
 
 ORDERS = ("DMY", "MDY", "YMD")
 
-_LONGEST = 300
+_LONGEST_TEXT = 300
 _CLOCK = re.compile(
     r"""(?: (?P<before>下午|上午|午後|午前|오후|오전) [ ]? )?  # p.m. or a.m. in Chinese, Japanese or Korean
     (?<![\d:]) (?P<hour>\d\d?) (?: : | [ ]?h[ ]? ) (?P<minute>\d\d) (?: :(?P<second>\d\d) )? (?!\d)
@@ -33,7 +33,7 @@ _NUMERIC = re.compile(
 _TOKEN = re.compile(r"\d+|[^\W\d_]+(?:['’][^\W\d_]+)?")
 _REPLY_NUMBER = re.compile(r"# ?\d+")
 _YEAR_LAST = re.compile(r"[ ,]*\d{4}")  # as in "Mar 17 21:05 2026"
-_LEAP_YEAR = "2000"  # stands in for a missing year, as it has every day
+_LEAP_YEAR = "2000"  # stands in for a missing year, as a leap year has every possible day
 _YEARS = range(1980, 2200)
 _FIRST_SHORT_YEAR = 1990  # two digits mean one of the hundred years from this
 _STAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)")
@@ -45,16 +45,16 @@ class Shown(Struct, frozen=True, gc=False):
 
     text: str
     clock: time | None = None
-    days: dict[str, date] | None = None  # the day that it is under each order that fits it
+    days: dict[str, date] | None = None  # the date that it means under each order, such as "DMY", that fits
     month_day: tuple[int, int] | None = None  # where the year is left out
     days_ago: int | None = None  # 0 for "Today"
-    ago: tuple[timedelta, timedelta] | None = None  # at least and at most
+    ago: tuple[timedelta, timedelta] | None = None  # how long ago it was, at least and at most
     weekday: int | None = None  # 0 for Monday, where that is all that is said of the day
     hour_only: bool = False  # the clock has no minutes
 
 
 def read_stamp(text: str) -> datetime | None:
-    """The instant in a machine-readable stamp. One without an offset is no instant."""
+    """Return the instant in a machine-readable stamp. An ISO time without an offset gives None."""
     try:
         if _STAMP.fullmatch(text):
             return datetime.fromisoformat(text).astimezone(UTC).replace(microsecond=0)
@@ -65,11 +65,11 @@ def read_stamp(text: str) -> datetime | None:
 
 
 def read_date(text: str, language: str) -> Shown | None:
-    """The date in a short text, which may have a label such as "Posted" or "Reply #4 on" before it."""
-    lower = " ".join(text[:_LONGEST].lower().split())
+    """Return the date in a short text, which may start with a label such as "Posted" or "Reply #4 on"."""
+    lower = " ".join(text[:_LONGEST_TEXT].lower().split())
     found = _CLOCK.search(lower) or _CLOCK.search(_DOTTED_CLOCK.sub(r"\1:\2", lower))
-    if not found and (whole := _BARE_HOUR.sub(r"\1:00", lower)) != lower:
-        shown = read_date(whole, language) if _CLOCK.search(whole) else None
+    if not found and (with_minutes := _BARE_HOUR.sub(r"\1:00", lower)) != lower:
+        shown = read_date(with_minutes, language) if _CLOCK.search(with_minutes) else None
         return shown and replace(shown, text=text, hour_only=True)
     if not found:
         if days := _days(lower, language):
@@ -79,7 +79,10 @@ def read_date(text: str, language: str) -> Shown | None:
         ago = time_ago(lower, language)
         return Shown(text, ago=ago) if ago else None
     before, after = lower[: found.start()], lower[found.end() :]
-    clock = _clock(found, after.split()[:1] + before.split()[-1:] * bool(language), language)
+    beside = after.split()[:1]
+    if language:
+        beside += before.split()[-1:]
+    clock = _clock(found, beside, language)
     if clock is None:
         return None
     year_last = (before + after,) if _YEAR_LAST.fullmatch(after) else ()
@@ -99,11 +102,11 @@ def read_date(text: str, language: str) -> Shown | None:
 
 
 def _clock(found: re.Match[str], beside: list[str], language: str) -> time | None:
-    """The words `beside` the digits may be the language's own for a.m. or p.m."""
+    """Return the time in a match of `_CLOCK`. A word `beside` it may be the language's own a.m. or p.m."""
     hour = int(found["hour"])
     halves = (am_or_pm("".join(filter(str.isalpha, word)), language) for word in beside)
     if hour <= 12 and (half := found["after"] or found["before"] or next(filter(None, halves), None)):
-        hour = hour % 12 + 12 * (half in _AFTERNOON)
+        hour = hour % 12 + (12 if half in _AFTERNOON else 0)
     try:
         return time(hour, int(found["minute"]), int(found["second"] or 0))
     except ValueError:
@@ -111,11 +114,13 @@ def _clock(found: re.Match[str], beside: list[str], language: str) -> time | Non
 
 
 def _days(words: str, language: str) -> dict[str, date] | None:
+    """Return the date that the words mean under each order of day, month and year that fits them."""
     # Without the reply's number, all of a day's posts are one entry in the cache.
     return _days_in(_REPLY_NUMBER.sub("", words), language)
 
 
 def _month_day(words: str, language: str) -> tuple[int, int] | None:
+    """Return the month and day of a date with no year, such as "7 Apr"."""
     words = _REPLY_NUMBER.sub("", words)
     tokens = _TOKEN.findall(words)
     numbers = [token for token in tokens if token.isdecimal()]
@@ -144,16 +149,21 @@ def _numeric_days(first: str, mark: str, second: str, third: str) -> dict[str, d
         "YMD": _day(first, second, third),
     }
     # Nobody writes the day between year and month, or the month first with dots and a whole year.
-    usual = "YMD" if len(first) == 4 else "DMY" if mark == "." and len(third) == 4 else ""
-    if only := readings.get(usual):
+    only = None
+    if len(first) == 4:
+        only = readings["YMD"]
+    elif mark == "." and len(third) == 4:
+        only = readings["DMY"]
+    if only:
         return dict.fromkeys(ORDERS, only)
     return {order: day for order, day in readings.items() if day}
 
 
 def _named_day(tokens: list[str], language: str) -> date | None:
+    """Return the date in words that name a month, a day and a year, such as "7 April 2026"."""
     if sum(token.isdecimal() for token in tokens) < 2:
         return None
-    # From the end, as a weekday or a name can look like a month: Spanish "Mar" is Tuesday too.
+    # The search runs backwards, as a weekday or a name can look like a month: Spanish "Mar" is Tuesday too.
     for index in reversed(range(len(tokens))):
         before = [token for token in tokens[:index] if token.isdecimal()][-1:]
         after = [token for token in tokens[index + 1 :] if token.isdecimal()][:2]
@@ -167,8 +177,8 @@ def _named_day(tokens: list[str], language: str) -> date | None:
 def _day(year: str, month: str, day: str) -> date | None:
     if len(year) not in (2, 4) or len(day) > 2:
         return None
-    whole = int(year) if len(year) == 4 else _FIRST_SHORT_YEAR + (int(year) - _FIRST_SHORT_YEAR) % 100
+    full_year = int(year) if len(year) == 4 else _FIRST_SHORT_YEAR + (int(year) - _FIRST_SHORT_YEAR) % 100
     try:
-        return date(whole, int(month), int(day)) if whole in _YEARS else None
+        return date(full_year, int(month), int(day)) if full_year in _YEARS else None
     except ValueError:
         return None

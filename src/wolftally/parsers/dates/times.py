@@ -1,4 +1,4 @@
-"""From the dates that pages display to instants, without guessing."""
+"""Turning the dates that pages display into instants, without guessing."""
 
 from calendar import isleap
 from collections.abc import Iterator, Sequence
@@ -20,13 +20,15 @@ _SETTING = "Set `date_order` in the game file, or give --date-order, as DMY, MDY
 
 
 class Moment(Struct, gc=False):
+    """When a post was made. The fields mean the same as the fields of `Post` with these names."""
+
     time: datetime | None = None
     local_time: datetime | None = None
     between: tuple[datetime, datetime] | None = None
 
 
 def possible_orders(pages: Sequence[Page], stated: str | None, zone: tzinfo | None) -> list[str]:
-    """The orders of day, month and year that fit the pages.
+    """Return the orders of day, month and year that fit the pages.
 
     If a `zone` is given, times are wanted, so the orders must agree on every date. Without one, a post
     that they disagree on gets no time, and only a count that needs that time fails.
@@ -57,17 +59,20 @@ def _shown(page: Page) -> Iterator[Shown]:
 
 
 def _disputed(dated: list[Shown], orders: list[str]) -> Shown | None:
-    """The first date that these orders read differently."""
+    """Return the first date that these orders read differently."""
     return next((s for s in dated if s.days and len({s.days[order] for order in orders}) > 1), None)
 
 
 def _clues(pages: Sequence[Page], dated: list[Shown]) -> Iterator[list[str]]:
-    """The orders that each piece of evidence allows, the best evidence first."""
+    """Yield the orders that each piece of evidence allows, the best evidence first."""
+    # The forum's other dates, such as edit notes, must be possible dates.
     others = [shown for page in pages for shown in page.other_dates]
     others += [e.edited_at for page in pages for e in page.entries if isinstance(e.edited_at, Shown)]
     yield [order for order in ORDERS if all(order in shown.days for shown in others if shown.days)]
     days = {o: [shown.days[o] for shown in dated if shown.days and o in shown.days] for o in ORDERS}
+    # The posts' dates must never go backwards.
     yield [order for order in ORDERS if all(a <= b for a, b in pairwise(days[order]))]
+    # No post can be later than its page was read, and the page's clock must show about that day.
     for page in pages:
         if read := page.fetched or page.file_date:
             latest = read.date() + _DAY
@@ -89,11 +94,11 @@ class Clock:
         self.offset_only = footer.offset_only and not zone
         self.one_offset = page.engine.one_offset
         self.today = self._day(footer.clock) if footer.clock else None
-        self.shown_now = None  # by the clock that the page displays
+        self.shown_now = None  # when the page was made, by the clock that it displays
         if footer.clock and (local := self.local(footer.clock)) and self.zone:
             self.shown_now = instants(local, self.zone)[0]
         self.known_now = page.fetched or self.shown_now
-        self.now = self.known_now or page.file_date
+        self.now = self.known_now or page.file_date  # a file's date is only a guess, and may be too late
         if not self.today and self.now and self.zone:
             self.today = self.now.astimezone(self.zone).date()
 
@@ -102,7 +107,10 @@ class Clock:
         return days.pop() if len(days) == 1 else None
 
     def local(self, shown: Shown, ceiling: date | None = None) -> datetime | None:
-        """A date with no year is the latest such day up to `ceiling`, or else up to the page's own."""
+        """Return the displayed time on the forum's own clock, or None if its day can't be told.
+
+        A date with no year is the latest such day up to `ceiling`, or else up to the page's own date.
+        """
         if shown.days:
             day = self._day(shown)
         elif shown.month_day:
@@ -110,8 +118,10 @@ class Clock:
             day = _latest(*shown.month_day, ceiling) if ceiling else None
         elif shown.weekday is not None:
             day = self._latest_weekday(shown.weekday, shown.clock or time(), ceiling)
+        elif shown.days_ago is not None and self.today:
+            day = self.today - shown.days_ago * _DAY
         else:
-            day = self.today - shown.days_ago * _DAY if self.today and shown.days_ago is not None else None
+            day = None
         return datetime.combine(day, shown.clock or time()) if day else None
 
     def _latest_weekday(self, weekday: int, clock: time, ceiling: date | None) -> date | None:
@@ -119,17 +129,24 @@ class Clock:
             return None
         last = min(ceiling - _DAY, self.today) if ceiling else self.today
         day = last - (last.weekday() - weekday) % 7 * _DAY
-        return day - _WEEK * (instants(datetime.combine(day, clock), self.zone)[0] > self.now + _HOUR)
+        is_in_future = instants(datetime.combine(day, clock), self.zone)[0] > self.now + _HOUR
+        return day - _WEEK if is_in_future else day
 
     def edit_time(self, edited_at: datetime | Shown | None) -> datetime | None:
+        """Return the instant of an edit. If the clocks showed that time twice, take the later instant."""
         if not isinstance(edited_at, Shown):
             return edited_at
         local = self.local(edited_at)
         return instants(local, self.zone)[1] if local and self.zone else None
 
     def moment(self, shown: Shown, span: tuple[datetime, datetime], floor: datetime | None) -> Moment:
-        """`span` is what the zone makes of the date, and `floor` the time of the last fully dated post."""
-        best, (first, last) = span[0], span
+        """Return when a post was made, as a range if the page leaves room for doubt.
+
+        `span` is the first and last instant that the displayed time can mean in the zone. `floor` is the time
+        of the last fully dated post before this post.
+        """
+        first, last = span
+        best = first
         if shown.clock is None:
             last += _DAY - timedelta(seconds=1)
         elif shown.hour_only:
@@ -139,6 +156,7 @@ class Clock:
         if self.offset_only:
             first, last = first - _HOUR, last + _HOUR
         elif self.one_offset and self.known_now and self.zone:
+            # The forum may have shown this time at today's offset, and not at the offset in force back then.
             then, now = (t.astimezone(self.zone).utcoffset() or timedelta() for t in (best, self.known_now))
             first, last = min(first, best + then - now), max(last, best + then - now)
         if shown.days_ago is not None and not self.known_now and self.now:
@@ -151,6 +169,7 @@ class Clock:
         return Moment(best, between=(first, last) if first != last else None)
 
     def moment_ago(self, ago: tuple[timedelta, timedelta], floor: datetime | None) -> Moment:
+        """Return when a post that is dated like "5 minutes ago" was made. `floor` is as for `moment`."""
         if not self.now:
             return Moment()
         first, last = self.now - ago[1], self.now - ago[0]
@@ -160,14 +179,18 @@ class Clock:
 
 
 def _latest(month: int, day: int, ceiling: date) -> date:
-    year = ceiling.year - ((month, day) > (ceiling.month, ceiling.day))
+    """Return the latest date with this month and day that is not after `ceiling`."""
+    year = ceiling.year - 1 if (month, day) > (ceiling.month, ceiling.day) else ceiling.year
     while (month, day) == (2, 29) and not isleap(year):
         year -= 1
     return date(year, month, day)
 
 
 def _local_times(timed: Sequence[tuple[datetime | Shown | None, Clock]]) -> list[datetime | None]:
-    """From the last post back, as each one's date bounds the year of the one before."""
+    """Return each post's time on the forum's clock.
+
+    The posts are read from the last backwards, as each post's date bounds the year of the post before it.
+    """
     found = []
     ceiling = None
     for shown, clock in reversed(timed):
@@ -179,13 +202,13 @@ def _local_times(timed: Sequence[tuple[datetime | Shown | None, Clock]]) -> list
 
 
 def read_moments(timed: Sequence[tuple[datetime | Shown | None, Clock]]) -> list[Moment]:
-    """When each of a run of posts was made. They are in the thread's order."""
-    locals_ = _local_times(timed)
-    zoned = [(local, c.zone) for local, (_, c) in zip(locals_, timed, strict=True) if local and c.zone]
+    """Return when each post was made, given its time as read and its page's clock, in the thread's order."""
+    local_times = _local_times(timed)
+    zoned = [(local, c.zone) for local, (_, c) in zip(local_times, timed, strict=True) if local and c.zone]
     spans = iter(place_in_order(zoned))
     moments = []
     floor = None
-    for (shown, clock), local in zip(timed, locals_, strict=True):
+    for (shown, clock), local in zip(timed, local_times, strict=True):
         if not isinstance(shown, Shown):
             moment = Moment(shown)
         elif shown.ago:

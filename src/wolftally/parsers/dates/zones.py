@@ -1,17 +1,20 @@
-"""From the time on a forum's clock to an instant."""
+"""Turning the time on a forum's clock into an instant, allowing for changes of the clocks."""
 
 from collections.abc import Iterable
 from datetime import UTC, datetime, tzinfo
 
 
 def in_utc(time: datetime, zone: tzinfo | None) -> datetime | None:
-    """A time with no zone of its own is taken to be in `zone`. With neither, it is unknown."""
+    """Return the time in UTC. A time with no zone of its own is taken to be in `zone`; with neither, None."""
     zone = time.tzinfo or zone
     return time.replace(tzinfo=zone).astimezone(UTC) if zone else None
 
 
 def instants(shown: datetime, zone: tzinfo) -> tuple[datetime, datetime]:
-    """The first and last instant at which the zone's clocks show this: they differ when clocks change."""
+    """Return the first and last instant at which the zone's clocks show this time.
+
+    The two differ only when the clocks change.
+    """
     first = shown.replace(tzinfo=zone)
     second = first.replace(fold=1)
     one = first.astimezone(UTC)
@@ -22,7 +25,7 @@ def instants(shown: datetime, zone: tzinfo) -> tuple[datetime, datetime]:
 
 
 def place_in_order(shown: Iterable[tuple[datetime, tzinfo]]) -> list[tuple[datetime, datetime]]:
-    """As `instants`, for times known to be in order, which can settle the repeated autumn hour."""
+    """Return the `instants` of each time. The times' known order can settle autumn's repeated hour."""
     spans = [instants(time, zone) for time, zone in shown]
     unsure = [index for index, (first, last) in enumerate(spans) if first != last]
     for index in unsure:

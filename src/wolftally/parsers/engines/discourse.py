@@ -1,4 +1,4 @@
-"""Discourse, which is read from its JSON: its pages are built by script."""
+"""Discourse, which is read from its JSON API because its pages are built by script."""
 
 from datetime import UTC, datetime
 from functools import cached_property
@@ -44,7 +44,7 @@ class TopicPost(Struct):
     deleted_at: str | None = None
     version: int = 1
     post_type: int = 1
-    hidden: bool = False  # by flags
+    hidden: bool = False  # hidden because members flagged it
 
 
 class _Gaps(Struct):
@@ -71,14 +71,14 @@ class DiscourseTopic(Struct, dict=True):
 
     @cached_property
     def ids(self) -> list[int]:
-        """Of all its posts, in order. A topic of 10,000 posts or more doesn't list them."""
+        """Return the ids of all the topic's posts, in order. A topic of 10,000 posts or more lists none."""
         gaps = self.post_stream.gaps or _Gaps()
         stream = self.post_stream.stream
         runs = ((*gaps.before.get(post, ()), post, *gaps.after.get(post, ())) for post in stream)
         return list(dict.fromkeys(post for run in runs for post in run))
 
     def saved_page(self) -> Page:
-        """The answer as a page that says which of the topic's posts it lacks."""
+        """Return this answer as a page, which lists the ids of the topic's posts that it lacks."""
         page = self.page(self.post_stream.posts, None, 1, 1)
         given = {post.id for post in self.post_stream.posts}
         page.listed = tuple(str(post) for post in self.ids if post not in given)
@@ -109,11 +109,17 @@ def _entry(post: TopicPost) -> RawPost:
     edited = post.version > 1
     # A staff account is also sent whispers and deleted posts, which no player can see.
     whisper = post.post_type == _WHISPER
+    if whisper:
+        html = ""
+    elif post.hidden:
+        html = FLAGGED
+    else:
+        html = post.cooked or ""
     return RawPost(
         id=str(post.id),
         number=post.post_number,
         author=post.username or "Guest",
-        html="" if whisper else FLAGGED if post.hidden else post.cooked or "",
+        html=html,
         hidden=whisper or bool(post.deleted_at),
         time=in_utc(post.created_at, UTC),
         edited=edited,

@@ -1,4 +1,4 @@
-"""How an engine is described: where its pages keep things, and how its URLs are built."""
+"""The description of a forum engine (where its pages keep things, how its URLs look), and XPath helpers."""
 
 import re
 from functools import cache
@@ -16,7 +16,7 @@ HAS_DIGIT = "[translate(.,'0123456789','')!=.]"
 class Route(Struct, frozen=True):
     """One spelling of a thread's URLs. The templates are filled from the pattern's groups."""
 
-    pattern: str  # matches any URL of the thread, with at least the group `id`
+    pattern: str  # matches any URL of the thread, and has at least the group `id`
     thread: str
     page: str  # may use {thread}, {page} and {offset}
     post: str  # may use {thread}, {post} and {number}
@@ -24,40 +24,43 @@ class Route(Struct, frozen=True):
 
 
 class Engine(Struct, frozen=True, kw_only=True):
+    """Where one kind of forum software keeps each thing on its pages, and how it behaves."""
+
     name: str
     routes: tuple[Route, ...]
 
-    # Within the page.
+    # Paths within the page.
     posts: Paths = ()
     title: Paths = ()
-    own_links: Paths = ()  # links to the thread itself, besides the canonical one
+    own_links: Paths = ()  # links to the thread itself, besides the canonical link
     page: Paths = ()  # the number of this page
-    pager: Paths = ()  # numbers of pages, the last among them
+    pager: Paths = ()  # the pager's labels, which include the last page's number
     per_page: Paths = ()
     total: Paths = ()  # the count of the thread's posts
-    total_leaves_out: int = 0  # 1 where that is a count of replies
-    offset: str = ""  # the pattern for the count of earlier posts in a URL, where pages go by that
-    zone: Paths = ()  # the footer's statement
+    total_leaves_out: int = 0  # 1 where `total` counts replies, and so omits the opening post
+    offset: str = ""  # the pattern for the count of earlier posts in a URL, where URLs give that count
+    zone: Paths = ()  # the footer's statement of the time zone
     clock: Paths = ()  # the forum's present date and time, as text
     made: Paths = ()  # the second at which the page was made, as its forms' token gives it
 
-    # The start of a post's panel about its author, and of what follows it. It can be most of a page, and is
-    # cut out before parsing where the post names its author in `data-author`.
+    # The text that starts a post's panel about its author, and the text that starts whatever follows the
+    # panel. Panels can be most of a page, so they are cut out before parsing where the post names its author
+    # in `data-author`.
     author_panel: tuple[str, str] | None = None
 
-    # Within a post.
+    # Paths within a post.
     id: Paths = ("@id",)
     body: Paths = ()
     author: Paths = ()
     number: Paths = ()
-    stamp: Paths = ()  # ISO 8601 with an offset, or seconds or milliseconds since 1970
+    stamp: Paths = ()  # the time, as ISO 8601 with an offset, or as seconds or milliseconds since 1970
     date: Paths = ()  # the time as displayed
     edit: Paths = ()  # the edit note
-    hidden: Paths = ()  # a sign that it is deleted or unapproved, so that only some readers are shown it
-    hidden_words: tuple[str, ...] = ()  # a page with none of these has no such post, and is quicker to read
+    hidden: Paths = ()  # a sign that the post is deleted or unapproved, so that only some readers see it
+    hidden_words: tuple[str, ...] = ()  # a page with none of these words needs no search for hidden posts
     uncounted: Paths = ()  # a sign that a hidden post is left out of `total`
 
-    # Within a body.
+    # Paths within a post's body.
     not_body: str = ""  # the forum's additions, to be cut out
     quotes: str = ""  # quotes and their labels, where no tag or class marks them
 
@@ -72,6 +75,7 @@ class Engine(Struct, frozen=True, kw_only=True):
 
 @cache
 def xpath(path: str) -> etree.XPath:
+    """Compile a path, expanding the `[.name]` and `[#name]` shorthands that `Paths` allows."""
     # The plain `contains` comes first because it turns most elements down at a tenth of the cost.
     path = re.sub(
         r"\[\.([A-Za-z][\w-]*)\]",
@@ -89,7 +93,7 @@ def find_all(root: etree._Element, path: str) -> list[Any]:
 
 
 def find(root: etree._Element, paths: Paths) -> list[Any]:
-    """What the first alternative that finds anything finds: elements or strings."""
+    """Return the elements or strings found by the first path that finds any."""
     for path in paths:
         if found := find_all(root, path):
             return found
@@ -103,6 +107,7 @@ def text_of(node: etree._Element | str) -> str:
 
 
 def find_text(root: etree._Element, paths: Paths) -> str:
+    """Return the first text that any of the paths finds, with its spaces tidied, or "" if there is none."""
     for path in paths:
         for node in find_all(root, path):
             if text := text_of(node):

@@ -1,4 +1,4 @@
-"""Invision Community 4 and 5."""
+"""The URLs and page layout of Invision Community 4 and 5."""
 
 from .engine import Engine, Route
 

@@ -1,4 +1,4 @@
-"""Every engine. A page belongs to the first that finds posts on it."""
+"""The list of forum engines. A page belongs to the first engine that finds posts on it."""
 
 from . import (
     discourse,

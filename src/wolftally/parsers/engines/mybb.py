@@ -1,4 +1,4 @@
-"""MyBB 1.6 and 1.8."""
+"""The URLs and page layout of MyBB 1.6 and 1.8."""
 
 from functools import partial
 

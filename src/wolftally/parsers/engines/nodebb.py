@@ -1,9 +1,9 @@
-"""NodeBB."""
+"""The URLs and page layout of NodeBB."""
 
 from .engine import HAS_DIGIT, Engine, Route
 
 _PAGINATION = "substring-after(//script[contains(.,'\"pageCount\":')],'\"pagination\":')"
-_OWN = "[not(ancestor::*[@component='post/parent'])]"  # not about the post that it replies to
+_OWN = "[not(ancestor::*[@component='post/parent'])]"  # skips the preview of the post being replied to
 
 ENGINE = Engine(
     name="nodebb",

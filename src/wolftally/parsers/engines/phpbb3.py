@@ -1,4 +1,4 @@
-"""phpBB 3, in styles that descend from prosilver or subsilver2."""
+"""The URLs and page layout of phpBB 3, in styles that descend from prosilver or subsilver2."""
 
 from functools import partial
 
@@ -84,7 +84,7 @@ ENGINE = Engine(
     ),
     hidden=("self::*[.deleted]", f"{_NOTICE}[.deleted]", f"{_NOTICE}[.unapproved]"),
     hidden_words=("deleted", "unapproved"),
-    # A moderator's notice has buttons. One without is on the reader's own post.
+    # The notice has buttons for a moderator. A notice without buttons is on the reader's own post.
     uncounted=(f"{_NOTICE}[.unapproved][not(.//input)]",),
     # A notice can also say that the topic was bumped, or that its attachments are for members.
     edit=(

@@ -1,4 +1,4 @@
-"""Simple Machines Forum 1.1, 2.0 and 2.1."""
+"""The URLs and page layout of Simple Machines Forum 1.1, 2.0 and 2.1."""
 
 from .engine import Engine, Route
 

@@ -1,4 +1,4 @@
-"""vBulletin 3, and what later versions kept of it."""
+"""The URLs and page layout of vBulletin 3, with the paths that later versions share."""
 
 from .engine import HAS_DIGIT, Engine, Route
 
@@ -14,12 +14,12 @@ OWN_LINKS = (
     "//a[contains(@href,'goto=next')]/@href",
     "//a[@name='PageNav']/../@title",
 )
-MEMBER_LINK = ".//a[contains(@href,'member')]"  # the author's comes first
+MEMBER_LINK = ".//a[contains(@href,'member')]"  # the author's link comes first
 ZONE = (
     "//*[@id='footer_time']",
     "//div[not(div)][span[.time]][contains(.,'GMT') or contains(.,'WEZ') or contains(.,'UTC')]",
 )
-# Quotes and code are a box under a label. A site's own spoiler is the same, with a button by the label.
+# Quotes and code are a box under a label. A site's own spoiler looks alike, but has a button by its label.
 QUOTES = (
     ".//div[contains(@style,'margin')][not(*[1]//input)]"
     "[*[.alt2] or table//td[.alt2] or (*[1][.smallfont] and (table or pre))]"

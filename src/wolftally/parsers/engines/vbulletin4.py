@@ -1,4 +1,4 @@
-"""vBulletin 4."""
+"""The URLs and page layout of vBulletin 4."""
 
 from . import vbulletin3
 from .engine import Engine, Route

@@ -1,4 +1,4 @@
-"""vBulletin 5 and later."""
+"""The URLs and page layout of vBulletin 5 and later."""
 
 from . import vbulletin3
 from .engine import Engine, Route

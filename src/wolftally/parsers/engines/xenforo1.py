@@ -1,4 +1,4 @@
-"""XenForo 1."""
+"""The URLs and page layout of XenForo 1."""
 
 from .engine import Engine
 from .xenforo2 import ROUTES

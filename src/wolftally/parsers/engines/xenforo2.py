@@ -1,4 +1,4 @@
-"""XenForo 2."""
+"""The URLs and page layout of XenForo 2."""
 
 from .engine import Engine, Route
 

@@ -1,1 +1,1 @@
-"""A page of HTML to its posts, on any engine."""
+"""Reading the posts from a forum's HTML page, on any engine."""

@@ -1,4 +1,4 @@
-"""The URLs of a thread, its pages and its posts."""
+"""Recognising a thread's URL, and building the URLs of its pages and posts."""
 
 import re
 from collections.abc import Iterable
@@ -18,6 +18,7 @@ class Address(Struct, frozen=True):
 
     @property
     def by_offset(self) -> bool:
+        """Whether a page's URL gives the count of earlier posts, rather than the page's number."""
         return "{offset}" in self.route.page
 
     @property
@@ -34,7 +35,7 @@ class Address(Struct, frozen=True):
 
 
 def find_address(engine: Engine, urls: Iterable[str]) -> Address | None:
-    """The thread that these URLs belong to, by the engine's best route that fits one of them."""
+    """Return the address of the URLs' thread, by the engine's best route that fits any of them."""
     short = [url for url in urls if len(url) < _LONGEST_URL]
     for route in engine.routes:
         for url in short:

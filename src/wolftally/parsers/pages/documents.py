@@ -1,4 +1,4 @@
-"""A page's text as a tree, whole or not at all."""
+"""Parsing a page's HTML into a tree, and making sure that none of the page was lost on the way."""
 
 import re
 
@@ -8,14 +8,15 @@ from ... import limits
 from ...errors import ThreadError
 
 _PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False)
-# A stray one of these inside a post would end the document there.
+# A stray </body> or </html> inside a post would end the document there.
 _END_TAG = re.compile(r"</(?:body|html)\s*>", re.I)
 _NAMED_POST = re.compile(r'<article[^<>]*\sdata-author="[^"]')
-# If this comes out of the parser, then so did everything before it.
+# A tag that is added at the page's end. If it comes out of the parser, then so did everything before it.
 END_MARK = "wolftally-end"
 
 
 def parse_document(text: str, where: str) -> etree._Element:
+    """Return the page's tree, or raise `ThreadError` if the parser did not reach the end of the page."""
     *parts, rest = _END_TAG.split(text.replace("\0", ""))
     mark = f"<{END_MARK}></{END_MARK}>"
     marked = "".join(parts) + (mark + rest + mark if parts else rest + mark)
@@ -29,12 +30,15 @@ def parse_document(text: str, where: str) -> etree._Element:
 
 
 def without_panels(text: str, start: str, end: str) -> str:
-    """The page without each stretch from `start` to `end` in the head of a post that names its author."""
+    """Return the page without its panels about authors, each of which runs from `start` up to `end`.
+
+    A panel is cut out only from the head of a post that names its author in `data-author`.
+    """
     kept, done = [], 0
     while (at := text.find(start, done)) >= 0 and (until := text.find(end, at)) >= 0:
         head = text.rfind("<article", done, at)
-        named = head >= 0 and _NAMED_POST.match(text, head, at) and text.find("bbWrapper", head, until) < 0
-        kept.append(text[done : at if named else until])
+        can_cut = head >= 0 and _NAMED_POST.match(text, head, at) and text.find("bbWrapper", head, until) < 0
+        kept.append(text[done : at if can_cut else until])
         done = until
     return "".join((*kept, text[done:]))
 
@@ -47,7 +51,10 @@ def is_cut_short(text: str, last_post: etree._Element) -> bool:
 
 
 def hidden_markup(body: etree._Element) -> list[etree._Element]:
-    """Markup that a comment, script or the like holds as mere text, perhaps for want of an end tag."""
+    """Return trees of the markup that comments, scripts and the like hold as mere text.
+
+    An element that lacks its end tag can swallow later posts in this way.
+    """
     holders = body.iter(etree.Comment, "script", "style", "textarea", "title", "iframe", "xmp", "noembed")
     texts = [text for holder in holders if "</" in (text := holder.text or "")]
     return [etree.fromstring(f"<body>{text}".encode(), _PARSER) for text in texts]

@@ -1,4 +1,4 @@
-"""A page as it was read. Its dates and numbers are settled later, with the other pages'."""
+"""A page and its posts as first read. Dates and numbers are settled later, along with the other pages'."""
 
 from datetime import datetime, tzinfo
 
@@ -27,7 +27,7 @@ class Footer(Struct, frozen=True):
     zone: tzinfo | None = None
     offset_only: bool = False  # the zone is only today's offset, so older posts may be an hour out
     now: datetime | None = None  # the instant at which the page was made
-    clock: Shown | None = None  # the same, as displayed
+    clock: Shown | None = None  # the forum's present time, as the page displays it
 
 
 class Page(Struct, kw_only=True):
@@ -37,18 +37,19 @@ class Page(Struct, kw_only=True):
     key: str = ""  # the thread's id, where the page gives it
     title: str = ""
     number: int = 1
-    last: int = 1  # the highest page that this one knows of
+    last: int = 1  # the highest page number that this page knows of
     per_page: int | None = None
     offset: int | None = None  # how many posts come before this page
     total: int | None = None  # the forum's own count of the thread's posts, on the last page
     listed: tuple[str, ...] = ()  # ids of posts that the page says are elsewhere
     footer: Footer = Footer()
-    other_dates: tuple[Shown, ...] = ()  # from around the posts: they can show the order of day and month
+    other_dates: tuple[Shown, ...] = ()  # dates outside the posts, which can show the order of day and month
     fetched: datetime | None = None  # when the forum served it, where that is known
     file_date: datetime | None = None  # of a saved page; copying the file can have made it later
 
     @property
     def more(self) -> bool:
+        """Whether the thread has pages after this page."""
         return self.last > self.number
 
     @property

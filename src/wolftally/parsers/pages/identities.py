@@ -1,4 +1,4 @@
-"""What a page or a URL says about which thread it is of."""
+"""Telling which thread a page or a URL belongs to."""
 
 from ...data.posts import Post
 from ...data.thread_identity import ThreadIdentity

@@ -1,4 +1,4 @@
-"""One page of HTML to its posts, by whichever engine finds some."""
+"""Reading the posts from one HTML page, with the first forum engine that finds any."""
 
 import re
 from datetime import datetime
@@ -30,11 +30,11 @@ _TANGLED = (
 _DATE_AND_TIME = re.compile(r"(?<!\d)\d\d?[-/.]\d\d?[-/.]\d{2,4}\D{1,6}\d\d?[:h]\d\d")
 _DATE = re.compile(r"(?<!\d)\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)(?!\d)")
 _NOT_IN_SIGNATURE = "[not(ancestor::*[contains(@class,'signature')])]"
-_MOST_STRAYS = 10  # in one post
+_MOST_STRAYS = 10  # stray end tags that can be removed from one post
 
 
 def read_page(text: str, where: str, url: str | None = None, likely: Engine | None = None) -> Page:
-    """Read a page, or raise `ThreadError`. `where` names it in errors, and `likely` is tried first."""
+    """Read a page, or raise `ThreadError`. `where` names it in errors; the `likely` engine is tried first."""
     if likely and likely.author_panel:
         text = without_panels(text, *likely.author_panel)
     frame, engine, bodies = _find_posts(text, where, likely)
@@ -42,29 +42,42 @@ def read_page(text: str, where: str, url: str | None = None, likely: Engine | No
     if is_cut_short(text, elements[-1]):
         raise ThreadError(f"{where} is cut short. Load or save the page again, and let it finish.")
     hidden = _hidden(bodies, engine) if any(word in text for word in engine.hidden_words) else set()
-    # An unclosed tag nests the later posts inside this one. Taken out, each stands alone.
+    # An unclosed tag nests the later posts inside an earlier post. Detached, each post stands alone.
     for element in reversed(elements):
         if (parent := element.getparent()) is not None:
             parent.remove(element)
-    language = (frame.get("lang") or frame.get("xml:lang") or "").lower().replace("_", "-").split("-")[0]
+    language = _language(frame)
     read = (_read_entry(post, body, engine, language, where, post in hidden) for post, body in bodies.items())
     entries = _without_repeats([entry for entry in read if entry])
     if not entries:
         raise wall_error(text, where)
-    left = (_read_entry(*pair, engine, language, where, False) for pair in _bodies(frame, engine).items())
-    if {entry.id for entry in left if entry} - {entry.id for entry in entries}:
+    # If the rest of the page still holds a post, then broken markup hid that post from the first search.
+    missed = (_read_entry(*pair, engine, language, where, False) for pair in _bodies(frame, engine).items())
+    if {entry.id for entry in missed if entry} - {entry.id for entry in entries}:
         raise ThreadError(_TANGLED.format(where))
     page = Page(engine=engine, entries=entries, title=find_text(frame, engine.title + _TITLE))
     locate(page, frame, url, text[:2_000])
     page.footer = read_footer(frame, engine, language)
     page.fetched = page.footer.now
-    if any(isinstance(e.time, Shown) and len(set((e.time.days or {}).values())) > 1 for e in entries):
+    has_ambiguous_date = any(
+        isinstance(entry.time, Shown) and len(set((entry.time.days or {}).values())) > 1 for entry in entries
+    )
+    if has_ambiguous_date:
         page.other_dates = _other_dates(frame, elements, language)
     return page
 
 
+def _language(frame: etree._Element) -> str:
+    """Return the page's language without its region, such as "en", or "" if the page states none."""
+    stated = frame.get("lang") or frame.get("xml:lang") or ""
+    return stated.lower().replace("_", "-").split("-")[0]
+
+
 def _other_dates(frame: etree._Element, posts: list[etree._Element], language: str) -> tuple[Shown, ...]:
-    """Dates that the forum wrote. One in a signature could be in any order."""
+    """Return the dates that the forum wrote around the posts, which can show the order of day and month.
+
+    Signatures are left out, as a player can write a date in any order.
+    """
     texts = _DATE_AND_TIME.findall(text_of(frame))[:50]
     # The bodies are empty by now. A second date that every post has is when its author joined.
     pairs = [_DATE.findall(" ".join(find_all(post, f".//text(){_NOT_IN_SIGNATURE}")))[:2] for post in posts]
@@ -74,9 +87,11 @@ def _other_dates(frame: etree._Element, posts: list[etree._Element], language: s
 
 
 def _find_posts(text: str, where: str, likely: Engine | None) -> tuple[etree._Element, Engine, _Bodies]:
+    """Return the page's tree, its engine and its posts, after removing stray end tags that cut posts off."""
+    engines = [likely, *ENGINES.values()] if likely else list(ENGINES.values())
     for _ in range(_MOST_STRAYS + 1):
         frame = parse_document(text, where)
-        for engine in (likely, *ENGINES.values()) if likely else ENGINES.values():
+        for engine in engines:
             if bodies := _bodies(frame, engine):
                 break
         else:
@@ -94,7 +109,7 @@ def _bodies(frame: etree._Element, engine: Engine) -> _Bodies:
 
 
 def _hidden(bodies: _Bodies, engine: Engine) -> set[etree._Element]:
-    """The posts that players don't see. A sign in a body, or in a nested post, doesn't count."""
+    """Return the posts that players don't see. A sign inside a body or a nested post doesn't count."""
     inner = {*bodies, *bodies.values()}
 
     def is_own(sign: etree._Element, post: etree._Element) -> bool:
@@ -115,12 +130,12 @@ def _read_entry(
     where: str,
     hidden: bool,
 ) -> RawPost | None:
-    """None for an advert or a placeholder that only has the markup of a post."""
+    """Read a post, emptying its body. Return None for an advert or a placeholder with a post's markup."""
     ids = find(post, engine.id)
     if len(set(ids)) > 1:
         raise ThreadError(_TANGLED.format(where))
     post_id = _ID.search(ids[0]) if ids else None
-    # A post with no body of its own can have been given that of one nested in it.
+    # A post with no body of its own can have been given the body of a post nested in it.
     if not post_id or body is None or post not in (body, *body.iterancestors()):
         signs = engine.number + engine.stamp + engine.date
         gone = hidden or "deleted" in post.get("class", "")
@@ -149,6 +164,7 @@ def _read_entry(
 
 
 def _take_body(body: etree._Element, engine: Engine, where: str) -> str:
+    """Return the body's HTML without the forum's additions, and empty the body in the tree."""
     if len(body):
         if any(find(markup, engine.posts) for markup in hidden_markup(body)):
             raise ThreadError(
@@ -156,7 +172,7 @@ def _take_body(body: etree._Element, engine: Engine, where: str) -> str:
                 "Have it corrected on the forum, or correct it in a saved copy."
             )
         for addition in find_all(body, engine.not_body) if engine.not_body else ():
-            addition.tag = "script"  # to be stripped with the real ones
+            addition.tag = "script"  # to be stripped with the real scripts
         for quote in find_all(body, engine.quotes) if engine.quotes else ():
             quote.tag = "cite" if quote.tag in ("b", "strong") else "blockquote"
         etree.strip_elements(body, etree.Comment, "script", "style", END_MARK, with_tail=False)
@@ -190,7 +206,10 @@ def _edit_time(note: etree._Element | str, language: str) -> datetime | Shown | 
 
 
 def _without_repeats(entries: list[RawPost]) -> list[RawPost]:
-    """Adverts and featured answers reuse a post's id. The real one is the one with a number."""
+    """Return one entry for each id, preferring an entry with a number.
+
+    Adverts and featured answers reuse a post's id, but only the real post has a number.
+    """
     best: dict[str, RawPost] = {}
     for entry in entries:
         if entry.id not in best or (best[entry.id].number is None and entry.number is not None):

@@ -1,4 +1,4 @@
-"""From pages to the posts on them, with their numbers, times and links settled."""
+"""Turning pages as they were read into posts, with their numbers, times and links settled."""
 
 from collections.abc import Sequence, Set
 from datetime import tzinfo
@@ -13,12 +13,15 @@ from .entries import Page
 
 
 def posts_by_page(pages: Sequence[Page], zone: tzinfo | None, orders: list[str]) -> list[list[Post]]:
-    """The pages come in the thread's order, as the times on one can settle those on the next."""
+    """Return the posts of each page. `orders` are the possible orders of day, month and year.
+
+    The pages must be in the thread's order, as the times on one page can settle the times on the next.
+    """
     clocks = [Clock(page, orders, zone) for page in pages]
     timed = [(e.time, clock) for page, clock in zip(pages, clocks, strict=True) for e in page.entries]
     moments = iter(read_moments(timed))
     per_page = max((page.per_page or len(page.entries) for page in pages), default=0)
-    known = next((page.address for page in pages if page.address), None)
+    address = next((page.address for page in pages if page.address), None)
     return [
         [
             Post(
@@ -29,7 +32,7 @@ def posts_by_page(pages: Sequence[Page], zone: tzinfo | None, orders: list[str])
                 time=moment.time,
                 edited=entry.edited,
                 edited_at=clock.edit_time(entry.edited_at),
-                url=known.post(entry.id, number) if known else None,
+                url=address.post(entry.id, number) if address else None,
                 local_time=moment.local_time,
                 between=moment.between,
             )
@@ -40,10 +43,13 @@ def posts_by_page(pages: Sequence[Page], zone: tzinfo | None, orders: list[str])
 
 
 def as_players_see(posts: list[Post], hidden: Set[str], engine: Engine) -> list[Post]:
-    """Without the posts whose ids are `hidden`, and without the numbers that those took up."""
+    """Return the posts whose ids are not `hidden`, renumbered to close any gaps that hidden posts leave."""
     if not hidden:
         return posts
-    seen, number, skipped, freed = [], posts[0].number - 1, 0, 0
+    seen = []
+    number = posts[0].number - 1  # the forum's number for the last visible post
+    skipped = 0  # hidden posts since that post
+    freed = 0  # numbers that hidden posts have taken up so far
     for post in posts:
         if post.id in hidden:
             skipped += 1
@@ -56,12 +62,13 @@ def as_players_see(posts: list[Post], hidden: Set[str], engine: Engine) -> list[
 
 
 def _numbers(page: Page, per_page: int) -> list[int]:
-    """The numbers that players see. A post without one takes its place beside those that have one."""
+    """Return the number of each post on the page. A post that shows none is numbered from its neighbours."""
     shown = ((index, entry.number) for index, entry in enumerate(page.entries) if entry.number is not None)
     if first := next(shown, None):
-        if first[0] == 1 and page.number > 1:  # an article's opening post heads every page
+        index, first_number = first
+        if index == 1 and page.number > 1:  # an article's opening post heads every page
             return [1, *_numbers(replace(page, entries=page.entries[1:]), per_page)]
-        number = first[1] - first[0] - 1
+        number = first_number - index - 1
     else:
         _refuse_newest_first(page)
         number = (page.number - 1) * per_page if page.offset is None else page.offset

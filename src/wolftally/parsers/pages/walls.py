@@ -1,4 +1,4 @@
-"""Why a page has no posts (a login, a check for bots or an error is in the way), and what to do."""
+"""Explaining why a page has no posts (a login, a check for bots or an error is in the way), with advice."""
 
 import re
 from html import unescape
@@ -26,7 +26,7 @@ _SWITCHED_OFF = re.compile(
     | maintenance\ mode | data-template=.service_unavailable""",
     re.I | re.X,
 )
-# An admin can word that as he likes, so phpBB's box for notices is quoted, whatever it holds.
+# An admin can word a closure in any way, so phpBB's box for notices is quoted, whatever it holds.
 _NOTICE = re.compile(r'id="message".{0,500}?<p>(.{1,2000}?)</p>', re.S)
 _LONGEST_NOTICE = 300
 _LOGIN = re.compile(r"data-template=.login|type=.?password|not logged in|log ?in required", re.I)
@@ -37,10 +37,11 @@ class NoSuchThread(ThreadError):
 
 
 class NotAllowed(ThreadError):
-    """The forum turned the request down for who made it, and did nothing."""
+    """The forum refused the request because of who made it, and did not act on it."""
 
 
 def is_challenge(text: str) -> bool:
+    """Whether the page is a check for bots."""
     return bool(_CHALLENGE.search(text))
 
 
@@ -49,6 +50,7 @@ def is_discourse(text: str) -> bool:
 
 
 def wall_error(text: str, where: str, status: int = 200) -> ThreadError:
+    """Return the error to raise for a page that has no posts. `where` names the page in its message."""
     if is_challenge(text):
         return ThreadError(
             f"{where} is a check for bots, not the thread, and wolftally does not try to pass those. {_SAVE}"
@@ -59,10 +61,11 @@ def wall_error(text: str, where: str, status: int = 200) -> ThreadError:
         return NoSuchThread(
             f"{where}: the forum says that there is no such thread. Check the address. {_SIGN_IN}"
         )
-    return (NotAllowed if status in (401, 403) else ThreadError)(_explain(text, where, status))
+    kind = NotAllowed if status in (401, 403) else ThreadError
+    return kind(_explain(text, where, status))
 
 
-def _words(html: str) -> str:
+def _notice_text(html: str) -> str:
     return " ".join(unescape(re.sub(r"<[^<>]*>", " ", html)).split())[:_LONGEST_NOTICE]
 
 
@@ -78,7 +81,7 @@ def _explain(text: str, where: str, status: int) -> str:
         return f"{where} is a Discourse page, which holds only part of a topic. Give the topic's URL instead."
     if _LOGIN.search(text):
         return f"{where} has no posts and asks for a login: the thread is private or missing. {_SIGN_IN}"
-    if (notice := _NOTICE.search(text)) and (said := _words(notice[1])):
+    if (notice := _NOTICE.search(text)) and (said := _notice_text(notice[1])):
         return f'{where} has no posts. The forum says: "{said}" It may be switched off for now.'
     return (
         f"{where} has no posts that wolftally can read. Check that it is a page of the thread, on XenForo, "

@@ -1,1 +1,1 @@
-"""A thread from pages saved in a browser: in any order, overlapping, some of them more than once."""
+"""Reading a thread from pages saved in a browser, which may be in any order, overlap or be saved twice."""

@@ -1,4 +1,4 @@
-"""One page as a browser saves it: HTML, MHTML, a Safari web archive, or Discourse's JSON."""
+"""Reading one page as a browser saves it: HTML, MHTML, a Safari web archive, or Discourse's JSON."""
 
 import json
 import re
@@ -24,12 +24,13 @@ _LONGEST_HEADERS = 5_000
 
 
 def read_bytes(path: Path) -> bytes:
-    """Enough of the file to tell whether it is over the limit."""
+    """Return the file's bytes. Of a file over the size limit, read only enough to tell that it is."""
     with path.open("rb") as file:
         return file.read(limits.SAVED_BYTES + 1)
 
 
 def suffix_for(data: bytes) -> str:
+    """Return the file suffix that fits the format of these bytes."""
     if data.startswith(b"bplist"):
         return ".webarchive"
     if _MHTML_HEADERS.match(data, 0, _LONGEST_HEADERS):
@@ -38,7 +39,9 @@ def suffix_for(data: bytes) -> str:
 
 
 def read_saved_page(data: bytes, where: str, likely: Engine | None = None) -> Page:
-    kind, url, fetched, charset = suffix_for(data), None, None, None
+    """Read a saved page in any format. `where` names it in errors, and the `likely` engine is tried first."""
+    kind = suffix_for(data)
+    url, fetched, charset = None, None, None
     if not data:
         raise ThreadError(f"{where} is empty. Save the page again.")
     if len(data) > limits.SAVED_BYTES:
@@ -60,6 +63,7 @@ def read_saved_page(data: bytes, where: str, likely: Engine | None = None) -> Pa
 
 
 def _from_mhtml(data: bytes, where: str) -> tuple[bytes, str | None, str | None, datetime | None]:
+    """Return the HTML in an MHTML file, with its URL, its charset and the date of the save."""
     from email import message_from_bytes
 
     try:
@@ -75,6 +79,7 @@ def _from_mhtml(data: bytes, where: str) -> tuple[bytes, str | None, str | None,
 
 
 def _from_web_archive(data: bytes, where: str) -> tuple[bytes, str | None, str | None]:
+    """Return the HTML in a Safari web archive, with its URL and its charset."""
     import plistlib
 
     try:

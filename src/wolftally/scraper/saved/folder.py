@@ -1,4 +1,4 @@
-"""The saves in a folder, and when each was made."""
+"""Reading the saved pages in a folder, and working out when each was saved."""
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
@@ -33,7 +33,7 @@ class SavedFile(Struct):
 
 
 class Folder:
-    """The pages at `path`, which can also be one file. They are all of one thread."""
+    """The saved pages at `path`, which is a folder or a single file. They must all be of one thread."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -60,21 +60,20 @@ class Folder:
         return self.address.page(number, self.per_page)
 
     def saves(self, access: Access, kept: Sequence[Save] = ()) -> list[Save]:
-        """Those in the folder, and those `kept` from earlier readings that it no longer has."""
+        """Return the saves in the folder, and any `kept` from earlier readings that are no longer there."""
         known, now = {save.digest: save for save in kept}, datetime.now(UTC)
         reading = max((save.reading for save in kept), default=0) + 1
-        copies: dict[str, list[SavedFile]] = {}
+        copies: dict[str, list[SavedFile]] = {}  # the files that hold the same bytes, by their digest
         for file in self.files:
             copies.setdefault(file.digest, []).append(file)
-        dates = {digest: _date(files, known.get(digest), now) for digest, files in copies.items()}
+        dates = {digest: _when_saved(files, known.get(digest), now) for digest, files in copies.items()}
         pages = [replace(files[0].page, file_date=dates[digest][0]) for digest, files in copies.items()]
         orders = possible_orders(pages, access.date_order, access.zone)
         saves = []
         for digest, page, posts in zip(copies, pages, posts_by_page(pages, access.zone, orders), strict=True):
-            # A page can stay open in its tab for hours before it is saved, so the earliest sign counts.
-            shown = min(
-                filter(None, (page.fetched, Clock(page, orders, access.zone).shown_now)), default=None
-            )
+            # A page can stay open in its tab for hours before it is saved, so its earliest time counts.
+            signs = (page.fetched, Clock(page, orders, access.zone).shown_now)
+            shown = min(filter(None, signs), default=None)
             at, read_at = (shown, shown) if shown else dates[digest]
             save = Save(
                 digest=digest,
@@ -92,8 +91,8 @@ class Folder:
                 files={str(file.path.resolve()): file.modified for file in copies[digest]},
             )
             saves.append(save)
-        timed = {post.id: post for save in saves for post in save.posts}
-        return saves + [_saved_over(save, timed) for save in kept if save.digest not in copies]
+        current_posts = {post.id: post for save in saves for post in save.posts}
+        return saves + [_without_its_file(save, current_posts) for save in kept if save.digest not in copies]
 
 
 def read_files(path: Path) -> Iterator[SavedFile]:
@@ -118,8 +117,10 @@ def _is_page(path: Path) -> bool:
     return path.suffix.lower() in SUFFIXES and not path.name.startswith(".") and path.is_file()
 
 
-def _date(files: list[SavedFile], known: Save | None, now: datetime) -> tuple[datetime, datetime | None]:
-    """When these files with the same bytes were saved: the best guess, and a time to rely on, if any.
+def _when_saved(
+    files: list[SavedFile], known: Save | None, now: datetime
+) -> tuple[datetime, datetime | None]:
+    """Return when these identical files were saved: the best guess, and a time to rely on, if any.
 
     Copying, unpacking and checking out all give a file a new date. So bytes that have been seen before keep
     their date, unless the very file that held them at the last reading has been written again.
@@ -136,11 +137,15 @@ def _date(files: list[SavedFile], known: Save | None, now: datetime) -> tuple[da
     return date, date
 
 
-def _saved_over(save: Save, timed: dict[str, Post]) -> Save:
-    """Its times are taken from the files where they can be, as the game's zone may have been set since."""
+def _without_its_file(save: Save, current_posts: dict[str, Post]) -> Save:
+    """Return a kept save whose file has been saved over or removed.
+
+    Its posts take their times from the present files where they can, as the game's zone may have been set
+    since the save was read.
+    """
     posts = [
-        replace(post, time=now.time, local_time=now.local_time, between=now.between)
-        if (now := timed.get(post.id))
+        replace(post, time=current.time, local_time=current.local_time, between=current.between)
+        if (current := current_posts.get(post.id))
         else post
         for post in save.posts
     ]

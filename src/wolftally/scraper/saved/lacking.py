@@ -1,4 +1,4 @@
-"""What a set of saves lacks or may lack, and which pages to save for it."""
+"""Finding the posts that saved pages lack or may lack, and which pages the user should save to get them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -12,7 +12,7 @@ from .seams import Seam
 
 
 def named_pages(numbers: Iterable[int]) -> str:
-    """As in "page 2" and "pages 2-4, 7"."""
+    """Return page numbers as words, such as "page 2" or "pages 2-4, 7"."""
     held = set(numbers)
     firsts = sorted(number for number in held if number - 1 not in held)
     lasts = sorted(number for number in held if number + 1 not in held)
@@ -21,15 +21,16 @@ def named_pages(numbers: Iterable[int]) -> str:
 
 
 def possible_gaps(posts: list[Post], saves: Sequence[Save], seams: Sequence[Seam]) -> Iterator[Gap]:
-    """Each two neighbours that no save and no sound seam shows with nothing between them."""
+    """Yield a gap between each two neighbouring posts, unless a save or a seam shows nothing between them."""
     places = {post.id: place for place, post in enumerate(posts)}
-    reach = [0] * len(posts)
+    reach = [0] * len(posts)  # for each post, the end of the longest unbroken span that starts at it
     spans = [(save.own_posts[0].id, save.posts[-1].id) for save in saves]
     for left, right in (*spans, *((seam.left, seam.right) for seam in seams)):
         reach[places[left]] = max(reach[places[left]], places[right])
     page_of = {post.id: save.number for save in saves for post in save.posts}
-    # The thread's end was seen after any deleted posts that follow it.
-    reached, end = 0, max((place for place, post in enumerate(posts) if not post.deleted), default=0)
+    # No gap can follow the last standing post: the thread's end was seen after any later posts were deleted.
+    end = max((place for place, post in enumerate(posts) if not post.deleted), default=0)
+    reached = 0
     for place, (left_post, right_post) in enumerate(pairwise(posts)):
         reached = max(reached, reach[place])
         if reached <= place < end:
@@ -43,6 +44,7 @@ def possible_gaps(posts: list[Post], saves: Sequence[Save], seams: Sequence[Seam
 
 
 def refuse_queued(folder: Folder, posts: list[Post], saves: Sequence[Save], end: Save) -> None:
+    """Raise `PagesLacking` if the forum left out a post because one of the user's own awaited approval."""
     newest = {save.number: save for save in saves}
     uncounted = {post for save in newest.values() for post in save.uncounted}
     if uncounted and sum(not post.deleted and post.id not in uncounted for post in posts) < (end.total or 0):
@@ -55,7 +57,8 @@ def refuse_queued(folder: Folder, posts: list[Post], saves: Sequence[Save], end:
 
 
 def refuse_holes(folder: Folder, saves: Sequence[Save], first: int) -> None:
-    path, hides_numbers = folder.path, folder.engine.hides_numbers
+    """Raise `PagesLacking` or `ThreadError` if pages or posts are certainly missing, from page `first` on."""
+    path = folder.path
     held = {post.id for save in saves for post in save.posts}
     if lacking := {post for save in saves for post in save.listed} - held:
         raise ThreadError(
@@ -64,32 +67,41 @@ def refuse_holes(folder: Folder, saves: Sequence[Save], first: int) -> None:
     last = max(save.last for save in saves)
     if last > limits.PAGES:
         raise ThreadError(f"The thread in {path} has {last:,} pages, and the limit is {limits.PAGES:,}.")
+    saved = {save.number for save in saves}
+    unsaved = [number for number in range(first, last + 1) if number not in saved]
+    to_save = [PageToSave(number, folder.page_url(number), "It has not been saved.") for number in unsaved]
+    problems = []
+    if unsaved:
+        problems.append(f"{path} lacks {named_pages(unsaved)} of {last}. {SAVE_ALL}")
+        if last in saved:
+            problems.append("To count the latest day from its own pages alone, use count --today.")
+    for page, problem in _pages_to_save_again(folder, saves):
+        to_save.append(page)
+        problems.append(problem)
+    if to_save:
+        raise PagesLacking("\n".join(problems), sorted(to_save, key=lambda page: page.number))
+
+
+def _pages_to_save_again(folder: Folder, saves: Sequence[Save]) -> Iterator[tuple[PageToSave, str]]:
+    """Yield each page that ends short of the next page's first post, with a message that says so.
+
+    Raise `ThreadError` on coming to a page that was saved with a filter.
+    """
+    path, hides_numbers = folder.path, folder.engine.hides_numbers
     newest = {save.number: save for save in saves}
-    lacked = [
-        PageToSave(number, folder.page_url(number), "It has not been saved.")
-        for number in range(first, last + 1)
-        if number not in newest
-    ]
-    problems = (
-        [f"{path} lacks {named_pages(p.number for p in lacked)} of {last}. {SAVE_ALL}"] if lacked else []
-    )
-    if lacked and last in newest:
-        problems.append("To count the latest day from its own pages alone, use count --today.")
-    reached = 0
+    reached = 0  # the highest post number so far
     for save in sorted(saves, key=lambda save: (save.number, save.own_posts[0].number)):
-        shown, before = sorted(post.number for post in save.own_posts), newest.get(save.number - 1)
-        follows = before or save.number == 1  # where the page before is lacking, that has been said
-        if (
-            follows
-            and shown[0] > reached + 1
-            and not (hides_numbers and (before.more if before else reached))
-        ):
+        shown = sorted(post.number for post in save.own_posts)
+        before = newest.get(save.number - 1)
+        follows_a_save = before or save.number == 1  # an unsaved page has been reported already
+        may_be_deletions = hides_numbers and (before.more if before else reached)
+        if follows_a_save and shown[0] > reached + 1 and not may_be_deletions:
             number, why = max(save.number - 1, 1), "may have grown since it was saved"
-            lacked.append(PageToSave(number, folder.page_url(number), f"It {why}."))
-            problems.append(
+            problem = (
                 f"Posts {reached + 1} to {shown[0] - 1} are on none of the pages in {path}. "
                 f"Save page {number} again: it {why}."
             )
+            yield PageToSave(number, folder.page_url(number), f"It {why}."), problem
         # A page that lacks over half of the numbers in its range has been filtered.
         if not hides_numbers and shown[-1] - shown[0] >= 2 * len(shown) + 2:
             raise ThreadError(
@@ -97,5 +109,3 @@ def refuse_holes(folder: Folder, saves: Sequence[Save], first: int) -> None:
                 "the thread's ordinary pages, without a filter or reader mode."
             )
         reached = max(reached, shown[-1])
-    if lacked:
-        raise PagesLacking("\n".join(problems), sorted(lacked, key=lambda page: page.number))

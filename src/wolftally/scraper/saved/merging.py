@@ -1,4 +1,4 @@
-"""One list of posts from all the saves, with what was edited or deleted between them."""
+"""Merging saved pages into one list of posts, with what was edited or deleted between the saves."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -15,18 +15,21 @@ _DISORDER = timedelta(hours=2)  # the most that a change of the clocks can put p
 
 
 def merge_saves(oldest_first: Sequence[Save], seams: Sequence[Seam], engine: Engine) -> list[Post]:
-    """A post was deleted if a later save, or a seam between two, shows nothing where it stood."""
+    """Return every post once.
+
+    A post is marked as deleted if a later save, or a seam between two saves, shows nothing where it stood.
+    """
     stretches = [_stretches(save, engine) for save in oldest_first]
     for seam in seams:
         stretches[seam.rank].append(Stretch(seam.left, seam.right))
     copies = [
         ThreadCopy(save.posts, save.at, shown) for save, shown in zip(oldest_first, stretches, strict=True)
     ]
-    return merge_copies(copies, _order(oldest_first), renumber=True)
+    return merge_copies(copies, _ids_in_order(oldest_first), renumber=True)
 
 
 def without_hidden(posts: list[Post], saves: Sequence[Save], engine: Engine) -> tuple[list[Post], list[Post]]:
-    """All the posts under the numbers that players see, and those of them that players have seen."""
+    """Return two lists, numbered as players see them: all the posts, and the posts that players ever saw."""
     if not any(save.hidden for save in saves):
         return posts, posts
     hidden_now = {post.id: post.id in save.hidden for save in saves for post in save.posts}
@@ -39,22 +42,22 @@ def without_hidden(posts: list[Post], saves: Sequence[Save], engine: Engine) -> 
 
 def _stretches(save: Save, engine: Engine) -> list[Stretch]:
     """Return the part of the thread that the save shows whole, if there is one."""
-    # Of a Discourse topic, only the answer with the first post says which others there are.
+    # Of a Discourse topic, only the answer with the first post says which other posts there are.
     if not engine.posts and (save.posts[0].number != 1 or save.listed):
         return []
     after = None if save.number == 1 else save.own_posts[0].id
     return [Stretch(after, save.posts[-1].id if save.more else None)]
 
 
-def _order(saves: Sequence[Save]) -> list[str]:
-    """Return the ids in rising order, as deletions change numbers.
+def _ids_in_order(saves: Sequence[Save]) -> list[str]:
+    """Return the posts' ids in the thread's order. That is normally by id, as deletions change numbers.
 
     Where a moderator has moved posts in, the ids are out of order, and the posts' numbers decide.
     """
     latest = {post.id: post for save in saves for post in save.posts}
     by_id = sorted(latest, key=int)
     times = [time for post_id in by_id if (time := latest[post_id].time)]
-    on_pages = all(int(a.id) < int(b.id) for save in saves for a, b in pairwise(save.posts))
-    if on_pages and all(a <= b + _DISORDER for a, b in pairwise(times)):
+    ids_rise_on_pages = all(int(a.id) < int(b.id) for save in saves for a, b in pairwise(save.posts))
+    if ids_rise_on_pages and all(a <= b + _DISORDER for a, b in pairwise(times)):
         return by_id
     return sorted(by_id, key=lambda post_id: latest[post_id].number)

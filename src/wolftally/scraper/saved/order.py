@@ -1,4 +1,4 @@
-"""Which of two saves is the older. Files' dates can lie, so what the pages hold outweighs them."""
+"""Putting saved pages in order of age. Files' dates can lie, so what the pages hold outweighs them."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
@@ -16,37 +16,45 @@ _SAME_BATCH = timedelta(seconds=2)  # files this close in date were copied or un
 
 
 def oldest_first(saves: Sequence[Save], engine: Engine) -> list[Save]:
-    """A save whose posts are older than its date goes before the save that proves it, and loses that date."""
-    places: list[tuple[int, bool, Save]] = []
-    newest: dict[int, tuple[int, Save]] = {}  # of each page that the thread still has
+    """Return the saves from oldest to newest.
+
+    If a save shows an earlier state of the thread than a save with an earlier date, then its own date is
+    wrong. It goes before the save that proves this, and loses that date.
+    """
+    places: list[tuple[int, bool, Save]] = []  # sorted by rank, with a misdated save first within a rank
+    newest: dict[int, Save] = {}  # the newest save of each page that the thread still has
     by_page: dict[int, list[tuple[int, Save]]] = {}
     for rank, save in enumerate(_by_date(saves)):
+        # A save of the last page also says that there are no later pages.
         pages = [save.number] if save.more else [number for number in newest if number >= save.number]
-        signs = {number: _compare(save, newest[number][1], engine) for number in pages if number in newest}
-        behind = min(signs.values(), default=0) < 0 and max(signs.values()) <= 0
-        if behind:
-            near = (pair for number in signs for pair in by_page[number])
-            rank, other = min(
-                (pair for pair in near if _compare(save, pair[1], engine) < 0), key=itemgetter(0)
-            )
+        signs = {number: _compare(save, newest[number], engine) for number in pages if number in newest}
+        is_misdated = min(signs.values(), default=0) < 0 and max(signs.values()) <= 0
+        if is_misdated:
+            rivals = (pair for number in signs for pair in by_page[number])
+            later_saves = (pair for pair in rivals if _compare(save, pair[1], engine) < 0)
+            rank, other = min(later_saves, key=itemgetter(0))
             save = replace(save, at=min(save.at, other.at), read_at=save.read_at if save.by_clock else None)
         else:
             for number in signs:
                 del newest[number]
-            newest[save.number] = rank, save
-        places.append((rank, not behind, save))
+            newest[save.number] = save
+        places.append((rank, not is_misdated, save))
         by_page.setdefault(save.number, []).append((rank, save))
     return [save for *_, save in sorted(places, key=lambda place: (*place[:2], _progress(place[2])))]
 
 
 def slots(save: Save, engine: Engine) -> dict[int, int]:
-    """The id in each place on the page. A deletion moves later posts, with higher ids, up into them."""
+    """Return the post id in each place on the page.
+
+    A deletion moves later posts, which have higher ids, up into those places.
+    """
     if engine.hides_numbers:
         return {place: int(post.id) for place, post in enumerate(save.posts)}
     return {post.number: int(post.id) for post in reversed(save.posts)}
 
 
 def _by_date(saves: Sequence[Save]) -> list[Save]:
+    """Sort the saves by date. Saves with almost the same date go by reading, and then by their content."""
     by_date = sorted(saves, key=lambda save: save.at)
     slack = timedelta() if all(save.by_clock for save in saves) else _SAME_BATCH
     batches = [[by_date[0]]]
@@ -58,15 +66,15 @@ def _by_date(saves: Sequence[Save]) -> list[Save]:
 
 
 def _progress(save: Save) -> tuple[int, int, int, int]:
-    """How far the thread had come when the page was saved."""
+    """Return a sort key for how far the thread had come when the page was saved."""
     edits = sum(post.edited for post in save.posts)
     return save.last, save.newest, edits, min(save.files.values(), default=0)
 
 
 def _compare(save: Save, other: Save, engine: Engine) -> int:
-    """1 if it shows a later thread than `other`, -1 if an earlier one, and 0 if that can't be told.
+    """Return 1 if `save` shows a later state of the thread than `other`, -1 if an earlier, and 0 if unsure.
 
-    `other` is of the same page or a later one.
+    `other` is a save of the same page or of a later page.
     """
     if (save.by_clock and other.by_clock) or not engine.posts:
         return 0
@@ -78,16 +86,16 @@ def _compare(save: Save, other: Save, engine: Engine) -> int:
         moves = [ours - theirs[slot] for slot, ours in slots(save, engine).items() if slot in theirs]
         if max(moves, default=0) > 0:
             return 1
-        if any(moves):  # with the same last post, a deleted one has been restored
+        if any(moves):  # with the same last post, a deleted post has been restored
             return -1 if save.newest < other.newest else 0
     copies = {post.id: post for post in other.posts}
     both = [(post, copies[post.id]) for post in save.posts if post.id in copies]
-    if any(ours.number < copy.number or _edits(ours) > _edits(copy) for ours, copy in both):
+    if any(ours.number < copy.number or _edit_state(ours) > _edit_state(copy) for ours, copy in both):
         return 1
-    # The last posts may have been deleted instead. The first post after them will show that.
+    # A save that ends sooner may instead have had its last posts deleted. The next new post will show that.
     ends_sooner = (not save.more and save.newest < other.newest) or (same_page and save.last < other.last)
-    return -1 if ends_sooner or any(_edits(ours) < _edits(copy) for ours, copy in both) else 0
+    return -1 if ends_sooner or any(_edit_state(ours) < _edit_state(copy) for ours, copy in both) else 0
 
 
-def _edits(post: Post) -> tuple[bool, datetime]:
+def _edit_state(post: Post) -> tuple[bool, datetime]:
     return post.edited, post.edited_at or _NEVER

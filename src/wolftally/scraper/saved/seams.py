@@ -18,7 +18,10 @@ _SITTING = timedelta(minutes=5)  # pages saved this close together are taken to 
 
 
 class Seam(Struct, frozen=True):
-    """Nothing stood between these two posts. `rank` is the place in time of the older of the two saves."""
+    """A join between two saved pages, where nothing stood between the posts with ids `left` and `right`.
+
+    `rank` is the place in time of the older of the two saves.
+    """
 
     left: str
     right: str
@@ -31,32 +34,41 @@ class _Shift(Struct, frozen=True):
     before: int
     after: int
     page: int
-    on_the_page: bool  # the page's first post stayed, so the deletion was on no earlier one
+    on_the_page: bool  # the page's first post stayed, so the deletion was on no earlier page
 
 
 def sound_seams(oldest_first: Sequence[Save], engine: Engine) -> Iterator[Seam]:
+    """Yield a seam for each two saves of neighbouring pages that no post is thought to have slid between."""
     by_page: dict[int, list[tuple[int, Save]]] = {}
     for rank, save in enumerate(oldest_first):
         by_page.setdefault(save.number, []).append((rank, save))
     shifts = [shift for saves in by_page.values() for shift in _shifts(saves, engine)]
     for number, saves in by_page.items():
-        earlier = [shift for shift in shifts if not shift.on_the_page or shift.page <= number]
+        relevant = [shift for shift in shifts if not shift.on_the_page or shift.page <= number]
         for rank, left in saves:
-            for next_rank, right in (
-                by_page.get(number + 1, ()) if left.more or not engine.hides_numbers else ()
-            ):
+            if engine.hides_numbers and not left.more:
+                continue  # the page may have grown since, and the numbers can't tell
+            for next_rank, right in by_page.get(number + 1, ()):
                 first = right.own_posts[0]
-                meets = engine.hides_numbers or first.number <= left.posts[-1].number + 1
-                apart = right.at - left.at > _SITTING
-                # The left page was saved first, and a deletion may have come between the two saves.
-                torn = rank < next_rank and any(
-                    shift.before < next_rank
-                    and rank < shift.after
-                    and (apart or (_no_later(left, oldest_first[shift.before]) and shift.after <= next_rank))
-                    for shift in earlier
-                )
-                if meets and not torn:
+                numbers_meet = engine.hides_numbers or first.number <= left.posts[-1].number + 1
+                if numbers_meet and not _deletion_between(oldest_first, rank, next_rank, relevant):
                     yield Seam(left.posts[-1].id, first.id, min(rank, next_rank))
+
+
+def _deletion_between(
+    oldest_first: Sequence[Save], left_rank: int, right_rank: int, shifts: Sequence[_Shift]
+) -> bool:
+    """Whether a deletion may have come after the save of the left page and before the save of the right."""
+    if left_rank >= right_rank:
+        return False
+    left, right = oldest_first[left_rank], oldest_first[right_rank]
+    overlapping = (shift for shift in shifts if shift.before < right_rank and left_rank < shift.after)
+    if right.at - left.at > _SITTING:
+        return any(overlapping)
+    # Within one sitting, only a deletion that certainly came between the two saves counts.
+    return any(
+        _no_later(left, oldest_first[shift.before]) and shift.after <= right_rank for shift in overlapping
+    )
 
 
 def _no_later(save: Save, other: Save) -> bool:
@@ -64,6 +76,7 @@ def _no_later(save: Save, other: Save) -> bool:
 
 
 def _shifts(saves: list[tuple[int, Save]], engine: Engine) -> Iterator[_Shift]:
+    """Yield a shift wherever the posts moved between two successive saves of one page."""
     for (before, older), (after, newer) in pairwise(saves):
         old, new = slots(older, engine), slots(newer, engine)
         moved = [new[slot] != old[slot] for slot in sorted(old.keys() & new.keys())]

@@ -1,4 +1,4 @@
-"""The whole thread that a set of saves makes."""
+"""Joining the pages saved in a folder into one thread."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -19,10 +19,11 @@ def read_saved(path: Path, access: Access, whole: bool) -> Thread:
 
 
 def read_last_saved(path: Path, access: Access) -> tuple[list[Post], Thread]:
-    """The posts of the first page if it is saved, and the unbroken run of pages that ends the thread."""
+    """Return the first page's posts if it is saved, and a thread of the unbroken run of pages at the end."""
     folder = Folder(path)
     saves = folder.saves(access)
-    numbers, first = {save.number for save in saves}, max(save.last for save in saves)
+    numbers = {save.number for save in saves}
+    first = max(save.last for save in saves)
     while first - 1 in numbers and first in numbers:
         first -= 1
     head = next((save.posts for save in saves if save.number == 1), [])
@@ -31,13 +32,16 @@ def read_last_saved(path: Path, access: Access) -> tuple[list[Post], Thread]:
 
 
 def join_saves(folder: Folder, saves: Sequence[Save], *, whole: bool = True, first: int = 1) -> Thread:
-    """`first` is the page from which none may be lacking."""
+    """Return the thread that the saves make, or raise `ThreadError` if it lacks a page from `first` on.
+
+    `whole=False` lets a single saved page stand alone.
+    """
     saves = oldest_first(saves, folder.engine)
     if whole:
         refuse_holes(folder, saves, first)
     seams = list(sound_seams(saves, folder.engine))
     posts = merge_saves(saves, seams, folder.engine) if whole else saves[0].posts
-    # A Discourse topic lists its posts only in the answer that holds the first.
+    # A Discourse topic lists its posts only in the answer that holds the first post.
     ends = [s for s in saves if not s.more and (folder.engine.posts or s.posts[0].number == 1)]
     end = ends[-1] if ends else None
     if whole and end and first == 1:
@@ -57,9 +61,10 @@ def join_saves(folder: Folder, saves: Sequence[Save], *, whole: bool = True, fir
 
 
 def _pages(folder: Folder, posts: list[Post], saves: Sequence[Save], end: Save | None) -> Iterator[SavedPage]:
+    """Yield a summary of the newest save of each page."""
     numbers = {post.id: post.number for post in posts}
     for number, save in sorted({save.number: save for save in saves}.items()):
-        if not end or number <= end.number:  # deletions can have taken the later ones away
+        if not end or number <= end.number:  # deletions can have taken the later pages away
             first, last = save.own_posts[0], save.posts[-1]
             url = folder.page_url(number)
             yield SavedPage(number, url, numbers[first.id], numbers[last.id], save.last, save.read_at)
