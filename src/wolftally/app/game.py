@@ -44,16 +44,22 @@ Checked = TypeVar("Checked")
 
 
 class OpenGame:
-    """`source` is a game file, a bare thread or an archive. It is read when the first job needs it."""
+    """A game to do jobs with.
+
+    `source` names a game file, a bare thread or an archive, and is read when the first job needs it.
+    """
 
     def __init__(self, source: str, options: Options) -> None:
         self.source, self.options = source, options
         self._replay: Replay | None = None
         self._from_day: int | None = None
-        self._text: str | None = None  # of the game file, as the last result saw it
+        self._text: str | None = None  # the game file's text when it was last read or written
 
     def replay(self, from_day: int | None = 0) -> Replay:
-        """A live game's pages are read again from `from_day` on; None is the latest day."""
+        """Return the game's replay, reading the game first unless an earlier read covers `from_day`.
+
+        A live game's pages are read again from `from_day` on. None means the latest day.
+        """
         wants_more = from_day is not None and (self._from_day is None or from_day < self._from_day)
         if self._replay is None or wants_more:
             self._text = read_text(Path(self.source)) if is_game_file(self.source) else None
@@ -65,13 +71,14 @@ class OpenGame:
         self._replay = None
 
     def count(self, day: int | None = None, *, at: int | datetime | None = None, gm: bool = False) -> Tally:
+        """Return a day's tally, by default the latest. `at` counts as of that post number or time."""
         replay = self.replay(day) if at is None else Replay(as_of(self.replay().facts, at))
         tally = replay.tally(day, gm=gm)
-        strangers = _strangers(replay, tally) if is_game_file(self.source) else ()
+        strangers = _stranger_warnings(replay, tally) if is_game_file(self.source) else ()
         return replace(tally, warnings=(*replay.facts.notes, *saving_advice(replay, tally), *strangers))
 
     def count_today(self, *, gm: bool = False) -> Tally:
-        """The latest day, read from its own pages alone where that saves requests."""
+        """Return the latest day's tally, read from that day's pages alone where that saves requests."""
         from .loading.latest_day import read_latest_day, with_what_is_unknown
 
         if not (facts := read_latest_day(self.source, self.options)):
@@ -90,7 +97,7 @@ class OpenGame:
         return Explanation(tuple(select(self.replay(), day, player, post, gm)), self.replay().facts.notes)
 
     def check(self, *, post: int | None = None, draft: str | None = None, day: int | None = None) -> Check:
-        """The GM's tallies in the thread, those in one post, or an unposted one."""
+        """Check the GM's tallies against the count: all in the thread, those in `post`, or a `draft`."""
         from .checking.compare import check_draft, check_thread
 
         replay = self.replay()
@@ -118,18 +125,22 @@ class OpenGame:
         return read_status(self.replay(None))
 
     def read_orders(self, sender: str, text: str, night: int | None = None) -> ReadOrders:
-        """It records nothing: `edit` does, with the edits that the GM confirms."""
+        """Read the orders in a private message. To record them, pass their edits to `edit`."""
         from .jobs.private_orders import read_orders
 
         return read_orders(self.replay(night), sender, text, night)
 
     def owed(self, night: int) -> tuple[Owed, ...]:
+        """Return the orders that the night is still waiting for."""
         from .jobs.status import owed_in
 
         return owed_in(self.replay(night), night)
 
     def update(self, *, none_came: bool = False) -> Update:
-        """`none_came` records in the game file that the orders still owed were never sent."""
+        """Return the GM's next post, or what holds it up.
+
+        `none_came` records in the game file that the orders still owed were never sent.
+        """
         from .jobs.updating import write_update
 
         update = write_update(self.replay(None), datetime.now(UTC))
@@ -150,7 +161,7 @@ class OpenGame:
         return list(archive_games([self.source], db, self.options, secrets=secrets))
 
     def save(self, output: Path, data: bytes) -> None:
-        """Write a result. It may replace an earlier one, but no file that the game is read from."""
+        """Write a result to `output`, which may be an earlier result but no file that the game needs."""
         game = self.replay(None).facts.game
         check_not_needed(output, self.source, game, self.options.access(game).cookies)
         write_whole(output, data)
@@ -163,8 +174,9 @@ class OpenGame:
         from ..data.gamefile.post_ids import with_ids
         from .editing.consequences import refuse_to_change_history
 
-        posts = self._posts_last_read()  # before the next line reads the thread again
-        tied, before = [with_ids(edit, posts) for edit in edits], self._played()
+        posts = self._posts_last_read()  # this must come before `_played`, which may read the thread again
+        edits_with_ids = [with_ids(edit, posts) for edit in edits]
+        before = self._played()
 
         def check(game: Game) -> Played | None:
             after = self._played_with(game, before)
@@ -172,11 +184,11 @@ class OpenGame:
                 refuse_to_change_history(before, after, edits)
             return after
 
-        if after := self._write(self._as_agreed(tied, consent, before), check):
+        if after := self._write(self._as_agreed(edits_with_ids, consent, before), check):
             self._keep(after)
 
     def _write(self, edits: Sequence[Edit], check: Callable[[Game], Checked]) -> Checked:
-        """Make the edits unless `check` raises an error for the edited game, and return what `check` does."""
+        """Make the edits unless `check` raises an error for the edited game. Return `check`'s result."""
         from ..data.gamefile.editing import edit_file
 
         path, results = self._game_file(), []
@@ -232,7 +244,7 @@ class OpenGame:
         return list(edits)
 
     def _posts_last_read(self) -> Sequence[Post]:
-        """Return the posts as the caller last saw them, as those are what a number in an edit means."""
+        """Return the posts as the caller last saw them, since the post numbers in an edit refer to those."""
         from .store.sync import posts_last_read
 
         if self._replay:
@@ -257,8 +269,8 @@ def _night_warnings(replay: Replay, day: Tally) -> Iterator[str]:
         yield f"Day {day.day} needs a ruling, so this night is provisional. See count --day {day.day} --gm."
 
 
-def _strangers(replay: Replay, tally: Tally) -> Iterator[str]:
-    """Someone who votes and is not on the roster may be a substitute whom the GM has not announced."""
+def _stranger_warnings(replay: Replay, tally: Tally) -> Iterator[str]:
+    """Yield a warning for each voter who is not on the roster, and may be an unannounced substitute."""
     first_votes: dict[str, int] = {}
     for vote in tally.attempts:
         if vote.fate == "not-a-player" and not replay.roster.seat_named(vote.author, vote.post):

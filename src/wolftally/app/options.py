@@ -1,4 +1,4 @@
-"""What the user says about how to read a game."""
+"""The user's options for reading a game, from the command line or the Python interface."""
 
 from pathlib import Path
 
@@ -15,22 +15,23 @@ from .loading.rule_books import load_rules
 
 
 class Options(Struct, frozen=True, kw_only=True):
-    """How to read a game. Each one that is set beats the game file."""
+    """How to read a game. An option that is set overrides the game file."""
 
-    rules: str | None = None  # for a bare thread
+    rules: str | None = None  # the rule set, for a thread with no game file
     timezone: str | None = None
     date_order: str | None = None
     cookies: Path | None = None
     delay: float | None = None
     offline: bool = False
-    game: str | None = None  # which one, in an archive
+    game: str | None = None  # which game to read from an archive
 
     def check_rules(self) -> None:
-        """Before reading a thread, so that a slip in the name doesn't cost a whole download."""
+        """Raise if the rule set can't be loaded. Call this first, so that a typo doesn't cost a download."""
         if self.rules:
             load_rules(self.rules, {}, Path(), Key(""))
 
     def access(self, game: Game | None = None) -> Access:
+        """Return the settings for reading the thread, taking from the game file any that are not set here."""
         zone = self.timezone or (game and game.forum_timezone)
         cookies = self.cookies or (beside(game, game.cookies) if game and game.cookies else None)
         try:

@@ -32,31 +32,31 @@ from ...reports.document import Document, printable
 from ...reports.records import archived_summary, skipped_summary
 from ...reports.wording import counted, day_list
 from ...scraper.source import is_url
-from ..loading.paths import beside, is_archive, is_game_file
+from ..loading.paths import is_archive, is_game_file, thread_location
 from ..loading.sources import read_facts
 from ..options import Options
 from .game_lists import ListedGame
-from .resuming import SourceFingerprint, finished_earlier, mark_of
+from .resuming import SourceFingerprint, fingerprint_of, finished_earlier
 
-_NAMELESS = ("game", "posts", "pages", "thread")
+_GENERIC_FILE_NAMES = ("game", "posts", "pages", "thread")
 
 
 class Archived(Struct, frozen=True):
-    """What became of one game."""
+    """What to tell the user about one game that was archived, skipped or failed, or about a whole run."""
 
     summary: Document
     notes: Sequence[str] = ()
     errors: Sequence[str] = ()
     name: str = ""
-    concerns: Sequence[str] = ()  # why it needs a look, each in a few words
-    inferred: bool = False  # it has no game file
-    withheld: bool = False  # its secrets were left out
+    concerns: Sequence[str] = ()  # the reasons why the game needs a look, each in a few words
+    inferred: bool = False  # the game has no game file, so its players and rules were guessed
+    withheld: bool = False  # the game's secrets were left out
     skipped: bool = False
     warnings: Sequence[str] = ()  # the notes that came of reading a game file's thread
 
 
 def archive_games(sources: Iterable[str], db: Path, options: Options, *, secrets: bool) -> Iterator[Archived]:
-    """A game that fails leaves the archive as it was, and doesn't stop the rest."""
+    """Archive each game in turn. A game that fails changes nothing, and doesn't stop the rest."""
     with open_database(db, ARCHIVE, create=True) as archive:
         for source in sources:
             yield archive_game(archive, db, ListedGame(source), options, secrets=secrets)
@@ -71,57 +71,62 @@ def naming_advice(db: Path) -> list[str]:
 def archive_game(
     archive: Database, db: Path, listed: ListedGame, options: Options, *, secrets: bool, resume: bool = False
 ) -> Archived:
-    """With `resume`, a game is left alone if an earlier run has read all that there is to read."""
+    """Archive one game. A failure is returned in `errors`, and is not raised.
+
+    With `resume`, the game is skipped if an earlier run has read all that there is to read.
+    """
     source = listed.source
     try:
         if listed.problem:
             raise WolftallyError(listed.problem)
-        mark = mark_of(source, options, secrets)
-        if resume and mark and (done := finished_earlier(archive, mark)):
+        fingerprint = fingerprint_of(source, options, secrets)
+        if resume and fingerprint and (done := finished_earlier(archive, fingerprint)):
             entry, visit = done
             summary = skipped_summary(entry.name, entry.title, visit.read_at)
-            return _about(entry, summary, visit.concerns, skipped=True)
+            return _archived(entry, summary, visit.concerns, skipped=True)
         facts = read_facts(source, options)
         original = read_entry(Path(source), options.game) if is_archive(source) else None
         with store_errors(db, ARCHIVE), transaction(archive):
-            return _Update(archive, source, facts, original).run(secrets, mark)
+            return _GameWriter(archive, source, facts, original).run(secrets, fingerprint)
     except (WolftallyError, OSError, OverflowError) as error:
         return Archived([], errors=[f"{listed.label} was not archived. {error}"], name=listed.label)
 
 
-def _about(entry: GameEntry, summary: Document, concerns: Sequence[str], **more: Any) -> Archived:
+def _archived(entry: GameEntry, summary: Document, concerns: Sequence[str], **more: Any) -> Archived:
     withheld = entry.secrets == "withheld"
     return Archived(
         summary, name=entry.name, concerns=concerns, inferred=entry.inferred, withheld=withheld, **more
     )
 
 
-class _Update:
-    """One game as just read, joined with what the archive holds of it.
+class _GameWriter:
+    """Writes a game that was just read to the archive, joined with what the archive already holds of it.
 
-    `original` is its entry in the archive that it is copied from, if any.
+    `original` is the game's entry in the archive that it is being copied from, if any.
     """
 
     def __init__(self, db: Database, source: str, facts: Facts, original: GameEntry | None) -> None:
         if not facts.thread.posts:
             raise ThreadError("The thread has no posts.")
-        # The join may give the posts the stored copy's ids, so the game file's are looked up first.
+        # The join may give the posts the stored copy's ids, so the game file's ids are looked up first.
         facts = replace(facts, game=locate(facts.game, facts.thread.posts)[0])
         self.db, self.facts, self.notes = db, facts, list(facts.notes)
-        self.unsearchable, self.warnings = 0, facts.notes if is_game_file(source) else ()
-        self.spare_title = original.title if original else _title_from(source)
+        self.unsearchable = 0  # how many posts could not be indexed
+        self.warnings = facts.notes if is_game_file(source) else ()
+        self.fallback_title = original.title if original else _title_from(source)
         self.now = datetime.now(UTC).replace(microsecond=0)
         self.inferred = original.inferred if original else not is_game_file(source)
         self.origin = _origin(source, facts.game)
         found = find_game(db, facts, self.origin, self.inferred)
-        self.old, self.stored = (found[0] if found else None), (found[1] if found else [])
+        self.old = found[0] if found else None  # the game's entry from an earlier run
+        self.stored = found[1] if found else []  # the posts from that run
         if self.old:
-            self._join(self.old)
+            self._join_with_archived(self.old)
 
-    def run(self, asked_for_secrets: bool, mark: SourceFingerprint | None) -> Archived:
+    def run(self, asked_for_secrets: bool, fingerprint: SourceFingerprint | None) -> Archived:
         replay, posts = Replay(self.facts), self.facts.thread.posts
         game = game_files.portable(self.facts.game, self.facts.thread.url)
-        secrets = self._secrets(game, asked_for_secrets)
+        secrets = self._secrets_status(game, asked_for_secrets)
         tallies = replay.tallies(gm=secrets == "stored")
         if secrets == "withheld" or (secrets == "none" and not game.finished and not asked_for_secrets):
             game = game_files.public_part(game, tallies, replay.roster, posts[-1].number)
@@ -129,21 +134,23 @@ class _Update:
         save_entry(self.db, entry)
         game_files.save_game_file(self.db, entry.id, game, self.now)
         save_posts(self.db, entry.id, posts, self.stored)
-        known = {post.id: post.html for post in self.stored}
-        index_posts(self.db, entry.id, {p.id: self._text(p) for p in posts if known.get(p.id) != p.html})
+        stored_html = {post.id: post.html for post in self.stored}
+        changed = [post for post in posts if stored_html.get(post.id) != post.html]
+        index_posts(self.db, entry.id, {post.id: self._searchable_text(post) for post in changed})
         rows = Rows(self.db, entry.id, replay.game if secrets == "stored" else game, replay.roster, tallies)
-        rows.save(posts, _pins(game, replay, tallies) if secrets == "withheld" else {})
+        rows.save(posts, _days_with_outcomes(game, replay, tallies) if secrets == "withheld" else {})
         recounted = rows.record_outcomes(self.now)
         concerns = list(self._concerns(entry, tallies, recounted))
         save_concerns(self.db, entry.id, concerns)
-        if mark:
-            save_visit(self.db, Visit(mark.place, entry.id, mark.state, self.now, concerns))
-        self._advise(entry, tallies, recounted)
+        if fingerprint:
+            save_visit(self.db, Visit(fingerprint.place, entry.id, fingerprint.state, self.now, concerns))
+        self._add_advice(entry, tallies, recounted)
         new_posts = len(posts) - len(self.stored) if self.old else None
         summary = archived_summary(entry.name, entry.title, len(posts), new_posts, tallies)
-        return _about(entry, summary, concerns, notes=self.notes, warnings=self.warnings)
+        return _archived(entry, summary, concerns, notes=self.notes, warnings=self.warnings)
 
-    def _join(self, old: GameEntry) -> None:
+    def _join_with_archived(self, old: GameEntry) -> None:
+        """Merge the archived posts into `self.facts`. An archived game file wins over a guessed one."""
         game, fresh = self.facts.game, self.facts.thread
         if self.inferred and not old.inferred:
             if old.secrets == "withheld":
@@ -157,17 +164,24 @@ class _Update:
         newer = newer and not fresh.dated_by_file  # copying an old folder gives it a new date
         posts = merge_into_stored(ThreadCopy(self.stored, old.read_at), fresh.posts, newer=newer)
         # The time of reading decides whether a deadline has passed, so it goes with the copy that ends last.
-        outdated = fresh.posts[-1].number < posts[-1].number
+        if fresh.posts[-1].number < posts[-1].number:
+            read_at = old.read_at
+        else:
+            read_at = fresh.read_at and _later(fresh.read_at, old.read_at)
         thread = Thread(
             posts,
             fresh.title or old.thread_title,
             fresh.url or old.url,
             fresh.engine or old.engine,
-            old.read_at if outdated else fresh.read_at and _later(fresh.read_at, old.read_at),
+            read_at,
         )
         self.facts = replace(self.facts, game=game, thread=thread, now=_later(self.facts.now, old.clock))
 
-    def _secrets(self, game: Game, asked: bool) -> Secrets:
+    def _secrets_status(self, game: Game, asked: bool) -> Secrets:
+        """Return "none" if the game has no secrets, and otherwise whether they are stored or withheld.
+
+        They are stored if that was asked for, if the game is finished, or if the archive has them already.
+        """
         if self.facts.withheld:
             return "withheld"
         if not (secrets := game_files.secrets_of(game)):
@@ -177,7 +191,7 @@ class _Update:
 
     def _entry(self, secrets: Secrets) -> GameEntry:
         game, thread, old, others = self.facts.game, self.facts.thread, self.old, entries(self.db)
-        title = game.title or thread.title or (old.title if old else self.spare_title)
+        title = game.title or thread.title or (old.title if old else self.fallback_title)
         dates = [time.date().isoformat() for post in thread.posts if (time := post.time or post.local_time)]
         return GameEntry(
             id=old.id if old else max((other.id for other in others), default=0) + 1,
@@ -198,7 +212,7 @@ class _Update:
             origin=self.origin,
         )
 
-    def _text(self, post: Post) -> str:
+    def _searchable_text(self, post: Post) -> str:
         try:
             lines = (printable("".join(span.text for span in line)).split() for line in own_lines(post.html))
             return "\n".join(" ".join(words) for words in lines if words)
@@ -227,7 +241,7 @@ class _Update:
         if entry.secrets != "stored" and game_files.ever_held_secrets(self.db, entry.id):
             yield "secrets from an earlier run are still stored"
 
-    def _advise(self, entry: GameEntry, tallies: list[Tally], recounted: list[int]) -> None:
+    def _add_advice(self, entry: GameEntry, tallies: list[Tally], recounted: list[int]) -> None:
         notes = []
         if not tallies:
             notes.append("No day opens in the thread, so only its posts and players are stored.")
@@ -248,12 +262,13 @@ class _Update:
         self.notes += (f"{entry.name}: {note}" for note in notes)
 
 
-def _pins(game: Game, replay: Replay, tallies: list[Tally]) -> dict[int, DayFacts]:
-    pins = {}
+def _days_with_outcomes(game: Game, replay: Replay, tallies: list[Tally]) -> dict[int, DayFacts]:
+    """Return each day's public facts with its outcome spelt out, so that a recount needs no secrets."""
+    days = {}
     for tally in tallies:
         died = {death.player for death in replay.game.facts(tally.day).deaths}
-        pins[tally.day] = game_files.with_outcome(game.facts(tally.day), tally, replay.roster, died)
-    return pins
+        days[tally.day] = game_files.with_outcome(game.facts(tally.day), tally, replay.roster, died)
+    return days
 
 
 def _later(one: datetime | None, other: datetime | None) -> datetime | None:
@@ -261,19 +276,17 @@ def _later(one: datetime | None, other: datetime | None) -> datetime | None:
 
 
 def _origin(source: str, game: Game) -> str:
-    """Tells whether two readings came from one place, without telling where."""
-    place = source
-    if is_game_file(source):
-        place = game.thread if is_url(game.thread) else str(beside(game, game.thread))
+    """Return a hash that tells whether two readings came from one path, but not which. "" for a URL."""
+    place = thread_location(game) if is_game_file(source) else source
     # A URL may hold a password, and the thread's own address does the same job.
     return "" if is_url(place) else sha256(bytes(Path(place).resolve())).hexdigest()[:8]
 
 
 def _title_from(source: str) -> str:
-    """For a game with no title: its file's name, or its folder's if that says more."""
+    """Return a title for a game that has none: its file's name, or its folder's name if that says more."""
     if is_url(source):
         return "game"
     path = Path(source).resolve()
     stem = path.name.partition(".")[0]
-    title = path.parent.name if stem.lower() in _NAMELESS and path.parent != Path.home() else stem
+    title = path.parent.name if stem.lower() in _GENERIC_FILE_NAMES and path.parent != Path.home() else stem
     return printable(title) or "game"

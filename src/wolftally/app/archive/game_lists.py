@@ -1,4 +1,4 @@
-"""The games that an archivist names: one by one, in a text file of addresses, or as a folder of games."""
+"""Lists the games to archive, which may be named one by one, in a text file of addresses, or by a folder."""
 
 import os
 import re
@@ -13,7 +13,7 @@ from ...errors import WolftallyError
 from ...scraper.saved.files import SUFFIXES, read_bytes, read_saved_page
 from ...scraper.source import is_json_lines, is_url
 from ..jobs.own_pages import written_as
-from ..loading.paths import is_game_file
+from ..loading.paths import is_game_file, path_from
 
 # Any game file sets one of these keys, even a file with a slip in it. No list or rule set does.
 _GAME_KEY = re.compile(r"""^ [ \t]* ["']? (?:thread|gm|players) ["']? [ \t]* =""", re.I | re.M | re.X)
@@ -23,8 +23,8 @@ _PASSWORD = re.compile(r"(?<=://)[^/?#]*@")
 
 class ListedGame(Struct, frozen=True):
     source: str
-    found: bool = False  # in a list or a folder, and not named by itself
-    problem: str = ""  # why it can't be read
+    found: bool = False  # the game was found in a list or a folder, and not named by the user
+    problem: str = ""  # why the game can't be read
 
     @property
     def label(self) -> str:
@@ -36,11 +36,11 @@ def without_password(source: str) -> str:
 
 
 def list_games(sources: Iterable[str]) -> list[ListedGame]:
-    """Each game once, in the order given."""
+    """Return each game that the sources name or hold, once, in the order given."""
     games: dict[str, ListedGame] = {}
     for source in sources:
         try:
-            found = list(_expanded(source))
+            found = list(_games_in_source(source))
         except (WolftallyError, OSError) as error:
             found = [ListedGame(source, problem=str(error))]
         for game in found:
@@ -48,29 +48,29 @@ def list_games(sources: Iterable[str]) -> list[ListedGame]:
     return list(games.values())
 
 
-def _expanded(source: str) -> Iterator[ListedGame]:
+def _games_in_source(source: str) -> Iterator[ListedGame]:
     path = Path(source)
     if is_url(source):
         yield ListedGame(source)
-    elif path.is_dir() and (games := _in_folder(path)) and games != [path]:
+    elif path.is_dir() and (games := _games_in_folder(path)) and games != [path]:
         yield from (ListedGame(str(game), found=True) for game in games)
     elif path.suffix.lower() == ".txt" and not _GAME_KEY.search(text := read_text(path)):
-        yield from _in_list(path, text)
+        yield from _games_in_list(path, text)
     else:
         yield ListedGame(source)
 
 
-def _in_list(path: Path, text: str) -> list[ListedGame]:
-    """A line holds addresses, with any words around them, or else the path of a game."""
+def _games_in_list(path: Path, text: str) -> list[ListedGame]:
+    """Return the games in a text file. A line holds addresses, with any words around them, or else a path."""
     games: list[ListedGame] = []
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         if not line or line.startswith("#"):
             continue
-        named = path.parent / os.path.expanduser(line.strip('"'))  # noqa: PTH111
+        named = path_from(path.parent, line.strip('"'))
         if addresses := _ADDRESS.findall(line):
             games += (ListedGame(_trimmed(address), found=True) for address in addresses)
         elif os.path.lexists(named):
-            inside = _in_folder(named) if named.is_dir() else []
+            inside = _games_in_folder(named) if named.is_dir() else []
             games += (ListedGame(str(game), found=True) for game in inside or [named])
         else:
             problem = (
@@ -87,19 +87,20 @@ def _in_list(path: Path, text: str) -> list[ListedGame]:
 
 
 def _trimmed(address: str) -> str:
-    """Without the punctuation of the sentence or the brackets that it stands in."""
+    """Return the address without the punctuation of the sentence or the brackets that it stands in."""
     address = address.rstrip(".,;:'")
     return address[:-1] if address.endswith(")") and "(" not in address else address
 
 
-def _in_folder(folder: Path) -> list[Path]:
-    """Game files at any depth, and the threads that none of them names."""
+def _games_in_folder(folder: Path) -> list[Path]:
+    """Return the game files at any depth, and the threads that none of those game files names."""
     found = list(_walk(folder, set()))
     taken = {_thread_of(path) for path in found if is_game_file(str(path))}
     return [path for path in found if path.resolve() not in taken]
 
 
 def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """Yield every game file, JSON Lines file and folder of saved pages, from `folder` down."""
     if folder.resolve() in seen:  # a link can lead back
         return
     seen.add(folder.resolve())
@@ -111,8 +112,8 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
     games = [child for child in children if child.is_file() and _is_game(child)]
     pages = saved_pages(folder)
     # A browser saves a page's pictures and frames in a folder such as "page-1_files".
-    assets = tuple(page.stem + joint for page in pages for joint in "_- ")
-    folders = (child for child in children if child.is_dir() and not child.name.startswith(assets))
+    asset_prefixes = tuple(page.stem + separator for page in pages for separator in "_- ")
+    folders = (child for child in children if child.is_dir() and not child.name.startswith(asset_prefixes))
     games += (game for child in folders for game in _walk(child, seen))
     # Next to other games, a web page or a JSON file is as likely to be notes as a saved page.
     if pages and (not games or any(map(_is_forum_page, pages))):
@@ -121,7 +122,7 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
 
 
 def saved_pages(folder: Path) -> list[Path]:
-    """The files that may be pages of a thread. wolftally's own reports are not."""
+    """Return the files in a folder that may be pages of a thread, leaving out wolftally's own reports."""
     files = (file for file in sorted(folder.iterdir()) if file.suffix.lower() in SUFFIXES)
     return [
         file for file in files if file.is_file() and not file.name.startswith(".") and not written_as(file)
@@ -148,5 +149,5 @@ def _is_game(file: Path) -> bool:
 def _thread_of(game_file: Path) -> Path | None:
     with suppress(WolftallyError, OSError, ValueError):
         thread = str(read_table(game_file).get("thread"))
-        return (game_file.parent / os.path.expanduser(thread)).resolve()  # noqa: PTH111
+        return path_from(game_file.parent, thread).resolve()
     return None

@@ -1,4 +1,4 @@
-"""An archived game shows the results that were recorded, even where this release would count it otherwise."""
+"""Reads an archived game with the results that were recorded, even where this release counts otherwise."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -18,11 +18,12 @@ from ...reports.tally import both
 
 
 def read_as_recorded(path: Path, name: str | None) -> Facts:
-    """Return an archived game's facts. A day that now recounts differently is put in as recorded."""
+    """Return an archived game's facts, with the recorded result for any day that now recounts differently."""
     facts, records, by_gm = read_archived(path, name)
     if facts.withheld:
         return facts
-    recount, recounted = Replay(facts), dict[int, Tally]()
+    recount = Replay(facts)
+    recounted: dict[int, Tally] = {}
     with suppress(WolftallyError):  # a rule that is stricter now must not keep a stored game from opening
         recounted = {tally.day: tally for tally in recount.tallies(gm=by_gm)}
     # The replay that the caller makes need not read the players' posts again.
@@ -35,8 +36,8 @@ def read_as_recorded(path: Path, name: str | None) -> Facts:
         return facts
     days = {record.day: _day_facts(recount, record) for record in records}
     pinned = Replay(replace(facts, game=replace(facts.game, day=facts.game.day | days, has_all_days=True)))
-    again = {tally.day: tally for tally in pinned.tallies(gm=by_gm)}
-    changed = differences.keys() | dict(_differences(records, again))
+    pinned_tallies = {tally.day: tally for tally in pinned.tallies(gm=by_gm)}
+    changed = differences.keys() | dict(_differences(records, pinned_tallies))
     shown = {tally.day: tally for tally in pinned.tallies() if tally.day in changed}
     # The recorded votes of a game with secrets are the GM's view, which is public only once it is finished.
     with_votes = facts.game.finished or not by_gm
@@ -72,8 +73,8 @@ def _differences(records: Sequence[RecordedDay], recounted: Mapping[int, Tally])
 def _day_facts(recount: Replay, record: RecordedDay) -> DayFacts:
     """Return the day's keys of the game file, with its bounds and its outcome spelt out as recorded."""
     facts, day = recount.facts.game.facts(record.day), recount.days.get(record.day)
-    # Where the recount ends the day at the same place, by the hammer too, it can go on doing so.
     closes = None if record.status == "open" else PostRef(record.through_post)
+    # If the recounted day reaches the recorded hammer, the hammer can end it, so `closes` is left as filed.
     if record.hammer_post is not None and day and day.posts[-1].number >= record.hammer_post:
         closes = facts.closes
     died_by_day = {death.player for death in recount.game.facts(record.day).deaths}
@@ -83,12 +84,21 @@ def _day_facts(recount: Replay, record: RecordedDay) -> DayFacts:
 
 
 def _as_recorded(tally: Tally, record: RecordedDay, difference: str | None, with_votes: bool) -> Tally:
-    same = ("status", "lynched", "also_dead", "autolynched", "living", "through_post", "hammer_post")
-    tally = replace(tally, **{key: getattr(record, key) for key in same}, doubts=(), withheld=False)
+    """Return the tally with the record's outcome, and with the record's votes too if `with_votes` is set."""
+    outcome_fields = (
+        "status",
+        "lynched",
+        "also_dead",
+        "autolynched",
+        "living",
+        "through_post",
+        "hammer_post",
+    )
+    tally = replace(tally, **{key: getattr(record, key) for key in outcome_fields}, doubts=(), withheld=False)
     if with_votes and (tally.votes, tally.totals) != (record.votes, record.totals):
-        idle = tuple(name for name in record.living if name not in (*record.votes, *record.silenced))
-        tally = replace(tally, wagons=record.wagons, not_voting=idle, tied=record.tied)
-    deaths = [f"Also dead: {', '.join(record.also_dead)}"] * bool(record.also_dead)
+        not_voting = tuple(name for name in record.living if name not in (*record.votes, *record.silenced))
+        tally = replace(tally, wagons=record.wagons, not_voting=not_voting, tied=record.tied)
+    deaths = [f"Also dead: {', '.join(record.also_dead)}"] if record.also_dead else []
     events = (*deaths, f"This is the result that was recorded. {difference}") if difference else ()
     return replace(
         tally, events=events, tie_awaits_gm=tally.tie_awaits_gm and record.status == "needs-ruling"

@@ -14,29 +14,32 @@ from ...data.storage.archive.visits import Visit, load_visit
 from ...errors import WolftallyError
 from ...scraper.source import is_url
 from ..loading.game_files import load_game
-from ..loading.paths import beside, is_archive, is_game_file
+from ..loading.paths import is_archive, is_game_file, thread_location
 from ..options import Options
 from .game_lists import saved_pages, without_password
 
-_SAME_RUN = timedelta(hours=24)
+_SAME_RUN = timedelta(hours=24)  # even a thread that may have grown is not read again within this time
 _QUIET = timedelta(days=30)  # a thread with no post for this long is taken to be over
 
 
 class SourceFingerprint(Struct, frozen=True):
-    """A source as it stands. Both are hashes, since an archive may be published."""
+    """Identifies a source and its content, so that an unchanged source can be skipped.
 
-    place: str
-    state: str
+    `place` and `state` are hashes, since an archive may be published.
+    """
+
+    place: str  # the source's address or path
+    state: str  # the sizes and dates of its files, its rules, and the options that it was read with
     remote: bool  # its thread is on a forum, where it can change unseen
 
 
-def mark_of(source: str, options: Options, secrets: bool) -> SourceFingerprint | None:
-    """None for a source that can't be told apart from a changed one."""
+def fingerprint_of(source: str, options: Options, secrets: bool) -> SourceFingerprint | None:
+    """Return the source's fingerprint, or None if there is no way to tell whether the source has changed."""
     if is_archive(source):
         return None
     try:
         thread, version = _thread_and_version(source)
-        files = [] if is_url(thread) else [_dated(file) for file in _files(Path(thread))]
+        files = [] if is_url(thread) else [_size_and_date(file) for file in _files(Path(thread))]
     except (WolftallyError, OSError):
         return None  # reading it will say what is wrong
     place = without_password(source) if is_url(source) else str(Path(source).resolve())
@@ -46,30 +49,31 @@ def mark_of(source: str, options: Options, secrets: bool) -> SourceFingerprint |
     )
 
 
-def finished_earlier(archive: Database, mark: SourceFingerprint) -> tuple[GameEntry, Visit] | None:
-    visit = load_visit(archive, mark.place)
-    if not visit or visit.state != mark.state:
+def finished_earlier(archive: Database, fingerprint: SourceFingerprint) -> tuple[GameEntry, Visit] | None:
+    """Return the game's entry and the earlier run's visit, if the game need not be read again."""
+    visit = load_visit(archive, fingerprint.place)
+    if not visit or visit.state != fingerprint.state:
         return None
     entry = next(entry for entry in entries(archive) if entry.id == visit.game_id)
     quiet = entry.ended and visit.read_at.date() - date.fromisoformat(entry.ended) > _QUIET
-    may_have_grown = mark.remote and not (entry.finished or quiet)
+    may_have_grown = fingerprint.remote and not (entry.finished or quiet)
     return None if may_have_grown and datetime.now(UTC) - visit.read_at > _SAME_RUN else (entry, visit)
 
 
 def _thread_and_version(source: str) -> tuple[str, str]:
+    """Return where the source's thread is, and text that changes when its game file or its rules do."""
     if not is_game_file(source):
         return source, ""
     game = load_game(Path(source))
-    thread = game.thread if is_url(game.thread) else str(beside(game, game.thread))
-    # The file's date stands for its text: a hash of that would let a reader test guesses at the roles.
-    return thread, as_text([_dated(Path(source)), game.rules])
+    # The file's date stands for its text: a hash of the text would let a reader test guesses at the roles.
+    return thread_location(game), as_text([_size_and_date(Path(source)), game.rules])
 
 
 def _files(thread: Path) -> list[Path]:
     return saved_pages(thread) if thread.is_dir() else [thread]
 
 
-def _dated(file: Path) -> tuple[int, int]:
+def _size_and_date(file: Path) -> tuple[int, int]:
     status = file.stat()
     return status.st_size, status.st_mtime_ns
 

@@ -1,4 +1,4 @@
-"""One run of `archive`, over a game or over hundreds, and what it tells as it goes."""
+"""Runs `archive` over one game or hundreds, and reports its progress as it goes."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -18,7 +18,7 @@ from .game_lists import list_games
 def run_archive(
     sources: Iterable[str], db: Path, options: Options, *, secrets: bool = False, again: bool = False
 ) -> Iterator[Archived]:
-    """One game is told of in full. Several get a line each as they are done, and then a summary.
+    """Archive the games, yielding a full report on a single game, or else a line for each and a summary.
 
     Unless `again` is set, a game from a list or a folder is not read if an earlier run has finished it.
     """
@@ -36,22 +36,21 @@ def run_archive(
         except KeyboardInterrupt:
             if not several:
                 raise
-    left = games[len(done) :]
-    advice = "Run the same command to go on from there." if any(game.found for game in games) else ""
-    stopped = (
-        [f"Stopped before {left[0].label}, with {counted(len(left), 'game')} to go. {advice}"] if left else []
-    )
+    stopped = []
+    if left := games[len(done) :]:
+        advice = "Run the same command to go on from there." if any(game.found for game in games) else ""
+        stopped.append(f"Stopped before {left[0].label}, with {counted(len(left), 'game')} to go. {advice}")
     yield Archived(_summary(done) if several else [], naming_advice(db), stopped)
 
 
 def _one_line(game: Archived, counter: str) -> Archived:
-    """What was assumed about a bare thread is left out, but no other warning is."""
-    look: Line = (
+    """Return a game's report cut to one line, with its warnings but not the guesses about a bare thread."""
+    alert: Line = (
         [" ", Piece("Needs a look:", "alert"), f" {'; '.join(game.concerns)}."] if game.concerns else []
     )
     return replace(
         game,
-        summary=[[faint(counter), *line, *look] for line in game.summary],
+        summary=[[faint(counter), *line, *alert] for line in game.summary],
         notes=[f"{game.name}: {warning}" for warning in game.warnings],
         errors=[counter + " ".join(error.split()) for error in game.errors],
     )
@@ -60,9 +59,10 @@ def _one_line(game: Archived, counter: str) -> Archived:
 def _summary(games: Sequence[Archived]) -> Document:
     failed = [game for game in games if game.errors]
     skipped = [game for game in games if game.skipped]
-    sizes = {"archived": len(games) - len(failed) - len(skipped), "skipped": len(skipped)}
-    told = [f"{size:,} {what}" for what, size in (sizes | {"failed": len(failed)}).items() if size]
-    lines: Document = [[], [f"{counted(len(games), 'game')}: {', '.join(told)}."]] if games else []
+    archived = len(games) - len(failed) - len(skipped)
+    sizes = {"archived": archived, "skipped": len(skipped), "failed": len(failed)}
+    counts = [f"{size:,} {what}" for what, size in sizes.items() if size]
+    lines: Document = [[], [f"{counted(len(games), 'game')}: {', '.join(counts)}."]] if games else []
     for label, named in (
         ("Failed:", failed),
         ("Need a look:", [game for game in games if game.concerns]),

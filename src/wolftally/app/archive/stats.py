@@ -1,4 +1,4 @@
-"""An archive's figures as a spreadsheet."""
+"""Saves an archive's statistics as a CSV file, for a spreadsheet."""
 
 from pathlib import Path
 

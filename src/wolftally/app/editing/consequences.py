@@ -23,9 +23,9 @@ from ..jobs.status import owed_in
 # or give its orders to the next night instead.
 Consent = Literal["change", "keep-posted", "next-night"]
 _JUST_READ = timedelta(seconds=10)
-_STATES_A_FATE = {"dead", "deaths", "revived", "survived", "lynched", "also_dead", "autolynched", "pardoned"}
+_FATE_KEYS = {"dead", "deaths", "revived", "survived", "lynched", "also_dead", "autolynched", "pardoned"}
 _ORDER_KEYS = {"orders", "standing", "standing_ends"}
-_ONLY_NAMES = {"subs", "aliases", "accounts", "title", "live"}  # keys that no night's result depends on
+_KEYS_NIGHTS_IGNORE = {"subs", "aliases", "accounts", "title", "live"}  # no night's result uses these
 
 
 class Played:
@@ -38,13 +38,16 @@ class Played:
 
     @cached_property
     def nights(self) -> dict[int, Night]:
-        """Each night up to the one after the latest day. Empty if what players learn needs a lacking seed."""
+        """Each night up to the one after the latest day. Empty if the nights need a seed that is missing."""
         with suppress(NoSeedError):
             return self.replay.nights()
         return {}
 
     def seats(self, names: Sequence[str], day: int) -> set[str]:
-        """A substitute changes a seat's name, so two versions are compared by seat."""
+        """Return the seats that these players hold on `day`.
+
+        Two versions of a game are compared by seat, since a substitute changes a seat's name.
+        """
         post = self.days[day].through_post
         return {self.replay.roster.seat_named(name, post) or name for name in names}
 
@@ -55,6 +58,7 @@ class Played:
         return self.seats(self.days[day].living, day)
 
     def is_announced(self, day: int) -> bool:
+        """Whether the day has closed, and its result is posted or released or the game has moved on."""
         replay = self.replay
         told = replay.schedule.news[day].result_is_posted or replay.game.facts(day).released
         return self.days[day].status != "open" and (replay.days[day].followed or told)
@@ -75,22 +79,23 @@ def refuse_to_change_history(before: Played, after: Played, edits: Sequence[Edit
     ]
     changes = [*days, *past, *_changes_today(before, after, edits)]
     if tonight := list(_changes_tonight(before, after, edits)):
-        raise ChangesHistory([*changes, *tonight], night=before.today if for_the_next_night(edits) else None)
+        can_move_to_next_night = bool(for_the_next_night(edits))
+        raise ChangesHistory([*changes, *tonight], night=before.today if can_move_to_next_night else None)
     if changes:
-        can_keep = not states_a_fate(edits) and bool(_next_to_keep(before, after))
+        can_keep = not states_a_fate(edits) and bool(_undo_first_difference(before, after))
         raise ChangesHistory(changes, can_keep=can_keep)
 
 
 def states_a_fate(edits: Sequence[Edit]) -> bool:
     """Whether an edit says outright who lived or died, so that keeping the history would undo it."""
-    return any(_keys(edit) & _STATES_A_FATE for edit in edits)
+    return any(_keys(edit) & _FATE_KEYS for edit in edits)
 
 
 def edits_that_keep_history(before: Played, after: Played) -> list[Edit]:
     """Return the edits that give `after` the same announced results, and the same living, as `before`."""
     kept: list[Edit] = []
     # Putting one day right changes the days after it, so the game is played again after each step.
-    while more := [edit for edit in _next_to_keep(before, after) if edit not in kept]:
+    while more := [edit for edit in _undo_first_difference(before, after) if edit not in kept]:
         kept += more
         facts = after.replay.facts
         after = Played(Replay(replace(facts, game=reduce(answered, more, facts.game)), after.replay.reading))
@@ -115,30 +120,36 @@ def _answers_a_question(before: Played, edit: Edit) -> bool:
 
 
 def _may_reach_past_nights(edit: Edit, today: int) -> bool:
-    """Most edits are today's orders and rulings, and need no second playing of every night."""
+    """Whether the edit could change a night that is over.
+
+    Most edits are today's orders and rulings, which need no second playing of every night.
+    """
     section = plain_key(str(edit.path[0]))
     if len(edit.path) > 2 and section in ("day", "night"):
         return int(edit.path[1]) < today or states_a_fate([edit])
-    return section not in _ONLY_NAMES
+    return section not in _KEYS_NIGHTS_IGNORE
 
 
 def _day_changes(before: Played, after: Played, day: int) -> Iterator[str]:
     old, new = before.days[day], after.days.get(day)
-    if not new or new.status == "open":
-        yield f"Day {day} would {'be open again' if new else 'no longer be in the game'}."
+    if not new:
+        yield f"Day {day} would no longer be in the game."
         return
-    if _by_seat(before, day) != _by_seat(after, day):
+    if new.status == "open":
+        yield f"Day {day} would be open again."
+        return
+    if _wagons_by_seat(before, day) != _wagons_by_seat(after, day):
         yield f"Day {day}'s count would be {_totals(new)}, where it was {_totals(old)}."
     fates = {"lynched": old.words.lynched, "autolynched": "autolynched", "also_dead": "killed"}
     for field, fate in fates.items():
         was, now = getattr(old, field), getattr(new, field)
         if before.seats(was, day) != after.seats(now, day):
-            yield f"On day {day}, {_anyone(now)} would be {fate}, where it was {_anyone(was)}."
+            yield f"On day {day}, {_listed(now)} would be {fate}, where it was {_listed(was)}."
     if (old.status, new.status) == ("final", "needs-ruling"):
         yield f"Day {day} would need a ruling."
 
 
-def _by_seat(played: Played, day: int) -> set[tuple[frozenset[str], int, frozenset[str]]]:
+def _wagons_by_seat(played: Played, day: int) -> set[tuple[frozenset[str], int, frozenset[str]]]:
     """Return each wagon as its target, its total and its voters."""
     return {
         (
@@ -154,7 +165,8 @@ def _totals(tally: Tally) -> str:
     return both([f"{target} {total}" for target, total in tally.totals.items()]) or "empty"
 
 
-def _anyone(names: Sequence[str]) -> str:
+def _listed(names: Sequence[str]) -> str:
+    """Return the names as a list in words, or "nobody"."""
     return both(names) or "nobody"
 
 
@@ -163,21 +175,27 @@ def _changes_to_the_past(before: Played, after: Played) -> Iterator[str]:
         for number in sorted(before.nights.keys() & after.nights.keys() - {before.today}):
             yield from _changed_fates(before.nights[number], after.nights[number])
             yield from _changed_messages(before.nights[number], after.nights[number])
-    yield from (f"You would be asked: {doubt.reason}" for doubt in _new_differences(before, after))
+    yield from (f"You would be asked: {doubt.reason}" for doubt in _new_questions_about_deaths(before, after))
 
 
-def _new_differences(before: Played, after: Played) -> list[Doubt]:
+def _new_questions_about_deaths(before: Played, after: Played) -> list[Doubt]:
+    """Return the questions that only `after` asks, and whose first answer says who died or survived."""
     asked = {doubt.reason for doubt in before.questions}
-    new = (doubt for doubt in after.questions if doubt.reason not in asked and doubt.options)
-    about_a_fate = (d for d in new if (edit := d.options[0].edit) and _keys(edit) & {"dead", "survived"})
-    return list({doubt.reason: doubt for doubt in about_a_fate}.values())
+    by_reason = {}
+    for doubt in after.questions:
+        if doubt.reason in asked or not doubt.options:
+            continue
+        first_answer = doubt.options[0].edit
+        if first_answer and _keys(first_answer) & {"dead", "survived"}:
+            by_reason[doubt.reason] = doubt
+    return list(by_reason.values())
 
 
 def _changed_fates(old: Night, new: Night) -> Iterator[str]:
     fates = {"dead": "die", "silenced": "be silenced", "turned": "be turned", "revived": "be revived"}
     for field, fate in fates.items():
         if (was := getattr(old, field)) != (now := getattr(new, field)):
-            yield f"On night {old.night}, {_anyone(now)} would {fate}, where it was {_anyone(was)}."
+            yield f"On night {old.night}, {_listed(now)} would {fate}, where it was {_listed(was)}."
 
 
 def _changed_messages(old: Night, new: Night) -> Iterator[str]:
@@ -199,35 +217,43 @@ def _changes_today(before: Played, after: Played, edits: Sequence[Edit]) -> Iter
         if seats:
             yield f"{both(before.names(seats, today))} would be {fate} on day {today}."
     moves_the_deadline = any(_keys(edit) & {"deadline", "day_length"} for edit in edits)
-    if moves_the_deadline and before.days[today].status == "open" != after.days[today].status:
+    closes_the_day = before.days[today].status == "open" and after.days[today].status != "open"
+    if moves_the_deadline and closes_the_day:
         yield f"Day {today}'s deadline would have passed, and the day would close."
 
 
 def _changes_tonight(before: Played, after: Played, edits: Sequence[Edit]) -> Iterator[str]:
-    """The GM may have posted the night's news since this copy of the thread was read."""
+    """Yield what edited orders change in the latest night, if its news is posted or may have been.
+
+    The GM may have posted the night's news since this copy of the thread was read.
+    """
     replay, today = before.replay, before.today
     if before.days[today].status == "open" or not any(_keys(edit) & _ORDER_KEYS for edit in edits):
         return
-    told, read_at = replay.schedule.news[today], replay.thread.read_at
-    is_told = told.quiet_night or any(
-        death.notice and death.notice.cause == "other" for death in told.results
+    news, read_at = replay.schedule.news[today], replay.thread.read_at
+    is_posted = news.quiet_night or any(
+        death.notice and death.notice.cause == "other" for death in news.results
     )
-    may_be_told = not (read_at and datetime.now(UTC) - read_at < _JUST_READ)
-    if not (is_told or (may_be_told and not owed_in(replay, today))):
+    is_copy_stale = not (read_at and datetime.now(UTC) - read_at < _JUST_READ)
+    if not (is_posted or (is_copy_stale and not owed_in(replay, today))):
         return
     if today in before.nights and today in after.nights:
         old, new = before.nights[today], after.nights[today]
         yield from _changed_fates(old, new)
         # A player's first order gives them a result that they never had, which takes nothing back.
-        if is_told or _replaces_an_order(before, edits):
+        if is_posted or _replaces_an_order(before, edits):
             yield from _changed_messages(old, new)
 
 
 def _replaces_an_order(before: Played, edits: Sequence[Edit]) -> bool:
+    """Whether an edit changes, removes or supersedes an order that was already given for tonight."""
     game, today = before.replay.facts.game, before.today
+    abilities = before.replay.rules.abilities
     standing = (order for night, facts in game.night.items() if night <= today for order in facts.standing)
-    abilities, given = before.replay.rules.abilities, [*game.night_facts(today).orders, *standing]
-    for edit in (edit for edit in edits if edit.path[:2] == ("night", today) and _keys(edit) & _ORDER_KEYS):
+    given = [*game.night_facts(today).orders, *standing]
+    for edit in edits:
+        if edit.path[:2] != ("night", today) or not _keys(edit) & _ORDER_KEYS:
+            continue
         if edit.verb != "add" or not isinstance(edit.value, dict):
             return True
         use, by = edit.value.get("use"), edit.value.get("by")
@@ -237,22 +263,29 @@ def _replaces_an_order(before: Played, edits: Sequence[Edit]) -> bool:
     return False
 
 
-def _next_to_keep(before: Played, after: Played) -> list[Edit]:
+def _undo_first_difference(before: Played, after: Played) -> list[Edit]:
     """Return the edits that undo the earliest difference in who lived, was silenced or was lynched."""
-    for day in (day for day in before.days if day in after.days):
-        was, now = before.living(day), after.living(day)
-        edits = [Edit("add", ("day", day, "survived"), name) for name in before.names(was - now, day)]
-        edits += [Edit("add", ("day", day, "dead"), name) for name in before.names(now - was, day)]
-        if edits:
+    for day in before.days:
+        if day in after.days and (edits := _undo_difference_on(day, before, after)):
             return edits
-        old, new = before.days[day], after.days[day]
-        was, now = before.seats(old.silenced, day), after.seats(new.silenced, day)
-        edits = [Edit("add", ("day", day, "silenced"), name) for name in before.names(was - now, day)]
-        edits += [Edit("add", ("day", day, "survived"), name) for name in before.names(now - was, day)]
-        if edits:
-            return edits
-        unsettled = (old.status, new.status) == ("final", "needs-ruling")
-        lynches_another = before.seats(old.lynched, day) != after.seats(new.lynched, day)
-        if before.is_announced(day) and (unsettled or lynches_another):
-            return [Edit("set", ("day", day, "lynched"), list(old.lynched))]
-    return [edit for doubt in _new_differences(before, after) if (edit := doubt.options[0].edit)]
+    return [edit for doubt in _new_questions_about_deaths(before, after) if (edit := doubt.options[0].edit)]
+
+
+def _undo_difference_on(day: int, before: Played, after: Played) -> list[Edit]:
+    """Return the edits that restore the day's living, or else its silenced, or else its lynch."""
+
+    def add_to(key: str, seats: Set[str]) -> list[Edit]:
+        return [Edit("add", ("day", day, key), name) for name in before.names(seats, day)]
+
+    was, now = before.living(day), after.living(day)
+    if edits := add_to("survived", was - now) + add_to("dead", now - was):
+        return edits
+    old, new = before.days[day], after.days[day]
+    was, now = before.seats(old.silenced, day), after.seats(new.silenced, day)
+    if edits := add_to("silenced", was - now) + add_to("survived", now - was):
+        return edits
+    unsettled = (old.status, new.status) == ("final", "needs-ruling")
+    lynches_another = before.seats(old.lynched, day) != after.seats(new.lynched, day)
+    if before.is_announced(day) and (unsettled or lynches_another):
+        return [Edit("set", ("day", day, "lynched"), list(old.lynched))]
+    return []

@@ -1,4 +1,4 @@
-"""The GM's sheet as rows to fill in: one for each order that a player, or a pack together, may give now."""
+"""Rows in which the GM enters orders: a row for each order that a player, or a whole pack, may give now."""
 
 from msgspec import Struct
 
@@ -7,38 +7,43 @@ from ...data.game import Order
 from ...data.results.status import Given, Sheet, Usable
 from ...data.ruleset import RuleSet
 
-_ONE_FOR_ALL = ("last", "each-pack")
+_SHARED_BY_PACK = ("last", "each-pack")  # the values of `Ability.shared` for which a pack gets a single row
 
 
 class OrderRow(Struct):
     usable: Usable
     givers: list[str]
-    targets: list[str]  # that any of them may name
+    targets: list[str]  # the targets that are lawful for every one of the givers
     given: list[Given]
     owed: bool
 
 
 def order_rows(sheet: Sheet, rules: RuleSet) -> list[OrderRow]:
-    """The expected come first. Orders that anyone may give have no rows, as they would fill a page."""
+    """Return the sheet's rows, with those for expected orders first.
+
+    Orders that anyone may give have no rows, as they would fill a page.
+    """
+    if not sheet.knows_roles:
+        return []
     rows: dict[tuple[str, ...], OrderRow] = {}
-    for seat in sorted(sheet.seats, key=lambda seat: not seat.alive) if sheet.knows_roles else ():
+    for seat in sorted(sheet.seats, key=lambda seat: not seat.alive):
         for usable in seat.usable:
             ability = rules.abilities[usable.use]
             if not ability.roles or (ability.any_time and usable.phase != ability.phase):
                 continue
-            whose = (seat.side, seat.pack) if ability.shared in _ONE_FOR_ALL else (seat.player,)
+            owner = (seat.side, seat.pack) if ability.shared in _SHARED_BY_PACK else (seat.player,)
             owed = any(each.use == usable.use and seat.player in each.players for each in sheet.owed)
-            row = rows.setdefault((usable.use, *whose), OrderRow(usable, [], list(usable.targets), [], False))
+            row = rows.setdefault((usable.use, *owner), OrderRow(usable, [], list(usable.targets), [], False))
             if seat.alive or not row.givers:
                 row.givers.append(seat.player)
                 row.targets = [name for name in row.targets if name in usable.targets]
             row.given += (given for given in seat.given if given.order.use == usable.use)
             row.owed |= owed
-    # A row keeps its place when its order comes in, or the next click would land on another.
+    # A row keeps its place when its order comes in, or the GM's next click would land on another row.
     return sorted(rows.values(), key=lambda row: not rules.abilities[row.usable.use].expected)
 
 
 def replaced(sheet: Sheet, rules: RuleSet, order: Order) -> list[Edit]:
-    """Takes out the orders that this one's row has already."""
+    """Return the edits that remove the orders already given in the row that `order` belongs to."""
     rows = (row for row in order_rows(sheet, rules) if row.usable.use == order.use and order.by in row.givers)
     return [given.undo for row in rows for given in row.given]

@@ -8,15 +8,18 @@ from ...data.game import Game
 from ...data.results.tally import Tally
 from ...errors import WolftallyError
 
-_NEUTRAL = {"weights": 1, "needs": 0}  # the number that does what no entry for the player does
+_NEUTRAL = {"weights": 1, "needs": 0}  # the value that has the same effect as no entry for the player
 
 
 def first_days(days: dict[int, Tally]) -> list[int]:
     """Return the days from which a change could hold, the usual choice first. Day 0 is the whole game."""
-    today = max(days, default=0)
-    if not days or (days[today].status == "open" and today == min(days)):
-        return [0, *([today + 1] if days else ())]
-    ahead = [today, today + 1] if days[today].status == "open" else [today + 1, today]
+    if not days:
+        return [0]
+    today = max(days)
+    is_open = days[today].status == "open"
+    if is_open and today == min(days):
+        return [0, today + 1]
+    ahead = [today, today + 1] if is_open else [today + 1, today]
     return list(dict.fromkeys([*ahead, 0]))
 
 
@@ -34,7 +37,10 @@ def from_day(game: Game, day: int, edit: Edit) -> Iterator[Edit]:
 
 
 def _cleared(game: Game, day: int, setting: tuple[Any, ...]) -> Any:
-    """Return what to write for an emptied field. With nothing, an earlier day's value would still hold."""
+    """Return the value to write for an emptied field, or None if removing the key is enough.
+
+    Removing the key is usually not enough, as an earlier day's value would then still hold.
+    """
     if setting[0] in _NEUTRAL:
         return _NEUTRAL[setting[0]]
     if setting[-1] == "uses" and game.rules_on(day - 1).abilities[setting[1]].uses is None:

@@ -1,4 +1,4 @@
-"""`deal`: from [setup] to [roles], once. It never needs the thread, which may not exist yet."""
+"""`deal`: turns the game file's [setup] into [roles], once. It needs no thread, as none may exist yet."""
 
 import secrets
 
@@ -18,25 +18,33 @@ from ...data.results.night import Message
 from ...data.roster import NOT_YET, Roster
 from ...reports.deal import role_message
 
-_MOST_LINES = 60  # each edit reads the whole file again, so a longer table is written in one
+_MOST_LINES = 60  # each edit reads the whole file again, so a longer table is written in a single edit
 
 
 def deal_edits(game: Game) -> list[Edit]:
-    """The changes that deal a game which has no roles yet."""
+    """Return the edits that deal roles to a game which has none yet."""
     key = Key(game.file)
     if not game.rules.roles:
         (key / "rules").fail(f"{game.rules.name} has no roles to deal. Choose one that has, such as mafia.")
     if not any(game.setup.values()):
         role = next((name for name in game.rules.roles if name != game.rules.default_role), "role")
         key.fail(f"there is nothing to deal. Add a section [setup], with lines such as {role} = 2.")
-    for name in ("bonds", "wildcard_puppets", "packs"):
-        if any(game.packs.values()) if name == "packs" else getattr(game, name):
+    for name, names_players in (
+        ("bonds", bool(game.bonds)),
+        ("wildcard_puppets", bool(game.wildcard_puppets)),
+        ("packs", any(game.packs.values())),
+    ):
+        if names_players:
             (key / name).fail("it names players, and the deal decides those. Take their names out.")
     edits = [] if game.seed else [Edit("set", ("seed",), secrets.token_hex(16))]
     roster = Roster(game, [])
-    dealt, more = dealing.deal(replace(game, seed=game.seed or edits[0].value), roster)
-    edits += (Edit("set", (name,), value) for name, value in more.items())
-    for section, table in (("roles", dealt.roles), ("packs", dealt.packs), ("bonds", dealt.bonds)):
+    dealt_game, other_keys = dealing.deal(replace(game, seed=game.seed or edits[0].value), roster)
+    edits += (Edit("set", (name,), value) for name, value in other_keys.items())
+    for section, table in (
+        ("roles", dealt_game.roles),
+        ("packs", dealt_game.packs),
+        ("bonds", dealt_game.bonds),
+    ):
         if len(table) > _MOST_LINES:
             edits.append(Edit("set", (section,), table))
         else:
@@ -45,11 +53,11 @@ def deal_edits(game: Game) -> list[Edit]:
 
 
 def dealt(game: Game, *, fresh: bool) -> Deal:
-    """The roles as the game starts. Raises if they contradict each other."""
+    """Return each player's roles and role message as the game starts. Raise if the roles conflict."""
     roster = Roster(game, [])
     state = State(seat_game(replace(game, day={}, night={}), roster, {}), roster)
     state.post = NOT_YET  # a substitute in the file gets the seat's message
-    warnings = (*Nights(state).warnings, *dealing.mismatches(state.game), *_over_at_once(state))
+    warnings = (*Nights(state).warnings, *dealing.mismatches(state.game), *_instant_win_warnings(state))
     messages = (
         Message(state.name(seat), role_message(state.name(seat), card(state, seat), state.name, game.title))
         for seat in game.players
@@ -58,7 +66,7 @@ def dealt(game: Game, *, fresh: bool) -> Deal:
     return Deal(fresh=fresh, hands=tuple(hands), messages=tuple(messages), warnings=warnings)
 
 
-def _over_at_once(state: State) -> list[str]:
+def _instant_win_warnings(state: State) -> list[str]:
     won = judge_victory(state)
     return [f"With this set-up, the game is won by {won.side} before it starts."] if won else []
 

@@ -1,4 +1,4 @@
-"""`init`: the findings as a commented game file."""
+"""`init`: drafts a commented game file from what can be found in the thread."""
 
 import os
 import secrets
@@ -59,13 +59,13 @@ def write_game_file(source: str, output: Path, options: Options) -> Findings:
     if (game.rules.daily_deadline or findings.has_deadline) and not all(post.time for post in thread.posts):
         findings.assumed["forum_timezone"] = _NEEDS_ZONE
     if not findings.has_begun:
-        _await_first_day(findings)
-    findings.table |= _own_keys(source, thread, output.parent, options)
-    text = "\n".join(_lines(findings))
+        _drop_guessed_openings(findings)
+    findings.table |= _keys_from_command(source, thread, output.parent, options)
+    text = "\n".join(_file_lines(findings))
     try:
         write_new(output, f"{text}\n".encode("utf-8", "replace"))
     except FileExistsError:
-        raise _exists(output) from None
+        raise _already_exists(output) from None
     return findings
 
 
@@ -73,9 +73,10 @@ def draft_summary(findings: Findings, output: Path) -> Document:
     """Return what `init` tells the GM about the file that it wrote."""
     game = findings.game()
     quoted = f'"{output}"' if " " in str(output) else str(output)
-    advice, job = (
-        ("fill in [setup], and deal", "deal") if findings.sign_ups and game.rules.roles else ("count",) * 2
-    )
+    if findings.sign_ups and game.rules.roles:
+        advice, job = "fill in [setup], and deal", "deal"
+    else:
+        advice, job = "count", "count"
     return [
         ["Wrote ", bold(str(output)), ". Check these, which are marked CHECK in the file:"],
         *([f"  {sentence}"] for sentence in findings.assumed.values()),
@@ -83,28 +84,28 @@ def draft_summary(findings: Findings, output: Path) -> Document:
     ]
 
 
-def _await_first_day(findings: Findings) -> None:
-    """A guessed start would beat the GM's announcement when it comes."""
+def _drop_guessed_openings(findings: Findings) -> None:
+    """Remove each guessed `opens`, which would override the GM's announcement when that comes."""
     for day, keys in findings.table.get("day", {}).items():
         if keys.pop("opens", None) is not None:
             findings.assumed[f"day.{day}.opens"] = _NOT_BEGUN
 
 
-def _exists(output: Path) -> WolftallyError:
+def _already_exists(output: Path) -> WolftallyError:
     return WolftallyError(f"{output} exists, and init never overwrites. Choose another name with -o.")
 
 
 def _check_output(output: Path) -> None:
     if os.path.lexists(output):
-        raise _exists(output)
+        raise _already_exists(output)
     if not output.parent.is_dir():
         raise WolftallyError(f"There is no folder {output.parent} to write {output.name} in.")
     if not is_game_file(str(output)):
         raise WolftallyError(f"A game file's name ends in .toml: try -o {output}.toml.")
 
 
-def _own_keys(source: str, thread: Thread, folder: Path, options: Options) -> dict[str, Any]:
-    """The keys that come from the command and not from the posts."""
+def _keys_from_command(source: str, thread: Thread, folder: Path, options: Options) -> dict[str, Any]:
+    """Return the game file's keys that come from the command line, and a new seed."""
     address = without_sessions(thread.url or source.strip()).rstrip("?&;") if is_url(source) else None
     own_rules = options.rules and options.rules not in built_in() and Path(options.rules).is_file()
     keys = {
@@ -124,49 +125,52 @@ def _relative(path: Path, folder: Path) -> str:
         return path.resolve().as_posix()
 
 
-def _lines(findings: Findings) -> Iterator[str]:
+def _file_lines(findings: Findings) -> Iterator[str]:
     table = findings.table
 
-    def check(path: str) -> Iterator[str]:
+    def check_comment(path: str) -> Iterator[str]:
         if path in findings.assumed:
             yield from (
-                f"# {line}" for line in textwrap.wrap(_plain(f"CHECK: {findings.assumed[path]}"), WIDTH)
+                f"# {line}" for line in textwrap.wrap(_one_line(f"CHECK: {findings.assumed[path]}"), WIDTH)
             )
 
     yield _HEAD
     for key, help_text in _HELP.items():
         if key in table or key in findings.assumed:
             line = toml_line(key, table[key]) if key in table else f'# {key} = "Europe/Stockholm"'
-            yield from ("", f"# {help_text}", *check(key), line)
+            yield from ("", f"# {help_text}", *check_comment(key), line)
     if "subs" not in table:
         yield from ("", f"# {_HELP['subs']}", _NO_SUBS)
-    yield from (*check("reserves"), "", _FINISHED)
+    yield from (*check_comment("reserves"), "", _FINISHED)
     if "aliases" in table:
-        yield from ("", *check("aliases"), "[aliases]")
+        yield from ("", *check_comment("aliases"), "[aliases]")
         yield from (toml_line(name, others) for name, others in table["aliases"].items())
     house = table.get("house", {})
-    yield from ("", "[house]" if house else "# [house]", *check("house.deadline"))
+    yield from ("", "[house]" if house else "# [house]", *check_comment("house.deadline"))
     yield from (toml_line(*setting) for setting in house.items())
     if "deadline" not in house:
         yield '# deadline = "20:00 GMT"  # a daily one'
     if not findings.has_begun:
-        yield from _setup(findings)
+        yield from _setup_lines(findings)
     days = table.get("day", {})
     for day in sorted(days):
         yield from ("", f"[day.{day}]")
         if "opens" not in days[day]:
-            yield from check(f"day.{day}.opens")
+            yield from check_comment(f"day.{day}.opens")
         for key, value in days[day].items():
-            yield from (*check(f"day.{day}.{key}"), toml_line(key, value))
+            yield from (*check_comment(f"day.{day}.{key}"), toml_line(key, value))
     yield from ("", _NEXT_DAY.format(day=max(days, default=1) + 1))
 
 
-def _setup(findings: Findings) -> Iterator[str]:
-    rules = findings.game().rules if findings.table["rules"] in built_in() else None
-    if roles := [name for name in rules.roles if name != rules.default_role] if rules else []:
+def _setup_lines(findings: Findings) -> Iterator[str]:
+    """Yield a commented-out [setup] section, if the rule set is a shipped one with roles to deal."""
+    if findings.table["rules"] not in built_in():
+        return
+    rules = findings.game().rules
+    if roles := [name for name in rules.roles if name != rules.default_role]:
         yield from ("", "# How many of each role wolftally deal gives out.", "# [setup]")
         yield from (f"# {role} = 0" for role in roles)
 
 
-def _plain(text: str) -> str:
+def _one_line(text: str) -> str:
     return " ".join(printable(text).split())

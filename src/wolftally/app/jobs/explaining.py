@@ -12,9 +12,11 @@ from ...errors import WolftallyError
 
 
 def select(replay: Replay, day: int | None, player: str | None, post: int | None, gm: bool) -> list[Tally]:
+    """Return the tallies to explain, cut down to the player or the post if one is given."""
     if post is not None:
         day = _day_of(replay, post)
-    tallies = replay.tallies(gm=gm) if player and day is None and replay.days else [replay.tally(day, gm=gm)]
+    wants_every_day = player and day is None and replay.days
+    tallies = replay.tallies(gm=gm) if wants_every_day else [replay.tally(day, gm=gm)]
     if player:
         names = replay.roster.seats[_seat_of(replay, player)]
         tallies = [_about_player(tally, names) for tally in tallies]
@@ -22,7 +24,7 @@ def select(replay: Replay, day: int | None, player: str | None, post: int | None
 
 
 def _seat_of(replay: Replay, typed: str) -> str:
-    """A name may be shortened as in a vote."""
+    """Return the seat that a typed name means. The name may be shortened, as in a vote."""
     seats = replay.roster.seats.keys()
     fits = seats & set(replay.names.match(typed, seats, replay.thread.posts[-1].number).seats)
     return fits.pop() if len(fits) == 1 else replay.roster.find(typed, Key("--player"), NOT_YET)
@@ -35,7 +37,7 @@ def _day_of(replay: Replay, number: int) -> int:
 
 
 def _about_player(tally: Tally, names: Sequence[str]) -> Tally:
-    """Only what a seat, known by any of `names`, did and had done to it."""
+    """Return the tally with only the votes, flags and wagons that involve a seat, known by any of `names`."""
     attempts = tuple(a for a in tally.attempts if a.player in names or a.target in names)
     posts = {attempt.post for attempt in attempts}
     return replace(

@@ -21,7 +21,10 @@ _COOKIES = "cookies.txt"
 
 
 def log_in(source: str, options: Options, user: str | None, ask: Callable[[str, bool], str]) -> list[str]:
-    """`ask(question, secret)` gets what the user must type. Returns what to tell them."""
+    """Sign in, save the session's cookies, and return what to tell the user.
+
+    `ask(question, secret)` is called for whatever the user must type.
+    """
     game = load_game(Path(source)) if is_game_file(source) else None
     url = (game.thread if game else source).strip()
     if not is_url(url):
@@ -29,22 +32,22 @@ def log_in(source: str, options: Options, user: str | None, ask: Callable[[str, 
     access = options.access(game)
     path = access.cookies or (beside(game, _COOKIES) if game else Path(_COOKIES))
     with closing(Session(url, replace(access, cookies=None))) as session:
-        file = CookieFile(path, session.host)
-        file.check_replaceable()
+        cookie_file = CookieFile(path, session.host)
+        cookie_file.check_replaceable()
         login = Login(session, url)
         user = user or ask(f"Your name on {session.host}", False)
         login.sign_in(user, ask("Password", True), lambda: ask("Two-step code", False))
-        file.replace(session.cookies)
-    told = [
+        cookie_file.replace(session.cookies)
+    lines = [
         f"Signed in as {user}. The session is in {path}, which is as good as the password: keep it private."
     ]
     if not game or options.cookies:
         return [
-            *told,
+            *lines,
             f'Give --cookies "{path}" to the other commands, or name it as cookies in a game file.',
         ]
     if not game.cookies:
         edit = Edit("set", ("cookies",), _COOKIES)
         edit_file(Path(source), [edit], None, lambda table: game_from(table, Path(source)))
-        told.append(f"{source} now names it as cookies.")
-    return told
+        lines.append(f"{source} now names it as cookies.")
+    return lines

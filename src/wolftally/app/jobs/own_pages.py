@@ -1,4 +1,4 @@
-"""Telling the pages that wolftally wrote from a forum's or the user's."""
+"""Tells the web pages that wolftally wrote from a forum's pages or the user's own."""
 
 import re
 from pathlib import Path
@@ -8,7 +8,7 @@ _HEAD_BYTES = 300
 
 
 def written_as(page: Path) -> str | None:
-    """Whether the page was written as a "report" or as part of a "site". None for any other file."""
+    """Return "report" or "site" for a page that wolftally wrote as such, and None for any other file."""
     try:
         with page.open("rb") as file:
             found = _GENERATOR.search(file.read(_HEAD_BYTES))

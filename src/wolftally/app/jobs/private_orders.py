@@ -1,4 +1,4 @@
-"""Orders from a pasted private message. Nothing is recorded here: each reading comes with its edit."""
+"""Reads orders from a pasted private message. Each comes with the edit that would record it; none is made."""
 
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -27,22 +27,26 @@ LONGEST_MESSAGE = 10_000  # characters
 
 
 def read_orders(replay: Replay, sender: str, text: str, night: int | None = None) -> ReadOrders:
-    """The orders are for the latest day and its night, unless `night` names an earlier one or the next."""
+    """Return the orders in a message from `sender`.
+
+    They are for the latest day and its night, unless `night` names an earlier night or the next.
+    """
     if night is not None and night > cycle_of(replay) + 1:
         raise WolftallyError(f"It is too early for night {night}'s orders: it is day {cycle_of(replay)}.")
     if len(text) > LONGEST_MESSAGE:
         raise WolftallyError(f"The message is over {LONGEST_MESSAGE:,} characters. Paste only its orders.")
-    reader = _Reader(replay, sender, cycle_of(replay) if night is None else night)
+    reader = _OrderReader(replay, sender, cycle_of(replay) if night is None else night)
     orders = tuple(reader.read(text))
     name = reader.day.name(reader.seat)
     return ReadOrders(sender=name, cycle=reader.cycle, orders=orders, warnings=replay.facts.notes)
 
 
-class _Reader:
-    """Each order is judged as if those before it in the message had been recorded."""
+class _OrderReader:
+    """Reads one sender's message. Each order is judged as if the orders before it had been recorded."""
 
     def __init__(self, replay: Replay, sender: str, cycle: int) -> None:
         self.replay, self.cycle, self.abilities = replay, cycle, replay.game.rules_on(cycle).abilities
+        # `day` and `night` are separate states, against which day orders and night orders are judged.
         self.day = replay.state_at(self.cycle)[0]
         self.night, nights = replay.state_at(self.cycle)
         gather(nights.begin(self.cycle))
@@ -52,128 +56,191 @@ class _Reader:
             raise WolftallyError(f'No player is called "{sender}". {suggestion(sender, players)}')
         self.seat = found.seats[0]
         # An order that anyone may give, and that changes what votes are worth, is the GM's own tool.
-        self.known = {
-            use: a for use, a in self.abilities.items() if a.roles or not {"weight", "needs"} & {*a.effect}
+        self.player_abilities = {
+            use: ability
+            for use, ability in self.abilities.items()
+            if ability.roles or {"weight", "needs"}.isdisjoint(ability.effect)
         }
-        self.own = {use: a for use, a in self.known.items() if self.day.can(self.seat, a)}
+        self.own_abilities = {
+            use: ability for use, ability in self.player_abilities.items() if self.day.can(self.seat, ability)
+        }
 
     def read(self, text: str) -> Iterator[ReadOrder]:
-        spellings = self.day.rules.spellings
-        # Another role's word counts only if the message has none of his own, as it may be mere talk.
-        wishes = read_wishes(text, self.own, spellings)
-        if not any(wish.uses for wish in wishes):
-            wishes = read_wishes(text, self.known, spellings)
+        requests = self._requests_in(text)
         earlier: dict[str, Order] = {}
-        aimed = {use for wish in wishes if wish.target and not wish.denied for use in wish.uses}
-        for wish in wishes:
-            # Beside a whole order, "happy hunting" or "don't eat Pike" is no order of its own.
-            chat = not (wish.target or wish.denied or wish.quoted)
-            aside = aimed.intersection(wish.uses) and (chat or (wish.denied and wish is not wishes[-1]))
-            if aside or not (read := self._reading(wish)):
+        for request in _without_asides(requests):
+            if not (read := self._read_request(request)):
                 continue
-            if read.order and (before := earlier.get(read.order.use)):
-                if before == read.order:
+            if order := read.order:
+                before = earlier.get(order.use)
+                if before == order:
                     continue
-                read = replace(read, doubt=read.doubt or f"It replaces {order_words(before)}.")
-            earlier |= {read.order.use: read.order} if read.order else {}
+                if before:
+                    read = replace(read, doubt=read.doubt or f"It replaces {order_words(before)}.")
+                earlier[order.use] = order
             yield read
 
-    def _reading(self, wish: OrderRequest) -> ReadOrder | None:
-        uses = self._uses(wish)
-        if wish.denied:
-            return self._pass(wish, uses)
-        named = (
-            self.replay.names.match(wish.target, self.day.alive, self.day.post) if wish.target else Match(())
-        )
-        if wish.target.lower() in ("me", "myself", "self"):
-            named = Match((self.seat,), "exact")
-        seats = [seat for seat in (*named.seats, *named.rivals) if seat != NO_LYNCH]
-        if not wish.uses and not (seats and uses):
-            return None
-        tried = [order for use in uses for order in self._orders(wish, use, seats)]
-        if not tried:
-            problem = f'No player fits "{wish.target}".' if wish.target else "It names no player."
-            return ReadOrder(
-                words=wish.words, phase=self._phase(Order("", uses[0])), order=None, doubt=problem
-            )
-        lawful = [order for order in tried if not self._why(order)]
-        # A name is never bent onto another player to make the order lawful.
-        fitting = [order for order in tried if order.on not in seats[1:]] or tried
-        best = next((order for order in fitting if order in lawful), fitting[0])
-        others = tuple(self._offer(order) for order in lawful if order != best)
-        read = ReadOrder(words=wish.words, phase=self._phase(best), order=self._offer(best)[0], others=others)
-        if best.on in named.seats and len(named.seats) > 1:
-            choices = tuple(map(self._offer, lawful))
-            doubt = f'"{wish.target}" fits {" and ".join(map(self.day.name, seats))}.'
-            return replace(read, order=None, others=choices, doubt=doubt)
-        read = replace(read, doubt=self._doubt(wish, best, named, {order.use for order in lawful}))
-        if why := self._why(best):
-            return replace(read, refused=why, reply=self._reply(best, why))
-        for state in (self.day, self.night) if read.phase == "day" else (self.night,):
-            admit(state, [best], read.phase, self.cycle, lambda _: None)
-        return replace(read, edit=self._offer(best)[1])
+    def _requests_in(self, text: str) -> list[OrderRequest]:
+        """Return the message's requests.
 
-    def _uses(self, wish: OrderRequest) -> list[str]:
-        """Those that he has, with the one whose very name he typed first. A bare name is for his own."""
-        own = [u for u, a in self.own.items() if a.roles and a.names_player and a.when != "after-lynch"]
-        uses = [use for use in wish.uses if use in self.own] or list(wish.uses or own * self.day.knows_roles)
-        exact = [use for use in uses if use == "-".join(wish.verb.lower().split())]
+        The words of other roles may be mere talk, so they count only if the sender uses none of their own.
+        """
+        spellings = self.day.rules.spellings
+        requests = read_wishes(text, self.own_abilities, spellings)
+        if any(request.uses for request in requests):
+            return requests
+        return read_wishes(text, self.player_abilities, spellings)
+
+    def _read_request(self, request: OrderRequest) -> ReadOrder | None:
+        """Return the best reading of a request, or None if the request is no order at all."""
+        uses = self._abilities_meant(request)
+        if request.denied:
+            return self._read_pass(request, uses)
+        named = self._match_target(request.target)
+        seats = [seat for seat in (*named.seats, *named.rivals) if seat != NO_LYNCH]
+        if not request.uses and not (seats and uses):
+            return None
+        candidates = [order for use in uses for order in self._candidate_orders(request, use, seats)]
+        if not candidates:
+            problem = f'No player fits "{request.target}".' if request.target else "It names no player."
+            phase = self.abilities[uses[0]].phase
+            return ReadOrder(words=request.words, phase=phase, order=None, doubt=problem)
+        return self._choose(request, candidates, named, seats)
+
+    def _match_target(self, target: str) -> Match:
+        if not target:
+            return Match(())
+        if target.lower() in ("me", "myself", "self"):
+            return Match((self.seat,), "exact")
+        return self.replay.names.match(target, self.day.alive, self.day.post)
+
+    def _choose(
+        self, request: OrderRequest, candidates: list[Order], named: Match, seats: list[str]
+    ) -> ReadOrder:
+        """Return the reading of the best candidate. If it is lawful, later orders are judged after it."""
+        lawful = [order for order in candidates if not self._refusal(order)]
+        # A name is never bent onto another player to make the order lawful.
+        fitting = [order for order in candidates if order.on not in seats[1:]] or candidates
+        best = next((order for order in fitting if order in lawful), fitting[0])
+        others = tuple(self._named_with_edit(order) for order in lawful if order != best)
+        best_named, edit = self._named_with_edit(best)
+        read = ReadOrder(words=request.words, phase=self._phase(best), order=best_named, others=others)
+        if best.on in named.seats and len(named.seats) > 1:
+            choices = tuple(map(self._named_with_edit, lawful))
+            doubt = f'"{request.target}" fits {" and ".join(map(self.day.name, seats))}.'
+            return replace(read, order=None, others=choices, doubt=doubt)
+        read = replace(read, doubt=self._doubt(request, best, named, {order.use for order in lawful}))
+        if why := self._refusal(best):
+            return replace(read, refused=why, reply=self._refusal_reply(best, why))
+        states = (self.day, self.night) if read.phase == "day" else (self.night,)
+        for state in states:
+            admit(state, [best], read.phase, self.cycle, lambda _: None)
+        return replace(read, edit=edit)
+
+    def _abilities_meant(self, request: OrderRequest) -> list[str]:
+        """Return the abilities that a request could mean.
+
+        The sender's own abilities win over other roles', and a night ability whose very name was typed wins
+        over the rest. A bare name could be for any ability of the sender's role that targets a player.
+        """
+        if request.uses:
+            uses = [use for use in request.uses if use in self.own_abilities] or list(request.uses)
+        elif self.day.knows_roles:
+            uses = [
+                use
+                for use, ability in self.own_abilities.items()
+                if ability.roles and ability.names_player and ability.when != "after-lynch"
+            ]
+        else:
+            uses = []
+        exact = [use for use in uses if use == "-".join(request.verb.lower().split())]
         return exact if exact and self.abilities[exact[0]].phase == "night" else uses
 
-    def _orders(self, wish: OrderRequest, use: str, seats: list[str]) -> list[Order]:
+    def _candidate_orders(self, request: OrderRequest, use: str, seats: list[str]) -> list[Order]:
+        """Return the orders for one ability that a request could mean, given the seats that it may name."""
         ability, bare = self.abilities[use], Order(self.seat, use)
         if "douse" in ability.effect:
-            bare = replace(bare, post=self.day.post if wish.post is None else wish.post)
+            bare = replace(bare, post=self.day.post if request.post is None else request.post)
         if ability.target == "text":
-            # A book that takes text knows a player only by his full name.
-            whose, house, rest = wish.target.replace("’", "'").partition("'s ")
-            named = self.replay.names.match(whose, self.day.alive, self.day.post)
-            name = self.day.name(named.seats[0]) if named.sure and named.plain else whose
-            # The verb can be a part of the order: a Spy who investigates does not track.
-            texts = (f"{wish.verb.lower()} {name}{house}{rest}", f"{name}{house}{rest}", wish.target)
-            worded = [replace(bare, on=text) for text in texts[0 if named.sure else 2 :] if wish.target]
-            return [order for order in worded if not self._why(order)][:1] or worded[-1:]
-        if ability.optional_target and wish.quoted:
-            return [replace(bare, text=wish.quoted)]
-        if ability.target == "none" or (ability.optional_target and not wish.target):
+            return self._text_order(request, bare)
+        if ability.optional_target and request.quoted:
+            return [replace(bare, text=request.quoted)]
+        if ability.target == "none" or (ability.optional_target and not request.target):
             return [bare]
         return [replace(bare, on=seat) for seat in seats]
 
-    def _pass(self, wish: OrderRequest, uses: list[str]) -> ReadOrder | None:
-        given = [used.order for used in self.night.in_cycle(self.seat, self.cycle) if used.order.use in uses]
-        if given or wish.target:
-            standing = (
-                f" Take {order_words(self._offer(given[0])[0])} out yourself, if it does." if given else ""
-            )
-            doubt = f"This may take an order back.{standing}"
-            return ReadOrder(words=wish.words, phase="night", order=None, doubt=doubt)
-        expected = [use for use, ability in self.own.items() if ability.expected]
-        meant = [use for use in expected if use in uses and wish.uses]
-        doubt = "It is worded as a condition or a question." * wish.hedged
-        others = any(a.roles and a.phase == "night" and not a.expected for a in self.own.values())
-        if self.day.knows_roles and expected and others and not wish.uses:
-            doubt = doubt or f"It may be about his own order, and not about the {expected[0]}."
-        # To pass on one of his own powers says nothing of the team's order. Without [roles], a name can't.
-        who = self.day.name(self.seat) if self.day.knows_roles else next(iter(meant), None)
-        settles = who and (meant or not (wish.uses and expected))
-        edit = Edit("add", ("night", self.cycle, "no_order"), who) if settles else None
-        return ReadOrder(words=wish.words, phase="night", order=None, passes=True, doubt=doubt, edit=edit)
+    def _text_order(self, request: OrderRequest, bare: Order) -> list[Order]:
+        """Return the order in its first lawful wording, or else as typed. Empty if there is no target."""
+        if not request.target:
+            return []
+        wordings = [request.target]
+        owner, possessive, rest = request.target.replace("’", "'").partition("'s ")
+        named = self.replay.names.match(owner, self.day.alive, self.day.post)
+        if named.sure:
+            # A book that takes text knows a player only by their full name.
+            name = self.day.name(named.seats[0]) if named.plain else owner
+            target = f"{name}{possessive}{rest}"
+            # The verb can be a part of the order: a Spy who investigates does not track.
+            wordings = [f"{request.verb.lower()} {target}", target, request.target]
+        orders = [replace(bare, on=text) for text in wordings]
+        lawful = [order for order in orders if not self._refusal(order)]
+        return lawful[:1] or orders[-1:]
 
-    def _doubt(self, wish: OrderRequest, best: Order, named: Match, lawful: set[str]) -> str:
-        if wish.hedged:
+    def _read_pass(self, request: OrderRequest, uses: list[str]) -> ReadOrder | None:
+        """Read a request such as "no kill tonight", which either passes or takes an order back."""
+        given = [used.order for used in self.night.in_cycle(self.seat, self.cycle) if used.order.use in uses]
+        if given or request.target:
+            doubt = "This may take an order back."
+            if given:
+                doubt += f" Take {order_words(self._named_with_edit(given[0])[0])} out yourself, if it does."
+            return ReadOrder(words=request.words, phase="night", order=None, doubt=doubt)
+        expected = [use for use, ability in self.own_abilities.items() if ability.expected]
+        return ReadOrder(
+            words=request.words,
+            phase="night",
+            order=None,
+            passes=True,
+            doubt=self._pass_doubt(request, expected),
+            edit=self._pass_edit(request, uses, expected),
+        )
+
+    def _pass_doubt(self, request: OrderRequest, expected: list[str]) -> str:
+        if request.hedged:
+            return "It is worded as a condition or a question."
+        has_optional_order = any(
+            ability.roles and ability.phase == "night" and not ability.expected
+            for ability in self.own_abilities.values()
+        )
+        if self.day.knows_roles and expected and has_optional_order and not request.uses:
+            return f"It may be about his own order, and not about the {expected[0]}."
+        return ""
+
+    def _pass_edit(self, request: OrderRequest, uses: list[str], expected: list[str]) -> Edit | None:
+        """Return the edit that records that no order is coming, or None if the pass doesn't settle that."""
+        declined = [use for use in expected if use in uses] if request.uses else []
+        if request.uses and expected and not declined:
+            return None  # to pass on one of the sender's own powers says nothing of the team's order
+        # Without [roles], a player's name can't say which order is meant, so the ability is recorded.
+        entry = self.day.name(self.seat) if self.day.knows_roles else next(iter(declined), None)
+        return Edit("add", ("night", self.cycle, "no_order"), entry) if entry else None
+
+    def _doubt(self, request: OrderRequest, best: Order, named: Match, lawful_uses: set[str]) -> str:
+        """Return why the GM should look twice at the best reading, or ""."""
+        if request.hedged:
             return "It is worded as a condition or a question, or may be about another night."
         if best.on in named.seats and not named.sure:
-            return f'"{wish.target}" is not surely {self.day.name(str(best.on))}.'
-        if len(lawful) > 1:
-            return f"It may mean {' or '.join(sorted(lawful))}."
-        if best.post is not None and wish.post is None:
+            return f'"{request.target}" is not surely {self.day.name(str(best.on))}.'
+        if len(lawful_uses) > 1:
+            return f"It may mean {' or '.join(sorted(lawful_uses))}."
+        if best.post is not None and request.post is None:
             return f"It gives no post, so it is taken as of the latest, #{best.post}."
-        return "" if wish.uses else "It names a player, but no order."
+        return "" if request.uses else "It names a player, but no order."
 
     def _phase(self, order: Order) -> Phase:
         return self.abilities[order.use].phase
 
-    def _why(self, order: Order) -> str | None:
+    def _refusal(self, order: Order) -> str | None:
+        """Return why the rules forbid the order, or None if they allow it."""
         if self._phase(order) == "night":
             return options.why_refused(self.night, order, "night", self.cycle)
         if self.cycle not in self.replay.days:
@@ -181,14 +248,30 @@ class _Reader:
         with self.day.before_dusk(self.cycle):
             return options.why_refused(self.day, order, "day", self.cycle)
 
-    def _reply(self, order: Order, why: str) -> str:
+    def _refusal_reply(self, order: Order, why: str) -> str:
+        """Return a reply to the sender, which gives the reason only if that reveals no secret."""
         by_day = self._phase(order) == "day"
         state: State = self.day if by_day else self.night
         with state.before_dusk(self.cycle) if by_day else nullcontext():
             reason = tellable(state, order, self._phase(order), self.cycle, why)
-        what = order_words(self._offer(order)[0])
+        what = order_words(self._named_with_edit(order)[0])
         return f"I can't take your order ({what}): {reason or 'the rules do not allow it'}."
 
-    def _offer(self, order: Order) -> tuple[Order, Edit]:
+    def _named_with_edit(self, order: Order) -> tuple[Order, Edit]:
+        """Return the order with players' names in place of seats, and the edit that records it."""
         named = options.with_names(self.day, order)
         return named, order_edit(self._phase(order), self.cycle, named)
+
+
+def _without_asides(requests: list[OrderRequest]) -> Iterator[OrderRequest]:
+    """Yield the requests, except those that only remark on an ability which another request aims.
+
+    Beside a whole order, "happy hunting" is no order of its own. Nor is "don't eat Pike", unless it is last.
+    """
+    aimed = {use for request in requests if request.target and not request.denied for use in request.uses}
+    for request in requests:
+        is_chat = not (request.target or request.denied or request.quoted)
+        is_early_denial = request.denied and request is not requests[-1]
+        is_aside = aimed.intersection(request.uses) and (is_chat or is_early_denial)
+        if not is_aside:
+            yield request

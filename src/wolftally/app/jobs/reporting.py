@@ -21,6 +21,8 @@ PAGE_ENDINGS = (".html", ".htm")
 
 
 class Written(Struct, frozen=True):
+    """What to tell the user once a report or a site has been written."""
+
     notes: Sequence[str]
     errors: Sequence[str] = ()
 
@@ -49,7 +51,10 @@ def _check_one_game(db: Path) -> None:
 
 
 def write_site(db: Path, folder: Path, *, gm: bool) -> Written:
-    """A game that can't be counted is named and left out. An earlier site in the folder is replaced."""
+    """Write an archive's games as a site, replacing any earlier site in the folder.
+
+    A game that can't be counted is left out, and named in the errors.
+    """
     from ...data.storage.archive.games import NO_GAMES
     from ...data.storage.archive.reading import read_entries
     from ..archive.recorded_results import read_as_recorded
@@ -57,7 +62,7 @@ def write_site(db: Path, folder: Path, *, gm: bool) -> Written:
     games = sorted(read_entries(db), key=lambda entry: (entry.started or "", entry.name))
     if not games:
         raise StoreError(NO_GAMES)
-    stale = _earlier_site(folder)
+    stale = _pages_of_earlier_site(folder)
     for name in FOLDERS:
         (folder / name).mkdir(parents=True, exist_ok=True)
     site, errors = Site(db.stem), []
@@ -80,11 +85,13 @@ def write_site(db: Path, folder: Path, *, gm: bool) -> Written:
     for file in stale:
         file.unlink()
     notes = [f"Wrote a site of {counted(len(games) - len(errors), 'game')}. Open {folder / 'index.html'}."]
-    return Written(notes + ["This is the GM's view, and holds secrets. Don't publish it."] * gm, errors)
+    if gm:
+        notes.append("This is the GM's view, and holds secrets. Don't publish it.")
+    return Written(notes, errors)
 
 
-def _earlier_site(folder: Path) -> set[Path]:
-    """Its pages. A folder that holds any other page is refused, so that none is lost."""
+def _pages_of_earlier_site(folder: Path) -> set[Path]:
+    """Return the pages of the site in the folder. Raise if it holds any other page, so that none is lost."""
     if folder.exists() and not folder.is_dir():
         raise WolftallyError(f"{folder} is a file, and a site needs a folder. Choose another name with -o.")
     places = [folder, *(folder / name for name in FOLDERS)]

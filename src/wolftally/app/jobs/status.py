@@ -1,6 +1,7 @@
-"""`status`: the latest day and its night, as far as their orders have come."""
+"""`status`: the GM's sheet for the latest day and its night, with the orders that have come so far."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -10,7 +11,7 @@ from ...counters.orders import options
 from ...counters.replay import Replay
 from ...counters.roles import cards, teams, victory
 from ...counters.state import State
-from ...data.book import Phase
+from ...data.book import Ability, Phase
 from ...data.game import Game, Order
 from ...data.results.night import Message
 from ...data.results.status import Given, Owed, Race, Seat, Sheet, Usable, order_edit
@@ -18,13 +19,14 @@ from ...errors import WolftallyError
 
 
 def cycle_of(replay: Replay) -> int:
-    """The day and night that new orders belong to."""
+    """Return the number of the day and night that new orders belong to."""
     if replay.facts.withheld:
         raise WolftallyError("The archive lacks this game's roles and orders. Use its game file.")
     return max(replay.days, default=0)
 
 
 def owed_in(replay: Replay, night: int) -> tuple[Owed, ...]:
+    """Return the orders that the night is still waiting for. None are owed once the game is won."""
     state, nights = replay.state_at(night)
     if victory.judge_victory(state):
         return ()
@@ -48,11 +50,11 @@ def read_status(replay: Replay) -> Sheet:
         _seat(state, seat, cycle, (*by_day.get(seat, ()), *at_night.get(seat, ())), replay.facts.game)
         for seat in state.roles
     )
-    own = {state.name(order.by) for order in state.game.facts(cycle).orders}
-    refused = (
-        flag for flag in (day.flags if day else ()) if flag.kind == "order-refused" and flag.player in own
-    )
+    gave_day_orders = {state.name(order.by) for order in state.game.facts(cycle).orders}
+    day_flags = day.flags if day else ()
+    refused = (flag for flag in day_flags if flag.kind == "order-refused" and flag.player in gave_day_orders)
     unsettled = day and day.status == "needs-ruling"
+    provisional = [f"Day {cycle} needs a ruling, so all this is provisional."] if unsettled else []
     return Sheet(
         cycle=cycle,
         day_open=bool(day and day.status == "open"),
@@ -69,45 +71,58 @@ def read_status(replay: Replay) -> Sheet:
         winning_side=won.side if won else None,
         winners=state.roster.named(won.seats, state.post) if won else (),
         standing=tuple(_standing(state, tonight)),
-        warnings=(
-            *replay.facts.notes,
-            *nights.warnings,
-            *[f"Day {cycle} needs a ruling, so all this is provisional."] * bool(unsettled),
-        ),
+        warnings=(*replay.facts.notes, *nights.warnings, *provisional),
     )
 
 
 def _standing(state: State, tonight: Tonight) -> Iterator[Order]:
+    """Yield the living players' standing orders from earlier nights, unless tonight's replace them."""
     renewed = {(order.by, order.use) for order in tonight.facts.standing}
     for (seat, use), orders in tonight.memory.standing.items():
         if seat in state.alive and (seat, use) not in renewed:
             # An entry that lacks its target only cancels the list before it.
             ability = state.rules.abilities[use]
-            needs_none = ability.target == "none" or ability.optional_target
-            yield from (options.with_names(state, order) for order in orders if order.on or needs_none)
+            needs_no_target = ability.target == "none" or ability.optional_target
+            yield from (options.with_names(state, order) for order in orders if order.on or needs_no_target)
 
 
 def _usable(state: State, seat: str, phase: Phase, cycle: int) -> list[Usable]:
+    """Return the orders that a seat may give in this phase."""
     found = []
     for option in options.options(state, seat, phase, cycle):
         ability = state.rules.abilities[option.use]
-        weighs = {"weight", "needs"}.intersection(ability.effect) and ability.amount is None
+        if "side" in ability.effect:
+            targets = tuple(teams.sides(state))
+        else:
+            targets = state.roster.named(option.targets, state.post)
         found.append(
             Usable(
                 phase=phase,
                 use=option.use,
-                takes="player" if ability.names_player else "text" if ability.target == "text" else "nothing",
+                takes=_target_kind(ability),
                 optional_target=ability.optional_target,
-                targets=tuple(teams.sides(state))
-                if "side" in ability.effect
-                else state.roster.named(option.targets, state.post),
-                needs=("post",) * ("douse" in ability.effect) + ("amount",) * bool(weighs),
+                targets=targets,
+                needs=tuple(_extra_keys(ability)),
                 uses_left=option.uses_left,
                 not_again=state.roster.named(option.not_again, state.post),
                 limits=cards.limits(ability),
             )
         )
     return found
+
+
+def _target_kind(ability: Ability) -> Literal["player", "text", "nothing"]:
+    if ability.names_player:
+        return "player"
+    return "text" if ability.target == "text" else "nothing"
+
+
+def _extra_keys(ability: Ability) -> Iterator[str]:
+    """Yield the keys that an order for this ability needs besides its target."""
+    if "douse" in ability.effect:
+        yield "post"
+    if {"weight", "needs"}.intersection(ability.effect) and ability.amount is None:
+        yield "amount"
 
 
 def _seat(state: State, seat: str, cycle: int, usable: tuple[Usable, ...], filed: Game) -> Seat:
@@ -140,7 +155,10 @@ def _notes(state: State, seat: str, cycle: int) -> Iterator[str]:
 
 
 def _given(state: State, seat: str, cycle: int, filed: Game) -> Iterator[Given]:
-    """`filed` has the orders as they are typed, which is how an edit finds one."""
+    """Yield the orders that a seat has given in this cycle, each with the edit that removes it.
+
+    `filed` has the orders as the GM typed them, which is the form in which an edit must name them.
+    """
     phases: tuple[tuple[Phase, tuple[Order, ...], tuple[Order, ...]], ...] = (
         ("day", state.game.facts(cycle).orders, filed.facts(cycle).orders),
         ("night", state.game.night_facts(cycle).orders, filed.night_facts(cycle).orders),

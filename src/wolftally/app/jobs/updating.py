@@ -1,4 +1,4 @@
-"""`update`: the GM's next post. It is worked out from the thread as it will be once that post is in it."""
+"""`update`: writes the GM's next post, from a replay of the thread as it will be once that post is in it."""
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
@@ -24,8 +24,9 @@ from .status import cycle_of
 
 
 def write_update(replay: Replay, now: datetime) -> Update:
+    """Return the post that closes the latest day and opens the next or ends the game, or what holds it up."""
     day = cycle_of(replay)
-    subs = _news_of_subs(replay, day)
+    subs = _subs_to_announce(replay, day)
     after = _with_next_day(replay, day + 1, subs, now)
     count = after.tally(day) if day in replay.days else None
     warnings = [*replay.facts.notes]
@@ -33,21 +34,21 @@ def write_update(replay: Replay, now: datetime) -> Update:
         return Update(day=day, holdups=holdups, warnings=tuple(warnings))
 
     state, nights = after.state_at(day)
-    by_day = [seat for seat, fate in state.fates.items() if (fate.phase, fate.cycle) == ("day", day)]
-    post = Bulletin(count=count and _bare(count), day_reveals=_reveals(state, by_day), night=None)
+    died_by_day = [seat for seat, fate in state.fates.items() if (fate.phase, fate.cycle) == ("day", day)]
+    post = Bulletin(count=count and _for_posting(count), day_reveals=_reveals(state, died_by_day), night=None)
     if won := judge_victory(state):
         return Update(
-            day=day, post=replace(post, ending=_ending(after, state, won, day)), warnings=(*warnings,)
+            day=day, post=replace(post, ending=_ending(after, state, won, day)), warnings=tuple(warnings)
         )
 
-    at_dusk = set(state.alive)
+    alive_at_dusk = set(state.alive)
     night, tonight = nights.play(day, report=True)
     if owed := teams.owed_orders(state, day, tonight.owed):
         return Update(day=day, owed=owed, warnings=tuple(warnings))
-    if day + 1 in after.days:  # its `dead` and `revived` overrule the night
+    if day + 1 in after.days:  # the next day's `dead` and `revived` in the game file overrule the night
         state = after.state_at(day + 1)[0]
-    dead = at_dusk - state.alive
-    if news := _news(state, tonight, dead):
+    dead = alive_at_dusk - state.alive
+    if news := _night_news(state, tonight, dead):
         named = state.roster.named(dead, state.post)
         post = replace(post, night=day, dead=named, news=news, night_reveals=_reveals(state, dead))
     warnings += night.warnings
@@ -61,31 +62,33 @@ def write_update(replay: Replay, now: datetime) -> Update:
     tomorrow = after.tally(day + 1)
     morning = Morning(day + 1, tomorrow.living, tomorrow.silenced, tomorrow.majority, tomorrow.deadline)
     if count and replay.tally(day).status == "open":
-        early = f" Its deadline is {count.deadline:%a %d %b, %H:%M} UTC." if count.deadline else ""
+        deadline_note = f" Its deadline is {count.deadline:%a %d %b, %H:%M} UTC." if count.deadline else ""
         warnings.append(
-            f"Day {day} is still open, and this post closes it as of #{count.through_post}.{early}"
+            f"Day {day} is still open, and this post closes it as of #{count.through_post}.{deadline_note}"
         )
     if not morning.deadline:
         warnings.append(f"Day {day + 1} has no deadline. For one, set deadline under [day.{day + 1}].")
     if night.messages:
-        told = ", ".join(message.to for message in night.messages)
-        warnings.append(f"Night {day} also has private messages to send, for {told}.")
+        recipients = ", ".join(message.to for message in night.messages)
+        warnings.append(f"Night {day} also has private messages to send, for {recipients}.")
     return Update(day=day, post=replace(post, subs=subs, morning=morning), warnings=tuple(warnings))
 
 
-def _news_of_subs(replay: Replay, day: int) -> tuple[Sub, ...]:
-    """Those who came in since the day opened, or who wait only for the GM's word."""
+def _subs_to_announce(replay: Replay, day: int) -> tuple[Sub, ...]:
+    """Return the substitutes who came in since the day opened, or who wait only for the GM's announcement."""
     posts, joined = replay.thread.posts, replay.roster.joined
     opened = replay.days[day].posts[0].number if day in replay.days else -1
-    due = range(opened + 1, (posts[-1].number if posts else 0) + 2)
+    next_post = posts[-1].number + 1 if posts else 1
+    since_opening = range(opened + 1, next_post + 1)
     return tuple(
         Sub(sub.out, sub.newcomer)
         for sub in replay.game.subs
-        if joined[sub.newcomer] in due or joined[sub.newcomer] >= NOT_YET
+        if joined[sub.newcomer] in since_opening or joined[sub.newcomer] >= NOT_YET
     )
 
 
 def _with_next_day(replay: Replay, day: int, subs: Iterable[Sub], now: datetime) -> Replay:
+    """Return a replay of the thread with one more post, in which the GM announces `subs` and opens `day`."""
     facts, posts = replay.facts, replay.thread.posts
     last = posts[-1] if posts else Post(0, "", "")
     lines = [*(escape(f"{sub.newcomer} replaces {sub.out}.") for sub in subs), f"<b>Day {day} begins</b>"]
@@ -99,25 +102,27 @@ def _with_next_day(replay: Replay, day: int, subs: Iterable[Sub], now: datetime)
 
 
 def _holdups(replay: Replay, after: Replay, count: Tally | None, now: datetime) -> Iterator[str]:
-    if count:
-        secret = after.tally(count.day, gm=True)
-        if "needs-ruling" in (count.status, secret.status):
-            open_tie = secret.tie_awaits_gm and replay.tally(count.day).status == "open"
-            advice = f"Break it with lynched under [day.{count.day}]." if open_tie else "See count --gm."
-            yield f"Day {count.day} {'ends in a tie' if open_tie else 'needs a ruling'}. {advice}"
-        yield from (
-            f"Day {earlier} still needs a ruling. See count --day {earlier} --gm."
-            for earlier in secret.rests_on
+    """Yield each reason why the day can't be closed yet. `after` is the replay with the next day opened."""
+    if not count:
+        return
+    day = count.day
+    secret = after.tally(day, gm=True)
+    if "needs-ruling" in (count.status, secret.status):
+        if secret.tie_awaits_gm and replay.tally(day).status == "open":
+            yield f"Day {day} ends in a tie. Break it with lynched under [day.{day}]."
+        else:
+            yield f"Day {day} needs a ruling. See count --gm."
+    for earlier in secret.rests_on:
+        yield f"Day {earlier} still needs a ruling. See count --day {earlier} --gm."
+    if count.deadline and count.deadline <= now and replay.tally(day).status == "open":
+        yield (
+            f"This copy of the thread ends before the deadline of day {day}, so it may lack votes. "
+            "Read or save the thread again."
         )
-        if count.deadline and count.deadline <= now and replay.tally(count.day).status == "open":
-            yield (
-                f"This copy of the thread ends before the deadline of day {count.day}, so it may lack votes. "
-                "Read or save the thread again."
-            )
 
 
-def _bare(count: Tally) -> Tally:
-    """Without the remarks on single posts, which quote the players."""
+def _for_posting(count: Tally) -> Tally:
+    """Return the tally without its times, or the remarks on single posts, which quote the players."""
     return replace(count, flags=(), attempts=(), history=(), deadline=None, now=None)
 
 
@@ -126,21 +131,23 @@ def _reveals(state: State, seats: Iterable[str]) -> tuple[Reveal, ...]:
     return tuple(sorted((each for each in found if each.roles), key=lambda each: each.player.casefold()))
 
 
-def _news(state: State, tonight: Tonight, dead: set[str]) -> tuple[str, ...]:
-    """The dead are all announced alike. A book with no night orders has no quiet night to tell of."""
+def _night_news(state: State, tonight: Tonight, dead: set[str]) -> tuple[str, ...]:
+    """Return the night's public news. Every death is announced in the same words, whatever its cause."""
     rules = state.rules
-    deaths = (Order(seat, "") for seat in sorted(dead, key=lambda seat: state.name(seat).casefold()))
-    nightly = any(a.phase == "night" for a in rules.abilities.values()) and (
-        tonight.number or rules.opening_night
-    )
-    quiet = [rules.no_death_notice] if nightly else []
-    return (*([worded(state, rules.death_notice, death) for death in deaths] or quiet), *sorted(tonight.news))
+    by_name = sorted(dead, key=lambda seat: state.name(seat).casefold())
+    notices = [worded(state, rules.death_notice, Order(seat, "")) for seat in by_name]
+    # A book with no night orders has no quiet night to tell of.
+    has_night_orders = any(ability.phase == "night" for ability in rules.abilities.values())
+    if not notices and has_night_orders and (tonight.number or rules.opening_night):
+        notices = [rules.no_death_notice]
+    return (*notices, *sorted(tonight.news))
 
 
 def _ending(replay: Replay, state: State, won: Victory, nights: int) -> Ending:
+    """Return what the closing post reveals: the winners, everyone's roles, and the first `nights` nights."""
     rules = state.rules
 
-    def career(seat: str) -> Reveal:
+    def role_history(seat: str) -> Reveal:
         dealt = [rules.role_title(role) for role in rules.widened(state.game.roles.get(seat, ()))]
         later = [f"later {title}" for title in cards.titles(state, seat) if title not in dealt]
         pack = [f"in {state.packs[seat]}"] if seat in state.packs else []
@@ -152,6 +159,6 @@ def _ending(replay: Replay, state: State, won: Victory, nights: int) -> Ending:
     return Ending(
         won.side,
         state.roster.named(won.seats, state.post),
-        tuple(map(career, state.game.players)),
+        tuple(map(role_history, state.game.players)),
         tuple(night for night in played if night.log),
     )

@@ -1,1 +1,1 @@
-"""From a game file, a thread or an archive to the facts of a game."""
+"""Loads the facts of a game from a game file, a thread or an archive."""

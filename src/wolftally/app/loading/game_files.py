@@ -18,7 +18,7 @@ def load_game(path: Path) -> Game:
 
 
 def game_from(table: dict[str, Any], path: Path) -> Game:
-    """The game that `table` describes, as if read from `path`."""
+    """Return the game that `table` describes, as if the table had been read from `path`."""
     key = Key(str(path))
     table = check_layout(table, key)
     if "rules" not in table:

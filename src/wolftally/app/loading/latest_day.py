@@ -1,4 +1,4 @@
-"""`count --today`: the latest day, from its own pages alone."""
+"""Reads the latest day from that day's pages alone, for `count --today`."""
 
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -23,7 +23,7 @@ from .paths import beside, is_archive, is_game_file
 
 
 def read_latest_day(source: str, options: Options) -> Facts | None:
-    """None where the whole game is at hand for no more requests than that."""
+    """Return the facts in the latest day's pages, or None if the whole game costs no more requests."""
     from ..store.stores import store_path
 
     game = load_game(Path(source)) if is_game_file(source) else None
@@ -32,24 +32,29 @@ def read_latest_day(source: str, options: Options) -> Facts | None:
         return None
     if game and is_url(address) and store_path(game).exists():
         return None
-    head, thread = _read(address, game, options)
-    if thread.posts[0].number <= 1 and game:
-        return None if not is_url(address) else Facts(game, thread, thread.read_at)
+    head, thread = _read_last_pages(address, game, options)
+    starts_mid_thread = thread.posts[0].number > 1
+    if game and not starts_mid_thread:
+        return Facts(game, thread, thread.read_at) if is_url(address) else None
     notes: tuple[str, ...] = ()
     if not game:
         from ..discovery.findings import assume_game
 
         earlier = [post for post in head if post.number < thread.posts[0].number]
-        both = replace(thread, posts=[*earlier, *thread.posts])
-        game, notes = assume_game(both, source, options.rules, options.timezone)
-        if thread.posts[0].number > 1:
+        all_read = replace(thread, posts=[*earlier, *thread.posts])
+        game, notes = assume_game(all_read, source, options.rules, options.timezone)
+        if starts_mid_thread:
             game = replace(game, day={})  # in mid-thread, a day that nobody opens need not be the first
-    if thread.posts[0].number > 1:
-        thread, game = _from_the_opening(thread, game)
+    if starts_mid_thread:
+        game = _without_earlier_openings(game, thread)
     return Facts(game, thread, datetime.now(UTC), notes)
 
 
-def _read(address: str, game: Game | None, options: Options) -> tuple[list[Post], Thread]:
+def _read_last_pages(address: str, game: Game | None, options: Options) -> tuple[list[Post], Thread]:
+    """Return the posts at the head of the thread, and a thread of its last pages.
+
+    A forum is read backwards until a page opens a day.
+    """
     access = options.access(game)
     if is_url(address):
         from ...scraper.paging import Forum
@@ -78,8 +83,11 @@ def _opens_a_day(post: Post, gms: tuple[str, ...], game: Game | None) -> bool:
     return False
 
 
-def _from_the_opening(thread: Thread, game: Game) -> tuple[Thread, Game]:
-    """The game file's marks in earlier pages would all fall on the first post that was read."""
+def _without_earlier_openings(game: Game, thread: Thread) -> Game:
+    """Return the game without the `opens` keys that point before the pages read. Raise if no day opens here.
+
+    Otherwise all those earlier days would open at the first post that was read.
+    """
     first = thread.posts[0].number
     if not any(_opens_a_day(post, game.gm, game) for post in thread.posts):
         raise WolftallyError(
@@ -87,27 +95,33 @@ def _from_the_opening(thread: Thread, game: Game) -> tuple[Thread, Game]:
             "back to the GM's post that opens the day."
         )
     game = locate(game, thread.posts)[0]
-    past = {n: replace(f, opens=None) for n, f in game.day.items() if f.opens and f.opens.post < first}
-    return thread, replace(game, day=game.day | past)
+    earlier_days = {
+        day: replace(facts, opens=None)
+        for day, facts in game.day.items()
+        if facts.opens and facts.opens.post < first
+    }
+    return replace(game, day=game.day | earlier_days)
 
 
 def with_what_is_unknown(replay: Replay, tally: Tally) -> Tally:
-    """For a count that starts in mid-thread. A result that turns on what it can't know is not final."""
+    """Return the tally with notes on what a count that starts in mid-thread can't know.
+
+    A result that depends on those unknowns needs a ruling.
+    """
     if replay.thread.posts[0].number <= 1 or tally.day <= 1:
         return tally
-    game, told = replay.game, replay.schedule.news[tally.day]
-    filed = all(game.facts(day).lynched is not None for day in range(1, min(replay.days)))
-    knows_living = filed or told.lists_everyone
+    game, news = replay.game, replay.schedule.news[tally.day]
+    earlier_lynches_filed = all(game.facts(day).lynched is not None for day in range(1, min(replay.days)))
+    knows_living = earlier_lynches_filed or news.lists_everyone
     rules, closed = game.rules_on(tally.day), tally.status != "open"
     notes = ["Counted from this day's pages alone, so missed votes of earlier days are not known."]
     if not knows_living:
         notes.append(
             "No list of the living was found in them, so players who died earlier may be shown alive."
         )
-    unsure = (not knows_living and tally.wagons) or (
-        rules.autolynch_at and tally.not_voting and rules.autolynch_first
-    )
-    status = "needs-ruling" if closed and unsure else tally.status
+    depends_on_living = not knows_living and tally.wagons
+    depends_on_missed_votes = rules.autolynch_at and tally.not_voting and rules.autolynch_first
+    status = "needs-ruling" if closed and (depends_on_living or depends_on_missed_votes) else tally.status
     return replace(
         tally,
         status=status,

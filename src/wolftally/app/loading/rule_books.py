@@ -23,15 +23,18 @@ def built_in() -> list[str]:
 
 
 def load_rules(name: str, house: Any, folder: Path, key: Key) -> RuleSet:
-    """The rule set called `name`, or in that file under `folder`, with the `house` settings over it."""
+    """Return the rule set called `name`, or kept in that file under `folder`, with `house` laid over it."""
     return _checked(_with_house(name, house, folder, key), key / "house")
 
 
 def load_later_rules(
     name: str, house: Any, day_houses: Mapping[int, Table], folder: Path, key: Key
 ) -> dict[int, LaterRules]:
-    """Return the rules from each day that has a [day.N.house]. Each adds to the ones before it."""
-    later, settings = {}, _with_house(name, house, folder, key) if day_houses else {}
+    """Return the rules in force from each day that has a [day.N.house]. Each builds on the days before."""
+    if not day_houses:
+        return {}
+    later = {}
+    settings = _with_house(name, house, folder, key)
     for day, changes in sorted(day_houses.items()):
         where = key / "day" / day / "house"
         if "night" in changes:
@@ -47,7 +50,7 @@ def load_later_rules(
 
 
 def own_rule_files(game_table: Table, game_file: Path) -> list[Path]:
-    """Return the file of the game's own rule set, if it has one, and the files that this extends."""
+    """Return the file of the game's own rule set, if it has one, and every file that the rule set extends."""
     files: list[Path] = []
     with suppress(WolftallyError, OSError, ValueError):  # loading the rules will say what is wrong
         name, folder = str(plain_keys(game_table, Key("")).get("rules", BASE)).strip(), game_file.parent
@@ -62,7 +65,7 @@ def _with_house(name: str, house: Any, folder: Path, key: Key) -> Table:
 
 
 def _by_player(before: Table, changes: Any, key: Key) -> Table:
-    """A change for one player leaves the other players' numbers as they were."""
+    """Return a setting's numbers by player with `changes` made. The other players keep their numbers."""
     changed = fill(dict[str, int], changes, key)
     names = set(map(name_key, changed))
     return {name: value for name, value in before.items() if name_key(name) not in names} | changed
@@ -72,14 +75,18 @@ def _path_of(name: str, folder: Path) -> Path:
     return folder / os.path.expanduser(name)  # noqa: PTH111
 
 
-def _settings(name: str, folder: Path, asked: Key, seen: tuple[Path, ...]) -> Table:
+def _settings(name: str, folder: Path, named_at: Key, seen: tuple[Path, ...]) -> Table:
+    """Return a rule set's settings, laid over those of the rule sets that it extends.
+
+    `named_at` is the key to blame for a bad name, and `seen` has the files that led here.
+    """
     if slug(name) in SHIPPED:
         return shipped(slug(name))
     path = _path_of(name, folder)
     if not (name.lower().endswith(".toml") or path.is_file()):
-        asked.fail(f'no rule set is called "{name}". {suggestion(name, SHIPPED)}')
+        named_at.fail(f'no rule set is called "{name}". {suggestion(name, SHIPPED)}')
     if path.resolve() in seen:
-        asked.fail(f'"{name}" extends itself.')
+        named_at.fail(f'"{name}" extends itself.')
     key = Key(str(path))
     table = {"name": path.stem} | plain_keys(read_table(path), key)
     base = fill(str, table.pop("extends", BASE), key / "extends")

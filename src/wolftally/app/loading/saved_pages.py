@@ -24,16 +24,22 @@ _CLOSE = "It was last saved before the day closed, so an edit or a deletion may 
 
 
 def pages_to_save(replay: Replay, tally: Tally) -> list[PageToSave]:
-    """Those that could change this day's count, in order. Empty unless the thread is saved pages."""
+    """Return the pages whose saving again could change this day's count, in order.
+
+    The list is empty unless the thread is read from saved pages.
+    """
     urls = {page.number: page.url for page in replay.thread.pages}
     gaps = (gap for gap in replay.thread.gaps if tally.opens < gap.before and gap.after <= tally.through_post)
-    reasons = dict(_stale(replay, tally)) | {number: _GAP for gap in gaps for number in gap.pages}
+    reasons = dict(_stale_pages(replay, tally)) | {number: _GAP for gap in gaps for number in gap.pages}
     return [PageToSave(number, urls.get(number), why) for number, why in sorted(reasons.items())]
 
 
 def saving_advice(replay: Replay, tally: Tally) -> list[str]:
-    """Warnings for the GM. A gap is left out: it is a doubt, with advice of its own."""
-    stale = dict(_stale(replay, tally))
+    """Return warnings for the GM about pages that were saved too early.
+
+    A gap between pages is left out, because it is reported as a doubt with advice of its own.
+    """
+    stale = dict(_stale_pages(replay, tally))
     if not stale:
         return []
     from ...scraper.saved.lacking import named_pages
@@ -51,34 +57,39 @@ def saving_advice(replay: Replay, tally: Tally) -> list[str]:
     ]
 
 
-def _stale(replay: Replay, tally: Tally) -> Iterator[tuple[int, str]]:
+def _stale_pages(replay: Replay, tally: Tally) -> Iterator[tuple[int, str]]:
+    """Yield the number of each page that was saved too early for this day's count, with the reason."""
     thread = replay.thread
     if not thread.pages or tally.day not in replay.days:
         return
     day, hammer = replay.days[tally.day], tally.hammer_post
     pages = [page for page in thread.pages if page.last >= tally.opens]
     if hammer is None and not day.closed:
-        # A count as of some moment has no time of reading, and waits for no deadline.
+        # A count as of a given post or time has no `read_at`, and so gets no warning about the deadline.
         if thread.read_at and day.deadline and day.deadline <= datetime.now(UTC):
-            yield from ((page.number, _CLOSE) for page in pages[:-1] if _is_older(page, day.deadline))
+            yield from ((page.number, _CLOSE) for page in pages[:-1] if _may_predate(page, day.deadline))
             yield thread.pages[-1].number, _DEADLINE
         return
     last = day.posts[-1] if hammer is None else day.post_at(hammer)
     closed_at = day.closed_at if hammer is None else last.time
-    # A page that shows a post from after the close was saved after it, and so was the one with the hammer.
-    pages = [page for page in pages if page.last < last.number + (hammer is None)]
-    ending = max((page.number for page in thread.pages if page.first <= last.number), default=1)
+    # A page that shows the hammer, or a post from after the close, must have been saved after the close.
+    first_after_close = last.number + 1 if hammer is None else last.number
+    pages = [page for page in pages if page.last < first_after_close]
+    closing_page = max((page.number for page in thread.pages if page.first <= last.number), default=1)
     for page in pages:
-        if page is not thread.pages[-1] and (page.pages < ending or _is_older(page, closed_at)):
+        if page is not thread.pages[-1] and (page.pages < closing_page or _may_predate(page, closed_at)):
             yield page.number, _CLOSE
 
 
-def _is_older(page: SavedPage, moment: datetime | None) -> bool:
+def _may_predate(page: SavedPage, moment: datetime | None) -> bool:
     return bool(moment and (page.read_at is None or page.read_at < moment))
 
 
 def page_number(game: Game, data: bytes, name: str) -> int:
-    """Which page of the game's thread this saved file is. If none, `ThreadError` says why, under `name`."""
+    """Return which page of the game's thread a saved file is.
+
+    If the file is no page of that thread, raise a `ThreadError` that says why and calls the file `name`.
+    """
     from ...parsers.pages.identities import page_identity
     from ...scraper.saved.files import read_saved_page
     from ...scraper.saved.folder import read_files
@@ -96,7 +107,7 @@ def page_number(game: Game, data: bytes, name: str) -> int:
 def add_page(game: Game, data: bytes, name: str, saved_at: datetime) -> Path:
     """Put a saved file in the game's folder, if it is a page of the thread. No other save is replaced.
 
-    `saved_at` is the date of the file that it came from, as that can decide whether a day has closed.
+    The copy is dated `saved_at`, the date of the original file, as that can decide whether a day has closed.
     """
     from ...scraper.saved.files import suffix_for
 
@@ -104,10 +115,10 @@ def add_page(game: Game, data: bytes, name: str, saved_at: datetime) -> Path:
     path = folder / f"page-{number}-{sha256(data).hexdigest()[:12]}{suffix_for(data)}"
     folder.mkdir(parents=True, exist_ok=True)
     if not path.exists() or path.stat().st_mtime < saved_at.timestamp():
-        # Under its own name it must never have today's date, as a poll may read it at any moment.
+        # The file is dated before it gets its real name, as a poll may read the folder at any moment.
         draft = path.with_name(f".{path.name}")
         write_whole(draft, data)
-        os.utime(draft, (saved_at.timestamp(),) * 2)
+        os.utime(draft, (saved_at.timestamp(), saved_at.timestamp()))
         draft.replace(path)
     return path
 

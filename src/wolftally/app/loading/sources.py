@@ -1,4 +1,4 @@
-"""From what the user names (a game file, a bare thread, an archive) to the facts of a game."""
+"""Reads the facts of a game from what the user names: a game file, a bare thread or an archive."""
 
 import os
 from datetime import UTC, datetime
@@ -21,7 +21,10 @@ from .paths import beside, is_archive, is_game_file
 
 
 def read_facts(source: str, options: Options, from_day: int | None = 0) -> Facts:
-    """A live game's stored pages are read again from `from_day` on; None is the latest day."""
+    """Return the facts of the game that `source` names.
+
+    A live game's stored pages are read again from `from_day` on. None means the latest day.
+    """
     if options.game and not is_archive(source):
         raise WolftallyError(f"--game picks a game from an archive, and {source} is not one. Leave it out.")
     if is_game_file(source):
@@ -45,11 +48,12 @@ def _read_bare_thread(source: str, options: Options) -> Thread:
         return as_written(read_thread(source, options.access()))
     except ThreadError as error:
         if not is_url(source):
-            error.args = (f"{error}{_game_file_meant(Path(source))}",)
+            error.args = (f"{error}{_game_file_hint(Path(source))}",)
         raise
 
 
-def _game_file_meant(path: Path) -> str:
+def _game_file_hint(path: Path) -> str:
+    """Return a hint at the file that the user may have meant by `path`, to end an error with, or ""."""
     if not os.path.lexists(path):
         return similar_file(path)
     game = min(path.glob("*.toml"), default=None)
@@ -57,7 +61,7 @@ def _game_file_meant(path: Path) -> str:
 
 
 def read_posts(source: str, options: Options) -> list[Post]:
-    """One saved page may stand alone here."""
+    """Return the posts that `source` holds. Unlike a count, this accepts a single saved page of a thread."""
     if is_game_file(source) or is_archive(source):
         return read_facts(source, options).thread.posts
     return read_thread(source, options.access(), whole=False).posts
@@ -75,15 +79,19 @@ def facts_of_game(game: Game, options: Options, from_day: int | None) -> Facts:
 
 
 def _clock(source: str) -> datetime:
-    """JSON Lines can hold no vote from after the file was written, so the clock stands there."""
+    """Return the time that a count takes as the present.
+
+    For JSON Lines that is when the file was written, since the file can hold no later vote.
+    """
     now = datetime.now(UTC)
     if not is_json_lines(source):
         return now
-    return datetime.fromtimestamp(min(max(Path(source).stat().st_mtime, 0), now.timestamp()), UTC)
+    written = max(Path(source).stat().st_mtime, 0)
+    return datetime.fromtimestamp(min(written, now.timestamp()), UTC)
 
 
 def as_of(facts: Facts, at: int | datetime) -> Facts:
-    """As if the thread ended at that post or time, and the clock stood there."""
+    """Return the facts as if the thread ended at that post or time, and the clock stood there."""
     posts, notes, read_at = facts.thread.posts, facts.notes, facts.thread.read_at
     now: datetime | None
     if isinstance(at, datetime):
@@ -96,9 +104,10 @@ def as_of(facts: Facts, at: int | datetime) -> Facts:
     else:
         held = f"posts {posts[0].number} to {posts[-1].number}" if posts else "no posts"
         raise WolftallyError(f"There is no post {at}: the thread has {held}.")
-    over = tuple(tally for tally in facts.recorded if kept and tally.through_post < kept[-1].number)
-    # A post that may be missing right after the last one kept can be from before a time, but not a post.
-    end = kept[-1].number + isinstance(at, datetime) if kept else 0
+    days_over = tuple(tally for tally in facts.recorded if kept and tally.through_post < kept[-1].number)
+    end = kept[-1].number if kept else 0
+    if kept and isinstance(at, datetime):
+        end += 1  # a gap right after the last post kept may hide a post from before that time
     gaps = tuple(gap for gap in facts.thread.gaps if gap.after < end)
     thread = replace(facts.thread, posts=kept, read_at=None, gaps=gaps)
-    return replace(facts, thread=thread, now=now, notes=notes, recorded=over)
+    return replace(facts, thread=thread, now=now, notes=notes, recorded=days_over)

@@ -1,1 +1,1 @@
-"""A poll from cron: what is new in a game, and telling the GM and the forum."""
+"""`poll`, as run from cron: finds what is new in a game, and tells the GM and the forum."""

@@ -1,4 +1,4 @@
-"""Which of the things that can be said of a game have not been said yet."""
+"""Finds a game's news: whatever can be said of the game that no earlier poll has reported."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,11 +15,11 @@ from ...reports import news as words
 from ...reports.document import Document
 from ...reports.tally import flag_line, has_closed, is_settled
 
-_GONE = "gone"
+_GONE = "gone"  # reported in place of the deadline of a day that is no longer in the thread
 
 
 class Item(Struct, frozen=True):
-    """It is news when its subject was last reported with another value, or never.
+    """One thing to say of a game. It is news if its subject was last reported with another value, or never.
 
     A subject names a post by its id and a player by their seat, as deletions and substitutes change neither.
     """
@@ -33,43 +33,54 @@ class Item(Struct, frozen=True):
 
 
 class Newsroom:
-    """Public items are made from the public tallies alone."""
+    """Compares a game with `told`, which has the value that was last reported on each subject.
+
+    Public items are made from the public tallies alone.
+    """
 
     def __init__(self, replay: Replay, told: Mapping[str, str]) -> None:
         self.replay, self.told = replay, told
         self.public, self._no_seed = replay.tallies(unattended=True), ""
         try:
             self.secret = replay.tallies(gm=True)
-        except NoSeedError:  # for an open day's secret order, which must not hold up the public news
+        except NoSeedError:  # an open day's secret order may need a seed, but must not hold up public news
             self.secret, self._no_seed = self.public, words.NO_SEED
 
     def newly_closed(self) -> int | None:
-        """The first day with a result that has not been reported."""
+        """Return the first day with a result that has not been reported."""
         results = ((tally.day, _result(tally)) for tally in self.public if has_closed(tally))
         return next((day for day, item in results if self._is_new(item)), None)
 
     def news(self) -> list[Item]:
-        """The first poll of a game under way reports where it stands, and passes over how it got there."""
+        """Return the items not yet reported.
+
+        The first poll of a game under way reports where the game stands. The items on how it got there
+        have no lines, so that they are recorded as told without being printed.
+        """
         items = list(filter(self._is_new, self._missing_days()))
         seed = Item("seed", self._no_seed, [[self._no_seed]] if self._no_seed else [], secret=True)
         if (self._no_seed or seed.subject in self.told) and self._is_new(seed):
             items.append(seed)
+        is_first_poll = not self.told
         for public, secret in zip(self.public, self.secret, strict=False):
-            past = not self.told and public is not self.public[-1] and public.status == "final"
+            is_past_day = public is not self.public[-1] and public.status == "final"
             for item in filter(self._is_new, self._day(public, secret)):
-                silent = past or (not self.told and item.step)
+                silent = is_first_poll and (is_past_day or item.step)
                 items.append(Item(item.subject, item.value, []) if silent else item)
         return items
 
     def next_alarm(self) -> datetime | None:
-        """When the clock alone will next make news."""
+        """Return when the clock alone will next make news, by a reminder or the deadline."""
         if not self.public or has_closed(self.public[-1]):
             return None
         tally = self.public[-1]
         return next((at for at in self._alarms(tally) if tally.now and at > tally.now), None)
 
     def _missing_days(self) -> Iterator[Item]:
-        """A day goes with its opening post, if that is reworded, or deleted while the day before runs on."""
+        """Yield an item for each reported day that has gone, or one to say that no day has opened yet.
+
+        A day goes if its opening post is reworded, or is deleted while the day before runs on.
+        """
         opened = {int(subject.split()[0]) for subject in self.told if subject.endswith(" deadline")}
         for day in sorted(opened - self.replay.days.keys()):
             yield Item(f"{day} deadline", _GONE, [words.day_gone(day)])
@@ -80,32 +91,38 @@ class Newsroom:
         return self.told.get(item.subject) != item.value
 
     def _alarms(self, tally: Tally) -> list[datetime]:
+        """Return the times of the day's reminders and of its deadline, in order."""
         leads = {0, *self.replay.game.live.remind_minutes}
         return sorted(tally.deadline - timedelta(minutes=lead) for lead in leads) if tally.deadline else []
 
     def _day(self, public: Tally, secret: Tally) -> Iterator[Item]:
+        """Yield every item on one day, new or not, given its public tally and the GM's."""
         day, is_open = public.day, not has_closed(public)
-        known = self.told.get(f"{day} deadline", _GONE) != _GONE
-        yield Item(
-            f"{day} deadline",
-            str(public.deadline),
-            [words.new_deadline(public) if known else words.opening(public)] if is_open else [],
-        )
+        lines: Document = []
+        if is_open:
+            is_known = self.told.get(f"{day} deadline", _GONE) != _GONE
+            lines = [words.new_deadline(public) if is_known else words.opening(public)]
+        yield Item(f"{day} deadline", str(public.deadline), lines)
         yield from self._votes(public)
         yield from self._flags(day, public.flags, secret=False)
         yield from self._flags(day, [flag for flag in secret.flags if flag not in public.flags], secret=True)
         if is_open:
             yield from self._open_day(public, secret)
-            return
-        result, given = _result(public), self.told.get(f"{day} result given")
+        else:
+            yield from self._closed_day(public, secret)
+
+    def _closed_day(self, public: Tally, secret: Tally) -> Iterator[Item]:
+        day, result = public.day, _result(public)
         if is_settled(public):
+            deaths_reported = self.told.get(f"{day} result given")
             deaths = digest(public.lynched, public.also_dead, public.autolynched)
             yield Item(f"{day} result given", deaths, [])
-            if given not in (None, deaths):
+            if deaths_reported not in (None, deaths):
                 result = replace(result, lines=[words.correction(public), *result.lines])
         yield result
         if secret.status == "needs-ruling" or public.withheld or secret.winners:
-            value = digest(result.value, secret.winners, *[outcome_digest(secret)] * public.withheld)
+            withheld_outcome = [outcome_digest(secret)] if public.withheld else []
+            value = digest(result.value, secret.winners, *withheld_outcome)
             yield Item(f"{day} secret result", value, words.closing(secret), secret=True)
 
     def _open_day(self, public: Tally, secret: Tally) -> Iterator[Item]:
@@ -128,8 +145,11 @@ class Newsroom:
         lapses: Counter[str | None] = Counter()
         for change in tally.history:
             voter, target = (self._seat(name, tally.through_post) for name in (change.voter, change.target))
-            lapses[voter] += change.cause != "vote"
-            where = change.post_id if change.cause == "vote" else lapses[voter]
+            # A vote is known by its post, and any other change by how many the voter has had today.
+            is_vote = change.cause == "vote"
+            if not is_vote:
+                lapses[voter] += 1
+            where = change.post_id if is_vote else lapses[voter]
             subject = f"{tally.day} vote {digest(where, voter)}"
             yield Item(subject, target or "", [words.vote_change(change)], step=True)
 
@@ -138,13 +158,13 @@ class Newsroom:
         for flag in flags:
             about = digest(flag.post_id, flag.kind, self._seat(flag.player, flag.post), secret)
             seen[about] += 1
-            # Other messages name posts and players, so they can change with nothing having happened.
+            # The messages of other kinds name posts and players, so they can change when nothing happened.
             value = digest(flag.message) if flag.kind in ("changed", "order-refused", "bad-command") else ""
             yield Item(f"{day} flag {about} {seen[about]}", value, [flag_line(flag)], secret)
 
 
 def outcome_digest(tally: Tally) -> str:
-    """A digest of what a tally says, without the post numbers that deletions move."""
+    """Return a digest of what a tally says, without the post numbers that deletions move."""
     dead = (tally.lynched, tally.also_dead, tally.autolynched)
     return digest(
         "withheld" if tally.withheld else tally.status,

@@ -1,4 +1,4 @@
-"""News waits in the store until each of its destinations has taken it."""
+"""Delivers a poll's news, which waits in the store until each of its destinations has taken it."""
 
 from collections.abc import Iterator, Sequence
 from urllib.parse import parse_qs
@@ -18,7 +18,7 @@ _LEFT_OUT = "(A line that Discord refused was left out here.)"
 
 
 def to_print(store: Store, gm: bool) -> list[UnsentMessage]:
-    """The news to print. Secret news is left waiting unless `gm` is set."""
+    """Return the news to print. Secret news is left waiting unless `gm` is set."""
     waiting = store.rows(UnsentMessage, destination="output")
     if gm:
         waiting += store.rows(UnsentMessage, destination="gm_output")
@@ -35,6 +35,7 @@ def as_lines(messages: Sequence[UnsentMessage]) -> Document:
 
 
 def strike_off(store: Store, messages: Sequence[UnsentMessage]) -> None:
+    """Remove delivered messages from the store."""
     with store.db.atomic():
         for message in messages:
             store.remove(UnsentMessage, "id = ?", message.id)
@@ -46,7 +47,7 @@ def send_waiting(game: Game, store: Store) -> Iterator[str]:
         if getattr(game.live, name) and (waiting := store.rows(UnsentMessage, destination=name)):
             try:
                 for line in _send(store, _address(game, name), waiting):
-                    # The GM's news is not for this output.
+                    # A line of the GM's news may hold secrets, so the error doesn't quote it.
                     what = f": {line}" if name == "webhook" else "."
                     yield f"{game.file}: live.{name}: Discord refused a line, which was left out{what}"
             except WebhookError as error:
@@ -68,28 +69,32 @@ def _address(game: Game, name: Destination) -> str:
 
 
 def _channel(url: str) -> tuple[list[str], list[str]]:
-    """Discord has several hosts and API versions, so only the webhook's id and token are compared."""
+    """Return what identifies a webhook's channel: the webhook's id and token, and any thread id.
+
+    The rest of the URL can differ, as Discord has several hosts and API versions.
+    """
     address, _, query = url.partition("?")
     return address.rstrip("/").split("/")[-2:], parse_qs(query).get("thread_id", [])
 
 
 def _send(store: Store, url: str, messages: Sequence[UnsentMessage]) -> Iterator[str]:
-    """Yields each line that Discord would not take."""
-    gone = f"gone {digest(url)}"
-    if gone in store.recall("state"):
+    """Send the messages, unless the webhook is known to be gone. Yield each line that Discord refuses."""
+    gone_key = f"gone {digest(url)}"
+    if gone_key in store.recall("state"):
         return
     for message in messages:
         try:
             yield from _send_what_passes(store, url, message)
         except WebhookGone:
-            store.remember("state", {gone: ""})
+            store.remember("state", {gone_key: ""})
             raise
         strike_off(store, [message])
 
 
 def _send_what_passes(store: Store, url: str, message: UnsentMessage) -> Iterator[str]:
-    """A refused message is halved until the line at fault is found, and a notice goes in its place.
+    """Send one message, and yield each line of it that Discord refuses.
 
+    A refused message is halved until the line at fault is found, and a notice goes in that line's place.
     If the notice is refused too, the fault is in the address, and the rest stays in the store.
     """
     parts = [message.body]

@@ -1,4 +1,4 @@
-"""One run for cron. With nothing new it makes one request, and neither loads nor replays the game."""
+"""Polls games once, for cron. With nothing new, a poll makes one request and does not replay the game."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -27,24 +27,29 @@ from .tally_files import tally_files
 
 
 class Polled(Struct, frozen=True):
+    """What a poll of one game has to print."""
+
     news: Document = []
     errors: Sequence[str] = ()
-    needs_ruling: bool = False  # only in the run that reports it
+    needs_ruling: bool = False  # set only in the run that reports the need for a ruling
     notes: Sequence[str] = ()
 
 
 def poll_games(paths: Iterable[Path], options: Options, *, gm: bool, dry_run: bool) -> Iterator[Polled]:
-    """Print each result before asking for the next: only then does its news count as delivered."""
+    """Poll each game in turn, and yield what to print.
+
+    Print each result before asking for the next, because asking marks its news as delivered.
+    """
     for path in paths:
         try:
             yield from _poll(path, options, gm, dry_run)
         except StoreBusy:
             continue  # the run that holds the lock reports the news
         except (WolftallyError, OSError) as error:
-            yield Polled(errors=[_about(path, error)])
+            yield Polled(errors=[_with_path(path, error)])
         except Exception as error:  # so that a fault met in one game doesn't stop the rest
             problem = f"wolftally failed with {type(error).__name__}. Run count on this game for the details."
-            yield Polled(errors=[_about(path, problem)])
+            yield Polled(errors=[_with_path(path, problem)])
 
 
 def _poll(path: Path, options: Options, gm: bool, dry_run: bool) -> Iterator[Polled]:
@@ -67,21 +72,21 @@ def _poll(path: Path, options: Options, gm: bool, dry_run: bool) -> Iterator[Pol
         # News from earlier runs goes out even if the forum is down.
         if not dry_run:
             errors += send_waiting(game, store)
-            _record(store, errors)
+            _record_outcome(store, errors)
         waiting = to_print(store, gm)
         lines = [*as_lines(waiting), *rehearsal]
         yield Polled(
-            [[Piece(_title(game, store.copy()), "title")], *lines] if lines else [],
-            [_about(path, error) for error in errors],
-            not dry_run and any(message.needs_ruling for message in waiting),
-            [_about(path, note) for note in notes],
+            news=[[Piece(_title(game, store.copy()), "title")], *lines] if lines else [],
+            errors=[_with_path(path, error) for error in errors],
+            needs_ruling=not dry_run and any(message.needs_ruling for message in waiting),
+            notes=[_with_path(path, note) for note in notes],
         )
         if not dry_run:
             strike_off(store, waiting)
 
 
 def last_poll(path: Path) -> tuple[list[str], bool]:
-    """When a poll of the game last succeeded and what has failed since, and whether all is well."""
+    """Return lines on when a poll last succeeded and what has failed since, and whether all is well."""
     from ...reports.wording import time_and_age
 
     def when(stamp: str) -> str:
@@ -89,14 +94,18 @@ def last_poll(path: Path) -> tuple[list[str], bool]:
 
     with store_in_memory(_load(path)) as store:
         state = store.recall("state")
-    good, bad = state.get("succeeded"), state.get("failed")
-    lines = [f"The last poll that succeeded was at {when(good)}." if good else "No poll has succeeded yet."]
-    if bad:
-        lines.append(f"The latest poll failed at {when(bad)}: {state['failure']}")
-    return [_about(path, line) for line in lines], bool(good and not bad)
+    succeeded_at, failed_at = state.get("succeeded"), state.get("failed")
+    lines = [
+        f"The last poll that succeeded was at {when(succeeded_at)}."
+        if succeeded_at
+        else "No poll has succeeded yet."
+    ]
+    if failed_at:
+        lines.append(f"The latest poll failed at {when(failed_at)}: {state['failure']}")
+    return [_with_path(path, line) for line in lines], bool(succeeded_at and not failed_at)
 
 
-def _record(store: Store, errors: Sequence[str]) -> None:
+def _record_outcome(store: Store, errors: Sequence[str]) -> None:
     now = datetime.now(UTC).isoformat()
     outcome = {"failed": now, "failure": " ".join(errors)} if errors else {"succeeded": now, "failed": ""}
     with suppress(sqlite3.Error):  # on a full disk, the error that matters is among `errors`
@@ -115,38 +124,42 @@ def _load(path: Path) -> Game:
 
 
 def _update(mirror: Mirror, files: Mapping[Path, bool]) -> tuple[list[str], list[str]]:
-    """Returns the errors, and the notes."""
+    """Read what is new and publish it, if there is anything to do. Return the errors and the notes."""
     unchanged = mirror.is_unchanged()
     if unchanged and _is_up_to_date(mirror, files):
         return [], []
     from .update import catch_up, publish
 
-    room = catch_up(mirror, grown=not unchanged)
-    done = publish(mirror, room, _title(mirror.game, mirror.copy), files)
-    alarm = min(filter(None, done.alarms), default=None)
+    newsroom = catch_up(mirror, grown=not unchanged)
+    published = publish(mirror, newsroom, _title(mirror.game, mirror.copy), files)
+    alarm = min(filter(None, published.alarms), default=None)
     # After an error, the next poll goes through it all again.
-    situation = "" if done.errors else _situation(mirror, files)
-    mirror.store.remember("state", {"handled": situation, "alarm": alarm.isoformat() if alarm else ""})
-    return done.errors, done.notes
+    handled = "" if published.errors else _inputs_digest(mirror, files)
+    mirror.store.remember("state", {"handled": handled, "alarm": alarm.isoformat() if alarm else ""})
+    return published.errors, published.notes
 
 
 def _rehearse(mirror: Mirror, files: Mapping[Path, bool], gm: bool) -> Document:
     from .update import catch_up, rehearse
 
-    room = catch_up(mirror, grown=not mirror.is_unchanged())
-    return rehearse(mirror, room, _title(mirror.game, mirror.copy), files, gm)
+    newsroom = catch_up(mirror, grown=not mirror.is_unchanged())
+    return rehearse(mirror, newsroom, _title(mirror.game, mirror.copy), files, gm)
 
 
 def _is_up_to_date(mirror: Mirror, files: Mapping[Path, bool]) -> bool:
+    """Whether an earlier poll has handled the game as it stands, and no alarm has come due since."""
     assert mirror.copy
     state = mirror.store.recall("state")
-    if state.get("handled") != _situation(mirror, files):
+    if state.get("handled") != _inputs_digest(mirror, files):
         return False
     return not state["alarm"] or mirror.copy.read_at < datetime.fromisoformat(state["alarm"])
 
 
-def _situation(mirror: Mirror, files: Mapping[Path, bool]) -> str:
-    """A digest of all that a poll's work rests on, except the clock. A `count` that finds news changes it."""
+def _inputs_digest(mirror: Mirror, files: Mapping[Path, bool]) -> str:
+    """Return a digest of all that a poll's work depends on, except the clock.
+
+    A `count` that stores new posts changes the digest too, so the next poll still reports them.
+    """
     game = replace(mirror.game, file="")
     return digest(game, mirror.copy and mirror.copy.changes, [path.exists() for path in files])
 
@@ -155,5 +168,5 @@ def _title(game: Game, copy: Copy | None) -> str:
     return game.title or (copy.title if copy else "") or Path(game.file).name
 
 
-def _about(path: Path, error: object) -> str:
+def _with_path(path: Path, error: object) -> str:
     return str(error) if str(error).startswith(str(path)) else f"{path}: {error}"

@@ -1,4 +1,4 @@
-"""When to post the tally in the thread, and never posting it twice."""
+"""Posts the tally in the thread when a reply is due, and never posts the same reply twice."""
 
 import secrets
 from collections.abc import Sequence
@@ -42,37 +42,42 @@ class Replier:
         self._is_first_poll = "handled" not in state
 
     def draft(self) -> tuple[Posting, str] | None:
-        """The reply that is due, if any."""
+        """Return the record and the text of the reply that is due, if any."""
         if waiting := [posting for posting in self.log if posting.state in _UNSEEN]:
             self.alarm = waiting[0].at + _GRACE
             return None
-        closed = [tally for tally in self.tallies if has_closed(tally) and tally.day >= self.first_day]
-        for tally in (*closed[-1:], *(tally for tally in self.tallies[-1:] if not has_closed(tally))):
+        for tally in self._current_tallies():
             posted = [posting for posting in self.log if posting.day == tally.day]
-            shown, final = outcome_digest(tally), tally.status == "final"
-            if (posted and posted[-1].tally == shown) or not self._is_due(tally, posted):
+            outcome, final = outcome_digest(tally), tally.status == "final"
+            if (posted and posted[-1].tally == outcome) or not self._is_due(tally, posted):
                 continue
-            # Any store gives the reference the same start, so a second one doesn't repeat the reply.
-            repeats = sum(posting.tally == shown for posting in posted)
-            start = digest(tally.day, shown, repeats, None if final else len(tally.history))[:12]
-            if not self._is_posted(start):
-                reference = start + secrets.token_hex(3)  # so that nobody can post all of it beforehand
+            # Every store gives the reference the same prefix, so a second store doesn't repeat the reply.
+            repeats = sum(posting.tally == outcome for posting in posted)
+            prefix = digest(tally.day, outcome, repeats, None if final else len(tally.history))[:12]
+            if not self._is_posted(prefix):
+                reference = prefix + secrets.token_hex(3)  # so that nobody can post all of it beforehand
                 last = self.replay.thread.posts[-1].number
-                posting = Posting(reference, tally.day, final, shown, last, walk.clock(), "sending")
+                posting = Posting(reference, tally.day, final, outcome, last, walk.clock(), "sending")
                 corrects = final and any(earlier.final for earlier in posted)
                 return posting, reply_text(tally, reference, self._format, corrects=corrects)
         return None
 
-    def settle(self) -> list[str]:
-        """Look in the thread for the replies not yet seen there. Returns what the GM should know.
+    def _current_tallies(self) -> list[Tally]:
+        """Return the tallies that may get a reply: the latest closed day's, and then the open day's."""
+        closed = [tally for tally in self.tallies if has_closed(tally) and tally.day >= self.first_day]
+        still_open = [tally for tally in self.tallies[-1:] if not has_closed(tally)]
+        return closed[-1:] + still_open
 
-        One that is missing is not sent again: it may be in a queue, for a moderator or at the server.
+    def settle(self) -> list[str]:
+        """Look in the thread for the replies not yet seen there, and return what the GM should know.
+
+        A missing reply is not sent again: it may be in a queue, for a moderator or at the server.
         """
         errors = []
         for place, posting in enumerate(self.log):
             if posting.state not in _UNSEEN:
                 continue
-            if self._first_with(posting.reference):
+            if self._first_post_containing(posting.reference):
                 self.log[place] = replace(posting, state="done")
             elif self.now >= posting.at + _GRACE:
                 self.log[place] = replace(posting, state="lost")
@@ -110,6 +115,10 @@ class Replier:
         self.alarm = posting.at + _GRACE
 
     def _is_due(self, tally: Tally, posted: Sequence[Posting]) -> bool:
+        """Whether the tally should be posted now, given the day's earlier replies.
+
+        If only time has yet to pass, this sets `alarm` to the moment when the reply falls due.
+        """
         if has_closed(tally):
             return is_settled(tally) or (tally.status == "open" and not tally.rests_on)
         if tally.rests_on or not (posted or tally.votes):
@@ -125,27 +134,25 @@ class Replier:
             self.alarm = due
         return due <= self.now
 
-    def _is_posted(self, start: str) -> bool:
-        """Anyone can work out how a reference starts, so it matters who has posted it.
+    def _is_posted(self, prefix: str) -> bool:
+        """Whether a reply whose reference starts with `prefix` is in the thread already.
 
-        A new store doesn't know which account replies, and takes the word of any that is not a player's.
+        Anyone can work out the prefix, so only a post by a GM or by the replying account counts. A new store
+        doesn't know which account replies, so it trusts a signed tally from anyone who is not a player.
         """
         roster, posts = self.replay.roster, self.replay.thread.posts
-        found = [post for post in posts if start in post.html and not post.deleted]
-        replies = (self._first_with(posting.reference) for posting in self.log) if found else ()
-        accounts = {post.author for post in replies if post}
-        return any(
-            post.author in accounts
-            or roster.is_gm(post.author)
-            or (
-                self._is_first_poll
-                and SIGNATURE in post.html
-                and not roster.seat_named(post.author, post.number)
-            )
-            for post in found
+        found = [post for post in posts if prefix in post.html and not post.deleted]
+        if not found:
+            return False
+        replies = (self._first_post_containing(posting.reference) for posting in self.log)
+        replying_accounts = {post.author for post in replies if post}
+        if any(post.author in replying_accounts or roster.is_gm(post.author) for post in found):
+            return True
+        return self._is_first_poll and any(
+            SIGNATURE in post.html and not roster.seat_named(post.author, post.number) for post in found
         )
 
-    def _first_with(self, reference: str) -> Post | None:
+    def _first_post_containing(self, reference: str) -> Post | None:
         return next(
             (post for post in self.replay.thread.posts if any(reference in t for t in post.texts)), None
         )

@@ -1,4 +1,4 @@
-"""What the [live] section comes to on this machine: its limits and its secrets."""
+"""Checks the game file's [live] section, and looks up the secrets that it keeps in the environment."""
 
 import os
 
@@ -28,7 +28,7 @@ def check_live(game: Game) -> None:
 
 
 def secret(typed: str | None, key: Key) -> str | None:
-    """The value itself, or for "$NAME" that of the environment variable."""
+    """Return the typed value, or for "$NAME" the value of that environment variable."""
     if not typed or not typed.startswith("$"):
         return typed or None
     value = os.environ.get(typed[1:].strip("{}"), "").strip()

@@ -15,7 +15,7 @@ from .settings import live_key
 
 
 def tally_files(game: Game, cookies: Path | None) -> dict[Path, bool]:
-    """Each file, and whether it gets the GM's view."""
+    """Return the path of each tally file in [live], and whether the file gets the GM's view."""
     # Windows and macOS ignore letter case in names.
     taken = {str(path.resolve()).casefold() for path in (Path(game.file), store_path(game), cookies) if path}
     files = {}
@@ -34,7 +34,7 @@ def tally_files(game: Game, cookies: Path | None) -> dict[Path, bool]:
 
 
 def write_tally(path: Path, tally: Tally) -> None:
-    # With no clock, it doesn't say how much time is left: that would soon be wrong.
+    # Without `now`, the file doesn't say how much time is left, which would soon be wrong.
     data = tally_file(replace(tally, now=None), FILE_FORMATS[path.suffix.lower()])
     try:
         if not path.exists() or path.read_bytes() != data:

@@ -31,71 +31,84 @@ class Published(Struct):
 
 
 def catch_up(mirror: Mirror, grown: bool) -> Newsroom:
-    """Read what is new. Before any result is reported, and now and then, read the whole day again."""
+    """Read what is new in the thread. `grown` says that a quick look did not find the thread unchanged.
+
+    The whole day is read again before a result is reported, and every `recheck_minutes` as the thread grows.
+    """
     copy = mirror.read(None)
     whole = mirror.read_whole
     try:
-        room = _newsroom(mirror)
+        newsroom = _newsroom(mirror)
     except ThreadError:  # a post that can't be read may have been mended since
         if whole or not grown:
             raise
         mirror.read(START)
         return _newsroom(mirror)
-    closed, minutes = room.newly_closed(), mirror.game.live.recheck_minutes
+    closed, minutes = newsroom.newly_closed(), mirror.game.live.recheck_minutes
     stale = grown and minutes and copy.read_at - copy.checked_at >= timedelta(minutes=minutes)
     if whole or (closed is None and not stale):
-        return room
-    mirror.read(reread_from(room.replay, copy, closed))
+        return newsroom
+    mirror.read(reread_from(newsroom.replay, copy, closed))
     return _newsroom(mirror)
 
 
-def publish(mirror: Mirror, room: Newsroom, title: str, files: Mapping[Path, bool]) -> Published:
-    store, items = mirror.store, room.news()
+def publish(mirror: Mirror, newsroom: Newsroom, title: str, files: Mapping[Path, bool]) -> Published:
+    """Queue the news in the store, write the tally files, and post the reply that is due."""
+    store, items = mirror.store, newsroom.news()
     with transaction(store.db):
         store.remember("told", {item.subject: item.value for item in items})
         store.save(*_messages(mirror.game, title, items))
-    done = Published([room.next_alarm()], [], _new_advice(mirror, room))
-    for path, gm in files.items() if room.public else ():
-        try:
-            write_tally(path, (room.secret if gm else room.public)[-1])
-        except WolftallyError as error:
-            done.errors.append(str(error))
-    if replier := _replier(mirror, room):
-        done.errors += replier.settle()
+    published = Published([newsroom.next_alarm()], [], _new_advice(mirror, newsroom))
+    if newsroom.public:
+        for path, gm in files.items():
+            tallies = newsroom.secret if gm else newsroom.public
+            try:
+                write_tally(path, tallies[-1])
+            except WolftallyError as error:
+                published.errors.append(str(error))
+    if replier := _replier(mirror, newsroom):
+        published.errors += replier.settle()
         try:
             replier.post()
         except WolftallyError as error:
-            done.errors.append(str(error))
-        done.alarms.append(replier.alarm)
+            published.errors.append(str(error))
+        published.alarms.append(replier.alarm)
     else:
         store.remember("state", {"replies from": ""})
-    return done
+    return published
 
 
-def rehearse(mirror: Mirror, room: Newsroom, title: str, files: Mapping[Path, bool], gm: bool) -> Document:
-    """What `publish` and the sending would do. The news stays untold, for a real poll to report."""
-    items = room.news()
+def rehearse(
+    mirror: Mirror, newsroom: Newsroom, title: str, files: Mapping[Path, bool], gm: bool
+) -> Document:
+    """Return what a real poll would print, send, write and post. The news is not recorded as told."""
+    items = newsroom.news()
     lines = [line for item in items if gm or not item.secret for line in item.lines]
     messages = [*mirror.store.rows(UnsentMessage), *_messages(mirror.game, title, items)]
     for name in WEBHOOKS:
         shown = getattr(mirror.game.live, name) and (gm or name == "webhook")
-        for message in messages if shown else ():
+        if not shown:
+            continue
+        for message in messages:
             if message.destination == name:
                 lines += [[bold(f"Would send to {name}:")], *([line] for line in message.body.split("\n"))]
     if mirror.game.live.gm_webhook and not gm:
         lines.append(["Add --gm to see what gm_webhook would get."])
     lines += [[bold("Would keep up to date:"), f" {path}"] for path in files]
-    if replier := _replier(mirror, room):
+    if replier := _replier(mirror, newsroom):
         replier.settle()
         if draft := replier.draft():
             lines += [[bold("Would post in the thread:")], *([line] for line in draft[1].split("\n"))]
     return lines or [["There is nothing to send."]]
 
 
-def _new_advice(mirror: Mirror, room: Newsroom) -> list[str]:
-    """Which pages to save again, for the day under way and the one before it. It is said once."""
-    gaps = [gap.advice for gap in room.replay.thread.gaps]
-    advice = [*gaps, *(line for tally in room.public[-2:] for line in saving_advice(room.replay, tally))]
+def _new_advice(mirror: Mirror, newsroom: Newsroom) -> list[str]:
+    """Return which pages of the last two days to save again, leaving out advice that was given last time."""
+    gaps = [gap.advice for gap in newsroom.replay.thread.gaps]
+    advice = [
+        *gaps,
+        *(line for tally in newsroom.public[-2:] for line in saving_advice(newsroom.replay, tally)),
+    ]
     said = mirror.store.recall("state").get("advice", "").split("\n")
     mirror.store.remember("state", {"advice": "\n".join(advice)})
     return [line for line in advice if line not in said]
@@ -105,14 +118,15 @@ def _newsroom(mirror: Mirror) -> Newsroom:
     return Newsroom(Replay(facts_of(mirror)), mirror.store.recall("told"))
 
 
-def _replier(mirror: Mirror, room: Newsroom) -> Replier | None:
-    if not mirror.game.live.replies.enabled or mirror.game.finished or not room.public:
+def _replier(mirror: Mirror, newsroom: Newsroom) -> Replier | None:
+    if not mirror.game.live.replies.enabled or mirror.game.finished or not newsroom.public:
         return None
     assert isinstance(mirror, ForumMirror)  # `check_live` has seen to that
-    return Replier(mirror, room.replay, room.public)
+    return Replier(mirror, newsroom.replay, newsroom.public)
 
 
 def _messages(game: Game, title: str, items: Sequence[Item]) -> Iterator[UnsentMessage]:
+    """Yield the messages that carry the items to the printed output and to each webhook."""
     for item in items:
         if item.lines:
             yield UnsentMessage(

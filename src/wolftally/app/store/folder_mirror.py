@@ -1,4 +1,4 @@
-"""The store's copy of a thread of saved pages. It keeps every save, so a file can be saved over."""
+"""The store's copy of a thread of saved pages. Every save is kept, so saving over a file loses nothing."""
 
 from datetime import UTC, datetime
 
@@ -21,7 +21,7 @@ _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class FolderMirror(Mirror):
-    """Files cost no requests, so every read takes in all of them."""
+    """Mirrors a folder of saved pages. Files cost no requests, so every read takes in the whole folder."""
 
     def __init__(self, game: Game, access: Access, store: Store) -> None:
         super().__init__(game, store)
@@ -35,7 +35,8 @@ class FolderMirror(Mirror):
         return False
 
     def read(self, since: int | None) -> Copy:
-        path, old, rows = beside(self.game, self.game.thread), self.copy, self.store.rows(KeptSave)
+        path, old = beside(self.game, self.game.thread), self.copy
+        rows = self.store.rows(KeptSave)
         with file_errors(path):
             folder = Folder(path)
         saves = folder.saves(self._access, [msgspec.json.decode(row.save, type=Save) for row in rows])
@@ -58,7 +59,7 @@ class FolderMirror(Mirror):
             date_order=None,
             last_page=thread.pages[-1].number,
             last_page_digest="",
-            changes=old.changes + (posts != self.posts) if old else 0,
+            changes=self._changes_after(posts),
             read_at=read_at,
             checked_at=read_at,
             checked_through=posts[-1].id,

@@ -34,7 +34,7 @@ class ForumMirror(Mirror):
         self._source = shown_url(game.thread)
         # New names in the game file may follow a change of name on the forum, which shows on old pages too.
         self._settings = digest(self._source, str(access.zone), access.date_order, game.gm, game.players)
-        self._look: Look | None = None
+        self._look: Look | None = None  # the last page as `is_unchanged` fetched it, for `read` to reuse
         self.resumes = bool(copy and copy.settings == self._settings)
         if copy and self.resumes:
             url = _with_password(copy.url, game.thread)
@@ -46,7 +46,7 @@ class ForumMirror(Mirror):
         self.forum.session.close()
 
     def is_unchanged(self) -> bool:
-        """Whether the last page is as it was. One request, and no post is loaded."""
+        """Whether the last page is as it was. This usually takes one request, and loads no stored post."""
         if not self.copy or not self.resumes:
             return False
         last, at = self.copy.last_page, None
@@ -62,21 +62,35 @@ class ForumMirror(Mirror):
         return True
 
     def read(self, since: int | None) -> Copy:
-        marks = self.store.rows(PageMark) if self.resumes and since != START else []
-        if any(UNCOUNTED in mark.posts for mark in marks):
-            marks = []  # the forum's pages don't fit together while it shows posts that it doesn't count
-        wanted = next((mark.number for mark in marks if since is not None and mark.last_post >= since), None)
-        known = {mark.number: mark.posts for mark in marks if wanted is None or mark.number <= wanted}
+        marks = self._usable_marks(since)
         look, self._look = self._look, None
         last = self.copy.last_page if self.copy and self.resumes else 1
-        pages, at = read_back(self.forum, last, known, look)
+        pages, at = read_back(self.forum, last, _pages_to_stop_at(marks, since), look)
         self.read_whole = pages[0].number == 1
         if self.read_whole:
             make_whole(self.forum, pages)
-            return self._keep(pages, self.forum.posts(pages), 0, at, checked=True)
+            return self._store_read(pages, self.forum.posts(pages), 0, at, checked=True)
         earlier = sum(len(ids_in(mark.posts)) for mark in marks if mark.number < pages[0].number)
         if shortfall(pages, earlier) or has_queued_post(pages):
             return self.read(START)
+        if not (fitted := self._fit_to_stored(pages)):
+            return self.read(START)
+        fresh, start = fitted
+        return self._store_read(pages, fresh, start, at, checked=since is not None)
+
+    def _usable_marks(self, since: int | None) -> list[PageMark]:
+        """Return what each page held at the last read, or nothing if the whole thread must be read."""
+        if not self.resumes or since == START:
+            return []
+        marks = self.store.rows(PageMark)
+        # The forum's pages don't fit together while it shows posts that it doesn't count.
+        return [] if any(UNCOUNTED in mark.posts for mark in marks) else marks
+
+    def _fit_to_stored(self, pages: list[Page]) -> tuple[list[Post], int] | None:
+        """Return the posts of the thread's last pages, and the position of the first among the stored posts.
+
+        Return None if they don't fit on to the stored posts, or if an author has changed their name.
+        """
         places = {post.id: place for place, post in enumerate(self.posts)}
         fresh: list[Post] = []
         with suppress(ThreadError):  # it can take the other pages to tell days from months
@@ -86,14 +100,20 @@ class ForumMirror(Mirror):
         renamed = any(authors.get(post.id, post.author) != post.author for post in fresh)
         start = places.get(fresh[0].id) if fresh else None
         if renamed or start is None or any(places.get(post.id, start) < start for post in fresh):
-            return self.read(START)
-        # The first page has not shifted. A moderator's numbers on it also count earlier hidden posts.
+            return None
+        # The first of these pages has not shifted, so its posts keep their stored numbers. A moderator is
+        # shown higher numbers, which also count earlier hidden posts.
         if (extra := fresh[0].number - self.posts[start].number) > 0:
             fresh = [replace(post, number=post.number - extra) for post in fresh]
-        return self._keep(pages, fresh, start, at, checked=since is not None)
+        return fresh, start
 
-    def _keep(self, pages: list[Page], fresh: list[Post], start: int, at: datetime, checked: bool) -> Copy:
-        """`fresh` takes the place of the stored posts from position `start` on."""
+    def _store_read(
+        self, pages: list[Page], fresh: list[Post], start: int, at: datetime, checked: bool
+    ) -> Copy:
+        """Store a read, in which `fresh` takes the place of the stored posts from position `start` on.
+
+        `checked` says that the read took in every day that had not been read since it closed.
+        """
         old, stored, forum = self.copy, self.posts, self.forum
         if not fresh:
             raise ThreadError(f"{forum.url} shows no posts. Check the address.")
@@ -116,7 +136,7 @@ class ForumMirror(Mirror):
             date_order=forum.date_order,
             last_page=pages[-1].number,
             last_page_digest=page_digest(pages[-1]),
-            changes=old.changes + (posts != stored) if old else 0,
+            changes=self._changes_after(posts),
             read_at=at,
             checked_at=old.checked_at if old and not checked else at,
             checked_through=old.checked_through if old and not checked else posts[-1].id,
@@ -135,7 +155,9 @@ class ForumMirror(Mirror):
     def _refuse_mass_deletion(self, posts: Sequence[Post]) -> None:
         had, has = (sum(not post.deleted for post in copy) for copy in (self.posts, posts))
         allowed = self.game.live.max_deletions
-        if had - has > (min(max(had // 2, _FEW_DELETIONS), _MANY_DELETIONS) if allowed is None else allowed):
+        if allowed is None:
+            allowed = min(max(had // 2, _FEW_DELETIONS), _MANY_DELETIONS)
+        if had - has > allowed:
             raise ThreadError(
                 f"{self.forum.url} shows {has:,} posts, and had {had:,}. Nothing was stored: the forum may "
                 f"be hiding some. If they really were deleted, put max_deletions = {had - has} under [live] "
@@ -143,7 +165,15 @@ class ForumMirror(Mirror):
             )
 
 
+def _pages_to_stop_at(marks: Sequence[PageMark], since: int | None) -> dict[int, str]:
+    """Return the listing of each page at which a backward read may stop: none after that of post `since`."""
+    latest = None
+    if since is not None:
+        latest = next((mark.number for mark in marks if mark.last_post >= since), None)
+    return {mark.number: mark.posts for mark in marks if latest is None or mark.number <= latest}
+
+
 def _with_password(url: str, typed: str) -> str:
-    """The stored URL with the name and password of the game file's address, which are never stored."""
+    """Return the stored URL with the name and password of the game file's address, which are never stored."""
     login = re.match(r"\w+://([^/?#]*@)", typed)
     return url.replace("://", f"://{login[1]}", 1) if login else url

@@ -1,4 +1,4 @@
-"""Keeps what each post was read as in the store, so that a run reads only the new posts for votes."""
+"""Caches in the store the votes found in each post, so that a run parses only new and edited posts."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -27,7 +27,10 @@ class _Cache(Struct):
 
 
 def known_calls(game: Game, posts: Sequence[Post], store: Store) -> Mapping[str, tuple[Call, ...]]:
-    """The calls in the present text of each player's post. This is a cache, and never a fact."""
+    """Return the calls in the present text of each player's post, by the post's id.
+
+    What the store keeps of them is only a cache, and never a fact of the game.
+    """
     reader = digest(
         _parser_digest(),
         game.players,
@@ -37,16 +40,18 @@ def known_calls(game: Game, posts: Sequence[Post], store: Store) -> Mapping[str,
         game.rules.vote_forms,
     )
     try:
-        known = msgspec.json.decode(store.recall("state").get(_KEY, ""), type=_Cache)
-    except msgspec.DecodeError:  # there is none yet, or another release wrote it
-        known = _Cache("", {})
-    before = known.calls if known.reader == reader else {}
+        cached = msgspec.json.decode(store.recall("state").get(_KEY, ""), type=_Cache)
+    except msgspec.DecodeError:  # there is no cache yet, or another release wrote it
+        cached = _Cache("", {})
+    before = cached.calls if cached.reader == reader else {}
     vocabulary, gms = vocabulary_of(game), set(map(name_key, game.gm))
     now: dict[str, tuple[int, tuple[Call, ...]]] = {}
     for post in posts:
         if name_key(post.author) not in gms:
-            check, old = crc32(post.html.encode("utf-8", "replace")), before.get(post.id)
-            now[post.id] = old if old and old[0] == check else (check, read_calls(post.html, vocabulary))
+            checksum, old = crc32(post.html.encode("utf-8", "replace")), before.get(post.id)
+            now[post.id] = (
+                old if old and old[0] == checksum else (checksum, read_calls(post.html, vocabulary))
+            )
     if now != before:
         store.remember("state", {_KEY: msgspec.json.encode(_Cache(reader, now)).decode()})
     return {post_id: calls for post_id, (_, calls) in now.items()}
@@ -54,7 +59,7 @@ def known_calls(game: Game, posts: Sequence[Post], store: Store) -> Mapping[str,
 
 @cache
 def _parser_digest() -> str:
-    """Changes with any release that may read a post differently."""
+    """Return a digest of the parsers' files. It changes with any release that may read posts differently."""
     folder = Path(parsers.__file__).parent
     parts = (folder, folder / "markup", folder / "names", folder / "votes")
     files = sorted(path for part in parts for path in part.iterdir() if path.is_file())

@@ -14,10 +14,13 @@ from ...scraper.topics import PER_PAGE, get_json
 
 
 def topic_unchanged_at(forum: Forum, last: PageMark) -> datetime | None:
-    """When a Discourse topic was seen unchanged, or None. Its list of post ids saves a request."""
+    """Return the time at which a Discourse topic was seen to be unchanged, or None if it may have changed.
+
+    Comparing the topic's list of post ids with the `last` page's saves a request.
+    """
     asked, url = walk.clock(), f"{forum.url}.json"
     answer = get_json(forum.session, url)
-    with suppress(ThreadError):  # a full read will explain it
+    with suppress(ThreadError):  # a full read will report the error
         ids = read_topic(answer.text, url).ids[(last.number - 1) * PER_PAGE :]
         if ids and list(map(str, ids)) == walk.ids_in(last.posts):
             return min(asked, answer.date)

@@ -16,12 +16,15 @@ from ...parsers.copies.forum_changes import as_written
 from .post_numbers import pin_commands, pin_mentions
 from .stores import store_path
 
-START = 0  # as a post's number: the whole thread
-_GREW = "grew "
+START = 0  # the post number to read from, to read the whole thread
+_GREW = "grew "  # starts the keys in the store's state that `grew_last` reads
 
 
 class Mirror(AbstractContextManager["Mirror"]):
-    """A read is stored in one transaction, after its last page: all of it, or nothing."""
+    """The store's copy of a thread, and the means to bring it up to date.
+
+    A read is stored in one transaction, after its last page: all of it, or nothing.
+    """
 
     def __init__(self, game: Game, store: Store) -> None:
         self.game, self.store, self.copy = game, store, store.copy()
@@ -67,14 +70,23 @@ class Mirror(AbstractContextManager["Mirror"]):
             yield
         self.copy, self.posts = copy, posts
 
+    def _changes_after(self, posts: list[Post]) -> int:
+        """Return how many reads will have found something new, once `posts` are stored."""
+        if not self.copy:
+            return 0
+        return self.copy.changes + 1 if posts != self.posts else self.copy.changes
+
     def _changed_while_last(self, posts: list[Post]) -> set[tuple[str, int]]:
-        """The post that ended the thread at the last read and its revision then, if it has changed since."""
+        """Return the id and revision of the previous read's last post, if that post has changed since."""
         last = next((post for post in reversed(self.posts) if not post.deleted), None)
         now = next((post for post in reversed(posts) if last and post.id == last.id), None)
         return {(last.id, len(last.earlier))} if last and now and now.earlier != last.earlier else set()
 
     def _refuse_other_thread(self, fresh: Sequence[Post], url: str, where: str) -> None:
-        """The posts must show that the thread is the stored one. Its id and engine can change in a move."""
+        """Raise unless the fresh posts show that this is the stored thread.
+
+        The posts decide, because a thread's id and its forum's engine can change when the forum moves.
+        """
         if not self.copy:
             return
         stored = ThreadIdentity(url=self.copy.url, posts=self.posts)
@@ -87,9 +99,9 @@ class Mirror(AbstractContextManager["Mirror"]):
 
 
 def grew_last(store: Store) -> set[tuple[str, int]]:
-    """The id and revision of each post that ended the thread at one read, and had changed by the next.
+    """Return the id and revision of each post that ended the thread at one read, and changed by the next.
 
-    By these, `as_written` tells a merged post from an edited one where the posts have no times.
+    `as_written` uses these to tell a merged post from an edited one where the posts have no times.
     """
     keys = (key.removeprefix(_GREW).split() for key in store.recall("state") if key.startswith(_GREW))
     return {(post, int(revision)) for post, revision in keys}

@@ -1,4 +1,4 @@
-"""The mirror that suits a game's thread."""
+"""Chooses the kind of mirror that suits a game's thread: a forum's, or a folder's."""
 
 from ...data.game import Game
 from ...data.storage.store import Store
@@ -8,7 +8,7 @@ from .mirror import Mirror
 
 
 def mirror_of(game: Game, access: Access, store: Store) -> Mirror:
-    # Each is imported late, as it loads libraries that the other has no need of.
+    # Each mirror is imported late, as it loads libraries that the other has no need of.
     if is_url(game.thread):
         from .forum_mirror import ForumMirror
 

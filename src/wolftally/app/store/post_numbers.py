@@ -40,7 +40,9 @@ def pin_mentions(game: Game, pins: Sequence[Pin], before: Sequence[Post], after:
     for name, mention in wanted.items():
         if name not in kept and not mention.has_id:
             meant = reworded.get((mention.key, mention.number))
-            if meant := meant or "\n".join(post.id for post in _candidates(game, mention, before, after)):
+            if not meant:
+                meant = "\n".join(post.id for post in _candidates(game, mention, before, after))
+            if meant:
                 kept[name] = Pin(mention.key, mention.number, name, meant)
     return list(kept.values())
 
@@ -51,7 +53,7 @@ def pin_commands(pins: Sequence[Pin], before: Sequence[Post], after: Sequence[Po
     for post in after:
         for command in commands_in(post.html, "rule"):
             if command.number is not None and (name := command.key(post)) not in known:
-                meant = _with_votes([_numbered(posts, command.number)[::-1] for posts in (before, after)])
+                meant = _likely_ruled_on(_numbered_at_each_read(command.number, before, after))
                 yield Pin(_COMMAND, command.number, name, "\n".join(each.id for each in meant))
 
 
@@ -103,14 +105,16 @@ def write_moved_ids(game: Game, pins: Sequence[Pin], posts: Sequence[Post]) -> N
 
 def _pinned(game: Game, pins: Sequence[Pin]) -> Iterator[tuple[Mention, tuple[str, ...]]]:
     """Yield each typed number that has a pin, with the ids of the posts that it may mean."""
+    if not pins:
+        return
     meant = {pin.mention: pin.post_id for pin in pins}
-    for mention in mentions(game) if pins else ():
+    for mention in mentions(game):
         if not mention.has_id and (ids := meant.get(_digest(mention))):
             yield mention, tuple(ids.split("\n"))
 
 
 def _digest(mention: Mention) -> str:
-    """Identifies an entry as it was typed. Stores hold these, so the way that they are made must stay."""
+    """Return a digest of an entry as it was typed. Stores hold these, so the recipe must not change."""
     entry, cycle = replace(mention.entry, id=None), mention.path[1:-1]
     if isinstance(entry, Ruling):
         return digest(entry, *cycle)
@@ -118,32 +122,46 @@ def _digest(mention: Mention) -> str:
 
 
 def _candidates(game: Game, mention: Mention, before: Sequence[Post], after: Sequence[Post]) -> list[Post]:
-    """Return the posts that a number may mean. The one that had it at the earlier read comes first."""
-    entry, copies = mention.entry, [_numbered(posts, mention.number)[::-1] for posts in (before, after)]
+    """Return the posts that a number may mean. The post that had it at the earlier read comes first."""
+    entry = mention.entry
+    copies = _numbered_at_each_read(mention.number, before, after)
     if isinstance(entry, Ruling) and not entry.about:
-        return _with_votes(copies)
-    # Of a merged post, a close takes in every part, and anything else starts at the first.
-    standing = ([post for post in copy if not post.deleted] or copy for copy in copies)
-    chosen = (post for copy in standing for post in (copy[:1] if mention.key == "closes" else copy[-1:]))
-    posts = list({post.id: post for post in chosen}.values())
+        return _likely_ruled_on(copies)
+    chosen: dict[str, Post] = {}
+    for copy in copies:
+        if parts := [post for post in copy if not post.deleted] or copy:
+            # A close takes in every part of a merged post, and anything else starts at its first part.
+            part = parts[0] if mention.key == "closes" else parts[-1]
+            chosen[part.id] = part
+    posts = list(chosen.values())
     if mention.key in ("closes", "orders"):
         return posts
-    authors = {name_key(name) for name in (*game.gm, *([entry.newcomer] if isinstance(entry, Sub) else ()))}
-    return [post for post in posts if name_key(post.author) in authors] or posts
+    likely_authors = {name_key(name) for name in game.gm}
+    if isinstance(entry, Sub):
+        likely_authors.add(name_key(entry.newcomer))
+    return [post for post in posts if name_key(post.author) in likely_authors] or posts
 
 
-def _with_votes(copies: Sequence[Sequence[Post]]) -> list[Post]:
+def _likely_ruled_on(copies: Sequence[Sequence[Post]]) -> list[Post]:
     """Return the posts that a ruling may be about, likeliest first.
 
-    They are those with a vote, and the one that had the number at the earlier read, whatever it holds.
+    They are the posts with a vote, and the post that had the number at the earlier read, whatever it holds.
     """
     posts = {post.id: post for copy in copies for post in copy}.values()
     voting = [post for post in posts if any(map(read_calls, post.texts))]
     shown = next((post for copy in copies for post in copy if not post.deleted), None)
-    is_missing = shown and all(post.forum_id != shown.forum_id for post in voting)
-    return [*voting, shown] if shown and is_missing else voting or list(posts)[:1]
+    if shown and all(post.forum_id != shown.forum_id for post in voting):
+        return [*voting, shown]
+    return voting or list(posts)[:1]
+
+
+def _numbered_at_each_read(
+    number: int, before: Sequence[Post], after: Sequence[Post]
+) -> list[Sequence[Post]]:
+    """Return the posts with this number in `before` and in `after`, each in reverse order."""
+    return [_numbered(posts, number)[::-1] for posts in (before, after)]
 
 
 def _numbered(posts: Sequence[Post], number: int) -> Sequence[Post]:
-    """Deleted posts come before the one that took their number."""
+    """Return the posts with this number. Deleted posts come before the post that took their number."""
     return posts[bisect_left(posts, number, key=_NUMBER) : bisect_right(posts, number, key=_NUMBER)]

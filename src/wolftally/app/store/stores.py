@@ -1,7 +1,7 @@
-"""Where a game's store is, and its lock.
+"""Finds, locks and opens a game's store.
 
 A store is named after its game file, and belongs to its thread. So a game file with no store of its own takes
-over the one beside it that holds its thread, or copies it if another game file still uses it.
+over a store beside it that holds its thread, or copies that store if another game file still uses it.
 """
 
 import os
@@ -39,6 +39,7 @@ def store_path(game: Game) -> Path:
 
 @contextmanager
 def locked_store(game: Game, wait: float) -> Iterator[Store]:
+    """Open the game's store, creating it if need be. Wait up to `wait` seconds for its lock."""
     path = store_path(game)
     with _locked(path, wait):
         if not holds_data(path) and (earlier := _store_of_thread(game)):
@@ -53,7 +54,7 @@ def locked_store(game: Game, wait: float) -> Iterator[Store]:
 
 @contextmanager
 def store_in_memory(game: Game) -> Iterator[Store]:
-    """The store as it stands, with no lock. What is written to it is not kept."""
+    """Open a copy of the store as it stands, with no lock. What is written to the copy is not kept."""
     path = store_path(game)
     with open_in_memory(path if holds_data(path) else _store_of_thread(game) or path, STORE) as db:
         yield Store(db)
@@ -61,7 +62,7 @@ def store_in_memory(game: Game) -> Iterator[Store]:
 
 @contextmanager
 def _locked(path: Path, wait: float) -> Iterator[None]:
-    """The system frees the lock when its holder dies, so a killed run blocks nobody."""
+    """Hold the lock of a store. The system frees it when its holder dies, so a killed run blocks nobody."""
     advice = "Name another place as store under [live]."
     if any(place.exists() and not os.access(place, os.W_OK) for place in (path, path.parent)):
         raise StoreReadOnly(f"Cannot keep the store {path}: it or its folder is read-only. {advice}")
@@ -78,14 +79,14 @@ def _locked(path: Path, wait: float) -> Iterator[None]:
 
 
 def _store_of_thread(game: Game) -> Path | None:
-    """Of the other stores beside the game file that hold its thread, the one that was written last."""
+    """Return the most recently written store beside the game file that holds the game's thread, if any."""
     copies = {}
     for path in filter(holds_data, Path(game.file).parent.glob(f"*{_ENDING}")):
         with suppress(StoreError), open_in_memory(path, STORE) as db:
             if copy := Store(db).copy():
                 copies[path] = copy
     url = _thread_url(game) if copies else ""
-    ours = [path for path, copy in copies.items() if _holds(copy, game, url)]
+    ours = [path for path, copy in copies.items() if _holds_thread(copy, game, url)]
     return max(ours, key=lambda path: path.stat().st_mtime_ns, default=None)
 
 
@@ -95,28 +96,31 @@ def _thread_url(game: Game) -> str:
 
     if is_url(game.thread):
         return shown_url(game.thread)
-    with suppress(ThreadError, OSError):  # reading the pages will explain it
+    with suppress(ThreadError, OSError):  # reading the pages will report the error
         pages = (file.page for file in read_files(beside(game, game.thread)))
         return next((page.address.thread for page in pages if page.address), "")
     return ""
 
 
-def _holds(copy: Copy, game: Game, url: str) -> bool:
-    """Return whether a store is the game's. Where no address says, it is if they name the same source."""
+def _holds_thread(copy: Copy, game: Game, url: str) -> bool:
+    """Whether a store holds the game's thread. If the addresses can't tell, both must name one source."""
     engine = ENGINES[copy.engine or "xenforo2"]
     same = same_thread(url_identity(engine, copy.url), url_identity(engine, url))
-    # The forum may have redirected the game's address to the one that is stored.
-    return copy.source == game.thread if same is None else same or copy.source == url
+    if same is None:
+        return copy.source == game.thread
+    # The forum may have redirected the game's address to the address that is stored.
+    return same or copy.source == url
 
 
 def _take_over(earlier: Path, path: Path) -> None:
+    """Move the `earlier` store to `path`, or copy it if the game file that it was made for still exists."""
     with open_in_memory(earlier, STORE) as db:
         store = Store(db)
-        # Release 0.1.0 did not record the game file's name.
-        stem = earlier.name.removesuffix(_ENDING)
-        owners = (
-            [name] if (name := store.recall("state").get("game file")) else [f"{stem}.toml", f"{stem}.txt"]
-        )
+        if name := store.recall("state").get("game file"):
+            owners = [name]
+        else:  # release 0.1.0 did not record the game file's name
+            stem = earlier.name.removesuffix(_ENDING)
+            owners = [f"{stem}.toml", f"{stem}.txt"]
         in_use = any((earlier.parent / owner).exists() for owner in owners)
         if in_use:
             with db.atomic():

@@ -1,4 +1,4 @@
-"""The facts of a game whose thread is on a forum or in saved pages: the store's posts, brought up to date."""
+"""Brings the store up to date from a forum or from saved pages, and returns the game's facts from it."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
@@ -29,18 +29,25 @@ _LOCK_SECONDS = 1_800
 
 
 def read_live(game: Game, access: Access, *, offline: bool, day: int | None = None) -> Facts:
-    """Reads again the latest day, any not read since it closed, and all from `day` on (0: everything)."""
+    """Bring the store up to date, and return the game's facts.
+
+    This reads again the latest day, any day not read since it closed, and every day from `day` on.
+    Day 0 means the whole thread.
+    """
     if not is_url(game.thread):
         return _without_secrets(_read_folder(game, access))
     if offline:
         return _without_secrets(_read_stored(game))
     with locked_store(game, _LOCK_SECONDS) as store, mirror_of(game, access, store) as mirror:
-        mirror.read(_since(mirror, day))
+        mirror.read(_first_post_to_read(mirror, day))
         return _without_secrets(facts_of(mirror))
 
 
 def _read_folder(game: Game, access: Access) -> Facts:
-    """The time left is by the real clock. The day still closes only by the time of the saves."""
+    """Return the facts in a folder of saved pages.
+
+    The time left is by the real clock, but a day closes only by the time at which its pages were saved.
+    """
     notes: tuple[str, ...] = ()
     with ExitStack() as stack:
         try:
@@ -54,7 +61,7 @@ def _read_folder(game: Game, access: Access) -> Facts:
     return replace(facts, now=datetime.now(UTC), notes=(*facts.notes, *notes))
 
 
-def _since(mirror: Mirror, day: int | None) -> int:
+def _first_post_to_read(mirror: Mirror, day: int | None) -> int:
     copy = mirror.copy
     if not copy or not mirror.resumes or copy.last_page <= _SHORT_THREAD or day == 0:
         return START
@@ -67,6 +74,7 @@ def _since(mirror: Mirror, day: int | None) -> int:
 
 
 def facts_of(mirror: Mirror) -> Facts:
+    """Return the facts of the mirror's game, and write into its game file the ids of any renumbered posts."""
     game, store = mirror.game, mirror.store
     thread, pins = as_written(mirror.thread, grew_last(store)), store.rows(Pin)
     write_moved_ids(game, pins, thread.posts)
@@ -74,14 +82,19 @@ def facts_of(mirror: Mirror) -> Facts:
 
 
 def reread_from(replay: Replay, copy: Copy, day: int | None) -> int:
-    """The first post of the day under way at the last full read, or of `day` if that is earlier."""
+    """Return the number of the post from which to read the thread again.
+
+    That is the first post of the day that was under way at the last full read, or of `day` if it is earlier.
+    """
     posts = replay.thread.posts
-    checked = posts[_checked(posts, copy) - 1].number
+    checked = posts[_count_checked(posts, copy) - 1].number
     latest = replay.day_of(checked)
     if latest is None:
         return START
-    earlier = (d.posts[0].number for n, d in replay.days.items() if n <= latest and (day is None or n <= day))
-    return max(earlier, default=START)
+    if day is not None:
+        latest = min(latest, day)
+    openings = (each.posts[0].number for number, each in replay.days.items() if number <= latest)
+    return max(openings, default=START)
 
 
 def _facts(game: Game, thread: Thread, pins: Sequence[Pin]) -> Facts:
@@ -89,16 +102,20 @@ def _facts(game: Game, thread: Thread, pins: Sequence[Pin]) -> Facts:
 
 
 def _without_secrets(facts: Facts) -> Facts:
-    """Webhooks and keys are for a poll alone, and facts go on to reports and archives."""
+    """Return the facts without [live]. Its webhooks and keys must not reach reports and archives."""
     return replace(facts, game=replace(facts.game, live=Live()))
 
 
-def _checked(posts: Sequence[Post], copy: Copy) -> int:
-    """How many posts there were at the last full read."""
+def _count_checked(posts: Sequence[Post], copy: Copy) -> int:
+    """Return how many posts there were at the last full read."""
     return next(count for count in range(len(posts), 0, -1) if posts[count - 1].id == copy.checked_through)
 
 
 def _read_stored(game: Game) -> Facts:
+    """Return the facts in the store, without asking the forum.
+
+    If a day has closed since the last full read, the facts are those of that read.
+    """
     from ...scraper.session import shown_url
 
     with store_in_memory(game) as store:
@@ -113,7 +130,7 @@ def _read_stored(game: Game) -> Facts:
     notes, read_at = [], copy.read_at
     if copy.checked_at != copy.read_at:
         thread = facts.thread
-        checked = replace(thread, posts=thread.posts[: _checked(posts, copy)], read_at=copy.checked_at)
+        checked = replace(thread, posts=thread.posts[: _count_checked(posts, copy)], read_at=copy.checked_at)
         before = replace(facts, thread=checked, now=copy.checked_at)
         if _closed_days(facts) - _closed_days(before):
             facts, read_at = before, copy.checked_at
