@@ -1,1 +1,1 @@
-"""One result, rendered in each format."""
+"""Renders results, such as a tally or a night, as text, BBCode, Markdown, JSON, CSV or HTML."""

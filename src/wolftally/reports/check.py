@@ -1,4 +1,4 @@
-"""What `check` found, in each format."""
+"""Renders the result of `wolftally check`: how each posted tally compares with the recount."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -11,30 +11,31 @@ from .wording import counted
 def check_document(check: Check) -> Document:
     if not check.tallies:
         return [["No tally by a GM was found. Check a player's with --post N, or a draft with --draft FILE."]]
-    lines = [line for tally in check.tallies for line in _tally(tally)]
+    lines = [line for tally in check.tallies for line in _tally_lines(tally)]
     if len(check.tallies) > 1:
         agreeing = sum(tally.agrees for tally in check.tallies)
         lines += [[], [bold(f"{agreeing} of {len(check.tallies)} tallies agree with the recount.")]]
     return lines
 
 
-def _tally(tally: Checked) -> Iterator[Line]:
-    which: Line = ["The draft"] if tally.post is None else ["The tally in ", link(tally.post, tally.url)]
+def _tally_lines(tally: Checked) -> Iterator[Line]:
+    subject: Line = ["The draft"] if tally.post is None else ["The tally in ", link(tally.post, tally.url)]
     as_of = "" if tally.as_of == tally.post else f", as of post {tally.as_of}"
     faults = f"has {counted(tally.faults, 'difference')}:"
-    yield [*which, f" (day {tally.day}{as_of}) ", "agrees." if tally.agrees else Piece(faults, "alert")]
+    yield [*subject, f" (day {tally.day}{as_of}) ", "agrees." if tally.agrees else Piece(faults, "alert")]
     for each in tally.differences:
-        sides = f" is posted {_place(each.posted)}, and counted {_place(each.counted)}. "
+        comparison = f" is posted {_vote_words(each.posted)}, and counted {_vote_words(each.counted)}. "
+        # The reason names a post by its number, which becomes a link.
         before, number, after = each.reason.rpartition(f"#{each.post}")
-        yield ["  ", bold(each.voter), sides, before, Piece(number, url=each.url), f"{after}."]
+        yield ["  ", bold(each.voter), comparison, before, Piece(number, url=each.url), f"{after}."]
     for total in tally.wrong_totals:
-        sides = f" has a posted total of {total.posted}, and the recount has {total.counted}."
-        yield ["  ", bold(total.target or "Not voting"), sides]
+        comparison = f" has a posted total of {total.posted}, and the recount has {total.counted}."
+        yield ["  ", bold(total.target or "Not voting"), comparison]
     for note in tally.notes:
         yield ["  ", faint(note)]
 
 
-def _place(target: str | None) -> str:
+def _vote_words(target: str | None) -> str:
     return f"on {target}" if target else "as not voting"
 
 

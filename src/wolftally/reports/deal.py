@@ -1,4 +1,4 @@
-"""The deal: each player's role message, and the GM's list of who has what."""
+"""Renders the dealt roles: each player's role message, and the GM's list of who has which role."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -10,10 +10,14 @@ from .tally import both
 
 
 def role_message(player: str, card: Card, name: Callable[[str], str], title: str | None) -> str:
-    """It is written from the card alone, which holds only what the player may know."""
-    lines = [f"{player}, this is your role" + f" in {title}" * bool(title) + ". Keep it to yourself.", ""]
+    """Return a player's role message. It is written from the card, which holds only what they may know."""
+    in_game = f" in {title}" if title else ""
+    lines = [f"{player}, this is your role{in_game}. Keep it to yourself.", ""]
     lines += [f"{role}: {description}" if description else role for role, description in card.roles.items()]
-    lines += [card.goal] * bool(card.goal) + [f"Your pack is {card.pack}."] * bool(card.pack)
+    if card.goal:
+        lines.append(card.goal)
+    if card.pack:
+        lines.append(f"Your pack is {card.pack}.")
     if card.knows:
         lines += ["", f"You know {both([f'{name(seat)} ({what})' for seat, what in card.knows.items()])}."]
     if card.orders:
@@ -23,16 +27,20 @@ def role_message(player: str, card: Card, name: Callable[[str], str], title: str
 
 def deal_document(deal: Deal) -> Document:
     messages = sections(*((f"To {message.to}", _lines(message.text)) for message in deal.messages))
-    return [gm_only_title("The deal"), *map(_hand, deal.hands), *messages]
+    return [gm_only_title("The deal"), *map(_hand_line, deal.hands), *messages]
 
 
 def deal_data(deal: Deal) -> dict[str, Any]:
     return {"messages": deal.messages, "hands": deal.hands}
 
 
-def _hand(hand: Hand) -> Line:
-    more = [f"in {hand.pack}"] * bool(hand.pack) + [f"bound to {hand.bond}"] * bool(hand.bond)
-    return [bold(f"{hand.player}:"), " ", "; ".join([", ".join(hand.roles), *more])]
+def _hand_line(hand: Hand) -> Line:
+    details = [", ".join(hand.roles)]
+    if hand.pack:
+        details.append(f"in {hand.pack}")
+    if hand.bond:
+        details.append(f"bound to {hand.bond}")
+    return [bold(f"{hand.player}:"), " ", "; ".join(details)]
 
 
 def _lines(text: str) -> Iterator[Line]:

@@ -1,4 +1,4 @@
-"""A thread as JSON Lines, which reads back without loss."""
+"""Writes a thread as JSON Lines, which can be read back without loss."""
 
 from collections.abc import Iterable
 from typing import BinaryIO
@@ -9,21 +9,22 @@ from ..data.posts import Post
 from ..errors import ThreadError
 from ..parsers.markup.body import bold_runs
 
-_ALWAYS = ("id", "number", "author", "time", "edited", "edited_at", "html")
-_WHERE_SET = tuple(field for field in Post.__struct_fields__ if field not in _ALWAYS)
+_REQUIRED_FIELDS = ("id", "number", "author", "time", "edited", "edited_at", "html")
+_OPTIONAL_FIELDS = tuple(field for field in Post.__struct_fields__ if field not in _REQUIRED_FIELDS)
 
 
 def write_posts(posts: Iterable[Post], out: BinaryIO) -> None:
     encode = msgspec.json.Encoder().encode
-    # A post that can't be read is found before any is written, so the output is never half a thread.
-    for post, bold in [(post, _bold(post)) for post in posts]:
-        record = {field: getattr(post, field) for field in _ALWAYS}
+    # Parse every post before writing any, so that an unreadable post never leaves half a thread written.
+    parsed = [(post, _bold_text(post)) for post in posts]
+    for post, bold in parsed:
+        record = {field: getattr(post, field) for field in _REQUIRED_FIELDS}
         record["bold"] = bold
-        record |= {field: value for field in _WHERE_SET if (value := getattr(post, field))}
+        record |= {field: value for field in _OPTIONAL_FIELDS if (value := getattr(post, field))}
         out.write(encode(record) + b"\n")
 
 
-def _bold(post: Post) -> list[str]:
+def _bold_text(post: Post) -> list[str]:
     try:
         return bold_runs(post.html)
     except ThreadError as error:

@@ -1,4 +1,4 @@
-"""The wording of a poll's news, and of the reply that it posts."""
+"""Words the news that polling a live thread turns up, and the reply that is posted to the forum."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -34,24 +34,27 @@ def day_gone(day: int) -> Line:
 
 
 def opening(tally: Tally) -> Line:
-    ends = f" It ends {_moment(tally.deadline)}." if tally.deadline else ""
+    ends = f" It ends {_on_date(tally.deadline)}." if tally.deadline else ""
     return [f"Day {tally.day} opened at post {tally.opens}.{ends}"]
 
 
 def new_deadline(tally: Tally) -> Line:
-    ends = f"ends {_moment(tally.deadline)}" if tally.deadline else "has no deadline"
+    ends = f"ends {_on_date(tally.deadline)}" if tally.deadline else "has no deadline"
     return [f"Day {tally.day} now {ends}."]
 
 
 def vote_change(change: Change) -> Line:
     if change.cause != "vote":
-        did = f"'s vote lapses with a {change.cause}."
+        action = f"'s vote lapses with a {change.cause}."
+    elif change.target:
+        action = f" votes {change.target}."
     else:
-        did = f" votes {change.target}." if change.target else " unvotes."
-    return [link(change.post, change.url, change.note), f" {change.voter}{did}"]
+        action = " unvotes."
+    return [link(change.post, change.url, change.note), f" {change.voter}{action}"]
 
 
 def standing(tally: Tally) -> Line:
+    """Return the day's present totals in one line."""
     totals = ", ".join(f"{target} {total}" for target, total in tally.totals.items()) or "no votes"
     return [bold(f"Day {tally.day}{', with secrets' if tally.gm_view else ''}:"), f" {totals}."]
 
@@ -67,7 +70,10 @@ def correction(tally: Tally) -> Line:
 
 
 def closing(tally: Tally) -> Document:
-    """A result in doubt is kept from the players, who would take it for the GM's word."""
+    """Return the news that a day has closed: its tally, or else what needs a ruling.
+
+    A result in doubt is kept from the players, who would take it for the GM's word.
+    """
     if tally.gm_view or is_settled(tally) or (tally.withheld and tally.status == "open"):
         return [[], *tally_document(replace(tally, flags=()), advice=tally.gm_view), []]
     hammer = "" if tally.hammer_post is None else f" with the hammer in post {tally.hammer_post}"
@@ -78,34 +84,35 @@ def closing(tally: Tally) -> Document:
         why = ["on ", *listed([link(doubt.post, doubt.url)] for doubt in tally.doubts)]
     else:
         why = [f"on day {both([str(day) for day in tally.rests_on or [tally.day]])}"]
+    advice = f"The {tally.words.gm} can see the choices with: wolftally count GAME --day {tally.day} --gm"
     return [
         [Piece(f"Day {tally.day} has closed{hammer}, and needs a ruling", "alert"), " ", *why, "."],
-        [
-            faint(
-                f"The {tally.words.gm} can see the choices with: wolftally count GAME --day {tally.day} --gm"
-            )
-        ],
+        [faint(advice)],
     ]
 
 
 def reply_text(tally: Tally, reference: str, fmt: str, *, corrects: bool = False) -> str:
-    """The tally inside a quote, where nothing is read as a vote, an announcement or a command.
+    """Return a reply to post, with the tally inside a quote and the signature after it.
 
-    That holds whoever posts it and whatever the players are called, and they can't end the quote:
-    their brackets and line breaks are never written as such.
+    Nothing in a quote is read as a vote, an announcement or a command, whoever posts the reply and whatever
+    the players are called. A player's name can't end the quote, because its brackets and line breaks are
+    never written as such. A tally that is too long loses its flags and its notes on votes.
     """
     for shown in (tally, replace(tally, flags=(), attempts=())):
         *body, _, _ = tally_document(shown, advice=False)  # without the blank line and the signature
-        text = render([correction(tally)] * corrects + body, fmt)
+        text = render([correction(tally), *body] if corrects else body, fmt)
         if len(text) <= _LONGEST_REPLY:
             break
-    quoted = f"[quote]{text}[/quote]\n" if fmt == "bbcode" else "".join(f"> {x}\n" for x in text.splitlines())
+    if fmt == "bbcode":
+        quoted = f"[quote]{text}[/quote]\n"
+    else:
+        quoted = "".join(f"> {line}\n" for line in text.splitlines())
     signature: Line = [f"{SIGNATURE} through post ", link(tally.through_post, tally.through_url)]
     return quoted + render([[], [*signature, f", reference {reference}."]], fmt).rstrip()
 
 
 def chat_messages(document: Document, longest: int) -> Sequence[str]:
-    """As Markdown, in as few messages as will hold it."""
+    """Return the document as Markdown, in as few messages of at most `longest` characters as will hold it."""
     messages = [""]
     for line in render(document, "markdown").splitlines():
         for part in wrap(line, longest - 1, break_on_hyphens=False) or [""]:
@@ -115,5 +122,5 @@ def chat_messages(document: Document, longest: int) -> Sequence[str]:
     return [message.strip() for message in messages if message.strip()]
 
 
-def _moment(time: datetime) -> str:
+def _on_date(time: datetime) -> str:
     return f"on {time:%a %d %b, %H:%M} UTC"

@@ -1,4 +1,4 @@
-"""A resolved night: the GM's log, the public announcement and the private messages."""
+"""Renders a resolved night: the GM's log, the public announcement and the private messages."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -12,11 +12,11 @@ from .document import Document, Line, Piece, bold, faint, gm_only_title, section
 
 def night_document(night: Night) -> Document:
     body = sections(
-        ("Result", _result(night)),
+        ("Result", _result_lines(night)),
         ("Refused orders", map(refusal_line, night.flags)),
-        ("Log", _log(night)),
+        ("Log", _log_lines(night)),
         ("Public announcement", ([line] for line in night.announcement)),
-        ("Private messages", _messages(night)),
+        ("Private messages", _message_lines(night)),
     )
     return [gm_only_title(f"Night {night.night}"), *body]
 
@@ -33,7 +33,7 @@ def win_line(side: str, winners: Iterable[str]) -> Line:
     return [Piece(f"The game is won by {side}:", "alert"), " ", ", ".join(winners)]
 
 
-def _result(night: Night) -> Iterator[Line]:
+def _result_lines(night: Night) -> Iterator[Line]:
     yield [bold("Dead:"), " ", ", ".join(night.dead) or "nobody"]
     for label, names in (("Silenced", night.silenced), ("Turned", night.turned), ("Revived", night.revived)):
         if names:
@@ -42,13 +42,13 @@ def _result(night: Night) -> Iterator[Line]:
         yield win_line(night.winning_side, night.winners)
 
 
-def _log(night: Night) -> Iterator[Line]:
+def _log_lines(night: Night) -> Iterator[Line]:
     for step in night.log:
         yield [bold(step.title)]
         yield from ([f"  {line}"] for line in step.lines)
 
 
-def _messages(night: Night) -> Iterator[Line]:
+def _message_lines(night: Night) -> Iterator[Line]:
     for message in night.messages:
-        late: Line = [" ", faint("(died tonight)")] if message.to in night.dead else []
-        yield [bold(f"To {message.to}"), *late, f": {message.text}"]
+        death_note: Line = [" ", faint("(died tonight)")] if message.to in night.dead else []
+        yield [bold(f"To {message.to}"), *death_note, f": {message.text}"]

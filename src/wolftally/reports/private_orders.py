@@ -1,4 +1,4 @@
-"""What was read from a private message."""
+"""Renders the orders that were read from a player's private message."""
 
 from ..data.results.private_orders import ReadOrder, ReadOrders
 from .document import Document, Piece, bold, faint
@@ -22,5 +22,10 @@ def orders_document(read: ReadOrders) -> Document:
 
 
 def _meaning(read: ReadOrder, cycle: int) -> str:
-    what = order_words(read.order) if read.order else "no order" if read.passes else "not read"
+    if read.order:
+        what = order_words(read.order)
+    elif read.passes:
+        what = "no order"
+    else:
+        what = "not read"
     return f"{read.phase.title()} {cycle}: {what}"

@@ -1,4 +1,4 @@
-"""A line that says what a long job is at, on a terminal only."""
+"""Shows which step a long job has reached, in one line and on a terminal only."""
 
 import sys
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from .document import printable
 
 @contextmanager
 def working_on(task: str) -> Iterator[None]:
-    """The line goes when the block ends. A progress bar within the block takes its place."""
+    """Show the task's line until the block ends. A progress bar within the block takes the line's place."""
     if not sys.stderr.isatty():
         yield
         return

@@ -1,4 +1,4 @@
-"""CSV that a spreadsheet opens as text, never as a formula."""
+"""Writes CSV whose text a spreadsheet opens as text, never as a formula."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""The GM's sheet."""
+"""Renders the GM's status sheet: the orders, each seat, and how near each side is to a win."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -18,14 +18,14 @@ def status_document(sheet: Sheet) -> Document:
     living = [seat for seat in sheet.seats if seat.alive]
     dead = [seat for seat in sheet.seats if not seat.alive]
     body = sections(
-        (f"Still to come for night {sheet.cycle}", _to_come(sheet)),
-        ("To send now", map(_result, sheet.results)),
-        ("Orders so far", _given(sheet)),
+        (f"Still to come for night {sheet.cycle}", _awaited_orders(sheet)),
+        ("To send now", map(_message_line, sheet.results)),
+        ("Orders so far", _given_orders(sheet)),
         ("Standing orders", ([f"{order.by}: {order_words(order)}"] for order in sheet.standing)),
         ("Refused orders", map(refusal_line, sheet.refused)),
-        (f"Living ({len(living)})", map(_seat, living)),
-        (f"Dead ({len(dead)})", map(_seat, dead)),
-        ("The race", _races(sheet)),
+        (f"Living ({len(living)})", map(_seat_line, living)),
+        (f"Dead ({len(dead)})", map(_seat_line, dead)),
+        ("The race", _race_lines(sheet)),
     )
     return [gm_only_title(f"{when} status"), *body]
 
@@ -35,10 +35,12 @@ def status_data(sheet: Sheet) -> dict[str, Any]:
 
 
 def order_words(order: Order) -> str:
-    return order.use + f" on {order.on}" * bool(order.on) + f' ("{order.text}")' * bool(order.text)
+    target = f" on {order.on}" if order.on else ""
+    text = f' ("{order.text}")' if order.text else ""
+    return f"{order.use}{target}{text}"
 
 
-def _to_come(sheet: Sheet) -> Iterator[Line]:
+def _awaited_orders(sheet: Sheet) -> Iterator[Line]:
     if sheet.hunting and not sheet.winners:
         yield [f"It is the turn of {' and '.join(sheet.hunting)}."]
     for owed in sheet.owed:
@@ -48,34 +50,45 @@ def _to_come(sheet: Sheet) -> Iterator[Line]:
             yield [bold(f"{seat.player}:"), " ", ", ".join(seat.to_come)]
 
 
-def _result(message: Message) -> Line:
+def _message_line(message: Message) -> Line:
     return [bold(f"To {message.to}"), f": {message.text}"]
 
 
-def _given(sheet: Sheet) -> Iterator[Line]:
+def _given_orders(sheet: Sheet) -> Iterator[Line]:
     for seat in sheet.seats:
         for given in seat.given:
-            how = f"by {given.phase}" + ", does not stand" * (not given.stands)
+            how = f"by {given.phase}" if given.stands else f"by {given.phase}, does not stand"
             yield [bold(f"{seat.player}:"), f" {order_words(given.order)} ", faint(f"({how})")]
 
 
-def _seat(seat: Seat) -> Line:
-    parts = [", ".join(seat.roles), f"in {seat.pack}" * bool(seat.pack), seat.fate]
+def _seat_line(seat: Seat) -> Line:
+    parts = [", ".join(seat.roles), f"in {seat.pack}" if seat.pack else "", seat.fate]
     if seat.alive:
-        parts += [*seat.notes, f"spent: {', '.join(seat.spent)}" * bool(seat.spent)]
-        parts += (f"{u.use}: {u.uses_left} left" for u in seat.usable if u.uses_left and seat.roles)
-        parts += (f"no {u.use} on {' or '.join(u.not_again)} again" for u in seat.usable if u.not_again)
-        parts.append(f"missed votes: {seat.missed}" * bool(seat.missed))
+        parts += _living_seat_notes(seat)
     details = "; ".join(filter(None, parts))
     return [bold(f"{seat.player}:"), " ", details] if details else [bold(seat.player)]
 
 
-def _races(sheet: Sheet) -> Iterator[Line]:
+def _living_seat_notes(seat: Seat) -> Iterator[str]:
+    yield from seat.notes
+    if seat.spent:
+        yield f"spent: {', '.join(seat.spent)}"
+    for ability in seat.usable:
+        if ability.uses_left and seat.roles:
+            yield f"{ability.use}: {ability.uses_left} left"
+    for ability in seat.usable:
+        if ability.not_again:
+            yield f"no {ability.use} on {' or '.join(ability.not_again)} again"
+    if seat.missed:
+        yield f"missed votes: {seat.missed}"
+
+
+def _race_lines(sheet: Sheet) -> Iterator[Line]:
+    """Yield the winners, or else how many deaths each side is from a win."""
     if sheet.winning_side:
         yield win_line(sheet.winning_side, sheet.winners)
-    for race in () if sheet.winning_side else sheet.races:
+        return
+    for race in sheet.races:
+        side = race.side[:1].upper() + race.side[1:]
         deaths = counted(race.deaths_to_go, "death")
-        yield [
-            bold(f"{race.side[:1].upper()}{race.side[1:]}:"),
-            f" {len(race.living)} alive, {deaths} from a win",
-        ]
+        yield [bold(f"{side}:"), f" {len(race.living)} alive, {deaths} from a win"]

@@ -1,4 +1,4 @@
-"""A day's tally in each format."""
+"""Renders a day's tally in each format."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
@@ -6,42 +6,45 @@ from typing import Any
 
 from ..data.results.tally import Doubt, Flag, Option, Tally, Vote, Wagon
 from ..data.results.update import SIGNATURE, SILENCED_LABEL
-from .document import Document, Line, Piece, as_json, bold, faint, link, listed, render
+from .document import Document, Line, Piece, as_json, bold, faint, link, listed, paragraphs, render
 from .spreadsheet import as_csv
 
 FILE_FORMATS = {".txt": "text", ".bbcode": "bbcode", ".md": "markdown", ".json": "json", ".csv": "csv"}
 
-_FEW_OPTIONS = 6  # up to this many ways to settle a doubt each get a line
+_FEW_OPTIONS = 6  # a doubt with no more options than this gets a line for each option
 
 
 def render_tally(tally: Tally, fmt: str = "text") -> str:
-    """The tally as "text", "bbcode", "markdown", "json" or "csv"."""
+    """Return the tally as "text", "bbcode", "markdown", "json" or "csv"."""
     if fmt == "json":
         return as_json(tally_data(tally))
     if fmt == "csv":
-        header, *rows = _rows(tally)
-        if tally.gm_view:  # in a column of its own, which a sort or a filter can't lose
+        header, *rows = _csv_rows(tally)
+        if tally.gm_view:  # the warning goes on every row, so that a sort or a filter can't lose it
             header, rows = (*header, "warning"), [(*row, _secret_warning(tally)) for row in rows]
         return as_csv([header, *rows])
     return render(tally_document(tally, advice=fmt == "text"), fmt)
 
 
 def tally_document(tally: Tally, *, advice: bool) -> Document:
-    """`advice` adds the lines to paste into the game file, which have no place on a forum."""
+    """Return the tally as a document.
+
+    `advice` adds the lines to paste into the game file, which have no place on a forum.
+    """
     kind = {"open": "", "final": "final ", "needs-ruling": "provisional "}[tally.status]
     title: list[Piece | str] = [Piece(f"Day {tally.day} {kind}vote count", "title")]
     if tally.gm_view:
         title += [" ", Piece(f"({_secret_warning(tally)})", "alert")]
     blocks: list[Document] = [
         [title],
-        list(_wagons(tally)),
+        list(_wagon_lines(tally)),
         [["Sum for ", *sum_of(wagon)] for wagon in tally.wagons if tally.gm_view and _is_weighted(wagon)],
-        list(_result(tally)),
-        list(_rulings(tally)) if advice else [],
-        list(_remarks(tally)),
+        list(_result_lines(tally)),
+        list(_ruling_advice(tally)) if advice else [],
+        list(_remark_lines(tally)),
         [[faint(f"{SIGNATURE} through post "), link(tally.through_post, tally.through_url)]],
     ]
-    return [line for block in blocks if block for line in (*block, [])][:-1]
+    return paragraphs(blocks)
 
 
 def _secret_warning(tally: Tally) -> str:
@@ -54,6 +57,7 @@ def has_closed(tally: Tally) -> bool:
 
 
 def is_settled(tally: Tally) -> bool:
+    """Whether the day is final, and rests on no earlier day that still needs a ruling."""
     return tally.status == "final" and not tally.rests_on
 
 
@@ -63,7 +67,7 @@ def is_provisional(tally: Tally) -> bool:
 
 
 def verdict(tally: Tally) -> str:
-    """A closed day's result in a few words."""
+    """Return a closed day's result in a few words."""
     if tally.tie_awaits_gm:
         return f"A tie between {both(tally.tied)}, for the {tally.words.gm} to break."
     if tally.withheld:
@@ -74,16 +78,20 @@ def verdict(tally: Tally) -> str:
 
 
 def both(names: Sequence[str]) -> str:
+    """Join any number of names, as "Ada, Bo and Cy"."""
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
 def duration(span: timedelta) -> str:
+    """Return a length of time in words, as "1 d 4 h 30 min"."""
     hours, minutes = divmod(int(span.total_seconds()) // 60, 60)
-    parts = zip((*divmod(hours, 24), minutes), ("d", "h", "min"), strict=True)
+    days, hours = divmod(hours, 24)
+    parts = (days, "d"), (hours, "h"), (minutes, "min")
     return " ".join(f"{amount} {unit}" for amount, unit in parts if amount) or "under a minute"
 
 
 def sum_of(wagon: Wagon) -> Line:
+    """Return a line that gives the wagon's total as the sum of its terms."""
     terms = " ".join(
         f"{'-' if term.amount < 0 else '+'} {abs(term.amount)} for {term.why}" for term in wagon.terms
     )
@@ -96,23 +104,24 @@ def flag_line(flag: Flag) -> Line:
 
 
 def _is_weighted(wagon: Wagon) -> bool:
+    """Whether the wagon's total is made of anything but one plain vote for each voter."""
     return [term.why for term in wagon.terms] != [vote.voter for vote in wagon.votes]
 
 
-def _voter(vote: Vote) -> Line:
+def _vote_with_link(vote: Vote) -> Line:
     return [vote.voter, " (", "secret" if vote.post is None else link(vote.post, vote.url, vote.note), ")"]
 
 
-def _wagons(tally: Tally) -> Iterator[Line]:
+def _wagon_lines(tally: Tally) -> Iterator[Line]:
     for wagon in tally.wagons:
-        yield [bold(f"{wagon.target} ({wagon.total}):"), " ", *listed(map(_voter, wagon.votes))]
+        yield [bold(f"{wagon.target} ({wagon.total}):"), " ", *listed(map(_vote_with_link, wagon.votes))]
     if not tally.wagons:
         yield ["No votes stand."]
     if tally.not_voting:
         yield [bold(f"Not voting ({len(tally.not_voting)}):"), " ", ", ".join(tally.not_voting)]
 
 
-def _result(tally: Tally) -> Iterator[Line]:
+def _result_lines(tally: Tally) -> Iterator[Line]:
     if has_closed(tally):
         hammer = f" The hammer fell in post {tally.hammer_post}." if tally.hammer_post is not None else ""
         yield [bold("As it stands:" if is_provisional(tally) else "Result:"), " ", verdict(tally), hammer]
@@ -148,7 +157,7 @@ def _time_left(tally: Tally, deadline: datetime) -> str:
     return " (passed, but this copy of the thread ends before the day does: read or save it again)"
 
 
-def _rulings(tally: Tally) -> Iterator[Line]:
+def _ruling_advice(tally: Tally) -> Iterator[Line]:
     section = f"[day.{tally.day}]"
     if tally.tie_awaits_gm:
         from ..data.gamefile.writing import toml_line
@@ -162,15 +171,19 @@ def _rulings(tally: Tally) -> Iterator[Line]:
             yield ["Add --gm to see what each ruling would lead to."]
     for doubt in (*tally.doubts, *tally.questions):
         yield [link(doubt.post, doubt.url), " ", bold(doubt.player), f": {doubt.reason}"]
-        yield from _options(doubt, tally.day)
+        yield from _option_lines(doubt, tally.day)
 
 
-def _options(doubt: Doubt, day: int) -> Iterator[Line]:
-    """Votes for others that all lead to the same thing share a line."""
+def _option_lines(doubt: Doubt, day: int) -> Iterator[Line]:
+    """Yield a line to paste into the game file for each way to settle the doubt.
+
+    Where there are many options, the votes that lead to the same outcome share a line. The first option
+    always has its own.
+    """
     groups: dict[object, list[Option]] = {}
-    for place, option in enumerate(doubt.options):
-        alone = place == 0 or not option.target or len(doubt.options) <= _FEW_OPTIONS
-        groups.setdefault(place if alone else option.outcome, []).append(option)
+    for index, option in enumerate(doubt.options):
+        alone = index == 0 or not option.target or len(doubt.options) <= _FEW_OPTIONS
+        groups.setdefault(index if alone else option.outcome, []).append(option)
     width = max(len(first.ruling) for first, *_ in groups.values()) + 1
     for first, *others in groups.values():
         label = " or ".join([first.label, *(str(option.target) for option in others)])
@@ -178,17 +191,18 @@ def _options(doubt: Doubt, day: int) -> Iterator[Line]:
         if first.outcome and first.outcome.startswith(label):
             label, outcome = first.outcome, ""
         line = f"{first.ruling}," if first.ruling.startswith("{") else first.ruling
-        yield ["    ", line.ljust(width), faint(f"  # {label}{_elsewhere(first, day)}{outcome}")]
+        yield ["    ", line.ljust(width), faint(f"  # {label}{_where_to_paste(first, day)}{outcome}")]
 
 
-def _elsewhere(option: Option, day: int) -> str:
+def _where_to_paste(option: Option, day: int) -> str:
+    """Return a note on where the option's line goes in the game file, unless it goes under this day."""
     path = option.edit.path if option.edit else ("day", day)
     if path[0] != "day":
         return " (at the top of the file)"
     return "" if path[1] == day else f" (under [day.{path[1]}])"
 
 
-def _remarks(tally: Tally) -> Iterator[Line]:
+def _remark_lines(tally: Tally) -> Iterator[Line]:
     yield from map(flag_line, tally.flags)
     for vote in tally.attempts:
         if vote.disputable and vote.fate == "standing":
@@ -197,7 +211,7 @@ def _remarks(tally: Tally) -> Iterator[Line]:
 
 
 def tally_file(tally: Tally, fmt: str) -> bytes:
-    """Without a byte-order mark, Excel would garble the accents in a CSV file."""
+    """Return the tally as a file's bytes. CSV gets a byte-order mark, or Excel would garble its accents."""
     return render_tally(tally, fmt).encode("utf-8-sig" if fmt == "csv" else "utf-8", "replace")
 
 
@@ -214,7 +228,7 @@ def tally_data(tally: Tally) -> dict[str, Any]:
     return {name: getattr(tally, name) for name in names} | {"inexact_matches": matches}
 
 
-def _rows(tally: Tally) -> Iterator[Sequence[object]]:
+def _csv_rows(tally: Tally) -> Iterator[Sequence[object]]:
     yield "day", "status", "target", "total", "lynched", "voter", "post", "url"
     for wagon in tally.wagons:
         lynched = "yes" if wagon.target in tally.lynched else ""

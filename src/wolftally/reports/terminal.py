@@ -1,4 +1,4 @@
-"""What the command writes: results to standard output, and all else to standard error."""
+"""Writes the command line's output: results to standard output, and all else to standard error."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 
 def prepare_streams() -> None:
+    """Make sure that standard output and standard error exist and write UTF-8."""
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # as under pythonw, which runs with no window
             setattr(sys, name, io.TextIOWrapper(io.FileIO(os.devnull, "w")))
@@ -24,7 +25,7 @@ def prepare_streams() -> None:
 
 
 def warn(notes: Iterable[str], colour: str = "yellow") -> None:
-    """In colour on a terminal, so that a note isn't copied into the forum with the tally."""
+    """Print notes to standard error, in colour so that nobody copies them into the forum with the tally."""
     from .document import printable
 
     for note in notes:
@@ -54,6 +55,7 @@ def show(document: Document, fmt: str = "text") -> None:
 
 
 def show_either(document: Callable[[], Document], data: Callable[[], Any], fmt: str) -> None:
+    """Print `data()` if the format is "json", and otherwise `document()`."""
     from .document import as_json
 
     if fmt == "json":

@@ -8,11 +8,12 @@ from ..data.results.tally import Tally, Wagon
 from ..data.results.turnout import DayTurnout
 from .tally import both, duration, has_closed, is_provisional, verdict
 
-# A weighted vote's term reads "Ada (1 +1 alderman)". This is each change in the brackets.
-_CHANGE = re.compile(r" [+-]\d+ ")
+# A weighted vote's term reads "Ada (1 +1 alderman)". This matches each signed amount in the brackets.
+_SIGNED_AMOUNT = re.compile(r" [+-]\d+ ")
 
 
 def counted(amount: int, noun: str) -> str:
+    """Return the amount with its noun, as "1 post" or "1,200 posts"."""
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
 
 
@@ -40,12 +41,13 @@ def status_word(tally: Tally) -> str:
 
 
 def headline(tally: Tally) -> str:
-    """A day's result, with everyone whom it took out of the game."""
+    """Return who leads an open day, or a closed day's result with everyone whom it took out of the game."""
     if not has_closed(tally):
         if tally.tied:
             return f"{both(tally.tied)} share the lead."
         return f"{tally.wagons[0].target} leads." if tally.totals else "No votes stand."
-    sentences = ["As it stands:"] * is_provisional(tally) + [verdict(tally)]
+    sentences = ["As it stands:"] if is_provisional(tally) else []
+    sentences.append(verdict(tally))
     if names := tally.also_dead:
         sentences.append(f"{both(names)} also {'dies' if len(names) == 1 else 'die'}.")
     if names := tally.autolynched:
@@ -54,20 +56,24 @@ def headline(tally: Tally) -> str:
 
 
 def defies_totals(tally: Tally) -> bool:
-    """Whether a reader would take someone else to be lynched, and no event says why."""
+    """Whether the lynched players are not the leaders in the totals, and no event says why."""
     most = max(tally.totals.values(), default=0)
     leaders = {target for target, total in tally.totals.items() if total == most}
     return bool(tally.lynched) and not tally.events and leaders != set(tally.lynched)
 
 
 def arithmetic(wagon: Wagon) -> str:
-    """From the number of voters to the total, as "3 votes + 1 for Ada's vote (alderman) = 4"."""
-    voters, steps = {vote.voter for vote in wagon.votes}, []
+    """Return the sum that leads from a wagon's number of voters to its total, or "" if it has no steps.
+
+    An example is "3 votes + 1 for Ada's vote (alderman) = 4".
+    """
+    voters = {vote.voter for vote in wagon.votes}
+    steps = []
     for term in wagon.terms:
         amount, why = term.amount, term.why
         voter, _, changes = why.partition(" (1 ") if why not in voters else (why, "", "")
-        if voter in voters:
-            sources = ", ".join(_CHANGE.split(f" {changes.removesuffix(')')}")[1:])
+        if voter in voters:  # the sum starts with one for each voter, so only the rest is a step
+            sources = ", ".join(_SIGNED_AMOUNT.split(f" {changes.removesuffix(')')}")[1:])
             amount, why = amount - 1, f"{voter}'s vote ({sources})"
         if amount:
             why = re.sub("^doubled by", "the doubling by", why)
@@ -76,7 +82,7 @@ def arithmetic(wagon: Wagon) -> str:
 
 
 def without_vote(part: DayTurnout) -> str:
-    """Why a living player has no vote standing."""
+    """Return a word or two on why a living player has no vote standing."""
     if part.undone:
         return {"unvoted": "unvoted", "lapsed": "vote lapsed", "void": "vote not counted"}[part.undone]
     return part.stance.replace("-", " ")

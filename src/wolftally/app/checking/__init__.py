@@ -1,1 +1,1 @@
-"""Posted tallies against a recount."""
+"""Checks the tallies that people post against wolftally's own recount."""

@@ -1,4 +1,7 @@
-"""A day's votes as they stood at any post. It is built from the public tally, so it holds no secret."""
+"""Recounts a day's votes as they stood at any post.
+
+A recount is built from a tally, so a recount of the public tally holds no secret.
+"""
 
 from bisect import bisect_right
 from collections.abc import Mapping
@@ -17,12 +20,12 @@ _POST = attrgetter("post")
 
 
 def directory_of(replay: Replay) -> Directory:
-    """Every name that a GM may list a player by."""
+    """Return a directory of every name that a GM may list a player by."""
     return Directory(chain(*replay.roster.seats.values(), *replay.game.aliases.values()))
 
 
 class Votes(Struct, frozen=True):
-    """Everyone goes by seat."""
+    """The votes and totals as of one post. Players are named by their seats."""
 
     post: int
     votes: Mapping[str, str]
@@ -35,7 +38,7 @@ class Recount:
     def __init__(self, replay: Replay, tally: Tally) -> None:
         self.tally = tally
         self._roster = replay.roster
-        self._last = replay.days[tally.day].posts[-1].number
+        self._last_post = replay.days[tally.day].posts[-1].number
         self._weights = Weights(public_effects(replay.game.rules_on(tally.day)))
         self._deaths = replay.game.facts(tally.day).deaths
         self._living = frozenset(map(self.seat, tally.living))
@@ -48,28 +51,28 @@ class Recount:
             self._attempts.setdefault(self.seat(attempt.player or attempt.author), []).append(attempt)
 
     def seat(self, name: str) -> str:
-        """The seat for a name in the tally. No Lynch keeps its name."""
-        return self._roster.seat_named(name, self._last) or name
+        """Return the seat for a name in the tally. No Lynch keeps its name."""
+        return self._roster.seat_named(name, self._last_post) or name
 
     def living_at(self, post: int) -> frozenset[str]:
-        return self._living | {death.player for death in self._deaths if post < death.post <= self._last}
+        return self._living | {death.player for death in self._deaths if post < death.post <= self._last_post}
 
     def as_cast(self, post: int) -> Votes:
+        """Return the votes that stood after the post, with totals by the public rules."""
         latest = ((voter, self.last_change(voter, post)) for voter in self._changes)
         votes = {voter: self.seat(change.target) for voter, change in latest if change and change.target}
         living = self.living_at(post)
         return Votes(post, votes, self._weights.totals(votes), living, living - self._silenced)
 
     def at_close(self, post: int) -> Votes | None:
-        """The closed day's true count, if no vote moved after that post."""
+        """Return the day's final count, or None if the day is open or a vote moved after the post."""
         tally = self.tally
         if tally.status == "open" or (tally.history and post < tally.history[-1].post):
             return None
         votes = {self.seat(voter): self.seat(target) for voter, target in tally.votes.items()}
         totals = {self.seat(target): total for target, total in tally.totals.items()}
-        return Votes(
-            post, votes, totals, self._living, frozenset(map(self.seat, tally.not_voting)).union(votes)
-        )
+        may_vote = frozenset(map(self.seat, tally.not_voting)).union(votes)
+        return Votes(post, votes, totals, self._living, may_vote)
 
     def last_change(self, voter: str, post: int) -> Change | None:
         changes = self._changes.get(voter, [])

@@ -1,1 +1,1 @@
-"""Who plays, who runs the game and by which rules, as a thread with no game file shows it."""
+"""Works out from a thread with no game file who plays, who runs the game, and by which rules."""

@@ -1,4 +1,4 @@
-"""A game worked out from its thread alone, with a sentence for each thing assumed."""
+"""Works out a game from its thread alone, with a sentence for each thing that was assumed."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -22,13 +22,13 @@ from .sign_ups import SignUps, find_sign_ups
 from .survey import Survey
 from .terms import find_rules
 
-_MOST_NAMED = 30
+_MOST_NAMED = 30  # the most names that one sentence lists
 
 
 class Findings(Struct):
-    table: dict[str, Any]  # as a game file holds it
+    table: dict[str, Any]  # the game's keys and values, as a game file would hold them
     has_begun: bool  # somebody has voted
-    has_deadline: bool  # in the GM's posts
+    has_deadline: bool  # a post of the GM's gives a deadline
     assumed: dict[str, str]  # a sentence for each key that is a guess, by its path: "gm", "day.1.opens"
     sign_ups: SignUps | None = None
 
@@ -40,6 +40,7 @@ class Findings(Struct):
 def assume_game(
     thread: Thread, source: str, rules: str | None, timezone: str | None
 ) -> tuple[Game, tuple[str, ...]]:
+    """Return the game that the thread shows, and the lines that tell the user what was assumed."""
     findings = find_game(thread, source, rules, timezone)
     assumed = (f"  {sentence}" for sentence in findings.assumed.values())
     advice = "To correct any of this, write it to a game file with wolftally init."
@@ -57,13 +58,19 @@ def find_game(thread: Thread, source: str, rules: str | None, timezone: str | No
             f"Found no players in {source}: nobody has voted, and no post lists them. "
             'Wait for the game to start, or write a game file with players = ["Pike", "Rudd"].'
         )
-    table = {"thread": source} | ({"forum_timezone": timezone} if timezone else {})
-    findings = Findings(table, bool(survey.votes) and not sign_ups, _gives_a_deadline(survey), {})
-    _take_people(findings, survey, seats)
-    _take_rules(findings, survey, thread, rules)
-    _take_days(findings, survey, seats)
+    table = {"thread": source}
+    if timezone:
+        table["forum_timezone"] = timezone
+    has_begun = bool(survey.votes) and not sign_ups
+    findings = Findings(table, has_begun, has_deadline=_gives_a_deadline(survey), assumed={})
+    _add_people(findings, survey, seats)
+    _add_rules(findings, survey, thread, rules)
+    game = findings.game()
+    opens = _add_days(findings, survey, game)
+    # The days' openings tell the substitutes from those who started the game.
+    _add_starters_and_subs(findings, survey, seats, sort_out_players(game, survey.evidence, opens))
     if sign_ups:
-        _take_sign_ups(findings, sign_ups)
+        _add_sign_ups(findings, sign_ups)
     return findings
 
 
@@ -71,70 +78,80 @@ def _gives_a_deadline(survey: Survey) -> bool:
     return any(notice.confidence != "hint" for said in survey.evidence.gm for notice in said.deadlines)
 
 
-def _some(names: Sequence[str]) -> str:
+def _name_list(names: Sequence[str]) -> str:
     more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
     return ", ".join(names[:_MOST_NAMED]) + more
 
 
-def _take_people(findings: Findings, survey: Survey, seats: Seats) -> None:
+def _alias_list(aliases: dict[str, list[str]]) -> str:
+    return _name_list([f"{alias} is {name}" for name in aliases for alias in aliases[name]])
+
+
+def _add_people(findings: Findings, survey: Survey, seats: Seats) -> None:
     table, assumed = findings.table, findings.assumed
     table |= {"gm": survey.gms, "players": seats.players}
-    assumed["gm"] = f"The GM: {_some(survey.gms)}." if survey.gms else "No GM posts in this thread."
+    assumed["gm"] = f"The GM: {_name_list(survey.gms)}." if survey.gms else "No GM posts in this thread."
 
 
-def _take_sign_ups(findings: Findings, sign_ups: SignUps) -> None:
-    table, assumed, findings.sign_ups = findings.table, findings.assumed, sign_ups
+def _add_sign_ups(findings: Findings, sign_ups: SignUps) -> None:
+    table, assumed = findings.table, findings.assumed
+    findings.sign_ups = sign_ups
     for label, names in (
         ("In, but with an if or a maybe", sign_ups.unsure),
         ("Dropped out", sign_ups.dropped),
         ("Signed up, but not on the GM's later list", sign_ups.left_off),
         ("Posted without signing up", sign_ups.onlookers),
     ):
-        assumed["players"] += f" {label}: {_some(names)}." * bool(names)
+        if names:
+            assumed["players"] += f" {label}: {_name_list(names)}."
     if sign_ups.reserves:
-        assumed["reserves"] = f"Offers to substitute: {_some(sign_ups.reserves)}."
+        assumed["reserves"] = f"Offers to substitute: {_name_list(sign_ups.reserves)}."
     if aliases := sign_ups.characters | table.get("aliases", {}):
         table["aliases"] = aliases
-        assumed["aliases"] = (
-            f"Role-play names: {_some([f'{o} is {n}' for n in aliases for o in aliases[n]])}."
-        )
+        assumed["aliases"] = f"Role-play names: {_alias_list(aliases)}."
     assumed["thread"] = "This is a sign-up thread. If the game gets a thread of its own, put that one here."
 
 
-def _take_rules(findings: Findings, survey: Survey, thread: Thread, rules: str | None) -> None:
+def _add_rules(findings: Findings, survey: Survey, thread: Thread, rules: str | None) -> None:
     table, assumed = findings.table, findings.assumed
-    table["rules"], house = rules, dict[str, Any]()
-    if not rules:
+    house: dict[str, Any] = {}
+    if rules:
+        table["rules"] = rules
+    else:
         table["rules"], house, grounds = find_rules(survey, thread.title)
         assumed["rules"] = f"The rule set is {table['rules']}, as {grounds}."
-    timed = all(post.time or post.local_time for post in thread.posts)
-    if not timed and (deadline := findings.game().rules.deadline) != "none":
+    has_times = all(post.time or post.local_time for post in thread.posts)
+    if not has_times and (deadline := findings.game().rules.deadline) != "none":
         house["deadline"] = "none"
         assumed["house.deadline"] = f"No deadline, as the posts have no times to set against {deadline}."
     if house:
         table["house"] = house
 
 
-def _take_days(findings: Findings, survey: Survey, seats: Seats) -> None:
-    """A thread in which no day opens is one day. The days tell the substitutes from the starters."""
-    table, assumed, game = findings.table, findings.assumed, findings.game()
+def _add_days(findings: Findings, survey: Survey, game: Game) -> dict[int, int]:
+    """Return the number of each day's opening post. If no post opens a day, add a day 1 to the findings."""
+    table, assumed = findings.table, findings.assumed
     untimed = replace(game, rules=replace(game.rules, deadline="none"), own_deadline=True)
-    opens = {
-        number: day.posts[0].number for number, day in find_days(untimed, survey.evidence, None)[0].items()
-    }
+    days = find_days(untimed, survey.evidence, None)[0]
+    opens = {number: day.posts[0].number for number, day in days.items()}
     if not opens:
         opens[1] = max(survey.set_up) if survey.set_up and survey.votes else survey.posts[0].number
         table["day"] = {1: {"opens": opens[1]}}
         assumed["day.1.opens"] = f"Day 1 opens at #{opens[1]}, though no post announces it."
-    game = sort_out_players(game, survey.evidence, opens)
+    return opens
+
+
+def _add_starters_and_subs(findings: Findings, survey: Survey, seats: Seats, game: Game) -> None:
+    """Add the game's starting players and its substitutes, with the GM's other names for them."""
+    table, assumed = findings.table, findings.assumed
     players, subs = list(game.players[: limits.PLAYERS]), game.subs
     table["players"] = players
-    assumed["players"] = f"{len(players)} players, from {seats.source}: {_some(players)}."
+    assumed["players"] = f"{len(players)} players, from {seats.source}: {_name_list(players)}."
     if subs:
         table["subs"] = to_builtins(subs)
-        told = [f"{sub.newcomer} for {sub.out}" + (f" from #{sub.post}" if sub.post else "") for sub in subs]
-        assumed["subs"] = f"Substitutes: {_some(told)}."
+        swaps = [f"{sub.newcomer} for {sub.out}" + (f" from #{sub.post}" if sub.post else "") for sub in subs]
+        assumed["subs"] = f"Substitutes: {_name_list(swaps)}."
     seated = set(map(name_key, (*players, *(sub.newcomer for sub in subs))))
-    if known := {name: others for name, others in survey.aliases.items() if name_key(name) in seated}:
-        table["aliases"] = known
-        assumed["aliases"] = f"In the GM's posts, {_some([f'{o} is {n}' for n in known for o in known[n]])}."
+    if aliases := {name: others for name, others in survey.aliases.items() if name_key(name) in seated}:
+        table["aliases"] = aliases
+        assumed["aliases"] = f"In the GM's posts, {_alias_list(aliases)}."

@@ -25,32 +25,41 @@ from ...parsers.thread import MOST_AUTHORS, casts, read_gm_posts
 from ...parsers.votes.calls import read_calls
 from ...parsers.votes.players_posts import read_players_posts
 
+MOST_JOKERS = 3  # the most people whose votes during the sign-ups are taken as jokes
+
 _MAY_BE_A_TALLY = re.compile(r"(?:vote ?count|tally|not vot)")
 _MAY_BE_BOLD = ("<b", "bold", "<strong", "<h")
-_BARE_VOTE = 120  # characters of a post that holds little but its vote
+_BARE_VOTE_LENGTH = 120  # a post of fewer characters than this holds little but its vote
 _FIRST_DAYS = (PhaseNotice("day", 0), PhaseNotice("day", 1))
-_POSTS_READ = 10_000  # show who started a game; the replay follows the substitutes from there
+_POSTS_READ = 10_000  # enough to show who started a game; the replay follows the substitutes from there
 _HELPS = r" (?:will|is|has)\b[^.!]{0,40}\b(?:updat|count|cover|tak\w+ over|fill|stand|help|run)"
-_MOST_JOKERS = 3
-_SIGNS_OF_PLAY = 3  # votes cast or received that make someone a player, whatever else he posts
+_MOST_SET_UP_POSTS = 3  # how many of the GM's first posts may have been edited to list the living
+_SIGNS_OF_PLAY = 3  # votes cast or received that make someone a player, whatever else they post
 
 
 class Survey:
-    """Everyone goes by their account's name, or, if they never posted, by the GM's first spelling."""
+    """What a thread shows of its GMs, votes and lists of players, before there is a game to replay.
+
+    Everyone goes by their account's name, or, if they never posted, by the GM's first spelling.
+    """
 
     def __init__(self, posts: Sequence[Post], rules: RuleSet) -> None:
         self._rules = rules
         standing = [post for post in posts if not post.deleted]
         self.posts, later = standing[:_POSTS_READ], standing[_POSTS_READ:]
         self.posts_by: dict[str, list[Post]] = {}
-        spelt: dict[str, str] = {}
+        first_spellings: dict[str, str] = {}
         for post in self.posts:
             if key := name_key(post.author):
-                self.posts_by.setdefault(spelt.setdefault(key, post.author.strip()), []).append(post)
+                self.posts_by.setdefault(first_spellings.setdefault(key, post.author.strip()), []).append(
+                    post
+                )
         busiest = sorted(self.posts_by, key=lambda name: -len(self.posts_by[name]))[:MOST_AUTHORS]
         everyone = Game(thread="", gm=(), players=tuple(busiest), rules=rules)
         said = list(read_players_posts(everyone, self.posts))
-        votes = [VoteSighting(vote.post, spelt[name_key(vote.voter)], vote.typed) for vote in casts(said)]
+        votes = [
+            VoteSighting(vote.post, first_spellings[name_key(vote.voter)], vote.typed) for vote in casts(said)
+        ]
         self.reader = GmReader(busiest, {}, rules)
         self.gms = self._find_gms(votes)
         self.gms += self._later_gms(later, everyone, {vote.voter for vote in votes})
@@ -58,22 +67,19 @@ class Survey:
         gm_posts = sorted(
             (post for gm in self.gms for post in self.posts_by.get(gm, ())), key=lambda post: post.number
         )
-        # A vote during the sign-ups is a joke.
-        dawn = next((post.number for post in gm_posts if read_announcement(post.html) in _FIRST_DAYS), 0)
-        jokes = [vote for vote in self.votes if vote.post < dawn]
-        if len({vote.voter for vote in jokes}) <= _MOST_JOKERS:
-            del self.votes[: len(jokes)]
-        start = self.votes[0].post if self.votes else self.posts[-1].number + 1
-        self.set_up = {post.number: self.lines(post) for post in gm_posts if post.number < start}
+        self._drop_joke_votes(gm_posts)
+        first_vote = self.votes[0].post if self.votes else self.posts[-1].number + 1
+        set_up_posts = [post for post in gm_posts if post.number < first_vote]
+        self.set_up = {post.number: self.lines(post) for post in set_up_posts}
         players = [name for name in busiest if name not in self.gms]
         self.reader = GmReader(players, {}, rules)
-        self.listed = self._read_roster([post for post in gm_posts if post.number < start])
-        self.characters = self._own_characters()
+        self.listed = self._read_roster(set_up_posts)
+        self.characters = self._unique_characters()
         self._people, self._gm_posts = [*players, *self.listed], gm_posts
         self.learn_names({})
 
     def learn_names(self, renamed: dict[str, str]) -> None:
-        """Read the GM's posts, knowing these other names for accounts."""
+        """Read the GM's posts afresh. `renamed` gives the account behind each other name that the GM uses."""
         aliases: dict[str, list[str]] = {}
         for old, name in (self.characters | renamed).items():
             aliases.setdefault(renamed.get(name, name), []).append(old)
@@ -82,46 +88,65 @@ class Survey:
         gm = read_gm_posts(self.reader, self._gm_posts, self.votes)
         self.evidence = with_deaths_borne_out(Evidence(self.posts, gm, self.votes, self.reader.player_named))
         # GMs keep their first posts up to date, so a list of the living there is no record of any one day.
+        set_up_posts = min(len(self.set_up), _MOST_SET_UP_POSTS)
         self.listings: list[Listing] = [
             listing
-            for place, each in enumerate(gm)
-            for listing in (each.listings() if each.post is not self.posts[0] else ())
-            if listing.tally or each.phase or place >= min(len(self.set_up), _MOST_JOKERS)
+            for index, said in enumerate(gm)
+            if said.post is not self.posts[0]
+            for listing in said.listings()
+            if listing.tally or said.phase or index >= set_up_posts
         ]
 
     def lines(self, post: Post) -> list[Text]:
         return read_post(post_lines, post, post.html)
 
+    def _drop_joke_votes(self, gm_posts: Sequence[Post]) -> None:
+        """Drop the votes from before the first day, if so few people cast them that they are jokes."""
+        dawn = next((post.number for post in gm_posts if read_announcement(post.html) in _FIRST_DAYS), 0)
+        jokes = [vote for vote in self.votes if vote.post < dawn]
+        if len({vote.voter for vote in jokes}) <= MOST_JOKERS:
+            del self.votes[: len(jokes)]
+
     def _find_gms(self, votes: Sequence[VoteSighting]) -> list[str]:
-        """The thread's starter, whoever he names, and whoever runs the game without playing in it."""
-        named_by, directory = self.reader.player_named, self.reader.directory
-        first = self.posts[0]
-        # Pages from the middle of a thread start with whoever happened to post.
-        starts = first.number <= 1 or read_announcement(first.html)
-        starter = next((name for name, posts in self.posts_by.items() if posts[0] is first and starts), "")
-        real = Counter(vote.voter for vote in votes if named_by(vote.typed) not in (None, vote.voter))
-        voted_on = Counter(named_by(vote.typed) for vote in votes)
-        opening = self.lines(first)
-        listed = {entry.name for roll in read_rolls(opening, directory) for entry in roll.entries}
-        opens = listed or read_announcement(first.html)
-        gms = [starter] if starter and (opens or not self._plays(starter, votes, voted_on[starter])) else []
-        mentions = (p for gm in gms for p in self.posts_by[gm] if re.search("gm|mod|host", p.html, re.I))
-        named = {name for post in mentions for name in read_gms(self.lines(post), directory)}
-        commands = (each for gm in gms for post in self.posts_by[gm] for each in commands_in(post.html, "gm"))
-        commanded = {name_key(name) for command in commands for name in command.accounts}
-        named |= {author for author in self.posts_by if name_key(author) in commanded}
+        """Return the GMs: the thread's starter, whoever they name, and any non-player who runs the game."""
+        player_named, first = self.reader.player_named, self.posts[0]
+        starter = self._starter()
+        cast = Counter(vote.voter for vote in votes if player_named(vote.typed) not in (None, vote.voter))
+        received = Counter(player_named(vote.typed) for vote in votes)
+        rolls = read_rolls(self.lines(first), self.reader.directory)
+        listed = {entry.name for roll in rolls for entry in roll.entries}
+        opens_the_game = listed or read_announcement(first.html)
+        starter_is_gm = starter and (
+            opens_the_game or not self._starter_plays(starter, votes, received[starter])
+        )
+        gms = [starter] if starter_is_gm else []
+        named = self._gms_named_by(starter) if starter_is_gm else set()
         for author, posts in self.posts_by.items():
-            if (
-                author != starter
-                and author not in listed
-                and (play := real[author] + voted_on[author]) < _SIGNS_OF_PLAY
-            ):
-                # One bold word doesn't make an onlooker the GM, unless the thread has no other.
-                unnamed = bool(gms) and not self._is_asked_to_help(author, gms[0])
-                runs_it = self._duties(posts) > max(unnamed, _SIGNS_OF_PLAY * play)
-                if runs_it or (author in named and not real[author]):
-                    gms.append(author)
+            signs_of_play = cast[author] + received[author]
+            if author == starter or author in listed or signs_of_play >= _SIGNS_OF_PLAY:
+                continue
+            # One bold word doesn't make an onlooker a GM, unless there is no other or the GM asked for help.
+            onlooker_duties = 1 if gms and not self._is_asked_to_help(author, gms[0]) else 0
+            runs_the_game = self._count_duties(posts) > max(onlooker_duties, _SIGNS_OF_PLAY * signs_of_play)
+            if runs_the_game or (author in named and not cast[author]):
+                gms.append(author)
         return gms
+
+    def _starter(self) -> str:
+        """Return who started the thread, or "" for pages from its middle, which may start with anyone."""
+        first = self.posts[0]
+        if first.number > 1 and not read_announcement(first.html):
+            return ""
+        return next((name for name, posts in self.posts_by.items() if posts[0] is first), "")
+
+    def _gms_named_by(self, gm: str) -> set[str]:
+        """Return those whom this GM names as fellow GMs, in words or by a command."""
+        posts, directory = self.posts_by[gm], self.reader.directory
+        mentions = (post for post in posts if re.search("gm|mod|host", post.html, re.I))
+        named = {name for post in mentions for name in read_gms(self.lines(post), directory)}
+        commands = (command for post in posts for command in commands_in(post.html, "gm"))
+        commanded = {name_key(name) for command in commands for name in command.accounts}
+        return named | {author for author in self.posts_by if name_key(author) in commanded}
 
     def _is_asked_to_help(self, author: str, gm: str) -> bool:
         asked = re.compile(rf"{re.escape(author)}\b{_HELPS}", re.I)
@@ -130,29 +155,37 @@ class Survey:
         )
 
     def _later_gms(self, posts: Sequence[Post], everyone: Game, voters: set[str]) -> list[str]:
-        """A GM may take over late in a long game."""
+        """Return the GMs who take over late in a long game: those who do a GM's work and never vote."""
         by_author: dict[str, list[Post]] = {}
         for post in posts:
             if post.author not in voters and post.author not in self.gms:
                 by_author.setdefault(post.author, []).append(post)
-        idle = (
+        non_voters = (
             author
             for author, own in by_author.items()
             if not any(casts(list(read_players_posts(everyone, own))))
         )
-        return [author for author in idle if self._duties(by_author[author]) > 1]
+        return [author for author in non_voters if self._count_duties(by_author[author]) > 1]
 
-    def _plays(self, starter: str, votes: Sequence[VoteSighting], voted_on: int) -> bool:
-        """A saved part of a thread may start with a player. A GM's rules may hold a sample vote."""
+    def _starter_plays(self, starter: str, votes: Sequence[VoteSighting], voted_on: int) -> bool:
+        """Whether the author of the first post is a player rather than the GM.
+
+        A saved part of a thread may start with a player. A vote in a long first post proves nothing, as a
+        GM's rules may hold a sample vote. `voted_on` is the number of votes that the author received.
+        """
         first = self.posts[0]
         own = [vote for vote in votes if vote.voter == starter]
-        bare = bool(own) and own[0].post == first.number and len(first.html) < _BARE_VOTE
-        later = sum(vote.post > first.number and bool(self.reader.player_named(vote.typed)) for vote in own)
-        duties = self._duties(self.posts_by[starter])
-        return (bare or later > 0) and (not duties or (duties < later and voted_on > 0))
+        starts_with_vote = bool(own) and own[0].post == first.number and len(first.html) < _BARE_VOTE_LENGTH
+        later_votes = sum(
+            vote.post > first.number and bool(self.reader.player_named(vote.typed)) for vote in own
+        )
+        duties = self._count_duties(self.posts_by[starter])
+        if not (starts_with_vote or later_votes):
+            return False
+        return not duties or (duties < later_votes and voted_on > 0)
 
-    def _duties(self, posts: Iterable[Post]) -> int:
-        """How much of a GM's work these posts do: different tallies, and different days and nights."""
+    def _count_duties(self, posts: Iterable[Post]) -> int:
+        """Return how much of a GM's work the posts do: their tallies, plus the phases that they announce."""
         tallies, phases = 0, set()
         for post in posts:
             html = post.html.lower()
@@ -166,9 +199,10 @@ class Survey:
         return tallies + len(phases)
 
     def _read_roster(self, set_up: Sequence[Post]) -> dict[str, str | None]:
-        """The players, with any role-play names, in the first list that no later one outdoes.
+        """Return the players, each with any role-play name, from the GM's best list before the game.
 
-        One from early in the sign-ups lacks some who play.
+        The best list is the first that names the most of those who play. A list from early in the sign-ups
+        lacks some of them.
         """
         playing = {vote.voter for vote in self.votes} or self.reader.people
         lists = (listed for post in set_up if len(listed := self.listed_in(post)) > 1)
@@ -176,21 +210,32 @@ class Survey:
         return best if len(playing) < _SIGNS_OF_PLAY or playing & best.keys() else {}
 
     def listed_in(self, post: Post) -> dict[str, str | None]:
+        """Return the players whom the post lists, each with any role-play name."""
         directory = self.reader.directory
         rolls = read_rolls(self.set_up.get(post.number) or self.lines(post), directory)
         if all(roll.kind == "dead" for roll in rolls):
             return {}
         entries = [entry for roll in rolls for entry in roll.entries]
         people = self.reader.whom(entry.name for entry in entries)
-        listed = {people[e.name]: e.character for e in entries if people.get(e.name) not in (None, *self.gms)}
+        listed = {
+            people[entry.name]: entry.character
+            for entry in entries
+            if people.get(entry.name) not in (None, *self.gms)
+        }
         # A GM strikes out the dead, and those who were replaced or who dropped out.
         struck = {directory.whole(text) for text in struck_texts(post.html)} - {None, *self.gms}
-        in_votes = (name for v in self.votes if struck for name in (v.voter, directory.whole(v.typed)))
-        return listed | {name: None for name in in_votes if name and name in struck and name not in listed}
+        if struck:  # a struck name that votes or is voted for did play
+            for vote in self.votes:
+                for name in (vote.voter, directory.whole(vote.typed)):
+                    if name and name in struck:
+                        listed.setdefault(name, None)
+        return listed
 
-    def _own_characters(self) -> dict[str, str]:
-        """Who plays each role-play name that stands for one player and for nothing else."""
+    def _unique_characters(self) -> dict[str, str]:
+        """Return the player behind each role-play name that stands for one player and for nothing else."""
         cast = [(character, name) for name, character in self.listed.items() if character]
         taken = {*self.posts_by, *self.listed, NO_LYNCH}
         uses = Counter(map(name_key, (*(character for character, _ in cast), *taken)))
-        return dict(pair for pair in cast if name_key(pair[0]) and uses[name_key(pair[0])] == 1)
+        return {
+            character: name for character, name in cast if (key := name_key(character)) and uses[key] == 1
+        }

@@ -1,6 +1,6 @@
 """The geometry of a day's charts: the race between the wagons, who led, and who was on each wagon.
 
-All of it is in plain votes as cast. Places are in percent of the chart's width and height.
+The charts show plain votes as cast. Positions are percentages of the chart's width and height.
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,28 +15,28 @@ from .axis import Axis, day_axis, round_step
 
 _MOST_LINES = 5
 _MOST_LEVELS = 8
-_LINE_SPACING = 1.2  # lines at one level lie this far apart, so that none hides another
+_LINE_SPACING = 1.2  # lines with equal votes lie this far apart, so that none hides another
 
 
 class Stint(Struct):
     """A voter's unbroken time on a wagon."""
 
     joined: Change
-    place: int  # the wagon's size with this vote
+    place: int  # the wagon's size once this vote had joined it
     start: float
     end: float
     left: Change | None = None
 
 
 class Course(Struct):
-    """How one wagon went."""
+    """One wagon's history through the day."""
 
     target: str
     stints: list[Stint] = []
-    sizes: list[tuple[float, int]] = []  # from each of these places on
-    led: float = 0  # how much of the day it was alone in the lead
-    line: int | None = None  # which style it is drawn in, if it is among the largest
-    path: str = ""
+    sizes: list[tuple[float, int]] = []  # a position on the axis, and the wagon's size from there on
+    led: float = 0  # how much of the axis the wagon spent alone in the lead
+    line: int | None = None  # the number of its line's style; None if the wagon is too small to be drawn
+    path: str = ""  # its line, as SVG path data
 
     @property
     def votes(self) -> int:
@@ -48,22 +48,22 @@ class Course(Struct):
 
 
 class Lead(Struct):
-    """A stretch of the day with the same leaders. There are none while no vote stands."""
+    """A stretch of the day with the same leaders. There are no leaders while no vote stands."""
 
     leaders: tuple[str, ...]
     since: Change
-    votes: int  # as it begins
+    votes: int  # each leader's votes as the stretch begins
     start: float
     end: float
-    taken: bool  # by a sole leader who is not the last sole leader
+    taken: bool  # a sole leader has taken over from a different sole leader
 
 
 class Chart(Struct, frozen=True):
     axis: Axis
-    courses: dict[str, Course]  # the largest first
+    courses: dict[str, Course]  # by target: the lynched first, and then the largest
     leads: list[Lead]
     levels: range  # the numbers of votes that get a grid line
-    top: int
+    top: int  # the number of votes at the chart's top edge
     majority: int | None
 
     def y(self, votes: int) -> float:
@@ -71,11 +71,14 @@ class Chart(Struct, frozen=True):
 
 
 def draw_chart(tally: Tally, posts: Sequence[Post]) -> Chart | None:
-    """`posts` are the day's, through the last that counts. None for a day without votes."""
+    """Return the day's chart, or None for a day without votes.
+
+    `posts` are the day's posts, through the last that counts.
+    """
     if not posts or not any(change.target for change in tally.history):
         return None
     axis = day_axis(tally, posts)
-    courses, leads = _follow(tally.history, axis)
+    courses, leads = _trace_wagons(tally.history, axis)
     majority = tally.majority if tally.day else None
     top = max(*(course.peak for course in courses), majority or 0, 2)
     step = round_step(top, _MOST_LEVELS)
@@ -84,53 +87,58 @@ def draw_chart(tally: Tally, posts: Sequence[Post]) -> Chart | None:
     drawn = courses[:_MOST_LINES]
     for line, course in enumerate(drawn):
         course.line = line
-        course.path = "".join(_path(chart, course, _LINE_SPACING * (line - (len(drawn) - 1) / 2)))
+        shift = _LINE_SPACING * (line - (len(drawn) - 1) / 2)
+        course.path = "".join(_svg_path(chart, course, shift))
     return chart
 
 
-def _follow(history: Sequence[Change], axis: Axis) -> tuple[list[Course], list[Lead]]:
+def _trace_wagons(history: Sequence[Change], axis: Axis) -> tuple[list[Course], list[Lead]]:
+    """Play through the day's vote changes, and return each wagon's course and each stretch of the lead."""
     courses: dict[str, Course] = {}
-    riding: dict[str, Stint] = {}
+    open_stints: dict[str, Stint] = {}
     leads: list[Lead] = []
-    last_leader: tuple[str, ...] = ()
-    # One post, such as a reset, can move many votes. The lead is taken once it has moved them all.
+    last_sole_leader: tuple[str, ...] = ()
+    # One post, such as a reset, can move many votes. The leaders are found after all of them have moved.
     for post, changes in groupby(history, attrgetter("post")):
         x = axis.place(post)
         for change in changes:
-            _move(change, x, axis.stop, courses, riding)
+            _move_voter(change, x, axis.stop, courses, open_stints)
         most = max((course.votes for course in courses.values()), default=0)
-        leaders = tuple(target for target, course in courses.items() if course.votes == most > 0)
+        leaders = tuple(target for target, course in courses.items() if most > 0 and course.votes == most)
         if leaders != (leads[-1].leaders if leads else ()):
             if leads:
                 leads[-1].end = x
-            taken = len(leaders) == 1 and last_leader not in ((), leaders)
+            taken = len(leaders) == 1 and last_sole_leader not in ((), leaders)
             leads.append(Lead(leaders, change, most, x, axis.stop, taken))
-            last_leader = leaders if len(leaders) == 1 else last_leader
+            if len(leaders) == 1:
+                last_sole_leader = leaders
     for lead in leads:
         if len(lead.leaders) == 1:
             courses[lead.leaders[0]].led += lead.end - lead.start
     return list(courses.values()), leads
 
 
-def _move(
-    change: Change, x: float, stop: float, courses: dict[str, Course], riding: dict[str, Stint]
+def _move_voter(
+    change: Change, x: float, stop: float, courses: dict[str, Course], open_stints: dict[str, Stint]
 ) -> None:
-    old = riding.get(change.voter)
+    """End the voter's stint on their old wagon at `x`, and start a stint on their new wagon."""
+    old = open_stints.get(change.voter)
     if old and old.joined.target == change.target:
         return
     if old:
-        riding.pop(change.voter)
-        old.end, old.left, course = x, change, courses[str(old.joined.target)]
+        open_stints.pop(change.voter)
+        old.end, old.left = x, change
+        course = courses[str(old.joined.target)]
         course.sizes.append((x, course.votes - 1))
     if change.target:
         course = courses.setdefault(change.target, Course(change.target))
         course.sizes.append((x, course.votes + 1))
-        riding[change.voter] = Stint(change, course.votes, x, stop)
-        course.stints.append(riding[change.voter])
+        open_stints[change.voter] = Stint(change, course.votes, x, stop)
+        course.stints.append(open_stints[change.voter])
 
 
-def _path(chart: Chart, course: Course, shift: float) -> Iterator[str]:
-    """An empty wagon has no line."""
+def _svg_path(chart: Chart, course: Course, shift: float) -> Iterator[str]:
+    """Yield the SVG path commands for a wagon's line, which has a gap while the wagon is empty."""
     before = 0
     for x, size in course.sizes:
         yield f"H{x:g}" if before else f"M{x:g} 100"

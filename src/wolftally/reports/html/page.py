@@ -7,5 +7,5 @@ from .templating import render_template
 
 
 def game_page(story: Story, player_page: Callable[[str], str] | None = None) -> str:
-    """In a site, `player_page` gives the path of each player's own page."""
+    """Return the game's page. Within a site, `player_page` gives the path of each player's own page."""
     return render_template("page.html", story=story, tallies=story.tallies, player_page=player_page)

@@ -1,4 +1,4 @@
-"""Each seat's way through a game: who held it, how it voted, and how it ended."""
+"""Each seat's history in a game, for the HTML report: who held it, how it voted, and how it ended."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,32 +15,34 @@ from ...data.roster import Roster
 
 
 class Handover(Struct, frozen=True):
+    """A substitute's taking over of a seat."""
+
     post: int
     out: str
     newcomer: str
-    day: int | None  # under which day a report shows it
+    day: int | None  # the day under which a report shows the handover
 
 
 class End(Struct, frozen=True):
-    """How a seat left the game. One that is revived can leave it again."""
+    """How a seat left the game. A seat that is revived can leave again."""
 
-    day: int  # the last that it saw; for a death before the first day, the number before
+    day: int  # the seat's last day; for a death before the first day, that day's number less one
     how: str  # as "lynched on day 2" or "died in night 1"
-    short: str  # under that day in a grid
+    short: str  # the few words shown under that day in a grid
     overnight: bool = False
-    post: int | None = None  # of a death in the middle of the day
+    post: int | None = None  # the post of a death in the middle of the day
 
 
 class SeatHistory(Struct):
-    key: str  # its first occupant
+    key: str  # the name of the seat's first occupant
     number: int
     handovers: list[Handover]
-    parts: dict[int, DayTurnout] = {}  # by day, as are the next two
-    ends: dict[int, End] = {}
-    attempts: dict[int, list[Attempt]] = {}
-    # By occupant, and then by day. The posts before the first day go under None.
+    parts: dict[int, DayTurnout] = {}  # by day
+    ends: dict[int, End] = {}  # by day
+    attempts: dict[int, list[Attempt]] = {}  # by day
+    # Numbers of posts, by occupant and then by day. The posts before the first day go under None.
     posts: dict[str, Counter[int | None]] = {}
-    votes: Counter[str] = field(default_factory=Counter)  # by occupant
+    votes: Counter[str] = field(default_factory=Counter)  # numbers of vote attempts, by occupant
 
     @property
     def names(self) -> list[str]:
@@ -48,19 +50,26 @@ class SeatHistory(Struct):
 
     @property
     def holder(self) -> str:
+        """The seat's latest occupant."""
         return self.handovers[-1].newcomer if self.handovers else self.key
 
     @property
     def end(self) -> End | None:
-        """None for a seat that is alive at the last count."""
-        last = max(self.ends, default=None)
-        return self.ends[last] if last is not None and last >= max(self.parts, default=last) else None
+        """How the seat left the game for good, or None if it is alive at the last count."""
+        if not self.ends:
+            return None
+        last = max(self.ends)
+        was_revived = any(day > last for day in self.parts)
+        return None if was_revived else self.ends[last]
 
 
 def follow_seats(
     game: Game, roster: Roster, tallies: list[Tally], posts: Sequence[Post]
 ) -> dict[str, SeatHistory]:
-    """`game` names players by their seats. Those who lasted longest come first."""
+    """Return each seat's history, with the seats that lasted longest first.
+
+    `game` must name players by their seats.
+    """
     changes = _possible_handovers(game, posts)
     seats = {
         key: SeatHistory(key, number, list(_handovers(roster, key, changes, tallies)))
@@ -85,7 +94,10 @@ def follow_seats(
 
 
 def _possible_handovers(game: Game, posts: Sequence[Post]) -> list[int]:
-    """A substitute joins at the post that the game file gives, or else at the first that he writes."""
+    """Return the numbers of the posts at which a seat may change hands.
+
+    A substitute joins at the post that the game file gives, or else at their own first post.
+    """
     first_posts = {name_key(post.author): post.number for post in reversed(posts)} if game.subs else {}
     joined = {first_posts.get(name_key(sub.newcomer)) if sub.post is None else sub.post for sub in game.subs}
     return sorted(post for post in joined if post is not None and posts and post <= posts[-1].number)
@@ -95,14 +107,20 @@ def _handovers(roster: Roster, seat: str, changes: list[int], tallies: list[Tall
     for post in changes:
         out, newcomer = roster.occupant(seat, post - 1), roster.occupant(seat, post)
         if out != newcomer:
-            # A day goes by the names at its last post, which can come after its hammer.
-            days = (
-                t.day for t in tallies if post <= t.through_post or _named_in_day(t, newcomer, post, tallies)
-            )
-            yield Handover(post, out, newcomer, next(days, tallies[-1].day if tallies else None))
+            yield Handover(post, out, newcomer, _day_of_handover(newcomer, post, tallies))
+
+
+def _day_of_handover(newcomer: str, post: int, tallies: list[Tally]) -> int | None:
+    """Return the first day that counts through the post or names the newcomer, or else the last day."""
+    for tally in tallies:
+        # A tally uses the names as of its day's last post, which can come after the hammer.
+        if post <= tally.through_post or _named_in_day(tally, newcomer, post, tallies):
+            return tally.day
+    return tallies[-1].day if tallies else None
 
 
 def _named_in_day(tally: Tally, newcomer: str, post: int, tallies: list[Tally]) -> bool:
+    """Whether the tally has the newcomer among the living, and no later day had opened by the post."""
     return newcomer in tally.living and not any(tally.opens < other.opens <= post for other in tallies)
 
 
@@ -122,14 +140,18 @@ def _ends(seat: SeatHistory, game: Game, tallies: list[Tally]) -> Iterator[End]:
 
 
 def _overnight(before: Tally | None, day: int) -> End:
+    """Return the end of a seat that was gone when `day` opened. `before` is the previous day's tally."""
     if before is None:
         return End(day - 1, f"died before day {day}", f"died before day {day}", overnight=True)
-    # Where a day's result is not known, or the next day is missing, it may not have been the night.
+    # Where a day's result is not known, or the next day is missing, the death may not have been at night.
     if before.day + 1 < day or (before.status != "final" and not before.lynched):
         return End(before.day, f"out before day {day}", f"out before day {day}", overnight=True)
     return End(before.day, f"died in night {before.day}", "died that night", overnight=True)
 
 
 def _by_survival(seat: SeatHistory) -> tuple[bool, int, bool, str]:
-    end = seat.end
-    return bool(end), -end.day if end else 0, bool(end and not end.overnight), seat.holder.casefold()
+    """Return a sort key that puts the living first, and then the dead from the latest to the earliest."""
+    end, name = seat.end, seat.holder.casefold()
+    if end is None:
+        return False, 0, False, name
+    return True, -end.day, not end.overnight, name

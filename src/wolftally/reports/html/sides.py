@@ -1,4 +1,4 @@
-"""Who was on which side on each day, for a report that may tell."""
+"""Works out who was on which side on each day, for a report that may show the roles."""
 
 from msgspec import Struct
 
@@ -6,18 +6,22 @@ from ...counters.replay import Replay
 
 
 class Side(Struct, frozen=True):
-    number: int  # from 0, which is the village's; it picks the colour and the shape
+    number: int  # picks the side's colour and shape; the village is 0
     title: str
 
 
 def sides_by_day(replay: Replay) -> dict[int, dict[str, Side]]:
-    """Each seat's side, which can change in the night. Empty unless the roles give two sides or more."""
+    """Return each seat's side on each day, since a side can change in the night.
+
+    The result is empty unless the roles give two sides or more.
+    """
     rules = replay.rules
     if not (replay.game.roles and replay.days):
         return {}
     teams = replay.teams_by_day()
     present = {team for seats in teams.values() for team in seats.values()}
-    ordered = sorted(filter(present.__contains__, rules.teams), key=lambda t: rules.teams[t].wins != "purge")
+    ordered = [team for team in rules.teams if team in present]
+    ordered.sort(key=lambda team: rules.teams[team].wins != "purge")  # the village first
     sides = {team: Side(number, rules.team_title(team)) for number, team in enumerate(ordered)}
     if len(sides) < 2:
         return {}

@@ -23,6 +23,8 @@ _MOST_PARTNERS = 10
 
 
 class GameRow(Struct, frozen=True):
+    """A game as the site's index lists it."""
+
     path: str
     title: str
     dates: tuple[date, date] | None
@@ -31,16 +33,18 @@ class GameRow(Struct, frozen=True):
     posts: int
     votes: int
     unsettled: list[int]  # the days that need a ruling
-    secret: bool
+    secret: bool  # the game's page holds secrets
 
 
 class DayRow(Struct, frozen=True):
+    """A player's final vote on one day, as the player's page shows it."""
+
     day: int
     target: str | None
     target_side: Side | None
-    target_plays: bool  # No Lynch has no page
-    instead: str  # of a vote
-    on_lynch: bool
+    target_plays: bool  # False for No Lynch, which has no page to link to
+    instead: str  # the words to show if there is no vote
+    on_lynch: bool  # the target was lynched
 
 
 class Appearance(Struct, frozen=True):
@@ -61,7 +65,7 @@ class Appearance(Struct, frozen=True):
 class Player(Struct):
     name: str
     appearances: list[Appearance] = []
-    # By the other's account: the days on which the two ended on one wagon, and on which both voted.
+    # By the other player's account: how many days the two ended on one wagon, and how many days both voted.
     together: Counter[str] = field(default_factory=Counter)
     both_voted: Counter[str] = field(default_factory=Counter)
 
@@ -74,6 +78,7 @@ class Player(Struct):
         return [day for each in self.appearances for day in each.days]
 
     def total(self, what: str) -> int:
+        """Return the sum of one field of `Appearance` over all of the player's games."""
         return sum(getattr(each, what) for each in self.appearances)
 
 
@@ -86,7 +91,7 @@ class Site:
         self._players: dict[str, Player] = {}
 
     def add(self, name: str, story: Story) -> tuple[str, str]:
-        """The path and the text of the game's page."""
+        """Add a game to the site, and return the path and the text of its page."""
         seats = story.seats.values()
         game = GameRow(
             path=f"games/{file_name(name)}",
@@ -104,12 +109,15 @@ class Site:
         for occupant, seat in story.occupants:
             player = self._players.setdefault(name_key(occupant), Player(occupant))
             player.appearances.append(_appearance(story, game, seat, occupant))
-        for day in filter(None, (tally.day for tally in story.tallies)):
-            self._pair([part for seat in seats if (part := seat.parts.get(day)) and part.target])
+        for tally in story.tallies:
+            if tally.day:  # day 0's votes are a sham
+                self._count_pairs(
+                    [part for seat in seats if (part := seat.parts.get(tally.day)) and part.target]
+                )
         return game.path, page
 
     def pages(self) -> Iterator[tuple[str, str]]:
-        """The path and the text of each player's page, and of the index."""
+        """Yield the path and the text of each player's page, and then of the index."""
         shared = {"site_title": self._title, "player_path": player_path}
         for player in self._players.values():
             page = render_template("player.html", player=player, partners=self._partners(player), **shared)
@@ -117,7 +125,8 @@ class Site:
         players = sorted(self._players.values(), key=lambda player: (-player.games, player.name.casefold()))
         yield "index.html", render_template("index.html", games=self._games, players=players, **shared)
 
-    def _pair(self, voters: list[DayTurnout]) -> None:
+    def _count_pairs(self, voters: list[DayTurnout]) -> None:
+        """Record, for each pair of one day's voters, that both voted and whether they ended on one wagon."""
         targets = {name_key(part.player): part.target for part in voters}
         for account, target in targets.items():
             player = self._players[account]
@@ -127,6 +136,7 @@ class Site:
             )
 
     def _partners(self, player: Player) -> list[tuple[str, int, int]]:
+        """Return those who voted with the player most: a name, days on one wagon, and days both voted."""
         together, both = player.together, player.both_voted
         closest = sorted(together, key=lambda other: (-together[other], both[other], other))[:_MOST_PARTNERS]
         return [(self._players[other].name, together[other], both[other]) for other in closest]
@@ -137,7 +147,10 @@ def player_path(name: str) -> str:
 
 
 def file_name(name: str) -> str:
-    """Safe on every system. The hash keeps like names apart, and avoids reserved ones, such as NUL."""
+    """Return a page's file name that is safe on every system.
+
+    The hash keeps similar names apart, and avoids reserved names such as NUL.
+    """
     words = "-".join(re.findall("[a-z0-9]+", unaccented(name).lower()))[:_LONGEST_NAME].strip("-")
     return f"{words or 'name'}-{sha256(name.encode('utf-8', 'replace')).hexdigest()[:10]}.html"
 

@@ -1,4 +1,4 @@
-"""A whole game as a report may tell it, with the look-ups that its templates need."""
+"""Gathers what an HTML report may show of a game, with the look-ups that its templates need."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -20,7 +20,10 @@ _NUMBER = attrgetter("number")
 
 
 class Story:
-    """Without `gm` it holds no secret, except that a finished game's roles are public."""
+    """A game as its report shows it.
+
+    Without `gm` a story holds no secret, except that a finished game's roles are public.
+    """
 
     def __init__(self, replay: Replay, *, gm: bool, title: str = "") -> None:
         game, self.roster, self.posts = replay.game, replay.roster, replay.thread.posts
@@ -32,9 +35,9 @@ class Story:
         # Before the first day there is no tally, but the GM's page already shows the roles.
         holds_secrets = any(tally.gm_view for tally in self.tallies) or (gm and bool(game.roles))
         self.secrets = replay.facts.game if holds_secrets else None
-        open_roles = gm or game.finished
-        self._sides = sides_by_day(replay) if open_roles else {}
-        self._roles = game.roles if open_roles else {}
+        shows_roles = gm or game.finished
+        self._sides = sides_by_day(replay) if shows_roles else {}
+        self._roles = game.roles if shows_roles else {}
         self._times = {p.number: time for p in self.posts if (time := p.time or p.local_time)}
 
     @cached_property
@@ -56,7 +59,7 @@ class Story:
 
     @property
     def occupants(self) -> list[tuple[str, SeatHistory]]:
-        """Everyone who played, in alphabetical order."""
+        """Everyone who played, each with their seat, in alphabetical order."""
         pairs = ((name, seat) for seat in self.seats.values() for name in seat.names)
         return sorted(pairs, key=lambda pair: pair[0].casefold())
 
@@ -64,32 +67,32 @@ class Story:
         return stamp(self._times[post]) if post in self._times else ""
 
     def seat(self, name: str | None, tally: Tally) -> SeatHistory | None:
-        """The seat that goes by this name in the tally. No Lynch and onlookers have none."""
+        """Return the seat that goes by this name in the tally. No Lynch and onlookers have no seat."""
         key = name and self.roster.seat_named(name, tally.through_post)
         return self.seats[key] if key else None
 
     def name_at(self, name: str, tally: Tally, post: int | None) -> str:
-        """A tally names each seat by its last occupant that day. This is who held it at the post."""
+        """Return who held the named seat at the post. A tally names a seat by its last occupant that day."""
         seat = self.seat(name, tally)
         return self.roster.occupant(seat.key, post) if seat and seat.handovers and post is not None else name
 
     def label(self, name: str, tally: Tally) -> str:
-        """A name for the whole day, as "Gus → Hale" where the seat changed hands in it."""
+        """Return a seat's name for the whole day, as "Gus → Hale" if it changed hands during the day."""
         first = self.name_at(name, tally, tally.opens)
         return name if first == name else f"{first} → {name}"
 
     def handovers(self, day: int) -> list[Handover]:
-        told = (each for seat in self.seats.values() for each in seat.handovers if each.day == day)
-        return sorted(told, key=attrgetter("post"))
+        handovers = (each for seat in self.seats.values() for each in seat.handovers if each.day == day)
+        return sorted(handovers, key=attrgetter("post"))
 
     def side(self, seat: SeatHistory | None, day: int | None = None) -> Side | None:
-        """By default, the side that the seat ended on."""
+        """Return the seat's side on that day, or by default the side that it ended on."""
         if not (seat and self._sides):
             return None
         return self._sides.get(max(self._sides) if day is None else day, {}).get(seat.key)
 
     def side_changes(self, seat: SeatHistory) -> dict[int, Side]:
-        """Each side that the seat was on, by its first day there."""
+        """Return each side that the seat was on, by its first day on that side."""
         changes: dict[int, Side] = {}
         before = None
         for day in self._sides:
@@ -98,14 +101,14 @@ class Story:
         return changes
 
     def roles(self, seat: SeatHistory) -> list[str]:
-        """As they were dealt."""
+        """Return the titles of the seat's roles as they were dealt, or nothing while they are secret."""
         known = self.rules.roles
         return [
             self.rules.role_title(role) if role in known else role for role in self._roles.get(seat.key, ())
         ]
 
     def riders(self, stints: Sequence[Stint], tally: Tally) -> dict[str, list[Stint]]:
-        """A wagon's stints, by who cast the vote."""
+        """Group a wagon's stints by the player who cast the vote."""
         riders: dict[str, list[Stint]] = {}
         for stint in stints:
             riders.setdefault(self.name_at(stint.joined.voter, tally, stint.joined.post), []).append(stint)
@@ -118,26 +121,27 @@ class Story:
         return {(s.joined.post, s.joined.voter, c.target): s.place for c in courses for s in c.stints}
 
     def moves(self, seat: SeatHistory, day: int) -> list[Attempt]:
-        """The seat's attempts, without an unvote that only makes way for a vote in the same post."""
+        """Return the seat's attempts that day, less any unvote that only precedes a vote in the same post."""
         attempts = seat.attempts.get(day, [])
         return [a for a in attempts if a.fate != "unvote" or self._rows[a.post, a.player][1] is a]
 
     def anchor(self, attempt: Attempt) -> str | None:
-        """The id of its row, if it is the attempt that a link to its post should land on."""
+        """Return the HTML id of the attempt's row, if a link to its post should land on this attempt."""
         anchor, chosen = self._rows[attempt.post, attempt.player]
         return anchor if chosen is attempt else None
 
     def href(self, post: int | None, url: str | None, player: str | None = None) -> str | None:
-        """The post on the forum, or where it has no address, its row among the player's votes."""
+        """Return a link to the post on the forum, or with no URL, to its row among the player's votes."""
         row = self._rows.get((post, player)) or self._rows.get((post, None))
         return safe_url(url) or (f"#{row[0]}" if row else None)
 
     @cached_property
     def _rows(self) -> dict[tuple[int | None, str | None], tuple[str, Attempt]]:
+        """The HTML id of a row and the attempt that it shows, by (post, player) and by (post, None)."""
         rows: dict[tuple[int | None, str | None], tuple[str, Attempt]] = {}
         for seat in self.seats.values():
             for attempts in seat.attempts.values():
-                # The last attempt that counted is the one that the post stands for.
+                # Attempts that counted sort last, so a post's row is that of its last attempt that counted.
                 for attempt in sorted(attempts, key=counted):
                     row = f"post-{attempt.post}-{seat.number}", attempt
                     rows[attempt.post, attempt.player] = rows[attempt.post, None] = row

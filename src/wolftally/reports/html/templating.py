@@ -19,12 +19,12 @@ def render_template(name: str, **values: Any) -> str:
 
 @cache
 def _environment() -> Environment:
-    """Everything that a template prints is escaped, and has its control characters taken out."""
+    """Return the environment, which escapes all that a template prints and blanks control characters."""
     environment = Environment(
         loader=PackageLoader("wolftally.reports.html"),
         autoescape=True,
         undefined=StrictUndefined,
-        finalize=_shown,
+        finalize=_printable_value,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
@@ -36,6 +36,6 @@ def _environment() -> Environment:
     return environment
 
 
-def _shown(value: Any) -> Any:
-    # Markup is a kind of str, and has been through here already.
+def _printable_value(value: Any) -> Any:
+    # Markup is a subclass of str, and its text has been through this function already.
     return printable(value) if type(value) is str else value
