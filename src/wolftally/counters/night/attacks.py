@@ -1,15 +1,15 @@
-"""A kill, and the layers that can stop it: protection, the victim's own traits, and then a Doctor."""
+"""Resolves a night kill against the victim's defences: protection, their own traits, and then a Doctor."""
 
 from ...data.game import Order
 from ...data.rulefiles.naming import with_article
 from ..books.hooks import script_of
 from ..roles import teams
 from ..state import Stay
-from .tonight import Act, Tonight, blow
+from .tonight import Act, Tonight, unordered_kill
 
 
 def attack(tonight: Tonight, act: Act, victim: str) -> None:
-    """An attack that reaches a Doctor reaches his patients too."""
+    """Resolve the act's attack on the victim. An attack that reaches a Doctor reaches their patients too."""
     state = tonight.state
     if tonight.rules.steps and victim not in state.alive:
         tonight.drop(act, f"{tonight.name(victim)} is dead already")
@@ -19,28 +19,30 @@ def attack(tonight: Tonight, act: Act, victim: str) -> None:
         act.unseen = True
     else:
         tonight.attacks.append(act)
-    for patient, stay in () if shield else sorted(state.patients.items()):
+    if shield:
+        return
+    for patient, stay in sorted(state.patients.items()):
         if stay.heal.by == victim and stay.night < tonight.number and patient in state.alive:
             tonight.note(f"{tonight.name(patient)} is in {tonight.name(victim)}'s care, and is attacked too.")
             _strike(tonight, act, patient)
 
 
 def _strike(tonight: Tonight, act: Act, victim: str) -> Act | None:
-    """Returns the protection, if one kept the attackers away."""
+    """Kill the victim unless a defence works. Return the protection, if one kept the attackers away."""
     pierces = act.ability.pierces or tonight.resists(act, "protect")
-    # A protection that is itself piercing holds even then.
+    # Only a protection that is itself marked `pierces` holds against a piercing kill.
     shields = [s for s in tonight.shields[victim] if s.concerns(act) and (s.ability.pierces or not pierces)]
     shields.sort(key=lambda shield: (not shield.ability.pierces, shield.ability.dies_instead))
     for shield in shields:
-        if shield.ability.patient == "no" and _holds(tonight, act, victim, shield):
+        if shield.ability.patient == "no" and _try_shield(tonight, act, victim, shield):
             if shield.ability.dies_instead:
                 _strike(tonight, act, shield.by)
             return shield
-    if not pierces and _withstands(tonight, act, victim):
+    if not pierces and _survives_by_trait(tonight, act, victim):
         return None
     _fight_back(tonight, act, victim)
     for shield in shields:
-        if shield.ability.patient != "no" and _holds(tonight, act, victim, shield):
+        if shield.ability.patient != "no" and _try_shield(tonight, act, victim, shield):
             admit_patient(tonight, victim, Stay(tonight.number, shield.order, act.order, act.visitors))
             return None
     tonight.landed.append(act)
@@ -48,7 +50,8 @@ def _strike(tonight: Tonight, act: Act, victim: str) -> Act | None:
     return None
 
 
-def _holds(tonight: Tonight, act: Act, victim: str, shield: Act) -> bool:
+def _try_shield(tonight: Tonight, act: Act, victim: str, shield: Act) -> bool:
+    """Roll a protection against the kill, spending it unless it lasts. Return whether the kill is stopped."""
     # Custody stops every lone killer, but only one hunt.
     lasts = shield.ability.lasts or (shield.does("arrest") and not act.ability.is_packs)
     if not lasts:
@@ -62,46 +65,58 @@ def _holds(tonight: Tonight, act: Act, victim: str, shield: Act) -> bool:
     return True
 
 
-def _answering(tonight: Tonight, act: Act, victim: str, *reactions: str) -> list[str]:
-    held = tonight.state.held(victim)
+def _reacting_roles(tonight: Tonight, act: Act, victim: str, *reactions: str) -> list[str]:
+    """Return the victim's roles that meet this kind of kill with one of these reactions."""
     return [
-        n for n, role in held.items() if role.attacked in reactions and act.use in (role.kills or [act.use])
+        name
+        for name, role in tonight.state.held(victim).items()
+        if role.attacked in reactions and (not role.kills or act.use in role.kills)
     ]
 
 
-def _withstands(tonight: Tonight, act: Act, victim: str) -> bool:
-    """A blessing or a curse saves a player once in a night, even if he has both."""
-    state, roles, dice = tonight.state, tonight.rules.roles, tonight.dice
-    traits = [
-        t
-        for t in _answering(tonight, act, victim, "survive", "turn")
-        if not state.has(victim, roles[t].becomes)
-    ]
-    traits = [t for t in traits if victim not in tonight.warded or not (roles[t].once or roles[t].becomes)]
-    traits.sort(key=lambda trait: (roles[trait].attacked == "turn", roles[trait].once))
-    tossed = len({roles[trait].attacked for trait in traits}) > 1 and tonight.rules.conflicts == "coin"
-    if tossed and not dice.chance(act.order.success, 0.5, "blessing", victim):
-        traits.reverse()
-    for trait in traits:
-        role = roles[trait]
-        if role.chance >= 1 or dice.chance(act.order.success, role.chance, trait, victim):
+def _survives_by_trait(tonight: Tonight, act: Act, victim: str) -> bool:
+    """Let one of the victim's traits save them, and apply what follows. Return whether a trait did so."""
+    for trait in _saving_traits(tonight, act, victim):
+        role = tonight.rules.roles[trait]
+        if role.chance >= 1 or tonight.dice.chance(act.order.success, role.chance, trait, victim):
             tonight.note(f"{tonight.name(victim)} is {trait}, and survives {tonight.label(act)}.")
             if role.once or role.becomes:
                 tonight.warded.add(victim)
-                state.roles[victim].discard(trait)
+                tonight.state.roles[victim].discard(trait)
             if role.becomes:
                 convert(tonight, victim, role.becomes, act.by)
             return True
     return False
 
 
+def _saving_traits(tonight: Tonight, act: Act, victim: str) -> list[str]:
+    """Return the victim's traits that could save them from this kill, in the order to try them.
+
+    A blessing or a curse saves a player only once in a night, even if the player has both.
+    """
+    roles = tonight.rules.roles
+    reacting = _reacting_roles(tonight, act, victim, "survive", "turn")
+    traits = [trait for trait in reacting if not tonight.state.has(victim, roles[trait].becomes)]
+    if victim in tonight.warded:
+        traits = [trait for trait in traits if not (roles[trait].once or roles[trait].becomes)]
+    traits.sort(key=lambda trait: (roles[trait].attacked == "turn", roles[trait].once))
+    needs_coin = len({roles[trait].attacked for trait in traits}) > 1 and tonight.rules.conflicts == "coin"
+    if needs_coin and not tonight.dice.chance(act.order.success, 0.5, "blessing", victim):
+        traits.reverse()
+    return traits
+
+
 def _fight_back(tonight: Tonight, act: Act, victim: str) -> None:
-    for trait in _answering(tonight, act, victim, "fight-back"):
-        order, role, foes = act.order, tonight.rules.roles[trait], act.visitors & tonight.state.alive
+    """Roll each trait of the victim's that can kill an attacker. Fighting back doesn't save the victim."""
+    for trait in _reacting_roles(tonight, act, victim, "fight-back"):
+        order, role, attackers = act.order, tonight.rules.roles[trait], act.visitors & tonight.state.alive
         # If the GM names the attacker who dies, the roll has succeeded.
         recorded = True if order.success is None and order.to else order.success
-        if foes and tonight.dice.chance(recorded, role.chance, trait, victim):
-            tonight.kill(tonight.dice.pick(order.to, foes, f"{trait}'s victim", victim), blow(victim, trait))
+        if attackers and tonight.dice.chance(recorded, role.chance, trait, victim):
+            tonight.kill(
+                tonight.dice.pick(order.to, attackers, f"{trait}'s victim", victim),
+                unordered_kill(victim, trait),
+            )
             if role.once:
                 tonight.state.roles[victim].discard(trait)
         else:
@@ -109,7 +124,7 @@ def _fight_back(tonight: Tonight, act: Act, victim: str) -> None:
 
 
 def convert(tonight: Tonight, seat: str, role: str, by: str) -> None:
-    """A player who comes over to a hostile team joins the pack of whoever turned him."""
+    """Give the player a new role. A convert to a hostile team joins the pack of `by`, who converted them."""
     state, name = tonight.state, tonight.name(seat)
     tonight.turned.add(seat)
     tonight.note(f"{name} becomes {with_article(role)}.")
@@ -123,6 +138,7 @@ def convert(tonight: Tonight, seat: str, role: str, by: str) -> None:
 
 
 def admit_patient(tonight: Tonight, seat: str, stay: Stay) -> None:
+    """Put a saved player in a Doctor's care, where they sit out the next day and night."""
     state, name = tonight.state, tonight.name(seat)
     state.patients[seat] = stay
     state.barred[seat, tonight.number + 1] = f"{name} is recovering from an attack"
@@ -139,7 +155,10 @@ def silence(tonight: Tonight, seat: str) -> None:
 def one_attacker(
     tonight: Tonight, order: Order, attackers: frozenset[str], recorded: str | None, *what: str
 ) -> str:
-    """The name that a player is given. With neither dice nor a seed, it is that of the order's sender."""
+    """Choose the attacker whose name a player learns, note the choice in the log, and return the name.
+
+    With neither recorded dice nor a seed, the order's sender is chosen if they took part.
+    """
     sender = order.by if order.by in attackers else min(attackers)
     name = tonight.name(tonight.dice.choose(recorded, attackers, sender, *what))
     tonight.note(f"The {what[0]} learns the name {name} (attackers: {tonight.listed(attackers)}).")

@@ -1,4 +1,7 @@
-"""The course of a night, from nightfall through its steps. A book with no steps has one for everything."""
+"""Plays a night in order: nightfall, each of the book's steps, and dawn.
+
+A book that lists no steps is played as a single step, whose name is "".
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -15,42 +18,54 @@ from ..orders.options import handed_on, is_orphan, why_refused
 from ..roles import teams
 from ..state import Fate
 from . import dawn, information, meddling
-from .effects import hand_over, hold, perform
+from .effects import hand_over, hold, is_delayed, perform
 from .tonight import Act, Tonight
 
+# The first stages within a step, by their titles in the log. Other orders, then information, come after.
 _STAGES = {"Blocks and redirects": meddling.EFFECTS, "Protection": ("protect",), "Kills": ("kill",)}
 
 
 def nightfall(tonight: Tonight) -> None:
     """Apply what is left over from the day and the last night, before any new order is judged."""
-    state, rules = tonight.state, tonight.rules
+    state = tonight.state
     dawn.promote(tonight)
-    carried = []
-    for order in state.today:
-        ability = rules.abilities[order.use]
-        if order in state.answers:
-            information.tell_reading(tonight, order, state.answers[order])
-        if "manual" in ability.effect:
-            hand_over(tonight, tonight.label(order))
-        if left := tuple(effect for effect in ability.effect if effect not in BY_DAY):
-            carried.append(Act(order, replace(ability, effect=left, chance=1), late=True))
-    dawn.wear_out(state, state.day_orders(tonight.number, *rules.abilities))
-    late = [*carried, *tonight.memory.delayed]
+    from_day = _carry_over_day_orders(tonight)
+    dawn.wear_out(state, state.day_orders(tonight.number, *tonight.rules.abilities))
+    delayed = tonight.memory.delayed
     # A delayed kill lands as the day ends, and meets only a protection that works by day too.
-    for act in late:
-        if act in carried and act.ability.any_time and act.does("protect", "join"):
+    for act in from_day:
+        if act.ability.any_time and act.does("protect", "join"):
             perform(tonight, act)
-        elif act not in carried and act.does("kill") and act.order.on and act.on in state.alive:
+    for act in delayed:
+        if act.does("kill") and act.order.on and act.on in state.alive:
             tonight.note(f"{tonight.label(act)} was delayed, and lands as the day ends.")
             perform(tonight, act)
     tonight.acts = [
-        act for act in late if act.status == "waiting" and not (act.does("kill") and act.order.on)
+        act
+        for act in (*from_day, *delayed)
+        if act.status == "waiting" and not (act.does("kill") and act.order.on)
     ]
     for script in scripts(state):
         script.nightfall(tonight)
 
 
+def _carry_over_day_orders(tonight: Tonight) -> list[Act]:
+    """Report the day's scans and manual orders, and return acts for the day orders that work at night."""
+    state = tonight.state
+    acts = []
+    for order in state.today:
+        ability = tonight.rules.abilities[order.use]
+        if order in state.answers:
+            information.tell_reading(tonight, order, state.answers[order])
+        if "manual" in ability.effect:
+            hand_over(tonight, tonight.label(order))
+        if night_effects := tuple(effect for effect in ability.effect if effect not in BY_DAY):
+            acts.append(Act(order, replace(ability, effect=night_effects, chance=1), late=True))
+    return acts
+
+
 def play(tonight: Tonight) -> None:
+    """Play the rest of the night, once `nightfall` has run."""
     rules = tonight.rules
     gather(tonight)
     dawn.follow_bonds(tonight)
@@ -59,12 +74,14 @@ def play(tonight: Tonight) -> None:
         script.prepare(tonight)
     for act in tonight.waiting():
         if act.ability.when == "killed":
-            act.status, act.unseen, tonight.memory.revenge[act.by, act.use] = "done", True, act.order
+            act.status, act.unseen = "done", True
+            tonight.memory.revenge[act.by, act.use] = act.order
         elif act.ability.first:
             perform(tonight, act)
-    for number, step in enumerate(rules.steps or [""]):
+    steps = rules.steps or ("",)
+    for index, step in enumerate(steps):
         _play_step(tonight, step, [act for act in tonight.waiting() if step_of(rules, act.ability) == step])
-        _avenge(tonight, (rules.steps or ("",))[: number + 1])
+        _avenge(tonight, steps[: index + 1])
     held = [act for act in tonight.acts if act.status == "held"]
     for act in held:
         act.sighting = information.sighting(tonight, act)
@@ -73,19 +90,21 @@ def play(tonight: Tonight) -> None:
 
 
 def step_of(rules: RuleSet, ability: Ability) -> str:
-    """An ability that names no step gets one by its effect."""
+    """Return the step in which the ability is resolved. An ability that names no step gets one by effect."""
     if ability.step or not rules.steps:
         return ability.step
     if {*ability.effect} & {*meddling.EFFECTS, "protect"}:
         return rules.steps[0]
-    alike = {a.step for a in rules.abilities.values() if a.effect == ability.effect and a.when == "ordered"}
-    return next((step for step in reversed(rules.steps) if step in alike), rules.steps[-1])
+    steps_with_effect = {
+        a.step for a in rules.abilities.values() if a.effect == ability.effect and a.when == "ordered"
+    }
+    return next((step for step in reversed(rules.steps) if step in steps_with_effect), rules.steps[-1])
 
 
 def gather(tonight: Tonight) -> None:
-    """Judge the orders, and make an act of each that stands."""
-    state, rules, number = tonight.state, tonight.rules, tonight.number
-    # Standing orders come first, so that any packmate's fresh order overrides one.
+    """Judge the night's orders, and add an act for each order that is accepted."""
+    state, number = tonight.state, tonight.number
+    # Standing orders come first, so that any packmate's fresh order overrides them.
     given = [*_standing_orders(tonight), *tonight.facts.orders]
     for script in scripts(state):
         given = script.gather(given, number)
@@ -93,26 +112,40 @@ def gather(tonight: Tonight) -> None:
     for order, heir in zip(given, taken, strict=True):
         if heir.by != order.by:
             tonight.note(f"{tonight.label(order)} stands, and {tonight.name(heir.by)} carries it out.")
-    # Without [roles] no teammate is known, so the GM's word is taken that there is one.
+    # An orphan is a team's order whose sender has died. Without [roles] no teammate is known, so the GM's
+    # word is taken that one is left to carry the order out.
     orphans = [
         o for o in taken if not state.knows_roles and is_orphan(state, o, number) and o.on in state.alive
     ]
     judged = [order for order in taken if order not in orphans]
     orders, refusals = admit(state, judged, "night", number, partial(objection, state, "night", number))
-    orders = [*orphans, *orders]  # what the dead sent came before their death
+    orders = [*orphans, *orders]  # the dead sent their orders before they died, so theirs are the earliest
     tonight.flags += refusals
     tonight.owed = teams.owed(state, number, orders)
-    lynched = sorted(seat for seat, fate in state.fates.items() if fate == Fate("lynch", "day", number))
-    for use, ability in rules.abilities.items():
-        if ability.when == "after-lynch" and state.knows_roles:
-            orders += [
-                Order(by, use, on) for by in sorted(state.alive) if state.can(by, ability) for on in lynched
-            ]
-    tonight.acts += [Act(order, rules.abilities[order.use]) for order in orders]
+    orders += _after_lynch_orders(tonight)
+    tonight.acts += [Act(order, tonight.rules.abilities[order.use]) for order in orders]
+
+
+def _after_lynch_orders(tonight: Tonight) -> list[Order]:
+    """Return orders for the abilities that work on the day's lynch victims without being sent."""
+    state = tonight.state
+    if not state.knows_roles:
+        return []
+    lynched_today = Fate("lynch", "day", tonight.number)
+    lynched = sorted(seat for seat, fate in state.fates.items() if fate == lynched_today)
+    orders = []
+    for use, ability in tonight.rules.abilities.items():
+        if ability.when == "after-lynch":
+            holders = [seat for seat in sorted(state.alive) if state.can(seat, ability)]
+            orders += [Order(holder, use, victim) for holder in holders for victim in lynched]
+    return orders
 
 
 def _standing_orders(tonight: Tonight) -> Iterator[Order]:
-    """From each list, the first order that is allowed tonight. It then goes to the back."""
+    """Yield the first order in each standing list that is allowed tonight, and move it to the list's back.
+
+    A list is skipped if its player has sent a fresh order of that kind.
+    """
     state, number = tonight.state, tonight.number
     fresh: dict[tuple[str, str], list[Order]] = {}
     for order in tonight.facts.standing:
@@ -122,7 +155,9 @@ def _standing_orders(tonight: Tonight) -> Iterator[Order]:
     tonight.memory.standing |= fresh
     sent = {(order.by, order.use) for order in tonight.facts.orders}
     for kind, orders in tonight.memory.standing.items():
-        for order in () if kind in sent else orders:
+        if kind in sent:
+            continue
+        for order in orders:
             if not why_refused(state, order, "night", number):
                 orders.remove(order)
                 # Dice that were rolled for one night don't carry over to the next.
@@ -133,64 +168,89 @@ def _standing_orders(tonight: Tonight) -> Iterator[Order]:
 
 
 def _stage(act: Act) -> tuple[int, str]:
+    """Return the rank and the title of the stage, within a step, in which the act is resolved."""
     for rank, (title, effects) in enumerate(_STAGES.items()):
         if act.does(*effects):
             return rank, title
-    return (len(_STAGES) + 1, "Information") if act.does(*LEARNING) else (len(_STAGES), "Other orders")
+    if act.does(*LEARNING):
+        return len(_STAGES) + 1, "Information"
+    return len(_STAGES), "Other orders"
 
 
 def _play_step(tonight: Tonight, step: str, acts: list[Act]) -> None:
-    state, uses, packs = (
-        tonight.state,
-        list(tonight.rules.abilities),
-        teams.hunting(tonight.state, tonight.number),
-    )
+    """Resolve one step's acts: first those that work on other acts, and then the rest."""
+    state = tonight.state
     tonight.step(step or "Blocks and redirects")
     if step:
         for act in acts:
             if act.by not in state.alive and not (act.late or act.ability.is_packs):
                 tonight.drop(act, f"{tonight.name(act.by)} is dead")
-        turn = {seat: packs.index(pack) for seat, pack in state.packs.items() if pack in packs}
-        order = {
-            a: (uses.index(a.use) if a.use in uses else 0, turn.get(a.by, 0) * a.ability.is_packs)
-            for a in acts
-        }
-        acts.sort(key=order.__getitem__)
+        acts = _in_book_order(tonight, acts)
     for act in meddling.in_turn(tonight, [act for act in acts if act.does(*meddling.EFFECTS)]):
-        if _in_reach(tonight, act):
+        _stop_if_target_in_custody(tonight, act)
+        if act.status == "waiting":
             perform(tonight, act)
     for act in tonight.waiting():
-        _in_reach(tonight, act)
+        _stop_if_target_in_custody(tonight, act)
     _choose_shared(tonight, [act for act in tonight.waiting() if act in acts])
-    _choose_one(tonight, [act for act in acts if act.status == "waiting"])
+    _enforce_one_a_night(tonight, [act for act in acts if act.status == "waiting"])
     for act in acts:
-        while act.status == "waiting" and meddling.turn(tonight, act):
-            pass
-        if act.status == "waiting" and act.by in tonight.delayed and not tonight.resists(act, "delay"):
-            hold(tonight, act)
+        _redirect_and_delay(tonight, act)
     for script in scripts(state):
         script.targets_known(tonight)
     _perform_all(tonight, step, acts)
     dawn.wear_out(state, [act.order for act in acts if act.status != "dropped" and not act.late])
 
 
+def _in_book_order(tonight: Tonight, acts: list[Act]) -> list[Act]:
+    """Return the acts in the order of the book's abilities, with packs' acts in their order of hunting."""
+    uses, packs = list(tonight.rules.abilities), teams.hunting(tonight.state, tonight.number)
+    pack_ranks = {seat: packs.index(pack) for seat, pack in tonight.state.packs.items() if pack in packs}
+
+    def rank(act: Act) -> tuple[int, int]:
+        ability_rank = uses.index(act.use) if act.use in uses else 0
+        pack_rank = pack_ranks.get(act.by, 0) if act.ability.is_packs else 0
+        return ability_rank, pack_rank
+
+    return sorted(acts, key=rank)
+
+
+def _redirect_and_delay(tonight: Tonight, act: Act) -> None:
+    """Give a waiting act its final target, and then hold it back if its giver's orders are delayed."""
+    while act.status == "waiting" and meddling.apply_redirect(tonight, act):
+        pass
+    if act.status == "waiting" and is_delayed(tonight, act):
+        hold(tonight, act)
+
+
 def _perform_all(tonight: Tonight, step: str, acts: list[Act]) -> None:
-    state = tonight.state
-    # Where kills fall together, whoever was alive before them takes part in his pack's.
-    alive = state.alive if step else set(state.alive)
-    # What a player keeps for himself protects before anything else, and kills after it.
-    own = {act for act in acts if act.ability.optional_target or not act.ability.names_player}
-    acts = sorted(acts, key=lambda a: (_stage(a), a not in own if a.does("protect") else a.ability.pierces))
+    """Carry out the acts that are still waiting, stage by stage."""
+    # In a book with no steps the kills land together, so a player who dies of one still joins their pack's
+    # kill. The copy keeps such a player in `alive`.
+    alive = tonight.state.alive if step else set(tonight.state.alive)
+    acts = sorted(acts, key=_performing_order)
     while waiting := [act for act in acts if act.status == "waiting"]:
-        act = _quickest(tonight, waiting)
+        act = _next_to_perform(tonight, waiting)
         if not step and tonight.current_step != _stage(act)[1]:
             tonight.step(_stage(act)[1])
         if act.status == "waiting" and (act.ability.carried_by == "sender" or _set_out(tonight, act, alive)):
             perform(tonight, act)
 
 
-def _quickest(tonight: Tonight, waiting: list[Act]) -> Act:
-    """Where a coin settles conflicts, shots of one kind fall one by one, and the dead don't shoot."""
+def _performing_order(act: Act) -> tuple[tuple[int, str], bool]:
+    """Return a sort key: by stage, with players' own protections first and other acts that pierce last."""
+    if act.does("protect"):
+        is_for_self = act.ability.optional_target or not act.ability.names_player
+        return _stage(act), not is_for_self
+    return _stage(act), act.ability.pierces
+
+
+def _next_to_perform(tonight: Tonight, waiting: list[Act]) -> Act:
+    """Return the act to resolve next, which is usually the first that is waiting.
+
+    In a book where a coin settles conflicts, shots of one kind land one by one. A player killed by one
+    shot doesn't fire their own, so the coin decides who is first when one shooter aims at another.
+    """
     act, alive = waiting[0], tonight.state.alive
     if tonight.rules.conflicts != "coin" or not act.does("kill") or act.ability.is_packs:
         return act
@@ -201,39 +261,51 @@ def _quickest(tonight: Tonight, waiting: list[Act]) -> Act:
     return meddling.first_of(tonight, crossed) if crossed else act
 
 
-def _in_reach(tonight: Tonight, act: Act) -> bool:
-    """Drops an order on a player in custody. A pack's order goes ahead, and is stopped at the door."""
-    arrest = tonight.custody(act.on) if act.is_visit and not act.ability.is_packs else None
+def _stop_if_target_in_custody(tonight: Tonight, act: Act) -> None:
+    """Drop a visit to an arrested player. A pack's order goes ahead, and meets the arrest as a protection."""
+    if not act.is_visit or act.ability.is_packs:
+        return
+    arrest = tonight.custody(act.on)
     if arrest and not act.ability.pierces:
         meddling.stop(tonight, act, f"{tonight.name(act.on)} is in custody", arrest)
-    return act.status == "waiting"
 
 
 def _choose_shared(tonight: Tonight, acts: list[Act]) -> None:
-    """Of the orders that a team shares, only one counts."""
-    state, several = tonight.state, bool(teams.hunting(tonight.state, tonight.number))
+    """Keep only one of the orders that a team shares. Packs that hunt separately each keep one."""
+    state = tonight.state
+    has_hunting_packs = bool(teams.hunting(state, tonight.number))
     rivals: dict[object, list[Act]] = {}
     for act in acts:
         if act.ability.shared != "no" and act.order.on and not act.late and teams.in_pack(state, act.by):
             team, pack = teams.faction(state, act.by)
-            apart = several and act.ability.shared == "each-pack"
-            rivals.setdefault((act.ability.effect, team, pack if apart else ""), []).append(act)
-    for orders in rivals.values():
-        votes = Counter(act.on for act in orders if act.ability.shared == "most-votes")
-        if votes:
-            tonight.note(f"The votes: {', '.join(f'{tonight.name(on)} {n}' for on, n in votes.items())}.")
-        chosen = max(reversed(orders), key=lambda act: votes[act.on])
-        for act in orders:
-            if act is not chosen:
-                tonight.drop(act, "another of the team's orders counts")
-        if not state.knows_roles and chosen.ability.carried_by != "sender":
-            own = state.packs.get(chosen.by)  # those who sent orders are all that are known of it
-            chosen.attackers = frozenset(act.by for act in orders if state.packs.get(act.by) == own)
+            is_per_pack = has_hunting_packs and act.ability.shared == "each-pack"
+            rivals.setdefault((act.ability.effect, team, pack if is_per_pack else ""), []).append(act)
+    for group in rivals.values():
+        _keep_one_of(tonight, group)
 
 
-def _choose_one(tonight: Tonight, acts: list[Act]) -> None:
+def _keep_one_of(tonight: Tonight, rivals: list[Act]) -> None:
+    """Drop all but the last of the acts, or the last whose target has the most votes if the team votes."""
+    state = tonight.state
+    votes = Counter(act.on for act in rivals if act.ability.shared == "most-votes")
+    if votes:
+        tonight.note(f"The votes: {', '.join(f'{tonight.name(on)} {n}' for on, n in votes.items())}.")
+    chosen = max(reversed(rivals), key=lambda act: votes[act.on])
+    for act in rivals:
+        if act is not chosen:
+            tonight.drop(act, "another of the team's orders counts")
+    if not state.knows_roles and chosen.ability.carried_by != "sender":
+        # Without [roles], the players who sent orders are the only known members of the pack.
+        pack = state.packs.get(chosen.by)
+        chosen.attackers = frozenset(act.by for act in rivals if state.packs.get(act.by) == pack)
+
+
+def _enforce_one_a_night(tonight: Tonight, acts: list[Act]) -> None:
+    """For each role that only one holder may use in a night, stop the acts of all other holders."""
     for name, role in tonight.rules.roles.items():
-        rivals = [a for a in acts if role.one_a_night and dawn.only_source(tonight.state, a.order) == name]
+        if not role.one_a_night:
+            continue
+        rivals = [act for act in acts if dawn.only_source(tonight.state, act.order) == name]
         chosen = meddling.first_of(tonight, rivals, seedless=True) if rivals else None
         for act in rivals:
             if act is not chosen:
@@ -241,36 +313,43 @@ def _choose_one(tonight: Tonight, acts: list[Act]) -> None:
 
 
 def _set_out(tonight: Tonight, act: Act, alive: set[str]) -> bool:
-    """Find those of the pack who carry the order out. Drops it if there are none."""
+    """Choose the pack members who carry the act out, or else drop the act. Return whether anyone goes."""
     state, blocked = tonight.state, tonight.blocked
+    is_carried_by_pack = act.ability.carried_by == "pack"
     known = act.attackers or teams.crew(state, act.by, act.ability)
-    pack = known & alive or (set() if state.knows_roles or act.by in tonight.dead else known)
+    pack = known & alive
+    if not pack and not state.knows_roles and act.by not in tonight.dead:
+        pack = known  # the dead senders stand in for packmates whom the game file doesn't name
     able = {seat for seat in pack if seat not in state.patients}
-    free = {seat for seat in able if seat not in blocked or meddling.turns_on_jailer(tonight, act, seat)}
-    going = free or (able if act.ability.carried_by == "pack" and len(pack) > 1 else set())
-    if not going:
-        for seat in able if act.ability.carried_by == "pack" else ():
+    going = {seat for seat in able if seat not in blocked or meddling.turns_on_jailer(tonight, act, seat)}
+    if not going and is_carried_by_pack and len(pack) > 1:
+        going = able  # a block stops such a pack only if the pack is down to its last member
+    if going:
+        act.attackers = frozenset(going - {act.on} or going)
+        tonight.note(f"{tonight.listed(act.attackers)} set out for {tonight.name(act.on)}.")
+        return True
+    if is_carried_by_pack:
+        for seat in able:
             if blocked[seat].by != seat:
                 tonight.tell(seat, blocked[seat].ability.notice or tonight.rules.blocked_notice)
-        tonight.drop(act, "nobody is free to carry it out")
-        return False
-    act.attackers = frozenset(going - {act.on} or going)
-    tonight.note(f"{tonight.listed(act.attackers)} set out for {tonight.name(act.on)}.")
-    return True
+    tonight.drop(act, "nobody is free to carry it out")
+    return False
 
 
-def _avenge(tonight: Tonight, steps: tuple[str, ...]) -> None:
-    """Strike for those who were killed and had named a target, once the step for that has come."""
+def _avenge(tonight: Tonight, steps_so_far: tuple[str, ...]) -> None:
+    """Carry out the revenge orders of the players killed tonight, if their step is in `steps_so_far`."""
     state, abilities, revenge = tonight.state, tonight.rules.abilities, tonight.memory.revenge
-    fallen = list(tonight.dead)
-    for seat in fallen:  # grows if one revenge sets off another
+    killed = list(tonight.dead)
+    for seat in killed:  # grows if one revenge sets off another
         for order in [order for order in revenge.values() if order.by == seat]:
             act = Act(order, abilities[order.use], late=True)
-            if step_of(tonight.rules, act.ability) not in steps or not act.concerns(tonight.dead[seat]):
+            if step_of(tonight.rules, act.ability) not in steps_so_far or not act.concerns(
+                tonight.dead[seat]
+            ):
                 continue
             del revenge[seat, order.use]
             if seat in tonight.blocked or state.is_hidden(act.on) or act.on not in state.alive:
                 tonight.note(f"{tonight.label(act)} fails: he is blocked, or his target is out of reach.")
             else:
                 perform(tonight, act)
-                fallen += [victim for victim in tonight.dead if victim not in fallen]
+                killed += [victim for victim in tonight.dead if victim not in killed]

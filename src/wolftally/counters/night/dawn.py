@@ -1,4 +1,4 @@
-"""What follows from a night's orders: bonds, revivals, patients, apprentices and spent traits."""
+"""Applies what follows from a night's orders: bonds, revivals, patients, apprentices and spent traits."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,7 @@ from ..roles.setup import fate_bonds
 from ..roles.victory import is_apprentice, judge_victory, succeed
 from ..state import State, Stay
 from .attacks import admit_patient, one_attacker
-from .tonight import Tonight, blow
+from .tonight import Tonight, unordered_kill
 
 
 def dawn(tonight: Tonight) -> None:
@@ -18,27 +18,34 @@ def dawn(tonight: Tonight) -> None:
         script.dawn(tonight)
     follow_bonds(tonight)
     _revive(tonight)
-    _wake_patients(tonight)
-    _claim(tonight)
+    if not tonight.state.knows_roles:
+        _admit_recorded_patients(tonight)
+    _update_patients(tonight)
+    _claim_apprentices(tonight)
     promote(tonight)
 
 
 def follow_bonds(tonight: Tonight) -> None:
-    """A player shares his other's fall whatever protects him, unless the game has ended."""
-    state, shared, bonds = (
-        tonight.state,
-        tonight.memory.shared_falls,
-        sorted(fate_bonds(tonight.state).items()),
-    )
-    while due := [(s, o) for s, o in bonds if o in state.fates and (s, state.fates[o]) not in shared]:
+    """Kill each player whose fate is bound to someone who has died, unless the game has ended.
+
+    No protection prevents such a death.
+    """
+    state, shared = tonight.state, tonight.memory.shared_deaths
+    bonds = sorted(fate_bonds(state).items())
+    while due := [
+        (seat, partner)
+        for seat, partner in bonds
+        if partner in state.fates and (seat, state.fates[partner]) not in shared
+    ]:
         if judge_victory(state):
             return
-        for seat, other in due:
-            shared.add((seat, state.fates[other]))
-            tonight.kill(seat, blow(other, "bond"))
+        for seat, partner in due:
+            shared.add((seat, state.fates[partner]))
+            tonight.kill(seat, unordered_kill(partner, "bond"))
 
 
 def promote(tonight: Tonight) -> None:
+    """Let apprentices succeed their dead masters, and tell every heir who has not been told yet."""
     succeed(tonight.state)
     for heir, (master, calling) in tonight.state.heirs.items():
         tonight.note(f"{tonight.name(heir)} succeeds {tonight.name(master)} as {calling}.")
@@ -47,7 +54,7 @@ def promote(tonight: Tonight) -> None:
 
 
 def only_source(state: State, order: Order) -> str | None:
-    """The role by which the player gave the order, if he has just one for it."""
+    """Return the role that let the player give the order, or None unless exactly one of theirs did."""
     ability = state.rules.abilities.get(order.use)
     sources = [role for role in ability.roles if state.has(order.by, role)] if ability else []
     return sources[0] if len(sources) == 1 else None
@@ -58,17 +65,22 @@ def wear_out(state: State, orders: Iterable[Order]) -> None:
     for order in orders:
         if name := only_source(state, order):
             role = state.rules.roles[name]
-            left = (
-                state.uses_left(order.by, use) for use, a in state.rules.abilities.items() if name in a.roles
-            )
-            if role.once or (role.fades and all(uses is not None and uses <= 0 for uses in left)):
+            if role.once or (role.fades and _has_no_uses_left(state, order.by, name)):
                 state.roles[order.by].discard(name)
 
 
+def _has_no_uses_left(state: State, seat: str, role: str) -> bool:
+    """Whether the player has used up every ability that this role gives."""
+    uses = (use for use, ability in state.rules.abilities.items() if role in ability.roles)
+    remaining = (state.uses_left(seat, use) for use in uses)
+    return all(left is not None and left <= 0 for left in remaining)
+
+
 def _revive(tonight: Tonight) -> None:
-    state, cures = tonight.state, [act for act in tonight.acts if act.does("revive") and act.status == "done"]
-    too_late = cures and not tonight.won_before and judge_victory(state)
-    for act in cures:
+    state = tonight.state
+    revivals = [act for act in tonight.acts if act.does("revive") and act.status == "done"]
+    too_late = revivals and not tonight.won_before and judge_victory(state)
+    for act in revivals:
         if too_late:
             tonight.drop(act, "the game was won in the night")
         elif act.on not in state.alive:
@@ -79,13 +91,17 @@ def _revive(tonight: Tonight) -> None:
             tonight.announce(worded(state, act.ability.announce or "{on} is back in the game.", act.order))
 
 
-def _wake_patients(tonight: Tonight) -> None:
-    state = tonight.state
-    # Without [roles], a recorded success is taken to mean that the patient was attacked.
-    for act in () if state.knows_roles else tonight.acts:
+def _admit_recorded_patients(tonight: Tonight) -> None:
+    """Take a heal's recorded success to mean that its target was attacked. For games without [roles]."""
+    for act in tonight.acts:
         saved = act.ability.patient != "no" and act.status == "done" and act.order.success
-        if saved and act.on in state.alive - tonight.silenced:
+        if saved and act.on in tonight.state.alive - tonight.silenced:
             admit_patient(tonight, act.on, Stay(tonight.number, act.order))
+
+
+def _update_patients(tonight: Tonight) -> None:
+    """Announce tonight's new patients, and release last night's, who each learn one attacker's name."""
+    state = tonight.state
     for seat, stay in sorted(state.patients.items()):
         if stay.night == tonight.number:
             if seat in state.alive:
@@ -100,17 +116,14 @@ def _wake_patients(tonight: Tonight) -> None:
                 tonight.tell(seat, f"You remember one of your attackers: {wolf}.", wolf)
 
 
-def _claim(tonight: Tonight) -> None:
-    """The first scanner who found an apprentice, and has lived, becomes her master."""
+def _claim_apprentices(tonight: Tonight) -> None:
+    """Give each unclaimed apprentice a master: the first scanner who found them tonight and has lived."""
     state = tonight.state
     for scan, calling in tonight.claims:
-        if (
-            scan.on not in state.masters
-            and is_apprentice(state, scan.on)
-            and {scan.on, scan.by} <= state.alive
-        ):
+        is_unclaimed = scan.on not in state.masters and is_apprentice(state, scan.on)
+        if is_unclaimed and {scan.on, scan.by} <= state.alive:
             state.masters[scan.on] = scan.by, calling
-            pupil, teacher = tonight.name(scan.on), tonight.name(scan.by)
-            tonight.note(f"{pupil} becomes {teacher}'s apprentice.")
-            tonight.tell(scan.on, f"You are an apprentice, and your master is {teacher}, a {calling}.")
-            tonight.tell(scan.by, f"{pupil} is now your apprentice.")
+            apprentice, master = tonight.name(scan.on), tonight.name(scan.by)
+            tonight.note(f"{apprentice} becomes {master}'s apprentice.")
+            tonight.tell(scan.on, f"You are an apprentice, and your master is {master}, a {calling}.")
+            tonight.tell(scan.by, f"{apprentice} is now your apprentice.")

@@ -1,24 +1,25 @@
-"""Carries out one act: its chance, its book's script, and then each of its effects."""
+"""Carries out one act of the night: rolls its chance, runs its book's script, and applies its effects."""
 
 from ...data.book import TRAIT, WEIGHING
 from ..books.hooks import script_of
 from ..day.rules.house import weigh
 from ..orders.limits import affected, worded
 from ..roles import teams
+from ..state import State
 from . import attacks, information, meddling
 from .tonight import Act, Tonight
 
 
 def perform(tonight: Tonight, act: Act) -> None:
+    """Carry out the act now, unless it is delayed or fails its roll."""
     state, ability = tonight.state, act.ability
-    if act.by in tonight.delayed and not tonight.resists(act, "delay"):
+    if is_delayed(tonight, act):
         hold(tonight, act)
         return
     act.status = "done"
-    # A protection is rolled only if a kill meets it, and a Witness has a chance of his own.
-    if ability.effect not in (("protect",), ("witness",)) and not tonight.dice.works(
-        act.order, ability.chance
-    ):
+    # A protection is rolled only if a kill meets it, and a Witness's chance grows from night to night.
+    is_rolled_elsewhere = ability.effect in (("protect",), ("witness",))
+    if not is_rolled_elsewhere and not tonight.dice.works(act.order, ability.chance):
         act.status = "failed"
         tonight.note(f"{tonight.label(act)} fails its {ability.chance:.0%} chance.")
         meddling.no_result(tonight, act)
@@ -31,7 +32,12 @@ def perform(tonight: Tonight, act: Act) -> None:
         tonight.announce(worded(state, ability.announce, act.order))
 
 
+def is_delayed(tonight: Tonight, act: Act) -> bool:
+    return act.by in tonight.delayed and not tonight.resists(act, "delay")
+
+
 def hold(tonight: Tonight, act: Act) -> None:
+    """Put the act off until the end of the next day. The act keeps the immunities that it has tonight."""
     act.status = "held"
     act.immune |= tonight.immune[act.by]
     tonight.note(f"{tonight.label(act)} waits until the end of the next day.")
@@ -41,7 +47,7 @@ def _apply(tonight: Tonight, act: Act, effect: str, seats: list[str]) -> None:
     state, label = tonight.state, tonight.label(act)
     match effect:
         case _ if not seats and effect not in ("witness", "manual"):
-            pass  # its target was optional, and was left out
+            pass  # the order's target was optional, and was left out
         case "kill":
             for seat in seats:
                 attacks.attack(tonight, act, seat)
@@ -61,13 +67,12 @@ def _apply(tonight: Tonight, act: Act, effect: str, seats: list[str]) -> None:
             tonight.delayed.add(act.on)
         case "redirect" | "deflect":
             tonight.note(f"{label} takes hold.")
-            tonight.turns.append(act)
+            tonight.redirects.append(act)
         case "convert":
             role = act.ability.becomes or state.calling(act.by)
-            for seat in (
-                seat for seat in seats if role and seat in state.alive and not state.has(seat, role)
-            ):
-                attacks.convert(tonight, seat, role, act.by)
+            for seat in seats:
+                if role and seat in state.alive and not state.has(seat, role):
+                    attacks.convert(tonight, seat, role, act.by)
         case "silence":
             for seat in seats:
                 attacks.silence(tonight, seat)
@@ -82,16 +87,18 @@ def _apply(tonight: Tonight, act: Act, effect: str, seats: list[str]) -> None:
         case _ if effect in WEIGHING:
             tonight.note(f"{label} changes the next day's count.")
             weigh(state, act.order, effect)
-        case _ if effect in _OWN:
-            _OWN[effect](tonight, act)
+        case _ if effect in _HANDLERS:
+            _HANDLERS[effect](tonight, act)
 
 
 def hand_over(tonight: Tonight, label: str) -> None:
+    """Tell the GM that this order must be resolved by hand."""
     tonight.note(f"{label} is yours to resolve.")
     tonight.warnings.append(f"{label} is yours to resolve.")
 
 
 def _rob(tonight: Tonight, act: Act) -> None:
+    """Give the target's traits to the robber, and leave the target with their team's plain role."""
     state, rules, victim, name = tonight.state, tonight.rules, act.on, tonight.name(act.on)
     if victim not in state.alive:
         tonight.drop(act, f"{name} is dead")
@@ -99,11 +106,8 @@ def _rob(tonight: Tonight, act: Act) -> None:
     traits = {t for t in state.roles[victim] if all(rules.roles[r].kind == TRAIT for r in rules.lineage(t))}
     powers = {use for use, ability in rules.abilities.items() if ability.roles}
     for use in powers:
-        ability, own = rules.abilities[use], state.uses_left(act.by, use)
-        if own is not None and traits.intersection(ability.roles):
-            # The stolen uses come on top of those that he could make already.
-            gain = (state.uses_left(victim, use) or 0) - (0 if state.can(act.by, ability) else own)
-            state.extra_uses[act.by, use] = state.extra_uses.get((act.by, use), 0) + gain
+        if traits.intersection(rules.abilities[use].roles):
+            _steal_uses(state, act.by, victim, use)
     team = rules.teams.get(teams.team_of(state, victim))
     plain = (team and team.plain_role) or rules.default_role
     state.roles[victim] = {plain} if plain else set()
@@ -116,12 +120,23 @@ def _rob(tonight: Tonight, act: Act) -> None:
         tonight.tell(victim, f"You were robbed, and are now a {plain} with no traits.")
         loot = ", ".join(sorted(rules.roles[t].told_as or t for t in traits if not rules.roles[t].hidden))
         tonight.tell(act.by, f"You robbed {name}, and gained: {loot or 'nothing that you can see'}.")
-    else:  # whatever he was, he has no power left
+    else:  # whatever roles the victim had, they have no power left
         state.spent |= {(victim, use) for use in powers}
 
 
-# A revival waits for the dawn.
-_OWN = {
+def _steal_uses(state: State, robber: str, victim: str, use: str) -> None:
+    """Add the victim's remaining uses of a limited ability to any that the robber could make already."""
+    own = state.uses_left(robber, use)
+    if own is None:
+        return
+    gain = state.uses_left(victim, use) or 0
+    if not state.can(robber, state.rules.abilities[use]):
+        gain -= own  # `uses_left` gives the book's allowance even to a player who lacks the role
+    state.extra_uses[robber, use] = state.extra_uses.get((robber, use), 0) + gain
+
+
+# The effects that have a function of their own. "revive" is not here, because it is applied at dawn.
+_HANDLERS = {
     "rob": _rob,
     "inspect": information.inspect,
     "track": information.look,

@@ -8,21 +8,24 @@ from ..roles import setup
 from ..roles.teams import owed_orders
 from ..roles.victory import Victory, judge_victory
 from ..state import Fate, State
-from .tonight import Tonight, blow
+from .tonight import Tonight, unordered_kill
 
-STILL_OWED = "Still owed"  # a step of the log that is advice to the GM
+STILL_OWED = "Still owed"  # the title of the log's section on expected orders that are missing
 _IF_NONE_CAME = "If none came, list its sender in no_order under [night.{night}]."
 
 
 def _follow_the_update(tonight: Tonight) -> None:
-    """Add the deaths that the GM has announced and no order gives, and warn of each difference."""
+    """Kill the players whom the GM has announced as dead though no order killed them.
+
+    Also warn of each player whom the rules would have killed, but who lived on in the thread.
+    """
     state, announced = tonight.state, tonight.state.announced
     tonight.step("As announced")
-    filed = state.game.facts(tonight.number + 1).dead if announced.is_posted else ()
-    victims = {*announced.victims, *filed}
+    dead_in_game_file = state.game.facts(tonight.number + 1).dead if announced.is_posted else ()
+    victims = {*announced.victims, *dead_in_game_file}
     for seat in sorted(state.alive.intersection(victims)):
         state.kill(seat, Fate("gm", "night", tonight.number))
-        tonight.dead[seat] = blow(seat, "gm")
+        tonight.dead[seat] = unordered_kill(seat, "gm")
         tonight.note(f"{tonight.name(seat)} was out of the game by morning.")
     tonight.warnings += (
         f"By the rules and orders, {tonight.name(seat)} died ({cause}). What the players were told stands."
@@ -32,17 +35,21 @@ def _follow_the_update(tonight: Tonight) -> None:
 
 
 class Nights:
+    """Plays a game's nights into its state. Creating this object checks and applies the set-up of roles."""
+
     def __init__(self, state: State) -> None:
-        self.state, self.warnings = state, setup.start(state)
+        self.state = state
+        self.warnings = setup.start(state)
 
     def resolve(self, number: int, *, report: bool) -> Night:
-        """Play night `number` into the state. Without `report`, only the flags are wanted."""
+        """Play night `number` into the state. Without `report`, the result holds only the flags."""
         state = self.state
         if not (report or state.knows_roles or state.game.night or state.game.bonds or state.today):
             return Night(night=number)
         return self.play(number, report=report)[0]
 
     def play(self, number: int, *, report: bool) -> tuple[Night, Tonight]:
+        """Play the night even if it has nothing in it, and return its working state beside the result."""
         from .course import nightfall, play
 
         state = self.state
@@ -68,7 +75,7 @@ class Nights:
         return self._report(tonight, won or judge_victory(state)), tonight
 
     def begin(self, number: int) -> Tonight:
-        """Play only the nightfall, after which orders are judged. The night can't be resolved afterwards."""
+        """Play only the nightfall, so that orders can be judged. The night can't be resolved afterwards."""
         from .course import nightfall
 
         tonight = Tonight(self.state, number, report=False)
@@ -86,7 +93,8 @@ class Nights:
         deaths = [worded(state, state.rules.death_notice, Order(seat, "")) for seat in dead]
         owed = [] if tonight.won_before else tonight.owed
         missing = [each.sentence for each in owed_orders(state, tonight.number, owed)]
-        quiet = [] if missing else [state.rules.no_death_notice]  # the kill may only have been forgotten
+        # While an order is missing, don't announce a quiet night: the kill may only have been forgotten.
+        quiet = [] if missing else [state.rules.no_death_notice]
         if missing:
             tonight.step(STILL_OWED)
             for sentence in missing:

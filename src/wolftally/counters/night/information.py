@@ -1,4 +1,4 @@
-"""The effects that tell a player something."""
+"""The night effects that tell a player something: scans, tracking, watching, last words and witnessing."""
 
 from ...data.book import TRAIT
 from ...data.game import Order
@@ -8,18 +8,21 @@ from .tonight import Act, Tonight
 
 
 def inspect(tonight: Tonight, act: Act) -> None:
+    """Answer a scan, record any apprentice that it finds, and let a target who senses scans feel it."""
     state, roles = tonight.state, tonight.rules.roles
-    if tonight.report or act.ability.script == "":  # a book's own reading may need a draw
+    # A script's answer may need a draw, so a scripted scan is answered only for a report.
+    if tonight.report or act.ability.script == "":
         answer = scans.reading(state, act.order)
         tell_reading(tonight, act.order, answer)
-        true_scanner = any(
+        can_be_master = any(
             roles[role].kind != TRAIT and state.has(act.by, role) for role in act.ability.roles
         )
-        if true_scanner and answer in roles and roles[answer].bond == "master":
+        if can_be_master and answer in roles and roles[answer].bond == "master":
             tonight.claims.append((act, state.calling(act.by)))
-    for role in state.held(act.on).values() if tonight.report else ():
-        if role.senses:
-            _sense(tonight, act.order, *role.senses)
+    if tonight.report:
+        for role in state.held(act.on).values():
+            if role.senses:
+                _sense(tonight, act.order, *role.senses)
 
 
 def tell_reading(tonight: Tonight, order: Order, answer: str) -> None:
@@ -30,20 +33,28 @@ def tell_reading(tonight: Tonight, order: Order, answer: str) -> None:
         tonight.note(f"{tonight.label(order)} is yours to answer, as the game file has no [roles].")
 
 
-def _sense(tonight: Tonight, scan: Order, of_kind: float, of_name: float) -> None:
-    """On the scan, `success` records the roll for its kind, and `to` that the scanner was named as well."""
+def _sense(tonight: Tonight, scan: Order, kind_chance: float, name_chance: float) -> None:
+    """Tell the target that they were scanned and, with luck, the kind of scan and then the scanner's name.
+
+    On the scan's order, `success` records the roll for the kind, and `to` that the scanner was named as well.
+    """
     target, dice, what = str(scan.on), tonight.dice, (scan.use, scan.by)
-    recorded = scan.success is not None or scan.to is not None
-    known = dice.chance(bool(scan.success or scan.to) if recorded else None, of_kind, "attuned", *what)
-    named = known and dice.chance(bool(scan.to) if recorded else None, of_name, "attuned name", *what)
+    has_dice = scan.success is not None or scan.to is not None
+    kind_roll = bool(scan.success or scan.to) if has_dice else None
+    name_roll = bool(scan.to) if has_dice else None
     scanner, kind = tonight.name(scan.by), scan.use.removesuffix("-scan")
-    sensed = f"a {kind} scan" + f" by {scanner}" * named if known else "a scan"
+    if not dice.chance(kind_roll, kind_chance, "attuned", *what):
+        sensed, answer = "a scan", None
+    elif dice.chance(name_roll, name_chance, "attuned name", *what):
+        sensed, answer = f"a {kind} scan by {scanner}", scanner
+    else:
+        sensed, answer = f"a {kind} scan", kind
     tonight.note(f"{tonight.name(target)} senses {sensed}.")
-    tonight.tell(target, f"You sense {sensed} on you.", scanner if named else kind if known else None)
+    tonight.tell(target, f"You sense {sensed} on you.", answer)
 
 
 def sighting(tonight: Tonight, act: Act) -> set[str]:
-    """Whom the target visited, for a tracker; who visited him, for a watcher."""
+    """Return the players whom the target visited (for a tracker), or who visited the target (otherwise)."""
     moves = [
         m for m in tonight.moves() if m is not act and not m.unseen and m.use not in act.ability.blind_to
     ]
@@ -53,6 +64,7 @@ def sighting(tonight: Tonight, act: Act) -> set[str]:
 
 
 def look(tonight: Tonight, act: Act) -> None:
+    """Tell a tracker or watcher what they saw."""
     names = tonight.listed(sighting(tonight, act) if act.sighting is None else act.sighting)
     text = f"{tonight.name(act.on)} {'targeted' if act.does('track') else 'was targeted by'} {names}."
     tonight.note(f"{tonight.name(act.by)}'s {act.use}: {text}")
@@ -60,6 +72,7 @@ def look(tonight: Tonight, act: Act) -> None:
 
 
 def last_words(tonight: Tonight, act: Act) -> None:
+    """Tell the visitor one killer's name, if their host died tonight of a kill that the ability covers."""
     kill, host = tonight.dead.get(act.on), tonight.name(act.on)
     if not (kill and act.concerns(kill)):
         tonight.note(f"{tonight.label(act)} learns nothing.")
@@ -70,14 +83,14 @@ def last_words(tonight: Tonight, act: Act) -> None:
 
 
 def witness(tonight: Tonight, act: Act) -> None:
-    """The chance grows by as much again with each night since the last try."""
+    """Roll for the Witness to learn the name of one of tonight's attackers.
+
+    The chance is the ability's own, multiplied by the number of nights since the player's last try.
+    """
     order, hunts = act.order, [kill for kill in tonight.attacks if act.concerns(kill)]
-    # With no death the GM decides whether it was used. Rolling for it says that it was.
-    if (
-        act.ability.needs_death
-        and order.success is None
-        and not any(map(act.concerns, tonight.dead.values()))
-    ):
+    someone_died = any(map(act.concerns, tonight.dead.values()))
+    # With no death, the GM decides whether the try counts. A recorded roll says that it does.
+    if act.ability.needs_death and not someone_died and order.success is None:
         tonight.drop(act, "nobody was killed")
         tonight.tell(act.by, "There was no kill to see, so this try doesn't count.")
         return

@@ -1,4 +1,4 @@
-"""What a night has to say: to the GM, to everyone, and to each player."""
+"""Collects a night's text: the GM's log, the public news, and each player's private message."""
 
 from collections.abc import Iterable
 
@@ -15,6 +15,7 @@ class Journal:
         self.news: list[str] = []
 
     def step(self, title: str) -> None:
+        """Begin a new section of the GM's log."""
         self._steps.append((title, []))
 
     @property
@@ -22,13 +23,15 @@ class Journal:
         return self._steps[-1][0]
 
     def note(self, text: str) -> None:
+        """Add a line to the GM's log."""
         self._steps[-1][1].append(text)
 
     def announce(self, text: str) -> None:
+        """Add a line to the public announcement."""
         self.news.append(text)
 
     def tell(self, seat: str, text: str, answer: str | None = None) -> None:
-        """Add to a player's private message. `answer` is its short form, for `learned`."""
+        """Add text to a player's private message. `answer` is the text's short form, for `learned`."""
         self._messages.setdefault(seat, []).append(text)
         if answer:
             self._answers.setdefault(seat, []).append(answer)
@@ -46,8 +49,9 @@ class Journal:
         return tuple(Message(to, text) for to, text in self._by_name(self._messages, " ").items())
 
     def learned(self) -> dict[str, str]:
+        """Return the short answers that each player got tonight, by player name."""
         return self._by_name(self._answers, ", ")
 
-    def _by_name(self, texts: dict[str, list[str]], between: str) -> dict[str, str]:
-        joined = {self._state.name(seat): between.join(dict.fromkeys(own)) for seat, own in texts.items()}
+    def _by_name(self, texts: dict[str, list[str]], separator: str) -> dict[str, str]:
+        joined = {self._state.name(seat): separator.join(dict.fromkeys(own)) for seat, own in texts.items()}
         return {name: joined[name] for name in sorted(joined, key=str.casefold)}

@@ -1,4 +1,7 @@
-"""The orders that work on other orders. Each resolves after all that could stop or turn it."""
+"""Resolves the acts that work on other acts: boosts, blocks, arrests, delays, redirects and deflections.
+
+Each of these is resolved after every act that could stop or redirect it.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,39 +11,49 @@ from ..orders.limits import spared
 from ..roles import teams
 from .tonight import Act, Tonight
 
-# In a circle, the orders of an earlier group go first.
+# When acts wait for each other in a circle, those with an effect from an earlier group go first.
 GROUPS = (("boost",), ("block", "arrest", "delay"), ("redirect", "deflect"))
 EFFECTS = tuple(effect for group in GROUPS for effect in group)
 _HARMLESS = {"protect", "boost", "deflect", *LEARNING}
-Needs = dict[Act, list[Act]]
+Prerequisites = dict[Act, list[Act]]  # for each act, the acts that must be resolved before it
 
 
 def in_turn(tonight: Tonight, acts: list[Act]) -> Iterator[Act]:
     """Yield the acts one by one, each with its final target. The caller resolves each before the next."""
     while waiting := [act for act in acts if act.status == "waiting"]:
-        needs = _needs(tonight, waiting)
-        # An act that may be turned could land on anyone, so it is settled before those that it could hit.
-        loose = next((act for act in waiting if _turner(tonight, act, [*tonight.turns, *needs[act]])), None)
-        first = _behind(needs, loose) if loose else set(waiting)
-        ready = next((act for act in waiting if act in first and not needs[act]), None)
-        act = ready or _break_circle(
-            tonight, min((_behind(needs, act) for act in waiting if act in first), key=len)
-        )
-        if not turn(tonight, act):
+        act = _next_act(tonight, waiting)
+        if not apply_redirect(tonight, act):
             yield act
 
 
-def _needs(tonight: Tonight, waiting: list[Act]) -> Needs:
-    aimed: dict[str, list[Act]] = defaultdict(list)
+def _next_act(tonight: Tonight, waiting: list[Act]) -> Act:
+    """Return an act that waits for no other, or else the winner of the smallest circle of waiting acts."""
+    prerequisites = _prerequisites(tonight, waiting)
+    candidates = waiting
+    # An act that may be redirected could land on anyone, so it is settled before the acts that it could hit.
     for act in waiting:
-        aimed[act.on].append(act)
+        if _redirect_on(tonight, act, [*tonight.redirects, *prerequisites[act]]):
+            urgent = _with_prerequisites(prerequisites, act)
+            candidates = [other for other in waiting if other in urgent]
+            break
+    if ready := next((act for act in candidates if not prerequisites[act]), None):
+        return ready
+    circle = min((_with_prerequisites(prerequisites, act) for act in candidates), key=len)
+    return _break_circle(tonight, circle)
+
+
+def _prerequisites(tonight: Tonight, waiting: list[Act]) -> Prerequisites:
+    """Return, for each waiting act, the others that could stop it, redirect it or boost its target."""
+    aimed_at: dict[str, list[Act]] = defaultdict(list)
+    for act in waiting:
+        aimed_at[act.on].append(act)
 
     def before(act: Act) -> Iterator[Act]:
-        for other in aimed[act.by]:
-            stops = {"block" if effect == "arrest" else effect for effect in other.ability.effect}
-            if any(not tonight.resists(act, effect) for effect in stops & {"block", "delay", "redirect"}):
+        for other in aimed_at[act.by]:
+            effects = {"block" if effect == "arrest" else effect for effect in other.ability.effect}
+            if any(not tonight.resists(act, effect) for effect in effects & {"block", "delay", "redirect"}):
                 yield other
-        for other in aimed[act.on]:
+        for other in aimed_at[act.on]:
             if other.does("deflect") and act.is_visit and not tonight.resists(act, "deflect"):
                 yield other
             if other.does("boost") and act.does("block", "arrest"):
@@ -49,11 +62,11 @@ def _needs(tonight: Tonight, waiting: list[Act]) -> Needs:
     return {act: [other for other in before(act) if other is not act] for act in waiting}
 
 
-def _behind(needs: Needs, act: Act) -> set[Act]:
-    """The act, and all that it waits for."""
-    found, edge = {act}, {act}
-    while edge := {other for each in edge for other in needs[each]} - found:
-        found |= edge
+def _with_prerequisites(prerequisites: Prerequisites, act: Act) -> set[Act]:
+    """Return the act, and every act that it waits for directly or indirectly."""
+    found, frontier = {act}, {act}
+    while frontier := {other for each in frontier for other in prerequisites[each]} - found:
+        found |= frontier
     return found
 
 
@@ -63,7 +76,7 @@ def _break_circle(tonight: Tonight, circle: set[Act]) -> Act:
 
 
 def first_of(tonight: Tonight, acts: list[Act], *, seedless: bool = False) -> Act:
-    """The one that wins a conflict."""
+    """Return the act that wins a conflict: the earliest, or the winner of a coin toss, as the book says."""
     if tonight.rules.conflicts == "earliest":
         return acts[0]
     order = tonight.dice.first([act.order for act in acts], seedless=seedless)
@@ -71,6 +84,7 @@ def first_of(tonight: Tonight, acts: list[Act], *, seedless: bool = False) -> Ac
 
 
 def block(tonight: Tonight, act: Act, seat: str) -> None:
+    """Block the player, and stop those of their waiting acts that a block can stop."""
     if "block" in tonight.immune[seat]:
         tonight.note(f"{tonight.name(seat)} shrugs off {tonight.label(act)}.")
         return
@@ -83,6 +97,7 @@ def block(tonight: Tonight, act: Act, seat: str) -> None:
 
 
 def stop(tonight: Tonight, act: Act, why: str, cause: Act | None) -> None:
+    """Drop the act. If `cause` is given, send the giver that act's notice, or else the book's."""
     tonight.drop(act, why)
     if cause:
         tonight.tell(act.by, cause.ability.notice or tonight.rules.blocked_notice)
@@ -90,55 +105,60 @@ def stop(tonight: Tonight, act: Act, why: str, cause: Act | None) -> None:
 
 
 def no_result(tonight: Tonight, act: Act) -> None:
+    """Tell the giver of an act that seeks information that there is none, if the book has such an answer."""
     if act.does(*LEARNING) and tonight.rules.blocked_answer:
         tonight.tell(act.by, "You get no result.", tonight.rules.blocked_answer)
 
 
 def turns_on_jailer(tonight: Tonight, act: Act, prisoner: str) -> bool:
-    """A prisoner who kills alone can still strike at whoever arrested him."""
+    """Whether the act is a lone killer's attack on whoever arrested them, which the arrest doesn't stop."""
     state, cause = tonight.state, tonight.blocked[prisoner]
     alone = teams.crew(state, act.by, act.ability) & state.alive <= {prisoner}
     return cause.does("arrest") and act.does("kill") and act.on == cause.by and alone
 
 
-def turn(tonight: Tonight, act: Act) -> bool:
-    """Apply a redirect on the giver, or else a deflection on the target. Returns whether there was one."""
-    cause = _turner(tonight, act, tonight.turns)
+def apply_redirect(tonight: Tonight, act: Act) -> bool:
+    """Apply a redirect on the act's giver, or else a deflection on its target. Return whether one applied."""
+    cause = _redirect_on(tonight, act, tonight.redirects)
     if not cause:
         return False
     on_giver = cause.does("redirect") and cause.on == act.by and not tonight.resists(act, "redirect")
     act.immune |= {"redirect"} if on_giver else {"redirect", "deflect"}
-    state, but = tonight.state, act.by if on_giver else act.on
-    harmless = act.ability.effect and _HARMLESS.issuperset(act.ability.effect)
-    allowed = state.alive - {but} - (set() if harmless else spared(state, cause.by, cause.ability))
-    # Where one order turns several, each of those may carry its own dice.
-    own = act.order.to if not act.does("redirect", "deflect") and act.order.to != but else None
-    recorded = cause.order.to or own
+    excluded = act.by if on_giver else act.on
+    allowed = tonight.state.alive - {excluded}
+    is_harmless = act.ability.effect and _HARMLESS.issuperset(act.ability.effect)
+    if not is_harmless:
+        allowed -= spared(tonight.state, cause.by, cause.ability)
+    # Where one order redirects several, the GM may record the dice on each redirected order instead.
+    own_dice = act.order.to if not act.does("redirect", "deflect") and act.order.to != excluded else None
+    recorded = cause.order.to or own_dice
     if not allowed or (recorded and recorded not in allowed):
         tonight.refuse(cause, f"{tonight.label(act)} can't go to {tonight.name(recorded or 'anyone')}")
-    elif recorded or tonight.dice.seeded or _matters(tonight, act):
-        tonight.retarget(
-            act, tonight.dice.pick(recorded, allowed, cause.use, cause.by, act.use, act.by), cause
-        )
+    elif recorded or tonight.dice.seeded or _new_target_matters(tonight, act):
+        target = tonight.dice.pick(recorded, allowed, cause.use, cause.by, act.use, act.by)
+        tonight.retarget(act, target, cause)
     else:
         tonight.note(f"{tonight.label(act)} is redirected, and its new target makes no difference.")
     return True
 
 
-def _turner(tonight: Tonight, act: Act, among: list[Act]) -> Act | None:
-    for effect, seat in (("redirect", act.by), ("deflect", act.on)) if act.is_visit else ():
+def _redirect_on(tonight: Tonight, act: Act, among: list[Act]) -> Act | None:
+    """Return the redirect or deflection in `among` that would change the act's target, if there is one."""
+    if not act.is_visit:
+        return None
+    for effect, seat in (("redirect", act.by), ("deflect", act.on)):
         cause = next((other for other in among if other.does(effect) and other.on == seat), None)
         if cause and not tonight.resists(act, effect):
             return cause
     return None
 
 
-def _matters(tonight: Tonight, act: Act) -> bool:
-    """Whether the act's new target can affect anything. If not, the draw is skipped."""
+def _new_target_matters(tonight: Tonight, act: Act) -> bool:
+    """Whether the act's new target can affect anything. If not, a game with no seed skips the draw."""
     effects = {
         effect for other in tonight.acts if other.status != "dropped" for effect in other.ability.effect
     }
-    if tonight.every_turn_matters or "delay" in effects:
+    if tonight.every_redirect_matters or "delay" in effects:
         return True
     if act.ability.effect == ("protect",):
         return "kill" in effects or (tonight.report and bool(effects & {"track", "watch"}))

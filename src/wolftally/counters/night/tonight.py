@@ -1,4 +1,4 @@
-"""One night in progress: its acts, and what they have done so far."""
+"""The working state of one night: the acts (accepted orders) in play, and what they have done so far."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -15,6 +15,7 @@ from ..state import Fate, State
 from .dice import Dice
 from .journal import Journal
 
+# The effects that can stop, postpone or retarget another player's act.
 MEDDLING = ("block", "delay", "redirect", "deflect")
 
 
@@ -23,12 +24,14 @@ class Act(Struct, eq=False):
 
     order: Order  # with its target after any redirect
     ability: Ability
-    late: bool = False  # from the day or from last night, so nothing can stop or turn it now
+    # True if the order was given by day or on an earlier night, so that the MEDDLING effects can't touch it.
+    late: bool = False
+    # A "failed" act lost its roll, a "held" act is delayed, and a "dropped" act counts as never given.
     status: Literal["waiting", "done", "failed", "held", "dropped"] = "waiting"
-    immune: set[str] = field(default_factory=set)  # to these effects
-    attackers: frozenset[str] = frozenset()  # who carry it out, where that is not just its giver
-    unseen: bool = False
-    sighting: set[str] | None = None  # what a watcher or tracker saw
+    immune: set[str] = field(default_factory=set)  # the effects that don't work on this act
+    attackers: frozenset[str] = frozenset()  # the pack members who carry out a shared order
+    unseen: bool = False  # True if hidden from watchers, trackers and spies
+    sighting: set[str] | None = None  # what a delayed watcher or tracker saw on the night of the order
 
     @property
     def by(self) -> str:
@@ -40,11 +43,12 @@ class Act(Struct, eq=False):
 
     @property
     def on(self) -> str:
-        """The target. An order with none is on its giver."""
+        """The target's seat, or the giver's own if the order names no player."""
         return self.order.on if self.order.on and self.ability.names_player else self.by
 
     @property
     def is_visit(self) -> bool:
+        """Whether the act goes to its target, and so can be seen or redirected."""
         stays_home = self.ability.optional_target and self.on == self.by
         return bool(self.order.on) and self.ability.names_player and not (self.ability.remote or stays_home)
 
@@ -56,6 +60,7 @@ class Act(Struct, eq=False):
         return any(effect in effects for effect in self.ability.effect)
 
     def concerns(self, kill: "Act") -> bool:
+        """Whether this act's ability applies to that kind of kill."""
         return not self.ability.kills or kill.use in self.ability.kills
 
 
@@ -64,50 +69,53 @@ class NightMemory:
 
     def __init__(self, _: State) -> None:
         self.delayed: list[Act] = []
-        self.revenge: dict[tuple[str, str], Order] = {}  # by player and kind of order, as is `standing`
+        # Orders that strike if their giver is killed, and lists of standing orders. Both are by (seat, use).
+        self.revenge: dict[tuple[str, str], Order] = {}
         self.standing: dict[tuple[str, str], list[Order]] = {}
-        self.shared_falls: set[tuple[str, Fate]] = (
-            set()
-        )  # each bound player, with each fall that he has shared
+        # (bound player, partner's death) for each death already passed on by a bond of fate.
+        self.shared_deaths: set[tuple[str, Fate]] = set()
 
 
 class Tonight(Journal):
+    """One night in progress. The functions that resolve the night all read and change this object."""
+
     def __init__(self, state: State, number: int, report: bool) -> None:
         super().__init__(state)
         self.state, self.number, self.name = state, number, state.name
-        self.report = report  # if false, nobody is told anything, and draws for messages are skipped
-        self.rules, self.facts, self.memory = (
-            state.rules,
-            state.game.night_facts(number),
-            state.part(NightMemory),
-        )
+        self.report = report  # if False, no messages are wanted, so draws that only affect them are skipped
+        self.rules = state.rules
+        self.facts = state.game.night_facts(number)
+        self.memory = state.part(NightMemory)
         self.dice = Dice(state, number, for_gm=report)
         self.acts: list[Act] = []
         self.flags: list[Flag] = []
         self.owed: list[tuple[str, set[str]]] = []  # each expected order that nobody gave, and who could have
         self.warnings: list[str] = []
         self.immune: dict[str, set[str]] = defaultdict(set)  # the effects that each player's acts shrug off
-        self.blocked: dict[str, Act] = {}
-        self.delayed: set[str] = set()
-        self.turns: list[Act] = []  # the redirects and deflections that hold
-        self.every_turn_matters = False
-        self.shields: dict[str, list[Act]] = defaultdict(list)
-        self.attacks: list[Act] = []  # the kills that took place
-        self.landed: list[Act] = []  # those that got through
-        self.saved: set[str] = set()
-        self.warded: set[str] = set()  # whose blessing or curse has worked tonight
-        self.dead: dict[str, Act] = {}
+        self.blocked: dict[str, Act] = {}  # each blocked player, and the first act that blocked them
+        self.delayed: set[str] = set()  # the players whose orders are delayed
+        self.redirects: list[Act] = []  # the redirects and deflections that are in force
+        # A book's script sets this if the new target of any redirected act could change the game.
+        self.every_redirect_matters = False
+        self.shields: dict[str, list[Act]] = defaultdict(list)  # the protections on each player
+        self.attacks: list[Act] = []  # the kills that were attempted, unless an arrest stopped them
+        self.landed: list[Act] = []  # the kills that got through every defence
+        self.saved: set[str] = set()  # the players whom a protection saved
+        self.warded: set[str] = set()  # the players whose blessing or curse has worked tonight
+        self.dead: dict[str, Act] = {}  # each player killed tonight, and the act that killed them
         self.claims: list[tuple[Act, str]] = []  # scans that found an apprentice, with the scanner's calling
-        self.won_before = False
+        self.won_before = False  # True if the game was already won at nightfall
         self.silenced: set[str] = set()
-        self.turned: set[str] = set()
+        self.turned: set[str] = set()  # the players who were converted to another role
         self.revived: set[str] = set()
 
     def tell(self, seat: str, text: str, answer: str | None = None) -> None:
+        """Add text to a player's private message, unless the player was dead before tonight."""
         if text and (seat in self.state.alive or seat in self.dead):
             super().tell(seat, text, answer)
 
     def label(self, act: Act | Order) -> str:
+        """Return the order in words for the log, such as "Ada's hunt on Pike"."""
         order = act.order if isinstance(act, Act) else act
         return f"{self.name(order.by)}'s {order.use}" + (f" on {self.name(order.on)}" if order.on else "")
 
@@ -115,31 +123,36 @@ class Tonight(Journal):
         return [act for act in self.acts if act.status == "waiting"]
 
     def given(self, *uses: str) -> list[Act]:
-        """The acts of these scripted abilities that have worked tonight, or still may."""
+        """Return the acts of these scripted abilities that have worked tonight, or still may."""
         return [
             a for a in self.acts if a.use in uses and a.ability.script and a.status in ("waiting", "done")
         ]
 
     def moves(self) -> list[Act]:
-        """The visits that set out tonight, even if their effect is delayed."""
+        """Return the visits that set out tonight, even those whose effect is delayed."""
         return [act for act in self.acts if act.is_visit and not act.late and act.status != "dropped"]
 
     def hits(self) -> list[Act]:
-        """The visits that reach their targets tonight."""
+        """Return the visits that reach their targets tonight."""
         return [act for act in self.acts if act.is_visit and act.status in ("waiting", "done")]
 
     def resists(self, act: Act, effect: str) -> bool:
-        return effect in act.immune or (effect in MEDDLING if act.late else effect in self.immune[act.by])
+        """Whether the act is immune to this effect."""
+        if effect in act.immune:
+            return True
+        return effect in MEDDLING if act.late else effect in self.immune[act.by]
 
     def custody(self, seat: str) -> Act | None:
+        """Return the arrest that holds the player, if there is one."""
         return next((shield for shield in self.shields[seat] if shield.does("arrest")), None)
 
     def drop(self, act: Act, why: str) -> None:
-        """Cancel an order that was allowed. It counts as unused."""
+        """Cancel an order that was allowed, and log why. The order counts as unused."""
         self._withdraw(act)
         self.note(f"{self.label(act)} comes to nothing: {why}.")
 
     def refuse(self, act: Act, why: str) -> None:
+        """Cancel an order that has turned out to be invalid, and flag it for the GM."""
         self._withdraw(act)
         self.flags.append(refused(self.state, act.order, why))
 
@@ -171,6 +184,6 @@ class Tonight(Journal):
             self.state.refund(act.order, self.number)
 
 
-def blow(by: str, cause: str, on: str | None = None) -> Act:
-    """A kill that no order asked for."""
+def unordered_kill(by: str, cause: str, on: str | None = None) -> Act:
+    """Return an act for a kill that no order asked for, such as a death by a bond."""
     return Act(Order(by, cause, on), Ability("night", ("kill",)))

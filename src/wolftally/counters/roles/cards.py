@@ -1,10 +1,10 @@
-"""What a player is told of his own role, and what everyone is told of it when he dies."""
+"""What a player is told of their own role, and what everyone is told of it when the player dies."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from msgspec import Struct
 
-from ...data.book import TRAIT, Ability
+from ...data.book import TRAIT, Ability, Role
 from ..state import State
 from . import teams
 from .setup import bond_of
@@ -16,49 +16,59 @@ class Card(Struct, frozen=True):
     roles: dict[str, str]  # each title, with its description
     goal: str
     pack: str
-    knows: dict[str, str]  # other seats, and what he knows each to be
-    orders: dict[str, str]  # each order that his roles give, with its limits
+    knows: dict[str, str]  # other seats, and what the player knows each to be
+    orders: dict[str, str]  # each order that the player's roles give, with its limits
 
 
 def card(state: State, seat: str) -> Card:
     rules = state.rules
-    own = (name for name in state.roles[seat] if not rules.roles[name].hidden)
-    # An apprentice learns what she is when she gets a master.
-    told = rules.widened(name if seat in state.masters else rules.roles[name].told_as or name for name in own)
-    backs = [r.wins_with for r in told.values() if r.wins_with] + [r.team for r in told.values() if r.team]
-    own_fate = all(role.bond != "fate" for role in told.values())
-    team = max(backs, key=lambda name: name != rules.roles[rules.default_role].team, default="")
+    visible = [name for name in state.roles[seat] if not rules.roles[name].hidden]
+    if seat not in state.masters:  # an apprentice learns their true role on getting a master
+        visible = [rules.roles[name].told_as or name for name in visible]
+    told = rules.widened(visible)
     return Card(
         roles={rules.role_title(name): role.description for name, role in told.items()},
-        goal=rules.teams[state.sides.get(seat, team)].goal if team and own_fate else "",
+        goal=_goal(state, seat, told.values()),
         pack=state.packs.get(seat, "") if teams.is_hostile(state, seat) else "",
-        knows=dict(_known(state, seat, [name for role in told.values() for name in role.knows])),
+        knows=dict(_known_players(state, seat, [name for role in told.values() for name in role.knows])),
         orders={use: limits(a) for use, a in rules.abilities.items() if told.keys() & {*a.roles}},
     )
 
 
+def _goal(state: State, seat: str, told: Collection[Role]) -> str:
+    """Return the goal of the team that the player wins with, judging by the roles that they are told of."""
+    rules = state.rules
+    backed = [role.wins_with for role in told if role.wins_with] + [role.team for role in told if role.team]
+    team = max(backed, key=lambda name: name != rules.roles[rules.default_role].team, default="")
+    if not team or any(role.bond == "fate" for role in told):
+        return ""
+    return rules.teams[state.sides.get(seat, team)].goal
+
+
 def limits(ability: Ability) -> str:
-    """When an ability works and how often, as the house has set it."""
-    times = {None: "", 1: "once a game"}.get(ability.uses, f"{ability.uses} times a game")
-    grows = " more each night" * ("witness" in ability.effect)
-    parts = (
-        "by day or night" if ability.any_time else f"by {ability.phase}",
-        "with no order" * (ability.when == "after-lynch"),
-        times,
-        f"a chance of {ability.chance:.0%}{grows}" * (ability.chance < 1),
-        "not twice running" * (not ability.twice_running),
-        "not on the same player twice running" * (not ability.same_target_twice_running),
-    )
-    return ", ".join(filter(None, parts))
+    """Return in words when an ability works and how often, under the house's settings."""
+    parts = ["by day or night" if ability.any_time else f"by {ability.phase}"]
+    if ability.when == "after-lynch":
+        parts.append("with no order")
+    if ability.uses is not None:
+        parts.append("once a game" if ability.uses == 1 else f"{ability.uses} times a game")
+    if ability.chance < 1:
+        grows = " more each night" if "witness" in ability.effect else ""
+        parts.append(f"a chance of {ability.chance:.0%}{grows}")
+    if not ability.twice_running:
+        parts.append("not twice running")
+    if not ability.same_target_twice_running:
+        parts.append("not on the same player twice running")
+    return ", ".join(parts)
 
 
 def titles(state: State, seat: str) -> tuple[str, ...]:
-    """All that the player is now, for the GM and for the end of the game."""
+    """Return the titles of all the roles that the player has now, for the GM and for the end of the game."""
     return tuple(map(state.rules.role_title, state.held(seat)))
 
 
 def revealed(state: State, seat: str) -> list[str]:
-    """The titles that the book makes public when this player dies."""
+    """Return the titles that the book makes public when this player dies."""
     rules, team = state.rules, teams.team_of(state, seat)
     if not state.knows_roles or rules.reveal == "nothing":
         return []
@@ -68,20 +78,20 @@ def revealed(state: State, seat: str) -> list[str]:
     return [rules.role_title(name) for name, role in held if rules.reveal == "all" or role.kind != TRAIT]
 
 
-def _known(state: State, seat: str, roles: list[str]) -> Iterator[tuple[str, str]]:
+def _known_players(state: State, seat: str, known_roles: list[str]) -> Iterator[tuple[str, str]]:
+    """Yield each seat that the player knows about, with what they know that seat to be."""
     pack = teams.members(state, teams.faction(state, seat)) if teams.is_hostile(state, seat) else None
-    for role in roles:
+    for role in known_roles:
         for other in sorted(state.holders(role) - {seat}):
-            # Those of one hostile team know each other only within a pack.
-            if (
-                pack is None
-                or {seat, other} <= pack
-                or teams.team_of(state, other) != teams.team_of(state, seat)
-            ):
+            # Members of one hostile team know each other only within a pack.
+            is_teammate = teams.team_of(state, other) == teams.team_of(state, seat)
+            if pack is None or not is_teammate or {seat, other} <= pack:
                 yield other, state.rules.role_title(role)
-    for pupil, (master, _) in state.masters.items():
-        if seat in (pupil, master):
-            yield (master, "your master") if seat == pupil else (pupil, "your apprentice")
+    for apprentice, (master, _) in state.masters.items():
+        if seat == apprentice:
+            yield master, "your master"
+        elif seat == master:
+            yield apprentice, "your apprentice"
     for bound, other in state.game.bonds.items():
         kind = bond_of(state, bound)
         if seat == bound and kind in ("fate", "contact"):

@@ -1,4 +1,8 @@
-"""Deals [setup]. The hands are made up first and seated last, so no name or place in the list is favoured."""
+"""Deals the roles that the game file's [setup] asks for, and then the packs and bonds.
+
+A hand is one player's set of roles. The hands are made up first and seated last, so that no name or place
+in the list of players is favoured.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -22,7 +26,7 @@ RoleSet = set[str]
 
 
 def deal(game: Game, roster: Roster) -> tuple[Game, dict[str, list[str]]]:
-    """The game with its roles, packs and bonds, and any more keys that its book draws."""
+    """Return the game with its roles, packs and bonds, and any more game-file keys that its book draws."""
     key, rules, draws = Key(game.file) / "setup", game.rules, Draws(game.seed, game.file)
     setup = read_setup(game.setup, rules, key)
     hands = _hands(setup, rules, len(game.players), draws)
@@ -35,18 +39,20 @@ def deal(game: Game, roster: Roster) -> tuple[Game, dict[str, list[str]]]:
 
 
 def mismatches(game: Game) -> Iterator[str]:
-    """Where [roles] is not what [setup] asks for."""
+    """Yield a sentence for each role of which [roles] has a different number than [setup] asks for."""
     rules, wanted = game.rules, Counter[str]()
     for line in read_setup(game.setup, rules, Key(game.file) / "setup").lines:
         wanted.update(dict.fromkeys(line.roles, line.count))
     dealt = Counter(role for seat in game.players for role in _in_full(rules, game.roles.get(seat, ())))
-    for role in rules.roles if game.setup else ():
+    if not game.setup:
+        return
+    for role in rules.roles:
         if dealt[role] != wanted[role] and (role in wanted or role != rules.default_role):
             yield f"[setup] asks for {wanted[role]} of {role}, and [roles] has {dealt[role]}."
 
 
 def _shuffled(draws: Draws, seats: Iterable[str], purpose: str) -> list[str]:
-    """Each seat keeps its own roll from one pick to the next, so the picks come in the order of the rolls."""
+    """Return the seats in random order. Each seat keeps one roll for every pick, so this sorts by roll."""
     left, order = set(seats), []
     while left:
         order.append(draws.pick(left, "deal", purpose))
@@ -55,7 +61,7 @@ def _shuffled(draws: Draws, seats: Iterable[str], purpose: str) -> list[str]:
 
 
 def _in_full(rules: RuleSet, hand: Iterable[str]) -> tuple[str, ...]:
-    """With the default role spelt out, unless another role stands for it."""
+    """Return the hand as [roles] lists it: with the default role, unless another role stands for that."""
     own = set(hand)
     implied = {each for role in own for each in rules.lineage(role)} - own
     return tuple(role for role in rules.widened(own) if role not in implied)
@@ -63,16 +69,17 @@ def _in_full(rules: RuleSet, hand: Iterable[str]) -> tuple[str, ...]:
 
 def _hands(setup: Setup, rules: RuleSet, players: int, draws: Draws) -> list[RoleSet]:
     hands: list[RoleSet] = [set() for _ in range(players)]
-    places = {role: place for place, role in enumerate(rules.roles)}
+    book_order = {role: place for place, role in enumerate(rules.roles)}
 
-    def turn(line: SetupLine) -> tuple[object, ...]:
-        """Those that fit the fewest hands go first. The order of the lines in the file never matters."""
+    def dealing_order(line: SetupLine) -> tuple[object, ...]:
+        """Return a sort key: lines that fit the fewest hands go first, whatever the file's order."""
         roles = [rules.roles[name] for name in line.roles]
-        loose = all(role.kind == TRAIT for role in roles)
-        picky = any(role.counts_as or role.not_for or role.becomes for role in roles)
-        return loose, -len(roles), loose and not picky, sorted(map(places.__getitem__, line.roles))
+        only_traits = all(role.kind == TRAIT for role in roles)
+        is_restricted = any(role.counts_as or role.not_for or role.becomes for role in roles)
+        fits_anyone = only_traits and not is_restricted
+        return only_traits, -len(roles), fits_anyone, sorted(book_order[name] for name in line.roles)
 
-    for line in sorted(setup.lines, key=turn):
+    for line in sorted(setup.lines, key=dealing_order):
         for dealt in range(line.count):
             free = [place for place, hand in enumerate(hands) if _fits(rules, hand, line.roles)]
             if not free:
@@ -80,8 +87,8 @@ def _hands(setup: Setup, rules: RuleSet, players: int, draws: Draws) -> list[Rol
                     f"only {dealt} of these {line.count} can be dealt: no other of the {players} players "
                     "can have it beside the rest of [setup]."
                 )
-            twins = Counter(map(frozenset, hands))
-            costs = {place: _cost(rules, hands[place], line.roles, twins) for place in free}
+            hand_counts = Counter(map(frozenset, hands))
+            costs = {place: _cost(rules, hands[place], line.roles, hand_counts) for place in free}
             least = min(costs.values())
             best = (str(place) for place in free if costs[place] == least)
             hands[int(draws.pick(best, "deal", *sorted(line.roles), dealt))].update(line.roles)
@@ -100,32 +107,41 @@ def _fits(rules: RuleSet, hand: RoleSet, roles: Iterable[str]) -> bool:
 
 
 def _cost(
-    rules: RuleSet, hand: RoleSet, roles: tuple[str, ...], twins: Counter[frozenset[str]]
+    rules: RuleSet, hand: RoleSet, roles: tuple[str, ...], hand_counts: Counter[frozenset[str]]
 ) -> tuple[int, ...]:
-    """Of the hands that fit, one that costs least gets the role."""
-    held, role = rules.widened(hand), rules.roles[roles[0]]
+    """Return how undesirable it is to add the roles to this hand. One of the cheapest hands gets them."""
     if any(rules.roles[name].kind != TRAIT for name in roles):
-        # A colour tells two players of one class apart. A side must follow from nothing that can be seen.
-        sided = any(rules.roles[each].team for name in roles for each in rules.lineage(name))
-        return () if sided else (twins[frozenset({*hand, *roles})] - twins[frozenset(hand)],)
-    traits = sum(rules.roles[name].kind == TRAIT for name in hand)
-    if role.counts_as:  # a Godfather is one of the mafia, if one is left
-        return traits, role.counts_as not in held
-    gives = [ability for ability in rules.abilities.values() if roles[0] in ability.roles]
-    idle = bool(gives) and all(held.keys() & ability.roles for ability in gives)
-    return _traits_are_power_roles(rules) and rules.default_role not in held, idle, traits
+        # A role with a team goes to any hand, so that no visible role hints at a player's side.
+        if any(rules.roles[each].team for name in roles for each in rules.lineage(name)):
+            return ()
+        # Otherwise avoid identical hands: in TF2, a colour tells two players of one class apart.
+        return (hand_counts[frozenset({*hand, *roles})] - hand_counts[frozenset(hand)],)
+    held, role = rules.widened(hand), rules.roles[roles[0]]
+    trait_count = sum(rules.roles[name].kind == TRAIT for name in hand)
+    if role.counts_as:  # a Godfather goes to a member of the mafia, if one is still without a trait
+        return trait_count, role.counts_as not in held
+    abilities = [ability for ability in rules.abilities.values() if roles[0] in ability.roles]
+    adds_nothing = bool(abilities) and all(held.keys() & ability.roles for ability in abilities)
+    is_wrong_side = _traits_are_power_roles(rules) and rules.default_role not in held
+    return is_wrong_side, adds_nothing, trait_count
 
 
 def _traits_are_power_roles(rules: RuleSet) -> bool:
-    """So it is in Mafia, where the town has no calling but the plain one, and a Cop is town unless stated."""
+    """Whether the default role is its team's only calling, so that traits serve as that team's power roles.
+
+    This is so in Mafia, where a Cop is town unless the set-up says otherwise.
+    """
     default = rules.roles.get(rules.default_role)
     callings = (role for role in rules.roles.values() if role.kind != TRAIT and role is not default)
     return default is not None and all(role.team not in ("", default.team) for role in callings)
 
 
 def _packs(state: State, setup: Setup, key: Key) -> dict[str, tuple[str, ...]]:
+    """Return each pack's members, with the wolves and then the helpers who join packs shared out evenly."""
     game, rules = state.game, state.rules
-    names = list(game.packs) or [f"Pack {number + 1}" for number in range(setup.packs * (setup.packs > 1))]
+    names = list(game.packs)
+    if not names and setup.packs > 1:
+        names = [f"Pack {number + 1}" for number in range(setup.packs)]
     if game.packs and setup.packs not in (0, len(names)):
         (key / "packs").fail(f"it asks for {setup.packs}, and [packs] names {len(names)}.")
     seats = [seat for seat in _shuffled(state.draws, game.players, "packs") if teams.in_pack(state, seat)]
@@ -140,16 +156,21 @@ def _packs(state: State, setup: Setup, key: Key) -> dict[str, tuple[str, ...]]:
 
 
 def _bonds(state: State, setup: Setup, key: Key) -> dict[str, str]:
+    """Return the drawn [bonds]. Only as many apprentices as `setup.claimed` start with a master."""
     seats = _shuffled(state.draws, state.game.players, "bonds")
     bound = [seat for seat in seats if any(role.bond != "none" for role in state.held(seat).values())]
-    pupils = [seat for seat in bound if bond_of(state, seat) == "master" and bond_choices(state, seat)]
-    if len(pupils) < setup.claimed:
-        (key / "claimed").fail(f"only {len(pupils)} of the players are apprentices who could have a master.")
+    apprentices = [seat for seat in bound if bond_of(state, seat) == "master" and bond_choices(state, seat)]
+    if len(apprentices) < setup.claimed:
+        (key / "claimed").fail(
+            f"only {len(apprentices)} of the players are apprentices who could have a master."
+        )
     bonds: dict[str, str] = {}
     for seat in bound:
         choices = bond_choices(state, seat)
-        if choices and (bond_of(state, seat) != "master" or seat in pupils[: setup.claimed]):
-            # Two who were bound to each other could never win, and contacts are spread over the wolves.
-            unbound = choices.difference(bound) or choices
-            bonds[seat] = state.draws.pick(unbound - {*bonds.values()} or unbound, "deal", "bond", seat)
+        if choices and (bond_of(state, seat) != "master" or seat in apprentices[: setup.claimed]):
+            # Prefer a partner with no bond, as two players who were bound to each other could never win.
+            choices = choices.difference(bound) or choices
+            # Prefer a partner whom no bond names yet, which spreads contacts over the wolves.
+            choices = choices.difference(bonds.values()) or choices
+            bonds[seat] = state.draws.pick(choices, "deal", "bond", seat)
     return {seat: bonds[seat] for seat in state.game.players if seat in bonds}

@@ -1,5 +1,6 @@
-"""What a scan says of a player, by day or by night."""
+"""Works out what a scan says of a player, by day or by night."""
 
+from ...data.book import Ability
 from ...data.game import Order
 from ...data.rulefiles.naming import with_article
 from ..books.hooks import script_of
@@ -8,28 +9,34 @@ from .teams import team_of
 
 
 def reading(state: State, order: Order) -> str:
-    """The short answer."""
+    """Return the scan's short answer, such as "werewolf" or "not-normal"."""
     rules, ability, target = state.rules, state.rules.abilities[order.use], str(order.on)
     held = state.held(target)
-    posed = (role.reads[scan] for scan in (order.use, "all") for role in held.values() if scan in role.reads)
-    if answer := script_of(state, order.use).reading(order) or next(posed, None):
+    fixed = (role.reads[scan] for scan in (order.use, "all") for role in held.values() if scan in role.reads)
+    if answer := script_of(state, order.use).reading(order) or next(fixed, None):
         return answer
     if ability.sees:
-        claimed = target in state.masters and not ability.sees_claimed
-        seen = (
-            name for name in ability.sees if name in held and not (claimed and held[name].bond == "master")
-        )
-        role = next(seen, None)
-        return (
-            (ability.found or role) if role else ability.otherwise or rules.default_role or "nothing-special"
-        )
+        if role := _role_seen(state, ability, target):
+            return ability.found or role
+        return ability.otherwise or rules.default_role or "nothing-special"
     if ability.learns == "normal":
         return "normal" if held.keys() <= {rules.default_role} else "not-normal"
     main = {"calling": state.calling(target), "team": team_of(state, target)}.get(ability.learns)
     return main or " ".join(held) or "nothing-special"
 
 
+def _role_seen(state: State, ability: Ability, target: str) -> str | None:
+    """Return the first role that the scan looks for and finds. It may miss an apprentice who has a master."""
+    held = state.held(target)
+    misses_apprentice = target in state.masters and not ability.sees_claimed
+    for name in ability.sees:
+        if name in held and not (misses_apprentice and held[name].bond == "master"):
+            return name
+    return None
+
+
 def in_words(state: State, order: Order, answer: str) -> str:
+    """Return the short answer as a sentence for the scanner."""
     rules, words = state.rules, answer.replace("-", " ")
     if rules.abilities[order.use].learns == "team" and answer in rules.teams:
         words = f"with {rules.team_title(answer)}"

@@ -10,73 +10,83 @@ from . import teams
 
 
 def start(state: State) -> list[str]:
-    """Check the set-up and put it into a fresh state. Returns the warnings."""
+    """Check the set-up, put it into a fresh state, and return the warnings."""
     warnings = []
     for key, problem in _contradictions(state):
         if not state.rules.loose_setup:
             key.fail(problem)
         warnings.append(f"{key.path}: {problem}")
     for seat, held in state.roles.items():
-        for name in _void(state.rules, held):
+        for name in _void_roles(state.rules, held):
             held.discard(name)
             warnings.append(f"{seat}'s role can't start the game with {name}, so that is void.")
     for seat, master in state.game.bonds.items():
         if bond_of(state, seat) == "master" and master in bond_choices(state, seat):
             state.masters[seat] = master, state.calling(master)
-    return [*warnings, *(_gaps(state) if state.knows_roles else ())]
+    if state.knows_roles:
+        warnings += _gaps(state)
+    return warnings
 
 
 def may_hold(rules: RuleSet, held: Collection[str], role: str) -> bool:
     """Whether a player with these roles can be dealt this one too."""
-    both = {*held, role}
-    idle = any(rules.roles[name].becomes in rules.widened(both) for name in both)
-    return role not in held and not (idle or _clash(rules, both) or _void(rules, both))
+    hand = {*held, role}
+    # A role that turns its holder into what they already are, such as a curse on a wolf, would do nothing.
+    is_pointless = any(rules.roles[name].becomes in rules.widened(hand) for name in hand)
+    return role not in held and not (is_pointless or _clash(rules, hand) or _void_roles(rules, hand))
 
 
 def bond_of(state: State, seat: str) -> str:
-    """What the player's entry in [bonds] means. In a book with bonds of fate, anyone may have one."""
+    """Return the kind of the player's entry in [bonds]. In a book with bonds of fate, anyone may have one."""
     dealt = state.rules.widened(state.game.roles.get(seat, ())).values()
-    anyones = "fate" if any(role.bond == "fate" for role in state.rules.roles.values()) else "none"
-    return next((role.bond for role in dealt if role.bond != "none"), anyones)
+    default = "fate" if any(role.bond == "fate" for role in state.rules.roles.values()) else "none"
+    return next((role.bond for role in dealt if role.bond != "none"), default)
 
 
 def bond_choices(state: State, seat: str) -> set[str]:
-    """The players whom this one's entry in [bonds] may name."""
+    """Return the seats that this player's entry in [bonds] may name."""
     others, rules = state.roles.keys() - {seat}, state.rules
     match bond_of(state, seat):
         case "master":
             scans = (ability for ability in rules.abilities.values() if state.has(seat, *ability.sees))
-            return others & state.holders(
-                *(r for scan in scans for r in scan.roles if rules.roles[r].kind != TRAIT)
-            )
+            scanners = (role for scan in scans for role in scan.roles if rules.roles[role].kind != TRAIT)
+            return others & state.holders(*scanners)
         case "contact":
             return {other for other in others if teams.is_threat(state, other)}
-        case kind:
-            return others if kind == "fate" else set()
+        case "fate":
+            return others
+        case _:
+            return set()
 
 
 def fate_bonds(state: State) -> dict[str, str]:
+    """Return each player who has a bond of fate, with the player whose fate they share."""
     return {seat: other for seat, other in state.game.bonds.items() if bond_of(state, seat) == "fate"}
 
 
-def _void(rules: RuleSet, held: Collection[str]) -> list[str]:
+def _void_roles(rules: RuleSet, held: Collection[str]) -> list[str]:
+    """Return the held roles that are void because their `not_for` names another role of the player's."""
     return [name for name in sorted(held) if rules.widened(held).keys() & rules.roles[name].not_for]
 
 
 def _clash(rules: RuleSet, held: Collection[str]) -> tuple[str, str] | None:
-    """Two roles that one player can't have. The default role goes with any of its own team."""
+    """Return two of these roles that one player can't have together, if there are any."""
     roles = rules.widened(held)
-    for one, first in roles.items():
-        for two, second in roles.items():
-            related = one in rules.lineage(two) or two in rules.lineage(one)
-            alike = rules.default_role in (one, two) and first.team == second.team
-            rivals = first.kind == second.kind != TRAIT or "" != first.team != second.team != ""
-            if not related and (two in first.loves or (rivals and not alike)):
-                return one, two
+    for name, role in roles.items():
+        for other_name, other in roles.items():
+            if name in rules.lineage(other_name) or other_name in rules.lineage(name):
+                continue
+            same_kind = role.kind == other.kind != TRAIT
+            different_teams = bool(role.team and other.team) and role.team != other.team
+            # The default role goes with any role of its own team.
+            is_exempt = rules.default_role in (name, other_name) and role.team == other.team
+            if other_name in role.loves or ((same_kind or different_teams) and not is_exempt):
+                return name, other_name
     return None
 
 
 def _contradictions(state: State) -> Iterator[tuple[Key, str]]:
+    """Yield each place in the game file where the set-up contradicts itself, with the message for it."""
     game, key = state.game, Key(state.game.file)
     for seat, held in game.roles.items():
         if both := _clash(state.rules, held):
@@ -92,6 +102,7 @@ def _contradictions(state: State) -> Iterator[tuple[Key, str]]:
 
 
 def _gaps(state: State) -> Iterator[str]:
+    """Yield a warning for each thing that the set-up seems to lack."""
     rules, game = state.rules, state.game
     if rules.teams and not teams.living_factions(state):
         yield "The roles give the others no enemy, so nobody is declared the winner."

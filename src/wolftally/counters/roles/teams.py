@@ -10,10 +10,12 @@ from ...data.game import Order
 from ...data.results.status import Owed
 from ..state import State, Used
 
-Faction = tuple[str, str]  # a team, and one of its packs; those whom [packs] doesn't list are the pack ""
+# A team, and one of its packs. The players whom [packs] doesn't list make up the pack "".
+Faction = tuple[str, str]
 
 
 def team_of(state: State, seat: str) -> str:
+    """Return the player's team. Any other team among their roles outranks the default role's team."""
     default = state.rules.roles.get(state.rules.default_role)
     usual = default.team if default else ""
     return next((role.team for role in state.held(seat).values() if role.team not in ("", usual)), usual)
@@ -30,12 +32,13 @@ def is_hostile(state: State, seat: str) -> bool:
 
 
 def is_threat(state: State, seat: str) -> bool:
-    """Whether the other teams need this player dead."""
+    """Whether the other teams need this player dead: the player is hostile, and more than a helper."""
     team = team_of(state, seat)
     return is_hostile(state, seat) and any(r.team == team and not r.helper for r in state.held(seat).values())
 
 
 def faction(state: State, seat: str) -> Faction:
+    """Return the player's team and pack. In a team whose members play alone, each is their own pack."""
     team = team_of(state, seat)
     return team, seat if team and state.rules.teams[team].alone else state.packs.get(seat, "")
 
@@ -48,23 +51,27 @@ def in_pack(state: State, seat: str) -> bool:
 
 
 def members(state: State, side: Faction) -> set[str]:
-    """The living and dead who count for a hostile faction, its helpers included."""
+    """Return the players, living or dead, who count for a hostile faction, its helpers included."""
     team, pack = side
 
     def belongs(seat: str) -> bool:
         if is_threat(state, seat):
             return faction(state, seat) == side
-        return not state.rules.teams[team].helpers_join or _attached(state, seat) == pack
+        return not state.rules.teams[team].helpers_join or _pack_of_helper(state, seat) == pack
 
     return {seat for seat in state.roles if team_of(state, seat) == team and belongs(seat)}
 
 
 def living_factions(state: State) -> set[Faction]:
+    """Return the hostile factions that have a living member who is more than a helper."""
     return {faction(state, seat) for seat in state.alive if is_threat(state, seat)}
 
 
 def crew(state: State, sender: str, ability: Ability, among: Iterable[str] | None = None) -> set[str]:
-    """The living and dead who share the ability with the sender. In a large game, `among` saves time."""
+    """Return the players, living or dead, who share the ability with the sender.
+
+    `among` limits the search to those seats, which saves time in a large game.
+    """
     if ability.shared == "no" or not state.knows_roles or not in_pack(state, sender):
         return {sender}
     side, seats = faction(state, sender), state.roles if among is None else among
@@ -72,20 +79,23 @@ def crew(state: State, sender: str, ability: Ability, among: Iterable[str] | Non
 
 
 def crew_uses(state: State, sender: str, use: str) -> list[Used]:
-    """The accepted orders of this kind from all who share it."""
-    givers = compress(state.used, state.used.values())
+    """Return the accepted orders of this kind from everyone who shares the ability with the sender."""
+    givers = compress(state.used, state.used.values())  # the seats that have given any order
     mates = crew(state, sender, state.rules.abilities[use], givers)
     return [used for mate in mates for used in state.uses(mate, use)]
 
 
 def uses_left(state: State, seat: str, use: str, cycle: int) -> int | None:
-    """As this cycle begins. The uses of a shared ability are the whole crew's."""
+    """Return the player's remaining uses of the ability as the cycle begins, or None if there is no limit.
+
+    The uses of a shared ability belong to the whole crew.
+    """
     left = state.uses_left(seat, use, cycle)
     return left and left - sum(u.cycle < cycle and u.order.by != seat for u in crew_uses(state, seat, use))
 
 
 def hunting(state: State, night: int) -> tuple[str, ...]:
-    """The packs whose turn it is. If there are none, any pack's order is taken."""
+    """Return the packs whose turn it is to hunt. If there are none, any pack's order is taken."""
     named, packs = state.game.night_facts(night).hunting, list(state.game.packs)
     if named or not (state.rules.packs_take_turns and packs):
         return named
@@ -95,51 +105,69 @@ def hunting(state: State, night: int) -> tuple[str, ...]:
 
 
 def owed(state: State, night: int, orders: Sequence[Order]) -> list[tuple[str, set[str]]]:
-    """Each expected order that is not among these, with the players who could give it.
+    """Return each expected kind of order that is missing from `orders`, with the players who could give it.
 
-    Without [roles] those are unknown, and a GM who lists the next day's dead has settled the night himself.
+    Without [roles] those players are unknown, and a GM who lists the next day's dead has settled the night.
     """
-    abilities, turn = state.rules.abilities, hunting(state, night)
-    none_came = set(state.game.night_facts(night).no_order)
-    if not state.knows_roles:
-        settled = state.game.facts(night + 1).dead or not (night or state.rules.opening_night)
-        lacking = (use for use, a in abilities.items() if a.expected and all(o.use != use for o in orders))
-        return [] if settled else [(use, set()) for use in lacking if use not in none_came]
-    groups: dict[tuple[str, object], set[str]] = {}
-    for use, ability in abilities.items() if night or state.rules.opening_night else ():
-        for seat in sorted(state.alive) if ability.expected and ability.phase == "night" else ():
-            left, (team, pack) = uses_left(state, seat, use, night), faction(state, seat)
-            if not state.can(seat, ability) or (seat, night) in state.barred or left == 0:
+    if night == 0 and not state.rules.opening_night:
+        return []
+    no_order = set(state.game.night_facts(night).no_order)
+    if state.knows_roles:
+        expected = _expected_orders(state, night)
+        return [
+            (use, seats) for use, seats in expected if not _is_settled(state, use, seats, orders, no_order)
+        ]
+    if state.game.facts(night + 1).dead:
+        return []
+    settled = no_order | {order.use for order in orders}
+    abilities = state.rules.abilities
+    return [(use, set()) for use, ability in abilities.items() if ability.expected and use not in settled]
+
+
+def _expected_orders(state: State, night: int) -> list[tuple[str, set[str]]]:
+    """Return the kind of each order that is expected tonight, with the players who could give it."""
+    hunting_packs = hunting(state, night)
+    givers: dict[tuple[str, str | Faction], set[str]] = {}
+    for use, ability in state.rules.abilities.items():
+        if not ability.expected or ability.phase != "night":
+            continue
+        is_per_pack = bool(hunting_packs) and ability.shared == "each-pack"
+        for seat in sorted(state.alive):
+            is_barred = (seat, night) in state.barred
+            if not state.can(seat, ability) or is_barred or uses_left(state, seat, use, night) == 0:
                 continue
+            team, pack = faction(state, seat)
             if ability.shared == "no" or (is_hostile(state, seat) and not in_pack(state, seat)):
-                groups[use, seat] = {seat}
-            elif in_pack(state, seat) and pack in (turn or [pack]):
-                groups.setdefault(
-                    (use, (team, pack if turn and ability.shared == "each-pack" else "")), set()
-                ).add(seat)
+                givers[use, seat] = {seat}
+            elif in_pack(state, seat) and (not hunting_packs or pack in hunting_packs):
+                group = team, pack if is_per_pack else ""
+                givers.setdefault((use, group), set()).add(seat)
+    return [(use, seats) for (use, _), seats in givers.items()]
 
-    def sent(use: str, seats: set[str]) -> bool:
-        alike = (
-            o
-            for o in orders
-            if o.use == use or (o.on and abilities[o.use].shared == abilities[use].shared != "no")
-        )
-        passed = (seat for seat in none_came & state.roles.keys() if state.can(seat, abilities[use]))
-        senders = {*passed, *(order.by for order in alike)}
-        return use in none_came or any(crew(state, by, abilities[use]) & seats for by in senders)
 
-    return [(use, seats) for (use, _), seats in groups.items() if not sent(use, seats)]
+def _is_settled(state: State, use: str, seats: set[str], orders: Sequence[Order], no_order: set[str]) -> bool:
+    """Whether these players have given the order, or the GM has listed it or its sender in `no_order`."""
+    if use in no_order:
+        return True
+    abilities, ability = state.rules.abilities, state.rules.abilities[use]
+    senders = {seat for seat in no_order & state.roles.keys() if state.can(seat, ability)}
+    for order in orders:
+        # A targeted order that is shared in the same way takes the place of the expected order.
+        if order.use == use or (order.on and abilities[order.use].shared == ability.shared != "no"):
+            senders.add(order.by)
+    return any(crew(state, sender, ability) & seats for sender in senders)
 
 
 def owed_orders(state: State, night: int, owed: list[tuple[str, set[str]]]) -> tuple[Owed, ...]:
+    """Return the missing orders for a report, each with the edit that records that no such order came."""
     found = ((use, state.roster.named(seats, state.post)) for use, seats in owed)
     path = ("night", night, "no_order")
     return tuple(Owed(use, names, Edit("add", path, names[0] if names else use)) for use, names in found)
 
 
 def join(state: State, order: Order) -> str | None:
-    """Put a helper in the target's pack, or return why he can't join it."""
-    host, own = str(order.on), _attached(state, order.by)
+    """Put a helper in the target's pack, or return the reason why they can't join it."""
+    host, own = str(order.on), _pack_of_helper(state, order.by)
     team, pack = faction(state, host)
     if state.knows_roles and not is_threat(state, host):
         return f"{state.name(host)} has no pack to join"
@@ -150,7 +178,7 @@ def join(state: State, order: Order) -> str | None:
 
 
 def recruit(state: State, seat: str, role: str, by: str) -> bool:
-    """Give the player a new role. Returns whether that has put him in the recruiter's pack."""
+    """Give the player a new role. Return whether that has put them in the pack of the recruiter, `by`."""
     state.take_role(seat, role)
     joins = is_threat(state, seat) and team_of(state, seat) == team_of(state, by)
     if joins:
@@ -159,10 +187,12 @@ def recruit(state: State, seat: str, role: str, by: str) -> bool:
 
 
 def sides(state: State) -> list[str]:
+    """Return the teams that a player can choose to win with."""
     return [name for name, team in state.rules.teams.items() if team.wins in ("purge", "parity")]
 
 
 def side_named(state: State, order: Order) -> str | None:
+    """Return the team that the order's text names, in the singular or the plural, if it names any."""
     words = {
         state.rules.spellings.get(word, word).rstrip("s")
         for word in re.findall(r"[\w-]+", str(order.on).lower())
@@ -170,5 +200,6 @@ def side_named(state: State, order: Order) -> str | None:
     return next((team for team in sides(state) if team.rstrip("s") in words), None)
 
 
-def _attached(state: State, helper: str) -> str | None:
+def _pack_of_helper(state: State, helper: str) -> str | None:
+    """Return the helper's pack, or None if they are unattached. Without [packs], all are in one pack."""
     return state.packs.get(helper, None if state.game.packs else "")

@@ -24,42 +24,53 @@ def judge_victory(state: State) -> Victory | None:
     """Return who has won, if anyone has. Heirs and helpers who are due to change sides do so first."""
     if not state.knows_roles:
         return None
-    won = next((side for side, race in _races(state).items() if not race.deaths_to_go), None)
+    by_faction = _contenders_by_faction(state)
+    winner = next((side for side, contender in by_faction.items() if not contender.deaths_to_go), None)
     for seat, fate in state.fates.items():
         if fate.cause == "lynch" and _wins_by(state, seat) == "lynched":
             return Victory(state.rules.team_title(teams.team_of(state, seat)), {seat})
-    if won is None:
+    if winner is None:
         return None
-    if last := {seat for seat in state.alive - state.revived if _wins_by(state, seat) == "outlast"}:
-        return Victory(state.rules.team_title(teams.team_of(state, min(last))), last)
-    team = won[0]
-    own = teams.members(state, won) if state.rules.teams[team].wins == "parity" else state.roles.keys()
-    side = {
-        s for s in state.roles if _backs(state, s) == team and (s in own or teams.team_of(state, s) != team)
-    }
+    if outlasters := {seat for seat in state.alive - state.revived if _wins_by(state, seat) == "outlast"}:
+        return Victory(state.rules.team_title(teams.team_of(state, min(outlasters))), outlasters)
+    return Victory(_title(state, winner), _winning_seats(state, winner))
+
+
+def _winning_seats(state: State, winner: teams.Faction) -> set[str]:
+    """Return everyone who shares the faction's win, whether as a member, as a backer or by a bond of fate."""
+    team, _ = winner
+    seats = {seat for seat in state.roles if _team_backed(state, seat) == team}
+    if state.rules.teams[team].wins == "parity":  # the team's other packs have lost
+        members = teams.members(state, winner)
+        seats = {seat for seat in seats if seat in members or teams.team_of(state, seat) != team}
     bonds = fate_bonds(state)
-    return Victory(_title(state, won), {seat for seat in state.roles if _end_of(bonds, seat) in side})
+    return {seat for seat in state.roles if _last_in_chain(bonds, seat) in seats}
 
 
 def contenders(state: State) -> list[Contender]:
-    return list(_races(state).values())
+    return list(_contenders_by_faction(state).values())
 
 
 def succeed(state: State) -> None:
-    """Each dead master's first apprentice takes his calling, and his other apprentices."""
+    """Give each dead master's calling, and their other apprentices, to their first living apprentice."""
     for heir in list(state.masters):
-        master = seat, calling = state.masters[heir]
-        if seat not in state.alive and heir in state.alive and is_apprentice(state, heir):
+        master, calling = state.masters[heir]
+        if master not in state.alive and heir in state.alive and is_apprentice(state, heir):
             state.take_role(heir, calling)
             state.heirs[heir] = state.masters.pop(heir)
-            state.masters = {s: (heir, calling) if m == master else m for s, m in state.masters.items()}
+            fellows = [seat for seat, entry in state.masters.items() if entry == (master, calling)]
+            state.masters |= dict.fromkeys(fellows, (heir, calling))
 
 
 def is_apprentice(state: State, seat: str) -> bool:
     return any(role.bond == "master" for role in state.held(seat).values())
 
 
-def _races(state: State) -> dict[teams.Faction, Contender]:
+def _contenders_by_faction(state: State) -> dict[teams.Faction, Contender]:
+    """Return the sides that can still win, or none if no enemy was dealt.
+
+    This changes the state: it first applies the successions and joins that are due.
+    """
     rules = state.rules
     dealt = (role for held in state.game.roles.values() for role in rules.widened(held).values())
     if not any(role.team and rules.teams[role.team].wins == "parity" and not role.helper for role in dealt):
@@ -70,19 +81,16 @@ def _races(state: State) -> dict[teams.Faction, Contender]:
         if "join" in rules.abilities[order.use].effect:
             teams.join(state, order)
     threats = {seat for seat in state.alive if teams.is_threat(state, seat)}
-    rest = {seat for seat in state.alive if not teams.is_hostile(state, seat)}
-    found = {
-        (team, ""): Contender(
-            rules.team_title(team), {s for s in rest if teams.team_of(state, s) == team}, len(threats)
-        )
-        for team in rules.teams
-        if rules.teams[team].wins == "purge"
-    }
+    peaceful = {seat for seat in state.alive if not teams.is_hostile(state, seat)}
+    found: dict[teams.Faction, Contender] = {}
+    for team in rules.teams:
+        if rules.teams[team].wins == "purge":
+            living = {seat for seat in peaceful if teams.team_of(state, seat) == team}
+            found[team, ""] = Contender(rules.team_title(team), living, len(threats))
     for side in sorted(teams.living_factions(state)):
         living = teams.members(state, side) & state.alive
-        found[side] = Contender(
-            _title(state, side), living, len(threats - living) + max(0, len(rest) - len(living))
-        )
+        rivals, short_of_parity = threats - living, max(0, len(peaceful) - len(living))
+        found[side] = Contender(_title(state, side), living, len(rivals) + short_of_parity)
     return found
 
 
@@ -98,13 +106,14 @@ def _wins_by(state: State, seat: str) -> str:
     return team.wins if team else ""
 
 
-def _backs(state: State, seat: str) -> str:
-    """The team whose win is this player's."""
+def _team_backed(state: State, seat: str) -> str:
+    """Return the team whose win the player shares, which need not be their own team."""
     stated = next((role.wins_with for role in state.held(seat).values() if role.wins_with), "")
     return state.sides.get(seat) or stated or teams.team_of(state, seat)
 
 
-def _end_of(bonds: dict[str, str], seat: str) -> str:
+def _last_in_chain(bonds: dict[str, str], seat: str) -> str:
+    """Follow bonds of fate from the seat, and return the seat where they end or begin to repeat."""
     seen = set()
     while seat in bonds and seat not in seen:
         seen.add(seat)

@@ -1,1 +1,1 @@
-"""Ne-Gok-Sa."""
+"""Ne-Gok-Sa, a game in which Warriors hunt Mindshackled Puppets."""

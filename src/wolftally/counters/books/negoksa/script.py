@@ -1,4 +1,4 @@
-"""What is peculiar to Ne-Gok-Sa: the Wildcards' false list, the Zaravi's weakness and the two relics."""
+"""The script for Ne-Gok-Sa: the Wildcards' false list, the Zaravi's weakness and the two relics."""
 
 from ....data.game import Order
 from ...night.attacks import attack
@@ -12,8 +12,9 @@ _RELICS = {"crystal", "elixir"}
 
 class BookScript(Script):
     def dealt(self) -> dict[str, list[str]]:
-        players = self.state.game.players if self.state.holders(*_WILDCARDS) else ()
-        listed = [seat for seat in players if _on_false_list(self.state, seat)]
+        if not self.state.holders(*_WILDCARDS):
+            return {}
+        listed = [seat for seat in self.state.game.players if _on_false_list(self.state, seat)]
         return {"wildcard_puppets": listed} if listed else {}
 
     def objection(self, order: Order, cycle: int, by_day: bool) -> str | None:
@@ -29,32 +30,35 @@ class BookScript(Script):
         return "puppet" if _on_false_list(self.state, str(order.on)) else "warrior"
 
     def perform(self, tonight: Tonight, act: Act) -> bool:
-        if (
-            act.use == "vision"
-            and self.state.has(act.on, "zaravi")
-            and not self.state.has(act.by, *_WILDCARDS)
-        ):
+        is_true_vision = act.use == "vision" and not self.state.has(act.by, *_WILDCARDS)
+        if is_true_vision and self.state.has(act.on, "zaravi"):
             attack(tonight, act, act.on)
         return False
 
 
 def _on_false_list(state: State, target: str) -> bool:
-    """The Wildcards share one list, as long as the true one, drawn once for the game."""
+    """Whether the Wildcards are told that the target is a puppet.
+
+    They share one false list, as long as the true list of puppets, which is drawn once for the game.
+    """
     game = state.game
     if game.wildcard_puppets:
         return target in game.wildcard_puppets
     wildcards = state.holders(*_WILDCARDS)
-    in_love = any(state.has(seat, "lover") for seat in wildcards)
-    left = {s for s in game.players if s not in wildcards and not (in_love and state.has(s, "romantic"))}
-    rolled = {
-        o.to for night in game.night.values() for o in night.orders if o.by in wildcards and o.to in left
-    }
-    places = len(state.holders("puppet")) - len(rolled)
-    if target in rolled or target not in left:
-        return target in rolled
-    left -= rolled
-    if places >= len(left):
+    candidates = set(game.players) - wildcards
+    if any(state.has(seat, "lover") for seat in wildcards):
+        candidates -= state.holders("romantic")
+    if target not in candidates:
+        return False
+    # The GM's own dice, recorded as `to` on a Wildcard's order, put that player on the list.
+    orders = (order for night in game.night.values() for order in night.orders)
+    recorded = {order.to for order in orders if order.by in wildcards and order.to in candidates}
+    if target in recorded:
         return True
-    for _ in range(places):
-        left.remove(state.draws.pick(left, "wildcard puppets"))
-    return target not in left
+    candidates -= recorded
+    open_places = len(state.holders("puppet")) - len(recorded)
+    if open_places >= len(candidates):
+        return True
+    for _ in range(open_places):
+        candidates.remove(state.draws.pick(candidates, "wildcard puppets"))
+    return target not in candidates

@@ -1,9 +1,10 @@
-"""The mafia's canteens, and the Eyelander."""
+"""TF2's canteens, which are the mafia's limited boosts, and the Demoman's sword, the Eyelander."""
 
 from ....data.game import Order
 from ...night.tonight import Act, Tonight
 from ...state import State
 
+# The last living member of the mafia may drink one of these, once.
 _LAST_RESORTS = ("cloak-canteen", "teleport-canteen", "uber-canteen")
 
 
@@ -20,8 +21,8 @@ class Canteens:
         alone = len(state.living("mafia")) == 1
         if order.use == "eyelander" and order.on and not state.has(order.by, "mafia"):
             return "only a mafia Demoman can kill with it"
-        # The dose is kept if its kill was blocked.
-        doses = (state.rules.abilities[order.use].uses or 1) + alone
+        # The last of the mafia has an extra dose, and a dose is kept if its kill was blocked.
+        doses = (state.rules.abilities[order.use].uses or 1) + (1 if alone else 0)
         if order.use == "crit-canteen" and sum(kill.status != "dropped" for kill in self._crits) >= doses:
             return "it is used up"
         if order.use in _LAST_RESORTS:
@@ -32,6 +33,7 @@ class Canteens:
         return None
 
     def prepare(self, tonight: Tonight) -> None:
+        """Make the faction's kill unblockable, if its sender's last faction kill was by the Eyelander."""
         if (kill := _faction_kill(tonight)) and kill.by in self._beheaders:
             self._beheaders.remove(kill.by)
             kill.immune.add("block")
@@ -51,6 +53,7 @@ class Canteens:
                 own.unseen |= own.by == act.by
 
     def dawn(self, tonight: Tonight) -> None:
+        """Remember who killed with the Eyelander, and announce each shout (an order with no target)."""
         self._beheaders |= {kill.by for kill in tonight.landed if kill.use == "eyelander"}
         for order in [*self._state.today, *(act.order for act in tonight.given("eyelander"))]:
             if order.use == "eyelander" and not order.on:

@@ -1,14 +1,15 @@
-"""The Medic's meter, and what makes his protection differ from any other."""
+"""TF2's Medics: the ÜberCharge meter, and the ways in which their protection differs from any other."""
 
 from ....data.game import Order
 from ...night.tonight import Act, Tonight
 from ...state import State
 
 _FULL = 3
-CHARGE = {"medi-gun": 1, "vaccinator": 2}
+CHARGE = {"medi-gun": 1, "vaccinator": 2}  # the thirds of the meter that each kind of heal fills
 
 
 def harm_to(tonight: Tonight, seat: str) -> int:
+    """Return how many harmful abilities hit the player tonight."""
     return sum(hit.on == seat and is_harmful(hit) for hit in tonight.hits())
 
 
@@ -23,21 +24,20 @@ class Medics:
 
     def objection(self, order: Order) -> str | None:
         meter = self._meters.get(order.by, 0)
-        return (
-            f"the meter is only at {meter} of {_FULL}"
-            if order.use == "ubercharge" and meter < _FULL
-            else None
-        )
+        if order.use == "ubercharge" and meter < _FULL:
+            return f"the meter is only at {meter} of {_FULL}"
+        return None
 
     def heal(self, tonight: Tonight, act: Act) -> None:
-        charge = next((other for other in tonight.given("ubercharge") if other.by == act.by), None)
-        self._meters[act.by] = 0 if charge else min(_FULL, self._meters.get(act.by, 0) + CHARGE[act.use])
-        if charge:
-            tonight.protect([act.by], charge)
+        """Protect the patient and fill the meter. An ÜberCharge empties it, and protects the Medic too."""
+        ubercharge = next((other for other in tonight.given("ubercharge") if other.by == act.by), None)
+        self._meters[act.by] = 0 if ubercharge else min(_FULL, self._meters.get(act.by, 0) + CHARGE[act.use])
+        if ubercharge:
+            tonight.protect([act.by], ubercharge)
         if self._state.has(act.on, *act.ability.not_on):
             tonight.note(f"{tonight.label(act)} fails: a Medic can't protect a Medic.")
-        elif not charge and act.use == "vaccinator" and harm_to(tonight, act.on) > 1:
+        elif not ubercharge and act.use == "vaccinator" and harm_to(tonight, act.on) > 1:
             tonight.note(f"{tonight.label(act)} fails: two harmful abilities hit the patient.")
         else:
-            tonight.protect([act.on], charge or act)
+            tonight.protect([act.on], ubercharge or act)
         tonight.tell(act.by, f"Your ÜberCharge meter is at {self._meters[act.by]} of {_FULL}.")

@@ -1,4 +1,4 @@
-"""What is peculiar to Team Fortress 2 Mafia. Its larger parts have a module each."""
+"""The script for Team Fortress 2 Mafia. Bases, canteens, Medics, Snipers and Spies have a module each."""
 
 from collections.abc import Iterable
 
@@ -10,7 +10,7 @@ from ....data.results.tally import Flag
 from ...day.weights import Effect
 from ...night.attacks import attack
 from ...night.information import sighting
-from ...night.tonight import Act, Tonight, blow
+from ...night.tonight import Act, Tonight, unordered_kill
 from ...state import State
 from ..hooks import Script
 from .bases import Bases
@@ -28,8 +28,8 @@ class BookScript(Script):
         super().__init__(state)
         self._medics, self._snipers, self._spies = Medics(state), Snipers(state), Spies(state)
         self._bases, self._canteens = Bases(state), Canteens(state)
-        self._bombs: dict[str, set[str]] = {}  # each Demoman, and who carries his bombs
-        self._blasts: list[Act] = []  # today's `detonate`, once on each carrier
+        self._bombs: dict[str, set[str]] = {}  # each Demoman, and the players who carry their bombs
+        self._blasts: list[Act] = []  # a block for tonight on each carrier of a bomb detonated today
 
     def objection(self, order: Order, cycle: int, by_day: bool) -> str | None:
         state = self.state
@@ -52,7 +52,9 @@ class BookScript(Script):
         return self._bases.let_in(first, day)
 
     def take_day_order(self, order: Order) -> None:
-        for carrier in sorted(self._bombs.pop(order.by)) if order.use == "detonate" else ():
+        if order.use != "detonate":
+            return
+        for carrier in sorted(self._bombs.pop(order.by)):
             self.state.effects.append(Effect("power", carrier, -1, order.use, order.by))
             self._blasts.append(Act(replace(order, on=carrier), Ability("night", ("block",)), late=True))
 
@@ -68,21 +70,28 @@ class BookScript(Script):
     def gather(self, orders: list[Order], night: int) -> list[Order]:
         gathered = []
         for order in orders:
-            plain = _STRENGTHENS.get(order.use)
-            alone = plain and not any(other.by == order.by and other.use in plain for other in orders)
-            barred = self.state.rules.abilities[order.use].not_on
-            if plain and alone and order.on and not self.state.has(order.on, *barred):
-                gathered += (
-                    [] if self.objection(order, night, False) else [Order(order.by, plain[0], order.on)]
-                )
+            if implied := self._implied_order(order, orders, night):
+                gathered.append(implied)
             gathered.append(order)
         return gathered
 
+    def _implied_order(self, order: Order, orders: list[Order], night: int) -> Order | None:
+        """Return the heal or kill that an ÜberCharge or a crit canteen implies, if it was sent alone."""
+        not_on = self.state.rules.abilities[order.use].not_on
+        strengthened = _STRENGTHENS.get(order.use)
+        if not strengthened or not order.on:
+            return None
+        if any(other.by == order.by and other.use in strengthened for other in orders):
+            return None
+        if self.state.has(order.on, *not_on) or self.objection(order, night, by_day=False):
+            return None
+        return Order(order.by, strengthened[0], order.on)
+
     def prepare(self, tonight: Tonight) -> None:
         tonight.acts += self._snipers.shots(tonight.number)
-        # A Scout's life depends on what he sees only if two harmful abilities are in play.
+        # A Scout's life depends on what they see only if two harmful abilities are in play.
         at_risk = tonight.given("fast-running") and sum(map(is_harmful, tonight.hits())) > 1
-        tonight.every_turn_matters = bool(self._spies.disguises or at_risk)
+        tonight.every_redirect_matters = bool(self._spies.disguises or at_risk)
         self._spies.prepare(tonight)
         self._canteens.prepare(tonight)
         self._bases.teleport(tonight)
@@ -118,22 +127,25 @@ class BookScript(Script):
             part.dawn(tonight)
 
     def _rocket_jump(self, tonight: Tonight, act: Act) -> None:
-        nights, run = {used.cycle for used in self.state.uses(act.by, act.use)}, 1
-        while tonight.number - act.late - run in nights:
-            run += 1
-        self.state.effects.append(Effect("added", act.by, 2 * run - 1, act.use, act.by))
-        tonight.note(f"{tonight.name(act.by)} starts the next day with a total of {2 * run - 1}.")
+        """Start the Soldier's next day with votes on them: 1, 3, 5 and so on for nights in a row."""
+        nights_used = {used.cycle for used in self.state.uses(act.by, act.use)}
+        ordered_on = tonight.number - 1 if act.late else tonight.number
+        streak = 1
+        while ordered_on - streak in nights_used:
+            streak += 1
+        votes = 2 * streak - 1
+        self.state.effects.append(Effect("added", act.by, votes, act.use, act.by))
+        tonight.note(f"{tonight.name(act.by)} starts the next day with a total of {votes}.")
 
     def _expose_scouts(self, tonight: Tonight) -> None:
-        """A Scout who tried to track, and saw nothing, dies of two harmful abilities."""
+        """Attack each Scout who tried to track, saw nothing, and was hit by two or more harmful abilities."""
         for act in tonight.acts:
-            ran = act.use == "fast-running" and act.ability.script and not act.late
-            if (
-                ran
-                and act.by in self.state.alive
-                and (act.status in ("dropped", "failed") or not sighting(tonight, act))
-            ):
+            ran_tonight = act.use == "fast-running" and act.ability.script and not act.late
+            if not ran_tonight or act.by not in self.state.alive:
+                continue
+            if act.status in ("dropped", "failed") or not sighting(tonight, act):
                 tonight.note(f"{tonight.name(act.by)} learns nothing by running, and is exposed.")
                 if harm_to(tonight, act.by) > 1:
-                    # It is not his own doing, so a boost on him doesn't make it pierce.
-                    attack(tonight, replace(blow(act.by, "exposure", act.by), late=True), act.by)
+                    # The kill is not the Scout's own doing. As a late act, it gains nothing from their boost.
+                    exposure = replace(unordered_kill(act.by, "exposure", act.by), late=True)
+                    attack(tonight, exposure, act.by)

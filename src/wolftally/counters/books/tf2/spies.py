@@ -1,4 +1,4 @@
-"""The Spy's disguise: putting it on, what it allows, and what blows it."""
+"""TF2's Spies: how a disguise is put on, what it allows, and what blows it."""
 
 from ....data.game import Order
 from ...night.tonight import Tonight
@@ -6,7 +6,7 @@ from ...state import State
 
 
 def uniform(state: State, seat: str) -> str:
-    """Colour and class, as "red medic". It says nothing of the faction."""
+    """Return the player's colour and class, such as "red medic". This says nothing of their faction."""
     held = state.held(seat)
     return " ".join(n for kind in ("colour", "calling") for n in held if held[n].kind == kind) or "mercenary"
 
@@ -14,10 +14,10 @@ def uniform(state: State, seat: str) -> str:
 class Spies:
     def __init__(self, state: State) -> None:
         self._state = state
-        self.disguises: dict[str, str] = {}  # each Spy in disguise, and his model: the player he imitates
+        self.disguises: dict[str, str] = {}  # each Spy in disguise, and their model: the player imitated
         self._hits: dict[str, int] = {}  # abilities and Pyros' votes that the disguise has taken
-        self._lying_low: set[str] = set()  # who has killed, and must lie low for a night
-        self._models: dict[Order, str | None] = {}
+        self._lying_low: set[str] = set()  # the Spies who have killed, and must lie low for a night
+        self._models: dict[Order, str | None] = {}  # the model for each of tonight's disguise orders
 
     def looks_like(self, seat: str) -> str:
         return uniform(self._state, self.disguises.get(seat, seat))
@@ -26,7 +26,7 @@ class Spies:
         state = self._state
         for order in state.answers:
             if self.disguises.get(order.by) == order.on:
-                self._blow(tonight, order.by, "he checked his own model")
+                self._blow_cover(tonight, order.by, "he checked his own model")
         for voter, target in state.votes.get(tonight.number, {}).items():
             if state.has(voter, "pyro"):
                 self._take_hit(tonight, target, "a Pyro voted for him")
@@ -36,25 +36,25 @@ class Spies:
         if order.use == "disguise-kit":
             if order.by in self._lying_low:
                 return "after a kill he must spend a night doing nothing"
-            if state.knows_roles and not self._model(order):
+            if state.knows_roles and not self._find_model(order):
                 return 'it should name another living player, or his colour and class, as on = "red medic"'
         if order.use in ("check", "butterfly-knife", "electro-sapper") and state.knows_roles:
             return None if order.by in self.disguises else f"{state.name(order.by)} is not disguised"
         return None
 
     def prepare(self, tonight: Tonight) -> None:
-        """Models are found before the kills, as one need only be alive at nightfall."""
-        self._models = {act.order: self._model(act.order) for act in tonight.given("disguise-kit")}
+        """Find tonight's models before any kill lands, because a model need only be alive at nightfall."""
+        self._models = {act.order: self._find_model(act.order) for act in tonight.given("disguise-kit")}
 
     def dawn(self, tonight: Tonight) -> None:
         self._lying_low &= {act.by for act in tonight.acts if not act.late}
         for kill in tonight.landed:
             if kill.by in self.disguises or kill.use == "butterfly-knife":
                 self._lying_low.add(kill.by)
-                self._blow(tonight, kill.by, "he has killed")
+                self._blow_cover(tonight, kill.by, "he has killed")
         for move in [*tonight.moves(), *tonight.given("electro-sapper")]:
             if self.disguises.get(move.by) == move.on:
-                self._blow(tonight, move.by, "he targeted his own model")
+                self._blow_cover(tonight, move.by, "he targeted his own model")
         for hit in tonight.hits():
             self._take_hit(tonight, hit.on, f"{tonight.label(hit)} hit him")
         for order in (act.order for act in tonight.given("disguise-kit")):
@@ -63,7 +63,8 @@ class Spies:
                 tonight.note(f"{tonight.name(order.by)} is disguised as {tonight.name(model)}.")
                 tonight.tell(order.by, "You are disguised.")
 
-    def _model(self, order: Order) -> str | None:
+    def _find_model(self, order: Order) -> str | None:
+        """Return another living player whom the order names, by name or by colour and class."""
         state, others = self._state, self._state.alive - {order.by}
         if seat := state.roster.seat_named(str(order.on), state.post):
             return seat if seat in others else None
@@ -73,10 +74,11 @@ class Spies:
     def _take_hit(self, tonight: Tonight, spy: str, why: str) -> None:
         if spy in self.disguises:
             self._hits[spy] += 1
-            if self._hits[spy] > self._state.has(spy, "mafia"):
-                self._blow(tonight, spy, why)
+            hits_tolerated = 1 if self._state.has(spy, "mafia") else 0
+            if self._hits[spy] > hits_tolerated:
+                self._blow_cover(tonight, spy, why)
 
-    def _blow(self, tonight: Tonight, spy: str, why: str) -> None:
+    def _blow_cover(self, tonight: Tonight, spy: str, why: str) -> None:
         if self.disguises.pop(spy, None):
             tonight.note(f"{tonight.name(spy)}'s cover is blown: {why}.")
             tonight.tell(spy, "Your cover is blown.")

@@ -1,4 +1,4 @@
-"""The facts from which the GM writes a Spy's report."""
+"""The script for The Court of the Winter King: gathers the facts from which the GM writes a Spy's report."""
 
 import re
 
@@ -7,6 +7,7 @@ from ...night.tonight import Act, Tonight
 from ...state import State
 from ..hooks import Script
 
+# What a Spy can find in a house, and the roles that each find hints at.
 _ITEMS = {
     "weapons": ("brutal", "hunter", "security-chief", "werewolf", "spy"),
     "herbs and medicine": ("doctor", "distiller", "sorcerous-powers", "witness"),
@@ -16,6 +17,7 @@ _ITEMS = {
 }
 _TOWN = ("distiller", "cultist", "spy", "plotter", "doctor")
 _WILDS = ("padre", "padreous-powers", "hunter", "werewolf", "sorcerous-powers", "seerish-powers")
+# The places that a Spy can watch, and the roles that frequent each.
 _PLACES = {
     "tavern": _TOWN,
     "marketplace": _TOWN,
@@ -32,19 +34,21 @@ _MISSION = re.compile(
 
 
 def mission(state: State, order: Order) -> tuple[str, str] | None:
-    """The kind ("track", "house" or "place"), and the seat or place that the order names."""
+    """Return the kind of a Spy's mission ("track", "house" or "place"), and the seat or place it names."""
     text = str(order.on)
     if seat := state.roster.seat_named(text, state.post):
         return "track", seat
     parts = _MISSION.fullmatch(text)
     if parts and (seat := state.roster.seat_named(parts[2], state.post)):
-        return "house" if parts[3] or (parts[1] or "").lower() == "investigate" else "track", seat
-    # "market" and "fae hold" will do.
+        verb, names_house = (parts[1] or "").lower(), bool(parts[3])
+        kind = "house" if names_house or verb == "investigate" else "track"
+        return kind, seat
+    # A place's first six letters are enough, so that "market" and "fae hold" match.
     return next((("place", place) for place in _PLACES if place[:6].lower() in text.lower()), None)
 
 
 class BookScript(Script):
-    """Notes who is what at the Spy's step, and reports once the rest of the night is known."""
+    """Records everyone's roles at the Spy's step, and reports at dawn, when all the visits are known."""
 
     def objection(self, order: Order, cycle: int, by_day: bool) -> str | None:
         match mission(self.state, order):
@@ -68,8 +72,10 @@ class BookScript(Script):
         for spy, (kind, subject) in self._missions.items():
             if kind == "place":
                 facts = self._place(spy, subject)
+            elif kind == "house":
+                facts = self._house(spy, subject, visits)
             else:
-                facts = self._house(spy, subject, visits) if kind == "house" else self._track(subject, visits)
+                facts = self._track(subject, visits)
             tonight.note(f"Write {tonight.name(spy)}'s report from this. {facts}")
 
     def _place(self, spy: str, place: str) -> str:
@@ -100,6 +106,6 @@ class BookScript(Script):
 
 
 def _typical(table: dict[str, tuple[str, ...]], roles: set[str]) -> str:
-    return (
-        ", ".join(thing for thing, owners in table.items() if roles.intersection(owners)) or "nothing of note"
-    )
+    """Return, as text, the items or places in the table that go with any of these roles."""
+    things = [thing for thing, owners in table.items() if roles.intersection(owners)]
+    return ", ".join(things) or "nothing of note"
