@@ -202,7 +202,7 @@ def deal(source: str, fmt: str) -> None:
     result = _open(source, {}).deal()
     show_either(lambda: deal_document(result), lambda: deal_data(result), fmt)
     done = f"Dealt the roles into {source}." if result.fresh else "The roles were dealt before, and stand."
-    warn([*result.warnings, f"{done} Send each player his own message, and nothing else."])
+    warn([*result.warnings, f"{done} Send each player their own message, and nothing else."])
 
 
 @main.command()
@@ -271,8 +271,8 @@ def _poll(games: Iterable[str], gm: bool, dry_run: bool, reading: dict[str, Any]
     for polled in poll_games(map(Path, games), Options(**reading), gm=gm, dry_run=dry_run):
         if polled.news:
             show(polled.news)
-        warn(polled.notes)
-        complain(polled.errors)
+        warn(polled.with_path(polled.notes))
+        complain(polled.with_path(polled.errors))
         failed = failed or bool(polled.errors)
         needs_ruling = needs_ruling or polled.needs_ruling
     if failed:
@@ -643,11 +643,11 @@ def report(source: str, output: Path, gm: bool, **reading: Any) -> None:
 @click.argument("name", required=False)
 def rules(name: str | None) -> None:
     """List the rule sets, or show one's settings and orders."""
-    from .app.loading.rule_books import built_in, load_rules
+    from .app.loading.rule_books import load_rules, shipped_rule_sets
     from .data.gamefile.keys import Key
     from .reports.rules import rule_set_list, rule_set_settings
 
-    names = [name] if name else built_in()
+    names = [name] if name else shipped_rule_sets()
     loaded = [load_rules(each, {}, Path(), Key("")) for each in names]
     show(rule_set_settings(loaded[0]) if name else rule_set_list(loaded))
 

@@ -1,10 +1,43 @@
 """Failures that the user can act on. Each message says what happened and what to do."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .data.posts import PageToSave
+
+
+class Notice(str):
+    """A message that ends in advice on what to type, in a terminal or in the game file.
+
+    As a string it is the whole message. The desk has buttons in place of the advice, and shows only `news`.
+    """
+
+    news: str
+
+    def __new__(cls, news: str, advice: str = "") -> "Notice":
+        notice = super().__new__(cls, " ".join(filter(None, (news, advice))))
+        notice.news = news
+        return notice
+
+    @classmethod
+    def with_news(cls, message: str, news: str) -> "Notice":
+        """Return a notice whose `news` is not simply the start of the whole message."""
+        notice = cls(message)
+        notice.news = news
+        return notice
+
+    @classmethod
+    def of_lines(cls, lines: Sequence[str]) -> "Notice":
+        """Return one notice with each of these messages on a line of its own."""
+        return cls.with_news("\n".join(lines), "\n".join(filter(None, map(without_advice, lines))))
+
+    def __str__(self) -> str:
+        return self  # so that str() of an error that was raised with a notice is still that notice
+
+
+def without_advice(message: str) -> str:
+    return message.news if isinstance(message, Notice) else message
 
 
 class WolftallyError(Exception):
@@ -27,7 +60,8 @@ class GameFileError(WolftallyError):
     """A game file or rule set is wrong, or lacks something that the count needs."""
 
     def __init__(self, problem: str, file: str = "", key: str = "") -> None:
-        super().__init__(": ".join(filter(None, (file, key, problem))))
+        news = ": ".join(filter(None, (key, without_advice(problem))))
+        super().__init__(Notice.with_news(": ".join(filter(None, (file, key, problem))), news))
         self.problem, self.file, self.key = problem, file, key  # a key looks like "day.2.rulings[1].vote"
 
 

@@ -37,3 +37,8 @@ def test_a_value_that_could_mean_two_moments_is_refused(typed, after, advice):
 @pytest.mark.parametrize("sentence", ["Deadline in 1h30", "Deadline: 12.05.2026", "Deadline: 21:30 NZT"])
 def test_a_sentence_with_no_sure_time_of_day(sentence):
     assert find_daily(sentence, "Europe/Oslo") is None
+
+
+def test_a_word_that_only_holds_a_weekdays_letters_puts_no_deadline_a_week_ahead():
+    assert find_moment("The day ends today at 20:00 GMT, friends.", POSTED, None) is None
+    assert find_moment("The day ends on Wednesday at 20:00 GMT.", POSTED, None).day == 7

@@ -34,7 +34,7 @@ from .options import Options
 if TYPE_CHECKING:
     from ..data.results.deal import Deal
     from ..data.results.private_orders import ReadOrders
-    from ..data.results.status import Owed, Sheet
+    from ..data.results.status import OwedOrder, Sheet
     from ..data.results.update import Update
     from .archive.archiving import Archived
     from .editing.consequences import Consent, Played
@@ -92,9 +92,11 @@ class OpenGame:
     def explain(
         self, day: int | None = None, *, player: str | None = None, post: int | None = None, gm: bool = False
     ) -> Explanation:
-        from .jobs.explaining import select
+        from .jobs.explaining import tallies_to_explain
 
-        return Explanation(tuple(select(self.replay(), day, player, post, gm)), self.replay().facts.notes)
+        return Explanation(
+            tuple(tallies_to_explain(self.replay(), day, player, post, gm)), self.replay().facts.notes
+        )
 
     def check(self, *, post: int | None = None, draft: str | None = None, day: int | None = None) -> Check:
         """Check the GM's tallies against the count: all in the thread, those in `post`, or a `draft`."""
@@ -130,7 +132,7 @@ class OpenGame:
 
         return read_orders(self.replay(night), sender, text, night)
 
-    def owed(self, night: int) -> tuple[Owed, ...]:
+    def owed(self, night: int) -> tuple[OwedOrder, ...]:
         """Return the orders that the night is still waiting for."""
         from .jobs.status import owed_in
 

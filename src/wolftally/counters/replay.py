@@ -14,8 +14,8 @@ from ..data.gamefile.mentions import locate
 from ..data.results.night import Night
 from ..data.results.tally import Flag, Tally
 from ..data.speech import Names
-from ..errors import WolftallyError
-from ..parsers.thread import Reading, read_thread, with_later_words
+from ..errors import Notice, WolftallyError
+from ..parsers.thread import ThreadReading, read_all_posts, with_changed_vote_words
 from ..parsers.votes.players_posts import matcher_for
 from .day import count, views
 from .day.absences import absent_seats
@@ -47,14 +47,14 @@ class Replay:
     `reading` is that of another replay of the same posts and people, which saves reading them again.
     """
 
-    def __init__(self, facts: Facts, reading: Reading | None = None) -> None:
+    def __init__(self, facts: Facts, reading: ThreadReading | None = None) -> None:
         located = _located(facts)
         reading = reading if located.thread.posts is facts.thread.posts else None
         self.facts = facts = located
         self.thread, self.now, posts = facts.thread, facts.now, facts.thread.posts
-        self.reading = reading = reading or read_thread(facts.game, posts, facts.known_calls)
+        self.reading = reading = reading or read_all_posts(facts.game, posts, facts.known_calls)
         schedule = _schedule(facts, reading)
-        if (reread := with_later_words(reading, facts.game, posts, schedule.opens)) is not reading:
+        if (reread := with_changed_vote_words(reading, facts.game, posts, schedule.opens)) is not reading:
             reading, schedule = reread, _schedule(facts, reread)
         self.schedule, self.game, self.roster = schedule, schedule.game, schedule.roster
         self.days, self.day_of = schedule.days, schedule.day_of
@@ -79,9 +79,12 @@ class Replay:
     def tally(self, day: int | None = None, *, gm: bool = False) -> Tally:
         """Return one day's tally, by default the latest day's."""
         if not self.days:
+            gms = " or ".join(self.game.gm) or "a GM"
             raise WolftallyError(
-                f'No day has opened: no post by {" or ".join(self.game.gm) or "a GM"} holds a bold "Day 1". '
-                "Check gm in the game file, or give the day's first post there: [day.1] and opens = 1."
+                Notice(
+                    f'No day has opened: no post by {gms} holds a bold "Day 1".',
+                    "Check gm in the game file, or give the day's first post there: [day.1] and opens = 1.",
+                )
             )
         number = max(self.days) if day is None else day
         if number not in self.days:
@@ -147,7 +150,7 @@ def _located(facts: Facts) -> Facts:
     return replace(facts, game=game, thread=replace(facts.thread, posts=posts), notes=(*facts.notes, *notes))
 
 
-def _schedule(facts: Facts, reading: Reading) -> Schedule:
+def _schedule(facts: Facts, reading: ThreadReading) -> Schedule:
     # A deadline closes a day only if the thread was read after it: later votes could be missing.
     known_until = min(filter(None, (facts.now, facts.thread.read_at))) if facts.now else None
     evidence = Evidence(facts.thread.posts, reading.gm, reading.votes, reading.target_of, reading.stand_ins)
@@ -191,13 +194,13 @@ class _Run:
             facts, questions = self._facts(day, news, at_dusk)
             state.begin_cycle(number, Announcement(replay.game, number, replay.days, replay.schedule.news))
             names = replay.names_on(number)
-            public = count.dawn(state, day, facts, names, replay.schedule.gm, taught, self.unsettled)
+            public = count.open_day(state, day, facts, names, replay.schedule.gm, taught, self.unsettled)
             voting = count.read_day(public, replay.said, replay.game.file)
             taught = voting.taught
             today, refused = add_secrets(state, public, voting)
             counted = count.count_day(today, news) if secrets or count.has_closed(today) else None
             if counted and counted.outcome.closed:
-                count.dusk(state, counted)
+                count.close_day(state, counted)
             yield _Played(public, voting, counted, refusals + refused, questions)
             refusals = [] if day.posts else refusals + refused
 

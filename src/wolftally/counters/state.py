@@ -17,7 +17,7 @@ from .gm.announcements import Announcement, SignOfLife
 Part = TypeVar("Part")
 
 
-class Used(Struct, frozen=True):
+class AcceptedOrder(Struct, frozen=True):
     """An order that was accepted. Day N and night N are cycle N."""
 
     phase: Phase
@@ -33,7 +33,7 @@ class Fate(Struct, frozen=True):
     cycle: int
 
 
-class Stay(Struct, frozen=True):
+class PatientStay(Struct, frozen=True):
     """A patient's time with their Doctor, from the night of the rescue to the end of the next."""
 
     night: int
@@ -63,7 +63,7 @@ class State:
         self.died_by_day: set[tuple[int, str]] = set()  # (day, seat) for each mid-day death already applied
         self.missed: dict[str, int] = {}  # how many votes each seat has missed
         self.missed_by: dict[str, str] = {}  # the occupant who missed those votes; a sub starts with none
-        self.used: dict[str, list[Used]] = {seat: [] for seat in game.players}
+        self.used: dict[str, list[AcceptedOrder]] = {seat: [] for seat in game.players}
         self.spent: set[tuple[str, str]] = set()  # (seat, use) for each ability that a player has lost
         self.votes: dict[int, dict[str, str]] = {}  # each closed day's final votes
         # `silenced` and `effects` are for the coming or current day. Dusk clears all but lasting effects.
@@ -78,7 +78,7 @@ class State:
         self.masters: dict[str, tuple[str, str]] = {}  # by apprentice: the master, and the master's calling
         # Like `masters`, for the apprentices who have succeeded their masters and have not yet been told.
         self.heirs: dict[str, tuple[str, str]] = {}
-        self.patients: dict[str, Stay] = {}
+        self.patients: dict[str, PatientStay] = {}
         self.revived: set[str] = set()  # the players whom an order has brought back
         self._held_cache: dict[frozenset[str], dict[str, Role]] = {}
         self._parts: dict[object, Any] = {}
@@ -107,7 +107,7 @@ class State:
         """Return the player's roles, including the roles that those count as, and any default role."""
         own = frozenset(self.roles[seat])
         if own not in self._held_cache:
-            self._held_cache[own] = self.rules.widened(own)
+            self._held_cache[own] = self.rules.with_implied_roles(own)
         return self._held_cache[own]
 
     def calling(self, seat: str) -> str:
@@ -162,7 +162,7 @@ class State:
         finally:
             self.alive -= fallen
 
-    def uses(self, seat: str, use: str) -> Iterator[Used]:
+    def uses(self, seat: str, use: str) -> Iterator[AcceptedOrder]:
         return (used for used in self.used[seat] if used.order.use == use)
 
     def uses_left(self, seat: str, use: str, before: int | None = None) -> int | None:
@@ -174,7 +174,7 @@ class State:
         used = sum(before is None or used.cycle < before for used in self.uses(seat, use))
         return None if limit is None else limit + self.extra_uses.get((seat, use), 0) - used
 
-    def in_cycle(self, seat: str, cycle: int) -> Iterator[Used]:
+    def in_cycle(self, seat: str, cycle: int) -> Iterator[AcceptedOrder]:
         """Return the player's accepted orders of the cycle under way, latest first."""
         return takewhile(lambda used: used.cycle == cycle, reversed(self.used[seat]))
 

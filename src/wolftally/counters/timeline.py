@@ -11,6 +11,7 @@ from ..data.game import Game
 from ..data.gamefile.keys import Key
 from ..data.posts import Post
 from ..data.results.tally import Flag
+from ..errors import Notice
 
 _NUMBER = attrgetter("number")
 
@@ -40,14 +41,17 @@ class Day(Struct, frozen=True):
 def time_of(post: Post, game: Game) -> datetime:
     """Return the post's time, or raise an error that tells the GM why the time is unknown."""
     if post.time is None:
-        lacks, advice = "a time that wolftally can read", "The forum must show a day, a month and a time."
-        if post.local_time:
-            lacks = "a time zone"
-            advice = (
-                "Set forum_timezone in the game file (or --timezone) to the zone that the forum shows, "
-                'such as "Europe/Stockholm".'
-            )
-        Key(game.file).fail(
-            f"post {post.number} lacks {lacks}, so it can't be placed before or after the deadline. {advice}"
-        )
+        Key(game.file).fail(_why_no_time(post))
     return post.time
+
+
+def _why_no_time(post: Post) -> str:
+    lacks = "a time zone" if post.local_time else "a time that wolftally can read"
+    news = f"post {post.number} lacks {lacks}, so it can't be placed before or after the deadline."
+    if not post.local_time:
+        return f"{news} The forum must show a day, a month and a time."
+    advice = (
+        "Set forum_timezone in the game file (or --timezone) to the zone that the forum shows, "
+        'such as "Europe/Stockholm".'
+    )
+    return Notice(news, advice)

@@ -112,7 +112,7 @@ class Ability(Struct, frozen=True, omit_defaults=True):
     kept_if: tuple[str, ...] = ()
 
     @property
-    def is_packs(self) -> bool:
+    def belongs_to_pack(self) -> bool:
         """Whether the order belongs to the pack, and so outlives its sender."""
         return self.shared in ("last", "each-pack") and self.carried_by != "sender"
 

@@ -64,7 +64,7 @@ class Roster:
         """The post from which each substitute plays."""
         return {name: since for held in self._occupants.values() for since, name in held[1:]}
 
-    def seats_by(self, post: int) -> dict[str, list[str]]:
+    def occupants_up_to(self, post: int) -> dict[str, list[str]]:
         """Return each seat's occupants up to that post. The game file may name a substitute in advance."""
         return {
             seat: [name for since, name in held if since <= post] for seat, held in self._occupants.items()

@@ -82,7 +82,7 @@ class RuleSet(Struct, frozen=True, kw_only=True):
             yield role
             role = self.roles[role].counts_as
 
-    def widened(self, held: Iterable[str]) -> dict[str, Role]:
+    def with_implied_roles(self, held: Iterable[str]) -> dict[str, Role]:
         """Return these roles and all the roles that they count as, in the book's order.
 
         The default role is added if no role of its kind is among them.

@@ -188,7 +188,12 @@ def find_moment(sentence: str, after: datetime, forum_zone: str | None) -> datet
     if not date:
         return None
     moment = time.on(date.astimezone(time.zone))
-    if moment <= after and not dated and re.search("|".join(_WEEKDAYS), sentence, re.I):
+    if (
+        moment <= after
+        and not dated
+        and (word := DAY_WORD.search(sentence))
+        and word[0].lower()[:3] in _WEEKDAYS
+    ):
         moment = time.on(date + timedelta(days=7))
     return moment if moment > after else None
 

@@ -9,7 +9,7 @@ from ..data.edits import Edit
 from ..data.gamefile.writing import toml_line
 from ..data.posts import Post
 from ..data.results.tally import Option, Tally
-from ..reports.tally import both
+from ..reports.tally import joined_with_and
 from .records import Record, records
 from .session.held_game import HeldGame
 
@@ -45,12 +45,14 @@ def _questions(game: HeldGame, tally: Tally) -> Iterator[OpenQuestion]:
 def _tie(tally: Tally) -> OpenQuestion:
     def option(label: str, names: list[str]) -> Option:
         edit = Edit("set", ("day", tally.day, "lynched"), names)
-        outcome = f"{both(names) or 'nobody'} {tally.words.lynched}"
+        outcome = f"{joined_with_and(names) or 'nobody'} {tally.words.lynched}"
         return Option(label, None, toml_line("lynched", names), outcome, edit)
 
     tied = list(tally.tied)
     options = (*(option(name, [name]) for name in tied), option("all of them", tied), option("nobody", []))
-    return OpenQuestion(None, f"{both(tied)} are tied. Who is {tally.words.lynched}?", options, matters=True)
+    return OpenQuestion(
+        None, f"{joined_with_and(tied)} are tied. Who is {tally.words.lynched}?", options, matters=True
+    )
 
 
 def rulings_on(game: HeldGame, post: Post) -> list[Record]:

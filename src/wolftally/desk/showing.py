@@ -8,7 +8,7 @@ import nh3
 from lxml import etree
 from markupsafe import Markup
 
-from ..errors import GameFileError
+from ..errors import GameFileError, without_advice
 from ..parsers.markup.elements import is_bold, is_foreign, is_hidden, is_struck, parse_body
 from ..reports.document import printable
 from .forms import sentence
@@ -26,15 +26,6 @@ _DROPPED_WITH_CONTENT = {
     "select",
     "textarea",
 }
-# Advice on what to type in a terminal, which the desk gives as buttons.
-_FOR_THE_TERMINAL = re.compile(
-    r"""\ (?: If\ the\ thread\ is\ for\ members,\ run | Open\ the\ thread\ in\ your\ browser,\ save
-            | Save\ every\ page\ of\ the\ thread | Wait\ for\ the\ game\ to\ start
-            | If\ the\ game\ gets\ a\ thread | Add\ a\ section\ \[ | Check\ \[
-            | See\ count\ -- | Break\ it\ with\ lynched | For\ one,\ set\ deadline
-            | Set\ forum_timezone\ in | Check\ gm\ in\ the\ game\ file ) .*""",
-    re.X,
-)
 
 
 @lru_cache(maxsize=256)
@@ -86,17 +77,12 @@ def _tags_for_meaning(element: etree._Element) -> list[str]:
     return tags
 
 
-def plain(message: str) -> str:
-    """Return the message without its advice on what to type in a terminal."""
-    return _FOR_THE_TERMINAL.sub("", message)
-
-
 def problem(error: Exception) -> str:
     """Return an error's message as the desk shows it."""
     if isinstance(error, GameFileError):
         where = f" (In the game file: {error.key}.)" if error.key else ""
-        return plain(sentence(error.problem)) + where
-    return plain(str(error))
+        return sentence(without_advice(error.problem)) + where
+    return without_advice(str(error))
 
 
 def words(name: str) -> str:

@@ -9,9 +9,9 @@ from jinja2 import ChoiceLoader, PackageLoader, StrictUndefined
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from .. import limits
-from ..errors import ChangesHistory
+from ..errors import ChangesHistory, without_advice
 from ..reports.document import safe_url
-from ..reports.tally import both, verdict
+from ..reports.tally import joined_with_and, verdict
 from . import consent, showing
 from .fields import Conflict
 from .forms import field_error, sentence
@@ -62,13 +62,15 @@ def create_app(recent_games: RecentGames, key: str, port: int, quit_desk: Callab
         "trim_blocks": True,
         "lstrip_blocks": True,
     }
-    app.jinja_env.filters.update(safe_url=safe_url, both=both, verdict=verdict, sentence=sentence)
+    app.jinja_env.filters.update(
+        safe_url=safe_url, joined_with_and=joined_with_and, verdict=verdict, sentence=sentence
+    )
     app.jinja_env.filters.update(
         cleaned=showing.cleaned,
         problem=showing.problem,
         words=showing.words,
         capital=showing.capital,
-        plain=showing.plain,
+        plain=without_advice,
     )
     guard(app, key, port)
     for screen in _SCREENS:

@@ -61,7 +61,7 @@ class OrderRequest(Struct, frozen=True, kw_only=True):
     quoted: str | None = None  # words that the sentence has in quotation marks
 
 
-def read_wishes(
+def read_order_requests(
     text: str, abilities: Mapping[str, Ability], spellings: Mapping[str, str]
 ) -> list[OrderRequest]:
     """Return the requests in a message for any of these abilities.

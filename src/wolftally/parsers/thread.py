@@ -25,7 +25,7 @@ from .votes.players_posts import read_players_posts
 MOST_AUTHORS = 4 * limits.PLAYERS  # the most authors whose names are looked for in the GM's posts
 
 
-class Reading(Struct, frozen=True):
+class ThreadReading(Struct, frozen=True):
     """What a thread's posts say, before any rule is applied."""
 
     said: list[PlayersPost]  # the players' posts that bear on a vote
@@ -35,7 +35,7 @@ class Reading(Struct, frozen=True):
     stand_ins: list[GmPost]  # announcements by someone who doesn't play, and whom a GM has named
 
 
-def read_thread(game: Game, posts: Sequence[Post], known: Mapping[str, tuple[Call, ...]]) -> Reading:
+def read_all_posts(game: Game, posts: Sequence[Post], known: Mapping[str, tuple[Call, ...]]) -> ThreadReading:
     """Read the players' and the GMs' posts. `known` has the calls of posts already read, by post id.
 
     Only the game's names and words are used, so a change to its days needs no new reading.
@@ -45,11 +45,13 @@ def read_thread(game: Game, posts: Sequence[Post], known: Mapping[str, tuple[Cal
     people = (*game.players, *(sub.newcomer for sub in game.subs), *others)
     reader = GmReader(people, game.aliases, _with_all_phase_words(game), game.forum_timezone)
     said = list(read_players_posts(game, by_others, known))
-    votes = list(casts(said))
+    votes = list(vote_sightings(said))
     playing = {*map(name_key, game.accounts_in_play), *(name_key(vote.voter) for vote in votes)}
     onlookers = {name for name in others if name_key(name) not in playing}
     stand_ins = _read_stand_ins(reader, by_gms, [post for post in by_others if post.author in onlookers])
-    return Reading(said, votes, read_gm_posts(reader, by_gms, votes), reader.player_named, list(stand_ins))
+    return ThreadReading(
+        said, votes, read_gm_posts(reader, by_gms, votes), reader.player_named, list(stand_ins)
+    )
 
 
 def _with_all_phase_words(game: Game) -> RuleSet:
@@ -97,9 +99,9 @@ def _split_by_author(game: Game, posts: Sequence[Post]) -> tuple[list[Post], lis
     return by_gms, by_others
 
 
-def with_later_words(
-    reading: Reading, game: Game, posts: Sequence[Post], opens: Mapping[int, int]
-) -> Reading:
+def with_changed_vote_words(
+    reading: ThreadReading, game: Game, posts: Sequence[Post], opens: Mapping[int, int]
+) -> ThreadReading:
     """Return the reading with those days read again whose [day.N.house] changes the words for a vote.
 
     `opens` gives the number of each day's first post.
@@ -119,10 +121,10 @@ def with_later_words(
         by_id |= {each.post.id: each for each in read_players_posts(by_its_rules, days_posts)}
     gm_post_ids = {each.post.id for each in reading.gm}
     said = [by_id[post.id] for post in posts if post.id in by_id and post.id not in gm_post_ids]
-    return replace(reading, said=said, votes=list(casts(said)))
+    return replace(reading, said=said, votes=list(vote_sightings(said)))
 
 
-def casts(said: Sequence[PlayersPost]) -> Iterator[VoteSighting]:
+def vote_sightings(said: Sequence[PlayersPost]) -> Iterator[VoteSighting]:
     """Yield the last sure, bold vote of each post that has one, as the post was first written."""
     for each in said:
         votes = (call for call in each.revisions[0] if call.verb == "vote" and call.certainty == "sure")

@@ -6,7 +6,7 @@ from typing import Any
 from ..counters.roles.cards import Card
 from ..data.results.deal import Deal, Hand
 from .document import Document, Line, bold, gm_only_title, sections
-from .tally import both
+from .tally import joined_with_and
 
 
 def role_message(player: str, card: Card, name: Callable[[str], str], title: str | None) -> str:
@@ -19,7 +19,10 @@ def role_message(player: str, card: Card, name: Callable[[str], str], title: str
     if card.pack:
         lines.append(f"Your pack is {card.pack}.")
     if card.knows:
-        lines += ["", f"You know {both([f'{name(seat)} ({what})' for seat, what in card.knows.items()])}."]
+        lines += [
+            "",
+            f"You know {joined_with_and([f'{name(seat)} ({what})' for seat, what in card.knows.items()])}.",
+        ]
     if card.orders:
         lines += ["", "Your orders:", *(f"{use}: {limits}" for use, limits in card.orders.items())]
     return "\n".join(lines)

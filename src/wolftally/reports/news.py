@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ..data.results.tally import Change, Tally
 from ..data.results.update import SIGNATURE
 from .document import Document, Line, Piece, bold, faint, link, listed, render
-from .tally import both, duration, is_settled, tally_document
+from .tally import duration, is_settled, joined_with_and, tally_document
 
 _LONGEST_REPLY = 9_500  # XenForo and vBulletin take 10,000 characters by default
 NO_SEED = (
@@ -79,11 +79,11 @@ def closing(tally: Tally) -> Document:
     hammer = "" if tally.hammer_post is None else f" with the hammer in post {tally.hammer_post}"
     why: Line
     if tally.tie_awaits_gm:
-        why = [f"on the tie between {both(tally.tied)}"]
+        why = [f"on the tie between {joined_with_and(tally.tied)}"]
     elif tally.doubts:
         why = ["on ", *listed([link(doubt.post, doubt.url)] for doubt in tally.doubts)]
     else:
-        why = [f"on day {both([str(day) for day in tally.rests_on or [tally.day]])}"]
+        why = [f"on day {joined_with_and([str(day) for day in tally.rests_on or [tally.day]])}"]
     advice = f"The {tally.words.gm} can see the choices with: wolftally count GAME --day {tally.day} --gm"
     return [
         [Piece(f"Day {tally.day} has closed{hammer}, and needs a ruling", "alert"), " ", *why, "."],

@@ -69,15 +69,16 @@ def is_provisional(tally: Tally) -> bool:
 def verdict(tally: Tally) -> str:
     """Return a closed day's result in a few words."""
     if tally.tie_awaits_gm:
-        return f"A tie between {both(tally.tied)}, for the {tally.words.gm} to break."
+        return f"A tie between {joined_with_and(tally.tied)}, for the {tally.words.gm} to break."
     if tally.withheld:
         return f"Voting has closed. The {tally.words.gm} will announce the result."
     if not tally.lynched:
         return "Sham voting: nobody dies." if tally.day == 0 else f"Nobody is {tally.words.lynched}."
-    return f"{both(tally.lynched)} {'is' if len(tally.lynched) == 1 else 'are'} {tally.words.lynched}."
+    verb = "is" if len(tally.lynched) == 1 else "are"
+    return f"{joined_with_and(tally.lynched)} {verb} {tally.words.lynched}."
 
 
-def both(names: Sequence[str]) -> str:
+def joined_with_and(names: Sequence[str]) -> str:
     """Join any number of names, as "Ada, Bo and Cy"."""
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
@@ -145,7 +146,7 @@ def _result_lines(tally: Tally) -> Iterator[Line]:
         posts = listed([link(doubt.post, doubt.url)] for doubt in tally.doubts)
         yield [Piece("Needs a ruling:", "alert"), f" the {tally.words.lynch} may turn on ", *posts, "."]
     if tally.rests_on:
-        days = both([str(day) for day in tally.rests_on])
+        days = joined_with_and([str(day) for day in tally.rests_on])
         yield [Piece("Unsettled:", "alert"), f" this count rests on day {days}, which still needs a ruling."]
 
 

@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 
 from ..data.results.tally import Tally, Wagon
 from ..data.results.turnout import DayTurnout
-from .tally import both, duration, has_closed, is_provisional, verdict
+from .tally import duration, has_closed, is_provisional, joined_with_and, verdict
 
 # A weighted vote's term reads "Ada (1 +1 alderman)". This matches each signed amount in the brackets.
 _SIGNED_AMOUNT = re.compile(r" [+-]\d+ ")
@@ -18,7 +18,7 @@ def counted(amount: int, noun: str) -> str:
 
 
 def day_list(days: Sequence[int]) -> str:
-    return f"{'day' if len(days) == 1 else 'days'} {both([str(day) for day in days])}"
+    return f"{'day' if len(days) == 1 else 'days'} {joined_with_and([str(day) for day in days])}"
 
 
 def long_date(day: date) -> str:
@@ -44,14 +44,14 @@ def headline(tally: Tally) -> str:
     """Return who leads an open day, or a closed day's result with everyone whom it took out of the game."""
     if not has_closed(tally):
         if tally.tied:
-            return f"{both(tally.tied)} share the lead."
+            return f"{joined_with_and(tally.tied)} share the lead."
         return f"{tally.wagons[0].target} leads." if tally.totals else "No votes stand."
     sentences = ["As it stands:"] if is_provisional(tally) else []
     sentences.append(verdict(tally))
     if names := tally.also_dead:
-        sentences.append(f"{both(names)} also {'dies' if len(names) == 1 else 'die'}.")
+        sentences.append(f"{joined_with_and(names)} also {'dies' if len(names) == 1 else 'die'}.")
     if names := tally.autolynched:
-        sentences.append(f"{both(names)} {'is' if len(names) == 1 else 'are'} autolynched.")
+        sentences.append(f"{joined_with_and(names)} {'is' if len(names) == 1 else 'are'} autolynched.")
     return " ".join(sentences)
 
 

@@ -6,7 +6,7 @@ from urllib.parse import urljoin
 
 from ..errors import ThreadError
 from ..parsers.engines.engine import find_all, find_text
-from ..parsers.pages.walls import is_challenge, wall_error
+from ..parsers.pages.walls import is_challenge, no_posts_error
 from .forms import Form, base_url, complaint_on, forms_on, tree_of
 from .session import HttpResponse, Session, shown_url
 
@@ -63,7 +63,7 @@ class Login:
         """Fetch a page even if it is refused, as a page that is for members still links to the login."""
         answer = self._session.request("GET", url)
         if answer.status >= 500 or is_challenge(answer.text):
-            raise wall_error(answer.text, shown_url(url), answer.status)
+            raise no_posts_error(answer.text, shown_url(url), answer.status)
         return answer
 
     def _find_login_page(self) -> str:

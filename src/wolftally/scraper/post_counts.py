@@ -22,7 +22,7 @@ def has_queued_post(pages: Sequence[Page]) -> bool:
     return any(entry.uncounted for page in pages for entry in page.entries)
 
 
-def make_whole(forum: Forum, pages: Sequence[Page]) -> None:
+def fill_missing_posts(forum: Forum, pages: Sequence[Page]) -> None:
     """Add any posts that fell between `pages`, or raise `ThreadError` if posts are still missing.
 
     `pages` must be all of the thread's pages. They are changed in place.

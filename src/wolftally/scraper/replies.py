@@ -26,25 +26,25 @@ _NOT_POSTED = (
 )
 
 
-class Refused(WolftallyError):
+class ReplyRefused(WolftallyError):
     """The reply was certainly not posted."""
 
 
-class _KeyRefused(Refused, NotAllowed):
+class _KeyRefused(ReplyRefused, NotAllowed):
     """The forum turned down the key or its account, so nothing was posted."""
 
 
 def prepare_reply(forum: Forum, text: str, api_key: str | None, api_user: str | None) -> Callable[[], None]:
     """Do all that can be done without posting, and return a function that posts the reply.
 
-    That function raises `Refused` if nothing was posted. After any other error, the reply may have been
+    That function raises `ReplyRefused` if nothing was posted. After any other error, the reply may have been
     posted.
     """
     session, thread = forum.session, forum.thread_id
     if forum.engine == "discourse":
         key = (api_key, api_user) if api_key else topics.api_key(session)
         if not key:
-            raise Refused("Discourse takes replies only with a key. Set api_key under [live.replies].")
+            raise ReplyRefused("Discourse takes replies only with a key. Set api_key under [live.replies].")
         url = f"{forum.url.rpartition('/t/')[0]}/posts.json"
         post = partial(_call_api, session, url, data={"topic_id": thread, "raw": text})
         return partial(topics.with_key, session, *key, post)
@@ -62,13 +62,13 @@ def prepare_reply(forum: Forum, text: str, api_key: str | None, api_user: str | 
         form = _reply_form(session, page, _PHPBB_FORM)
         form.wait()
         return partial(_submit, session, form, {"message": text, "post": "1", "disable_smilies": "1"})
-    raise Refused("Replies work on XenForo 2, phpBB and Discourse only. Turn off [live.replies].")
+    raise ReplyRefused("Replies work on XenForo 2, phpBB and Discourse only. Turn off [live.replies].")
 
 
 def _reply_form(session: Session, page: str, path: str) -> Form:
     form = next(forms_on(session.get(page), path), None)
     if form is None or form.names & {"username", "_xfUsername"}:
-        raise Refused(f"The forum shows no reply form for a member. {_CHECK_ACCOUNT}")
+        raise ReplyRefused(f"The forum shows no reply form for a member. {_CHECK_ACCOUNT}")
     return form
 
 
@@ -80,7 +80,7 @@ def _submit(session: Session, form: Form, typed: dict[str, str | None]) -> None:
     answer = form.send(session, typed)
     if answer.url != form.url and not _REPLY_URL.search(answer.url):
         if _LOGIN_URL.search(answer.url):
-            raise Refused(f"The forum asked for a login. {_CHECK_ACCOUNT}")
+            raise ReplyRefused(f"The forum asked for a login. {_CHECK_ACCOUNT}")
         return
     _raise_if_unsure(answer)
     page = tree_of(answer)
@@ -109,7 +109,7 @@ def _raise_if_unsure(answer: HttpResponse) -> None:
         raise WolftallyError(f"The forum answered with status {answer.status}.")
 
 
-def _refusal(answer: HttpResponse, said: str) -> Refused:
+def _refusal(answer: HttpResponse, said: str) -> ReplyRefused:
     words = " ".join(said.split())[:LONGEST_COMPLAINT]
-    kind = _KeyRefused if answer.status in (401, 403) else Refused
+    kind = _KeyRefused if answer.status in (401, 403) else ReplyRefused
     return kind(f"The forum refused it (status {answer.status}){f': {words}' if words else '.'}")

@@ -18,7 +18,7 @@ from msgspec.structs import replace
 from .. import limits
 from ..errors import ThreadError
 from ..parsers.pages.session_ids import without_sessions
-from ..parsers.pages.walls import is_challenge, wall_error
+from ..parsers.pages.walls import is_challenge, no_posts_error
 from .access import Access
 from .cookies import CookieFile, drop_replaced
 from .decoding import decode_page, header_date
@@ -129,7 +129,7 @@ class Session:
                     break
                 pause = max(pause, _wait_asked_for(answer))
             self._next_request = time.monotonic() + pause
-        raise wall_error(answer.text, shown_url(url), answer.status)
+        raise no_posts_error(answer.text, shown_url(url), answer.status)
 
     def request(self, method: str, url: str, **options: Any) -> HttpResponse:
         """Make one request and follow its redirects, with no retry.

@@ -11,7 +11,7 @@ from ..errors import ThreadError
 from ..parsers.engines.discourse import DiscourseTopic, TopicPost, read_topic
 from ..parsers.pages.addresses import Address
 from ..parsers.pages.entries import Page
-from ..parsers.pages.walls import NotAllowed, wall_error
+from ..parsers.pages.walls import NotAllowed, no_posts_error
 from .session import HttpResponse, Session, shown_url
 
 PER_PAGE = 20
@@ -118,7 +118,7 @@ class TopicPages:
     def _get(self, url: str) -> tuple[DiscourseTopic, datetime]:
         answer = get_json(self._session, url)
         if not answer.text.lstrip().startswith("{"):
-            raise wall_error(answer.text, shown_url(url))
+            raise no_posts_error(answer.text, shown_url(url))
         return read_topic(answer.text, shown_url(url)), answer.date
 
 

@@ -10,14 +10,14 @@ from ..errors import ThreadError
 from ..parsers.pages.entries import Page
 from ..parsers.pages.walls import NoSuchThread
 from .paging import Forum
-from .post_counts import has_queued_post, make_whole
+from .post_counts import fill_missing_posts, has_queued_post
 from .progress import page_progress
 
 _MOST_TRIES = 6
 UNCOUNTED = "?"  # in a `listing`, marks a post that the forum shows but does not count
 
 
-class Look(Struct, frozen=True):
+class FetchedPage(Struct, frozen=True):
     """A page, and a time no later than when the forum served it."""
 
     page: Page
@@ -28,7 +28,7 @@ def clock() -> datetime:
     return datetime.now(UTC)
 
 
-def look_at(forum: Forum, number: int) -> Look:
+def fetch_page(forum: Forum, number: int) -> FetchedPage:
     """Fetch a page. Its time is the earlier of our clock and the forum's, so that no day closes too soon."""
     asked = clock()
     try:
@@ -38,7 +38,7 @@ def look_at(forum: Forum, number: int) -> Look:
         if number == 1:
             raise
         page = forum.fetch(1)
-    return Look(page, min(asked, page.fetched or asked))
+    return FetchedPage(page, min(asked, page.fetched or asked))
 
 
 def listing(page: Page) -> str:
@@ -60,7 +60,7 @@ def ids_in(listed: str) -> list[str]:
 
 def read_whole(forum: Forum) -> Thread:
     pages, at = read_back(forum, 1, {})
-    make_whole(forum, pages)
+    fill_missing_posts(forum, pages)
     return Thread(forum.posts(pages), forum.title, forum.url, forum.engine, at)
 
 
@@ -72,18 +72,18 @@ def read_from_end(
     Pages are read backwards until `is_enough` is true. It is given the first page's posts, and the posts of
     the earliest page read so far.
     """
-    first = look_at(forum, 1)
+    first = fetch_page(forum, 1)
     head = forum.posts([first.page])
 
     def is_start(page: Page) -> bool:
         return is_enough(head, forum.posts([page]))
 
-    look = look_at(forum, first.page.last) if first.page.more else first
+    look = fetch_page(forum, first.page.last) if first.page.more else first
     pages, at = read_back(forum, look.page.number, {}, look, is_start)
     if has_queued_post(pages):
         return head, read_whole(forum)  # a queued post hides another, which only a whole read finds
     if pages[0].number == 1:
-        make_whole(forum, pages)
+        fill_missing_posts(forum, pages)
     return head, Thread(forum.posts(pages), forum.title, forum.url, forum.engine, at)
 
 
@@ -91,7 +91,7 @@ def read_back(
     forum: Forum,
     last: int,
     known: Mapping[int, str],
-    look: Look | None = None,
+    look: FetchedPage | None = None,
     far_enough: Callable[[Page], bool] | None = None,
 ) -> tuple[list[Page], datetime]:
     """Read the thread backwards from its end. Return the pages in order, and the moment that they show.
@@ -106,7 +106,7 @@ def read_back(
     """
     pages: list[Page] = []
     for _ in range(_MOST_TRIES):
-        end = _find_end(forum, last, look or look_at(forum, last))
+        end = _find_end(forum, last, look or fetch_page(forum, last))
         look = None
         previous_end = {page.number: listing(page) for page in pages[-1:]}
         if end and (walked := _walk_back(forum, end.page, {**known, **previous_end}, far_enough)):
@@ -120,16 +120,16 @@ def read_back(
     )
 
 
-def _find_end(forum: Forum, asked: int, look: Look) -> Look | None:
+def _find_end(forum: Forum, asked: int, look: FetchedPage) -> FetchedPage | None:
     """Return the last page, starting from `look`, which the forum served for the page number `asked`.
 
     Return None if the forum then serves another page than the one that it named as the last.
     """
     if look.page.number != asked:  # the thread has shrunk, or the size of a page has changed
-        look = look_at(forum, 1)
+        look = fetch_page(forum, 1)
     while look.page.more:
         asked = look.page.last
-        look = look_at(forum, asked)
+        look = fetch_page(forum, asked)
         if look.page.number != asked:
             return None
     return look

@@ -272,7 +272,7 @@ def test_a_failure_halfway_undoes_the_whole_game(shelf, monkeypatch):
         raise sqlite3.OperationalError("disk I/O error")
 
     shelf.add(shelf.game())
-    monkeypatch.setattr(archiving.Rows, "record_outcomes", fail)
+    monkeypatch.setattr(archiving.GameRowWriter, "record_outcomes", fail)
     [archived] = archiving.archive_games(
         [str(shelf.game(SCRIPT + "; Gus -> Ada"))], shelf.db, Options(), secrets=False
     )

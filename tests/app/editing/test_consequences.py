@@ -61,6 +61,11 @@ def test_a_rule_for_the_whole_game_can_keep_the_lynch_that_it_would_undo(write):
     assert out(file) == {"Esme", "Finn"}
 
 
+def test_a_ruling_on_an_announced_day_says_how_its_count_would_change(write):
+    edit = api.Edit("add", ("day", 1, "rulings"), {"post": 2, "ignore": True})
+    assert "Day 1's count would be Gus 6, where it was Gus 7." in refusal(write(UPDATE), edit).changes
+
+
 def test_an_edit_that_names_the_dead_cannot_also_keep_them(write):
     file = write(DAY_2)
     edit = api.Edit("add", ("day", 2, "dead"), "Finn")

@@ -7,7 +7,7 @@ from msgspec import convert
 
 from support.nights import log, morning, night, refused, told
 from support.plays import replay
-from wolftally.app.loading.rule_books import built_in
+from wolftally.app.loading.rule_books import shipped_rule_sets
 from wolftally.data.book import Ability, EffectName, Role
 from wolftally.data.ruleset import RuleSet
 from wolftally.data.storage.archive.old_rules import upgraded
@@ -221,7 +221,7 @@ def test_an_old_archives_rule_set_keeps_its_limits_and_gains_the_effects():
     assert (rules.roles["vampire"].counts_as, rules.final_totals) == ("werewolf", "true")
 
 
-@pytest.mark.parametrize("book", built_in())
+@pytest.mark.parametrize("book", shipped_rule_sets())
 def test_every_shipped_role_is_described(book):
     rules = replay("", book).game.rules
     assert all(role.description for role in rules.roles.values())

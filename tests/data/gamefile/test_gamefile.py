@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from support.plays import replay, write_game
 from wolftally import api
 from wolftally.app.loading.game_files import load_game
-from wolftally.app.loading.rule_books import built_in
+from wolftally.app.loading.rule_books import shipped_rule_sets
 from wolftally.data.times import read_daily, read_moment
 from wolftally.errors import GameFileError, WolftallyError
 
@@ -137,7 +137,7 @@ def test_a_fault_in_ones_own_rule_set_names_that_file(tmp_path, text, words):
         api.count(write_game(tmp_path, SCRIPT, "ours.toml"))
 
 
-@pytest.mark.parametrize("name", built_in())
+@pytest.mark.parametrize("name", shipped_rule_sets())
 def test_each_rule_set_loads_and_knows_the_roles_of_its_orders(name):
     rules = replay(SCRIPT, name).game.rules
     assert {role for ability in rules.abilities.values() for role in ability.roles} <= set(rules.roles)

@@ -1,7 +1,7 @@
 import pytest
 
 from wolftally.parsers.markup.styled_lines import as_line, spoken_lines
-from wolftally.parsers.tallies.listing import Text, post_lines, typed_lines
+from wolftally.parsers.tallies.listing import PlainLine, post_lines, typed_lines
 
 
 @pytest.mark.parametrize(
@@ -16,12 +16,12 @@ from wolftally.parsers.tallies.listing import Text, post_lines, typed_lines
 def test_votes_posted_tallies_and_drafts_read_tags_alike(source, text):
     html = source.replace("\n", "<br>")
     assert [as_line(spans).text for spans in spoken_lines(html)] == [text]
-    assert post_lines(html) == typed_lines(source) == [Text(text, bold=True)]
+    assert post_lines(html) == typed_lines(source) == [PlainLine(text, bold=True)]
 
 
 def test_lists_and_tables_become_lines():
     source = "[list][*][b]Cleo[/b][*]Ada[/list]\n\n[tr][td]Dov[/td][td]1[/td][/tr]"
-    lines = [Text("Cleo", bold=True), Text("Ada"), Text("Dov | 1 |", spaced=True)]
+    lines = [PlainLine("Cleo", bold=True), PlainLine("Ada"), PlainLine("Dov | 1 |", spaced=True)]
     assert post_lines(source.replace("\n", "<br>")) == typed_lines(source) == lines
 
 
@@ -29,4 +29,4 @@ def test_lists_and_tables_become_lines():
     "source", ["[quote=Moth]B[/quote]", "[code]\nB\n[/code]", "[B](https://example.org)"]
 )
 def test_a_draft_keeps_the_text_in_a_box_or_a_link(source):
-    assert typed_lines(source) == [Text("B")]
+    assert typed_lines(source) == [PlainLine("B")]

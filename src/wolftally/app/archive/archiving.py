@@ -22,7 +22,7 @@ from ...data.storage.archive.identity import find_game
 from ...data.storage.archive.reading import read_entry
 from ...data.storage.archive.schema import ARCHIVE
 from ...data.storage.archive.visits import Visit, save_concerns, save_visit
-from ...data.storage.archive.writing import Rows, index_posts
+from ...data.storage.archive.writing import GameRowWriter, index_posts
 from ...data.storage.database import open_database, store_errors, transaction
 from ...data.storage.posts import save_posts
 from ...errors import StoreError, ThreadError, WolftallyError
@@ -137,7 +137,9 @@ class _GameWriter:
         stored_html = {post.id: post.html for post in self.stored}
         changed = [post for post in posts if stored_html.get(post.id) != post.html]
         index_posts(self.db, entry.id, {post.id: self._searchable_text(post) for post in changed})
-        rows = Rows(self.db, entry.id, replay.game if secrets == "stored" else game, replay.roster, tallies)
+        rows = GameRowWriter(
+            self.db, entry.id, replay.game if secrets == "stored" else game, replay.roster, tallies
+        )
         rows.save(posts, _days_with_outcomes(game, replay, tallies) if secrets == "withheld" else {})
         recounted = rows.record_outcomes(self.now)
         concerns = list(self._concerns(entry, tallies, recounted))

@@ -14,7 +14,7 @@ from ...data.storage.archive.game_files import with_outcome
 from ...data.storage.archive.reading import read_archived
 from ...data.storage.archive.results import RecordedDay
 from ...errors import WolftallyError
-from ...reports.tally import both
+from ...reports.tally import joined_with_and
 
 
 def read_as_recorded(path: Path, name: str | None) -> Facts:
@@ -57,7 +57,7 @@ def _differences(records: Sequence[RecordedDay], recounted: Mapping[int, Tally])
         if not tally:
             yield record.day, "A recount today does not find this day."
         elif (tally.lynched, tally.status) != (record.lynched, record.status):
-            result = f"{both(tally.lynched) or 'nobody'} {tally.words.lynched}"
+            result = f"{joined_with_and(tally.lynched) or 'nobody'} {tally.words.lynched}"
             status = {"open": "no result yet", "final": result, "needs-ruling": f"{result}, pending a ruling"}
             yield record.day, f"A recount today gives {status[tally.status]}."
         elif any(

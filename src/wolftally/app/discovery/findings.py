@@ -14,7 +14,7 @@ from ...data.game import Game
 from ...data.gamefile.keys import Key
 from ...data.names import name_key
 from ...data.posts import Thread
-from ...errors import WolftallyError
+from ...errors import Notice, WolftallyError
 from ..loading.game_files import game_from
 from ..loading.rule_books import load_rules
 from .seats import Seats, find_seats
@@ -55,8 +55,10 @@ def find_game(thread: Thread, source: str, rules: str | None, timezone: str | No
     seats = Seats(sign_ups.players[: limits.PLAYERS], "the sign-ups") if sign_ups else find_seats(survey)
     if not seats.players:
         raise WolftallyError(
-            f"Found no players in {source}: nobody has voted, and no post lists them. "
-            'Wait for the game to start, or write a game file with players = ["Pike", "Rudd"].'
+            Notice(
+                f"Found no players in {source}: nobody has voted, and no post lists them.",
+                'Wait for the game to start, or write a game file with players = ["Pike", "Rudd"].',
+            )
         )
     table = {"thread": source}
     if timezone:
@@ -109,7 +111,9 @@ def _add_sign_ups(findings: Findings, sign_ups: SignUps) -> None:
     if aliases := sign_ups.characters | table.get("aliases", {}):
         table["aliases"] = aliases
         assumed["aliases"] = f"Role-play names: {_alias_list(aliases)}."
-    assumed["thread"] = "This is a sign-up thread. If the game gets a thread of its own, put that one here."
+    assumed["thread"] = Notice(
+        "This is a sign-up thread.", "If the game gets a thread of its own, put that one here."
+    )
 
 
 def _add_rules(findings: Findings, survey: Survey, thread: Thread, rules: str | None) -> None:

@@ -19,9 +19,9 @@ from ...parsers.statements.co_gms import read_gms
 from ...parsers.statements.commands import commands_in
 from ...parsers.statements.phases import read_announcement
 from ...parsers.statements.reader import GmReader
-from ...parsers.tallies.listing import Text, post_lines, struck_texts, without_tags
+from ...parsers.tallies.listing import PlainLine, post_lines, struck_texts, without_tags
 from ...parsers.tallies.rolls import read_rolls
-from ...parsers.thread import MOST_AUTHORS, casts, read_gm_posts
+from ...parsers.thread import MOST_AUTHORS, read_gm_posts, vote_sightings
 from ...parsers.votes.calls import read_calls
 from ...parsers.votes.players_posts import read_players_posts
 
@@ -58,7 +58,8 @@ class Survey:
         everyone = Game(thread="", gm=(), players=tuple(busiest), rules=rules)
         said = list(read_players_posts(everyone, self.posts))
         votes = [
-            VoteSighting(vote.post, first_spellings[name_key(vote.voter)], vote.typed) for vote in casts(said)
+            VoteSighting(vote.post, first_spellings[name_key(vote.voter)], vote.typed)
+            for vote in vote_sightings(said)
         ]
         self.reader = GmReader(busiest, {}, rules)
         self.gms = self._find_gms(votes)
@@ -97,7 +98,7 @@ class Survey:
             if listing.tally or said.phase or index >= set_up_posts
         ]
 
-    def lines(self, post: Post) -> list[Text]:
+    def lines(self, post: Post) -> list[PlainLine]:
         return read_post(post_lines, post, post.html)
 
     def _drop_joke_votes(self, gm_posts: Sequence[Post]) -> None:
@@ -163,7 +164,7 @@ class Survey:
         non_voters = (
             author
             for author, own in by_author.items()
-            if not any(casts(list(read_players_posts(everyone, own))))
+            if not any(vote_sightings(list(read_players_posts(everyone, own))))
         )
         return [author for author in non_voters if self._count_duties(by_author[author]) > 1]
 

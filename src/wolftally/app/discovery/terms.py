@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from ...data.names import unaccented
-from ..loading.rule_books import built_in
+from ..loading.rule_books import shipped_rule_sets
 from .survey import Survey
 
 _GENERIC = ("plurality", "majority", "mafia", "werewolf-lite")  # too common to name a rule set
@@ -26,7 +26,7 @@ def find_rules(survey: Survey, title: str) -> tuple[str, dict[str, Any], str]:
     """Return the rule set's name, any house settings, and the grounds for the guess in words."""
     set_up = " ".join([title, *(line.text for lines in survey.set_up.values() for line in lines)])
     set_up = unaccented(set_up).casefold()
-    for name in built_in():
+    for name in shipped_rule_sets():
         if name not in _GENERIC and re.search(rf"\b{name.replace('-', '[-_ ]')}\b", set_up):
             return name, {}, "the opening posts name it"
     majority = bool(_MAJORITY.search(_NO_MAJORITY.sub("", set_up))) or _tallies_mention_majority(survey)

@@ -16,7 +16,7 @@ from ...data.gamefile.conversion import plain_key
 from ...data.results.night import Night
 from ...data.results.tally import Doubt, Tally
 from ...errors import ChangesHistory
-from ...reports.tally import both
+from ...reports.tally import joined_with_and
 from ..jobs.status import owed_in
 
 # How the GM has answered `ChangesHistory`: make the edit as it is, make it and keep the announced deaths,
@@ -162,12 +162,12 @@ def _wagons_by_seat(played: Played, day: int) -> set[tuple[frozenset[str], int, 
 
 
 def _totals(tally: Tally) -> str:
-    return both([f"{target} {total}" for target, total in tally.totals.items()]) or "empty"
+    return joined_with_and([f"{target} {total}" for target, total in tally.totals.items()]) or "empty"
 
 
 def _listed(names: Sequence[str]) -> str:
     """Return the names as a list in words, or "nobody"."""
-    return both(names) or "nobody"
+    return joined_with_and(names) or "nobody"
 
 
 def _changes_to_the_past(before: Played, after: Played) -> Iterator[str]:
@@ -215,7 +215,7 @@ def _changes_today(before: Played, after: Played, edits: Sequence[Edit]) -> Iter
         (after.living(today) - before.living(today), "in the game"),
     ):
         if seats:
-            yield f"{both(before.names(seats, today))} would be {fate} on day {today}."
+            yield f"{joined_with_and(before.names(seats, today))} would be {fate} on day {today}."
     moves_the_deadline = any(_keys(edit) & {"deadline", "day_length"} for edit in edits)
     closes_the_day = before.days[today].status == "open" and after.days[today].status != "open"
     if moves_the_deadline and closes_the_day:

@@ -4,17 +4,17 @@ from msgspec import Struct
 
 from ...data.edits import Edit
 from ...data.game import Order
-from ...data.results.status import Given, Sheet, Usable
+from ...data.results.status import GivenOrder, Sheet, UsableOrder
 from ...data.ruleset import RuleSet
 
 _SHARED_BY_PACK = ("last", "each-pack")  # the values of `Ability.shared` for which a pack gets a single row
 
 
 class OrderRow(Struct):
-    usable: Usable
+    usable: UsableOrder
     givers: list[str]
     targets: list[str]  # the targets that are lawful for every one of the givers
-    given: list[Given]
+    given: list[GivenOrder]
     owed: bool
 
 
@@ -43,7 +43,7 @@ def order_rows(sheet: Sheet, rules: RuleSet) -> list[OrderRow]:
     return sorted(rows.values(), key=lambda row: not rules.abilities[row.usable.use].expected)
 
 
-def replaced(sheet: Sheet, rules: RuleSet, order: Order) -> list[Edit]:
+def edits_to_clear_row(sheet: Sheet, rules: RuleSet, order: Order) -> list[Edit]:
     """Return the edits that remove the orders already given in the row that `order` belongs to."""
     rows = (row for row in order_rows(sheet, rules) if row.usable.use == order.use and order.by in row.givers)
     return [given.undo for row in rows for given in row.given]

@@ -23,7 +23,7 @@ def first_days(days: dict[int, Tally]) -> list[int]:
     return list(dict.fromkeys([*ahead, 0]))
 
 
-def from_day(game: Game, day: int, edit: Edit) -> Iterator[Edit]:
+def edits_from_day(game: Game, day: int, edit: Edit) -> Iterator[Edit]:
     """Yield the edits that make a change to [house] hold from that day to the end of the game."""
     setting = edit.path[1:]
     if not day:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ...counters.night.engine import Nights
 from ...counters.roles import dealing, teams
 from ...counters.roles.cards import card, titles
-from ...counters.roles.victory import judge_victory
+from ...counters.roles.victory import settle_victory
 from ...counters.state import State
 from ...data.edits import Edit
 from ...data.game import Game
@@ -16,6 +16,7 @@ from ...data.gamefile.seating import seat_game
 from ...data.results.deal import Deal, Hand
 from ...data.results.night import Message
 from ...data.roster import NOT_YET, Roster
+from ...errors import Notice
 from ...reports.deal import role_message
 
 _MOST_LINES = 60  # each edit reads the whole file again, so a longer table is written in a single edit
@@ -28,7 +29,9 @@ def deal_edits(game: Game) -> list[Edit]:
         (key / "rules").fail(f"{game.rules.name} has no roles to deal. Choose one that has, such as mafia.")
     if not any(game.setup.values()):
         role = next((name for name in game.rules.roles if name != game.rules.default_role), "role")
-        key.fail(f"there is nothing to deal. Add a section [setup], with lines such as {role} = 2.")
+        key.fail(
+            Notice("there is nothing to deal.", f"Add a section [setup], with lines such as {role} = 2.")
+        )
     for name, names_players in (
         ("bonds", bool(game.bonds)),
         ("wildcard_puppets", bool(game.wildcard_puppets)),
@@ -67,7 +70,7 @@ def dealt(game: Game, *, fresh: bool) -> Deal:
 
 
 def _instant_win_warnings(state: State) -> list[str]:
-    won = judge_victory(state)
+    won = settle_victory(state)
     return [f"With this set-up, the game is won by {won.side} before it starts."] if won else []
 
 

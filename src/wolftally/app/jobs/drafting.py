@@ -16,7 +16,7 @@ from ...reports.document import Document, bold, printable
 from ...scraper.source import is_url, read_thread
 from ..discovery.findings import Findings, find_game
 from ..loading.paths import is_game_file
-from ..loading.rule_books import built_in
+from ..loading.rule_books import shipped_rule_sets
 from ..options import Options
 
 _HEAD = """\
@@ -107,7 +107,7 @@ def _check_output(output: Path) -> None:
 def _keys_from_command(source: str, thread: Thread, folder: Path, options: Options) -> dict[str, Any]:
     """Return the game file's keys that come from the command line, and a new seed."""
     address = without_sessions(thread.url or source.strip()).rstrip("?&;") if is_url(source) else None
-    own_rules = options.rules and options.rules not in built_in() and Path(options.rules).is_file()
+    own_rules = options.rules and options.rules not in shipped_rule_sets() and Path(options.rules).is_file()
     keys = {
         "thread": address or _relative(Path(source), folder),
         "rules": own_rules and _relative(Path(str(options.rules)), folder),
@@ -164,7 +164,7 @@ def _file_lines(findings: Findings) -> Iterator[str]:
 
 def _setup_lines(findings: Findings) -> Iterator[str]:
     """Yield a commented-out [setup] section, if the rule set is a shipped one with roles to deal."""
-    if findings.table["rules"] not in built_in():
+    if findings.table["rules"] not in shipped_rule_sets():
         return
     rules = findings.game().rules
     if roles := [name for name in rules.roles if name != rules.default_role]:

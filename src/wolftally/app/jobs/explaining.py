@@ -11,7 +11,9 @@ from ...data.roster import NOT_YET
 from ...errors import WolftallyError
 
 
-def select(replay: Replay, day: int | None, player: str | None, post: int | None, gm: bool) -> list[Tally]:
+def tallies_to_explain(
+    replay: Replay, day: int | None, player: str | None, post: int | None, gm: bool
+) -> list[Tally]:
     """Return the tallies to explain, cut down to the player or the post if one is given."""
     if post is not None:
         day = _day_of(replay, post)

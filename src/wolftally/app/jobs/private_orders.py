@@ -5,10 +5,10 @@ from contextlib import nullcontext
 
 from msgspec.structs import replace
 
-from ...counters.night.course import gather
+from ...counters.night.course import accept_orders
 from ...counters.orders import options
 from ...counters.orders.limits import admit
-from ...counters.orders.refusals import tellable
+from ...counters.orders.refusals import reason_for_sender
 from ...counters.replay import Replay
 from ...counters.state import State
 from ...data.book import Phase
@@ -19,9 +19,9 @@ from ...data.results.private_orders import ReadOrder, ReadOrders
 from ...data.results.status import order_edit
 from ...data.speech import NO_LYNCH, Match
 from ...errors import WolftallyError
-from ...parsers.private_orders import OrderRequest, read_wishes
+from ...parsers.private_orders import OrderRequest, read_order_requests
 from ...reports.status import order_words
-from .status import cycle_of
+from .status import current_cycle
 
 LONGEST_MESSAGE = 10_000  # characters
 
@@ -31,11 +31,13 @@ def read_orders(replay: Replay, sender: str, text: str, night: int | None = None
 
     They are for the latest day and its night, unless `night` names an earlier night or the next.
     """
-    if night is not None and night > cycle_of(replay) + 1:
-        raise WolftallyError(f"It is too early for night {night}'s orders: it is day {cycle_of(replay)}.")
+    if night is not None and night > current_cycle(replay) + 1:
+        raise WolftallyError(
+            f"It is too early for night {night}'s orders: it is day {current_cycle(replay)}."
+        )
     if len(text) > LONGEST_MESSAGE:
         raise WolftallyError(f"The message is over {LONGEST_MESSAGE:,} characters. Paste only its orders.")
-    reader = _OrderReader(replay, sender, cycle_of(replay) if night is None else night)
+    reader = _OrderReader(replay, sender, current_cycle(replay) if night is None else night)
     orders = tuple(reader.read(text))
     name = reader.day.name(reader.seat)
     return ReadOrders(sender=name, cycle=reader.cycle, orders=orders, warnings=replay.facts.notes)
@@ -49,7 +51,7 @@ class _OrderReader:
         # `day` and `night` are separate states, against which day orders and night orders are judged.
         self.day = replay.state_at(self.cycle)[0]
         self.night, nights = replay.state_at(self.cycle)
-        gather(nights.begin(self.cycle))
+        accept_orders(nights.begin(self.cycle))
         found = replay.names.match(sender, self.day.alive, self.day.post)
         if not found.sure or found.seats[0] not in self.day.roles:
             players = map(self.day.name, self.day.roles)
@@ -86,10 +88,10 @@ class _OrderReader:
         The words of other roles may be mere talk, so they count only if the sender uses none of their own.
         """
         spellings = self.day.rules.spellings
-        requests = read_wishes(text, self.own_abilities, spellings)
+        requests = read_order_requests(text, self.own_abilities, spellings)
         if any(request.uses for request in requests):
             return requests
-        return read_wishes(text, self.player_abilities, spellings)
+        return read_order_requests(text, self.player_abilities, spellings)
 
     def _read_request(self, request: OrderRequest) -> ReadOrder | None:
         """Return the best reading of a request, or None if the request is no order at all."""
@@ -212,7 +214,7 @@ class _OrderReader:
             for ability in self.own_abilities.values()
         )
         if self.day.knows_roles and expected and has_optional_order and not request.uses:
-            return f"It may be about his own order, and not about the {expected[0]}."
+            return f"It may be about their own order, and not about the {expected[0]}."
         return ""
 
     def _pass_edit(self, request: OrderRequest, uses: list[str], expected: list[str]) -> Edit | None:
@@ -253,7 +255,7 @@ class _OrderReader:
         by_day = self._phase(order) == "day"
         state: State = self.day if by_day else self.night
         with state.before_dusk(self.cycle) if by_day else nullcontext():
-            reason = tellable(state, order, self._phase(order), self.cycle, why)
+            reason = reason_for_sender(state, order, self._phase(order), self.cycle, why)
         what = order_words(self._named_with_edit(order)[0])
         return f"I can't take your order ({what}): {reason or 'the rules do not allow it'}."
 

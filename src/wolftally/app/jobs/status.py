@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from ...counters.night.course import gather
+from ...counters.night.course import accept_orders
 from ...counters.night.tonight import Tonight
 from ...counters.orders import options
 from ...counters.replay import Replay
@@ -14,38 +14,38 @@ from ...counters.state import State
 from ...data.book import Ability, Phase
 from ...data.game import Game, Order
 from ...data.results.night import Message
-from ...data.results.status import Given, Owed, Race, Seat, Sheet, Usable, order_edit
+from ...data.results.status import GivenOrder, OwedOrder, Race, Seat, Sheet, UsableOrder, order_edit
 from ...errors import WolftallyError
 
 
-def cycle_of(replay: Replay) -> int:
+def current_cycle(replay: Replay) -> int:
     """Return the number of the day and night that new orders belong to."""
     if replay.facts.withheld:
         raise WolftallyError("The archive lacks this game's roles and orders. Use its game file.")
     return max(replay.days, default=0)
 
 
-def owed_in(replay: Replay, night: int) -> tuple[Owed, ...]:
+def owed_in(replay: Replay, night: int) -> tuple[OwedOrder, ...]:
     """Return the orders that the night is still waiting for. None are owed once the game is won."""
     state, nights = replay.state_at(night)
-    if victory.judge_victory(state):
+    if victory.settle_victory(state):
         return ()
-    gather(tonight := nights.begin(night))
+    accept_orders(tonight := nights.begin(night))
     return teams.owed_orders(state, night, tonight.owed)
 
 
 def read_status(replay: Replay) -> Sheet:
-    cycle = cycle_of(replay)
+    cycle = current_cycle(replay)
     state, nights = replay.state_at(cycle)
     day = replay.tally(cycle, gm=True) if cycle in replay.days else None
-    won = victory.judge_victory(state)
+    won = victory.settle_victory(state)
     results = [Message(state.name(order.by), text) for order, text in options.day_results(state)]
     # The GM often types the day's orders after it has closed, a lynched Brutal's among them.
     with state.before_dusk(cycle):
         by_day = {seat: _usable(state, seat, "day", cycle) for seat in state.roles if day and not won}
     tonight = nights.begin(cycle)
     at_night = {seat: _usable(state, seat, "night", cycle) for seat in state.roles if not won}
-    gather(tonight)
+    accept_orders(tonight)
     seats = (
         _seat(state, seat, cycle, (*by_day.get(seat, ()), *at_night.get(seat, ())), replay.facts.game)
         for seat in state.roles
@@ -86,7 +86,7 @@ def _standing(state: State, tonight: Tonight) -> Iterator[Order]:
             yield from (options.with_names(state, order) for order in orders if order.on or needs_no_target)
 
 
-def _usable(state: State, seat: str, phase: Phase, cycle: int) -> list[Usable]:
+def _usable(state: State, seat: str, phase: Phase, cycle: int) -> list[UsableOrder]:
     """Return the orders that a seat may give in this phase."""
     found = []
     for option in options.options(state, seat, phase, cycle):
@@ -96,7 +96,7 @@ def _usable(state: State, seat: str, phase: Phase, cycle: int) -> list[Usable]:
         else:
             targets = state.roster.named(option.targets, state.post)
         found.append(
-            Usable(
+            UsableOrder(
                 phase=phase,
                 use=option.use,
                 takes=_target_kind(ability),
@@ -125,7 +125,7 @@ def _extra_keys(ability: Ability) -> Iterator[str]:
         yield "amount"
 
 
-def _seat(state: State, seat: str, cycle: int, usable: tuple[Usable, ...], filed: Game) -> Seat:
+def _seat(state: State, seat: str, cycle: int, usable: tuple[UsableOrder, ...], filed: Game) -> Seat:
     fate = state.fates.get(seat)
     return Seat(
         player=state.name(seat),
@@ -154,7 +154,7 @@ def _notes(state: State, seat: str, cycle: int) -> Iterator[str]:
         yield why
 
 
-def _given(state: State, seat: str, cycle: int, filed: Game) -> Iterator[Given]:
+def _given(state: State, seat: str, cycle: int, filed: Game) -> Iterator[GivenOrder]:
     """Yield the orders that a seat has given in this cycle, each with the edit that removes it.
 
     `filed` has the orders as the GM typed them, which is the form in which an edit must name them.
@@ -169,4 +169,4 @@ def _given(state: State, seat: str, cycle: int, filed: Game) -> Iterator[Given]:
                 taken = options.handed_on(state, order, cycle)
                 stands = any(u.order == taken and u.phase == phase for u in state.in_cycle(taken.by, cycle))
                 undo = replace(order_edit(phase, cycle, as_typed), verb="remove")
-                yield Given(phase, options.with_names(state, order), stands, undo)
+                yield GivenOrder(phase, options.with_names(state, order), stands, undo)

@@ -9,23 +9,24 @@ from msgspec.structs import replace
 from ...counters.gm.announcements import DRAFT_ID
 from ...counters.night.engine import STILL_OWED
 from ...counters.night.tonight import Tonight
-from ...counters.orders.limits import worded
+from ...counters.orders.limits import fill_notice
 from ...counters.replay import Replay
 from ...counters.roles import cards, teams
-from ...counters.roles.victory import Victory, judge_victory
+from ...counters.roles.victory import Victory, settle_victory
 from ...counters.state import State
 from ...data.game import Order, Sub
 from ...data.posts import Post
 from ...data.results.tally import Tally
 from ...data.results.update import Bulletin, Ending, Morning, Reveal, Update
 from ...data.roster import NOT_YET
-from ...parsers.thread import read_thread
-from .status import cycle_of
+from ...errors import Notice
+from ...parsers.thread import read_all_posts
+from .status import current_cycle
 
 
 def write_update(replay: Replay, now: datetime) -> Update:
     """Return the post that closes the latest day and opens the next or ends the game, or what holds it up."""
-    day = cycle_of(replay)
+    day = current_cycle(replay)
     subs = _subs_to_announce(replay, day)
     after = _with_next_day(replay, day + 1, subs, now)
     count = after.tally(day) if day in replay.days else None
@@ -36,7 +37,7 @@ def write_update(replay: Replay, now: datetime) -> Update:
     state, nights = after.state_at(day)
     died_by_day = [seat for seat, fate in state.fates.items() if (fate.phase, fate.cycle) == ("day", day)]
     post = Bulletin(count=count and _for_posting(count), day_reveals=_reveals(state, died_by_day), night=None)
-    if won := judge_victory(state):
+    if won := settle_victory(state):
         return Update(
             day=day, post=replace(post, ending=_ending(after, state, won, day)), warnings=tuple(warnings)
         )
@@ -53,7 +54,7 @@ def write_update(replay: Replay, now: datetime) -> Update:
         post = replace(post, night=day, dead=named, news=news, night_reveals=_reveals(state, dead))
     warnings += night.warnings
     warnings += (f"{flag.player}: {flag.message}" for flag in night.flags)
-    if won := judge_victory(state):
+    if won := settle_victory(state):
         post = replace(post, ending=_ending(after, state, won, day + 1))
         return Update(day=day, post=post, warnings=tuple(warnings))
     if day + 1 not in after.days:
@@ -67,7 +68,9 @@ def write_update(replay: Replay, now: datetime) -> Update:
             f"Day {day} is still open, and this post closes it as of #{count.through_post}.{deadline_note}"
         )
     if not morning.deadline:
-        warnings.append(f"Day {day + 1} has no deadline. For one, set deadline under [day.{day + 1}].")
+        warnings.append(
+            Notice(f"Day {day + 1} has no deadline.", f"For one, set deadline under [day.{day + 1}].")
+        )
     if night.messages:
         recipients = ", ".join(message.to for message in night.messages)
         warnings.append(f"Night {day} also has private messages to send, for {recipients}.")
@@ -95,7 +98,7 @@ def _with_next_day(replay: Replay, day: int, subs: Iterable[Sub], now: datetime)
     now, game = max(now, last.time or now), facts.game
     game = replace(game, gm=game.gm or ("the GM",))
     post = Post(last.number + 1, game.gm[0], "<br>".join(lines), DRAFT_ID, now)
-    news = read_thread(replace(game, subs=replay.game.subs), [post], {}).gm
+    news = read_all_posts(replace(game, subs=replay.game.subs), [post], {}).gm
     reading = replace(replay.reading, gm=[*replay.reading.gm, *news])
     thread = replace(facts.thread, posts=[*posts, post], read_at=None)
     return Replay(replace(facts, game=game, thread=thread, now=now), reading)
@@ -107,13 +110,14 @@ def _holdups(replay: Replay, after: Replay, count: Tally | None, now: datetime) 
         return
     day = count.day
     secret = after.tally(day, gm=True)
-    if "needs-ruling" in (count.status, secret.status):
+    # The draft's own post would settle some of the questions that the day has without it.
+    if "needs-ruling" in (count.status, secret.status, replay.tally(day, gm=True).status):
         if secret.tie_awaits_gm and replay.tally(day).status == "open":
-            yield f"Day {day} ends in a tie. Break it with lynched under [day.{day}]."
+            yield Notice(f"Day {day} ends in a tie.", f"Break it with lynched under [day.{day}].")
         else:
-            yield f"Day {day} needs a ruling. See count --gm."
+            yield Notice(f"Day {day} needs a ruling.", "See count --gm.")
     for earlier in secret.rests_on:
-        yield f"Day {earlier} still needs a ruling. See count --day {earlier} --gm."
+        yield Notice(f"Day {earlier} still needs a ruling.", f"See count --day {earlier} --gm.")
     if count.deadline and count.deadline <= now and replay.tally(day).status == "open":
         yield (
             f"This copy of the thread ends before the deadline of day {day}, so it may lack votes. "
@@ -135,7 +139,7 @@ def _night_news(state: State, tonight: Tonight, dead: set[str]) -> tuple[str, ..
     """Return the night's public news. Every death is announced in the same words, whatever its cause."""
     rules = state.rules
     by_name = sorted(dead, key=lambda seat: state.name(seat).casefold())
-    notices = [worded(state, rules.death_notice, Order(seat, "")) for seat in by_name]
+    notices = [fill_notice(state, rules.death_notice, Order(seat, "")) for seat in by_name]
     # A book with no night orders has no quiet night to tell of.
     has_night_orders = any(ability.phase == "night" for ability in rules.abilities.values())
     if not notices and has_night_orders and (tonight.number or rules.opening_night):
@@ -148,7 +152,7 @@ def _ending(replay: Replay, state: State, won: Victory, nights: int) -> Ending:
     rules = state.rules
 
     def role_history(seat: str) -> Reveal:
-        dealt = [rules.role_title(role) for role in rules.widened(state.game.roles.get(seat, ()))]
+        dealt = [rules.role_title(role) for role in rules.with_implied_roles(state.game.roles.get(seat, ()))]
         later = [f"later {title}" for title in cards.titles(state, seat) if title not in dealt]
         pack = [f"in {state.packs[seat]}"] if seat in state.packs else []
         bond = [f"bound to {state.name(state.game.bonds[seat])}"] if seat in state.game.bonds else []

@@ -10,7 +10,7 @@ from ...data.gamefile.checks import check_layout, check_values
 from ...data.gamefile.conversion import fill, plain_keys
 from ...data.gamefile.files import read_table
 from ...data.gamefile.keys import Key
-from .rule_books import built_in, load_later_rules, load_rules
+from .rule_books import load_later_rules, load_rules, shipped_rule_sets
 
 
 def load_game(path: Path) -> Game:
@@ -22,7 +22,7 @@ def game_from(table: dict[str, Any], path: Path) -> Game:
     key = Key(str(path))
     table = check_layout(table, key)
     if "rules" not in table:
-        key.fail(f'the key "rules" is missing. Choose from: {", ".join(built_in())}.')
+        key.fail(f'the key "rules" is missing. Choose from: {", ".join(shipped_rule_sets())}.')
     name = fill(str, table.pop("rules"), key / "rules")
     house = plain_keys(table.pop("house", {}), key / "house")
     days = fill(dict[int, Any], table.get("day", {}), key / "day")

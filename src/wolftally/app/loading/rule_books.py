@@ -12,13 +12,13 @@ from ...data.gamefile.files import read_table
 from ...data.gamefile.keys import Key, suggestion
 from ...data.names import name_key
 from ...data.rulefiles.checks import check_rules
-from ...data.rulefiles.layers import BASE, SHIPPED, Table, over, shipped
+from ...data.rulefiles.layers import BASE, SHIPPED, Table, lay_over, shipped
 from ...data.rulefiles.naming import slug
 from ...data.ruleset import RuleSet
 from ...errors import WolftallyError
 
 
-def built_in() -> list[str]:
+def shipped_rule_sets() -> list[str]:
     return sorted(SHIPPED)
 
 
@@ -44,7 +44,7 @@ def load_later_rules(
             for setting in ("weights", "needs")
             if setting in changes
         }
-        settings = over(settings, changes | by_player, where)
+        settings = lay_over(settings, changes | by_player, where)
         later[day] = LaterRules(_checked(settings, where), own_deadline="deadline" in changes)
     return later
 
@@ -61,7 +61,7 @@ def own_rule_files(game_table: Table, game_file: Path) -> list[Path]:
 
 
 def _with_house(name: str, house: Any, folder: Path, key: Key) -> Table:
-    return over(_settings(name, folder, key / "rules", ()), house, key / "house")
+    return lay_over(_settings(name, folder, key / "rules", ()), house, key / "house")
 
 
 def _by_player(before: Table, changes: Any, key: Key) -> Table:
@@ -90,7 +90,7 @@ def _settings(name: str, folder: Path, named_at: Key, seen: tuple[Path, ...]) ->
     key = Key(str(path))
     table = {"name": path.stem} | plain_keys(read_table(path), key)
     base = fill(str, table.pop("extends", BASE), key / "extends")
-    settings = over(_settings(base, path.parent, key / "extends", (*seen, path.resolve())), table, key)
+    settings = lay_over(_settings(base, path.parent, key / "extends", (*seen, path.resolve())), table, key)
     _checked(settings, key)
     return settings
 

@@ -48,7 +48,8 @@ def _read_bare_thread(source: str, options: Options) -> Thread:
         return as_written(read_thread(source, options.access()))
     except ThreadError as error:
         if not is_url(source):
-            error.args = (f"{error}{_game_file_hint(Path(source))}",)
+            hint = _game_file_hint(Path(source))
+            error.args = (f"{error}{hint}",) if hint else error.args
         raise
 
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from ...data.game import Game
 from ...data.gamefile.keys import Key
-from ...data.storage.store import Copy, Store, digest
+from ...data.storage.store import Store, StoredThread, digest
 from ...errors import WolftallyError
 from ...reports.document import Document, Piece
 from ...scraper.source import is_json_lines
@@ -29,10 +29,15 @@ from .tally_files import tally_files
 class Polled(Struct, frozen=True):
     """What a poll of one game has to print."""
 
+    path: Path  # of the game file
     news: Document = []
     errors: Sequence[str] = ()
     needs_ruling: bool = False  # set only in the run that reports the need for a ruling
     notes: Sequence[str] = ()
+
+    def with_path(self, messages: Sequence[str]) -> list[str]:
+        """Return the errors or the notes with the game file's name, as one run can poll many games."""
+        return [_with_path(self.path, message) for message in messages]
 
 
 def poll_games(paths: Iterable[Path], options: Options, *, gm: bool, dry_run: bool) -> Iterator[Polled]:
@@ -46,10 +51,10 @@ def poll_games(paths: Iterable[Path], options: Options, *, gm: bool, dry_run: bo
         except StoreBusy:
             continue  # the run that holds the lock reports the news
         except (WolftallyError, OSError) as error:
-            yield Polled(errors=[_with_path(path, error)])
+            yield Polled(path, errors=[str(error)])
         except Exception as error:  # so that a fault met in one game doesn't stop the rest
             problem = f"wolftally failed with {type(error).__name__}. Run count on this game for the details."
-            yield Polled(errors=[_with_path(path, problem)])
+            yield Polled(path, errors=[problem])
 
 
 def _poll(path: Path, options: Options, gm: bool, dry_run: bool) -> Iterator[Polled]:
@@ -76,10 +81,11 @@ def _poll(path: Path, options: Options, gm: bool, dry_run: bool) -> Iterator[Pol
         waiting = to_print(store, gm)
         lines = [*as_lines(waiting), *rehearsal]
         yield Polled(
+            path,
             news=[[Piece(_title(game, store.copy()), "title")], *lines] if lines else [],
-            errors=[_with_path(path, error) for error in errors],
+            errors=errors,
             needs_ruling=not dry_run and any(message.needs_ruling for message in waiting),
-            notes=[_with_path(path, note) for note in notes],
+            notes=notes,
         )
         if not dry_run:
             strike_off(store, waiting)
@@ -164,9 +170,9 @@ def _inputs_digest(mirror: Mirror, files: Mapping[Path, bool]) -> str:
     return digest(game, mirror.copy and mirror.copy.changes, [path.exists() for path in files])
 
 
-def _title(game: Game, copy: Copy | None) -> str:
+def _title(game: Game, copy: StoredThread | None) -> str:
     return game.title or (copy.title if copy else "") or Path(game.file).name
 
 
-def _with_path(path: Path, error: object) -> str:
-    return str(error) if str(error).startswith(str(path)) else f"{path}: {error}"
+def _with_path(path: Path, message: str) -> str:
+    return message if message.startswith(str(path)) else f"{path}: {message}"

@@ -16,7 +16,7 @@ from ...parsers.engines.known import post_format
 from ...reports.news import reply_text
 from ...reports.tally import has_closed, is_settled
 from ...scraper import walk
-from ...scraper.replies import Refused, prepare_reply
+from ...scraper.replies import ReplyRefused, prepare_reply
 from ..store.forum_mirror import ForumMirror
 from .news import outcome_digest
 from .settings import live_key, secret
@@ -99,14 +99,14 @@ class Replier:
         try:
             send = prepare_reply(self.mirror.forum, text, key, self.settings.api_user)
         except WolftallyError as error:
-            raise Refused(f"The tally was not posted. {error}") from None
+            raise ReplyRefused(f"The tally was not posted. {error}") from None
         posting = replace(posting, id=max((other.id or 0 for other in self.log), default=0) + 1)
         self.store.save(posting)
         try:
             send()
-        except Refused as error:
+        except ReplyRefused as error:
             self.store.remove(Posting, "id = ?", posting.id)
-            raise Refused(f"The tally was not posted; the next poll will try again. {error}") from None
+            raise ReplyRefused(f"The tally was not posted; the next poll will try again. {error}") from None
         except WolftallyError as error:
             raise WolftallyError(
                 f"The tally may not have been posted; the next poll will look. {error}"

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ...data.game import Game
 from ...data.posts import Thread
 from ...data.saves import Save
-from ...data.storage.store import Copy, KeptSave, Store
+from ...data.storage.store import KeptSave, Store, StoredThread
 from ...parsers.copies.merging import ThreadCopy, merge_into_stored
 from ...scraper.access import Access
 from ...scraper.saved.folder import Folder
@@ -34,7 +34,7 @@ class FolderMirror(Mirror):
     def is_unchanged(self) -> bool:
         return False
 
-    def read(self, since: int | None) -> Copy:
+    def read(self, since: int | None) -> StoredThread:
         path, old = beside(self.game, self.game.thread), self.copy
         rows = self.store.rows(KeptSave)
         with file_errors(path):
@@ -49,7 +49,7 @@ class FolderMirror(Mirror):
         stored = ThreadCopy(self.posts, old.read_at if old else None)
         posts = merge_into_stored(stored, thread.posts, newer=False)
         read_at = thread.read_at or _LONG_AGO
-        copy = Copy(
+        copy = StoredThread(
             source=self.game.thread,
             settings="",  # so that the forum is read from its start, if the game goes back to its address
             url=url,

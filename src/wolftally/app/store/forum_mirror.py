@@ -9,16 +9,16 @@ from msgspec.structs import replace
 
 from ...data.game import Game
 from ...data.posts import Post
-from ...data.storage.store import Copy, PageMark, Store, digest
+from ...data.storage.store import PageMark, Store, StoredThread, digest
 from ...errors import ThreadError
 from ...parsers.copies.merging import WHOLE_THREAD, ThreadCopy, merge_copies
 from ...parsers.engines.known import ENGINES
 from ...parsers.pages.entries import Page
 from ...scraper.access import Access
 from ...scraper.paging import Forum
-from ...scraper.post_counts import has_queued_post, make_whole, shortfall
+from ...scraper.post_counts import fill_missing_posts, has_queued_post, shortfall
 from ...scraper.session import shown_url
-from ...scraper.walk import UNCOUNTED, Look, ids_in, listing, look_at, read_back
+from ...scraper.walk import UNCOUNTED, FetchedPage, fetch_page, ids_in, listing, read_back
 from .last_page import page_digest, topic_unchanged_at
 from .mirror import START, Mirror
 
@@ -34,7 +34,9 @@ class ForumMirror(Mirror):
         self._source = shown_url(game.thread)
         # New names in the game file may follow a change of name on the forum, which shows on old pages too.
         self._settings = digest(self._source, str(access.zone), access.date_order, game.gm, game.players)
-        self._look: Look | None = None  # the last page as `is_unchanged` fetched it, for `read` to reuse
+        self._look: FetchedPage | None = (
+            None  # the last page as `is_unchanged` fetched it, for `read` to reuse
+        )
         self.resumes = bool(copy and copy.settings == self._settings)
         if copy and self.resumes:
             url = _with_password(copy.url, game.thread)
@@ -53,7 +55,7 @@ class ForumMirror(Mirror):
         if last > 1 and self.copy.engine in ENGINES and ENGINES[self.copy.engine].has_topic_api:
             at = topic_unchanged_at(self.forum, self.store.rows(PageMark, number=last)[0])
         if not at:
-            self._look = look_at(self.forum, last)
+            self._look = fetch_page(self.forum, last)
             if page_digest(self._look.page) != self.copy.last_page_digest:
                 return False
             at = self._look.at
@@ -61,14 +63,14 @@ class ForumMirror(Mirror):
         self.store.save(self.copy)
         return True
 
-    def read(self, since: int | None) -> Copy:
+    def read(self, since: int | None) -> StoredThread:
         marks = self._usable_marks(since)
         look, self._look = self._look, None
         last = self.copy.last_page if self.copy and self.resumes else 1
         pages, at = read_back(self.forum, last, _pages_to_stop_at(marks, since), look)
         self.read_whole = pages[0].number == 1
         if self.read_whole:
-            make_whole(self.forum, pages)
+            fill_missing_posts(self.forum, pages)
             return self._store_read(pages, self.forum.posts(pages), 0, at, checked=True)
         earlier = sum(len(ids_in(mark.posts)) for mark in marks if mark.number < pages[0].number)
         if shortfall(pages, earlier) or has_queued_post(pages):
@@ -109,7 +111,7 @@ class ForumMirror(Mirror):
 
     def _store_read(
         self, pages: list[Page], fresh: list[Post], start: int, at: datetime, checked: bool
-    ) -> Copy:
+    ) -> StoredThread:
         """Store a read, in which `fresh` takes the place of the stored posts from position `start` on.
 
         `checked` says that the read took in every day that had not been read since it closed.
@@ -126,7 +128,7 @@ class ForumMirror(Mirror):
                 f"{forum.url} gave an older copy than the store has, from a cache. Try again soon."
             )
         self._refuse_mass_deletion(posts)
-        copy = Copy(
+        copy = StoredThread(
             source=self._source,
             settings=self._settings,
             url=forum.url,

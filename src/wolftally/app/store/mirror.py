@@ -9,7 +9,7 @@ from ...data.game import Game
 from ...data.posts import Post, Thread
 from ...data.storage.database import transaction
 from ...data.storage.posts import load_posts, save_posts
-from ...data.storage.store import GAME_ID, Copy, Pin, Store
+from ...data.storage.store import GAME_ID, Pin, Store, StoredThread
 from ...data.thread_identity import ThreadIdentity, same_thread
 from ...errors import StoreError
 from ...parsers.copies.forum_changes import as_written
@@ -48,14 +48,14 @@ class Mirror(AbstractContextManager["Mirror"]):
         """Whether a quick look finds nothing new."""
 
     @abstractmethod
-    def read(self, since: int | None) -> Copy:
+    def read(self, since: int | None) -> StoredThread:
         """Read all that is new or has moved, and every page from that of post number `since` on.
 
         `since` must be early enough to take in every day that has not been read since it closed.
         """
 
     @contextmanager
-    def _storing(self, copy: Copy, posts: list[Post]) -> Iterator[None]:
+    def _storing(self, copy: StoredThread, posts: list[Post]) -> Iterator[None]:
         """Store a read. What the caller writes within the block is part of the same transaction."""
         grew = self._changed_while_last(posts)
         known = grew_last(self.store) | grew
@@ -107,5 +107,5 @@ def grew_last(store: Store) -> set[tuple[str, int]]:
     return {(post, int(revision)) for post, revision in keys}
 
 
-def stored_thread(copy: Copy, posts: list[Post]) -> Thread:
+def stored_thread(copy: StoredThread, posts: list[Post]) -> Thread:
     return Thread(posts, copy.title, copy.url or None, copy.engine, copy.read_at)

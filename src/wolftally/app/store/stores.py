@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from ...data.game import Game
 from ...data.storage.database import holds_data, open_database, open_in_memory
 from ...data.storage.files import write_whole
-from ...data.storage.store import STORE, Copy, Store, UnsentMessage
+from ...data.storage.store import STORE, Store, StoredThread, UnsentMessage
 from ...data.thread_identity import same_thread
 from ...errors import StoreError, ThreadError
 from ...parsers.engines.known import ENGINES
@@ -102,7 +102,7 @@ def _thread_url(game: Game) -> str:
     return ""
 
 
-def _holds_thread(copy: Copy, game: Game, url: str) -> bool:
+def _holds_thread(copy: StoredThread, game: Game, url: str) -> bool:
     """Whether a store holds the game's thread. If the addresses can't tell, both must name one source."""
     engine = ENGINES[copy.engine or "xenforo2"]
     same = same_thread(url_identity(engine, copy.url), url_identity(engine, url))

@@ -12,8 +12,8 @@ from ...data.game import Game
 from ...data.live import Live
 from ...data.posts import Post, Thread
 from ...data.storage.posts import load_posts
-from ...data.storage.store import GAME_ID, Copy, Pin
-from ...errors import StoreError, ThreadError, WolftallyError
+from ...data.storage.store import GAME_ID, Pin, StoredThread
+from ...errors import Notice, StoreError, ThreadError, WolftallyError
 from ...parsers.copies.forum_changes import as_written
 from ...reports.wording import time_and_age
 from ...scraper.access import Access
@@ -81,7 +81,7 @@ def facts_of(mirror: Mirror) -> Facts:
     return replace(_facts(game, thread, pins), known_calls=known_calls(game, thread.posts, store))
 
 
-def reread_from(replay: Replay, copy: Copy, day: int | None) -> int:
+def reread_from(replay: Replay, copy: StoredThread, day: int | None) -> int:
     """Return the number of the post from which to read the thread again.
 
     That is the first post of the day that was under way at the last full read, or of `day` if it is earlier.
@@ -106,7 +106,7 @@ def _without_secrets(facts: Facts) -> Facts:
     return replace(facts, game=replace(facts.game, live=Live()))
 
 
-def _count_checked(posts: Sequence[Post], copy: Copy) -> int:
+def _count_checked(posts: Sequence[Post], copy: StoredThread) -> int:
     """Return how many posts there were at the last full read."""
     return next(count for count in range(len(posts), 0, -1) if posts[count - 1].id == copy.checked_through)
 
@@ -135,8 +135,9 @@ def _read_stored(game: Game) -> Facts:
         if _closed_days(facts) - _closed_days(before):
             facts, read_at = before, copy.checked_at
             notes.append("A day has closed since, but can't be called final until its pages are read again.")
+    # The desk shows the time of the last read in its own place, and so leaves this note out.
     when = f"Offline: this is the thread as it stood at {time_and_age(read_at, datetime.now(UTC))}."
-    return replace(facts, notes=(when, *notes, *facts.notes))
+    return replace(facts, notes=(Notice("", when), *notes, *facts.notes))
 
 
 def posts_last_read(game: Game) -> list[Post]:

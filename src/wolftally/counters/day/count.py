@@ -53,7 +53,7 @@ class Count(Struct, frozen=True):
         return "needs-ruling" if unsettled else "final"
 
 
-def dawn(
+def open_day(
     state: State,
     day: Day,
     facts: DayFacts,
@@ -151,7 +151,7 @@ def tie_of(outcome: Outcome) -> set[str]:
     return outcome.tied if outcome.tie_awaits_gm else set()
 
 
-def dusk(state: State, count: Count) -> None:
+def close_day(state: State, count: Count) -> None:
     """Record a closed day's deaths and votes in the state, and clear what lasted only for that day."""
     public, outcome = count.today.public, count.outcome
     day, died = public.day, public.alive - outcome.standing.alive

@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from ...data.game import Order
 from ...data.results.tally import Flag
 from ..gm.announcements import SignOfLife
-from ..orders.limits import refused
+from ..orders.limits import refusal_flag
 from ..state import State
 from .ballots import Ballot, Choice, Event, Standing
 from .public_day import PublicDay
@@ -70,4 +70,4 @@ class Outcome(Struct):
         return {seat for seat, sign in signs.items() if not sign}
 
     def refuse(self, today: SecretDay, order: Order, why: str) -> None:
-        self.refusals.append(refused(today.state, order, why))
+        self.refusals.append(refusal_flag(today.state, order, why))

@@ -9,7 +9,7 @@ from ...data.game import Order
 from ...data.results.tally import Flag
 from ..books.hooks import objection, script_of, scripts
 from ..draws import NoSeedError
-from ..orders.limits import admit, affected, refused
+from ..orders.limits import admit, affected, refusal_flag
 from ..roles import scans, teams
 from ..state import State
 from .ballots import Ballot, Event, Remark
@@ -58,7 +58,7 @@ def _works(state: State, public: PublicDay, order: Order, refusals: list[Flag]) 
         if public.day.closed:
             raise
         # An error here would show a secret order in an open day's public count.
-        refusals.append(refused(state, order, "its chance needs a seed, or success = true or false"))
+        refusals.append(refusal_flag(state, order, "its chance needs a seed, or success = true or false"))
         return False
 
 

@@ -4,7 +4,7 @@ from ...data.game import Order
 from ...data.rulefiles.naming import with_article
 from ..books.hooks import script_of
 from ..roles import teams
-from ..state import Stay
+from ..state import PatientStay
 from .tonight import Act, Tonight, unordered_kill
 
 
@@ -43,7 +43,7 @@ def _strike(tonight: Tonight, act: Act, victim: str) -> Act | None:
     _fight_back(tonight, act, victim)
     for shield in shields:
         if shield.ability.patient != "no" and _try_shield(tonight, act, victim, shield):
-            admit_patient(tonight, victim, Stay(tonight.number, shield.order, act.order, act.visitors))
+            admit_patient(tonight, victim, PatientStay(tonight.number, shield.order, act.order, act.visitors))
             return None
     tonight.landed.append(act)
     tonight.kill(victim, act)
@@ -53,7 +53,7 @@ def _strike(tonight: Tonight, act: Act, victim: str) -> Act | None:
 def _try_shield(tonight: Tonight, act: Act, victim: str, shield: Act) -> bool:
     """Roll a protection against the kill, spending it unless it lasts. Return whether the kill is stopped."""
     # Custody stops every lone killer, but only one hunt.
-    lasts = shield.ability.lasts or (shield.does("arrest") and not act.ability.is_packs)
+    lasts = shield.ability.lasts or (shield.does("arrest") and not act.ability.belongs_to_pack)
     if not lasts:
         tonight.shields[victim].remove(shield)
     if not tonight.dice.works(shield.order, shield.ability.chance):
@@ -137,7 +137,7 @@ def convert(tonight: Tonight, seat: str, role: str, by: str) -> None:
             tonight.tell(mate, f"{name} has joined your pack.")
 
 
-def admit_patient(tonight: Tonight, seat: str, stay: Stay) -> None:
+def admit_patient(tonight: Tonight, seat: str, stay: PatientStay) -> None:
     """Put a saved player in a Doctor's care, where they sit out the next day and night."""
     state, name = tonight.state, tonight.name(seat)
     state.patients[seat] = stay

@@ -67,7 +67,7 @@ def _carry_over_day_orders(tonight: Tonight) -> list[Act]:
 def play(tonight: Tonight) -> None:
     """Play the rest of the night, once `nightfall` has run."""
     rules = tonight.rules
-    gather(tonight)
+    accept_orders(tonight)
     dawn.follow_bonds(tonight)
     _choose_shared(tonight, [act for act in tonight.waiting() if act.ability.carried_by == "sender"])
     for script in scripts(tonight.state):
@@ -101,7 +101,7 @@ def step_of(rules: RuleSet, ability: Ability) -> str:
     return next((step for step in reversed(rules.steps) if step in steps_with_effect), rules.steps[-1])
 
 
-def gather(tonight: Tonight) -> None:
+def accept_orders(tonight: Tonight) -> None:
     """Judge the night's orders, and add an act for each order that is accepted."""
     state, number = tonight.state, tonight.number
     # Standing orders come first, so that any packmate's fresh order overrides them.
@@ -183,7 +183,7 @@ def _play_step(tonight: Tonight, step: str, acts: list[Act]) -> None:
     tonight.step(step or "Blocks and redirects")
     if step:
         for act in acts:
-            if act.by not in state.alive and not (act.late or act.ability.is_packs):
+            if act.by not in state.alive and not (act.late or act.ability.belongs_to_pack):
                 tonight.drop(act, f"{tonight.name(act.by)} is dead")
         acts = _in_book_order(tonight, acts)
     for act in meddling.in_turn(tonight, [act for act in acts if act.does(*meddling.EFFECTS)]):
@@ -209,7 +209,7 @@ def _in_book_order(tonight: Tonight, acts: list[Act]) -> list[Act]:
 
     def rank(act: Act) -> tuple[int, int]:
         ability_rank = uses.index(act.use) if act.use in uses else 0
-        pack_rank = pack_ranks.get(act.by, 0) if act.ability.is_packs else 0
+        pack_rank = pack_ranks.get(act.by, 0) if act.ability.belongs_to_pack else 0
         return ability_rank, pack_rank
 
     return sorted(acts, key=rank)
@@ -252,7 +252,7 @@ def _next_to_perform(tonight: Tonight, waiting: list[Act]) -> Act:
     shot doesn't fire their own, so the coin decides who is first when one shooter aims at another.
     """
     act, alive = waiting[0], tonight.state.alive
-    if tonight.rules.conflicts != "coin" or not act.does("kill") or act.ability.is_packs:
+    if tonight.rules.conflicts != "coin" or not act.does("kill") or act.ability.belongs_to_pack:
         return act
     if act.by in tonight.dead and tonight.dead[act.by].use == act.use:
         tonight.drop(act, f"{tonight.name(act.by)} is dead")
@@ -263,7 +263,7 @@ def _next_to_perform(tonight: Tonight, waiting: list[Act]) -> Act:
 
 def _stop_if_target_in_custody(tonight: Tonight, act: Act) -> None:
     """Drop a visit to an arrested player. A pack's order goes ahead, and meets the arrest as a protection."""
-    if not act.is_visit or act.ability.is_packs:
+    if not act.is_visit or act.ability.belongs_to_pack:
         return
     arrest = tonight.custody(act.on)
     if arrest and not act.ability.pierces:

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from ...data.game import Order
 from ..books.hooks import scripts
-from ..orders.limits import worded
+from ..orders.limits import fill_notice
 from ..roles.setup import fate_bonds
-from ..roles.victory import is_apprentice, judge_victory, succeed
-from ..state import State, Stay
+from ..roles.victory import is_apprentice, settle_victory, succeed
+from ..state import PatientStay, State
 from .attacks import admit_patient, one_attacker
 from .tonight import Tonight, unordered_kill
 
@@ -37,7 +37,7 @@ def follow_bonds(tonight: Tonight) -> None:
         for seat, partner in bonds
         if partner in state.fates and (seat, state.fates[partner]) not in shared
     ]:
-        if judge_victory(state):
+        if settle_victory(state):
             return
         for seat, partner in due:
             shared.add((seat, state.fates[partner]))
@@ -79,7 +79,7 @@ def _has_no_uses_left(state: State, seat: str, role: str) -> bool:
 def _revive(tonight: Tonight) -> None:
     state = tonight.state
     revivals = [act for act in tonight.acts if act.does("revive") and act.status == "done"]
-    too_late = revivals and not tonight.won_before and judge_victory(state)
+    too_late = revivals and not tonight.won_before and settle_victory(state)
     for act in revivals:
         if too_late:
             tonight.drop(act, "the game was won in the night")
@@ -88,7 +88,9 @@ def _revive(tonight: Tonight) -> None:
             state.revived.add(act.on)
             tonight.revived.add(act.on)
             tonight.note(f"{tonight.label(act)} works.")
-            tonight.announce(worded(state, act.ability.announce or "{on} is back in the game.", act.order))
+            tonight.announce(
+                fill_notice(state, act.ability.announce or "{on} is back in the game.", act.order)
+            )
 
 
 def _admit_recorded_patients(tonight: Tonight) -> None:
@@ -96,7 +98,7 @@ def _admit_recorded_patients(tonight: Tonight) -> None:
     for act in tonight.acts:
         saved = act.ability.patient != "no" and act.status == "done" and act.order.success
         if saved and act.on in tonight.state.alive - tonight.silenced:
-            admit_patient(tonight, act.on, Stay(tonight.number, act.order))
+            admit_patient(tonight, act.on, PatientStay(tonight.number, act.order))
 
 
 def _update_patients(tonight: Tonight) -> None:

@@ -3,7 +3,7 @@
 from ...data.book import TRAIT, WEIGHING
 from ..books.hooks import script_of
 from ..day.rules.house import weigh
-from ..orders.limits import affected, worded
+from ..orders.limits import affected, fill_notice
 from ..roles import teams
 from ..state import State
 from . import attacks, information, meddling
@@ -29,7 +29,7 @@ def perform(tonight: Tonight, act: Act) -> None:
             _apply(tonight, act, effect, affected(state, act.order, ability))
     lived_on = act.does("kill") and act.on in state.survivors
     if ability.announce and act.status == "done" and not act.does("revive") and not lived_on:
-        tonight.announce(worded(state, ability.announce, act.order))
+        tonight.announce(fill_notice(state, ability.announce, act.order))
 
 
 def is_delayed(tonight: Tonight, act: Act) -> bool:

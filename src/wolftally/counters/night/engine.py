@@ -3,10 +3,10 @@
 from ...data.game import Order
 from ...data.results.night import Night
 from ..draws import NoSeedError
-from ..orders.limits import worded
+from ..orders.limits import fill_notice
 from ..roles import setup
 from ..roles.teams import owed_orders
-from ..roles.victory import Victory, judge_victory
+from ..roles.victory import Victory, settle_victory
 from ..state import Fate, State
 from .tonight import Tonight, unordered_kill
 
@@ -55,7 +55,7 @@ class Nights:
         state = self.state
         tonight = Tonight(state, number, report)
         tonight.step("Nightfall")
-        won = judge_victory(state) if number else None
+        won = settle_victory(state) if number else None
         if won:
             tonight.won_before = True
             tonight.note(f"The game was won before this night, by {won.side}.")
@@ -72,7 +72,7 @@ class Nights:
         if not report:
             return Night(night=number, flags=tuple(tonight.flags)), tonight
         _follow_the_update(tonight)
-        return self._report(tonight, won or judge_victory(state)), tonight
+        return self._report(tonight, won or settle_victory(state)), tonight
 
     def begin(self, number: int) -> Tonight:
         """Play only the nightfall, so that orders can be judged. The night can't be resolved afterwards."""
@@ -84,13 +84,13 @@ class Nights:
         return tonight
 
     def winners(self) -> tuple[str, ...]:
-        won = judge_victory(self.state)
+        won = settle_victory(self.state)
         return self.state.roster.named(won.seats, self.state.post) if won else ()
 
     def _report(self, tonight: Tonight, won: Victory | None) -> Night:
         state, dead = self.state, sorted(tonight.dead, key=lambda seat: tonight.name(seat).casefold())
         # The dead are all announced alike, so that the wording gives no cause away.
-        deaths = [worded(state, state.rules.death_notice, Order(seat, "")) for seat in dead]
+        deaths = [fill_notice(state, state.rules.death_notice, Order(seat, "")) for seat in dead]
         owed = [] if tonight.won_before else tonight.owed
         missing = [each.sentence for each in owed_orders(state, tonight.number, owed)]
         # While an order is missing, don't announce a quiet night: the kill may only have been forgotten.

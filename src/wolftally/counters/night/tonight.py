@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ...data.book import Ability
 from ...data.game import Order
 from ...data.results.tally import Flag
-from ..orders.limits import refused
+from ..orders.limits import refusal_flag
 from ..state import Fate, State
 from .dice import Dice
 from .journal import Journal
@@ -154,7 +154,7 @@ class Tonight(Journal):
     def refuse(self, act: Act, why: str) -> None:
         """Cancel an order that has turned out to be invalid, and flag it for the GM."""
         self._withdraw(act)
-        self.flags.append(refused(self.state, act.order, why))
+        self.flags.append(refusal_flag(self.state, act.order, why))
 
     def retarget(self, act: Act, seat: str, cause: Act) -> None:
         self.note(f"{self.label(cause)} sends {self.label(act)} to {self.name(seat)}.")

@@ -7,7 +7,7 @@ from ...data.book import WEIGHING, Ability, Phase
 from ...data.game import Order
 from ...data.results.tally import Flag
 from ..roles import teams
-from ..state import State, Used
+from ..state import AcceptedOrder, State
 
 Objection = Callable[[Order], str | None]
 
@@ -24,16 +24,16 @@ def admit(
     flags = []
     for order in orders:
         if why := refusal(state, order, phase, cycle) or objection(order):
-            flags.append(refused(state, order, why))
+            flags.append(refusal_flag(state, order, why))
             continue
         if earlier := standing.pop((order.by, order.use), None):
             state.refund(earlier, cycle)
         standing[order.by, order.use] = order
-        state.used[order.by].append(Used(phase, cycle, order))
+        state.used[order.by].append(AcceptedOrder(phase, cycle, order))
     return list(standing.values()), flags
 
 
-def refused(state: State, order: Order, why: str) -> Flag:
+def refusal_flag(state: State, order: Order, why: str) -> Flag:
     """Return the flag which tells the GM that the order has no effect, and why."""
     player = state.name(order.by)
     on = f" on {state.name(order.on)}" if order.on else ""
@@ -75,7 +75,7 @@ def _outlives_sender(state: State, order: Order, ability: Ability, cycle: int) -
     """Whether this is a pack's order whose sender died that day and has a living packmate."""
     fate = state.fates[order.by]
     has_packmate = not state.knows_roles or bool(teams.crew(state, order.by, ability) & state.alive)
-    return ability.is_packs and (fate.phase, fate.cycle) == ("day", cycle) and has_packmate
+    return ability.belongs_to_pack and (fate.phase, fate.cycle) == ("day", cycle) and has_packmate
 
 
 def _bad_target(state: State, order: Order, ability: Ability) -> str | None:
@@ -169,7 +169,7 @@ def affected(state: State, order: Order, ability: Ability) -> list[str]:
     return targets
 
 
-def worded(state: State, notice: str, order: Order) -> str:
+def fill_notice(state: State, notice: str, order: Order) -> str:
     """Return a book's sentence with the players' names for {by} and {on}, and the order's text for {text}."""
     names = {"by": state.name(order.by), "on": state.name(order.on or order.by), "text": order.text or ""}
     return re.sub(r"\{(by|on|text)\}", lambda slot: names[slot[1]], notice)

@@ -33,7 +33,7 @@ def why_refused(state: State, order: Order, phase: Phase, cycle: int) -> str | N
 def is_orphan(state: State, order: Order, night: int) -> bool:
     """Whether this is a team's order that needs someone to carry it out, and its sender died that day."""
     ability, fate = state.rules.abilities[order.use], state.fates.get(order.by)
-    shared = ability.shared in ("last", "each-pack") and not ability.is_packs and order.on is not None
+    shared = ability.shared in ("last", "each-pack") and not ability.belongs_to_pack and order.on is not None
     return shared and fate is not None and (fate.phase, fate.cycle) == ("day", night)
 
 

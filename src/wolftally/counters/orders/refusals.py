@@ -8,7 +8,7 @@ from ..state import State
 from .limits import out_of_turn, refusal
 
 
-def tellable(state: State, order: Order, phase: Phase, cycle: int, why: str) -> str | None:
+def reason_for_sender(state: State, order: Order, phase: Phase, cycle: int, why: str) -> str | None:
     """Return a reason for the refusal that holds whatever the other players' roles are, or else None.
 
     `why` is the rule's own reason.

@@ -25,7 +25,7 @@ def card(state: State, seat: str) -> Card:
     visible = [name for name in state.roles[seat] if not rules.roles[name].hidden]
     if seat not in state.masters:  # an apprentice learns their true role on getting a master
         visible = [rules.roles[name].told_as or name for name in visible]
-    told = rules.widened(visible)
+    told = rules.with_implied_roles(visible)
     return Card(
         roles={rules.role_title(name): role.description for name, role in told.items()},
         goal=_goal(state, seat, told.values()),

@@ -64,7 +64,7 @@ def _in_full(rules: RuleSet, hand: Iterable[str]) -> tuple[str, ...]:
     """Return the hand as [roles] lists it: with the default role, unless another role stands for that."""
     own = set(hand)
     implied = {each for role in own for each in rules.lineage(role)} - own
-    return tuple(role for role in rules.widened(own) if role not in implied)
+    return tuple(role for role in rules.with_implied_roles(own) if role not in implied)
 
 
 def _hands(setup: Setup, rules: RuleSet, players: int, draws: Draws) -> list[RoleSet]:
@@ -116,7 +116,7 @@ def _cost(
             return ()
         # Otherwise avoid identical hands: in TF2, a colour tells two players of one class apart.
         return (hand_counts[frozenset({*hand, *roles})] - hand_counts[frozenset(hand)],)
-    held, role = rules.widened(hand), rules.roles[roles[0]]
+    held, role = rules.with_implied_roles(hand), rules.roles[roles[0]]
     trait_count = sum(rules.roles[name].kind == TRAIT for name in hand)
     if role.counts_as:  # a Godfather goes to a member of the mafia, if one is still without a trait
         return trait_count, role.counts_as not in held

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from ...data.book import TRAIT
 from ...data.gamefile.keys import Key
 from ...data.ruleset import RuleSet
+from ...errors import Notice
 from ..state import State
 from . import teams
 
@@ -32,13 +33,13 @@ def may_hold(rules: RuleSet, held: Collection[str], role: str) -> bool:
     """Whether a player with these roles can be dealt this one too."""
     hand = {*held, role}
     # A role that turns its holder into what they already are, such as a curse on a wolf, would do nothing.
-    is_pointless = any(rules.roles[name].becomes in rules.widened(hand) for name in hand)
+    is_pointless = any(rules.roles[name].becomes in rules.with_implied_roles(hand) for name in hand)
     return role not in held and not (is_pointless or _clash(rules, hand) or _void_roles(rules, hand))
 
 
 def bond_of(state: State, seat: str) -> str:
     """Return the kind of the player's entry in [bonds]. In a book with bonds of fate, anyone may have one."""
-    dealt = state.rules.widened(state.game.roles.get(seat, ())).values()
+    dealt = state.rules.with_implied_roles(state.game.roles.get(seat, ())).values()
     default = "fate" if any(role.bond == "fate" for role in state.rules.roles.values()) else "none"
     return next((role.bond for role in dealt if role.bond != "none"), default)
 
@@ -66,12 +67,14 @@ def fate_bonds(state: State) -> dict[str, str]:
 
 def _void_roles(rules: RuleSet, held: Collection[str]) -> list[str]:
     """Return the held roles that are void because their `not_for` names another role of the player's."""
-    return [name for name in sorted(held) if rules.widened(held).keys() & rules.roles[name].not_for]
+    return [
+        name for name in sorted(held) if rules.with_implied_roles(held).keys() & rules.roles[name].not_for
+    ]
 
 
 def _clash(rules: RuleSet, held: Collection[str]) -> tuple[str, str] | None:
     """Return two of these roles that one player can't have together, if there are any."""
-    roles = rules.widened(held)
+    roles = rules.with_implied_roles(held)
     for name, role in roles.items():
         for other_name, other in roles.items():
             if name in rules.lineage(other_name) or other_name in rules.lineage(name):
@@ -94,8 +97,9 @@ def _contradictions(state: State) -> Iterator[tuple[Key, str]]:
     for seat, other in game.bonds.items():
         if other not in bond_choices(state, seat):
             kinds = " or ".join(name for name, role in state.rules.roles.items() if role.bond != "none")
-            advice = f"It is for: {kinds}. Check [roles]" if kinds else "This book has no bonds"
-            yield key / "bonds" / seat, f"{seat} can't be bound to {other}. {advice}."
+            reason = f"It is for: {kinds}." if kinds else "This book has no bonds."
+            news = f"{seat} can't be bound to {other}. {reason}"
+            yield key / "bonds" / seat, Notice(news, "Check [roles]." if kinds else "")
     for seat, pack in state.packs.items():
         if state.calling(seat) in game.roles.get(seat, ()) and not teams.is_hostile(state, seat):
             yield key / "packs" / pack, f"{seat} is {state.calling(seat)}, and can't be in a pack."

@@ -7,8 +7,8 @@ from itertools import compress
 from ...data.book import Ability
 from ...data.edits import Edit
 from ...data.game import Order
-from ...data.results.status import Owed
-from ..state import State, Used
+from ...data.results.status import OwedOrder
+from ..state import AcceptedOrder, State
 
 # A team, and one of its packs. The players whom [packs] doesn't list make up the pack "".
 Faction = tuple[str, str]
@@ -78,7 +78,7 @@ def crew(state: State, sender: str, ability: Ability, among: Iterable[str] | Non
     return {seat for seat in seats if state.can(seat, ability) and faction(state, seat) == side}
 
 
-def crew_uses(state: State, sender: str, use: str) -> list[Used]:
+def crew_uses(state: State, sender: str, use: str) -> list[AcceptedOrder]:
     """Return the accepted orders of this kind from everyone who shares the ability with the sender."""
     givers = compress(state.used, state.used.values())  # the seats that have given any order
     mates = crew(state, sender, state.rules.abilities[use], givers)
@@ -158,11 +158,11 @@ def _is_settled(state: State, use: str, seats: set[str], orders: Sequence[Order]
     return any(crew(state, sender, ability) & seats for sender in senders)
 
 
-def owed_orders(state: State, night: int, owed: list[tuple[str, set[str]]]) -> tuple[Owed, ...]:
+def owed_orders(state: State, night: int, owed: list[tuple[str, set[str]]]) -> tuple[OwedOrder, ...]:
     """Return the missing orders for a report, each with the edit that records that no such order came."""
     found = ((use, state.roster.named(seats, state.post)) for use, seats in owed)
     path = ("night", night, "no_order")
-    return tuple(Owed(use, names, Edit("add", path, names[0] if names else use)) for use, names in found)
+    return tuple(OwedOrder(use, names, Edit("add", path, names[0] if names else use)) for use, names in found)
 
 
 def join(state: State, order: Order) -> str | None:

@@ -20,10 +20,12 @@ class Contender(Struct, frozen=True):
     deaths_to_go: int  # the fewest deaths that would give it the game
 
 
-def judge_victory(state: State) -> Victory | None:
-    """Return who has won, if anyone has. Heirs and helpers who are due to change sides do so first."""
+def settle_victory(state: State) -> Victory | None:
+    """Let the heirs and helpers who are due to change sides do so, and return who has then won, if anyone."""
     if not state.knows_roles:
         return None
+    if _has_an_enemy(state):
+        _change_sides(state)
     by_faction = _contenders_by_faction(state)
     winner = next((side for side, contender in by_faction.items() if not contender.deaths_to_go), None)
     for seat, fate in state.fates.items():
@@ -66,20 +68,26 @@ def is_apprentice(state: State, seat: str) -> bool:
     return any(role.bond == "master" for role in state.held(seat).values())
 
 
-def _contenders_by_faction(state: State) -> dict[teams.Faction, Contender]:
-    """Return the sides that can still win, or none if no enemy was dealt.
-
-    This changes the state: it first applies the successions and joins that are due.
-    """
+def _has_an_enemy(state: State) -> bool:
+    """Whether anyone was dealt a role, other than a helper's, on a team that wins by parity."""
     rules = state.rules
-    dealt = (role for held in state.game.roles.values() for role in rules.widened(held).values())
-    if not any(role.team and rules.teams[role.team].wins == "parity" and not role.helper for role in dealt):
-        return {}
-    # An heir, or a helper who joined by day, has changed sides by the time that the day is judged.
+    dealt = (role for held in state.game.roles.values() for role in rules.with_implied_roles(held).values())
+    return any(role.team and rules.teams[role.team].wins == "parity" and not role.helper for role in dealt)
+
+
+def _change_sides(state: State) -> None:
+    """An heir, or a helper who joined by day, has changed sides by the time that the day is judged."""
     succeed(state)
     for order in state.today:
-        if "join" in rules.abilities[order.use].effect:
+        if "join" in state.rules.abilities[order.use].effect:
             teams.join(state, order)
+
+
+def _contenders_by_faction(state: State) -> dict[teams.Faction, Contender]:
+    """Return the sides that can still win, or none if no enemy was dealt."""
+    if not _has_an_enemy(state):
+        return {}
+    rules = state.rules
     threats = {seat for seat in state.alive if teams.is_threat(state, seat)}
     peaceful = {seat for seat in state.alive if not teams.is_hostile(state, seat)}
     found: dict[teams.Faction, Contender] = {}

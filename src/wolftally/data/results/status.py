@@ -17,7 +17,7 @@ def order_edit(phase: Phase, cycle: int, order: Order) -> Edit:
     return Edit("add", (phase, cycle, "orders"), {name: value for name, value in fields if value is not None})
 
 
-class Usable(Struct, frozen=True, kw_only=True):
+class UsableOrder(Struct, frozen=True, kw_only=True):
     """An order that a player may give now."""
 
     phase: Phase
@@ -31,7 +31,7 @@ class Usable(Struct, frozen=True, kw_only=True):
     limits: str  # the order's limits, in words
 
 
-class Given(Struct, frozen=True):
+class GivenOrder(Struct, frozen=True):
     """An order of this day or night in the game file."""
 
     phase: Phase
@@ -40,7 +40,7 @@ class Given(Struct, frozen=True):
     undo: Edit  # takes the order out of the file
 
 
-class Owed(Struct, frozen=True):
+class OwedOrder(Struct, frozen=True):
     """An order that the book expects tonight, such as the hunt, and that has not come."""
 
     use: str
@@ -63,8 +63,8 @@ class Seat(Struct, frozen=True, kw_only=True):
     spent: tuple[str, ...]  # the roles that the player has lost, and the orders that they have used up
     missed: int
     notes: tuple[str, ...]  # such as a bond, a master, or why the player can't act
-    usable: tuple[Usable, ...]  # a dead player has only the orders that outlive their sender
-    given: tuple[Given, ...]
+    usable: tuple[UsableOrder, ...]  # a dead player has only the orders that outlive their sender
+    given: tuple[GivenOrder, ...]
     to_come: tuple[str, ...]  # the night orders that the player's roles give, and that they may still send
 
 
@@ -82,7 +82,7 @@ class Sheet(Struct, frozen=True, kw_only=True):
     knows_roles: bool
     seats: tuple[Seat, ...]
     hunting: tuple[str, ...]  # the packs whose turn it is
-    owed: tuple[Owed, ...]
+    owed: tuple[OwedOrder, ...]
     refused: tuple[Flag, ...]
     results: tuple[Message, ...]  # the answers to today's scans, to send at once
     races: tuple[Race, ...]

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from ..game import Sub
 from .night import Night
-from .status import Owed
+from .status import OwedOrder
 from .tally import Tally
 
 # Words that wolftally writes, and knows again when the GM posts them.
@@ -58,5 +58,5 @@ class Update(Struct, frozen=True, kw_only=True):
     day: int  # the day that the update closes
     post: Bulletin | None = None
     holdups: tuple[str, ...] = ()  # what holds the post up, as sentences, apart from the orders in `owed`
-    owed: tuple[Owed, ...] = ()
+    owed: tuple[OwedOrder, ...] = ()
     warnings: tuple[str, ...] = ()

@@ -39,10 +39,10 @@ def shipped(name: str) -> Table:
     table = read_table(SHIPPED[name])
     base = _BLANK if name == BASE else shipped(table.pop("extends", BASE))
     own_night = {"night": name} if "teams" in table else {}
-    return over(base, table, Key(str(SHIPPED[name]))) | {"name": name} | own_night
+    return lay_over(base, table, Key(str(SHIPPED[name]))) | {"name": name} | own_night
 
 
-def over(base: Table, table: Any, key: Key) -> Table:
+def lay_over(base: Table, table: Any, key: Key) -> Table:
     """Return `base` with `table` laid over it.
 
     A setting replaces the base's setting. Teams, roles and abilities change key by key.
@@ -81,7 +81,7 @@ def over(base: Table, table: Any, key: Key) -> Table:
     return merged
 
 
-def borrowed(use: str, roles: Table) -> Table:
+def shipped_day_ability(use: str, roles: Table) -> Table:
     """Return the shipped day ability of that name without its limits, or an empty table if there is none.
 
     Its `spares` and `kept_if` keep only the roles that are in `roles`.
@@ -160,7 +160,7 @@ def _merge_ability(merged: Table, old: Table | None, use: str, own: Table, key: 
         own = own | {"effect": [slug(effect) for effect in _as_list(own["effect"])]}
     effects = own.get("effect", [])
     if old is None:
-        old = {} if "effect" in own or script else borrowed(use, merged["roles"])
+        old = {} if "effect" in own or script else shipped_day_ability(use, merged["roles"])
     elif "effect" in own and effects != _as_list(old.get("effect")):
         old = _kept_with_new_effects(old, effects)
     if str(own.get("phase")).strip().lower() == "day":

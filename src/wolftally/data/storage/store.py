@@ -17,7 +17,7 @@ Destination = Literal["output", "gm_output", "webhook", "gm_webhook"]
 GAME_ID = 1
 
 
-class Copy(Struct, frozen=True, kw_only=True):
+class StoredThread(Struct, frozen=True, kw_only=True):
     """Where the stored posts came from, and how far they can be trusted."""
 
     id: int = GAME_ID
@@ -86,7 +86,7 @@ class KeptSave(Struct, frozen=True):
 
 _TABLES = {
     KeptSave: "saves",
-    Copy: "games",
+    StoredThread: "games",
     PageMark: "pages",
     Pin: "pins",
     UnsentMessage: "outbox",
@@ -124,8 +124,8 @@ class Store:
     def __init__(self, db: Database) -> None:
         self.db = db
 
-    def copy(self) -> Copy | None:
-        return next(iter(self.rows(Copy)), None)
+    def copy(self) -> StoredThread | None:
+        return next(iter(self.rows(StoredThread)), None)
 
     def rows(self, model: type[Row], **equal: object) -> list[Row]:
         """Return the model's rows whose columns have the values in `equal`."""

@@ -11,7 +11,7 @@ from ... import limits
 from ...data.edits import Edit
 from ...data.results.tally import Flag, Option
 from ...data.times import read_moment, read_zone
-from ...errors import WolftallyError
+from ...errors import WolftallyError, without_advice
 from ...reports.document import bold
 from ...reports.tally import tally_document
 from .. import forms
@@ -61,7 +61,7 @@ def show(game: HeldGame, day: int | None = None) -> str:
         flag_ids=[_flag_id(flag) for flag in tally.flags],
         finished=game.game.finished,
         wanted=wanted_pages(game_worker()),
-        remarks=[note for note in game.replay().facts.notes if not note.startswith("Offline:")],
+        remarks=list(filter(None, map(without_advice, game.replay().facts.notes))),
         records=[record for record in records(game) if record.day == day and not record.by_night],
     )
 

@@ -2,7 +2,7 @@
 
 from flask import Response, render_template
 
-from ...app.editing.order_rows import order_rows, replaced
+from ...app.editing.order_rows import edits_to_clear_row, order_rows
 from ...data.book import Phase
 from ...data.edits import Edit
 from ...data.game import Order
@@ -97,7 +97,7 @@ def give(game: HeldGame, night: int) -> Response:
     if forms.text("standing") and phase == "night":
         edits = [Edit("add", ("night", night, "standing"), order_edit(phase, night, order).value)]
     else:
-        edits = replaced(sheet, rules, order) if night == sheet.cycle else []
+        edits = edits_to_clear_row(sheet, rules, order) if night == sheet.cycle else []
         edits.append(order_edit(phase, night, order))
     with forms.about("on"):
         return change(order_words(order), *edits, secret=True)
@@ -201,7 +201,7 @@ def confirm(game: HeldGame, night: int) -> Response:
     edits: list[Edit] = []
     for order, edit in chosen:
         if order:
-            edits += replaced(sheet, rules, order)
+            edits += edits_to_clear_row(sheet, rules, order)
         edits.append(edit)
     label = "; ".join(order_words(order) if order else f"{read.sender} gives no order" for order, _ in chosen)
     return change(label, *edits, secret=True)

@@ -9,8 +9,8 @@ from zoneinfo import available_timezones
 
 from flask import Response, render_template, url_for
 
-from ...app.editing.rule_changes import first_days, from_day
-from ...app.loading.rule_books import built_in, load_rules
+from ...app.editing.rule_changes import edits_from_day, first_days
+from ...app.loading.rule_books import load_rules, shipped_rule_sets
 from ...data.edits import Edit
 from ...data.gamefile.conversion import plain_keys
 from ...data.gamefile.keys import Key
@@ -93,7 +93,7 @@ _OPEN_AT_FIRST = ("The game", "The day")
 
 @cache
 def _rule_sets() -> dict[str, str]:
-    return {name: load_rules(name, {}, Path(), Key("")).title for name in built_in()}
+    return {name: load_rules(name, {}, Path(), Key("")).title for name in shipped_rule_sets()}
 
 
 @screen.app_template_global()
@@ -202,7 +202,7 @@ def save(game: HeldGame) -> Response:
     edits: list[Edit] = []
     for field, edit in changes:
         with forms.about(field.name):
-            edits += from_day(game.game, day, edit) if edit.path[0] == "house" else [edit]
+            edits += edits_from_day(game.game, day, edit) if edit.path[0] == "house" else [edit]
     if day and any(edit.path[0] == "house" for _, edit in changes):
         label += f", from day {day} on"
     if any(field.name == "rules" for field, _ in changes):

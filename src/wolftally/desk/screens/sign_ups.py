@@ -9,7 +9,7 @@ from ...app.discovery.sign_ups import SignUps
 from ...data.edits import Edit
 from ...data.names import name_key
 from ...errors import WolftallyError
-from ...reports.tally import both
+from ...reports.tally import joined_with_and
 from .. import forms
 from ..current import change, game_screen, with_game
 from ..session.held_game import HeldGame
@@ -51,5 +51,7 @@ def take(game: HeldGame) -> Response:
     added, dropped = forms.several("add", new), forms.several("drop", gone)
     edits = [Edit("add", ("players",), name) for name in added]
     edits += [Edit("remove", ("players",), name) for name in dropped]
-    label = "; ".join(f"{how}: {both(names)}" for how, names in (("In", added), ("Out", dropped)) if names)
+    label = "; ".join(
+        f"{how}: {joined_with_and(names)}" for how, names in (("In", added), ("Out", dropped)) if names
+    )
     return change(label, *edits)

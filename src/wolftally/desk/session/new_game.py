@@ -16,6 +16,7 @@ from ...data.game import Game
 from ...data.gamefile.writing import toml_line
 from ...data.ruleset import RuleSet
 from ...data.storage.files import write_new
+from ...errors import without_advice
 from .page_intake import ADDRESS, expect_thread, expected_thread
 
 PAGES = "pages"
@@ -65,7 +66,7 @@ def draft_game(path: Path, options: Options) -> tuple[str, ...]:
     game = game_to_be(path)
     source = str(path.with_name(PAGES)) if game.thread == PAGES else game.thread
     options = replace(options, cookies=options.access(game).cookies)
-    return tuple(write_game_file(source, path, options).assumed.values())
+    return tuple(map(without_advice, write_game_file(source, path, options).assumed.values()))
 
 
 def write_by_hand(path: Path, gm: Sequence[str], players: Sequence[str]) -> None:

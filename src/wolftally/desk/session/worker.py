@@ -23,7 +23,7 @@ from ...app.options import Options
 from ...app.polling.poll import poll_games
 from ...data.edits import Edit
 from ...data.game import Game
-from ...errors import ChangesHistory, WolftallyError
+from ...errors import ChangesHistory, Notice, WolftallyError
 from ...scraper.source import is_url
 from .held_game import HeldGame, LastRead, how_to_read, read_offline
 from .new_game import draft_game, game_to_be
@@ -248,7 +248,7 @@ class GameWorker:
             if not errors:
                 raise
         if errors:
-            raise WolftallyError(" ".join(error.removeprefix(f"{self.path}: ") for error in errors))
+            raise WolftallyError(Notice.of_lines(errors))
 
     def _poll(self) -> Sequence[str]:
         """Fetch the forum's new posts into the store, and return the poll's errors."""

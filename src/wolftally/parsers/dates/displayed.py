@@ -40,7 +40,7 @@ _STAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\
 _EPOCH = re.compile(r"(\d{9,10})(\d{3})?")
 
 
-class Shown(Struct, frozen=True, gc=False):
+class DisplayedTime(Struct, frozen=True, gc=False):
     """A displayed time. One of `days`, `month_day`, `weekday`, `days_ago` and `ago` is set."""
 
     text: str
@@ -64,7 +64,7 @@ def read_stamp(text: str) -> datetime | None:
     return datetime.fromtimestamp(int(epoch[1]), UTC) if epoch else None
 
 
-def read_date(text: str, language: str) -> Shown | None:
+def read_date(text: str, language: str) -> DisplayedTime | None:
     """Return the date in a short text, which may start with a label such as "Posted" or "Reply #4 on"."""
     lower = " ".join(text[:_LONGEST_TEXT].lower().split())
     found = _CLOCK.search(lower) or _CLOCK.search(_DOTTED_CLOCK.sub(r"\1:\2", lower))
@@ -73,11 +73,11 @@ def read_date(text: str, language: str) -> Shown | None:
         return shown and replace(shown, text=text, hour_only=True)
     if not found:
         if days := _days(lower, language):
-            return Shown(text, days=days)
+            return DisplayedTime(text, days=days)
         if (count := days_ago(_TOKEN.findall(lower), language)) is not None:
-            return Shown(text, days_ago=count)
+            return DisplayedTime(text, days_ago=count)
         ago = time_ago(lower, language)
-        return Shown(text, ago=ago) if ago else None
+        return DisplayedTime(text, ago=ago) if ago else None
     before, after = lower[: found.start()], lower[found.end() :]
     beside = after.split()[:1]
     if language:
@@ -88,17 +88,17 @@ def read_date(text: str, language: str) -> Shown | None:
     year_last = (before + after,) if _YEAR_LAST.fullmatch(after) else ()
     for words in (before, after, *year_last):
         if days := _days(words, language):
-            return Shown(text, clock, days)
+            return DisplayedTime(text, clock, days)
         if (count := days_ago(_TOKEN.findall(words), language)) is not None:
-            return Shown(text, clock, days_ago=count)
+            return DisplayedTime(text, clock, days_ago=count)
     month_day = _month_day(before, language) or _month_day(after, language)
     if month_day:
-        return Shown(text, clock, month_day=month_day)
+        return DisplayedTime(text, clock, month_day=month_day)
     words = _TOKEN.findall(_REPLY_NUMBER.sub("", before))
     if any(word.isdecimal() for word in words):
         return None
     weekdays = (weekday_named(word, language) for word in reversed(words))
-    return next((Shown(text, clock, weekday=day) for day in weekdays if day is not None), None)
+    return next((DisplayedTime(text, clock, weekday=day) for day in weekdays if day is not None), None)
 
 
 def _clock(found: re.Match[str], beside: list[str], language: str) -> time | None:

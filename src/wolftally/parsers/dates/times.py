@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from ...errors import ThreadError
 from ..pages.entries import Page
-from .displayed import ORDERS, Shown
+from .displayed import ORDERS, DisplayedTime
 from .zones import instants, place_in_order
 
 _HOUR = timedelta(hours=1)
@@ -54,20 +54,20 @@ def possible_orders(pages: Sequence[Page], stated: str | None, zone: tzinfo | No
     return orders
 
 
-def _shown(page: Page) -> Iterator[Shown]:
-    return (entry.time for entry in page.entries if isinstance(entry.time, Shown))
+def _shown(page: Page) -> Iterator[DisplayedTime]:
+    return (entry.time for entry in page.entries if isinstance(entry.time, DisplayedTime))
 
 
-def _disputed(dated: list[Shown], orders: list[str]) -> Shown | None:
+def _disputed(dated: list[DisplayedTime], orders: list[str]) -> DisplayedTime | None:
     """Return the first date that these orders read differently."""
     return next((s for s in dated if s.days and len({s.days[order] for order in orders}) > 1), None)
 
 
-def _clues(pages: Sequence[Page], dated: list[Shown]) -> Iterator[list[str]]:
+def _clues(pages: Sequence[Page], dated: list[DisplayedTime]) -> Iterator[list[str]]:
     """Yield the orders that each piece of evidence allows, the best evidence first."""
     # The forum's other dates, such as edit notes, must be possible dates.
     others = [shown for page in pages for shown in page.other_dates]
-    others += [e.edited_at for page in pages for e in page.entries if isinstance(e.edited_at, Shown)]
+    others += [e.edited_at for page in pages for e in page.entries if isinstance(e.edited_at, DisplayedTime)]
     yield [order for order in ORDERS if all(order in shown.days for shown in others if shown.days)]
     days = {o: [shown.days[o] for shown in dated if shown.days and o in shown.days] for o in ORDERS}
     # The posts' dates must never go backwards.
@@ -102,11 +102,11 @@ class Clock:
         if not self.today and self.now and self.zone:
             self.today = self.now.astimezone(self.zone).date()
 
-    def _day(self, shown: Shown) -> date | None:
+    def _day(self, shown: DisplayedTime) -> date | None:
         days = {day for order, day in (shown.days or {}).items() if order in self.orders}
         return days.pop() if len(days) == 1 else None
 
-    def local(self, shown: Shown, ceiling: date | None = None) -> datetime | None:
+    def local(self, shown: DisplayedTime, ceiling: date | None = None) -> datetime | None:
         """Return the displayed time on the forum's own clock, or None if its day can't be told.
 
         A date with no year is the latest such day up to `ceiling`, or else up to the page's own date.
@@ -132,14 +132,14 @@ class Clock:
         is_in_future = instants(datetime.combine(day, clock), self.zone)[0] > self.now + _HOUR
         return day - _WEEK if is_in_future else day
 
-    def edit_time(self, edited_at: datetime | Shown | None) -> datetime | None:
+    def edit_time(self, edited_at: datetime | DisplayedTime | None) -> datetime | None:
         """Return the instant of an edit. If the clocks showed that time twice, take the later instant."""
-        if not isinstance(edited_at, Shown):
+        if not isinstance(edited_at, DisplayedTime):
             return edited_at
         local = self.local(edited_at)
         return instants(local, self.zone)[1] if local and self.zone else None
 
-    def moment(self, shown: Shown, span: tuple[datetime, datetime], floor: datetime | None) -> Moment:
+    def moment(self, shown: DisplayedTime, span: tuple[datetime, datetime], floor: datetime | None) -> Moment:
         """Return when a post was made, as a range if the page leaves room for doubt.
 
         `span` is the first and last instant that the displayed time can mean in the zone. `floor` is the time
@@ -186,7 +186,7 @@ def _latest(month: int, day: int, ceiling: date) -> date:
     return date(year, month, day)
 
 
-def _local_times(timed: Sequence[tuple[datetime | Shown | None, Clock]]) -> list[datetime | None]:
+def _local_times(timed: Sequence[tuple[datetime | DisplayedTime | None, Clock]]) -> list[datetime | None]:
     """Return each post's time on the forum's clock.
 
     The posts are read from the last backwards, as each post's date bounds the year of the post before it.
@@ -194,14 +194,14 @@ def _local_times(timed: Sequence[tuple[datetime | Shown | None, Clock]]) -> list
     found = []
     ceiling = None
     for shown, clock in reversed(timed):
-        local = clock.local(shown, ceiling) if isinstance(shown, Shown) else None
+        local = clock.local(shown, ceiling) if isinstance(shown, DisplayedTime) else None
         # The slack is for a post that stands a little out of order.
         ceiling = local.date() + _DAY if local else ceiling
         found.append(local)
     return found[::-1]
 
 
-def read_moments(timed: Sequence[tuple[datetime | Shown | None, Clock]]) -> list[Moment]:
+def read_moments(timed: Sequence[tuple[datetime | DisplayedTime | None, Clock]]) -> list[Moment]:
     """Return when each post was made, given its time as read and its page's clock, in the thread's order."""
     local_times = _local_times(timed)
     zoned = [(local, c.zone) for local, (_, c) in zip(local_times, timed, strict=True) if local and c.zone]
@@ -209,7 +209,7 @@ def read_moments(timed: Sequence[tuple[datetime | Shown | None, Clock]]) -> list
     moments = []
     floor = None
     for (shown, clock), local in zip(timed, local_times, strict=True):
-        if not isinstance(shown, Shown):
+        if not isinstance(shown, DisplayedTime):
             moment = Moment(shown)
         elif shown.ago:
             moment = clock.moment_ago(shown.ago, floor)

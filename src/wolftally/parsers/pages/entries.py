@@ -4,7 +4,7 @@ from datetime import datetime, tzinfo
 
 from msgspec import Struct
 
-from ..dates.displayed import Shown
+from ..dates.displayed import DisplayedTime
 from ..engines.engine import Engine
 from .addresses import Address
 
@@ -14,9 +14,9 @@ class RawPost(Struct, gc=False, kw_only=True):
     number: int | None
     author: str
     html: str
-    time: datetime | Shown | None
+    time: datetime | DisplayedTime | None
     edited: bool
-    edited_at: datetime | Shown | None
+    edited_at: datetime | DisplayedTime | None
     hidden: bool = False  # deleted or unapproved: this reader sees it, and the players don't
     uncounted: bool = False  # hidden, and left out of the count that the forum makes its pages by
 
@@ -27,7 +27,7 @@ class Footer(Struct, frozen=True):
     zone: tzinfo | None = None
     offset_only: bool = False  # the zone is only today's offset, so older posts may be an hour out
     now: datetime | None = None  # the instant at which the page was made
-    clock: Shown | None = None  # the forum's present time, as the page displays it
+    clock: DisplayedTime | None = None  # the forum's present time, as the page displays it
 
 
 class Page(Struct, kw_only=True):
@@ -43,7 +43,9 @@ class Page(Struct, kw_only=True):
     total: int | None = None  # the forum's own count of the thread's posts, on the last page
     listed: tuple[str, ...] = ()  # ids of posts that the page says are elsewhere
     footer: Footer = Footer()
-    other_dates: tuple[Shown, ...] = ()  # dates outside the posts, which can show the order of day and month
+    other_dates: tuple[
+        DisplayedTime, ...
+    ] = ()  # dates outside the posts, which can show the order of day and month
     fetched: datetime | None = None  # when the forum served it, where that is known
     file_date: datetime | None = None  # of a saved page; copying the file can have made it later
 

@@ -7,7 +7,7 @@ from html import escape
 from lxml import etree
 
 from ...errors import ThreadError
-from ..dates.displayed import Shown, read_date, read_stamp
+from ..dates.displayed import DisplayedTime, read_date, read_stamp
 from ..engines.engine import Engine, Paths, find, find_all, find_text, text_of
 from ..engines.known import ENGINES
 from .documents import END_MARK, hidden_markup, is_cut_short, parse_document, without_panels
@@ -16,7 +16,7 @@ from .footers import read_footer
 from .pagers import first_number, locate
 from .session_ids import without_sessions
 from .stray_tags import may_be_cut_off, without_strays
-from .walls import wall_error
+from .walls import no_posts_error
 
 _Bodies = dict[etree._Element, etree._Element | None]  # each post, and its body
 
@@ -50,7 +50,7 @@ def read_page(text: str, where: str, url: str | None = None, likely: Engine | No
     read = (_read_entry(post, body, engine, language, where, post in hidden) for post, body in bodies.items())
     entries = _without_repeats([entry for entry in read if entry])
     if not entries:
-        raise wall_error(text, where)
+        raise no_posts_error(text, where)
     # If the rest of the page still holds a post, then broken markup hid that post from the first search.
     missed = (_read_entry(*pair, engine, language, where, False) for pair in _bodies(frame, engine).items())
     if {entry.id for entry in missed if entry} - {entry.id for entry in entries}:
@@ -60,7 +60,8 @@ def read_page(text: str, where: str, url: str | None = None, likely: Engine | No
     page.footer = read_footer(frame, engine, language)
     page.fetched = page.footer.now
     has_ambiguous_date = any(
-        isinstance(entry.time, Shown) and len(set((entry.time.days or {}).values())) > 1 for entry in entries
+        isinstance(entry.time, DisplayedTime) and len(set((entry.time.days or {}).values())) > 1
+        for entry in entries
     )
     if has_ambiguous_date:
         page.other_dates = _other_dates(frame, elements, language)
@@ -73,7 +74,9 @@ def _language(frame: etree._Element) -> str:
     return stated.lower().replace("_", "-").split("-")[0]
 
 
-def _other_dates(frame: etree._Element, posts: list[etree._Element], language: str) -> tuple[Shown, ...]:
+def _other_dates(
+    frame: etree._Element, posts: list[etree._Element], language: str
+) -> tuple[DisplayedTime, ...]:
     """Return the dates that the forum wrote around the posts, which can show the order of day and month.
 
     Signatures are left out, as a player can write a date in any order.
@@ -95,7 +98,7 @@ def _find_posts(text: str, where: str, likely: Engine | None) -> tuple[etree._El
             if bodies := _bodies(frame, engine):
                 break
         else:
-            raise wall_error(text, where)
+            raise no_posts_error(text, where)
         posts = set(bodies)
         cut_off = any(body is not None and may_be_cut_off(body, posts) for body in bodies.values())
         if not cut_off or (mended := without_strays(text, engine, where)) == text:
@@ -193,12 +196,12 @@ def _stamp(post: etree._Element, paths: Paths) -> datetime | None:
     return next(filter(None, map(read_stamp, marks)), None)
 
 
-def _date(post: etree._Element, paths: Paths, language: str) -> Shown | None:
+def _date(post: etree._Element, paths: Paths, language: str) -> DisplayedTime | None:
     texts = (" ".join(map(text_of, find_all(post, path))).strip() for path in paths)
     return next(filter(None, (read_date(text, language) for text in texts if text)), None)
 
 
-def _edit_time(note: etree._Element | str, language: str) -> datetime | Shown | None:
+def _edit_time(note: etree._Element | str, language: str) -> datetime | DisplayedTime | None:
     marks = [] if isinstance(note, str) else find_all(note, _EDIT_STAMP)
     stamps = (read_stamp(mark) for mark in marks)
     dates = (read_date(text, language) for text in (*marks, text_of(note)) if re.search(r"\d[:h]\d", text))

@@ -3,7 +3,7 @@
 import re
 from html import unescape
 
-from ...errors import ThreadError
+from ...errors import Notice, ThreadError
 
 _SAVE = "Open the thread in your browser, save each page into one folder, and give that folder as the thread."
 _SIGN_IN = (
@@ -49,18 +49,16 @@ def is_discourse(text: str) -> bool:
     return bool(re.search(r"<meta name=.generator. content=.Discourse", text))
 
 
-def wall_error(text: str, where: str, status: int = 200) -> ThreadError:
+def no_posts_error(text: str, where: str, status: int = 200) -> ThreadError:
     """Return the error to raise for a page that has no posts. `where` names the page in its message."""
     if is_challenge(text):
-        return ThreadError(
-            f"{where} is a check for bots, not the thread, and wolftally does not try to pass those. {_SAVE}"
-        )
+        news = f"{where} is a check for bots, not the thread, and wolftally does not try to pass those."
+        return ThreadError(Notice(news, _SAVE))
     if status in (200, 503) and _SWITCHED_OFF.search(text):
         return ThreadError(f"{where}: the forum is switched off for now. Try again later.")
     if status in (404, 410) or (status == 200 and _MISSING.search(text)):
-        return NoSuchThread(
-            f"{where}: the forum says that there is no such thread. Check the address. {_SIGN_IN}"
-        )
+        news = f"{where}: the forum says that there is no such thread. Check the address."
+        return NoSuchThread(Notice(news, _SIGN_IN))
     kind = NotAllowed if status in (401, 403) else ThreadError
     return kind(_explain(text, where, status))
 
@@ -72,15 +70,17 @@ def _notice_text(html: str) -> str:
 def _explain(text: str, where: str, status: int) -> str:
     if status in (401, 403) and '"error_type"' in text:
         keys = "DISCOURSE_API_KEY and DISCOURSE_API_HOST"
-        return f"{where}: the forum refused to show it. {_SIGN_IN} Or set {keys}."
+        return Notice(f"{where}: the forum refused to show it.", f"{_SIGN_IN} Or set {keys}.")
     if status in (401, 403):
-        return f"{where}: the forum refused to show it (status {status}). {_SIGN_IN}"
+        return Notice(f"{where}: the forum refused to show it (status {status}).", _SIGN_IN)
     if status != 200:
         return f"{where}: the forum answered with status {status}. Try again later."
     if is_discourse(text):
         return f"{where} is a Discourse page, which holds only part of a topic. Give the topic's URL instead."
     if _LOGIN.search(text):
-        return f"{where} has no posts and asks for a login: the thread is private or missing. {_SIGN_IN}"
+        return Notice(
+            f"{where} has no posts and asks for a login: the thread is private or missing.", _SIGN_IN
+        )
     if (notice := _NOTICE.search(text)) and (said := _notice_text(notice[1])):
         return f'{where} has no posts. The forum says: "{said}" It may be switched off for now.'
     return (

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ..markup.size_limits import is_readable
-from ..tallies.listing import Directory, Text, post_lines
+from ..tallies.listing import Directory, PlainLine, post_lines
 from .sentences import WHO, marked
 
 _LONGEST_GM_LIST = 100  # characters
@@ -41,7 +41,7 @@ def appointed_in(html: str) -> list[str]:
     return [said["labelled"] or said["subject"] for said in found if said]
 
 
-def read_gms(lines: Sequence[Text], directory: Directory) -> Iterator[str]:
+def read_gms(lines: Sequence[PlainLine], directory: Directory) -> Iterator[str]:
     """Yield the names in lines such as "Mods: Otter" and "Otter will be my co-GM"."""
     for line in lines:
         if len(line.text) < _LONGEST_GM_LIST and (label := _GM_LABEL.match(line.text)):

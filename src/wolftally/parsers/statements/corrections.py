@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ...data.posts import Post
 from ...data.statements import GmPost
-from ..tallies.listing import Text
+from ..tallies.listing import PlainLine
 
 CORRECTS = re.compile(
     r"""\b(?: scratch[ ]that | never[ ]?mind | nvm | disregard | ignore[ ](?:that|the|my) | oops | whoops
@@ -23,7 +23,7 @@ _LONGEST_LABEL = 4  # words before a colon, as in "Dead on night 2:"
 _AT_ONCE, _SOON = 3, timedelta(hours=3)  # how many posts, and how long, a correction usually comes after
 
 
-def is_set_in_other_words(lines: Sequence[Text]) -> bool:
+def is_set_in_other_words(lines: Sequence[PlainLine]) -> bool:
     """Whether a line is only part of a sentence, or stands below a heading that names another matter."""
     texts = (line.text.strip() for line in lines[:-1])
     return any(_GOES_ON.match(line.text) for line in lines[1:]) or any(

@@ -22,7 +22,7 @@ from ...data.times import (
 )
 from ..markup.styled_lines import LETTER
 from ..numbers import AMOUNT, CARDINAL, number
-from ..tallies.listing import Text
+from ..tallies.listing import PlainLine
 from .sentences import is_courtesy
 
 _LONGEST_SENTENCE = 300
@@ -93,7 +93,7 @@ _A_TIME_OR_DATE = (
 _COUNTS_DOWN = re.compile(r"\b(?:in|left|remain\w*|to go|within|from (?:now|this post))\b", re.I)
 
 
-def read_day_length(lines: Sequence[Text]) -> int | None:
+def read_day_length(lines: Sequence[PlainLine]) -> int | None:
     if not (said := next(filter(None, (_DAY_LENGTH.search(line.text) for line in lines)), None)):
         return None
     days = int(said[1]) if said[2].lower() == "days" else -(-int(said[1]) // 24)
@@ -101,7 +101,7 @@ def read_day_length(lines: Sequence[Text]) -> int | None:
 
 
 def read_deadlines(
-    lines: Sequence[Text], posted: datetime, forum_zone: str | None, *, in_set_up: bool
+    lines: Sequence[PlainLine], posted: datetime, forum_zone: str | None, *, in_set_up: bool
 ) -> Iterator[DeadlineNotice]:
     """Yield each claim about the deadline. In the set-up, a time with no date holds for every day."""
     for line in lines:

@@ -15,7 +15,7 @@ from ...data.speech import NO_LYNCH
 from ...data.statements import SOMEONE, Confidence, DeathNotice, Manner, PhaseNotice
 from ..negation import NEGATION
 from ..numbers import CARDINAL, number
-from ..tallies.listing import Directory, Text
+from ..tallies.listing import Directory, PlainLine
 from ..tallies.rolls import KILLED, read_rolls
 from .sentences import ANYONE, LONGEST_SHOWN, WHO, is_courtesy, marked, sentences_of, unmarked
 
@@ -132,7 +132,7 @@ _OF_A_DEATH = re.compile(
     r"\b(?:body|corpse|victim|death|\w*kill(?:s|ing)?|brutal\w+|murder\w*|rip|out of the game)\b", re.I
 )
 _TALLY_ROW = re.compile(r"\(\d+\)|\[\d+\]|: \0.*\0")
-# A sentence that may stand beside a death in a set form: the role, as "Villager." or "He was a wolf."
+# A sentence that may stand beside a death in a set form: the role, as "Villager." or "They were a wolf."
 _ROLE_TOLD = re.compile(
     rf"""\W* (?: (?i: (?:he|she|they|{ANYONE}) [ ] (?:was|were|flips|flipped)
         | (?:his|her|their) [ ]role[ ]was )
@@ -145,7 +145,7 @@ _PRONOUN = re.compile(r"^\W*(?:he|she|they)(?= (?:was|is|were|has) )", re.I)
 
 
 def read_deaths(
-    lines: Sequence[Text], directory: Directory, player_named: Callable[[str], str | None]
+    lines: Sequence[PlainLine], directory: Directory, player_named: Callable[[str], str | None]
 ) -> Iterator[DeathNotice]:
     last: str | None = None  # whom the sentence before told of as dead
     for line in lines:
@@ -171,7 +171,7 @@ def read_deaths(
 
 
 def read_listed_dead(
-    lines: Sequence[Text], directory: Directory, *, in_set_up: bool
+    lines: Sequence[PlainLine], directory: Directory, *, in_set_up: bool
 ) -> Iterator[DeathNotice]:
     """Yield those in a list of the dead. GMs edit their first posts, so a list there is only likely."""
     if any(re.match(rf"\W*(?:\w+ )?(?:{_DIED}|graveyard)", line.text, re.I | re.X) for line in lines):
@@ -191,7 +191,7 @@ def _at_most_likely(notice: DeathNotice) -> DeathNotice:
 class _Sentence:
     """One sentence of a GM's line, with its names marked."""
 
-    def __init__(self, text: str, names: list[str], line: Text) -> None:
+    def __init__(self, text: str, names: list[str], line: PlainLine) -> None:
         self.text, self.names, self.line = text, names, line
         self.here = list(dict.fromkeys(names[int(place)] for place in re.findall(WHO, text)))
         self.when = None

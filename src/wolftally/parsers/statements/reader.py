@@ -18,7 +18,7 @@ from ...data.statements import Claim, DeadlineNotice, DeathNotice, GmPost, Listi
 from ..markup.size_limits import read_post
 from ..names.matcher import Matcher
 from ..numbers import CARDINAL, number
-from ..tallies.listing import Directory, Text, post_lines, without_tags
+from ..tallies.listing import Directory, PlainLine, post_lines, without_tags
 from ..tallies.reader import PostedTally, TallyReader, heading_day
 from ..tallies.rolls import may_list_the_living, read_living
 from .commands import commanded_phase, read_commands
@@ -80,7 +80,7 @@ class GmReader:
         commands = read_commands(post.html)
 
         @cache
-        def prose() -> list[Text]:
+        def prose() -> list[PlainLine]:
             own = compress(lines(), own_words([line.text for line in lines()]))
             return [line for line in own if not (commands and line.text.lstrip().startswith("##"))]
 
@@ -154,7 +154,7 @@ class GmReader:
             newcomer = alike[0] if alike and alike[0] != notice.out else newcomer
         return replace(notice, out=self._account(notice.out), newcomer=self._account(newcomer))
 
-    def _loose_words(self, said: GmPost, lines: Sequence[Text]) -> LooseWords:
+    def _loose_words(self, said: GmPost, lines: Sequence[PlainLine]) -> LooseWords:
         """Return the words that no set form accounts for. The words around a tally are its trimmings."""
         if said.commands or any(each.tally for each in said.listings()):
             return LooseWords()
@@ -167,7 +167,7 @@ class GmReader:
         nameless = re.sub(ANYONE, NAME, marked(text[:_LONGEST_SCORED], self.directory)[0])
         return LooseWords(text[:LONGEST_SHOWN], chances_of(nameless)) if text else LooseWords()
 
-    def _people_in(self, lines: Sequence[Text]) -> dict[str, str]:
+    def _people_in(self, lines: Sequence[PlainLine]) -> dict[str, str]:
         """Return those who are named, each with the line. A line with many names is a list."""
         people: dict[str, str] = {}
         for line in lines:
@@ -189,7 +189,7 @@ class GmReader:
     def _death(self, notice: DeathNotice) -> DeathNotice:
         return replace(notice, name=self._account(notice.name)) if notice.name else notice
 
-    def _listings(self, post: Post, lines: Sequence[Text]) -> tuple[Listing, ...]:
+    def _listings(self, post: Post, lines: Sequence[PlainLine]) -> tuple[Listing, ...]:
         found = [self._tally(post, tally) for tally in self.tallies.in_post(post.html, lines)]
         if may_list_the_living(post.html) and (living := self.whom(read_living(lines, self.directory))):
             found.append(Listing(post.number, tuple(living.values()), whole=True, tally=False))

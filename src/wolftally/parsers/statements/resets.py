@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ...data.statements import Claim, Confidence
-from ..tallies.listing import Directory, Text
+from ..tallies.listing import Directory, PlainLine
 from .sentences import LONGEST_SHOWN, is_courtesy, marked, sentences_of
 
 MAY_TELL_OF_A_RESET = re.compile(
@@ -22,7 +22,7 @@ _SET_FORM = re.compile(
 )
 
 
-def read_reset(lines: Sequence[Text], directory: Directory) -> Claim | None:
+def read_reset(lines: Sequence[PlainLine], directory: Directory) -> Claim | None:
     """Return the post's strongest claim that the votes are reset, if it makes one."""
     claims = []
     for line in lines:

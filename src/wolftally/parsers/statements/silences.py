@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 
 from ...data.results.update import SIGNATURE, SILENCED_LABEL
-from ..tallies.listing import Directory, Text
+from ..tallies.listing import Directory, PlainLine
 
 _OPENS_A_DAY = re.compile(r"Day \d+ begins")
 
 
-def read_silenced(lines: Sequence[Text], directory: Directory) -> list[str] | None:
+def read_silenced(lines: Sequence[PlainLine], directory: Directory) -> list[str] | None:
     """Return the names, or None if the post is no such update. An update names everyone who is silenced."""
     texts = [line.text.strip("*# ") for line in lines]
     start = next((place for place, text in enumerate(texts) if _OPENS_A_DAY.fullmatch(text)), None)

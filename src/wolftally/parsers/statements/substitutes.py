@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from ...data.statements import Confidence, SubNotice
 from ..markup.styled_lines import LETTER
-from ..tallies.listing import Directory, Text
+from ..tallies.listing import Directory, PlainLine
 from .sentences import ANYONE, WHO, marked, unmarked
 
 MAY_TELL_OF_A_SUB = re.compile(r"rep[l. a]|sub|in for| out[,;.]|over f|place|seat|slot|t(?:ak|ook)\w* over")
@@ -48,7 +48,7 @@ _FILLER = re.compile(
 
 
 def read_subs(
-    lines: Sequence[Text], directory: Directory, player_named: Callable[[str], str | None]
+    lines: Sequence[PlainLine], directory: Directory, player_named: Callable[[str], str | None]
 ) -> Iterator[SubNotice]:
     for line in lines:
         if not MAY_TELL_OF_A_SUB.search(line.text.lower()):

@@ -36,7 +36,7 @@ _MARKDOWN_ESCAPE = re.compile(r"\\([^\w\s]|_)")
 _MARKDOWN_BOLD = re.compile(r"\W{0,9}?\*\*")
 
 
-class Text(Struct, frozen=True, gc=False):
+class PlainLine(Struct, frozen=True, gc=False):
     """One line, without its markup."""
 
     text: str
@@ -50,20 +50,20 @@ class LinePart(Struct, frozen=True, gc=False):
     text: str  # a name is spelt as the directory has it
 
 
-def post_lines(html: str) -> list[Text]:
+def post_lines(html: str) -> list[PlainLine]:
     """Return the author's own lines in a post's HTML, without what is struck out."""
     marked = _BLANK_LINE.sub(f"<br>{_BLANK_LINE_MARK}", _TABLE_ROW.sub(_on_one_line, html))
     return list(_texts(spoken_lines(marked)))
 
 
-def typed_lines(source: str) -> list[Text]:
+def typed_lines(source: str) -> list[PlainLine]:
     """Return the lines of BBCode, Markdown or plain text, without what is struck out."""
     marked = "".join(f"{line}\n" if line.strip() else _BLANK_LINE_MARK for line in source.splitlines())
     # Links go first, or a link to a player called B would be taken for a bold tag.
     return list(_texts(render_draft(_MARKDOWN_LINK.sub(r"\1", marked))))
 
 
-def _texts(lines: list[list[Span]]) -> Iterator[Text]:
+def _texts(lines: list[list[Span]]) -> Iterator[PlainLine]:
     for spans in lines:
         spaced = any(_BLANK_LINE_MARK in span.text for span in spans)
         for row in map(as_line, split_rows(spans)):
@@ -71,7 +71,7 @@ def _texts(lines: list[list[Span]]) -> Iterator[Text]:
             bold = (letter and row.marks[letter.start()] == "b") or _MARKDOWN_BOLD.match(row.text)
             text = _MARKDOWN_LINK.sub(r"\1", _MARKDOWN_STRUCK.sub("", row.text.replace(_BLANK_LINE_MARK, "")))
             if words := unicodedata.normalize("NFKC", _MARKDOWN_ESCAPE.sub(r"\1", text)).split():
-                yield Text(" ".join(words)[:_LONGEST_LINE], bool(bold), spaced)
+                yield PlainLine(" ".join(words)[:_LONGEST_LINE], bool(bold), spaced)
 
 
 def struck_texts(html: str) -> list[str]:

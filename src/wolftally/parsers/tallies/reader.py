@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from ..numbers import CARDINAL, number
-from .listing import Directory, Text, post_lines, typed_lines, without_tags
+from .listing import Directory, PlainLine, post_lines, typed_lines, without_tags
 from .rows import RowReader, TallyRow
 
 _HEADING = re.compile(r"vote[- ]?(?:count|tally|totals)|\btally\b|\bvc\b|^\W*(?:\w+ ){0,3}votes\W*$", re.I)
@@ -58,7 +58,7 @@ class TallyReader:
     def __init__(self, directory: Directory, fits: Callable[[str], bool], *, sure: bool = False) -> None:
         self._rows, self._sure = RowReader(directory, fits), sure
 
-    def in_post(self, html: str, lines: Sequence[Text] = ()) -> list[PostedTally]:
+    def in_post(self, html: str, lines: Sequence[PlainLine] = ()) -> list[PostedTally]:
         """Return the tallies in a post. Pass the post's `lines` if they have been read already."""
         lines = lines or post_lines(html)
         found = self.in_lines(lines)
@@ -68,7 +68,7 @@ class TallyReader:
         code = without_tags(re.sub(r"<br\b[^<>]*>", "\n", "\n".join(_CODE.findall(html))))
         return self.in_lines([*lines, *typed_lines(unescape(code))]) if code else []
 
-    def in_lines(self, lines: Sequence[Text]) -> list[PostedTally]:
+    def in_lines(self, lines: Sequence[PlainLine]) -> list[PostedTally]:
         blocks = self._blocks(lines)
         for block, below in reversed(list(pairwise(blocks))):
             if not below.stands_alone:  # a footnote may come after notes that look like rows
@@ -79,7 +79,7 @@ class TallyReader:
         # If the post has a tally with voters, a list of bare numbers counts something else, such as posts.
         return [tally for tally in tallies if not tally.totals_only] or tallies
 
-    def _blocks(self, lines: Sequence[Text]) -> list["_TallyBlock"]:
+    def _blocks(self, lines: Sequence[PlainLine]) -> list["_TallyBlock"]:
         """Group the lines into blocks, each of which may be a tally."""
         block = _TallyBlock()
         blocks = [block]
@@ -96,14 +96,16 @@ class TallyReader:
                     block.pass_over(line.text, is_heading)
         return blocks
 
-    def _with_headings_apart(self, lines: Sequence[Text]) -> Iterator[Text]:
+    def _with_headings_apart(self, lines: Sequence[PlainLine]) -> Iterator[PlainLine]:
         """Yield the lines, splitting a heading from a row on its line: "Vote count: Rudd (1): Pike"."""
         for line in lines:
             label, colon, rest = line.text.partition(": ")
-            starts_with_heading = colon and _is_heading(label) and not any(self._rows.rows(Text(f"{label}:")))
-            row = next(self._rows.rows(Text(rest))) if starts_with_heading else None
+            starts_with_heading = (
+                colon and _is_heading(label) and not any(self._rows.rows(PlainLine(f"{label}:")))
+            )
+            row = next(self._rows.rows(PlainLine(rest))) if starts_with_heading else None
             if row and row.kind == "wagon" and row.known and row.total is not None:
-                yield from (Text(label), Text(rest))
+                yield from (PlainLine(label), PlainLine(rest))
             else:
                 yield line
 
@@ -232,7 +234,7 @@ class _TallyBlock:
                 yield row, voters
 
 
-def heading_day(lines: Sequence[Text]) -> int | None:
+def heading_day(lines: Sequence[PlainLine]) -> int | None:
     """Return the first day that a tally's heading names, without reading the tally."""
     days = (_DAY.search(line.text) for line in lines if _is_heading(line.text))
     return next((number(day[1] or day[2]) for day in days if day), None)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from .listing import Directory, LinePart, Text
+from .listing import Directory, LinePart, PlainLine
 
 # The verbs for a death, to go in a verbose pattern. "Skilled" and a "one-shot" role are not among them.
 KILLED = r"""(?: (?!un)\w{0,12} (?: (?<!s)killed | lynched ) | eliminated | executed | murdered | slain
@@ -67,7 +67,7 @@ def may_list_the_living(html: str) -> bool:
     return bool(_MAY_LIST_THE_LIVING.search(html.lower()))
 
 
-def read_living(lines: Sequence[Text], directory: Directory) -> list[str]:
+def read_living(lines: Sequence[PlainLine], directory: Directory) -> list[str]:
     """Return the names in a post's list of the living, or an empty list if the post has none."""
     for roll in read_rolls(lines, directory):
         if roll.kind == "living" and roll.known > 1:
@@ -75,7 +75,7 @@ def read_living(lines: Sequence[Text], directory: Directory) -> list[str]:
     return []
 
 
-def read_rolls(lines: Sequence[Text], directory: Directory) -> list[Roll]:
+def read_rolls(lines: Sequence[PlainLine], directory: Directory) -> list[Roll]:
     """Return the lists of players in the lines. A run of known names with no heading lists the players."""
     rolls = []
     for kind, entries in _runs(_accounts_first(lines, directory), directory):
@@ -93,7 +93,7 @@ def read_rolls(lines: Sequence[Text], directory: Directory) -> list[Roll]:
     return [roll for roll in rolls if roll.known or roll.kind != "players" or not names_real_accounts]
 
 
-def _accounts_first(lines: Sequence[Text], directory: Directory) -> Iterator[Text]:
+def _accounts_first(lines: Sequence[PlainLine], directory: Directory) -> Iterator[PlainLine]:
     """Yield the lines, turning each in a run such as "Old Tom (Pike)" into the form "Pike as Old Tom"."""
     matched = ((line, _PLAYED_BY.fullmatch(_unnumbered(line.text)[:_LONGEST_ENTRY])) for line in lines)
     for _, group in groupby(matched, lambda each: bool(each[1])):
@@ -106,7 +106,7 @@ def _accounts_first(lines: Sequence[Text], directory: Directory) -> Iterator[Tex
         for line, pair in run:
             if pair and accounts_come_second and not _is_label(pair["character"]):
                 number = line.text.removesuffix(_unnumbered(line.text))
-                yield Text(f"{number}{pair['account']} as {pair['character']}")
+                yield PlainLine(f"{number}{pair['account']} as {pair['character']}")
             else:
                 yield line
 
@@ -124,7 +124,9 @@ def _ends_with_a_title(entries: list[ListedName]) -> bool:
     return entries[-1].name.isupper() or entries[-1].name.count(" ") > 1
 
 
-def _runs(lines: Iterable[Text], directory: Directory) -> Iterator[tuple[RollKind | None, list[ListedName]]]:
+def _runs(
+    lines: Iterable[PlainLine], directory: Directory
+) -> Iterator[tuple[RollKind | None, list[ListedName]]]:
     """Yield each run of listed names, with the kind that its heading gives it. A run may be empty."""
     kind: RollKind | None = None
     entries: list[ListedName] = []
@@ -159,7 +161,7 @@ def _heading(text: str) -> RollKind | None:
     return next((kind for kind, words in _KINDS.items() if words.search(label)), None)
 
 
-def _entry(line: Text, directory: Directory) -> ListedName | None:
+def _entry(line: PlainLine, directory: Directory) -> ListedName | None:
     """Return the name that the line lists, or None if the line is no entry of a list."""
     if len(line.text) > _LONGEST_ENTRY or _TALLY_TOTAL.search(line.text):
         return None

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...data.speech import NO_LYNCH
-from .listing import Directory, LinePart, Text
+from .listing import Directory, LinePart, PlainLine
 from .rolls import KILLED
 
 _LONGEST_TARGET, _LONGEST_VOTER = 6, 4  # words, in text that spells no name in full
@@ -69,7 +69,7 @@ class RowReader:
     def __init__(self, directory: Directory, fits: Callable[[str], bool]) -> None:
         self._directory, self._fits = directory, fits
 
-    def rows(self, line: Text) -> Iterator[TallyRow | None]:
+    def rows(self, line: PlainLine) -> Iterator[TallyRow | None]:
         """Yield each row of the line, or None for words that are no row. A few GMs run rows together."""
         if (label := _NOT_VOTING.match(line.text)) and (row := self._not_voting(line, label)):
             yield row
@@ -100,7 +100,7 @@ class RowReader:
                     parts[place] = LinePart("name", part.text)
         return parts
 
-    def _not_voting(self, line: Text, label: re.Match[str]) -> TallyRow | None:
+    def _not_voting(self, line: PlainLine, label: re.Match[str]) -> TallyRow | None:
         """Read a line that starts with a label such as "Not voting". Return None if it is no such row."""
         before = self._directory.split(label[0])
         if LinePart("name", label[0].strip("* ")) in before:  # a player called Undecided

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ...data.results.update import SIGNATURE
 from .. import wording
 from ..document import printable, safe_url
-from ..tally import both, has_closed
+from ..tally import has_closed, joined_with_and
 
 
 def render_template(name: str, **values: Any) -> str:
@@ -29,7 +29,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(safe_url=safe_url, both=both)
+    environment.filters.update(safe_url=safe_url, joined_with_and=joined_with_and)
     environment.globals.update(
         wording=wording, counted=wording.counted, has_closed=has_closed, signature=SIGNATURE
     )

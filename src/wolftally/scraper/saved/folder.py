@@ -12,7 +12,7 @@ from ... import limits
 from ...data.posts import PageToSave, Post
 from ...data.saves import Save
 from ...data.thread_identity import same_thread
-from ...errors import PagesLacking, ThreadError
+from ...errors import Notice, PagesLacking, ThreadError
 from ...parsers.dates.times import Clock, possible_orders
 from ...parsers.pages.addresses import Address
 from ...parsers.pages.entries import Page
@@ -40,7 +40,7 @@ class Folder:
         files = list(read_files(path))
         if not files:
             first = PageToSave(1, None, "It has not been saved.")
-            raise PagesLacking(f"There are no saved pages in {path}. {SAVE_ALL}", [first])
+            raise PagesLacking(Notice(f"There are no saved pages in {path}.", SAVE_ALL), [first])
         known = next((file for file in files if file.page.key), files[0])
         identity = page_identity(known.page)
         for file in files:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from ... import limits
 from ...data.posts import Gap, PageToSave, Post
 from ...data.saves import Save
-from ...errors import PagesLacking, ThreadError
+from ...errors import Notice, PagesLacking, ThreadError
 from .folder import SAVE_ALL, Folder
 from .seams import Seam
 
@@ -70,16 +70,18 @@ def refuse_holes(folder: Folder, saves: Sequence[Save], first: int) -> None:
     saved = {save.number for save in saves}
     unsaved = [number for number in range(first, last + 1) if number not in saved]
     to_save = [PageToSave(number, folder.page_url(number), "It has not been saved.") for number in unsaved]
-    problems = []
+    problems: list[str] = []
     if unsaved:
-        problems.append(f"{path} lacks {named_pages(unsaved)} of {last}. {SAVE_ALL}")
+        problems.append(Notice(f"{path} lacks {named_pages(unsaved)} of {last}.", SAVE_ALL))
         if last in saved:
-            problems.append("To count the latest day from its own pages alone, use count --today.")
+            problems.append(
+                Notice("", "To count the latest day from its own pages alone, use count --today.")
+            )
     for page, problem in _pages_to_save_again(folder, saves):
         to_save.append(page)
         problems.append(problem)
     if to_save:
-        raise PagesLacking("\n".join(problems), sorted(to_save, key=lambda page: page.number))
+        raise PagesLacking(Notice.of_lines(problems), sorted(to_save, key=lambda page: page.number))
 
 
 def _pages_to_save_again(folder: Folder, saves: Sequence[Save]) -> Iterator[tuple[PageToSave, str]]:

@@ -8,7 +8,7 @@ from ....data.results.tally import Flag
 from ...day.weights import Effect
 from ...draws import NoSeedError
 from ...night.tonight import MEDDLING, Act, Tonight
-from ...orders.limits import refused
+from ...orders.limits import refusal_flag
 from ...state import State
 
 # As a day order, a building's name lets a guest in, and tells us that the building stands.
@@ -68,7 +68,7 @@ class Bases:
             if order.on in asked:
                 self._guests[cycle][order.by] = str(order.on)
             else:
-                yield refused(state, order, f"{state.name(str(order.on))} did not ask to enter")
+                yield refusal_flag(state, order, f"{state.name(str(order.on))} did not ask to enter")
             if order.use in _BUILDINGS and order.use not in self._buildings.setdefault(order.by, []):
                 self._buildings[order.by].append(order.use)
 
@@ -82,7 +82,7 @@ class Bases:
                     guests[engineer] = state.draws.pick(asking, "day", cycle, "guest", engineer)
             except NoSeedError:  # an error here would show a secret order in an open day's public count
                 why = "several asked, so name the guest with advanced-base, or add a seed"
-                yield from (refused(state, order, why) for order in asking.values())
+                yield from (refusal_flag(state, order, why) for order in asking.values())
 
     def nightfall(self, tonight: Tonight) -> None:
         """Destroy the buildings that were sapped last night, if the Spy has lived through the day."""

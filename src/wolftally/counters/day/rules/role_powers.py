@@ -2,7 +2,7 @@
 
 from ....data.game import Order
 from ...gm.announcements import SignOfLife
-from ...orders.limits import affected, spared, worded
+from ...orders.limits import affected, fill_notice, spared
 from ...state import State
 from ..ballots import play, post_of
 from ..secret_day import Outcome, SecretDay, Settled
@@ -18,7 +18,7 @@ def works(state: State, order: Order, day: int) -> bool:
 
 
 def kill_by_day(today: SecretDay, outcome: Outcome) -> None:
-    """The victim dies before the votes are counted, so those by and on him lapse."""
+    """Carry out day kills. A victim dies before the count, so the votes by and on them lapse."""
     state = today.state
     for order in today.given("kill"):
         ability = state.rules.abilities[order.use]
@@ -28,7 +28,9 @@ def kill_by_day(today: SecretDay, outcome: Outcome) -> None:
             outcome.also_dead |= victims
             outcome.excused |= {voter for voter, on in outcome.votes.items() if on in victims}
             outcome.votes = {v: on for v, on in outcome.votes.items() if victims.isdisjoint((v, on))}
-            outcome.events.append(worded(state, ability.announce or "{on} was killed during the day.", order))
+            outcome.events.append(
+                fill_notice(state, ability.announce or "{on} was killed during the day.", order)
+            )
 
 
 def redirect_votes(today: SecretDay, outcome: Outcome) -> None:
@@ -58,7 +60,7 @@ def douse(today: SecretDay, outcome: Outcome, settled: Settled) -> None:
 
 
 def cast_secret_votes(today: SecretDay, outcome: Outcome) -> None:
-    """The Plotter's secret vote replaces his vote in the thread."""
+    """Let each Plotter's secret vote replace their vote in the thread."""
     for order in today.given("secret-vote"):
         if order.by in today.public.silenced or order.by not in outcome.alive:
             outcome.refuse(today, order, f"{today.public.name(order.by)} may not vote today")
@@ -84,7 +86,7 @@ def redirect_lynch(today: SecretDay, outcome: Outcome) -> None:
         leader, victim, other = map(state.name, (order.by, target, str(saved)))
         ability = state.rules.abilities[order.use]
         told = f"{leader}, a Leader, had {victim} {state.rules.lynched_word} in place of {other}."
-        outcome.events.append(worded(state, ability.announce, order) or told)
+        outcome.events.append(fill_notice(state, ability.announce, order) or told)
         # Without roles the victim's side is unknown, and a later order is taken on the GM's word.
         if state.knows_roles and ability.kept_if and not state.has(target, *ability.kept_if):
             outcome.spent.add((order.by, order.use))
@@ -93,7 +95,7 @@ def redirect_lynch(today: SecretDay, outcome: Outcome) -> None:
 def _obstacle(today: SecretDay, outcome: Outcome, order: Order, saved: str | None) -> str | None:
     name, target, lynched = today.public.name, str(order.on), today.public.rules.lynched_word
     if order.by not in outcome.alive or target not in outcome.alive:
-        return "the Leader or his target is out of the game"
+        return "the Leader or their target is out of the game"
     if not outcome.lynched:
         return f"nobody was to be {lynched}"
     if target in outcome.lynched:
@@ -103,7 +105,7 @@ def _obstacle(today: SecretDay, outcome: Outcome, order: Order, saved: str | Non
     if saved not in outcome.lynched:
         return f"{name(saved)} was not to be {lynched}"
     if saved == order.by:
-        return "a Leader can't save himself"
+        return "a Leader can't save themselves"
     if 2 * outcome.totals[target] < outcome.totals[saved]:
         return f"{name(target)} has less than half of {name(saved)}'s {outcome.totals[saved]} votes"
     return None
@@ -138,7 +140,7 @@ def brutalize(today: SecretDay, outcome: Outcome) -> None:
                 continue
             outcome.also_dead.add(str(victim))
             told = rules.abilities[blow.use].announce or "{by} took {on} along."
-            outcome.events.append(worded(state, told, Order(brutal, blow.use, victim)))
+            outcome.events.append(fill_notice(state, told, Order(brutal, blow.use, victim)))
             if rules.brutal_chains:
                 dying.append(str(victim))
         elif order and victim:

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from ...book import Ability
 from ...gamefile.conversion import fill
 from ...gamefile.keys import Key
-from ...rulefiles.layers import BASE, LIMITS, SHIPPED, Table, borrowed, over, shipped
+from ...rulefiles.layers import BASE, LIMITS, SHIPPED, Table, lay_over, shipped, shipped_day_ability
 from ...ruleset import RuleSet
 
 
@@ -27,10 +27,12 @@ def upgraded(settings: dict[str, Any]) -> dict[str, Any]:
     for use, stored in fill(dict[str, dict[str, Any]], settings.get("abilities", {}), key).items():
         abilities[use] = defaults | stored
         roles += fill(tuple[str, ...], stored.get("roles", ()), key)
-        if use not in book["abilities"] and not (stored.get("phase") == "day" and borrowed(use, {})):
+        if use not in book["abilities"] and not (
+            stored.get("phase") == "day" and shipped_day_ability(use, {})
+        ):
             abilities[use]["effect"] = "manual"  # that release took such an order, and did nothing
     renamed = {new: {"counts_as": old} for new, old in _renamed_roles(book, roles, abilities)}
-    rules = over(over(book, {"roles": renamed}, key), {"roles": roles, "abilities": abilities}, key)
+    rules = lay_over(lay_over(book, {"roles": renamed}, key), {"roles": roles, "abilities": abilities}, key)
     # That release knew every book's spellings in every rule set, and took any set-up.
     spellings = {word: name for each in sorted(SHIPPED) for word, name in shipped(each)["spellings"].items()}
     old_behaviour = {

@@ -30,7 +30,7 @@ def index_posts(db: Database, game_id: int, texts: Mapping[str, str]) -> None:
         db.execute(f"INSERT INTO posts_fts (rowid, text) SELECT {indexed}", [game_id])
 
 
-class Rows:
+class GameRowWriter:
     """Writes one game's rows.
 
     `game` must name players by their seats, and hold no secret that the archive may not keep.
@@ -118,7 +118,7 @@ class Rows:
         roster, joined = self._roster, self._roster.joined
         written = Counter((roster.seat_of(post.author, post.number), name_key(post.author)) for post in posts)
         last_turnouts = {(part.seat, part.player): part for part in self._turnouts}
-        for seat, names in roster.seats_by(posts[-1].number).items():
+        for seat, names in roster.occupants_up_to(posts[-1].number).items():
             roles = self._game.roles.get(seat)
             for replaced, name in zip([None, *names], names, strict=False):
                 part = last_turnouts.get((seat, name))
