@@ -35,7 +35,7 @@ def read_live(game: Game, access: Access, *, offline: bool, day: int | None = No
     Day 0 means the whole thread.
     """
     if not is_url(game.thread):
-        return _without_secrets(_read_folder(game, access))
+        return _without_secrets(_sync_folder(game, access))
     if offline:
         return _without_secrets(_read_stored(game))
     with locked_store(game, _LOCK_SECONDS) as store, mirror_of(game, access, store) as mirror:
@@ -43,8 +43,8 @@ def read_live(game: Game, access: Access, *, offline: bool, day: int | None = No
         return _without_secrets(facts_of(mirror))
 
 
-def _read_folder(game: Game, access: Access) -> Facts:
-    """Return the facts in a folder of saved pages.
+def _sync_folder(game: Game, access: Access) -> Facts:
+    """Add the folder's saved pages to the store, and return the facts from every save that it holds.
 
     The time left is by the real clock, but a day closes only by the time at which its pages were saved.
     """

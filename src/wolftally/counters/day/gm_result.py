@@ -135,7 +135,7 @@ class _ResultReader:
         return (lynched & tomorrow.listed.keys() | in_earnest) - {*tomorrow.revived}
 
     def of_another_player(self) -> Result | None:
-        """Return the lynch that the GM's loose words give, if no player whom the votes lynch is gone."""
+        """Return the lynch that the GM's loose words give, unless the GM has the votes' choice dead too."""
         told = (each for each in _by_cause(self._news.results, "vote", self._gone) if not each.is_hint)
         first = next(told, None)
         if first and first.notice and not self._outcome.lynched & self._gone.keys():

@@ -23,7 +23,7 @@ _FORBIDDEN = Remark("forbidden", "Lovers can't vote for each other.")
 
 
 def add_secrets(state: State, public: PublicDay, voting: Voting) -> tuple[SecretDay, list[Flag]]:
-    """Return the day with its secret orders and rules applied, and a flag for each refused order."""
+    """Accept the day's secret orders into `state`. Return the `SecretDay`, and a flag for each refusal."""
     day, abilities = public.day.number, state.rules.abilities
     refusals: list[Flag] = []
     state.today, state.answers = [], {}
