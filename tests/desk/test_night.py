@@ -131,6 +131,11 @@ def test_the_nights_result_has_the_deaths_that_the_gm_recorded(desk):
     assert "Captain Quince dies." in desk.text("night", "result")
 
 
+def test_a_refusal_gives_no_advice_on_what_to_type(desk):
+    desk.file.write_text(desk.file.read_text("utf-8").partition("[roles]")[0], "utf-8")
+    assert desk.send("roles/deal")["problem"] == "There is nothing to deal."
+
+
 def test_a_game_that_has_begun_asks_for_its_roles_and_folds_the_deal_away(desk):
     desk.file.write_text(desk.file.read_text("utf-8").partition("[roles]")[0], "utf-8")
     assert "which roles you gave out" in desk.text("roles")

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from flask import Response, jsonify, request
 
 from .. import limits
-from ..errors import ChangesHistory, GameFileError, WolftallyError
+from ..errors import ChangesHistory, GameFileError, WolftallyError, without_advice
 from ..scraper.source import is_url
 
 _MOST_DIGITS = 9
@@ -29,8 +29,8 @@ def field_error(error: WolftallyError, field: str = "") -> FieldError:
     if isinstance(error, FieldError):
         return error
     if isinstance(error, GameFileError):
-        return FieldError(field or error.key.partition("[")[0], error.problem, secret=True)
-    return FieldError(field, str(error))
+        return FieldError(field or error.key.partition("[")[0], without_advice(error.problem), secret=True)
+    return FieldError(field, without_advice(str(error)))
 
 
 def sentence(words: str) -> str:

@@ -101,6 +101,13 @@ def test_a_brutals_target_whom_the_update_gives_to_the_night_is_not_shown_as_the
     assert public(script, toml) == public(script, "")
 
 
+@pytest.mark.parametrize("news", [ALIVE, "Dov was found dead."])
+def test_a_brutals_target_lives_if_the_post_that_calls_the_night_says_otherwise(news):
+    toml = f"{BRUTAL}day.1.orders = {tables('Gus brutal Finn')}"
+    script = f"day 1; Ada Bram -> Gus; Moth: Gus was lynched.<br>{news}<br><b>Night 1</b>"
+    assert public(script, toml) == public(script, "")
+
+
 def test_a_victim_who_is_announced_before_the_next_day_opens_is_the_nights_only_one():
     assert replay(f"{DAY_1}; Moth: The wolves took Finn.", "akallabeth", HUNT).night(1)[0].dead == ("Finn",)
 

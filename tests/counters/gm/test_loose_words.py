@@ -191,3 +191,64 @@ def test_a_daily_deadline_in_a_set_form_beats_an_earlier_one_in_the_game_file(la
 
 def test_a_newcomer_who_has_yet_to_post_comes_in_by_out_and_in():
     assert tally(f"{FIRST}; Moth: Ada out, Wren in.").votes["Wren"] == "Gus"
+
+
+def test_a_label_may_say_who_killed_the_player():
+    assert (
+        "Esme" not in tally(f"{FIRST}; night 1; Moth: <b>Day 2</b><br>Killed by the pack: Esme (Seer)").living
+    )
+
+
+def test_a_kill_that_one_vote_follows_is_not_the_days_result():
+    assert tally(f"{FIRST}; Moth: Gus has been shot.; Finn -> Ada; night 1").lynched == ("Finn",)
+
+
+def test_an_extension_that_loose_words_may_take_back_is_a_question():
+    posts = "Moth: The deadline is extended by 24 hours.; Moth: Actually no, forget I said that."
+    counted = tally(f"{FIRST}; {posts}; @21:00 Finn Gus -> Finn; night 1", "winter-king")
+    assert [option.outcome for option in counted.doubts[0].options] == ["Gus lynched", "Finn lynched"]
+
+
+def test_the_word_night_in_the_gms_chat_closes_no_day():
+    words = "It's <b>night</b> where I live and I'm off to bed. I'll post a count tomorrow."
+    assert tally(f"{FIRST}; Moth: {words}; Finn Gus -> Finn; night 1").lynched == ("Finn",)
+
+
+@pytest.mark.parametrize("words", ["Scratch that, votes stand.", "Oops, wrong thread."])
+def test_a_correction_holds_though_players_have_posted_in_between(words):
+    chat = "; ".join(["Ada: What?"] * 4)
+    assert len(tally(f"{FIRST}; Moth: Votes are reset.; {chat}; Moth: {words}").votes) == 5
+
+
+def test_a_daily_deadline_whose_hour_has_passed_is_a_question():
+    script = f"{FIRST}; @19:00 Moth: The deadline is 17:00 GMT every day.; @20:30 Finn Gus -> Finn"
+    assert tally(script, toml='house.deadline = "20:00 GMT"').status == "needs-ruling"
+
+
+@pytest.mark.parametrize(("newcomer", "holder"), [("Old Tom", "Old Tom"), ("replacement", "Ada")])
+def test_out_and_in_takes_only_a_name(newcomer, holder):
+    assert holder in tally(f"{FIRST}; Moth: Ada out, {newcomer} in.").living
+
+
+def test_a_substitute_who_may_be_taken_back_is_still_asked_about_after_the_close():
+    assert labels(f"{FIRST}; Moth: Wren replaces Ada.; Moth: Oops.; night 1") == [
+        ["Ada keeps the seat", "Wren replaces Ada"]
+    ]
+
+
+def test_a_corrected_deadline_may_name_the_wrong_one():
+    script = (
+        f"{FIRST}; Moth: Correction: the deadline is 2 May, 22:00 GMT, not 20:00.; @21:00 Finn Gus -> Finn"
+    )
+    assert tally(script, "winter-king").lynched == ("Finn",)
+
+
+def test_players_who_post_on_without_voting_again_show_that_there_was_no_reset():
+    words = "Everybody is back on nil, so pick your targets afresh."
+    assert labels(f"{FIRST}; Moth: {words}; Ada: Hm.; Bram: Hm.; Cleo: Hm.") == []
+
+
+def test_the_silence_of_a_player_who_was_already_away_is_no_sign_of_a_death():
+    news = "Moth: The sky splits over the hut of Gus.; Esme -> Finn; night 1"
+    assert tally(f"{FIRST}; {news}").status == "needs-ruling"
+    assert tally(f"{FIRST}; {'Ada: Hm.; ' * 15}{news}").status == "final"

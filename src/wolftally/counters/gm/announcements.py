@@ -62,7 +62,9 @@ class Announcement:
 
     def survives_the_day(self, seat: str, lynched: Set[str]) -> SignOfLife | None:
         """Return why the player lives through this day's close, though a secret power would kill them."""
-        others = self._other_news(lynched) if self.is_posted else []
+        if seat in self._today.listed_at_dusk and seat not in self._game.facts(self._cycle + 1).dead:
+            return self._sign_of_life(seat, []) or SignOfLife("listed", self._today.listed_at_dusk[seat])
+        others = self._other_news(lynched) if self.day_is_told else []
         return self._sign_of_life(seat, [*self.taken_along.values(), *others])
 
     def escapes_the_autolynch(self, seat: str) -> SignOfLife | None:

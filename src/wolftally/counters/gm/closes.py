@@ -49,7 +49,7 @@ def _calls_the_night(search: DaySearch, said: GmPost) -> bool:
     closes = setting(f"day {today} closes here", today, "closes", evidence.posts_in(0, post.number)[-1].ref)
     answers = either(followed, closes, ignoring("the day goes on", today, post, "close"))
     reason = f"The post may close day {today}."
-    search.questions.append(Question(today, post, "unsure-statement", reason, answers))
+    search.questions.append(Question(today, post, "unsure-statement", reason, answers, topic="close"))
     return followed
 
 

@@ -54,6 +54,7 @@ class DayNews(Struct):
     end_post: int = END  # the number of the post that ends the game
 
     listed: dict[str, Post] = field(default_factory=dict)  # alive by the GM's lists, with the first such post
+    listed_at_dusk: dict[str, Post] = field(default_factory=dict)  # in a list of the living after the close
     unlisted: dict[str, Post] = field(default_factory=dict)  # missing from the lists of all the living
     lists_everyone: bool = False  # one of the day's first lists names all the living
     on_a_roll: frozenset[str] = frozenset()  # seats in a list of the living that is not just a tally

@@ -56,4 +56,4 @@ class DaySearch(Struct, frozen=True):
             *more,
         )
         day = opening.day if followed else self.day
-        self.questions.append(Question(day, opening.post, "unsure-statement", reason, answers))
+        self.questions.append(Question(day, opening.post, "unsure-statement", reason, answers, topic="close"))

@@ -149,6 +149,10 @@ class Deadline:
             return False
         if old and not notice.zoned:
             return False
+        if (
+            notice.daily and old and new - old > _DAY / 2
+        ):  # today's such time has passed, so it may mean tomorrow
+            return False
         if (notice.daily or notice.shift) and not old:  # a day with no deadline may be a long one
             return False
         if notice.confidence == "sure" and not self.has_passed(post):

@@ -80,13 +80,20 @@ class _Deaths:
             self._after_the_vote(death, notice, last_voted_day)
 
     def _leaves_the_day_running(self, death: ToldDeath, today: int) -> bool:
-        """A modkill is never the day's result, however few vote after it. A lynch is, unless several do."""
+        """Whether the death comes in mid-day, and is not the day's result.
+
+        A modkill always does, a kill does if anyone votes after it, and a lynch only if several do.
+        """
         post, activity = death.post, self._activity
         if death.cause == "vote":
             voters = self._evidence.voters(*activity.rest_of_day(post.number))
             return len(voters) >= FEWEST_VOTERS
         is_in_the_day = post.number <= self._days[today].posts[-1].number
-        return activity.is_mid_day(post, today) or (is_in_the_day and death.manner == "removal")
+        is_voted_after = bool(self._evidence.votes_in(*activity.rest_of_day(post.number)))
+        is_a_kill = death.is_sure and death.cause == "other" and is_voted_after
+        return activity.is_mid_day(post, today) or (
+            is_in_the_day and (death.manner == "removal" or is_a_kill)
+        )
 
     def _is_borne_out_alive(self, told: ToldDeath) -> bool:
         """In a longer sentence, "Pike is alive" must read like a correction, or Pike must post again."""

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...data.game import Topic
 from ...data.names import name_key
@@ -61,7 +62,10 @@ class Handovers:
                 if self._is_borne_out(sub, told.number if told else 0):
                     yield Handover(sub.out, sub.newcomer, told)
                 elif told:
-                    self.unsure.append((told, sub))
+                    # A line that a later post may have corrected is more than a hint to the GM.
+                    self.unsure.append(
+                        (told, replace(sub, confidence="likely") if said.is_corrected else sub)
+                    )
 
     def _is_borne_out(self, sub: SubNotice, since: int) -> bool:
         """A set form stands unless the leaver plays on alone. Other wording needs the newcomer to play."""

@@ -36,6 +36,7 @@ class ListedPlayers:
         gone = (self._gone_in_mid_day(seat) for seat in news.listed if not self._is_accounted_for(seat, news))
         news.during += list(filter(None, gone))
         news.listed = self._listed_in_the_first_post() | news.listed
+        news.listed_at_dusk = self._listed_at_dusk(news)
         news.lists_everyone = any(each.whole for _, each in lists.first)
         rolls = (each for _, each in lists.first if not each.tally)
         news.on_a_roll = frozenset(seat for each in rolls for seat in lists.seats(each) if seat)
@@ -111,6 +112,16 @@ class ListedPlayers:
         rolls = (each for said in opening for each in said.listings() if not each.tally)
         seats = (self._roster.seat_named(name, each.post) for each in rolls for name in each.names)
         return dict.fromkeys(filter(None, seats), self._day.posts[0])
+
+    def _listed_at_dusk(self, news: DayNews) -> dict[str, Post]:
+        """Return the seats in the last list of the living that the GM posts with the result, or after it."""
+        if not (news.results and self._day.dead_time):
+            return {}
+        posts = self._evidence.gm_posts(news.results[0].post.number, self._day.dead_time[-1].number + 1)
+        for said in reversed(posts[:SAMPLE]):
+            for roll in (each for each in said.listings() if not each.tally and not said.retracted):
+                return {seat: said.post for seat in self._lists.seats(roll) if seat}
+        return {}
 
     def _silenced(self) -> frozenset[str] | None:
         for said in self._evidence.gm_posts(self._opening, self._opening + 1):

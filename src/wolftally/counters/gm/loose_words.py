@@ -4,7 +4,7 @@ These questions change nothing until they are answered. Each is raised by the to
 or by what the players do next: they vote on after the deadline, repeat their votes, or fall silent.
 """
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from datetime import timedelta
 
 from ...data.game import Topic
@@ -16,6 +16,7 @@ from .questions import Answer, Question, adding, dying, ignoring, moving_the_dea
 from .signs import MOST_JOKERS
 
 _POSTS_ANSWERED = 3  # how far back a post may be that the GM answers without naming anyone
+_LATELY = 15  # how many posts back a player must have posted, for their silence to be new
 _MOST_ANSWERS = 6
 
 
@@ -144,7 +145,7 @@ class LooseWordQuestions:
             is_suggested = self._suggests(said, "close", "end", "open") or (
                 names_the_leader and not words.surely_tells_of("aside", "death")
             )
-        if not is_suggested or said.phase or self._filed.closes is not None:
+        if not is_suggested or (said.phase and said.phase.sure) or self._filed.closes is not None:
             return []
         answers = [setting(f"day {day} closes here", day, "closes", post.ref)]
         if words.may_tell_of("end"):
@@ -159,10 +160,22 @@ class LooseWordQuestions:
             len({vote.voter for vote in after if before.get(vote.voter) == vote.typed}) == FEWEST_VOTERS
         )
         is_known = said.reset or any(ref.post == post.number for ref in self._filed.resets)
-        if is_known or not (are_repeats or self._suggests(said, "reset")):
+        if (
+            is_known
+            or not (are_repeats or self._suggests(said, "reset"))
+            or self._keep_their_votes(before, post)
+        ):
             return []
         cleared = adding("all votes are cleared here", self._number, "resets", post.ref)
         return self._ask(said, "reset", "may reset the votes", "the votes stand", [cleared])
+
+    def _keep_their_votes(self, voters: Iterable[str], since: Post) -> bool:
+        """Whether several of these voters go on posting and never vote again, as they would after a reset."""
+        authors = {post.author for post in self._evidence.posts_in(since.number, self._close)}
+        return (
+            len(authors.intersection(voters) - self._evidence.voters(since.number, self._close))
+            > FEWEST_VOTERS
+        )
 
     def _about_a_death(self, said: GmPost) -> list[Question]:
         told = {each.name for each in said.deaths if each.confidence == "sure" or each.cause == "none"}
@@ -172,10 +185,17 @@ class LooseWordQuestions:
         names = [name for name in self._named_and_silent(said) if name not in told]
         if not (said.people() or said.deaths) and said.loose_words().probably_tells_of("death"):
             names = self._answered_and_silent(said)
-        elif not names or not (self._suggests(said, "death") or (goes_on and not is_chat)):
+        elif not names or not (
+            self._suggests(said, "death") or (goes_on and not is_chat and self._was_active(names, said.post))
+        ):
             return []
         answers = [dying(name, self._number, said.post) for name in names]
         return self._ask(said, "death", "may tell of a death", "nobody dies here", answers)
+
+    def _was_active(self, names: list[str], post: Post) -> bool:
+        """Whether any of these players had posted lately. The silence of one who was away shows nothing."""
+        recent = self._evidence.posts_in(post.number - _LATELY, post.number)
+        return len(recent) < _LATELY or any(each.author in names for each in recent)
 
     def _about_a_substitute(self, said: GmPost) -> list[Question]:
         post, words = said.post, said.loose_words()

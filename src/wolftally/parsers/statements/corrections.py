@@ -44,11 +44,14 @@ def as_corrected(said: GmPost, later: GmPost | None) -> GmPost:
 
 
 def _may_take_back(later: GmPost, said: GmPost) -> bool:
-    follows_at_once = later.post.number - said.post.number <= _AT_ONCE and _is_soon(said.post, later.post)
-    if later.corrects and (later.claims or (follows_at_once and not said.opens_day)):
+    is_soon = _is_soon(said.post, later.post)
+    follows_at_once = is_soon and later.post.number - said.post.number <= _AT_ONCE
+    if later.corrects and later.claims:
         return True
-    if not follows_at_once:  # an "oops" long after is about something else, unless it plainly is not
-        return later.corrects and not said.opens_day and later.loose_words().surely_tells_of("undo")
+    if later.corrects and not said.opens_day:  # hours later, an "oops" is usually about something else
+        return is_soon or later.loose_words().probably_tells_of("undo", "reset", "deadline")
+    if not follows_at_once:
+        return False
     if later.corrects and (later.people() or later.days_named):
         return True
     if later.phase:  # "Day 4", and then "It is the second day, of course"
@@ -60,6 +63,7 @@ def _may_take_back(later: GmPost, said: GmPost) -> bool:
     return bool(
         (words.probably_tells_of("undo") and not (said.opens_day and said.deaths))
         or ((is_a_bare_night or names_the_dead) and words.may_tell_of("undo"))
+        or (said.deadlines and not said.phase and words.may_tell_of("undo", "deadline"))
         or (said.reset and (words.may_tell_of("reset") or "votes" in words.text.lower()))
         or (said.deadlines and any(not (each.moment or each.shift) for each in later.deadlines))
     )

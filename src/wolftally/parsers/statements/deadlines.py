@@ -56,7 +56,9 @@ _FILLER = re.compile(
     | mon | tues? | wed | thu(?:rs)? | fri | sat | sun | \d{4} )\b""",
     re.I | re.X,
 )
-_OLD_TIME = re.compile(r"\bfrom\b(?! now).{1,40}\b(?=to\b|until\b)|\b(?:instead of|rather than)\b.*", re.I)
+_OLD_TIME = re.compile(
+    r"\bfrom\b(?! now).{1,40}\b(?=to\b|until\b)|(?:\b(?:instead of|rather than)\b|, not (?=\d)).*", re.I
+)
 _LENGTH = re.compile(
     rf"""(?P<amount>{AMOUNT}) (?:[ ](?:more|extra|of))? [ -]?
     (?P<unit> minutes? | mins? | hours? | hrs? | h | days? | weeks? )\b""",

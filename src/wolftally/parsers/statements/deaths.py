@@ -48,7 +48,8 @@ _KILLS = re.compile(
          \b(?P<verb> {KILLED} | {_BY_VOTE} | {_BY_EITHER}
            | (?(side) (?:took|ate|kills?|lynch(?:es)?|hangs?) | rip ) )
        | ^\W* (?P<own> i (?:[ ]am|[ ]?['’][ ]?m|[ ]have) [ ] mod-?kill(?:ing|ed) )
-       | ^\W* (?P<label> {_DIED} | lynch | result | mod-?kill ) [ ]: ) [ ] (?:[:@][ ])? {WHO} (?![ ]?['’])""",
+       | ^\W* (?P<label> {_DIED} | lynch | result | mod-?kill )
+         (?: [ ](?:by|in|at|overnight) (?:[ ]\w+){{0,2}} )? [ ]: ) [ ] (?:[:@][ ])? {WHO} (?![ ]?['’])""",
     re.I | re.X,
 )
 _STRANGER_DIES = re.compile(

@@ -201,7 +201,10 @@ def _is_stated(
     if not begins and (_LATER.match(rest) or _NO_TITLE.match(rest)):
         return None
     if bold:
-        return True if said != PhaseNotice("day") or at_once else False if not LETTER.search(rest) else None
+        if said == PhaseNotice("day") and not at_once:
+            return None if LETTER.search(rest) else False
+        runs_on = (lead["lead"] or not begins) and rest.strip()[:1].isalnum()  # as in "It is night here"
+        return said.number is not None or not runs_on
     # Without bold it may be the GM's story, so only a whole sentence with the number leaves no doubt.
     whole = not LETTER.search(re.split(r"[.!]", before)[-1].removesuffix(lead[0]))
     ends_there = at_once if begins else not rest.strip()[:1].isalnum()

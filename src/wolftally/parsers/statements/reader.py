@@ -14,7 +14,15 @@ from ...data.posts import Post
 from ...data.results.update import SIGNATURE
 from ...data.ruleset import RuleSet
 from ...data.speech import NO_LYNCH
-from ...data.statements import Claim, DeadlineNotice, DeathNotice, GmPost, Listing, LooseWords, SubNotice
+from ...data.statements import (
+    Claim,
+    DeadlineNotice,
+    DeathNotice,
+    GmPost,
+    Listing,
+    LooseWords,
+    SubNotice,
+)
 from ..markup.size_limits import read_post
 from ..names.matcher import Matcher
 from ..numbers import CARDINAL, number

@@ -14,6 +14,7 @@ _FIRST = rf"""(?P<first> {ANYONE}
     | (?:^|(?<=[.!:][ ])) (?!(?:who|he|she|they|it|i|we|that)\b) [\w-]+ (?:[ ][\w-]+)?? )"""
 _SECOND = rf"""[ ]@?[ ]? (?P<second> {ANYONE}
     | [\w-]+ (?:[ ][\w-]+)?? (?= [ ]?[.,!] | $ | [ ](?:effective|as[ ]of|(?:is[ ])?in\W*$) ) )"""
+_CAPITALISED = r"(?-i: [A-Z][\w-]* (?:[ ][A-Z][\w-]*)? )"
 _HELPERS = r"[ ,(*]* (?:who[ ])? (?: (?:is|has|was|been|being|will|be|now|kindly|just|agreed[ ]to)[ ] ){0,4}"
 _NEWCOMER_FIRST = re.compile(
     rf"""{_FIRST} {_HELPERS} (?: (?: repl?ac(?:es|ed|ing|e) (?:[ ]in)? (?:[ ]for)? | rep\.? | substitutes
@@ -26,7 +27,7 @@ _NEWCOMER_FIRST = re.compile(
 _LEAVER_FIRST = re.compile(
     rf"""{_FIRST} {_HELPERS} (?:force[- ]?)? (?: (?:replaced|subbed|substituted) (?:[ ]out)? [ ] (?:by|with)
       | (?:replaced|subbed|subs|substituted) [ ]out[ ] for
-      | out [ ]?[,;.] (?=[ ](?:{ANYONE}|[\w-]+)[ ](?:is[ ])?in\b) ) {_SECOND}""",
+      | out [ ]?[,;.] (?=[ ](?:{ANYONE}|{_CAPITALISED})[ ](?:is[ ])?in\b) ) {_SECOND}""",
     re.I | re.X,
 )
 _COMMANDED = re.compile(
