@@ -5,7 +5,9 @@ usage: python benchmarks/desk.py [POSTS]
 The thread is on a stand-in forum. Each click is timed with the desk idle, and again while it polls.
 """
 
+import html
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -34,8 +36,12 @@ class Desk:
         return response
 
     def post(self, path: str, then: str | None, **fields: object) -> dict:
-        """As the script does, it loads the page again afterwards."""
-        answer = self.session.post(f"{self.base}{path}?{self.query}", fields).json()
+        """Send a form, agree if the desk asks first, and load the page `then`, as the desk's script does."""
+        address = f"{self.base}{path}?{self.query}"
+        answer = self.session.post(address, fields).json()
+        if "consent" in answer:
+            agreement = re.search(r'value="(consent=change[^"]*)"', answer["consent"])[1]
+            answer = self.session.post(f"{address}&{html.unescape(agreement)}", fields).json()
         assert "problem" not in answer, answer
         if then:
             self.get(then)

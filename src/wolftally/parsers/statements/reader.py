@@ -27,7 +27,7 @@ from ..markup.size_limits import read_post
 from ..names.matcher import Matcher
 from ..numbers import CARDINAL, number
 from ..tallies.listing import Directory, PlainLine, post_lines, without_tags
-from ..tallies.reader import PostedTally, TallyReader, heading_day
+from ..tallies.reader import PostedTally, TallyReader, heading_day, plainly_has_a_tally
 from ..tallies.rolls import may_list_the_living, read_living
 from .commands import commanded_phase, read_commands
 from .corrections import CORRECTS, is_set_in_other_words
@@ -125,7 +125,9 @@ class GmReader:
         has_a_set_form = not phase and any(map(_is_sure, said.claims))
         if has_a_set_form and is_set_in_other_words(prose()) and not said.listings():
             said = said.weakened("likely")
-        loose_words = cache(lambda: self._loose_words(said, prose()))
+        loose_words = cache(
+            lambda: LooseWords() if plainly_has_a_tally(text) else self._loose_words(said, prose())
+        )
         # Among other words, "Night 1" or "Mafia wins!" may be quoted, or be about another game.
         is_bare_close = phase and phase.kind != "day" and not any(map(_is_sure, said.deaths))
         if phase and is_bare_close and loose_words().surely_tells_of("aside"):

@@ -14,6 +14,7 @@ from .rows import RowReader, TallyRow
 
 _HEADING = re.compile(r"vote[- ]?(?:count|tally|totals)|\btally\b|\bvc\b|^\W*(?:\w+ ){0,3}votes\W*$", re.I)
 _LONGEST_HEADING = 100  # characters
+_HEADING_AND_ROW = re.compile(r"\bvote[- ]?count\b[^.!?]{1,80}\(\d\d?\):")
 _DAY = re.compile(rf"\b(?:day|d) ?({CARDINAL})\b|(?<![\d.])(\d\d?)[.-]\d", re.I)
 _BARE_DAY = re.compile(rf"\W*day {CARDINAL}(?: (?:begins|starts|dawns|has begun|has started))?\W*$", re.I)
 _AS_OF = re.compile(
@@ -232,6 +233,11 @@ class _TallyBlock:
                 yield replace(row, target=voters[0]), [str(row.target)]
             else:
                 yield row, voters
+
+
+def plainly_has_a_tally(text: str) -> bool:
+    """Whether lower-case text has a tally in the commonest layout. This is much quicker than reading it."""
+    return bool(_HEADING_AND_ROW.search(text))
 
 
 def heading_day(lines: Sequence[PlainLine]) -> int | None:
