@@ -40,6 +40,13 @@ def without_advice(message: str) -> str:
     return message.news if isinstance(message, Notice) else message
 
 
+def encode_notice(value: object) -> str:
+    """Return a notice as a plain string. This is an `enc_hook`, as msgspec takes no subclass of str."""
+    if not isinstance(value, Notice):
+        raise NotImplementedError(type(value))
+    return str.__str__(value)
+
+
 class WolftallyError(Exception):
     """The root of every expected failure. The command prints it and exits with status 1."""
 
@@ -63,6 +70,10 @@ class GameFileError(WolftallyError):
         news = ": ".join(filter(None, (key, without_advice(problem))))
         super().__init__(Notice.with_news(": ".join(filter(None, (file, key, problem))), news))
         self.problem, self.file, self.key = problem, file, key  # a key looks like "day.2.rulings[1].vote"
+
+
+class ZoneNeeded(GameFileError):
+    """The posts' times can't be set against a deadline until the game file gives the forum's time zone."""
 
 
 class StoreError(WolftallyError):

@@ -8,10 +8,9 @@ from operator import attrgetter
 from msgspec import Struct
 
 from ..data.game import Game
-from ..data.gamefile.keys import Key
 from ..data.posts import Post
 from ..data.results.tally import Flag
-from ..errors import Notice
+from ..errors import GameFileError, Notice, ZoneNeeded
 
 _NUMBER = attrgetter("number")
 
@@ -40,18 +39,14 @@ class Day(Struct, frozen=True):
 
 def time_of(post: Post, game: Game) -> datetime:
     """Return the post's time, or raise an error that tells the GM why the time is unknown."""
-    if post.time is None:
-        Key(game.file).fail(_why_no_time(post))
-    return post.time
-
-
-def _why_no_time(post: Post) -> str:
+    if post.time is not None:
+        return post.time
     lacks = "a time zone" if post.local_time else "a time that wolftally can read"
     news = f"post {post.number} lacks {lacks}, so it can't be placed before or after the deadline."
     if not post.local_time:
-        return f"{news} The forum must show a day, a month and a time."
+        raise GameFileError(f"{news} The forum must show a day, a month and a time.", game.file)
     advice = (
         "Set forum_timezone in the game file (or --timezone) to the zone that the forum shows, "
         'such as "Europe/Stockholm".'
     )
-    return Notice(news, advice)
+    raise ZoneNeeded(Notice(news, advice), game.file)

@@ -8,7 +8,7 @@ import nh3
 from lxml import etree
 from markupsafe import Markup
 
-from ..errors import GameFileError, without_advice
+from ..errors import GameFileError, WolftallyError, ZoneNeeded, without_advice
 from ..parsers.markup.elements import is_bold, is_foreign, is_hidden, is_struck, parse_body
 from ..reports.document import printable
 from .forms import sentence
@@ -99,3 +99,9 @@ def as_shown(value: Any) -> Any:
     Markup is a subclass of str, and is left alone because it has been cleaned already.
     """
     return "\n".join(map(printable, value.split("\n"))) if type(value) is str else value
+
+
+def is_about_the_zone(error: WolftallyError | None) -> bool:
+    """Whether the GM can mend this error by choosing the forum's time zone."""
+    is_bad_zone = isinstance(error, GameFileError) and error.key == "forum_timezone"
+    return is_bad_zone or isinstance(error, ZoneNeeded)

@@ -12,6 +12,8 @@ from urllib.parse import quote
 import msgspec
 from msgspec import Struct
 
+from ..errors import encode_notice
+
 Style = Literal["plain", "title", "bold", "faint", "alert"]
 
 
@@ -126,7 +128,8 @@ def print_styled(document: Document) -> None:
 
 def as_json(value: Any) -> str:
     # `json` escapes all but ASCII. It is slow when it has to indent, so msgspec does the indenting.
-    return msgspec.json.format(json.dumps(msgspec.to_builtins(value)), indent=2) + "\n"
+    plain = msgspec.to_builtins(value, enc_hook=encode_notice)
+    return msgspec.json.format(json.dumps(plain), indent=2) + "\n"
 
 
 def _safe_pieces(line: Line) -> Iterable[Piece]:

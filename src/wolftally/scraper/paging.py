@@ -71,7 +71,7 @@ class Forum(AbstractContextManager["Forum"]):
             if number == 1 or not first.more:
                 return first
         assert self._address
-        if self.engine == discourse.ENGINE.name:
+        if self.engine and ENGINES[self.engine].has_topic_api:
             self._topic = self._topic or TopicPages(self.session, self._address)
             return self._learn_from(self._topic.fetch(number))
         page = self._read(self.session.get(self._address.page(number, self.per_page or 0)))

@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urljoin
 
 from ..errors import WolftallyError
+from ..parsers.engines import discourse, phpbb3, xenforo2
 from ..parsers.engines.engine import find
 from ..parsers.pages.walls import NotAllowed
 from . import topics
@@ -40,29 +41,45 @@ def prepare_reply(forum: Forum, text: str, api_key: str | None, api_user: str | 
     That function raises `ReplyRefused` if nothing was posted. After any other error, the reply may have been
     posted.
     """
-    session, thread = forum.session, forum.thread_id
-    if forum.engine == "discourse":
-        key = (api_key, api_user) if api_key else topics.api_key(session)
-        if not key:
-            raise ReplyRefused("Discourse takes replies only with a key. Set api_key under [live.replies].")
-        url = f"{forum.url.rpartition('/t/')[0]}/posts.json"
-        post = partial(_call_api, session, url, data={"topic_id": thread, "raw": text})
-        return partial(topics.with_key, session, *key, post)
-    if forum.engine == "xenforo2" and api_key:
+    prepare = _PREPARERS.get(forum.engine or "")
+    if not prepare:
+        raise ReplyRefused("Replies work on XenForo 2, phpBB and Discourse only. Turn off [live.replies].")
+    return prepare(forum, text, api_key, api_user)
+
+
+def _for_discourse(forum: Forum, text: str, api_key: str | None, api_user: str | None) -> Callable[[], None]:
+    key = (api_key, api_user) if api_key else topics.api_key(forum.session)
+    if not key:
+        raise ReplyRefused("Discourse takes replies only with a key. Set api_key under [live.replies].")
+    url = f"{forum.url.rpartition('/t/')[0]}/posts.json"
+    post = partial(_call_api, forum.session, url, data={"topic_id": forum.thread_id, "raw": text})
+    return partial(topics.with_key, forum.session, *key, post)
+
+
+def _for_xenforo(forum: Forum, text: str, api_key: str | None, api_user: str | None) -> Callable[[], None]:
+    if api_key:
         headers = {"XF-Api-Key": api_key} | ({"XF-Api-User": api_user} if api_user else {})
         root = re.sub(r"(?:index\.php\?)?[^/?]+/[^/]+/$", "", forum.url)
-        url = f"{root}api/posts/"
-        return partial(_call_api, session, url, headers, {"thread_id": thread, "message": text})
-    if forum.engine == "xenforo2":
-        form = _reply_form(session, forum.url, "//form[contains(@action,'add-reply')]")
-        # XenForo prefers its rich editor's field to the plain field.
-        return partial(_submit, session, form, {"message": text, "message_html": None})
-    if forum.engine == "phpbb3":
-        page = urljoin(forum.url, f"posting.php?mode=reply&t={thread}")
-        form = _reply_form(session, page, _PHPBB_FORM)
-        form.wait()
-        return partial(_submit, session, form, {"message": text, "post": "1", "disable_smilies": "1"})
-    raise ReplyRefused("Replies work on XenForo 2, phpBB and Discourse only. Turn off [live.replies].")
+        data = {"thread_id": forum.thread_id, "message": text}
+        return partial(_call_api, forum.session, f"{root}api/posts/", headers, data)
+    form = _reply_form(forum.session, forum.url, "//form[contains(@action,'add-reply')]")
+    # XenForo prefers its rich editor's field to the plain field.
+    return partial(_submit, forum.session, form, {"message": text, "message_html": None})
+
+
+def _for_phpbb(forum: Forum, text: str, api_key: str | None, api_user: str | None) -> Callable[[], None]:
+    """phpBB has no API, so the key and its account go unused."""
+    page = urljoin(forum.url, f"posting.php?mode=reply&t={forum.thread_id}")
+    form = _reply_form(forum.session, page, _PHPBB_FORM)
+    form.wait()
+    return partial(_submit, forum.session, form, {"message": text, "post": "1", "disable_smilies": "1"})
+
+
+_PREPARERS = {
+    discourse.ENGINE.name: _for_discourse,
+    xenforo2.ENGINE.name: _for_xenforo,
+    phpbb3.ENGINE.name: _for_phpbb,
+}
 
 
 def _reply_form(session: Session, page: str, path: str) -> Form:

@@ -1,5 +1,6 @@
 """The store's copy of a thread that changes, as `count` sees it."""
 
+import json
 import sqlite3
 import threading
 from contextlib import closing
@@ -284,3 +285,11 @@ def test_after_one_new_post_only_that_one_is_read_for_votes(game, monkeypatch):
     for module in known_calls, players_posts:
         monkeypatch.setattr(module, "read_calls", lambda html, words: read.append(html) or real(html, words))
     assert "Day 1: Bram 1, Dov 1." in game.poll() and len(read) == 1
+
+
+def test_the_offline_note_is_whole_in_json(game):
+    game.write(rules="winter-king")
+    game.vote("Ada", "Bram")
+    game.poll()
+    (note,) = json.loads(game.run("status", "--offline", "--format=json").stdout)["warnings"]
+    assert note.startswith("Offline: this is the thread as it stood at 2025-05-01 08:00 UTC")

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from ...counters.gm.signs import MOST_JOKERS
 from ...data.names import name_key
 from ...data.posts import Post
 from ...parsers.sign_ups import SignUp, read_sign_up
 from ...parsers.statements.sentences import WHO, marked
 from ...parsers.tallies.listing import struck_texts
-from .survey import MOST_JOKERS, Survey
+from .survey import Survey
 
 _LEAVES = re.compile(
     rf"""^\W* {WHO} [ ] (?: is[ ]out | (?:has[ ]|had[ ]to[ ])?

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from ...counters.gm.corroboration import with_deaths_borne_out
 from ...counters.gm.evidence import Evidence
+from ...counters.gm.signs import MOST_JOKERS
 from ...data.game import Game
 from ...data.names import name_key
 from ...data.posts import Post
@@ -24,8 +25,6 @@ from ...parsers.tallies.rolls import read_rolls
 from ...parsers.thread import MOST_AUTHORS, read_gm_posts, vote_sightings
 from ...parsers.votes.calls import read_calls
 from ...parsers.votes.players_posts import read_players_posts
-
-MOST_JOKERS = 3  # the most people whose votes during the sign-ups are taken as jokes
 
 _MAY_BE_A_TALLY = re.compile(r"(?:vote ?count|tally|not vot)")
 _MAY_BE_BOLD = ("<b", "bold", "<strong", "<h")

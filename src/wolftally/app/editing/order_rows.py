@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from ...data.edits import Edit
 from ...data.game import Order
-from ...data.results.status import GivenOrder, Sheet, UsableOrder
+from ...data.results.status import GivenOrder, Sheet, UsableOrder, order_edit
 from ...data.ruleset import RuleSet
 
 _SHARED_BY_PACK = ("last", "each-pack")  # the values of `Ability.shared` for which a pack gets a single row
@@ -47,3 +47,15 @@ def edits_to_clear_row(sheet: Sheet, rules: RuleSet, order: Order) -> list[Edit]
     """Return the edits that remove the orders already given in the row that `order` belongs to."""
     rows = (row for row in order_rows(sheet, rules) if row.usable.use == order.use and order.by in row.givers)
     return [given.undo for row in rows for given in row.given]
+
+
+def edits_to_record(order: Order, night: int, sheet: Sheet, rules: RuleSet, *, standing: bool) -> list[Edit]:
+    """Return the edits that file the order under its phase. Tonight's replaces what its row held."""
+    ability, is_tonight = rules.abilities[order.use], night == sheet.cycle
+    phase = ability.phase
+    if ability.any_time and is_tonight:
+        phase = "day" if sheet.day_open else "night"
+    edit = order_edit(phase, night, order)
+    if standing and phase == "night":
+        return [Edit("add", ("night", night, "standing"), edit.value)]
+    return [*edits_to_clear_row(sheet, rules, order), edit] if is_tonight else [edit]

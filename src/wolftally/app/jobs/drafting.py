@@ -10,7 +10,7 @@ from typing import Any
 from ...data.gamefile.writing import WIDTH, toml_line
 from ...data.posts import Thread
 from ...data.storage.files import write_new
-from ...errors import WolftallyError
+from ...errors import Notice, WolftallyError
 from ...parsers.pages.session_ids import without_sessions
 from ...reports.document import Document, bold, printable
 from ...scraper.source import is_url, read_thread
@@ -34,7 +34,9 @@ _HELP = {
     "cookies": "For a members-only forum. The file is as good as a password.",
     "seed": "Every random draw follows from it.",
 }
-_NEEDS_ZONE = "The pages give no time zone, and a deadline needs one: set forum_timezone before counting."
+_NEEDS_ZONE = Notice(
+    "The pages give no time zone, and a deadline needs one.", "Set forum_timezone before counting."
+)
 _NOT_BEGUN = 'No day has opened yet. Counting starts at the GM\'s bold "Day 1".'
 _NO_SUBS = '# subs = [{ out = "Name", in = "Newcomer", post = 93 }]'
 _FINISHED = """\

@@ -16,6 +16,7 @@ from ...counters.roles.victory import Victory, settle_victory
 from ...counters.state import State
 from ...data.game import Order, Sub
 from ...data.posts import Post
+from ...data.results.night import Night
 from ...data.results.tally import Tally
 from ...data.results.update import Bulletin, Ending, Morning, Reveal, Update
 from ...data.roster import NOT_YET
@@ -133,6 +134,16 @@ def _for_posting(count: Tally) -> Tally:
 def _reveals(state: State, seats: Iterable[str]) -> tuple[Reveal, ...]:
     found = (Reveal(state.name(seat), tuple(cards.revealed(state, seat))) for seat in seats)
     return tuple(sorted((each for each in found if each.roles), key=lambda each: each.player.casefold()))
+
+
+def dead_by_morning(replay: Replay, night: Night, dusk: int) -> tuple[str, ...]:
+    """Return who dies in the night, by their names at the post `dusk`.
+
+    The deaths and revivals that the GM has recorded for the next day overrule the orders.
+    """
+    morning, roster = replay.game.facts(night.night + 1), replay.roster
+    dead = {roster.seat_named(name, dusk) or name for name in night.dead} | set(morning.dead)
+    return roster.named(dead - set(morning.revived), dusk)
 
 
 def _night_news(state: State, tonight: Tonight, dead: set[str]) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ...data.game import Game
 from ...data.storage.store import Destination, Store, UnsentMessage, digest
-from ...errors import WolftallyError
+from ...errors import WolftallyError, encode_notice
 from ...reports.document import Document, Piece
 from ...scraper.discord import MessageRefused, WebhookError, WebhookGone, send_message
 from .settings import live_key, secret
@@ -26,7 +26,7 @@ def to_print(store: Store, gm: bool) -> list[UnsentMessage]:
 
 
 def as_body(lines: Document) -> str:
-    return msgspec.json.encode(lines).decode()
+    return msgspec.json.encode(lines, enc_hook=encode_notice).decode()
 
 
 def as_lines(messages: Sequence[UnsentMessage]) -> Document:

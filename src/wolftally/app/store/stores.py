@@ -104,7 +104,9 @@ def _thread_url(game: Game) -> str:
 
 def _holds_thread(copy: StoredThread, game: Game, url: str) -> bool:
     """Whether a store holds the game's thread. If the addresses can't tell, both must name one source."""
-    engine = ENGINES[copy.engine or "xenforo2"]
+    if not copy.engine:
+        return copy.source == game.thread or url in (copy.source, copy.url)
+    engine = ENGINES[copy.engine]
     same = same_thread(url_identity(engine, copy.url), url_identity(engine, url))
     if same is None:
         return copy.source == game.thread

@@ -119,7 +119,7 @@ def _fight_back(tonight: Tonight, act: Act, victim: str) -> None:
             )
             if role.once:
                 tonight.state.roles[victim].discard(trait)
-        else:
+        elif attackers:
             tonight.note(f"{tonight.name(victim)}'s {trait} fails its {role.chance:.0%} chance.")
 
 

@@ -349,7 +349,9 @@ def _avenge(tonight: Tonight, steps_so_far: tuple[str, ...]) -> None:
                 continue
             del revenge[seat, order.use]
             if seat in tonight.blocked or state.is_hidden(act.on) or act.on not in state.alive:
-                tonight.note(f"{tonight.label(act)} fails: he is blocked, or his target is out of reach.")
+                tonight.note(
+                    f"{tonight.label(act)} fails: its giver is blocked, or its target is out of reach."
+                )
             else:
                 perform(tonight, act)
                 killed += [victim for victim in tonight.dead if victim not in killed]

@@ -2,6 +2,7 @@
 
 from ...data.game import Order
 from ...data.results.night import Night
+from ...errors import Notice
 from ..draws import NoSeedError
 from ..orders.limits import fill_notice
 from ..roles import setup
@@ -60,7 +61,8 @@ class Nights:
             tonight.won_before = True
             tonight.note(f"The game was won before this night, by {won.side}.")
         if all(ability.phase == "day" for ability in state.rules.abilities.values()):
-            tonight.note(f"The rule set {state.rules.name} has no night rules: list the dead under [day.N].")
+            news = f"The rule set {state.rules.name} has no night rules."
+            tonight.note(Notice(news, "List the dead under [day.N]."))
         try:
             nightfall(tonight)
             play(tonight)
@@ -98,7 +100,7 @@ class Nights:
         if missing:
             tonight.step(STILL_OWED)
             for sentence in missing:
-                tonight.note(f"{sentence} {_IF_NONE_CAME.format(night=tonight.number)}")
+                tonight.note(Notice(sentence, _IF_NONE_CAME.format(night=tonight.number)))
         return Night(
             night=tonight.number,
             dead=tonight.named(dead),

@@ -115,7 +115,7 @@ def _gaps(state: State) -> Iterator[str]:
             yield f"[roles] gives no {kind} to {', '.join(lacking)}."
     for seat in game.players:
         if seat in state.packs and not teams.is_hostile(state, seat):
-            yield f"{seat} is in [packs], but [roles] gives him no role that belongs in one."
+            yield f"{seat} is in [packs], but [roles] gives them no role that belongs in one."
         for name, role in state.held(seat).items():
             if role.bond == "fate" and seat not in game.bonds:
                 yield f"{seat} is {name} with no entry in [bonds], so is bound to nobody."

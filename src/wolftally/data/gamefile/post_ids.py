@@ -21,8 +21,9 @@ _ID_KEYS = ("id", "after")
 def with_ids(edit: Edit, posts: Sequence[Post]) -> Edit:
     """Return the edit with the id of each post that it names by number alone, as `posts` have them."""
     key = plain_key(str(edit.path[-1])) if edit.path else ""
-    is_entry = edit.path == (key,) or plain_key(str(edit.path[0])) in ("day", "night")
-    if edit.verb == "remove" or key not in _POST_KEYS or not is_entry:
+    if edit.verb == "remove" or key not in _POST_KEYS:
+        return edit
+    if edit.path != (key,) and plain_key(str(edit.path[0])) not in ("day", "night"):
         return edit
     if isinstance(edit.value, list | tuple):
         return replace(edit, value=[_with_id(key, entry, posts) for entry in edit.value])

@@ -13,6 +13,7 @@ from .naming import find_name, slug, with_article
 
 Table = dict[str, Any]
 BASE = "plurality"
+# The books' files are found by path and never imported, as old archives are brought up to date from them.
 SHIPPED = {path.stem: path for path in (Path(__file__).parents[2] / "counters" / "books").glob("*/*.toml")}
 # Who may give an order and how often. The rest of an ability says what the order does.
 LIMITS = (

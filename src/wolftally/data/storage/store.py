@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 from sqlite_utils import Database
 
+from ...errors import encode_notice
 from .database import Format
 from .posts import add_last_seen, create_post_tables
 
@@ -154,4 +155,4 @@ class Store:
 
 
 def digest(*values: Any) -> str:
-    return sha256(msgspec.json.encode(values)).hexdigest()[:32]
+    return sha256(msgspec.json.encode(values, enc_hook=encode_notice)).hexdigest()[:32]

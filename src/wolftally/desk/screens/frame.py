@@ -11,6 +11,7 @@ from ..current import MOMENT_SECONDS, game_screen, game_worker, recent_games
 from ..forms import done
 from ..records import records
 from ..session.held_game import NotRead
+from ..showing import is_about_the_zone
 from . import thread
 
 screen = game_screen("frame")
@@ -81,4 +82,10 @@ def trouble(error: WolftallyError) -> ResponseReturnValue:
         removable = [
             record for record in records(worker.held_game()) if key and key.startswith(".".join(record.path))
         ]
-    return render_template("trouble.html", error=error, in_file=key is not None, removable=removable)
+    return render_template(
+        "trouble.html",
+        error=error,
+        in_file=key is not None,
+        needs_zone=is_about_the_zone(error),
+        removable=removable,
+    )

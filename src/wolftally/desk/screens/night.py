@@ -2,8 +2,8 @@
 
 from flask import Response, render_template
 
-from ...app.editing.order_rows import edits_to_clear_row, order_rows
-from ...data.book import Phase
+from ...app.editing.order_rows import edits_to_clear_row, edits_to_record, order_rows
+from ...app.jobs.updating import dead_by_morning
 from ...data.edits import Edit
 from ...data.game import Order
 from ...data.results.private_orders import ReadOrders
@@ -55,7 +55,7 @@ def show(game: HeldGame, night: int | None = None) -> str:
         ],
         refused=sheet.refused if is_latest else result.flags,
         result=result,
-        dead=_dead(game, number, result.dead),
+        dead=dead_by_morning(game.replay(), result, day.through_post if day else -1),
         messages=[(message, private_message(game, message.text)) for message in messages],
         sendable=len(day_results) if awaits_deadline else len(messages),
         players=[seat.player for seat in seats],
@@ -64,19 +64,6 @@ def show(game: HeldGame, night: int | None = None) -> str:
         rolls=_ROLLS,
         wanted=wanted_pages(game_worker()),
     )
-
-
-def _dead(game: HeldGame, night: int, by_orders: tuple[str, ...]) -> tuple[str, ...]:
-    """Return who dies in the night.
-
-    As in the update, the deaths and revivals that the GM has recorded overrule the orders.
-    """
-    replay = game.replay()
-    morning, roster = replay.game.facts(night + 1), replay.roster
-    days = game.days(gm=True)
-    dusk = days[night].through_post if night in days else -1
-    dead = {roster.seat_named(name, dusk) or name for name in by_orders} | set(morning.dead)
-    return roster.named(dead - set(morning.revived), dusk)
 
 
 @screen.app_template_filter()
@@ -90,15 +77,7 @@ def give(game: HeldGame, night: int) -> Response:
     """Record an order. An order that the rules forbid is kept too, and shows as refused with its reason."""
     sheet, rules = game.status(), game.game.rules_on(night)
     order = _order_from_form(sheet, rules)
-    ability = rules.abilities[order.use]
-    phase: Phase = ability.phase
-    if ability.any_time and night == sheet.cycle:
-        phase = "day" if sheet.day_open else "night"
-    if forms.text("standing") and phase == "night":
-        edits = [Edit("add", ("night", night, "standing"), order_edit(phase, night, order).value)]
-    else:
-        edits = edits_to_clear_row(sheet, rules, order) if night == sheet.cycle else []
-        edits.append(order_edit(phase, night, order))
+    edits = edits_to_record(order, night, sheet, rules, standing=bool(forms.text("standing")))
     with forms.about("on"):
         return change(order_words(order), *edits, secret=True)
 

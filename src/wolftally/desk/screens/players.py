@@ -2,6 +2,7 @@
 
 from flask import Response, render_template
 
+from ...app.editing.substitutes import takeover_post
 from ...data.edits import Edit
 from ...errors import WolftallyError
 from .. import forms
@@ -62,22 +63,12 @@ def substitute(game: HeldGame) -> Response:
     """
     out = forms.choice("out", _everyone(game), "Choose who leaves.")
     newcomer = forms.text("in", "Type the newcomer's name, as the forum spells it.")
-    sub = {"out": out, "in": newcomer, "post": forms.number("post") or _takeover_post(game, out, newcomer)}
+    days = game.days()
+    today = days[max(days)].attempts if days else ()
+    post = forms.number("post") or takeover_post(today, out, newcomer, _last_post(game))
+    sub = {"out": out, "in": newcomer, "post": post}
     with forms.about("in"):
         return change(in_words("subs", sub), Edit("add", ("subs",), sub))
-
-
-def _takeover_post(game: HeldGame, out: str, newcomer: str) -> int:
-    """Return the post of the newcomer's first vote today after the leaver's last, or else the next post."""
-    days = game.days()
-    attempts = days[max(days)].attempts if days else ()
-    leavers_last_vote = max((attempt.post for attempt in attempts if attempt.player == out), default=0)
-    newcomer_votes = (
-        attempt.post
-        for attempt in attempts
-        if attempt.author.casefold() == newcomer.casefold() and attempt.post > leavers_last_vote
-    )
-    return next(newcomer_votes, _last_post(game) + 1)
 
 
 @screen.post("/players/mark")

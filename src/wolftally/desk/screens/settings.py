@@ -23,7 +23,7 @@ from ..fields import Field, FieldKind, changed
 from ..forms import done
 from ..records import records
 from ..session.held_game import HeldGame
-from ..showing import words
+from ..showing import is_about_the_zone, words
 
 screen = game_screen("settings")
 _FORMATS = {"": "As the forum takes it", "bbcode": "BBCode", "markdown": "Markdown", "text": "Plain text"}
@@ -173,8 +173,9 @@ def _automatic_posts(held: HeldGame) -> Iterator[Field]:
 @with_game
 def show(game: HeldGame) -> str:
     notes, problem = game_worker().notes.read(), game.problem()
-    needs_zone = any(
-        "forum_timezone" in str(each) for each in (problem, game_worker().failure, *notes.guesses)
+    posts = game.last_read.facts.thread.posts if game.last_read and notes.guesses else ()
+    needs_zone = any(map(is_about_the_zone, (problem, game_worker().failure))) or any(
+        post.local_time and not post.time for post in posts
     )
     return render_template(
         "settings.html",

@@ -1,4 +1,4 @@
-"""TF2's Engineers and their bases: who is let in, what a base does for a guest, and what is_built in it."""
+"""TF2's Engineers and their bases: who is let in, what a base does for a guest, and what is built in it."""
 
 from collections.abc import Iterator
 

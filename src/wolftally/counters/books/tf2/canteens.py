@@ -29,7 +29,7 @@ class Canteens:
             if not alone:
                 return "it is only for the last of the mafia"
             if any(used.order.use in _LAST_RESORTS for used in state.used[order.by]):
-                return "he has had his one choice of canteen"
+                return "they have had their one choice of canteen"
         return None
 
     def prepare(self, tonight: Tonight) -> None:

@@ -39,7 +39,7 @@ class BookScript(Script):
             return f"{state.name(order.by)} has placed no bombs"
         given_away = order.use == "sandvich" and state.knows_roles and order.on not in (None, order.by)
         if given_away and not {order.by, order.on} <= state.holders("mafia"):
-            return "only a mafia Heavy can give it away, and only to his own faction"
+            return "only a mafia Heavy can give it away, and only to their own faction"
         return (
             self._medics.objection(order)
             or self._snipers.objection(order, cycle)

@@ -26,7 +26,7 @@ class Snipers:
 
     def objection(self, order: Order, cycle: int) -> str | None:
         exposed = order.use == "sniper-rifle" and self._last_kill.get(order.by, -2) >= cycle - 1
-        return "he killed in the last cycle, and his position is exposed" if exposed else None
+        return "they killed in the last cycle, and their position is exposed" if exposed else None
 
     def shots(self, cycle: int) -> list[Act]:
         """Return a kill for each Sniper who has kept their aim and is free to act in this cycle."""
@@ -43,7 +43,7 @@ class Snipers:
         self._last_kill |= dict.fromkeys(killers, tonight.number)
         for act in tonight.given("sniper-rifle"):
             if act.by in killers:
-                tonight.drop(act, "his kill has given away his position")
+                tonight.drop(act, "their kill has given away their position")
             else:
                 self._aims[act.by] = act.on
                 tonight.note(f"{tonight.name(act.by)} takes aim at {tonight.name(act.on)}.")

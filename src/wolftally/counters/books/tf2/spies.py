@@ -26,18 +26,18 @@ class Spies:
         state = self._state
         for order in state.answers:
             if self.disguises.get(order.by) == order.on:
-                self._blow_cover(tonight, order.by, "he checked his own model")
+                self._blow_cover(tonight, order.by, "they checked their own model")
         for voter, target in state.votes.get(tonight.number, {}).items():
             if state.has(voter, "pyro"):
-                self._take_hit(tonight, target, "a Pyro voted for him")
+                self._take_hit(tonight, target, "a Pyro voted for them")
 
     def objection(self, order: Order) -> str | None:
         state = self._state
         if order.use == "disguise-kit":
             if order.by in self._lying_low:
-                return "after a kill he must spend a night doing nothing"
+                return "after a kill they must spend a night doing nothing"
             if state.knows_roles and not self._find_model(order):
-                return 'it should name another living player, or his colour and class, as on = "red medic"'
+                return 'it should name another living player, or their colour and class, as on = "red medic"'
         if order.use in ("check", "butterfly-knife", "electro-sapper") and state.knows_roles:
             return None if order.by in self.disguises else f"{state.name(order.by)} is not disguised"
         return None
@@ -51,12 +51,12 @@ class Spies:
         for kill in tonight.landed:
             if kill.by in self.disguises or kill.use == "butterfly-knife":
                 self._lying_low.add(kill.by)
-                self._blow_cover(tonight, kill.by, "he has killed")
+                self._blow_cover(tonight, kill.by, "they have killed")
         for move in [*tonight.moves(), *tonight.given("electro-sapper")]:
             if self.disguises.get(move.by) == move.on:
-                self._blow_cover(tonight, move.by, "he targeted his own model")
+                self._blow_cover(tonight, move.by, "they targeted their own model")
         for hit in tonight.hits():
-            self._take_hit(tonight, hit.on, f"{tonight.label(hit)} hit him")
+            self._take_hit(tonight, hit.on, f"{tonight.label(hit)} hit them")
         for order in (act.order for act in tonight.given("disguise-kit")):
             if order.by not in self._lying_low and (model := self._models.get(order)):
                 self.disguises[order.by], self._hits[order.by] = model, 0

@@ -4,13 +4,13 @@ from typing import TypeVar
 
 import msgspec
 
-from ....errors import StoreError
+from ....errors import StoreError, encode_notice
 
 Stored = TypeVar("Stored")
 
 
 def as_text(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+    return msgspec.json.encode(value, enc_hook=encode_notice).decode()
 
 
 def from_text(text: str, kind: type[Stored]) -> Stored:
