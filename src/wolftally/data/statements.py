@@ -105,6 +105,7 @@ class DeadlineNotice(Claim, frozen=True):
     moment: datetime | None = None
     shift: timedelta | None = None
     daily: str | None = None  # as the game file writes it
+    may_recur: str | None = None  # like `daily`, wherever the words may be about the days to come
     day: int | None = None  # the day that the line names
     speaks_of_the_end: bool = True  # False if the line only holds a time, which may be about anything
     rough: bool = False  # "in two hours" may be no more than a reminder

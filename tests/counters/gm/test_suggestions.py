@@ -347,3 +347,32 @@ def test_a_set_form_inside_another_sentence_never_changes_the_count_by_itself(le
     plain = tally(f"{FIRST}; Ada Bram -> Gus; {TWO_LATE}", "winter-king")
     worded = tally(f"{FIRST}; Moth: {lead} {form}{end}; Ada Bram -> Gus; {TWO_LATE}", "winter-king")
     assert (worded.votes, worded.living, worded.deadline) == (plain.votes, plain.living, plain.deadline)
+
+
+def test_a_late_vote_for_the_dead_leader_leaves_the_death_as_the_result():
+    assert result(f"{FIRST}; Moth: Gus is dead.; Finn -> Gus; night 1") == ("final", ("Gus",))
+
+
+def test_the_leaders_death_before_one_other_vote_may_be_a_kill_or_the_result():
+    assert outcomes(f"{FIRST}; Moth: Gus was killed.; Finn -> Ada; night 1") == [("Finn",), ("Gus",)]
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("From now on the deadline is 22:00 GMT every day.", ("final", ("Bram",))),
+        ("From now on, days end at 22:00 GMT.", ("final", ("Bram",))),
+        ("Starting tomorrow, the deadline is 22:00 GMT.", ("needs-ruling", ("Ada",))),
+        ("Going forward I'll close the voting at 22:00 GMT.", ("needs-ruling", ("Ada",))),
+    ],
+)
+def test_a_new_daily_deadline_that_is_posted_at_night_is_followed_or_asked_about(words, expected):
+    day_two = "day 2; Bram -> Ada; @21:00 Cleo Dov -> Bram; night 2"
+    script = f"{FIRST}; @20:05 Moth: Gus is lynched.; Moth: {words}; {day_two}"
+    assert result(script, "winter-king", day=2) == expected
+
+
+def test_a_dead_player_who_votes_after_a_late_correction_is_asked_about():
+    dawn = f"{FIRST}; night 1; Moth: <b>Day 2</b><br>Finn was found dead.; Ada: a; Bram: b; Cleo: c; Dov: d"
+    script = f"{dawn}; @23:00 Moth: Sorry, I meant Esme.; Finn Ada -> Bram; Bram Cleo -> Ada; night 2"
+    assert [flag.post for flag in tally(script, day=2, gm=True).flags if flag.kind == "contradiction"] == [8]

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import takewhile
 
+from msgspec.structs import replace
+
 from ...data.game import Game
 from ...data.gamefile.keys import Key
 from ...data.posts import Post
@@ -26,7 +28,10 @@ class DailyDeadline:
         self._game, self._first_vote = game, evidence.next_vote(-1)
         self._length = next((said.day_length for said in evidence.gm if said.day_length), 1)
         self._filed_since = 0  # the post from which the game file's latest daily deadline holds
-        notices = ((said.post, notice) for said in evidence.gm for notice in said.deadlines)
+        notices = [(said.post, notice) for said in evidence.gm for notice in said.deadlines]
+        self._in_mid_game = [
+            pair for pair in notices if pair[1].may_recur and pair[0].number > self._first_vote
+        ]
         self._told = [
             (post, notice) for post, notice in notices if notice.daily and notice.confidence != "hint"
         ]
@@ -45,6 +50,15 @@ class DailyDeadline:
             return read_daily(posted[-1]).after(time_of(opening, game), self._length_on(day))
         daily = rules.daily_deadline
         return daily.after(time_of(opening, game), rules.day_length) if daily else None
+
+    def suggested(self, opening: Post, day: int) -> dict[datetime, tuple[Post, DeadlineNotice]]:
+        """Return the deadline that the GM's latest words about the days to come would give this day."""
+        told = [pair for pair in self._in_mid_game if self._filed_since < pair[0].number < opening.number]
+        if not (told and opening.time):
+            return {}
+        post, notice = told[-1]
+        moment = read_daily(str(notice.may_recur)).after(opening.time, self._length_on(day))
+        return {moment: (post, replace(notice, speaks_of_the_end=False))}
 
     def heeds(self, post: Post, notice: DeadlineNotice, day: int) -> bool:
         """The game file's daily deadline gives way only to a set form that is posted while it is in force."""
@@ -78,6 +92,9 @@ class Deadline:
             key.fail(f"it comes before the day opens, at post {opening.number} ({shown_time(opening.time)}).")
         self._is_stated = False  # whether the GM has set today's deadline, in place of the daily one
         self._suggested: dict[datetime, tuple[Post, DeadlineNotice]] = {}  # deadlines that were not followed
+        if self.moment and not self._fixed:
+            self._suggested = daily.suggested(opening, day)
+            self._suggested.pop(self.moment, None)
         self._shifts: set[timedelta] = set()  # the extensions that have been followed today
         self._unplaced: tuple[Post, datetime] | None = None  # a deadline among posts of no known zone
 

@@ -1,18 +1,19 @@
 """Places each death that the GM tells of in its day or night, and weighs it against the thread."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
 from ...data.game import Game
+from ...data.posts import Post
 from ...data.speech import NO_LYNCH
-from ...data.statements import SOMEONE, DeathNotice, GmPost
+from ...data.statements import SOMEONE, DeathNotice, GmPost, VoteSighting
 from .activity import Activity
 from .day_news import DayNews, ToldDeath
 from .evidence import END, FEWEST_VOTERS
 from .lists import DayLists
 from .living import ListedPlayers
-from .questions import Answer, Question, about_claim, dead_or_alive, dying, either, ignoring
+from .questions import Answer, Question, about_claim, dead_or_alive, dying, either, ignoring, setting
 
 
 def follow_deaths(game: Game, activity: Activity) -> dict[int, DayNews]:
@@ -82,18 +83,34 @@ class _Deaths:
     def _leaves_the_day_running(self, death: ToldDeath, today: int) -> bool:
         """Whether the death comes in mid-day, and is not the day's result.
 
-        A modkill always does, a kill does if anyone votes after it, and a lynch only if several do.
+        A modkill always does. A kill does if anyone then votes for someone else, and a lynch if several vote.
         """
         post, activity = death.post, self._activity
         if death.cause == "vote":
             voters = self._evidence.voters(*activity.rest_of_day(post.number))
             return len(voters) >= FEWEST_VOTERS
         is_in_the_day = post.number <= self._days[today].posts[-1].number
-        is_voted_after = bool(self._evidence.votes_in(*activity.rest_of_day(post.number)))
-        is_a_kill = death.is_sure and death.cause == "other" and is_voted_after
+        targets = {self._evidence.target_of(vote.typed) for vote in self._votes_after(post, today)}
+        is_a_kill = death.is_sure and death.cause == "other" and bool(targets - {self._name(death)})
         return activity.is_mid_day(post, today) or (
             is_in_the_day and (death.manner == "removal" or is_a_kill)
         )
+
+    def _votes_after(self, post: Post, day: int) -> Sequence[VoteSighting]:
+        return self._evidence.votes_in(post.number, self._days[day].posts[-1].number + 1)
+
+    def _may_be_the_lynch(self, death: ToldDeath, day: int) -> Question | None:
+        """Ask whether "Pike is dead" closed the day, if Pike led the vote and hardly anyone voted on."""
+        post, name, today = death.post, self._name(death), self._days[day]
+        voters = {vote.voter for vote in self._votes_after(post, day)}
+        leaders = self._evidence.leaders(self._evidence.votes_in(today.posts[0].number, post.number))
+        later = self._evidence.gm_posts(*self._activity.rest_of_day(post.number))
+        has_a_result = any(each.cause == "vote" for said in later for each in said.deaths)
+        is_plain = has_a_result or death.manner == "removal" or len(voters) >= FEWEST_VOTERS
+        if is_plain or leaders != {name} or not (voters and today.closed and death.notice):
+            return None
+        answers = dying(name, day, post), setting(f"{name} is lynched here", day, "closes", post.ref)
+        return about_claim(day, post, death.notice, f"may be the result of day {day}", answers)
 
     def _is_borne_out_alive(self, told: ToldDeath) -> bool:
         """In a longer sentence, "Pike is alive" must read like a correction, or Pike must post again."""
@@ -202,7 +219,7 @@ class _Deaths:
             answers = either(
                 followed, dying(name, day, post), ignoring(f"{name} is alive", day, post, "death")
             )
-            question = None if is_sure else self._question(death, day, answers)
+            question = self._may_be_the_lynch(death, day) if is_sure else self._question(death, day, answers)
             self._keep(self.news[day].during, replace(death, followed=followed, question=question))
 
     def _is_listed_after(self, death: ToldDeath, day: int) -> bool | None:
@@ -226,7 +243,7 @@ class _Deaths:
         if death.is_sure:
             # The dead may post bold votes, but the living don't go on voting for them.
             is_alive = plays_on and (is_listed or activity.is_voted_for(seat, since))
-            return not is_alive, not is_alive and not is_listed
+            return not is_alive, not (is_alive or is_listed or self._votes_after_a_correction(seat, since))
         # The dead often say farewell in the morning, but any word from a player answers a hint in mid-day.
         day = self._days[activity.day_of(since) or min(self._days)]
         is_dawn = since == day.posts[0].number
@@ -237,6 +254,12 @@ class _Deaths:
         # Nothing says either way. A likely death of the night is borne out by a whole day without the player.
         sat_out = is_dawn and day.closed and not plays_on and not activity.is_voted_for(seat, since)
         return sat_out and not death.is_hint, False
+
+    def _votes_after_a_correction(self, seat: str, since: int) -> bool:
+        """Whether the GM corrects something later that day, however late, and the dead player then votes."""
+        start, end = self._activity.rest_of_day(since)
+        corrections = (said.post.number for said in self._evidence.gm_posts(start + 1, end) if said.corrects)
+        return seat in self._activity.first_votes(next(corrections, end), end)
 
     def _keep(self, deaths: list[ToldDeath], death: ToldDeath) -> None:
         """Keep one death for each seat: the latest, unless an earlier one is followed and that one is not."""

@@ -12,6 +12,7 @@ from ..tallies.listing import PlainLine
 
 CORRECTS = re.compile(
     r"""\b(?: scratch[ ]that | never[ ]?mind | nvm | disregard | ignore[ ](?:that|the|my) | oops | whoops
+    | edit:[ ](?:that|it)[ ]should
     | correction | (?:i|we)[ ]meant | my[ ](?:bad|mistake|error) | tak\w+[ ](?:that|it)[ ]back | kidding
     | joking | jk | april[ ]fool | cancell?ed | called[ ]off | withdrawn | revoked | rescind
     | wrong[ ](?:thread|game|tab) )""",

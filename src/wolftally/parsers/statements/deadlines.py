@@ -38,7 +38,8 @@ _THE_DEADLINE = rf"""(?:
     (?: dead[ ]?lines? | eod | end[ ]of[ ](?:the[ ])?day (?:[ ]{CARDINAL})? )
     (?: [ ]for[ ] (?:today|day[ ]?{CARDINAL}) )? )"""
 _SUBJECT = re.compile(
-    rf"""\W* (?: (?:correction|update|reminder|note) [ ]?:[ ] )? (?: {_THE_DEADLINE}
+    rf"""\W* (?: (?:correction|update|reminder|note) [ ]?:[ ] )? (?: from[ ]now[ ]on ,?[ ] )?
+    (?: {_THE_DEADLINE}
       | {_THE_DAY} [ ] (?:will[ ]|now[ ]){{0,2}} (?: ends? | closes? | (?:runs?|lasts?)[ ]until )
       | {_THE_DAY} [ ] (?:is|has[ ]been) [ ] extended (?=[ ](?:to|until)\b)
       | you [ ] (?:all[ ]|now[ ])? have[ ]until )\b""",
@@ -73,6 +74,11 @@ _SHIFT = re.compile(
 _UNITS = {"m": timedelta(minutes=1), "h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
 _DAILY = re.compile(
     r"\b(?:daily|nightly|(?:every|each) (?:day|night|evening)|deadlines|days end|from now on)\b", re.I
+)
+_FOR_LATER_DAYS = re.compile(
+    rf"{_DAILY.pattern}|\b(?:from|starting|beginning|as of) (?:tomorrow|day|here)\b"
+    r"|\b(?:going forward|in future|henceforth)\b",
+    re.I,
 )
 _NAMED_DAY = re.compile(rf"\b(?:day ?|d)({CARDINAL})\b(?![:.]\d)", re.I)
 _DAY_LENGTH = re.compile(
@@ -134,6 +140,8 @@ def _notice(
     dated = any(pattern.search(words) for pattern in (DATE_IN_SENTENCE, NUMERIC_DATE, DAY_WORD))
     clock, zoned = find_daily(words, forum_zone), bool(find_daily(words, None))
     subject = _SUBJECT.match(words)
+    if clock and _FOR_LATER_DAYS.search(sentence) and _OF_THE_END.search(sentence):
+        notice = replace(notice, may_recur=clock)
     if clock and subject and (in_set_up or _is_only_a_time(words[subject.end() :])):
         notice = replace(notice, confidence="likely")
         if _DAILY.search(sentence) or (in_set_up and not dated and not named):

@@ -14,7 +14,7 @@ from .rows import RowReader, TallyRow
 
 _HEADING = re.compile(r"vote[- ]?(?:count|tally|totals)|\btally\b|\bvc\b|^\W*(?:\w+ ){0,3}votes\W*$", re.I)
 _LONGEST_HEADING = 100  # characters
-_HEADING_AND_ROW = re.compile(r"\bvote[- ]?count\b[^.!?]{1,80}\(\d\d?\):")
+_HEADING_AND_ROW = re.compile(r"\bvote[- ]?count\b[^.,!?]{1,80}\(\d\d?\):[^.!?]{1,400}\(\d\d?\):")
 _DAY = re.compile(rf"\b(?:day|d) ?({CARDINAL})\b|(?<![\d.])(\d\d?)[.-]\d", re.I)
 _BARE_DAY = re.compile(rf"\W*day {CARDINAL}(?: (?:begins|starts|dawns|has begun|has started))?\W*$", re.I)
 _AS_OF = re.compile(
