@@ -67,6 +67,20 @@ def test_a_refused_message_comes_with_a_reply_and_cant_be_recorded(desk):
     assert "problem" in desk.send("night/2/confirm", pasted, order="Yarrow: hunt on Dunlin")
 
 
+def test_a_pasted_order_says_what_it_replaces_and_a_standing_one_is_filed_as_such(desk):
+    desk.do("night/2/order", by="Yarrow", use="hunt", on="Hollyhock")
+    pasted = {"sender": "Yarrow", "message": "Eat Hollyhock. No, make it SaltMarshHare."}
+    assert "It replaces <b>Yarrow: hunt on Hollyhock</b>" in desk.do("night/2/message", pasted)["result"]
+    desk.do("night/2/confirm", pasted, order="Yarrow: hunt on SaltMarshHare")
+    pasted = {"sender": "Yarrow", "message": "Eat Hollyhock every night"}
+    desk.do("night/2/confirm", pasted, order="Yarrow: hunt on Hollyhock, every night")
+    night = filed(desk)["night"]["2"]
+    assert [[order["on"] for order in night[key]] for key in ("orders", "standing")] == [
+        ["SaltMarshHare"],
+        ["Hollyhock"],
+    ]
+
+
 def test_an_unknown_target_is_named_beside_its_field(desk):
     answer = desk.send("night/2/order", by="Yarrow", use="hunt", on="Holyhock")
     assert answer["field"] == "on"

@@ -1,50 +1,69 @@
-"""What a post in a sign-up thread says of its author: in, out, or ready to substitute."""
+"""What a post in a sign-up thread says of its author: in, out, or ready to substitute.
+
+A stance is sure only if the rest of the post can't mean another one.
+"""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
+
+from ..data.names import loose_key
+from .negation import NEGATION
 
 SignUpStance = Literal["in", "out", "sub"]
 
 _LONGEST_CLAUSE = 200  # characters
-_CLAUSE = re.compile(r"[^.!?;,:()–—]+[.!?]*")
-_BUT = re.compile(r"\b(?:but|so|though|or)\b| - ", re.I)
-_FILLER = r"""\W* (?: (?: oh | ok(?:ay)? | well | sure | yes | yeah | fine | alright | sorry | sadly
-    | actually | and | also | definitely | totally | very | back | maybe | probably | tentative(?:ly)?
-    | please ) \W+ ){0,4}"""
-_I_AM = r"""(?: i['’]?m | i[ ]am | am | i['’]?ll[ ]be | i[ ](?:will|might|may)[ ]be )
-    (?:[ ](?:\w+ly|so|back|also|now))?"""
+_LONGEST_ENTRY = 4  # words, in a line of a list of players
+_CLAUSE = re.compile(r"(?:[^.!?;,:()*–—…]|(?:\.{2,}|…)(?= ?[a-z]))+[.!?]*")
+_BUT = re.compile(r"\b(?:but|so|though|or|and)\b| - ", re.I)
+_FILLER = r"""\W* (?: (?: oh | ok(?:ay)? | well | sure | yes | yeah | yep | fine | alright | sorry | sadly
+    | actually | also | definitely | totally | very | back | still | maybe | probably | tentative(?:ly)?
+    | please | then | right | obviously | hell | just ) \W+ ){0,4}"""
+_I_AM = r"""(?: i['’]?m | i[ ]am | am | i['’]?ll[ ]be | i[ ](?:will|might|may)[ ]be | consider[ ]me )
+    (?:[ ](?:\w+ly|so|back|also|now|still|all))?"""
 # What may follow "in" or "out", so that "I'm in London" is neither.
-_AFTER = r"""(?= \W*$ | [ ](?: as | please | pls | too | again | if | of[ ]course | then | now | after[ ]all
-    | thanks | (?:for|on|of)[ ](?:this|the[ ]game|sure|another|one) | this[ ](?:time|game|one)
-    | i[ ]guess )\b )"""
+_AFTER = r"""(?= \W*$ | [ ](?: as | please | pl[sz] | too | again | if | of[ ]course | then | now
+    | after[ ]all | thanks | (?:for|on|of)[ ](?:this|the[ ]game|sure|another|one|real)
+    | this[ ](?:time|game|one) | i[ ]guess | lol | like[ ]flynn | in )\b )"""
+_COMMAND = r"(?<![\w/]) (?: / | \#\# | ! | \+ )"
 _IN = re.compile(
-    rf"""^{_FILLER} (?:{_I_AM}[ ])? (?: i+n+ | join(?:ing)? | playing | sign(?:ing)?[ -]?up ) {_AFTER}
-    | (?<!\S) (?:/|\#\#) (?:in|join|sign[ ]?up) \b | \b{_I_AM} [ ]in {_AFTER}
-    | \b(?: (?:count|deal|put|pencil)[ ]me[ ]in | sign[ ]me[ ](?:up|in) | add[ ]me | put[ ]me[ ]down
-      | (?: i['’]?ll | i[ ]will | i[ ]shall | (?:can|may|could)[ ]i(?:[ ]still)? | let[ ]me
-          | (?:i['’]?d|i[ ]would)[ ](?:like|love)[ ]to | i[ ]want[ ]to )
-        [ ] (?:\w+ly[ ])? (?: play | join | sign[ ]up | take[ ]part
-        | give[ ](?:it|this)[ ]a[ ](?:go|try|shot) ) )\b""",
+    rf"""^{_FILLER} (?:{_I_AM}[ ])? (?: i+n+ | join(?:ing)? | playing | sign(?:ing|ed)?(?:[ -]?up)? ) {_AFTER}
+    | ^\W* (?: yes[ ]please | me[ ]too | why[ ]not | go[ ]on[ ]then ) \W*$ | ^\s*\+1\b
+    | {_COMMAND} (?: (?:pre-?|re-?)?i+n+ | join | sign(?:[ -]?up)? | play | enter ) \b
+    | \b{_I_AM} [ ] (?: in | game | down | up[ ]for[ ](?:it|this) | playing | joining ) {_AFTER}
+    | \b(?: (?:count|deal|put|pencil|write|throw)[ ]me[ ](?:back[ ])?in | sign[ ]me(?:[ ]back)?[ ](?:up|in)
+      | (?:add|include|enrol+|register)[ ](?:me|my[ ]name) | put[ ](?:me|my[ ]name)[ ] (?: down
+        | back[ ]on | on(?=[ ]the[ ](?:list|roster)) )
+      | (?: i['’]?ll | i[ ]will | i[ ]shall | (?:can|may|could)[ ]i(?:[ ]still)? | let[ ]me | i[ ]wanna
+          | (?:i['’]?d|would)[ ](?:\w+ly[ ])?(?:like|love|be[ ]\w+)(?:[ ]to)?
+          | i[ ]want(?:[ ]to)? | happy[ ]to )
+        [ ] (?:\w+ly[ ])? (?: play | join | sign[ ]up | take[ ]part | participate
+        | give[ ](?:it|this)[ ]a[ ](?:go|try|shot|whirl)
+        | (?:take|have|grab)[ ](?:a|the[ ]last)[ ](?:spot|slot|seat|place) ) )\b""",
     re.I | re.X,
 )
 _OUT = re.compile(
     rf"""^{_FILLER} (?:{_I_AM}[ ])? (?: out | not[ ](?:in|playing) | (?:dropp|pull|back|bow)ing[ ]out
-        | withdraw(?:ing)? | spectat\w+ ) {_AFTER}
-    | (?<!\S) (?:/|\#\#) (?:out|spec\w*|leave) \b | \b{_I_AM} [ ]out {_AFTER}
-    | \b(?: count[ ]me[ ]out | take[ ]me[ ](?:off|out) | (?:remove|drop|unsign)[ ]me
+        | withdraw(?:ing)? | spectat\w+ | unsign\w* | pass ) {_AFTER}
+    | {_COMMAND} (?: out | spec\w* | leave | un-?(?:sign|in|join)\w* | withdraw | drop | watch | observe ) \b
+    | \b{_I_AM} [ ]out {_AFTER}
+    | \b(?: count[ ]me[ ]out | (?:take|cross|strike|scratch)[ ](?:me|my[ ]name)[ ](?:off|out)
+      | (?:remove|drop|unsign)[ ](?:me|my[ ]name)
       | (?:don['’]?t|not) [ ] (?:count[ ]me[ ]in | sign[ ]me[ ]up | add[ ]me)
       | (?: ^\W* | \bi[ ] | i['’]ll[ ] | i[ ]will[ ] ) (?:\w+ly[ ])? (?:(?:have|need|got)[ ]to[ ]|must[ ])?
-        (?: (?:drop|pull|back|bow)[ ]out | withdraw | sit[ ](?:this[ ]\w+[ ])?out | pass
+        (?:\w+ly[ ])? (?: (?:drop|pull|back|bow)[ ]out | withdraw | sit[ ](?:this[ ]\w+[ ])?out | pass
           | (?:can['’]?t|cannot|won['’]?t|will[ ]not|not) (?:[ ]be[ ]able[ ]to)?
-            [ ] (?:play|join|make[ ]it) ) )\b""",
+            [ ] (?:play|join|make[ ]it) {_AFTER} ) )\b""",
     re.I | re.X,
 )
-_SUB_WORD = r"(?: sub(?:stitute)? | reserve | replacement | back[ -]?up | stand-?by )"
+_SUB_WORD = (
+    r"(?: sub(?:stitute)? | reserve | replacement | back[ -]?up | stand-?by | alternate | wait[ ]?list )"
+)
 _SUB = re.compile(
-    rf"""^{_FILLER} (?: {_SUB_WORD} | replace ) (?:[ ]list)? {_AFTER}
+    rf"""^{_FILLER} (?: {_SUB_WORD} | replace ) (?:[ ]list)? {_AFTER} | {_COMMAND} {_SUB_WORD} \b
     | (?:^\W*|\b(?:in|me|up|down|available|join|play)[ ]) (?:(?:only|just)[ ])? (?:as|for|on|to)
       [ ](?:(?:an?|the)[ ])? {_SUB_WORD}s?\b
     | (?: ^\W* | \bi[ ] | \bi(?=['’]) ) (?: can | could | will | ['’]ll
@@ -52,13 +71,53 @@ _SUB = re.compile(
       [ ](?:\w+ly[ ])? (?: (?:be[ ]an?[ ])? {_SUB_WORD} | replace[ ]in | fill[ ]in )\b (?![ ]out)""",
     re.I | re.X,
 )
-_HEDGE = re.compile(r"\b(?:if|unless|maybe|might|perhaps|probably|tentative\w*)\b|\?", re.I)
+_HEDGE = re.compile(
+    r"""\b(?: if | unless | provided | as[ ]long[ ]as | depend\w* | maybe | might | perhaps | probably
+    | tentative\w* | not[ ]sure | kidding | joking | jk | psych | sike | wish | said | says | told | asked
+    | would[ ](?:say|have) | behalf )\b""",
+    re.I | re.X,
+)
+# Words for a part in the game other than a player's, or for another game.
+_OTHER_PART = re.compile(
+    rf"""\b(?: {_SUB_WORD}s? | replac\w+ | spec | spectat\w+ | watch\w* | observ\w+ | lurk\w* | popcorn
+    | sidelines? | audience | peanut | (?:dead|ghost|spec)[ ]?(?:chat|thread) | graveyard | in[ ]spirit
+    | co-?(?:mod|host|gm)\w* | next[ ](?:one|game|time|round)
+    | (?:other|another|wrong)[ ](?:game|thread) )\b""",
+    re.I | re.X,
+)
+_TURNS_IT_DOWN = re.compile(
+    rf"""\b(?:{NEGATION}|no|cannot)\b [^.!?]{{0,12}} \b(?: play\b | join | sign | commit | this[ ](?:time|one)
+    | for[ ]me ) | ^\W*(?:not|no)\W*$""",
+    re.I | re.X,
+)
+# Words that giving up a place, or taking one, seldom does without.
+_ABOUT_A_PLACE = re.compile(
+    r"""\b(?: spot | slot | seat | place | list | roster | name | sign\w* | withdr\w+ | drop\w* | remov\w+
+    | cancel\w* | retract\w* | quit\w* | leav\w+ | out | off | back | without | else | after[ ]all | mind
+    | nvm | actually | scratch | regret\w* | afraid | unfortunately | sadly | alas | apolog\w+ | sorry | pass
+    | skip\w* | step\w* | enjoy | have[ ]fun | commit\w* | busy | no[ ](?:time|longer) | cannot
+    | kidding )\b""",
+    re.I | re.X,
+)
+# The words that may share a clause with "count me in" and leave it sure.
+_BESIDE_IN = re.compile(
+    r"""\b(?: to | in | on | for | the | this | your | a | game | one | list | roster | of | players? | with
+    | you | all | guys | again | too | as[ ].* | please | pl[sz] | then | now | time | after | sure | yo
+    | yes | yeah | ok(?:ay)? | oh | well | hi | hey | hello | thanks | lol | real | course | i[ ]guess | \w+ly
+    | like[ ]flynn | still | just | go[ ]ahead | you[ ]can | i | here )\b""",
+    re.I | re.X,
+)
+_SENTENCE = re.compile(r"\w[^.!?]*[.!?]*")
+_GOOD_WISH = re.compile(r"\b(?:good luck|have fun|enjoy|welcome|bump|typo)\b", re.I)
+_FIRST_PERSON = re.compile(r"\b(?:i|im|me|my|mine|myself)\b", re.I)
+_ASKS_FOR_A_PLACE = re.compile(r"\b(?:room|space|spots?|slots?|seats?|more|late|open|player|full)\b", re.I)
+_LONGEST_CHAT = 8  # words, in a sentence about its author that is too short to be a polite withdrawal
 _IN_AS_CHARACTER = re.compile(r"\b[Ii][Nn],? as (?P<character>(?:[Tt]he )?[A-Z][^,.!?(]{1,40})")
 
 
 class SignUp(Struct, frozen=True):
     stance: SignUpStance
-    sure: bool = True  # False if the words are hedged, as with "maybe"
+    sure: bool = True  # False if the rest of the post may mean another stance
     character: str | None = None  # the role-play name that the player asks for
 
 
@@ -68,22 +127,93 @@ def read_sign_up(lines: Iterable[str]) -> SignUp | None:
     The last stance wins, except that "in, or a sub if it is full" is in, and "out, but can sub" is a sub.
     """
     found: SignUp | None = None
+    since: list[str] = []  # the clause with the stance, and the clauses after it
+    before: list[str] = []
     for line in lines:
         for clause in _clauses(line):
-            stance_so_far = found.stance if found else None
-            sure = not _HEDGE.search(clause)
-            if _SUB.search(clause):
-                is_fallback = stance_so_far == "in" and re.search(r"\bor\b|\bif\b", line, re.I)
-                if not is_fallback:
-                    found = SignUp("sub")
-            elif _OUT.search(clause):
-                if stance_so_far != "sub":
-                    found = SignUp("out", sure)
-            elif _IN.search(clause):
-                asked = _IN_AS_CHARACTER.search(line)
-                found = SignUp("in", sure, asked["character"].strip() if asked else None)
-    return found
+            if stance := _stance_after(found, clause, line):
+                asked = _IN_AS_CHARACTER.search(line) if stance == "in" else None
+                found = SignUp(stance, character=asked["character"].strip() if asked else None)
+                before, since = [*before, *since], []
+            since.append(clause)
+    return found and replace(found, sure=_is_sure(found.stance, before, since))
+
+
+def read_own_entry(lines: Sequence[str], author: str) -> SignUp | None:
+    """Return the stance of someone who has copied the list of players, and added their own name."""
+    stance: SignUpStance = "in"
+    for place, line in enumerate(lines):
+        if loose_key(re.sub(r"^\W*\d+\W+", "", line)) == loose_key(author):
+            is_in_a_list = place > 1 and all(
+                len(each.split()) <= _LONGEST_ENTRY for each in lines[place - 2 : place]
+            )
+            return SignUp(stance) if is_in_a_list else None
+        if _OTHER_PART.search(line):
+            stance = "sub"
+    return None
+
+
+def may_change_a_sign_up(lines: Iterable[str]) -> bool:
+    """Whether a post that takes no stance may still give up its author's place, or ask for one back."""
+    for sentence in _sentences(lines):
+        is_about_oneself = _FIRST_PERSON.search(sentence)
+        if sentence.endswith("?") and not is_about_oneself:
+            continue
+        is_long = is_about_oneself and len(sentence.split()) > _LONGEST_CHAT
+        if is_long or any(each.search(sentence) for each in (_ABOUT_A_PLACE, _OTHER_PART, _TURNS_IT_DOWN)):
+            return True
+    return False
+
+
+def is_plainly_no_sign_up(lines: Iterable[str]) -> bool:
+    """Whether a post that takes no stance only declines, asks about the game or wishes it well.
+
+    People have endless ways to say "in", so any other words may be one.
+    """
+    sentences = _sentences(lines)
+    text = " ".join(sentences)
+    if _OTHER_PART.search(text) or _TURNS_IT_DOWN.search(text) or _GOOD_WISH.search(text):
+        return not re.search(r"\b(?:player|full|in[.!]|but|too[.!]|(?<!for )me\b)", text, re.I)
+    asks_only = all(each.endswith("?") for each in sentences)
+    return asks_only and not (_FIRST_PERSON.search(text) or _ASKS_FOR_A_PLACE.search(text))
+
+
+def _sentences(lines: Iterable[str]) -> list[str]:
+    return [sentence for line in lines for sentence in _SENTENCE.findall(line)]
 
 
 def _clauses(line: str) -> list[str]:
     return [part[:_LONGEST_CLAUSE] for clause in _CLAUSE.findall(line) for part in _BUT.split(clause)]
+
+
+def _stance_after(so_far: SignUp | None, clause: str, line: str) -> SignUpStance | None:
+    """Return the stance that the clause takes, or None if it leaves the post's stance as it is."""
+    stance = so_far.stance if so_far else None
+    if _SUB.search(clause):
+        is_fallback = stance == "in" and re.search(r"\bor\b|\bif\b", line, re.I)
+        return None if is_fallback else "sub"
+    if _OUT.search(clause):
+        return None if stance == "sub" else "out"
+    return "in" if _IN.search(clause) else None
+
+
+def _is_sure(stance: SignUpStance, before: list[str], since: list[str]) -> bool:
+    own, after = since[0], since[1:]
+    if stance == "in":
+        is_hedged = any(map(_HEDGE.search, (*before[-1:], *since)))
+        is_turned_down = any(map(_TURNS_IT_DOWN.search, since))
+        has_another_part = any(map(_OTHER_PART.search, (*before, *since)))
+        may_be_advice = bool(before) and re.match(r"\s*(?:join|sign up)\b", own, re.I)  # "Newcomers: join!"
+        return _is_only_in(own) and not (may_be_advice or is_hedged or is_turned_down or has_another_part)
+    if stance == "sub":  # "if needed" is what every substitute says
+        return not any(re.search(r"\b(?:full|play\w*|otherwise|main|or)\b", each, re.I) for each in since)
+    return not (
+        _HEDGE.search(own) or any(_HEDGE.search(each) or re.search(r"\bin\W*$", each) for each in after)
+    )
+
+
+def _is_only_in(clause: str) -> bool:
+    """Whether the clause says "in" and no more. Any words may follow a command, such as "/in"."""
+    if re.match(rf"\s*{_COMMAND}", clause, re.X):
+        return True
+    return not re.search(r"[^\W\d]", _BESIDE_IN.sub("", _IN.sub("", clause)))

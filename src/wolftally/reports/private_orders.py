@@ -8,7 +8,8 @@ from .status import order_words
 def orders_document(read: ReadOrders) -> Document:
     document: Document = [[Piece(f"Orders from {read.sender}", "title")]]
     for each in read.orders:
-        document += [[], [bold(_meaning(each, read.cycle)), " ", faint(f'from "{each.words}"')]]
+        document += [[], [bold(_meaning(each, read.sender)), " ", faint(f'from "{each.words}"')]]
+        document += ([f"It replaces {order_words(given.order)}."] for given in each.replaces if each.edit)
         if each.doubt:
             document.append([Piece("Unsure:", "alert"), f" {each.doubt}"])
         if each.others:
@@ -21,11 +22,14 @@ def orders_document(read: ReadOrders) -> Document:
     return document
 
 
-def _meaning(read: ReadOrder, cycle: int) -> str:
+def _meaning(read: ReadOrder, sender: str) -> str:
     if read.order:
         what = order_words(read.order)
+        if read.order.by != sender:
+            what += f", carried out by {read.order.by}"
     elif read.passes:
         what = "no order"
     else:
         what = "not read"
-    return f"{read.phase.title()} {cycle}: {what}"
+    when = f"{read.phase.title()} {read.cycle}"
+    return f"{when} and every night after: {what}" if read.standing else f"{when}: {what}"

@@ -40,6 +40,28 @@ def found(script):
     return find_game(Thread(posts_from(script)), "thread", None, None).sign_ups
 
 
+@pytest.mark.parametrize(
+    ("posts", "plays", "sure"),
+    [
+        (["/sign"], True, True),
+        (["In", "When do the roles go out?"], True, True),
+        (["In, but I'm away on Sunday"], True, True),
+        (["Players:<br>Ada<br>Bram<br>Gus"], True, True),
+        (["Players:<br>Ada<br>Bram<br>Subs:<br>Gus"], False, True),
+        (["Have fun, everyone!"], False, True),
+        (["Not this time."], False, True),
+        (["/in for the dead chat"], True, False),
+        (["Count me in for the sequel"], True, False),
+        (["In", "Zed wants it more than I do, so she can have mine."], True, False),
+        (["/out", "Plans changed, so hand me my seat back"], False, False),
+        (["You have my axe!"], False, False),
+    ],
+)
+def test_a_sign_up_is_sure_only_if_nothing_else_can_be_meant(posts, plays, sure):
+    result = found("Moth: Sign up!; Ada: In; Bram: In; " + "; ".join(f"Gus: {post}" for post in posts))
+    assert ("Gus" in result.players, "Gus" not in result.unsure) == (plays, sure)
+
+
 def test_init_and_then_deal(tmp_path):
     script = """Moth: Sign-ups for Akallabêth. Say <b>In</b> to play.
     Ada: <b>In</b>; Bram: In as Old Tom; Cleo: /in; Dov: I can sub; Esme: In if it starts on Monday
@@ -52,13 +74,14 @@ def test_init_and_then_deal(tmp_path):
     assert (table["gm"], table["players"]) == (["Moth"], ["Ada", "Bram", "Esme", "Gus", "Hale"])
     assert table["aliases"] == {"Bram": ["Old Tom"]} and not any(table["day"].values())
     for part in (
-        "maybe: Esme.",
+        "in or out: Esme.",
         "Dropped out: Cleo.",
         "substitute: Dov.",
         "signing up: Finn.",
         "wolftally deal",
     ):
         assert part in told
+    assert "\n# UNSURE: Esme is on this list" in path.read_text("utf-8")
     text = path.read_text("utf-8").replace("# [setup]", "[setup]").replace("# werewolf = 0", "werewolf = 1")
     path.write_text(text, "utf-8")
     assert len(api.deal(path).messages) == 5

@@ -34,6 +34,14 @@ def orders(result):
         ("Ada", "Don't eat Dov, eat Bram instead", ["hunt Bram"]),
         ("Ada", "[quote=Esme]eat Dov[/quote]\n> eat Cleo\nNo, eat Bram", ["hunt Bram"]),
         ("Ada", "Eat Dov and brutalize Bram. Happy hunting!", ["hunt Dov", "brutal Bram"]),
+        ("Ada", "Eat Dov. No wait, eat Bram.", ["hunt Bram"]),
+        ("Ada", "Hunt Dov. Actually, make it Bram", ["hunt Bram"]),
+        ("Ada", "Move our hunt from Dov to Bram", ["hunt Bram"]),
+        ("Ada", "Esme said:\nHunt Dov\nClick to expand...\nNK Bram", ["hunt Bram"]),
+        ("Ada", "If I am lynched, take Dov with me", ["brutal Dov"]),
+        ("Ada", "hutn Dov", ["hunt Dov"]),
+        ("Bram", "N1: Dov", ["guard Dov"]),
+        ("Cleo", "Could I get a peek at Dov?", ["seer-scan Dov"]),
         ("Bram", "protect Holly", ["guard Hollyhock"]),
         ("Bram", "They will kill Holly. I'll protect Holly.", ["guard Hollyhock"]),
         ("Cleo", "I'll use my scan to check Dov, and shoot Ada", ["seer-scan Dov", "assassinate Ada"]),
@@ -58,13 +66,78 @@ def test_plain_orders(sender, text, expected):
         ("Ada", "don't eat Dov", []),
         ("Ada", "eat Dov. Brutalize Zzyzx.", ["hunt Dov"]),
         ("Ada", "Nice weather", []),
-        ("Ada", "Eat Dov. No wait, eat Bram.", ["hunt Dov", "hunt Bram"]),
+        ("Ada", "Eat Dov. Eat Bram.", ["hunt Dov", "hunt Bram"]),
+        ("Ada", "We almost ate Bram. Eat Dov", ["hunt Dov"]),
+        ("Ada", "Eat Dov. If he is lynched, Bram.", ["hunt Dov"]),
+        ("Ada", "Eat Dov. Just kidding!", ["hunt Dov"]),
+        ("Ada", "Eat Dov. Actually, hold on.", ["hunt Dov"]),
+        ("Ada", "I was tempted to eat Dov", ["hunt Dov"]),
+        ("Ada", "Do you think I should eat Dov", ["hunt Dov"]),
+        ("Ada", "Imagine we eat Dov", ["hunt Dov"]),
+        ("Ada", "Can we eat Dov", ["hunt Dov"]),
+        ("Ada", "Eat Dov tomorrow", ["hunt Dov"]),
+        ("Ada", "Night 3: eat Dov", ["hunt Dov"]),
+        ("Ada", "I'm away on night 2. Eat Dov.", ["hunt Dov"]),
+        ("Ada", "Esme wrote:\nEat Dov", ["hunt Dov"]),
+        ("Ada", "Send Cleo to eat Dov", ["hunt Dov"]),
+        ("Ada", "If I die, eat Dov", ["hunt Dov"]),
+        ("Ada", "[quote]Eat Dov[/quote]Agreed. Brutal Bram.", ["brutal Bram"]),
+        ("Cleo", "The wolves kill Dov tonight", ["assassinate Dov"]),
         ("Ada", "Eat Dov. On second thoughts, don't eat Dov.", ["hunt Dov"]),
     ],
 )
 def test_unsure_orders(sender, text, expected):
     result = read(sender, text)
     assert orders(result) == expected and not result.sure
+
+
+@pytest.mark.parametrize(
+    ("text", "path", "by"),
+    [
+        ("Send Esme to eat Dov", ("night", 1, "orders"), "Esme"),
+        ("Eat Dov. Esme carries it out.", ("night", 1, "orders"), "Esme"),
+        ("Eat Dov every night until further notice", ("night", 1, "standing"), "Ada"),
+        ("Order for night 2: eat Dov", ("night", 2, "orders"), "Ada"),
+    ],
+)
+def test_the_carrier_and_the_night_are_followed(text, path, by):
+    result = read("Ada", text)
+    assert result.sure and result.edits == (api.Edit("add", path, {"by": by, "use": "hunt", "on": "Dov"}),)
+
+
+def test_orders_for_two_nights_are_kept_apart():
+    result = read("Bram", "N1: guard Dov\nN2: guard Cleo")
+    assert result.sure and [(each.cycle, each.order.on) for each in result.orders] == [
+        (1, "Dov"),
+        (2, "Cleo"),
+    ]
+
+
+def test_a_change_of_mind_replaces_the_order_where_one_ability_is_allowed():
+    result = read("Ada", "heal Bram", "tf2", "Ada medic", ("Ada medi-gun Dov",))
+    assert result.sure and [(edit.verb, edit.value["on"]) for edit in result.edits] == [
+        ("remove", "Dov"),
+        ("add", "Bram"),
+    ]
+    other = read("Ada", "vaccinate Bram", "tf2", "Ada medic", ("Ada medi-gun Dov",))
+    assert not other.sure and orders(other) == ["medi-gun Dov", "vaccinator Bram"]
+
+
+def test_too_many_orders_are_refused():
+    with pytest.raises(api.WolftallyError, match="over 20 orders"):
+        read("Ada", "Eat Dov. " * 21)
+
+
+def test_an_article_may_stand_inside_an_orders_name():
+    result = read("Ada", "Build a dispenser", "tf2", "Ada engineer")
+    assert result.sure and orders(result) == ["build-dispenser"]
+
+
+@settings(max_examples=60)
+@given(st.from_regex(r"[a-z ]{0,30}", fullmatch=True), st.from_regex(r"[a-z ]{0,30}", fullmatch=True))
+def test_a_second_player_in_the_chat_is_never_passed_over(before, after):
+    result = read("Bram", f"Guard Dov. {before} Cleo {after}")
+    assert not result.sure or orders(result) == ["guard Cleo"] or f"{before}{after}".split() == ["not"]
 
 
 def test_an_ambiguous_name_offers_each_player():

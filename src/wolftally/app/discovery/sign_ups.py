@@ -4,11 +4,18 @@ import re
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...counters.gm.signs import MOST_JOKERS
 from ...data.names import name_key
 from ...data.posts import Post
-from ...parsers.sign_ups import SignUp, read_sign_up
+from ...parsers.sign_ups import (
+    SignUp,
+    is_plainly_no_sign_up,
+    may_change_a_sign_up,
+    read_own_entry,
+    read_sign_up,
+)
 from ...parsers.statements.sentences import WHO, marked
 from ...parsers.tallies.listing import struck_texts
 from .survey import Survey
@@ -22,7 +29,7 @@ _LEAVES = re.compile(
 
 class SignUps(Struct, frozen=True):
     players: list[str]
-    unsure: list[str]  # the players who signed up with an "if" or a "maybe"
+    unsure: list[str]  # those, players or not, whose words may mean something else than they were taken for
     dropped: list[str]
     reserves: list[str]  # they offered to substitute
     left_off: list[str]  # they signed up, and a later list of the GM's lacks them
@@ -63,13 +70,15 @@ def find_sign_ups(survey: Survey) -> SignUps | None:
 
     players = _with_stance(latest, "in")
     ever_in = {*first_list, *last_list, *signed_up}
+    onlookers = [name for name in survey.posts_by if name not in (*survey.gms, *latest, *left_off)]
+    may_be_in = [name for name in onlookers if _may_have_signed_up(survey, name)]
     return SignUps(
         players=players,
-        unsure=[name for name in players if not latest[name].sure],
+        unsure=[name for name, said in latest.items() if not said.sure] + may_be_in,
         dropped=[name for name in _with_stance(latest, "out") if name in ever_in],
         reserves=_with_stance(latest, "sub"),
         left_off=[name for name in left_off if name not in latest],
-        onlookers=[name for name in survey.posts_by if name not in (*survey.gms, *latest, *left_off)],
+        onlookers=[name for name in onlookers if name not in may_be_in],
         characters=_unique_characters(survey, latest),
     )
 
@@ -114,16 +123,25 @@ def _unique_characters(survey: Survey, sign_ups: dict[str, SignUp]) -> dict[str,
 
 def _events(survey: Survey) -> Iterator[_Event]:
     for author, posts in survey.posts_by.items():
+        latest: SignUp | None = None
         for post in posts:
             lines = [line.text for line in survey.lines(post)]
             if author in survey.gms:
                 yield from _removals_by_gm(survey, post, lines)
-            elif said := read_sign_up(lines):
-                yield _Event(post.number, author, said)
+            elif said := read_sign_up(lines) or read_own_entry(lines, author):
+                yield _Event(post.number, author, latest := said)
             elif (struck := read_sign_up(struck_texts(post.html))) and struck.stance == "in":
                 # The author signed up, and has since struck that out.
                 yield _Event(post.number, author, struck)
-                yield _Event(post.number, author, SignUp("out"))
+                yield _Event(post.number, author, latest := SignUp("out"))
+            elif latest and may_change_a_sign_up(lines):
+                yield _Event(post.number, author, replace(latest, sure=False))
+
+
+def _may_have_signed_up(survey: Survey, name: str) -> bool:
+    """Whether someone who took no stance has words that may yet mean "in"."""
+    posts = ([line.text for line in survey.lines(post)] for post in survey.posts_by[name])
+    return not all(map(is_plainly_no_sign_up, posts))
 
 
 def _removals_by_gm(survey: Survey, post: Post, lines: list[str]) -> Iterator[_Event]:

@@ -141,6 +141,8 @@ def _file_lines(findings: Findings) -> Iterator[str]:
         if key in table or key in findings.assumed:
             line = toml_line(key, table[key]) if key in table else f'# {key} = "Europe/Stockholm"'
             yield from ("", f"# {help_text}", *check_comment(key), line)
+        if key == "players":
+            yield from _unsure_lines(findings)
     if "subs" not in table:
         yield from ("", f"# {_HELP['subs']}", _NO_SUBS)
     yield from (*check_comment("reserves"), "", _FINISHED)
@@ -162,6 +164,12 @@ def _file_lines(findings: Findings) -> Iterator[str]:
         for key, value in days[day].items():
             yield from (*check_comment(f"day.{day}.{key}"), toml_line(key, value))
     yield from ("", _NEXT_DAY.format(day=max(days, default=1) + 1))
+
+
+def _unsure_lines(findings: Findings) -> Iterator[str]:
+    for name in findings.sign_ups.unsure if findings.sign_ups else ():
+        taken = "is" if name in findings.table["players"] else "is not"
+        yield _one_line(f"# UNSURE: {name} {taken} on this list, but their posts may mean otherwise.")
 
 
 def _setup_lines(findings: Findings) -> Iterator[str]:

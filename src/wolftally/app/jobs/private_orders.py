@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import nullcontext
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -10,18 +11,19 @@ from ...counters.orders import options
 from ...counters.orders.limits import admit
 from ...counters.orders.refusals import reason_for_sender
 from ...counters.replay import Replay
+from ...counters.roles import teams
 from ...counters.state import State
 from ...data.book import Phase
 from ...data.edits import Edit
 from ...data.game import Order
 from ...data.gamefile.keys import suggestion
 from ...data.results.private_orders import ReadOrder, ReadOrders
-from ...data.results.status import order_edit
+from ...data.results.status import GivenOrder, order_edit
 from ...data.speech import NO_LYNCH, Match
 from ...errors import WolftallyError
-from ...parsers.private_orders import OrderRequest, read_order_requests
+from ...parsers.orders.requests import OrderRequest, Setting, read_order_requests
 from ...reports.status import order_words
-from .status import current_cycle
+from .status import current_cycle, given_orders
 
 LONGEST_MESSAGE = 10_000  # characters
 
@@ -63,35 +65,41 @@ class _OrderReader:
             for use, ability in self.abilities.items()
             if ability.roles or {"weight", "needs"}.isdisjoint(ability.effect)
         }
+        # The orders in the game file that a new order may replace, each with the edit that takes it out.
+        given = given_orders(self.night, self.seat, cycle, replay.facts.game)
+        self.filed = [each for each in given if each.stands and each.phase == "night"]
         self.own_abilities = {
             use: ability for use, ability in self.player_abilities.items() if self.day.can(self.seat, ability)
         }
 
     def read(self, text: str) -> Iterator[ReadOrder]:
         requests = self._requests_in(text)
-        earlier: dict[str, Order] = {}
-        for request in _without_asides(requests):
+        earlier: dict[tuple[str, int], Order] = {}
+        for request in requests:
             if not (read := self._read_request(request)):
                 continue
             if order := read.order:
-                before = earlier.get(order.use)
+                before = earlier.get((order.use, read.cycle))
                 if before == order:
                     continue
                 if before:
-                    read = replace(read, doubt=read.doubt or f"It replaces {order_words(before)}.")
-                earlier[order.use] = order
+                    read = replace(read, doubt=read.doubt or f"It also says {order_words(before)}.")
+                earlier[order.use, read.cycle] = order
             yield read
 
     def _requests_in(self, text: str) -> list[OrderRequest]:
         """Return the message's requests.
 
-        The words of other roles may be mere talk, so they count only if the sender uses none of their own.
+        The words of other roles may be mere talk, so they count only if the sender gives no order.
         """
-        spellings = self.day.rules.spellings
-        requests = read_order_requests(text, self.own_abilities, spellings)
-        if any(request.uses for request in requests):
-            return requests
-        return read_order_requests(text, self.player_abilities, spellings)
+        game, spellings = self.replay.game, self.day.rules.spellings
+        names = (*self.replay.roster.seats.values(), *game.aliases.values(), *game.accounts.values())
+        setting = Setting(self.seat, self.cycle, list(chain(*names)), game.gm, self._match_target)
+        own = read_order_requests(text, self.own_abilities, spellings, setting)
+        if any(request.uses or not request.doubt for request in own):
+            return own
+        others = read_order_requests(text, self.player_abilities, spellings, setting)
+        return others if any(request.uses for request in others) else own
 
     def _read_request(self, request: OrderRequest) -> ReadOrder | None:
         """Return the best reading of a request, or None if the request is no order at all."""
@@ -106,7 +114,7 @@ class _OrderReader:
         if not candidates:
             problem = f'No player fits "{request.target}".' if request.target else "It names no player."
             phase = self.abilities[uses[0]].phase
-            return ReadOrder(words=request.words, phase=phase, order=None, doubt=problem)
+            return ReadOrder(words=request.words, phase=phase, cycle=self.cycle, order=None, doubt=problem)
         return self._choose(request, candidates, named, seats)
 
     def _match_target(self, target: str) -> Match:
@@ -120,24 +128,63 @@ class _OrderReader:
         self, request: OrderRequest, candidates: list[Order], named: Match, seats: list[str]
     ) -> ReadOrder:
         """Return the reading of the best candidate. If it is lawful, later orders are judged after it."""
+        cycle = self.cycle + 1 if request.night == self.cycle + 1 else self.cycle
+        replaced = self._take_back(candidates) if cycle == self.cycle and not request.standing else []
         lawful = [order for order in candidates if not self._refusal(order)]
         # A name is never bent onto another player to make the order lawful.
         fitting = [order for order in candidates if order.on not in seats[1:]] or candidates
         best = next((order for order in fitting if order in lawful), fitting[0])
-        others = tuple(self._named_with_edit(order) for order in lawful if order != best)
-        best_named, edit = self._named_with_edit(best)
-        read = ReadOrder(words=request.words, phase=self._phase(best), order=best_named, others=others)
+        offered = {order: self._named_with_edit(order, cycle, request.standing) for order in (best, *lawful)}
+        read = ReadOrder(
+            words=request.words,
+            phase=self._phase(best),
+            cycle=cycle,
+            order=offered[best][0],
+            is_ahead=cycle != self.cycle,
+            standing=request.standing,
+            others=tuple(offered[order] for order in lawful if order != best),
+            replaces=tuple(replaced),
+        )
         if best.on in named.seats and len(named.seats) > 1:
-            choices = tuple(map(self._named_with_edit, lawful))
             doubt = f'"{request.target}" fits {" and ".join(map(self.day.name, seats))}.'
-            return replace(read, order=None, others=choices, doubt=doubt)
-        read = replace(read, doubt=self._doubt(request, best, named, {order.use for order in lawful}))
+            return replace(read, order=None, others=tuple(map(offered.__getitem__, lawful)), doubt=doubt)
+        doubts = self._doubts(request, best, named, {order.use for order in lawful})
+        read = replace(read, doubt=next(chain(doubts, self._doubts_about_time(request, read)), ""))
         if why := self._refusal(best):
             return replace(read, refused=why, reply=self._refusal_reply(best, why))
         states = (self.day, self.night) if read.phase == "day" else (self.night,)
-        for state in states:
+        for state in states if cycle == self.cycle else ():
             admit(state, [best], read.phase, self.cycle, lambda _: None)
-        return replace(read, edit=edit)
+        return replace(read, edit=offered[best][1])
+
+    def _take_back(self, candidates: list[Order]) -> list[GivenOrder]:
+        """Return the sender's night orders that a new one replaces, and judge what follows without them.
+
+        Where a player has one ability a cycle, a second order is a change of mind, and no second use.
+        """
+        new = {order.use for order in candidates if self._phase(order) == "night"}
+        takes_the_turn = self.day.rules.one_ability_a_cycle and any(
+            not self.abilities[use].free for use in new
+        )
+        replaced = [
+            given
+            for given in self.filed
+            if given.order.use in new or (takes_the_turn and not self.abilities[given.order.use].free)
+        ]
+        for given in replaced:
+            self.filed.remove(given)
+            self.night.refund(replace(given.order, by=self.seat), self.cycle)
+        return replaced
+
+    def _carrier(self, request: OrderRequest, use: str) -> str | None:
+        """Return the seat that carries the order out, or None if the message names one who can't."""
+        if not request.carrier:
+            return self.seat
+        named, crew = (
+            self._match_target(request.carrier),
+            teams.crew(self.day, self.seat, self.abilities[use]),
+        )
+        return named.seats[0] if named.sure and named.seats[0] in crew & self.day.alive else None
 
     def _abilities_meant(self, request: OrderRequest) -> list[str]:
         """Return the abilities that a request could mean.
@@ -155,12 +202,14 @@ class _OrderReader:
             ]
         else:
             uses = []
+        # A bare name is likelier to be the team's expected order than any other.
+        uses.sort(key=lambda use: not request.uses and not self.abilities[use].expected)
         exact = [use for use in uses if use == "-".join(request.verb.lower().split())]
         return exact if exact and self.abilities[exact[0]].phase == "night" else uses
 
     def _candidate_orders(self, request: OrderRequest, use: str, seats: list[str]) -> list[Order]:
         """Return the orders for one ability that a request could mean, given the seats that it may name."""
-        ability, bare = self.abilities[use], Order(self.seat, use)
+        ability, bare = self.abilities[use], Order(self._carrier(request, use) or self.seat, use)
         if "douse" in ability.effect:
             bare = replace(bare, post=self.day.post if request.post is None else request.post)
         if ability.target == "text":
@@ -194,12 +243,15 @@ class _OrderReader:
         if given or request.target:
             doubt = "This may take an order back."
             if given:
-                doubt += f" Take {order_words(self._named_with_edit(given[0])[0])} out yourself, if it does."
-            return ReadOrder(words=request.words, phase="night", order=None, doubt=doubt)
+                doubt += (
+                    f" Take {order_words(options.with_names(self.day, given[0]))} out yourself, if it does."
+                )
+            return ReadOrder(words=request.words, phase="night", cycle=self.cycle, order=None, doubt=doubt)
         expected = [use for use, ability in self.own_abilities.items() if ability.expected]
         return ReadOrder(
             words=request.words,
             phase="night",
+            cycle=self.cycle,
             order=None,
             passes=True,
             doubt=self._pass_doubt(request, expected),
@@ -207,8 +259,10 @@ class _OrderReader:
         )
 
     def _pass_doubt(self, request: OrderRequest, expected: list[str]) -> str:
-        if request.hedged:
-            return "It is worded as a condition or a question."
+        if request.doubt:
+            return request.doubt
+        if request.standing or request.night not in (None, self.cycle):
+            return "It may be about other nights."
         has_optional_order = any(
             ability.roles and ability.phase == "night" and not ability.expected
             for ability in self.own_abilities.values()
@@ -226,17 +280,30 @@ class _OrderReader:
         entry = self.day.name(self.seat) if self.day.knows_roles else next(iter(declined), None)
         return Edit("add", ("night", self.cycle, "no_order"), entry) if entry else None
 
-    def _doubt(self, request: OrderRequest, best: Order, named: Match, lawful_uses: set[str]) -> str:
-        """Return why the GM should look twice at the best reading, or ""."""
-        if request.hedged:
-            return "It is worded as a condition or a question, or may be about another night."
+    def _doubts(
+        self, request: OrderRequest, best: Order, named: Match, lawful_uses: set[str]
+    ) -> Iterator[str]:
+        """Yield each reason why the GM should look twice at the best reading."""
+        if request.doubt:
+            yield request.doubt
+        if not self._carrier(request, best.use):
+            yield f'"{request.carrier}" is no teammate who can carry it out.'
         if best.on in named.seats and not named.sure:
-            return f'"{request.target}" is not surely {self.day.name(str(best.on))}.'
+            yield f'"{request.target}" is not surely {self.day.name(str(best.on))}.'
         if len(lawful_uses) > 1:
-            return f"It may mean {' or '.join(sorted(lawful_uses))}."
+            yield f"It may mean {' or '.join(sorted(lawful_uses))}."
         if best.post is not None and request.post is None:
-            return f"It gives no post, so it is taken as of the latest, #{best.post}."
-        return "" if request.uses else "It names a player, but no order."
+            yield f"It gives no post, so it is taken as of the latest, #{best.post}."
+
+    def _doubts_about_time(self, request: OrderRequest, read: ReadOrder) -> Iterator[str]:
+        if request.night not in (None, read.cycle):
+            yield f"It is for night {request.night}, and the coming night is night {self.cycle}."
+        if read.phase == "day" and (request.standing or read.is_ahead):
+            yield "A day order holds for one day, and the message speaks of other nights."
+        if other := next(
+            (given for given in read.replaces if read.order and given.order.use != read.order.use), None
+        ):
+            yield f"It may be meant as well as {order_words(other.order)}, which the rules don't allow."
 
     def _phase(self, order: Order) -> Phase:
         return self.abilities[order.use].phase
@@ -256,24 +323,13 @@ class _OrderReader:
         state: State = self.day if by_day else self.night
         with state.before_dusk(self.cycle) if by_day else nullcontext():
             reason = reason_for_sender(state, order, self._phase(order), self.cycle, why)
-        what = order_words(self._named_with_edit(order)[0])
+        what = order_words(options.with_names(self.day, order))
         return f"I can't take your order ({what}): {reason or 'the rules do not allow it'}."
 
-    def _named_with_edit(self, order: Order) -> tuple[Order, Edit]:
+    def _named_with_edit(self, order: Order, cycle: int, standing: bool) -> tuple[Order, Edit]:
         """Return the order with players' names in place of seats, and the edit that records it."""
-        named = options.with_names(self.day, order)
-        return named, order_edit(self._phase(order), self.cycle, named)
-
-
-def _without_asides(requests: list[OrderRequest]) -> Iterator[OrderRequest]:
-    """Yield the requests, except those that only remark on an ability which another request aims.
-
-    Beside a whole order, "happy hunting" is no order of its own. Nor is "don't eat Pike", unless it is last.
-    """
-    aimed = {use for request in requests if request.target and not request.denied for use in request.uses}
-    for request in requests:
-        is_chat = not (request.target or request.denied or request.quoted)
-        is_early_denial = request.denied and request is not requests[-1]
-        is_aside = aimed.intersection(request.uses) and (is_chat or is_early_denial)
-        if not is_aside:
-            yield request
+        named, phase = options.with_names(self.day, order), self._phase(order)
+        edit = order_edit(phase, cycle, named)
+        return named, replace(
+            edit, path=(phase, cycle, "standing")
+        ) if standing and phase == "night" else edit

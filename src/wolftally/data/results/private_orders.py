@@ -5,29 +5,35 @@ from msgspec import Struct
 from ..book import Phase
 from ..edits import Edit
 from ..game import Order
+from .status import GivenOrder
 
 
 class ReadOrder(Struct, frozen=True, kw_only=True):
     words: str  # the part of the message that the order was read from
     phase: Phase
+    cycle: int  # the day or night that the order is for
     order: Order | None  # the best reading; None where the player passes, or nothing fits
     passes: bool = False  # the sender says that they give no order tonight
+    is_ahead: bool = False  # the message names the night after the coming one
+    standing: bool = False  # the order is for every night from `cycle` on
     doubt: str = ""  # why the GM should look twice
     refused: str = ""  # why the rules forbid the order, for the GM alone
     reply: str = ""  # what the sender may be told of the refusal
     edit: Edit | None = None  # records the order; None if it is refused or unreadable
     others: tuple[tuple[Order, Edit], ...] = ()  # lawful readings besides the best
+    replaces: tuple[GivenOrder, ...] = ()  # the sender's earlier orders, which recording this one takes out
 
 
 class ReadOrders(Struct, frozen=True, kw_only=True):
     sender: str
-    cycle: int  # the day or night that the orders are for
+    cycle: int  # the day or night that the orders are for, unless one names the next
     orders: tuple[ReadOrder, ...]
     warnings: tuple[str, ...] = ()
 
     @property
     def edits(self) -> tuple[Edit, ...]:
-        return tuple(read.edit for read in self.orders if read.edit)
+        removals = (given.undo for read in self.orders if read.edit for given in read.replaces)
+        return (*removals, *(read.edit for read in self.orders if read.edit))
 
     @property
     def sure(self) -> bool:

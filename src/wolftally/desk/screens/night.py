@@ -6,7 +6,7 @@ from ...app.editing.order_rows import edits_to_clear_row, edits_to_record, order
 from ...app.jobs.updating import dead_by_morning
 from ...data.edits import Edit
 from ...data.game import Order
-from ...data.results.private_orders import ReadOrders
+from ...data.results.private_orders import ReadOrder, ReadOrders
 from ...data.results.status import Sheet, order_edit
 from ...data.ruleset import RuleSet
 from ...errors import WolftallyError
@@ -169,18 +169,35 @@ def read_message(game: HeldGame, night: int) -> Response:
 def confirm(game: HeldGame, night: int) -> Response:
     """Record the best reading of every order in a pasted message, or the one reading that the GM picked."""
     read = _read_pasted_message(game, night)
-    best = [(each.order, each.edit) for each in read.orders if each.edit]
-    offered = [*best, *(other for each in read.orders for other in each.others)]
-    clicked = forms.text("order")  # "" stands for giving no order
-    picked = [(order, edit) for order, edit in offered if (order_words(order) if order else "") == clicked]
-    chosen = best if forms.text("all") else picked[:1]
+    chosen = _chosen_readings(read)
     if not chosen:
         raise forms.FieldError("message", "The message reads differently now. Read it again.")
     sheet, rules = game.status(), game.game.rules_on(night)
-    edits: list[Edit] = []
-    for order, edit in chosen:
-        if order:
-            edits += edits_to_clear_row(sheet, rules, order)
-        edits.append(edit)
-    label = "; ".join(order_words(order) if order else f"{read.sender} gives no order" for order, _ in chosen)
-    return change(label, *edits, secret=True)
+    removals: list[Edit] = []
+    for each, order, _ in chosen:
+        removals += (given.undo for given in each.replaces)
+        if order and each.cycle == night and not each.standing:
+            removals += edits_to_clear_row(sheet, rules, order)
+    once_each = (edit for place, edit in enumerate(removals) if edit not in removals[:place])
+    labels = (reading_words(each, order) or f"{read.sender} gives no order" for each, order, _ in chosen)
+    return change("; ".join(labels), *once_each, *(edit for _, _, edit in chosen), secret=True)
+
+
+def _chosen_readings(read: ReadOrders) -> list[tuple[ReadOrder, Order | None, Edit]]:
+    """Return what the clicked button stands for: every best reading, or one reading of one order."""
+    best = [(each, each.order, each.edit) for each in read.orders if each.edit]
+    if forms.text("all"):
+        return best
+    offered = [*best, *((each, *other) for each in read.orders for other in each.others)]
+    clicked = forms.text("order")  # "" stands for giving no order
+    return [reading for reading in offered if reading_words(*reading[:2]) == clicked][:1]
+
+
+@screen.app_template_filter()
+def reading_words(read: ReadOrder, order: Order | None) -> str:
+    """Return the order in words that tell it from the same order for another night."""
+    if not order:
+        return ""
+    if read.standing:
+        return f"{order_words(order)}, every night"
+    return f"{order_words(order)}, on night {read.cycle}" if read.is_ahead else order_words(order)

@@ -26,7 +26,7 @@ PLAUSIBLE = 0.1  # the lowest chance at which a reading is offered to the GM
 CLEAR_LEAD = 3  # a name is ambiguous unless its best reading is this many times as likely as the next
 
 _PLAIN_FITS = {"start of the name", "word of the name", "initials"}
-_SHORTENINGS = {*_PLAIN_FITS, "digits left off", "start of a word", "initials of syllables"}
+SHORTENINGS = {*_PLAIN_FITS, "digits left off", "start of a word", "initials of syllables"}
 _WORDS_LEFT_OUT = {"without an article", "words after it", "words before it"}
 _CIRCUMSTANCES = {
     *("dead player", "earlier occupant", "later occupant", "digits left off", "whole name"),
@@ -84,9 +84,7 @@ def decide(fits: list[Fit], in_vote: bool) -> Match:
         if living == [best] and in_vote:  # a voter seldom means a dead player, so this is no tie
             return Match((best.seat,), how, plain=False, rivals=tuple(fit.seat for fit in rivals))
         return Match(seats, how, guess=best.seat if best.chance > fits[1].chance else None)
-    is_shortened = (
-        in_vote and not rivals and how in _SHORTENINGS and _WORDS_LEFT_OUT.isdisjoint(best.evidence)
-    )
+    is_shortened = in_vote and not rivals and how in SHORTENINGS and _WORDS_LEFT_OUT.isdisjoint(best.evidence)
     if best.chance >= (SURE_IF_SHORTENED if is_shortened else SURE):
         plain = how in PLAIN_REASONS and "words before it" not in best.evidence
         return Match((best.seat,), how, plain)

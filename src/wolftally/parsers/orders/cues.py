@@ -1,0 +1,42 @@
+"""The words that make a clause beside an order more than chat. Each pattern searches a clause's shape."""
+
+import re
+
+from ..negation import NEGATION
+from .forms import either
+
+
+def _anywhere(phrases: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w']){either(phrases)}")
+
+
+CORRECTION = _anywhere(
+    """actually, wait, hang on, hold on, scratch, scrap, strike, belay, cancel(?:l?ed)?, retract, rescind,
+    withdraw, undo, revoke, forget, ignore, disregard, never ?mind, nvm, nah, nope, instead, correction, edit,
+    ebwop, i meant?, chang(?:e|ed|ing), switch(?:ing|ed)?, second thoughts?, reflection, oops, whoops, typo,
+    (?:take|call) (?:it|that) (?:back|off), make (?:it|that) NAME, ^(?:but )?no(?= $)"""
+)
+CONDITION = _anywhere(
+    """if, unless, otherwise, else, in case, provided, providing, assum\\w+, depend\\w*, as long as, either,
+    whichever, whoever, or, back ?up, fall ?back, failing, second choice, plan b, priority, only, except,
+    until, till, once (?:the|he|she|they|i), ^(?:and |but )?(?:should|when)"""
+)
+DOUBT = _anywhere(
+    """maybe, perhaps, might, possibly, tentative\\w*, provisional\\w*, placeholder, for now, unsure, yet,
+    not (?:sure|final), undecided, leaning, thinking, considering, tempt\\w+, kidding, jok(?:e|ing), j k, jk,
+    psych, sike, example, format, draft, hypothetical\\w*, pretend, hold off, real (?:order|life), irl"""
+)
+REPORT = _anywhere("said, says, wrote, writes, told, tells, asked, suggest\\w*, posted, quote")
+OTHER_TIME = _anywhere(
+    """tomorrow, yesterday, nights, (?:last|next|following|other|later|future) (?:night|phase|cycle),
+    ^(?:and )?after that, (?<!thanks )(?<!apologies )in advance, ahead of time,
+    always, default, repeat, standing, forever, same"""
+)
+# After the order, a clause that starts like this takes something back.
+OBJECTION = re.compile(rf"(?:but|though) |(?:and |so )?(?:{NEGATION}|no|do not) (?!hard|pressure|offen)")
+# Just before "I'll kill Pike", with no comma between, these words make it something other than an order.
+FRAME = _anywhere(
+    f"""{NEGATION}, no, think, thinks, thought, imagine, suppose, say, whether, how, what, where, bet, guess,
+    doubt, wish, hope, before, after, when, once, can, could, should, would, do, did, shall, will, may, ^why,
+    expects?, wants?, know, like, that, once, dream\\w*, time, game, day, someday"""
+)

@@ -1,0 +1,110 @@
+"""The forms that a clause of an order can take.
+
+Each pattern is matched against a clause's shape: its words in lower case, each followed by a space, with
+NAME, VERB, DONE (a verb's past form) and QUOTE in place of those. A form must match the whole shape, so any
+word that is not listed here makes the order unsure.
+"""
+
+import re
+
+from ..negation import NEGATION
+
+
+def either(phrases: str) -> str:
+    """Return a pattern for any one of these comma-separated phrases, with the space that follows it."""
+    return "(?:(?:{}) )".format("|".join(" ".join(each.split()) for each in phrases.split(",")))
+
+
+def _compiled(*patterns: str) -> tuple[re.Pattern[str], ...]:
+    return tuple(map(re.compile, patterns))
+
+
+_ORDER = either("orders?, actions?, target, choice, pick, ability, powers?, move, submission")
+_OWNER = either("my, our, the, a, an, this, one")
+_TEAM = either("pack, wolves, wolf, werewolves, mafia, scum, family, faction, factional, team")
+_INTENT = either(
+    """i, we, i'll, we'll, i'm, we're, am, are, is, will, shall, be, to, let's, let us, let me, gonna, imma,
+    going to, (?:i'd|we'd|would|should) (?:like|love), want, wanna, wish, i've, we've, have, has, decided,
+    chosen, agreed, chooses?, choosing, chose, elect, opt, go(?:ing)? (?:with|for|ahead|out), go, use, using,
+    put(?:ting)?, put me down for, submit(?:ting)?, do, doing, make, run, set, try, time, as, night, new,
+    final, actual, official(?:ly)?, hereby, just, simply, definitely, and, so, then, also, but, well, right,
+    alright, aight, yo, yes, yeah, yep, fine, anyway, actually, instead, here's, it's, give me, confirm,
+    confirming, (?:can|could|would|will) you, (?:can|could|may) (?:i|we), get"""
+)
+_BEFORE = rf"(?:{_INTENT}|{_OWNER}|{_ORDER})"
+_LEAD = rf"(?!(?:shall|will|am|are|do|have) (?:i|we) |is |have you )(?:{_BEFORE}|(?P<team>{_TEAM}))*"
+_LINK = either(
+    """VERB, on, onto, upon, at, to, for, of, against, with, over, out, up, down, is, will be, shall be, goes,
+    vote, player, night, dear, old, poor, little, good, our friend"""
+)
+_LINKS = rf"(?:{_LINK}|{_OWNER}|{_ORDER})*"
+_TARGET = "(?P<target>NAME|him|her|them|myself|me|self) "
+_END = either(
+    """instead, up, away, down, along, out, too, with me, it is, myself, personally, after all, this time,
+    would you, will you, i guess, i suppose, then, first"""
+)
+_TAIL = rf"{_END}*(?:(?:instead of|rather than|not) NAME )?"
+_SENDS = either("send, sending, have, let")
+_CARRIES = either(
+    """carry, carries, carrying, do, does, doing, perform, performs, performing, make, makes, making, handle,
+    handles, handling, take, takes, taking, commit, commits, deliver, delivers"""
+)
+_WILL = either("will, shall, to, is, s, going to, gonna, can, be, goes, go")
+_IT = rf"(?:(?:it|this|that|out|deed|job|honou?rs|VERB) |{_OWNER})+"
+_CHANGES = either("switch(?:ing)?, change, changing, move, moving, swap(?:ping)?, update, redirect, shift")
+_FROM_AND_TO = "(?:(?:from|off) NAME )?(?:and )?(?:to|onto|over to) "
+_CHOOSES = either(
+    "choose, chose, choosing, picking, targeting, select, (?:i'm|be|put me) on, go(?:ing)? (?:with|for)"
+)
+_NOBODY = either("nobody, no one, noone, none, nothing, anyone, anybody, anything")
+_NO = either(f"{NEGATION}, no, i'd rather not")
+_IDLES = either(
+    """pass(?:ing)?, idle, idling, holster(?:ing)?, skip(?:ping)?, abstain(?:ing)?, do(?:ing)? nothing,
+    stay(?:ing)? (?:at home|home|in), sit(?:ting)? (?:this one )?out, hold(?:ing)? (?:my )?fire"""
+)
+_KEEPS = either("hold(?:ing)?, save, saving, keep(?:ing)?, holster(?:ing)?, skip(?:ping)?, pass on, VERB")
+_USES = either("use, using, going to, gonna, be, to, do, doing, want to")
+
+# An order that names its ability.
+ORDERS = _compiled(
+    rf"{_LEAD}VERB {_LINKS}{_TARGET}{_TAIL}",
+    rf"{_LEAD}{_TARGET}(?:is|will be|shall be|gets|as) {_OWNER}+{_TEAM}?VERB {_ORDER}?{_TAIL}",
+    rf"{_LEAD}{_TARGET}(?:gets|is getting|is to be|shall be|to be) DONE {_TAIL}",
+    rf"{_LEAD}(?:put|throw|send) {_TARGET}(?:in|into|to) {_OWNER}?VERB {_TAIL}",
+    rf"(?:i'd like|i would like|i want|we want|we'd like) {_TARGET}(?:to be )?DONE {_TAIL}",
+    rf"{_LEAD}{_CHANGES}{_OWNER}VERB {_ORDER}?{_FROM_AND_TO}{_TARGET}{_TAIL}",
+    rf"{_LEAD}(?:VERB )?{_SENDS}?(?P<carrier>NAME) {_WILL}*(?:{_CARRIES}(?:out )?{_OWNER}{_TEAM}?)?"
+    rf"VERB {_LINKS}{_TARGET}{_TAIL}",
+)
+ORDER_WITH_NO_PLAYER = re.compile(rf"{_LEAD}VERB {_LINKS}(?:QUOTE )?{_END}*")
+START_OF_A_TEXT_ORDER = re.compile(rf"{_LEAD}VERB (?:(?:on|at|for|to|as|with) )*(?P<target>\S)")
+# An order that leaves its ability to be understood: the sender's only one, or that of the order before.
+AIMS = _compiled(
+    rf"{_LEAD}(?:{_ORDER}|{_CHOOSES}){_LINKS}{_TARGET}{_TAIL}",
+    rf"{_LEAD}{_TARGET}(?:is|will be) {_OWNER}{_ORDER}{_TAIL}",
+    rf"{_LEAD}make (?:it|that) {_TARGET}{_TAIL}",
+    rf"{_LEAD}{_CHANGES}(?:(?:it|that) |{_OWNER}{_ORDER})?{_FROM_AND_TO}{_TARGET}{_TAIL}",
+)
+BARE_NAME = re.compile(rf"(?:(?:so|then|i meant?) )?(?P<target>NAME) {_TAIL}")
+REFUSAL = re.compile(rf"{_LEAD}{_NO}{_BEFORE}*VERB {_LINKS}{_TARGET}{_END}*")
+PASS = re.compile(
+    rf"{_LEAD}(?:{_IDLES}|{_NO}{_USES}*(?:{_OWNER}|night )*(?:VERB |{_ORDER}|act |acting )+{_NOBODY}?"
+    rf"|{_NO}{_USES}+{_NOBODY}|VERB {_NOBODY}|{_KEEPS}(?:my|our) (?:VERB |{_ORDER}))"
+    rf"(?:from (?:me|us) )?{_END}*"
+)
+
+# Clauses that add to an order beside them.
+OLD_TARGET = re.compile("(?:and )?(?:instead of|rather than|not) NAME ")
+CARRIERS = _compiled(
+    rf"{_LEAD}(?:{_SENDS}|with )?(?P<carrier>NAME|i|i'll|i'm) {_WILL}*{_CARRIES}(?:{_IT})?{_END}*",
+    rf"{_LEAD}(?:VERB )?(?:carried out|performed|done|made) by (?P<carrier>NAME|me) ",
+    rf"{_LEAD}(?:send|sending|by|via|carrier|killer|hunter) (?P<carrier>NAME|me) (?:to {_CARRIES}{_IT})?",
+)
+LABEL = re.compile(rf"(?:{_BEFORE}|{_TEAM}|(?:for|of|from|same|that|VERB|it) )*")  # "Orders for night 2:"
+
+# Every word that the forms know. Such a word is taken for a player's name only where a name is due.
+KNOWN_WORDS = frozenset(
+    word
+    for form in (*ORDERS, *AIMS, *CARRIERS, PASS)
+    for word in re.findall(r"[a-z']+", re.sub(r"\?P<\w+>|\\\w", " ", form.pattern))
+)

@@ -1,0 +1,94 @@
+"""The words by which a player can name an ability: the rule book's own, its roles, and common slang."""
+
+import re
+from collections.abc import Mapping
+
+from ...data.book import Ability
+from ...data.names import unaccented
+
+# What players on any forum call an effect. A book's own use of one of these words comes first.
+_WORDS_FOR_EFFECT = {
+    "kill": """kill, nk, night kill, murder, hit, shoot, shot, bullet, stab, slay, attack, eliminate, execute,
+        take out, whack, assassinate, eat, devour, maul, bite, nom, munch, feast on, dine on, victim, prey,
+        dinner, meal, snack, go after""",
+    "inspect": """investigate, investigation, invest, check, check out, scan, inspect, examine, peek, view,
+        scry, divine, probe, look at, look into, dream of, dream about, background check""",
+    "protect": """protect, protection, prot, save, heal, guard, defend, shield, cover, treat, doc, ga,
+        watch over, look after, tend, patch up, stand guard, patient""",
+    "block": "block, role block, rb, hook, distract",
+    "track": "track, follow, tail, trail, shadow, stalk",
+    "watch": "watch, observe, stake out",
+}
+_WORDS_FOR_JAIL = "jail, jail keep, jk, lock, lock up, lock away, imprison, detain, arrest"
+_WORDS_FOR_LAST_ACT = "take, drag, bring"  # as in "take Pike with me"
+_SHORTEST_MISTYPED, _SHORTEST_MISSPELT = 4, 7  # letters, for swapped letters and for any one slip
+
+
+class Verbs:
+    """Finds the words for these abilities. `spellings` maps further phrases to the abilities they mean."""
+
+    def __init__(self, abilities: Mapping[str, Ability], spellings: Mapping[str, str]) -> None:
+        own: dict[str, list[str]] = {}
+        common: dict[str, list[str]] = {}
+        for use, ability in abilities.items():
+            respelt = (typed for typed, meant in spellings.items() if meant == use)
+            for phrase in (use, *ability.words, *respelt):
+                own.setdefault(_plain(phrase), []).append(use)
+            for phrase in _common_words(ability):
+                common.setdefault(_plain(phrase), []).append(use)
+        self._uses = {phrase: tuple(dict.fromkeys(uses)) for phrase, uses in (common | own).items() if phrase}
+        # Each phrase has a group of its own, whose number is the phrase's place in `_phrases`.
+        self._phrases = sorted(self._uses, key=len, reverse=True)
+        groups = "|".join(f"({_pattern(phrase)})" for phrase in self._phrases) or "(?!)"
+        self._verb = re.compile(rf"(?:{groups})(?![\w'’])", re.I)
+
+    def at(self, text: str, start: int) -> tuple[int, tuple[str, ...]] | None:
+        """Return the end of the verb that starts at this position, and the abilities that it may mean."""
+        found = self._verb.match(text, start)
+        return (found.end(), self._uses[self._phrases[(found.lastindex or 1) - 1]]) if found else None
+
+    def misspelt(self, word: str) -> tuple[str, ...]:
+        """Return the abilities whose word this is with one slip. In a short word, that must be a swap."""
+        from rapidfuzz.distance import OSA
+
+        if len(word) < _SHORTEST_MISTYPED:
+            return ()
+        near = (phrase for phrase in self._phrases if OSA.distance(word, phrase) == 1)
+        meant = (each for each in near if len(each) >= _SHORTEST_MISSPELT or sorted(each) == sorted(word))
+        return self._uses.get(next(meant, ""), ())
+
+
+def is_last_act(ability: Ability) -> bool:
+    """Whether the ability works only when its holder dies."""
+    return ability.when in ("lynched", "killed")
+
+
+def _common_words(ability: Ability) -> list[str]:
+    """A role's name serves as a verb ("cop Pike"), unless a whole team has the role."""
+    roles = list(ability.roles) if ability.shared == "no" else []
+    if is_last_act(ability):
+        lists = [_WORDS_FOR_LAST_ACT]
+    elif "arrest" in ability.effect or {"block", "protect"}.issubset(ability.effect):
+        lists = [_WORDS_FOR_JAIL]
+    else:
+        lists = [_WORDS_FOR_EFFECT.get(effect, "") for effect in ability.effect]
+    return [*roles, *",".join(lists).split(",")] if ability.names_player else []
+
+
+def _plain(phrase: str) -> str:
+    return " ".join(re.findall(r"\w+", unaccented(phrase).lower()))
+
+
+def _pattern(phrase: str) -> str:
+    """Return a pattern for the phrase, whose first or last word may be inflected.
+
+    Its spaces may be hyphens, be left out or hold an article.
+    """
+    words = [re.escape(word) for word in phrase.split()]
+    for place in {0, len(words) - 1}:
+        word = words[place]
+        is_silent_e = word.endswith("e")
+        words[place] = (
+            f"{word[:-1]}(?:e|es|ed|e?ing)" if is_silent_e else f"{word}(?:e?s|{word[-1]}?(?:ed|ing))?"
+        )
+    return "(?:[ -]?| (?:an?|the|my) )".join(words).replace("u", "[uü]")
