@@ -72,13 +72,11 @@ def test_a_pasted_order_says_what_it_replaces_and_a_standing_one_is_filed_as_suc
     pasted = {"sender": "Yarrow", "message": "Eat Hollyhock. No, make it SaltMarshHare."}
     assert "It replaces <b>Yarrow: hunt on Hollyhock</b>" in desk.do("night/2/message", pasted)["result"]
     desk.do("night/2/confirm", pasted, order="Yarrow: hunt on SaltMarshHare")
+    assert [order["on"] for order in filed(desk)["night"]["2"]["orders"]] == ["SaltMarshHare"]
     pasted = {"sender": "Yarrow", "message": "Eat Hollyhock every night"}
     desk.do("night/2/confirm", pasted, order="Yarrow: hunt on Hollyhock, every night")
-    night = filed(desk)["night"]["2"]
-    assert [[order["on"] for order in night[key]] for key in ("orders", "standing")] == [
-        ["SaltMarshHare"],
-        ["Hollyhock"],
-    ]
+    assert filed(desk)["night"]["2"]["standing"] == [{"by": "Yarrow", "use": "hunt", "on": "Hollyhock"}]
+    assert api.night(desk.file, 2).dead == ("Hollyhock",)
 
 
 def test_an_unknown_target_is_named_beside_its_field(desk):

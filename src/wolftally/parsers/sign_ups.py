@@ -31,7 +31,8 @@ _AFTER = r"""(?= \W*$ | [ ](?: as | please | pl[sz] | too | again | if | of[ ]co
 _COMMAND = r"(?<![\w/]) (?: / | \#\# | ! | \+ )"
 _IN = re.compile(
     rf"""^{_FILLER} (?:{_I_AM}[ ])? (?: i+n+ | join(?:ing)? | playing | sign(?:ing|ed)?(?:[ -]?up)? ) {_AFTER}
-    | ^\W* (?: yes[ ]please | me[ ]too | why[ ]not | go[ ]on[ ]then ) \W*$ | ^\s*\+1\b
+    | ^{_FILLER} i[ ] (?: play | join | sign[ ]up | take[ ]part ) \W*$
+    | ^\W* (?: yes[ ]please | why[ ]not | go[ ]on[ ]then ) \W*$
     | {_COMMAND} (?: (?:pre-?|re-?)?i+n+ | join | sign(?:[ -]?up)? | play | enter ) \b
     | \b{_I_AM} [ ] (?: in | game | down | up[ ]for[ ](?:it|this) | playing | joining ) {_AFTER}
     | \b(?: (?:count|deal|put|pencil|write|throw)[ ]me[ ](?:back[ ])?in | sign[ ]me(?:[ ]back)?[ ](?:up|in)
@@ -40,7 +41,7 @@ _IN = re.compile(
       | (?: i['’]?ll | i[ ]will | i[ ]shall | (?:can|may|could)[ ]i(?:[ ]still)? | let[ ]me | i[ ]wanna
           | (?:i['’]?d|would)[ ](?:\w+ly[ ])?(?:like|love|be[ ]\w+)(?:[ ]to)?
           | i[ ]want(?:[ ]to)? | happy[ ]to )
-        [ ] (?:\w+ly[ ])? (?: play | join | sign[ ]up | take[ ]part | participate
+        [ ] (?:\w+ly[ ])? (?: play | join | sign[ ]up | take[ ]part | participate | register
         | give[ ](?:it|this)[ ]a[ ](?:go|try|shot|whirl)
         | (?:take|have|grab)[ ](?:a|the[ ]last)[ ](?:spot|slot|seat|place) ) )\b""",
     re.I | re.X,
@@ -96,12 +97,13 @@ _ABOUT_A_PLACE = re.compile(
     | cancel\w* | retract\w* | quit\w* | leav\w+ | out | off | back | without | else | after[ ]all | mind
     | nvm | actually | scratch | regret\w* | afraid | unfortunately | sadly | alas | apolog\w+ | sorry | pass
     | skip\w* | step\w* | enjoy | have[ ]fun | commit\w* | busy | no[ ](?:time|longer) | cannot
-    | kidding )\b""",
+    | kidding | edit )\b""",
     re.I | re.X,
 )
 # The words that may share a clause with "count me in" and leave it sure.
-_BESIDE_IN = re.compile(
-    r"""\b(?: to | in | on | for | the | this | your | a | game | one | list | roster | of | players? | with
+_BESIDE_A_STANCE = re.compile(
+    r"""\b(?: to | in | on | for | the | this | your | a | game | round | one | list | roster | of
+    | players? | with | boss | mate | (?-i:[A-Z][a-z]+)(?=\W*$)
     | you | all | guys | again | too | as[ ].* | please | pl[sz] | then | now | time | after | sure | yo
     | yes | yeah | ok(?:ay)? | oh | well | hi | hey | hello | thanks | lol | real | course | i[ ]guess | \w+ly
     | like[ ]flynn | still | just | go[ ]ahead | you[ ]can | i | here )\b""",
@@ -111,7 +113,12 @@ _SENTENCE = re.compile(r"\w[^.!?]*[.!?]*")
 _GOOD_WISH = re.compile(r"\b(?:good luck|have fun|enjoy|welcome|bump|typo)\b", re.I)
 _FIRST_PERSON = re.compile(r"\b(?:i|im|me|my|mine|myself)\b", re.I)
 _ASKS_FOR_A_PLACE = re.compile(r"\b(?:room|space|spots?|slots?|seats?|more|late|open|player|full)\b", re.I)
-_LONGEST_CHAT = 8  # words, in a sentence about its author that is too short to be a polite withdrawal
+_MAY_PLAY_ALL_THE_SAME = re.compile(
+    r"\b(?:player|full|seat|spot|slot|want|but|not as|say no|(?<!for )me)\b|\b(?:in|too)[.!]", re.I
+)
+_ABOUT_OTHERS = re.compile(r"\b(?:we|us|you|your|welcome|more|start\w*|hello|hi|nice|great|thanks)\b", re.I)
+_WISH = re.compile(r"\b(?:love|like|happy|want)\b", re.I)
+_EXCUSE = re.compile(rf"{_FIRST_PERSON.pattern}|\b(?:{NEGATION})\b", re.I)
 _IN_AS_CHARACTER = re.compile(r"\b[Ii][Nn],? as (?P<character>(?:[Tt]he )?[A-Z][^,.!?(]{1,40})")
 
 
@@ -129,14 +136,18 @@ def read_sign_up(lines: Iterable[str]) -> SignUp | None:
     found: SignUp | None = None
     since: list[str] = []  # the clause with the stance, and the clauses after it
     before: list[str] = []
+    has_turned = False  # "In, and happy to sub" may not mean what its last words say
     for line in lines:
         for clause in _clauses(line):
             if stance := _stance_after(found, clause, line):
+                has_turned = has_turned or bool(found and found.stance == "in" != stance)
                 asked = _IN_AS_CHARACTER.search(line) if stance == "in" else None
                 found = SignUp(stance, character=asked["character"].strip() if asked else None)
                 before, since = [*before, *since], []
             since.append(clause)
-    return found and replace(found, sure=_is_sure(found.stance, before, since))
+    return found and replace(
+        found, sure=_is_sure(found.stance, before, since) and not (has_turned and found.stance != "in")
+    )
 
 
 def read_own_entry(lines: Sequence[str], author: str) -> SignUp | None:
@@ -154,13 +165,15 @@ def read_own_entry(lines: Sequence[str], author: str) -> SignUp | None:
 
 
 def may_change_a_sign_up(lines: Iterable[str]) -> bool:
-    """Whether a post that takes no stance may still give up its author's place, or ask for one back."""
+    """Whether a post that takes no stance may still give up its author's place, or ask for one back.
+
+    People have endless ways to say so. Only a question, or words to or about the others, are surely chat.
+    """
     for sentence in _sentences(lines):
-        is_about_oneself = _FIRST_PERSON.search(sentence)
-        if sentence.endswith("?") and not is_about_oneself:
-            continue
-        is_long = is_about_oneself and len(sentence.split()) > _LONGEST_CHAT
-        if is_long or any(each.search(sentence) for each in (_ABOUT_A_PLACE, _OTHER_PART, _TURNS_IT_DOWN)):
+        if _FIRST_PERSON.search(sentence):
+            return True
+        is_chat = _ABOUT_OTHERS.search(sentence) and not _ABOUT_A_PLACE.search(sentence)
+        if not (is_chat or sentence.endswith("?")):
             return True
     return False
 
@@ -172,10 +185,12 @@ def is_plainly_no_sign_up(lines: Iterable[str]) -> bool:
     """
     sentences = _sentences(lines)
     text = " ".join(sentences)
-    if _OTHER_PART.search(text) or _TURNS_IT_DOWN.search(text) or _GOOD_WISH.search(text):
-        return not re.search(r"\b(?:player|full|in[.!]|but|too[.!]|(?<!for )me\b)", text, re.I)
-    asks_only = all(each.endswith("?") for each in sentences)
-    return asks_only and not (_FIRST_PERSON.search(text) or _ASKS_FOR_A_PLACE.search(text))
+    if _MAY_PLAY_ALL_THE_SAME.search(text):
+        return False
+    if _OTHER_PART.search(text) or _TURNS_IT_DOWN.search(text):
+        return True
+    is_personal = _FIRST_PERSON.search(text) or _ASKS_FOR_A_PLACE.search(text)
+    return not is_personal and all(each.endswith("?") or _GOOD_WISH.search(each) for each in sentences)
 
 
 def _sentences(lines: Iterable[str]) -> list[str]:
@@ -198,22 +213,26 @@ def _stance_after(so_far: SignUp | None, clause: str, line: str) -> SignUpStance
 
 
 def _is_sure(stance: SignUpStance, before: list[str], since: list[str]) -> bool:
+    """Whether a stance is all that the post says. `since` starts with the clause that takes the stance."""
     own, after = since[0], since[1:]
-    if stance == "in":
-        is_hedged = any(map(_HEDGE.search, (*before[-1:], *since)))
-        is_turned_down = any(map(_TURNS_IT_DOWN.search, since))
-        has_another_part = any(map(_OTHER_PART.search, (*before, *since)))
-        may_be_advice = bool(before) and re.match(r"\s*(?:join|sign up)\b", own, re.I)  # "Newcomers: join!"
-        return _is_only_in(own) and not (may_be_advice or is_hedged or is_turned_down or has_another_part)
     if stance == "sub":  # "if needed" is what every substitute says
         return not any(re.search(r"\b(?:full|play\w*|otherwise|main|or)\b", each, re.I) for each in since)
-    return not (
-        _HEDGE.search(own) or any(_HEDGE.search(each) or re.search(r"\bin\W*$", each) for each in after)
+    if stance == "out":
+        is_undone = any(re.search(r"\bin\W*$", each) for each in after)
+        return _says_no_more(own, _OUT) and not (is_undone or any(map(_HEDGE.search, since)))
+    is_hedged = any(map(_HEDGE.search, (*before[-1:], *since)))
+    is_turned_down = any(map(_TURNS_IT_DOWN.search, since)) or any(map(_ABOUT_A_PLACE.search, after))
+    is_only_a_wish = _WISH.search(own) and any(map(_EXCUSE.search, after))  # "I'd love to, but I can't"
+    may_be_advice = before and re.match(r"\s*(?:join|sign up)\b", own, re.I)  # "Newcomers: join!"
+    has_another_part = any(map(_OTHER_PART.search, (*before, *since)))
+    return _says_no_more(own, _IN) and not (
+        is_hedged or is_turned_down or is_only_a_wish or may_be_advice or has_another_part
     )
 
 
-def _is_only_in(clause: str) -> bool:
-    """Whether the clause says "in" and no more. Any words may follow a command, such as "/in"."""
+def _says_no_more(clause: str, stance: re.Pattern[str]) -> bool:
+    """Whether the clause takes the stance and says no more. Any words may follow a command, such as "/in"."""
     if re.match(rf"\s*{_COMMAND}", clause, re.X):
         return True
-    return not re.search(r"[^\W\d]", _BESIDE_IN.sub("", _IN.sub("", clause)))
+    is_idiom = re.search(r"\bpass (?!on\b|this\b)\w", clause, re.I)  # "pass the popcorn"
+    return not (is_idiom or re.search(r"[^\W\d]", _BESIDE_A_STANCE.sub("", stance.sub("", clause))))

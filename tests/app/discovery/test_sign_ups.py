@@ -55,6 +55,13 @@ def found(script):
         (["In", "Zed wants it more than I do, so she can have mine."], True, False),
         (["/out", "Plans changed, so hand me my seat back"], False, False),
         (["You have my axe!"], False, False),
+        (["In. Drop me a line when it starts"], False, False),
+        (["I'd love to join but I can't"], True, False),
+        (["In<br>EDIT: withdrawn"], True, False),
+        (["In", "Gotta bail, exams"], True, False),
+        (["In! I can sub too"], False, False),
+        (["Aye! Good luck all"], False, False),
+        (["Not as a sub this time. I want the real thing."], False, False),
     ],
 )
 def test_a_sign_up_is_sure_only_if_nothing_else_can_be_meant(posts, plays, sure):
@@ -74,7 +81,7 @@ def test_init_and_then_deal(tmp_path):
     assert (table["gm"], table["players"]) == (["Moth"], ["Ada", "Bram", "Esme", "Gus", "Hale"])
     assert table["aliases"] == {"Bram": ["Old Tom"]} and not any(table["day"].values())
     for part in (
-        "in or out: Esme.",
+        "in or out: Ada, Esme.",
         "Dropped out: Cleo.",
         "substitute: Dov.",
         "signing up: Finn.",

@@ -82,6 +82,14 @@ def test_plain_orders(sender, text, expected):
         ("Ada", "Send Cleo to eat Dov", ["hunt Dov"]),
         ("Ada", "If I die, eat Dov", ["hunt Dov"]),
         ("Ada", "[quote]Eat Dov[/quote]Agreed. Brutal Bram.", ["brutal Bram"]),
+        ("Ada", "Cancel this order: eat Dov", ["hunt Dov"]),
+        ("Ada", "Ignore my last message (eat Dov)", ["hunt Dov"]),
+        ("Ada", "Eat Dov, in the event he survives the lynch", ["hunt Dov"]),
+        ("Ada", "Eat Dov. My partner will carry it out", ["hunt Dov"]),
+        ("Cleo", "The assassin is Dov", ["assassinate Dov"]),
+        ("Dov", "I am the alderman", ["alderman"]),
+        ("Dov", "Alderman. Cool, got it!", ["alderman"]),
+        ("Bram", "N2: guard Dov", ["guard Dov"]),
         ("Cleo", "The wolves kill Dov tonight", ["assassinate Dov"]),
         ("Ada", "Eat Dov. On second thoughts, don't eat Dov.", ["hunt Dov"]),
     ],
@@ -96,6 +104,7 @@ def test_unsure_orders(sender, text, expected):
     [
         ("Send Esme to eat Dov", ("night", 1, "orders"), "Esme"),
         ("Eat Dov. Esme carries it out.", ("night", 1, "orders"), "Esme"),
+        ("Send Esme to eat Bram. No wait, Dov", ("night", 1, "orders"), "Esme"),
         ("Eat Dov every night until further notice", ("night", 1, "standing"), "Ada"),
         ("Order for night 2: eat Dov", ("night", 2, "orders"), "Ada"),
     ],
@@ -106,10 +115,10 @@ def test_the_carrier_and_the_night_are_followed(text, path, by):
 
 
 def test_orders_for_two_nights_are_kept_apart():
-    result = read("Bram", "N1: guard Dov\nN2: guard Cleo")
+    result = read("Cleo", "N1: scan Dov\nN2: scan Bram")
     assert result.sure and [(each.cycle, each.order.on) for each in result.orders] == [
         (1, "Dov"),
-        (2, "Cleo"),
+        (2, "Bram"),
     ]
 
 
@@ -121,6 +130,21 @@ def test_a_change_of_mind_replaces_the_order_where_one_ability_is_allowed():
     ]
     other = read("Ada", "vaccinate Bram", "tf2", "Ada medic", ("Ada medi-gun Dov",))
     assert not other.sure and orders(other) == ["medi-gun Dov", "vaccinator Bram"]
+
+
+def test_a_pass_below_a_quoted_order_may_be_agreement():
+    assert not read("Esme", "[quote]I can hunt Dov[/quote]Agreed. I stay home.").sure
+
+
+def test_a_pass_never_leaves_a_teammates_kill_standing_unremarked():
+    assert not read("Ada", "No kill tonight", nights=("Esme hunt Dov",)).sure
+
+
+def test_a_new_standing_order_takes_the_old_one_out(tmp_path):
+    path = write_game(tmp_path, "day 1", "mafia", 'roles.Ada = ["vigilante"]')
+    for target in ("Dov", "Gus"):
+        api.edit(path, *api.read_orders(path, "Ada", f"Shoot {target} every night").edits)
+    assert api.night(path, 1).dead == ("Gus",)
 
 
 def test_too_many_orders_are_refused():

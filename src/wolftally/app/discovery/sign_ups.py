@@ -22,9 +22,10 @@ from .survey import Survey
 
 _LEAVES = re.compile(
     rf"""^\W* {WHO} [ ] (?: is[ ]out | (?:has[ ]|had[ ]to[ ])?
-      (?: (?:dropped|drop|pulled|backed)[ ]out | withdr[ae]wn? ) ) \W* (?: $ | so[ ] | of[ ]the )""",
+      (?: (?:dropped|drop|pulled|backed)[ ]out | withdr[ae]wn? ) ) \W* (?: $ | so[ ] | of[ ]the[ ]game )""",
     re.I | re.X,
 )
+_MAY_LEAVE = re.compile(r"\b(?:(?:drop|pull|back|bow)\w* out|dropped|withdr[ae]w\w*|has left)\b", re.I)
 
 
 class SignUps(Struct, frozen=True):
@@ -158,3 +159,6 @@ def _removals_by_gm(survey: Survey, post: Post, lines: list[str]) -> Iterator[_E
         for sentence in re.split(r"(?<=[.!]) ", text):
             if leaves := _LEAVES.match(sentence):
                 yield _Event(post.number, names[int(leaves[1])], SignUp("out"))
+            elif _MAY_LEAVE.search(sentence):
+                for named in re.finditer(WHO, sentence, re.X):
+                    yield _Event(post.number, names[int(named[1])], SignUp("out", sure=False))

@@ -23,7 +23,7 @@ from ...data.speech import NO_LYNCH, Match
 from ...errors import WolftallyError
 from ...parsers.orders.requests import OrderRequest, Setting, read_order_requests
 from ...reports.status import order_words
-from .status import current_cycle, given_orders
+from .status import current_cycle
 
 LONGEST_MESSAGE = 10_000  # characters
 
@@ -59,15 +59,13 @@ class _OrderReader:
             players = map(self.day.name, self.day.roles)
             raise WolftallyError(f'No player is called "{sender}". {suggestion(sender, players)}')
         self.seat = found.seats[0]
+        self.taken_out: list[Edit] = []  # the removals that the message's orders so far call for
         # An order that anyone may give, and that changes what votes are worth, is the GM's own tool.
         self.player_abilities = {
             use: ability
             for use, ability in self.abilities.items()
             if ability.roles or {"weight", "needs"}.isdisjoint(ability.effect)
         }
-        # The orders in the game file that a new order may replace, each with the edit that takes it out.
-        given = given_orders(self.night, self.seat, cycle, replay.facts.game)
-        self.filed = [each for each in given if each.stands and each.phase == "night"]
         self.own_abilities = {
             use: ability for use, ability in self.player_abilities.items() if self.day.can(self.seat, ability)
         }
@@ -129,7 +127,7 @@ class _OrderReader:
     ) -> ReadOrder:
         """Return the reading of the best candidate. If it is lawful, later orders are judged after it."""
         cycle = self.cycle + 1 if request.night == self.cycle + 1 else self.cycle
-        replaced = self._take_back(candidates) if cycle == self.cycle and not request.standing else []
+        replaced = self._take_back(candidates, cycle, request.standing)
         lawful = [order for order in candidates if not self._refusal(order)]
         # A name is never bent onto another player to make the order lawful.
         fitting = [order for order in candidates if order.on not in seats[1:]] or candidates
@@ -157,34 +155,52 @@ class _OrderReader:
             admit(state, [best], read.phase, self.cycle, lambda _: None)
         return replace(read, edit=offered[best][1])
 
-    def _take_back(self, candidates: list[Order]) -> list[GivenOrder]:
-        """Return the sender's night orders that a new one replaces, and judge what follows without them.
+    def _filed(self, cycle: int, key: str = "orders") -> Iterator[tuple[Order, GivenOrder]]:
+        """Yield the night's entries that the sender may change: their own, and their team's shared orders.
+
+        Each comes by seat, and again by name with the edit that takes it out of the game file.
+        """
+        seated, typed = (
+            getattr(game.night_facts(cycle), key) for game in (self.replay.game, self.replay.facts.game)
+        )
+        for order, as_typed in zip(seated, typed, strict=True):
+            undo = Edit("remove", ("night", cycle, key), order_edit("night", cycle, as_typed).value)
+            if order.by in self._team(order.use) and undo not in self.taken_out:
+                yield order, GivenOrder("night", options.with_names(self.day, order), True, undo)
+
+    def _team(self, use: str) -> set[str]:
+        """Return those who give this order as one. Teammates who vote on it each have their own."""
+        ability = self.abilities[use]
+        return (
+            teams.crew(self.day, self.seat, ability)
+            if ability.shared in ("last", "each-pack")
+            else {self.seat}
+        )
+
+    def _take_back(self, candidates: list[Order], cycle: int, standing: bool) -> list[GivenOrder]:
+        """Return the night orders that a new one replaces, and judge what follows without them.
 
         Where a player has one ability a cycle, a second order is a change of mind, and no second use.
         """
         new = {order.use for order in candidates if self._phase(order) == "night"}
-        takes_the_turn = self.day.rules.one_ability_a_cycle and any(
-            not self.abilities[use].free for use in new
+        takes_the_turn = self.day.rules.one_ability_a_cycle and not all(
+            self.abilities[use].free for use in new
         )
-        replaced = [
-            given
-            for given in self.filed
-            if given.order.use in new or (takes_the_turn and not self.abilities[given.order.use].free)
-        ]
-        for given in replaced:
-            self.filed.remove(given)
-            self.night.refund(replace(given.order, by=self.seat), self.cycle)
+        replaced = []
+        for order, given in (*self._filed(cycle), *(self._filed(cycle, "standing") if standing else ())):
+            is_crowded_out = takes_the_turn and order.by == self.seat and not self.abilities[order.use].free
+            if order.use in new or is_crowded_out:
+                replaced.append(given)
+                self.taken_out.append(given.undo)
+                self.night.refund(order, cycle)
         return replaced
 
     def _carrier(self, request: OrderRequest, use: str) -> str | None:
         """Return the seat that carries the order out, or None if the message names one who can't."""
         if not request.carrier:
             return self.seat
-        named, crew = (
-            self._match_target(request.carrier),
-            teams.crew(self.day, self.seat, self.abilities[use]),
-        )
-        return named.seats[0] if named.sure and named.seats[0] in crew & self.day.alive else None
+        named = self._match_target(request.carrier)
+        return named.seats[0] if named.sure and named.seats[0] in self._team(use) & self.day.alive else None
 
     def _abilities_meant(self, request: OrderRequest) -> list[str]:
         """Return the abilities that a request could mean.
@@ -239,7 +255,9 @@ class _OrderReader:
 
     def _read_pass(self, request: OrderRequest, uses: list[str]) -> ReadOrder | None:
         """Read a request such as "no kill tonight", which either passes or takes an order back."""
-        given = [used.order for used in self.night.in_cycle(self.seat, self.cycle) if used.order.use in uses]
+        own = (used.order for used in self.night.in_cycle(self.seat, self.cycle))
+        filed = (order for order, entry in self._filed(self.cycle))
+        given = [order for order in (*own, *filed) if order.use in uses or not request.uses]
         if given or request.target:
             doubt = "This may take an order back."
             if given:
@@ -300,10 +318,18 @@ class _OrderReader:
             yield f"It is for night {request.night}, and the coming night is night {self.cycle}."
         if read.phase == "day" and (request.standing or read.is_ahead):
             yield "A day order holds for one day, and the message speaks of other nights."
-        if other := next(
-            (given for given in read.replaces if read.order and given.order.use != read.order.use), None
+        if not read.order:
+            return
+        ability = self.abilities[read.order.use]
+        if read.is_ahead and (
+            ability.uses or not (ability.twice_running and ability.same_target_twice_running)
         ):
+            yield "Whether it is allowed depends on tonight, so it can't be checked yet."
+        if other := next((given for given in read.replaces if given.order.use != read.order.use), None):
             yield f"It may be meant as well as {order_words(other.order)}, which the rules don't allow."
+        # Without [roles], nothing says whether a player has two abilities or two words for one.
+        for _, given in () if self.day.knows_roles or read.phase == "day" else self._filed(read.cycle):
+            yield f"It may be meant in place of {order_words(given.order)}."
 
     def _phase(self, order: Order) -> Phase:
         return self.abilities[order.use].phase

@@ -138,7 +138,7 @@ def _seat(state: State, seat: str, cycle: int, usable: tuple[UsableOrder, ...], 
         missed=state.missed.get(seat, 0),
         notes=tuple(_notes(state, seat, cycle)),
         usable=usable,
-        given=tuple(given_orders(state, seat, cycle, filed)),
+        given=tuple(_given(state, seat, cycle, filed)),
         to_come=tuple(options.to_come(state, seat, cycle, [u.use for u in usable if u.phase == "night"])),
     )
 
@@ -154,7 +154,7 @@ def _notes(state: State, seat: str, cycle: int) -> Iterator[str]:
         yield why
 
 
-def given_orders(state: State, seat: str, cycle: int, filed: Game) -> Iterator[GivenOrder]:
+def _given(state: State, seat: str, cycle: int, filed: Game) -> Iterator[GivenOrder]:
     """Yield the orders that a seat has given in this cycle, each with the edit that removes it.
 
     `filed` has the orders as the GM typed them, which is the form in which an edit must name them.

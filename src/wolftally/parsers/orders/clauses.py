@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...data.speech import NO_LYNCH, Match
 from ..names.scorer import SHORTENINGS
@@ -33,7 +34,7 @@ _ASIDE = re.compile(
     rf"""(?: (?P<standing> {_STANDING} ) | (?P<dying> {_DYING} ) | {_COURTESY}
     | {_DURING} (?:the[ ]|this[ ])? (?: (?:night[ ]?\#?|n(?=\d))(?P<night>{CARDINAL})
       | (?P<nth>{ORDINAL})(?:st|nd|rd|th)?[ ]night ) (?:['’]s)?
-    | {_DURING} (?P<tonight> tonight | tonite | 2nite | today | this[ ](?:night|evening|phase)
+    | {_DURING} (?P<tonight> tonight | tonite | 2nite | today | this[ ](?:night|evening|phase|turn|round)
       | (?<=for[ ])the[ ](?:night|evening) ) (?:['’]s)?
     | (?:(?:as[ ]of|in|at)[ ])? (?:post[ ]\#?|\#)(?P<post>\d{{1,9}}) ) (?!\w)""",
     re.I | re.X,
@@ -42,6 +43,7 @@ _QUOTATION = re.compile(r"[\"“]([^\"“”\n]{1,500})[\"”]")
 _TOKEN = re.compile(r"\w+(?:['’]\w+)*|\.{2,}|[-=]+>|\S|\n")
 _SENTENCE_ENDS = frozenset(".!?;\n")
 _CLAUSE_ENDS = frozenset(",()[]–—-…*|/:&+")
+_HEADING_ENDS = frozenset(":(-–—")
 _CONJUNCTIONS = frozenset({"and", "but", "so", "then", "because", "since", "though", "while", "also"})
 # After a name, these words start a reason or a remark.
 _SUBJECTS = frozenset({"i", "i'm", "i'll", "i'd", "we", "we're", "we'll", "let's"})
@@ -58,6 +60,7 @@ class Token(Struct, frozen=True):
     end: int
     text: str
     meanings: tuple[str, ...] = ()  # a name's seats, or a verb's abilities
+    is_also_a_word: bool = False  # the name is an everyday word too, such as Will
 
 
 class Clause(Struct):
@@ -65,6 +68,7 @@ class Clause(Struct):
     tokens: list[Token] = []
     asides: dict[str, int] = {}  # each kind of aside that the clause has, with its number if it gives one
     is_question: bool = False
+    is_heading: bool = False  # a colon, a dash or a bracket follows it
     runs_on: bool = False  # it leads into the next clause with no punctuation or conjunction between
     start: int = -1
     end: int = 0
@@ -104,6 +108,8 @@ class ClauseReader:
         for place, token in enumerate(tokens):
             clause = clauses[-1]
             following = tokens[place + 1].shape if place + 1 < len(tokens) else ""
+            if token.shape in _HEADING_ENDS and following != "NAME":
+                clause.is_heading = True
             if _joins(clause, token, following):
                 continue
             if token.shape in _SENTENCE_ENDS:
@@ -137,19 +143,18 @@ class ClauseReader:
             return ending("QUOTE", quotation.end())
         verb = self._verbs.at(text, start)
         if (name := self._player.match(text, start)) and (seats := self._match(name[0]).seats):
-            is_also_a_word = verb or name[0].lower() in KNOWN_WORDS
-            if (
-                not is_also_a_word
-                or previous in _LINKS
-                or (word != found[0] and previous not in _SENTENCE_ENDS)
-            ):
+            is_also_a_word = bool(verb) or name[0].lower() in KNOWN_WORDS
+            if previous in _LINKS or not is_also_a_word:
                 return ending("NAME", name.end(), seats)
+            if word != found[0] and not (
+                verb and previous in _SENTENCE_ENDS and self._leads_to_a_name(text, verb.end)
+            ):
+                return replace(ending("NAME", name.end(), seats), is_also_a_word=True)
         aside = _ASIDE.match(text, start) or self._gm.match(text, start)
-        if aside and aside.end() > (verb or (0,))[0]:
+        if aside and aside.end() > (verb.end if verb else 0):
             return ending("ASIDE", aside.end())
         if verb:
-            is_past = text[start : verb[0]].split()[0].lower().endswith("ed")
-            return ending("DONE" if is_past else "VERB", *verb)
+            return ending("DONE" if verb.is_past else "VERB", verb.end, verb.uses)
         if word.isalnum() and word not in KNOWN_WORDS:
             if seats := self._loosely_named(found[0], previous):
                 return ending("NAME", found.end(), seats)
@@ -160,6 +165,10 @@ class ClauseReader:
         if word.startswith(".."):
             return ending("…", found.end())
         return ending("->" if word.endswith(">") else _CONTRACTIONS.get(word, word), found.end())
+
+    def _leads_to_a_name(self, text: str, end: int) -> bool:
+        following = re.compile(r"\w").search(text, end)
+        return bool(following and self._player.match(text, following.start()))
 
     def _loosely_named(self, word: str, previous: str) -> tuple[str, ...]:
         """Return the seats that a word may name. Away from a verb, most near misses are everyday words."""

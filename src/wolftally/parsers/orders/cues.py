@@ -24,16 +24,29 @@ CONDITION = _anywhere(
 DOUBT = _anywhere(
     """maybe, perhaps, might, possibly, tentative\\w*, provisional\\w*, placeholder, for now, unsure, yet,
     not (?:sure|final), undecided, leaning, thinking, considering, tempt\\w+, kidding, jok(?:e|ing), j k, jk,
-    psych, sike, example, format, draft, hypothetical\\w*, pretend, hold off, real (?:order|life), irl"""
+    psych, sike, example, format, draft, hypothetical\\w*, pretend, hold off, real (?:order|life), irl,
+    wait for, check with, to follow, results?, better, rather, not(?= $)"""
 )
+OTHER_PLAYER = _anywhere("partners?, (?:team|pack|scum) ?mates?, buddy, myself(?= $)")
 REPORT = _anywhere("said, says, wrote, writes, told, tells, asked, suggest\\w*, posted, quote")
 OTHER_TIME = _anywhere(
-    """tomorrow, yesterday, nights, (?:last|next|following|other|later|future) (?:night|phase|cycle),
+    """tomorrow, yesterday, later, nights, (?:last|next|following|other|future) (?:night|phase|cycle|turn),
     ^(?:and )?after that, (?<!thanks )(?<!apologies )in advance, ahead of time,
     always, default, repeat, standing, forever, same"""
 )
 # After the order, a clause that starts like this takes something back.
 OBJECTION = re.compile(rf"(?:but|though) |(?:and |so )?(?:{NEGATION}|no|do not) (?!hard|pressure|offen)")
+# Within the order's own sentence, only a clause that starts like this is a reason or a remark.
+REMARK = re.compile(
+    "(?:and |so )?"
+    + either(
+        """because, since, cos, cause, cuz, bc, as (?:he|she|they|i), for, he, he's, hes, she, she's, shes,
+        they, they're, there's, it's, that's, who, what an?, hope\\w*, i hope, let's (?:see|hope), good, have,
+        ta, sorry (?:for|about), (?:kind |best )?regards"""
+    )
+)
+# A heading before an order that replaces an earlier one. Any other heading may cancel or merely quote it.
+NEW_ORDER = re.compile(either("change, changed, correction, edit, ebwop, updated?, sorry") + "$")
 # Just before "I'll kill Pike", with no comma between, these words make it something other than an order.
 FRAME = _anywhere(
     f"""{NEGATION}, no, think, thinks, thought, imagine, suppose, say, whether, how, what, where, bet, guess,

@@ -28,8 +28,8 @@ _INTENT = either(
     chosen, agreed, chooses?, choosing, chose, elect, opt, go(?:ing)? (?:with|for|ahead|out), go, use, using,
     put(?:ting)?, put me down for, submit(?:ting)?, do, doing, make, run, set, try, time, as, night, new,
     final, actual, official(?:ly)?, hereby, just, simply, definitely, and, so, then, also, but, well, right,
-    alright, aight, yo, yes, yeah, yep, fine, anyway, actually, instead, here's, it's, give me, confirm,
-    confirming, (?:can|could|would|will) you, (?:can|could|may) (?:i|we), get"""
+    alright, aight, yo, yes, yeah, yep, fine, anyway, actually, instead, here's, it's, give, give me,
+    plant, fire, activate, (?:can|could|would|will) you, (?:can|could|may) (?:i|we), get"""
 )
 _BEFORE = rf"(?:{_INTENT}|{_OWNER}|{_ORDER})"
 _LEAD = rf"(?!(?:shall|will|am|are|do|have) (?:i|we) |is |have you )(?:{_BEFORE}|(?P<team>{_TEAM}))*"
@@ -38,10 +38,12 @@ _LINK = either(
     vote, player, night, dear, old, poor, little, good, our friend"""
 )
 _LINKS = rf"(?:{_LINK}|{_OWNER}|{_ORDER})*"
-_TARGET = "(?P<target>NAME|him|her|them|myself|me|self) "
+# "Kill the doc" means a role, even if a player is called Doc.
+_TARGET = "(?<!the )(?P<target>NAME|him|her|them|myself|me|self) "
 _END = either(
     """instead, up, away, down, along, out, too, with me, it is, myself, personally, after all, this time,
-    would you, will you, i guess, i suppose, then, first"""
+    would you, will you, i guess, i suppose, then, again, s (?:house|home|pack|alignment|role),
+    (?:with|using) (?:my|the|a) VERB"""
 )
 _TAIL = rf"{_END}*(?:(?:instead of|rather than|not) NAME )?"
 _SENDS = either("send, sending, have, let")
@@ -62,12 +64,12 @@ _IDLES = either(
     """pass(?:ing)?, idle, idling, holster(?:ing)?, skip(?:ping)?, abstain(?:ing)?, do(?:ing)? nothing,
     stay(?:ing)? (?:at home|home|in), sit(?:ting)? (?:this one )?out, hold(?:ing)? (?:my )?fire"""
 )
-_KEEPS = either("hold(?:ing)?, save, saving, keep(?:ing)?, holster(?:ing)?, skip(?:ping)?, pass on, VERB")
+_KEEPS = either("hold(?:ing)?, save, saving, keep(?:ing)?, holster(?:ing)?, skip(?:ping)?, pass on")
 _USES = either("use, using, going to, gonna, be, to, do, doing, want to")
 
 # An order that names its ability.
 ORDERS = _compiled(
-    rf"{_LEAD}VERB {_LINKS}{_TARGET}{_TAIL}",
+    rf"{_LEAD}VERB (?!(?:my|our) VERB){_LINKS}{_TARGET}{_TAIL}",
     rf"{_LEAD}{_TARGET}(?:is|will be|shall be|gets|as) {_OWNER}+{_TEAM}?VERB {_ORDER}?{_TAIL}",
     rf"{_LEAD}{_TARGET}(?:gets|is getting|is to be|shall be|to be) DONE {_TAIL}",
     rf"{_LEAD}(?:put|throw|send) {_TARGET}(?:in|into|to) {_OWNER}?VERB {_TAIL}",
@@ -76,7 +78,13 @@ ORDERS = _compiled(
     rf"{_LEAD}(?:VERB )?{_SENDS}?(?P<carrier>NAME) {_WILL}*(?:{_CARRIES}(?:out )?{_OWNER}{_TEAM}?)?"
     rf"VERB {_LINKS}{_TARGET}{_TAIL}",
 )
-ORDER_WITH_NO_PLAYER = re.compile(rf"{_LEAD}VERB {_LINKS}(?:QUOTE )?{_END}*")
+# With no name to mark it, an order is easily mistaken for chat ("time to eat"), so less may lead up to it.
+ORDER_WITH_NO_PLAYER = re.compile(
+    rf"(?:{_BEFORE}*(?:use|using|activate|activating) {_OWNER}?|(?:and |then )?(?:i |i'll |i will )?)"
+    rf"VERB (?:VERB |myself |the (?:role|hunt) |{_ORDER})*(?:QUOTE )?{_END}*"
+)
+# "The seer is Pike" is no order, though "the kill is Pike" is one from a team.
+STATES_A_ROLE = re.compile(r"\b(?:the|an?) VERB (?:is|will be) |NAME (?:is|will be) (?:the|an?) VERB ")
 START_OF_A_TEXT_ORDER = re.compile(rf"{_LEAD}VERB (?:(?:on|at|for|to|as|with) )*(?P<target>\S)")
 # An order that leaves its ability to be understood: the sender's only one, or that of the order before.
 AIMS = _compiled(
@@ -100,7 +108,8 @@ CARRIERS = _compiled(
     rf"{_LEAD}(?:VERB )?(?:carried out|performed|done|made) by (?P<carrier>NAME|me) ",
     rf"{_LEAD}(?:send|sending|by|via|carrier|killer|hunter) (?P<carrier>NAME|me) (?:to {_CARRIES}{_IT})?",
 )
-LABEL = re.compile(rf"(?:{_BEFORE}|{_TEAM}|(?:for|of|from|same|that|VERB|it) )*")  # "Orders for night 2:"
+# A clause that only introduces an order, such as "Orders for night 2".
+LABEL = re.compile(rf"(?!.*instead)(?:{_BEFORE}|{_TEAM}|(?:for|of|from|same|that|VERB|it) )*")
 
 # Every word that the forms know. Such a word is taken for a player's name only where a name is due.
 KNOWN_WORDS = frozenset(

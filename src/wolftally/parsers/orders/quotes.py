@@ -18,7 +18,7 @@ _COPIED_QUOTE = re.compile(
 )
 _LINE_BREAK = re.compile(r"<br ?/?>|</p>|\[\*\]", re.I)
 _MARKUP = re.compile(
-    r"""\*\* | \#{2,} | ^Sent[ ]from[ ]my[ ].*
+    r"""\*\* | \#{2,} | ^Sent[ ]from[ ]my[ ].* | (?<!\S) (?: <3 | [:;]-?[DPO3] ) (?!\w)
     | [\[<]/? (?:[biup]|color|size|font|url|user|mention|center|list|spoiler|strong|em)\b
       [^\[\]<>]{0,300} [\]>]""",
     re.I | re.M | re.X,

@@ -21,6 +21,7 @@ from .verbs import Verbs, is_last_act
 
 _LONGEST_SHOWN = 200  # characters
 _MOST_ORDERS = 20
+_NOT_UNDERSTOOD = "Some of its words are not understood."
 _PRONOUNS = ("him", "her", "them")
 _POLITE_REQUEST = re.compile(r"\b(?:(?:can|could|would|will) you|(?:can|could|may) (?:i|we) (?:get|have)) ")
 _PERMISSION = re.compile(
@@ -65,9 +66,12 @@ def read_order_requests(
     own, quoted = split_quotes(text)
     requests = _Message(own, reader.read(own), abilities, setting.sender).requests(setting.night)
     # A reply such as "Agreed, and block Rudd" may adopt an order that only the quote holds.
-    covered = {use for request in requests for use in request.uses or abilities}
-    for clause in reader.read(quoted):
-        if clause.names and any(covered.isdisjoint(verb.meanings) for verb in clause.verbs):
+    given = (request for request in requests if request.uses or not request.denied)
+    covered = {use for request in given for use in request.uses or abilities}
+    quoted_clauses = reader.read(quoted)
+    with_a_name = {clause.sentence for clause in quoted_clauses if clause.names}
+    for clause in quoted_clauses:
+        if clause.sentence in with_a_name and any(covered.isdisjoint(verb.meanings) for verb in clause.verbs):
             doubt = "The message quotes another order."
             return [replace(request, doubt=request.doubt or doubt) for request in requests]
     return requests
@@ -136,7 +140,8 @@ class _Message:
             return self._with_text(place, form, request)
         if form := _first_fit(forms.ORDERS, shape):
             carrier = clause.token_in(form, "carrier")
-            if form.groupdict().get("team") or (carrier and carrier.meanings != (self._sender,)):
+            is_a_teams = form.groupdict().get("team") or forms.STATES_A_ROLE.search(shape)
+            if is_a_teams or (carrier and carrier.meanings != (self._sender,)):
                 shared = (use for use in request.uses if self._abilities[use].shared != "no")
                 request = replace(request, uses=tuple(shared))
             return self._aimed(place, form, request) if request.uses else None
@@ -174,13 +179,16 @@ class _Message:
         if not target:
             return None
         request = replace(request, target=target.text, carrier=carrier.text if carrier else "")
+        if carrier and carrier.is_also_a_word:
+            request = replace(request, doubt=f'"{carrier.text}" may be the player, or just a word.')
         return _Found(place, request, _seats([target, *([carrier] if carrier else [])]))
 
     def _with_text(self, place: int, form: re.Match[str], request: OrderRequest) -> _Found:
         clause = self._clauses[place]
         first = clause.token_in(form, "target") or clause.tokens[-1]
         request = replace(request, target=self._text[first.start : clause.tokens[-1].end][:_LONGEST_SHOWN])
-        doubt = next(self._cues_in(clause), "")
+        says_more = re.search(r"NAME (?!(?:s \w+ )?$)", clause.shape)  # than "Pike" or "Pike's house"
+        doubt = next(self._cues_in(clause), _NOT_UNDERSTOOD if says_more else "")
         return _Found(place, replace(request, doubt=doubt), _seats(clause.names))
 
     def _drop_what_it_corrects(self, new: _Found) -> None:
@@ -197,6 +205,13 @@ class _Message:
                 and self._night_of(old) == self._night_of(new)
             ):
                 self._found.remove(old)
+                if old.request.carrier and not new.request.carrier:
+                    doubt = (
+                        "" if not self._clauses[new.place].verbs else "It may or may not keep the carrier."
+                    )
+                    new.request = replace(
+                        new.request, carrier=old.request.carrier, doubt=new.request.doubt or doubt
+                    )
 
     def _adds_to_the_last_order(self, clause: Clause) -> bool:
         """Take in a clause such as "Rudd carries it out" or "not Pike". Return whether it was one."""
@@ -206,7 +221,7 @@ class _Message:
         carrier = clause.token_in(form, "carrier") if form else None
         for found in reversed(self._found):
             if carrier and any(self._abilities[use].shared != "no" for use in found.request.uses):
-                if found.request.carrier or found.request.denied:
+                if found.request.carrier or found.request.denied or carrier.is_also_a_word:
                     return False
                 found.request = replace(found.request, carrier=carrier.text if carrier.meanings else "")
                 found.seats |= set(carrier.meanings)
@@ -226,7 +241,7 @@ class _Message:
                 target = (
                     clause.names[-1].text if clause.names and not later else self._text[start : clause.end]
                 )
-                doubt = next(self._cues_in(clause), "Some of its words are not understood.")
+                doubt = next(self._cues_in(clause), _NOT_UNDERSTOOD)
                 request = replace(self._request(clause, verb.meanings), doubt=doubt)
                 yield _Found(place, replace(request, target=target.strip()[:_LONGEST_SHOWN]), set())
         names = [(place, name) for place in self._unread for name in self._clauses[place].names]
@@ -240,7 +255,7 @@ class _Message:
         shape, words = clause.shape, self._words(clause)
         if cues.CONDITION.search(shape):
             yield f'"{words}" may be a condition.'
-        if cues.DOUBT.search(shape):
+        if cues.DOUBT.search(shape) or words.lower() == "jk":
             yield f'"{words}" may mean that it is not final, or not meant.'
         if cues.OTHER_TIME.search(shape):
             yield f'"{words}" may be about another night.'
@@ -263,6 +278,8 @@ class _Message:
                 (name for name in clause.names if accounted_for.isdisjoint(name.meanings)), None
             ):
                 yield f'"{words}" names {other.text} too.'
+            if cues.OTHER_PLAYER.search(shape):
+                yield f'"{words}" may be about another player.'
             if cues.REPORT.search(shape):
                 yield f'"{words}" may start a quote.'
             may_be_about_an_order = place > last or (place > first and len(self._found) > 1)
@@ -277,12 +294,31 @@ class _Message:
         )
         if not is_polite and (_PERMISSION.search(own.shape) or any(each.is_question for each in sentence)):
             yield "It is worded as a question."
-        if before.runs_on and cues.FRAME.search(before.shape):
+        is_unread_heading = before.is_heading and found.place - 1 in self._unread
+        if (before.runs_on and cues.FRAME.search(before.shape)) or (
+            is_unread_heading
+            and not (forms.LABEL.fullmatch(before.shape) or cues.NEW_ORDER.match(before.shape))
+        ):
             yield f'It follows "{self._words(before)}", and so may be no order.'
+        if own.shape == "VERB " and any(self._clauses[place].tokens for place in self._unread):
+            yield "It may only mention the role."
+        if rest := self._rest_of_sentence(found):
+            yield f'"{self._words(rest)}" may qualify it.'
         others = [each.request for each in self._found if each is not found]
         uses = set(found.request.uses)
         if found.request.denied and any(not uses or uses.intersection(other.uses) for other in others):
             yield "It both gives an order and declines one."
+
+    def _rest_of_sentence(self, found: _Found) -> Clause | None:
+        """Return the clause that carries an order's sentence on, unless it is understood or is a remark."""
+        sentence = self._clauses[found.place].sentence
+        for place in range(found.place + 1, len(self._clauses)):
+            clause = self._clauses[place]
+            if clause.sentence != sentence or place not in self._unread or cues.REMARK.match(clause.shape):
+                break
+            if not forms.LABEL.fullmatch(clause.shape):
+                return clause
+        return None
 
     def _clauses_that_time(self, found: _Found) -> list[Clause]:
         """Return the clauses whose words about time apply to an order: its own, and the labels before it.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from ...data.book import Ability
 from ...data.names import unaccented
@@ -24,6 +25,12 @@ _WORDS_FOR_LAST_ACT = "take, drag, bring"  # as in "take Pike with me"
 _SHORTEST_MISTYPED, _SHORTEST_MISSPELT = 4, 7  # letters, for swapped letters and for any one slip
 
 
+class FoundVerb(NamedTuple):
+    end: int
+    uses: tuple[str, ...]  # the abilities that it may mean
+    is_past: bool
+
+
 class Verbs:
     """Finds the words for these abilities. `spellings` maps further phrases to the abilities they mean."""
 
@@ -42,10 +49,16 @@ class Verbs:
         groups = "|".join(f"({_pattern(phrase)})" for phrase in self._phrases) or "(?!)"
         self._verb = re.compile(rf"(?:{groups})(?![\w'’])", re.I)
 
-    def at(self, text: str, start: int) -> tuple[int, tuple[str, ...]] | None:
-        """Return the end of the verb that starts at this position, and the abilities that it may mean."""
+    def at(self, text: str, start: int) -> FoundVerb | None:
+        """Return the verb that starts at this position, if one does."""
         found = self._verb.match(text, start)
-        return (found.end(), self._uses[self._phrases[(found.lastindex or 1) - 1]]) if found else None
+        if not found:
+            return None
+        phrase = self._phrases[(found.lastindex or 1) - 1]
+        first_word = _plain(found[0]).split()[0]
+        return FoundVerb(
+            found.end(), self._uses[phrase], first_word.endswith("ed") and first_word not in phrase
+        )
 
     def misspelt(self, word: str) -> tuple[str, ...]:
         """Return the abilities whose word this is with one slip. In a short word, that must be a swap."""
