@@ -1,6 +1,7 @@
 """The command and the Python interface, end to end."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -172,3 +173,22 @@ def test_a_count_from_json_lines_loads_no_heavy_library(tmp_path):
         [sys.executable, "-c", code, "count", game], capture_output=True, text=True, check=True
     )
     assert not {"requests", "bs4", "dateparser", "rich", "jinja2", "sqlite_utils"} & set(done.stdout.split())
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no such permissions")
+def test_files_with_secrets_are_for_their_owner_alone(tmp_path):
+    game = write_game(tmp_path, "day 1; Ada -> Bram", "mafia", 'roles.Ada = ["mafia"]')
+    commands = {
+        "gm.txt": ["count", game, "--gm", "-o"],
+        "gm.html": ["report", game, "--gm", "-o"],
+        "secret.db": ["archive", game, "--secrets", "--db"],
+        "draft.toml": ["init", tmp_path / "posts.jsonl", "-o"],
+        "public.txt": ["count", game, "-o"],
+    }
+    for name, words in commands.items():
+        CliRunner().invoke(main, [*map(str, words), str(tmp_path / name)], catch_exceptions=False)
+    CliRunner().invoke(main, ["order", str(game), "Ada", "kill Cleo", "--yes"], catch_exceptions=False)
+    (tmp_path / "usual").touch()
+    modes = {path.name: path.stat().st_mode & 0o777 for path in tmp_path.iterdir()}
+    assert modes["public.txt"] == modes["usual"]
+    assert {modes[name] for name in (*commands.keys() - {"public.txt"}, game.name)} == {0o600}

@@ -145,7 +145,8 @@ def count(
     tally = game.count_today(gm=gm) if today else game.count(day, at=at, gm=gm)
     warn(tally.warnings)
     if output:
-        game.save(output, tally_file(tally, FILE_FORMATS[output.suffix.lower()] if fmt == "text" else fmt))
+        data = tally_file(tally, FILE_FORMATS[output.suffix.lower()] if fmt == "text" else fmt)
+        game.save(output, data, private=gm)
         warn([f"Wrote {output}."])
     elif fmt == "text":
         show(tally_document(tally, advice=True))

@@ -167,6 +167,7 @@ def test_a_deadline_is_moved_in_the_gms_zone(game, live):
 def test_a_pasted_tally_is_checked(desk):
     draft = "Vote count\nYarrow (2): EmberFox42, Hollyhock\nOld Mother Rye (2): Yarrow, SaltMarshHare"
     result = desk.do("day/3/check", draft=draft)["result"]
+    assert "That tally has 2 differences" in " ".join(result.split())
     assert "It has SaltMarshHare on Old Mother Rye, and the count has SaltMarshHare on Yarrow" in result
     assert desk.send("day/3/check", draft="")["field"] == "draft"
 

@@ -55,6 +55,19 @@ def test_a_question_is_settled_and_undone_from_the_keyboard(gm, visit):
     gm.sees("The post was edited.", "#questions")
 
 
+def test_the_second_click_of_a_double_click_does_nothing(gm, visit):
+    desk = visit("day")
+    gm.page.get_by_role("button", name="A vote for EmberFox42").click()
+    gm.sees("Post 28: a vote for EmberFox42.", "#toast")
+    after_one = desk.file.read_text("utf-8")
+    gm.page.locator("#undo").hover()
+    gm.page.mouse.down(click_count=2)
+    gm.page.mouse.up(click_count=2)
+    assert gm.page.evaluate("sending") == 0
+    gm.sees("EmberFox42 is lynched.", "#true-count")
+    assert desk.file.read_text("utf-8") == after_one
+
+
 def test_what_is_being_typed_outlasts_news_an_error_and_a_lost_desk(gm, visit):
     desk = visit("settings")
     gm.fill("Name", "Half a nam")

@@ -162,11 +162,11 @@ class OpenGame:
 
         return list(archive_games([self.source], db, self.options, secrets=secrets))
 
-    def save(self, output: Path, data: bytes) -> None:
+    def save(self, output: Path, data: bytes, *, private: bool) -> None:
         """Write a result to `output`, which may be an earlier result but no file that the game needs."""
         game = self.replay(None).facts.game
         check_not_needed(output, self.source, game, self.options.access(game).cookies)
-        write_whole(output, data)
+        write_whole(output, data, private=private)
 
     def edit(self, *edits: Edit, consent: Consent | None = None) -> None:
         """Change the game file, if the game can still be counted afterwards.

@@ -24,6 +24,7 @@ from ...data.storage.archive.schema import ARCHIVE
 from ...data.storage.archive.visits import Visit, save_concerns, save_visit
 from ...data.storage.archive.writing import GameRowWriter, index_posts
 from ...data.storage.database import open_database, store_errors, transaction
+from ...data.storage.files import make_private
 from ...data.storage.posts import save_posts
 from ...errors import StoreError, ThreadError, WolftallyError
 from ...parsers.copies.merging import ThreadCopy, merge_into_stored
@@ -85,6 +86,8 @@ def archive_game(
             summary = skipped_summary(entry.name, entry.title, visit.read_at)
             return _archived(entry, summary, visit.concerns, skipped=True)
         facts = read_facts(source, options)
+        if secrets:
+            make_private(db)
         original = read_entry(Path(source), options.game) if is_archive(source) else None
         with store_errors(db, ARCHIVE), transaction(archive):
             return _GameWriter(archive, source, facts, original).run(secrets, fingerprint)

@@ -35,7 +35,7 @@ def write_report(source: str, output: Path, options: Options, *, gm: bool) -> Wr
     game = OpenGame(source, options)
     if is_archive(source) and not options.game:
         _check_one_game(Path(source))
-    game.save(output, _encoded(game.report(gm=gm)))
+    game.save(output, _encoded(game.report(gm=gm)), private=gm)
     return Written([*game.replay().facts.notes, f"Wrote {output}."])
 
 
@@ -68,7 +68,7 @@ def write_site(db: Path, folder: Path, *, gm: bool) -> Written:
     site, errors = Site(db.stem), []
 
     def write(path: str, page: str) -> None:
-        write_whole(folder / path, _encoded(page))
+        write_whole(folder / path, _encoded(page), private=gm)
         stale.discard(folder / path)
 
     for place, entry in enumerate(games, 1):

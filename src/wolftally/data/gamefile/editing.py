@@ -56,7 +56,7 @@ def rewrite_file(path: Path, change: Callable[[str], str], wait: float = _LOCK_S
                 key.fail("it was saved in an editor just now, so nothing was changed. Try again.")
             bom = codecs.BOM_UTF8 if before.startswith(codecs.BOM_UTF8) else b""
             line_ending = "\r\n" if b"\r\n" in before else "\n"
-            write_whole(path, bom + text.replace("\n", line_ending).encode())
+            write_whole(path, bom + text.replace("\n", line_ending).encode(), private=True)
     except Timeout:
         key.fail("another wolftally is still changing it. Try again.")
     return text

@@ -2,13 +2,14 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from msgspec import Struct
 from sqlite_utils import Database
 
 from ...errors import StoreError
+from .files import make_private
 
 _MAGIC = b"SQLite format 3\0"
 _VERSION_AT, _APPLICATION_AT = slice(60, 64), slice(68, 72)  # in SQLite's file header
@@ -37,8 +38,7 @@ def open_database(path: Path, kind: Format, *, create: bool) -> Iterator[Databas
     _check_header(path, kind, create)
     if kind.private and create:
         # A file restored from a backup may have wider permissions, and SQLite's journal would get them too.
-        with suppress(OSError):  # some drives have no permissions to set
-            path.chmod(0o600)
+        make_private(path)
     with store_errors(path, kind), closing(sqlite3.connect(path, timeout=_BUSY_SECONDS)) as connection:
         db = Database(connection, execute_plugins=False)
         if _version(db) != kind.version:

@@ -1,6 +1,7 @@
 """Writing a file so that a failure leaves the old one whole."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -28,9 +29,15 @@ def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from None
 
 
+def make_private(path: Path) -> None:
+    """Let only its owner read the file, if it exists and its drive has permissions to set."""
+    with suppress(OSError):
+        path.chmod(0o600)
+
+
 def write_new(path: Path, data: bytes) -> None:
-    """Write a new file, or raise FileExistsError if the name is taken. A failure leaves no file."""
-    path.touch(exist_ok=False)
+    """Write a new private file, or raise FileExistsError if the name is taken. A failure leaves no file."""
+    path.touch(0o600, exist_ok=False)
     try:
         write_whole(path, data)
     except BaseException:

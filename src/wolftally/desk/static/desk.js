@@ -85,6 +85,13 @@ async function upload(address, files) {
   return { said, go, secret, field: "page", problem: problems.slice(0, 3).join(" ") };
 }
 
+// By the second click of a double click, another button may lie under the pointer.
+document.addEventListener("click", event => {
+  if (event.detail < 2 || !event.target.closest("button")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
+
 document.addEventListener("submit", event => {
   const form = event.target;
   if (form.getAttribute("method") !== "post") return;
