@@ -55,6 +55,14 @@ class ThreadError(WolftallyError):
     """A thread could not be read in full."""
 
 
+class PauseAsked(ThreadError):
+    """The forum has asked for a pause that is too long to wait out."""
+
+    def __init__(self, message: str, seconds: float) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
 class PagesLacking(ThreadError):
     """A saved thread is incomplete. `pages` are the pages that the user still has to save."""
 

@@ -74,7 +74,7 @@ def test_an_undo_never_overwrites_a_later_value(desk):
 
 def test_a_change_can_be_undone_after_a_restart(desk, home):
     before = table(desk)
-    desk.do("day/3/deadline", hours=1)
+    desk.do("day/3/deadline", desk.form("day", "deadline-form"), hours=1)
     again = Server(DeskFolders.under(home), Options(), 0).start()
     try:
         assert again.key != desk.server.key

@@ -57,8 +57,9 @@ def test_the_desk_ends_a_standing_order_from_tonight(server, tmp_path):
     desk = Visitor(
         server, write_wolves(tmp_path, DAY_2, GAME.replace("orders =", "standing =").replace("Esme", "Finn"))
     )
-    (form,) = desk.page("night").xpath("//*[@id='standing']/li[contains(., 'seer scan')]//form")
+    (form,) = desk.page("night").xpath("//form[contains(., 'End it') and contains(., 'seer scan')]")
     assert "Bram" in api.night(desk.file, 2).learned
     desk.do(form.action, dict(form.form_values()))
     assert [list(api.night(desk.file, number).learned) for number in (1, 2)] == [["Bram"], []]
-    assert "seer scan" not in desk.text("night", "standing")
+    assert "seer scan on" not in desk.text("night", "orders")
+    assert "is a standing order, and acts tonight" in desk.text("night/1", "orders")

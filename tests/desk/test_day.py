@@ -159,7 +159,10 @@ def test_a_forum_that_is_down_leaves_the_last_count_and_says_so(game, live):
 def test_a_deadline_is_moved_in_the_gms_zone(game, live):
     desk, moment = live(), datetime(2099, 7, 1, 19, 30, tzinfo=UTC)
     desk.do("day/1/deadline", when="2099-07-01T21:30", zone="Europe/Stockholm")
-    desk.do("day/1/deadline", hours=24)
+    shown = desk.form("day", "deadline-form")
+    assert desk.do("day/1/deadline", shown, hours=24)["said"] == "Day 1's deadline is Thu 02 Jul, 21:30 CEST."
+    assert desk.do("day/1/deadline", shown, hours=24)["said"] == "Nothing needed changing."
+    assert "moved meanwhile" in desk.send("day/1/deadline", shown, hours=1)["problem"]
     assert datetime.fromisoformat(game.count()["deadline"]) == moment + timedelta(days=1)
     assert desk.send("day/1/deadline", when="2099-07-01T21:30", zone="CET")["field"] == "zone"
 

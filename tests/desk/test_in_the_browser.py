@@ -1,11 +1,16 @@
 """What only a browser shows: hiding, the keyboard, a narrow window, and a page that changes in use."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from support.desks import SCREENS, Visitor, saved
 from support.paths import EXAMPLES
 from support.plays import write_game
+from wolftally.app.options import Options
+from wolftally.desk.server import Server
+from wolftally.desk.session.folders import DeskFolders
 
 NAMELESS = """() => [...document.querySelectorAll("a, button, select, textarea, input:not([type=hidden])")]
   .filter(it => !(it.labels?.length || it.ariaLabel || (it.matches("a, button") && it.textContent.trim())))
@@ -98,7 +103,7 @@ def test_with_secrets_hidden_no_refusal_or_toast_names_a_player_with_a_role(gm, 
     gm.sees("Show the secrets to see why", "#problem")
     gm.doesnt_see("Yarrow", "#problem")
     gm.click("Show secrets")
-    gm.sees('"Yarrow" is not among the players', "#problem")
+    gm.sees("To take Yarrow off the list", "#problem")
 
 
 def test_a_half_filled_form_never_writes_to_the_day_before(gm, visit):
@@ -129,3 +134,54 @@ def test_a_change_to_who_is_alive_waits_for_a_yes(gm, server, tmp_path):
         gm.page.get_by_role("button", name=button).click()
         gm.sees("Nothing was changed." if still_dead else "Removed: Gus died", "#toast")
         assert ('dead = ["Gus"]' in desk.file.read_text()) == still_dead
+
+
+def test_selected_text_holds_the_news_back_only_for_a_moment(gm, visit):
+    gm.page.clock.install()
+    desk = visit("day")
+    gm.page.evaluate("getSelection().selectAllChildren(document.querySelector('h1'))")
+    desk.do("settings", desk.form("settings", "settings") | {"title": "From another tab"})
+    gm.page.clock.run_for(2_000)
+    gm.page.clock.fast_forward(10_000)
+    gm.sees("From another tab", "header")
+
+
+def test_an_old_verdict_goes_when_the_paste_is_refused(gm, visit):
+    visit("day")
+    gm.unfold("Check a tally")
+    gm.fill("Paste a tally", gm.page.get_attribute("#copy-count", "data-copy"))
+    gm.click("Check it")
+    gm.sees("That tally agrees", "#checked")
+    gm.fill("Paste a tally", "")
+    gm.click("Check it")
+    gm.sees("Paste a tally first.", "#check")
+    gm.doesnt_see("agrees", "#check")
+
+
+def test_a_tab_goes_on_after_a_restart_with_what_was_typed(gm, home, example):
+    first = Server(DeskFolders.under(home), Options(), 0).start()
+    desk = Visitor(first, example)
+    gm.page.goto(desk.origin + desk.address("settings"))
+    gm.fill("Name", "Half a nam")
+    first.close()
+    gm.sees("The desk is not running", "#offline")
+    again = Server(DeskFolders.under(home), Options(), first.port).start()
+    try:
+        gm.page.wait_for_url(re.compile(again.key))
+        gm.click("Save the settings")
+        gm.sees("Half a nam", "header")
+    finally:
+        again.close()
+
+
+def test_a_long_name_fits_a_narrow_window_and_the_tabs_keep_to_one_line(gm, server, tmp_path):
+    name = "W" * 50
+    file = write_game(tmp_path, f"day 1; Ada -> {name}", rules="mafia", toml=f'roles.{name} = "mafia"')
+    file.write_text(file.read_text().replace("Gus", name))
+    desk = Visitor(server, file)
+    gm.page.set_viewport_size({"width": 320, "height": 600})
+    for path in ("day", "post?number=2", "night", "players", "roles", "roles/6", "settings"):
+        gm.page.goto(desk.origin + desk.address(path))
+        gm.page.evaluate("document.querySelectorAll('details').forEach(it => it.open = true)")
+        assert gm.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
+    assert len(set(gm.page.locator(".tabs a").evaluate_all("all => all.map(it => it.offsetTop)"))) == 1

@@ -23,22 +23,26 @@ def filed(desk):
     return tomllib.loads(desk.file.read_text("utf-8"))
 
 
-def offered(desk, use):
-    (form,) = desk.page("night").xpath(f"//form[starts-with(@id, 'night-{use}')]")
-    return form.fields["by"], form.xpath(".//button/@value")
+def offered(desk, title):
+    """Return who sends the orders on a line of the roll call, and the targets that it offers."""
+    form = desk.line(title).find(".//form[@class='choosing']")
+    return form.fields["by"], [
+        value.partition(" ")[2] for value in form.inputs["choice"].value_options if value
+    ]
 
 
 def test_orders_are_picked_from_what_each_player_may_do(desk):
     living = ["Captain Quince", "EmberFox42", "Hollyhock", "Old Mother Rye", "SaltMarshHare"]
-    assert offered(desk, "hunt") == ("Yarrow", living)
+    assert offered(desk, "Yarrow") == ("Yarrow", living)
     desk.do("night/1/order", by="Old Mother Rye", use="guard", on="Hollyhock")
-    assert "Hollyhock" not in offered(desk, "guard")[1]
+    assert "Hollyhock" not in offered(desk, "Old Mother Rye")[1]
 
 
 def test_the_update_waits_for_the_hunt(desk):
-    assert "No hunt order stands from Yarrow." in desk.text("night", "orders")
+    assert desk.line("Yarrow").get("class") == "waiting"
     assert not desk.page("update").xpath("//*[@data-copy]")
-    desk.do("night/2/none-came", owed="No hunt order stands from Yarrow.")
+    desk.choose("Yarrow", "pass")
+    assert desk.line("Yarrow").get("class") == "passed"
     assert "There was no kill" in desk.page("update").get_element_by_id("copy-update").get("data-copy")
 
 
@@ -126,10 +130,11 @@ def test_every_book_shows_and_takes_the_orders_that_it_offers(server, tmp_path, 
     kept = {key: value for key, value in filed(desk).items() if key not in ("day", "night", "subs")}
     file.write_text(tomlkit.dumps(kept), "utf-8")
     desk.settle()
-    forms = desk.page("night").xpath("//form[starts-with(@id, 'night-')][.//button/@value]")
+    forms = desk.page("night").find_class("choosing")
     assert forms
     for form in forms[:3]:
-        fields = dict(form.form_values(), on=form.xpath(".//button/@value")[0])
+        choice, by = form.inputs["choice"].value_options[1], form.xpath(".//*[@name='by']//@value")[-1]
+        fields = dict(form.form_values(), choice=choice, by=by, post=last, named="tavern")
         undo = desk.insist(form.action, fields)["undo"]
         assert desk.page("night").find_class("stands"), fields
         desk.insist(undo)

@@ -4,6 +4,7 @@ import re
 from urllib.parse import unquote
 
 import pytest
+from lxml import html
 
 from support.board import CHALLENGE, Board
 from support.desks import Visitor, saved
@@ -12,6 +13,7 @@ from support.members import PASSWORD, USER, MembersBoard
 from support.paths import EXAMPLES
 from wolftally import api
 from wolftally.desk import guard
+from wolftally.desk.session.recent_games import game_id
 from wolftally.desk.session.shortcuts import shortcut_files
 from wolftally.desk.showing import cleaned
 
@@ -125,15 +127,69 @@ def test_a_check_for_bots_is_asked_once_and_leads_to_saved_pages(server, home):
         assert len(board.requests) == 1
 
 
-def test_the_players_can_be_typed_in_where_the_thread_shows_none(server):
+def test_the_players_can_be_typed_in_where_the_thread_cant_be_read(server):
     with Board() as board:
         board.add("Reeve", "A game is coming.")
+        board.fail(status=404)
         desk = start(server, "/start", {"address": board.url})
         assert "Type in the players myself" in desk.text("")
         assert desk.send("thread/by-hand", gm="Reeve", players="Ada\nReeve")["field"] == "players"
+        board.mend()
         desk.do("thread/by-hand", gm="Reeve", players="Ada\nBeech")
         desk.settle()
         assert "Before the first day" in desk.text("day")
+
+
+@pytest.mark.parametrize("welcome", ["A game is coming.", "Vote like this: <b>Vote Example</b>"])
+def test_a_game_is_set_up_before_anyone_has_signed_up(server, welcome):
+    with Board() as board:
+        board.add("Reeve", welcome)
+        desk = start(server, "/start", {"address": board.url})
+        assert {"The GM: Reeve.", "Nobody has signed up yet."} <= set(desk.page("").xpath("//li/text()"))
+        desk.do("settings", desk.form("settings", "settings"))
+        board.add("Ada", "<b>In</b>")
+        desk.do("thread/check")
+        desk.settle()
+        desk.do("sign-ups", desk.form("sign-ups", "sign-ups-form"))
+        assert "The players (1)" in desk.text("day")
+
+
+def test_a_mistyped_address_is_corrected_where_it_fails(server):
+    with Board() as board:
+        board.add("Reeve", "A game is coming.")
+        desk = start(server, "/start", {"address": f"{board.origin}/thraeds/"})
+        assert desk.form("", "correct-address") == {"address": f"{board.origin}/thraeds/"}
+        desk.do("thread/use-address", address=board.url)
+        desk.settle()
+        assert "Is this your game?" in desk.text("")
+
+
+def test_a_thread_is_started_once_unless_its_game_is_removed(server):
+    with Board(posts=chatter(30)) as board:
+        first = start(server, "/start", {"address": board.url})
+        assert start(server, "/start", {"address": board.page_url(2)}).file == first.file
+        assert start(server, "/start-from-page", saved(board.page(1))).file == first.file
+        first.do(f"/remove/{game_id(first.file)}")
+        assert start(server, "/start", {"address": board.url}).file != first.file
+
+
+def test_a_filtered_page_is_never_taken_in_and_any_page_can_be_taken_out(server, home):
+    with Board(posts=chatter(20)) as board:
+        desk = start(server, "/start-from-page", saved(board.page(1)))
+        page = html.fromstring(board.page(1))
+        for post in page.xpath("//article[@data-author]")[1:-1]:
+            post.drop_tree()
+        filtered = html.tostring(page, encoding="unicode")
+        (home / "Downloads" / "filtered.html").write_text(filtered, "utf-8")
+        desk.settle()
+        assert "The desk has 20 posts" in desk.text("thread")
+        assert "shows only some of posts" in desk.send("thread/pages", saved(filtered))["problem"]
+        (desk.file.with_name("pages") / "by-hand.html").write_text(filtered, "utf-8")
+        desk.settle()
+        assert "shows only some of posts" in desk.text("thread")
+        desk.do("thread/take-out", file="by-hand.html")
+        desk.settle()
+        assert "The desk has 20 posts" in desk.text("thread")
 
 
 def test_a_members_thread_is_read_after_signing_in(server, home):

@@ -11,8 +11,10 @@ from urllib.parse import urlsplit
 from click.testing import CliRunner
 
 from support.desks import PATIENCE, Visitor
+from wolftally.app.options import Options
 from wolftally.cli import main
 from wolftally.desk import server as serving
+from wolftally.desk.session.folders import DeskFolders
 
 
 def ask(address, method="GET", path=None):
@@ -64,10 +66,22 @@ def test_a_second_launch_shows_the_desk_that_is_running(monkeypatch):
     assert not first.is_alive()
 
 
-def test_recent_games_are_listed_until_they_are_forgotten(server, harrowmere):
+def test_a_removed_game_keeps_its_files_and_can_be_brought_back(server, harrowmere):
     desk = Visitor(server, harrowmere)
-    assert "The Wolves of Harrowmere" in desk.text("/")
-    (forget,) = desk.page("/").xpath("//form[contains(@action, 'forget')]/@action")
-    desk.do(forget)
-    assert "Harrowmere" not in desk.text("/")
-    assert harrowmere.exists()
+    (remove,) = desk.page("/").xpath("//form[contains(@action, 'remove')]/@action")
+    desk.do(remove)
+    assert not server.recent_games.open_games
+    assert desk.ask("GET", "day").status_code == 404
+    (bring_back,) = desk.page("/").xpath("//*[@id='removed']//form/@action")
+    desk.do(bring_back)
+    assert "Removed games" not in desk.text("/")
+
+
+def test_running_games_are_followed_again_after_a_restart(server, home, harrowmere, example):
+    Visitor(server, harrowmere)
+    Visitor(server, example).do("finish")
+    again = serving.Server(DeskFolders.under(home), Options(), 0).start()
+    try:
+        assert [worker.path for worker in again.recent_games.open_games.values()] == [harrowmere]
+    finally:
+        again.close()

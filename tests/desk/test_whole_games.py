@@ -16,7 +16,7 @@ CAST = [
     *("Alder", "Bracken", "Comfrey", "Dock", "Elder", "Fennel", "Gorse", "Hazel", "Iris", "Juniper"),
     *("Kelp", "Lovage", "Mallow", "Nettle", "Orris", "Plantain", "Quince", "Rowan", "Sorrel"),
 ]
-MOST_ACTIONS = 8  # in a day and a night, besides one for each order and each page
+MOST_ACTIONS = 8  # in a day and a night, besides two for each order and one for each page
 
 
 @pytest.fixture
@@ -52,6 +52,11 @@ def deal(gm, players, **counts):
     told = dict(zip(players, messages, strict=True))
     assert gm.copy("Copy message", "#hand-1") == told[players[1]]
     return told
+
+
+def give_order(gm, player, choice):
+    gm.choose(f"Order from {player}", choice)
+    gm.click(f"Record the order from {player}")
 
 
 def holder(told, words):
@@ -92,11 +97,11 @@ def test_a_game_on_a_forum_that_can_be_polled(gm, server, board, home):
     gm.sees("The players (19)")
 
     told = deal(gm, CAST, werewolf=1, seer=1)
-    wolf, seer = holder(told, "hunt:"), holder(told, "seer-scan:")
+    wolf, seer = holder(told, "Hunt:"), holder(told, "Seer scan:")
     lynched, eaten, *others = (name for name in CAST if name not in (wolf, seer))
     assert wolf not in told[seer]
     gm.go("Night")
-    gm.click("None came")
+    gm.click("Passes", f"li:has(b:text-is('{wolf}'))")
     board.add(GM, from_bbcode(gm.copy("Copy the opening post")))
 
     # The day is close, and the deciding vote is edited after the desk has seen it.
@@ -117,13 +122,13 @@ def test_a_game_on_a_forum_that_can_be_polled(gm, server, board, home):
     gm.click(f"A vote for {lynched}", "#questions")
     gm.go("Night")
     gm.sees("The post waits for the hunt order")
-    gm.click(eaten, "form[id^=night-hunt]")
-    gm.click(wolf, "form[id^=night-seer-scan]")
+    give_order(gm, wolf, f"hunt {eaten}")
+    give_order(gm, seer, f"seer-scan {wolf}")
     gm.sees(f"{eaten} dies.", "#result")
     assert wolf in gm.copy("Copy", "#messages")
     gm.fill("Your story", "The mill wheel has stopped.")
     update = gm.copy("Copy the update")
-    assert gm.actions - 2 <= MOST_ACTIONS
+    assert gm.actions - 4 <= MOST_ACTIONS
     assert "The mill wheel has stopped." in update
     assert f"{eaten} died in the night" in update
     assert "story goes here" not in update
@@ -134,6 +139,8 @@ def test_a_game_on_a_forum_that_can_be_polled(gm, server, board, home):
     time_passes()
     gm.sees("Night 2")
     gm.sees("The game is won by the village", "#result")
+    gm.sees("it waits until the day has closed", "#update")
+    gm.click("Close the day now")
     board.add(GM, from_bbcode(gm.copy("Copy the closing post")))
     time_passes()
     gm.go("Day")
@@ -178,10 +185,10 @@ def test_a_game_behind_a_wall_from_saved_pages(gm, server, board, home):
     choose_rules(gm, "mafia")
     gm.click("That's right, go on")
     told = deal(gm, cast, mafia=1, cop=1)
-    mafioso, cop = holder(told, "kill:"), holder(told, "investigate:")
+    mafioso, cop = holder(told, "Kill:"), holder(told, "Investigate:")
     lynched, shot, leaver, last = (name for name in cast if name not in (mafioso, cop))
     gm.go("Night")
-    gm.click("None came")
+    gm.click("Passes", f"li:has(b:text-is('{mafioso}'))")
     board.add(GM, from_bbcode(gm.copy("Copy the opening post")))
     gm.go("Thread")
     bookmark = gm.page.get_attribute("#bookmarklet", "href")
@@ -196,12 +203,11 @@ def test_a_game_behind_a_wall_from_saved_pages(gm, server, board, home):
     gm.fill("Who comes in", "Teasel")
     gm.click("Bring in the substitute")
     gm.go("Night")
-    gm.unfold("Paste a player's message")
     gm.choose("From", mafioso, "#pasted")
-    gm.fill("The message", f"Let's kill {shot.lower()} tonight.")
+    gm.fill("Paste a player's message", f"Let's kill {shot.lower()} tonight.")
     gm.click("Read it")
     gm.click("Record it")
-    gm.click(mafioso, "form[id^=night-investigate]")
+    give_order(gm, cop, f"investigate {mafioso}")
     update = gm.copy("Copy the update")
     assert f"Teasel replaces {leaver}." in update
 

@@ -83,6 +83,18 @@ class Visitor:
         """The fields as the page would send them."""
         return dict(self.page(path).get_element_by_id(form).form_values())
 
+    def line(self, title, path="night"):
+        """The first line of the roll call that is headed by this name, or that has it among its team."""
+        lines = self.page(path).xpath("//ul[@class='roll']/li")
+        own = [line for line in lines if line.findtext(".//b") == title]
+        return (own or [line for line in lines if title in line.find(".//p").text_content()])[0]
+
+    def choose(self, title, choice, path="night", **more):
+        """Record an order on a line of the roll call, or with the choice "pass", a pass."""
+        form = self.line(title, path).find(".//form[@class='choosing']")
+        action = form.xpath(".//@formaction")[0] if choice == "pass" else form.action
+        return self.send(action, dict(form.form_values(), choice=choice), **more)
+
 
 def saved(page, name="page.html", at=None):
     return {"page": (io.BytesIO(page.encode()), name), "saved": int((at or time.time()) * 1000)}

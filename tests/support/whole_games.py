@@ -100,7 +100,7 @@ class Table:
             self.give_orders()
             update = write_update(self.replay(), self.now)
             if update.owed:
-                self.record("night", update.day, no_order=tuple(each.none_came.value for each in update.owed))
+                self.record("night", update.day, no_order=tuple(each.use for each in update.owed))
                 update = write_update(self.replay(), self.now)
             assert update.post, update
             yield update

@@ -121,10 +121,10 @@ class OpenGame:
             return dealt(game, fresh=False)
         return self._write(deal_edits(game), lambda game: dealt(game, fresh=True))
 
-    def status(self) -> Sheet:
+    def status(self, cycle: int | None = None) -> Sheet:
         from .jobs.status import read_status
 
-        return read_status(self.replay(None))
+        return read_status(self.replay(cycle), cycle)
 
     def read_orders(self, sender: str, text: str, night: int | None = None) -> ReadOrders:
         """Read the orders in a private message. To record them, pass their edits to `edit`."""
@@ -143,9 +143,11 @@ class OpenGame:
 
         `none_came` records in the game file that the orders still owed were never sent.
         """
-        from .jobs.updating import write_update
+        from .jobs.updating import write_closing_post, write_update
 
-        update = write_update(self.replay(None), datetime.now(UTC))
+        replay = self.replay(None)
+        write = write_closing_post if replay.game.finished else write_update
+        update = write(replay, datetime.now(UTC))
         if none_came and update.owed:
             self.edit(*(owed.none_came for owed in update.owed), consent="change")
             return self.update()
@@ -175,6 +177,7 @@ class OpenGame:
         """
         from ..data.gamefile.post_ids import with_ids
         from .editing.consequences import refuse_to_change_history
+        from .editing.impossible import refuse_the_impossible
 
         posts = self._posts_last_read()  # this must come before `_played`, which may read the thread again
         edits_with_ids = [with_ids(edit, posts) for edit in edits]
@@ -182,6 +185,8 @@ class OpenGame:
 
         def check(game: Game) -> Played | None:
             after = self._played_with(game, before)
+            if before and after:
+                refuse_the_impossible(before.replay, after.replay, edits)
             if before and after and not consent:
                 refuse_to_change_history(before, after, edits)
             return after

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from ..data.facts import Facts
 from ..data.game import DayFacts
+from ..data.gamefile.keys import Key
 from ..data.gamefile.mentions import locate
 from ..data.results.night import Night
 from ..data.results.tally import Flag, Tally
@@ -58,6 +59,8 @@ class Replay:
             reading, schedule = reread, _schedule(facts, reread)
         self.schedule, self.game, self.roster = schedule, schedule.game, schedule.roster
         self.days, self.day_of = schedule.days, schedule.day_of
+        if self.days and not self.game.players:
+            (Key(self.game.file) / "players").fail("the first day has opened, and no players are listed.")
         self.rules = self.game.rules_on(max(self.days, default=0))  # those in force today
         self._matchers: dict[Hashable, Names] = {}
         self.said = {each.post.id: each for each in reading.said}
@@ -89,8 +92,11 @@ class Replay:
         number = max(self.days) if day is None else day
         if number not in self.days:
             raise WolftallyError(
-                f"The thread has no day {number}; it has day {', '.join(map(str, self.days))}. "
-                f"If the day has opened, give its first post in the game file: [day.{number}] and opens = 88."
+                Notice(
+                    f"The thread has no day {number}; it has day {', '.join(map(str, self.days))}.",
+                    "If the day has opened, give its first post in the game file: "
+                    f"[day.{number}] and opens = 88.",
+                )
             )
         return self._recorded.get(number) or next(
             _Run(self).tallies(number, {number}, "gm" if gm else "public")

@@ -15,6 +15,13 @@ from ..errors import GameFileError, Notice, ZoneNeeded
 _NUMBER = attrgetter("number")
 
 
+class PostedDaily(Struct, frozen=True):
+    """A daily deadline that the GM has given in the thread."""
+
+    time: str  # as the game file would write it, such as "20:00 GMT"
+    post: int
+
+
 class Day(Struct, frozen=True):
     """One game day's posts, and how it closed. A day that the thread doesn't hold has no posts."""
 
@@ -27,6 +34,7 @@ class Day(Struct, frozen=True):
     unread: tuple[Flag, ...] = ()  # the GM's commands that could not be followed
     followed: bool = True  # another day has opened after this one
     closed_at: datetime | None = None  # when the deadline or the GM closed the day, if that is known
+    posted_daily: PostedDaily | None = None  # as of the last post before the next day
 
     @property
     def is_lynchless(self) -> bool:

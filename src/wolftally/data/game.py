@@ -69,6 +69,7 @@ class Ruling(Struct, frozen=True, omit_defaults=True):
     by: str | None = None  # whose vote it is, where that is not the post's author
     id: str | None = None
     about: Topic | None = None  # on a GM's post, the one thing in it to ignore
+    digest: str | None = None  # the post's `digest` when the ruling was made, which shows a later edit
 
 
 class DayFacts(Struct, frozen=True, omit_defaults=True):
@@ -102,6 +103,7 @@ class NightFacts(Struct, frozen=True, omit_defaults=True):
     standing_ends: tuple[Order, ...] = ()  # each entry ends that player's standing order of that kind
     hunting: tuple[str, ...] = ()  # the packs whose turn it is
     no_order: tuple[str, ...] = ()  # the players, or the orders, that were expected and sent nothing
+    passes: tuple[Order, ...] = ()  # each entry says that its player gives no such order on this night
 
 
 class GameFile(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -38,3 +38,8 @@ def unaccented(text: str) -> str:
 def visible(text: str) -> str:
     """Return the text without the characters that take no room on a screen."""
     return text if text.isascii() else _INVISIBLE.sub("", text)
+
+
+def as_words(key: str) -> str:
+    """Return the name of a role, an order or a setting as it reads in a sentence, such as "seer scan"."""
+    return key.replace("-", " ").replace("_", " ")

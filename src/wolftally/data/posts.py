@@ -1,6 +1,8 @@
 """A thread and its posts. These and the game file are the only facts that a count rests on."""
 
+import re
 from datetime import datetime
+from zlib import crc32
 
 from msgspec import Struct
 
@@ -47,6 +49,12 @@ class Post(Struct, frozen=True, gc=False):
     def ref(self) -> dict[str, object]:
         """The keys by which an entry of the game file names this post."""
         return {"post": self.number, "id": self.id}
+
+    @property
+    def digest(self) -> str:
+        """A short hash of the post's words and tags. Saving a page alters attributes, so it has none."""
+        plain = re.sub(r"(?<=<\w)(\w*)[^<>]*|\s+", r"\1", self.html)
+        return f"{crc32(plain.encode(errors='replace')):08x}"
 
     @property
     def texts(self) -> list[str]:

@@ -27,6 +27,7 @@ _PLACES = {
     "Europe/London": "BST UK",
     "Australia/Sydney": "AEST AEDT",
 }
+_CONTINENTS = ("Africa/", "America/", "Asia/", "Atlantic/", "Australia/", "Europe/", "Indian/", "Pacific/")
 _ZONES = {short: place for place, shorts in _PLACES.items() for short in shorts.split()}
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}"
@@ -58,19 +59,27 @@ def read_zone(typed: str) -> tzinfo:
         shift = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
         return timezone(-shift if offset[1] == "-" else shift)
     # "EST" and "CET" are left out on purpose: people use them for summer time too.
-    if "/" in name:
-        from zoneinfo import ZoneInfo, available_timezones
-
-        try:
-            return ZoneInfo(name)
-        except (KeyError, ValueError, OSError):
-            for known in available_timezones():
-                if known.casefold() == name.replace(" ", "_").casefold():
-                    return ZoneInfo(known)
+    if zone := _zone_of_place(name):
+        return zone
     raise ValueError(
         f'"{name}" is not a time zone that settles summer time. '
-        'Use a place, such as "Europe/Stockholm" or "America/New_York", or "GMT", or "GMT+2"'
+        'Use a place, such as "Stockholm" or "America/New_York", or "GMT", or "GMT+2"'
     )
+
+
+def _zone_of_place(name: str) -> tzinfo | None:
+    """Return the zone that has this name, such as "Europe/London", or that is named after this city."""
+    from zoneinfo import ZoneInfo, available_timezones
+
+    if "/" in name:
+        with suppress(KeyError, ValueError, OSError):
+            return ZoneInfo(name)
+    wanted = name.replace(" ", "_").casefold()
+    for known in sorted(available_timezones()):
+        is_its_city = known.startswith(_CONTINENTS) and known.casefold().endswith(f"/{wanted}")
+        if is_its_city or ("/" in known and known.casefold() == wanted):
+            return ZoneInfo(known)
+    return None
 
 
 class Daily(Struct, frozen=True):

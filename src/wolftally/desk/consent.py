@@ -1,13 +1,13 @@
 """Asks the GM before a click changes what the players have been told, or who is alive."""
 
 from collections.abc import Callable
-from hashlib import sha256
 from typing import TypeVar
 
 from flask import render_template, request
 
 from ..app.editing.consequences import Consent
 from ..errors import ChangesHistory
+from .forms import short_id
 
 Result = TypeVar("Result")
 
@@ -44,4 +44,4 @@ def _choices(error: ChangesHistory) -> dict[Consent, str]:
 
 
 def _digest(error: ChangesHistory) -> str:
-    return sha256("\n".join(error.changes).encode(errors="replace")).hexdigest()[:16]
+    return short_id(*error.changes)

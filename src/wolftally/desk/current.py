@@ -1,14 +1,19 @@
 """What views share: finding the game that a request is about, editing it, and wording text for its forum."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
 from functools import wraps
 from typing import Any, TypeVar, cast
 
 from flask import Blueprint, Response, abort, current_app, g, url_for
 
+from .. import limits
 from ..data.edits import Edit
+from ..data.gamefile.post_ids import is_same_entry
 from ..data.posts import Post
 from ..data.results.tally import Tally
+from ..data.times import read_zone
 from ..errors import WolftallyError
 from ..parsers.engines.known import post_format
 from ..reports.document import Document, render
@@ -16,6 +21,7 @@ from .consent import with_consent
 from .forms import done, sentence, text
 from .session.held_game import HeldGame
 from .session.recent_games import RecentGames
+from .session.undo import value_at
 from .session.worker import GameWorker
 
 Result = TypeVar("Result")
@@ -32,9 +38,39 @@ def recent_games() -> RecentGames:
 
 
 def game_worker() -> GameWorker:
-    return recent_games().open_games.get(g.game_id) or abort(
-        404, "That game is not open. Open it from the list."
-    )
+    """Return the worker of the request's game. A tab from before a restart may have to open it."""
+    if worker := recent_games().open_games.get(g.game_id):
+        return worker
+    listed = recent_games().find(g.game_id)
+    if not listed or listed.is_removed:
+        abort(404, "That game has been taken off the desk's list.")
+    return recent_games().open(listed.path)
+
+
+def gm_zone() -> str:
+    """Return the time zone in which the GM last typed a deadline for this game, or "" if there is none."""
+    worker = recent_games().open_games.get(g.get("game_id"))
+    if worker and "zone" not in g:
+        g.zone = worker.notes.read().zone or _zone_in_game_file(worker)
+    return str(g.get("zone", ""))
+
+
+def remember_zone(zone: str) -> None:
+    game_worker().notes.update(zone=zone)
+    g.zone = zone
+
+
+def _zone_in_game_file(worker: GameWorker) -> str:
+    with suppress(WolftallyError):
+        game = worker.game()
+        if game.has_own_deadline(limits.DAYS) and (daily := game.rules_on(limits.DAYS).daily_deadline):
+            return str(daily.zone)
+    return ""
+
+
+def in_gm_zone(moment: datetime) -> str:
+    """Return a time in words, in the GM's zone or else in UTC."""
+    return f"{moment.astimezone(read_zone(gm_zone() or 'UTC')):%a %d %b, %H:%M %Z}"
 
 
 def with_game(view: Callable[..., Result]) -> Callable[..., Result]:
@@ -70,8 +106,23 @@ def change(label: str, *edits: Edit, secret: bool = False, advice: str = "", **m
     `advice` is shown after the label, and `more` is added to the answer's JSON.
     """
     before = len(game_worker().notes.read().changes)
+    edits = _without_repeats(edits)
     with_consent(lambda consent: game_worker().edit(label, *edits, secret=secret, consent=consent))
     return changed_since(before, advice, **more)
+
+
+def _without_repeats(edits: tuple[Edit, ...]) -> tuple[Edit, ...]:
+    """Return the edits without those that add what the file has already, as a repeated request would."""
+    table = game_worker().held_game().table
+    removed = [edit.value for edit in edits if edit.verb == "remove"]
+
+    def is_repeat(edit: Edit) -> bool:
+        if edit.verb != "add" or any(each is None or is_same_entry(each, edit.value) for each in removed):
+            return False
+        held = value_at(table, edit.path)
+        return isinstance(held, list) and any(is_same_entry(item, edit.value) for item in held)
+
+    return tuple(edit for edit in edits if not is_repeat(edit))
 
 
 def changed_since(count: int, advice: str = "", **more: object) -> Response:

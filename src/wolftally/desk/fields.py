@@ -11,7 +11,7 @@ from flask import request
 from msgspec import Struct
 
 from ..data.edits import Edit
-from ..data.times import read_daily, read_zone
+from ..data.times import read_daily
 from . import forms
 from .forms import FieldError
 
@@ -80,14 +80,16 @@ class Field(Struct, frozen=True):
                 if not 0 <= (percent := forms.whole_number(self.name, typed.rstrip(" %"))) <= 100:
                     raise FieldError(self.name, "Type a number from 0 to 100.")
                 return percent / 100
+            case "zone":
+                return forms.zone(self.name)
             case "choice":
                 return forms.choice(self.name, self.choices)
             case _:
                 return typed
 
     def _checked_daily_time(self, typed: str) -> str:
-        with forms.about(f"{self.name}:zone"):
-            read_zone(forms.text(f"{self.name}:zone", "Choose a time zone."))
+        zone_field = f"{self.name}:zone"
+        typed = typed.removesuffix(forms.text(zone_field)) + forms.zone(zone_field)
         try:
             read_daily(typed)
         except ValueError:

@@ -3,10 +3,12 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from hashlib import sha256
 
 from flask import Response, jsonify, request
 
 from .. import limits
+from ..data.times import read_zone
 from ..errors import ChangesHistory, GameFileError, WolftallyError, without_advice
 from ..scraper.source import is_url
 
@@ -80,6 +82,13 @@ def several(name: str, choices: Collection[str]) -> list[str]:
     return request.form.getlist(name)
 
 
+def zone(name: str) -> str:
+    """Return the full name of the time zone that was typed, such as "Europe/London" for "london"."""
+    typed = text(name, "Choose a time zone.")
+    with about(name):
+        return str(getattr(read_zone(typed), "key", typed.upper()))
+
+
 def address(name: str) -> str:
     typed = text(name, "Paste the address of any page of the thread.")
     if not is_url(typed) or len(typed.split()) > 1:
@@ -113,6 +122,11 @@ def about(field: str) -> Iterator[None]:
         raise field_error(error, field) from None
     except ValueError as error:
         raise FieldError(field, str(error)) from None
+
+
+def short_id(*parts: object) -> str:
+    """Return a short name by which a page can refer to these values, and which gives nothing of them away."""
+    return sha256(repr(parts).encode(errors="replace")).hexdigest()[:16]
 
 
 def done(said: str = "", **more: object) -> Response:

@@ -30,13 +30,24 @@ def is_key(given: str, key: str) -> bool:
     return hmac.compare_digest(given.encode(errors="replace"), key.encode())
 
 
-def guard(app: Flask, key: str, port: int) -> None:
+def key_for(secret: str, start: str) -> str:
+    """Return the key for one start of the desk. desk.js works it out in the same way after a restart.
+
+    The name of the start is public. The secret is only on the desk's own pages and in its private file, so
+    an address that has leaked is of no use at the next start, but a page that is still open can go on.
+    """
+    return hmac.new(secret.encode(), start.encode(), "sha256").hexdigest()[:32]
+
+
+def guard(app: Flask, secret: str, start: str, port: int) -> None:
     """Make the app refuse requests that are too big, lack the key, or come from another host or site.
 
     The key is in every address, and in no cookie: a browser gives its cookies to every port of a host.
     """
     app.config.update(MAX_CONTENT_LENGTH=_LARGEST_FORM, MAX_FORM_MEMORY_SIZE=_LARGEST_FORM)
     app.config["MAX_FORM_PARTS"] = 20 * limits.PLAYERS
+    key = key_for(secret, start)
+    app.jinja_env.globals["key_secret"] = secret
     hosts = {name if port == 80 else f"{name}:{port}" for name in (HOST, "localhost")}
 
     @app.before_request
@@ -62,5 +73,5 @@ def guard(app: Flask, key: str, port: int) -> None:
     @app.after_request
     def add_headers(response: Response) -> Response:
         own_policy = response.headers.get("Content-Security-Policy", _POLICY)
-        response.headers.update(_HEADERS | {"Content-Security-Policy": own_policy})
+        response.headers.update(_HEADERS | {"Content-Security-Policy": own_policy, "Desk-Start": start})
         return response

@@ -1,8 +1,7 @@
 """The game file's entries about players, days and nights, each put in words and ready to be removed."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime
-from hashlib import sha256
+from datetime import datetime
 from typing import Any
 
 from msgspec import Struct
@@ -12,8 +11,12 @@ from ..data.edits import Edit
 from ..data.gamefile.conversion import plain_key
 from ..data.gamefile.mentions import mentions
 from ..data.gamefile.writing import toml_value
+from ..data.names import as_words
 from ..errors import WolftallyError
+from .current import gm_zone, in_gm_zone
+from .forms import short_id
 from .session.held_game import HeldGame
+from .session.undo import WHOLE_LISTS
 
 _SENTENCES = {
     "opens": "The day opens at post {}",
@@ -41,11 +44,11 @@ _ORDER_PHRASES = {
     "post": " as of post {}",
     "to": ", and your draw picked {}",
 }
-WHOLE_LISTS = ("lynched",)  # keys whose list is a single decision, even when it is empty
 SECRET_KINDS = (
     "orders",
     "standing",
     "standing_ends",
+    "passes",
     "house",  # a house rule can change a role's power
     "hunting",
     "no_order",
@@ -84,7 +87,7 @@ class Record(Struct, frozen=True):
     @property
     def id(self) -> str:
         """A name for the record in requests, which stays the same when other records come and go."""
-        return sha256(repr((self.path, self.value)).encode(errors="replace")).hexdigest()[:16]
+        return short_id(self.path, self.value)
 
     @property
     def removal(self) -> Edit:
@@ -93,7 +96,9 @@ class Record(Struct, frozen=True):
 
 def records(game: HeldGame) -> list[Record]:
     """Return the game file's substitutes, aliases, accounts, and entries for each day and night."""
-    return game.once("records", lambda: [_renumbered(game, record) for record in _records(game.table)])
+    return game.once(
+        ("records", gm_zone()), lambda: [_renumbered(game, record) for record in _records(game.table)]
+    )
 
 
 def _renumbered(game: HeldGame, record: Record) -> Record:
@@ -146,7 +151,7 @@ def in_words(kind: str, value: Any, player: str = "") -> str:
     if kind == "accounts":
         return f"{value} posts for {player}"
     if isinstance(value, datetime):
-        value = f"{value.astimezone(UTC):%a %d %b %Y, %H:%M} UTC"
+        value = in_gm_zone(value)
     if isinstance(value, list):
         value = ", ".join(map(str, value)) or "nobody"
     if value is False:
@@ -160,7 +165,9 @@ def _entry_in_words(kind: str, entry: dict[str, Any]) -> str:
     if kind == "subs":
         return f"{entry['in']} replaces {entry['out']}" + _phrase(entry, "post", " from post {}")
     if kind == "standing_ends":
-        return f"{entry['by']}'s standing order to {str(entry['use']).replace('-', ' ')} ends"
+        return f"{entry['by']}'s standing order to {as_words(str(entry['use']))} ends"
+    if kind == "passes":
+        return f"{entry['by']} gives no {as_words(str(entry['use']))} order"
     if kind == "house":
         return f"From this day on: {', '.join(_settings_in_words(entry)) or 'no change of rules'}"
     if kind == "deaths":
@@ -184,7 +191,7 @@ def _order_in_words(order: dict[str, Any]) -> str:
     details = "".join(_phrase(order, key, template) for key, template in _ORDER_PHRASES.items())
     rolls = {True: ", and your roll succeeded", False: ", and your roll failed", None: ""}
     roll = rolls.get(order.get("success"), "")
-    return f"{order['by']}: {str(order['use']).replace('-', ' ')}{details}{roll}"
+    return f"{order['by']}: {as_words(str(order['use']))}{details}{roll}"
 
 
 def _phrase(entry: dict[str, Any], key: str, template: str) -> str:

@@ -23,7 +23,7 @@ from ..app.options import Options
 from ..data.gamefile.files import read_text
 from ..errors import WolftallyError
 from ..reports.terminal import prepare_streams
-from .guard import HOST, LARGEST_UPLOAD
+from .guard import HOST, LARGEST_UPLOAD, key_for
 from .session.folders import DeskFolders, usual_folders
 from .session.recent_games import RecentGames, game_id
 from .web import compile_templates, create_app
@@ -41,9 +41,10 @@ class Server:
 
     def __init__(self, folders: DeskFolders, options: Options, port: int | None) -> None:
         listener = _listen(port)
-        self.port, self.key = listener.getsockname()[1], secrets.token_urlsafe(24)
+        self.port, start = listener.getsockname()[1], secrets.token_hex(16)
         self.recent_games, self.quitting = RecentGames(folders, options), Event()
-        self.app = create_app(self.recent_games, self.key, self.port, self.quitting.set)
+        self.key = key_for(self.recent_games.preferences.read().key_secret, start)
+        self.app = create_app(self.recent_games, start, self.port, self.quitting.set)
         self._sockets: dict[int, Any] = {}
         self._server: Any = create_server(
             self.app, map=self._sockets, sockets=[listener], threads=6, max_request_body_size=LARGEST_UPLOAD
@@ -57,6 +58,7 @@ class Server:
 
     def start(self) -> "Server":
         self._thread.start()
+        self.recent_games.follow_running_games()
         return self
 
     def close(self) -> None:

@@ -85,10 +85,6 @@ def problem(error: Exception) -> str:
     return without_advice(str(error))
 
 
-def words(name: str) -> str:
-    return name.replace("-", " ").replace("_", " ")
-
-
 def capital(words: str) -> str:
     return words[:1].upper() + words[1:]
 

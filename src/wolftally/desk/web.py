@@ -9,10 +9,13 @@ from jinja2 import ChoiceLoader, PackageLoader, StrictUndefined
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from .. import limits
+from ..data.names import as_words
 from ..errors import ChangesHistory, without_advice
 from ..reports.document import safe_url
-from ..reports.tally import joined_with_and, verdict
+from ..reports.tally import joined_with_and, news_lines, verdict
+from ..reports.wording import counted
 from . import consent, showing
+from .current import gm_zone, in_gm_zone
 from .fields import Conflict
 from .forms import field_error, sentence
 from .guard import guard
@@ -23,6 +26,7 @@ from .screens import (
     frame,
     home,
     night,
+    orders,
     players,
     post,
     roles,
@@ -41,6 +45,7 @@ _SCREENS = (
     day,
     post,
     night,
+    orders,
     update,
     players,
     roles,
@@ -51,7 +56,7 @@ _SCREENS = (
 )
 
 
-def create_app(recent_games: RecentGames, key: str, port: int, quit_desk: Callable[[], None]) -> Flask:
+def create_app(recent_games: RecentGames, start: str, port: int, quit_desk: Callable[[], None]) -> Flask:
     app = Flask(__package__)
     app.extensions.update(recent_games=recent_games, quit=quit_desk)
     app.jinja_options = {
@@ -68,11 +73,13 @@ def create_app(recent_games: RecentGames, key: str, port: int, quit_desk: Callab
     app.jinja_env.filters.update(
         cleaned=showing.cleaned,
         problem=showing.problem,
-        words=showing.words,
+        words=as_words,
         capital=showing.capital,
         plain=without_advice,
+        news_lines=news_lines,
     )
-    guard(app, key, port)
+    app.jinja_env.globals.update(gm_zone=gm_zone, in_gm_zone=in_gm_zone, counted=counted)
+    guard(app, recent_games.preferences.read().key_secret, start, port)
     for screen in _SCREENS:
         app.register_blueprint(screen.screen)
     app.register_error_handler(Exception, _error_response)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..counters.roles.cards import Card
+from ..data.names import as_words
 from ..data.results.deal import Deal, Hand
 from .document import Document, Line, bold, gm_only_title, sections
 from .tally import joined_with_and
@@ -24,7 +25,11 @@ def role_message(player: str, card: Card, name: Callable[[str], str], title: str
             f"You know {joined_with_and([f'{name(seat)} ({what})' for seat, what in card.knows.items()])}.",
         ]
     if card.orders:
-        lines += ["", "Your orders:", *(f"{use}: {limits}" for use, limits in card.orders.items())]
+        lines += [
+            "",
+            "Your orders:",
+            *(f"{as_words(use).capitalize()}: {limits}" for use, limits in card.orders.items()),
+        ]
     return "\n".join(lines)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from ..data.game import Order
+from ..data.names import as_words
 from ..data.results.night import Message
 from ..data.results.status import Seat, Sheet
 from .document import Document, Line, Piece, bold, faint, gm_only_title, sections
@@ -21,7 +22,7 @@ def status_document(sheet: Sheet) -> Document:
         (f"Still to come for night {sheet.cycle}", _awaited_orders(sheet)),
         ("To send now", map(_message_line, sheet.results)),
         ("Orders so far", _given_orders(sheet)),
-        ("Standing orders", ([f"{order.by}: {order_words(order)}"] for order in sheet.standing)),
+        ("Standing orders", _standing_orders(sheet)),
         ("Refused orders", map(refusal_line, sheet.refused)),
         (f"Living ({len(living)})", map(_seat_line, living)),
         (f"Dead ({len(dead)})", map(_seat_line, dead)),
@@ -37,7 +38,7 @@ def status_data(sheet: Sheet) -> dict[str, Any]:
 def order_words(order: Order) -> str:
     target = f" on {order.on}" if order.on else ""
     text = f' ("{order.text}")' if order.text else ""
-    return f"{order.use}{target}{text}"
+    return f"{as_words(order.use)}{target}{text}"
 
 
 def _awaited_orders(sheet: Sheet) -> Iterator[Line]:
@@ -47,7 +48,7 @@ def _awaited_orders(sheet: Sheet) -> Iterator[Line]:
         yield [Piece("Owed:", "alert"), f" {owed.sentence}"]
     for seat in sheet.seats:
         if seat.to_come:
-            yield [bold(f"{seat.player}:"), " ", ", ".join(seat.to_come)]
+            yield [bold(f"{seat.player}:"), " ", ", ".join(map(as_words, seat.to_come))]
 
 
 def _message_line(message: Message) -> Line:
@@ -61,6 +62,12 @@ def _given_orders(sheet: Sheet) -> Iterator[Line]:
             yield [bold(f"{seat.player}:"), f" {order_words(given.order)} ", faint(f"({how})")]
 
 
+def _standing_orders(sheet: Sheet) -> Iterator[Line]:
+    for seat in sheet.seats:
+        for each in seat.standing:
+            yield [f"{seat.player}: {order_words(each.order)}", "" if each.acts else faint(" (not tonight)")]
+
+
 def _seat_line(seat: Seat) -> Line:
     parts = [", ".join(seat.roles), f"in {seat.pack}" if seat.pack else "", seat.fate]
     if seat.alive:
@@ -72,13 +79,13 @@ def _seat_line(seat: Seat) -> Line:
 def _living_seat_notes(seat: Seat) -> Iterator[str]:
     yield from seat.notes
     if seat.spent:
-        yield f"spent: {', '.join(seat.spent)}"
+        yield f"spent: {', '.join(map(as_words, seat.spent))}"
     for ability in seat.usable:
         if ability.uses_left and seat.roles:
-            yield f"{ability.use}: {ability.uses_left} left"
+            yield f"{as_words(ability.use)}: {ability.uses_left} left"
     for ability in seat.usable:
         if ability.not_again:
-            yield f"no {ability.use} on {' or '.join(ability.not_again)} again"
+            yield f"no {as_words(ability.use)} on {' or '.join(ability.not_again)} again"
     if seat.missed:
         yield f"missed votes: {seat.missed}"
 

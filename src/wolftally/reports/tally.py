@@ -128,7 +128,20 @@ def _result_lines(tally: Tally) -> Iterator[Line]:
         yield [bold("As it stands:" if is_provisional(tally) else "Result:"), " ", verdict(tally), hammer]
     elif tally.majority and tally.day:
         yield [f"With {len(tally.living)} alive, a majority is {tally.majority}."]
-    yield from ([event] for event in tally.events)
+    yield from ([line] for line in news_lines(tally))
+    if tally.deadline:
+        yield [f"Deadline: {tally.deadline:%a %d %b %Y, %H:%M} UTC", _time_left(tally, tally.deadline)]
+    if tally.doubts:
+        posts = listed([link(doubt.post, doubt.url)] for doubt in tally.doubts)
+        yield [Piece("Needs a ruling:", "alert"), f" the {tally.words.lynch} may turn on ", *posts, "."]
+    if tally.rests_on:
+        days = joined_with_and([str(day) for day in tally.rests_on])
+        yield [Piece("Unsettled:", "alert"), f" this count rests on day {days}, which still needs a ruling."]
+
+
+def news_lines(tally: Tally) -> Iterator[str]:
+    """Yield all that the count says of the players, besides their votes and the lynch."""
+    yield from tally.events
     missed = [f"{player} ({misses})" for player, misses in tally.missed.items()]
     for label, names in (
         ("Also dead", () if tally.events else tally.also_dead),
@@ -139,15 +152,7 @@ def _result_lines(tally: Tally) -> Iterator[Line]:
         ("The game is won by", tally.winners),
     ):
         if names:
-            yield [f"{label}: {', '.join(names)}"]
-    if tally.deadline:
-        yield [f"Deadline: {tally.deadline:%a %d %b %Y, %H:%M} UTC", _time_left(tally, tally.deadline)]
-    if tally.doubts:
-        posts = listed([link(doubt.post, doubt.url)] for doubt in tally.doubts)
-        yield [Piece("Needs a ruling:", "alert"), f" the {tally.words.lynch} may turn on ", *posts, "."]
-    if tally.rests_on:
-        days = joined_with_and([str(day) for day in tally.rests_on])
-        yield [Piece("Unsettled:", "alert"), f" this count rests on day {days}, which still needs a ruling."]
+            yield f"{label}: {', '.join(names)}"
 
 
 def _time_left(tally: Tally, deadline: datetime) -> str:

@@ -87,10 +87,12 @@ def _morning_lines(morning: Morning) -> Iterator[Line]:
 
 
 def _ending_blocks(ending: Ending) -> Iterator[_Block]:
-    yield _Block(
-        [[Piece("Game over", "title")], [f"The win goes to {ending.side}: {', '.join(ending.winners)}"]]
-    )
-    yield _Block([[bold("The roles")], *_role_lines(ending.cast)], quoted=True)
+    head: Document = [[Piece("Game over", "title")]]
+    if ending.side:
+        head.append([f"The win goes to {ending.side}: {', '.join(ending.winners)}"])
+    yield _Block(head)
+    if any(reveal.roles for reveal in ending.cast):
+        yield _Block([[bold("The roles")], *_role_lines(ending.cast)], quoted=True)
     for night in ending.nights:
         log = ([line] for step in night.log for line in step.lines)
         yield _Block([[bold(f"Night {night.night}")], *log], quoted=True)

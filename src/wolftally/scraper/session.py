@@ -16,7 +16,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from .. import limits
-from ..errors import ThreadError
+from ..errors import Notice, PauseAsked, ThreadError
 from ..parsers.pages.session_ids import without_sessions
 from ..parsers.pages.walls import is_challenge, no_posts_error
 from .access import Access
@@ -247,9 +247,8 @@ def _wait_asked_for(answer: HttpResponse) -> float:
     else:
         wait = float(in_body[1]) if in_body else 0.0
     if wait > limits.RETRY_SECONDS:
-        raise ThreadError(
-            f"The forum asks for a pause of {wait:,.0f} seconds. Try again after that, with a longer --delay."
-        )
+        news = f"The forum asks for a pause of {wait:,.0f} seconds."
+        raise PauseAsked(Notice(news, "Try again after that, with a longer --delay."), wait)
     return wait
 
 

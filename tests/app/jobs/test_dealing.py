@@ -115,7 +115,7 @@ def test_warnings(tmp_path):
     assert "won by the mafia before it starts" in api.deal(path).warnings[0]
     api.deal(path)
     path.write_text(path.read_text().replace("mafia = 4", "mafia = 2"))
-    assert "[setup] asks for 2 of mafia, and [roles] has 4." in api.deal(path).warnings
+    assert "The set-up asks for 2 of mafia, and the deal has 4." in api.deal(path).warnings
 
 
 def test_names_that_differ_in_a_hyphen(tmp_path):

@@ -184,7 +184,7 @@ def test_orders_that_take_text_or_a_post():
         == "Burn it. Kill Dov!"
     )
     second = read("Ada", "Grenade Dov, then stickybomb Bram", "tf2", "Ada demoman").orders[1]
-    assert "already used grenade-launcher" in second.reply
+    assert "already used grenade launcher" in second.reply
 
 
 @pytest.mark.parametrize(

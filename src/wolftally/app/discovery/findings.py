@@ -15,6 +15,7 @@ from ...data.gamefile.keys import Key
 from ...data.names import name_key
 from ...data.posts import Thread
 from ...errors import Notice, WolftallyError
+from ...reports.wording import counted
 from ..loading.game_files import game_from
 from ..loading.rule_books import load_rules
 from .seats import Seats, find_seats
@@ -47,13 +48,16 @@ def assume_game(
     return findings.game(), ("With no game file, wolftally assumed:", *assumed, advice)
 
 
-def find_game(thread: Thread, source: str, rules: str | None, timezone: str | None) -> Findings:
+def find_game(
+    thread: Thread, source: str, rules: str | None, timezone: str | None, *, may_be_empty: bool = False
+) -> Findings:
+    """Return the game that the thread shows. With `may_be_empty`, it may still be waiting for its players."""
     if all(post.deleted for post in thread.posts):
         raise WolftallyError(f"{source} holds no posts, so there is no game to work out.")
     survey = Survey(thread.posts, load_rules(rules or "plurality", {}, Path(), Key("")))
     sign_ups = find_sign_ups(survey)
     seats = Seats(sign_ups.players[: limits.PLAYERS], "the sign-ups") if sign_ups else find_seats(survey)
-    if not seats.players:
+    if not seats.players and not may_be_empty:
         raise WolftallyError(
             Notice(
                 f"Found no players in {source}: nobody has voted, and no post lists them.",
@@ -153,7 +157,8 @@ def _add_starters_and_subs(findings: Findings, survey: Survey, seats: Seats, gam
     table, assumed = findings.table, findings.assumed
     players, subs = list(game.players[: limits.PLAYERS]), game.subs
     table["players"] = players
-    assumed["players"] = f"{len(players)} players, from {seats.source}: {_name_list(players)}."
+    found = f"{counted(len(players), 'player')}, from {seats.source}: {_name_list(players)}."
+    assumed["players"] = found if players else "Nobody has signed up yet."
     if subs:
         table["subs"] = to_builtins(subs)
         swaps = [f"{sub.newcomer} for {sub.out}" + (f" from #{sub.post}" if sub.post else "") for sub in subs]

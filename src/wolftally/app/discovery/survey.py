@@ -176,6 +176,7 @@ class Survey:
         first = self.posts[0]
         own = [vote for vote in votes if vote.voter == starter]
         starts_with_vote = bool(own) and own[0].post == first.number and len(first.html) < _BARE_VOTE_LENGTH
+        starts_with_vote = starts_with_vote and not self._is_a_sample(own[0])
         later_votes = sum(
             vote.post > first.number and bool(self.reader.player_named(vote.typed)) for vote in own
         )
@@ -183,6 +184,11 @@ class Survey:
         if not (starts_with_vote or later_votes):
             return False
         return not duties or (duties < later_votes and voted_on > 0)
+
+    def _is_a_sample(self, vote: VoteSighting) -> bool:
+        """Whether the vote stands among other words in the thread's very first post, and names no poster."""
+        other_words = len(without_tags(self.posts[0].html).split()) - len(vote.typed.split()) - 1
+        return vote.post == 1 and other_words > 0 and not self.reader.player_named(vote.typed)
 
     def _count_duties(self, posts: Iterable[Post]) -> int:
         """Return how much of a GM's work the posts do: their tallies, plus the phases that they announce."""

@@ -8,14 +8,13 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from ...counters.draws import NoSeedError
 from ...counters.gm.questions import answered
 from ...counters.replay import Replay
 from ...data.edits import Edit
 from ...data.gamefile.conversion import plain_key
 from ...data.results.night import Night
 from ...data.results.tally import Doubt, Tally
-from ...errors import ChangesHistory
+from ...errors import ChangesHistory, GameFileError
 from ...reports.tally import joined_with_and
 from ..jobs.status import owed_in
 
@@ -24,7 +23,7 @@ from ..jobs.status import owed_in
 Consent = Literal["change", "keep-posted", "next-night"]
 _JUST_READ = timedelta(seconds=10)
 _FATE_KEYS = {"dead", "deaths", "revived", "survived", "lynched", "also_dead", "autolynched", "pardoned"}
-_ORDER_KEYS = {"orders", "standing", "standing_ends"}
+_ORDER_KEYS = {"orders", "standing", "standing_ends", "passes"}
 _KEYS_NIGHTS_IGNORE = {"subs", "aliases", "accounts", "title", "live"}  # no night's result uses these
 
 
@@ -38,8 +37,8 @@ class Played:
 
     @cached_property
     def nights(self) -> dict[int, Night]:
-        """Each night up to the one after the latest day. Empty if the nights need a seed that is missing."""
-        with suppress(NoSeedError):
+        """Each night up to the one after the latest day. Empty if a draw in them can't be made."""
+        with suppress(GameFileError):
             return self.replay.nights()
         return {}
 

@@ -27,6 +27,8 @@ def deal_edits(game: Game) -> list[Edit]:
     key = Key(game.file)
     if not game.rules.roles:
         (key / "rules").fail(f"{game.rules.name} has no roles to deal. Choose one that has, such as mafia.")
+    if not game.players:
+        (key / "players").fail("there are no players to deal to yet.")
     if not any(game.setup.values()):
         role = next((name for name in game.rules.roles if name != game.rules.default_role), "role")
         key.fail(
@@ -57,16 +59,26 @@ def deal_edits(game: Game) -> list[Edit]:
 
 def dealt(game: Game, *, fresh: bool) -> Deal:
     """Return each player's roles and role message as the game starts. Raise if the roles conflict."""
-    roster = Roster(game, [])
-    state = State(seat_game(replace(game, day={}, night={}), roster, {}), roster)
-    state.post = NOT_YET  # a substitute in the file gets the seat's message
-    warnings = (*Nights(state).warnings, *dealing.mismatches(state.game), *_instant_win_warnings(state))
+    state, set_up_warnings = _start(game)
+    warnings = (*set_up_warnings, *dealing.mismatches(state.game), *_instant_win_warnings(state))
     messages = (
         Message(state.name(seat), role_message(state.name(seat), card(state, seat), state.name, game.title))
         for seat in game.players
     )
     hands = (_hand(state, seat) for seat in game.players)
     return Deal(fresh=fresh, hands=tuple(hands), messages=tuple(messages), warnings=warnings)
+
+
+def state_at_the_deal(game: Game) -> State:
+    return _start(game)[0]
+
+
+def _start(game: Game) -> tuple[State, list[str]]:
+    """Return the state before anything has happened, and the warnings about its set-up."""
+    roster = Roster(game, [])
+    state = State(seat_game(replace(game, day={}, night={}), roster, {}), roster)
+    state.post = NOT_YET  # a substitute in the file gets the seat's message
+    return state, list(Nights(state).warnings)
 
 
 def _instant_win_warnings(state: State) -> list[str]:

@@ -17,12 +17,14 @@ from ...data.book import Phase
 from ...data.edits import Edit
 from ...data.game import Order
 from ...data.gamefile.keys import suggestion
+from ...data.names import as_words
 from ...data.results.private_orders import ReadOrder, ReadOrders
 from ...data.results.status import GivenOrder, order_edit
 from ...data.speech import NO_LYNCH, Match
 from ...errors import WolftallyError
 from ...parsers.orders.requests import OrderRequest, Setting, read_order_requests
 from ...reports.status import order_words
+from ..editing.replacements import Replacements
 from .status import current_cycle
 
 LONGEST_MESSAGE = 10_000  # characters
@@ -59,7 +61,7 @@ class _OrderReader:
             players = map(self.day.name, self.day.roles)
             raise WolftallyError(f'No player is called "{sender}". {suggestion(sender, players)}')
         self.seat = found.seats[0]
-        self.taken_out: list[Edit] = []  # the removals that the message's orders so far call for
+        self.replacements = Replacements(replay, self.day, self.seat)
         # An order that anyone may give, and that changes what votes are worth, is the GM's own tool.
         self.player_abilities = {
             use: ability
@@ -142,6 +144,7 @@ class _OrderReader:
             standing=request.standing,
             others=tuple(offered[order] for order in lawful if order != best),
             replaces=tuple(replaced),
+            cancelled_passes=self.replacements.passes(best.use, cycle),
         )
         if best.on in named.seats and len(named.seats) > 1:
             doubt = f'"{request.target}" fits {" and ".join(map(self.day.name, seats))}.'
@@ -155,44 +158,14 @@ class _OrderReader:
             admit(state, [best], read.phase, self.cycle, lambda _: None)
         return replace(read, edit=offered[best][1])
 
-    def _filed(self, cycle: int, key: str = "orders") -> Iterator[tuple[Order, GivenOrder]]:
-        """Yield the night's entries that the sender may change: their own, and their team's shared orders.
-
-        Each comes by seat, and again by name with the edit that takes it out of the game file.
-        """
-        seated, typed = (
-            getattr(game.night_facts(cycle), key) for game in (self.replay.game, self.replay.facts.game)
-        )
-        for order, as_typed in zip(seated, typed, strict=True):
-            undo = Edit("remove", ("night", cycle, key), order_edit("night", cycle, as_typed).value)
-            if order.by in self._team(order.use) and undo not in self.taken_out:
-                yield order, GivenOrder("night", options.with_names(self.day, order), True, undo)
-
-    def _team(self, use: str) -> set[str]:
-        """Return those who give this order as one. Teammates who vote on it each have their own."""
-        ability = self.abilities[use]
-        return (
-            teams.crew(self.day, self.seat, ability)
-            if ability.shared in ("last", "each-pack")
-            else {self.seat}
-        )
-
     def _take_back(self, candidates: list[Order], cycle: int, standing: bool) -> list[GivenOrder]:
-        """Return the night orders that a new one replaces, and judge what follows without them.
-
-        Where a player has one ability a cycle, a second order is a change of mind, and no second use.
-        """
-        new = {order.use for order in candidates if self._phase(order) == "night"}
-        takes_the_turn = self.day.rules.one_ability_a_cycle and not all(
-            self.abilities[use].free for use in new
-        )
+        """Return the orders that a new one replaces, and judge what follows without them."""
         replaced = []
-        for order, given in (*self._filed(cycle), *(self._filed(cycle, "standing") if standing else ())):
-            is_crowded_out = takes_the_turn and order.by == self.seat and not self.abilities[order.use].free
-            if order.use in new or is_crowded_out:
+        for new in candidates:
+            for order, given in self.replacements.take_out(new, cycle, standing=standing):
                 replaced.append(given)
-                self.taken_out.append(given.undo)
-                self.night.refund(order, cycle)
+                for state in (self.day, self.night) if given.phase == "day" else (self.night,):
+                    state.refund(order, cycle)
         return replaced
 
     def _carrier(self, request: OrderRequest, use: str) -> str | None:
@@ -200,7 +173,8 @@ class _OrderReader:
         if not request.carrier:
             return self.seat
         named = self._match_target(request.carrier)
-        return named.seats[0] if named.sure and named.seats[0] in self._team(use) & self.day.alive else None
+        team = teams.senders_as_one(self.day, self.seat, use) & self.day.alive
+        return named.seats[0] if named.sure and named.seats[0] in team else None
 
     def _abilities_meant(self, request: OrderRequest) -> list[str]:
         """Return the abilities that a request could mean.
@@ -256,7 +230,7 @@ class _OrderReader:
     def _read_pass(self, request: OrderRequest, uses: list[str]) -> ReadOrder | None:
         """Read a request such as "no kill tonight", which either passes or takes an order back."""
         own = (used.order for used in self.night.in_cycle(self.seat, self.cycle))
-        filed = (order for order, entry in self._filed(self.cycle))
+        filed = (order for order, _ in self.replacements.filed("night", self.cycle))
         given = [order for order in (*own, *filed) if order.use in uses or not request.uses]
         if given or request.target:
             doubt = "This may take an order back."
@@ -293,7 +267,11 @@ class _OrderReader:
         """Return the edit that records that no order is coming, or None if the pass doesn't settle that."""
         declined = [use for use in expected if use in uses] if request.uses else []
         if request.uses and expected and not declined:
-            return None  # to pass on one of the sender's own powers says nothing of the team's order
+            # To pass on one of the sender's own powers says nothing of the team's order.
+            is_known = self.day.knows_roles and uses[0] in self.own_abilities
+            return teams.pass_edit(self.day, self.seat, uses[0], self.cycle) if is_known else None
+        if declined and self.day.knows_roles:
+            return teams.pass_edit(self.day, self.seat, declined[0], self.cycle)
         # Without [roles], a player's name can't say which order is meant, so the ability is recorded.
         entry = self.day.name(self.seat) if self.day.knows_roles else next(iter(declined), None)
         return Edit("add", ("night", self.cycle, "no_order"), entry) if entry else None
@@ -309,7 +287,7 @@ class _OrderReader:
         if best.on in named.seats and not named.sure:
             yield f'"{request.target}" is not surely {self.day.name(str(best.on))}.'
         if len(lawful_uses) > 1:
-            yield f"It may mean {' or '.join(sorted(lawful_uses))}."
+            yield f"It may mean {as_words(' or '.join(sorted(lawful_uses)))}."
         if best.post is not None and request.post is None:
             yield f"It gives no post, so it is taken as of the latest, #{best.post}."
 
@@ -325,11 +303,14 @@ class _OrderReader:
             ability.uses or not (ability.twice_running and ability.same_target_twice_running)
         ):
             yield "Whether it is allowed depends on tonight, so it can't be checked yet."
+        if read.phase == "day" and read.replaces:
+            yield f"It takes back {order_words(read.replaces[0].order)}, which may have been acted on."
         if other := next((given for given in read.replaces if given.order.use != read.order.use), None):
             yield f"It may be meant as well as {order_words(other.order)}, which the rules don't allow."
         # Without [roles], nothing says whether a player has two abilities or two words for one.
-        for _, given in () if self.day.knows_roles or read.phase == "day" else self._filed(read.cycle):
-            yield f"It may be meant in place of {order_words(given.order)}."
+        if read.phase == "night" and not self.day.knows_roles:
+            for _, given in self.replacements.filed("night", read.cycle):
+                yield f"It may be meant in place of {order_words(given.order)}."
 
     def _phase(self, order: Order) -> Phase:
         return self.abilities[order.use].phase

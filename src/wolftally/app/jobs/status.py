@@ -12,9 +12,20 @@ from ...counters.replay import Replay
 from ...counters.roles import cards, teams, victory
 from ...counters.state import State
 from ...data.book import Ability, Phase
+from ...data.edits import Edit
 from ...data.game import Game, Order
 from ...data.results.night import Message
-from ...data.results.status import GivenOrder, OwedOrder, Race, Seat, Sheet, UsableOrder, order_edit
+from ...data.results.status import (
+    GivenOrder,
+    OwedOrder,
+    Race,
+    Seat,
+    Sheet,
+    StandingOrder,
+    UsableOrder,
+    order_edit,
+    order_entry,
+)
 from ...errors import WolftallyError
 
 
@@ -34,21 +45,24 @@ def owed_in(replay: Replay, night: int) -> tuple[OwedOrder, ...]:
     return teams.owed_orders(state, night, tonight.owed)
 
 
-def read_status(replay: Replay) -> Sheet:
-    cycle = current_cycle(replay)
+def read_status(replay: Replay, cycle: int | None = None) -> Sheet:
+    """Return the sheet for a day and its night, by default the latest."""
+    latest, filed = current_cycle(replay), replay.facts.game
+    cycle = latest if cycle is None else cycle
+    if cycle > latest:
+        raise WolftallyError(f"Night {cycle} follows day {cycle}, which has not opened in the thread.")
     state, nights = replay.state_at(cycle)
     day = replay.tally(cycle, gm=True) if cycle in replay.days else None
     won = victory.settle_victory(state)
     results = [Message(state.name(order.by), text) for order, text in options.day_results(state)]
     # The GM often types the day's orders after it has closed, a lynched Brutal's among them.
     with state.before_dusk(cycle):
-        by_day = {seat: _usable(state, seat, "day", cycle) for seat in state.roles if day and not won}
+        by_day = {seat: _usable(state, seat, "day", cycle, filed) for seat in state.roles if day and not won}
     tonight = nights.begin(cycle)
-    at_night = {seat: _usable(state, seat, "night", cycle) for seat in state.roles if not won}
+    at_night = {seat: _usable(state, seat, "night", cycle, filed) for seat in state.roles if not won}
     accept_orders(tonight)
     seats = (
-        _seat(state, seat, cycle, (*by_day.get(seat, ()), *at_night.get(seat, ())), replay.facts.game)
-        for seat in state.roles
+        _seat(tonight, seat, (*by_day.get(seat, ()), *at_night.get(seat, ())), filed) for seat in state.roles
     )
     gave_day_orders = {state.name(order.by) for order in state.game.facts(cycle).orders}
     day_flags = day.flags if day else ()
@@ -70,23 +84,50 @@ def read_status(replay: Replay) -> Sheet:
         ),
         winning_side=won.side if won else None,
         winners=state.roster.named(won.seats, state.post) if won else (),
-        standing=tuple(_standing(state, tonight)),
+        standing=tuple(options.with_names(state, order) for order in _standing_from_earlier(tonight)),
         warnings=(*replay.facts.notes, *nights.warnings, *provisional),
     )
 
 
-def _standing(state: State, tonight: Tonight) -> Iterator[Order]:
-    """Yield the living players' standing orders from earlier nights, unless tonight's replace them."""
-    renewed = {(order.by, order.use) for order in tonight.facts.standing}
+def _standing_lists(tonight: Tonight) -> Iterator[Order]:
+    """Yield the orders in the living players' standing lists."""
     for (seat, use), orders in tonight.memory.standing.items():
-        if seat in state.alive and (seat, use) not in renewed:
+        if seat in tonight.state.alive:
             # An entry that lacks its target only cancels the list before it.
-            ability = state.rules.abilities[use]
+            ability = tonight.rules.abilities[use]
             needs_no_target = ability.target == "none" or ability.optional_target
-            yield from (options.with_names(state, order) for order in orders if order.on or needs_no_target)
+            yield from (order for order in orders if order.on or needs_no_target)
 
 
-def _usable(state: State, seat: str, phase: Phase, cycle: int) -> list[UsableOrder]:
+def _standing_from_earlier(tonight: Tonight) -> Iterator[Order]:
+    renewed = {(order.by, order.use) for order in tonight.facts.standing}
+    return (order for order in _standing_lists(tonight) if (order.by, order.use) not in renewed)
+
+
+def _standing(tonight: Tonight, seat: str, filed: Game) -> Iterator[StandingOrder]:
+    """Yield a seat's standing orders, and then any revenge that it ordered on an earlier night."""
+    state = tonight.state
+    acting = {(order.use, order.on): order for order in tonight.carried_over if order.by == seat}
+    for order in _standing_lists(tonight):
+        if order.by == seat:
+            acts = acting.pop((order.use, order.on), None) is not None
+            yield StandingOrder(options.with_names(state, order), acts, _end_of(tonight, order, filed))
+    for revenge in acting.values():
+        yield StandingOrder(options.with_names(state, revenge), True, None)
+
+
+def _end_of(tonight: Tonight, standing: Order, filed: Game) -> Edit:
+    """Return the edit that ends a standing order, and leaves alone the earlier nights on which it acted."""
+    night = tonight.number
+    for order, as_typed in zip(tonight.facts.standing, filed.night_facts(night).standing, strict=True):
+        if (order.by, order.use, order.on) == (standing.by, standing.use, standing.on):
+            return Edit("remove", ("night", night, "standing"), order_entry(as_typed))
+    return Edit(
+        "add", ("night", night, "standing_ends"), {"by": tonight.name(standing.by), "use": standing.use}
+    )
+
+
+def _usable(state: State, seat: str, phase: Phase, cycle: int, filed: Game) -> list[UsableOrder]:
     """Return the orders that a seat may give in this phase."""
     found = []
     for option in options.options(state, seat, phase, cycle):
@@ -95,6 +136,7 @@ def _usable(state: State, seat: str, phase: Phase, cycle: int) -> list[UsableOrd
             targets = tuple(teams.sides(state))
         else:
             targets = state.roster.named(option.targets, state.post)
+        team = teams.senders_as_one(state, seat, option.use)
         found.append(
             UsableOrder(
                 phase=phase,
@@ -106,6 +148,8 @@ def _usable(state: State, seat: str, phase: Phase, cycle: int) -> list[UsableOrd
                 uses_left=option.uses_left,
                 not_again=state.roster.named(option.not_again, state.post),
                 limits=cards.limits(ability),
+                team=state.roster.named(team, state.post) if len(team) > 1 else (),
+                passes=tuple(options.passes_on(state, filed, seat, option.use, cycle)),
             )
         )
     return found
@@ -125,7 +169,8 @@ def _extra_keys(ability: Ability) -> Iterator[str]:
         yield "amount"
 
 
-def _seat(state: State, seat: str, cycle: int, usable: tuple[UsableOrder, ...], filed: Game) -> Seat:
+def _seat(tonight: Tonight, seat: str, usable: tuple[UsableOrder, ...], filed: Game) -> Seat:
+    state, cycle = tonight.state, tonight.number
     fate = state.fates.get(seat)
     return Seat(
         player=state.name(seat),
@@ -140,6 +185,7 @@ def _seat(state: State, seat: str, cycle: int, usable: tuple[UsableOrder, ...], 
         usable=usable,
         given=tuple(_given(state, seat, cycle, filed)),
         to_come=tuple(options.to_come(state, seat, cycle, [u.use for u in usable if u.phase == "night"])),
+        standing=tuple(_standing(tonight, seat, filed)),
     )
 
 

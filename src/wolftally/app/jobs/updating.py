@@ -38,6 +38,11 @@ def write_update(replay: Replay, now: datetime) -> Update:
     state, nights = after.state_at(day)
     died_by_day = [seat for seat, fate in state.fates.items() if (fate.phase, fate.cycle) == ("day", day)]
     post = Bulletin(count=count and _for_posting(count), day_reveals=_reveals(state, died_by_day), night=None)
+    if count and replay.tally(day).status == "open":
+        deadline_note = f" Its deadline is {count.deadline:%a %d %b, %H:%M} UTC." if count.deadline else ""
+        warnings.append(
+            f"Day {day} is still open, and this post closes it as of #{count.through_post}.{deadline_note}"
+        )
     if won := settle_victory(state):
         return Update(
             day=day, post=replace(post, ending=_ending(after, state, won, day)), warnings=tuple(warnings)
@@ -63,11 +68,6 @@ def write_update(replay: Replay, now: datetime) -> Update:
 
     tomorrow = after.tally(day + 1)
     morning = Morning(day + 1, tomorrow.living, tomorrow.silenced, tomorrow.majority, tomorrow.deadline)
-    if count and replay.tally(day).status == "open":
-        deadline_note = f" Its deadline is {count.deadline:%a %d %b, %H:%M} UTC." if count.deadline else ""
-        warnings.append(
-            f"Day {day} is still open, and this post closes it as of #{count.through_post}.{deadline_note}"
-        )
     if not morning.deadline:
         warnings.append(
             Notice(f"Day {day + 1} has no deadline.", f"For one, set deadline under [day.{day + 1}].")
@@ -76,6 +76,18 @@ def write_update(replay: Replay, now: datetime) -> Update:
         recipients = ", ".join(message.to for message in night.messages)
         warnings.append(f"Night {day} also has private messages to send, for {recipients}.")
     return Update(day=day, post=replace(post, subs=subs, morning=morning), warnings=tuple(warnings))
+
+
+def write_closing_post(replay: Replay, now: datetime) -> Update:
+    """Return the last post of a game that the GM has ended, whether or not the rules give it a winner."""
+    day = current_cycle(replay)
+    is_open = day in replay.days and replay.tally(day).status == "open"
+    update = write_update(replay, now)
+    if update.post and update.post.ending and not is_open:
+        return update
+    state = replay.state_at(day)[0]
+    ending = _ending(replay, state, Victory("", set()), day)
+    return Update(day=day, post=Bulletin(count=None, day_reveals=(), night=None, ending=ending))
 
 
 def _subs_to_announce(replay: Replay, day: int) -> tuple[Sub, ...]:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from ...data.game import Game
 from ...data.gamefile.keys import Key
 from ...data.storage.store import Store, StoredThread, digest
-from ...errors import WolftallyError
+from ...errors import PauseAsked, WolftallyError
 from ...reports.document import Document, Piece
 from ...scraper.source import is_json_lines
 from ..loading.game_files import load_game
@@ -34,6 +34,7 @@ class Polled(Struct, frozen=True):
     errors: Sequence[str] = ()
     needs_ruling: bool = False  # set only in the run that reports the need for a ruling
     notes: Sequence[str] = ()
+    pause_asked: float = 0  # the seconds for which the forum has asked to be left alone
 
     def with_path(self, messages: Sequence[str]) -> list[str]:
         """Return the errors or the notes with the game file's name, as one run can poll many games."""
@@ -66,6 +67,7 @@ def _poll(path: Path, options: Options, gm: bool, dry_run: bool) -> Iterator[Pol
         rehearsal: Document = []
         errors: list[str] = []
         notes: list[str] = []
+        pause_asked = 0.0
         try:
             with mirror_of(game, access, store) as mirror:
                 if dry_run:
@@ -74,6 +76,7 @@ def _poll(path: Path, options: Options, gm: bool, dry_run: bool) -> Iterator[Pol
                     errors, notes = _update(mirror, files)
         except WolftallyError as error:
             errors = [str(error)]
+            pause_asked = error.seconds if isinstance(error, PauseAsked) else 0
         # News from earlier runs goes out even if the forum is down.
         if not dry_run:
             errors += send_waiting(game, store)
@@ -86,6 +89,7 @@ def _poll(path: Path, options: Options, gm: bool, dry_run: bool) -> Iterator[Pol
             errors=errors,
             needs_ruling=not dry_run and any(message.needs_ruling for message in waiting),
             notes=notes,
+            pause_asked=pause_asked,
         )
         if not dry_run:
             strike_off(store, waiting)

@@ -25,7 +25,7 @@ from .ballots import (
     post_of,
 )
 from .public_day import PublicDay
-from .rules.edits import judge_edits, judge_lost_vote
+from .rules.edits import judge_edit_after_ruling, judge_edits, judge_lost_vote
 from .rules.hammer import Hammer
 from .rules.house import public_weights
 from .rules.posted_tallies import is_open_to_a_tally, settled_by
@@ -172,12 +172,13 @@ class _Judge:
         return None
 
     def ruled_ballot(self, post: Post, seat: str, calls: tuple[Call, ...], ruling: Ruling) -> Ballot:
+        remark = judge_edit_after_ruling(post, ruling)
         if ruling.ignore:
-            return Ballot(post, seat, tuple(map(JudgedCall, calls)), ignored=True)
+            return Ballot(post, seat, tuple(map(JudgedCall, calls)), remark, ignored=True)
         call = _call_of(ruling)
         call = replace(call, text=calls[-1].text) if calls else call
         void = self.dead_target(ruling.vote, post) if ruling.vote else None
-        return Ballot(post, seat, (JudgedCall(call, ruling.vote, "ruling", void),))
+        return Ballot(post, seat, (JudgedCall(call, ruling.vote, "ruling", void),), remark)
 
     def read_ballot(self, post: Post, seat: str, revisions: list[tuple[Call, ...]]) -> Ballot:
         """Return the ballot of a post with no ruling. Its first revision counts, and edits raise doubts."""

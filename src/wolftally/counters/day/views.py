@@ -6,6 +6,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
+from ...data.names import as_words
 from ...data.results.tally import Flag, Tally, Term, Vote, Wagon, Words
 from ...data.speech import NO_LYNCH
 from . import record
@@ -253,7 +254,7 @@ def _wagons(
 
 def _source_label(public: PublicDay, weights: Weights, source: str | Effect) -> str:
     if isinstance(source, Effect):
-        return f"{public.name(source.by)}'s {source.use}" if source.by else source.use
+        return f"{public.name(source.by)}'s {as_words(source.use)}" if source.by else as_words(source.use)
     changes = "".join(
         f" {e.amount:+} {_source_label(public, weights, e)}" for e in weights.of("power", source)
     )

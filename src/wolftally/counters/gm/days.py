@@ -69,7 +69,8 @@ class _DayFinder:
         closed = self._has_closed(search, after)
         closed_at = min(filter(None, (deadline, after.time if after else None)), default=None)
         day = Day(opening.day, posts, dead_time, closed, deadline, is_cut, (), bool(following))
-        return replace(day, closed_at=closed_at if closed else None), following
+        posted_daily = self._daily.posted_up_to(span[-1].number, opening.day)
+        return replace(day, closed_at=closed_at if closed else None, posted_daily=posted_daily), following
 
     def _start_search(self, opening: Opening) -> DaySearch:
         """Take in the GM's posts from the last day's close to this day's opening."""

@@ -11,7 +11,7 @@ from ...data.gamefile.keys import Key
 from ...data.posts import Post
 from ...data.statements import DeadlineNotice, GmPost
 from ...data.times import read_daily
-from ..timeline import time_of
+from ..timeline import PostedDaily, time_of
 from .evidence import FEWEST_VOTERS, Evidence
 from .questions import Question, about_claim, ignoring, moving_the_deadline, shown_time
 
@@ -43,13 +43,19 @@ class DailyDeadline:
         game, rules = self._game, self._game.rules_on(day)
         if day in game.later_rules and game.later_rules[day].own_deadline:
             self._filed_since = opening.number
-        told = (
-            each for post, each in self._told if post.number <= opening.number and self.heeds(post, each, day)
-        )
-        if posted := [notice.daily for notice in told if notice.daily]:
-            return read_daily(posted[-1]).after(time_of(opening, game), self._length_on(day))
+        if posted := self.posted_up_to(opening.number, day):
+            return read_daily(posted.time).after(time_of(opening, game), self._length_on(day))
         daily = rules.daily_deadline
         return daily.after(time_of(opening, game), rules.day_length) if daily else None
+
+    def posted_up_to(self, last_post: int, day: int) -> PostedDaily | None:
+        """Return the daily deadline from the GM's posts that is in force on that day, as of that post."""
+        heeded = [
+            PostedDaily(str(notice.daily), post.number)
+            for post, notice in self._told
+            if post.number <= last_post and self.heeds(post, notice, day)
+        ]
+        return heeded[-1] if heeded else None
 
     def suggested(self, opening: Post, day: int) -> dict[datetime, tuple[Post, DeadlineNotice]]:
         """Return the deadline that the GM's latest words about the days to come would give this day."""

@@ -1,6 +1,7 @@
 """Resolves a night kill against the victim's defences: protection, their own traits, and then a Doctor."""
 
 from ...data.game import Order
+from ...data.names import as_words
 from ...data.rulefiles.naming import with_article
 from ..books.hooks import script_of
 from ..roles import teams
@@ -60,7 +61,7 @@ def _try_shield(tonight: Tonight, act: Act, victim: str, shield: Act) -> bool:
         tonight.note(f"{tonight.label(shield)} fails its {shield.ability.chance:.0%} chance.")
         return False
     tonight.saved.add(victim)
-    tonight.note(f"{tonight.label(act)} is stopped by {tonight.name(shield.by)}'s {shield.use}.")
+    tonight.note(f"{tonight.label(act)} is stopped by {tonight.name(shield.by)}'s {as_words(shield.use)}.")
     script_of(tonight.state, shield.use).saved(tonight, act, shield)
     return True
 

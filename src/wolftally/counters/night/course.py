@@ -105,7 +105,8 @@ def accept_orders(tonight: Tonight) -> None:
     """Judge the night's orders, and add an act for each order that is accepted."""
     state, number = tonight.state, tonight.number
     # Standing orders come first, so that any packmate's fresh order overrides them.
-    given = [*_standing_orders(tonight), *tonight.facts.orders]
+    standing = list(_standing_orders(tonight))
+    given = [*standing, *tonight.facts.orders]
     for script in scripts(state):
         given = script.gather(given, number)
     taken = [handed_on(state, order, number) for order in given]
@@ -122,8 +123,18 @@ def accept_orders(tonight: Tonight) -> None:
     orders = [*orphans, *orders]  # the dead sent their orders before they died, so theirs are the earliest
     tonight.flags += refusals
     tonight.owed = teams.owed(state, number, orders)
+    tonight.carried_over = [*standing, *_earlier_revenge_orders(tonight, orders)]
     orders += _after_lynch_orders(tonight)
     tonight.acts += [Act(order, tonight.rules.abilities[order.use]) for order in orders]
+
+
+def _earlier_revenge_orders(tonight: Tonight, fresh: list[Order]) -> Iterator[Order]:
+    """Yield the living players' revenge orders from earlier nights that no fresh order has replaced."""
+    state, renewed = tonight.state, {(order.by, order.use) for order in fresh}
+    for kind, order in tonight.memory.revenge.items():
+        if kind not in renewed and {order.by, order.on} <= state.alive:
+            tonight.note(f"{tonight.label(order)} still holds from an earlier night.")
+            yield order
 
 
 def _after_lynch_orders(tonight: Tonight) -> list[Order]:
@@ -144,7 +155,7 @@ def _after_lynch_orders(tonight: Tonight) -> list[Order]:
 def _standing_orders(tonight: Tonight) -> Iterator[Order]:
     """Yield the first order in each standing list that is allowed tonight, and move it to the list's back.
 
-    A list is skipped if its player has sent a fresh order of that kind.
+    A list is skipped if its player has sent a fresh order of that kind, or has passed.
     """
     state, number = tonight.state, tonight.number
     fresh: dict[tuple[str, str], list[Order]] = {}
@@ -153,7 +164,7 @@ def _standing_orders(tonight: Tonight) -> Iterator[Order]:
     for order in tonight.facts.standing_ends:
         tonight.memory.standing.pop((order.by, order.use), None)
     tonight.memory.standing |= fresh
-    sent = {(order.by, order.use) for order in tonight.facts.orders}
+    sent = {(order.by, order.use) for order in (*tonight.facts.orders, *tonight.facts.passes)}
     for kind, orders in tonight.memory.standing.items():
         if kind in sent:
             continue

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from ...data.game import Order
 from ...data.gamefile.keys import Key
+from ...data.names import as_words
 from ..state import State
 
 
@@ -38,9 +39,8 @@ class Dice:
             key = Key(self._state.game.file) / "night" / self._night
             if not self._for_gm:  # a count may be public, and the list of candidates gives roles away
                 key.fail(f'a to = "Name" can\'t come up. See which with night --night {self._night}.')
-            key.fail(
-                f'to = "{self._state.name(recorded)}" can\'t come up for the {what[0]}: only {names} can.'
-            )
+            drawn, draw = self._state.name(recorded), as_words(what[0])
+            key.fail(f"{drawn} can't come up in the draw for the {draw}: only {names} can.")
         return recorded
 
     def choose(self, recorded: str | None, seats: Collection[str], default: str, *what: str) -> str:

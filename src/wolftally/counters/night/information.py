@@ -2,6 +2,7 @@
 
 from ...data.book import TRAIT
 from ...data.game import Order
+from ...data.names import as_words
 from ..roles import scans
 from .attacks import one_attacker
 from .tonight import Act, Tonight
@@ -30,7 +31,7 @@ def tell_reading(tonight: Tonight, order: Order, answer: str) -> None:
         tonight.note(f"{tonight.label(order)} reads: {answer}.")
         tonight.tell(order.by, scans.in_words(tonight.state, order, answer), answer)
     else:
-        tonight.note(f"{tonight.label(order)} is yours to answer, as the game file has no [roles].")
+        tonight.note(f"{tonight.label(order)} is yours to answer, as the roles have not been given.")
 
 
 def _sense(tonight: Tonight, scan: Order, kind_chance: float, name_chance: float) -> None:
@@ -67,7 +68,7 @@ def look(tonight: Tonight, act: Act) -> None:
     """Tell a tracker or watcher what they saw."""
     names = tonight.listed(sighting(tonight, act) if act.sighting is None else act.sighting)
     text = f"{tonight.name(act.on)} {'targeted' if act.does('track') else 'was targeted by'} {names}."
-    tonight.note(f"{tonight.name(act.by)}'s {act.use}: {text}")
+    tonight.note(f"{tonight.name(act.by)}'s {as_words(act.use)}: {text}")
     tonight.tell(act.by, text, names)
 
 

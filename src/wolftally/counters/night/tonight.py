@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ...data.book import Ability
 from ...data.game import Order
+from ...data.names import as_words
 from ...data.results.tally import Flag
 from ..orders.limits import refusal_flag
 from ..state import Fate, State
@@ -88,6 +89,7 @@ class Tonight(Journal):
         self.memory = state.part(NightMemory)
         self.dice = Dice(state, number, for_gm=report)
         self.acts: list[Act] = []
+        self.carried_over: list[Order] = []  # the standing and revenge orders that are in force tonight
         self.flags: list[Flag] = []
         self.owed: list[tuple[str, set[str]]] = []  # each expected order that nobody gave, and who could have
         self.warnings: list[str] = []
@@ -117,7 +119,9 @@ class Tonight(Journal):
     def label(self, act: Act | Order) -> str:
         """Return the order in words for the log, such as "Ada's hunt on Pike"."""
         order = act.order if isinstance(act, Act) else act
-        return f"{self.name(order.by)}'s {order.use}" + (f" on {self.name(order.on)}" if order.on else "")
+        return f"{self.name(order.by)}'s {as_words(order.use)}" + (
+            f" on {self.name(order.on)}" if order.on else ""
+        )
 
     def waiting(self) -> list[Act]:
         return [act for act in self.acts if act.status == "waiting"]
@@ -161,13 +165,13 @@ class Tonight(Journal):
         act.order = replace(act.order, on=seat)
 
     def protect(self, seats: Collection[str], cause: Act) -> None:
-        self.note(f"{self.name(cause.by)}'s {cause.use} protects {self.listed(seats)}.")
+        self.note(f"{self.name(cause.by)}'s {as_words(cause.use)} protects {self.listed(seats)}.")
         for seat in seats:
             self.shields[seat].append(cause)
 
     def kill(self, seat: str, cause: Act) -> None:
         """Kill the player, unless the GM's announcements have them living through this night."""
-        state, killer = self.state, f"{self.name(cause.by)}'s {cause.use}"
+        state, killer = self.state, f"{self.name(cause.by)}'s {as_words(cause.use)}"
         if seat not in state.alive:
             return
         if sign := state.announced.survives_the_night(seat, state.fates.keys() - self.dead.keys()):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 from ...data.book import WEIGHING, Ability, Phase
 from ...data.game import Order
+from ...data.names import as_words
 from ...data.results.tally import Flag
 from ..roles import teams
 from ..state import AcceptedOrder, State
@@ -38,7 +39,9 @@ def refusal_flag(state: State, order: Order, why: str) -> Flag:
     player = state.name(order.by)
     on = f" on {state.name(order.on)}" if order.on else ""
     return Flag(
-        kind="order-refused", player=player, message=f"The order {order.use}{on} has no effect: {why}."
+        kind="order-refused",
+        player=player,
+        message=f"The order {as_words(order.use)}{on} has no effect: {why}.",
     )
 
 
@@ -46,7 +49,7 @@ def refusal(state: State, order: Order, phase: Phase, cycle: int) -> str | None:
     """Return why the rule set's limits forbid the order, or None if they allow it."""
     ability, player = state.rules.abilities[order.use], state.name(order.by)
     if ability.phase != phase and not ability.any_time:
-        return f"it is a {ability.phase} order, and belongs under [{ability.phase}.N]"
+        return f"it is a {ability.phase} order"
     if ability.when == "after-lynch":
         return "it works by itself, and takes no order"
     if order.by not in state.alive and not _outlives_sender(state, order, ability, cycle):
@@ -55,8 +58,8 @@ def refusal(state: State, order: Order, phase: Phase, cycle: int) -> str | None:
         return why
     if not state.can(order.by, ability):
         if lost := sorted(set(state.game.roles.get(order.by, ())).intersection(ability.roles)):
-            return f"{player} has used up or lost {' and '.join(lost)}"
-        return f"{player} is not {' or '.join(ability.roles)}"
+            return f"{player} has used up or lost {as_words(' and '.join(lost))}"
+        return f"{player} is not {as_words(' or '.join(ability.roles))}"
     return (
         _bad_target(state, order, ability)
         or _past_limit(state, order, ability, cycle)
@@ -109,14 +112,14 @@ def _past_limit(state: State, order: Order, ability: Ability, cycle: int) -> str
     if state.rules.one_ability_a_cycle and not ability.free:
         for used in state.in_cycle(order.by, cycle):
             if not state.rules.abilities[used.order.use].free:
-                return f"{state.name(order.by)} has already used {used.order.use} this cycle"
+                return f"{state.name(order.by)} has already used {as_words(used.order.use)} this cycle"
     return None
 
 
 def _forbidden_target(state: State, order: Order, ability: Ability) -> str | None:
     target, name = str(order.on), state.name(str(order.on))
     if state.has(target, *ability.not_on):
-        return f"it can't be used on a {' or '.join(ability.not_on)}"
+        return f"it can't be used on a {as_words(' or '.join(ability.not_on))}"
     fate = state.fates.get(target) if "revive" in ability.effect else None
     if fate and ability.kills and fate.cause not in ability.kills:
         return f"{name} did not fall to {' or '.join(ability.kills)}"
@@ -149,7 +152,7 @@ def out_of_turn(state: State, order: Order, ability: Ability, cycle: int) -> str
     """Return why a pack's shared order is refused, if it is another pack's turn."""
     turn = teams.hunting(state, cycle) if ability.shared != "no" else ()
     if turn and teams.in_pack(state, order.by) and state.packs.get(order.by) not in turn:
-        return f"tonight's {order.use} belongs to {' and '.join(turn)}"
+        return f"tonight's {as_words(order.use)} belongs to {' and '.join(turn)}"
     return None
 
 

@@ -1,12 +1,15 @@
 """Which orders a player may still give, who takes over a dead player's, and what the day's scans found."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ...data.book import Phase
-from ...data.game import Order
+from ...data.edits import Edit
+from ...data.game import Game, Order
+from ...data.results.status import order_entry
+from ...data.ruleset import RuleSet
 from ..books.hooks import objection
 from ..roles import scans, teams
 from ..state import State
@@ -132,15 +135,42 @@ def to_come(state: State, seat: str, night: int, usable: Iterable[str]) -> Itera
     """
     if not state.knows_roles or seat not in state.alive:
         return
-    none_came = set(state.game.night_facts(night).no_order)
     for use in usable:
-        ability = state.rules.abilities[use]
-        crew = {seat} if ability.shared == "most-votes" else teams.crew(state, seat, ability)
+        ability, crew = state.rules.abilities[use], teams.senders_as_one(state, seat, use)
         sent = any(used.cycle == night for mate in crew for used in state.uses(mate, use))
         others = (state.rules.abilities[used.order.use] for used in state.in_cycle(seat, night))
         busy = state.rules.one_ability_a_cycle and not ability.free and not all(a.free for a in others)
-        if ability.roles and not (sent or busy or none_came & {use, *crew}):
+        if ability.roles and not (sent or busy or any(passes_on(state, state.game, seat, use, night))):
             yield use
+
+
+def passes_on(state: State, filed: Game, seat: str, use: str, night: int) -> Iterator[Edit]:
+    """Yield the edit that removes each entry which says that the player gives no such order that night.
+
+    `filed` has the entries as the GM typed them, which is the form in which an edit must name them.
+    """
+    seated, typed = state.game.night_facts(night), filed.night_facts(night)
+    if not (seated.no_order or seated.passes):
+        return
+    crew = teams.senders_as_one(state, seat, use)
+    for entry, as_typed in zip(seated.no_order, typed.no_order, strict=True):
+        if entry == use or entry in crew:
+            yield Edit("remove", ("night", night, "no_order"), as_typed)
+    for order, typed_order in zip(seated.passes, typed.passes, strict=True):
+        if order.use == use and order.by in crew:
+            yield Edit("remove", ("night", night, "passes"), order_entry(typed_order))
+
+
+def replaces(new: Order, old: Order, senders: Collection[str], rules: RuleSet) -> bool:
+    """Whether a new order takes the place of an old one that was given in the same day or night.
+
+    `senders` are those who give the new order as one. Where a player has one ability a cycle, their second
+    order is a change of mind, and no second use.
+    """
+    if old.use == new.use:
+        return old.by in senders
+    are_exclusive = not (rules.abilities[new.use].free or rules.abilities[old.use].free)
+    return rules.one_ability_a_cycle and are_exclusive and old.by == new.by
 
 
 def day_results(state: State) -> list[tuple[Order, str]]:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from ...data.book import TRAIT
 from ...data.game import Game
 from ...data.gamefile.keys import Key
+from ...data.names import as_words
 from ...data.roster import Roster
 from ...data.ruleset import RuleSet
 from ...data.setups import Setup, SetupLine, read_setup
@@ -48,7 +49,7 @@ def mismatches(game: Game) -> Iterator[str]:
         return
     for role in rules.roles:
         if dealt[role] != wanted[role] and (role in wanted or role != rules.default_role):
-            yield f"[setup] asks for {wanted[role]} of {role}, and [roles] has {dealt[role]}."
+            yield f"The set-up asks for {wanted[role]} of {as_words(role)}, and the deal has {dealt[role]}."
 
 
 def _shuffled(draws: Draws, seats: Iterable[str], purpose: str) -> list[str]:
@@ -84,8 +85,8 @@ def _hands(setup: Setup, rules: RuleSet, players: int, draws: Draws) -> list[Rol
             free = [place for place, hand in enumerate(hands) if _fits(rules, hand, line.roles)]
             if not free:
                 line.key.fail(
-                    f"only {dealt} of these {line.count} can be dealt: no other of the {players} players "
-                    "can have it beside the rest of [setup]."
+                    f"only {dealt} of these {line.count} can be dealt: with {players} in the game, no other "
+                    "player can have it beside the rest of the set-up."
                 )
             hand_counts = Counter(map(frozenset, hands))
             costs = {place: _cost(rules, hands[place], line.roles, hand_counts) for place in free}
@@ -143,7 +144,7 @@ def _packs(state: State, setup: Setup, key: Key) -> dict[str, tuple[str, ...]]:
     if not names and setup.packs > 1:
         names = [f"Pack {number + 1}" for number in range(setup.packs)]
     if game.packs and setup.packs not in (0, len(names)):
-        (key / "packs").fail(f"it asks for {setup.packs}, and [packs] names {len(names)}.")
+        (key / "packs").fail(f"it asks for {setup.packs}, and the game has {len(names)} with names.")
     seats = [seat for seat in _shuffled(state.draws, game.players, "packs") if teams.in_pack(state, seat)]
     wolves = [seat for seat in seats if teams.is_threat(state, seat)]
     helpers = [s for s in seats if s not in wolves and rules.teams[teams.team_of(state, s)].helpers_join]

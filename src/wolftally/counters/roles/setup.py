@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from ...data.book import TRAIT
 from ...data.gamefile.keys import Key
+from ...data.names import as_words
 from ...data.ruleset import RuleSet
 from ...errors import Notice
 from ..state import State
@@ -112,12 +113,14 @@ def _gaps(state: State) -> Iterator[str]:
         yield "The roles give the others no enemy, so nobody is declared the winner."
     for kind in dict.fromkeys(role.kind for role in rules.roles.values() if role.kind != TRAIT):
         if lacking := [s for s in game.players if all(role.kind != kind for role in state.held(s).values())]:
-            yield f"[roles] gives no {kind} to {', '.join(lacking)}."
+            yield f"No {kind} has been given to {', '.join(lacking)}."
     for seat in game.players:
         if seat in state.packs and not teams.is_hostile(state, seat):
-            yield f"{seat} is in [packs], but [roles] gives them no role that belongs in one."
+            yield f"{seat} is in a pack, but has no role that belongs in one."
         for name, role in state.held(seat).items():
             if role.bond == "fate" and seat not in game.bonds:
-                yield f"{seat} is {name} with no entry in [bonds], so is bound to nobody."
+                yield Notice(
+                    f"{seat} is {as_words(name)}, but is bound to nobody.", "Name the other under [bonds]."
+                )
             if role.loves and not state.holders(*role.loves) - {seat}:
                 yield f"{seat} is {name}, and nobody else is {' or '.join(role.loves)}."

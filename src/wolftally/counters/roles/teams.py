@@ -111,7 +111,8 @@ def owed(state: State, night: int, orders: Sequence[Order]) -> list[tuple[str, s
     """
     if night == 0 and not state.rules.opening_night:
         return []
-    no_order = set(state.game.night_facts(night).no_order)
+    facts = state.game.night_facts(night)
+    no_order, orders = set(facts.no_order), [*orders, *facts.passes]
     if state.knows_roles:
         expected = _expected_orders(state, night)
         return [
@@ -160,9 +161,33 @@ def _is_settled(state: State, use: str, seats: set[str], orders: Sequence[Order]
 
 def owed_orders(state: State, night: int, owed: list[tuple[str, set[str]]]) -> tuple[OwedOrder, ...]:
     """Return the missing orders for a report, each with the edit that records that no such order came."""
-    found = ((use, state.roster.named(seats, state.post)) for use, seats in owed)
-    path = ("night", night, "no_order")
-    return tuple(OwedOrder(use, names, Edit("add", path, names[0] if names else use)) for use, names in found)
+    found = []
+    for use, seats in owed:
+        first = min(seats, key=state.name, default=None)
+        edit = (
+            pass_edit(state, first, use, night) if first else Edit("add", ("night", night, "no_order"), use)
+        )
+        found.append(OwedOrder(use, state.roster.named(seats, state.post), edit))
+    return tuple(found)
+
+
+def pass_edit(state: State, seat: str, use: str, night: int) -> Edit:
+    """Return the edit that records that a player gives no such order on that night.
+
+    A name in `no_order` stands for all of the player's orders, so it serves only if they have no other.
+    """
+    abilities = state.rules.abilities.items()
+    own = {name for name, each in abilities if each.phase == "night" and state.has(seat, *each.roles)}
+    if own == {use}:
+        return Edit("add", ("night", night, "no_order"), state.name(seat))
+    return Edit("add", ("night", night, "passes"), {"by": state.name(seat), "use": use})
+
+
+def senders_as_one(state: State, seat: str, use: str) -> set[str]:
+    """Return the players whose orders of this kind replace one another: a team's kill, or a player's own."""
+    ability = state.rules.abilities[use]
+    is_the_teams = ability.expected and ability.shared in ("last", "each-pack")
+    return crew(state, seat, ability) if is_the_teams else {seat}
 
 
 def join(state: State, order: Order) -> str | None:

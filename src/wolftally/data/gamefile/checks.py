@@ -94,8 +94,8 @@ def _check_section(section: Any, own: Collection[str], key: Key) -> None:
 
 
 def _check_people(game: Game, key: Key) -> None:
-    if not 0 < len(game.players) <= limits.PLAYERS or len(game.subs) > limits.PLAYERS:
-        (key / "players").fail(f"should list from 1 to {limits.PLAYERS} players, and no more subs than that.")
+    if max(len(game.players), len(game.subs)) > limits.PLAYERS:
+        (key / "players").fail(f"should list at most {limits.PLAYERS} players, and no more subs than that.")
     gms = {name_key(name) for name in game.gm}
     seen = set()
     for name in game.players:

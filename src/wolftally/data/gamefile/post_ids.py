@@ -27,7 +27,16 @@ def with_ids(edit: Edit, posts: Sequence[Post]) -> Edit:
         return edit
     if isinstance(edit.value, list | tuple):
         return replace(edit, value=[_with_id(key, entry, posts) for entry in edit.value])
-    return replace(edit, value=_with_id(key, edit.value, posts))
+    entry = _with_id(key, edit.value, posts)
+    return replace(edit, value=_with_digest(entry, posts) if key == "rulings" else entry)
+
+
+def _with_digest(ruling: Any, posts: Sequence[Post]) -> Any:
+    """Return a new ruling on a vote with its post's digest, by which a later edit of the post is noticed."""
+    if not isinstance(ruling, dict) or ruling.keys() & {"about", "digest"}:
+        return ruling
+    post = next((post for post in posts if post.id == ruling.get("id")), None)
+    return ruling | {"digest": post.digest} if post else ruling
 
 
 def _with_id(key: str, entry: Any, posts: Sequence[Post]) -> Any:
@@ -52,7 +61,7 @@ def is_same_entry(one: Any, other: Any) -> bool:
     if not isinstance(one, dict) and not isinstance(other, dict):
         return bool(one == other)
     one, other = (value if isinstance(value, dict) else {"post": value} for value in (one, other))
-    unimportant = ("post",) if one.keys() & _ID_KEYS and other.keys() & _ID_KEYS else _ID_KEYS
+    unimportant = ("digest", *(("post",) if one.keys() & _ID_KEYS and other.keys() & _ID_KEYS else _ID_KEYS))
     return _without(one, unimportant) == _without(other, unimportant)
 
 

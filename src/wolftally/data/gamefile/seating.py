@@ -138,6 +138,7 @@ class _Seater:
             orders=self.orders(facts.orders, "night", key / "orders"),
             standing=self.orders(facts.standing, "night", key / "standing"),
             standing_ends=self.orders(facts.standing_ends, "night", key / "standing_ends"),
+            passes=self.orders(facts.passes, "night", key / "passes"),
             hunting=tuple(_pack_named(pack, packs, key / "hunting") for pack in facts.hunting),
             no_order=tuple(self.sender(name, key / "no_order") for name in facts.no_order),
         )

@@ -22,6 +22,12 @@ class ReadOrder(Struct, frozen=True, kw_only=True):
     edit: Edit | None = None  # records the order; None if it is refused or unreadable
     others: tuple[tuple[Order, Edit], ...] = ()  # lawful readings besides the best
     replaces: tuple[GivenOrder, ...] = ()  # the sender's earlier orders, which recording this one takes out
+    cancelled_passes: tuple[Edit, ...] = ()  # each takes out an entry which says that no such order is coming
+
+    @property
+    def removals(self) -> tuple[Edit, ...]:
+        """The edits that go with any reading of this order."""
+        return (*(given.undo for given in self.replaces), *self.cancelled_passes)
 
 
 class ReadOrders(Struct, frozen=True, kw_only=True):
@@ -32,7 +38,7 @@ class ReadOrders(Struct, frozen=True, kw_only=True):
 
     @property
     def edits(self) -> tuple[Edit, ...]:
-        removals = (given.undo for read in self.orders if read.edit for given in read.replaces)
+        removals = (edit for read in self.orders if read.edit for edit in read.removals)
         return (*removals, *(read.edit for read in self.orders if read.edit))
 
     @property

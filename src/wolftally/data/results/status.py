@@ -7,14 +7,20 @@ from msgspec import Struct
 from ..book import Phase
 from ..edits import Edit
 from ..game import Order
+from ..names import as_words
 from .night import Message
 from .tally import Flag
 
 
+def order_entry(order: Order) -> dict[str, object]:
+    """Return an order as the game file writes it."""
+    fields = ((name, getattr(order, name)) for name in Order.__struct_fields__)
+    return {name: value for name, value in fields if value is not None}
+
+
 def order_edit(phase: Phase, cycle: int, order: Order) -> Edit:
     """Return the edit that puts an order into the game file."""
-    fields = ((name, getattr(order, name)) for name in Order.__struct_fields__)
-    return Edit("add", (phase, cycle, "orders"), {name: value for name, value in fields if value is not None})
+    return Edit("add", (phase, cycle, "orders"), order_entry(order))
 
 
 class UsableOrder(Struct, frozen=True, kw_only=True):
@@ -29,6 +35,8 @@ class UsableOrder(Struct, frozen=True, kw_only=True):
     uses_left: int | None  # as this cycle began; None is no limit
     not_again: tuple[str, ...]  # the last cycle's target, where it can't be repeated
     limits: str  # the order's limits, in words
+    team: tuple[str, ...] = ()  # the teammates who give this order as one, the player included
+    passes: tuple[Edit, ...] = ()  # each edit takes out an entry which says that no such order is coming
 
 
 class GivenOrder(Struct, frozen=True):
@@ -38,6 +46,14 @@ class GivenOrder(Struct, frozen=True):
     order: Order
     stands: bool  # the order is neither refused nor replaced by a later order of the player's
     undo: Edit  # takes the order out of the file
+
+
+class StandingOrder(Struct, frozen=True):
+    """An order that holds from night to night: a standing order, or a revenge that waits for its moment."""
+
+    order: Order
+    acts: bool  # the order is in force on this night
+    end: Edit | None  # ends the order from this night on; None for a revenge, which only a new one replaces
 
 
 class OwedOrder(Struct, frozen=True):
@@ -50,7 +66,7 @@ class OwedOrder(Struct, frozen=True):
     @property
     def sentence(self) -> str:
         from_whom = f" from {', '.join(self.players)}" if self.players else ""
-        return f"No {self.use} order stands{from_whom}."
+        return f"No {as_words(self.use)} order stands{from_whom}."
 
 
 class Seat(Struct, frozen=True, kw_only=True):
@@ -66,6 +82,7 @@ class Seat(Struct, frozen=True, kw_only=True):
     usable: tuple[UsableOrder, ...]  # a dead player has only the orders that outlive their sender
     given: tuple[GivenOrder, ...]
     to_come: tuple[str, ...]  # the night orders that the player's roles give, and that they may still send
+    standing: tuple[StandingOrder, ...] = ()
 
 
 class Race(Struct, frozen=True):

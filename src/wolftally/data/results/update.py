@@ -32,7 +32,7 @@ class Morning(Struct, frozen=True):
 class Ending(Struct, frozen=True):
     """What the closing post gives away."""
 
-    side: str
+    side: str  # empty if the GM has ended a game that nobody had won
     winners: tuple[str, ...]
     cast: tuple[Reveal, ...]  # every player's roles as dealt, and what each player became
     nights: tuple[Night, ...]

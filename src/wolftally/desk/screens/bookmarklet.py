@@ -14,7 +14,7 @@ from flask import Response, abort, g, render_template, request, url_for
 from ...errors import WolftallyError
 from ...scraper.saved.files import read_saved_page
 from .. import forms
-from ..current import game_screen, recent_games
+from ..current import game_screen, game_worker, recent_games
 from ..guard import is_key
 from ..session.page_intake import take_page
 
@@ -35,7 +35,7 @@ def bookmarklet() -> str:
 def hand_over() -> Response:
     if not is_key(request.args.get("pages_key", ""), recent_games().bookmark_key(g.game_id)):
         abort(403, "This bookmark is not for this desk. Drag a new one from the Thread screen.")
-    worker = recent_games().open_games.get(g.game_id) or recent_games().open_listed(g.game_id) or abort(404)
+    worker = game_worker()
     try:
         data, name, loaded_at = forms.uploaded_page()
         _check_origin(data)

@@ -1,21 +1,32 @@
 """The day screen: the count, the questions for the GM, and the votes that the GM has not seen yet."""
 
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from itertools import takewhile
 
 from flask import Response, render_template
+from msgspec.structs import replace
 
 from ... import limits
 from ...data.edits import Edit
 from ...data.results.tally import Flag, Option
-from ...data.times import read_moment, read_zone
+from ...data.times import read_moment
 from ...errors import WolftallyError, without_advice
-from ...reports.document import bold
+from ...reports.document import bold, render
 from ...reports.tally import tally_document
 from .. import forms
-from ..current import change, for_the_forum, game_screen, game_worker, post_shown, tally_of, with_game
+from ..current import (
+    change,
+    for_the_forum,
+    game_screen,
+    game_worker,
+    in_gm_zone,
+    post_shown,
+    remember_zone,
+    tally_of,
+    with_game,
+)
 from ..forms import FieldError, done
 from ..records import SECRET_KINDS, records
 from ..rulings import OpenQuestion, questions
@@ -35,6 +46,9 @@ def show(game: HeldGame, day: int | None = None) -> str:
         return _page_before_first_day(game)
     day = max(game.days()) if day is None else day
     tally, gm_tally = tally_of(game, day), tally_of(game, day, gm=True)
+    now = datetime.now(UTC)
+    counts_down = tally.status == "open" and tally.deadline is not None
+    public_count = tally_document(replace(tally, now=now), advice=False)
     notes = game_worker().notes.read()
     open_questions = questions(game, day)
     questioned_posts = {question.post.number for question in open_questions if question.post}
@@ -46,7 +60,10 @@ def show(game: HeldGame, day: int | None = None) -> str:
         secret=gm_tally,
         days=game.days(gm=True),
         thread=game.replay().thread,
-        count=for_the_forum(game, tally_document(tally, advice=False)),
+        count=for_the_forum(game, public_count),
+        count_as_text=render(public_count, "text"),
+        stale_at=_when_the_minutes_left_change(tally.deadline, now) if counts_down else None,
+        is_overdue=counts_down and tally.deadline and tally.deadline <= now,
         reminder=for_the_forum(game, [[bold("Yet to vote:"), " ", ", ".join(tally.not_voting)]]),
         questions=[(question, list(_by_outcome(question))) for question in open_questions],
         flags=[flag for flag in tally.flags if flag.post not in questioned_posts],
@@ -60,16 +77,20 @@ def show(game: HeldGame, day: int | None = None) -> str:
         ],
         flag_ids=[_flag_id(flag) for flag in tally.flags],
         finished=game.game.finished,
-        wanted=wanted_pages(game_worker()),
+        wanted=wanted_pages(),
         remarks=list(filter(None, map(without_advice, game.replay().facts.notes))),
         records=[record for record in records(game) if record.day == day and not record.by_night],
     )
 
 
+def _when_the_minutes_left_change(deadline: datetime | None, now: datetime) -> datetime | None:
+    return now + (deadline - now) % timedelta(minutes=1) if deadline and deadline > now else None
+
+
 def _page_before_first_day(game: HeldGame) -> str:
     players = game.game.players
     listed = for_the_forum(game, [[bold(f"Players ({len(players)}):")], *([name] for name in players)])
-    return render_template("eve.html", game=game.game, listed=listed, wanted=wanted_pages(game_worker()))
+    return render_template("eve.html", game=game.game, listed=listed, wanted=wanted_pages())
 
 
 def _by_outcome(question: OpenQuestion) -> Iterator[tuple[str | None, list[Option]]]:
@@ -122,16 +143,20 @@ def answer(game: HeldGame, day: int) -> Response:
 @with_game
 def move_deadline(game: HeldGame, day: int) -> Response:
     """Move or set a day's deadline. The day may be one that the GM's next post has yet to open."""
-    deadline = game.days()[day].deadline if day in game.days() else None
     with forms.about("when"):
-        if deadline and (hours := forms.number("hours")):
-            moment = deadline + timedelta(hours=min(max(hours, -48), 48))
+        if hours := forms.number("hours"):
+            # The hours are added to the deadline that the page showed, so a repeated request adds them once.
+            shown = read_moment(forms.text("shown"))
+            moment = shown + timedelta(hours=min(max(hours, -48), 48))
+            if tally_of(game, day).deadline not in (shown, moment):
+                raise WolftallyError("The deadline has been moved meanwhile. Look at it again.")
         else:
-            with forms.about("zone"):
-                read_zone(zone := forms.text("zone", "Choose a time zone."))
+            zone = forms.zone("zone")
             moment = read_moment(f"{forms.text('when', 'Pick a date and a time.')} {zone}")
-        label = f"Day {day}'s deadline is {moment:%a %d %b, %H:%M} UTC"
-        return change(label, Edit("set", ("day", day, "deadline"), moment))
+            remember_zone(zone)
+        return change(
+            f"Day {day}'s deadline is {in_gm_zone(moment)}", Edit("set", ("day", day, "deadline"), moment)
+        )
 
 
 @screen.post("/day/<int:day>/result")

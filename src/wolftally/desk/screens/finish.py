@@ -7,6 +7,7 @@ from ...app.game import OpenGame
 from ...data.edits import Edit
 from ...errors import WolftallyError
 from ...reports.document import render
+from ...scraper.source import is_url
 from ..current import change, game_screen, game_worker, recent_games, with_game
 from ..forms import done
 from ..session.held_game import HeldGame
@@ -20,7 +21,11 @@ _ARCHIVE = "archive.db"
 @with_game
 def show(game: HeldGame) -> str:
     return render_template(
-        "finish.html", finished=game.game.finished, archive=recent_games().folders.games / _ARCHIVE
+        "finish.html",
+        finished=game.game.finished,
+        today=game.today,
+        is_online=is_url(game.game.thread),
+        archive=recent_games().folders.games / _ARCHIVE,
     )
 
 
@@ -55,10 +60,12 @@ def archive() -> Response:
 
     def job() -> list[str]:
         db.parent.mkdir(parents=True, exist_ok=True)
+        worker.read_again()
         (archived,) = OpenGame(str(worker.path), replace(worker.options, offline=True)).archive(db)
         if archived.errors:
             raise WolftallyError(" ".join(archived.errors))
-        return render(archived.summary, "text").splitlines()
+        unread = ["The thread could not be brought up to date, so its last posts may be missing."]
+        return [*render(archived.summary, "text").splitlines(), *(unread if worker.failure else ())]
 
     worker.run_in_background(Task("archive", "Archiving", job))
     return done()

@@ -5,11 +5,13 @@ from contextlib import suppress
 from flask import Response, g, jsonify, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
+from ... import limits
 from ...errors import GameFileError, WolftallyError
+from .. import forms
 from ..consent import with_consent
 from ..current import MOMENT_SECONDS, game_screen, game_worker, recent_games
 from ..forms import done
-from ..records import records
+from ..records import Record, records
 from ..session.held_game import NotRead
 from ..showing import is_about_the_zone
 from . import thread
@@ -49,6 +51,17 @@ def state() -> Response:
     return jsonify(version=game_worker().version, hidden=recent_games().preferences.read().secrets_hidden)
 
 
+@screen.post("/copied")
+def mark_copied() -> Response:
+    """Tick these private messages off, so that they stay ticked in every tab and after a restart."""
+    worker = game_worker()
+    with worker.notes.lock:
+        ids = (*worker.notes.read().copied, *forms.text("ids").split()[: limits.PLAYERS])
+        worker.notes.update(copied=tuple(dict.fromkeys(ids)))
+    worker.wake()
+    return done()
+
+
 @screen.get("/changes")
 def history() -> str:
     return render_template("history.html")
@@ -79,9 +92,7 @@ def trouble(error: WolftallyError) -> ResponseReturnValue:
     key = error.key if isinstance(error, GameFileError) else None
     removable = []
     with suppress(WolftallyError), worker.lock:
-        removable = [
-            record for record in records(worker.held_game()) if key and key.startswith(".".join(record.path))
-        ]
+        removable = [record for record in records(worker.held_game()) if key and _is_at(record, key)]
     return render_template(
         "trouble.html",
         error=error,
@@ -89,3 +100,9 @@ def trouble(error: WolftallyError) -> ResponseReturnValue:
         needs_zone=is_about_the_zone(error),
         removable=removable,
     )
+
+
+def _is_at(record: Record, key: str) -> bool:
+    """Whether the record is at the place of a fault in the game file, which may be a whole section."""
+    path = ".".join(record.path)
+    return key.startswith(path) or path.startswith(f"{key}.")

@@ -1,18 +1,22 @@
 """The home screen: the list of games, starting a new game, and the settings of the desk itself."""
 
 import re
+from collections.abc import Callable
 from importlib.resources import files
 from urllib.parse import unquote, urlsplit
 
 from flask import Blueprint, Response, abort, current_app, render_template, url_for
 
+from ...data.thread_identity import ThreadIdentity
+from ...parsers.engines.engine import Engine
+from ...parsers.pages.identities import page_identity, url_identity
 from ...scraper.saved.files import read_saved_page
 from .. import forms
 from ..current import MOMENT_SECONDS, recent_games
 from ..forms import done
-from ..session.new_game import game_to_be, new_game
-from ..session.page_intake import take_page
-from ..session.recent_games import game_id
+from ..session.new_game import game_to_be, has_thread, new_game
+from ..session.page_intake import refuse_filtered, take_page
+from ..session.recent_games import RecentGame, game_id
 from ..session.shortcuts import add_shortcut, has_shortcut
 
 screen = Blueprint("home", __name__)
@@ -41,17 +45,35 @@ def shared_look() -> Response:
     )
 
 
+def _listed(wanted: str) -> RecentGame:
+    return recent_games().find(wanted) or abort(404, "That game's file is gone.")
+
+
 @screen.post("/open/<wanted>")
 def open_game(wanted: str) -> Response:
-    worker = recent_games().open_listed(wanted) or abort(404, "That game's file is gone.")
-    worker.settle(MOMENT_SECONDS)
+    recent_games().open(_listed(wanted).path).settle(MOMENT_SECONDS)
     return done(go=url_for("frame.enter", game_id=wanted))
 
 
-@screen.post("/forget/<wanted>")
-def forget(wanted: str) -> Response:
-    recent_games().forget(wanted)
-    return done("It is off the list. Its files are where they were.")
+@screen.post("/remove/<wanted>")
+def remove(wanted: str) -> Response:
+    recent_games().remove(_listed(wanted))
+    return done(
+        "It is off the list, and no longer followed. Its files are where they were.", go=url_for(".show")
+    )
+
+
+def _go_to_its_game(identity_of: Callable[[Engine], ThreadIdentity]) -> Response | None:
+    """Return an answer that goes to the game which has this thread already, or None if no game has."""
+    for game in recent_games().games():
+        if not game.is_removed and has_thread(game.path, identity_of):
+            recent_games().open(game.path)
+            return done(
+                "You have started this game already. To start it afresh, remove it from your games first.",
+                go=url_for("frame.enter", game_id=game.id),
+                rest=url_for("thread.add_page", game_id=game.id),
+            )
+    return None
 
 
 @screen.post("/start")
@@ -60,6 +82,8 @@ def start_from_address() -> Response:
     url = forms.address("address")
     with forms.about("address"):
         parts = urlsplit(url)
+    if started := _go_to_its_game(lambda engine: url_identity(engine, url)):
+        return started
     slugs = (part for part in unquote(parts.path).split("/") if re.search(r"\w-\w", part))
     path = new_game(recent_games().folders.games, max(slugs, key=len, default=parts.hostname or ""), url)
     recent_games().open(path)
@@ -71,7 +95,11 @@ def start_from_page() -> Response:
     """Start a game from an uploaded page. desk.js sends any further pages to the address in `rest`."""
     data, name, saved_at = forms.uploaded_page()
     with forms.about("page"):
-        path = new_game(recent_games().folders.games, read_saved_page(data, name).title)
+        page = read_saved_page(data, name)
+        refuse_filtered(page, name)
+        if started := _go_to_its_game(lambda _: page_identity(page)):
+            return started
+        path = new_game(recent_games().folders.games, page.title)
         take_page(game_to_be(path), data, name, saved_at, chosen=True)
     recent_games().open(path)
     new_id = game_id(path)

@@ -4,9 +4,12 @@ from flask import Response, render_template
 
 from ...app.editing.substitutes import takeover_post
 from ...data.edits import Edit
+from ...data.names import name_key
+from ...data.roster import NOT_YET
 from ...errors import WolftallyError
 from .. import forms
 from ..current import change, game_screen, with_game
+from ..private_messages import briefings
 from ..records import SECRET_KINDS, in_words, records
 from ..session.held_game import HeldGame
 
@@ -43,6 +46,7 @@ def show(game: HeldGame) -> str:
         players=_everyone(game),
         seats=seats,
         strangers=list(strangers),
+        briefings=[each for each in briefings(game).values() if not each.is_copied],
         posters=game.once(
             "posters", lambda: sorted({post.author for post in replay.thread.posts} - {*seats})
         ),
@@ -63,9 +67,18 @@ def substitute(game: HeldGame) -> Response:
     """
     out = forms.choice("out", _everyone(game), "Choose who leaves.")
     newcomer = forms.text("in", "Type the newcomer's name, as the forum spells it.")
+    if name_key(newcomer) == name_key(out):
+        raise forms.FieldError("in", "That is the player who leaves.")
     days = game.days()
     today = days[max(days)].attempts if days else ()
     post = forms.number("post") or takeover_post(today, out, newcomer, _last_post(game))
+    if not 0 < post <= _last_post(game) + 1:
+        raise forms.FieldError("post", f"The thread ends at post {_last_post(game)}.")
+    roster = game.replay().roster
+    if (waiting := roster.occupant(str(roster.seat_named(out, _last_post(game))), NOT_YET)) != out:
+        raise forms.FieldError(
+            "out", f"{waiting} is taking over from {out} already. Remove that entry first."
+        )
     sub = {"out": out, "in": newcomer, "post": post}
     with forms.about("in"):
         return change(in_words("subs", sub), Edit("add", ("subs",), sub))

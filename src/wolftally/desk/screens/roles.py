@@ -1,6 +1,5 @@
 """The roles screen: the set-up, the deal, and each player's role message and present role."""
 
-import secrets
 from collections.abc import Iterator
 
 from flask import Response, render_template, url_for
@@ -13,12 +12,17 @@ from ...data.gamefile.keys import Key
 from ...data.names import name_key
 from ...data.setups import read_setup
 from ...errors import WolftallyError
+from ...reports.tally import joined_with_and
 from .. import forms
-from ..current import change, changed_since, game_screen, game_worker, private_message, with_game
+from ..current import change, changed_since, game_screen, game_worker, with_game
 from ..fields import Field, changed
+from ..private_messages import briefings, to_send
 from ..session.held_game import HeldGame
+from ..session.new_game import new_seed
+from .sign_ups import waiting_sign_ups
 
 screen = game_screen("roles")
+_DEALT = "The roles are dealt"
 _DEALT_KEYS = "roles", "bonds", "packs", "wildcard_puppets"
 
 
@@ -59,17 +63,23 @@ def show(game: HeldGame) -> str:
         rest = rules.role_title(rules.default_role) if rules.default_role else None
         begun = not game.problem() and bool(game.days(gm=True))  # a deal needs no thread
         return render_template(
-            "setup.html", rules=rules, players=players, groups=_setup_fields(game), rest=rest, begun=begun
+            "setup.html",
+            rules=rules,
+            players=players,
+            groups=_setup_fields(game),
+            rest=rest,
+            begun=begun,
+            waiting=waiting_sign_ups(game),
         )
-    deal, sheet = game.deal(), game.status()
+    deal, sheet, for_substitutes = game.deal(), game.status(), briefings(game)
     return render_template(
         "roles.html",
         sheet=sheet,
         warnings=deal.warnings,
         titles={rules.role_title(role): _title(game, role) for role in rules.roles},
         rows=[
-            (seat, message, private_message(game, message.text))
-            for seat, message in zip(sheet.seats, deal.messages, strict=True)
+            (row, for_substitutes.get(seat) or to_send(game, "role", message))
+            for seat, row, message in zip(players, sheet.seats, deal.messages, strict=True)
         ],
         begun=bool(game.days(gm=True)),
     )
@@ -84,13 +94,19 @@ def deal(game: HeldGame) -> Response:
     """
     if game.game.roles:
         raise WolftallyError("The roles have been dealt already. Look again.")
+    if (waiting := waiting_sign_ups(game)) and forms.text("despite") != " ".join(waiting):
+        raise forms.FieldError("despite", f"The sign-ups differ from your list: {joined_with_and(waiting)}.")
     fields = (field for group in _setup_fields(game).values() for field in group)
     if edits := [edit for _, edit in changed(fields)]:
         setup = game.game.setup | {str(edit.path[-1]): edit.value or 0 for edit in edits}
         deal_edits(replace(game.game, setup=setup))  # raises, so a set-up that can't be dealt is not saved
         game_worker().edit("The set-up", *edits, secret=True)
-    before = len(game_worker().notes.read().changes)
-    with game_worker().changing("The roles are dealt"):
+    changes = game_worker().notes.read().changes
+    was_dealt_before = any(each.label == _DEALT for each in changes)
+    before = len(changes)
+    with game_worker().changing(_DEALT):
+        if was_dealt_before and (game.problem() or not game.days()):
+            game.edit(new_seed())  # the same seed would deal the same roles again
         game.deal()
     return changed_since(before)
 
@@ -98,11 +114,13 @@ def deal(game: HeldGame) -> Response:
 @screen.post("/roles/take-back")
 @with_game
 def take_back(game: HeldGame) -> Response:
-    """Remove the deal, and set a new seed, as the same seed would deal the same roles again."""
+    """Remove the deal and the first night's orders. The seed goes too, or it would deal the same roles."""
+    if not game.game.roles:
+        raise WolftallyError("The deal has been taken back already.")
     if game.days(gm=True):
         raise WolftallyError("The game has begun, so the deal stands. You can change single roles.")
-    edits = (Edit("remove", (name,)) for name in _DEALT_KEYS)
-    return change("The deal is taken back", *edits, Edit("set", ("seed",), secrets.token_hex(16)))
+    edits = (Edit("remove", (name,)) for name in (*_DEALT_KEYS, "night"))
+    return change("The deal is taken back", *edits, new_seed())
 
 
 def _seat(game: HeldGame, number: int) -> str:

@@ -8,22 +8,27 @@ from typing import Any
 from zoneinfo import available_timezones
 
 from flask import Response, render_template, url_for
+from msgspec.structs import replace
 
+from ...app.editing.dependents import edits_for_new_players, edits_for_new_rule_set
 from ...app.editing.rule_changes import edits_from_day, first_days
 from ...app.loading.rule_books import load_rules, shipped_rule_sets
 from ...data.edits import Edit
+from ...data.game import Game
 from ...data.gamefile.conversion import plain_keys
 from ...data.gamefile.keys import Key
+from ...data.names import as_words
 from ...data.ruleset import RuleSet
-from ...errors import GameFileError
+from ...errors import GameFileError, without_advice
+from ...reports.tally import joined_with_and, verdict
 from ...scraper.source import is_url
 from .. import forms
-from ..current import change, game_screen, game_worker, with_game
+from ..current import change, game_screen, game_worker, in_gm_zone, remember_zone, with_game
 from ..fields import Field, FieldKind, changed
-from ..forms import done
+from ..forms import FieldError, done
 from ..records import records
 from ..session.held_game import HeldGame
-from ..showing import is_about_the_zone, words
+from ..showing import is_about_the_zone
 
 screen = game_screen("settings")
 _FORMATS = {"": "As the forum takes it", "bbcode": "BBCode", "markdown": "Markdown", "text": "Plain text"}
@@ -131,6 +136,7 @@ def _groups(held: HeldGame) -> dict[str, list[Field]]:
             Field(("house", key), label, kind, getattr(rules, key), hint, _CHOICES.get(key, {}))
             for key, kind, label, hint in settings
         ]
+    groups["The day"][0] = _deadline_in_force(held, groups["The day"][0])
     groups["Powers"] = list(_powers(rules))
     groups["Public vote weights"] = [
         Field(("house", key, name), label.format(name), "number", getattr(rules, key).get(name))
@@ -146,10 +152,24 @@ def _groups(held: HeldGame) -> dict[str, list[Field]]:
     return {title: fields for title, fields in groups.items() if fields}
 
 
+def _deadline_in_force(held: HeldGame, field: Field) -> Field:
+    """Return the daily deadline's field with the time that the count uses, which a GM's post may have set."""
+    if held.problem() or not held.days():
+        return field
+    day, tally = held.replay().days[held.today], held.days()[held.today]
+    hints = [field.hint]
+    if day.posted_daily and not held.game.later_rules.keys() - range(held.today + 1):
+        field = replace(field, value=day.posted_daily.time)
+        hints = [f"This is from your post {day.posted_daily.post}."]
+    if tally.status == "open" and tally.deadline:
+        hints.append(f"Day {tally.day} closes on {in_gm_zone(tally.deadline)}. You can move that under Day.")
+    return replace(field, hint=" ".join(hints))
+
+
 def _powers(rules: RuleSet) -> Iterator[Field]:
     for use, ability in rules.abilities.items():
         if ability.roles:
-            path, name = ("house", "abilities", use), words(use).capitalize()
+            path, name = ("house", "abilities", use), as_words(use).capitalize()
             yield Field((*path, "chance"), f"{name}: chance in %", "percent", ability.chance)
             yield Field((*path, "uses"), f"{name}: uses in a game", "number", ability.uses)
     if not rules.roles:
@@ -183,6 +203,7 @@ def show(game: HeldGame) -> str:
         unfolded=(*_OPEN_AT_FIRST, "The forum's dates") if needs_zone else _OPEN_AT_FIRST,
         secret_groups=_SECRET_GROUPS,
         guesses=notes.guesses,
+        progress=_progress(game) if notes.guesses and not problem else "",
         later_rules=[record for record in records(game) if record.kind == "house"],
         first_days={
             str(day): f"From day {day} on" if day else "For the whole game" for day in _first_days(game)
@@ -190,6 +211,18 @@ def show(game: HeldGame) -> str:
         formats=_FORMATS,
         chosen_format=notes.format,
     )
+
+
+def _progress(game: HeldGame) -> str:
+    """Return which day the desk takes it to be, and who is dead, for the GM to check a drafted game by."""
+    if not game.days():
+        return "The first day has not opened yet."
+    tally, roster = game.days()[game.today], game.replay().roster
+    dead = [name for name in roster.named(roster.seats, tally.through_post) if name not in tally.living]
+    today = f"It is day {tally.day}" if tally.status == "open" else f"Day {tally.day} has closed"
+    result = "" if tally.status == "open" else f" {verdict(tally)}"
+    earlier = f"Out of the game before it: {joined_with_and(dead) or 'nobody'}."
+    return f"{today}, with {len(tally.living)} alive.{result} {earlier}"
 
 
 @screen.post("/settings")
@@ -203,7 +236,9 @@ def save(game: HeldGame) -> Response:
     edits: list[Edit] = []
     for field, edit in changes:
         with forms.about(field.name):
-            edits += edits_from_day(game.game, day, edit) if edit.path[0] == "house" else [edit]
+            edits += _with_what_follows(game.game, day, edit)
+    if any(field.kind == "daily" and field.typed() for field, _ in changes):
+        remember_zone(forms.zone("house.deadline:zone"))
     if day and any(edit.path[0] == "house" for _, edit in changes):
         label += f", from day {day} on"
     if any(field.name == "rules" for field, _ in changes):
@@ -219,6 +254,18 @@ def save(game: HeldGame) -> Response:
     return answer
 
 
+def _with_what_follows(game: Game, day: int, edit: Edit) -> list[Edit]:
+    """Return the edits that save one changed field, so that it holds from that day on."""
+    match edit.path:
+        case ("house", *_):
+            return list(edits_from_day(game, day, edit))
+        case ("players",):
+            return [edit, *edits_for_new_players(game, edit.value)]
+        case ("rules",):
+            return [edit, *edits_for_new_rule_set()]
+    return [edit]
+
+
 def _chosen_first_day(game: HeldGame) -> int:
     days = list(map(str, _first_days(game)))
     return int(forms.choice("from_day", days) if forms.text("from_day") else days[0])
@@ -230,6 +277,10 @@ def _save_edits(label: str, edits: list[Edit], **more: Any) -> Response:
     except GameFileError as error:
         # The form's fields are named after the keys of [house], whichever day they are saved under.
         error.key = re.sub(r"^day\.\d+\.(?=house\.)", "", error.key)
+        if any(edit.path == ("rules",) for edit in edits) and not error.key.startswith(("house", "players")):
+            problem = f"The game's roles and orders don't fit that rule set: {without_advice(error.problem)}"
+            advice = "Before the first day, you can take back the deal under Roles."
+            raise FieldError("rules", f"{problem} {advice}", secret=True) from None
         raise
 
 

@@ -6,6 +6,7 @@ from flask import Response, render_template
 
 from ...app.discovery.findings import find_game
 from ...app.discovery.sign_ups import SignUps
+from ...app.editing.dependents import edits_for_new_players
 from ...data.edits import Edit
 from ...data.names import name_key
 from ...errors import WolftallyError
@@ -35,6 +36,14 @@ def _joined_and_left(game: HeldGame) -> tuple[list[str], list[str]]:
     return new, [name for name in game.game.players if name_key(name) in map(name_key, found.dropped)]
 
 
+def waiting_sign_ups(game: HeldGame) -> list[str]:
+    """Return those who have signed up or dropped out, and whom the list of players doesn't show so."""
+    if game.problem() or game.days():
+        return []
+    new, gone = _joined_and_left(game)
+    return [*new, *gone]
+
+
 @screen.get("/sign-ups")
 @with_game
 def show(game: HeldGame) -> str:
@@ -51,6 +60,7 @@ def take(game: HeldGame) -> Response:
     added, dropped = forms.several("add", new), forms.several("drop", gone)
     edits = [Edit("add", ("players",), name) for name in added]
     edits += [Edit("remove", ("players",), name) for name in dropped]
+    edits += edits_for_new_players(game.game, [name for name in game.game.players if name not in dropped])
     label = "; ".join(
         f"{how}: {joined_with_and(names)}" for how, names in (("In", added), ("Out", dropped)) if names
     )

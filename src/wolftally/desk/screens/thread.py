@@ -1,7 +1,9 @@
 """The thread screen: getting the game's posts in, from the forum or as saved pages."""
 
 from contextlib import suppress
+from datetime import UTC, datetime
 from itertools import count
+from pathlib import Path
 
 from flask import Response, render_template, url_for
 from msgspec.structs import replace
@@ -16,7 +18,15 @@ from ..current import MOMENT_SECONDS, change, game_screen, game_worker, recent_g
 from ..forms import done
 from ..session.held_game import HeldGame
 from ..session.new_game import COOKIES, PAGES, numbered_names, start_from_pages, write_by_hand
-from ..session.page_intake import expect_thread, expected_thread, pages_folder, take_page
+from ..session.page_intake import (
+    SET_ASIDE,
+    expect_thread,
+    expected_thread,
+    pages_folder,
+    set_aside,
+    stamps,
+    take_page,
+)
 from ..session.worker import GameWorker, Task
 from .bookmarklet import bookmarklet
 
@@ -24,8 +34,9 @@ screen = game_screen("thread")
 _DAYS_THAT_MATTER = 2  # the day under way, and the day before it
 
 
-def wanted_pages(worker: GameWorker) -> list[PageToSave]:
+def wanted_pages() -> list[PageToSave]:
     """Return the pages of the thread that the GM should save, or save again."""
+    worker = game_worker()
     if isinstance(worker.failure, PagesLacking):
         return list(worker.failure.pages)
     with suppress(WolftallyError):
@@ -49,8 +60,9 @@ def page() -> str:
             url=game.thread if is_url(game.thread) else None,
             thread=last_read.facts.thread if last_read and last_read.suits(game) else None,
             folder=folder,
+            files=_files_newest_first(folder) if folder else [],
             first_page=expected_thread(folder) if folder else None,
-            wanted=wanted_pages(worker),
+            wanted=wanted_pages(),
             lacks_pages=isinstance(worker.failure, PagesLacking),
             file_at_fault=started and isinstance(worker.held_game().problem(), GameFileError),
             finished=game.finished,
@@ -58,6 +70,26 @@ def page() -> str:
             watched=recent_games().watched_name(),
             watchable=recent_games().folders.watchable,
         )
+
+
+def _files_newest_first(folder: Path) -> list[tuple[str, datetime]]:
+    """Return the name of each saved page in the folder, with when it was saved."""
+    saved = (
+        (name, datetime.fromtimestamp(max(modified, 0) / 1e9, UTC)) for name, modified, _ in stamps(folder)
+    )
+    return sorted(saved, key=lambda file: file[::-1], reverse=True)
+
+
+@screen.post("/thread/take-out")
+def take_out() -> Response:
+    worker = game_worker()
+    folder = pages_folder(worker.game())
+    if not folder:
+        raise WolftallyError("This game no longer reads saved pages.")
+    set_aside(folder, forms.choice("file", [name for name, _ in _files_newest_first(folder)]))
+    worker.wake()
+    worker.settle(MOMENT_SECONDS)
+    return done(f'The page is now in the folder "{SET_ASIDE}". To bring it back, drop it here.')
 
 
 @screen.post("/thread/pages")
@@ -103,6 +135,12 @@ def use_pages() -> Response:
 
 @screen.post("/thread/use-address")
 def use_address() -> Response:
+    worker = game_worker()
+    if not worker.path.exists():
+        expect_thread(worker.path.parent, forms.address("address"))
+        worker.wake(poll=True)
+        worker.settle(MOMENT_SECONDS)
+        return done()
     with forms.about("address"):
         return change("The thread is read from the forum", Edit("set", ("thread",), forms.address("address")))
 
@@ -153,6 +191,7 @@ def sign_in() -> Response:
 @screen.post("/thread/by-hand")
 def start_by_hand() -> Response:
     gm = forms.lines(forms.text("gm", "Type your name on the forum."))
-    write_by_hand(game_worker().path, gm, forms.lines(forms.text("players", "Type at least one player.")))
+    if not game_worker().path.exists():
+        write_by_hand(game_worker().path, gm, forms.lines(forms.text("players")))
     game_worker().wake()
     return done(go=url_for("settings.show"))

@@ -21,6 +21,7 @@ def show(game: HeldGame) -> str:
         "update.html",
         update=update,
         day=game.days(gm=True).get(update.day),
+        finished=game.game.finished,
         text=text,
         preview=render_update(update.post) if update.post else "",
         gap=next((line for line in text.split("\n") if STORY in line), ""),

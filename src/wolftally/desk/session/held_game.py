@@ -114,8 +114,14 @@ class HeldGame(OpenGame):
         by_id = self.once("posts", lambda: {post.id: post for post in self.replay().thread.posts})
         return by_id.get(post_id or "")
 
-    def status(self) -> Sheet:
-        return self.once("status", super().status)
+    @property
+    def today(self) -> int:
+        """The number of the latest day and its night, which is 0 before the first day."""
+        return max(self.replay().days, default=0)
+
+    def status(self, cycle: int | None = None) -> Sheet:
+        cycle = self.today if cycle is None else cycle
+        return self.once(("status", cycle), partial(super().status, cycle))
 
     def night(self, number: int) -> Night:
         return self.once(("night", number), partial(super().night, number))

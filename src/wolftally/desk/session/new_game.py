@@ -2,7 +2,8 @@
 
 import re
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from datetime import date
 from itertools import count
 from pathlib import Path
@@ -10,14 +11,20 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ...app.jobs.drafting import write_game_file
-from ...app.loading.game_files import game_from
+from ...app.loading.game_files import game_from, load_game
 from ...app.options import Options
+from ...data.edits import Edit
 from ...data.game import Game
 from ...data.gamefile.writing import toml_line
 from ...data.ruleset import RuleSet
 from ...data.storage.files import write_new
-from ...errors import without_advice
-from .page_intake import ADDRESS, expect_thread, expected_thread
+from ...data.thread_identity import ThreadIdentity, same_thread
+from ...errors import WolftallyError, without_advice
+from ...parsers.engines.engine import Engine
+from ...parsers.engines.known import ENGINES
+from ...parsers.pages.identities import page_identity, url_identity
+from ...scraper.saved.folder import read_files
+from .page_intake import ADDRESS, expect_thread, expected_thread, pages_folder
 
 PAGES = "pages"
 COOKIES = "cookies.txt"
@@ -34,6 +41,10 @@ def new_game(games: Path, title: str, url: str | None = None) -> Path:
     if url:
         expect_thread(folder, url)
     return folder / "game.toml"
+
+
+def new_seed() -> Edit:
+    return Edit("set", ("seed",), secrets.token_hex(16))
 
 
 def numbered_names(name: str) -> Iterator[str]:
@@ -54,6 +65,19 @@ def game_to_be(path: Path) -> Game:
     )
 
 
+def has_thread(path: Path, identity_of: Callable[[Engine], ThreadIdentity]) -> bool:
+    """Whether the game at `path` reads this thread. What identifies a thread's URL depends on the engine."""
+    with suppress(WolftallyError, OSError):
+        game = load_game(path) if path.exists() else game_to_be(path)
+        folder = pages_folder(game)
+        if folder and folder.is_dir() and (held := next(read_files(folder), None)):
+            return bool(same_thread(page_identity(held.page), identity_of(held.page.engine)))
+        url = (expected_thread(folder) or "") if folder else game.thread
+        pairs = ((url_identity(engine, url), identity_of(engine)) for engine in ENGINES.values())
+        return any(one.host == other.host and same_thread(one, other) for one, other in pairs)
+    return False
+
+
 def start_from_pages(path: Path) -> None:
     """Switch a game that has no game file yet to saved pages, for a forum that refuses programs."""
     if url := expected_thread(path.parent):
@@ -66,7 +90,8 @@ def draft_game(path: Path, options: Options) -> tuple[str, ...]:
     game = game_to_be(path)
     source = str(path.with_name(PAGES)) if game.thread == PAGES else game.thread
     options = replace(options, cookies=options.access(game).cookies)
-    return tuple(map(without_advice, write_game_file(source, path, options).assumed.values()))
+    findings = write_game_file(source, path, options, may_be_empty=True)
+    return tuple(map(without_advice, findings.assumed.values()))
 
 
 def write_by_hand(path: Path, gm: Sequence[str], players: Sequence[str]) -> None:

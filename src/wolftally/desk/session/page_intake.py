@@ -14,12 +14,15 @@ from ...data.storage.files import write_whole
 from ...data.thread_identity import ThreadIdentity, same_thread
 from ...errors import ThreadError
 from ...parsers.engines.engine import Engine
+from ...parsers.pages.entries import Page
 from ...parsers.pages.identities import page_identity, url_identity
+from ...scraper.saved import lacking
 from ...scraper.saved.files import SUFFIXES, read_bytes, read_saved_page
 from ...scraper.saved.folder import read_files
 from ...scraper.source import is_json_lines, is_url
 
 ADDRESS = ".address"  # a file with the thread's URL, in a folder that awaits its first page or its game file
+SET_ASIDE = "set aside"  # the folder, within that of the pages, for those that the GM has taken out
 _OLDEST_SECONDS = 30 * 24 * 3600  # older files in the watched folder are ignored
 Stamp = tuple[str, int, int]  # a file's name, time of modification in nanoseconds, and size
 
@@ -54,11 +57,31 @@ def take_page(game: Game, data: bytes, name: str, saved_at: datetime, *, chosen:
     if folder is None:
         raise ThreadError("This game doesn't read saved pages. Switch it to them on the Thread screen.")
     page = read_saved_page(data, name)
+    refuse_filtered(page, name)
     belongs = same_thread(_folder_identity(folder, page.engine), page_identity(page))
     if belongs is False or not (belongs or chosen):
         raise ThreadError(f"{name} is not a page of this game's thread.")
-    add_page(game, data, name, min(saved_at, datetime.now(UTC)))
+    if chosen or not _was_set_aside(folder, data):
+        add_page(game, data, name, min(saved_at, datetime.now(UTC)))
     return page.number
+
+
+def refuse_filtered(page: Page, name: str) -> None:
+    """Raise `ThreadError` if the page shows only some of its posts, as after a search or a filter."""
+    # A question thread repeats its opening post on every page.
+    own = [each.number for each in page.entries if each.number and (each.number > 1 or page.number == 1)]
+    lacking.refuse_filtered(own, page.engine, name)
+
+
+def set_aside(folder: Path, name: str) -> None:
+    """Move a page out of the thread's folder, so that it is neither read nor collected again."""
+    (folder / SET_ASIDE).mkdir(exist_ok=True)
+    (folder / name).replace(folder / SET_ASIDE / name)
+
+
+def _was_set_aside(folder: Path, data: bytes) -> bool:
+    same_size = (name for name, _, size in stamps(folder / SET_ASIDE) if size == len(data))
+    return any(read_bytes(folder / SET_ASIDE / name) == data for name in same_size)
 
 
 def _folder_identity(folder: Path, engine: Engine) -> ThreadIdentity:

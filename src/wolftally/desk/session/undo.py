@@ -16,7 +16,8 @@ from ...data.gamefile.post_ids import is_same_entry
 from ...data.gamefile.writing import toml_line
 from ...data.rulefiles.layers import Table
 from ...errors import WolftallyError
-from ..records import WHOLE_LISTS
+
+WHOLE_LISTS = ("lynched",)  # keys whose list is a single decision, even when it is empty
 
 
 class ChangedValue(Struct, frozen=True):

@@ -28,13 +28,11 @@ from ...scraper.source import is_url
 from .held_game import HeldGame, LastRead, how_to_read, read_offline
 from .new_game import draft_game, game_to_be
 from .page_intake import Watcher, stamps
+from .read_times import next_read
 from .saved_state import SavedState
 from .undo import FileChange, reversal, steps_between
 
 _TICK_SECONDS = 1.0
-_POLL_SECONDS = 120
-_POLL_SECONDS_AFTER_FAILURE = 600
-_CLOCK_SLACK_SECONDS = 5  # a day closes only by a read that began after its deadline
 
 
 class Notes(Struct, frozen=True):
@@ -46,6 +44,8 @@ class Notes(Struct, frozen=True):
     seen_post: int = 0  # the last post whose votes the GM has marked as seen
     seen_id: str = ""  # that post's id, which outranks its number as long as the thread has the post
     seen_flags: tuple[str, ...] = ()  # the ids of the flags that the GM has marked as seen
+    copied: tuple[str, ...] = ()  # the ids of the private messages that the GM has copied
+    zone: str = ""  # the time zone in which the GM last typed a deadline
     format: str = ""  # the format of text that the GM copies; "" means what the forum's engine takes
 
 
@@ -84,6 +84,8 @@ class GameWorker:
         self._last_attempt: object = None  # what the latest attempt to read the thread depended on
         self._file_stamps: object = None  # the stamps of the game file and its rule files, as last seen
         self._next_poll = 0.0
+        self._quiet_until = 0.0  # the end of a pause that the forum has asked for
+        self._failures = 0  # how many attempts in a row to read the thread have failed
         self._idle, self._poll_asked = Event(), Event()
         self._queue_lock = Lock()
         self._stopped = False
@@ -141,6 +143,11 @@ class GameWorker:
         if poll:
             self._poll_asked.set()
         self._queue(None)
+
+    def read_again(self) -> None:
+        """Bring the thread up to date before going on. Only a `Task`'s job may call this."""
+        self._poll_asked.set()
+        self._look_for_news()
 
     def run_in_background(self, task: Task) -> None:
         self.outcomes.pop(task.name, None)
@@ -212,17 +219,17 @@ class GameWorker:
         if not online and (watched := self._watched_folder()):
             self._watcher.collect(game, watched)
         source = how_to_read(game), online or stamps(beside(game, game.thread)), bool(file_stamps)
-        poll_is_due = self._poll_asked.is_set() or (online and time.time() >= self._next_poll)
+        poll_is_due = self._poll_asked.is_set() or time.time() >= self._next_poll
         if not poll_is_due and self._last_attempt in ((source, None), (source, file_stamps)):
             return
         self._poll_asked.clear()
-        self.doing = "Reading the thread"
+        self.doing = self.doing or "Reading the thread"
         self.version += 1
         try:
             self._read(game)
-            self.failure = None
+            self.failure, self._failures = None, 0
         except Exception as error:
-            self.failure = as_failure(error)
+            self.failure, self._failures = as_failure(error), self._failures + 1
         # A read can fail by a fault in the game file, so after a failure a changed file earns another try.
         self._last_attempt = source, (file_stamps if self.failure else None)
         self._next_poll = self._when_to_poll(game)
@@ -256,6 +263,7 @@ class GameWorker:
         # A poll that is closed at its first result keeps its news for a run that prints it, such as cron's.
         with closing(polls):  # type: ignore[type-var]
             polled = next(polls, None)
+        self._quiet_until = time.time() + polled.pause_asked if polled else 0
         return polled.errors if polled else ()
 
     def _hold(self, last_read: LastRead) -> None:
@@ -275,15 +283,13 @@ class GameWorker:
             self.version += 1
 
     def _when_to_poll(self, game: Game) -> float:
-        """Return the time of the next poll: after the usual pause, or just after an earlier deadline."""
-        now = time.time()
-        if game.finished or not self.path.exists():  # such a game is polled only when the GM asks
+        if game.finished or not self.path.exists():  # such a game is read only when the GM asks
             return float("inf")
         with self.lock:
             days = self._held.days().values() if self._held and not self._held.problem() else ()
-        deadlines = (day.deadline.timestamp() + _CLOCK_SLACK_SECONDS for day in days if day.deadline)
-        usual = now + (_POLL_SECONDS_AFTER_FAILURE if self.failure else _POLL_SECONDS)
-        return min([usual, *(deadline for deadline in deadlines if deadline > now)])
+        deadlines = [day.deadline.timestamp() for day in days if day.deadline and day.status == "open"]
+        wanted = next_read(time.time(), deadlines, is_online=is_url(game.thread), failures=self._failures)
+        return max(wanted, self._quiet_until)
 
 
 def as_failure(error: Exception) -> WolftallyError:

@@ -6,9 +6,10 @@ const page = () => document.getElementById("page");
 const make = (tag, keys) => Object.assign(document.createElement(tag), keys);
 const toast = document.getElementById("toast");
 const offline = document.getElementById("offline");
-const TOAST_MS = 9000, POLL_MS = 1000, BUSY_POLL_MS = 250, TICK_MS = 5000, LATER_MS = 30000;
+const TOAST_MS = 9000, POLL_MS = 1000, BUSY_POLL_MS = 250, TICK_MS = 5000, LATER_MS = 30000, PATIENCE_MS = 8000;
+const NOT_RUNNING = "The desk is not running. All that you saved is safe. Start the desk again, and this page goes on.";
 const copied = new Set(), laterHtml = new WeakMap();
-let sending = 0, loads = 0, toastTimer, pollTimer, pressed = false, closed = false;
+let sending = 0, loads = 0, toastTimer, pollTimer, pressed = false, closed = false, heldSince = 0;
 
 // Talking to the desk
 
@@ -16,6 +17,7 @@ async function post(address, body) {
   try {
     const response = await fetch(address, { method: "POST", body, headers: { Accept: "application/json" } });
     if (response.status === 413) return { problem: "That is too big for the desk." };
+    if (await tookNewKey(response)) return { problem: "The desk has been restarted, so that was not saved. Try it again." };
     const answer = await response.json();
     if (!answer.consent) return answer;
     const query = await askForConsent(answer.consent);
@@ -23,6 +25,25 @@ async function post(address, body) {
   } catch {
     return { problem: "The desk didn't answer, so this may not have been saved. What you typed is still here." };
   }
+}
+
+// After a restart the desk has a new key, which this page can work out: see key_for in guard.py.
+async function tookNewKey(response) {
+  const start = response.status === 403 && response.headers.get("Desk-Start");
+  if (!start) return false;
+  const bytes = text => new TextEncoder().encode(text);
+  const secret = bytes(document.querySelector("meta[name=key-secret]").content);
+  const signer = await crypto.subtle.importKey("raw", secret, { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
+  const signed = new Uint8Array(await crypto.subtle.sign("HMAC", signer, bytes(start)));
+  const key = [...signed.slice(0, 16)].map(byte => byte.toString(16).padStart(2, "0")).join("");
+  const old = new URLSearchParams(location.search).get("key");
+  if (key === old) return false;
+  history.replaceState(null, "", location.href.replace(old, key));
+  for (const { attributes } of all("body *")) {
+    for (const each of attributes) if (each.value.includes(old)) each.value = each.value.replace(old, key);
+  }
+  page().dataset.version = "";
+  return true;
 }
 
 // Resolves to the query of the button that the GM chose, or to nothing if they declined.
@@ -39,7 +60,9 @@ async function send(form, request) {
   if (form) form.ariaBusy = "true";
   try {
     clearProblems();
-    await follow(await request(), form);
+    const answer = await request();
+    if (!answer.declined) clearResult(form);
+    await follow(answer, form);
   } finally {
     if (form) form.ariaBusy = "false";
     document.body.ariaBusy = String(--sending > 0);
@@ -55,15 +78,20 @@ async function follow(answer, form) {
     place.innerHTML = answer.result;
     return decorate(place);
   }
-  if (form) delete form.dataset.typed;
-  if (form?.dataset.result) document.getElementById(form.dataset.result).replaceChildren();
+  if (form && !answer.again) delete form.dataset.typed;
+  all("form[data-stale-after-a-change]").forEach(clearResult);
   if (answer.go) {
     sessionStorage.answer = JSON.stringify(answer);
     location.assign(answer.go);
     return new Promise(() => {});
   }
   await reload(true);
+  if (answer.again && form.isConnected) await follow(await post(form.getAttribute("action"), new FormData(form)), form);
   say(answer);
+}
+
+function clearResult(form) {
+  document.getElementById(form?.dataset.result)?.replaceChildren();
 }
 
 async function upload(address, files) {
@@ -91,6 +119,11 @@ document.addEventListener("click", event => {
   event.preventDefault();
   event.stopPropagation();
 }, true);
+
+// A key that is held down repeats, and would press whichever button gets the focus next.
+document.addEventListener("keydown", event => {
+  if (event.repeat && event.key === "Enter" && !event.target.matches("textarea")) event.preventDefault();
+});
 
 document.addEventListener("submit", event => {
   const form = event.target;
@@ -185,6 +218,7 @@ function showClosed() {
 document.addEventListener("input", ({ target }) => {
   if (target.dataset.keep) localStorage[target.dataset.keep] = target.value;
   if (target.form && target.type !== "file") target.form.dataset.typed = "yes";
+  clearResult(target.form);
 });
 // A long form has a Save button, which is easily forgotten.
 addEventListener("beforeunload", event => {
@@ -193,7 +227,13 @@ addEventListener("beforeunload", event => {
 document.addEventListener("pointerdown", () => pressed = true);
 for (const name of ["pointerup", "pointercancel"]) document.addEventListener(name, () => setTimeout(() => pressed = false));
 
-const inTheMiddle = () => sending || pressed || document.activeElement.matches("select") || !getSelection().isCollapsed;
+// Selected text or an open list holds the news back, but only for a moment, as the GM may have walked away.
+function inTheMiddle() {
+  heldSince ||= Date.now();
+  const isPicking = pressed || document.activeElement.matches("select") || !getSelection().isCollapsed;
+  return sending || (isPicking && Date.now() - heldSince < PATIENCE_MS);
+}
+
 const CONTROLS = "a, button, input, select, textarea, summary";
 const signature = it => [it.tagName, it.id, it.name, it.getAttribute("href"), it.form?.id, it.matches("button, summary") && it.textContent].join();
 // Once the next day has opened, yesterday's form would still write to yesterday.
@@ -205,6 +245,7 @@ async function reload(asked) {
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   const next = fresh.getElementById("page");
   if (turn !== loads || !next || (!asked && inTheMiddle())) return;
+  heldSince = 0;
   if (response.redirected) history.replaceState(null, "", response.url);
   const old = page(), focused = document.activeElement, hadFocus = old.contains(focused);
   const caret = [focused.selectionStart, focused.selectionEnd];
@@ -247,15 +288,18 @@ function loadLaterParts() {
 }
 
 async function poll() {
-  const { state, version } = page().dataset;
+  const { state, version, staleAt } = page().dataset;
   if (state && !closed) {
     try {
-      const hidings = secretsSwitched, now = await (await fetch(state, { headers: { Accept: "application/json" } })).json();
-      offline.hidden = !now.problem;
+      const hidings = secretsSwitched, response = await fetch(state, { headers: { Accept: "application/json" } });
+      if (await tookNewKey(response)) return poll();
+      const now = await response.json();
+      Object.assign(offline, { hidden: !now.problem, textContent: now.problem ?? "" });
       if (!now.problem && hidings === secretsSwitched && !switching) document.documentElement.classList.toggle("no-secrets", now.hidden);
-      if (!now.problem && String(now.version) !== version && !inTheMiddle()) await reload(false);
+      const isStale = String(now.version) !== version || (staleAt && new Date(staleAt) <= Date.now());
+      if (!now.problem && isStale && !inTheMiddle()) await reload(false);
     } catch {
-      offline.hidden = closed;
+      Object.assign(offline, { hidden: closed, textContent: NOT_RUNNING });
     }
   }
   pollLater();
@@ -299,7 +343,8 @@ async function copy(button) {
   }
   copied.add(button.id + text);
   button.classList.add("copied");
-  const { to } = button.dataset;
+  const { to, tick } = button.dataset;
+  if (tick) post(page().dataset.copied, new URLSearchParams({ ids: tick }));
   say(to ? { said: `Copied. Send it to ${to} alone.`, secret: true } : { said: "Copied. Paste it in the thread." });
 }
 
@@ -329,10 +374,10 @@ const LOCAL_TIME = new Intl.DateTimeFormat("en-GB", {
 });
 
 function decorate(part) {
-  for (const time of all("time", part)) time.textContent = LOCAL_TIME.format(new Date(time.dateTime));
+  for (const time of all("time[data-local]", part)) time.textContent = LOCAL_TIME.format(new Date(time.dateTime));
   for (const field of all("[data-own-zone]", part)) field.value ||= LOCAL_TIME.resolvedOptions().timeZone;
   for (const field of all("[data-keep]", part)) field.value ||= localStorage[field.dataset.keep] ?? "";
-  for (const button of all("[data-copy]", part)) button.classList.toggle("copied", copied.has(button.id + button.dataset.copy));
+  for (const button of all("[data-copy]", part)) button.classList.toggle("copied", "ticked" in button.dataset || copied.has(button.id + button.dataset.copy));
   tick();
 }
 

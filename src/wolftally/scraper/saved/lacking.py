@@ -7,6 +7,7 @@ from ... import limits
 from ...data.posts import Gap, PageToSave, Post
 from ...data.saves import Save
 from ...errors import Notice, PagesLacking, ThreadError
+from ...parsers.engines.engine import Engine
 from .folder import SAVE_ALL, Folder
 from .seams import Seam
 
@@ -104,10 +105,14 @@ def _pages_to_save_again(folder: Folder, saves: Sequence[Save]) -> Iterator[tupl
                 f"Save page {number} again: it {why}."
             )
             yield PageToSave(number, folder.page_url(number), f"It {why}."), problem
-        # A page that lacks over half of the numbers in its range has been filtered.
-        if not hides_numbers and shown[-1] - shown[0] >= 2 * len(shown) + 2:
-            raise ThreadError(
-                f"{next(iter(save.files), path)} shows only some of posts {shown[0]} to {shown[-1]}. Save "
-                "the thread's ordinary pages, without a filter or reader mode."
-            )
+        refuse_filtered(shown, folder.engine, str(next(iter(save.files), path)))
         reached = max(reached, shown[-1])
+
+
+def refuse_filtered(numbers: Sequence[int], engine: Engine, name: str) -> None:
+    """Raise `ThreadError` if a page lacks over half of the post numbers in its range."""
+    if numbers and not engine.hides_numbers and max(numbers) - min(numbers) >= 2 * len(numbers) + 2:
+        raise ThreadError(
+            f"{name} shows only some of posts {min(numbers)} to {max(numbers)}. Save the thread's ordinary "
+            "pages, without a filter or reader mode."
+        )

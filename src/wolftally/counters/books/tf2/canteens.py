@@ -1,6 +1,7 @@
 """TF2's canteens, which are the mafia's limited boosts, and the Demoman's sword, the Eyelander."""
 
 from ....data.game import Order
+from ....data.names import as_words
 from ...night.tonight import Act, Tonight
 from ...state import State
 
@@ -39,7 +40,7 @@ class Canteens:
             kill.immune.add("block")
 
     def drink(self, tonight: Tonight, act: Act) -> None:
-        tonight.note(f"{tonight.name(act.by)} drinks the {act.use}.")
+        tonight.note(f"{tonight.name(act.by)} drinks the {as_words(act.use)}.")
         if act.use == "crit-canteen":
             if not (kill := _faction_kill(tonight)):
                 tonight.refuse(act, "the faction has ordered no kill")

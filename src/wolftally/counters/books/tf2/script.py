@@ -34,7 +34,7 @@ class BookScript(Script):
     def objection(self, order: Order, cycle: int, by_day: bool) -> str | None:
         state = self.state
         if order.use == "eyelander" and order.on and by_day:
-            return "with a target it is a night order, and belongs under [night.N]"
+            return "with a target it is a night order"
         if order.use == "detonate" and order.by not in self._bombs:
             return f"{state.name(order.by)} has placed no bombs"
         given_away = order.use == "sandvich" and state.knows_roles and order.on not in (None, order.by)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
+from ....data.game import Ruling
 from ....data.posts import Post
 from ....data.ruleset import RuleSet
 from ....data.speech import PlayersPost
@@ -34,6 +35,12 @@ def judge_edits(
     if post.earlier and not rules.spelling_edits:
         return Remark("edited", f"The post was edited, and still holds {_text(revisions[-1])}."), ()
     return None, ()
+
+
+def judge_edit_after_ruling(post: Post, ruling: Ruling) -> Remark | None:
+    if ruling.digest and (post.edited or post.earlier) and ruling.digest != post.digest:
+        return Remark("changed", "The post was edited after it was ruled on. The ruling stands.")
+    return None
 
 
 def judge_lost_vote(said: PlayersPost, closed_at: datetime | None) -> Remark | None:

@@ -38,9 +38,13 @@ def penalties_due(today: SecretDay, outcome: Outcome) -> list[Flag]:
         Flag(
             kind="penalty-due",
             player=public.name(seat),
-            message=f"{public.name(seat)} has missed {outcome.missed[seat]} votes. "
+            message=f"{public.name(seat)} has missed {_votes(outcome.missed[seat])}. "
             f"The {rules.gm_word} decides the penalty.",
         )
         for seat in sorted(outcome.missing - dealt_with)
         if 0 < rules.penalty_at <= outcome.missed[seat]
     ]
+
+
+def _votes(amount: int) -> str:
+    return "1 vote" if amount == 1 else f"{amount} votes"

@@ -1,0 +1,142 @@
+"""The night screen's line for each player, and the private messages that follow from a night."""
+
+import tomllib
+
+import pytest
+
+from support.desks import Visitor
+from support.plays import write_game
+from wolftally import api
+
+MAFIA = 'roles = { Ada = ["mafia", "roleblocker"], Bram = "mafia", Cleo = "cop", Dov = "vigilante" }\n'
+
+
+@pytest.fixture
+def open_desk(server, tmp_path):
+    def open_desk(script, toml, rules="mafia"):
+        return Visitor(server, write_game(tmp_path, script, rules=rules, toml=toml))
+
+    return open_desk
+
+
+def heard(desk, path="night"):
+    return {
+        line.findtext(".//b"): line.get("class") for line in desk.page(path).xpath("//ul[@class='roll']/li")
+    }
+
+
+def night_table(desk, number):
+    return tomllib.loads(desk.file.read_text("utf-8"))["night"][str(number)]
+
+
+def test_each_power_is_sent_passed_or_waiting(open_desk):
+    desk = open_desk("day 1", MAFIA)
+    desk.choose("Cleo", "investigate Ada")
+    desk.choose("Ada", "pass")
+    assert heard(desk) == {"The mafia": "waiting", "Ada": "passed", "Cleo": "sent", "Dov": "waiting"}
+    assert desk.text("night", "awaited") == "Not heard from yet: the mafia and Dov."
+    assert [owed.use for owed in api.status(desk.file).owed] == ["kill"]
+
+
+def test_an_order_takes_back_a_pass_and_a_pass_an_order(open_desk):
+    desk = open_desk("day 1", MAFIA)
+    desk.choose("The mafia", "pass")
+    assert heard(desk)["Ada"] == "waiting"
+    desk.choose("The mafia", "kill Esme", by="Bram")
+    assert (night_table(desk, 1)["passes"], api.night(desk.file, 1).dead) == ([], ("Esme",))
+    desk.choose("The mafia", "pass")
+    assert (night_table(desk, 1)["orders"], api.status(desk.file).owed) == ([], ())
+
+
+def test_the_carrier_is_asked_for_and_kept(open_desk):
+    desk = open_desk("day 1", MAFIA)
+    assert desk.choose("The mafia", "kill Esme")["field"] == "by"
+    desk.choose("The mafia", "kill Esme", by="Bram")
+    desk.choose("The mafia", "kill Finn")
+    assert night_table(desk, 1)["orders"] == [{"by": "Bram", "use": "kill", "on": "Finn"}]
+
+
+@pytest.mark.parametrize("side", ["town", "mafia"])
+def test_two_demomen_keep_their_own_orders(open_desk, side):
+    roles = f'roles = {{ Ada = ["demoman", "{side}"], Bram = ["demoman", "{side}"], Cleo = "mafia" }}'
+    desk = open_desk("day 1", roles, "tf2")
+    for player in ("Ada", "Bram"):
+        desk.do("night/1/order", by=player, use="eyelander", text="Freedom!")
+    assert [order["by"] for order in tomllib.loads(desk.file.read_text())["day"]["1"]["orders"]] == [
+        "Ada",
+        "Bram",
+    ]
+
+
+def test_a_change_of_ability_replaces_the_earlier_one(open_desk):
+    desk = open_desk("day 1", 'roles = { Ada = "demoman", Cleo = "mafia" }', "tf2")
+    desk.choose("Ada", "grenade-launcher Bram")
+    desk.choose("Ada", "stickybomb Dov")
+    assert night_table(desk, 1)["orders"] == [{"by": "Ada", "use": "stickybomb", "on": "Dov"}]
+
+
+def test_a_standing_order_shows_on_each_night_and_can_be_held_back_for_one(open_desk):
+    standing = 'night.1.standing = [{ by = "Cleo", use = "investigate", on = "Ada" }]'
+    desk = open_desk("day 1; day 2", MAFIA + standing)
+    assert heard(desk)["Cleo"] == heard(desk, "night/1")["Cleo"] == "standing"
+    desk.choose("Cleo", "pass")
+    assert (heard(desk)["Cleo"], api.night(desk.file, 2).learned) == ("passed", {})
+    assert "doesn't act tonight" in desk.line("Cleo").text_content()
+
+
+def test_a_vengefuls_earlier_order_shows_on_later_nights(open_desk):
+    toml = 'roles = { Ada = "werewolf", Bram = "vengeful" }\n'
+    toml += 'night.1.orders = [{ by = "Bram", use = "avenge", on = "Dov" }]'
+    desk = open_desk(
+        "day 1; day 2", f'{toml}\nhouse = {{ deadline = "none", autolynch_at = 0 }}', "akallabeth"
+    )
+    assert "Bram: avenge on Dov still holds from an earlier night" in " ".join(
+        desk.line("Bram").text_content().split()
+    )
+
+
+def test_a_result_stays_in_view_until_it_has_been_copied(open_desk):
+    desk = open_desk(
+        "day 1; day 2", MAFIA + 'night.1.orders = [{ by = "Cleo", use = "investigate", on = "Ada" }]'
+    )
+    (button,) = desk.page("unsent").xpath("//*[@data-tick]")
+    assert button.get("data-to") == "Cleo"
+    desk.do("copied", ids=button.get("data-tick"))
+    assert not desk.ask("GET", "unsent").text.strip()
+    assert desk.page("night/1").xpath("//*[@data-ticked]/@data-to") == ["Cleo"]
+
+
+def test_a_substitute_is_briefed_on_the_seats_role_and_results(open_desk):
+    toml = "house.abilities.investigate.uses = 3\n"
+    toml += 'night.1.orders = [{ by = "Cleo", use = "investigate", on = "Ada" }]'
+    desk = open_desk("day 1; day 2", MAFIA + toml)
+    desk.do("players/substitute", {"out": "Cleo", "in": "Teasel"})
+    (button,) = desk.page("players").xpath("//*[@id='briefings']//*[@data-copy]")
+    briefing = button.get("data-copy")
+    assert briefing.startswith("Teasel, this is your role")
+    assert "You take over from Cleo.\n\nInvestigate: 2 left.\n\nNight 1: " in briefing
+    assert briefing.endswith(api.night(desk.file, 1).messages[0].text)
+    assert "Bram" not in briefing
+    assert briefing in desk.page("roles").xpath("//@data-copy")
+
+
+def test_an_impossible_draw_is_refused_and_one_that_is_in_the_file_can_be_removed(open_desk):
+    toml = 'roles = { Ada = "werewolf", Bram = "one-eye-open" }\nhouse.deadline = "none"\n'
+    desk = open_desk("day 1", toml, "winter-king")
+    answer = desk.send("night/1/order", by="Ada", use="hunt", on="Bram", to="Cleo")
+    assert (answer["field"], "Cleo can't come up" in answer["problem"]) == ("to", True)
+    hunt = 'night.1.orders = [{ by = "Ada", use = "hunt", on = "Bram", to = "Cleo" }]'
+    desk.file.write_text(desk.file.read_text() + hunt)
+    assert "The night can't be played" in desk.text("night", "result")
+    (remove,) = desk.line("Ada").xpath(".//form[@class='inline']")
+    desk.do(remove.action, dict(remove.form_values()))
+    assert "Nobody dies so far." in desk.text("night", "result")
+
+
+def test_words_that_the_book_cant_use_are_refused_at_their_field(open_desk):
+    desk = open_desk(
+        "day 1", 'roles = { Ada = "werewolf", Bram = "spy" }\nhouse.deadline = "none"', "winter-king"
+    )
+    assert desk.choose("Bram", "spy", named="the moon")["field"] == "named"
+    desk.choose("Bram", "spy", named="track Ada")
+    assert heard(desk)["Bram"] == "sent"

@@ -1,0 +1,127 @@
+"""Mistakes that a GM can make or has to mend, none of which may leave the desk stuck or out of date."""
+
+import sqlite3
+import tomllib
+from contextlib import closing
+
+import pytest
+
+from support.desks import Visitor
+from support.plays import GM, write_game
+from wolftally import api
+from wolftally.desk.session.read_times import next_read
+
+
+def filed(desk):
+    return tomllib.loads(desk.file.read_text("utf-8"))
+
+
+def read_again(desk):
+    desk.do("thread/check")
+    desk.settle()
+
+
+@pytest.fixture
+def before_the_game(server, game):
+    game.board.posts[0].html = "Welcome."
+    game.write('[aliases]\nGus = ["Gussie"]', rules="mafia")
+    return Visitor(server, game.file)
+
+
+def deal(desk, **more):
+    return desk.send(
+        "roles/deal", desk.form("roles", "setup-form") | {"setup.mafia": "2", "setup.cop": "1"}, **more
+    )
+
+
+def test_only_someone_who_is_out_of_the_game_can_be_a_substitute(server, tmp_path):
+    desk = Visitor(server, write_game(tmp_path, "day 1; Ada -> Bram", toml='day.1.dead = ["Gus"]'))
+    assert (
+        "can't hold a second seat" in desk.send("players/substitute", {"out": "Ada", "in": "bram"})["problem"]
+    )
+    desk.do("players/substitute", {"out": "Ada", "in": "Gus"})
+    assert desk.send("players/substitute", {"out": "Cleo", "in": "Gus"})["field"] == "in"
+    assert desk.send("players/substitute", {"out": "Ada", "in": "Teasel"})["field"] == "out"
+    assert len(filed(desk)["subs"]) == 1
+
+
+def test_a_player_leaves_the_list_with_their_nickname(before_the_game):
+    desk, form = before_the_game, before_the_game.form("settings", "settings")
+    desk.do("settings", form | {"players": form["players"].replace("Gus", "")})
+    assert ("Gus" in filed(desk)["players"], filed(desk)["aliases"]) == (False, {})
+
+
+def test_the_rule_set_changes_once_the_deal_is_taken_back(before_the_game):
+    desk = before_the_game
+    deal(desk)
+    assert desk.send("settings", desk.form("settings", "settings"), rules="werewolf-lite")["field"] == "rules"
+    desk.do("roles/take-back")
+    desk.do("settings", desk.form("settings", "settings"), rules="werewolf-lite")
+    assert (filed(desk)["rules"], "setup" in filed(desk)) == ("werewolf-lite", False)
+
+
+def test_dealing_again_after_an_undo_draws_afresh(before_the_game):
+    desk = before_the_game
+    undo, seed = deal(desk)["undo"], filed(desk)["seed"]
+    desk.do(undo)
+    desk.file.write_text(f'seed = "{seed}"\n{desk.file.read_text()}')
+    deal(desk)
+    assert filed(desk)["seed"] != seed
+
+
+def test_a_deal_waits_for_the_gms_word_on_a_new_sign_up(before_the_game, game):
+    desk = before_the_game
+    game.board.add("Teasel", "<b>In</b>")
+    read_again(desk)
+    assert deal(desk)["problem"] == "The sign-ups differ from your list: Teasel."
+    assert "undo" in deal(desk, despite="Teasel")
+
+
+def test_an_edit_after_a_ruling_is_reported_until_the_gm_rules_again(server, game):
+    post = game.vote("Ada", "Bram")
+    desk = Visitor(server, game.file)
+    desk.do("post/ruling", desk.form("post?number=2", "ruling-1"), vote="Cleo")
+    game.board.edit(post, "<b>Vote Dov</b>")
+    read_again(desk)
+    assert "edited after it was ruled on" in desk.text("day", "flags")
+    assert game.count()["votes"] == {"Ada": "Cleo"}
+    desk.do("post/ruling", desk.form("post?number=2", "ruling-1"), vote="Cleo")
+    assert not game.count()["flags"]
+
+
+def test_settings_show_the_daily_deadline_that_the_gm_has_posted(server, game):
+    game.board.add(GM, "The daily deadline is 21:00 GMT.")
+    desk = Visitor(server, game.file)
+    form = desk.form("settings", "settings")
+    assert (form["house.deadline"], form["house.deadline:zone"]) == ("21:00", "GMT")
+    assert "This is from your post 2." in desk.text("settings")
+
+
+def test_a_city_is_a_zone_and_times_are_shown_in_it(server, game):
+    desk = Visitor(server, game.file)
+    desk.do("day/1/deadline", when="2099-07-01T21:30", zone="new york")
+    assert "Wed 01 Jul, 21:30 EDT" in desk.text("day")
+    assert desk.form("day", "deadline-form")["zone"] == "America/New_York"
+
+
+def test_a_game_that_is_ended_by_hand_gets_its_closing_post_into_the_archive(server, game, home):
+    game.write('roles = { Ada = "mafia" }', rules="mafia")
+    desk = Visitor(server, game.file)
+    desk.do("finish")
+    desk.settle()
+    closing_post = desk.page("update").get_element_by_id("preview").text
+    assert closing_post.startswith("(The story goes here.)\n\nGame over\n\n> The roles\n> Ada was: Mafia")
+    assert api.update(game.file).post.ending.winners == ()
+    game.announce("Game over")
+    desk.do("archive")
+    desk.settle()
+    with closing(sqlite3.connect(home / "games" / "archive.db")) as db:
+        assert db.execute("select count(*) from posts").fetchone() == (2,)
+
+
+@pytest.mark.parametrize(
+    ("deadlines", "failures", "pause"),
+    [([], 0, 120), ([50], 0, 55), ([], 1, 15), ([], 3, 60), ([], 99, 600), ([-45], 4, 15), ([-3600], 0, 120)],
+)
+def test_the_thread_is_read_soon_after_a_deadline_or_an_outage(deadlines, failures, pause):
+    assert next_read(0, deadlines, is_online=True, failures=failures) == pause
