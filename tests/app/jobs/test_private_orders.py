@@ -92,6 +92,7 @@ def test_plain_orders(sender, text, expected):
         ("Bram", "N2: guard Dov", ["guard Dov"]),
         ("Cleo", "The wolves kill Dov tonight", ["assassinate Dov"]),
         ("Ada", "Eat Dov. On second thoughts, don't eat Dov.", ["hunt Dov"]),
+        ("Ada", "Eat Dov. Hmm, let's leave him alive", ["hunt Dov"]),
     ],
 )
 def test_unsure_orders(sender, text, expected):

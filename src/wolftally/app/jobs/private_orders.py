@@ -22,7 +22,8 @@ from ...data.results.private_orders import ReadOrder, ReadOrders
 from ...data.results.status import GivenOrder, order_edit
 from ...data.speech import NO_LYNCH, Match
 from ...errors import WolftallyError
-from ...parsers.orders.requests import OrderRequest, Setting, read_order_requests
+from ...parsers.orders.reading import OrderRequest
+from ...parsers.orders.requests import Setting, read_order_requests
 from ...reports.status import order_words
 from ..editing.replacements import Replacements
 from .status import current_cycle

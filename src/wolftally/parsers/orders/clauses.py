@@ -144,7 +144,8 @@ class ClauseReader:
         verb = self._verbs.at(text, start)
         if (name := self._player.match(text, start)) and (seats := self._match(name[0]).seats):
             is_also_a_word = bool(verb) or name[0].lower() in KNOWN_WORDS
-            if previous in _LINKS or not is_also_a_word:
+            ends_a_list = previous in ("and", ",", "&") and not re.match(r" *\w", text[name.end() :])
+            if previous in _LINKS or ends_a_list or not is_also_a_word:
                 return ending("NAME", name.end(), seats)
             if word != found[0] and not (
                 verb and previous in _SENTENCE_ENDS and self._leads_to_a_name(text, verb.end)

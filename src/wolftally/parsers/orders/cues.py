@@ -36,6 +36,11 @@ OTHER_TIME = _anywhere(
 )
 # After the order, a clause that starts like this takes something back.
 OBJECTION = re.compile(rf"(?:but|though) |(?:and |so )?(?:{NEGATION}|no|do not) (?!hard|pressure|offen)")
+# After the order, a clause that proposes to do something else with a player may replace the order.
+OTHER_PLAN = re.compile(
+    either("let's, let us, i'll, we'll, i will, we will, leave, spare, let, keep")
+    + r"(?:\S+ )*?(?:him|her|them|NAME) "
+)
 # Within the order's own sentence, only a clause that starts like this is a reason or a remark.
 REMARK = re.compile(
     "(?:and |so )?"

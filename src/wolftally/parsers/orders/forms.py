@@ -37,7 +37,8 @@ _LINK = either(
     """VERB, on, onto, upon, at, to, for, of, against, with, over, out, up, down, is, will be, shall be, goes,
     vote, player, night, dear, old, poor, little, good, our friend"""
 )
-_LINKS = rf"(?:{_LINK}|{_OWNER}|{_ORDER})*"
+# "Watch out for Pike" is a warning.
+_LINKS = rf"(?!out for )(?:{_LINK}|{_OWNER}|{_ORDER})*"
 # "Kill the doc" means a role, even if a player is called Doc.
 _TARGET = "(?<!the )(?P<target>NAME|him|her|them|myself|me|self) "
 _END = either(

@@ -1,0 +1,100 @@
+"""The reasons why a message whose orders fit the set forms may still mean something else."""
+
+import re
+from collections.abc import Iterator
+
+from . import cues, forms
+from .clauses import Clause, in_sentence
+from .reading import Found, Reading
+
+_POLITE_REQUEST = re.compile(r"\b(?:(?:can|could|would|will) you|(?:can|could|may) (?:i|we) (?:get|have)) ")
+# "Can I kill Pike" is a question about the rules, unless it says please.
+_PERMISSION = re.compile(r"\b(?:can|could|may) (?:i|we) ")
+
+
+def doubts(reading: Reading) -> Iterator[str]:
+    """Yield each reason why the message as a whole is unsure. It must have an order in a set form."""
+    for found in reading.found:
+        yield from _doubts_about_an_order(reading, found)
+    # What comes before a correction has been taken back, if all the orders follow it.
+    taken_back = reading.last_correction if reading.last_correction <= reading.found[0].place else -1
+    for place in reading.unread:
+        yield from cues_in(reading, reading.clauses[place])
+        if place > taken_back:
+            yield from _doubts_about_chat(reading, place)
+
+
+def cues_in(reading: Reading, clause: Clause) -> Iterator[str]:
+    """Yield a reason for each condition, doubt or other night that the clause may hold."""
+    shape, words = clause.shape, reading.words(clause)
+    if cues.CONDITION.search(shape):
+        yield f'"{words}" may be a condition.'
+    if cues.DOUBT.search(shape) or words.lower() == "jk":
+        yield f'"{words}" may mean that it is not final, or not meant.'
+    if cues.OTHER_TIME.search(shape):
+        yield f'"{words}" may be about another night.'
+
+
+def _doubts_about_chat(reading: Reading, place: int) -> Iterator[str]:
+    clause = reading.clauses[place]
+    shape, words = clause.shape, reading.words(clause)
+    accounted_for = {reading.sender}.union(*(found.seats for found in reading.found))
+    for name in clause.names:
+        if accounted_for.isdisjoint(name.meanings):
+            yield f'"{words}" names {name.text} too.'
+    if cues.OTHER_PLAYER.search(shape):
+        yield f'"{words}" may be about another player.'
+    if cues.REPORT.search(shape):
+        yield f'"{words}" may start a quote.'
+    follows_an_order = place > reading.found[0].place
+    takes_back = cues.CORRECTION.search(shape) or cues.OBJECTION.match(shape) or cues.OTHER_PLAN.match(shape)
+    if follows_an_order and takes_back:
+        yield f'"{words}" may take it back.'
+
+
+def _doubts_about_an_order(reading: Reading, found: Found) -> Iterator[str]:
+    own = reading.clauses[found.place]
+    if _is_a_question(reading, own):
+        yield "It is worded as a question."
+    if frame := _frame_before(reading, found):
+        yield f'It follows "{reading.words(frame)}", and so may be no order.'
+    if own.shape == "VERB " and any(reading.clauses[place].tokens for place in reading.unread):
+        yield "It may only mention the role."
+    if rest := _rest_of_sentence(reading, found):
+        yield f'"{reading.words(rest)}" may qualify it.'
+    others = [each.request for each in reading.found if each is not found]
+    uses = set(found.request.uses)
+    if found.request.denied and any(not uses or uses.intersection(other.uses) for other in others):
+        yield "It both gives an order and declines one."
+
+
+def _is_a_question(reading: Reading, clause: Clause) -> bool:
+    asks_permission = bool(_PERMISSION.search(clause.shape))
+    if _POLITE_REQUEST.search(clause.shape) or (asks_permission and "please" in clause.asides):
+        return False
+    return asks_permission or any(each.is_question for each in in_sentence(reading.clauses, clause))
+
+
+def _frame_before(reading: Reading, found: Found) -> Clause | None:
+    """Return the clause before an order, if it may make the order a thought, an example or a quotation."""
+    if found.place == 0:
+        return None
+    before = reading.clauses[found.place - 1]
+    is_unread_heading = before.is_heading and found.place - 1 in reading.unread
+    introduces_it = forms.LABEL.fullmatch(before.shape) or cues.NEW_ORDER.match(before.shape)
+    is_frame = (before.runs_on and cues.FRAME.search(before.shape)) or (
+        is_unread_heading and not introduces_it
+    )
+    return before if is_frame else None
+
+
+def _rest_of_sentence(reading: Reading, found: Found) -> Clause | None:
+    """Return the clause that carries an order's sentence on, unless it is understood or is a remark."""
+    sentence = reading.clauses[found.place].sentence
+    for place in range(found.place + 1, len(reading.clauses)):
+        clause = reading.clauses[place]
+        if clause.sentence != sentence or place not in reading.unread or cues.REMARK.match(clause.shape):
+            break
+        if not forms.LABEL.fullmatch(clause.shape):
+            return clause
+    return None

@@ -1,0 +1,57 @@
+"""Which night an order in a private message is for, and whether it stands for the nights after that."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from . import forms
+from .clauses import Clause
+from .reading import Found, OrderRequest, Reading
+from .verbs import is_last_act
+
+
+def night_of(reading: Reading, found: Found) -> int | None:
+    return _asides(_clauses_that_time(reading, found)).get("night")
+
+
+def with_its_time(reading: Reading, found: Found, tonight: int) -> OrderRequest:
+    """Return the request with its night, and with a doubt if other words about time may apply to it."""
+    asides = _asides(_clauses_that_time(reading, found))
+    request = replace(found.request, night=asides.get("night"), standing="standing" in asides)
+    if "dying" in asides and not any(is_last_act(reading.abilities[use]) for use in request.uses):
+        return replace(request, doubt=request.doubt or "It is worded as a condition.")
+    return replace(request, doubt=request.doubt or next(_doubts_about_time(reading, found, tonight), ""))
+
+
+def _clauses_that_time(reading: Reading, found: Found) -> list[Clause]:
+    """Return the clauses whose words about time apply to an order: its own, and the labels before it.
+
+    The last order also takes the labels after it, as in "Jail Pike, every night".
+    """
+    earlier = [each.place for each in reading.found if each.place < found.place]
+    is_last = all(each.place <= found.place for each in reading.found)
+    start, stop = max(earlier, default=-1) + 1, len(reading.clauses) if is_last else found.place
+    labels = (each for each in reading.clauses[start:stop] if forms.LABEL.fullmatch(each.shape))
+    return [*(each for each in labels if not each.is_question), reading.clauses[found.place]]
+
+
+def _doubts_about_time(reading: Reading, found: Found, tonight: int) -> Iterator[str]:
+    own = _clauses_that_time(reading, found)
+    asides = _asides(own)
+    nights = {each.asides["night"] for each in own if "night" in each.asides}
+    if len(nights | ({tonight} if "tonight" in asides else set())) > 1:
+        yield "It names two nights."
+    taken = {each.start for other in reading.found for each in _clauses_that_time(reading, other)}
+    own_starts = {each.start for each in own}
+    for clause in (each for each in reading.clauses if each.asides and each.start not in own_starts):
+        is_for_another = clause.start in taken
+        names_another_night = clause.asides.get("night", tonight) != tonight and "night" not in asides
+        is_unsettled = names_another_night or ("standing" in clause.asides and "standing" not in asides)
+        if is_unsettled and not (is_for_another and "tonight" in asides):
+            yield f'"{reading.words(clause)}" may be about other nights.'
+        if "dying" in clause.asides and not is_for_another:
+            yield f'"{reading.words(clause)}" may be a condition.'
+
+
+def _asides(clauses: Iterable[Clause]) -> dict[str, int]:
+    return {kind: value for clause in clauses for kind, value in clause.asides.items()}
