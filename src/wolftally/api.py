@@ -9,6 +9,7 @@ from .app.loading import sources
 from .app.options import Options
 from .data.edits import Edit
 from .data.posts import Post
+from .data.results.activity import Activity
 from .data.results.check import Check
 from .data.results.deal import Deal
 from .data.results.night import Night
@@ -17,10 +18,11 @@ from .data.results.status import Sheet
 from .data.results.tally import Attempt, Doubt, Explanation, Flag, Tally, Vote, Wagon
 from .data.results.update import Update
 from .errors import ChangesHistory, GameFileError, StoreError, ThreadError, WolftallyError
-from .reports.tally import render_tally as render
+from .reports.tally_formats import render_tally as render
 from .reports.update import render_update
 
 __all__ = [
+    "Activity",
     "Attempt",
     "ChangesHistory",
     "Check",
@@ -42,6 +44,7 @@ __all__ = [
     "Vote",
     "Wagon",
     "WolftallyError",
+    "activity",
     "check",
     "count",
     "count_days",
@@ -109,6 +112,11 @@ def check(
     return OpenGame(fspath(source), options).check(post=post, draft=draft, day=day)
 
 
+def activity(source: Source, *, at: int | datetime | None = None, options: Options = _DEFAULTS) -> Activity:
+    """Return each living player's posts, absence and prods on the latest day."""
+    return OpenGame(fspath(source), options).activity(at=at)
+
+
 def night(source: Source, number: int, *, options: Options = _DEFAULTS) -> Night:
     """Resolve a night's orders. The result holds secrets."""
     return OpenGame(fspath(source), options).night(number)
@@ -125,10 +133,16 @@ def status(source: Source, *, options: Options = _DEFAULTS) -> Sheet:
 
 
 def read_orders(
-    source: Source, sender: str, text: str, *, night: int | None = None, options: Options = _DEFAULTS
+    source: Source,
+    sender: str,
+    text: str,
+    *,
+    night: int | None = None,
+    sent: datetime | None = None,
+    options: Options = _DEFAULTS,
 ) -> ReadOrders:
     """Read the orders in a private message. To record them, pass the result's `edits` to `edit`."""
-    return OpenGame(fspath(source), options).read_orders(sender, text, night)
+    return OpenGame(fspath(source), options).read_orders(sender, text, night, sent)
 
 
 def update(source: Source, *, none_came: bool = False, options: Options = _DEFAULTS) -> Update:

@@ -135,7 +135,8 @@ def count(
       wolftally count game.toml --day 2 --format bbcode
       wolftally count game.toml --at "2026-03-29 21:00 GMT"
     """
-    from .reports.tally import FILE_FORMATS, render_tally, tally_document, tally_file
+    from .reports.tally import notes_for_the_gm, tally_document
+    from .reports.tally_formats import FILE_FORMATS, render_tally, tally_file
 
     if output:
         _check_ending(output, *FILE_FORMATS)
@@ -148,14 +149,19 @@ def count(
         data = tally_file(tally, FILE_FORMATS[output.suffix.lower()] if fmt == "text" else fmt)
         game.save(output, data, private=gm)
         warn([f"Wrote {output}."])
-    elif fmt == "text":
+    elif fmt == "text" and not tally.layout:
         show(tally_document(tally, advice=True))
     else:
         write(render_tally(tally, fmt))
+    if not gm and (fmt in ("bbcode", "markdown") or tally.layout):
+        warn(
+            f"Left out of this count, on your post #{flag.post}: {flag.message}"
+            for flag in notes_for_the_gm(tally)
+        )
     if gm and (fmt in ("csv", "json") or output):
         warn(["This is the GM's view, and holds secrets. Don't post it."])
     if tally.status == "needs-ruling":
-        if fmt != "text" or output:
+        if fmt != "text" or output or tally.layout:
             warn([f"Day {tally.day} needs a ruling. Count it with --gm and no --format to see the choices."])
         sys.exit(NEEDS_GM)
 
@@ -355,6 +361,24 @@ def login(source: str, user: str | None, **reading: Any) -> None:
 
 
 @main.command()
+@click.argument("source", type=takes.PATH, metavar="GAME|THREAD")
+@click.option("--at", metavar="POST|TIME", type=takes.post_or_time, help="As if the thread ended there.")
+@takes.formats()
+@takes.reading
+def activity(source: str, at: int | datetime | None, fmt: str, **reading: Any) -> None:
+    """Show who has posted, who is away, and who is due a prod.
+
+    \b
+      wolftally activity game.toml
+    """
+    from .reports.activity import activity_document
+
+    result = _open(source, reading).activity(at=at)
+    show_either(lambda: activity_document(result), lambda: result, fmt)
+    warn(result.warnings)
+
+
+@main.command()
 @click.argument("source", type=takes.PATH, metavar="GAME")
 @takes.formats()
 @takes.reading
@@ -401,6 +425,7 @@ def _add_orders(game: OpenGame, edits: Sequence[Edit], *, may_ask: bool, confirm
 @click.argument("message", nargs=-1)
 @click.option("--yes", is_flag=True, help="Add the orders without asking, if all are sure and allowed.")
 @takes.number("--night", "The night that they are for. Default: the coming one.")
+@click.option("--at", metavar="TIME", type=takes.moment, help="When the player sent the message.")
 @click.option("--confirm", is_flag=True, help="Add them even if that changes a night that may be posted.")
 @takes.formats()
 @takes.reading
@@ -410,6 +435,7 @@ def order(
     message: tuple[str, ...],
     yes: bool,
     night: int | None,
+    at: datetime | None,
     confirm: bool,
     fmt: str,
     **reading: Any,
@@ -427,7 +453,7 @@ def order(
     if not message and sys.stdin.isatty():
         warn(["Paste the message. End it with Ctrl+D on a new line (on Windows, Ctrl+Z and Enter)."])
     game = _open(source, reading)
-    read = game.read_orders(sender, " ".join(message) or sys.stdin.read(LONGEST_MESSAGE + 1), night)
+    read = game.read_orders(sender, " ".join(message) or sys.stdin.read(LONGEST_MESSAGE + 1), night, at)
     show_either(lambda: orders_document(read), lambda: read, fmt)
     warn(read.warnings)
     may_ask = bool(read.edits) and not yes and sys.stdin.isatty()
@@ -489,6 +515,7 @@ def update(source: str, none_came: bool, fmt: str, **reading: Any) -> None:
     """Write the GM's next post.
 
     It has the final count, the night's news and the new day, or else the end of the game.
+    In Mafia, it writes the post for dusk first, and the one for dawn once that is posted.
     Add your story, and post it.
 
     \b

@@ -38,6 +38,15 @@ def between(least: float, most: float, read: Callable[[str], float] = float) -> 
     return number
 
 
+def moment(typed: str) -> datetime:
+    from .data.times import read_moment
+
+    try:
+        return read_moment(typed)
+    except ValueError as error:
+        raise click.BadParameter(f"{error}.") from None
+
+
 def post_or_time(typed: str) -> int | datetime:
     from .data.times import read_moment
 

@@ -16,3 +16,4 @@ DRAFT_BYTES = 1_000_000  # a tally to check before posting
 THREAD_LINES = 2_000_000  # in a thread's JSON Lines file
 THREAD_BYTES = 1_000_000_000  # in that file, once it is unpacked
 COOKIE_BYTES = 20_000_000
+LAYOUT_CHARACTERS = 200_000  # in one post that a template writes

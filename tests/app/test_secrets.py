@@ -96,6 +96,8 @@ def test_an_update_depends_on_no_secret_but_what_the_book_reveals_of_the_dead(bo
     lynched, victim = dice.sample(free, 2)
     for voter in NAMES:
         table.post(voter, f"<b>Vote {lynched}</b>")
+    if table.game.rules.separate_nights:
+        table.post(table.game.gm[0], "<b>Night 1</b>")
     kill = next(use for use, ability in table.game.rules.abilities.items() if ability.expected)
     killers = table.game.rules.abilities[kill].roles[:1]
 

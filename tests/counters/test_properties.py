@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from support.plays import PLAYERS, tally
 from wolftally.reports.explain import explanation_data
-from wolftally.reports.tally import render_tally
+from wolftally.reports.tally_formats import render_tally
 
 FORMATS = ("text", "bbcode", "markdown", "json", "csv")
 MIDDAY = datetime(2025, 5, 2, 12, tzinfo=UTC)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from support.plays import posts_from, tally
 from wolftally.reports.document import render
-from wolftally.reports.tally import render_tally
+from wolftally.reports.tally_formats import render_tally
 
 SCRIPT = "day 1; Ada Bram -> Gus; Cleo -> Esm; Dov: Vote Gus"
 NOON = datetime(2025, 5, 2, 12, 30, tzinfo=UTC)
@@ -28,7 +28,7 @@ def test_text_shows_all_that_a_gm_needs():
         "Not voting (4): Dov, Esme, Finn, Gus",
     ]
     assert "Deadline: Fri 02 May 2025, 20:00 UTC (7 h 30 min left)" in lines
-    assert '#5 Dov (not-bold): "Vote Gus" did not count. It is not bold.' in lines
+    assert 'Note on #5, Dov: "Vote Gus" did not count. It is not bold.' in lines
     assert not any("was read as" in line for line in lines)  # nobody would dispute "Esm"
     assert lines[-1].endswith("through post #5")
 

@@ -18,7 +18,7 @@ from wolftally.desk.session.recent_games import game_id
 PATIENCE = 30  # seconds
 SCREENS = [
     *("/", "day", "day/1", "post?number=28", "night", "night/1", "players", "roles", "roles/0"),
-    *("thread", "settings", "finish", "changes"),
+    *("thread", "layout", "settings", "finish", "changes"),
 ]
 
 

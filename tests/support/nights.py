@@ -24,7 +24,8 @@ def game(rules, roles, *nights, days=None, votes=None, toml="", last=None):
     """
     last = len(nights) - 1 if last is None else last
     lines = [toml, "house.autolynch_at = 0", "house.penalty_at = 0"]
-    lines += [f"roles.{held.split()[0]} = {held.split()[1:]}" for held in roles.split(",") if held.strip()]
+    hands = [shlex.split(held) for held in roles.split(",") if held.strip()]
+    lines += [f"roles.{player} = {held}" for player, *held in hands]
     lines += [f"night.{number}.orders = {tables(orders)}" for number, orders in enumerate(nights)]
     lines += [f"day.{number}.orders = {tables(orders)}" for number, orders in (days or {}).items()]
     script = "\n".join(f"day {n}\n{(votes or {}).get(n, '')}\nnight {n}" for n in range(1, last + 1))

@@ -40,6 +40,13 @@ def as_html(text, fmt):
         return MarkdownIt().render(text)
     html = re.sub(r"\[(/?)(b|i)\]", r"<\1\2>", escape(text)).replace("\n", "<br>")
     html = re.sub(r"\[url=([^\]]*)\]", r'<a href="\1">', html).replace("[/url]", "</a>")
+    html = re.sub(r"\[area=([^\]]*)\]", r"<fieldset><legend>\1</legend>", html).replace(
+        "[/area]", "</fieldset>"
+    )
+    html = re.sub(
+        r"\[countdown\](.*?)\[/countdown\]", r'<span class="countdown">(expired on \1)</span>', html
+    )
+    html = re.sub(r"\[/?size[^\]]*\]", "", html)
     return re.sub(r"\[(/?)quote\]", r"<\1blockquote>", html)
 
 

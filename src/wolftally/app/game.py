@@ -32,6 +32,7 @@ from .loading.sources import as_of, facts_of_game, read_facts
 from .options import Options
 
 if TYPE_CHECKING:
+    from ..data.results.activity import Activity
     from ..data.results.deal import Deal
     from ..data.results.private_orders import ReadOrders
     from ..data.results.status import OwedOrder, Sheet
@@ -106,6 +107,11 @@ class OpenGame:
         check = check_thread(replay, post, day) if draft is None else check_draft(replay, draft, day)
         return replace(check, warnings=replay.facts.notes)
 
+    def activity(self, *, at: int | datetime | None = None) -> Activity:
+        """Return who has posted on the latest day, who is away, and who is due a prod."""
+        replay = self.replay(None) if at is None else Replay(as_of(self.replay().facts, at))
+        return replace(replay.activity(replay.tally()), warnings=replay.facts.notes)
+
     def night(self, number: int) -> Night:
         replay = self.replay(number)
         night, day = replay.night(number)
@@ -126,11 +132,13 @@ class OpenGame:
 
         return read_status(self.replay(cycle), cycle)
 
-    def read_orders(self, sender: str, text: str, night: int | None = None) -> ReadOrders:
+    def read_orders(
+        self, sender: str, text: str, night: int | None = None, sent: datetime | None = None
+    ) -> ReadOrders:
         """Read the orders in a private message. To record them, pass their edits to `edit`."""
         from .jobs.private_orders import read_orders
 
-        return read_orders(self.replay(night), sender, text, night)
+        return read_orders(self.replay(night), sender, text, night, sent)
 
     def owed(self, night: int) -> tuple[OwedOrder, ...]:
         """Return the orders that the night is still waiting for."""

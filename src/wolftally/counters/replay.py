@@ -2,8 +2,8 @@
 
 from collections import deque
 from collections.abc import Container, Hashable, Iterator, Mapping
-from functools import reduce
-from typing import Literal
+from functools import cached_property, reduce
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,6 +12,9 @@ from ..data.facts import Facts
 from ..data.game import DayFacts
 from ..data.gamefile.keys import Key
 from ..data.gamefile.mentions import locate
+from ..data.layout import layout_of
+from ..data.posts import Post
+from ..data.results.activity import Activity
 from ..data.results.night import Night
 from ..data.results.tally import Flag, Tally
 from ..data.speech import Names
@@ -38,6 +41,9 @@ from .schedule import Schedule
 from .state import State
 from .timeline import Day
 from .trials import Trials
+
+if TYPE_CHECKING:
+    from .attendance import Attendance
 
 View = Literal["gm", "public", "unattended"]
 
@@ -98,9 +104,8 @@ class Replay:
                     f"[day.{number}] and opens = 88.",
                 )
             )
-        return self._recorded.get(number) or next(
-            _Run(self).tallies(number, {number}, "gm" if gm else "public")
-        )
+        counted = _Run(self).tallies(number, {number}, "gm" if gm else "public")
+        return self._recorded.get(number) or self._with_layout(next(counted))
 
     def tallies(self, *, gm: bool = False, unattended: bool = False) -> list[Tally]:
         """Return each day's tally. An `unattended` one holds back a result that the GM may yet change."""
@@ -108,7 +113,51 @@ class Replay:
         counted = _Run(self).tallies(
             max(left, default=-1), left, "gm" if gm else "unattended" if unattended else "public"
         )
-        return sorted([*self.facts.recorded, *counted], key=lambda tally: tally.day)
+        return sorted([*self.facts.recorded, *map(self._with_layout, counted)], key=lambda tally: tally.day)
+
+    def activity(self, tally: Tally) -> Activity:
+        """Return who has posted, who is away and who is due a prod on the day of this public tally."""
+        from .attendance import activity_on
+
+        return activity_on(tally, self._attendance)
+
+    @cached_property
+    def _attendance(self) -> "Attendance":
+        from ..parsers.attendance import declared_absence, prodded_in
+        from ..parsers.tallies.listing import Directory
+        from ..parsers.votes.absences import read_absence
+        from .attendance import Attendance, Declaration
+
+        directory = Directory(name for names in self.roster.seats.values() for name in names)
+        declarations, prods = [], list[tuple[str, Post]]()
+        for post in self.thread.posts:
+            if post.id in self.schedule.gm:
+                prods += ((name, post) for name in prodded_in(post, directory))
+                continue
+            in_bold = self.said[post.id].absence if post.id in self.said else None
+            if (words := declared_absence(post)) or in_bold:
+                absence = in_bold or read_absence(words or "", post.time)
+                declarations.append(Declaration(post, words or "", absence, is_bold=bool(in_bold)))
+        now = min(filter(None, (self.now, self.thread.read_at))) if self.now else None
+        return Attendance(self.game, self.roster, self.thread.posts, declarations, prods, now)
+
+    def _with_layout(self, tally: Tally) -> Tally:
+        """Return the tally with the GM's note, and with what the game's own layout needs to show it."""
+        game = self.game
+        if note := game.facts(tally.day).note:
+            tally = replace(tally, note=note)
+        if tally.gm_view or (game.layout == "standard" and not game.templates.tally):
+            return tally
+        posts = self.days[tally.day].posts[1:]
+        posted = (self.schedule.gm[post.id] for post in posts if post.id in self.schedule.gm)
+        earlier = sum(any(each.tally for each in said.listings()) for said in posted)
+        is_latest = tally.day == max(self.days)
+        away = (
+            {each.player: each.away_until for each in self.activity(tally).players if each.away}
+            if is_latest
+            else {}
+        )
+        return replace(tally, layout=layout_of(game, game.templates.tally), number=earlier + 1, away=away)
 
     def night(self, number: int) -> tuple[Night, Tally | None]:
         """Return a night, and the GM's tally of the day before it, which is taken to close if still open."""
@@ -199,6 +248,7 @@ class _Run:
             day, news = self.days.get(number) or Day(number), replay.schedule.news.get(number) or DayNews()
             facts, questions = self._facts(day, news, at_dusk)
             state.begin_cycle(number, Announcement(replay.game, number, replay.days, replay.schedule.news))
+            state.night_deadline = day.night_deadline or replay.game.night_facts(number).deadline
             names = replay.names_on(number)
             public = count.open_day(state, day, facts, names, replay.schedule.gm, taught, self.unsettled)
             voting = count.read_day(public, replay.said, replay.game.file)

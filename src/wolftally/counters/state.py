@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from itertools import takewhile
 from typing import Any, TypeVar, cast
 
@@ -58,6 +59,10 @@ class State:
         self.post = -1  # how far the replay has come, which decides who holds each seat
         self.knows_roles = bool(game.roles)
         self.roles = {seat: set(game.roles.get(seat, ())) for seat in game.players}
+        self.modifiers = dict(game.modifiers)
+        # By (seat, power): the night of each time that a power which takes no order has worked.
+        self.passive_uses: dict[tuple[str, str], list[int]] = {}
+        self.night_deadline: datetime | None = None  # of the cycle under way
         self.alive = set(game.players)
         self.fates: dict[str, Fate] = {}
         self.died_by_day: set[tuple[int, str]] = set()  # (day, seat) for each mid-day death already applied

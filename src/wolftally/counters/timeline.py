@@ -34,6 +34,8 @@ class Day(Struct, frozen=True):
     unread: tuple[Flag, ...] = ()  # the GM's commands that could not be followed
     followed: bool = True  # another day has opened after this one
     closed_at: datetime | None = None  # when the deadline or the GM closed the day, if that is known
+    dusk: Post | None = None  # the GM's post that calls the night after this day
+    night_deadline: datetime | None = None
     posted_daily: PostedDaily | None = None  # as of the last post before the next day
 
     @property

@@ -8,6 +8,7 @@ Phase = Literal["day", "night"]
 EffectName = Literal[
     "boost", "block", "arrest", "delay", "redirect", "deflect", "protect", "kill",
     "convert", "silence", "rob", "join", "revive", "side", "manual",
+    "commute", "hide", "swap", "frame", "confirm",
     "inspect", "track", "watch", "last-words", "witness",
     "weight", "needs", "vote-power", "add-votes", "double-votes", "backlash",
     "douse", "secret-vote", "redirect-vote", "swap-lynch",
@@ -26,7 +27,8 @@ class Team(Struct, frozen=True, omit_defaults=True):
     # "parity": the team wins when no rival is left, and its members are as many as the other players.
     # "outlast": a member who has never died takes the win from whoever ends the game.
     # "lynched": a member wins by being lynched.
-    wins: Literal["purge", "parity", "outlast", "lynched"]
+    # "survive": a member who is alive at the end wins beside the winners.
+    wins: Literal["purge", "parity", "outlast", "lynched", "survive"]
     title: str = ""
     goal: str = ""  # how the team wins, in the words that its members are told
     alone: bool = False  # each member plays for themselves
@@ -49,7 +51,8 @@ class Role(Struct, frozen=True, omit_defaults=True):
     knows: tuple[str, ...] = ()
     # Roles whose holders this player can't vote for, and whom neither the player nor their pack attacks.
     loves: tuple[str, ...] = ()
-    bond: Literal["none", "fate", "master", "contact"] = "none"  # what the holder's [bonds] entry means
+    # What the holder's [bonds] entry means. The two holders of a "pair" need no entry, and die together.
+    bond: Literal["none", "fate", "master", "contact", "pair"] = "none"
     reads: dict[str, str] = {}  # what a scan of the holder answers, by the scan's name or "all"
     # The holder feels each scan, with these chances of learning its kind and then its sender.
     senses: tuple[float, ...] = ()
@@ -57,6 +60,7 @@ class Role(Struct, frozen=True, omit_defaults=True):
     kills: tuple[str, ...] = ()  # the kills that `attacked` applies to; empty means all
     chance: float = 1.0
     becomes: str = ""
+    kills_visitors: bool = False
     once: bool = False  # the role is lost when it has worked once
     fades: bool = False  # the role is lost when all of its abilities are used up
     one_a_night: bool = False  # only one of its holders gets to use it in a night
@@ -100,11 +104,13 @@ class Ability(Struct, frozen=True, omit_defaults=True):
     lasts: bool = False  # a protection is not spent by the first kill
     patient: Literal["no", "rests", "hides"] = "no"
     dies_instead: bool = False
-    learns: Literal["calling", "team", "roles", "normal"] = "calling"
+    learns: Literal["calling", "team", "roles", "powers", "normal"] = "calling"
     sees: tuple[str, ...] = ()
+    unless: dict[str, str] = {}  # a role in `sees`, and another role beside which it is not seen
     found: str = ""  # one answer to give for every role in `sees`
     otherwise: str = ""
     sees_claimed: bool = False
+    reads: dict[str, str] = {}  # what each scan of a framed player answers, by the scan's name or "all"
     blind_to: tuple[str, ...] = ()
     needs_death: bool = False
     becomes: str = ""
@@ -119,3 +125,8 @@ class Ability(Struct, frozen=True, omit_defaults=True):
     @property
     def names_player(self) -> bool:
         return self.target not in ("none", "text")
+
+    @property
+    def takes_two(self) -> bool:
+        """Whether the order names a second player, as `other`."""
+        return "swap" in self.effect

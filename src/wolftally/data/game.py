@@ -6,11 +6,13 @@ from typing import Literal
 from msgspec import Struct, field
 
 from .live import Live
+from .modifiers import Modifier
 from .posts import Post
 from .ruleset import RuleSet
 
 # What a GM's post can tell of. A gap is a place after a post where another may be missing.
 Topic = Literal["opening", "close", "deadline", "death", "sub", "reset", "tally", "gap"]
+LayoutName = Literal["standard", "mafiascum", "paradox"]
 
 
 class PostRef(Struct, frozen=True, omit_defaults=True):
@@ -44,6 +46,21 @@ class Death(Struct, frozen=True, omit_defaults=True):
     id: str | None = None
 
 
+class Prod(Struct, frozen=True):
+    """The GM's reminder to a player who has stopped posting."""
+
+    player: str
+    at: datetime
+
+
+class Templates(Struct, frozen=True, omit_defaults=True):
+    """The GM's own templates. Each takes the place of the layout's, unless it is empty."""
+
+    tally: str = ""
+    update: str = ""
+    role: str = ""
+
+
 class Order(Struct, frozen=True, omit_defaults=True):
     """A secret order: the player `by` uses the ability `use`, usually `on` another player."""
 
@@ -57,6 +74,8 @@ class Order(Struct, frozen=True, omit_defaults=True):
     instead_of: str | None = None
     amount: int | None = None
     text: str | None = None  # what an Eyelander's bearer shouts
+    other: str | None = None  # the second target, of an order that has two
+    at: datetime | None = None  # when the player sent it
 
 
 class Ruling(Struct, frozen=True, omit_defaults=True):
@@ -89,6 +108,7 @@ class DayFacts(Struct, frozen=True, omit_defaults=True):
     autolynched: tuple[str, ...] = ()
     lynched: tuple[str, ...] | None = None
     also_dead: tuple[str, ...] = ()  # who died at the close besides the lynched, such as a Brutal's victim
+    note: str = ""  # the GM's own words, which go under the day's public count
     released: bool = False  # a poll may give out the result
     resets: tuple[PostRef, ...] = ()
     orders: tuple[Order, ...] = ()
@@ -99,6 +119,7 @@ class NightFacts(Struct, frozen=True, omit_defaults=True):
     """What the GM has recorded under [night.N]."""
 
     orders: tuple[Order, ...] = ()
+    deadline: datetime | None = None
     standing: tuple[Order, ...] = ()  # for this and later nights on which the player sends none
     standing_ends: tuple[Order, ...] = ()  # each entry ends that player's standing order of that kind
     hunting: tuple[str, ...] = ()  # the packs whose turn it is
@@ -126,6 +147,9 @@ class GameFile(Struct, frozen=True, kw_only=True, omit_defaults=True):
     bonds: dict[str, str] = {}
     packs: dict[str, tuple[str, ...]] = {}
     wildcard_puppets: tuple[str, ...] = ()
+    prods: tuple[Prod, ...] = ()  # besides those that the GM's posts tell of
+    layout: LayoutName = "standard"
+    templates: Templates = Templates()
     command_posts: dict[str, str] = {}  # the id of the post that a ##rule means, by `Command.key`
     day: dict[int, DayFacts] = {}
     night: dict[int, NightFacts] = {}
@@ -145,6 +169,7 @@ class Game(GameFile, frozen=True, kw_only=True, omit_defaults=True):
     rules: RuleSet  # as the game began
     own_deadline: bool = False  # [house] sets the daily deadline, which beats one that the GM posts
     later_rules: dict[int, LaterRules] = {}  # by the day whose [day.N.house] brings them in
+    modifiers: dict[str, tuple[Modifier, ...]] = {}  # by seat; seating the game takes them out of `roles`
     has_all_days: bool = False  # only the days with `opens` exist, as in a game that an archive recorded
     file: str = ""  # the game file's path: for messages, and as the base of relative paths
 

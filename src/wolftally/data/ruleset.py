@@ -1,12 +1,16 @@
 """A rule set: the settings that decide how a game's votes are counted and its nights resolved."""
 
 from collections.abc import Iterable, Iterator
+from datetime import timedelta
 from typing import Literal
 
 from msgspec import Struct
 
 from .book import Ability, Role, Team
-from .times import Daily, read_daily
+from .modifiers import Modifier, with_modifiers
+from .times import Daily, read_daily, read_length
+
+_DAY = timedelta(days=1)
 
 
 class RuleSet(Struct, frozen=True, kw_only=True):
@@ -15,7 +19,11 @@ class RuleSet(Struct, frozen=True, kw_only=True):
     name: str
     title: str
     deadline: str = "none"  # or a daily deadline: "20:00 GMT", "20:30 Europe/Stockholm"
-    day_length: int = 1  # the day closes at the nth daily deadline after it opens
+    # A number n closes the day at the nth daily deadline after it opens. A length, such as "48h", needs none.
+    day_length: int | str = 1
+    separate_nights: bool = False  # the GM posts at dusk and again at dawn
+    night_length: str = "none"  # from the GM's post at dusk to the deadline for orders
+    prod_after: str = "none"  # how long a player may go without posting
     # With "majority", a lynch needs over half the living, or else nobody is lynched.
     result: Literal["most-votes", "majority"] = "most-votes"
     hammer: bool = False  # a majority ends the day at once
@@ -53,6 +61,8 @@ class RuleSet(Struct, frozen=True, kw_only=True):
     steps: tuple[str, ...] = ()  # the night's steps; with none, orders resolve by what depends on what
     conflicts: Literal["earliest", "coin"] = "earliest"
     opening_night: bool = True  # orders are expected on night 0
+    blocked_use_is_spent: bool = False
+    draws: bool = False  # the game is a draw if nobody is left, or only two rival killers
     packs_take_turns: bool = False
     default_role: str = ""
     reveal: Literal["nothing", "team", "calling", "all"] = "nothing"  # what a death makes public
@@ -70,6 +80,19 @@ class RuleSet(Struct, frozen=True, kw_only=True):
     @property
     def daily_deadline(self) -> Daily | None:
         return None if self.deadline.lower() in ("", "none") else read_daily(self.deadline)
+
+    @property
+    def day_span(self) -> timedelta | None:
+        """How long a day lasts from its opening, unless it closes at a daily deadline or has no deadline."""
+        span = read_length(self.day_length) if isinstance(self.day_length, str) else None
+        return None if span and self.daily_deadline and not span % _DAY else span
+
+    @property
+    def calendar_days(self) -> int:
+        """At which daily deadline after its opening a day closes."""
+        if isinstance(self.day_length, int):
+            return self.day_length
+        return max(1, (read_length(self.day_length) or _DAY).days)
 
     @property
     def vote_forms(self) -> tuple[tuple[str, ...], tuple[str, ...], bool, str]:
@@ -95,6 +118,18 @@ class RuleSet(Struct, frozen=True, kw_only=True):
 
     def role_title(self, role: str) -> str:
         return self.roles[role].title or role.replace("-", " ").title()
+
+    def titles_with_modifiers(self, roles: Iterable[str], modifiers: Iterable[Modifier]) -> list[str]:
+        """Return titles such as "1-shot Cop", and then those of the player's own modifiers."""
+        return [
+            " ".join(
+                (
+                    *(each.title for each in own),
+                    self.role_title(name) if name in self.roles else name.capitalize(),
+                )
+            )
+            for own, name in with_modifiers(roles, modifiers)
+        ]
 
     def team_title(self, team: str) -> str:
         return self.teams[team].title or f"the {team.replace('-', ' ')}"

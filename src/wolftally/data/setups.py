@@ -5,17 +5,20 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from .. import limits
-from .gamefile.keys import Key, suggestion
-from .rulefiles.naming import find_name, slug
+from .gamefile.keys import Key
+from .modifiers import Modifier
+from .rulefiles.naming import slug
 from .ruleset import RuleSet
+from .typed_roles import read_roles
 
 
 class SetupLine(Struct, frozen=True):
-    """One line of [setup]: `count` players each get all of `roles`."""
+    """One line of [setup]: `count` players each get all of `roles` and `modifiers`."""
 
     roles: tuple[str, ...]
     count: int
     key: Key
+    modifiers: tuple[Modifier, ...] = ()
 
 
 class Setup(Struct, frozen=True):
@@ -25,26 +28,16 @@ class Setup(Struct, frozen=True):
 
 
 def read_setup(table: Mapping[str, int], rules: RuleSet, key: Key) -> Setup:
-    titles = {name: (role.title, *role.names) for name, role in rules.roles.items()}
-
-    def role_named(typed: str, key: Key) -> str:
-        # GMs write plurals here. `find_name` drops a final "s", but that doesn't undo "wolves" or "men".
-        forms = typed, typed.lower().replace("wolves", "wolf").replace("men", "man")
-        found = next(filter(None, (find_name(form, titles, rules.spellings) for form in forms)), None)
-        return found or key.fail(
-            f'the rule set {rules.name} has no role "{typed}". {suggestion(typed, titles)}'
-        )
-
-    lines: dict[frozenset[str], SetupLine] = {}
+    lines: dict[frozenset[object], SetupLine] = {}
     settings = {}
     for typed, count in table.items():
         if not 0 <= count <= limits.PLAYERS:
             (key / typed).fail(f"should be a number from 0 to {limits.PLAYERS}.")
-        if slug(typed) in ("packs", "claimed") and slug(typed) not in titles:
+        if slug(typed) in ("packs", "claimed") and slug(typed) not in rules.roles:
             settings[slug(typed)] = count
             continue
-        roles = tuple(dict.fromkeys(role_named(part.strip(), key / typed) for part in typed.split("+")))
-        if frozenset(roles) in lines:
+        roles, modifiers = read_roles(typed.split("+"), rules, key / typed)
+        if (kind := frozenset((*roles, *modifiers))) in lines:
             (key / typed).fail("this role stands twice, under two names. Keep one.")
-        lines[frozenset(roles)] = SetupLine(roles, count, key / typed)
+        lines[kind] = SetupLine(roles, count, key / typed, modifiers)
     return Setup(tuple(lines.values()), **settings)

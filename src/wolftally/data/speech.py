@@ -37,6 +37,7 @@ class Absence(Struct, frozen=True, gc=False):
     game_days: tuple[int, int] | None = None  # the first and last day, where the post numbers them
     until: datetime | None = None
     open_ended: bool = False  # until the player next votes
+    is_a_length: bool = False  # the post itself gives `days`
 
 
 class PlayersPost(Struct, frozen=True, gc=False):

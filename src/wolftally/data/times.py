@@ -15,6 +15,11 @@ _FURTHEST_AHEAD = timedelta(days=90)  # how far ahead a date with no year can be
 _FURTHEST_NUMERIC_DAYS = 45  # how far ahead a date such as 3/4 can be
 _WIDEST_OFFSET = 14  # hours
 _YEARS = range(1970, 3000)
+_LONGEST_LENGTH = timedelta(days=365)
+_UNITS = {"m": timedelta(minutes=1), "h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
+_LENGTH_PART = re.compile(
+    r"(\d{1,5}(?:\.\d{1,2})?) ?(min(?:ute)?s?|m|h(?:ou)?rs?|h|days?|d|weeks?|w)(?![a-z])"
+)
 _OFFSET = re.compile(r"(?:GMT|UTC)? ?([+-]) ?(\d{1,2})(?::?([0-5]\d))?", re.I)
 # In a sentence, people write "EST" and "CET" all year, and mean the clocks of the place.
 _PLACES = {
@@ -140,6 +145,18 @@ def read_moment(typed: str, after: datetime | None = None) -> datetime:
         f'"{typed}" is not a date and time, year first, '
         'such as 2026-03-29T21:00:00Z or "2026-03-29 21:00 Europe/Stockholm"'
     )
+
+
+def read_length(typed: str) -> timedelta | None:
+    """Read a length of time, such as "48h", "7 days" or "1d 12h". The word "none" gives None."""
+    text = typed.strip().lower()
+    if text in ("", "none"):
+        return None
+    parts = _LENGTH_PART.findall(text)
+    length = sum((float(amount) * _UNITS[unit[0]] for amount, unit in parts), timedelta())
+    if _LENGTH_PART.sub("", text).strip(" ,") or not timedelta() < length <= _LONGEST_LENGTH:
+        raise ValueError(f'"{typed}" is not a length of time up to a year, such as "48h" or "7d"')
+    return length
 
 
 def find_daily(sentence: str, forum_zone: str | None) -> str | None:

@@ -13,10 +13,11 @@ from ..data.edits import Edit
 from ..data.gamefile.post_ids import is_same_entry
 from ..data.posts import Post
 from ..data.results.tally import Tally
-from ..data.times import read_zone
+from ..data.times import read_moment, read_zone
 from ..errors import WolftallyError
 from ..parsers.engines.known import post_format
 from ..reports.document import Document, render
+from . import forms
 from .consent import with_consent
 from .forms import done, sentence, text
 from .session.held_game import HeldGame
@@ -58,6 +59,15 @@ def gm_zone() -> str:
 def remember_zone(zone: str) -> None:
     game_worker().notes.update(zone=zone)
     g.zone = zone
+
+
+def typed_moment(field: str, missing: str) -> datetime:
+    """Return the time in that field of the form, in the zone of its field "zone", which is remembered."""
+    zone = forms.zone("zone")
+    with forms.about(field):
+        moment = read_moment(f"{text(field, missing)} {zone}")
+    remember_zone(zone)
+    return moment
 
 
 def _zone_in_game_file(worker: GameWorker) -> str:

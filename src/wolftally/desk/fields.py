@@ -16,7 +16,19 @@ from . import forms
 from .forms import FieldError
 
 FieldKind = Literal[
-    "text", "password", "zone", "daily", "lines", "list", "number", "percent", "tick", "ticks", "choice"
+    "text",
+    "prose",
+    "length",
+    "password",
+    "zone",
+    "daily",
+    "lines",
+    "list",
+    "number",
+    "percent",
+    "tick",
+    "ticks",
+    "choice",
 ]
 
 
@@ -39,8 +51,10 @@ class Field(Struct, frozen=True):
         match self.kind:
             case "tick":
                 return "on" if value else ""
-            case _ if value is None or (self.kind == "daily" and value.lower() == "none"):
+            case _ if value is None or (self.kind in ("daily", "length") and str(value).lower() == "none"):
                 return ""
+            case "prose":
+                return str(value).strip()
             case "lines":
                 return "\n".join(value)
             case "list" | "ticks":
@@ -66,6 +80,8 @@ class Field(Struct, frozen=True):
                 return bool(typed)
             case "daily":
                 return self._checked_daily_time(typed) if typed else "none"
+            case "length":
+                return forms.whole_number(self.name, typed) if typed.isdecimal() else typed or "none"
             case "lines":
                 return forms.lines(typed)
             case "list":

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ..app.jobs.briefing import briefing
 from ..data.results.night import Message
-from .current import game_worker, private_message
+from .current import forum_format, game_worker, private_message
 from .forms import short_id
 from .session.held_game import HeldGame
 
@@ -35,7 +35,8 @@ def to_send(game: HeldGame, occasion: object, message: Message, *, is_early: boo
 
 def _ready(game: HeldGame, message_id: str, message: Message, is_early: bool = False) -> ToSend:
     copied = message_id in _copied()
-    return ToSend(message_id, message.to, message.text, private_message(game, message.text), copied, is_early)
+    text = message.formatted.get(forum_format(game)) or private_message(game, message.text)
+    return ToSend(message_id, message.to, message.text, text, copied, is_early)
 
 
 def briefings(game: HeldGame) -> dict[str, ToSend]:

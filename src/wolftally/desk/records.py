@@ -31,6 +31,7 @@ _SENTENCES = {
     "autolynched": "{} is removed from the game",
     "lynched": "Your last word on the result: {}",
     "also_dead": "{} fell at the close",
+    "note": "Your note: {}",
     "released": "The result may be given out",
     "resets": "All votes are cleared at post {}",
     "no_order": "No order came: {}",
@@ -38,6 +39,7 @@ _SENTENCES = {
 }
 _ORDER_PHRASES = {
     "on": " on {}",
+    "other": " and {}",
     "instead_of": " instead of {}",
     "amount": " ({})",
     "text": ', "{}"',
@@ -121,8 +123,8 @@ def _post_numbers(game: HeldGame) -> dict[object, int]:
 
 def _records(table: dict[str, Any]) -> Iterator[Record]:
     for name, section in table.items():
-        if plain_key(name) == "subs":
-            yield from _records_of_key((name,), "subs", section)
+        if plain_key(name) in ("subs", "prods"):
+            yield from _records_of_key((name,), plain_key(name), section)
         elif plain_key(name) in ("aliases", "accounts"):
             for player, names in section.items():
                 yield from _records_of_key((name, player), plain_key(name), names)
@@ -133,7 +135,15 @@ def _records(table: dict[str, Any]) -> Iterator[Record]:
 
 
 def _records_of_key(path: tuple[str, ...], kind: str, value: Any) -> Iterator[Record]:
-    is_list_of_entries = kind not in (*WHOLE_LISTS, "opens", "closes", "deadline", "released", "house")
+    is_list_of_entries = kind not in (
+        *WHOLE_LISTS,
+        "opens",
+        "closes",
+        "deadline",
+        "released",
+        "note",
+        "house",
+    )
     for index, item in enumerate(value if is_list_of_entries and isinstance(value, list) else [value]):
         yield Record(path, index if is_list_of_entries else None, item, in_words(kind, item, path[-1]))
 
@@ -166,6 +176,9 @@ def _entry_in_words(kind: str, entry: dict[str, Any]) -> str:
         return f"{entry['in']} replaces {entry['out']}" + _phrase(entry, "post", " from post {}")
     if kind == "standing_ends":
         return f"{entry['by']}'s standing order to {as_words(str(entry['use']))} ends"
+    if kind == "prods":
+        when = entry["at"]
+        return f"{entry['player']} was prodded on {in_gm_zone(when) if isinstance(when, datetime) else when}"
     if kind == "passes":
         return f"{entry['by']} gives no {as_words(str(entry['use']))} order"
     if kind == "house":

@@ -11,6 +11,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from .. import limits
 from ..data.names import as_words
 from ..errors import ChangesHistory, without_advice
+from ..reports.activity import last_day_away
 from ..reports.document import safe_url
 from ..reports.tally import joined_with_and, news_lines, verdict
 from ..reports.wording import counted
@@ -20,15 +21,18 @@ from .fields import Conflict
 from .forms import field_error, sentence
 from .guard import guard
 from .screens import (
+    activity,
     bookmarklet,
     day,
     finish,
     frame,
     home,
+    layout,
     night,
     orders,
     players,
     post,
+    role_maker,
     roles,
     settings,
     sign_ups,
@@ -48,10 +52,13 @@ _SCREENS = (
     orders,
     update,
     players,
+    role_maker,
     roles,
     thread,
     bookmarklet,
+    activity,
     settings,
+    layout,
     finish,
 )
 
@@ -75,6 +82,7 @@ def create_app(recent_games: RecentGames, start: str, port: int, quit_desk: Call
         problem=showing.problem,
         words=as_words,
         capital=showing.capital,
+        last_day_away=last_day_away,
         plain=without_advice,
         news_lines=news_lines,
     )

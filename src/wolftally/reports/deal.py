@@ -1,36 +1,10 @@
 """Renders the dealt roles: each player's role message, and the GM's list of who has which role."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-from ..counters.roles.cards import Card
-from ..data.names import as_words
 from ..data.results.deal import Deal, Hand
 from .document import Document, Line, bold, gm_only_title, sections
-from .tally import joined_with_and
-
-
-def role_message(player: str, card: Card, name: Callable[[str], str], title: str | None) -> str:
-    """Return a player's role message. It is written from the card, which holds only what they may know."""
-    in_game = f" in {title}" if title else ""
-    lines = [f"{player}, this is your role{in_game}. Keep it to yourself.", ""]
-    lines += [f"{role}: {description}" if description else role for role, description in card.roles.items()]
-    if card.goal:
-        lines.append(card.goal)
-    if card.pack:
-        lines.append(f"Your pack is {card.pack}.")
-    if card.knows:
-        lines += [
-            "",
-            f"You know {joined_with_and([f'{name(seat)} ({what})' for seat, what in card.knows.items()])}.",
-        ]
-    if card.orders:
-        lines += [
-            "",
-            "Your orders:",
-            *(f"{as_words(use).capitalize()}: {limits}" for use, limits in card.orders.items()),
-        ]
-    return "\n".join(lines)
 
 
 def deal_document(deal: Deal) -> Document:

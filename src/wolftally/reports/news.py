@@ -10,6 +10,7 @@ from ..data.results.tally import Change, Tally
 from ..data.results.update import SIGNATURE
 from .document import Document, Line, Piece, bold, faint, link, listed, render
 from .tally import duration, is_settled, joined_with_and, tally_document
+from .tally_formats import tally_to_post
 
 _LONGEST_REPLY = 9_500  # XenForo and vBulletin take 10,000 characters by default
 NO_SEED = (
@@ -99,8 +100,7 @@ def reply_text(tally: Tally, reference: str, fmt: str, *, corrects: bool = False
     never written as such. A tally that is too long loses its flags and its notes on votes.
     """
     for shown in (tally, replace(tally, flags=(), attempts=())):
-        *body, _, _ = tally_document(shown, advice=False)  # without the blank line and the signature
-        text = render([correction(tally), *body] if corrects else body, fmt)
+        text = (render([correction(tally)], fmt) if corrects else "") + _without_signature(shown, fmt)
         if len(text) <= _LONGEST_REPLY:
             break
     if fmt == "bbcode":
@@ -109,6 +109,12 @@ def reply_text(tally: Tally, reference: str, fmt: str, *, corrects: bool = False
         quoted = "".join(f"> {line}\n" for line in text.splitlines())
     signature: Line = [f"{SIGNATURE} through post ", link(tally.through_post, tally.through_url)]
     return quoted + render([[], [*signature, f", reference {reference}."]], fmt).rstrip()
+
+
+def _without_signature(tally: Tally, fmt: str) -> str:
+    lines = tally_to_post(tally, fmt).splitlines()
+    place = max(place for place, line in enumerate(lines) if SIGNATURE in line)
+    return "\n".join([*lines[:place], *lines[place + 1 :]]).replace("\n\n\n", "\n\n").rstrip("\n") + "\n"
 
 
 def chat_messages(document: Document, longest: int) -> Sequence[str]:

@@ -1,6 +1,6 @@
 """Renders a resolved night: the GM's log, the public announcement and the private messages."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import asdict
@@ -8,6 +8,8 @@ from msgspec.structs import asdict
 from ..data.results.night import Night
 from ..data.results.tally import Flag
 from .document import Document, Line, Piece, bold, faint, gm_only_title, sections
+
+DRAW = "The game ends in a draw."
 
 
 def night_document(night: Night) -> Document:
@@ -29,7 +31,9 @@ def refusal_line(flag: Flag) -> Line:
     return [f"{flag.player}: {flag.message}"]
 
 
-def win_line(side: str, winners: Iterable[str]) -> Line:
+def win_line(side: str, winners: Sequence[str]) -> Line:
+    if not winners:
+        return [Piece(DRAW, "alert")]
     return [Piece(f"The game is won by {side}:", "alert"), " ", ", ".join(winners)]
 
 

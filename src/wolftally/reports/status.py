@@ -36,12 +36,14 @@ def status_data(sheet: Sheet) -> dict[str, Any]:
 
 
 def order_words(order: Order) -> str:
-    target = f" on {order.on}" if order.on else ""
+    target = f" on {' and '.join(filter(None, (order.on, order.other)))}" if order.on else ""
     text = f' ("{order.text}")' if order.text else ""
     return f"{as_words(order.use)}{target}{text}"
 
 
 def _awaited_orders(sheet: Sheet) -> Iterator[Line]:
+    if sheet.night_deadline:
+        yield [f"The deadline is {sheet.night_deadline:%a %d %b %Y, %H:%M} UTC."]
     if sheet.hunting and not sheet.winners:
         yield [f"It is the turn of {' and '.join(sheet.hunting)}."]
     for owed in sheet.owed:
@@ -59,7 +61,8 @@ def _given_orders(sheet: Sheet) -> Iterator[Line]:
     for seat in sheet.seats:
         for given in seat.given:
             how = f"by {given.phase}" if given.stands else f"by {given.phase}, does not stand"
-            yield [bold(f"{seat.player}:"), f" {order_words(given.order)} ", faint(f"({how})")]
+            sent = f", sent {given.order.at:%a %d %b, %H:%M} UTC" if given.order.at else ""
+            yield [bold(f"{seat.player}:"), f" {order_words(given.order)} ", faint(f"({how}{sent})")]
 
 
 def _standing_orders(sheet: Sheet) -> Iterator[Line]:

@@ -1,29 +1,15 @@
-"""Renders a day's tally in each format."""
+"""A day's tally as a document in the standard layout, and the lines that other layouts share."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
-from typing import Any
 
 from ..data.results.tally import Doubt, Flag, Option, Tally, Vote, Wagon
-from ..data.results.update import SIGNATURE, SILENCED_LABEL
-from .document import Document, Line, Piece, as_json, bold, faint, link, listed, paragraphs, render
-from .spreadsheet import as_csv
+from ..data.results.update import NOTE_LABEL, SIGNATURE, SILENCED_LABEL
+from .document import Document, Line, Piece, bold, faint, link, listed, paragraphs
 
-FILE_FORMATS = {".txt": "text", ".bbcode": "bbcode", ".md": "markdown", ".json": "json", ".csv": "csv"}
-
+_COUNTED = ("standing", "replaced", "unvote", "lapsed")  # the fates of votes that took effect
+_ABOUT_THE_GMS_WORDS = ("unsure-statement", "contradiction", "unsure-post", "bad-command")
 _FEW_OPTIONS = 6  # a doubt with no more options than this gets a line for each option
-
-
-def render_tally(tally: Tally, fmt: str = "text") -> str:
-    """Return the tally as "text", "bbcode", "markdown", "json" or "csv"."""
-    if fmt == "json":
-        return as_json(tally_data(tally))
-    if fmt == "csv":
-        header, *rows = _csv_rows(tally)
-        if tally.gm_view:  # the warning goes on every row, so that a sort or a filter can't lose it
-            header, rows = (*header, "warning"), [(*row, _secret_warning(tally)) for row in rows]
-        return as_csv([header, *rows])
-    return render(tally_document(tally, advice=fmt == "text"), fmt)
 
 
 def tally_document(tally: Tally, *, advice: bool) -> Document:
@@ -31,23 +17,33 @@ def tally_document(tally: Tally, *, advice: bool) -> Document:
 
     `advice` adds the lines to paste into the game file, which have no place on a forum.
     """
-    kind = {"open": "", "final": "final ", "needs-ruling": "provisional "}[tally.status]
-    title: list[Piece | str] = [Piece(f"Day {tally.day} {kind}vote count", "title")]
+    title: list[Piece | str] = [Piece(tally_title(tally), "title")]
     if tally.gm_view:
-        title += [" ", Piece(f"({_secret_warning(tally)})", "alert")]
+        title += [" ", Piece(f"({secret_warning(tally)})", "alert")]
     blocks: list[Document] = [
         [title],
         list(_wagon_lines(tally)),
         [["Sum for ", *sum_of(wagon)] for wagon in tally.wagons if tally.gm_view and _is_weighted(wagon)],
         list(_result_lines(tally)),
         list(_ruling_advice(tally)) if advice else [],
-        list(_remark_lines(tally)),
-        [[faint(f"{SIGNATURE} through post "), link(tally.through_post, tally.through_url)]],
+        list(note_lines(tally, to_post=not advice)),
+        [signature(tally)],
+        [[line] if line else [] for line in tally.note.splitlines()],
     ]
     return paragraphs(blocks)
 
 
-def _secret_warning(tally: Tally) -> str:
+def tally_title(tally: Tally) -> str:
+    kind = {"open": "", "final": "final ", "needs-ruling": "provisional "}[tally.status]
+    return f"Day {tally.day} {kind}vote count"
+
+
+def signature(tally: Tally) -> Line:
+    """Return the line by which wolftally knows its own count when the GM has posted it."""
+    return [faint(f"{SIGNATURE} through post "), link(tally.through_post, tally.through_url)]
+
+
+def secret_warning(tally: Tally) -> str:
     return f"{tally.words.gm} view: holds secrets, don't post it"
 
 
@@ -99,9 +95,17 @@ def sum_of(wagon: Wagon) -> Line:
     return [bold(f"{wagon.target}: {wagon.total}"), f" = {terms.removeprefix('+ ')}"]
 
 
-def flag_line(flag: Flag) -> Line:
-    where: Line = [] if flag.post is None else [link(flag.post, flag.url, flag.note), " "]
-    return [*where, f"{flag.player} " if flag.player else "", faint(f"({flag.kind})"), f": {flag.message}"]
+def flag_line(flag: Flag, *, labelled: bool) -> Line:
+    """Return a flag as a line. The label names its kind, which is of use to the GM alone."""
+    post = None if flag.post is None else link(flag.post, flag.url, flag.note)
+    return _note(post, flag.player, flag.kind if labelled else "", flag.message)
+
+
+def _note(post: Piece | None, player: str | None, label: str, message: str) -> Line:
+    about: list[Line] = [[each] for each in (post, player) if each]
+    if label:
+        return [*listed([*about, [faint(f"({label})")]], " "), f": {message}"]
+    return [f"{NOTE_LABEL} ", *listed(about), f": {message}"] if about else [message]
 
 
 def _is_weighted(wagon: Wagon) -> bool:
@@ -122,15 +126,31 @@ def _wagon_lines(tally: Tally) -> Iterator[Line]:
         yield [bold(f"Not voting ({len(tally.not_voting)}):"), " ", ", ".join(tally.not_voting)]
 
 
+def verdict_line(tally: Tally) -> Line:
+    hammer = f" The hammer fell in post {tally.hammer_post}." if tally.hammer_post is not None else ""
+    return [bold("As it stands:" if is_provisional(tally) else "Result:"), " ", verdict(tally), hammer]
+
+
+def deadline_in_words(tally: Tally) -> str:
+    return (
+        f"{tally.deadline:%a %d %b %Y, %H:%M} UTC{_time_left(tally, tally.deadline)}"
+        if tally.deadline
+        else ""
+    )
+
+
 def _result_lines(tally: Tally) -> Iterator[Line]:
     if has_closed(tally):
-        hammer = f" The hammer fell in post {tally.hammer_post}." if tally.hammer_post is not None else ""
-        yield [bold("As it stands:" if is_provisional(tally) else "Result:"), " ", verdict(tally), hammer]
+        yield verdict_line(tally)
     elif tally.majority and tally.day:
         yield [f"With {len(tally.living)} alive, a majority is {tally.majority}."]
     yield from ([line] for line in news_lines(tally))
     if tally.deadline:
-        yield [f"Deadline: {tally.deadline:%a %d %b %Y, %H:%M} UTC", _time_left(tally, tally.deadline)]
+        yield [f"Deadline: {deadline_in_words(tally)}"]
+    yield from unsettled_lines(tally)
+
+
+def unsettled_lines(tally: Tally) -> Iterator[Line]:
     if tally.doubts:
         posts = listed([link(doubt.post, doubt.url)] for doubt in tally.doubts)
         yield [Piece("Needs a ruling:", "alert"), f" the {tally.words.lynch} may turn on ", *posts, "."]
@@ -147,9 +167,9 @@ def news_lines(tally: Tally) -> Iterator[str]:
         ("Also dead", () if tally.events else tally.also_dead),
         ("Autolynched", tally.autolynched),
         (SILENCED_LABEL, tally.silenced),
-        ("Declared absence", tally.absent),
-        ("Missed so far", missed),
+        ("Missed so far", missed if tally.punishes_misses else ()),
         ("The game is won by", tally.winners),
+        ("Declared absence", tally.absent),
     ):
         if names:
             yield f"{label}: {', '.join(names)}"
@@ -160,7 +180,7 @@ def _time_left(tally: Tally, deadline: datetime) -> str:
         return ""
     if tally.now < deadline:
         return f" ({duration(deadline - tally.now)} left)"
-    return " (passed, but this copy of the thread ends before the day does: read or save it again)"
+    return " (passed, but this count is from before it, and may lack votes)"
 
 
 def _ruling_advice(tally: Tally) -> Iterator[Line]:
@@ -208,37 +228,22 @@ def _where_to_paste(option: Option, day: int) -> str:
     return "" if path[1] == day else f" (under [day.{path[1]}])"
 
 
-def _remark_lines(tally: Tally) -> Iterator[Line]:
-    yield from map(flag_line, tally.flags)
+def notes_for_the_gm(tally: Tally) -> list[Flag]:
+    """Return the flags on the GM's own posts that no result turns on. A count to post leaves them out."""
+    in_doubt = {doubt.post for doubt in tally.doubts}
+    return [flag for flag in tally.flags if flag.kind in _ABOUT_THE_GMS_WORDS and flag.post not in in_doubt]
+
+
+def note_lines(tally: Tally, *, to_post: bool) -> Iterator[Line]:
+    """Yield the notes on single posts. The players get none on a vote that its author has since replaced."""
+    last_counted = {each.player: each.post for each in tally.attempts if each.fate in _COUNTED}
+    in_doubt = {doubt.post for doubt in tally.doubts}
+    left_out = notes_for_the_gm(tally) if to_post and not tally.gm_view else []
+    for flag in (flag for flag in tally.flags if flag not in left_out):
+        is_replaced = flag.post is not None and flag.post < last_counted.get(flag.player, -1)
+        if tally.gm_view or not is_replaced or flag.post in in_doubt:
+            yield flag_line(flag, labelled=tally.gm_view)
     for vote in tally.attempts:
         if vote.disputable and vote.fate == "standing":
-            reading = f': "{vote.text}" was read as {vote.target}.'
-            yield [link(vote.post, vote.url), f" {vote.player} ", faint(f"({vote.how})"), reading]
-
-
-def tally_file(tally: Tally, fmt: str) -> bytes:
-    """Return the tally as a file's bytes. CSV gets a byte-order mark, or Excel would garble its accents."""
-    return render_tally(tally, fmt).encode("utf-8-sig" if fmt == "csv" else "utf-8", "replace")
-
-
-def tally_data(tally: Tally) -> dict[str, Any]:
-    names = (
-        *("day", "status", "through_post", "votes", "totals", "not_voting", "lynched", "tied", "also_dead"),
-        *("autolynched", "hammer_post", "missed", "flags", "deadline", "majority", "living", "silenced"),
-        *("absent", "wagons", "events", "doubts", "questions", "rests_on", "gm_view", "winners", "withheld"),
-    )
-    inexact = [vote for vote in tally.attempts if vote.inexact]
-    matches = [
-        {key: getattr(vote, key) for key in ("post", "player", "text", "target", "how")} for vote in inexact
-    ]
-    return {name: getattr(tally, name) for name in names} | {"inexact_matches": matches}
-
-
-def _csv_rows(tally: Tally) -> Iterator[Sequence[object]]:
-    yield "day", "status", "target", "total", "lynched", "voter", "post", "url"
-    for wagon in tally.wagons:
-        lynched = "yes" if wagon.target in tally.lynched else ""
-        for vote in wagon.votes or [Vote("")]:
-            yield tally.day, tally.status, wagon.target, wagon.total, lynched, vote.voter, vote.post, vote.url
-    for player in tally.not_voting:
-        yield tally.day, tally.status, "", "", "", player, "", ""
+            reading = f'"{vote.text}" was read as {vote.target}.'
+            yield _note(link(vote.post, vote.url), vote.player, vote.how if tally.gm_view else "", reading)

@@ -16,7 +16,7 @@ from wolftally.data.posts import Post
 from wolftally.errors import WolftallyError
 from wolftally.reports.check import check_data, check_document
 from wolftally.reports.document import as_json, render
-from wolftally.reports.tally import render_tally
+from wolftally.reports.tally_formats import render_tally
 
 VOTING = "day 1; Ada Bram -> Cleo; Cleo -> Dov; Bram -> Dov"
 RIGHT = "Dov (2): Cleo, Bram<br>Cleo (1): Ada"

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from support.plays import posts_from, tally
-from wolftally.reports.tally import render_tally
+from wolftally.reports.tally_formats import render_tally
 
 TALLY = "Moth: Vote count<br>Gus (1): Ada<br>Not voting: Bram, Cleo, Dov, Esme, Finn, Gus"
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from support.plays import flagged, tally
-from wolftally.reports.tally import tally_file
+from wolftally.reports.tally_formats import tally_file
 
 FISH = 'players = ["Ada", "Bram", "Cleo", "Gudgeon42", "Tench", "Tenchmaster", "stickleback"]\n'
 TOO_DEEP = "<i>" * 202 + "<b>Vote Bram</b>, or call me Ishmael"

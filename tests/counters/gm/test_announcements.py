@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from support.nights import tables
 from support.plays import PLAYERS, posts_from, replay, tally
-from wolftally.reports.tally import render_tally
+from wolftally.reports.tally_formats import render_tally
 
 DAY_1 = "day 1; Ada Bram Cleo Dov Esme Finn Gus -> Gus; night 1"
 WOLF = 'seed = "s"\nroles.Ada = ["werewolf"]\n'

@@ -51,7 +51,7 @@ def test_a_contradiction_is_an_error_unless_the_house_allows_it(rules, roles, to
         ("negoksa", "Ada puppet puppet-sentinel, Bram vinculum", "bound to nobody"),
         ("negoksa", "Ada puppet lover", "nobody else is romantic"),
         ("tf2", "Ada mafia red spy", "No colour has been given to Bram"),
-        ("mafia", "Ada godfather", "No kill order stands from Ada"),
+        ("werewolf-lite", "Ada werewolf", "No hunt order stands from Ada"),
     ],
 )
 def test_a_gap_is_a_warning(rules, roles, words):

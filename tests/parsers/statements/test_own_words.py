@@ -5,7 +5,7 @@ import pytest
 from support.plays import GM, posts_from, replay, tally
 from support.whole_games import as_html
 from wolftally.data.posts import Post
-from wolftally.reports.tally import render_tally
+from wolftally.reports.tally_formats import render_tally
 
 
 def with_count_pasted(script, fmt, rules="plurality", rest=""):

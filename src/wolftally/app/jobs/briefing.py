@@ -9,10 +9,12 @@ from ...counters.replay import Replay
 from ...counters.roles import teams
 from ...counters.roles.cards import card
 from ...counters.state import State
+from ...data.layout import layout_of
 from ...data.names import as_words
 from ...data.results.night import Message
 from ...data.roster import NOT_YET
-from ...reports.deal import role_message
+from ...reports.document import paragraphs, render
+from ...reports.layouts.role import role_message
 from .dealing import state_at_the_deal
 from .status import current_cycle
 
@@ -29,13 +31,18 @@ def briefing(replay: Replay, seat: str) -> Message:
     if teams.team_of(state, seat) == teams.team_of(start, seat):
         # The seat may not have been told of those who have come into a role since the deal.
         known = replace(known, knows=card(start, seat).knows)
-    parts = [
-        role_message(names[-1], known, state.name, replay.game.title),
-        f"You take over from {names[-2]}.",
-        "\n".join(_uses_left(state, seat, list(known.orders), today)),
-        "\n".join(_told_so_far(replay, seat, today)),
+    role = role_message(names[-1], known, state.name, layout_of(replay.game, replay.game.templates.role))
+    blocks = [
+        [f"You take over from {names[-2]}."],
+        _uses_left(state, seat, list(known.orders), today),
+        _told_so_far(replay, seat, today),
     ]
-    return Message(names[-1], "\n\n".join(filter(None, parts)))
+    more = [[], *paragraphs([[line] for line in block] for block in blocks)]
+    texts = {
+        fmt: f"{text}\n{render(more, fmt).rstrip()}"
+        for fmt, text in {"text": role.text, **role.formatted}.items()
+    }
+    return Message(role.to, texts.pop("text"), texts)
 
 
 def _uses_left(state: State, seat: str, uses: list[str], today: int) -> Iterator[str]:

@@ -13,11 +13,11 @@ from ...data.edits import Edit
 from ...data.game import Game
 from ...data.gamefile.keys import Key
 from ...data.gamefile.seating import seat_game
+from ...data.layout import layout_of
 from ...data.results.deal import Deal, Hand
-from ...data.results.night import Message
 from ...data.roster import NOT_YET, Roster
 from ...errors import Notice
-from ...reports.deal import role_message
+from ...reports.layouts.role import role_message
 
 _MOST_LINES = 60  # each edit reads the whole file again, so a longer table is written in a single edit
 
@@ -61,9 +61,9 @@ def dealt(game: Game, *, fresh: bool) -> Deal:
     """Return each player's roles and role message as the game starts. Raise if the roles conflict."""
     state, set_up_warnings = _start(game)
     warnings = (*set_up_warnings, *dealing.mismatches(state.game), *_instant_win_warnings(state))
+    layout = layout_of(game, game.templates.role)
     messages = (
-        Message(state.name(seat), role_message(state.name(seat), card(state, seat), state.name, game.title))
-        for seat in game.players
+        role_message(state.name(seat), card(state, seat), state.name, layout) for seat in game.players
     )
     hands = (_hand(state, seat) for seat in game.players)
     return Deal(fresh=fresh, hands=tuple(hands), messages=tuple(messages), warnings=warnings)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import nullcontext
+from datetime import datetime
 from itertools import chain
 
 from msgspec.structs import replace
@@ -31,7 +32,9 @@ from .status import current_cycle
 LONGEST_MESSAGE = 10_000  # characters
 
 
-def read_orders(replay: Replay, sender: str, text: str, night: int | None = None) -> ReadOrders:
+def read_orders(
+    replay: Replay, sender: str, text: str, night: int | None = None, sent: datetime | None = None
+) -> ReadOrders:
     """Return the orders in a message from `sender`.
 
     They are for the latest day and its night, unless `night` names an earlier night or the next.
@@ -42,7 +45,7 @@ def read_orders(replay: Replay, sender: str, text: str, night: int | None = None
         )
     if len(text) > LONGEST_MESSAGE:
         raise WolftallyError(f"The message is over {LONGEST_MESSAGE:,} characters. Paste only its orders.")
-    reader = _OrderReader(replay, sender, current_cycle(replay) if night is None else night)
+    reader = _OrderReader(replay, sender, current_cycle(replay) if night is None else night, sent)
     orders = tuple(reader.read(text))
     name = reader.day.name(reader.seat)
     return ReadOrders(sender=name, cycle=reader.cycle, orders=orders, warnings=replay.facts.notes)
@@ -51,7 +54,8 @@ def read_orders(replay: Replay, sender: str, text: str, night: int | None = None
 class _OrderReader:
     """Reads one sender's message. Each order is judged as if the orders before it had been recorded."""
 
-    def __init__(self, replay: Replay, sender: str, cycle: int) -> None:
+    def __init__(self, replay: Replay, sender: str, cycle: int, sent: datetime | None) -> None:
+        self.sent = sent
         self.replay, self.cycle, self.abilities = replay, cycle, replay.game.rules_on(cycle).abilities
         # `day` and `night` are separate states, against which day orders and night orders are judged.
         self.day = replay.state_at(self.cycle)[0]
@@ -201,6 +205,9 @@ class _OrderReader:
     def _candidate_orders(self, request: OrderRequest, use: str, seats: list[str]) -> list[Order]:
         """Return the orders for one ability that a request could mean, given the seats that it may name."""
         ability, bare = self.abilities[use], Order(self._carrier(request, use) or self.seat, use)
+        bare = replace(bare, at=self.sent)
+        if ability.takes_two and (second := self._match_target(request.second_target)).sure:
+            bare = replace(bare, other=second.seats[0])
         if "douse" in ability.effect:
             bare = replace(bare, post=self.day.post if request.post is None else request.post)
         if ability.target == "text":
@@ -297,6 +304,15 @@ class _OrderReader:
             yield f"It is for night {request.night}, and the coming night is night {self.cycle}."
         if read.phase == "day" and (request.standing or read.is_ahead):
             yield "A day order holds for one day, and the message speaks of other nights."
+        deadline, now = self.night.night_deadline, self.replay.now
+        if (
+            read.phase == "night"
+            and not (self.sent or read.is_ahead)
+            and deadline
+            and now
+            and now >= deadline
+        ):
+            yield "The night's deadline has passed, so look at when it was sent."
         if not read.order:
             return
         ability = self.abilities[read.order.use]

@@ -84,6 +84,7 @@ def read_status(replay: Replay, cycle: int | None = None) -> Sheet:
         ),
         winning_side=won.side if won else None,
         winners=state.roster.named(won.seats, state.post) if won else (),
+        night_deadline=state.night_deadline,
         standing=tuple(options.with_names(state, order) for order in _standing_from_earlier(tonight)),
         warnings=(*replay.facts.notes, *nights.warnings, *provisional),
     )
@@ -163,6 +164,8 @@ def _target_kind(ability: Ability) -> Literal["player", "text", "nothing"]:
 
 def _extra_keys(ability: Ability) -> Iterator[str]:
     """Yield the keys that an order for this ability needs besides its target."""
+    if ability.takes_two:
+        yield "other"
     if "douse" in ability.effect:
         yield "post"
     if {"weight", "needs"}.intersection(ability.effect) and ability.amount is None:

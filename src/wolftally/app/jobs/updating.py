@@ -14,12 +14,14 @@ from ...counters.replay import Replay
 from ...counters.roles import cards, teams
 from ...counters.roles.victory import Victory, settle_victory
 from ...counters.state import State
-from ...data.game import Order, Sub
+from ...data.game import Game, Order, Sub
+from ...data.layout import layout_of
 from ...data.posts import Post
 from ...data.results.night import Night
 from ...data.results.tally import Tally
-from ...data.results.update import Bulletin, Ending, Morning, Reveal, Update
+from ...data.results.update import Bulletin, Dusk, Ending, Morning, Reveal, Update
 from ...data.roster import NOT_YET
+from ...data.times import read_length
 from ...errors import Notice
 from ...parsers.thread import read_all_posts
 from .status import current_cycle
@@ -37,7 +39,10 @@ def write_update(replay: Replay, now: datetime) -> Update:
 
     state, nights = after.state_at(day)
     died_by_day = [seat for seat, fate in state.fates.items() if (fate.phase, fate.cycle) == ("day", day)]
-    post = Bulletin(count=count and _for_posting(count), day_reveals=_reveals(state, died_by_day), night=None)
+    post = _blank_post(replay)
+    has_separate_night = day in replay.days and state.rules.separate_nights
+    if count and not (has_separate_night and replay.days[day].dusk):
+        post = replace(post, count=_for_posting(count, replay.game), day_reveals=_reveals(state, died_by_day))
     if count and replay.tally(day).status == "open":
         deadline_note = f" Its deadline is {count.deadline:%a %d %b, %H:%M} UTC." if count.deadline else ""
         warnings.append(
@@ -47,6 +52,16 @@ def write_update(replay: Replay, now: datetime) -> Update:
         return Update(
             day=day, post=replace(post, ending=_ending(after, state, won, day)), warnings=tuple(warnings)
         )
+
+    if has_separate_night and not replay.days[day].dusk:
+        length = read_length(state.rules.night_length)
+        deadline = state.night_deadline or (_on_the_minute(now) + length if length else None)
+        if not deadline:
+            advice = 'For one, set night_length = "48h" under [house].'
+            warnings.append(Notice(f"Night {day} has no deadline.", advice))
+        return Update(day=day, post=replace(post, dusk=Dusk(day, deadline)), warnings=tuple(warnings))
+    if state.night_deadline and now < state.night_deadline:
+        warnings.append(f"Orders may still come until {state.night_deadline:%a %d %b, %H:%M} UTC.")
 
     alive_at_dusk = set(state.alive)
     night, tonight = nights.play(day, report=True)
@@ -87,7 +102,16 @@ def write_closing_post(replay: Replay, now: datetime) -> Update:
         return update
     state = replay.state_at(day)[0]
     ending = _ending(replay, state, Victory("", set()), day)
-    return Update(day=day, post=Bulletin(count=None, day_reveals=(), night=None, ending=ending))
+    return Update(day=day, post=replace(_blank_post(replay), ending=ending))
+
+
+def _blank_post(replay: Replay) -> Bulletin:
+    layout = layout_of(replay.game, replay.game.templates.update)
+    return Bulletin(count=None, day_reveals=(), night=None, layout=layout)
+
+
+def _on_the_minute(moment: datetime) -> datetime:
+    return moment.replace(second=0, microsecond=0)
 
 
 def _subs_to_announce(replay: Replay, day: int) -> tuple[Sub, ...]:
@@ -138,9 +162,10 @@ def _holdups(replay: Replay, after: Replay, count: Tally | None, now: datetime) 
         )
 
 
-def _for_posting(count: Tally) -> Tally:
+def _for_posting(count: Tally, game: Game) -> Tally:
     """Return the tally without its times, or the remarks on single posts, which quote the players."""
-    return replace(count, flags=(), attempts=(), history=(), deadline=None, now=None)
+    layout = count.layout or layout_of(game, "")
+    return replace(count, flags=(), attempts=(), history=(), deadline=None, now=None, note="", layout=layout)
 
 
 def _reveals(state: State, seats: Iterable[str]) -> tuple[Reveal, ...]:
@@ -175,7 +200,8 @@ def _ending(replay: Replay, state: State, won: Victory, nights: int) -> Ending:
     rules = state.rules
 
     def role_history(seat: str) -> Reveal:
-        dealt = [rules.role_title(role) for role in rules.with_implied_roles(state.game.roles.get(seat, ()))]
+        roles = rules.with_implied_roles(state.game.roles.get(seat, ()))
+        dealt = rules.titles_with_modifiers(roles, state.game.modifiers.get(seat, ()))
         later = [f"later {title}" for title in cards.titles(state, seat) if title not in dealt]
         pack = [f"in {state.packs[seat]}"] if seat in state.packs else []
         bond = [f"bound to {state.name(state.game.bonds[seat])}"] if seat in state.game.bonds else []

@@ -3,15 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
+from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ...counters.draws import NoSeedError
 from ...counters.replay import Replay
+from ...data.results.activity import PlayerActivity
 from ...data.results.tally import Flag, Tally
 from ...data.storage.store import digest
 from ...reports import news as words
+from ...reports.activity import plain_absence, prod_due
 from ...reports.document import Document
 from ...reports.tally import flag_line, has_closed, is_settled
 
@@ -70,11 +73,33 @@ class Newsroom:
         return items
 
     def next_alarm(self) -> datetime | None:
-        """Return when the clock alone will next make news, by a reminder or the deadline."""
+        """Return when the clock alone will next make news, by a reminder, a prod or the deadline."""
         if not self.public or has_closed(self.public[-1]):
             return None
         tally = self.public[-1]
-        return next((at for at in self._alarms(tally) if tally.now and at > tally.now), None)
+        prods = (each.prod_due_at for each in self._activity if each.prod_due_at and not each.prodded)
+        return min(
+            (at for at in (*self._alarms(tally), *prods) if tally.now and at > tally.now), default=None
+        )
+
+    @cached_property
+    def _activity(self) -> Sequence[PlayerActivity]:
+        is_open = self.public and not has_closed(self.public[-1])
+        return self.replay.activity(self.public[-1]).players if is_open else ()
+
+    def _attendance(self, tally: Tally) -> Iterator[Item]:
+        """Yield an item for the GM on each prod that is due, and each absence that is not in bold."""
+        for each in self._activity:
+            if each.prod_due and not each.prodded:
+                yield Item(
+                    f"{tally.day} prod {digest(each.player)}",
+                    str(each.prod_due_at),
+                    [prod_due(each)],
+                    secret=True,
+                )
+            if each.away and not each.away_is_excused and each.away_words and tally.punishes_misses:
+                subject = f"{tally.day} absence {digest(each.player)}"
+                yield Item(subject, digest(each.away_words), [plain_absence(each)], secret=True)
 
     def _missing_days(self) -> Iterator[Item]:
         """Yield an item for each reported day that has gone, or one to say that no day has opened yet.
@@ -134,6 +159,8 @@ class Newsroom:
         if secret.totals != public.totals or f"{day} secret totals" in self.told:
             value = digest(sorted(secret.totals.items()))
             yield Item(f"{day} secret totals", value, [words.standing(secret)], secret=True)
+        if public is self.public[-1]:
+            yield from self._attendance(public)
         passed = [at for at in self._alarms(public) if public.now and at <= public.now]
         if passed and passed[-1] != public.deadline:
             yield Item(f"{day} reminder", str(passed[-1]), [words.reminder(public)])
@@ -160,7 +187,7 @@ class Newsroom:
             seen[about] += 1
             # The messages of other kinds name posts and players, so they can change when nothing happened.
             value = digest(flag.message) if flag.kind in ("changed", "order-refused", "bad-command") else ""
-            yield Item(f"{day} flag {about} {seen[about]}", value, [flag_line(flag)], secret)
+            yield Item(f"{day} flag {about} {seen[about]}", value, [flag_line(flag, labelled=secret)], secret)
 
 
 def outcome_digest(tally: Tally) -> str:

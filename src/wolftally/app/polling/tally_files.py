@@ -8,7 +8,7 @@ from ...data.game import Game
 from ...data.results.tally import Tally
 from ...data.storage.files import write_whole
 from ...errors import WolftallyError
-from ...reports.tally import FILE_FORMATS, tally_file
+from ...reports.tally_formats import FILE_FORMATS, tally_file
 from ..loading.paths import beside, would_be_a_page
 from ..store.stores import store_path
 from .settings import live_key

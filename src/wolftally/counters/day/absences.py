@@ -45,7 +45,7 @@ def _excused_days(
 ) -> Iterator[Day]:
     """Yield the coming days that the absence covers. An open-ended absence ends at post `back_at`."""
     until = absence.until
-    daily = rules.daily_deadline and rules.day_length == 1
+    daily = rules.daily_deadline and rules.calendar_days == 1 and not rules.day_span
     if absence.days > 1 and not daily and said.post.time:  # a game day is not a calendar day here
         until = said.post.time + timedelta(days=absence.starts_in + absence.days)
     for place, day in enumerate(coming):

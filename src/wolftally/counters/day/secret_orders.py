@@ -10,7 +10,7 @@ from ...data.results.tally import Flag
 from ..books.hooks import objection, script_of, scripts
 from ..draws import NoSeedError
 from ..orders.limits import admit, affected, refusal_flag
-from ..roles import scans, teams
+from ..roles import modifiers, scans, teams
 from ..state import State
 from .ballots import Ballot, Event, Remark
 from .judge import Voting
@@ -35,7 +35,7 @@ def add_secrets(state: State, public: PublicDay, voting: Voting) -> tuple[Secret
         refusals += _accept(state, public, [order for order in given if not abilities[order.use].first])
     for order in state.today:
         _carry_out(state, order)
-    weights = Weights([*house.public_effects(state.rules), *state.effects])
+    weights = Weights([*house.public_effects(state.rules), *state.effects, *modifiers.vote_effects(state)])
     events = _void_lovers_votes(state, voting.events)
     return SecretDay(public, state, state.today, weights, events, voting.absent), refusals
 

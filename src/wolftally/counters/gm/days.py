@@ -12,6 +12,7 @@ from ..timeline import Day
 from .closes import closes_the_day
 from .day_search import DaySearch, Opening
 from .deadlines import DailyDeadline, Deadline
+from .dusk import with_its_night
 from .evidence import END, Evidence
 from .filed_days import check_order, fits_game_file
 from .openings import first_opening, opening_by_heading, stated_opening
@@ -70,7 +71,9 @@ class _DayFinder:
         closed_at = min(filter(None, (deadline, after.time if after else None)), default=None)
         day = Day(opening.day, posts, dead_time, closed, deadline, is_cut, (), bool(following))
         posted_daily = self._daily.posted_up_to(span[-1].number, opening.day)
-        return replace(day, closed_at=closed_at if closed else None, posted_daily=posted_daily), following
+        day = replace(day, closed_at=closed_at if closed else None, posted_daily=posted_daily)
+        at_night = self._evidence.gm_posts(dead_time[0].number, dead_time[-1].number + 1) if dead_time else []
+        return with_its_night(day, self._game, at_night), following
 
     def _start_search(self, opening: Opening) -> DaySearch:
         """Take in the GM's posts from the last day's close to this day's opening."""

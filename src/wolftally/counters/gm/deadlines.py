@@ -43,10 +43,12 @@ class DailyDeadline:
         game, rules = self._game, self._game.rules_on(day)
         if day in game.later_rules and game.later_rules[day].own_deadline:
             self._filed_since = opening.number
+        if rules.day_span:
+            return time_of(opening, game) + rules.day_span
         if posted := self.posted_up_to(opening.number, day):
             return read_daily(posted.time).after(time_of(opening, game), self._length_on(day))
         daily = rules.daily_deadline
-        return daily.after(time_of(opening, game), rules.day_length) if daily else None
+        return daily.after(time_of(opening, game), rules.calendar_days) if daily else None
 
     def posted_up_to(self, last_post: int, day: int) -> PostedDaily | None:
         """Return the daily deadline from the GM's posts that is in force on that day, as of that post."""
@@ -73,8 +75,8 @@ class DailyDeadline:
 
     def _length_on(self, day: int) -> int:
         """Return the day's length in calendar days. The game file's beats the one that the GM posted."""
-        length = self._game.rules_on(day).day_length
-        return length if length > 1 or length != self._game.rules.day_length else self._length
+        length = self._game.rules_on(day).calendar_days
+        return length if length > 1 or length != self._game.rules.calendar_days else self._length
 
 
 def _days_run_longer(evidence: Evidence, length: int) -> bool:

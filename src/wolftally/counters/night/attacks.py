@@ -4,7 +4,7 @@ from ...data.game import Order
 from ...data.names import as_words
 from ...data.rulefiles.naming import with_article
 from ..books.hooks import script_of
-from ..roles import teams
+from ..roles import modifiers, teams
 from ..state import PatientStay
 from .tonight import Act, Tonight, unordered_kill
 
@@ -15,7 +15,7 @@ def attack(tonight: Tonight, act: Act, victim: str) -> None:
     if tonight.rules.steps and victim not in state.alive:
         tonight.drop(act, f"{tonight.name(victim)} is dead already")
         return
-    shield = _strike(tonight, act, victim)
+    shield = strike(tonight, act, victim)
     if shield and shield.does("arrest"):
         act.unseen = True
     else:
@@ -25,19 +25,25 @@ def attack(tonight: Tonight, act: Act, victim: str) -> None:
     for patient, stay in sorted(state.patients.items()):
         if stay.heal.by == victim and stay.night < tonight.number and patient in state.alive:
             tonight.note(f"{tonight.name(patient)} is in {tonight.name(victim)}'s care, and is attacked too.")
-            _strike(tonight, act, patient)
+            strike(tonight, act, patient)
 
 
-def _strike(tonight: Tonight, act: Act, victim: str) -> Act | None:
+def strike(tonight: Tonight, act: Act, victim: str) -> Act | None:
     """Kill the victim unless a defence works. Return the protection, if one kept the attackers away."""
+    if victim in tonight.hiding or victim in tonight.away:
+        tonight.note(f"{tonight.label(act)} fails, as {tonight.name(victim)} is not at home.")
+        return None
     pierces = act.ability.pierces or tonight.resists(act, "protect")
     # Only a protection that is itself marked `pierces` holds against a piercing kill.
     shields = [s for s in tonight.shields[victim] if s.concerns(act) and (s.ability.pierces or not pierces)]
+    if shields and modifiers.has(tonight.state, victim, "macho"):
+        tonight.note(f"{tonight.name(victim)} is macho, and can't be protected.")
+        shields = []
     shields.sort(key=lambda shield: (not shield.ability.pierces, shield.ability.dies_instead))
     for shield in shields:
         if shield.ability.patient == "no" and _try_shield(tonight, act, victim, shield):
             if shield.ability.dies_instead:
-                _strike(tonight, act, shield.by)
+                strike(tonight, act, shield.by)
             return shield
     if not pierces and _survives_by_trait(tonight, act, victim):
         return None
@@ -72,6 +78,7 @@ def _reacting_roles(tonight: Tonight, act: Act, victim: str, *reactions: str) ->
         name
         for name, role in tonight.state.held(victim).items()
         if role.attacked in reactions and (not role.kills or act.use in role.kills)
+        if modifiers.works(tonight.state, victim, name, tonight.number)
     ]
 
 
@@ -81,6 +88,7 @@ def _survives_by_trait(tonight: Tonight, act: Act, victim: str) -> bool:
         role = tonight.rules.roles[trait]
         if role.chance >= 1 or tonight.dice.chance(act.order.success, role.chance, trait, victim):
             tonight.note(f"{tonight.name(victim)} is {trait}, and survives {tonight.label(act)}.")
+            modifiers.spend(tonight.state, victim, trait, tonight.number)
             if role.once or role.becomes:
                 tonight.warded.add(victim)
                 tonight.state.roles[victim].discard(trait)
@@ -118,6 +126,7 @@ def _fight_back(tonight: Tonight, act: Act, victim: str) -> None:
                 tonight.dice.pick(order.to, attackers, f"{trait}'s victim", victim),
                 unordered_kill(victim, trait),
             )
+            modifiers.spend(tonight.state, victim, trait, tonight.number)
             if role.once:
                 tonight.state.roles[victim].discard(trait)
         elif attackers:

@@ -15,14 +15,15 @@ from ...data.ruleset import RuleSet
 from ..books.hooks import objection, scripts
 from ..orders.limits import admit
 from ..orders.options import handed_on, is_orphan, why_refused
-from ..roles import teams
+from ..roles import modifiers, teams
 from ..state import Fate
 from . import dawn, information, meddling
+from .aftermath import aftermath
 from .effects import hand_over, hold, is_delayed, perform
 from .tonight import Act, Tonight
 
 # The first stages within a step, by their titles in the log. Other orders, then information, come after.
-_STAGES = {"Blocks and redirects": meddling.EFFECTS, "Protection": ("protect",), "Kills": ("kill",)}
+_STAGES = {"Blocks and redirects": meddling.EFFECTS, "Protection": ("protect", "hide"), "Kills": ("kill",)}
 
 
 def nightfall(tonight: Tonight) -> None:
@@ -70,30 +71,48 @@ def play(tonight: Tonight) -> None:
     accept_orders(tonight)
     dawn.follow_bonds(tonight)
     _choose_shared(tonight, [act for act in tonight.waiting() if act.ability.carried_by == "sender"])
+    for act in tonight.waiting():
+        _arm(tonight, act)
     for script in scripts(tonight.state):
         script.prepare(tonight)
     for act in tonight.waiting():
         if act.ability.when == "killed":
             act.status, act.unseen = "done", True
             tonight.memory.revenge[act.by, act.use] = act.order
-        elif act.ability.first:
+        elif act.ability.first or act.does("commute"):
             perform(tonight, act)
     steps = rules.steps or ("",)
     for index, step in enumerate(steps):
         _play_step(tonight, step, [act for act in tonight.waiting() if step_of(rules, act.ability) == step])
         _avenge(tonight, steps[: index + 1])
+    aftermath(tonight)
+    for act in tonight.acts:
+        for power in act.powers if act.status != "dropped" or act.is_spent else ():
+            modifiers.spend(tonight.state, act.by, power, tonight.number)
     held = [act for act in tonight.acts if act.status == "held"]
     for act in held:
         act.sighting = information.sighting(tonight, act)
-    tonight.memory.delayed = [replace(act, late=True, status="waiting") for act in held]
+    tonight.memory.delayed = [replace(act, late=True, status="waiting", powers=()) for act in held]
     dawn.dawn(tonight)
+
+
+def _arm(tonight: Tonight, act: Act) -> None:
+    """Make a kill a ninja's or a strongman's, if its giver has that power tonight."""
+    if not act.does("kill") or act.late or act.ability.when != "ordered":
+        return
+    act.powers = modifiers.kill_powers(tonight.state, act.by, act.ability, tonight.number)
+    act.unseen |= "ninja" in act.powers
+    if "strongman" in act.powers:
+        act.immune |= {"block", "protect", "swap"}
+    for power in act.powers:
+        tonight.note(f"{tonight.label(act)} is a {power}'s.")
 
 
 def step_of(rules: RuleSet, ability: Ability) -> str:
     """Return the step in which the ability is resolved. An ability that names no step gets one by effect."""
     if ability.step or not rules.steps:
         return ability.step
-    if {*ability.effect} & {*meddling.EFFECTS, "protect"}:
+    if {*ability.effect} & {*meddling.EFFECTS, "protect", "hide", "frame"}:
         return rules.steps[0]
     steps_with_effect = {
         a.step for a in rules.abilities.values() if a.effect == ability.effect and a.when == "ordered"
@@ -172,7 +191,7 @@ def _standing_orders(tonight: Tonight) -> Iterator[Order]:
             if not why_refused(state, order, "night", number):
                 orders.remove(order)
                 # Dice that were rolled for one night don't carry over to the next.
-                orders.append(Order(order.by, order.use, order.on))
+                orders.append(Order(order.by, order.use, order.on, other=order.other))
                 tonight.note(f"{tonight.label(order)} is a standing order.")
                 yield order
                 break
@@ -210,7 +229,9 @@ def _play_step(tonight: Tonight, step: str, acts: list[Act]) -> None:
     for script in scripts(state):
         script.targets_known(tonight)
     _perform_all(tonight, step, acts)
-    dawn.wear_out(state, [act.order for act in acts if act.status != "dropped" and not act.late])
+    dawn.wear_out(
+        state, [act.order for act in acts if (act.status != "dropped" or act.is_spent) and not act.late]
+    )
 
 
 def _in_book_order(tonight: Tonight, acts: list[Act]) -> list[Act]:
@@ -277,7 +298,7 @@ def _stop_if_target_in_custody(tonight: Tonight, act: Act) -> None:
     if not act.is_visit or act.ability.belongs_to_pack:
         return
     arrest = tonight.custody(act.on)
-    if arrest and not act.ability.pierces:
+    if arrest and not act.ability.pierces and "strongman" not in act.powers:
         meddling.stop(tonight, act, f"{tonight.name(act.on)} is in custody", arrest)
 
 
@@ -333,6 +354,8 @@ def _set_out(tonight: Tonight, act: Act, alive: set[str]) -> bool:
         pack = known  # the dead senders stand in for packmates whom the game file doesn't name
     able = {seat for seat in pack if seat not in state.patients}
     going = {seat for seat in able if seat not in blocked or meddling.turns_on_jailer(tonight, act, seat)}
+    if "strongman" in act.powers:
+        going |= able & {act.by}
     if not going and is_carried_by_pack and len(pack) > 1:
         going = able  # a block stops such a pack only if the pack is down to its last member
     if going:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ...data.game import Order
 from ..books.hooks import scripts
 from ..orders.limits import fill_notice
-from ..roles.setup import fate_bonds
+from ..roles.setup import fate_bonds, pairs
 from ..roles.victory import is_apprentice, settle_victory, succeed
 from ..state import PatientStay, State
 from .attacks import admit_patient, one_attacker
@@ -26,18 +26,23 @@ def dawn(tonight: Tonight) -> None:
 
 
 def follow_bonds(tonight: Tonight) -> None:
-    """Kill each player whose fate is bound to someone who has died, unless the game has ended.
+    """Kill each player whose fate is bound to someone who has died. No protection prevents such a death.
 
-    No protection prevents such a death.
+    One of a pair dies even if the game has ended, and a player with a bond of fate does not.
     """
+    _follow(tonight, pairs(tonight.state), until_victory=False)
+    _follow(tonight, fate_bonds(tonight.state), until_victory=True)
+
+
+def _follow(tonight: Tonight, partners: dict[str, str], *, until_victory: bool) -> None:
     state, shared = tonight.state, tonight.memory.shared_deaths
-    bonds = sorted(fate_bonds(state).items())
+    bonds = sorted(partners.items())
     while due := [
         (seat, partner)
         for seat, partner in bonds
         if partner in state.fates and (seat, state.fates[partner]) not in shared
     ]:
-        if settle_victory(state):
+        if until_victory and settle_victory(state):
             return
         for seat, partner in due:
             shared.add((seat, state.fates[partner]))

@@ -16,6 +16,8 @@ def perform(tonight: Tonight, act: Act) -> None:
     if is_delayed(tonight, act):
         hold(tonight, act)
         return
+    if meddling.meets_a_barrier(tonight, act):
+        return
     act.status = "done"
     # A protection is rolled only if a kill meets it, and a Witness's chance grows from night to night.
     is_rolled_elsewhere = ability.effect in (("protect",), ("witness",))
@@ -46,7 +48,7 @@ def hold(tonight: Tonight, act: Act) -> None:
 def _apply(tonight: Tonight, act: Act, effect: str, seats: list[str]) -> None:
     state, label = tonight.state, tonight.label(act)
     match effect:
-        case _ if not seats and effect not in ("witness", "manual"):
+        case _ if not seats and effect not in ("witness", "commute", "manual"):
             pass  # the order's target was optional, and was left out
         case "kill":
             for seat in seats:
@@ -68,6 +70,16 @@ def _apply(tonight: Tonight, act: Act, effect: str, seats: list[str]) -> None:
         case "redirect" | "deflect":
             tonight.note(f"{label} takes hold.")
             tonight.redirects.append(act)
+        case "commute":
+            tonight.note(f"{tonight.name(act.by)} is away for the night.")
+            tonight.away.add(act.by)
+        case "hide":
+            tonight.note(f"{tonight.name(act.by)} hides behind {tonight.name(act.on)}.")
+            if act.on != act.by:  # a swap can send a hider back home
+                tonight.hiding[act.by] = act
+        case "frame":
+            tonight.note(f"{label} takes hold.")
+            tonight.frames[act.on] = tonight.frames.get(act.on, {}) | act.ability.reads
         case "convert":
             role = act.ability.becomes or state.calling(act.by)
             for seat in seats:
@@ -112,6 +124,8 @@ def _rob(tonight: Tonight, act: Act) -> None:
     plain = (team and team.plain_role) or rules.default_role
     state.roles[victim] = {plain} if plain else set()
     state.roles[act.by] |= traits
+    if on_the_loot := [each for each in state.modifiers.get(victim, ()) if each.on in traits]:
+        state.modifiers[act.by] = (*state.modifiers.get(act.by, ()), *on_the_loot)
     state.effects = [e for e in state.effects if not (e.lasting and e.seat == victim and e.use in powers)]
     tonight.memory.revenge = {k: order for k, order in tonight.memory.revenge.items() if order.by != victim}
     tonight.note(f"{tonight.label(act)} succeeds.")
@@ -138,6 +152,8 @@ def _steal_uses(state: State, robber: str, victim: str, use: str) -> None:
 # The effects that have a function of their own. "revive" is not here, because it is applied at dawn.
 _HANDLERS = {
     "rob": _rob,
+    "swap": meddling.swap,
+    "confirm": information.confirm,
     "inspect": information.inspect,
     "track": information.look,
     "watch": information.look,

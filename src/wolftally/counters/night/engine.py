@@ -109,6 +109,7 @@ class Nights:
             revived=tonight.named(tonight.revived),
             learned=tonight.learned(),
             winners=tonight.named(won.seats) if won else (),
+            draw=bool(won and not won.seats),
             winning_side=won.side if won else None,
             flags=tuple(tonight.flags),
             log=tonight.log(),

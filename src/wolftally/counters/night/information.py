@@ -1,9 +1,11 @@
 """The night effects that tell a player something: scans, tracking, watching, last words and witnessing."""
 
+from msgspec.structs import replace
+
 from ...data.book import TRAIT
 from ...data.game import Order
 from ...data.names import as_words
-from ..roles import scans
+from ..roles import scans, teams
 from .attacks import one_attacker
 from .tonight import Act, Tonight
 
@@ -13,8 +15,9 @@ def inspect(tonight: Tonight, act: Act) -> None:
     state, roles = tonight.state, tonight.rules.roles
     # A script's answer may need a draw, so a scripted scan is answered only for a report.
     if tonight.report or act.ability.script == "":
-        answer = scans.reading(state, act.order)
-        tell_reading(tonight, act.order, answer)
+        frame = tonight.frames.get(act.on, {})
+        answer = frame.get(act.use) or frame.get("all") or scans.reading(state, act.order)
+        tell_reading(tonight, act.order, answer, act.aimed_at)
         can_be_master = any(
             roles[role].kind != TRAIT and state.has(act.by, role) for role in act.ability.roles
         )
@@ -26,10 +29,13 @@ def inspect(tonight: Tonight, act: Act) -> None:
                 _sense(tonight, act.order, *role.senses)
 
 
-def tell_reading(tonight: Tonight, order: Order, answer: str) -> None:
+def tell_reading(tonight: Tonight, order: Order, answer: str, aimed_at: str | None = None) -> None:
+    """Give a scanner their answer. After a swap it is told of `aimed_at`, or it would give the swap away."""
     if tonight.state.knows_roles:
         tonight.note(f"{tonight.label(order)} reads: {answer}.")
-        tonight.tell(order.by, scans.in_words(tonight.state, order, answer), answer)
+        tonight.tell(
+            order.by, scans.in_words(tonight.state, replace(order, on=aimed_at or order.on), answer), answer
+        )
     else:
         tonight.note(f"{tonight.label(order)} is yours to answer, as the roles have not been given.")
 
@@ -60,16 +66,24 @@ def sighting(tonight: Tonight, act: Act) -> set[str]:
         m for m in tonight.moves() if m is not act and not m.unseen and m.use not in act.ability.blind_to
     ]
     if act.does("track"):
-        return {move.on for move in moves if act.on in move.visitors} - {act.on}
-    return {seat for move in moves if move.on == act.on for seat in move.visitors}
+        return {seat for move in moves if act.on in move.visitors for seat in move.targets} - {act.on}
+    return {seat for move in moves if act.on in move.targets for seat in move.visitors}
 
 
 def look(tonight: Tonight, act: Act) -> None:
     """Tell a tracker or watcher what they saw."""
     names = tonight.listed(sighting(tonight, act) if act.sighting is None else act.sighting)
-    text = f"{tonight.name(act.on)} {'targeted' if act.does('track') else 'was targeted by'} {names}."
+    verb = "targeted" if act.does("track") else "was targeted by"
+    text = f"{tonight.name(act.aimed_at or act.on)} {verb} {names}."
     tonight.note(f"{tonight.name(act.by)}'s {as_words(act.use)}: {text}")
     tonight.tell(act.by, text, names)
+
+
+def confirm(tonight: Tonight, act: Act) -> None:
+    """Tell the target which side the giver is on."""
+    giver, side = tonight.name(act.by), teams.side_title(tonight.state, act.by)
+    tonight.note(f"{tonight.label(act)} is delivered.")
+    tonight.tell(act.on, f"You learn that {giver} is with {side}.", giver)
 
 
 def last_words(tonight: Tonight, act: Act) -> None:

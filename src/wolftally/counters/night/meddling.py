@@ -1,4 +1,4 @@
-"""Resolves the acts that work on other acts: boosts, blocks, arrests, delays, redirects and deflections.
+"""Resolves the acts that work on other acts: boosts, swaps, blocks, arrests, delays and redirects.
 
 Each of these is resolved after every act that could stop or redirect it.
 """
@@ -6,14 +6,18 @@ Each of these is resolved after every act that could stop or redirect it.
 from collections import defaultdict
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from ...data.book import LEARNING
 from ..orders.limits import spared
 from ..roles import teams
+from .barriers import barrier_to
 from .tonight import Act, Tonight
 
 # When acts wait for each other in a circle, those with an effect from an earlier group go first.
-GROUPS = (("boost",), ("block", "arrest", "delay"), ("redirect", "deflect"))
+GROUPS = (("boost",), ("swap",), ("block", "arrest", "delay"), ("redirect", "deflect"))
 EFFECTS = tuple(effect for group in GROUPS for effect in group)
+_NO_RESULT = "You get no result."
 _HARMLESS = {"protect", "boost", "deflect", *LEARNING}
 Prerequisites = dict[Act, list[Act]]  # for each act, the acts that must be resolved before it
 
@@ -45,10 +49,15 @@ def _next_act(tonight: Tonight, waiting: list[Act]) -> Act:
 def _prerequisites(tonight: Tonight, waiting: list[Act]) -> Prerequisites:
     """Return, for each waiting act, the others that could stop it, redirect it or boost its target."""
     aimed_at: dict[str, list[Act]] = defaultdict(list)
+    swaps = [act for act in waiting if act.does("swap") and not barrier_to(tonight, act)]
     for act in waiting:
-        aimed_at[act.on].append(act)
+        swapped = {seat for swap in swaps if _is_swapped(tonight, act, swap) for seat in swap.targets}
+        for seat in sorted({act.on, *swapped}):
+            if not barrier_to(tonight, _landing_on(act, seat)):
+                aimed_at[seat].append(act)
 
     def before(act: Act) -> Iterator[Act]:
+        yield from (swap for swap in swaps if _is_swapped(tonight, act, swap))
         for other in aimed_at[act.by]:
             effects = {"block" if effect == "arrest" else effect for effect in other.ability.effect}
             if any(not tonight.resists(act, effect) for effect in effects & {"block", "delay", "redirect"}):
@@ -62,6 +71,10 @@ def _prerequisites(tonight: Tonight, waiting: list[Act]) -> Prerequisites:
     return {act: [other for other in before(act) if other is not act] for act in waiting}
 
 
+def _landing_on(act: Act, seat: str) -> Act:
+    return act if seat == act.on else replace(act, order=replace(act.order, on=seat))
+
+
 def _with_prerequisites(prerequisites: Prerequisites, act: Act) -> set[Act]:
     """Return the act, and every act that it waits for directly or indirectly."""
     found, frontier = {act}, {act}
@@ -72,7 +85,9 @@ def _with_prerequisites(prerequisites: Prerequisites, act: Act) -> set[Act]:
 
 def _break_circle(tonight: Tonight, circle: set[Act]) -> Act:
     group = next(group for group in GROUPS if any(act.does(*group) for act in circle))
-    return first_of(tonight, [act for act in tonight.acts if act in circle and act.does(*group)])
+    rivals = [act for act in tonight.acts if act in circle and act.does(*group)]
+    # A plain block goes before a jail, which protects too.
+    return first_of(tonight, [act for act in rivals if not act.does("protect")] or rivals)
 
 
 def first_of(tonight: Tonight, acts: list[Act], *, seedless: bool = False) -> Act:
@@ -98,7 +113,7 @@ def block(tonight: Tonight, act: Act, seat: str) -> None:
 
 def stop(tonight: Tonight, act: Act, why: str, cause: Act | None) -> None:
     """Drop the act. If `cause` is given, send the giver that act's notice, or else the book's."""
-    tonight.drop(act, why)
+    tonight.drop(act, why, is_spent=tonight.rules.blocked_use_is_spent)
     if cause:
         tonight.tell(act.by, cause.ability.notice or tonight.rules.blocked_notice)
     no_result(tonight, act)
@@ -107,7 +122,37 @@ def stop(tonight: Tonight, act: Act, why: str, cause: Act | None) -> None:
 def no_result(tonight: Tonight, act: Act) -> None:
     """Tell the giver of an act that seeks information that there is none, if the book has such an answer."""
     if act.does(*LEARNING) and tonight.rules.blocked_answer:
-        tonight.tell(act.by, "You get no result.", tonight.rules.blocked_answer)
+        tonight.tell(act.by, _NO_RESULT, tonight.rules.blocked_answer)
+
+
+def meets_a_barrier(tonight: Tonight, act: Act) -> bool:
+    """Stop the act if it can't work on its target, and return whether that is so."""
+    if not (barrier := barrier_to(tonight, act)):
+        return False
+    if barrier.outcome == "stopped":
+        tonight.drop(act, barrier.why, is_spent=tonight.rules.blocked_use_is_spent)
+    else:
+        act.status = "failed"
+        tonight.note(f"{tonight.label(act)} fails: {barrier.why}.")
+    # The giver is told just what a block would tell them, so that they can't tell the two apart.
+    tonight.tell(act.by, tonight.rules.blocked_notice)
+    if act.does(*LEARNING):
+        tonight.tell(act.by, _NO_RESULT, tonight.rules.blocked_answer or "no-result")
+    return True
+
+
+def swap(tonight: Tonight, cause: Act) -> None:
+    """Send each waiting act that is aimed at one of the two targets to the other."""
+    tonight.note(f"{tonight.label(cause)} takes hold.")
+    for act in tonight.waiting():
+        if _is_swapped(tonight, act, cause):
+            act.aimed_at = act.aimed_at or act.on
+            tonight.retarget(act, min(cause.targets - {act.on}), cause)
+
+
+def _is_swapped(tonight: Tonight, act: Act, cause: Act) -> bool:
+    is_aimed_at_one = act.is_visit and act.on in cause.targets
+    return is_aimed_at_one and not act.does("swap") and not tonight.resists(act, "swap")
 
 
 def turns_on_jailer(tonight: Tonight, act: Act, prisoner: str) -> bool:

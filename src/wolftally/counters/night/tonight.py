@@ -17,7 +17,7 @@ from .dice import Dice
 from .journal import Journal
 
 # The effects that can stop, postpone or retarget another player's act.
-MEDDLING = ("block", "delay", "redirect", "deflect")
+MEDDLING = ("block", "delay", "redirect", "deflect", "swap")
 
 
 class Act(Struct, eq=False):
@@ -32,6 +32,9 @@ class Act(Struct, eq=False):
     immune: set[str] = field(default_factory=set)  # the effects that don't work on this act
     attackers: frozenset[str] = frozenset()  # the pack members who carry out a shared order
     unseen: bool = False  # True if hidden from watchers, trackers and spies
+    aimed_at: str | None = None  # the target that the giver named, if a swap has changed it since
+    powers: tuple[str, ...] = ()  # the giver's modifiers, such as "ninja", that this kill uses up
+    is_spent: bool = False  # a dropped act still counts as a use
     sighting: set[str] | None = None  # what a delayed watcher or tracker saw on the night of the order
 
     @property
@@ -46,6 +49,11 @@ class Act(Struct, eq=False):
     def on(self) -> str:
         """The target's seat, or the giver's own if the order names no player."""
         return self.order.on if self.order.on and self.ability.names_player else self.by
+
+    @property
+    def targets(self) -> set[str]:
+        """The seats that the act goes to: its target, and any second target."""
+        return {self.on, self.order.other} if self.order.other and self.ability.takes_two else {self.on}
 
     @property
     def is_visit(self) -> bool:
@@ -96,6 +104,9 @@ class Tonight(Journal):
         self.immune: dict[str, set[str]] = defaultdict(set)  # the effects that each player's acts shrug off
         self.blocked: dict[str, Act] = {}  # each blocked player, and the first act that blocked them
         self.delayed: set[str] = set()  # the players whose orders are delayed
+        self.away: set[str] = set()  # the players who commute, and whom no order reaches
+        self.hiding: dict[str, Act] = {}  # each player who hides behind another, and the act by which they do
+        self.frames: dict[str, dict[str, str]] = {}  # for each framed player, what each scan of them answers
         self.redirects: list[Act] = []  # the redirects and deflections that are in force
         # A book's script sets this if the new target of any redirected act could change the game.
         self.every_redirect_matters = False
@@ -119,9 +130,8 @@ class Tonight(Journal):
     def label(self, act: Act | Order) -> str:
         """Return the order in words for the log, such as "Ada's hunt on Pike"."""
         order = act.order if isinstance(act, Act) else act
-        return f"{self.name(order.by)}'s {as_words(order.use)}" + (
-            f" on {self.name(order.on)}" if order.on else ""
-        )
+        targets = " and ".join(self.name(seat) for seat in (order.on, order.other) if seat)
+        return f"{self.name(order.by)}'s {as_words(order.use)}" + (f" on {targets}" if targets else "")
 
     def waiting(self) -> list[Act]:
         return [act for act in self.acts if act.status == "waiting"]
@@ -150,8 +160,9 @@ class Tonight(Journal):
         """Return the arrest that holds the player, if there is one."""
         return next((shield for shield in self.shields[seat] if shield.does("arrest")), None)
 
-    def drop(self, act: Act, why: str) -> None:
-        """Cancel an order that was allowed, and log why. The order counts as unused."""
+    def drop(self, act: Act, why: str, *, is_spent: bool = False) -> None:
+        """Cancel an order that was allowed, and log why. Unless it `is_spent`, the order counts as unused."""
+        act.is_spent = is_spent
         self._withdraw(act)
         self.note(f"{self.label(act)} comes to nothing: {why}.")
 
@@ -184,7 +195,7 @@ class Tonight(Journal):
 
     def _withdraw(self, act: Act) -> None:
         act.status = "dropped"
-        if not act.late:
+        if not (act.late or act.is_spent):
             self.state.refund(act.order, self.number)
 
 

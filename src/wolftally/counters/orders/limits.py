@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable, Iterable
 
+from msgspec.structs import replace
+
 from ...data.book import WEIGHING, Ability, Phase
 from ...data.game import Order
 from ...data.names import as_words
 from ...data.results.tally import Flag
-from ..roles import teams
+from ..roles import modifiers, teams
 from ..state import AcceptedOrder, State
 
 Objection = Callable[[Order], str | None]
@@ -61,7 +63,10 @@ def refusal(state: State, order: Order, phase: Phase, cycle: int) -> str | None:
             return f"{player} has used up or lost {as_words(' and '.join(lost))}"
         return f"{player} is not {as_words(' or '.join(ability.roles))}"
     return (
-        _bad_target(state, order, ability)
+        _too_late(state, order, phase)
+        or modifiers.why_barred(state, order.by, order.use, cycle)
+        or _bad_target(state, order, ability)
+        or (_bad_second_target(state, order, ability) if ability.takes_two else None)
         or _past_limit(state, order, ability, cycle)
         or (_forbidden_target(state, order, ability) if order.on and ability.names_player else None)
         or _missing_detail(state, order, ability)
@@ -92,6 +97,21 @@ def _bad_target(state: State, order: Order, ability: Ability) -> str | None:
         return f"{state.name(order.on)} is out of the game"
     if ability.target == "dead" and order.on in state.alive:
         return f"{state.name(order.on)} is still in the game"
+    return None
+
+
+def _bad_second_target(state: State, order: Order, ability: Ability) -> str | None:
+    if order.other in (None, order.on):
+        return 'it needs a second player, as other = "Name"'
+    return _bad_target(state, replace(order, on=order.other), ability)
+
+
+def _too_late(state: State, order: Order, phase: Phase) -> str | None:
+    deadline = state.night_deadline
+    if phase == "night" and order.at and deadline and order.at >= deadline:
+        return (
+            f"it was sent on {order.at:%a %d %b, %H:%M} UTC, and the deadline was {deadline:%a %d %b, %H:%M}"
+        )
     return None
 
 

@@ -64,7 +64,7 @@ def handed_on(state: State, order: Order, night: int) -> Order:
 
 def with_names(state: State, order: Order) -> Order:
     """Return the order with each seat replaced by the name of its present occupant."""
-    seats = {key: getattr(order, key) for key in ("by", "on", "to", "instead_of")}
+    seats = {key: getattr(order, key) for key in ("by", "on", "other", "to", "instead_of")}
     return replace(order, **{key: seat and state.name(seat) for key, seat in seats.items()})
 
 
@@ -91,7 +91,13 @@ def options(state: State, seat: str, phase: Phase, cycle: int) -> list[OrderOpti
 def _allowed_targets(state: State, order: Order, phase: Phase, cycle: int) -> tuple[str, ...]:
     if not state.rules.abilities[order.use].names_player:
         return ()
-    return tuple(on for on in state.roles if not why_refused(state, replace(order, on=on), phase, cycle))
+    spare = sorted(state.alive - {order.by})[:2] if state.rules.abilities[order.use].takes_two else []
+
+    def aimed_at(on: str) -> Order:
+        """Return the order on that player, with any other as its second target if it needs one."""
+        return replace(order, on=on, other=next((seat for seat in spare if seat != on), None))
+
+    return tuple(on for on in state.roles if not why_refused(state, aimed_at(on), phase, cycle))
 
 
 def _is_allowed_without_a_player(state: State, order: Order, phase: Phase, cycle: int) -> bool:

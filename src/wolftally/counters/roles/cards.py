@@ -7,7 +7,7 @@ from msgspec import Struct
 from ...data.book import TRAIT, Ability, Role
 from ..state import State
 from . import teams
-from .setup import bond_of
+from .setup import bond_of, pairs
 
 
 class Card(Struct, frozen=True):
@@ -18,6 +18,8 @@ class Card(Struct, frozen=True):
     pack: str
     knows: dict[str, str]  # other seats, and what the player knows each to be
     orders: dict[str, str]  # each order that the player's roles give, with its limits
+    modifiers: list[tuple[str, str]]  # each modifier's title, with what it means
+    name: str  # all the titles as one name, such as "Mafia 1-shot Roleblocker"
 
 
 def card(state: State, seat: str) -> Card:
@@ -27,12 +29,31 @@ def card(state: State, seat: str) -> Card:
         visible = [rules.roles[name].told_as or name for name in visible]
     told = rules.with_implied_roles(visible)
     return Card(
-        roles={rules.role_title(name): role.description for name, role in told.items()},
+        roles={_title(state, seat, name): role.description for name, role in told.items()},
+        modifiers=list(_explained_modifiers(state, seat, told.keys())),
+        name=" ".join(rules.titles_with_modifiers(told, state.modifiers.get(seat, ()))),
         goal=_goal(state, seat, told.values()),
         pack=state.packs.get(seat, "") if teams.is_hostile(state, seat) else "",
         knows=dict(_known_players(state, seat, [name for role in told.values() for name in role.knows])),
         orders={use: limits(a) for use, a in rules.abilities.items() if told.keys() & {*a.roles}},
     )
+
+
+def _title(state: State, seat: str, role: str) -> str:
+    on_it = (each for each in state.modifiers.get(seat, ()) if each.on == role)
+    return state.rules.titles_with_modifiers([role], on_it)[0]
+
+
+def _explained_modifiers(state: State, seat: str, told: Collection[str]) -> Iterator[tuple[str, str]]:
+    """Yield the title and meaning of each modifier, unless it is on a role that the player is not told of."""
+    rules = state.rules
+    town = rules.team_title(rules.roles[rules.default_role].team) if rules.teams else "the town"
+    for each in state.modifiers.get(seat, ()):
+        if each.on in rules.roles and each.on not in told:
+            continue
+        power = rules.role_title(each.on) if each.on in rules.roles else each.on.capitalize()
+        subject = f"Your {power} power" if power else "Each of your powers"
+        yield each.title, each.explained(subject, town)
 
 
 def _goal(state: State, seat: str, told: Collection[Role]) -> str:
@@ -64,7 +85,7 @@ def limits(ability: Ability) -> str:
 
 def titles(state: State, seat: str) -> tuple[str, ...]:
     """Return the titles of all the roles that the player has now, for the GM and for the end of the game."""
-    return tuple(map(state.rules.role_title, state.held(seat)))
+    return tuple(state.rules.titles_with_modifiers(state.held(seat), state.modifiers.get(seat, ())))
 
 
 def revealed(state: State, seat: str) -> list[str]:
@@ -74,8 +95,9 @@ def revealed(state: State, seat: str) -> list[str]:
         return []
     if rules.reveal == "team":
         return [rules.team_title(team)] if team else []
-    held = state.held(seat).items()
-    return [rules.role_title(name) for name, role in held if rules.reveal == "all" or role.kind != TRAIT]
+    if rules.reveal == "all":
+        return list(titles(state, seat))
+    return [rules.role_title(name) for name, role in state.held(seat).items() if role.kind != TRAIT]
 
 
 def _known_players(state: State, seat: str, known_roles: list[str]) -> Iterator[tuple[str, str]]:
@@ -87,6 +109,8 @@ def _known_players(state: State, seat: str, known_roles: list[str]) -> Iterator[
             is_teammate = teams.team_of(state, other) == teams.team_of(state, seat)
             if pack is None or not is_teammate or {seat, other} <= pack:
                 yield other, state.rules.role_title(role)
+    if lover := pairs(state).get(seat):
+        yield lover, "your lover"
     for apprentice, (master, _) in state.masters.items():
         if seat == apprentice:
             yield master, "your master"

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from ...data.book import TRAIT
 from ...data.game import Game
 from ...data.gamefile.keys import Key
+from ...data.modifiers import Modifier, written
 from ...data.names import as_words
 from ...data.roster import Roster
 from ...data.ruleset import RuleSet
@@ -21,7 +22,7 @@ from ..books.hooks import scripts
 from ..draws import Draws
 from ..state import State
 from . import teams
-from .setup import bond_choices, bond_of, may_hold
+from .setup import bond_choices, bond_of, is_idle, may_hold
 
 RoleSet = set[str]
 
@@ -30,13 +31,15 @@ def deal(game: Game, roster: Roster) -> tuple[Game, dict[str, list[str]]]:
     """Return the game with its roles, packs and bonds, and any more game-file keys that its book draws."""
     key, rules, draws = Key(game.file) / "setup", game.rules, Draws(game.seed, game.file)
     setup = read_setup(game.setup, rules, key)
-    hands = _hands(setup, rules, len(game.players), draws)
-    seated = dict(zip(_shuffled(draws, game.players, "seats"), hands, strict=True))
-    game = replace(game, roles={seat: _in_full(rules, seated[seat]) for seat in game.players})
+    hands, modifiers = _hands(setup, rules, len(game.players), draws)
+    places = {seat: place for place, seat in enumerate(_shuffled(draws, game.players, "seats"))}
+    game = replace(game, roles={seat: _in_full(rules, hands[places[seat]]) for seat in game.players})
     game = replace(game, packs=_packs(State(game, roster), setup, key))
     game = replace(game, bonds=_bonds(State(game, roster), setup, key))
     drawn = (script.dealt() for script in scripts(State(game, roster)))
-    return game, {name: value for keys in drawn for name, value in keys.items()}
+    other_keys = {name: value for keys in drawn for name, value in keys.items()}
+    roles = {seat: written(game.roles[seat], modifiers[places[seat]]) for seat in game.players}
+    return replace(game, roles=roles), other_keys
 
 
 def mismatches(game: Game) -> Iterator[str]:
@@ -68,8 +71,12 @@ def _in_full(rules: RuleSet, hand: Iterable[str]) -> tuple[str, ...]:
     return tuple(role for role in rules.with_implied_roles(own) if role not in implied)
 
 
-def _hands(setup: Setup, rules: RuleSet, players: int, draws: Draws) -> list[RoleSet]:
+def _hands(
+    setup: Setup, rules: RuleSet, players: int, draws: Draws
+) -> tuple[list[RoleSet], list[list[Modifier]]]:
+    """Return each hand's roles, and each hand's modifiers."""
     hands: list[RoleSet] = [set() for _ in range(players)]
+    modifiers: list[list[Modifier]] = [[] for _ in range(players)]
     book_order = {role: place for place, role in enumerate(rules.roles)}
 
     def dealing_order(line: SetupLine) -> tuple[object, ...]:
@@ -78,22 +85,45 @@ def _hands(setup: Setup, rules: RuleSet, players: int, draws: Draws) -> list[Rol
         only_traits = all(role.kind == TRAIT for role in roles)
         is_restricted = any(role.counts_as or role.not_for or role.becomes for role in roles)
         fits_anyone = only_traits and not is_restricted
-        return only_traits, -len(roles), fits_anyone, sorted(book_order[name] for name in line.roles)
+        in_book = sorted(book_order[name] for name in line.roles)
+        return (
+            only_traits,
+            -len(roles),
+            fits_anyone,
+            in_book,
+            [(each.word, each.on) for each in line.modifiers],
+        )
 
     for line in sorted(setup.lines, key=dealing_order):
         for dealt in range(line.count):
-            free = [place for place, hand in enumerate(hands) if _fits(rules, hand, line.roles)]
+            lacking_them = (
+                place for place in range(players) if line.roles or not {*line.modifiers} & {*modifiers[place]}
+            )
+            free = [place for place in lacking_them if _fits(rules, hands[place], line.roles)]
             if not free:
                 line.key.fail(
                     f"only {dealt} of these {line.count} can be dealt: with {players} in the game, no other "
                     "player can have it beside the rest of the set-up."
                 )
             hand_counts = Counter(map(frozenset, hands))
-            costs = {place: _cost(rules, hands[place], line.roles, hand_counts) for place in free}
+            costs = {
+                place: _cost(rules, hands[place], line.roles, hand_counts)
+                if line.roles
+                else _cost_of_modifiers(rules, hands[place], line.modifiers, len(modifiers[place]))
+                for place in free
+            }
             least = min(costs.values())
             best = (str(place) for place in free if costs[place] == least)
-            hands[int(draws.pick(best, "deal", *sorted(line.roles), dealt))].update(line.roles)
-    return hands
+            words = (each.word for each in line.modifiers)
+            chosen = int(draws.pick(best, "deal", *sorted(line.roles), *words, dealt))
+            hands[chosen].update(line.roles)
+            modifiers[chosen] += line.modifiers
+    return hands, modifiers
+
+
+def _cost_of_modifiers(rules: RuleSet, hand: RoleSet, new: Iterable[Modifier], held: int) -> tuple[int, ...]:
+    """Return how undesirable it is to give modifiers that name no role to a hand that has `held` already."""
+    return sum(is_idle(rules, hand, each) for each in new), held
 
 
 def _fits(rules: RuleSet, hand: RoleSet, roles: Iterable[str]) -> bool:
@@ -168,10 +198,26 @@ def _bonds(state: State, setup: Setup, key: Key) -> dict[str, str]:
     bonds: dict[str, str] = {}
     for seat in bound:
         choices = bond_choices(state, seat)
-        if choices and (bond_of(state, seat) != "master" or seat in apprentices[: setup.claimed]):
+        if bond_of(state, seat) == "pair":
+            single = choices.difference(bonds, bonds.values())
+            if single and seat not in bonds.values():
+                bonds[seat] = state.draws.pick(single, "deal", "bond", seat)
+        elif fellows := _fellow_holders(state, seat) & choices:
+            bonds[seat] = next((other for other in bonds if bonds[other] == seat), min(fellows))
+        elif choices and (bond_of(state, seat) != "master" or seat in apprentices[: setup.claimed]):
             # Prefer a partner with no bond, as two players who were bound to each other could never win.
             choices = choices.difference(bound) or choices
             # Prefer a partner whom no bond names yet, which spreads contacts over the wolves.
             choices = choices.difference(bonds.values()) or choices
             bonds[seat] = state.draws.pick(choices, "deal", "bond", seat)
     return {seat: bonds[seat] for seat in state.game.players if seat in bonds}
+
+
+def _fellow_holders(state: State, seat: str) -> set[str]:
+    """Return the other holders of a role that shares a fate and knows its own kind, as Lovers may."""
+    roles = (
+        name
+        for name, role in state.held(seat).items()
+        if role.bond == "fate" and name in (*role.knows, *role.loves)
+    )
+    return state.holders(*roles) - {seat}

@@ -1,11 +1,18 @@
 """Works out what a scan says of a player, by day or by night."""
 
+import re
+
 from ...data.book import Ability
 from ...data.game import Order
 from ...data.rulefiles.naming import with_article
 from ..books.hooks import script_of
 from ..state import State
-from .teams import team_of
+from .teams import sides, team_of
+
+# An answer such as "has a gun" or "carries no gun" needs no "is" before it.
+_STARTS_WITH_A_VERB = re.compile(
+    r"(?:is|was|has|had|does|did|can|seems|appears)(?:n?'t)? |\w+s (?:an?|the|no) "
+)
 
 
 def reading(state: State, order: Order) -> str:
@@ -21,8 +28,15 @@ def reading(state: State, order: Order) -> str:
         return ability.otherwise or rules.default_role or "nothing-special"
     if ability.learns == "normal":
         return "normal" if held.keys() <= {rules.default_role} else "not-normal"
+    if ability.learns == "powers":
+        return ", ".join(sorted(name for name in held if not _is_a_side(state, name))) or "vanilla"
     main = {"calling": state.calling(target), "team": team_of(state, target)}.get(ability.learns)
     return main or " ".join(held) or "nothing-special"
+
+
+def _is_a_side(state: State, name: str) -> bool:
+    """Whether the role says no more than which of the contending teams its holder is on."""
+    return state.rules.roles[name].team in sides(state)
 
 
 def _role_seen(state: State, ability: Ability, target: str) -> str | None:
@@ -30,7 +44,11 @@ def _role_seen(state: State, ability: Ability, target: str) -> str | None:
     held = state.held(target)
     misses_apprentice = target in state.masters and not ability.sees_claimed
     for name in ability.sees:
-        if name in held and not (misses_apprentice and held[name].bond == "master"):
+        if (
+            name in held
+            and ability.unless.get(name) not in held
+            and not (misses_apprentice and held[name].bond == "master")
+        ):
             return name
     return None
 
@@ -42,4 +60,7 @@ def in_words(state: State, order: Order, answer: str) -> str:
         words = f"with {rules.team_title(answer)}"
     else:
         words = rules.answers.get(answer) or (with_article(words) if answer in rules.roles else words)
-    return f"{state.name(str(order.on))} is {words}."
+    name = state.name(str(order.on))
+    if "{on}" in words:
+        return words.replace("{on}", name)
+    return f"{name} {words}." if _STARTS_WITH_A_VERB.match(words) else f"{name} is {words}."

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from ...data.book import TRAIT
 from ...data.gamefile.keys import Key
+from ...data.modifiers import KILL_POWERS, POWERS, Modifier
 from ...data.names import as_words
 from ...data.ruleset import RuleSet
 from ...errors import Notice
@@ -57,6 +58,8 @@ def bond_choices(state: State, seat: str) -> set[str]:
             return {other for other in others if teams.is_threat(state, other)}
         case "fate":
             return others
+        case "pair":
+            return {other for other in others if bond_of(state, other) == "pair"}
         case _:
             return set()
 
@@ -64,6 +67,16 @@ def bond_choices(state: State, seat: str) -> set[str]:
 def fate_bonds(state: State) -> dict[str, str]:
     """Return each player who has a bond of fate, with the player whose fate they share."""
     return {seat: other for seat, other in state.game.bonds.items() if bond_of(state, seat) == "fate"}
+
+
+def pairs(state: State) -> dict[str, str]:
+    """Return each player who is one of a pair, with the other. The only two without an entry are a pair."""
+    roles = [name for name, role in state.rules.roles.items() if role.bond == "pair"]
+    holders = [seat for seat, dealt in state.game.roles.items() if roles and set(dealt) & set(roles)]
+    found = {seat: other for seat, other in state.game.bonds.items() if {seat, other} <= set(holders)}
+    found |= {other: seat for seat, other in found.items()}
+    left = [seat for seat in holders if seat not in found]
+    return found | dict(zip(left, reversed(left), strict=True)) if len(left) == 2 else found
 
 
 def _void_roles(rules: RuleSet, held: Collection[str]) -> list[str]:
@@ -108,19 +121,40 @@ def _contradictions(state: State) -> Iterator[tuple[Key, str]]:
 
 def _gaps(state: State) -> Iterator[str]:
     """Yield a warning for each thing that the set-up seems to lack."""
-    rules, game = state.rules, state.game
+    rules, game, paired = state.rules, state.game, pairs(state)
     if rules.teams and not teams.living_factions(state):
         yield "The roles give the others no enemy, so nobody is declared the winner."
     for kind in dict.fromkeys(role.kind for role in rules.roles.values() if role.kind != TRAIT):
         if lacking := [s for s in game.players if all(role.kind != kind for role in state.held(s).values())]:
             yield f"No {kind} has been given to {', '.join(lacking)}."
+    for seat, own in state.modifiers.items():
+        yield from (
+            f"{seat} is {each.word}, but has no power that it works on."
+            for each in own
+            if is_idle(rules, state.roles[seat], each)
+        )
     for seat in game.players:
         if seat in state.packs and not teams.is_hostile(state, seat):
             yield f"{seat} is in a pack, but has no role that belongs in one."
         for name, role in state.held(seat).items():
-            if role.bond == "fate" and seat not in game.bonds:
+            if (role.bond == "fate" and seat not in game.bonds) or (
+                role.bond == "pair" and seat not in paired
+            ):
                 yield Notice(
                     f"{seat} is {as_words(name)}, but is bound to nobody.", "Name the other under [bonds]."
                 )
             if role.loves and not state.holders(*role.loves) - {seat}:
                 yield f"{seat} is {name}, and nobody else is {' or '.join(role.loves)}."
+
+
+def is_idle(rules: RuleSet, held: Collection[str], modifier: Modifier) -> bool:
+    """Whether the modifier could never do anything, as "ninja" for a player who has no kill."""
+    if modifier.on in KILL_POWERS or (modifier.word in POWERS and modifier.word not in KILL_POWERS):
+        return False
+    roles = rules.with_implied_roles(
+        [modifier.on] if modifier.on and modifier.word not in KILL_POWERS else held
+    )
+    abilities = [each for each in rules.abilities.values() if roles.keys() & set(each.roles)]
+    if modifier.word in KILL_POWERS:
+        return not any("kill" in each.effect for each in abilities)
+    return not abilities and not any(role.attacked != "die" or role.kills_visitors for role in roles.values())

@@ -9,6 +9,7 @@ from ...data.edits import Edit
 from ...data.game import Order
 from ...data.results.status import OwedOrder
 from ..state import AcceptedOrder, State
+from . import modifiers
 
 # A team, and one of its packs. The players whom [packs] doesn't list make up the pack "".
 Faction = tuple[str, str]
@@ -24,6 +25,17 @@ def team_of(state: State, seat: str) -> str:
 def side_title(state: State, seat: str) -> str:
     team = team_of(state, seat)
     return state.rules.team_title(team) if team else ""
+
+
+def is_town(state: State, seat: str) -> bool:
+    """Whether the player is on the team of those who have no role."""
+    default = state.rules.roles.get(state.rules.default_role)
+    return default is None or team_of(state, seat) == default.team
+
+
+def are_on_one_side(state: State, seat: str, other: str) -> bool:
+    team = state.rules.teams.get(team_of(state, seat))
+    return seat == other or (team_of(state, seat) == team_of(state, other) and not (team and team.alone))
 
 
 def is_hostile(state: State, seat: str) -> bool:
@@ -88,10 +100,12 @@ def crew_uses(state: State, sender: str, use: str) -> list[AcceptedOrder]:
 def uses_left(state: State, seat: str, use: str, cycle: int) -> int | None:
     """Return the player's remaining uses of the ability as the cycle begins, or None if there is no limit.
 
-    The uses of a shared ability belong to the whole crew.
+    The uses of a shared ability belong to the whole crew, but a modifier's shots are the player's own.
     """
     left = state.uses_left(seat, use, cycle)
-    return left and left - sum(u.cycle < cycle and u.order.by != seat for u in crew_uses(state, seat, use))
+    left = left and left - sum(u.cycle < cycle and u.order.by != seat for u in crew_uses(state, seat, use))
+    shots = modifiers.shots_left(state, seat, use, cycle)
+    return shots if left is None else left if shots is None else min(left, shots)
 
 
 def hunting(state: State, night: int) -> tuple[str, ...]:
@@ -134,7 +148,7 @@ def _expected_orders(state: State, night: int) -> list[tuple[str, set[str]]]:
             continue
         is_per_pack = bool(hunting_packs) and ability.shared == "each-pack"
         for seat in sorted(state.alive):
-            is_barred = (seat, night) in state.barred
+            is_barred = (seat, night) in state.barred or modifiers.why_barred(state, seat, use, night)
             if not state.can(seat, ability) or is_barred or uses_left(state, seat, use, night) == 0:
                 continue
             team, pack = faction(state, seat)

@@ -9,7 +9,7 @@ from .setup import fate_bonds
 
 class Victory(Struct, frozen=True):
     side: str
-    seats: set[str]
+    seats: set[str]  # empty in a draw
 
 
 class Contender(Struct, frozen=True):
@@ -31,11 +31,20 @@ def settle_victory(state: State) -> Victory | None:
     for seat, fate in state.fates.items():
         if fate.cause == "lynch" and _wins_by(state, seat) == "lynched":
             return Victory(state.rules.team_title(teams.team_of(state, seat)), {seat})
+    if _is_a_draw(state):
+        return Victory("nobody", set())
     if winner is None:
         return None
     if outlasters := {seat for seat in state.alive - state.revived if _wins_by(state, seat) == "outlast"}:
         return Victory(state.rules.team_title(teams.team_of(state, min(outlasters))), outlasters)
-    return Victory(_title(state, winner), _winning_seats(state, winner))
+    survivors = {seat for seat in state.alive if _wins_by(state, seat) == "survive"}
+    return Victory(_title(state, winner), _winning_seats(state, winner) | survivors)
+
+
+def _is_a_draw(state: State) -> bool:
+    """Whether nobody is left, or only two rival killers, in a book that calls this a draw."""
+    are_rivals = len(state.alive) == 2 and len(teams.living_factions(state)) == 2
+    return state.rules.draws and (not state.alive or are_rivals)
 
 
 def _winning_seats(state: State, winner: teams.Faction) -> set[str]:

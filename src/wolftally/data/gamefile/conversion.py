@@ -42,7 +42,9 @@ def _fill(kind: Any, value: Any, key: Key) -> Any:
     if kind is Any or (type(value) is kind and kind in (bool, int)):
         return value
     origin, arguments = get_origin(kind), get_args(kind)
-    if origin in (Union, UnionType):  # always `X | None`
+    if arguments == (int, str) and origin is UnionType:
+        return _fill_plain(int if str(value).strip().isdecimal() else str, value, key)
+    if origin in (Union, UnionType):  # `X | None`
         return None if value is None else _fill(arguments[0], value, key)
     if origin is tuple:
         items = value if isinstance(value, list | tuple) else [value]

@@ -12,6 +12,7 @@ from ..roster import NOT_YET, Roster
 from ..rulefiles.naming import find_name
 from ..ruleset import RuleSet
 from ..speech import NO_LYNCH
+from ..typed_roles import read_roles
 from .keys import Key, suggestion
 
 Value = TypeVar("Value")
@@ -46,17 +47,16 @@ def seat_game(game: Game, roster: Roster, opens: Mapping[int, int]) -> Game:
     for name, more in (*game.aliases.items(), *game.accounts.items()):
         seat = roster.find(name, key / "aliases" / name)
         aliases[seat] = aliases.get(seat, ()) + more
-    titles = {name: (role.title, *role.names) for name, role in rules.roles.items()}
-    roles = {
-        name: tuple(_find_in_rules(role, titles, "role", rules, key / "roles" / name) for role in held)
-        for name, held in game.roles.items()
-    }
+    typed = {name: read_roles(held, rules, key / "roles" / name) for name, held in game.roles.items()}
+    hands = by_seat(typed, key / "roles")
     bonds = {name: roster.find(other, key / "bonds" / name) for name, other in game.bonds.items()}
     return replace(
         game,
         aliases=aliases,
-        roles=by_seat(roles, key / "roles"),
+        roles={seat: roles for seat, (roles, _) in hands.items()},
+        modifiers={seat: modifiers for seat, (_, modifiers) in hands.items() if modifiers},
         bonds=by_seat(bonds, key / "bonds"),
+        prods=tuple(replace(prod, player=_spelt(prod.player, roster, key / "prods")) for prod in game.prods),
         packs=_seated_packs(game, roster, key / "packs"),
         wildcard_puppets=_Seater(roster, rules, -1).seats(game.wildcard_puppets, key / "wildcard_puppets"),
         rules=seated_rules(rules, key / "house"),
@@ -73,6 +73,12 @@ def seat_game(game: Game, roster: Roster, opens: Mapping[int, int]) -> Game:
             for night, facts in game.night.items()
         },
     )
+
+
+def _spelt(typed: str, roster: Roster, key: Key) -> str:
+    """Return a player's name as the roster has it. A prod is the player's own, and not their seat's."""
+    names = roster.seats[roster.find(typed, key)]
+    return next((name for name in names if name_key(name) == name_key(typed)), names[0])
 
 
 def _seated_packs(game: Game, roster: Roster, key: Key) -> dict[str, tuple[str, ...]]:
@@ -93,12 +99,11 @@ def _pack_named(typed: str, packs: Collection[str], key: Key) -> str:
     return named[name_key(typed)]
 
 
-def _find_in_rules(
-    typed: str, known: Mapping[str, Iterable[str]], what: str, rules: RuleSet, key: Key
-) -> str:
-    """Return the rule set's own name for a typed role or order, and refuse an unknown name."""
-    name = find_name(typed, known, rules.spellings)
-    return name or key.fail(f'the rule set {rules.name} has no {what} "{typed}". {suggestion(typed, known)}')
+def _order_named(typed: str, rules: RuleSet, key: Key) -> str:
+    """Return the rule set's own name for a typed order, and refuse an unknown name."""
+    name = find_name(typed, dict.fromkeys(rules.abilities, ()), rules.spellings)
+    hint = "" if name else suggestion(typed, rules.abilities)
+    return name or key.fail(f'the rule set {rules.name} has no order "{typed}". {hint}')
 
 
 class _Seater:
@@ -136,6 +141,7 @@ class _Seater:
     def night(self, facts: NightFacts, packs: Collection[str], key: Key) -> NightFacts:
         return NightFacts(
             orders=self.orders(facts.orders, "night", key / "orders"),
+            deadline=facts.deadline,
             standing=self.orders(facts.standing, "night", key / "standing"),
             standing_ends=self.orders(facts.standing_ends, "night", key / "standing_ends"),
             passes=self.orders(facts.passes, "night", key / "passes"),
@@ -160,9 +166,7 @@ class _Seater:
         return tuple(self.order(order, phase, key.item(index)) for index, order in enumerate(orders))
 
     def order(self, order: Order, phase: Phase, key: Key) -> Order:
-        use = _find_in_rules(
-            order.use, dict.fromkeys(self.rules.abilities, ()), "order", self.rules, key / "use"
-        )
+        use = _order_named(order.use, self.rules, key / "use")
         if self.rules.abilities[use].phase != phase:
             # Out of its own phase, an order's name, alone or with its `on`, may stand for another order.
             spellings = self.rules.spellings
@@ -176,6 +180,7 @@ class _Seater:
             use=use,
             by=self.seat(order.by, key / "by"),
             on=None if target == "none" else on,
+            other=self.optional_seat(order.other, key / "other"),
             to=self.optional_seat(order.to, key / "to"),
             instead_of=self.optional_seat(order.instead_of, key / "instead_of"),
         )

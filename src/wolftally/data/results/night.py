@@ -12,11 +12,12 @@ class Step(Struct, frozen=True):
     lines: tuple[str, ...]
 
 
-class Message(Struct, frozen=True):
+class Message(Struct, frozen=True, omit_defaults=True):
     """All that one player is told in private."""
 
     to: str
     text: str
+    formatted: dict[str, str] = {}  # the text in a forum's markup, by format, where it has any of its own
 
 
 class Night(Struct, frozen=True, kw_only=True):
@@ -27,6 +28,7 @@ class Night(Struct, frozen=True, kw_only=True):
     revived: tuple[str, ...] = ()
     learned: dict[str, str] = {}
     winners: tuple[str, ...] = ()
+    draw: bool = False
     flags: tuple[Flag, ...] = ()
     winning_side: str | None = None
     log: tuple[Step, ...] = ()

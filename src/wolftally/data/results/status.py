@@ -1,5 +1,6 @@
 """The GM's sheet of roles and orders, all of it secret. Players go by their seats' current occupants."""
 
+from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
@@ -31,7 +32,7 @@ class UsableOrder(Struct, frozen=True, kw_only=True):
     takes: Literal["player", "text", "nothing"]  # what the order's `on` holds
     optional_target: bool
     targets: tuple[str, ...]  # every target that the rules allow; for text, the choices if they are fixed
-    needs: tuple[str, ...]  # more keys of the order: "post", "amount"
+    needs: tuple[str, ...]  # more keys of the order: "other", "post", "amount"
     uses_left: int | None  # as this cycle began; None is no limit
     not_again: tuple[str, ...]  # the last cycle's target, where it can't be repeated
     limits: str  # the order's limits, in words
@@ -105,5 +106,6 @@ class Sheet(Struct, frozen=True, kw_only=True):
     races: tuple[Race, ...]
     winning_side: str | None
     winners: tuple[str, ...]
+    night_deadline: datetime | None = None
     standing: tuple[Order, ...] = ()  # given on earlier nights, and still in force
     warnings: tuple[str, ...] = ()

@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ..edits import Edit
+from ..layout import Layout
 from ..posts import Post
 
 FlagKind = Literal[
@@ -203,6 +204,12 @@ class Tally(Struct, frozen=True, kw_only=True):
     tie_awaits_gm: bool = False
     withheld: bool = False  # voting has closed, and the result is left for the GM to announce
     winners: tuple[str, ...] = ()  # in the GM's view only
+    punishes_misses: bool = True
+    note: str = ""  # the GM's own words, to go under the count
+    # These three are set only in a public view that has a layout of the GM's choosing.
+    layout: Layout | None = None
+    number: int = 0  # this count's place among the GM's counts of the day
+    away: dict[str, datetime | None] = {}  # each player who is away, and until when if that is known
     warnings: tuple[str, ...] = ()  # for whoever asked, and no part of the tally to post
 
     @property

@@ -5,12 +5,14 @@ from datetime import datetime
 from msgspec import Struct
 
 from ..game import Sub
+from ..layout import Layout
 from .night import Night
 from .status import OwedOrder
 from .tally import Tally
 
 # Words that wolftally writes, and knows again when the GM posts them.
 SIGNATURE = "Counted by wolftally"
+NOTE_LABEL = "Note on"
 SILENCED_LABEL = "May not take part today"
 
 
@@ -29,6 +31,13 @@ class Morning(Struct, frozen=True):
     deadline: datetime | None
 
 
+class Dusk(Struct, frozen=True):
+    """The night that the post calls."""
+
+    night: int
+    deadline: datetime | None
+
+
 class Ending(Struct, frozen=True):
     """What the closing post gives away."""
 
@@ -39,17 +48,19 @@ class Ending(Struct, frozen=True):
 
 
 class Bulletin(Struct, frozen=True, kw_only=True):
-    """The content of the GM's post, all of it public. It has either a `morning` or an `ending`."""
+    """The content of the GM's post, all of it public. It has a `dusk`, a `morning` or an `ending`."""
 
-    count: Tally | None  # None before the first day
+    count: Tally | None  # None before the first day, and at a dawn whose dusk has been posted
     day_reveals: tuple[Reveal, ...]
     night: int | None  # None if the game was won by day, or there is nothing to tell
     dead: tuple[str, ...] = ()  # who died in the night
     news: tuple[str, ...] = ()  # the night's news as sentences, its deaths included
     night_reveals: tuple[Reveal, ...] = ()
     subs: tuple[Sub, ...] = ()
+    dusk: Dusk | None = None
     morning: Morning | None = None
     ending: Ending | None = None
+    layout: Layout
 
 
 class Update(Struct, frozen=True, kw_only=True):

@@ -8,15 +8,17 @@ from msgspec import to_builtins
 from ..book import BY_DAY, DAY_ONLY, TRAIT, WEIGHING, Ability, Role
 from ..gamefile.keys import Key, suggestion
 from ..ruleset import RuleSet
+from ..times import read_length
 
 # The keys of an ability that only some effects read, each with the effects that read it.
 READ_BY = {
     **dict.fromkeys(("lasts", "patient", "dies_instead"), ("protect",)),
-    **dict.fromkeys(("learns", "sees", "found", "otherwise", "sees_claimed"), ("inspect",)),
+    **dict.fromkeys(("learns", "sees", "unless", "found", "otherwise", "sees_claimed"), ("inspect",)),
     "kills": ("protect", "arrest", "last-words", "witness", "revive", "kill"),
     "pierces": ("kill", "protect"),
     "notice": ("block", "arrest"),
     "blind_to": ("track", "watch"),
+    "reads": ("frame",),
     "needs_death": ("witness",),
     "becomes": ("convert",),
     "amount": tuple(effect for effect in WEIGHING if effect != "double-votes"),
@@ -25,7 +27,7 @@ READ_BY = {
 }
 NIGHT_KEYS = ("step", "shared", "carried_by", "pierces", "remote")
 # These effects work on their giver, or on nobody, when the order names no player.
-_NEED_NO_TARGET = ("protect", "boost", "witness", "douse", "side", "manual", *WEIGHING)
+_NEED_NO_TARGET = ("protect", "boost", "commute", "witness", "douse", "side", "manual", *WEIGHING)
 _WORK_ON_THE_DEAD = ("revive", "inspect", "last-words", "manual")
 # The phase and the effect that each value of `when` needs.
 _TRIGGERS = {"lynched": ("day", "kill"), "killed": ("night", "kill"), "after-lynch": ("night", "inspect")}
@@ -36,8 +38,14 @@ def check_rules(rules: RuleSet, key: Key) -> None:
         _ = rules.daily_deadline
     except ValueError as error:
         (key / "deadline").fail(f"{error}.")
-    if not 1 <= rules.day_length <= 365:
-        (key / "day_length").fail("should be from 1 to 365.")
+    if isinstance(rules.day_length, int) and not 1 <= rules.day_length <= 365:
+        (key / "day_length").fail('should be from 1 to 365, or a length such as "48h".')
+    for name in ("day_length", "night_length", "prod_after"):
+        try:
+            if isinstance(length := getattr(rules, name), str):
+                read_length(length)
+        except ValueError as error:
+            (key / name).fail(f"{error}.")
     for name in ("penalty_at", "autolynch_at", "min_font_size"):
         if getattr(rules, name) < 0:
             (key / name).fail("can't be below 0, which turns it off.")
@@ -82,7 +90,7 @@ def _check_role(rules: RuleSet, role: Role, key: Key) -> None:
     for name in ("team", "wins_with"):
         _check_known([getattr(role, name)], rules.teams, "team", key / name)
     _check_known(role.kills, rules.abilities, "ability", key / "kills")
-    _check_known(role.reads, [*rules.abilities, "all"], "ability", key / "reads")
+    _check_reads(rules, role.reads, key / "reads")
     _check_chances([role.chance], key / "chance")
     _check_chances(role.senses, key / "senses")
     if len(role.senses) not in (0, 2):
@@ -97,10 +105,19 @@ def _check_role(rules: RuleSet, role: Role, key: Key) -> None:
         (key / "bond").fail("has no effect on a trait: an apprentice takes a calling in place of her own.")
 
 
+def _check_reads(rules: RuleSet, reads: Collection[str], key: Key) -> None:
+    _check_known(reads, [*rules.abilities, "all"], "ability", key)
+    for use in reads:
+        if use != "all" and "inspect" not in rules.abilities[use].effect:
+            key.fail(f'has no effect on "{use}", which is no scan. To hide a kill, use the modifier ninja.')
+
+
 def _check_names(rules: RuleSet, ability: Ability, key: Key) -> None:
     """Refuse an ability that names a role, an ability or a step that the book lacks."""
     for name in ("roles", "not_on", "spares", "sees", "kept_if"):
         _check_known(getattr(ability, name), rules.roles, "role", key / name)
+    _check_known([*ability.unless, *ability.unless.values()], rules.roles, "role", key / "unless")
+    _check_reads(rules, ability.reads, key / "reads")
     _check_known([ability.becomes], rules.roles, "role", key / "becomes")
     _check_known(ability.kills, [*rules.abilities, "lynch"], "ability", key / "kills")
     _check_known(ability.blind_to, rules.abilities, "ability", key / "blind_to")
@@ -126,6 +143,8 @@ def _check_keys(ability: Ability, key: Key) -> None:
     if not is_day_order:
         for effect in sorted(effects.intersection(DAY_ONLY)):
             (key / "effect").fail(f'"{effect}" has no effect at night. Use phase = "day".')
+    if "frame" in effects and not ability.reads:
+        key.fail('a frame has no effect without the answer that it gives, such as reads = { all = "mafia" }.')
     if (need := _TRIGGERS.get(ability.when)) and need != (ability.phase, *ability.effect):
         (key / "when").fail(f'has no effect except with phase = "{need[0]}" and effect = "{need[1]}".')
     for name, needs, met in (
@@ -134,6 +153,7 @@ def _check_keys(ability: Ability, key: Key) -> None:
         ("carried_by", "shared", ability.shared != "no"),
         ("found", "sees", ability.sees),
         ("otherwise", "sees", ability.sees),
+        ("unless", "sees", ability.sees),
         ("learns", "sees = []", not ability.sees),
     ):
         if name in given and not met:

@@ -22,6 +22,7 @@ LIMITS = (
 )
 _NIGHT_SETTINGS = (
     *("steps", "conflicts", "default_role", "reveal", "death_notice", "no_death_notice", "blocked_notice"),
+    *("blocked_use_is_spent", "draws"),
     *("blocked_answer", "opening_night", "answers", "teams", "roles", "abilities", "spellings"),
 )
 # The keys of a role and of an ability whose values name roles.
@@ -30,7 +31,7 @@ _ROLE_KEYS = {
     "abilities": ("roles", "not_on", "spares", "sees", "kept_if", "becomes"),
 }
 # The effects that bring a `target` of their own.
-_TARGET_OF_EFFECT = {"revive": "dead", "witness": "none", "douse": "none", "side": "text"}
+_TARGET_OF_EFFECT = {"revive": "dead", "witness": "none", "commute": "none", "douse": "none", "side": "text"}
 _BLANK: Table = {"teams": {}, "roles": {}, "abilities": {}, "spellings": {}, "answers": {}}
 
 
@@ -52,8 +53,9 @@ def lay_over(base: Table, table: Any, key: Key) -> Table:
     if "night" in changes:
         changes["night"] = slug(fill(str, changes["night"], key / "night"))
         base = _with_night(base, changes["night"], key / "night")
-    if changes.get("deadline") is False:
-        changes["deadline"] = "none"
+    for name in ("deadline", "night_length", "prod_after"):
+        if changes.get(name) is False:
+            changes[name] = "none"
     merged = base | changes
     for name in ("spellings", "answers"):
         given = fill(dict[str, str], changes.get(name, {}), key / name)

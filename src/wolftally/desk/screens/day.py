@@ -13,20 +13,22 @@ from ...data.edits import Edit
 from ...data.results.tally import Flag, Option
 from ...data.times import read_moment
 from ...errors import WolftallyError, without_advice
-from ...reports.document import bold, render
-from ...reports.tally import tally_document
+from ...reports.document import bold
+from ...reports.tally_formats import tally_to_post
 from .. import forms
 from ..current import (
     change,
     for_the_forum,
+    forum_format,
     game_screen,
     game_worker,
     in_gm_zone,
     post_shown,
-    remember_zone,
     tally_of,
+    typed_moment,
     with_game,
 )
+from ..fields import Field, changed
 from ..forms import FieldError, done
 from ..records import SECRET_KINDS, records
 from ..rulings import OpenQuestion, questions
@@ -48,7 +50,7 @@ def show(game: HeldGame, day: int | None = None) -> str:
     tally, gm_tally = tally_of(game, day), tally_of(game, day, gm=True)
     now = datetime.now(UTC)
     counts_down = tally.status == "open" and tally.deadline is not None
-    public_count = tally_document(replace(tally, now=now), advice=False)
+    public_count = replace(tally, now=now)
     notes = game_worker().notes.read()
     open_questions = questions(game, day)
     questioned_posts = {question.post.number for question in open_questions if question.post}
@@ -60,8 +62,8 @@ def show(game: HeldGame, day: int | None = None) -> str:
         secret=gm_tally,
         days=game.days(gm=True),
         thread=game.replay().thread,
-        count=for_the_forum(game, public_count),
-        count_as_text=render(public_count, "text"),
+        count=tally_to_post(public_count, forum_format(game)),
+        count_as_text=tally_to_post(public_count, "text"),
         stale_at=_when_the_minutes_left_change(tally.deadline, now) if counts_down else None,
         is_overdue=counts_down and tally.deadline and tally.deadline <= now,
         reminder=for_the_forum(game, [[bold("Yet to vote:"), " ", ", ".join(tally.not_voting)]]),
@@ -75,6 +77,7 @@ def show(game: HeldGame, day: int | None = None) -> str:
         new_flags=[
             flag for flag in tally.flags if flag.post_id in seen and _flag_id(flag) not in notes.seen_flags
         ],
+        note_field=_note_field(game, day),
         flag_ids=[_flag_id(flag) for flag in tally.flags],
         finished=game.game.finished,
         wanted=wanted_pages(),
@@ -151,12 +154,23 @@ def move_deadline(game: HeldGame, day: int) -> Response:
             if tally_of(game, day).deadline not in (shown, moment):
                 raise WolftallyError("The deadline has been moved meanwhile. Look at it again.")
         else:
-            zone = forms.zone("zone")
-            moment = read_moment(f"{forms.text('when', 'Pick a date and a time.')} {zone}")
-            remember_zone(zone)
+            moment = typed_moment("when", "Pick a date and a time.")
         return change(
             f"Day {day}'s deadline is {in_gm_zone(moment)}", Edit("set", ("day", day, "deadline"), moment)
         )
+
+
+@screen.post("/day/<int:day>/note")
+@with_game
+def save_note(game: HeldGame, day: int) -> Response:
+    return change(
+        f"Day {day}: your note under the count", *(edit for _, edit in changed([_note_field(game, day)]))
+    )
+
+
+def _note_field(game: HeldGame, day: int) -> Field:
+    hint = "It is public. Once posted, it is read like any other words of yours."
+    return Field(("day", day, "note"), "Your note", "prose", game.game.facts(day).note, hint)
 
 
 @screen.post("/day/<int:day>/result")

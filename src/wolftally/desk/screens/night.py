@@ -10,7 +10,7 @@ from ...data.names import as_words
 from ...data.results.night import Night
 from ...errors import GameFileError
 from .. import forms
-from ..current import change, game_screen, with_game
+from ..current import change, game_screen, in_gm_zone, typed_moment, with_game
 from ..private_messages import messages_of
 from ..records import records
 from ..session.held_game import HeldGame
@@ -41,6 +41,7 @@ def show(game: HeldGame, night: int | None = None) -> str:
         rules=rules,
         day=day,
         lines=lines,
+        has_dusk=bool(day and game.replay().days[number].dusk),
         records=[
             record
             for record in records(game)
@@ -87,6 +88,15 @@ def whose_turn(game: HeldGame, night: int) -> Response:
     path = ("night", night, "hunting")
     edit = Edit("set", path, packs) if packs else Edit("remove", path)
     return change(f"Night {night}: the turn of {', '.join(packs) or 'the usual pack'}", edit, secret=True)
+
+
+@screen.post("/night/<int:night>/deadline")
+@with_game
+def move_deadline(game: HeldGame, night: int) -> Response:
+    moment = typed_moment("when", "Pick a date and a time.")
+    label = f"Night {night}'s orders are due {in_gm_zone(moment)}"
+    with forms.about("when"):
+        return change(label, Edit("set", ("night", night, "deadline"), moment))
 
 
 @screen.post("/seed")

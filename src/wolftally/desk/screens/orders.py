@@ -1,5 +1,7 @@
 """The night screen's forms: giving an order by hand or from a pasted message, passing, and taking back."""
 
+from datetime import datetime
+
 from flask import Response, render_template
 
 from ...app.editing.orders import edits_to_pass, edits_to_record, why_forbidden
@@ -12,7 +14,7 @@ from ...data.results.status import Sheet, UsableOrder, order_entry
 from ...data.ruleset import RuleSet
 from ...errors import WolftallyError
 from .. import forms
-from ..current import change, game_screen, private_message, with_game
+from ..current import change, game_screen, private_message, typed_moment, with_game
 from ..forms import FieldError, done
 from ..records import in_words
 from ..session.held_game import HeldGame
@@ -66,6 +68,7 @@ def choose(game: HeldGame, night: int) -> Response:
         target or None,
         post=_needed_number("post", usable),
         amount=_needed_number("amount", usable),
+        other=_second_target(usable, target),
     )
     if (
         usable.takes == "text"
@@ -75,6 +78,18 @@ def choose(game: HeldGame, night: int) -> Response:
         raise FieldError("named", why)
     with forms.about("choice"):
         return change(order_words(order), *edits_to_record(order, sheet, rules), secret=True)
+
+
+def _second_target(usable: UsableOrder, first: str) -> str | None:
+    if "other" not in usable.needs:
+        return None
+    if forms.text("other") == first:
+        raise FieldError("other", "Choose two different players.")
+    return forms.choice("other", usable.targets, "This order names two players.")
+
+
+def _time_sent() -> datetime | None:
+    return typed_moment("sent", "") if forms.text("sent") else None
 
 
 def _needed_number(key: str, usable: UsableOrder) -> int | None:
@@ -98,6 +113,8 @@ def give(game: HeldGame, night: int) -> Response:
     """Record any order. An order that the rules forbid is kept too, and shows as refused with its reason."""
     sheet, rules = game.status(night), game.game.rules_on(night)
     order = _order_from_form(sheet, rules)
+    if order.at and sheet.night_deadline and order.at >= sheet.night_deadline:
+        raise FieldError("sent", "That is after the night's deadline. To take it anyway, leave the time out.")
     edits = edits_to_record(order, sheet, rules, standing=bool(forms.text("standing")))
     with forms.about("to" if order.to else "on"):
         return change(order_words(order), *edits, secret=True)
@@ -120,6 +137,8 @@ def _order_from_form(sheet: Sheet, rules: RuleSet) -> Order:
         instead_of=forms.text("instead_of") or None,
         amount=forms.number("amount"),
         text=forms.text("text") or None,
+        other=forms.text("other") or None if ability.takes_two else None,
+        at=_time_sent(),
     )
 
 
@@ -154,7 +173,7 @@ def none_came(game: HeldGame, night: int) -> Response:
 def _read_pasted_message(game: HeldGame, night: int) -> ReadOrders:
     sender = forms.choice("sender", [seat.player for seat in game.status().seats], "Choose who sent it.")
     with forms.about("message"):
-        read = game.read_orders(sender, forms.text("message", "Paste the message."))
+        read = game.read_orders(sender, forms.text("message", "Paste the message."), sent=_time_sent())
     if read.cycle != night:
         raise WolftallyError(f"Day {read.cycle} has opened meanwhile. Look again.")
     return read

@@ -9,8 +9,10 @@ from ...app.jobs.dealing import deal_edits
 from ...data.book import TRAIT
 from ...data.edits import Edit
 from ...data.gamefile.keys import Key
+from ...data.modifiers import written
 from ...data.names import name_key
 from ...data.setups import read_setup
+from ...data.typed_roles import read_roles
 from ...errors import WolftallyError
 from ...reports.tally import joined_with_and
 from .. import forms
@@ -19,6 +21,7 @@ from ..fields import Field, changed
 from ..private_messages import briefings, to_send
 from ..session.held_game import HeldGame
 from ..session.new_game import new_seed
+from .role_maker import role_from_form, title_of
 from .sign_ups import waiting_sign_ups
 
 screen = game_screen("roles")
@@ -38,12 +41,21 @@ def _title(game: HeldGame, role: str) -> str:
 def _setup_fields(game: HeldGame) -> dict[str, list[Field]]:
     rules, table = game.game.rules, game.game.setup
     setup = read_setup(table, rules, Key(game.source))
-    typed_keys = {line.roles: line.key.path for line in setup.lines}
-    groups: dict[str, list[Field]] = {"Roles": [], "Traits, on top of a role": [], "More": []}
+    plain_lines = [line for line in setup.lines if len(line.roles) == 1 and not line.modifiers]
+    typed_keys = {line.roles: line.key.path for line in plain_lines}
+    groups: dict[str, list[Field]] = {
+        "Roles": [],
+        "Put together": [],
+        "Traits, on top of a role": [],
+        "More": [],
+    }
+    for line in (line for line in setup.lines if line not in plain_lines):
+        title = " ".join(rules.titles_with_modifiers(line.roles, line.modifiers))
+        groups["Put together"].append(Field(("setup", line.key.path), title, "number", line.count))
     single_roles = [(name,) for name in rules.roles if name != rules.default_role]
     for roles in dict.fromkeys([*single_roles, *typed_keys]):
         name, role = typed_keys.get(roles, roles[0]), rules.roles[roles[0]]
-        label = " and ".join(_title(game, each) for each in roles)
+        label = _title(game, roles[0])
         group = "Traits, on top of a role" if role.kind == TRAIT else "Roles"
         groups[group].append(Field(("setup", name), label, "number", table.get(name), role.description))
     if setup.packs or sum(team.wins == "parity" for team in rules.teams.values()) == 1:
@@ -111,6 +123,23 @@ def deal(game: HeldGame) -> Response:
     return changed_since(before)
 
 
+@screen.post("/roles/add")
+@with_game
+def add_to_setup(game: HeldGame) -> Response:
+    """Add a role that the GM has put together to the set-up, and save the counts that they have typed."""
+    rules, entries = game.game.rules, role_from_form(game.game.rules)
+    fields = (field for group in _setup_fields(game).values() for field in group)
+    edits = [edit for _, edit in changed(fields)]
+    roles, modifiers = read_roles(entries, rules, Key(""))
+    lines = read_setup(game.game.setup, rules, Key("")).lines
+    alike = (line for line in lines if {*line.roles, *line.modifiers} == {*roles, *modifiers})
+    path = ("setup", next((line.key.path for line in alike), " + ".join(entries)))
+    if not any(edit.path == path for edit in edits) and not game.game.setup.get(path[1]):
+        edits.append(Edit("set", path, 1))
+    with forms.about("power"):
+        return change(f"The set-up has {title_of(entries, rules)}", *edits, secret=True)
+
+
 @screen.post("/roles/take-back")
 @with_game
 def take_back(game: HeldGame) -> Response:
@@ -138,7 +167,9 @@ def _hand_fields(game: HeldGame, seat: str) -> Iterator[Field]:
         return next((name for name in table if replay.roster.seat_named(name, -1) == seat), seat)
 
     titles = {role: _title(game, role) for role in rules.roles}
-    held = [role for role in titles if role in replay.game.roles.get(seat, ())]
+    own = written(replay.game.roles.get(seat, ()), replay.game.modifiers.get(seat, ()))
+    titles = {entry: title_of((entry,), rules) for entry in own if entry not in titles} | titles
+    held = [role for role in titles if role in own]
     yield Field(("roles", key({**game.game.roles})), "Role and traits", "ticks", held, choices=titles)
     if any(role.bond != "none" for role in rules.roles.values()):
         others = {"": "Nobody"} | {name: name for name in game.game.players if name != seat}
@@ -152,7 +183,9 @@ def _hand_fields(game: HeldGame, seat: str) -> Iterator[Field]:
 @with_game
 def show_hand(game: HeldGame, number: int) -> str:
     seat = _seat(game, number)
-    return render_template("hand.html", seat=seat, number=number, fields=list(_hand_fields(game, seat)))
+    return render_template(
+        "hand.html", seat=seat, number=number, rules=game.game.rules, fields=list(_hand_fields(game, seat))
+    )
 
 
 @screen.post("/roles/<int:number>")
@@ -163,6 +196,15 @@ def save_hand(game: HeldGame, number: int) -> Response:
     for field, edit in changed(_hand_fields(game, seat)):
         edits += _into_pack(game, seat, edit.value) if field.name == "packs" else [edit]
     return change(f"{seat}'s role is changed", *edits, secret=True, go=url_for(".show"))
+
+
+@screen.post("/roles/<int:number>/make")
+@with_game
+def make_hand(game: HeldGame, number: int) -> Response:
+    seat = forms.choice("seat", [_seat(game, number)])
+    edit = Edit("set", next(_hand_fields(game, seat)).path, list(role_from_form(game.game.rules)))
+    with forms.about("power"):
+        return change(f"{seat}'s role is changed", edit, secret=True, go=url_for(".show"))
 
 
 def _into_pack(game: HeldGame, seat: str, pack: str | None) -> Iterator[Edit]:

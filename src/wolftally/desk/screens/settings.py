@@ -51,10 +51,21 @@ _CHOICES = {
 _HOUSE: dict[str, list[tuple[str, FieldKind, str, str]]] = {
     "The day": [
         ("deadline", "daily", "Daily deadline", "Leave the time empty to close each day yourself."),
-        ("day_length", "number", "A day lasts this many real days", ""),
+        (
+            "day_length",
+            "length",
+            "A day lasts",
+            "Such as 48h or 7d. With a daily deadline, a number of days.",
+        ),
+        ("prod_after", "length", "A prod is due after", "Such as 36h. Leave it empty for no prods."),
         ("result", "choice", "Who is lynched", ""),
         ("ties", "choice", "In a tie", ""),
         ("hammer", "tick", "A majority ends the day at once", ""),
+    ],
+    "The night": [
+        ("night_length", "length", "A night lasts", "Such as 48h, from your post at dusk."),
+        ("separate_nights", "tick", "I post at dusk, and again at dawn", ""),
+        ("opening_night", "tick", "Orders are expected before the first day", ""),
     ],
     "Votes": [
         ("no_lynch", "tick", "Players may vote for nobody", ""),
@@ -93,7 +104,7 @@ _POWERS = {
 }
 _WEIGHTS = {"weights": "{}'s vote is worth", "needs": "More votes that it takes to lynch {}"}
 _SECRET_GROUPS = ("Powers", "Automatic posts")
-_OPEN_AT_FIRST = ("The game", "The day")
+_OPEN_AT_FIRST = ("The game", "The day", "The night")
 
 
 @cache

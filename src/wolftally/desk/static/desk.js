@@ -79,6 +79,7 @@ async function follow(answer, form) {
     return decorate(place);
   }
   if (form && !answer.again) delete form.dataset.typed;
+  delete document.getElementById(form?.dataset.with)?.dataset.typed;
   all("form[data-stale-after-a-change]").forEach(clearResult);
   if (answer.go) {
     sessionStorage.answer = JSON.stringify(answer);
@@ -130,6 +131,8 @@ document.addEventListener("submit", event => {
   if (form.getAttribute("method") !== "post") return;
   event.preventDefault();
   const body = new FormData(form, event.submitter);
+  // What has been typed in the other form is saved along with this one.
+  for (const pair of new FormData(document.getElementById(form.dataset.with) ?? undefined)) body.append(...pair);
   send(form, () => post(event.submitter?.getAttribute("formaction") ?? form.getAttribute("action"), body));
 });
 

@@ -79,6 +79,7 @@ ORDERS = _compiled(
     rf"{_LEAD}(?:VERB )?{_SENDS}?(?P<carrier>NAME) {_WILL}*(?:{_CARRIES}(?:out )?{_OWNER}{_TEAM}?)?"
     rf"VERB {_LINKS}{_TARGET}{_TAIL}",
 )
+ORDER_ON_TWO = re.compile(rf"{_LEAD}VERB {_LINKS}{_TARGET}(?:with |for )?NAME {_END}*")
 # With no name to mark it, an order is easily mistaken for chat ("time to eat"), so less may lead up to it.
 ORDER_WITH_NO_PLAYER = re.compile(
     rf"(?:{_BEFORE}*(?:use|using|activate|activating) {_OWNER}?|(?:and |then )?(?:i |i'll |i will )?)"
@@ -103,6 +104,7 @@ PASS = re.compile(
 )
 
 # Clauses that add to an order beside them.
+SECOND_TARGET = re.compile(rf"(?:and )?NAME {_END}*")
 OLD_TARGET = re.compile("(?:and )?(?:instead of|rather than|not) NAME ")
 CARRIERS = _compiled(
     rf"{_LEAD}(?:{_SENDS}|with )?(?P<carrier>NAME|i|i'll|i'm) {_WILL}*{_CARRIES}(?:{_IT})?{_END}*",

@@ -16,6 +16,7 @@ class OrderRequest(Struct, frozen=True, kw_only=True):
     words: str  # the request as typed
     uses: tuple[str, ...]  # the abilities that the words may mean; none if the words name no ability
     target: str = ""
+    second_target: str = ""  # for an order that names two players
     verb: str = ""  # the word for the ability, as typed
     carrier: str = ""  # the teammate who is to carry the order out, as typed
     denied: bool = False  # "no kill tonight", "don't eat Pike"

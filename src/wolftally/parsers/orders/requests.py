@@ -106,6 +106,9 @@ class _RequestFinder:
             return Found(place, replace(request, denied=True), set())
         if form := forms.REFUSAL.fullmatch(shape):
             return self._aimed(place, form, replace(request, denied=True))
+        if any(each.takes_two for each in abilities) and (form := forms.ORDER_ON_TWO.fullmatch(shape)):
+            found = self._aimed(place, form, request)
+            return found and _with_second_target(found, clause.names[-1])
         takes_text = any(each.target == "text" for each in abilities)
         if takes_text and (form := forms.START_OF_A_TEXT_ORDER.match(shape)):
             return self._with_text(place, form, request)
@@ -188,6 +191,14 @@ class _RequestFinder:
         """Take in a clause such as "Rudd carries it out" or "not Pike". Return whether it was one."""
         if self._found and (form := forms.OLD_TARGET.fullmatch(clause.shape)):
             return self._found[-1].seats.isdisjoint(seats_of(clause.names))
+        last = self._found[-1] if self._found else None
+        lacks_one = (
+            last
+            and not last.request.second_target
+            and any(self._abilities[use].takes_two for use in last.request.uses)
+        )
+        if last and lacks_one and forms.SECOND_TARGET.fullmatch(clause.shape):
+            return bool(_with_second_target(last, clause.names[0]))
         form = _first_fit(forms.CARRIERS, clause.shape)
         carrier = clause.token_in(form, "carrier") if form else None
         for found in reversed(self._found):
@@ -220,6 +231,12 @@ class _RequestFinder:
             place, name = others[-1]
             request = replace(self._request(self._clauses[place], ()), target=name.text)
             yield Found(place, replace(request, doubt="It names a player, but no order."), set())
+
+
+def _with_second_target(found: Found, name: Token) -> Found:
+    found.request = replace(found.request, second_target=name.text)
+    found.seats |= set(name.meanings)
+    return found
 
 
 def _first_fit(patterns: Iterable[re.Pattern[str]], shape: str) -> re.Match[str] | None:

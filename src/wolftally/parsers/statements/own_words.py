@@ -7,10 +7,12 @@ too. Neither may ever be read as something that the GM said.
 import re
 from collections.abc import Sequence
 
-from ...data.results.update import SIGNATURE
+from ...data.results.update import NOTE_LABEL, SIGNATURE
 
-_COUNT_HEADING = re.compile(r"\W*Day \d+ (?:final |provisional )?vote count\b")
-_FLAG = re.compile(r"\W*#\d+ .{0,120}?\([a-z -]{3,30}\)\W{0,4}: ")
+_COUNT_HEADING = re.compile(r"\W*(?:[\w.]+ ){0,5}?(?:vote ?count|tally)\b.{0,40}$", re.I)
+_FLAG = re.compile(
+    rf"\W*(?:#\d+ .{{0,120}}?\([a-z -]{{3,30}}\)\W{{0,4}}: |{NOTE_LABEL} \W*(?:#\d|deleted post))"
+)
 _QUOTED = re.compile(r"\s*>(?![>=-])")
 # The lines of a count that tell how the day came out.
 _OUTCOME = re.compile(r"\W*(?:Result:|Also dead:|Autolynched:|Nobody is \w+\.)|.{1,80} took .{1,80} along\.$")
@@ -21,7 +23,7 @@ def own_words(lines: Sequence[str]) -> list[bool]:
     own = [not (_FLAG.match(line) or _QUOTED.match(line)) for line in lines]
     start = None
     for place, line in enumerate(lines):
-        if _COUNT_HEADING.match(line):
+        if own[place] and _COUNT_HEADING.match(line):
             start = place
         elif start is not None and SIGNATURE in line:
             for inside in range(start, place + 1):

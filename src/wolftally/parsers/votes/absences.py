@@ -17,6 +17,7 @@ _LENGTH = re.compile(
     rf"(?P<amount>{AMOUNT})(?: of)?(?: more| game)?[ -](?P<unit>days?|deadlines?|votes?|cycles?|weeks?)\b",
     re.I,
 )
+_THIS_WEEKEND = re.compile(r"\b(?:this|the) weekend\b", re.I)
 _TOMORROW = re.compile(r"\btomorrow\b", re.I)
 _FROM_TODAY = re.compile(r"\b(?:today|tonight|until|till?|through)\b", re.I)
 _BETWEEN_DATES = re.compile(r"\b(?:to|until|till?|through|and)\b| - ")
@@ -32,10 +33,14 @@ def read_absence(words: str, declared: datetime | None) -> Absence:
     from_tomorrow = bool(tomorrow) and not _FROM_TODAY.search(words)
     if length := _LENGTH.search(words):
         days_per_unit = 7 if "week" in length["unit"].lower() else 1
-        return Absence(starts_in=from_tomorrow, days=number(length["amount"]) * days_per_unit)
+        return Absence(
+            starts_in=from_tomorrow, days=number(length["amount"]) * days_per_unit, is_a_length=True
+        )
     if tomorrow:
-        return Absence(starts_in=from_tomorrow, days=1 if from_tomorrow else 2)
+        return Absence(starts_in=from_tomorrow, days=1 if from_tomorrow else 2, is_a_length=True)
     # The last date is the end of the absence, as in "from Friday to Monday".
     if declared and (last := find_date(_BETWEEN_DATES.split(words)[-1], declared)):
         return Absence(until=last + timedelta(days=1))
+    if declared and _THIS_WEEKEND.search(words) and (sunday := find_date("Sunday", declared)):
+        return Absence(until=sunday + timedelta(days=1))
     return Absence(open_ended=bool(_NO_END.search(words)))

@@ -37,7 +37,7 @@ class Story:
         self.secrets = replay.facts.game if holds_secrets else None
         shows_roles = gm or game.finished
         self._sides = sides_by_day(replay) if shows_roles else {}
-        self._roles = game.roles if shows_roles else {}
+        self._roles, self._modifiers = game.roles if shows_roles else {}, game.modifiers
         self._times = {p.number: time for p in self.posts if (time := p.time or p.local_time)}
 
     @cached_property
@@ -102,10 +102,9 @@ class Story:
 
     def roles(self, seat: SeatHistory) -> list[str]:
         """Return the titles of the seat's roles as they were dealt, or nothing while they are secret."""
-        known = self.rules.roles
-        return [
-            self.rules.role_title(role) if role in known else role for role in self._roles.get(seat.key, ())
-        ]
+        if seat.key not in self._roles:
+            return []
+        return self.rules.titles_with_modifiers(self._roles[seat.key], self._modifiers.get(seat.key, ()))
 
     def riders(self, stints: Sequence[Stint], tally: Tally) -> dict[str, list[Stint]]:
         """Group a wagon's stints by the player who cast the vote."""

@@ -4,6 +4,7 @@ from ....data.game import Order
 from ....data.names import as_words
 from ...gm.announcements import SignOfLife
 from ...orders.limits import affected, fill_notice, spared
+from ...roles.setup import pairs
 from ...state import State
 from ..ballots import play, post_of
 from ..secret_day import Outcome, SecretDay, Settled
@@ -150,7 +151,19 @@ def brutalize(today: SecretDay, outcome: Outcome) -> None:
         outcome.refuse(today, order, f"{state.name(order.by)} was not {rules.lynched_word}")
     named = {*today.public.facts.also_dead, *(state.announced.taken_along if outcome.lynched else ())}
     outcome.also_dead |= named & outcome.alive - outcome.lynched
+    _kill_bereaved_lovers(today, outcome)
     outcome.autolynched -= outcome.also_dead
+
+
+def _kill_bereaved_lovers(today: SecretDay, outcome: Outcome) -> None:
+    """Kill each player whose lover has died today."""
+    state, gone = today.state, outcome.lynched | outcome.also_dead | outcome.autolynched
+    died_today = gone | (today.public.alive - outcome.alive)
+    for seat, partner in sorted(pairs(state).items()):
+        is_bereaved = partner in died_today and seat in outcome.alive - gone
+        if is_bereaved and outcome.dying(today, [seat], f"the death of {state.name(partner)}"):
+            outcome.also_dead.add(seat)
+            outcome.events.append(f"{state.name(seat)} died with {state.name(partner)}.")
 
 
 def _unordered_victim(today: SecretDay, outcome: Outcome, left: set[str], blow: Order) -> str | None:

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from sqlite_utils import Database
 
+from ... import modifiers
 from ...game import DayFacts, Game
 from ...names import name_key
 from ...openings import Openings
@@ -120,6 +121,7 @@ class GameRowWriter:
         last_turnouts = {(part.seat, part.player): part for part in self._turnouts}
         for seat, names in roster.occupants_up_to(posts[-1].number).items():
             roles = self._game.roles.get(seat)
+            roles = roles and modifiers.written(roles, self._game.modifiers.get(seat, ()))
             for replaced, name in zip([None, *names], names, strict=False):
                 part = last_turnouts.get((seat, name))
                 since = joined[name] if replaced else NOT_YET

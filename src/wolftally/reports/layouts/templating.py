@@ -1,0 +1,90 @@
+"""Fills a template, which is written in BBCode, and gives the result in any format.
+
+A template runs in Jinja's sandbox, and is handed only text, numbers and lists. Every value is escaped as it
+is written, so players' text can't hold a tag.
+"""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from importlib.resources import files
+from typing import Any, Literal
+
+from jinja2 import StrictUndefined, Template, TemplateError, TemplateSyntaxError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from ... import limits
+from ...data.layout import Layout
+from ...errors import GameFileError
+from ..document import Line, render
+from .from_bbcode import converted
+
+Kind = Literal["tally", "update", "role"]
+
+
+class ReadyMade(str):
+    """BBCode that wolftally has written, which goes into a template's output as it is."""
+
+
+def ready_made(lines: Iterable[Line]) -> ReadyMade:
+    return ReadyMade(render(list(lines), "bbcode").rstrip("\n"))
+
+
+def template_text(layout_name: str, kind: Kind) -> str:
+    """Return a shipped template. A layout that has none of that kind uses the standard layout's."""
+    folder = files(__package__)
+    own = folder / layout_name / f"{kind}.jinja"
+    return (own if own.is_file() else folder / "standard" / f"{kind}.jinja").read_text("utf-8")
+
+
+def filled(layout: Layout, kind: Kind, values: Mapping[str, Any], fmt: str) -> str:
+    """Return the layout's post of that kind as BBCode. `fmt` tells the template what it will become."""
+    text = ""
+    try:
+        template = _compiled(layout.template or template_text(layout.name, kind))
+        for part in template.generate(values, game=layout.game_title, format=fmt):
+            if len(text := text + part) > limits.LAYOUT_CHARACTERS:
+                raise TemplateError(f"it writes over {limits.LAYOUT_CHARACTERS:,} characters")
+    except TemplateSyntaxError as error:
+        raise template_error(kind, f"line {error.lineno}: {error.message}") from None
+    except (TemplateError, ArithmeticError, LookupError, TypeError, ValueError, RecursionError) as error:
+        raise template_error(kind, str(error).replace("'dict object'", "that")) from None
+    return _without_gaps(text)
+
+
+def finished(bbcode: str, fmt: str) -> str:
+    return bbcode if fmt == "bbcode" else converted(bbcode, fmt)
+
+
+def template_error(kind: Kind, problem: str) -> GameFileError:
+    return GameFileError(f"the template can't be used: {problem.rstrip('.')}.", key=f"templates.{kind}")
+
+
+def _without_gaps(text: str) -> str:
+    """Return the text with at most one blank line in a row, as a part that is empty would leave more."""
+    lines: list[str] = []
+    for line in map(str.rstrip, text.strip().splitlines()):
+        if line or lines[-1]:
+            lines.append(line)
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _escaped(value: Any) -> str:
+    if isinstance(value, ReadyMade):
+        return value
+    return "" if value is None else ready_made([line] for line in str(value).split("\n"))
+
+
+@lru_cache(maxsize=16)
+def _compiled(source: str) -> Template:
+    sandbox = ImmutableSandboxedEnvironment(
+        undefined=StrictUndefined, finalize=_escaped, trim_blocks=True, lstrip_blocks=True
+    )
+    # Without these, a slip in a template can't keep the computer busy for long.
+    sandbox.globals.clear()
+    sandbox.intercepted_binops = frozenset({"*", "**"})
+    sandbox.binop_table |= dict.fromkeys(sandbox.intercepted_binops, _refuse_to_multiply)
+    return sandbox.from_string(source)
+
+
+def _refuse_to_multiply(left: object, right: object) -> None:
+    raise TemplateError("a template can't multiply")

@@ -1,0 +1,75 @@
+"""A night with a post at dusk, a deadline for its orders, and a post at dawn."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from support.plays import GM, posts_from, replay, tally
+from support.whole_games import as_html
+from wolftally.app.jobs.private_orders import read_orders
+from wolftally.app.jobs.updating import write_update
+from wolftally.data.posts import Post
+from wolftally.reports.update import render_update
+
+GAME = 'roles = { Ada = "mafia", Bram = "bus-driver" }\nhouse = { night_length = "48h", day_length = "7d" }\n'
+HAMMER = "day 1; Ada Bram Cleo Dov -> Gus"
+NOON = datetime(2025, 5, 2, 12, tzinfo=UTC)
+
+
+def with_update(posts, toml, now, fmt):
+    """Return the update, and the posts once it has been posted five minutes later."""
+    update = write_update(replay(posts, "mafia", toml, now), now)
+    number, html = len(posts) + 1, as_html(render_update(update.post, fmt), fmt)
+    return update.post, [*posts, Post(number, GM, html, str(number), now + timedelta(minutes=5))]
+
+
+@pytest.mark.parametrize("layout", ["standard", "mafiascum", "paradox"])
+@pytest.mark.parametrize("fmt", ["bbcode", "markdown"])
+def test_dusk_waits_for_no_order_and_dawn_follows_it(layout, fmt):
+    toml, due = f'layout = "{layout}"\n{GAME}', NOON + timedelta(hours=48)
+    dusk, posts = with_update(posts_from(HAMMER), toml, NOON, fmt)
+    assert (dusk.count.lynched, dusk.day_reveals[0].roles, dusk.dusk.deadline, dusk.morning) == (
+        ("Gus",),
+        ("Town",),
+        due,
+        None,
+    )
+    at_night = replay(posts, "mafia", toml, due)
+    assert (at_night.days[1].night_deadline, at_night.tally(gm=True).flags) == (due, ())
+    assert [owed.use for owed in write_update(at_night, due).owed] == ["kill"]
+    toml += 'night.1.orders = [{ by = "Ada", use = "kill", on = "Finn" }]'
+    dawn, posts = with_update(posts, toml, due, fmt)
+    assert (dawn.count, dawn.dead, dawn.morning.deadline) == (None, ("Finn",), due + timedelta(days=7))
+    today = tally(posts, "mafia", toml, now=due + timedelta(hours=1))
+    assert (today.day, today.deadline, len(today.living), today.flags) == (2, dawn.morning.deadline, 5, ())
+
+
+@pytest.mark.parametrize(
+    ("more", "toml", "hours"),
+    [
+        ("", "", 48),
+        (f"; {GM}: The deadline is extended by 24 hours.", "", 72),
+        ("", "night.1.deadline = 2025-05-02T18:00:00Z", 6),
+    ],
+)
+def test_the_nights_deadline(more, toml, hours):
+    played = replay(f"{HAMMER}; @12:00 night 1{more}", "mafia", GAME + toml)
+    assert played.days[1].night_deadline == NOON + timedelta(hours=hours)
+
+
+def test_a_message_is_judged_by_when_it_was_sent():
+    played, due = replay(f"{HAMMER}; @12:00 night 1", "mafia", GAME), NOON + timedelta(hours=48)
+    (on_time,) = read_orders(played, "Ada", "kill Finn", sent=due - timedelta(seconds=1)).orders
+    assert on_time.edit.value["at"] == due - timedelta(seconds=1)
+    late = read_orders(played, "Ada", "kill Finn", sent=due)
+    assert ("the deadline was" in late.orders[0].refused, late.edits) == (True, ())
+    assert "deadline has passed" in read_orders(played, "Ada", "kill Finn").orders[0].doubt
+
+
+@pytest.mark.parametrize("text", ["Swap Cleo and Dov", "bus cleo with dov", "swap Cleo/Dov please"])
+def test_a_message_can_name_two_targets(text):
+    read = read_orders(replay(HAMMER, "mafia", GAME), "Bram", text)
+    assert (read.sure, read.edits[0].value) == (
+        True,
+        {"by": "Bram", "use": "swap", "on": "Cleo", "other": "Dov"},
+    )

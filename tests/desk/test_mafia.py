@@ -1,0 +1,112 @@
+"""Mafia at the desk: the Newbie set-ups, roles with modifiers, prods and layouts."""
+
+import tomllib
+
+import pytest
+
+from support.desks import Visitor
+from support.live_games import from_bbcode
+from support.plays import GM, PLAYERS, write_game
+from wolftally import api
+
+NINE = [*PLAYERS, "Hana", "Ivo"]
+# mafiascum's NewD3: the second mafia member's power, and the town's powers.
+NEWD3 = [
+    *(("roleblocker", town) for town in ("cop doctor", "jailkeeper tracker", "mason mason")),
+    *(
+        ("role-cop", town)
+        for town in ("tracker friendly-neighbour", "jailkeeper friendly-neighbour", "tracker doctor")
+    ),
+    *(("", town) for town in ("cop", "jailkeeper", "mason mason")),
+]
+
+
+def filed(desk):
+    return tomllib.loads(desk.file.read_text("utf-8"))
+
+
+def post_the_update(desk, game):
+    game.board.add(GM, from_bbcode(desk.page("update").get_element_by_id("copy-update").get("data-copy")))
+    desk.do("thread/check")
+    desk.settle()
+
+
+@pytest.mark.parametrize(("power", "town"), NEWD3)
+def test_each_newbie_set_up_is_dealt_and_played_with_no_hand_work(server, game, power, town):
+    game.board.posts[0].html = "Welcome."
+    game.write(rules="mafia", players=NINE)
+    desk = Visitor(server, game.file)
+    counts = {f"setup.{role}": town.split().count(role) for role in town.split()} | {
+        "setup.mafia": 1 if power else 2
+    }
+    if power:
+        desk.do("roles/add", desk.form("roles", "setup-form") | counts, side="mafia", power=power)
+    desk.do("roles/deal", desk.form("roles", "setup-form") | counts)
+    roles = filed(desk)["roles"]
+    assert sorted(role for held in roles.values() for role in held) == sorted(
+        ["mafia"] * 2 + ["town"] * (7 - town.count("mason")) + f"{power} {town}".split()
+    )
+    lynched, victim, *_ = (name for name in NINE if roles[name] == ["town"])
+    post_the_update(desk, game)
+    for voter in NINE[:5]:
+        game.vote(voter, lynched)
+    desk.do("thread/check")
+    desk.settle()
+    post_the_update(desk, game)
+    killer = next(name for name in NINE if "mafia" in roles[name])
+    desk.choose("The mafia", f"kill {victim}", by=killer)
+    bystander = next(name for name in reversed(NINE) if roles[name] == ["town"])
+    for line in desk.page("night").xpath("//ul[@class='roll']/li[@class='waiting']"):
+        (choice,) = (each for each in line.xpath(".//option/@value") if each.endswith(f" {bystander}"))
+        assert "undo" in desk.choose(line.findtext(".//b"), choice)
+    assert desk.text("night", "awaited") == "You are waiting for nobody."
+    assert not api.night(game.file, 1).warnings
+    post_the_update(desk, game)
+    today = api.count(game.file, gm=True)
+    assert (today.day, set(NINE) - set(today.living), today.flags) == (2, {lynched, victim}, ())
+
+
+def test_a_players_role_is_put_together_and_survives_another_change(server, tmp_path):
+    desk = Visitor(server, write_game(tmp_path, "day 1", "mafia", 'roles.Ada = "mafia"'))
+    desk.do("roles/1/make", seat="Bram", power="cop", shots="2-shot", more=["macho"])
+    desk.do("roles/0/make", seat="Ada", side="mafia", shots="1-shot", more=["strongman"])
+    assert filed(desk)["roles"] == {"Ada": ["mafia", "1-shot strongman"], "Bram": ["2-shot macho cop"]}
+    desk.do("roles/1", desk.form("roles/1", "hand-form") | {"roles.Bram": ["2-shot macho cop", "mason"]})
+    assert filed(desk)["roles"]["Bram"] == ["2-shot macho cop", "mason"]
+
+
+def test_a_bus_driver_names_two(server, tmp_path):
+    desk = Visitor(
+        server, write_game(tmp_path, "day 1", "mafia", 'roles = { Ada = "mafia", Bram = "bus-driver" }')
+    )
+    assert desk.choose("Bram", "swap Cleo")["field"] == "other"
+    assert desk.choose("Bram", "swap Cleo", other="Dov")["said"] == "Bram: swap on Cleo and Dov."
+
+
+def test_a_prod_is_offered_once(server, tmp_path):
+    desk = Visitor(server, write_game(tmp_path, "day 1", "majority"))
+    assert "Ada is due a prod" in " ".join(desk.page("activity/quiet").text_content().split())
+    desk.do("activity/prod", player="Ada")
+    assert "problem" in desk.send("activity/prod", player="Ada")
+    assert "prodded, and still silent" in desk.text("activity", "activity")
+
+
+def test_a_template_is_tried_refused_saved_and_given_up(server, tmp_path):
+    desk = Visitor(server, write_game(tmp_path, "day 1; Ada -> Gus", "majority"))
+    desk.do("layout", layout="paradox")
+    form = desk.form("layout", "template-tally")
+    changed = form | {"template": form["template"].replace("Not voted", "Not voting")}
+    assert "Not voting: 2" in desk.do("layout/preview", changed)["result"]
+    assert (
+        "can't read the votes back" in desk.send("layout/template", form, template="{{ title }}")["problem"]
+    )
+    assert (
+        "{{ next_phase }}"
+        in desk.send(
+            "layout/template", kind="update", template="{{ count }}{{ substitutes }}{{ night_news }}"
+        )["problem"]
+    )
+    desk.do("layout/template", changed)
+    assert "[b]Not voting: 6[/b]" in desk.page("day").get_element_by_id("copy-count").get("data-copy")
+    desk.do("layout/template", kind="tally", template="")
+    assert filed(desk)["templates"] == {}

@@ -1,0 +1,122 @@
+"""The shipped layouts and the GM's own templates."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from support.plays import GM, PLAYERS, posts_from, replay, tally
+from support.whole_games import as_html
+from wolftally.app.checking.compare import check_thread
+from wolftally.data.layout import Layout
+from wolftally.data.posts import Post
+from wolftally.errors import GameFileError
+from wolftally.reports.tally_formats import tally_to_post
+
+DAY = "day 1; Ada Bram Cleo -> Gus; Dov -> No Lynch; Esme: Vote Ada; Finn: V/LA until Sunday"
+STEPS = st.tuples(
+    st.sampled_from(PLAYERS),
+    st.sampled_from([" -> Gus", " -> Ad", " -> Zzz", "* -> Bram", ": Vote Dov", ": <b>Absent</b>"]),
+)
+
+
+def count(script, toml, fmt="bbcode", rules="majority"):
+    posts = posts_from(script) if isinstance(script, str) else script
+    return tally_to_post(tally(posts, rules, toml, gm=False, now=posts[-1].time), fmt)
+
+
+def own(template):
+    return f"templates.tally = {json.dumps(template)}"
+
+
+@settings(max_examples=40, deadline=None)
+@given(
+    st.lists(STEPS, max_size=9),
+    st.sampled_from(["majority", "akallabeth"]),
+    st.sampled_from(["text", "bbcode", "markdown"]),
+)
+def test_the_standard_template_gives_the_standard_count(steps, rules, fmt):
+    plain = tally("; ".join(["day 1", *map("".join, steps)]), rules, 'day.1.note = "Be [nice]."', gm=False)
+    assert tally_to_post(replace(plain, layout=Layout("standard", "", "", "UTC")), fmt) == tally_to_post(
+        plain, fmt
+    )
+
+
+def test_the_mafiascum_count():
+    earlier = f"{GM}: <b>Vote Count 1.1</b><br>Gus (3): Ada, Bram, Cleo<br>Not voting (3): Esme, Finn, Gus"
+    toml = 'layout = "mafiascum"\nforum_timezone = "New York"\nhouse.day_length = "7d"\n'
+    toml += 'day.1.note = "Seeking a sub."'
+    assert count(f"{DAY}; {earlier}", toml).splitlines() == [
+        "[area=Vote Count 1.2]",
+        "[b]Gus (3):[/b] Ada, Bram, Cleo [b](E-1)[/b]",
+        "[b]No Elimination (1):[/b] Dov",
+        "",
+        "[b]Not voting (3):[/b] Esme, Finn, Gus",
+        "",
+        "With 7 alive, it takes 4 to eliminate.",
+        "[b]Deadline:[/b] Fri 09 May 2025, 08:00 UTC, in [countdown]2025-05-09 04:00:00[/countdown]",
+        "[b]V/LA:[/b] Finn until Sun 04 May",
+        "",
+        'Note on #6, Esme: "Vote Ada" did not count. It is not bold.',
+        "",
+        "[size=85][i]Counted by wolftally through post [/i]#8[/size]",
+        "",
+        "[b]Mod notes:[/b]",
+        "Seeking a sub.",
+        "[/area]",
+    ]
+
+
+@pytest.mark.parametrize("layout", ["standard", "mafiascum", "paradox"])
+@pytest.mark.parametrize("fmt", ["bbcode", "markdown"])
+def test_a_posted_count_agrees_and_says_nothing_as_the_gm(layout, fmt):
+    toml = f'layout = "{layout}"\nhouse.day_length = "7d"'
+    posts = posts_from(f"{DAY}; Gus: <b>Vote Zzz. Voting is closed. Ada is dead.</b>")
+    posted = [*posts, Post(9, GM, as_html(count(posts, toml, fmt), fmt), "9", posts[-1].time)]
+    before, after = (replay(each, "majority", toml, posts[-1].time) for each in (posts, posted))
+    assert [each.agrees for each in check_thread(after, None, None).tallies] == [True]
+    for field in ("status", "votes", "living", "deadline", "flags", "questions"):
+        assert getattr(after.tally(gm=True), field) == getattr(before.tally(gm=True), field), field
+
+
+def test_public_notes_have_no_label_and_none_is_on_a_replaced_vote():
+    text = count("day 1; Ada -> Zzz; Ada -> Gus; Bram -> Zzz", "", "text")
+    assert ("Note on #4, Bram: " in text, "#2" in text, "unknown-target" in text) == (True, False, False)
+
+
+def test_misses_are_listed_only_where_they_are_punished():
+    script = "day 1; Ada -> Gus; day 2"
+    assert "Missed so far" not in count(script, "")
+    assert "Missed so far" in count(script, "house.penalty_at = 2")
+
+
+@pytest.mark.parametrize(
+    ("fmt", "name"), [("bbcode", "［b］*A*"), ("markdown", r"\[b\]\*A\*"), ("text", "[b]*A*")]
+)
+def test_a_players_name_stays_text(fmt, name):
+    toml = 'players = ["[b]*A*", "Bram"]\n' + own("[u]{{ living | join(' ') }}[/u]")
+    assert name in count("day 1", toml, fmt).splitlines()[0]
+
+
+def test_the_signature_is_added_where_a_template_lacks_it():
+    assert (
+        count("day 1", own("Tally {{ day }}"), "text") == "Tally 1\n\nCounted by wolftally through post #1\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("template", "words"),
+    [
+        ("{{ roles }}", "'roles' is undefined"),
+        ("one\n{% if day %}", "line 2"),
+        ("{{ title.__class__.__mro__ }}", "unsafe"),
+        ("{{ title * 999999999 }}", "can't multiply"),
+        ("{{ 1 / 0 }}", "division by zero"),
+        ("{% include 'game.toml' %}", "no loader"),
+    ],
+)
+def test_a_faulty_template_is_a_plain_error(template, words):
+    with pytest.raises(GameFileError, match=words):
+        count("day 1", own(template))
