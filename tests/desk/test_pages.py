@@ -192,6 +192,36 @@ def test_a_filtered_page_is_never_taken_in_and_any_page_can_be_taken_out(server,
         assert "The desk has 20 posts" in desk.text("thread")
 
 
+def test_taking_a_page_out_takes_back_the_deletion_that_it_showed(server):
+    with Board(posts=chatter(12)) as board:
+        desk = start(server, "/start-from-page", saved(board.page(1)))
+        folder = desk.file.with_name("pages")
+        (first,) = (file.name for file in folder.glob("*.html"))
+        page = html.fromstring(board.page(1))
+        page.xpath("//article[@data-author]")[4].drop_tree()
+        desk.do("thread/pages", saved(html.tostring(page, encoding="unicode")))
+        desk.settle()
+        assert sum(post.deleted for post in desk.game.held_game().replay().facts.thread.posts) == 1
+        (second,) = (file.name for file in folder.glob("*.html") if file.name != first)
+        desk.do("thread/take-out", file=second)
+        for _ in range(2):
+            desk.settle()
+            assert [post.deleted for post in desk.game.held_game().replay().facts.thread.posts] == [
+                False
+            ] * 12
+
+
+def test_a_game_cant_move_to_another_games_thread(server):
+    with Board(posts=chatter(12)) as one, Board(posts=chatter(12)) as other:
+        start(server, "/start", {"address": one.url})
+        desk = start(server, "/start", {"address": other.url})
+        for path in ("thread/move", "thread/use-address"):
+            assert (
+                desk.send(path, address=one.url)["problem"]
+                == "Another of your games has that thread already."
+            )
+
+
 def test_a_members_thread_is_read_after_signing_in(server, home):
     with MembersBoard("phpbb3", chatter(8)) as board:
         desk = start(server, "/start", {"address": board.url})

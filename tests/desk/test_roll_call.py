@@ -93,6 +93,11 @@ def test_a_vengefuls_earlier_order_shows_on_later_nights(open_desk):
     assert "Bram: avenge on Dov still holds from an earlier night" in " ".join(
         desk.line("Bram").text_content().split()
     )
+    assert "Not tonight" not in desk.line("Bram").text_content()
+    assert "take an order back" in api.read_orders(desk.file, "Bram", "pass").orders[0].doubt
+    desk.do("night/2/end-standing", order="Bram: avenge on Dov")
+    desk.choose("Ada", "hunt Bram")
+    assert api.night(desk.file, 2).dead == ("Bram",)
 
 
 def test_a_result_stays_in_view_until_it_has_been_copied(open_desk):
@@ -114,7 +119,10 @@ def test_a_substitute_is_briefed_on_the_seats_role_and_results(open_desk):
     (button,) = desk.page("players").xpath("//*[@id='briefings']//*[@data-copy]")
     briefing = button.get("data-copy")
     assert briefing.startswith("Teasel, this is your role")
-    assert "You take over from Cleo.\n\nInvestigate: 2 left.\n\nNight 1: " in briefing
+    assert (
+        "You take over from Cleo.\n\nInvestigate: 2 left.\n\nNight 1: the order was investigate on Ada."
+        in briefing
+    )
     assert briefing.endswith(api.night(desk.file, 1).messages[0].text)
     assert "Bram" not in briefing
     assert briefing in desk.page("roles").xpath("//@data-copy")
@@ -140,3 +148,62 @@ def test_words_that_the_book_cant_use_are_refused_at_their_field(open_desk):
     assert desk.choose("Bram", "spy", named="the moon")["field"] == "named"
     desk.choose("Bram", "spy", named="track Ada")
     assert heard(desk)["Bram"] == "sent"
+
+
+def paste(desk, sender, message, night=1):
+    desk.do(f"night/{night}/confirm", sender=sender, message=message, all="yes")
+
+
+def test_a_result_that_changes_after_it_was_copied_is_marked(open_desk):
+    order = 'night.1.orders = [{ by = "Cleo", use = "investigate", on = "Ada" }]'
+    assert not open_desk("day 1", MAFIA + order).page("night").xpath("//*[@data-tick]")
+    desk = open_desk("day 1; Ada -> Gus; Bram -> Gus; Cleo -> Gus; Dov -> Gus", MAFIA + order)
+    desk.do("copied", ids=desk.page("night").xpath("//@data-tick")[0])
+    assert "different message" not in desk.text("night", "messages")
+    paste(desk, "Cleo", "investigate Bram")
+    assert "You copied a different message for Cleo earlier." in desk.text("night", "messages")
+
+
+def test_an_unsent_result_goes_to_the_substitute(open_desk):
+    toml = 'night.1.orders = [{ by = "Cleo", use = "investigate", on = "Ada" }]'
+    desk = open_desk("day 1; day 2", MAFIA + toml)
+    desk.do("players/substitute", {"out": "Cleo", "in": "Teasel"})
+    assert desk.page("unsent").xpath("//*[@data-tick]/@data-to") == ["Teasel"]
+
+
+def test_a_briefing_names_the_orders_that_still_hold(open_desk):
+    toml = 'night.1.standing = [{ by = "Cleo", use = "investigate", on = "Ada" }]'
+    desk = open_desk("day 1; day 2", MAFIA + toml)
+    desk.do("players/substitute", {"out": "Cleo", "in": "Teasel"})
+    (briefing,) = desk.page("players").xpath("//*[@id='briefings']//@data-copy")
+    assert briefing.endswith("Until you change it, this order holds: investigate on Ada.")
+
+
+@pytest.mark.parametrize("message", ["Let Bram do the kill", "Bram will carry the kill instead"])
+def test_a_message_can_change_the_carrier_alone(open_desk, message):
+    desk = open_desk("day 1", MAFIA)
+    assert "no target has been recorded" in api.read_orders(desk.file, "Ada", message).orders[0].doubt
+    paste(desk, "Ada", "kill Esme")
+    paste(desk, "Ada", message)
+    assert night_table(desk, 1)["orders"] == [{"by": "Bram", "use": "kill", "on": "Esme"}]
+
+
+def test_a_bare_pass_leaves_the_teams_kill_owed(open_desk):
+    desk = open_desk("day 1", MAFIA)
+    paste(desk, "Ada", "pass")
+    assert (heard(desk)["Ada"], heard(desk)["The mafia"]) == ("passed", "waiting")
+
+
+def test_a_pasted_pass_holds_back_a_standing_order(open_desk):
+    standing = 'night.1.standing = [{ by = "Cleo", use = "investigate", on = "Ada" }]'
+    desk = open_desk("day 1; day 2", MAFIA + standing)
+    paste(desk, "Cleo", "pass", night=2)
+    assert api.night(desk.file, 2).learned == {}
+
+
+def test_an_order_that_gives_way_to_a_teammates_says_so(open_desk):
+    orders = '[{ by = "Ada", use = "kill", on = "Esme" }, { by = "Bram", use = "kill", on = "Finn" }]'
+    desk = open_desk("day 1", f"{MAFIA}night.1.orders = {orders}")
+    notes = {seat.player: given.note for seat in api.status(desk.file).seats for given in seat.given}
+    assert notes == {"Ada": "another of the team's orders counts", "Bram": ""}
+    assert notes["Ada"] in desk.line("The mafia").text_content()

@@ -125,3 +125,16 @@ def test_a_game_that_is_ended_by_hand_gets_its_closing_post_into_the_archive(ser
 )
 def test_the_thread_is_read_soon_after_a_deadline_or_an_outage(deadlines, failures, pause):
     assert next_read(0, deadlines, is_online=True, failures=failures) == pause
+
+
+def test_a_substitute_before_the_first_day_is_on_the_list(before_the_game):
+    before_the_game.do("players/substitute", {"out": "Ada", "in": "Teasel"})
+    listed = before_the_game.page("day").xpath("//*[@id='signed-up']//li/text()")
+    assert ("Teasel" in listed, "Ada" in listed) == (True, False)
+    assert "Teasel" in [seat.player for seat in api.status(before_the_game.file).seats]
+
+
+def test_a_pasted_list_of_players_loses_its_numbers_and_marks(before_the_game):
+    form = before_the_game.form("settings", "settings")
+    before_the_game.do("settings", form | {"players": "1. Ada\n2) @Bram\n- Cleo\n3.14\n2 Cents"})
+    assert filed(before_the_game)["players"] == ["Ada", "Bram", "Cleo", "3.14", "2 Cents"]

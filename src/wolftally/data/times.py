@@ -67,7 +67,7 @@ def read_zone(typed: str) -> tzinfo:
     if zone := _zone_of_place(name):
         return zone
     raise ValueError(
-        f'"{name}" is not a time zone that settles summer time. '
+        f'"{name}" is neither a known place nor a time zone that settles summer time. '
         'Use a place, such as "Stockholm" or "America/New_York", or "GMT", or "GMT+2"'
     )
 

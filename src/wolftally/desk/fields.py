@@ -83,7 +83,7 @@ class Field(Struct, frozen=True):
             case "length":
                 return forms.whole_number(self.name, typed) if typed.isdecimal() else typed or "none"
             case "lines":
-                return forms.lines(typed)
+                return forms.names(typed)
             case "list":
                 return forms.lines(typed.replace(",", "\n"))
             case _ if not typed:

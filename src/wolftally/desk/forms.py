@@ -1,5 +1,6 @@
 """Reading what a web form sent, and answering the form."""
 
+import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -12,6 +13,7 @@ from ..data.times import read_zone
 from ..errors import ChangesHistory, GameFileError, WolftallyError, without_advice
 from ..scraper.source import is_url
 
+_LIST_MARK = re.compile(r"^(?:(?:\d{1,3}[.)]|[-*•])\s+)?@?")
 _MOST_DIGITS = 9
 
 
@@ -56,6 +58,11 @@ def secret(name: str, missing: str) -> str:
 
 def lines(typed: str) -> list[str]:
     return [line.strip() for line in typed.splitlines() if line.strip()]
+
+
+def names(typed: str) -> list[str]:
+    """Return the names in a list of one a line, without the numbers, bullets and "@" of a pasted list."""
+    return [_LIST_MARK.sub("", line) or line for line in lines(typed)]
 
 
 def whole_number(name: str, typed: str) -> int:

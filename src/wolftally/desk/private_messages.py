@@ -1,11 +1,15 @@
 """The private messages that the GM has to send, and which of them have been copied."""
 
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import cast
 
 from flask import g
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..app.jobs.briefing import briefing
+from ..data.book import Phase
 from ..data.results.night import Message
 from .current import forum_format, game_worker, private_message
 from .forms import short_id
@@ -13,12 +17,13 @@ from .session.held_game import HeldGame
 
 
 class ToSend(Struct, frozen=True):
-    id: str  # changes with the message's text, so a message that has been reworded is no longer ticked
+    id: str  # "occasion.text": the second part changes if the message is reworded, which takes its tick away
     to: str
     text: str
     for_the_forum: str  # the text in the forum's markup
     is_copied: bool
-    is_early: bool = False  # the day's deadline is still to come, and the message could tell how to vote
+    is_early: bool  # the day is still open, and the message could tell how to vote
+    was_different: bool  # the GM has copied another wording of this message, and not yet this one
 
 
 def _copied() -> frozenset[str]:
@@ -29,14 +34,15 @@ def _copied() -> frozenset[str]:
 
 
 def to_send(game: HeldGame, occasion: object, message: Message, *, is_early: bool = False) -> ToSend:
-    """Return a message ready for a Copy button. `occasion` tells it from the same words on another night."""
-    return _ready(game, short_id(occasion, message.to, message.text), message, is_early)
+    """Return a message ready for a Copy button. `occasion` says whose message it is, and for when."""
+    return _ready(game, f"{short_id(occasion)}.{short_id(message.text)}", message, is_early)
 
 
 def _ready(game: HeldGame, message_id: str, message: Message, is_early: bool = False) -> ToSend:
-    copied = message_id in _copied()
+    is_copied, occasion = message_id in _copied(), message_id.partition(".")[0]
+    was_different = not is_copied and any(each.startswith(f"{occasion}.") for each in _copied())
     text = message.formatted.get(forum_format(game)) or private_message(game, message.text)
-    return ToSend(message_id, message.to, message.text, text, copied, is_early)
+    return ToSend(message_id, message.to, message.text, text, is_copied, is_early, was_different)
 
 
 def briefings(game: HeldGame) -> dict[str, ToSend]:
@@ -56,10 +62,28 @@ def messages_of(game: HeldGame, night: int) -> list[ToSend]:
     if not (game.game.roles or game.game.night):
         return []
     day = game.days(gm=True).get(night)
-    is_early = bool(day and day.status == "open" and day.deadline)
-    has_day_orders = bool(game.game.facts(night).orders)
-    answers = game.status(night).results if has_day_orders else ()
+    has_a_set_end = bool(day and day.deadline) or game.game.rules.separate_nights
+    is_early = bool(day and day.status == "open" and has_a_set_end)
+    answers = game.status(night).results if game.game.facts(night).orders else ()
+    answered = {
+        name: " ".join(each.text for each in answers if each.to == name) for name in {a.to for a in answers}
+    }
+    at_dawn = [each for each in game.night(night).messages if each.text != answered.get(each.to)]
     return [
-        *(to_send(game, night, message) for message in answers),
-        *(to_send(game, night, message, is_early=is_early) for message in game.night(night).messages),
+        *_to_present_players(game, night, "day", answers, is_early=False),
+        *_to_present_players(game, night, "night", at_dawn, is_early=is_early),
     ]
+
+
+def _to_present_players(
+    game: HeldGame, night: int, phase: Phase, messages: Iterable[Message], *, is_early: bool
+) -> Iterator[ToSend]:
+    """Yield each message addressed to whoever holds its seat now."""
+    replay = game.replay()
+    roster, earlier = replay.roster, Counter[str]()
+    end_of_day = replay.days[night].posts[-1].number if night in replay.days else 0
+    for message in messages:
+        seat = roster.seat_named(message.to, end_of_day) or message.to
+        addressed = replace(message, to=roster.seats.get(seat, [seat])[-1])
+        yield to_send(game, (night, phase, seat, earlier[seat]), addressed, is_early=is_early)
+        earlier[seat] += 1

@@ -210,6 +210,11 @@ def test_any_thread_with_a_vote_can_be_counted(said):
         assert set(tally.votes) <= set(tally.living)
 
 
+def test_a_gms_example_vote_on_their_own_name_makes_no_player():
+    found = assumed("Moth: Sign up here. Vote like this: <b>Vote Moth</b>; Ada -> Bram; Bram -> Ada")
+    assert found.game.gm == ("Moth",)
+
+
 def test_init_writes_a_file_that_counts_the_same(tmp_path):
     days = "day 1; Ada -> Cleo; Moth: <b>Day 2</b><br>Gus died.; Ada -> Dov"
     script = f"{OPENING}<br>The deadline is 20:00 GMT.; {days}"

@@ -186,9 +186,10 @@ class Survey:
         return not duties or (duties < later_votes and voted_on > 0)
 
     def _is_a_sample(self, vote: VoteSighting) -> bool:
-        """Whether the vote stands among other words in the thread's very first post, and names no poster."""
+        """Whether the vote stands among other words in the very first post, and names no other poster."""
         other_words = len(without_tags(self.posts[0].html).split()) - len(vote.typed.split()) - 1
-        return vote.post == 1 and other_words > 0 and not self.reader.player_named(vote.typed)
+        named = self.reader.player_named(vote.typed)
+        return vote.post == 1 and other_words > 0 and named in (None, vote.voter)
 
     def _count_duties(self, posts: Iterable[Post]) -> int:
         """Return how much of a GM's work the posts do: their tallies, plus the phases that they announce."""

@@ -197,12 +197,12 @@ def _changed_fates(old: Night, new: Night) -> Iterator[str]:
             yield f"On night {old.night}, {_listed(now)} would {fate}, where it was {_listed(was)}."
 
 
-def _changed_messages(old: Night, new: Night) -> Iterator[str]:
+def _changed_messages(old: Night, new: Night, verb: str = "was") -> Iterator[str]:
     told, now_told = ({message.to: message.text for message in each.messages} for each in (old, new))
     for player in sorted(told.keys() | now_told.keys()):
         if told.get(player) != now_told.get(player):
             was, now = (f'"{each[player]}"' if player in each else "nothing." for each in (told, now_told))
-            yield f"On night {old.night}, {player} was told {was} Now it would be {now}"
+            yield f"On night {old.night}, {player} {verb} told {was} Now it would be {now}"
 
 
 def _changes_today(before: Played, after: Played, edits: Sequence[Edit]) -> Iterator[str]:
@@ -241,7 +241,7 @@ def _changes_tonight(before: Played, after: Played, edits: Sequence[Edit]) -> It
         yield from _changed_fates(old, new)
         # A player's first order gives them a result that they never had, which takes nothing back.
         if is_posted or _replaces_an_order(before, edits):
-            yield from _changed_messages(old, new)
+            yield from _changed_messages(old, new, "was" if is_posted else "may have been")
 
 
 def _replaces_an_order(before: Played, edits: Sequence[Edit]) -> bool:

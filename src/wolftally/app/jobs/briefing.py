@@ -1,4 +1,4 @@
-"""What a substitute is told on taking a seat: its role as it is now, and all that the seat has been told."""
+"""What a substitute is told on taking a seat: its role as it is now, its orders, and what it was told."""
 
 from collections.abc import Iterator
 
@@ -8,21 +8,23 @@ from ...counters.orders import options
 from ...counters.replay import Replay
 from ...counters.roles import teams
 from ...counters.roles.cards import card
-from ...counters.state import State
+from ...data.game import Order
 from ...data.layout import layout_of
 from ...data.names import as_words
 from ...data.results.night import Message
+from ...data.results.status import Seat
 from ...data.roster import NOT_YET
 from ...reports.document import paragraphs, render
 from ...reports.layouts.role import role_message
+from ...reports.status import order_words
 from .dealing import state_at_the_deal
-from .status import current_cycle
+from .status import current_cycle, read_status
 
 
 def briefing(replay: Replay, seat: str) -> Message:
     """Return the message for the seat's latest occupant.
 
-    It holds nothing from the latest day and night, whose messages the GM sends in the usual way.
+    It has no results from the latest night, which the GM sends in the usual way.
     """
     today, names = current_cycle(replay), replay.roster.seats[seat]
     state, start = replay.state_at(today)[0], state_at_the_deal(replay.facts.game)
@@ -32,10 +34,12 @@ def briefing(replay: Replay, seat: str) -> Message:
         # The seat may not have been told of those who have come into a role since the deal.
         known = replace(known, knows=card(start, seat).knows)
     role = role_message(names[-1], known, state.name, layout_of(replay.game, replay.game.templates.role))
+    sheet = read_status(replay).seats[replay.game.players.index(seat)]
     blocks = [
         [f"You take over from {names[-2]}."],
-        _uses_left(state, seat, list(known.orders), today),
-        _told_so_far(replay, seat, today),
+        _uses_left(sheet),
+        _past_cycles(replay, seat, today),
+        _orders_in_force(sheet),
     ]
     more = [[], *paragraphs([[line] for line in block] for block in blocks)]
     texts = {
@@ -45,20 +49,39 @@ def briefing(replay: Replay, seat: str) -> Message:
     return Message(role.to, texts.pop("text"), texts)
 
 
-def _uses_left(state: State, seat: str, uses: list[str], today: int) -> Iterator[str]:
-    for use in uses:
-        if (left := teams.uses_left(state, seat, use, today)) is not None:
-            yield f"{as_words(use).capitalize()}: {max(left, 0) or 'none'} left."
+def _uses_left(sheet: Seat) -> Iterator[str]:
+    left = {each.use: each.uses_left for each in sheet.usable if each.uses_left is not None}
+    yield from (f"{as_words(use).capitalize()}: {count} left." for use, count in left.items())
+    yield from (f"{as_words(spent).capitalize()}: none left." for spent in sheet.spent)
 
 
-def _told_so_far(replay: Replay, seat: str, today: int) -> Iterator[str]:
-    """Yield each private message that the seat got on the days and nights before today."""
+def _past_cycles(replay: Replay, seat: str, today: int) -> Iterator[str]:
+    """Yield the orders that the seat gave and the messages that it got, up to the end of the latest day."""
     nights = replay.nights()
-    for number in range(today):
-        if any(order.by == seat for order in replay.game.facts(number).orders):
-            answers = options.day_results(replay.state_at(number)[0])
-            yield from (f"Day {number}: {text}" for order, text in answers if order.by == seat)
+    for number in range(today + 1):
+        by_day = [order for order in replay.game.facts(number).orders if order.by == seat]
+        by_night = [order for order in replay.game.night_facts(number).orders if order.by == seat]
+        answers = options.day_results(replay.state_at(number)[0]) if by_day else []
+        told_by_day = [text for order, text in answers if order.by == seat]
+        yield from _lines(replay, f"Day {number}", by_day, told_by_day)
         end_of_day = replay.days[number].posts[-1].number if number in replay.days else 0
-        for message in nights[number].messages:
-            if replay.roster.seat_named(message.to, end_of_day) == seat:
-                yield f"Night {number}: {message.text}"
+        messages = nights[number].messages if number < today else ()
+        told = [each.text for each in messages if replay.roster.seat_named(each.to, end_of_day) == seat]
+        yield from _lines(
+            replay, f"Night {number}", by_night, [] if told == [" ".join(told_by_day)] else told
+        )
+
+
+def _lines(replay: Replay, phase: str, orders: list[Order], told: list[str]) -> Iterator[str]:
+    def present_name(seat: str | None) -> str | None:
+        return replay.roster.seats[seat][-1] if seat in replay.roster.seats else seat
+
+    for order in orders:
+        named = replace(order, on=present_name(order.on), other=present_name(order.other))
+        yield f"{phase}: the order was {order_words(named)}."
+    yield from (f"{phase}: {text}" for text in told)
+
+
+def _orders_in_force(sheet: Seat) -> Iterator[str]:
+    for each in sheet.standing:
+        yield f"Until you change it, this order holds: {order_words(each.order)}."

@@ -60,7 +60,8 @@ class _OrderReader:
         # `day` and `night` are separate states, against which day orders and night orders are judged.
         self.day = replay.state_at(self.cycle)[0]
         self.night, nights = replay.state_at(self.cycle)
-        accept_orders(nights.begin(self.cycle))
+        accept_orders(tonight := nights.begin(self.cycle))
+        self.carried_over = tonight.carried_over
         found = replay.names.match(sender, self.day.alive, self.day.post)
         if not found.sure or found.seats[0] not in self.day.roles:
             players = map(self.day.name, self.day.roles)
@@ -111,6 +112,8 @@ class _OrderReader:
         uses = self._abilities_meant(request)
         if request.denied:
             return self._read_pass(request, uses)
+        if request.keeps_target:
+            return self._read_new_carrier(request, uses)
         named = self._match_target(request.target)
         seats = [seat for seat in (*named.seats, *named.rivals) if seat != NO_LYNCH]
         if not request.uses and not (seats and uses):
@@ -121,6 +124,16 @@ class _OrderReader:
             phase = self.abilities[uses[0]].phase
             return ReadOrder(words=request.words, phase=phase, cycle=self.cycle, order=None, doubt=problem)
         return self._choose(request, candidates, named, seats)
+
+    def _read_new_carrier(self, request: OrderRequest, uses: list[str]) -> ReadOrder | None:
+        """Read a request such as "let Rudd do the kill" as the team's recorded order, given again."""
+        filed = [given.order for _, given in self.replacements.filed("night", self.cycle)]
+        if order := next((order for order in reversed(filed) if order.use in uses and order.on), None):
+            return self._read_request(
+                replace(request, uses=(order.use,), target=order.on, keeps_target=False)
+            )
+        doubt = f"It says who carries out the {as_words(uses[0])}, but no target has been recorded."
+        return ReadOrder(words=request.words, phase="night", cycle=self.cycle, order=None, doubt=doubt)
 
     def _match_target(self, target: str) -> Match:
         if not target:
@@ -237,9 +250,15 @@ class _OrderReader:
 
     def _read_pass(self, request: OrderRequest, uses: list[str]) -> ReadOrder | None:
         """Read a request such as "no kill tonight", which either passes or takes an order back."""
-        own = (used.order for used in self.night.in_cycle(self.seat, self.cycle))
+        accepted = (used.order for used in self.night.in_cycle(self.seat, self.cycle))
+        own = (order for order in accepted if order not in self.carried_over)
         filed = (order for order, _ in self.replacements.filed("night", self.cycle))
-        given = [order for order in (*own, *filed) if order.use in uses or not request.uses]
+        revenges = (
+            order
+            for order in self.carried_over
+            if order.by == self.seat and self.abilities[order.use].when == "killed"
+        )
+        given = [order for order in (*own, *filed, *revenges) if order.use in uses or not request.uses]
         if given or request.target:
             doubt = "This may take an order back."
             if given:
@@ -263,26 +282,38 @@ class _OrderReader:
             return request.doubt
         if request.standing or request.night not in (None, self.cycle):
             return "It may be about other nights."
-        has_optional_order = any(
-            ability.roles and ability.phase == "night" and not ability.expected
-            for ability in self.own_abilities.values()
-        )
-        if self.day.knows_roles and expected and has_optional_order and not request.uses:
-            return f"It may be about their own order, and not about the {expected[0]}."
+        if expected and not request.uses and self._optional_orders():
+            return f"It is taken to be about their own order, and not about the {expected[0]}."
         return ""
+
+    def _optional_orders(self) -> list[str]:
+        """Return the night orders that the sender's roles give, apart from those that the team owes."""
+        return [
+            use
+            for use, ability in self.own_abilities.items()
+            if self.day.knows_roles and ability.roles and ability.phase == "night" and not ability.expected
+        ]
 
     def _pass_edit(self, request: OrderRequest, uses: list[str], expected: list[str]) -> Edit | None:
         """Return the edit that records that no order is coming, or None if the pass doesn't settle that."""
-        declined = [use for use in expected if use in uses] if request.uses else []
-        if request.uses and expected and not declined:
-            # To pass on one of the sender's own powers says nothing of the team's order.
-            is_known = self.day.knows_roles and uses[0] in self.own_abilities
-            return teams.pass_edit(self.day, self.seat, uses[0], self.cycle) if is_known else None
-        if declined and self.day.knows_roles:
-            return teams.pass_edit(self.day, self.seat, declined[0], self.cycle)
-        # Without [roles], a player's name can't say which order is meant, so the ability is recorded.
-        entry = self.day.name(self.seat) if self.day.knows_roles else next(iter(declined), None)
-        return Edit("add", ("night", self.cycle, "no_order"), entry) if entry else None
+        if not request.uses:
+            # To lose a team's kill by mistake costs more than to wait for it.
+            uses = self._optional_orders() or expected or uses
+        team_uses = [use for use in expected if use in uses]
+        for order in self.carried_over:
+            if order.use in uses and order.by in teams.senders_as_one(self.day, self.seat, order.use):
+                held_back = {"by": self.day.name(order.by), "use": order.use}
+                return Edit("add", ("night", self.cycle, "passes"), held_back)
+        if not self.day.knows_roles:
+            # Without [roles], a player's name can't say which order is meant, so the ability is recorded.
+            is_named = team_uses and request.uses
+            return Edit("add", ("night", self.cycle, "no_order"), team_uses[0]) if is_named else None
+        if expected and uses:
+            use = (team_uses or uses)[0]
+            return (
+                teams.pass_edit(self.day, self.seat, use, self.cycle) if use in self.own_abilities else None
+            )
+        return Edit("add", ("night", self.cycle, "no_order"), self.day.name(self.seat))
 
     def _doubts(
         self, request: OrderRequest, best: Order, named: Match, lawful_uses: set[str]
@@ -294,6 +325,10 @@ class _OrderReader:
             yield f'"{request.carrier}" is no teammate who can carry it out.'
         if best.on in named.seats and not named.sure:
             yield f'"{request.target}" is not surely {self.day.name(str(best.on))}.'
+        if self.day.knows_roles and best.on in teams.senders_as_one(self.day, self.seat, best.use) - {
+            best.by
+        }:
+            yield f"{self.day.name(str(best.on))} is on their own team."
         if len(lawful_uses) > 1:
             yield f"It may mean {as_words(' or '.join(sorted(lawful_uses)))}."
         if best.post is not None and request.post is None:

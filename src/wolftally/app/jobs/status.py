@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from ...counters.night.course import accept_orders
+from ...counters.night.course import accept_orders, overridden
 from ...counters.night.tonight import Tonight
 from ...counters.orders import options
 from ...counters.replay import Replay
@@ -61,8 +61,10 @@ def read_status(replay: Replay, cycle: int | None = None) -> Sheet:
     tonight = nights.begin(cycle)
     at_night = {seat: _usable(state, seat, "night", cycle, filed) for seat in state.roles if not won}
     accept_orders(tonight)
+    outranked = _outranked(tonight)
     seats = (
-        _seat(tonight, seat, (*by_day.get(seat, ()), *at_night.get(seat, ())), filed) for seat in state.roles
+        _seat(tonight, seat, (*by_day.get(seat, ()), *at_night.get(seat, ())), filed, outranked)
+        for seat in state.roles
     )
     gave_day_orders = {state.name(order.by) for order in state.game.facts(cycle).orders}
     day_flags = day.flags if day else ()
@@ -90,6 +92,13 @@ def read_status(replay: Replay, cycle: int | None = None) -> Sheet:
     )
 
 
+def _outranked(tonight: Tonight) -> set[Order]:
+    """Return the orders that give way to a teammate's order on someone else."""
+    losers = overridden(tonight)
+    aims = {(act.use, act.on) for act in tonight.waiting() if act not in losers}
+    return {act.order for act in losers if (act.use, act.on) not in aims}
+
+
 def _standing_lists(tonight: Tonight) -> Iterator[Order]:
     """Yield the orders in the living players' standing lists."""
     for (seat, use), orders in tonight.memory.standing.items():
@@ -114,7 +123,7 @@ def _standing(tonight: Tonight, seat: str, filed: Game) -> Iterator[StandingOrde
             acts = acting.pop((order.use, order.on), None) is not None
             yield StandingOrder(options.with_names(state, order), acts, _end_of(tonight, order, filed))
     for revenge in acting.values():
-        yield StandingOrder(options.with_names(state, revenge), True, None)
+        yield StandingOrder(options.with_names(state, revenge), True, _end_of(tonight, revenge, filed), True)
 
 
 def _end_of(tonight: Tonight, standing: Order, filed: Game) -> Edit:
@@ -172,7 +181,9 @@ def _extra_keys(ability: Ability) -> Iterator[str]:
         yield "amount"
 
 
-def _seat(tonight: Tonight, seat: str, usable: tuple[UsableOrder, ...], filed: Game) -> Seat:
+def _seat(
+    tonight: Tonight, seat: str, usable: tuple[UsableOrder, ...], filed: Game, outranked: set[Order]
+) -> Seat:
     state, cycle = tonight.state, tonight.number
     fate = state.fates.get(seat)
     return Seat(
@@ -186,7 +197,7 @@ def _seat(tonight: Tonight, seat: str, usable: tuple[UsableOrder, ...], filed: G
         missed=state.missed.get(seat, 0),
         notes=tuple(_notes(state, seat, cycle)),
         usable=usable,
-        given=tuple(_given(state, seat, cycle, filed)),
+        given=tuple(_given(state, seat, cycle, filed, outranked)),
         to_come=tuple(options.to_come(state, seat, cycle, [u.use for u in usable if u.phase == "night"])),
         standing=tuple(_standing(tonight, seat, filed)),
     )
@@ -203,7 +214,7 @@ def _notes(state: State, seat: str, cycle: int) -> Iterator[str]:
         yield why
 
 
-def _given(state: State, seat: str, cycle: int, filed: Game) -> Iterator[GivenOrder]:
+def _given(state: State, seat: str, cycle: int, filed: Game, outranked: set[Order]) -> Iterator[GivenOrder]:
     """Yield the orders that a seat has given in this cycle, each with the edit that removes it.
 
     `filed` has the orders as the GM typed them, which is the form in which an edit must name them.
@@ -218,4 +229,6 @@ def _given(state: State, seat: str, cycle: int, filed: Game) -> Iterator[GivenOr
                 taken = options.handed_on(state, order, cycle)
                 stands = any(u.order == taken and u.phase == phase for u in state.in_cycle(taken.by, cycle))
                 undo = replace(order_edit(phase, cycle, as_typed), verb="remove")
-                yield GivenOrder(phase, options.with_names(state, order), stands, undo)
+                note = f"{state.name(taken.by)} carries it out" if stands and taken.by != seat else ""
+                note = "another of the team's orders counts" if taken in outranked else note
+                yield GivenOrder(phase, options.with_names(state, order), stands, undo, note)

@@ -1,4 +1,7 @@
-"""The store's copy of a thread of saved pages. Every save is kept, so saving over a file loses nothing."""
+"""The store's copy of a thread of saved pages.
+
+Every save is kept until the GM sets it aside, so saving over a file loses nothing.
+"""
 
 from datetime import UTC, datetime
 
@@ -6,9 +9,10 @@ import msgspec
 from msgspec.structs import replace
 
 from ...data.game import Game
-from ...data.posts import Thread
+from ...data.posts import Post, Thread
 from ...data.saves import Save
-from ...data.storage.store import KeptSave, Store, StoredThread
+from ...data.storage.posts import remove_posts, save_posts
+from ...data.storage.store import GAME_ID, KeptSave, Store, StoredThread
 from ...parsers.copies.merging import ThreadCopy, merge_into_stored
 from ...scraper.access import Access
 from ...scraper.saved.folder import Folder
@@ -39,14 +43,18 @@ class FolderMirror(Mirror):
         rows = self.store.rows(KeptSave)
         with file_errors(path):
             folder = Folder(path)
-        saves = folder.saves(self._access, [msgspec.json.decode(row.save, type=Save) for row in rows])
+            set_aside = folder.set_aside()
+        earlier = [msgspec.json.decode(row.save, type=Save) for row in rows]
+        saves = folder.saves(self._access, [save for save in earlier if save.digest not in set_aside])
         url = folder.address.thread if folder.address else ""
         if not (old and url and old.url == url):
             in_files = [post for save in saves if save.files for post in save.posts]
             self._refuse_other_thread(in_files, url, str(path))
         thread = join_saves(folder, saves)
         # The store can also hold what polls of the forum saw, before or after these saves.
-        stored = ThreadCopy(self.posts, old.read_at if old else None)
+        taken_out = [save.digest for save in earlier if save.digest in set_aside]
+        held = _as_now_saved(self.posts, join_saves(folder, earlier), thread) if taken_out else self.posts
+        stored = ThreadCopy(held, old.read_at if old else None)
         posts = merge_into_stored(stored, thread.posts, newer=False)
         read_at = thread.read_at or _LONG_AGO
         copy = StoredThread(
@@ -67,5 +75,29 @@ class FolderMirror(Mirror):
         kept = [KeptSave(save.digest, msgspec.json.encode(save).decode()) for save in saves]
         with self._storing(copy, posts):
             self.store.save(*(set(kept) - set(rows)))
+            if taken_out:
+                self._forget(taken_out, posts)
         self._saved, self.read_whole = thread, True
         return copy
+
+    def _forget(self, digests: list[str], posts: list[Post]) -> None:
+        """Remove these saves from the store, with every post and revision that `posts` no longer has."""
+        for digest in digests:
+            self.store.remove(KeptSave, "digest = ?", digest)
+        remove_posts(self.store.db, GAME_ID)
+        save_posts(self.store.db, GAME_ID, posts, ())
+
+
+def _as_now_saved(stored: list[Post], before: Thread, now: Thread) -> list[Post]:
+    """Return the stored posts with all that was known only from the pages that have been taken out undone.
+
+    A post that differs from what the saves made of it `before` was also seen by a poll, so it is kept.
+    """
+    was, remaining = ({post.id: post for post in thread.posts} for thread in (before, now))
+
+    def is_from_saves(post: Post) -> bool:
+        saved = was.get(post.id)
+        return bool(saved and (saved.html, saved.deleted) == (post.html, post.deleted))
+
+    undone = (remaining.get(post.id) if is_from_saves(post) else post for post in stored)
+    return [post for post in undone if post]

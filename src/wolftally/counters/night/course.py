@@ -182,6 +182,7 @@ def _standing_orders(tonight: Tonight) -> Iterator[Order]:
         fresh.setdefault((order.by, order.use), []).append(order)
     for order in tonight.facts.standing_ends:
         tonight.memory.standing.pop((order.by, order.use), None)
+        tonight.memory.revenge.pop((order.by, order.use), None)
     tonight.memory.standing |= fresh
     sent = {(order.by, order.use) for order in (*tonight.facts.orders, *tonight.facts.passes)}
     for kind, orders in tonight.memory.standing.items():
@@ -302,8 +303,20 @@ def _stop_if_target_in_custody(tonight: Tonight, act: Act) -> None:
         meddling.stop(tonight, act, f"{tonight.name(act.on)} is in custody", arrest)
 
 
+def overridden(tonight: Tonight) -> list[Act]:
+    """Return the waiting acts that would give way to another of their team's, if nobody were blocked."""
+    groups = _rival_groups(tonight, tonight.waiting())
+    return [act for rivals in groups for act in rivals if act is not _prevailing(rivals)]
+
+
 def _choose_shared(tonight: Tonight, acts: list[Act]) -> None:
-    """Keep only one of the orders that a team shares. Packs that hunt separately each keep one."""
+    """Keep only one of the orders that a team shares."""
+    for rivals in _rival_groups(tonight, acts):
+        _keep_one_of(tonight, rivals)
+
+
+def _rival_groups(tonight: Tonight, acts: list[Act]) -> list[list[Act]]:
+    """Return the groups of acts of which only one counts. Packs that hunt separately each have their own."""
     state = tonight.state
     has_hunting_packs = bool(teams.hunting(state, tonight.number))
     rivals: dict[object, list[Act]] = {}
@@ -312,17 +325,23 @@ def _choose_shared(tonight: Tonight, acts: list[Act]) -> None:
             team, pack = teams.faction(state, act.by)
             is_per_pack = has_hunting_packs and act.ability.shared == "each-pack"
             rivals.setdefault((act.ability.effect, team, pack if is_per_pack else ""), []).append(act)
-    for group in rivals.values():
-        _keep_one_of(tonight, group)
+    return list(rivals.values())
+
+
+def _team_votes(rivals: list[Act]) -> Counter[str]:
+    return Counter(act.on for act in rivals if act.ability.shared == "most-votes")
+
+
+def _prevailing(rivals: list[Act]) -> Act:
+    """Return the last of the acts, or the last whose target has the most votes if the team votes."""
+    votes = _team_votes(rivals)
+    return max(reversed(rivals), key=lambda act: votes[act.on])
 
 
 def _keep_one_of(tonight: Tonight, rivals: list[Act]) -> None:
-    """Drop all but the last of the acts, or the last whose target has the most votes if the team votes."""
-    state = tonight.state
-    votes = Counter(act.on for act in rivals if act.ability.shared == "most-votes")
-    if votes:
+    state, chosen = tonight.state, _prevailing(rivals)
+    if votes := _team_votes(rivals):
         tonight.note(f"The votes: {', '.join(f'{tonight.name(on)} {n}' for on, n in votes.items())}.")
-    chosen = max(reversed(rivals), key=lambda act: votes[act.on])
     for act in rivals:
         if act is not chosen:
             tonight.drop(act, "another of the team's orders counts")

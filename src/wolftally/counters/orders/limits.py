@@ -90,7 +90,7 @@ def _bad_target(state: State, order: Order, ability: Ability) -> str | None:
     if ability.target == "none":
         return None
     if order.on is None:
-        return None if ability.optional_target else 'it needs a target, as on = "Name"'
+        return None if ability.optional_target else "it needs a target"
     if ability.target == "other" and order.on == order.by:
         return "it can't be used on oneself"
     if ability.target in ("other", "living") and order.on not in state.alive:
@@ -102,7 +102,7 @@ def _bad_target(state: State, order: Order, ability: Ability) -> str | None:
 
 def _bad_second_target(state: State, order: Order, ability: Ability) -> str | None:
     if order.other in (None, order.on):
-        return 'it needs a second player, as other = "Name"'
+        return "it needs a second player, other than the first"
     return _bad_target(state, replace(order, on=order.other), ability)
 
 
@@ -160,11 +160,11 @@ def _forbidden_target(state: State, order: Order, ability: Ability) -> str | Non
 def _missing_detail(state: State, order: Order, ability: Ability) -> str | None:
     effects = ability.effect
     if order.amount is None and ability.amount is None and {"weight", "needs"}.intersection(effects):
-        return "it needs a number, as amount = 2"
+        return "it needs an amount"
     if "douse" in effects and order.post is None:
-        return "it needs the post as of which it was thrown, as post = 57"
+        return "it needs the post as of which it was thrown"
     if "side" in effects and not teams.side_named(state, order):
-        return "it needs " + " or ".join(f'on = "{team}"' for team in teams.sides(state))
+        return "its target must be " + " or ".join(f'"{team}"' for team in teams.sides(state))
     return None
 
 

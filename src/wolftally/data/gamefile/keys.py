@@ -32,4 +32,4 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
     spellings = {name.casefold(): name for name in sorted(known)}
     if close := get_close_matches(typed.casefold(), spellings, n=1):
         return f'Did you mean "{spellings[close[0]]}"?'
-    return f"Choose from: {', '.join(spellings.values()) or '(none)'}."
+    return f"Choose from: {', '.join(spellings.values())}." if spellings else "There are none to choose from."

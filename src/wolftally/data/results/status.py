@@ -47,6 +47,7 @@ class GivenOrder(Struct, frozen=True):
     order: Order
     stands: bool  # the order is neither refused nor replaced by a later order of the player's
     undo: Edit  # takes the order out of the file
+    note: str = ""  # why an order that stands will not be carried out as it was given
 
 
 class StandingOrder(Struct, frozen=True):
@@ -54,7 +55,8 @@ class StandingOrder(Struct, frozen=True):
 
     order: Order
     acts: bool  # the order is in force on this night
-    end: Edit | None  # ends the order from this night on; None for a revenge, which only a new one replaces
+    end: Edit  # ends the order from this night on
+    is_revenge: bool = False  # a pass doesn't hold it back
 
 
 class OwedOrder(Struct, frozen=True):

@@ -119,6 +119,11 @@ def save_posts(db: Database, game_id: int, posts: Sequence[Post], stored: Sequen
     )
 
 
+def remove_posts(db: Database, game_id: int) -> None:
+    db.execute("DELETE FROM revisions WHERE post IN (SELECT id FROM posts WHERE game_id = ?)", [game_id])
+    db.execute("DELETE FROM posts WHERE game_id = ?", [game_id])
+
+
 def _row(post: Post) -> tuple[object, ...]:
     """Return the post's values in the order of `_COLUMNS`."""
     earliest, latest = post.between or (None, None)

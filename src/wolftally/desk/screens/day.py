@@ -91,9 +91,9 @@ def _when_the_minutes_left_change(deadline: datetime | None, now: datetime) -> d
 
 
 def _page_before_first_day(game: HeldGame) -> str:
-    players = game.game.players
+    players = [occupants[-1] for occupants in game.replay().roster.seats.values()]
     listed = for_the_forum(game, [[bold(f"Players ({len(players)}):")], *([name] for name in players)])
-    return render_template("eve.html", game=game.game, listed=listed, wanted=wanted_pages())
+    return render_template("eve.html", game=game.game, players=players, listed=listed, wanted=wanted_pages())
 
 
 def _by_outcome(question: OpenQuestion) -> Iterator[tuple[str | None, list[Option]]]:

@@ -31,12 +31,13 @@ def show(game: HeldGame, night: int | None = None) -> str:
     result, obstacle = _result_or_obstacle(game, number)
     day, lines = game.days(gm=True).get(number), roll_call(sheet, rules)
     on_lines = [given.undo.value for line in lines for given in line.given]
-    on_lines += (each.end.value for line in lines for each in line.standing if each.end)
+    on_lines += (each.end.value for line in lines for each in line.standing)
     seats = sorted(sheet.seats, key=lambda seat: (not seat.alive, seat.player.casefold()))
     return render_template(
         "night.html",
         number=number,
         today=game.today,
+        finished=game.game.finished,
         sheet=sheet,
         rules=rules,
         day=day,

@@ -155,7 +155,7 @@ def withdraw(game: HeldGame, night: int) -> Response:
 @with_game
 def end_standing(game: HeldGame, night: int) -> Response:
     for each in (each for seat in game.status(night).seats for each in seat.standing):
-        if each.end and order_words(each.order) == forms.text("order"):
+        if order_words(each.order) == forms.text("order"):
             ended = in_words("standing_ends", order_entry(each.order))
             return change(f"Night {night}: {ended}", each.end, secret=True)
     raise WolftallyError("That order no longer stands. Look again.")

@@ -70,8 +70,11 @@ def substitute(game: HeldGame) -> Response:
     if name_key(newcomer) == name_key(out):
         raise forms.FieldError("in", "That is the player who leaves.")
     days = game.days()
-    today = days[max(days)].attempts if days else ()
-    post = forms.number("post") or takeover_post(today, out, newcomer, _last_post(game))
+    # Before the first day there are no votes to keep, so the newcomer holds the seat at once.
+    usual = (
+        takeover_post(days[max(days)].attempts, out, newcomer, _last_post(game)) if days else _last_post(game)
+    )
+    post = forms.number("post") or usual
     if not 0 < post <= _last_post(game) + 1:
         raise forms.FieldError("post", f"The thread ends at post {_last_post(game)}.")
     roster = game.replay().roster

@@ -90,9 +90,10 @@ def show(game: HeldGame) -> str:
         warnings=deal.warnings,
         titles={rules.role_title(role): _title(game, role) for role in rules.roles},
         rows=[
-            (row, for_substitutes.get(seat) or to_send(game, "role", message))
+            (row, for_substitutes.get(seat) or to_send(game, ("role", seat), message))
             for seat, row, message in zip(players, sheet.seats, deal.messages, strict=True)
         ],
+        substitutes=[each.to for each in for_substitutes.values()],
         begun=bool(game.days(gm=True)),
     )
 

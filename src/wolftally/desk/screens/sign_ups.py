@@ -33,7 +33,8 @@ def _joined_and_left(game: HeldGame) -> tuple[list[str], list[str]]:
     if not found:
         return [], []
     new = [name for name in found.players if not roster.seat_named(name, 0) and not roster.is_gm(name)]
-    return new, [name for name in game.game.players if name_key(name) in map(name_key, found.dropped)]
+    never_replaced = (name for name in game.game.players if len(roster.seats[name]) == 1)
+    return new, [name for name in never_replaced if name_key(name) in map(name_key, found.dropped)]
 
 
 def waiting_sign_ups(game: HeldGame) -> list[str]:

@@ -12,14 +12,15 @@ from ...app.jobs.logging_in import log_in
 from ...app.loading.saved_pages import PageToSave, pages_to_save
 from ...data.edits import Edit
 from ...errors import GameFileError, PagesLacking, WolftallyError
+from ...parsers.pages.identities import url_identity
+from ...scraper.saved.folder import SET_ASIDE
 from ...scraper.source import is_url
 from .. import forms
 from ..current import MOMENT_SECONDS, change, game_screen, game_worker, recent_games, with_game
 from ..forms import done
 from ..session.held_game import HeldGame
-from ..session.new_game import COOKIES, PAGES, numbered_names, start_from_pages, write_by_hand
+from ..session.new_game import COOKIES, PAGES, has_thread, numbered_names, start_from_pages, write_by_hand
 from ..session.page_intake import (
-    SET_ASIDE,
     expect_thread,
     expected_thread,
     pages_folder,
@@ -135,14 +136,23 @@ def use_pages() -> Response:
 
 @screen.post("/thread/use-address")
 def use_address() -> Response:
-    worker = game_worker()
+    worker, url = game_worker(), _address_of_no_other_game()
     if not worker.path.exists():
-        expect_thread(worker.path.parent, forms.address("address"))
+        expect_thread(worker.path.parent, url)
         worker.wake(poll=True)
         worker.settle(MOMENT_SECONDS)
         return done()
     with forms.about("address"):
-        return change("The thread is read from the forum", Edit("set", ("thread",), forms.address("address")))
+        return change("The thread is read from the forum", Edit("set", ("thread",), url))
+
+
+def _address_of_no_other_game() -> str:
+    url, own = forms.address("address"), game_worker().path
+    for game in recent_games().games():
+        is_another = game.path != own and not game.is_removed
+        if is_another and has_thread(game.path, lambda engine: url_identity(engine, url)):
+            raise forms.FieldError("address", "Another of your games has that thread already.")
+    return url
 
 
 @screen.post("/thread/move")
@@ -152,7 +162,7 @@ def move(game: HeldGame) -> Response:
 
     A store holds one thread, so the new thread gets a store of its own.
     """
-    url = forms.address("address")
+    url = _address_of_no_other_game()
     stores = (f"{game.path.stem}-{number}.store.db" for number in count(2))
     store = next(name for name in stores if not game.path.with_name(name).exists())
     thread = url if is_url(game.game.thread) else _folder_for(game_worker(), url)
@@ -192,6 +202,6 @@ def sign_in() -> Response:
 def start_by_hand() -> Response:
     gm = forms.lines(forms.text("gm", "Type your name on the forum."))
     if not game_worker().path.exists():
-        write_by_hand(game_worker().path, gm, forms.lines(forms.text("players")))
+        write_by_hand(game_worker().path, gm, forms.names(forms.text("players")))
     game_worker().wake()
     return done(go=url_for("settings.show"))

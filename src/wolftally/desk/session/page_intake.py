@@ -18,11 +18,10 @@ from ...parsers.pages.entries import Page
 from ...parsers.pages.identities import page_identity, url_identity
 from ...scraper.saved import lacking
 from ...scraper.saved.files import SUFFIXES, read_bytes, read_saved_page
-from ...scraper.saved.folder import read_files
+from ...scraper.saved.folder import SET_ASIDE, read_files
 from ...scraper.source import is_json_lines, is_url
 
 ADDRESS = ".address"  # a file with the thread's URL, in a folder that awaits its first page or its game file
-SET_ASIDE = "set aside"  # the folder, within that of the pages, for those that the GM has taken out
 _OLDEST_SECONDS = 30 * 24 * 3600  # older files in the watched folder are ignored
 Stamp = tuple[str, int, int]  # a file's name, time of modification in nanoseconds, and size
 

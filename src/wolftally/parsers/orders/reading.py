@@ -19,6 +19,7 @@ class OrderRequest(Struct, frozen=True, kw_only=True):
     second_target: str = ""  # for an order that names two players
     verb: str = ""  # the word for the ability, as typed
     carrier: str = ""  # the teammate who is to carry the order out, as typed
+    keeps_target: bool = False  # the words only say who carries out an order that was sent before
     denied: bool = False  # "no kill tonight", "don't eat Pike"
     standing: bool = False
     night: int | None = None  # the night that the message names for the order

@@ -81,6 +81,8 @@ class _RequestFinder:
                     )
             elif not self._adds_to_the_last_order(clause):
                 self._reading.unread.append(place)
+        if not self._found:
+            self._find_a_new_carrier()
         in_order = sorted([*self._found, *self._guesses()], key=lambda each: each.place)
         doubt = next(doubts(self._reading), "") if self._found else ""
         timed = (with_its_time(self._reading, each, night) for each in in_order)
@@ -209,6 +211,20 @@ class _RequestFinder:
                 found.seats |= set(carrier.meanings)
                 return True
         return False
+
+    def _find_a_new_carrier(self) -> None:
+        """Take in a clause such as "Let Rudd do the kill", in a message that gives no order of its own."""
+        for place in self._reading.unread:
+            clause = self._clauses[place]
+            uses = [use for use in _shared_uses(clause.verbs) if self._abilities[use].shared != "no"]
+            form = _first_fit(forms.CARRIERS, clause.shape)
+            if uses and form and (carrier := clause.token_in(form, "carrier")) and not carrier.is_also_a_word:
+                request = replace(
+                    self._request(clause, uses), carrier=carrier.text if carrier.meanings else ""
+                )
+                self._found.append(Found(place, replace(request, keeps_target=True), set(carrier.meanings)))
+                self._reading.unread.remove(place)
+                return
 
     def _guesses(self) -> Iterator[Found]:
         """Yield an unsure request for each unread clause that may hold an order of its own."""

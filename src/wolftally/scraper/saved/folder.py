@@ -22,6 +22,7 @@ from ..access import Access
 from .files import SUFFIXES, read_bytes, read_saved_page
 
 SAVE_ALL = "Save every page of the thread into one folder, and give that folder as the thread."
+SET_ASIDE = "set aside"  # the folder, within that of the pages, for those that the GM has taken out
 _DRIFT = timedelta(minutes=1)  # how far a network drive's clock may run ahead of ours
 
 
@@ -58,6 +59,12 @@ class Folder:
         if not self.address or (self.address.by_offset and number > 1 and not self.per_page):
             return None
         return self.address.page(number, self.per_page)
+
+    def set_aside(self) -> set[str]:
+        """Return the digest of each page that the GM has taken out, and has not put back."""
+        aside = self.path / SET_ASIDE
+        files = filter(_is_page, aside.iterdir()) if aside.is_dir() else ()
+        return {sha256(read_bytes(file)).hexdigest() for file in files} - {file.digest for file in self.files}
 
     def saves(self, access: Access, kept: Sequence[Save] = ()) -> list[Save]:
         """Return the saves in the folder, and any `kept` from earlier readings that are no longer there."""

@@ -37,7 +37,7 @@ class Spies:
             if order.by in self._lying_low:
                 return "after a kill they must spend a night doing nothing"
             if state.knows_roles and not self._find_model(order):
-                return 'it should name another living player, or their colour and class, as on = "red medic"'
+                return 'it should name another living player, or their colour and class, such as "red medic"'
         if order.use in ("check", "butterfly-knife", "electro-sapper") and state.knows_roles:
             return None if order.by in self.disguises else f"{state.name(order.by)} is not disguised"
         return None

@@ -103,7 +103,7 @@ def _obstacle(today: SecretDay, outcome: Outcome, order: Order, saved: str | Non
     if target in outcome.lynched:
         return f"{name(target)} was to be {lynched} anyway"
     if saved is None:
-        return 'the vote was tied, so it must say whom to spare, as instead_of = "Name"'
+        return "the vote was tied, so it must say instead of whom"
     if saved not in outcome.lynched:
         return f"{name(saved)} was not to be {lynched}"
     if saved == order.by:
