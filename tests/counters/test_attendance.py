@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from click.testing import CliRunner
 
-from support.plays import GM, replay, write_game
+from support.plays import GM, replay, tally, write_game
 from wolftally.cli import main
 
 OPENED = datetime(2025, 5, 2, 8, tzinfo=UTC)
@@ -69,6 +69,29 @@ def test_the_clock_starts_again_when_an_absence_ends(words):
 )
 def test_talk_of_an_absence_is_none(words):
     assert not activity(f"day 1; Ada: {words}", 1)["Ada"].away
+
+
+def test_an_absence_that_is_announced_ahead_starts_on_its_date():
+    script = "day 1; Ada: <b>V/LA from 20 May to 22 May</b>"
+    assert [(each.away, each.prod_due) for each in (activity(script, h)["Ada"] for h in (60, 19 * 24))] == [
+        (False, True),
+        (True, False),
+    ]
+    assert tally(f"{script}; Bram -> Cleo; day 2", "winter-king", day=1).absent == ()
+
+
+@pytest.mark.parametrize("words", ["<b>Back from V/LA</b>", "I'm back, V/LA is over", "No longer V/LA."])
+def test_coming_back_ends_an_absence(words):
+    back = activity(f"day 1; Ada: <b>V/LA until 20 May</b>; Ada: {words}", 60)["Ada"]
+    assert (back.away, back.prod_due) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("words", "away"),
+    [("I'll be away until Monday", True), ("On vacation until Jun. 9", True), ("Go away for good", False)],
+)
+def test_an_everyday_word_needs_a_date(words, away):
+    assert activity(f"day 1; Ada: {words}", 1)["Ada"].away == away
 
 
 def test_a_prod_counts_once_however_often_it_is_told():

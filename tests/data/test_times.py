@@ -42,3 +42,12 @@ def test_a_sentence_with_no_sure_time_of_day(sentence):
 def test_a_word_that_only_holds_a_weekdays_letters_puts_no_deadline_a_week_ahead():
     assert find_moment("The day ends today at 20:00 GMT, friends.", POSTED, None) is None
     assert find_moment("The day ends on Wednesday at 20:00 GMT.", POSTED, None).day == 7
+
+
+@pytest.mark.parametrize(
+    "date",
+    ["January, the 28th,", "January the 28th", "Wednesday the 28th", "Wednesday, 28.01,", "Wednesday 28.01"],
+)
+def test_a_date_beside_its_weekday_is_not_taken_for_the_next_such_weekday(date):
+    moment = find_moment(f"The deadline is {date} at 20:00 GMT.", POSTED, None)
+    assert (moment.month, moment.day, moment.hour) == (1, 28, 20)

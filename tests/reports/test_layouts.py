@@ -44,6 +44,14 @@ def test_the_standard_template_gives_the_standard_count(steps, rules, fmt):
     )
 
 
+def test_the_mafiascum_count_carries_on_the_gms_numbers_and_gives_a_note_once():
+    earlier = f"{GM}: <b>Votecount #1.07</b><br>Gus (3): Ada, Bram, Cleo<br>Not voting (3): Esme, Finn, Gus"
+    assert "Note on #6, Esme" in count(DAY, 'layout = "mafiascum"')
+    later = count(f"{DAY}; {earlier}; Finn: Vote Ada", 'layout = "mafiascum"')
+    assert later.startswith("[area=Vote Count 1.8]")
+    assert ("Note on #6" in later, "Note on #9, Finn" in later) == (False, True)
+
+
 def test_the_mafiascum_count():
     earlier = f"{GM}: <b>Vote Count 1.1</b><br>Gus (3): Ada, Bram, Cleo<br>Not voting (3): Esme, Finn, Gus"
     toml = 'layout = "mafiascum"\nforum_timezone = "New York"\nhouse.day_length = "7d"\n'
@@ -56,10 +64,8 @@ def test_the_mafiascum_count():
         "[b]Not voting (3):[/b] Esme, Finn, Gus",
         "",
         "With 7 alive, it takes 4 to eliminate.",
-        "[b]Deadline:[/b] Fri 09 May 2025, 08:00 UTC, in [countdown]2025-05-09 04:00:00[/countdown]",
+        "[b]Deadline:[/b] Fri 09 May 2025, 04:00 EDT, in [countdown]2025-05-09 04:00:00[/countdown]",
         "[b]V/LA:[/b] Finn until Sun 04 May",
-        "",
-        'Note on #6, Esme: "Vote Ada" did not count. It is not bold.',
         "",
         "[size=85][i]Counted by wolftally through post [/i]#8[/size]",
         "",
@@ -112,6 +118,9 @@ def test_the_signature_is_added_where_a_template_lacks_it():
         ("{{ roles }}", "'roles' is undefined"),
         ("one\n{% if day %}", "line 2"),
         ("{{ title.__class__.__mro__ }}", "unsafe"),
+        ("{{ title.ljust(999999999) }}", "can't call"),
+        ("{{ living | slice(999999999) }}", "No filter named 'slice'"),
+        ("{% for a in living %}" * 4 + "{% endfor %}" * 4, "over 3 loops"),
         ("{{ title * 999999999 }}", "can't multiply"),
         ("{{ 1 / 0 }}", "division by zero"),
         ("{% include 'game.toml' %}", "no loader"),

@@ -11,17 +11,8 @@ from ..data.posts import Post
 from ..data.results.activity import Activity, PlayerActivity
 from ..data.results.tally import Tally
 from ..data.roster import Roster
-from ..data.speech import Absence
+from ..data.speech import Declaration
 from ..data.times import read_length
-
-
-class Declaration(Struct, frozen=True):
-    """A player's word that they will be away."""
-
-    post: Post
-    words: str
-    absence: Absence
-    is_bold: bool
 
 
 class Attendance(Struct, frozen=True):
@@ -66,6 +57,10 @@ class _DayOfActivity:
         until = _end_of(declared) if declared else None
         is_away = self._is_away(name, declared, until, posts)
         due_at = None if is_away and not until else self._prod_due_at(name, last, until)
+        since = declared.absence.since if declared and declared.absence else None
+        if since and not is_away and (before_leaving := self._prod_due_at(name, last, None)):
+            is_ahead = self._now is not None and self._now < since
+            due_at = before_leaving if is_ahead and before_leaving < since else due_at
         silences = self._silences_with_a_prod(name, posts)
         return PlayerActivity(
             player=name,
@@ -90,11 +85,19 @@ class _DayOfActivity:
         seat = self._attendance.roster.seat_named(name, tally.through_post)
         if seat in self._attendance.game.facts(tally.day).absent:
             return True
+        if not declared:
+            return name in tally.absent
+        if not (absence := declared.absence):
+            return False
+        if absence.since and self._now and self._now < absence.since:
+            return False
         if until and self._now:
             return self._now < until
-        if not declared or declared.is_bold:
+        if absence.since:
+            return all((_time_of(post) or absence.since) <= absence.since for post in posts[-1:])
+        if declared.is_bold:
             return name in tally.absent
-        if days := declared.absence.game_days:
+        if days := absence.game_days:
             return days[0] <= tally.day <= days[1]
         # A plain word that gives no end may be a passing remark, so it holds only until the next post.
         return declared.post is posts[-1] and declared.post.number >= tally.opens
@@ -133,6 +136,8 @@ def _times_of(posts: Iterable[Post]) -> Iterable[datetime]:
 def _end_of(declared: Declaration) -> datetime | None:
     """Return when an absence ends, if it is given by the calendar."""
     absence, start = declared.absence, _time_of(declared.post)
+    if not absence:
+        return None
     if absence.until or not start or not absence.is_a_length:
         return absence.until
     return start + timedelta(days=absence.starts_in + absence.days)

@@ -12,8 +12,6 @@ from ..data.facts import Facts
 from ..data.game import DayFacts
 from ..data.gamefile.keys import Key
 from ..data.gamefile.mentions import locate
-from ..data.layout import layout_of
-from ..data.posts import Post
 from ..data.results.activity import Activity
 from ..data.results.night import Night
 from ..data.results.tally import Flag, Tally
@@ -36,6 +34,7 @@ from .gm.loose_words import LooseWordQuestions
 from .gm.morning import MorningCheck
 from .gm.questions import Answer, Question, answered
 from .night.engine import Nights
+from .presentation import has_own_layout, with_layout
 from .roles.teams import team_of
 from .schedule import Schedule
 from .state import State
@@ -105,7 +104,7 @@ class Replay:
                 )
             )
         counted = _Run(self).tallies(number, {number}, "gm" if gm else "public")
-        return self._recorded.get(number) or self._with_layout(next(counted))
+        return self._recorded.get(number) or self._for_showing(next(counted))
 
     def tallies(self, *, gm: bool = False, unattended: bool = False) -> list[Tally]:
         """Return each day's tally. An `unattended` one holds back a result that the GM may yet change."""
@@ -113,7 +112,10 @@ class Replay:
         counted = _Run(self).tallies(
             max(left, default=-1), left, "gm" if gm else "unattended" if unattended else "public"
         )
-        return sorted([*self.facts.recorded, *map(self._with_layout, counted)], key=lambda tally: tally.day)
+        return sorted(
+            [*self.facts.recorded, *map(self._for_showing, counted)],
+            key=lambda tally: tally.day,
+        )
 
     def activity(self, tally: Tally) -> Activity:
         """Return who has posted, who is away and who is due a prod on the day of this public tally."""
@@ -123,41 +125,31 @@ class Replay:
 
     @cached_property
     def _attendance(self) -> "Attendance":
-        from ..parsers.attendance import declared_absence, prodded_in
-        from ..parsers.tallies.listing import Directory
-        from ..parsers.votes.absences import read_absence
-        from .attendance import Attendance, Declaration
+        from ..parsers.attendance import read_declarations, read_prods
+        from .attendance import Attendance
 
-        directory = Directory(name for names in self.roster.seats.values() for name in names)
-        declarations, prods = [], list[tuple[str, Post]]()
-        for post in self.thread.posts:
-            if post.id in self.schedule.gm:
-                prods += ((name, post) for name in prodded_in(post, directory))
-                continue
-            in_bold = self.said[post.id].absence if post.id in self.said else None
-            if (words := declared_absence(post)) or in_bold:
-                absence = in_bold or read_absence(words or "", post.time)
-                declarations.append(Declaration(post, words or "", absence, is_bold=bool(in_bold)))
+        posts, by_gm = self.thread.posts, self.schedule.gm
+        declarations = read_declarations((post for post in posts if post.id not in by_gm), self.said)
+        names = (name for names in self.roster.seats.values() for name in names)
+        prods = read_prods((post for post in posts if post.id in by_gm), names)
         now = min(filter(None, (self.now, self.thread.read_at))) if self.now else None
-        return Attendance(self.game, self.roster, self.thread.posts, declarations, prods, now)
+        return Attendance(self.game, self.roster, posts, list(declarations), list(prods), now)
 
-    def _with_layout(self, tally: Tally) -> Tally:
+    def _for_showing(self, tally: Tally) -> Tally:
         """Return the tally with the GM's note, and with what the game's own layout needs to show it."""
-        game = self.game
-        if note := game.facts(tally.day).note:
+        if note := self.game.facts(tally.day).note:
             tally = replace(tally, note=note)
-        if tally.gm_view or (game.layout == "standard" and not game.templates.tally):
+        if tally.gm_view or not has_own_layout(self.game):
             return tally
-        posts = self.days[tally.day].posts[1:]
-        posted = (self.schedule.gm[post.id] for post in posts if post.id in self.schedule.gm)
-        earlier = sum(any(each.tally for each in said.listings()) for said in posted)
-        is_latest = tally.day == max(self.days)
-        away = (
-            {each.player: each.away_until for each in self.activity(tally).players if each.away}
-            if is_latest
-            else {}
-        )
-        return replace(tally, layout=layout_of(game, game.templates.tally), number=earlier + 1, away=away)
+        from ..parsers.tallies.headings import count_number
+
+        counts = [
+            (post.number, count_number(post.html, tally.day))
+            for post in self.days[tally.day].posts[1:]
+            if (said := self.schedule.gm.get(post.id)) and any(each.tally for each in said.listings())
+        ]
+        players = self.activity(tally).players if tally.day == max(self.days) else ()
+        return with_layout(tally, self.game, counts, players)
 
     def night(self, number: int) -> tuple[Night, Tally | None]:
         """Return a night, and the GM's tally of the day before it, which is taken to close if still open."""

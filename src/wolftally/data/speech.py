@@ -35,6 +35,7 @@ class Absence(Struct, frozen=True, gc=False):
     starts_in: int = 0  # days after the day on which it is declared
     days: int = 1
     game_days: tuple[int, int] | None = None  # the first and last day, where the post numbers them
+    since: datetime | None = None  # the start of an absence that is announced ahead
     until: datetime | None = None
     open_ended: bool = False  # until the player next votes
     is_a_length: bool = False  # the post itself gives `days`
@@ -89,3 +90,12 @@ class Names(Protocol):
         `taught` gives the seat for each `Match.nickname` that was settled before that post. An everyday word
         is taken for a name only if `in_vote` is true.
         """
+
+
+class Declaration(Struct, frozen=True):
+    """A player's word that they will be away, or that they are back."""
+
+    post: Post
+    words: str
+    absence: Absence | None  # None if the player is back
+    is_bold: bool

@@ -40,13 +40,28 @@ _CLOCK = r"""(?P<hours>\d\d?) (?= [:.h][0-5]\d | [ ]?[ap]\.?m\b )  # a bare numb
     (?: [:.h](?P<minutes>[0-5]\d) (?: :(?P<seconds>[0-5]\d) )? )? (?: [ ]?(?P<half>[ap])\.?m\b\.? )?"""
 _DATE = rf"""(?: (?P<year>\d{{4}}) [-/.] (?P<month>\d\d?) [-/.] (?P<day>\d\d?)
     | (?P<day_first>\d\d?) (?:st|nd|rd|th)? (?:[ ]of)? [ ] (?P<month_last>{_MONTH})
-    | (?P<month_first>{_MONTH}) \.?[ ] (?P<day_last>\d\d?) (?:st|nd|rd|th)? )"""
+    | (?P<month_first>{_MONTH}) \.? (?: ,?[ ]the )? [ ] (?P<day_last>\d\d?) (?:st|nd|rd|th)? )"""
 _DAILY = re.compile(rf"{_CLOCK} [ ]? (?P<zone>.*)", re.I | re.X)
 _DATED = re.compile(rf"{_DATE} (?: T | ,?[ ](?:at[ ])? ) (?P<time>.+)", re.I | re.X)
 DATE_IN_SENTENCE = re.compile(rf"\b {_DATE} \b(?!:)", re.I | re.X)
-NUMERIC_DATE = re.compile(r"(?<![\d:./])(\d\d?)(?:/|[.-](?=\d\d?[.-]\d\d))(\d\d?)(?:[-./](?:\d\d){1,2})?\b")
+# "03.02" alone could be a time, so it is a date only between a weekday and a time.
+NUMERIC_DATE = re.compile(
+    r"""(?<![\d:./]) (\d\d?)
+    (?: / | [.-](?=\d\d?[.-]\d\d) | (?:(?<=day[ ]\d\d)|(?<=day,[ ]\d\d)) \. (?=\d\d\.?,?[ ](?:at[ ])?\d\d?:) )
+    (\d\d?) (?:[-./](?:\d\d){1,2})? \b""",
+    re.X,
+)
+DAY_OF_THE_MONTH = re.compile(
+    r"\b(?:the|(?<=day),?) (\d\d?)(?:st|nd|rd|th)\b(?! (?:day|night|post|vote))", re.I
+)
+DATES = (DATE_IN_SENTENCE, NUMERIC_DATE, DAY_OF_THE_MONTH)
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 DAY_WORD = re.compile(r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow|today|tonight)\b", re.I)
+_NAME_IN_A_DATE = re.compile(
+    r"""\b(?=(\w{3})) (?: (?:mon|tues|wednes|thurs|fri|satur|sun)day | january | february | march | april
+    | june | july | august | september | october | november | december )\b""",
+    re.I | re.X,
+)
 TIME_IN_SENTENCE = re.compile(
     rf"""\b(?P<clock> {_CLOCK} (?:\.\d\d)? | midnight | noon )  # "2.05.26" is taken whole, and refused later
     (?: [ ,(\[]* (?P<zone> (?:GMT|UTC) (?:[ ]?[+-][ ]?\d\d?(?::\d\d)?)?
@@ -130,6 +145,9 @@ def read_moment(typed: str, after: datetime | None = None) -> datetime:
         if (exact := datetime.fromisoformat(text)).tzinfo:
             return exact.astimezone(UTC)
     dated = _DATED.fullmatch(text)
+    if dated and (clock := _DAILY.fullmatch(dated["time"])) and not clock["zone"]:
+        whole = re.sub(r"(?<=\d)T(?=\d)", " ", text)
+        raise ValueError(f'"{whole}" needs a time zone, as in "{whole} GMT" or "{whole} Europe/Stockholm"')
     if dated and int(dated["year"] or 0) in _YEARS:
         return read_daily(dated["time"]).on(_date(dated, int(dated["year"])))
     if (
@@ -182,6 +200,15 @@ def find_daily(sentence: str, forum_zone: str | None) -> str | None:
     return daily
 
 
+def names_another_date(sentence: str, moment: datetime | None, zone: tzinfo) -> bool:
+    """Whether the sentence has a weekday or a month that is not the moment's. With no moment, any will do."""
+    names = {found[1].lower() for found in _NAME_IN_A_DATE.finditer(sentence)}
+    local = moment and moment.astimezone(zone)
+    # "Friday at midnight" falls on the Saturday.
+    days = (local, local - timedelta(seconds=1)) if local else ()
+    return not names <= {name for day in days for name in (_WEEKDAYS[day.weekday()], _MONTHS[day.month - 1])}
+
+
 def find_date(sentence: str, after: datetime) -> datetime | None:
     """Return the midnight that starts the sentence's date or weekday, in the zone of `after`.
 
@@ -196,6 +223,9 @@ def find_date(sentence: str, after: datetime) -> datetime | None:
         pair = {int(numeric[1]), int(numeric[2])}
         fits = [day for day in ahead if {day.day, day.month} == pair]
         return fits[0] if len(fits) == 1 else None
+    if ordinal := DAY_OF_THE_MONTH.search(sentence):
+        ahead = (today + timedelta(days=days) for days in range(_FURTHEST_NUMERIC_DAYS))
+        return next((day for day in ahead if day.day == int(ordinal[1])), None)
     if word := DAY_WORD.search(sentence):
         name = word[0].lower()[:3]
         if name in _WEEKDAYS:
@@ -206,7 +236,7 @@ def find_date(sentence: str, after: datetime) -> datetime | None:
 
 def find_moment(sentence: str, after: datetime, forum_zone: str | None) -> datetime | None:
     """Return the sentence's time on its date or weekday, if that moment comes soon after `after`."""
-    dated = DATE_IN_SENTENCE.search(sentence) or NUMERIC_DATE.search(sentence)
+    dated = next(filter(None, (pattern.search(sentence) for pattern in DATES)), None)
     if not (clock := find_daily(sentence.replace(dated[0], "") if dated else sentence, forum_zone)):
         return None
     time = read_daily(clock)

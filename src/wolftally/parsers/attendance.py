@@ -1,16 +1,27 @@
 """Finds in plain words what bears on a player's activity: their own absence, and the GM's prods."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from ..data.posts import Post
+from ..data.speech import Declaration, PlayersPost
 from .markup.size_limits import read_post
 from .negation import NEGATION
 from .statements.sentences import LONGEST_SHOWN, sentences_of
 from .tallies.listing import Directory, post_lines
+from .votes.absences import read_absence
 
-_MAY_BE_AWAY = re.compile(r"v ?[/\\]? ?la\b|absen", re.I)
-_ABSENCE = re.compile(r"\b(?:v ?[/\\]? ?la|absen(?:t|ce))\b", re.I)
+_TERM = r"(?:v ?[/\\]? ?la|absen(?:t|ce))"
+_EVERYDAY_WORD = r"(?:away|vacation|holidays?|out of town|offline)"  # counts only beside a date or a length
+_MAY_BE_AWAY = re.compile(rf"(?:{_TERM}|{_EVERYDAY_WORD})\b", re.I)
+_ABSENCE = re.compile(rf"\b(?:{_TERM}|(?P<everyday>{_EVERYDAY_WORD}))\b", re.I)
+_IS_BACK = re.compile(
+    rf"""(?:^|[.!,:]\s*) (?:i['’]?m[ ]|i[ ]am[ ])? (?:now[ ])?
+    (?: (?:back[ ]from|no[ ]longer(?:[ ]on)?|off(?:[ ]of)?|ending|cancell?ing)[ ](?:my[ ])?(?-x:{_TERM})
+      | (?:my[ ])?(?-x:{_TERM})[ ](?:is[ ]|has[ ])?(?:now[ ])?(?:over|ended|cancell?ed) )
+    (?:[ ](?:now|early))? \s*(?:[.!,:]|$)""",
+    re.I | re.X,
+)
 _CLAUSE_BREAK = re.compile(r"[.!?;:,(]|\s[-–—]\s|\b(?:so|and|but)\b", re.I)
 # All that may come before the word in its clause, if the author speaks of their own absence to come.
 _LEAD = re.compile(
@@ -24,15 +35,39 @@ _LEAD = re.compile(
 _WHEN = re.compile(
     r"""\W*$ | \W+(?: (?:un)?till? | for | from | through | thru | this | next | on | over | starting | today
     | tonight | tomorrow | now | the | all | most | between | during | due | because | as | \d\w*
-    | (?:mon|tues|wednes|thurs|fri|satur|sun)day )\b""",
+    | (?:mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*
+    | (?:is[ ])?extended )\b""",
     re.I | re.X,
 )
+_SHORT_MONTH = re.compile(r"\b(jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.(?= \d)", re.I)
 _PRODDED = re.compile(
     r"\bprod(?:ded|ding)\b|\bprods? (?:sent|issued|(?:has|have) been sent|going out)\b", re.I
 )
 _NOT_YET = re.compile(
     rf"\b(?:{NEGATION}|no|if|unless|until|due|will|would|could|may|hours|soon|once|times)\b|\?", re.I
 )
+
+
+def read_declarations(posts: Iterable[Post], said: Mapping[str, PlayersPost]) -> Iterator[Declaration]:
+    """Yield each absence that these posts declare. `said` has what their bold text says, by post id."""
+    for post in posts:
+        in_bold = said[post.id].absence if post.id in said else None
+        if _says_they_are_back(post):
+            yield Declaration(post, "", None, is_bold=False)
+        elif (words := declared_absence(post)) or in_bold:
+            absence = in_bold or read_absence(words or "", post.time)
+            yield Declaration(post, words or "", absence, is_bold=bool(in_bold))
+
+
+def _says_they_are_back(post: Post) -> bool:
+    lines = read_post(post_lines, post, post.html) if _MAY_BE_AWAY.search(post.html) else ()
+    return any(_IS_BACK.search(line.text) for line in lines)
+
+
+def read_prods(gm_posts: Iterable[Post], names: Iterable[str]) -> Iterator[tuple[str, Post]]:
+    """Yield each name that a GM's post tells of prodding, with that post."""
+    directory = Directory(names)
+    return ((name, post) for post in gm_posts for name in prodded_in(post, directory))
 
 
 def declared_absence(post: Post) -> str | None:
@@ -42,8 +77,11 @@ def declared_absence(post: Post) -> str | None:
     for line in read_post(post_lines, post, post.html):
         for word in _ABSENCE.finditer(line.text):
             lead, rest = _CLAUSE_BREAK.split(line.text[: word.start()])[-1], line.text[word.end() :]
-            sentence = next(iter(sentences_of(word[0] + rest)), "")
+            sentence = next(iter(sentences_of(_SHORT_MONTH.sub(r"\1", word[0] + rest))), "")
             is_own = len(lead) < LONGEST_SHOWN and _LEAD.fullmatch(lead) and not sentence.endswith("?")
+            if is_own and word["everyday"]:
+                absence = read_absence(sentence, post.time)
+                is_own = bool(absence.until or absence.is_a_length)
             if is_own and _WHEN.match(sentence[len(word[0]) :]):
                 return sentence[:LONGEST_SHOWN]
     return None

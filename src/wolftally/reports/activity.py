@@ -48,7 +48,7 @@ def _facts(player: PlayerActivity, activity: Activity) -> Iterator[Line]:
         age = f", {duration(activity.now - at)} ago" if at and activity.now and activity.now >= at else ""
         yield ["last ", link(player.last_post, None), age]
     if player.away:
-        until = f" until {last_day_away(player.away_until)}" if player.away_until else ""
+        until = f" until {last_day_away(player.away_until)}" if player.away_until else ", with no end date"
         yield [
             f"away{until}",
             "" if player.away_is_excused or not player.away_words else f' ("{player.away_words}")',

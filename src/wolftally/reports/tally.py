@@ -1,7 +1,7 @@
 """A day's tally as a document in the standard layout, and the lines that other layouts share."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 
 from ..data.results.tally import Doubt, Flag, Option, Tally, Vote, Wagon
 from ..data.results.update import NOTE_LABEL, SIGNATURE, SILENCED_LABEL
@@ -131,12 +131,12 @@ def verdict_line(tally: Tally) -> Line:
     return [bold("As it stands:" if is_provisional(tally) else "Result:"), " ", verdict(tally), hammer]
 
 
-def deadline_in_words(tally: Tally) -> str:
-    return (
-        f"{tally.deadline:%a %d %b %Y, %H:%M} UTC{_time_left(tally, tally.deadline)}"
-        if tally.deadline
-        else ""
-    )
+def deadline_in_words(tally: Tally, zone: tzinfo = UTC, *, with_time_left: bool = True) -> str:
+    if not tally.deadline:
+        return ""
+    has_passed = tally.now is not None and tally.now >= tally.deadline
+    remark = _time_left(tally, tally.deadline) if with_time_left or has_passed else ""
+    return f"{tally.deadline.astimezone(zone):%a %d %b %Y, %H:%M %Z}{remark}"
 
 
 def _result_lines(tally: Tally) -> Iterator[Line]:
@@ -152,7 +152,8 @@ def _result_lines(tally: Tally) -> Iterator[Line]:
 
 def unsettled_lines(tally: Tally) -> Iterator[Line]:
     if tally.doubts:
-        posts = listed([link(doubt.post, doubt.url)] for doubt in tally.doubts)
+        urls = {doubt.post: doubt.url for doubt in tally.doubts}
+        posts = listed([link(post, url)] for post, url in urls.items())
         yield [Piece("Needs a ruling:", "alert"), f" the {tally.words.lynch} may turn on ", *posts, "."]
     if tally.rests_on:
         days = joined_with_and([str(day) for day in tally.rests_on])

@@ -65,8 +65,8 @@ def _facts(post: Bulletin) -> dict[str, Any]:
     return {
         "kind": "dusk" if post.dusk else "dawn" if post.morning else "ending",
         "day": post.morning.day if post.morning else post.dusk.night if post.dusk else None,
-        "living": list(post.morning.living) if post.morning else [],
-        "dead": list(post.dead),
+        "living": list(post.morning.living if post.morning else post.living),
+        "dead": [*post.dead_by_day, *post.dead],
     }
 
 

@@ -34,6 +34,7 @@ def test_dusk_waits_for_no_order_and_dawn_follows_it(layout, fmt):
         due,
         None,
     )
+    assert (dusk.dead_by_day, len(dusk.living)) == (("Gus",), 6)
     at_night = replay(posts, "mafia", toml, due)
     assert (at_night.days[1].night_deadline, at_night.tally(gm=True).flags) == (due, ())
     assert [owed.use for owed in write_update(at_night, due).owed] == ["kill"]
@@ -73,3 +74,9 @@ def test_a_message_can_name_two_targets(text):
         True,
         {"by": "Bram", "use": "swap", "on": "Cleo", "other": "Dov"},
     )
+
+
+def test_the_days_deadline_in_a_final_count_is_not_the_nights():
+    toml = f"{GAME}day.1.deadline = 2025-05-09T20:00:00Z"
+    posts = posts_from(f"{HAMMER}; {GM}: Deadline: 9 May, 20:00 GMT<br><b>Night 1</b>")
+    assert replay(posts, "mafia", toml).days[1].night_deadline == posts[-1].time + timedelta(hours=48)

@@ -87,6 +87,11 @@ def test_a_moved_deadline_holds_with_a_game_file(words, deadline, when):
     assert counted.deadline == datetime.fromisoformat(deadline)
 
 
+def test_a_date_that_disagrees_with_its_weekday_moves_no_deadline():
+    counted = tally(f"{FIRST}; Moth: New deadline: Monday 3 May at 20:00 GMT", "winter-king")
+    assert counted.deadline == tally(FIRST, "winter-king").deadline
+
+
 def test_the_game_file_wins_over_a_posted_deadline():
     script = f"{FIRST}; Moth: Deadline: 3 May, 20:00 GMT; @33:00 Cleo Dov -> Finn"
     assert result(script, "winter-king", "day.1.deadline = 2025-05-02T20:00:00Z") == ("final", ("Gus",))

@@ -39,8 +39,8 @@ def test_a_swapped_result_names_the_player_who_was_chosen():
     )
 
 
-@pytest.mark.parametrize("order", ["Cleo swap Gus", "Cleo swap Gus other=Gus", "Cleo swap Gus other=Cleo"])
-def test_a_swap_needs_two_other_players(order):
+@pytest.mark.parametrize("order", ["Cleo swap Gus", "Cleo swap Gus other=Gus"])
+def test_a_swap_needs_two_players(order):
     assert refused(night("mafia", "Ada mafia, Cleo bus-driver", order)) == ["Cleo"]
 
 
@@ -95,3 +95,8 @@ def test_one_of_each_killer_is_a_draw_and_a_survivor_shares_a_win():
 def test_an_answer_to_an_order_that_is_no_scan_is_an_error():
     with pytest.raises(GameFileError, match='no effect on "track"'):
         game("mafia", "Ada mafia", "", toml='house.roles.godfather.reads.track = "nobody"')
+
+
+def test_a_driver_who_swaps_themselves_passes_on_the_block():
+    orders = "Cleo swap Cleo other=Ada, Bram block Cleo, Ada kill Gus"
+    assert night("mafia", "Ada mafia, Bram roleblocker, Cleo bus-driver", orders).dead == ()

@@ -39,10 +39,11 @@ def write_update(replay: Replay, now: datetime) -> Update:
 
     state, nights = after.state_at(day)
     died_by_day = [seat for seat, fate in state.fates.items() if (fate.phase, fate.cycle) == ("day", day)]
-    post = _blank_post(replay)
+    post = replace(_blank_post(replay), living=state.roster.named(state.alive, state.post))
     has_separate_night = day in replay.days and state.rules.separate_nights
     if count and not (has_separate_night and replay.days[day].dusk):
         post = replace(post, count=_for_posting(count, replay.game), day_reveals=_reveals(state, died_by_day))
+        post = replace(post, dead_by_day=state.roster.named(died_by_day, state.post))
     if count and replay.tally(day).status == "open":
         deadline_note = f" Its deadline is {count.deadline:%a %d %b, %H:%M} UTC." if count.deadline else ""
         warnings.append(
@@ -65,6 +66,7 @@ def write_update(replay: Replay, now: datetime) -> Update:
 
     alive_at_dusk = set(state.alive)
     night, tonight = nights.play(day, report=True)
+    warnings += (f"{flag.player}: {flag.message}" for flag in night.flags)
     if owed := teams.owed_orders(state, day, tonight.owed):
         return Update(day=day, owed=owed, warnings=tuple(warnings))
     if day + 1 in after.days:  # the next day's `dead` and `revived` in the game file overrule the night
@@ -74,7 +76,7 @@ def write_update(replay: Replay, now: datetime) -> Update:
         named = state.roster.named(dead, state.post)
         post = replace(post, night=day, dead=named, news=news, night_reveals=_reveals(state, dead))
     warnings += night.warnings
-    warnings += (f"{flag.player}: {flag.message}" for flag in night.flags)
+    post = replace(post, living=state.roster.named(state.alive, state.post))
     if won := settle_victory(state):
         post = replace(post, ending=_ending(after, state, won, day + 1))
         return Update(day=day, post=post, warnings=tuple(warnings))

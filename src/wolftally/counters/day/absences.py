@@ -22,7 +22,7 @@ def absent_seats(
         if not declared.absence or not seat or not days or post.number < days[0].posts[0].number:
             continue
         coming = [day for day in days if day.posts[-1].number >= post.number]
-        back_at = _next_vote(said, place) if declared.absence.open_ended else None
+        back_at = _next_vote(said, place, declared.absence) if declared.absence.open_ended else None
         rules = game.rules_on(coming[0].number) if coming else game.rules
         for day in _excused_days(declared, declared.absence, coming, rules, back_at):
             # A substitute is not away because the seat's previous player was.
@@ -31,11 +31,12 @@ def absent_seats(
     return absent
 
 
-def _next_vote(said: Sequence[PlayersPost], place: int) -> int | None:
-    """Return the number of the next post in which the author of `said[place]` votes or unvotes."""
-    author = said[place].post.author
+def _next_vote(said: Sequence[PlayersPost], place: int, absence: Absence) -> int | None:
+    """Return the number of the post in which the author of `said[place]` next votes, once away."""
+    author, since = said[place].post.author, absence.since
     for later in islice(said, place + 1, None):
-        if later.post.author == author and later.revisions[0] and not later.absence:
+        has_begun = not (since and later.post.time) or later.post.time >= since
+        if later.post.author == author and later.revisions[0] and not later.absence and has_begun:
             return later.post.number
     return None
 
@@ -50,12 +51,14 @@ def _excused_days(
         until = said.post.time + timedelta(days=absence.starts_in + absence.days)
     for place, day in enumerate(coming):
         opened = day.posts[0]
-        if absence.game_days:
+        if absence.since and (ends := day.closed_at or day.deadline) and ends <= absence.since:
+            away = False
+        elif absence.game_days:
             away = absence.game_days[0] <= day.number <= absence.game_days[1]
         elif absence.open_ended:
             away = back_at is None or opened.number <= back_at
         else:
-            counted = 0 <= place - (absence.starts_in if daily else 0) < absence.days
+            counted = not absence.since and 0 <= place - (absence.starts_in if daily else 0) < absence.days
             away = counted or bool(until and opened.time and opened.time < until)
         if away:
             yield day

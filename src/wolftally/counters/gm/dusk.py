@@ -19,7 +19,7 @@ def with_its_night(day: Day, game: Game, gm_posts: Sequence[GmPost]) -> Day:
     if dusk and not deadline:
         later = (said for said in standing if said.post.number >= dusk.post.number)
         is_separate = game.rules_on(day.number).separate_nights
-        deadline = _as_posted(list(later) if is_separate else [], _by_length(dusk, game, day.number))
+        deadline = _as_posted(list(later) if is_separate else [], _by_length(dusk, game, day.number), day)
     return replace(day, dusk=dusk.post if dusk else None, night_deadline=deadline)
 
 
@@ -32,13 +32,14 @@ def _by_length(dusk: GmPost, game: Game, day: int) -> datetime | None:
     return dusk.post.time + length if length and dusk.post.time else None
 
 
-def _as_posted(gm_posts: Sequence[GmPost], deadline: datetime | None) -> datetime | None:
+def _as_posted(gm_posts: Sequence[GmPost], deadline: datetime | None, day: Day) -> datetime | None:
     """Return the deadline as the GM's set forms during the night leave it."""
     for said in gm_posts:
         for notice in said.deadlines:
             if notice.confidence != "sure" or notice.day is not None or notice.daily or not notice.zoned:
                 continue
-            if notice.moment:
+            # A final count that was typed by hand may still carry the day's own deadline.
+            if notice.moment and notice.moment != day.deadline:
                 deadline = notice.moment
             elif notice.shift and deadline:
                 deadline += notice.shift

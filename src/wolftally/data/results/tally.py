@@ -209,6 +209,7 @@ class Tally(Struct, frozen=True, kw_only=True):
     # These three are set only in a public view that has a layout of the GM's choosing.
     layout: Layout | None = None
     number: int = 0  # this count's place among the GM's counts of the day
+    previous_count: int | None = None  # the post that holds the last of those counts
     away: dict[str, datetime | None] = {}  # each player who is away, and until when if that is known
     warnings: tuple[str, ...] = ()  # for whoever asked, and no part of the tally to post
 

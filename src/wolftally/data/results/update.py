@@ -54,6 +54,8 @@ class Bulletin(Struct, frozen=True, kw_only=True):
     day_reveals: tuple[Reveal, ...]
     night: int | None  # None if the game was won by day, or there is nothing to tell
     dead: tuple[str, ...] = ()  # who died in the night
+    dead_by_day: tuple[str, ...] = ()  # who died in the day, if the post has its count
+    living: tuple[str, ...] = ()
     news: tuple[str, ...] = ()  # the night's news as sentences, its deaths included
     night_reveals: tuple[Reveal, ...] = ()
     subs: tuple[Sub, ...] = ()

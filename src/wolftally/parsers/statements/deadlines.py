@@ -6,18 +6,19 @@ holds a time, a length of time or a word for an extension is a hint, whatever el
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from msgspec.structs import replace
 
 from ...data.statements import DeadlineNotice
 from ...data.times import (
     DATE_IN_SENTENCE,
+    DATES,
     DAY_WORD,
-    NUMERIC_DATE,
     TIME_IN_SENTENCE,
     find_daily,
     find_moment,
+    names_another_date,
     read_daily,
 )
 from ..markup.styled_lines import LETTER
@@ -137,16 +138,19 @@ def _notice(
     named = _NAMED_DAY.search(sentence)
     notice = DeadlineNotice(confidence="hint", text=sentence, day=number(named[1]) if named else None)
     words = _OLD_TIME.sub("", sentence)
-    dated = any(pattern.search(words) for pattern in (DATE_IN_SENTENCE, NUMERIC_DATE, DAY_WORD))
+    dated = any(pattern.search(words) for pattern in (*DATES, DAY_WORD))
     clock, zoned = find_daily(words, forum_zone), bool(find_daily(words, None))
     subject = _SUBJECT.match(words)
     if clock and _FOR_LATER_DAYS.search(sentence) and _OF_THE_END.search(sentence):
         notice = replace(notice, may_recur=clock)
-    if clock and subject and (in_set_up or _is_only_a_time(words[subject.end() :])):
+    moment = find_moment(words, posted, forum_zone)
+    # A date that was read in part, or that disagrees with its weekday, is not one to act on.
+    is_muddled = names_another_date(words, moment, read_daily(clock).zone if clock else UTC)
+    if clock and subject and not is_muddled and (in_set_up or _is_only_a_time(words[subject.end() :])):
         notice = replace(notice, confidence="likely")
         if _DAILY.search(sentence) or (in_set_up and not dated and not named):
             return replace(notice, daily=clock)
-    if moment := find_moment(words, posted, forum_zone):
+    if moment:
         if _has_two_readings(words, moment - posted):
             notice = replace(notice, confidence="hint")
         return replace(notice, moment=moment, zoned=zoned)
@@ -163,7 +167,7 @@ def _has_two_readings(words: str, ahead: timedelta) -> bool:
 
 
 def _is_only_a_time(words: str) -> bool:
-    for pattern in (DATE_IN_SENTENCE, TIME_IN_SENTENCE, NUMERIC_DATE, DAY_WORD, _FILLER):
+    for pattern in (*DATES, TIME_IN_SENTENCE, DAY_WORD, _FILLER):
         words = pattern.sub(" ", words)
     return not LETTER.search(words) and "?" not in words
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from ..document import Piece, Style, render
 
 _TAG = re.compile(r"\[(?P<closes>/)?(?P<name>[a-z]+|\*)(?:=(?P<value>[^\[\]]*))?\]", re.I)
+_STARTS_A_LINE = re.compile(r"(?<=[^\n])\[(?:\*|tr|li)\]|\[/(?:list|table)\](?=[^\n])", re.I)
+_CELL_END = re.compile(r"\[/t[dh]\](?=\[t[dh])", re.I)
 _AS_TYPED = str.maketrans({"［": "[", "］": "]", "\u200b": ""})  # undoes the escapes for BBCode
 
 
@@ -33,7 +35,7 @@ class _Converter:
 
 def converted(bbcode: str, fmt: str) -> str:
     converter, lines = _Converter(), []
-    for line in bbcode.splitlines():
+    for line in _CELL_END.sub(" ", _STARTS_A_LINE.sub("\n", bbcode)).splitlines():
         pieces = [piece for piece in converter.pieces(line) if piece.text]
         if pieces or not line:
             lines.append(("> " if converter.is_quoted else "") + render([pieces], fmt))

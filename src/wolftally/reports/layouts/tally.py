@@ -31,7 +31,8 @@ def _values(tally: Tally, verdict: Line) -> dict[str, Any]:
     assert tally.layout
     is_closed = standard.has_closed(tally)
     away = dict.fromkeys(tally.absent) if is_closed else tally.away
-    local_deadline = tally.deadline and tally.deadline.astimezone(read_zone(tally.layout.zone))
+    zone = read_zone(tally.layout.zone)
+    local_deadline = tally.deadline and tally.deadline.astimezone(zone)
     return {
         "title": standard.tally_title(tally),
         "day": tally.day,
@@ -50,12 +51,25 @@ def _values(tally: Tally, verdict: Line) -> dict[str, Any]:
             {"name": name, "until": last_day_away(until) if until else ""} for name, until in away.items()
         ],
         "deadline": standard.deadline_in_words(tally),
+        "local_deadline": standard.deadline_in_words(tally, zone, with_time_left=False),
         "countdown": f"{local_deadline:%Y-%m-%d %H:%M:%S}" if local_deadline and not is_closed else "",
         "unsettled": ready_made(standard.unsettled_lines(tally)),
         "notes": ready_made(standard.note_lines(tally, to_post=True)),
+        "new_notes": ready_made(standard.note_lines(_since_the_last_count(tally), to_post=True)),
         "signature": ready_made([standard.signature(tally)]),
         "gm_note": tally.note,
     }
+
+
+def _since_the_last_count(tally: Tally) -> Tally:
+    """Return the tally without the notes on posts that the GM's last count has dealt with already."""
+    in_doubt = {doubt.post for doubt in tally.doubts}
+
+    def is_new(post: int | None) -> bool:
+        return post is None or tally.previous_count is None or post > tally.previous_count or post in in_doubt
+
+    flags = tuple(flag for flag in tally.flags if is_new(flag.post))
+    return replace(tally, flags=flags, attempts=tuple(each for each in tally.attempts if is_new(each.post)))
 
 
 def _wagon(tally: Tally, wagon: Wagon) -> dict[str, Any]:
@@ -76,5 +90,6 @@ def _votes(votes: tuple[Vote, ...]) -> Iterator[dict[str, Any]]:
             "voter": vote.voter,
             "linked_voter": ready_made([[Piece(vote.voter, url=post.url)]]),
             "post": ready_made([[post]]),
-            "number": ready_made([[replace(post, text=post.text.removeprefix("#"))]]),
+            "number": vote.post or 0,
+            "linked_number": ready_made([[replace(post, text=post.text.removeprefix("#"))]]),
         }

@@ -9,7 +9,7 @@ from functools import lru_cache
 from importlib.resources import files
 from typing import Any, Literal
 
-from jinja2 import StrictUndefined, Template, TemplateError, TemplateSyntaxError
+from jinja2 import StrictUndefined, Template, TemplateError, TemplateSyntaxError, nodes
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from ... import limits
@@ -19,6 +19,11 @@ from ..document import Line, render
 from .from_bbcode import converted
 
 Kind = Literal["tally", "update", "role"]
+_FAILURES = TemplateError, ArithmeticError, LookupError, TypeError, ValueError, RecursionError, MemoryError
+_DEEPEST_LOOP = 3
+# None of these can make much more than it is given.
+_FILTERS = """capitalize default first join last length list lower map max min reject rejectattr reverse
+    select selectattr sort sum title trim unique upper"""
 
 
 class ReadyMade(str):
@@ -46,8 +51,10 @@ def filled(layout: Layout, kind: Kind, values: Mapping[str, Any], fmt: str) -> s
                 raise TemplateError(f"it writes over {limits.LAYOUT_CHARACTERS:,} characters")
     except TemplateSyntaxError as error:
         raise template_error(kind, f"line {error.lineno}: {error.message}") from None
-    except (TemplateError, ArithmeticError, LookupError, TypeError, ValueError, RecursionError) as error:
-        raise template_error(kind, str(error).replace("'dict object'", "that")) from None
+    except _FAILURES as error:
+        raise template_error(
+            kind, str(error).replace("'dict object'", "that").replace("ReadyMade", "str")
+        ) from None
     return _without_gaps(text)
 
 
@@ -79,12 +86,21 @@ def _compiled(source: str) -> Template:
     sandbox = ImmutableSandboxedEnvironment(
         undefined=StrictUndefined, finalize=_escaped, trim_blocks=True, lstrip_blocks=True
     )
-    # Without these, a slip in a template can't keep the computer busy for long.
+    # With these limits, a slip in a template can't keep the computer busy for long.
     sandbox.globals.clear()
-    sandbox.intercepted_binops = frozenset({"*", "**"})
-    sandbox.binop_table |= dict.fromkeys(sandbox.intercepted_binops, _refuse_to_multiply)
-    return sandbox.from_string(source)
+    sandbox.filters = {name: sandbox.filters[name] for name in _FILTERS.split()}
+    tree = sandbox.parse(source)
+    _refuse_what_could_run_away(tree)
+    return sandbox.from_string(tree)
 
 
-def _refuse_to_multiply(left: object, right: object) -> None:
-    raise TemplateError("a template can't multiply")
+def _refuse_what_could_run_away(node: nodes.Node, loops: int = 0) -> None:
+    if isinstance(node, nodes.Mul | nodes.Pow):
+        raise TemplateSyntaxError("a template can't multiply", node.lineno)
+    is_a_format = isinstance(node, nodes.Mod) and not isinstance(node.left, nodes.Name | nodes.Getattr)
+    if isinstance(node, nodes.Call | nodes.Macro) or is_a_format:
+        raise TemplateSyntaxError("a template can't call a function or format text", node.lineno)
+    if (loops := loops + isinstance(node, nodes.For)) > _DEEPEST_LOOP:
+        raise TemplateSyntaxError(f"it has over {_DEEPEST_LOOP} loops, one inside another", node.lineno)
+    for child in node.iter_child_nodes():
+        _refuse_what_could_run_away(child, loops)
