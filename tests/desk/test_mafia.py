@@ -110,3 +110,11 @@ def test_a_template_is_tried_refused_saved_and_given_up(server, tmp_path):
     assert "[b]Not voting: 6[/b]" in desk.page("day").get_element_by_id("copy-count").get("data-copy")
     desk.do("layout/template", kind="tally", template="")
     assert filed(desk)["templates"] == {}
+
+
+def test_a_lover_can_be_given_another_role_and_a_lone_backup_is_pointed_out(server, tmp_path):
+    toml = 'roles = { Ada = "mafia", Bram = "lover", Cleo = "lover" }\nbonds = { Bram = "Cleo" }'
+    desk = Visitor(server, write_game(tmp_path, "day 1", rules="mafia", toml=toml))
+    desk.insist("roles/2/make", {"seat": "Cleo", "side": "town", "power": "doctor", "more": "backup"})
+    assert not filed(desk).get("bonds")
+    assert "Cleo is a backup Doctor, but there is no other" in desk.text("roles")

@@ -1,6 +1,7 @@
 """The night screen's line for each player, and the private messages that follow from a night."""
 
 import tomllib
+from datetime import UTC, datetime
 
 import pytest
 
@@ -207,3 +208,26 @@ def test_an_order_that_gives_way_to_a_teammates_says_so(open_desk):
     notes = {seat.player: given.note for seat in api.status(desk.file).seats for given in seat.given}
     assert notes == {"Ada": "another of the team's orders counts", "Bram": ""}
     assert notes["Ada"] in desk.line("The mafia").text_content()
+
+
+def test_a_message_gives_way_to_one_that_was_sent_later(open_desk):
+    order = '[{ by = "Cleo", use = "investigate", on = "Ada", at = 2025-05-03T12:00:00Z }]'
+    desk = open_desk("day 1", f"{MAFIA}night.1.orders = {order}")
+    read = api.read_orders(desk.file, "Cleo", "investigate Bram", sent=datetime(2025, 5, 3, 11, tzinfo=UTC))
+    assert (read.edits, read.orders[0].refused) == ((), "investigate on Ada was sent later")
+
+
+def test_a_late_pass_is_refused(open_desk):
+    desk = open_desk("day 1", f"{MAFIA}night.1.deadline = 2025-05-03T12:00:00Z")
+    read = api.read_orders(desk.file, "Cleo", "No action", sent=datetime(2025, 5, 3, 12, tzinfo=UTC))
+    assert (read.edits, read.orders[0].refused) == ((), "it was sent after the night's deadline")
+
+
+def test_a_spent_vest_shows_to_the_gm_and_not_to_a_substitute(open_desk):
+    toml = 'roles = { Ada = ["mafia", "1-shot ninja"], Cleo = "1-shot bulletproof" }\n'
+    desk = open_desk("day 1; day 2", toml + 'night.1.orders = [{ by = "Ada", use = "kill", on = "Cleo" }]')
+    assert [seat.spent for seat in api.status(desk.file).seats][:3] == [("ninja",), (), ("bulletproof",)]
+    desk.do("players/substitute", {"out": "Ada", "in": "Woad"})
+    desk.do("players/substitute", {"out": "Cleo", "in": "Teasel"})
+    briefings = desk.page("players").xpath("//*[@id='briefings']//@data-copy")
+    assert ["none left" in each for each in briefings] == [True, False]

@@ -115,9 +115,12 @@ def test_the_signature_is_added_where_a_template_lacks_it():
 @pytest.mark.parametrize(
     ("template", "words"),
     [
-        ("{{ roles }}", "'roles' is undefined"),
+        ("{{ roles }}", 'no value called "roles"'),
+        ("{% if false %}{{ new }}{% endif %}", 'line 1: there is no value called "new"'),
+        ("{% for player in away %}{{ player.nme }}{% endfor %}", 'no value called "nme"'),
         ("one\n{% if day %}", "line 2"),
-        ("{{ title.__class__.__mro__ }}", "unsafe"),
+        ("{{ title.__class__.__mro__ }}", 'no value called "__mro__"'),
+        ("{{ title['__class__']['__mro__'] }}", "unsafe"),
         ("{{ title.ljust(999999999) }}", "can't call"),
         ("{{ living | slice(999999999) }}", "No filter named 'slice'"),
         ("{% for a in living %}" * 4 + "{% endfor %}" * 4, "over 3 loops"),

@@ -234,7 +234,9 @@ def _changes_tonight(before: Played, after: Played, edits: Sequence[Edit]) -> It
         death.notice and death.notice.cause == "other" for death in news.results
     )
     is_copy_stale = not (read_at and datetime.now(UTC) - read_at < _JUST_READ)
-    if not (is_posted or (is_copy_stale and not owed_in(replay, today))):
+    deadline = replay.days[today].night_deadline
+    may_be_over = not (deadline and datetime.now(UTC) < deadline) and is_copy_stale
+    if not (is_posted or (may_be_over and not owed_in(replay, today))):
         return
     if today in before.nights and today in after.nights:
         old, new = before.nights[today], after.nights[today]

@@ -1,6 +1,6 @@
 """What a substitute is told on taking a seat: its role as it is now, its orders, and what it was told."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from msgspec.structs import replace
 
@@ -10,6 +10,7 @@ from ...counters.roles import teams
 from ...counters.roles.cards import card
 from ...data.game import Order
 from ...data.layout import layout_of
+from ...data.modifiers import KILL_POWERS
 from ...data.names import as_words
 from ...data.results.night import Message
 from ...data.results.status import Seat
@@ -37,7 +38,7 @@ def briefing(replay: Replay, seat: str) -> Message:
     sheet = read_status(replay).seats[replay.game.players.index(seat)]
     blocks = [
         [f"You take over from {names[-2]}."],
-        _uses_left(sheet),
+        _uses_left(sheet, {*known.orders, *KILL_POWERS}),
         _past_cycles(replay, seat, today),
         _orders_in_force(sheet),
     ]
@@ -49,10 +50,11 @@ def briefing(replay: Replay, seat: str) -> Message:
     return Message(role.to, texts.pop("text"), texts)
 
 
-def _uses_left(sheet: Seat) -> Iterator[str]:
+def _uses_left(sheet: Seat, known: Container[str]) -> Iterator[str]:
+    """Yield what is left of the powers in `known`. A player isn't told that a trait has saved them."""
     left = {each.use: each.uses_left for each in sheet.usable if each.uses_left is not None}
     yield from (f"{as_words(use).capitalize()}: {count} left." for use, count in left.items())
-    yield from (f"{as_words(spent).capitalize()}: none left." for spent in sheet.spent)
+    yield from (f"{as_words(spent).capitalize()}: none left." for spent in sheet.spent if spent in known)
 
 
 def _past_cycles(replay: Replay, seat: str, today: int) -> Iterator[str]:
@@ -63,21 +65,21 @@ def _past_cycles(replay: Replay, seat: str, today: int) -> Iterator[str]:
         by_night = [order for order in replay.game.night_facts(number).orders if order.by == seat]
         answers = options.day_results(replay.state_at(number)[0]) if by_day else []
         told_by_day = [text for order, text in answers if order.by == seat]
-        yield from _lines(replay, f"Day {number}", by_day, told_by_day)
         end_of_day = replay.days[number].posts[-1].number if number in replay.days else 0
+        yield from _lines(replay, end_of_day, f"Day {number}", by_day, told_by_day)
         messages = nights[number].messages if number < today else ()
         told = [each.text for each in messages if replay.roster.seat_named(each.to, end_of_day) == seat]
         yield from _lines(
-            replay, f"Night {number}", by_night, [] if told == [" ".join(told_by_day)] else told
+            replay, end_of_day, f"Night {number}", by_night, [] if told == [" ".join(told_by_day)] else told
         )
 
 
-def _lines(replay: Replay, phase: str, orders: list[Order], told: list[str]) -> Iterator[str]:
-    def present_name(seat: str | None) -> str | None:
-        return replay.roster.seats[seat][-1] if seat in replay.roster.seats else seat
+def _lines(replay: Replay, post: int, phase: str, orders: list[Order], told: list[str]) -> Iterator[str]:
+    def name_then(seat: str | None) -> str | None:
+        return replay.roster.occupant(seat, post) if seat and seat in replay.roster.seats else seat
 
     for order in orders:
-        named = replace(order, on=present_name(order.on), other=present_name(order.other))
+        named = replace(order, on=name_then(order.on), other=name_then(order.other))
         yield f"{phase}: the order was {order_words(named)}."
     yield from (f"{phase}: {text}" for text in told)
 

@@ -90,5 +90,7 @@ def _check_that_it_reads_back(replay: Replay) -> None:
         agrees = False
     if not agrees:
         raise template_error(
-            "tally", "wolftally can't read the votes back from it. Give each wagon its target and its voters"
+            "tally",
+            "wolftally can't read the votes back from it. Give each wagon its target and its voters, and "
+            'head any other list of names in a usual way, such as "Not voting"',
         )

@@ -1,6 +1,6 @@
 """Reads orders from a pasted private message. Each comes with the edit that would record it; none is made."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from datetime import datetime
 from itertools import chain
@@ -30,6 +30,7 @@ from ..editing.replacements import Replacements
 from .status import current_cycle
 
 LONGEST_MESSAGE = 10_000  # characters
+_MAY_BE_LATE = "The night's deadline has passed, so look at when it was sent."
 
 
 def read_orders(
@@ -49,6 +50,10 @@ def read_orders(
     orders = tuple(reader.read(text))
     name = reader.day.name(reader.seat)
     return ReadOrders(sender=name, cycle=reader.cycle, orders=orders, warnings=replay.facts.notes)
+
+
+def _sent_after(filed: Iterable[GivenOrder], moment: datetime) -> Order | None:
+    return next((each.order for each in filed if each.order.at and each.order.at > moment), None)
 
 
 class _OrderReader:
@@ -169,6 +174,8 @@ class _OrderReader:
             return replace(read, order=None, others=tuple(map(offered.__getitem__, lawful)), doubt=doubt)
         doubts = self._doubts(request, best, named, {order.use for order in lawful})
         read = replace(read, doubt=next(chain(doubts, self._doubts_about_time(request, read)), ""))
+        if self.sent and (newer := _sent_after(replaced, self.sent)):
+            return replace(read, refused=f"{order_words(newer)} was sent later", replaces=(), others=())
         if why := self._refusal(best):
             return replace(read, refused=why, reply=self._refusal_reply(best, why))
         states = (self.day, self.night) if read.phase == "day" else (self.night,)
@@ -266,6 +273,12 @@ class _OrderReader:
                     f" Take {order_words(options.with_names(self.day, given[0]))} out yourself, if it does."
                 )
             return ReadOrder(words=request.words, phase="night", cycle=self.cycle, order=None, doubt=doubt)
+        deadline = self.night.night_deadline
+        if self.sent and deadline and self.sent >= deadline:
+            late = "it was sent after the night's deadline"
+            return ReadOrder(
+                words=request.words, phase="night", cycle=self.cycle, order=None, passes=True, refused=late
+            )
         expected = [use for use, ability in self.own_abilities.items() if ability.expected]
         return ReadOrder(
             words=request.words,
@@ -282,6 +295,8 @@ class _OrderReader:
             return request.doubt
         if request.standing or request.night not in (None, self.cycle):
             return "It may be about other nights."
+        if self._may_be_late():
+            return _MAY_BE_LATE
         if expected and not request.uses and self._optional_orders():
             return f"It is taken to be about their own order, and not about the {expected[0]}."
         return ""
@@ -339,15 +354,8 @@ class _OrderReader:
             yield f"It is for night {request.night}, and the coming night is night {self.cycle}."
         if read.phase == "day" and (request.standing or read.is_ahead):
             yield "A day order holds for one day, and the message speaks of other nights."
-        deadline, now = self.night.night_deadline, self.replay.now
-        if (
-            read.phase == "night"
-            and not (self.sent or read.is_ahead)
-            and deadline
-            and now
-            and now >= deadline
-        ):
-            yield "The night's deadline has passed, so look at when it was sent."
+        if read.phase == "night" and not read.is_ahead and self._may_be_late():
+            yield _MAY_BE_LATE
         if not read.order:
             return
         ability = self.abilities[read.order.use]
@@ -363,6 +371,10 @@ class _OrderReader:
         if read.phase == "night" and not self.day.knows_roles:
             for _, given in self.replacements.filed("night", read.cycle):
                 yield f"It may be meant in place of {order_words(given.order)}."
+
+    def _may_be_late(self) -> bool:
+        deadline, now = self.night.night_deadline, self.replay.now
+        return bool(not self.sent and deadline and now and now >= deadline)
 
     def _phase(self, order: Order) -> Phase:
         return self.abilities[order.use].phase

@@ -11,7 +11,7 @@ from ...data.game import Game, Order
 from ...data.results.status import order_entry
 from ...data.ruleset import RuleSet
 from ..books.hooks import objection
-from ..roles import scans, teams
+from ..roles import modifiers, scans, teams
 from ..state import State
 from .limits import refusal
 
@@ -125,13 +125,14 @@ def _barred_repeats(state: State, seat: str, use: str, cycle: int) -> tuple[str,
 
 
 def spent(state: State, seat: str, cycle: int) -> Iterator[str]:
-    """Yield the title of each role that the player has lost, then each ability used up by this cycle."""
+    """Yield the title of each role that the player has lost, then each ability or power that is used up."""
     lost = (role for role in state.game.roles.get(seat, ()) if not state.has(seat, role))
     yield from map(state.rules.role_title, lost)
     for use, ability in state.rules.abilities.items():
         used_up = (seat, use) in state.spent or teams.uses_left(state, seat, use, cycle) == 0
         if used_up and state.can(seat, ability):
             yield use
+    yield from modifiers.spent_powers(state, seat)
 
 
 def to_come(state: State, seat: str, night: int, usable: Iterable[str]) -> Iterator[str]:

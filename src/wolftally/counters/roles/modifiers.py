@@ -84,6 +84,22 @@ def spend(state: State, seat: str, power: str, night: int) -> None:
     state.passive_uses.setdefault((seat, power), []).append(night)
 
 
+def spent_powers(state: State, seat: str) -> Iterator[str]:
+    """Yield each of the player's powers that take no order and have no shot left."""
+    for (holder, power), used_in in state.passive_uses.items():
+        shots = _shots(on_power(state, seat, power)) if holder == seat else None
+        if shots and len(used_in) >= shots:
+            yield power
+
+
+def lacks_a_model(state: State, seat: str, modifier: Modifier) -> bool:
+    """Whether this is a backup of a role that nobody holds in full, so that it can never work."""
+    if modifier.word != "backup" or modifier.on not in state.rules.roles:
+        return False
+    others = state.holders(modifier.on) - {seat}
+    return all(any(each.word == "backup" for each in on_power(state, other, modifier.on)) for other in others)
+
+
 def vote_effects(state: State) -> Iterator[Effect]:
     for seat in state.modifiers:
         for word, (kind, amount) in _ON_THE_VOTE.items():

@@ -10,6 +10,7 @@ from ...data.ruleset import RuleSet
 from ...errors import Notice
 from ..state import State
 from . import teams
+from .modifiers import lacks_a_model
 
 
 def start(state: State) -> list[str]:
@@ -133,6 +134,8 @@ def _gaps(state: State) -> Iterator[str]:
             for each in own
             if is_idle(rules, state.roles[seat], each)
         )
+        for each in (each for each in own if lacks_a_model(state, seat, each)):
+            yield f"{seat} is a backup {rules.role_title(each.on)}, but there is no other to take over from."
     for seat in game.players:
         if seat in state.packs and not teams.is_hostile(state, seat):
             yield f"{seat} is in a pack, but has no role that belongs in one."

@@ -33,6 +33,8 @@ def role_from_form(rules: RuleSet) -> tuple[str, ...]:
         forms.text(name) and forms.choice(name, parts[name]) for name in ("side", "power", "shots", "nights")
     )
     more = forms.several("more", parts["more"])
+    if "backup" in more and not (power or side):
+        raise forms.FieldError("power", "Choose the power that this is a backup of.")
     # A ninja or a strongman with no other power comes last, so that a limit before it is for that power.
     words = [shots, nights, *sorted(more, key=lambda word: word in KILL_POWERS)]
     is_all_for_the_side = not power and not set(more) & set(KILL_POWERS)

@@ -6,6 +6,7 @@ from flask import Response, render_template, url_for
 from msgspec.structs import replace
 
 from ...app.jobs.dealing import deal_edits
+from ...counters.roles.setup import pairs
 from ...data.book import TRAIT
 from ...data.edits import Edit
 from ...data.gamefile.keys import Key
@@ -203,9 +204,21 @@ def save_hand(game: HeldGame, number: int) -> Response:
 @with_game
 def make_hand(game: HeldGame, number: int) -> Response:
     seat = forms.choice("seat", [_seat(game, number)])
-    edit = Edit("set", next(_hand_fields(game, seat)).path, list(role_from_form(game.game.rules)))
+    rules, entries = game.game.rules, role_from_form(game.game.rules)
+    edits = [Edit("set", next(_hand_fields(game, seat)).path, list(entries))]
+    if all(rules.roles[role].bond == "none" for role in read_roles(entries, rules, Key(""))[0]):
+        edits += _without_bonds(game, seat)
     with forms.about("power"):
-        return change(f"{seat}'s role is changed", edit, secret=True, go=url_for(".show"))
+        return change(f"{seat}'s role is changed", *edits, secret=True, go=url_for(".show"))
+
+
+def _without_bonds(game: HeldGame, seat: str) -> Iterator[Edit]:
+    """Yield the edits that remove the seat's own bond, and any that makes it one of a pair."""
+    replay = game.replay()
+    partner = pairs(replay.state_at(0)[0]).get(seat)
+    for name in game.game.bonds:
+        if replay.roster.seat_named(name, -1) in (seat, partner):
+            yield Edit("remove", ("bonds", name))
 
 
 def _into_pack(game: HeldGame, seat: str, pack: str | None) -> Iterator[Edit]:

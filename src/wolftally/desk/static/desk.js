@@ -140,6 +140,11 @@ document.addEventListener("paste", ({ target }) => {
   if (target.matches("[data-send-on-paste]")) setTimeout(() => target.form.requestSubmit());
 });
 
+// The time of one player's message must not pass for that of the next player's.
+document.addEventListener("change", ({ target }) => {
+  if (target.name === "sender" && target.form.elements.sent) target.form.elements.sent.value = "";
+});
+
 document.addEventListener("change", ({ target }) => {
   if (target.type !== "file" || !target.files.length) return;
   const files = [...target.files];

@@ -9,7 +9,7 @@ from functools import lru_cache
 from importlib.resources import files
 from typing import Any, Literal
 
-from jinja2 import StrictUndefined, Template, TemplateError, TemplateSyntaxError, nodes
+from jinja2 import StrictUndefined, Template, TemplateError, TemplateSyntaxError, meta, nodes
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from ... import limits
@@ -20,6 +20,9 @@ from .from_bbcode import converted
 
 Kind = Literal["tally", "update", "role"]
 _FAILURES = TemplateError, ArithmeticError, LookupError, TypeError, ValueError, RecursionError, MemoryError
+# All that may follow a dot: the parts of the values in docs/layouts.md, and those of Jinja's `loop`.
+_ATTRIBUTES = """target is_nobody total to_go votes voter linked_voter post number linked_number name until
+    title description limits first last index index0 revindex length"""
 _DEEPEST_LOOP = 3
 # None of these can make much more than it is given.
 _FILTERS = """capitalize default first join last length list lower map max min reject rejectattr reverse
@@ -45,7 +48,7 @@ def filled(layout: Layout, kind: Kind, values: Mapping[str, Any], fmt: str) -> s
     """Return the layout's post of that kind as BBCode. `fmt` tells the template what it will become."""
     text = ""
     try:
-        template = _compiled(layout.template or template_text(layout.name, kind))
+        template = _compiled(layout.template or template_text(layout.name, kind), (*values, "game", "format"))
         for part in template.generate(values, game=layout.game_title, format=fmt):
             if len(text := text + part) > limits.LAYOUT_CHARACTERS:
                 raise TemplateError(f"it writes over {limits.LAYOUT_CHARACTERS:,} characters")
@@ -82,7 +85,7 @@ def _escaped(value: Any) -> str:
 
 
 @lru_cache(maxsize=16)
-def _compiled(source: str) -> Template:
+def _compiled(source: str, names: tuple[str, ...]) -> Template:
     sandbox = ImmutableSandboxedEnvironment(
         undefined=StrictUndefined, finalize=_escaped, trim_blocks=True, lstrip_blocks=True
     )
@@ -91,7 +94,18 @@ def _compiled(source: str) -> Template:
     sandbox.filters = {name: sandbox.filters[name] for name in _FILTERS.split()}
     tree = sandbox.parse(source)
     _refuse_what_could_run_away(tree)
+    _refuse_unknown_names(tree, names)
     return sandbox.from_string(tree)
+
+
+def _refuse_unknown_names(tree: nodes.Template, names: tuple[str, ...]) -> None:
+    """Raise for a mistyped name now, as its part of the template may be reached only late in the game."""
+    unknown = meta.find_undeclared_variables(tree).difference(names)
+    used = [(node.name, node.lineno) for node in tree.find_all(nodes.Name) if node.name in unknown]
+    parts = tree.find_all(nodes.Getattr)
+    used += [(node.attr, node.lineno) for node in parts if node.attr not in _ATTRIBUTES.split()]
+    for name, line in used[:1]:
+        raise TemplateSyntaxError(f'there is no value called "{name}"', line)
 
 
 def _refuse_what_could_run_away(node: nodes.Node, loops: int = 0) -> None:
