@@ -171,4 +171,4 @@ def edit(
 
 def read_posts(source: Source, *, options: Options = _DEFAULTS) -> list[Post]:
     """Return the posts of a bare thread, a game file or an archive."""
-    return sources.read_posts(fspath(source), options)
+    return sources.read_posts(fspath(source), options).posts

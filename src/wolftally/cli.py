@@ -695,4 +695,5 @@ def posts(thread: str, **reading: Any) -> None:
     from .app.options import Options
     from .reports.jsonl import write_posts
 
-    write_posts(read_posts(thread, Options(**reading)), sys.stdout.buffer)
+    read = read_posts(thread, Options(**reading))
+    write_posts(read.posts, sys.stdout.buffer, read.read_at)

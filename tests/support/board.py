@@ -97,6 +97,7 @@ class Board:
     def _page_in(self, path):
         if self.engine == "discourse":
             return None
+        path = re.sub(r"&(?:st=0&sk=t&sd=a|mode=linear)$", "", path)
         numbers = [int(number) for number in re.findall(r"\d+", path)]
         for page in (1, *numbers[-1:], *(skip // self.per_page + 1 for skip in numbers[-1:])):
             if page and path == SKINS[self.engine].path(page, self.per_page):

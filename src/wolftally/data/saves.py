@@ -16,6 +16,7 @@ class Save(Struct, frozen=True, kw_only=True):
     posts: list[Post]
     listed: tuple[str, ...] = ()  # ids of posts that the page says are elsewhere
     hidden: tuple[str, ...] = ()  # ids of the page's posts that players don't see
+    numbered: tuple[str, ...] = ()  # ids of the hidden posts for which players see a numbered placeholder
     uncounted: tuple[str, ...] = ()  # ids of the hidden posts that the forum's count of posts leaves out
     total: int | None = None  # the forum's count of the thread's posts
     at: datetime  # the best guess at when the page was loaded, by which saves are put in order

@@ -1,6 +1,7 @@
 """Writes a thread as JSON Lines, which can be read back without loss."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from typing import BinaryIO
 
 import msgspec
@@ -13,7 +14,8 @@ _REQUIRED_FIELDS = ("id", "number", "author", "time", "edited", "edited_at", "ht
 _OPTIONAL_FIELDS = tuple(field for field in Post.__struct_fields__ if field not in _REQUIRED_FIELDS)
 
 
-def write_posts(posts: Iterable[Post], out: BinaryIO) -> None:
+def write_posts(posts: Iterable[Post], out: BinaryIO, read_at: datetime | None = None) -> None:
+    """Write a line for each post. The last line also says when the thread was read, if that is known."""
     encode = msgspec.json.Encoder().encode
     # Parse every post before writing any, so that an unreadable post never leaves half a thread written.
     parsed = [(post, _bold_text(post)) for post in posts]
@@ -21,6 +23,8 @@ def write_posts(posts: Iterable[Post], out: BinaryIO) -> None:
         record = {field: getattr(post, field) for field in _REQUIRED_FIELDS}
         record["bold"] = bold
         record |= {field: value for field in _OPTIONAL_FIELDS if (value := getattr(post, field))}
+        if read_at and post is parsed[-1][0]:
+            record["read_at"] = read_at.replace(microsecond=0)
         out.write(encode(record) + b"\n")
 
 

@@ -1,8 +1,9 @@
 """Reading and updating a cookies.txt, as browser extensions export it and `wolftally login` writes it."""
 
+import re
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from http.cookiejar import Cookie, CookieJar
 from pathlib import Path
 
@@ -18,6 +19,7 @@ _EXPORT_ADVICE = (
 )
 _HEADER = "# Netscape HTTP Cookie File"
 _HTTP_ONLY = "#HttpOnly_"
+_REPLACED_KEY = re.compile(r"\t(?:phpbb\w*_k|_t)\t\S+$")  # the login cookies of phpBB and of Discourse
 _LOCK_SECONDS = 300
 
 
@@ -53,9 +55,19 @@ class CookieFile:
             try:
                 yield
             finally:
-                if self._format_jar(jar) != before:
-                    with suppress(OSError):  # a read-only file will do if the forum never replaces keys
-                        self._write(jar)
+                if (after := self._format_jar(jar)) != before:
+                    self._save(jar, set(after) - set(before))
+
+    def _save(self, jar: CookieJar, changed: set[str]) -> None:
+        """Write the jar to the file. A read-only file will do, as long as the forum replaces no key."""
+        try:
+            self._write(jar)
+        except OSError as error:
+            if any(_REPLACED_KEY.search(line) for line in changed):
+                raise ThreadError(
+                    f"The forum gave a new key for your login, and {self.path} could not be written: "
+                    f"{error.strerror}. Make the file writable, and sign in again."
+                ) from None
 
     def replace(self, jar: CookieJar) -> None:
         """Replace the host's cookies in the file with the cookies in `jar`."""

@@ -27,7 +27,7 @@ _decode = msgspec.json.Decoder(Post).decode
 def read_jsonl(path: Path, zone: tzinfo | None) -> Thread:
     """Return the file's thread. A post whose id appears again is taken to be a later version of itself."""
     by_id: dict[str, Post] = {}
-    size = 0
+    size, last_line = 0, ""
     for line_number, line in enumerate(_lines(path), 1):
         size += len(line)
         if len(line) > limits.PAGE_BYTES or size > limits.THREAD_BYTES or line_number > limits.THREAD_LINES:
@@ -42,6 +42,7 @@ def read_jsonl(path: Path, zone: tzinfo | None) -> Thread:
             if not line.strip():
                 continue
             post = _decode_loosely(line, f"Line {line_number} of {path}")
+        last_line = line
         # Nothing else holds the post yet, so it is changed in place: a copy costs as much as decoding.
         if not post.id:
             force_setattr(post, "id", str(post.number))
@@ -53,7 +54,17 @@ def read_jsonl(path: Path, zone: tzinfo | None) -> Thread:
         _settle_times(posts, zone)
     except OverflowError:
         raise ThreadError(f"{path} holds a time that is out of range. Correct it or leave it out.") from None
-    return Thread(posts)
+    return Thread(posts, read_at=_read_at(last_line, path))
+
+
+def _read_at(last_line: str, path: Path) -> datetime | None:
+    """Return when the thread was read, if its export says so. A copy of the file has a later date."""
+    shown = json.loads(last_line.lstrip("\ufeff")).get("read_at") if '"read_at"' in last_line else None
+    try:
+        moment = _iso_time("read_at", str(shown or ""))
+    except ValueError as error:
+        raise ThreadError(f"In the last line of {path}, {error}.") from None
+    return moment and in_utc(moment, UTC)
 
 
 def _lines(path: Path) -> Iterator[str]:

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from urllib.parse import urljoin
 
 from ..errors import ThreadError
-from ..parsers.engines.engine import find_all, find_text
+from ..parsers.engines.engine import find, find_all, find_text
+from ..parsers.engines.known import ENGINES
 from ..parsers.pages.walls import is_challenge, no_posts_error
 from .forms import Form, base_url, complaint_on, forms_on, tree_of
 from .session import HttpResponse, Session, shown_url
@@ -62,7 +63,7 @@ class Login:
     def _open(self, url: str) -> HttpResponse:
         """Fetch a page even if it is refused, as a page that is for members still links to the login."""
         answer = self._session.request("GET", url)
-        if answer.status >= 500 or is_challenge(answer.text):
+        if answer.status >= 500 or (is_challenge(answer.text) and not _has_posts(answer)):
             raise no_posts_error(answer.text, shown_url(url), answer.status)
         return answer
 
@@ -89,3 +90,9 @@ class Login:
 
 def _is_signed_in(answer: HttpResponse) -> bool:
     return bool(find_text(tree_of(answer), _SIGNED_IN))
+
+
+def _has_posts(answer: HttpResponse) -> bool:
+    """Whether this is a page of a thread, in which a check for bots can only be a player's words."""
+    tree = tree_of(answer)
+    return any(find(tree, engine.posts) for engine in ENGINES.values())

@@ -50,7 +50,7 @@ class Forum(AbstractContextManager["Forum"]):
         self.per_page = per_page
         self.date_order = access.date_order or date_order
         self.title = ""
-        self._zone = access.zone
+        self._zone, self.is_signed_in = access.zone, bool(access.cookies)
         self._address = find_address(ENGINES[engine], [self.url]) if engine in ENGINES else None
         self._topic: TopicPages | None = None
 
@@ -74,7 +74,7 @@ class Forum(AbstractContextManager["Forum"]):
         if self.engine and ENGINES[self.engine].has_topic_api:
             self._topic = self._topic or TopicPages(self.session, self._address)
             return self._learn_from(self._topic.fetch(number))
-        page = self._read(self.session.get(self._address.page(number, self.per_page or 0)))
+        page = self._read(self._get(self._address.page(number, self.per_page or 0)))
         if page.key and page.key != self._address.id:
             raise ThreadError(
                 f"Page {number} of {self.url} leads to another thread. If it has moved, give its new address."
@@ -97,22 +97,23 @@ class Forum(AbstractContextManager["Forum"]):
             page.per_page = page.per_page or self.per_page
         by_id = {post.id: post for posts in posts_by_page(pages, self._zone, orders) for post in posts}
         hidden = {entry.id for page in pages for entry in page.entries if entry.hidden}
-        return as_players_see(sorted(by_id.values(), key=attrgetter("number")), hidden, pages[0].engine)
+        numbered = {entry.id for page in pages for entry in page.entries if entry.keeps_number}
+        return as_players_see(
+            sorted(by_id.values(), key=attrgetter("number")), hidden, pages[0].engine, numbered
+        )
 
     def fetch_from(self, offset: int) -> Page | None:
         """Return a page that starts after `offset` posts, or None if the engine can't start one anywhere."""
         if not self._address or not self._address.by_offset:
             return None
-        return self._read(
-            self.session.get(self._address.route.page.format(offset=offset, **self._address.parts))
-        )
+        return self._read(self._get(self._address.route.page.format(offset=offset, **self._address.parts)))
 
     def _discover(self) -> Page:
         """Find the engine and the thread's own address, and return its first page."""
         address, engine = _distinctive_address(self.url)
         if engine is not discourse.ENGINE:
             asked = address.thread if address else self.url
-            answer = self.session.get(asked)
+            answer = self._get(asked)
             if not is_discourse(answer.text[:_HEAD_LENGTH]):
                 return self._first_page(self._read(answer), asked, answer.url)
             address = find_address(discourse.ENGINE, [answer.url])
@@ -148,6 +149,14 @@ class Forum(AbstractContextManager["Forum"]):
         if page.number == 1 and self.url in (asked, shown_url(reached)):
             return self._learn_from(page)
         return self.fetch(1)
+
+    def _get(self, url: str) -> HttpResponse:
+        """Fetch a page of the thread as a guest would see it laid out, whatever the account's settings."""
+        engines = [ENGINES[self.engine]] if self.engine else ENGINES.values()
+        fitting = (each for each in engines if each.plain_view and find_address(each, [url]))
+        if self.is_signed_in and (engine := next(fitting, None)):
+            url = f"{url.partition('#')[0]}{'&' if '?' in url else '?'}{engine.plain_view}"
+        return self.session.get(url)
 
     def _read(self, answer: HttpResponse) -> Page:
         page = read_page(answer.text, shown_url(answer.url), answer.url, ENGINES.get(self.engine or ""))

@@ -103,7 +103,8 @@ def test_a_moderator_counts_what_the_players_see(game, state):
     game.chat(7), game.poll()
     game.vote("Cleo", "Bram").state = state
     game.vote("Dov", "Ada")
-    number = 11 if game.board.engine == "nodebb" else 9
+    # MyBB shows its members a numbered placeholder for a deleted post.
+    number = 11 if game.board.engine == "nodebb" or (game.board.engine, state) == ("mybb", "deleted") else 9
     news = game.poll()
     assert f"#{number} Dov votes Ada" in news and "Bram" not in news
     assert game.count()["votes"] == {"Dov": "Ada"}
@@ -120,7 +121,9 @@ def test_a_vote_that_is_deleted_softly_is_a_deleted_vote(game, from_pages):
     for vote.state in ("", "deleted"):
         save_pages(game.board, game.folder / "pages")
         result = game.count()
-    assert kinds(result) == {("deleted", "Ada")} and result["through_post"] == 5
+    assert kinds(result) == {("deleted", "Ada")} and result["through_post"] == 5 + (
+        game.board.engine == "mybb"
+    )
 
 
 def test_a_player_cannot_hide_a_post_with_the_forums_markup(game):

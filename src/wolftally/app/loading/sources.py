@@ -11,7 +11,7 @@ from ...counters.timeline import time_of
 from ...data.facts import Facts
 from ...data.game import Game
 from ...data.gamefile.files import similar_file
-from ...data.posts import Post, Thread
+from ...data.posts import Thread
 from ...errors import ThreadError, WolftallyError
 from ...parsers.copies.forum_changes import as_written
 from ...scraper.source import is_json_lines, is_url, read_thread
@@ -61,11 +61,11 @@ def _game_file_hint(path: Path) -> str:
     return f' Or did you mean the game file "{game}"?' if game else ""
 
 
-def read_posts(source: str, options: Options) -> list[Post]:
+def read_posts(source: str, options: Options) -> Thread:
     """Return the posts that `source` holds. Unlike a count, this accepts a single saved page of a thread."""
     if is_game_file(source) or is_archive(source):
-        return read_facts(source, options).thread.posts
-    return read_thread(source, options.access(), whole=False).posts
+        return read_facts(source, options).thread
+    return read_thread(source, options.access(), whole=False)
 
 
 def facts_of_game(game: Game, options: Options, from_day: int | None) -> Facts:

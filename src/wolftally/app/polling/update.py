@@ -13,6 +13,7 @@ from ...data.storage.store import UnsentMessage
 from ...errors import ThreadError, WolftallyError
 from ...reports.document import Document, bold
 from ...reports.news import chat_messages, heading
+from ...reports.tally import has_closed
 from ...scraper.discord import LONGEST_MESSAGE
 from ..loading.saved_pages import saving_advice
 from ..store.forum_mirror import ForumMirror
@@ -45,7 +46,8 @@ def catch_up(mirror: Mirror, grown: bool) -> Newsroom:
         mirror.read(START)
         return _newsroom(mirror)
     closed, minutes = newsroom.newly_closed(), mirror.game.live.recheck_minutes
-    stale = grown and minutes and copy.read_at - copy.checked_at >= timedelta(minutes=minutes)
+    may_have_changed = grown or _sees_no_shift(mirror)
+    stale = may_have_changed and minutes and copy.read_at - copy.checked_at >= timedelta(minutes=minutes)
     if whole or (closed is None and not stale):
         return newsroom
     mirror.read(reread_from(newsroom.replay, copy, closed))
@@ -59,6 +61,12 @@ def publish(mirror: Mirror, newsroom: Newsroom, title: str, files: Mapping[Path,
         store.remember("told", {item.subject: item.value for item in items})
         store.save(*_messages(mirror.game, title, items))
     published = Published([newsroom.next_alarm()], [], _new_advice(mirror, newsroom))
+    minutes, is_open = (
+        mirror.game.live.recheck_minutes,
+        newsroom.public and not has_closed(newsroom.public[-1]),
+    )
+    if mirror.copy and minutes and is_open and _sees_no_shift(mirror):
+        published.alarms.append(mirror.copy.checked_at + timedelta(minutes=minutes))
     if newsroom.public:
         for path, gm in files.items():
             tallies = newsroom.secret if gm else newsroom.public
@@ -100,6 +108,11 @@ def rehearse(
         if draft := replier.draft():
             lines += [[bold("Would post in the thread:")], *([line] for line in draft[1].split("\n"))]
     return lines or [["There is nothing to send."]]
+
+
+def _sees_no_shift(mirror: Mirror) -> bool:
+    """Whether a deletion may leave the last page as it was, as it does for a moderator's account."""
+    return isinstance(mirror, ForumMirror) and mirror.forum.is_signed_in
 
 
 def _new_advice(mirror: Mirror, newsroom: Newsroom) -> list[str]:

@@ -1,8 +1,11 @@
 """Writing a file so that a failure leaves the old one whole."""
 
 import os
+import time
 from contextlib import suppress
 from pathlib import Path
+
+_PAUSES = (0.02, 0.1, 0.4, 1.0)  # seconds
 
 
 def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
@@ -22,11 +25,21 @@ def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(target)
+            _replace(draft, target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Put the draft in the target's place. Windows refuses that while another program has the target open."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    draft.replace(target)
 
 
 def make_private(path: Path) -> None:

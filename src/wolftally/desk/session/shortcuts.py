@@ -21,7 +21,13 @@ def shortcut_files(home: Path, system: str = sys.platform, python: str = sys.exe
         return {menu / f"{_NAME}.cmd": lines.encode()}
     if system == "darwin":
         app = home / "Applications" / f"{_NAME}.app" / "Contents"
-        about = {"CFBundleName": _NAME, "CFBundleExecutable": "desk", "CFBundlePackageType": "APPL"}
+        about: dict[str, object] = {
+            "CFBundleName": _NAME,
+            "CFBundleExecutable": "desk",
+            "CFBundlePackageType": "APPL",
+        }
+        # Without this, macOS starts an app that is only a script under Rosetta.
+        about["LSArchitecturePriority"] = ["arm64", "x86_64"]
         return {
             app / "MacOS" / "desk": f"#!/bin/sh\n{shlex.quote(python)} -m {_MODULE} &\n".encode(),
             app / "Info.plist": plistlib.dumps(about),

@@ -2,7 +2,7 @@
 
 from calendar import isleap
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from itertools import pairwise
 
 from msgspec import Struct
@@ -13,6 +13,9 @@ from .displayed import ORDERS, DisplayedTime
 from .zones import instants, place_in_order
 
 _HOUR = timedelta(hours=1)
+_HALF_HOUR = _HOUR / 2
+_WIDEST_OFFSET = 14 * _HOUR
+_CLOCK_SLACK = timedelta(seconds=75)  # a displayed clock leaves out the seconds
 _DAY = timedelta(days=1)
 _WEEK = timedelta(weeks=1)
 _RUN_OF_DAYS = 3  # this many dates on the same day of different months are no coincidence
@@ -93,14 +96,28 @@ class Clock:
         self.zone = zone or footer.zone
         self.offset_only = footer.offset_only and not zone
         self.one_offset = page.engine.one_offset
+        self.shift = timedelta()  # how much later the page's own clock would put each time
         self.today = self._day(footer.clock) if footer.clock else None
         self.shown_now = None  # when the page was made, by the clock that it displays
         if footer.clock and (local := self.local(footer.clock)) and self.zone:
+            if page.fetched and (in_force := _other_zone_in_force(local, page.fetched, self.zone)):
+                self._follow(in_force, page.fetched, is_saved=page.file_date is not None)
             self.shown_now = instants(local, self.zone)[0]
         self.known_now = page.fetched or self.shown_now
         self.now = self.known_now or page.file_date  # a file's date is only a guess, and may be too late
         if not self.today and self.now and self.zone:
             self.today = self.now.astimezone(self.zone).date()
+
+    def _follow(self, in_force: tzinfo, now: datetime, *, is_saved: bool) -> None:
+        """Allow for a page that is in another zone than the expected one.
+
+        A fetched page is read by its own clock. For a saved page the user's zone stands, but is in doubt.
+        """
+        if is_saved:
+            expected, shown = (now.astimezone(zone).replace(tzinfo=None) for zone in (self.zone, in_force))
+            self.shift = expected - shown
+        else:
+            self.zone, self.offset_only = in_force, not self.one_offset
 
     def _day(self, shown: DisplayedTime) -> date | None:
         days = {day for order, day in (shown.days or {}).items() if order in self.orders}
@@ -151,6 +168,7 @@ class Clock:
             last += _DAY - timedelta(seconds=1)
         elif shown.hour_only:
             last += _HOUR - timedelta(seconds=1)
+        first, last = min(first, first + self.shift), max(last, last + self.shift)
         if shown.weekday is not None and floor and not self.known_now:
             first -= max((first - floor) // _WEEK, 0) * _WEEK  # the file's date may be weeks too late
         if self.offset_only:
@@ -176,6 +194,18 @@ class Clock:
         if floor and not self.known_now:
             first = min(first, floor)
         return Moment(last, between=(first, last))
+
+
+def _other_zone_in_force(shown: datetime, made: datetime, zone: tzinfo) -> tzinfo | None:
+    """Return the offset that a page's own clock shows, if that is not the offset of `zone`.
+
+    A member sees times in the account's zone. When the session lapses, the pages come in the board's zone.
+    """
+    error = shown.replace(tzinfo=UTC) - made - (made.astimezone(zone).utcoffset() or timedelta())
+    shift = round(error / _HALF_HOUR) * _HALF_HOUR
+    offset = (made.astimezone(zone).utcoffset() or timedelta()) + shift
+    is_a_zone = shift and abs(error - shift) <= _CLOCK_SLACK and abs(offset) <= _WIDEST_OFFSET
+    return timezone(offset) if is_a_zone else None
 
 
 def _latest(month: int, day: int, ceiling: date) -> date:

@@ -45,6 +45,7 @@ class TopicPost(Struct):
     version: int = 1
     post_type: int = 1
     hidden: bool = False  # hidden because members flagged it
+    user_deleted: bool = False  # its author has withdrawn it, and its text is only a notice of that
 
 
 class _Gaps(Struct):
@@ -120,7 +121,7 @@ def _entry(post: TopicPost) -> RawPost:
         number=post.post_number,
         author=post.username or "Guest",
         html=html,
-        hidden=whisper or bool(post.deleted_at),
+        hidden=whisper or post.user_deleted or bool(post.deleted_at),
         time=in_utc(post.created_at, UTC),
         edited=edited,
         edited_at=in_utc(post.updated_at, UTC) if edited and post.updated_at else None,

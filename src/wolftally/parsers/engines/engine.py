@@ -41,7 +41,9 @@ class Engine(Struct, frozen=True, kw_only=True):
     offset: str = ""  # the pattern for the count of earlier posts in a URL, where URLs give that count
     zone: Paths = ()  # the footer's statement of the time zone
     clock: Paths = ()  # the forum's present date and time, as text
-    made: Paths = ()  # the second at which the page was made, as its forms' token gives it
+    made: Paths = ()  # the second at which the page was made, as a stamp or its forms' token gives it
+    odd_view: Paths = ()  # a sign that the account's own settings have reordered the posts, or left some out
+    plain_view: str = ""  # what to add to a page's query to overrule such settings
 
     # The text that starts a post's panel about its author, and the text that starts whatever follows the
     # panel. Panels can be most of a page, so they are cut out before parsing where the post names its author
@@ -58,6 +60,7 @@ class Engine(Struct, frozen=True, kw_only=True):
     edit: Paths = ()  # the edit note
     hidden: Paths = ()  # a sign that the post is deleted or unapproved, so that only some readers see it
     hidden_words: tuple[str, ...] = ()  # a page with none of these words needs no search for hidden posts
+    keeps_number: Paths = ()  # a sign that players see a numbered placeholder for a hidden post
     uncounted: Paths = ()  # a sign that a hidden post is left out of `total`
 
     # Paths within a post's body.
@@ -70,6 +73,7 @@ class Engine(Struct, frozen=True, kw_only=True):
     has_topic_api: bool = False  # serves a thread as Discourse's JSON, which tells cheaply if it has changed
     counts_from: int = 1  # the number that the engine gives the opening post
     hides_numbers: bool = False  # a deleted post leaves a gap in the numbers
+    can_reverse: bool = False  # an account can have the newest post first, and no URL overrules that
     one_offset: bool = False  # shows every time at the offset in force when the page is read
 
 

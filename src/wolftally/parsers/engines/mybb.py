@@ -30,6 +30,8 @@ ENGINE = Engine(
     page=(f"{_PAGER}//*[.pagination_current]",),
     pager=(f"{_PAGER}//*[self::a or self::span[.pages]]",),
     clock=("//*[@id='current_time']",),
+    odd_view=("//td//div[contains(@style,'margin-left')]/a[contains(@href,'&mode=threaded')]",),
+    plain_view="mode=linear",
     body=(".//div[#pid_][1]", ".//*[.post_body]"),
     author=(
         ".//div[.author_information]//span[.largetext]",
@@ -47,6 +49,7 @@ ENGINE = Engine(
         "self::table//tr[last()]/td[1]/span[.smalltext]",
     ),
     hidden=("self::*[.unapproved_post]", "self::*[.deleted_post]"),
+    keeps_number=("self::*[.deleted_post]",),
     hidden_words=("unapproved_post", "deleted_post"),
     edit=(
         ".//span[.post_edit][normalize-space()]",

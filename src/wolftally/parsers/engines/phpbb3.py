@@ -54,6 +54,11 @@ ENGINE = Engine(
     ),
     clock=("//p[.time]", "//p[.rightside][contains(.,':')]"),
     made=("//input[@name='creation_time']/@value",),
+    odd_view=tuple(
+        f"//select[@name='{name}']/option[@selected][@value!='{usual}']"
+        for name, usual in (("st", 0), ("sk", "t"), ("sd", "a"))
+    ),
+    plain_view="st=0&sk=t&sd=a",
     id=("@id", f".//{_ANCHOR}/@name"),
     body=(
         ".//div[.content][1]",

@@ -30,7 +30,13 @@ ENGINE = Engine(
     page=(f"{_PAGER}//*[.current_page]", f"{_PAGER}//*[self::strong or self::b][number()>0]"),
     pager=(f"{_PAGER}//a",),
     offset=r"topic[=,]\d+\.(\d+)",
-    clock=("//*[@id='time' or @id='current_time']", "//*[.time]", "//td[.titlebg2]/span[.smalltext]"),
+    clock=(
+        "//*[.user]/time",
+        "//*[@id='time' or @id='current_time']",
+        "//*[.time]",
+        "//td[.titlebg2]/span[.smalltext]",
+    ),
+    made=("//*[@id='inner_wrap' or @id='upper_section']//*[.user]/time/@datetime",),
     id=(f".//{_BODY}/@id", ".//*[#subject_]/@id", ".//*[#msg_]/@id"),
     body=(".//div[#msg_][1]", ".//div[.post]"),
     author=(
@@ -60,4 +66,5 @@ ENGINE = Engine(
     ),
     not_body=".//div[.moderatorbar] | .//div[.signature] | .//div[.under_message]",
     counts_from=0,
+    can_reverse=True,
 )

@@ -18,6 +18,7 @@ class RawPost(Struct, gc=False, kw_only=True):
     edited: bool
     edited_at: datetime | DisplayedTime | None
     hidden: bool = False  # deleted or unapproved: this reader sees it, and the players don't
+    keeps_number: bool = False  # hidden, but the players see a numbered placeholder
     uncounted: bool = False  # hidden, and left out of the count that the forum makes its pages by
 
 

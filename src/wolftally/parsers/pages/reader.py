@@ -55,6 +55,11 @@ def read_page(text: str, where: str, url: str | None = None, likely: Engine | No
     missed = (_read_entry(*pair, engine, language, where, False) for pair in _bodies(frame, engine).items())
     if {entry.id for entry in missed if entry} - {entry.id for entry in entries}:
         raise ThreadError(_TANGLED.format(where))
+    if find(frame, engine.odd_view):
+        raise ThreadError(
+            f"{where} shows the posts in another order, or only some of them. In your settings on the forum, "
+            "choose all posts, oldest first and not threaded. Then load or save the page again."
+        )
     page = Page(engine=engine, entries=entries, title=find_text(frame, engine.title + _TITLE))
     locate(page, frame, url, text[:2_000])
     page.footer = read_footer(frame, engine, language)
@@ -162,6 +167,7 @@ def _read_entry(
         edited=bool(notes),
         edited_at=edited_at,
         hidden=hidden,
+        keeps_number=hidden and bool(find(post, engine.keeps_number)),
         uncounted=hidden and bool(find(post, engine.uncounted)),
     )
 

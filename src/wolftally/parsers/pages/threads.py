@@ -42,8 +42,13 @@ def posts_by_page(pages: Sequence[Page], zone: tzinfo | None, orders: list[str])
     ]
 
 
-def as_players_see(posts: list[Post], hidden: Set[str], engine: Engine) -> list[Post]:
-    """Return the posts whose ids are not `hidden`, renumbered to close any gaps that hidden posts leave."""
+def as_players_see(
+    posts: list[Post], hidden: Set[str], engine: Engine, numbered: Set[str] = frozenset()
+) -> list[Post]:
+    """Return the posts whose ids are not `hidden`, renumbered to close any gaps that hidden posts leave.
+
+    The hidden posts in `numbered` keep their numbers, as the players see placeholders for them.
+    """
     if not hidden:
         return posts
     seen = []
@@ -52,7 +57,7 @@ def as_players_see(posts: list[Post], hidden: Set[str], engine: Engine) -> list[
     freed = 0  # numbers that hidden posts have taken up so far
     for post in posts:
         if post.id in hidden:
-            skipped += 1
+            skipped += post.id not in numbered
             continue
         if not engine.hides_numbers:
             freed += min(skipped, max(post.number - number - 1, 0))
@@ -63,6 +68,8 @@ def as_players_see(posts: list[Post], hidden: Set[str], engine: Engine) -> list[
 
 def _numbers(page: Page, per_page: int) -> list[int]:
     """Return the number of each post on the page. A post that shows none is numbered from its neighbours."""
+    if page.engine.can_reverse:
+        _refuse_newest_first(page)
     shown = ((index, entry.number) for index, entry in enumerate(page.entries) if entry.number is not None)
     if first := next(shown, None):
         index, first_number = first
@@ -81,7 +88,7 @@ def _numbers(page: Page, per_page: int) -> list[int]:
 
 def _refuse_newest_first(page: Page) -> None:
     ids = [int(post_id) for post_id in page.ids]
-    if len(ids) > 2 and ids == sorted(ids, reverse=True):
+    if len(ids) > (1 if page.engine.can_reverse else 2) and ids == sorted(ids, reverse=True):
         raise ThreadError(
             "The forum shows the newest post first. Choose oldest first in your settings there, and read "
             "the thread again."

@@ -89,6 +89,7 @@ class Folder:
                 posts=posts,
                 listed=page.listed,
                 hidden=tuple(entry.id for entry in page.entries if entry.hidden),
+                numbered=tuple(entry.id for entry in page.entries if entry.keeps_number),
                 uncounted=tuple(entry.id for entry in page.entries if entry.uncounted),
                 total=page.total,
                 at=at,

@@ -35,7 +35,8 @@ def without_hidden(posts: list[Post], saves: Sequence[Save], engine: Engine) -> 
     hidden_now = {post.id: post.id in save.hidden for save in saves for post in save.posts}
     once_seen = {post.id for save in saves for post in save.posts if post.id not in save.hidden}
     standing = [post for post in posts if not post.deleted]
-    shown = as_players_see(standing, {post for post, hidden in hidden_now.items() if hidden}, engine)
+    hidden = {post for post, is_hidden in hidden_now.items() if is_hidden}
+    shown = as_players_see(standing, hidden, engine, {post for save in saves for post in save.numbered})
     numbered = merge_copies([ThreadCopy(posts), ThreadCopy(shown, shows_whole=WHOLE_THREAD)])
     return numbered, [post for post in numbered if post.id in once_seen]
 
