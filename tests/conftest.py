@@ -1,6 +1,6 @@
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["support.archives", "support.live_games"]  # for their fixtures
+pytest_plugins = ["support.archives", "support.live_games", "support.mail"]  # for their fixtures
 
 settings.register_profile(
     "seeded",

@@ -18,6 +18,7 @@ from .reports.terminal import complain, prepare_streams, show, show_either, warn
 if TYPE_CHECKING:
     from datetime import datetime
 
+    from .app.autopilot.by_hand import Delivery
     from .app.game import OpenGame
     from .data.edits import Edit
 
@@ -509,9 +510,11 @@ def night(source: str, number: int, announcement: bool, fmt: str, **reading: Any
 @main.command()
 @click.argument("source", type=takes.PATH, metavar="GAME")
 @click.option("--none-came", is_flag=True, help="Record that the orders still owed were never sent.")
+@click.option("--post", is_flag=True, help="Post it from the forum account, and send the night's results.")
+@click.option("--story", default="", metavar="TEXT", help="With --post, your story for it.")
 @takes.formats()
 @takes.reading
-def update(source: str, none_came: bool, fmt: str, **reading: Any) -> None:
+def update(source: str, none_came: bool, post: bool, story: str, fmt: str, **reading: Any) -> None:
     """Write the GM's next post.
 
     It has the final count, the night's news and the new day, or else the end of the game.
@@ -524,6 +527,14 @@ def update(source: str, none_came: bool, fmt: str, **reading: Any) -> None:
     from .reports.update import render_update
 
     result = _open(source, reading).update(none_came=none_came)
+    if result.post and post:
+        from .app.autopilot.by_hand import outcome_of, post_the_update
+        from .app.options import Options
+
+        delivery = post_the_update(Path(source), Options(**reading), story, outcome_of(result))
+        warn(["The update is posted."])
+        _report_delivery(delivery)
+        return
     if result.post:
         write(render_update(result.post, fmt))
     warn([*result.warnings, *result.holdups, *(owed.sentence for owed in result.owed)])
@@ -531,6 +542,42 @@ def update(source: str, none_came: bool, fmt: str, **reading: Any) -> None:
         warn(["Add it with wolftally order. If none came, run this again with --none-came."])
     if not result.post:
         sys.exit(NEEDS_GM)
+
+
+def _report_delivery(delivery: Delivery) -> None:
+    warn([f"Sent to {', '.join(delivery.sent)}."] if delivery.sent else [])
+    for letter in delivery.unsent:
+        if letter.state == "failed":
+            write(f"To {letter.recipient}:\n{letter.body}\n\n")
+            warn([f"Not sent to {letter.recipient}, so send it yourself. {letter.problem}"])
+        else:
+            warn([f"Not sent to {letter.recipient} yet; the next poll goes on. {letter.problem}".strip()])
+    if delivery.unsent:
+        sys.exit(NEEDS_GM)
+
+
+@main.command()
+@click.argument("source", type=takes.PATH, metavar="GAME")
+@click.option("--yes", is_flag=True, help="Send them without asking.")
+@takes.fetching
+def send(source: str, yes: bool, **reading: Any) -> None:
+    """Send the role messages, or the night's results.
+
+    They go from the forum account, each once. It lists them first. It needs send = true under [live].
+
+    \b
+      wolftally send game.toml
+    """
+    from .app.autopilot.by_hand import send_messages, unsent_messages
+    from .app.options import Options
+
+    path, options = Path(source), Options(**reading)
+    messages = unsent_messages(path, options)
+    show([[f"To {each.message.to}: {each.about}"] for each in messages] or [["There is nothing to send."]])
+    if messages and (yes or (sys.stdin.isatty() and click.confirm("Send them?", err=True))):
+        _report_delivery(send_messages(path, options, {each.id for each in messages}))
+    elif messages:
+        warn(["Nothing was sent. To send them, run this again with --yes."])
 
 
 @main.command()

@@ -1,6 +1,7 @@
 """Mafia at the desk: the Newbie set-ups, roles with modifiers, prods and layouts."""
 
 import tomllib
+from datetime import timedelta
 
 import pytest
 
@@ -118,3 +119,33 @@ def test_a_lover_can_be_given_another_role_and_a_lone_backup_is_pointed_out(serv
     desk.insist("roles/2/make", {"seat": "Cleo", "side": "town", "power": "doctor", "more": "backup"})
     assert not filed(desk).get("bonds")
     assert "Cleo is a backup Doctor, but there is no other" in desk.text("roles")
+
+
+def test_a_substitute_by_night_holds_the_seat_at_once(server, tmp_path):
+    toml = 'roles = { Ada = "mafia", Cleo = "cop" }'
+    desk = Visitor(
+        server, write_game(tmp_path, "day 1; Ada Bram Cleo Dov -> Gus; night 1", rules="mafia", toml=toml)
+    )
+    desk.do("players/substitute", {"out": "Cleo", "in": "Woad"})
+    assert "Woad" in desk.page("night").xpath("//select[@name='sender']/option/@value")
+
+
+def test_loose_words_on_the_nights_deadline_are_a_question(server, tmp_path):
+    toml = 'roles = { Ada = "mafia" }\nhouse.night_length = "48h"'
+    script = f"day 1; Ada Bram Cleo Dov -> Gus; night 1; {GM}: Night 1 is extended by 24 hours."
+    desk = Visitor(server, write_game(tmp_path, script, rules="mafia", toml=toml))
+    before = api.status(desk.file).night_deadline
+    assert "may move the night's deadline" in desk.text("night")
+    desk.do("night/1/deadline", hint="moved")
+    assert api.status(desk.file).night_deadline == before + timedelta(hours=24)
+
+
+def test_an_update_that_changes_after_it_was_copied_says_so(server, tmp_path):
+    toml = 'roles = { Ada = "mafia" }\nnight.1.orders = [{ by = "Ada", use = "kill", on = "Dov" }]'
+    desk = Visitor(
+        server, write_game(tmp_path, "day 1; Ada Bram Cleo Dov -> Gus; night 1", rules="mafia", toml=toml)
+    )
+    desk.do("copied", ids=desk.page("update").xpath("//@data-tick")[0])
+    assert "has changed" not in desk.ask("GET", "update").text
+    desk.insist("night/1/order", {"by": "Ada", "use": "kill", "on": "Esme"})
+    assert "has changed since you copied" in desk.ask("GET", "update").text

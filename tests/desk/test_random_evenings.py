@@ -93,7 +93,9 @@ class Evening:
     def gm_clicks(self):
         last_post = self.dice.choice(self.desk.game.held_game().replay().thread.posts)
         page = self.look_at(self.dice.choice([*SCREENS, f"post?number={last_post.number}"]))
-        form = self.dice.choice([each for each in page.forms if each.method == "POST"])
+        form = self.dice.choice(
+            [each for each in page.forms if each.method == "POST" and each.xpath(".//button")]
+        )
         button = self.dice.choice(form.xpath(".//button[not(@type='button')]"))
         if ELSEWHERE.search(action := button.get("formaction", form.action)):
             return

@@ -162,7 +162,7 @@ def test_a_result_that_changes_after_it_was_copied_is_marked(open_desk):
     desk.do("copied", ids=desk.page("night").xpath("//@data-tick")[0])
     assert "different message" not in desk.text("night", "messages")
     paste(desk, "Cleo", "investigate Bram")
-    assert "You copied a different message for Cleo earlier." in desk.text("night", "messages")
+    assert "A different message for Cleo has been copied" in desk.text("night", "messages")
 
 
 def test_an_unsent_result_goes_to_the_substitute(open_desk):

@@ -22,6 +22,18 @@ class PostedDaily(Struct, frozen=True):
     post: int
 
 
+class DeadlineHint(Struct, frozen=True):
+    """Words of the GM's that may move a night's deadline, but are no set form."""
+
+    post: int
+    words: str
+    deadline: datetime | None  # where they would put it, if they say
+
+    @property
+    def sentence(self) -> str:
+        return f'Your post #{self.post} may move the night\'s deadline: "{self.words}"'
+
+
 class Day(Struct, frozen=True):
     """One game day's posts, and how it closed. A day that the thread doesn't hold has no posts."""
 
@@ -36,6 +48,7 @@ class Day(Struct, frozen=True):
     closed_at: datetime | None = None  # when the deadline or the GM closed the day, if that is known
     dusk: Post | None = None  # the GM's post that calls the night after this day
     night_deadline: datetime | None = None
+    night_hint: DeadlineHint | None = None
     posted_daily: PostedDaily | None = None  # as of the last post before the next day
 
     @property

@@ -109,6 +109,7 @@ class DayFacts(Struct, frozen=True, omit_defaults=True):
     lynched: tuple[str, ...] | None = None
     also_dead: tuple[str, ...] = ()  # who died at the close besides the lynched, such as a Brutal's victim
     note: str = ""  # the GM's own words, which go under the day's public count
+    story: str = ""  # the GM's story for the post that closes the day, if the autopilot posts it
     released: bool = False  # a poll may give out the result
     resets: tuple[PostRef, ...] = ()
     orders: tuple[Order, ...] = ()
@@ -125,6 +126,7 @@ class NightFacts(Struct, frozen=True, omit_defaults=True):
     hunting: tuple[str, ...] = ()  # the packs whose turn it is
     no_order: tuple[str, ...] = ()  # the players, or the orders, that were expected and sent nothing
     passes: tuple[Order, ...] = ()  # each entry says that its player gives no such order on this night
+    story: str = ""  # the GM's story for the post at dawn, or on night 0 for the opening post
 
 
 class GameFile(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -25,3 +25,11 @@ class Live(Struct, frozen=True, omit_defaults=True):
     webhook: str | None = None  # a secret
     gm_webhook: str | None = None  # a secret
     replies: Replies = Replies(enabled=False)
+    inbox: bool = False  # read the account's private messages, and record the sure orders in them
+    send: bool = False  # private messages and updates may be sent from the account
+    autopilot: bool = False  # post each update when it is due, and with `send`, the results too
+    paused: bool = False  # the autopilot posts and sends nothing
+
+    @property
+    def uses_the_account(self) -> bool:
+        return self.inbox or self.send or self.autopilot

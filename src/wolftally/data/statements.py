@@ -25,8 +25,9 @@ SOMEONE = ""  # stands for the dead player where none is named: "A lynch has bee
 
 
 Verb = Literal[
-    "kill", "revive", "sub", "absent", "alias", "deadline", "reset", "day", "night", "gm", "lynch", "rule"
-]
+    "kill", "revive", "sub", "absent", "alias", "deadline", "reset", "day", "night", "gm", "lynch", "rule",
+    "answer", "pause", "resume",
+]  # fmt: skip
 
 
 class Command(Struct, frozen=True, gc=False):

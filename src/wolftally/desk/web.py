@@ -21,6 +21,7 @@ from .fields import Conflict
 from .forms import field_error, sentence
 from .guard import guard
 from .screens import (
+    account,
     activity,
     bookmarklet,
     day,
@@ -46,6 +47,7 @@ _SCREENS = (
     home,
     frame,
     sign_ups,
+    account,
     day,
     post,
     night,

@@ -174,6 +174,8 @@ def news_lines(tally: Tally) -> Iterator[str]:
     ):
         if names:
             yield f"{label}: {', '.join(names)}"
+    if tally.autolynched and set(tally.not_voting) - {*tally.missed, *tally.absent, *tally.autolynched}:
+        yield "A vote on an autolynched player lapses, and is not shown above."
 
 
 def _time_left(tally: Tally, deadline: datetime) -> str:

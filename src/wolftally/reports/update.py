@@ -4,6 +4,7 @@ The night's news and the closing account stand in quotes. They hold a book's or 
 nothing in a quote is read back as the GM's statement.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
@@ -17,19 +18,24 @@ from .night import DRAW
 from .tally import verdict, verdict_line
 from .tally_formats import tally_data
 
+_QUOTE_TAG = re.compile(r"\[/?quote\b[^\]]*\]", re.I)
 STORY = "(The story goes here.)"
 # Without these parts, the thread would not show the game moving on, or the players would not be told of it.
 _NEEDED = ("count", "night_news", "substitutes", "next_phase", "ending")
 
 
-def render_update(post: Bulletin, fmt: str = "text") -> str:
-    """Return the post as "text", "bbcode", "markdown" or "json"."""
+def render_update(post: Bulletin, fmt: str = "text", story: str | None = None) -> str:
+    """Return the post as "text", "bbcode", "markdown" or "json". With no `story`, it marks its place."""
     if fmt == "json":
         return as_json(update_data(post))
     parts = _parts(post, fmt)
+    if story is not None:
+        # The story keeps the GM's own tags, but stands in a quote, so that it is never read back as news.
+        told = _QUOTE_TAG.sub("", story).strip()
+        parts["story"] = ReadyMade(f"[quote]{told}[/quote]" if told else "")
     text = filled(post.layout, "update", parts | _facts(post), fmt)
     for name in _NEEDED:
-        if parts[name] not in text:
+        if "".join(parts[name].split()) not in "".join(text.split()):
             raise template_error("update", f"it leaves out {{{{ {name} }}}}, which this post needs")
     return finished(text, fmt)
 

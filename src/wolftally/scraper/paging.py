@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from datetime import timedelta
+from datetime import datetime, timedelta
 from operator import attrgetter
 from urllib.parse import urlsplit
 
@@ -101,6 +101,12 @@ class Forum(AbstractContextManager["Forum"]):
         return as_players_see(
             sorted(by_id.values(), key=attrgetter("number")), hidden, pages[0].engine, numbered
         )
+
+    def time_on(self, page: Page) -> datetime | None:
+        """Return the time of the first entry on another of the forum's pages, such as a private message."""
+        orders = possible_orders([page], self.date_order, None)
+        # The zone that this very page states comes first, as its entry is recent.
+        return posts_by_page([page], page.footer.zone or self._zone, orders)[0][0].time
 
     def fetch_from(self, offset: int) -> Page | None:
         """Return a page that starts after `offset` posts, or None if the engine can't start one anywhere."""

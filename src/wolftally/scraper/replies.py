@@ -16,7 +16,7 @@ from .paging import Forum
 from .session import HttpResponse, Session
 
 _CHECK_ACCOUNT = "Check that the cookies are of an account that may reply there, and that the thread is open."
-_REPLY_URL = re.compile(r"/(?:add-reply|posting\.php)(?:$|[/?&])")
+_REPLY_URL = re.compile(r"/(?:add|add-reply|posting\.php)(?:$|[/?&])")
 _LOGIN_URL = re.compile(r"[/?](?:login|register)(?:$|[/?&])|mode=login")
 _PHPBB_FORM = "//form[@id='postform']"
 _NOT_POSTED = (
@@ -52,19 +52,22 @@ def _for_discourse(forum: Forum, text: str, api_key: str | None, api_user: str |
     if not key:
         raise ReplyRefused("Discourse takes replies only with a key. Set api_key under [live.replies].")
     url = f"{forum.url.rpartition('/t/')[0]}/posts.json"
-    post = partial(_call_api, forum.session, url, data={"topic_id": forum.thread_id, "raw": text})
+    post = partial(call_api, forum.session, url, data={"topic_id": forum.thread_id, "raw": text})
     return partial(topics.with_key, forum.session, *key, post)
 
 
 def _for_xenforo(forum: Forum, text: str, api_key: str | None, api_user: str | None) -> Callable[[], None]:
     if api_key:
         headers = {"XF-Api-Key": api_key} | ({"XF-Api-User": api_user} if api_user else {})
-        root = re.sub(r"(?:index\.php\?)?[^/?]+/[^/]+/$", "", forum.url)
         data = {"thread_id": forum.thread_id, "message": text}
-        return partial(_call_api, forum.session, f"{root}api/posts/", headers, data)
+        return partial(call_api, forum.session, f"{xenforo_root(forum.url)}api/posts/", headers, data)
     form = _reply_form(forum.session, forum.url, "//form[contains(@action,'add-reply')]")
     # XenForo prefers its rich editor's field to the plain field.
-    return partial(_submit, forum.session, form, {"message": text, "message_html": None})
+    return partial(submit_form, forum.session, form, {"message": text, "message_html": None})
+
+
+def xenforo_root(thread_url: str) -> str:
+    return re.sub(r"(?:index\.php\?)?[^/?]+/[^/]+/$", "", thread_url)
 
 
 def _for_phpbb(forum: Forum, text: str, api_key: str | None, api_user: str | None) -> Callable[[], None]:
@@ -72,7 +75,7 @@ def _for_phpbb(forum: Forum, text: str, api_key: str | None, api_user: str | Non
     page = urljoin(forum.url, f"posting.php?mode=reply&t={forum.thread_id}")
     form = _reply_form(forum.session, page, _PHPBB_FORM)
     form.wait()
-    return partial(_submit, forum.session, form, {"message": text, "post": "1", "disable_smilies": "1"})
+    return partial(submit_form, forum.session, form, {"message": text, "post": "1", "disable_smilies": "1"})
 
 
 _PREPARERS = {
@@ -89,7 +92,7 @@ def _reply_form(session: Session, page: str, path: str) -> Form:
     return form
 
 
-def _submit(session: Session, form: Form, typed: dict[str, str | None]) -> None:
+def submit_form(session: Session, form: Form, typed: dict[str, str | None]) -> None:
     """Send a reply form, and raise unless the reply was accepted.
 
     XenForo and phpBB both answer an accepted reply with a redirect, and a refused reply with a page.
@@ -99,7 +102,7 @@ def _submit(session: Session, form: Form, typed: dict[str, str | None]) -> None:
         if _LOGIN_URL.search(answer.url):
             raise ReplyRefused(f"The forum asked for a login. {_CHECK_ACCOUNT}")
         return
-    _raise_if_unsure(answer)
+    raise_if_unsure(answer)
     page = tree_of(answer)
     # A page with no sign of a refusal may be a notice that the post awaits a moderator.
     if answer.status == 200 and not find(page, _NOT_POSTED):
@@ -108,9 +111,9 @@ def _submit(session: Session, form: Form, typed: dict[str, str | None]) -> None:
     raise _refusal(answer, complaint_on(answer) or review)
 
 
-def _call_api(session: Session, url: str, headers: dict[str, str], data: dict[str, Any]) -> None:
+def call_api(session: Session, url: str, headers: dict[str, str], data: dict[str, Any]) -> None:
     answer = session.request("POST", url, headers=headers | {"Accept": "application/json"}, data=data)
-    _raise_if_unsure(answer)
+    raise_if_unsure(answer)
     body = answer.json()
     if answer.status != 200:
         errors = body["errors"] if isinstance(body.get("errors"), list) else []
@@ -120,7 +123,7 @@ def _call_api(session: Session, url: str, headers: dict[str, str], data: dict[st
         raise WolftallyError("The forum's answer does not say that it was posted.")
 
 
-def _raise_if_unsure(answer: HttpResponse) -> None:
+def raise_if_unsure(answer: HttpResponse) -> None:
     """Raise unless the status is a plain success or a refusal, as the reply may have been posted."""
     if answer.status != 200 and not 400 <= answer.status < 500:
         raise WolftallyError(f"The forum answered with status {answer.status}.")

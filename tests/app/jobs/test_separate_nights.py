@@ -80,3 +80,13 @@ def test_the_days_deadline_in_a_final_count_is_not_the_nights():
     toml = f"{GAME}day.1.deadline = 2025-05-09T20:00:00Z"
     posts = posts_from(f"{HAMMER}; {GM}: Deadline: 9 May, 20:00 GMT<br><b>Night 1</b>")
     assert replay(posts, "mafia", toml).days[1].night_deadline == posts[-1].time + timedelta(hours=48)
+
+
+def test_the_closing_post_tells_of_a_player_who_was_turned():
+    toml = 'roles = { Ada = "werewolf", Bram = "cursed" }\nhouse.autolynch_at = 0\n'
+    toml += 'night.0.orders = [{ by = "Ada", use = "hunt", on = "Bram" }]'
+    script = "day 1; Cleo Dov Esme -> Ada; day 2; Cleo Dov Esme -> Bram; night 2"
+    lines = render_update(
+        write_update(replay(posts_from(script), "winter-king", toml, NOON), NOON).post
+    ).splitlines()
+    assert next(line for line in lines if "Bram was:" in line and "later" in line).endswith("Hound of Winter")

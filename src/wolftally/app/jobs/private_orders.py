@@ -175,7 +175,9 @@ class _OrderReader:
         doubts = self._doubts(request, best, named, {order.use for order in lawful})
         read = replace(read, doubt=next(chain(doubts, self._doubts_about_time(request, read)), ""))
         if self.sent and (newer := _sent_after(replaced, self.sent)):
-            return replace(read, refused=f"{order_words(newer)} was sent later", replaces=(), others=())
+            why_not = f"{order_words(newer)} was sent later"
+            reply = f"I can't take your order: {why_not}."
+            return replace(read, refused=why_not, reply=reply, replaces=(), others=())
         if why := self._refusal(best):
             return replace(read, refused=why, reply=self._refusal_reply(best, why))
         states = (self.day, self.night) if read.phase == "day" else (self.night,)
@@ -277,7 +279,13 @@ class _OrderReader:
         if self.sent and deadline and self.sent >= deadline:
             late = "it was sent after the night's deadline"
             return ReadOrder(
-                words=request.words, phase="night", cycle=self.cycle, order=None, passes=True, refused=late
+                words=request.words,
+                phase="night",
+                cycle=self.cycle,
+                order=None,
+                passes=True,
+                refused=late,
+                reply=f"I can't take your pass: {late}.",
             )
         expected = [use for use, ability in self.own_abilities.items() if ability.expected]
         return ReadOrder(
@@ -354,6 +362,9 @@ class _OrderReader:
             yield f"It is for night {request.night}, and the coming night is night {self.cycle}."
         if read.phase == "day" and (request.standing or read.is_ahead):
             yield "A day order holds for one day, and the message speaks of other nights."
+        day = self.replay.days.get(self.cycle)
+        if day and day.night_hint and day.night_deadline and self.sent and self.sent >= day.night_deadline:
+            yield day.night_hint.sentence
         if read.phase == "night" and not read.is_ahead and self._may_be_late():
             yield _MAY_BE_LATE
         if not read.order:

@@ -26,7 +26,7 @@ from ...data.results.status import (
     order_edit,
     order_entry,
 )
-from ...errors import WolftallyError
+from ...errors import Notice, WolftallyError
 
 
 def current_cycle(replay: Replay) -> int:
@@ -71,6 +71,8 @@ def read_status(replay: Replay, cycle: int | None = None) -> Sheet:
     refused = (flag for flag in day_flags if flag.kind == "order-refused" and flag.player in gave_day_orders)
     unsettled = day and day.status == "needs-ruling"
     provisional = [f"Day {cycle} needs a ruling, so all this is provisional."] if unsettled else []
+    if day and (hint := replay.days[cycle].night_hint):
+        provisional.append(Notice(hint.sentence, f"Settle it with deadline under [night.{cycle}]."))
     return Sheet(
         cycle=cycle,
         day_open=bool(day and day.status == "open"),

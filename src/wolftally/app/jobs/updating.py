@@ -1,7 +1,7 @@
 """`update`: writes the GM's next post, from a replay of the thread as it will be once that post is in it."""
 
 from collections.abc import Iterable, Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from html import escape
 
 from msgspec.structs import replace
@@ -24,7 +24,10 @@ from ...data.roster import NOT_YET
 from ...data.times import read_length
 from ...errors import Notice
 from ...parsers.thread import read_all_posts
+from ...reports.tally import duration
 from .status import current_cycle
+
+_SHORT_DAY = timedelta(hours=6)
 
 
 def write_update(replay: Replay, now: datetime) -> Update:
@@ -63,6 +66,8 @@ def write_update(replay: Replay, now: datetime) -> Update:
         return Update(day=day, post=replace(post, dusk=Dusk(day, deadline)), warnings=tuple(warnings))
     if state.night_deadline and now < state.night_deadline:
         warnings.append(f"Orders may still come until {state.night_deadline:%a %d %b, %H:%M} UTC.")
+    if day in replay.days and (hint := replay.days[day].night_hint):
+        warnings.append(hint.sentence)
 
     alive_at_dusk = set(state.alive)
     night, tonight = nights.play(day, report=True)
@@ -89,6 +94,9 @@ def write_update(replay: Replay, now: datetime) -> Update:
         warnings.append(
             Notice(f"Day {day + 1} has no deadline.", f"For one, set deadline under [day.{day + 1}].")
         )
+    elif morning.deadline - now < _SHORT_DAY:
+        advice = f"For a later one, set deadline under [day.{day + 1}]."
+        warnings.append(Notice(f"Day {day + 1} would last only {duration(morning.deadline - now)}.", advice))
     if night.messages:
         recipients = ", ".join(message.to for message in night.messages)
         warnings.append(f"Night {day} also has private messages to send, for {recipients}.")
@@ -205,7 +213,7 @@ def _ending(replay: Replay, state: State, won: Victory, nights: int) -> Ending:
         roles = rules.with_implied_roles(state.game.roles.get(seat, ()))
         dealt = rules.titles_with_modifiers(roles, state.game.modifiers.get(seat, ()))
         later = [f"later {title}" for title in cards.titles(state, seat) if title not in dealt]
-        pack = [f"in {state.packs[seat]}"] if seat in state.packs else []
+        pack = [f"in {state.packs[seat]}"] if state.packs.get(seat) else []
         bond = [f"bound to {state.name(state.game.bonds[seat])}"] if seat in state.game.bonds else []
         return Reveal(state.name(seat), (*dealt, *later, *pack, *bond))
 

@@ -1,10 +1,13 @@
 """Polls games once, for cron. With nothing new, a poll makes one request and does not replay the game."""
 
+from __future__ import annotations
+
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -24,6 +27,9 @@ from ..store.stores import StoreBusy, locked_store, store_in_memory
 from .outbox import as_lines, send_waiting, strike_off, to_print
 from .settings import check_live
 from .tally_files import tally_files
+
+if TYPE_CHECKING:
+    from ..autopilot.pilot import Pilot
 
 
 class Polled(Struct, frozen=True):
@@ -71,9 +77,9 @@ def _poll(path: Path, options: Options, gm: bool, dry_run: bool) -> Iterator[Pol
         try:
             with mirror_of(game, access, store) as mirror:
                 if dry_run:
-                    rehearsal = _rehearse(mirror, files, gm)
+                    rehearsal = _rehearse(mirror, files, gm, access.delay)
                 else:
-                    errors, notes = _update(mirror, files)
+                    errors, notes = _update(mirror, files, access.delay)
         except WolftallyError as error:
             errors = [str(error)]
             pause_asked = error.seconds if isinstance(error, PauseAsked) else 0
@@ -133,27 +139,43 @@ def _load(path: Path) -> Game:
     return game
 
 
-def _update(mirror: Mirror, files: Mapping[Path, bool]) -> tuple[list[str], list[str]]:
+def _update(mirror: Mirror, files: Mapping[Path, bool], delay: float) -> tuple[list[str], list[str]]:
     """Read what is new and publish it, if there is anything to do. Return the errors and the notes."""
     unchanged = mirror.is_unchanged()
-    if unchanged and _is_up_to_date(mirror, files):
+    pilot = _pilot(mirror, mirror.store, delay)
+    if unchanged and _is_up_to_date(mirror, files) and not (pilot and pilot.has_mail()):
         return [], []
     from .update import catch_up, publish
 
     newsroom = catch_up(mirror, grown=not unchanged)
-    published = publish(mirror, newsroom, _title(mirror.game, mirror.copy), files)
+    published = publish(mirror, newsroom, _title(mirror.game, mirror.copy), files, pilot)
     alarm = min(filter(None, published.alarms), default=None)
-    # After an error, the next poll goes through it all again.
-    handled = "" if published.errors else _inputs_digest(mirror, files)
+    # After an error or an update, the next poll goes through it all again.
+    is_done = not (published.errors or (pilot and pilot.account.has_posted))
+    handled = _inputs_digest(mirror, files) if is_done else ""
     mirror.store.remember("state", {"handled": handled, "alarm": alarm.isoformat() if alarm else ""})
     return published.errors, published.notes
 
 
-def _rehearse(mirror: Mirror, files: Mapping[Path, bool], gm: bool) -> Document:
+def _rehearse(mirror: Mirror, files: Mapping[Path, bool], gm: bool, delay: float) -> Document:
     from .update import catch_up, rehearse
 
     newsroom = catch_up(mirror, grown=not mirror.is_unchanged())
-    return rehearse(mirror, newsroom, _title(mirror.game, mirror.copy), files, gm)
+    with store_in_memory(mirror.game) as copy:
+        pilot = _pilot(mirror, copy, delay)
+        return rehearse(mirror, newsroom, _title(mirror.game, mirror.copy), files, gm, pilot)
+
+
+def _pilot(mirror: Mirror, store: Store, delay: float) -> Pilot | None:
+    """Return what works the forum account, if the game uses it. With a copy of the store, it rehearses."""
+    if not mirror.game.live.uses_the_account:
+        return None
+    from ..autopilot.account import Account
+    from ..autopilot.pilot import Pilot
+    from ..store.forum_mirror import ForumMirror
+
+    assert isinstance(mirror, ForumMirror)  # `check_live` has seen to that
+    return Pilot(Account(mirror, store, delay, rehearses=store is not mirror.store))
 
 
 def _is_up_to_date(mirror: Mirror, files: Mapping[Path, bool]) -> bool:

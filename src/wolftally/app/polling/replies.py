@@ -10,6 +10,7 @@ from ...counters.replay import Replay
 from ...data.posts import Post
 from ...data.results.tally import Tally
 from ...data.results.update import SIGNATURE
+from ...data.storage.mail import PostedUpdate
 from ...data.storage.store import Posting, digest
 from ...errors import WolftallyError
 from ...parsers.engines.known import post_format
@@ -19,7 +20,7 @@ from ...scraper import walk
 from ...scraper.replies import ReplyRefused, prepare_reply
 from ..store.forum_mirror import ForumMirror
 from .news import outcome_digest
-from .settings import live_key, secret
+from .settings import api_key_of
 
 # How long a reply may take to show in the thread before the GM is told.
 _GRACE = timedelta(minutes=4)
@@ -65,8 +66,10 @@ class Replier:
     def _current_tallies(self) -> list[Tally]:
         """Return the tallies that may get a reply: the latest closed day's, and then the open day's."""
         closed = [tally for tally in self.tallies if has_closed(tally) and tally.day >= self.first_day]
+        in_an_update = {int(update.id.split()[0]) for update in self.store.rows(PostedUpdate)}
+        closed = [tally for tally in closed[-1:] if tally.day not in in_an_update]
         still_open = [tally for tally in self.tallies[-1:] if not has_closed(tally)]
-        return closed[-1:] + still_open
+        return closed + still_open
 
     def settle(self) -> list[str]:
         """Look in the thread for the replies not yet seen there, and return what the GM should know.
@@ -95,7 +98,7 @@ class Replier:
         if not (draft := self.draft()):
             return
         posting, text = draft
-        key = secret(self.settings.api_key, live_key(self.replay.game) / "replies" / "api_key")
+        key = api_key_of(self.replay.game)
         try:
             send = prepare_reply(self.mirror.forum, text, key, self.settings.api_user)
         except WolftallyError as error:

@@ -17,6 +17,11 @@ def check_live(game: Game) -> None:
     live, key = game.live, live_key(game)
     if live.replies.enabled and not is_url(game.thread):
         (key / "replies").fail("a reply needs the thread's web address, and this game reads saved pages.")
+    for name in ("inbox", "send", "autopilot"):
+        if getattr(live, name) and not is_url(game.thread):
+            (key / name).fail("it needs the thread's web address, and this game reads saved pages.")
+    if live.autopilot and not (live.replies.enabled or live.send):
+        (key / "autopilot").fail("it has to post in the thread, so turn on send or [live.replies] too.")
     for name, values in (
         ("recheck_minutes", [live.recheck_minutes]),
         ("remind_minutes", live.remind_minutes),
@@ -25,6 +30,10 @@ def check_live(game: Game) -> None:
     ):
         if not all(0 <= value <= _YEAR_IN_MINUTES for value in values):
             (key / name).fail(f"should be from 0, which turns it off, to {_YEAR_IN_MINUTES:,}.")
+
+
+def api_key_of(game: Game) -> str | None:
+    return secret(game.live.replies.api_key, live_key(game) / "replies" / "api_key")
 
 
 def secret(typed: str | None, key: Key) -> str | None:

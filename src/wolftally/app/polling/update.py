@@ -1,8 +1,11 @@
 """The work of a poll that has something to do: replay, news, tally files and the reply."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -20,9 +23,12 @@ from ..store.forum_mirror import ForumMirror
 from ..store.mirror import START, Mirror
 from ..store.sync import facts_of, reread_from
 from .news import Item, Newsroom
-from .outbox import WEBHOOKS, as_body
+from .outbox import WEBHOOKS, as_body, as_lines
 from .replies import Replier
 from .tally_files import write_tally
+
+if TYPE_CHECKING:
+    from ..autopilot.pilot import Pilot
 
 
 class Published(Struct):
@@ -54,8 +60,11 @@ def catch_up(mirror: Mirror, grown: bool) -> Newsroom:
     return _newsroom(mirror)
 
 
-def publish(mirror: Mirror, newsroom: Newsroom, title: str, files: Mapping[Path, bool]) -> Published:
-    """Queue the news in the store, write the tally files, and post the reply that is due."""
+def publish(
+    mirror: Mirror, newsroom: Newsroom, title: str, files: Mapping[Path, bool], pilot: Pilot | None
+) -> Published:
+    """Queue the news in the store, write the tally files, and post and send what is due."""
+    newsroom = _with_the_inbox(newsroom, pilot)
     store, items = mirror.store, newsroom.news()
     with transaction(store.db):
         store.remember("told", {item.subject: item.value for item in items})
@@ -74,8 +83,16 @@ def publish(mirror: Mirror, newsroom: Newsroom, title: str, files: Mapping[Path,
                 write_tally(path, tallies[-1])
             except WolftallyError as error:
                 published.errors.append(str(error))
+    if pilot:
+        pilot.act()
+        published.errors += pilot.account.errors
+        published.alarms += pilot.account.alarms
+        if pilot.account.has_posted:
+            return published
     if replier := _replier(mirror, newsroom):
         published.errors += replier.settle()
+        if pilot and replier.draft():
+            pilot.account.wait_out_the_flood_limit()
         try:
             replier.post()
         except WolftallyError as error:
@@ -87,9 +104,10 @@ def publish(mirror: Mirror, newsroom: Newsroom, title: str, files: Mapping[Path,
 
 
 def rehearse(
-    mirror: Mirror, newsroom: Newsroom, title: str, files: Mapping[Path, bool], gm: bool
+    mirror: Mirror, newsroom: Newsroom, title: str, files: Mapping[Path, bool], gm: bool, pilot: Pilot | None
 ) -> Document:
     """Return what a real poll would print, send, write and post. The news is not recorded as told."""
+    newsroom = _with_the_inbox(newsroom, pilot)
     items = newsroom.news()
     lines = [line for item in items if gm or not item.secret for line in item.lines]
     messages = [*mirror.store.rows(UnsentMessage), *_messages(mirror.game, title, items)]
@@ -103,11 +121,37 @@ def rehearse(
     if mirror.game.live.gm_webhook and not gm:
         lines.append(["Add --gm to see what gm_webhook would get."])
     lines += [[bold("Would keep up to date:"), f" {path}"] for path in files]
-    if replier := _replier(mirror, newsroom):
+    if pilot:
+        lines += _rehearse_the_account(pilot, mirror, gm)
+    if not (pilot and pilot.account.has_posted) and (replier := _replier(mirror, newsroom)):
         replier.settle()
         if draft := replier.draft():
             lines += [[bold("Would post in the thread:")], *([line] for line in draft[1].split("\n"))]
     return lines or [["There is nothing to send."]]
+
+
+def _with_the_inbox(newsroom: Newsroom, pilot: Pilot | None) -> Newsroom:
+    """Let the pilot record new orders and answers, and return a newsroom for the game as it then stands."""
+    if not pilot:
+        return newsroom
+    pilot.account.replay = newsroom.replay
+    pilot.take_in()
+    return (
+        newsroom if pilot.account.replay is newsroom.replay else Newsroom(pilot.account.replay, newsroom.told)
+    )
+
+
+def _rehearse_the_account(pilot: Pilot, mirror: Mirror, gm: bool) -> Document:
+    """Return what the pilot would tell the GM, post and send. Whom it would write to can tell a role."""
+    pilot.act()
+    account, earlier = pilot.account, mirror.store.rows(UnsentMessage)
+    news = [
+        each for each in account.store.rows(UnsentMessage, destination="gm_output") if each not in earlier
+    ]
+    lines: Document = [*as_lines(news), *(account.rehearsal or ())]
+    if lines and not gm:
+        lines = [*account.rehearsed_post, ["Add --gm to see the private messages too."]]
+    return [*lines, *([error] for error in account.errors)]
 
 
 def _sees_no_shift(mirror: Mirror) -> bool:

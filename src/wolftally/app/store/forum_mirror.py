@@ -45,6 +45,9 @@ class ForumMirror(Mirror):
             self.forum = Forum(game.thread, access)
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self.forum.session.close()
 
     def is_unchanged(self) -> bool:

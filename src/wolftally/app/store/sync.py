@@ -39,7 +39,7 @@ def read_live(game: Game, access: Access, *, offline: bool, day: int | None = No
     if offline:
         return _without_secrets(_read_stored(game))
     with locked_store(game, _LOCK_SECONDS) as store, mirror_of(game, access, store) as mirror:
-        mirror.read(_first_post_to_read(mirror, day))
+        mirror.read(first_post_to_read(mirror, day))
         return _without_secrets(facts_of(mirror))
 
 
@@ -61,7 +61,7 @@ def _sync_folder(game: Game, access: Access) -> Facts:
     return replace(facts, now=datetime.now(UTC), notes=(*facts.notes, *notes))
 
 
-def _first_post_to_read(mirror: Mirror, day: int | None) -> int:
+def first_post_to_read(mirror: Mirror, day: int | None) -> int:
     copy = mirror.copy
     if not copy or not mirror.resumes or copy.last_page <= _SHORT_THREAD or day == 0:
         return START

@@ -142,6 +142,7 @@ class _Seater:
         return NightFacts(
             orders=self.orders(facts.orders, "night", key / "orders"),
             deadline=facts.deadline,
+            story=facts.story,
             standing=self.orders(facts.standing, "night", key / "standing"),
             standing_ends=self.orders(facts.standing_ends, "night", key / "standing_ends"),
             passes=self.orders(facts.passes, "night", key / "passes"),

@@ -11,6 +11,7 @@ from sqlite_utils import Database
 
 from ...errors import encode_notice
 from .database import Format
+from .mail import Letter, PostedUpdate, Received, create_mail_tables
 from .posts import add_last_seen, create_post_tables
 
 Row = TypeVar("Row", bound=Struct)
@@ -92,6 +93,9 @@ _TABLES = {
     Pin: "pins",
     UnsentMessage: "outbox",
     Posting: "replies",
+    Letter: "letters",
+    Received: "inbox",
+    PostedUpdate: "updates",
 }
 
 
@@ -116,7 +120,9 @@ def _saved_pages(db: Database) -> None:
     db.execute("CREATE TABLE saves (digest TEXT PRIMARY KEY, save TEXT)")
 
 
-STORE = Format("store", b"WTst", (_first_format, _saved_pages, add_last_seen), private=True)
+STORE = Format(
+    "store", b"WTst", (_first_format, _saved_pages, add_last_seen, create_mail_tables), private=True
+)
 
 
 class Store:

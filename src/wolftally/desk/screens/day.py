@@ -9,6 +9,7 @@ from flask import Response, render_template
 from msgspec.structs import replace
 
 from ... import limits
+from ...app.jobs.questions import OpenQuestion
 from ...data.edits import Edit
 from ...data.results.tally import Flag, Option
 from ...data.times import read_moment
@@ -31,7 +32,7 @@ from ..current import (
 from ..fields import Field, changed
 from ..forms import FieldError, done
 from ..records import SECRET_KINDS, records
-from ..rulings import OpenQuestion, questions
+from ..rulings import questions
 from ..session.held_game import HeldGame
 from ..session.worker import Notes
 from .thread import wanted_pages
@@ -80,6 +81,7 @@ def show(game: HeldGame, day: int | None = None) -> str:
         note_field=_note_field(game, day),
         flag_ids=[_flag_id(flag) for flag in tally.flags],
         finished=game.game.finished,
+        live=game.game.live,
         wanted=wanted_pages(),
         remarks=list(filter(None, map(without_advice, game.replay().facts.notes))),
         records=[record for record in records(game) if record.day == day and not record.by_night],

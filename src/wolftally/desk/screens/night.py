@@ -37,11 +37,13 @@ def show(game: HeldGame, night: int | None = None) -> str:
         "night.html",
         number=number,
         today=game.today,
+        live=game.game.live,
         finished=game.game.finished,
         sheet=sheet,
         rules=rules,
         day=day,
         lines=lines,
+        hint=game.replay().days[number].night_hint if day else None,
         has_dusk=bool(day and game.replay().days[number].dusk),
         records=[
             record
@@ -79,7 +81,7 @@ def unsent(game: HeldGame) -> str:
     """Return the part of a page that lists the last night's private messages which were never copied."""
     night = game.today - 1
     waiting = [each for each in messages_of(game, night) if not each.is_copied] if night >= 0 else []
-    return render_template("unsent.html", night=night, messages=waiting)
+    return render_template("unsent.html", night=night, messages=waiting, live=game.game.live)
 
 
 @screen.post("/night/<int:night>/turn")
@@ -94,7 +96,11 @@ def whose_turn(game: HeldGame, night: int) -> Response:
 @screen.post("/night/<int:night>/deadline")
 @with_game
 def move_deadline(game: HeldGame, night: int) -> Response:
-    moment = typed_moment("when", "Pick a date and a time.")
+    day, answer = game.replay().days.get(night), forms.text("hint")
+    as_answered = (
+        day and day.night_hint and {"moved": day.night_hint.deadline, "stays": day.night_deadline}.get(answer)
+    )
+    moment = as_answered or typed_moment("when", "Pick a date and a time.")
     label = f"Night {night}'s orders are due {in_gm_zone(moment)}"
     with forms.about("when"):
         return change(label, Edit("set", ("night", night, "deadline"), moment))

@@ -46,7 +46,8 @@ def show(game: HeldGame) -> str:
         players=_everyone(game),
         seats=seats,
         strangers=list(strangers),
-        briefings=[each for each in briefings(game).values() if not each.is_copied],
+        live=game.game.live,
+        briefings=[each for each in briefings(game) if not each.is_copied],
         posters=game.once(
             "posters", lambda: sorted({post.author for post in replay.thread.posts} - {*seats})
         ),
@@ -70,10 +71,11 @@ def substitute(game: HeldGame) -> Response:
     if name_key(newcomer) == name_key(out):
         raise forms.FieldError("in", "That is the player who leaves.")
     days = game.days()
-    # Before the first day there are no votes to keep, so the newcomer holds the seat at once.
-    usual = (
-        takeover_post(days[max(days)].attempts, out, newcomer, _last_post(game)) if days else _last_post(game)
-    )
+    today, last = days[max(days)] if days else None, game.replay().thread.posts[-1]
+    usual = takeover_post(today.attempts if today else (), out, newcomer, last.number)
+    # While nobody votes, the newcomer holds the seat at once: the thread may be locked until the morning.
+    if not today or (today.status != "open" and name_key(last.author) != name_key(out)):
+        usual = min(usual, last.number)
     post = forms.number("post") or usual
     if not 0 < post <= _last_post(game) + 1:
         raise forms.FieldError("post", f"The thread ends at post {_last_post(game)}.")

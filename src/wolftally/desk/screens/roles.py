@@ -19,7 +19,7 @@ from ...reports.tally import joined_with_and
 from .. import forms
 from ..current import change, changed_since, game_screen, game_worker, with_game
 from ..fields import Field, changed
-from ..private_messages import briefings, to_send
+from ..private_messages import briefings, role_messages
 from ..session.held_game import HeldGame
 from ..session.new_game import new_seed
 from .role_maker import role_from_form, title_of
@@ -84,17 +84,16 @@ def show(game: HeldGame) -> str:
             begun=begun,
             waiting=waiting_sign_ups(game),
         )
-    deal, sheet, for_substitutes = game.deal(), game.status(), briefings(game)
+    deal, sheet, messages = game.deal(), game.status(), role_messages(game)
     return render_template(
         "roles.html",
         sheet=sheet,
         warnings=deal.warnings,
         titles={rules.role_title(role): _title(game, role) for role in rules.roles},
-        rows=[
-            (row, for_substitutes.get(seat) or to_send(game, ("role", seat), message))
-            for seat, row, message in zip(players, sheet.seats, deal.messages, strict=True)
-        ],
-        substitutes=[each.to for each in for_substitutes.values()],
+        rows=list(zip(sheet.seats, messages, strict=True)),
+        messages=messages,
+        live=game.game.live,
+        substitutes=[each.to for each in briefings(game)],
         begun=bool(game.days(gm=True)),
     )
 

@@ -97,6 +97,14 @@ _HOUSE: dict[str, list[tuple[str, FieldKind, str, str]]] = {
         ("gm_word", "text", 'Our word for "GM"', ""),
     ],
 }
+_ACCOUNT_JOBS = {
+    "inbox": (
+        "Read orders from the account's inbox",
+        "Each player gets a receipt. Unsure orders wait for you.",
+    ),
+    "send": ("Send messages and updates from the account", "You get a button for it, beside Copy."),
+    "autopilot": ("Autopilot", "It posts each update when it is due, and asks you when in doubt."),
+}
 _POWERS = {
     "one_ability_a_cycle": "One order a player in each day and night",
     "brutal_chains": "A Brutal's victim can be brutal in turn",
@@ -198,6 +206,8 @@ def _automatic_posts(held: HeldGame) -> Iterator[Field]:
         yield Field(("live", "gm_webhook"), "Discord webhook for you", "password", live.gm_webhook)
         label = "Post the public count in the thread"
         yield Field(("live", "replies", "enabled"), label, "tick", live.replies.enabled, replies)
+        for key, (label, hint) in _ACCOUNT_JOBS.items():
+            yield Field(("live", key), label, "tick", getattr(live, key), hint)
 
 
 @screen.get("/settings")

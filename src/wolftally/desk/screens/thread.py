@@ -131,6 +131,8 @@ def use_pages() -> Response:
     edits = [Edit("set", ("thread",), _folder_for(worker, url))]
     if worker.game().live.replies.enabled:
         edits.append(Edit("set", ("live", "replies", "enabled"), False))
+    jobs = (name for name in ("inbox", "send", "autopilot") if getattr(worker.game().live, name))
+    edits += (Edit("set", ("live", name), False) for name in jobs)
     return change("The thread is read from saved pages", *edits)
 
 

@@ -4,8 +4,13 @@ from datetime import UTC, datetime
 
 from flask import render_template
 
+from ...app.autopilot.by_hand import outcome_of
+from ...app.autopilot.next_step import waiting_story
+from ...app.autopilot.posting import update_id
+from ...app.jobs.messages import occasion_of
 from ...reports.update import STORY, render_update
 from ..current import forum_format, game_screen, with_game
+from ..private_messages import copied_ids
 from ..session.held_game import HeldGame
 
 screen = game_screen("update")
@@ -17,12 +22,18 @@ def show(game: HeldGame) -> str:
     # The next deadline follows from the time of posting, so the update is cached for one minute at most.
     update = game.once(("update", f"{datetime.now(UTC):%F %R}"), game.update)
     text = render_update(update.post, forum_format(game)) if update.post else ""
+    tick = f"update-{update_id(update).replace(' ', '-')}.{outcome_of(update)}" if update.post else ""
     return render_template(
         "update.html",
         update=update,
         day=game.days(gm=True).get(update.day),
         finished=game.game.finished,
         text=text,
+        live=game.game.live,
+        seen=outcome_of(update),
+        tick=tick,
+        is_stale=tick not in copied_ids() and occasion_of(tick) in map(occasion_of, copied_ids()),
+        story=waiting_story(game.replay()),
         preview=render_update(update.post) if update.post else "",
         gap=next((line for line in text.split("\n") if STORY in line), ""),
         warnings=[warning for warning in update.warnings if warning not in game.replay().facts.notes],

@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ...app.autopilot.records import Records, records_in
 from ...app.editing.consequences import Played
 from ...app.game import OpenGame
 from ...app.loading.game_files import game_from
@@ -49,6 +50,7 @@ class LastRead(Struct, frozen=True):
 
     facts: Facts
     pins: list[Pin]
+    records: Records = Records()
 
     def suits(self, game: Game) -> bool:
         """Whether this version of the game file names the same thread, and reads it in the same way."""
@@ -81,7 +83,7 @@ def read_offline(game: Game, options: Options) -> LastRead:
     if is_json_lines(game.thread):
         return LastRead(facts, [])
     with store_in_memory(game) as store:
-        return LastRead(facts, store.rows(Pin))
+        return LastRead(facts, store.rows(Pin), records_in(store))
 
 
 class HeldGame(OpenGame):
@@ -113,6 +115,11 @@ class HeldGame(OpenGame):
     def post(self, post_id: str | None) -> Post | None:
         by_id = self.once("posts", lambda: {post.id: post for post in self.replay().thread.posts})
         return by_id.get(post_id or "")
+
+    @property
+    def records(self) -> Records:
+        """What the forum account has read, sent and posted, as of the last read."""
+        return self.last_read.records if self.last_read else Records()
 
     @property
     def today(self) -> int:

@@ -287,7 +287,10 @@ class GameWorker:
             return float("inf")
         with self.lock:
             days = self._held.days().values() if self._held and not self._held.problem() else ()
+            nights = list(self._held.replay().days.values())[-1:] if self._held and days else []
         deadlines = [day.deadline.timestamp() for day in days if day.deadline and day.status == "open"]
+        if game.live.autopilot:
+            deadlines += (night.night_deadline.timestamp() for night in nights if night.night_deadline)
         wanted = next_read(time.time(), deadlines, is_online=is_url(game.thread), failures=self._failures)
         return max(wanted, self._quiet_until)
 

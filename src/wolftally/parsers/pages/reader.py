@@ -46,7 +46,7 @@ def read_page(text: str, where: str, url: str | None = None, likely: Engine | No
     for element in reversed(elements):
         if (parent := element.getparent()) is not None:
             parent.remove(element)
-    language = _language(frame)
+    language = language_of(frame)
     read = (_read_entry(post, body, engine, language, where, post in hidden) for post, body in bodies.items())
     entries = _without_repeats([entry for entry in read if entry])
     if not entries:
@@ -73,7 +73,7 @@ def read_page(text: str, where: str, url: str | None = None, likely: Engine | No
     return page
 
 
-def _language(frame: etree._Element) -> str:
+def language_of(frame: etree._Element) -> str:
     """Return the page's language without its region, such as "en", or "" if the page states none."""
     stated = frame.get("lang") or frame.get("xml:lang") or ""
     return stated.lower().replace("_", "-").split("-")[0]

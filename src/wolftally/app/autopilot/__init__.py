@@ -1,0 +1,1 @@
+"""Running a game from the forum account: its inbox, its private messages and its updates."""

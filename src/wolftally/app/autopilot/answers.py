@@ -1,0 +1,128 @@
+"""Asks the GM the open question, and follows what the GM answers, by private message or in the thread."""
+
+import re
+from datetime import datetime
+
+from ...data.edits import Edit
+from ...data.storage.mail import Received
+from ...parsers.orders.quotes import split_quotes
+from ...parsers.statements.commands import read_commands
+from ...reports import receipts
+from ...reports.document import Document, Piece, bold
+from ...scraper import walk
+from .account import Account
+from .next_step import Question, next_step, story_path
+from .records import records_in
+
+_ANSWER = re.compile(r"\W*(?:answer\W*)?(\d{1,2})\W*", re.I)
+_SWITCH = re.compile(r"\W*(pause|resume)\W*", re.I)
+_STORY = re.compile(r"\s*story\s*:(.+)", re.I | re.S)
+_REFERENCE = re.compile(r"\(([0-9a-f]{8})\)")
+_HELP = 'Send the number of an answer alone, or "pause", "resume", or "Story:" and your story.'
+
+
+def open_question(account: Account) -> Question | None:
+    return next_step(account.replay, account.live, records_in(account.store), now_of(account)).question
+
+
+def now_of(account: Account) -> datetime:
+    """Return the moment up to which the thread is known."""
+    return account.replay.now or walk.clock()
+
+
+def ask(account: Account, question: Question) -> None:
+    lines: Document = [[line] for line in question.text.split("\n")]
+    if question.url:
+        lines.append([Piece("See the post", url=question.url)])
+    if question.answers:
+        lines += (
+            [bold(f"{number}."), f" {answer.label}"] for number, answer in enumerate(question.answers, 1)
+        )
+        by_message = "Reply with the number, or post" if account.live.inbox else "Post"
+        lines += [[], [f"{by_message} ##answer and the number in bold in the thread."]]
+    if account.store.recall("state").get("asked") != question.key:
+        account.store.remember("state", {"asked": question.key, "asked at": walk.clock().isoformat()})
+    account.tell_the_gm(_letter_id(question), "a question" if question.answers else "over to you", lines)
+
+
+def _letter_id(question: Question) -> str:
+    return f"question {question.key}"
+
+
+def follow_answer(account: Account, question: Question, number: int) -> None:
+    """Do what the question's answer of that number says, counting from 1."""
+    answer = question.answers[number - 1]
+    if answer.edits:
+        account.edit(*answer.edits)
+    with account.store.db.atomic():
+        if not answer.edits:
+            account.store.remember("state", {f"answered {question.key}": ""})
+        account.store.remember("state", {"asked": ""})
+        account.report([[bold("Your answer is recorded:"), f" {answer.label}"]])
+        if message := question.message:
+            account.store.save(Received(id=message.id, sender=message.sender, cycle=message.cycle))
+            told = f"The GM has recorded this. {answer.label}." if answer.edits else receipts.NOTHING_RECORDED
+            account.write_to(message.sender, f"ruled {message.id}", "your order", [[told]])
+
+
+def _answer(account: Account, number: int, sent: datetime | None, subject: str = "") -> str | None:
+    """Follow a numbered answer, or return why it can't be followed.
+
+    A reply names its question in its subject. Any other answer must have come after the question.
+    """
+    question, state = open_question(account), account.store.recall("state")
+    if not question or state.get("asked") != question.key:
+        return "That question has been settled, or has changed."
+    asked_at = datetime.fromisoformat(state["asked at"]).replace(second=0, microsecond=0)
+    if named := _REFERENCE.findall(subject):
+        is_for_it = named[-1] == account.reference(_letter_id(question))
+    else:
+        is_for_it = sent is None or sent >= asked_at
+    if not is_for_it:
+        return "That answer is to an earlier question, and another is open now."
+    if not 1 <= number <= len(question.answers):
+        return f"The open question has no answer {number}."
+    follow_answer(account, question, number)
+    return None
+
+
+def _switch(account: Account, word: str) -> str:
+    pauses = word.lower() == "pause"
+    if pauses != account.live.paused:
+        account.edit(Edit("set", ("live", "paused"), pauses))
+    return 'The autopilot is paused, until you send "resume".' if pauses else "The autopilot goes on."
+
+
+def follow_message(account: Account, message: Received, subject: str) -> None:
+    """Follow a GM's private message, if it is an answer, a pause or a story. Any other is left alone."""
+    words = split_quotes(message.text)[0].strip()
+    reply = None
+    if answer := _ANSWER.fullmatch(words):
+        reply = _answer(account, int(answer[1]), message.sent, subject)
+    elif switch := _SWITCH.fullmatch(words):
+        reply = _switch(account, switch[1])
+    elif story := _STORY.fullmatch(words):
+        account.edit(Edit("set", story_path(account.replay), story[1].strip()))
+        reply = "Your story will be in the next update."
+    elif not account.is_own_name(message.sender):
+        reply = f"I did not understand that, and have done nothing. {_HELP}"
+    if reply:
+        account.write_to(message.sender, f"reply {message.id}", "your message", [[reply]])
+
+
+def follow_commands(account: Account) -> None:
+    """Follow each ##answer, ##pause and ##resume in the GMs' posts that has not been followed before."""
+    replay, state = account.replay, account.store.recall("state")
+    posts = [post for post in replay.thread.posts if post.id in replay.schedule.gm and "##" in post.html]
+    for post in (post for post in posts if f"command {post.id}" not in state and not post.deleted):
+        # The commands that were there before the first run are history, or examples in the rules.
+        for command in read_commands(post.html) if "commands read" in state else ():
+            number = _ANSWER.fullmatch(command.text)
+            if command.verb in ("pause", "resume"):
+                account.report([[_switch(account, command.verb)]])
+            elif command.verb == "answer" and (
+                why := _answer(account, int(number[1]) if number else 0, post.time)
+            ):
+                account.tell_the_gm(f"command {post.id}", "your answer", [[f"#{post.number}: {why}"]])
+        account.store.remember("state", {f"command {post.id}": ""})
+    account.store.remember("state", {"commands read": ""})

@@ -1,0 +1,119 @@
+"""What the GM has the forum account do at once: send the messages, post the update, or take an answer."""
+
+from collections.abc import Container, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from msgspec import Struct
+
+from ...data.results.update import Update
+from ...data.storage.mail import Letter
+from ...data.storage.store import digest
+from ...errors import WolftallyError
+from ..jobs.messages import Addressed, ready_to_send
+from ..jobs.status import current_cycle
+from ..jobs.updating import write_closing_post, write_update
+from ..loading.game_files import load_game
+from ..options import Options
+from ..polling.settings import check_live, live_key
+from ..store.forum_mirror import ForumMirror
+from ..store.stores import locked_store
+from ..store.sync import first_post_to_read
+from .account import Account
+from .answers import follow_answer, now_of, open_question
+from .inbox import new_envelopes, read_inbox
+from .letters import deliver, queue
+from .posting import post_update, settle_updates, update_id
+from .records import records_in
+
+_LOCK_SECONDS = 600
+
+
+class Delivery(Struct, frozen=True):
+    """How the sending of some messages ended."""
+
+    sent: tuple[str, ...] = ()  # the recipients
+    unsent: tuple[Letter, ...] = ()
+
+
+@contextmanager
+def _account(path: Path, options: Options, *, sends: bool) -> Iterator[Account]:
+    """Lock the game's store, and read the thread's latest day again."""
+    game = load_game(path)
+    check_live(game)
+    if sends and not game.live.send:
+        (live_key(game) / "send").fail(
+            "it is off, so nothing is sent or posted. Set send = true to allow it."
+        )
+    access = options.access(game)
+    with locked_store(game, _LOCK_SECONDS) as store, closing(mirror := ForumMirror(game, access, store)):
+        mirror.read(first_post_to_read(mirror, None))
+        store.remember("state", {"handled": ""})  # so that the next poll takes up whatever is left
+        yield Account(mirror, store, access.delay)
+
+
+def unsent_messages(path: Path, options: Options) -> list[Addressed]:
+    with _account(path, options, sends=True) as account:
+        letters = records_in(account.store).letters
+        ready = ready_to_send(account.replay)
+        return [each for each in ready if each.id not in letters or letters[each.id].state != "sent"]
+
+
+def send_messages(path: Path, options: Options, ids: Container[str]) -> Delivery:
+    """Send those of the messages that may go out now whose ids the GM has seen."""
+    with _account(path, options, sends=True) as account:
+        return _send(account, [each for each in ready_to_send(account.replay) if each.id in ids])
+
+
+def _send(account: Account, messages: list[Addressed]) -> Delivery:
+    queue(account, messages)
+    deliver(account, even_if_paused=True)
+    letters = records_in(account.store).letters
+    own = [letters[each.id] for each in messages if each.id in letters]
+    sent = tuple(letter.recipient for letter in own if letter.state == "sent")
+    return Delivery(sent, tuple(letter for letter in own if letter.state != "sent"))
+
+
+def outcome_of(update: Update) -> str:
+    """Return a digest of what an update says has happened."""
+    post = update.post
+    return digest(update_id(update), post.dead_by_day, post.dead, post.news) if post else ""
+
+
+def post_the_update(
+    path: Path, options: Options, story: str, seen: str | None = None, sent_by_hand: Container[str] = ()
+) -> Delivery:
+    """Post the update, and then send the night's results.
+
+    `seen` is the `outcome_of` the update that the GM has looked at. If it has changed, nothing is posted.
+    """
+    with _account(path, options, sends=True) as account:
+        if settle_updates(account):
+            raise WolftallyError("An update has just been sent, and has yet to show in the thread.")
+        if account.live.inbox:
+            read_inbox(account, new_envelopes(account))
+        replay, day = account.replay, current_cycle(account.replay)
+        if any(each.cycle == day for each in records_in(account.store).waiting):
+            raise WolftallyError("A player's message waits for your answer, so nothing was posted.")
+        if day and replay.tally(day).status == "open" and not replay.game.finished:
+            raise WolftallyError(f"Day {day} is still open, so nothing was posted. Close it first.")
+        update = (write_closing_post if replay.game.finished else write_update)(replay, now_of(account))
+        if not update.post:
+            raise WolftallyError(" ".join([*update.holdups, *(owed.sentence for owed in update.owed)]))
+        if seen is not None and seen != outcome_of(update):
+            raise WolftallyError(
+                "The update has changed since you saw it, so nothing was posted. Look again."
+            )
+        post_update(account, update, story)
+        results = ready_to_send(account.replay) if current_cycle(account.replay) > day else []
+        return _send(
+            account, [each for each in results if each.night is not None and each.id not in sent_by_hand]
+        )
+
+
+def answer_question(path: Path, options: Options, key: str, number: int) -> None:
+    with _account(path, options, sends=False) as account:
+        question = open_question(account)
+        if not question or question.key != key or not 1 <= number <= len(question.answers):
+            raise WolftallyError("That question has been settled, or has changed. Look again.")
+        follow_answer(account, question, number)

@@ -1,0 +1,177 @@
+"""Reads the account's new private messages, and records the living players' sure orders.
+
+An order is written to the game file before its message is marked as dealt with. If the run dies between the
+two, the message is read again, and its order replaces itself.
+"""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+
+from msgspec.structs import replace
+
+from ...data.results.private_orders import ReadOrders
+from ...data.storage.mail import Letter, Received
+from ...errors import ThreadError, WolftallyError
+from ...parsers.markup.typed_text import as_typed
+from ...reports import receipts
+from ...reports.document import Document, bold
+from ...scraper.mail.mailbox import Envelope, Incoming
+from ..jobs.private_orders import LONGEST_MESSAGE
+from ..jobs.status import current_cycle, read_status
+from .account import Account
+from .answers import follow_message
+from .next_step import reading_of
+
+_MINUTE = timedelta(minutes=1)  # phpBB shows no seconds
+_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def new_envelopes(account: Account) -> list[Envelope]:
+    """Return the envelopes that no run has seen, oldest first. With none, this takes one request."""
+    seen = {row.id for row in account.store.rows(Received)}
+    found: list[Envelope] = []
+    for page in account.mailbox.inbox():
+        found += (each for each in page if _row_id(each) not in seen)
+        if any(_row_id(each) in seen for each in page[-1:]):
+            break
+    return found[::-1]
+
+
+def _row_id(envelope: Envelope) -> str:
+    return f"envelope {envelope.key}"
+
+
+def read_inbox(account: Account, envelopes: list[Envelope]) -> None:
+    """Deal with every message in these envelopes, in the order in which they were sent."""
+    since = _start_of_the_inbox(account, envelopes)
+    seen = {row.id for row in account.store.rows(Received)}
+    wanted = [each for each in envelopes if _row_id(each) not in seen and _concerns_the_game(account, each)]
+    opened = [message for envelope in wanted for message in account.mailbox.open(envelope)]
+    for message in sorted(opened, key=lambda each: each.sent or _LONG_AGO):
+        is_new = message.id not in seen and not (message.sent and message.sent + _MINUTE <= since)
+        if is_new:
+            _deal_with(account, message)
+    with account.store.db.atomic():
+        account.store.save(*(Received(id=_row_id(each)) for each in envelopes))
+    if account.mailbox.problem:
+        raise ThreadError(f"The inbox may lack orders. {account.mailbox.problem}")
+
+
+def _start_of_the_inbox(account: Account, envelopes: list[Envelope]) -> datetime:
+    """Return the time from which messages count. The first run passes over those that the GM has read."""
+    if start := account.store.recall("state").get("inbox from"):
+        return datetime.fromisoformat(start)
+    replay, cycle = account.replay, current_cycle(account.replay)
+    since = (replay.days[cycle].posts if cycle else replay.thread.posts)[0].time or _LONG_AGO
+    # A rehearsal marks messages as read, so the real store must learn now which ones the GM had read.
+    for store in {account.store, account.mirror.store}:
+        with store.db.atomic():
+            store.save(*(Received(id=_row_id(each)) for each in envelopes if not each.is_unread))
+            store.remember("state", {"inbox from": since.isoformat()})
+    return since
+
+
+def _seat_of(account: Account, name: str) -> str | None:
+    """Return the seat that this account holds now, if it was alive when the day opened."""
+    replay = account.replay
+    seat = replay.roster.seat_of(name, replay.thread.posts[-1].number + 1)
+    fate = replay.state_at(cycle := current_cycle(replay))[0].fates.get(seat or "") if seat else None
+    return seat if not fate or (fate.phase, fate.cycle) == ("day", cycle) else None
+
+
+def _concerns_the_game(account: Account, envelope: Envelope) -> bool:
+    """Whether a living player or a GM may have written in the envelope. Opening it marks it as read."""
+    others = [name for name in envelope.people if not account.is_own_name(name)]
+    if not others:  # the GM may use the account too, and write to it
+        return not any(letter.subject == envelope.subject for letter in account.store.rows(Letter))
+    return any(account.replay.roster.is_gm(name) or _seat_of(account, name) for name in others)
+
+
+def _deal_with(account: Account, incoming: Incoming) -> None:
+    text, cycle = as_typed(incoming.html), current_cycle(account.replay)
+    message = Received(id=incoming.id, sender=incoming.sender, sent=incoming.sent, text=text, cycle=cycle)
+    if account.replay.roster.is_gm(message.sender):
+        follow_message(account, message, incoming.subject)
+    elif _may_give_orders(account, message):
+        _take_orders(account, message)
+        return
+    account.store.save(Received(id=message.id))
+
+
+def _may_give_orders(account: Account, message: Received) -> bool:
+    """Whether the sender is alive, or was so when they wrote."""
+    seat, replay = _seat_of(account, message.sender), account.replay
+    if not seat or account.is_own_name(message.sender):
+        return False
+    if seat in replay.state_at(message.cycle)[0].alive:
+        return True
+    if (tally := replay.tally()).status == "open":
+        return replay.roster.occupant(seat, tally.through_post) in tally.living
+    day = replay.days[message.cycle]
+    hammer = next((post for post in day.posts if post.number == tally.hammer_post), None)
+    died = hammer.time if hammer else day.closed_at
+    return bool(message.sent and died and message.sent + _MINUTE <= died)
+
+
+def _take_orders(account: Account, message: Received) -> None:
+    replay = account.replay
+    try:
+        read = reading_of(replay, replace(message, text=message.text[: LONGEST_MESSAGE + 1]))
+    except WolftallyError:  # the message is too long, or has too many orders
+        read = ReadOrders(sender=message.sender, cycle=message.cycle, orders=())
+    opened = replay.days[message.cycle].posts[0].time if message.cycle else None
+    if not read.orders:
+        _pass_on(account, message)
+    elif message.sent and opened and message.sent + _MINUTE <= opened:
+        _finish(account, message, receipts.too_late(message.cycle - 1))
+    elif any(each.doubt for each in read.orders) or (read.edits and _missed_the_deadline(account, message)):
+        _finish(account, replace(message, is_waiting=True), [[receipts.UNSURE]])
+    else:
+        answered = list(_superseded(account, message, read))
+        if read.edits:
+            account.edit(*read.edits)
+        account.store.save(*answered)
+        _finish(account, message, receipts.receipt(read))
+
+
+def _missed_the_deadline(account: Account, message: Received) -> bool:
+    """Whether the message came after the day's deadline, in a game whose orders are due by then."""
+    day = account.replay.days.get(message.cycle)
+    if not day or day.night_deadline or account.replay.game.rules_on(day.number).separate_nights:
+        return False
+    sent = message.sent or account.replay.now
+    return bool(day.deadline and sent and sent >= day.deadline)
+
+
+def _superseded(account: Account, message: Received, read: ReadOrders) -> Iterator[Received]:
+    """Yield the sender's waiting messages that these sure orders put right, marked as dealt with."""
+    uses = {each.order.use for each in read.orders if each.edit and each.order}
+    for earlier in account.store.rows(Received, is_waiting=True, sender=message.sender, cycle=message.cycle):
+        orders = (each.order for each in reading_of(account.replay, earlier).orders)
+        if uses and uses >= {order.use for order in orders if order}:
+            yield replace(earlier, is_waiting=False)
+
+
+def _pass_on(account: Account, message: Received) -> None:
+    """Forward a message with no order in it. Before the first day, such a message only confirms a role."""
+    lines: Document = [
+        [bold(f"{message.sender} writes:")],
+        *([line] for line in message.text[:LONGEST_MESSAGE].split("\n")),
+    ]
+    seats = read_status(account.replay).seats
+    is_awaited = any(seat.to_come and seat.player.casefold() == message.sender.casefold() for seat in seats)
+    if message.cycle or "?" in message.text:
+        account.tell_the_gm(f"forward {message.id}", f"from {message.sender}", lines)
+    else:
+        account.report(lines)
+    if message.cycle and is_awaited:
+        account.write_to(message.sender, f"receipt {message.id}", "your message", [[receipts.NO_ORDER]])
+    account.store.save(message)
+
+
+def _finish(account: Account, message: Received, receipt: Document) -> None:
+    with account.store.db.atomic():
+        account.store.save(message)
+        account.write_to(message.sender, f"receipt {message.id}", "your order", receipt)
+        if not message.is_waiting:
+            account.report([[bold(f"To {message.sender}:"), " ", *line] for line in receipt])

@@ -1,0 +1,124 @@
+"""Sends the queued private messages, each once.
+
+A letter is marked as "sending" before its request leaves. If the run dies then, a later run looks for the
+letter's reference among the account's sent messages, and sends it again only if it isn't there.
+"""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from msgspec.structs import replace
+
+from ...data.names import name_key
+from ...data.storage.mail import Letter
+from ...errors import WolftallyError
+from ...reports.document import Document, bold
+from ...scraper import walk
+from ...scraper.mail.mailbox import Undeliverable
+from ...scraper.replies import ReplyRefused
+from ..jobs.messages import Addressed, results_of, role_messages
+from ..jobs.status import current_cycle
+from .account import Account
+
+_GRACE = timedelta(minutes=2)  # how long the forum may go on with a request whose answer was lost
+_MOST_REFUSALS = 3
+
+
+def queue(account: Account, messages: Iterable[Addressed]) -> None:
+    """Queue each of the game's messages that has not been sent. One that has failed is tried afresh."""
+    known = {letter.id: letter for letter in account.store.rows(Letter)}
+    spellings = {name_key(post.author): post.author for post in account.replay.thread.posts}
+    with account.store.db.atomic():
+        for each in messages:
+            if each.id in known and known[each.id].state != "failed":
+                continue
+            letter = Letter(
+                id=each.id,
+                recipient=spellings.get(name_key(each.message.to), each.message.to),
+                subject=account.subject(each.id, each.about),
+                body=each.in_format(account.format),
+                kind="role" if each.night is None else "result",
+                night=each.night or 0,
+            )
+            account.store.save(letter)
+
+
+def deliver(account: Account, longest: timedelta | None = None, *, even_if_paused: bool = False) -> None:
+    """Send the letters that wait, in order. After `longest`, the rest are left for the next run."""
+    unsent = [letter for letter in account.store.rows(Letter) if letter.state in ("waiting", "sending")]
+    if not unsent:
+        return
+    if account.rehearsal is not None:
+        for letter in unsent:
+            account.rehearsal += [[bold(f"Would send to {letter.recipient}:"), f" {letter.subject}"]]
+            account.rehearsal += ([line] for line in letter.body.split("\n"))
+        return
+    started = walk.clock()
+    subjects = " ".join(account.mailbox.sent_subjects())
+    for letter in sorted(unsent, key=lambda each: each.state != "sending"):
+        if letter.subject.rpartition(" ")[2] in subjects:
+            account.store.save(replace(letter, state="sent", problem=""))
+        elif letter.state == "sending" and letter.at and started < letter.at + _GRACE:
+            account.alarms.append(letter.at + _GRACE)
+            return  # a later letter could push this one off the forum's list
+        elif letter.kind != "note" and account.live.paused and not even_if_paused:
+            continue
+        elif not _is_still_right(account, letter):
+            account.store.remove(Letter, "id = ?", letter.id)
+        elif (longest and walk.clock() - started > longest) or not _send(account, letter):
+            account.alarms.append(started)
+            return
+
+
+def _is_still_right(account: Account, letter: Letter) -> bool:
+    """Whether the game still has this message for this person: a role may have been dealt again since."""
+    if letter.kind == "note":
+        return True
+    replay = account.replay
+    if letter.kind == "result" and letter.night > current_cycle(replay):
+        return False
+    current = role_messages(replay) if letter.kind == "role" else results_of(replay, letter.night)
+    return any(
+        (each.id, name_key(each.message.to)) == (letter.id, name_key(letter.recipient)) for each in current
+    )
+
+
+def _send(account: Account, letter: Letter) -> bool:
+    """Send one letter. Return whether the next one may be tried."""
+    store = account.store
+    try:
+        account.wait_out_the_flood_limit()
+        request = account.mailbox.prepare(letter.recipient, letter.subject, letter.body)
+        store.save(letter := replace(letter, state="sending", at=walk.clock()))
+        account.send(request)
+    except Undeliverable as error:
+        _give_up(account, letter, str(error))
+        return True
+    except ReplyRefused as error:
+        if letter.refusals + 1 >= _MOST_REFUSALS:
+            _give_up(account, letter, str(error))
+        else:
+            store.save(replace(letter, state="waiting", refusals=letter.refusals + 1, problem=str(error)))
+            account.errors.append(f"A private message was not sent, and will be tried again. {error}")
+        return False
+    except WolftallyError as error:
+        account.errors.append(f"A private message may not have been sent; the next poll will look. {error}")
+        return False
+    store.save(replace(letter, state="sent", problem=""))
+    return True
+
+
+def _give_up(account: Account, letter: Letter, problem: str) -> None:
+    """Mark the letter as failed. Only the GM's own news says whom it was for, as that can tell a role."""
+    account.store.save(replace(letter, state="failed", problem=problem))
+    account.errors.append(
+        "A private message could not be sent. The desk shows it, and so does wolftally send."
+    )
+    lines: Document = [
+        [bold(f"Not sent to {letter.recipient}:"), f" {problem}"],
+        *([line] for line in letter.body.split("\n")),
+    ]
+    if letter.kind == "note":
+        account.report(lines)
+    else:
+        account.tell_the_gm(f"failed {letter.id}", "please send this yourself", lines)

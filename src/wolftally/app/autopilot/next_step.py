@@ -1,0 +1,170 @@
+"""Decides what the autopilot does next: wait, ask the GM one question, or post the update."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from msgspec import Struct
+
+from ...counters.replay import Replay
+from ...counters.timeline import Day
+from ...data.edits import Edit
+from ...data.live import Live
+from ...data.results.private_orders import ReadOrders
+from ...data.results.update import Update
+from ...data.storage.mail import Received
+from ...data.storage.store import digest
+from ...errors import without_advice
+from ...reports.receipts import understood
+from ...reports.tally import joined_with_and
+from ..jobs.messages import role_messages
+from ..jobs.private_orders import read_orders
+from ..jobs.questions import day_questions
+from ..jobs.roll_call import roll_call
+from ..jobs.status import current_cycle, read_status
+from ..jobs.updating import write_update
+from .records import Records
+
+_LONGEST_QUOTE = 600  # characters of a player's message
+_AT_THE_DESK = "Settle it at the desk, or with a command in the thread."
+
+
+class Answer(Struct, frozen=True):
+    label: str
+    edits: tuple[Edit, ...] = ()  # with none, the answer is only remembered
+
+
+class Question(Struct, frozen=True):
+    """Something that holds the game up. One with no answers can't be settled by a number."""
+
+    key: str  # stays the same for as long as the question and its answers do
+    text: str
+    answers: tuple[Answer, ...] = ()
+    message: Received | None = None  # the private message that it is about
+    url: str | None = None  # the post that it is about
+
+
+class Step(Struct, frozen=True):
+    """At most one of these is set."""
+
+    question: Question | None = None
+    update: Update | None = None
+    wait_until: datetime | None = None
+
+
+def next_step(replay: Replay, live: Live, records: Records, now: datetime) -> Step:
+    if replay.game.finished:
+        return Step()
+    cycle = current_cycle(replay)
+    if live.autopilot and cycle and (question := _about_the_deadline(replay.days[cycle])):
+        return Step(question)
+    if message := next((each for each in records.waiting if each.cycle == cycle), None):
+        return Step(_about_a_message(replay, message))
+    if not live.autopilot or live.paused or not _has_ended_by_day(replay, records, cycle):
+        return Step()
+    update = write_update(replay, now)
+    if update.holdups:
+        return Step(_about_the_day(replay, update))
+    is_by_day = bool(update.post and (update.post.dusk or (update.post.ending and update.post.night is None)))
+    deadline = replay.days[cycle].night_deadline if cycle else replay.game.night_facts(0).deadline
+    if not is_by_day and deadline and now < deadline:
+        return Step(wait_until=deadline)
+    questions = _about_the_night(replay, update, has_deadline=bool(deadline)) if not is_by_day else iter(())
+    if question := next((each for each in questions if f"answered {each.key}" not in records.state), None):
+        return Step(question)
+    if update.post and update.post.ending:
+        text = "The game is over. The closing post gives away every role, so it is yours to post."
+        return Step(Question(digest("ending", cycle), text))
+    return Step(update=update)
+
+
+def story_path(replay: Replay) -> tuple[str, int, str]:
+    """Return the place in the game file of the story for the next update."""
+    cycle = current_cycle(replay)
+    is_night = not cycle or (replay.game.rules_on(cycle).separate_nights and replay.days[cycle].dusk)
+    return "night" if is_night else "day", cycle, "story"
+
+
+def waiting_story(replay: Replay) -> str:
+    section, cycle, _ = story_path(replay)
+    return (replay.game.facts(cycle) if section == "day" else replay.game.night_facts(cycle)).story
+
+
+def _has_ended_by_day(replay: Replay, records: Records, cycle: int) -> bool:
+    """Whether the day has closed. Before the first day: whether every player has been sent their role."""
+    if cycle:
+        return replay.tally(cycle).status != "open"
+    letters = [records.letters.get(each.id) for each in role_messages(replay)]
+    return bool(letters) and all(letter and letter.state == "sent" for letter in letters)
+
+
+def _question(cycle: int, text: str, *answers: Answer, url: str | None = None) -> Question:
+    return Question(digest(cycle, text, [answer.label for answer in answers]), text, answers, url=url)
+
+
+def reading_of(replay: Replay, message: Received) -> ReadOrders:
+    return read_orders(replay, message.sender, message.text, sent=message.sent)
+
+
+def _about_a_message(replay: Replay, message: Received) -> Question:
+    read = reading_of(replay, message)
+    answers = []
+    if recordable := [each for each in read.orders if each.edit]:
+        answers.append(Answer("; ".join(understood(each, read.sender) for each in recordable), read.edits))
+    for each in read.orders if len(read.orders) == 1 else ():
+        answers += (
+            Answer(understood(each, read.sender, order), (*each.removals, edit))
+            for order, edit in each.others
+        )
+    answers.append(Answer("Record nothing"))
+    doubts = " ".join(dict.fromkeys(each.doubt for each in read.orders if each.doubt))
+    quoted = " ".join(message.text[:_LONGEST_QUOTE].split())
+    text = f'{message.sender} writes: "{quoted}"\n{doubts or "It came after the deadline."}'
+    return Question(digest(message.id, [answer.label for answer in answers]), text, tuple(answers), message)
+
+
+def _about_the_deadline(day: Day) -> Question | None:
+    if not (hint := day.night_hint):
+        return None
+    choices = (("Move it to", hint.deadline), ("It stays at", day.night_deadline))
+    answers = (
+        Answer(
+            f"{label} {moment:%a %d %b, %H:%M} UTC", (Edit("set", ("night", day.number, "deadline"), moment),)
+        )
+        for label, moment in choices
+        if moment
+    )
+    return _question(day.number, hint.sentence, *answers)
+
+
+def _about_the_day(replay: Replay, update: Update) -> Question:
+    latest = replay.tally(update.day, gm=True)
+    for day in (*latest.rests_on, update.day):
+        for asked in day_questions(replay, replay.tally(day, gm=True)):
+            answers = [
+                Answer(f"{each.label} ({each.outcome})" if each.outcome else each.label, (each.edit,))
+                for each in asked.options
+                if each.edit
+            ]
+            if asked.matters and answers:
+                where = f", #{asked.post.number} by {asked.post.author}" if asked.post else ""
+                url = asked.post.url if asked.post else None
+                return _question(day, f"Day {day}{where}: {asked.reason}", *answers, url=url)
+    return _question(update.day, " ".join([*map(without_advice, update.holdups), _AT_THE_DESK]))
+
+
+def _about_the_night(replay: Replay, update: Update, *, has_deadline: bool) -> Iterator[Question]:
+    night = update.day
+    for owed in update.owed:
+        yield _question(
+            night, f"Night {night}: {owed.sentence}", Answer("None came: go on", (owed.none_came,))
+        )
+    rules = replay.game.rules_on(night)
+    if not has_deadline and (rules.separate_nights or not night):
+        lines = roll_call(read_status(replay), rules)
+        if awaited := [line.title for line in lines if line.heard in ("waiting", "refused")]:
+            text = f"Night {night} has no deadline, so it lasts until I hear from {joined_with_and(awaited)}."
+            yield Question(digest("awaited", night), text, (Answer("Go on without them"),))
+    result = replay.night(night)[0]
+    if remarks := [*(f"{flag.player}: {flag.message}" for flag in result.flags), *result.warnings]:
+        text = "\n".join([f"Night {night} needs a look.", *map(without_advice, remarks)])
+        yield _question(night, text, Answer("Go on as it is"))

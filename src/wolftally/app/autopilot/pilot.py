@@ -1,0 +1,111 @@
+"""A poll's work with the forum account, in the order in which it is done."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import cached_property
+
+from ...data.storage.mail import Letter
+from ...errors import ThreadError, WolftallyError, without_advice
+from ...scraper.mail.mailbox import Envelope
+from ...scraper.replies import ReplyRefused
+from ..jobs.messages import day_answers, occasion_of, results_of
+from ..jobs.status import current_cycle
+from .account import Account
+from .answers import ask, follow_commands, now_of
+from .inbox import new_envelopes, read_inbox
+from .letters import deliver, queue
+from .next_step import next_step, waiting_story
+from .posting import post_update, settle_updates, update_id
+from .records import records_in
+
+_LONGEST_DELIVERY = timedelta(minutes=3)  # after this, a poll leaves the rest of the letters to the next
+
+
+class Pilot:
+    def __init__(self, account: Account) -> None:
+        self.account = account
+        self._knows_every_order = False
+
+    @cached_property
+    def _envelopes(self) -> list[Envelope]:
+        is_on = self.account.live.inbox and not self.account.mirror.game.finished
+        return new_envelopes(self.account) if is_on else []
+
+    def has_mail(self) -> bool:
+        """Whether the inbox has anything new, or can't be listed. The game is not replayed for this."""
+        try:
+            return bool(self._envelopes or (self.account.live.inbox and self.account.mailbox.problem))
+        except WolftallyError:
+            return True
+
+    def take_in(self) -> None:
+        """Follow the GM's commands, and read the inbox."""
+        account = self.account
+        # The inbox is listed again after the thread, so that it has all that was sent before a deadline.
+        self.__dict__.pop("_envelopes", None)
+        with self._reporting("The inbox could not be read."):
+            follow_commands(account)
+            if settle_updates(account):
+                return  # until the update shows, it is unclear which night a message is for
+            if account.live.inbox:
+                read_inbox(account, self._envelopes)
+            else:
+                account.store.remember("state", {"inbox from": ""})
+            self._knows_every_order = True
+
+    def act(self) -> None:
+        """Post the update that is due or ask the GM, and send the letters that wait."""
+        account = self.account
+        if self._knows_every_order:
+            with self._reporting("The autopilot has stopped."):
+                self._post_or_ask()
+        with self._reporting("Private messages could not be sent."):
+            if account.live.autopilot and account.live.send and not account.live.paused:
+                self._queue_results()
+            if account.has_mailbox:
+                deliver(account, _LONGEST_DELIVERY)
+
+    def _post_or_ask(self) -> None:
+        account = self.account
+        step = next_step(account.replay, account.live, records_in(account.store), now_of(account))
+        if step.question:
+            ask(account, step.question)
+        elif step.wait_until:
+            account.alarms.append(step.wait_until)
+        elif step.update:
+            try:
+                post_update(account, step.update, waiting_story(account.replay))
+            except (ReplyRefused, ThreadError):
+                raise  # the next poll tries again
+            except WolftallyError as error:
+                account.tell_the_gm(
+                    f"stuck {update_id(step.update)}", "over to you", [[without_advice(str(error))]]
+                )
+                raise
+
+    def _queue_results(self) -> None:
+        """Queue the answers to today's scans, and last night's results if wolftally posted that night.
+
+        A result that has been queued in one wording is never sent by itself in another.
+        """
+        account = self.account
+        replay, today = account.replay, current_cycle(account.replay)
+        due = day_answers(replay, today) if today and account.live.inbox else []
+        if f"{today - 1} dawn" in records_in(account.store).updates:
+            due += results_of(replay, today - 1)
+        elif account.rehearsal is not None and account.has_posted:
+            step = next_step(replay, account.live, records_in(account.store), now_of(account))
+            due += (
+                results_of(replay, today) if step.update and update_id(step.update).endswith("dawn") else []
+            )
+        queued = {occasion_of(letter.id) for letter in account.store.rows(Letter)}
+        queue(account, (each for each in due if occasion_of(each.id) not in queued))
+
+    @contextmanager
+    def _reporting(self, what: str) -> Iterator[None]:
+        """Turn an error into one of the poll's, so that the rest of its work goes on."""
+        try:
+            yield
+        except WolftallyError as error:
+            self.account.errors.append(f"{what} {error}")

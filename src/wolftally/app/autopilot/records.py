@@ -1,0 +1,24 @@
+"""What the store has on a game's private messages and updates, for those who only look."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from ...data.storage.mail import Letter, PostedUpdate, Received
+from ...data.storage.store import Store
+
+
+class Records(Struct, frozen=True):
+    letters: Mapping[str, Letter] = {}  # by id
+    waiting: tuple[Received, ...] = ()  # the messages that wait for the GM, oldest first
+    updates: Mapping[str, PostedUpdate] = {}  # by id
+    state: Mapping[str, str] = {}
+
+
+def records_in(store: Store) -> Records:
+    return Records(
+        {letter.id: letter for letter in store.rows(Letter)},
+        tuple(store.rows(Received, is_waiting=True)),
+        {update.id: update for update in store.rows(PostedUpdate)},
+        store.recall("state"),
+    )

@@ -1,0 +1,50 @@
+"""The questions that a day puts to the GM, each with the edits that answer it."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from ...counters.replay import Replay
+from ...data.edits import Edit
+from ...data.gamefile.writing import toml_line
+from ...data.posts import Post
+from ...data.results.tally import Option, Tally
+from ...reports.tally import joined_with_and
+
+
+class OpenQuestion(Struct, frozen=True):
+    """A question for the GM. The count follows the first option until the GM answers."""
+
+    post: Post | None  # None for a tie, which is about no post
+    reason: str
+    options: tuple[Option, ...]
+    matters: bool  # whether the answer could change who is lynched
+
+
+def day_questions(replay: Replay, tally: Tally) -> Iterator[OpenQuestion]:
+    """Yield the questions in the GM's tally of a day. An open day is weighed as if it closed now."""
+    doubts = tally.doubts
+    if tally.status == "open" and not all(attempt.sure for attempt in tally.attempts):
+        doubts = (replay.night(tally.day)[1] or tally).doubts
+    posts = {post.id: post for post in replay.thread.posts} if doubts or tally.questions else {}
+    for doubt in doubts:
+        yield OpenQuestion(posts.get(doubt.post_id or ""), doubt.reason, doubt.options, matters=True)
+    if tally.tie_awaits_gm:
+        yield _tie(tally)
+    weighed = {(doubt.post_id, doubt.reason) for doubt in doubts}
+    for each in tally.questions:
+        if (each.post_id, each.reason) not in weighed:
+            yield OpenQuestion(posts.get(each.post_id or ""), each.reason, each.options, matters=False)
+
+
+def _tie(tally: Tally) -> OpenQuestion:
+    def option(label: str, names: list[str]) -> Option:
+        edit = Edit("set", ("day", tally.day, "lynched"), names)
+        outcome = f"{joined_with_and(names) or 'nobody'} {tally.words.lynched}"
+        return Option(label, None, toml_line("lynched", names), outcome, edit)
+
+    tied = list(tally.tied)
+    options = (*(option(name, [name]) for name in tied), option("all of them", tied), option("nobody", []))
+    return OpenQuestion(
+        None, f"{joined_with_and(tied)} are tied. Who is {tally.words.lynched}?", options, matters=True
+    )

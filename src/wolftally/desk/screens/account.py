@@ -1,0 +1,94 @@
+"""What the forum account does for the GM: sending messages, posting the update, and asking questions."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+from flask import Response, render_template
+
+from ...app.autopilot import by_hand
+from ...app.autopilot.next_step import next_step, story_path
+from ...data.edits import Edit
+from ...reports.wording import counted
+from .. import forms
+from ..current import change, game_screen, game_worker, with_game
+from ..forms import done
+from ..private_messages import copied_ids
+from ..session.held_game import HeldGame
+from ..session.worker import Task
+
+screen = game_screen("account")
+TASK = "account"
+
+
+@screen.get("/account")
+@with_game
+def show(game: HeldGame) -> str:
+    """Return the part of a page that has the open question, and says what the autopilot waits for."""
+    live = game.game.live
+    now = game.replay().now or datetime.now(UTC)
+    step = game.once("next step", lambda: next_step(game.replay(), live, game.records, now))
+    return render_template("account.html", live=live, step=step, outcome=game_worker().outcomes.get(TASK))
+
+
+def _in_the_background(doing: str, job: Callable[[], list[str]]) -> Response:
+    worker = game_worker()
+
+    def then_read_again() -> list[str]:
+        try:
+            return job()
+        finally:
+            worker.read_again()
+
+    worker.run_in_background(Task(TASK, doing, then_read_again))
+    return done(f"{doing}. The forum may want a pause between messages.")
+
+
+def _in_words(delivery: by_hand.Delivery) -> list[str]:
+    sent = [f"{counted(len(delivery.sent), 'private message')} went out."] if delivery.sent else []
+    return sent + ([f"{counted(len(delivery.unsent), 'message')} did not go out."] if delivery.unsent else [])
+
+
+@screen.post("/account/send")
+def send() -> Response:
+    worker, ids = game_worker(), set(forms.text("ids").split())
+    return _in_the_background(
+        "Sending the messages", lambda: _in_words(by_hand.send_messages(worker.path, worker.options, ids))
+    )
+
+
+@screen.post("/account/post")
+def post() -> Response:
+    worker, story, seen, copied = game_worker(), forms.text("story"), forms.text("seen"), copied_ids()
+
+    def job() -> list[str]:
+        delivery = by_hand.post_the_update(worker.path, worker.options, story, seen, copied)
+        return ["The update is posted.", *_in_words(delivery)]
+
+    return _in_the_background("Posting the update", job)
+
+
+@screen.post("/account/answer")
+def answer() -> Response:
+    worker, key, number = game_worker(), forms.text("question"), forms.number("answer") or 0
+
+    def job() -> list[str]:
+        by_hand.answer_question(worker.path, worker.options, key, number)
+        return ["Your answer is recorded."]
+
+    return _in_the_background("Recording your answer", job)
+
+
+@screen.post("/account/story")
+@with_game
+def keep_story(game: HeldGame) -> Response:
+    return change(
+        "Your story waits for the next update", Edit("set", story_path(game.replay()), forms.text("story"))
+    )
+
+
+@screen.post("/account/pause")
+def pause() -> Response:
+    pauses = bool(forms.text("paused"))
+    return change(
+        f"The autopilot {'is paused' if pauses else 'goes on'}", Edit("set", ("live", "paused"), pauses)
+    )

@@ -1,0 +1,40 @@
+"""What a player is told of the orders in their private message."""
+
+from ..data.game import Order
+from ..data.results.private_orders import ReadOrder, ReadOrders
+from .document import Document, bold
+from .status import order_words
+
+UNSURE = (
+    "I am not sure what you mean, so nothing is recorded yet, and the GM will look at your message. "
+    "An order in a few plain words, with nothing else, is recorded at once."
+)
+NO_ORDER = "I found no order in your message, so nothing is recorded. I have passed it on to the GM."
+NOTHING_RECORDED = "The GM has read your message, and has recorded no order from it."
+
+
+def understood(read: ReadOrder, sender: str, order: Order | None = None) -> str:
+    """Return an order in words, with when it is for and who carries it out."""
+    order = order or read.order
+    when = (
+        f"Every night from night {read.cycle}" if read.standing else f"{read.phase.capitalize()} {read.cycle}"
+    )
+    if not order:
+        return f"{when}: no order"
+    return f"{when}: {order_words(order)}" + (f", by {order.by}" if order.by != sender else "")
+
+
+def receipt(read: ReadOrders) -> Document:
+    """Return the receipt for a message whose every order is sure."""
+    lines: Document = [
+        [bold("Recorded."), f" {understood(each, read.sender)}."]
+        if each.edit
+        else [bold("Not recorded."), f" {each.reply or 'It is no order that I can take.'}"]
+        for each in read.orders
+    ]
+    return lines
+
+
+def too_late(night: int) -> Document:
+    advice = "If it is for a later night, send it again."
+    return [[f"Your message came too late for night {night}, so nothing is recorded. {advice}"]]

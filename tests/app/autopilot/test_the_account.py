@@ -1,0 +1,177 @@
+"""The inbox, the sending of messages, and what makes the autopilot hold."""
+
+import pytest
+
+from support.board import Reply
+from support.mail import ACCOUNT, ENGINES, NINE, ROLES, by_night
+from support.plays import GM
+
+WOLVES = 'roles = { Ada = "werewolf", Cleo = "seer" }\nhouse = { deadline = "20:00 GMT", autolynch_at = 0 }\n'
+
+
+def orders(game, night=1):
+    filed = game.filed().get("night", {}).get(str(night), {})
+    return [(order["by"], order["on"]) for order in filed.get("orders", ())]
+
+
+def test_nothing_is_read_or_sent_until_it_is_turned_on(mail_game):
+    game = by_night(mail_game, live="")
+    order = game.board.write("Ada", "Kill Esme")
+    assert game.is_quiet() and not order.is_read
+    assert "it is off" in game.run("send", "--yes").stderr and game.board.mail == [order]
+
+
+def test_a_poll_with_no_mail_makes_one_more_request(mail_game):
+    game = by_night(mail_game)
+    assert (game.poll(), len(game.board.requests)) == ("", 2)
+
+
+def test_what_the_gm_has_read_already_is_left(mail_game):
+    game = by_night(mail_game, live="")
+    game.board.write("Ada", "Kill Esme").is_read = True
+    game.board.write("Cleo", "Check Ada")
+    game.set_up(ROLES, "inbox"), game.poll("--dry-run")
+    assert not orders(game) and not game.board.mail_to("Cleo")
+    game.poll()
+    assert orders(game) == [("Cleo", "Ada")]
+
+
+@pytest.mark.parametrize("mail_game", ENGINES, indirect=True)
+def test_an_order_has_its_time_and_a_late_one_is_refused(mail_game):
+    game = by_night(mail_game, "inbox")
+    sent = game.board.write("Ada", "Kill Esme").time
+    game.wait(hours=49)
+    game.board.write("Bram", "Kill Finn"), game.poll()
+    (order,) = game.filed()["night"]["1"]["orders"]
+    assert (order["on"], order["at"].replace(second=0)) == ("Esme", sent.replace(second=0))
+    assert game.texts_to("Bram")[0].startswith("Not recorded.")
+
+
+def test_the_dead_give_no_orders(mail_game):
+    game = by_night(mail_game, "inbox", ROLES.replace("Bram", "Gus"))
+    game.wait(minutes=5)
+    game.board.write("Gus", "Kill Esme"), game.poll()
+    assert not orders(game) and not game.board.mail_to("Gus")
+
+
+def test_whoever_leads_an_open_day_still_gives_orders(mail_game):
+    mail_game.set_up(WOLVES, "inbox", "werewolf-lite")
+    mail_game.announce("Day 1"), mail_game.vote("Ada", "Cleo"), mail_game.poll()
+    mail_game.wait(minutes=5)
+    mail_game.board.write("Cleo", "Scan Ada"), mail_game.poll()
+    assert orders(mail_game) == [("Cleo", "Ada")]
+
+
+def test_a_plain_order_puts_an_unsure_one_right(mail_game):
+    game = by_night(mail_game)
+    game.board.write("Ada", "Kill Esme or Finn"), game.poll("--gm", status=3)
+    game.board.write("Ada", "Kill Finn"), game.wait(hours=48), game.poll()
+    assert "Finn" in game.board.replies[-1].partition("Night 1")[2].partition("Day 2")[0]
+
+
+def test_a_full_inbox_holds_the_dawn(mail_game):
+    game = by_night(mail_game)
+    game.board.write("Ada", "Kill Esme"), game.wait(hours=48)
+    game.board.is_full = True
+    assert "It is full" in game.poll(status=1) and len(game.board.replies) == 1
+
+
+def test_an_owed_order_is_a_question_that_the_thread_can_answer(mail_game):
+    game = by_night(mail_game)
+    game.wait(hours=48)
+    assert "1. None came" in game.poll("--gm", status=3)
+    game.board.add("Ada", "<b>##answer 1</b>"), game.poll()
+    assert len(game.board.replies) == 1
+    game.announce("##answer 1"), game.poll()
+    assert "Day 2 begins" in game.board.replies[-1]
+
+
+def test_an_answer_to_an_earlier_question_does_nothing(mail_game):
+    game = by_night(mail_game)
+    game.board.write("Cleo", "Check Ada or Bram"), game.board.write("Ada", "Kill Esme or Finn"), game.poll()
+    subject = f"Re: {game.board.mail_to(GM)[0].subject}"
+    for _ in range(2):
+        game.board.write(GM, "1", subject), game.poll()
+    assert [by for by, _ in orders(game)] == ["Cleo"] and "earlier question" in game.texts_to(GM)[-1]
+
+
+def test_a_doubtful_day_is_asked_about(mail_game):
+    mail_game.set_up(ROLES)
+    mail_game.announce("Day 1"), mail_game.poll()
+    for voter in NINE[:4]:
+        mail_game.vote(voter, "Gus")
+    mail_game.vote("Esme", "that fellow"), mail_game.board.add(GM, "<b>##deadline 2025-05-01 09:00 GMT</b>")
+    mail_game.wait(hours=2), mail_game.poll(status=3)
+    (question,) = mail_game.texts_to(GM)
+    assert not mail_game.board.replies
+    number = next(part for part in question.partition(" Gus (")[0].split()[::-1] if part[0].isdigit())
+    mail_game.board.write(GM, number), mail_game.poll()
+    assert "Gus is eliminated" in mail_game.board.replies[0]
+
+
+def test_a_pause_holds_everything_and_a_story_goes_in_unread(mail_game):
+    game = by_night(mail_game)
+    game.board.write("Ada", "Kill Esme"), game.board.write(GM, "Pause")
+    game.board.write(GM, "Story: Fog lay on the fen.<br>Hana is dead."), game.wait(hours=48), game.poll()
+    assert len(game.board.replies) == 1
+    game.announce("##resume"), game.poll()
+    assert "Fog lay on the fen." in game.board.replies[1] and "Hana" in game.count()["living"]
+
+
+def test_an_extension_in_loose_words_holds_the_dawn(mail_game):
+    game = by_night(mail_game)
+    game.board.write("Ada", "Kill Esme"), game.board.add(GM, "Extending the night deadline by 24 hours.")
+    game.wait(hours=48), game.poll()
+    game.board.write(GM, "1"), game.poll()
+    assert len(game.board.replies) == 1
+    game.wait(hours=24), game.poll()
+    assert len(game.board.replies) == 2
+
+
+def test_a_dry_run_shows_all_and_does_nothing(mail_game):
+    game = by_night(mail_game)
+    game.board.write("Ada", "Kill Esme"), game.board.write("Cleo", "Check Ada"), game.wait(hours=48)
+    public, secret = game.poll("--dry-run"), game.poll("--dry-run", "--gm")
+    assert "Day 2 begins" in public and "send to" not in public
+    assert "Would send to Cleo" in secret and "Ada is mafia." in secret
+    assert (orders(game), len(game.board.replies), len(game.board.mail)) == ([], 1, 2)
+
+
+def test_one_update_closes_a_werewolf_day_with_replies_alone(mail_game):
+    mail_game.set_up(
+        WOLVES + 'night.1.orders = [{ by = "Ada", use = "hunt", on = "Dov" }]', "autopilot", "werewolf-lite"
+    )
+    mail_game.file.write_text(
+        mail_game.file.read_text().replace("enabled = false", "enabled = true, every_minutes = 0")
+    )
+    mail_game.announce("Day 1"), mail_game.vote("Ada", "Gus"), mail_game.wait(hours=13)
+    mail_game.poll(), mail_game.poll()
+    assert (len(mail_game.board.replies), mail_game.count()["day"], mail_game.board.mail) == (1, 2, [])
+
+
+def test_an_account_that_is_no_gm_posts_no_update(mail_game):
+    mail_game.set_up(ROLES)
+    mail_game.file.write_text(mail_game.file.read_text().replace(f', "{ACCOUNT}"]', "]"))
+    mail_game.run("send", "--yes")
+    assert "not among the game's GMs" in mail_game.poll(status=1) and not mail_game.board.replies
+
+
+@pytest.mark.parametrize("mail_game", ENGINES, indirect=True)
+def test_a_role_goes_to_that_exact_account_or_to_none(mail_game):
+    mail_game.set_up(ROLES)
+    mail_game.board.members["ada"] = "Adam"
+    del mail_game.board.members["bram"]
+    done = mail_game.run("send", "--yes")
+    assert sorted(mail.to for mail in mail_game.board.mail) == NINE[2:]
+    assert (done.exit_code, done.stdout.count("this is your role")) == (3, 2)
+    mail_game.poll()
+    assert not mail_game.board.replies
+
+
+def test_a_refused_role_is_dropped_if_the_roles_change_meanwhile(mail_game):
+    mail_game.set_up(ROLES, "send")
+    mail_game.board.mail_refusal = Reply('<form id="postform"><p class="error">Too soon.</p></form>')
+    assert "Too soon." in mail_game.run("send", "--yes").stderr
+    mail_game.board.mail_refusal = None
+    mail_game.set_up(ROLES.replace("Cleo", "Dov"), "send"), mail_game.poll()
+    assert sorted(mail.to for mail in mail_game.board.mail) == sorted({*NINE} - {"Cleo", "Dov"})

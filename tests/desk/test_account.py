@@ -1,0 +1,31 @@
+"""The forum account at the desk: its questions, and the buttons that post and send."""
+
+from support.desks import Visitor
+from support.mail import NINE, ROLES, by_night
+from wolftally import api
+
+
+def test_one_click_sends_every_role_once(server, mail_game):
+    mail_game.set_up(ROLES, "send")
+    desk = Visitor(server, mail_game.file)
+    (form,) = desk.page("roles").xpath("//form[contains(@action,'account/send')]")
+    for _ in range(2):
+        desk.do(form.action, dict(form.form_values())), desk.settle()
+    assert [mail.to for mail in mail_game.board.mail] == NINE
+    assert not desk.page("roles").xpath("//*[@data-tick]")
+
+
+def test_a_night_at_the_desk_takes_an_answer_and_one_click(server, mail_game):
+    game = by_night(mail_game, "inbox send")
+    game.board.write("Ada", "Kill Esme"), game.board.write("Cleo", "Check Ada, or maybe not")
+    desk = Visitor(server, game.file)
+    (form,) = desk.page("account").xpath("//form[@class='answers']")
+    desk.do(form.action, dict(form.form_values()), answer="1"), desk.settle()
+    (button,) = desk.page("update").xpath("//button[@name='seen']")
+    desk.do(button.get("formaction"), seen="stale"), desk.settle()
+    assert "has changed" in desk.ask("GET", "account").text and not game.board.replies
+    for _ in range(2):
+        desk.do(button.get("formaction"), seen=button.get("value"), story="[i]Fog.[/i]"), desk.settle()
+    assert len(game.board.replies) == 1 and "[i]Fog.[/i]" in game.board.replies[0]
+    assert game.texts_to("Cleo")[-1] == "Ada is mafia." and not desk.ask("GET", "unsent").text.strip()
+    assert api.count(game.file, options=api.Options(offline=True)).day == 2
