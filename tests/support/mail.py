@@ -205,7 +205,8 @@ class MailGame(LiveGame):
         return tomllib.loads(self.file.read_text("utf-8"))
 
     def texts_to(self, name):
-        return [" ".join(re.sub(r"<[^>]*>|\\", " ", mail.html).split()) for mail in self.board.mail_to(name)]
+        texts = [" ".join(re.sub(r"<[^>]*>|\\", " ", mail.html).split()) for mail in self.board.mail_to(name)]
+        return [text.partition("To change an order")[0].rstrip(" *") for text in texts]
 
 
 def by_night(game, live="inbox send autopilot", toml=ROLES):

@@ -6,11 +6,12 @@ from .document import Document, bold
 from .status import order_words
 
 UNSURE = (
-    "I am not sure what you mean, so nothing is recorded yet, and the GM will look at your message. "
+    "I am not sure what to do with your message, so nothing is recorded yet. The GM will look at it. "
     "An order in a few plain words, with nothing else, is recorded at once."
 )
 NO_ORDER = "I found no order in your message, so nothing is recorded. I have passed it on to the GM."
-NOTHING_RECORDED = "The GM has read your message, and has recorded no order from it."
+NO_EDITS = "To change an order, send a new message. An edit is not read."
+NOTHING_RECORDED = "The GM has read your message, and has left your orders as they were."
 
 
 def understood(read: ReadOrder, sender: str, order: Order | None = None) -> str:

@@ -175,3 +175,64 @@ def test_a_refused_role_is_dropped_if_the_roles_change_meanwhile(mail_game):
     mail_game.board.mail_refusal = None
     mail_game.set_up(ROLES.replace("Cleo", "Dov"), "send"), mail_game.poll()
     assert sorted(mail.to for mail in mail_game.board.mail) == sorted({*NINE} - {"Cleo", "Dov"})
+
+
+def test_a_reply_to_another_games_message_is_left(mail_game):
+    game = by_night(mail_game)
+    other = game.board.write("Ada", "Kill Esme", "Re: Other game: your role (0123abcd)")
+    game.poll()
+    assert not other.is_read and not orders(game)
+
+
+@pytest.mark.parametrize("mail_game", ["xenforo2"], indirect=True)
+def test_a_gms_words_to_a_player_are_no_command(mail_game):
+    game = by_night(mail_game)
+    game.board.write(ACCOUNT, "Story: you creep up to the door", to="Ada"), game.poll()
+    assert "night" not in game.filed()
+
+
+def test_orders_around_a_substitution_are_recorded_or_asked_about(mail_game):
+    game = by_night(mail_game)
+    game.board.write("Teasel", "Check Bram"), game.poll()
+    game.board.write("Cleo", "Check Ada"), game.announce("Teasel replaces Cleo."), game.poll()
+    assert orders(game) == [("Teasel", "Bram")]
+    assert "Cleo doesn't hold the seat now" in game.texts_to(GM)[0].replace("&#x27;", "'")
+    assert "for Teasel (your role) has not been sent" in game.texts_to(GM)[1]
+
+
+def test_a_modkilled_players_order_waits(mail_game):
+    game = by_night(mail_game)
+    game.announce("Ada is modkilled."), game.board.write("Ada", "Kill Finn"), game.poll()
+    assert not orders(game) and "Ada is out of the game" in game.texts_to(GM)[0]
+
+
+def test_words_after_an_order_may_take_it_back_but_thanks_do_not(mail_game):
+    game = by_night(mail_game)
+    game.board.write("Ada", "Kill Esme"), game.board.write("Ada", "Great, thanks!"), game.poll()
+    assert not any("1." in text for text in game.texts_to(GM))
+    game.board.write("Bram", "Please cancel that"), game.poll()
+    game.board.write(GM, "1"), game.poll()
+    assert not orders(game)
+
+
+def test_what_was_read_while_the_inbox_was_off_is_passed_over(mail_game):
+    game = by_night(mail_game)
+    game.set_up(ROLES, ""), game.poll()
+    game.board.write("Ada", "Kill Esme").is_read = True
+    game.set_up(ROLES), game.poll()
+    assert not orders(game)
+
+
+def test_a_dawn_by_hand_leaves_a_reminder_and_a_straggler_waits(mail_game):
+    game = by_night(mail_game)
+    game.board.write("Cleo", "Check Ada"), game.poll()
+    game.announce("Day 2"), game.board.write("Ada", "Kill Finn"), game.poll()
+    assert not orders(game, 2)
+    assert "may be for night 1" in game.texts_to(GM)[0] and "Cleo (night 1)" in game.texts_to(GM)[1]
+
+
+def test_a_very_short_day_is_asked_about_before_it_is_opened(mail_game):
+    hunt = 'night.1.orders = [{ by = "Ada", use = "hunt", on = "Dov" }]'
+    mail_game.set_up(WOLVES + hunt, rules="werewolf-lite")
+    mail_game.announce("Day 1"), mail_game.vote("Ada", "Gus"), mail_game.wait(hours=35), mail_game.poll()
+    assert not mail_game.board.replies and "would last only" in mail_game.texts_to(GM)[0]

@@ -1,5 +1,6 @@
 """A game as its forum account sees it during one run, with the means to change it and to write to people."""
 
+import re
 import time
 from collections.abc import Callable
 from datetime import datetime, timedelta
@@ -33,6 +34,12 @@ from ..store.sync import facts_of
 
 _LONGEST_TITLE = 50  # characters of the game's title in a subject
 _USUAL_FLOOD_SECONDS = 15
+
+
+def reference_in(subject: str) -> str | None:
+    """Return the reference that ends a subject which wolftally wrote, or the subject of a reply to it."""
+    found = re.search(r"\(([0-9a-f]{8})\)\s*$", subject)
+    return found[1] if found else None
 
 
 class Account:

@@ -10,14 +10,13 @@ from ...parsers.statements.commands import read_commands
 from ...reports import receipts
 from ...reports.document import Document, Piece, bold
 from ...scraper import walk
-from .account import Account
+from .account import Account, reference_in
 from .next_step import Question, next_step, story_path
 from .records import records_in
 
 _ANSWER = re.compile(r"\W*(?:answer\W*)?(\d{1,2})\W*", re.I)
 _SWITCH = re.compile(r"\W*(pause|resume)\W*", re.I)
 _STORY = re.compile(r"\s*story\s*:(.+)", re.I | re.S)
-_REFERENCE = re.compile(r"\(([0-9a-f]{8})\)")
 _HELP = 'Send the number of an answer alone, or "pause", "resume", or "Story:" and your story.'
 
 
@@ -74,8 +73,8 @@ def _answer(account: Account, number: int, sent: datetime | None, subject: str =
     if not question or state.get("asked") != question.key:
         return "That question has been settled, or has changed."
     asked_at = datetime.fromisoformat(state["asked at"]).replace(second=0, microsecond=0)
-    if named := _REFERENCE.findall(subject):
-        is_for_it = named[-1] == account.reference(_letter_id(question))
+    if named := reference_in(subject):
+        is_for_it = named == account.reference(_letter_id(question))
     else:
         is_for_it = sent is None or sent >= asked_at
     if not is_for_it:

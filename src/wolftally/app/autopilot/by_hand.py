@@ -10,7 +10,7 @@ from ...data.results.update import Update
 from ...data.storage.mail import Letter
 from ...data.storage.store import digest
 from ...errors import WolftallyError
-from ..jobs.messages import Addressed, ready_to_send
+from ..jobs.messages import Addressed, ready_to_send, results_of
 from ..jobs.status import current_cycle
 from ..jobs.updating import write_closing_post, write_update
 from ..loading.game_files import load_game
@@ -103,6 +103,10 @@ def post_the_update(
         if seen is not None and seen != outcome_of(update):
             raise WolftallyError(
                 "The update has changed since you saw it, so nothing was posted. Look again."
+            )
+        for each in (each for each in results_of(replay, day) if each.id in sent_by_hand):
+            account.store.save(
+                Letter(id=each.id, recipient=each.message.to, subject="", body="", state="sent")
             )
         post_update(account, update, story)
         results = ready_to_send(account.replay) if current_cycle(account.replay) > day else []

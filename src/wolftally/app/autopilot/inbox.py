@@ -9,18 +9,19 @@ from datetime import UTC, datetime, timedelta
 
 from msgspec.structs import replace
 
+from ...data.names import name_key
 from ...data.results.private_orders import ReadOrders
 from ...data.storage.mail import Letter, Received
-from ...errors import ThreadError, WolftallyError
+from ...errors import ThreadError
 from ...parsers.markup.typed_text import as_typed
 from ...reports import receipts
-from ...reports.document import Document, bold
+from ...reports.document import Document, bold, faint
 from ...scraper.mail.mailbox import Envelope, Incoming
 from ..jobs.private_orders import LONGEST_MESSAGE
 from ..jobs.status import current_cycle, read_status
-from .account import Account
+from .account import Account, reference_in
 from .answers import follow_message
-from .next_step import reading_of
+from .readings import doubts_about, reading_of
 
 _MINUTE = timedelta(minutes=1)  # phpBB shows no seconds
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
@@ -41,18 +42,28 @@ def _row_id(envelope: Envelope) -> str:
     return f"envelope {envelope.key}"
 
 
+def forget_strangers_who_joined(account: Account) -> None:
+    """Let the next listing offer again the envelopes of those who have since come into the game."""
+    joined = {name_key(name) for name in account.replay.roster.joined}
+    for row in account.store.rows(Received, sender="") if joined else ():
+        if not joined.isdisjoint(map(name_key, row.text.split("\n"))):
+            account.store.remove(Received, "id = ?", row.id)
+
+
 def read_inbox(account: Account, envelopes: list[Envelope]) -> None:
     """Deal with every message in these envelopes, in the order in which they were sent."""
     since = _start_of_the_inbox(account, envelopes)
     seen = {row.id for row in account.store.rows(Received)}
-    wanted = [each for each in envelopes if _row_id(each) not in seen and _concerns_the_game(account, each)]
-    opened = [message for envelope in wanted for message in account.mailbox.open(envelope)]
-    for message in sorted(opened, key=lambda each: each.sent or _LONG_AGO):
-        is_new = message.id not in seen and not (message.sent and message.sent + _MINUTE <= since)
-        if is_new:
-            _deal_with(account, message)
+    unseen = [each for each in envelopes if _row_id(each) not in seen]
+    wanted = [each for each in unseen if _concerns_the_game(account, each)]
+    opened = [(message, envelope) for envelope in wanted for message in account.mailbox.open(envelope)]
+    for message, envelope in sorted(opened, key=lambda each: each[0].sent or _LONG_AGO):
+        if message.id not in seen and not (message.sent and message.sent + _MINUTE <= since):
+            _deal_with(account, message, envelope)
     with account.store.db.atomic():
-        account.store.save(*(Received(id=_row_id(each)) for each in envelopes))
+        for each in unseen:
+            strangers = "" if each in wanted else "\n".join(each.people)
+            account.store.save(Received(id=_row_id(each), text=strangers))
     if account.mailbox.problem:
         raise ThreadError(f"The inbox may lack orders. {account.mailbox.problem}")
 
@@ -72,34 +83,42 @@ def _start_of_the_inbox(account: Account, envelopes: list[Envelope]) -> datetime
 
 
 def _seat_of(account: Account, name: str) -> str | None:
-    """Return the seat that this account holds now, if it was alive when the day opened."""
+    """Return the seat that this account holds, held or will hold, if it was alive when the day opened."""
     replay = account.replay
-    seat = replay.roster.seat_of(name, replay.thread.posts[-1].number + 1)
-    fate = replay.state_at(cycle := current_cycle(replay))[0].fates.get(seat or "") if seat else None
+    seat = replay.roster.seat_named(name, replay.thread.posts[-1].number + 1)
+    fate = replay.state_at(cycle := current_cycle(replay))[0].fates.get(seat) if seat else None
     return seat if not fate or (fate.phase, fate.cycle) == ("day", cycle) else None
 
 
 def _concerns_the_game(account: Account, envelope: Envelope) -> bool:
     """Whether a living player or a GM may have written in the envelope. Opening it marks it as read."""
+    subjects = [letter.subject for letter in account.store.rows(Letter)]
+    reference = reference_in(envelope.subject)
+    if reference and reference not in map(reference_in, subjects):
+        return False  # it answers a message of another game's
     others = [name for name in envelope.people if not account.is_own_name(name)]
     if not others:  # the GM may use the account too, and write to it
-        return not any(letter.subject == envelope.subject for letter in account.store.rows(Letter))
+        return envelope.subject not in subjects
     return any(account.replay.roster.is_gm(name) or _seat_of(account, name) for name in others)
 
 
-def _deal_with(account: Account, incoming: Incoming) -> None:
-    text, cycle = as_typed(incoming.html), current_cycle(account.replay)
+def _deal_with(account: Account, incoming: Incoming, envelope: Envelope) -> None:
+    roster, text, cycle = account.replay.roster, as_typed(incoming.html), current_cycle(account.replay)
     message = Received(id=incoming.id, sender=incoming.sender, sent=incoming.sent, text=text, cycle=cycle)
-    if account.replay.roster.is_gm(message.sender):
-        follow_message(account, message, incoming.subject)
+    if roster.is_gm(message.sender):
+        # What a GM says in a conversation with a player is meant for that player.
+        if all(roster.is_gm(name) or account.is_own_name(name) for name in envelope.people):
+            follow_message(account, message, incoming.subject)
     elif _may_give_orders(account, message):
         _take_orders(account, message)
         return
+    elif _seat_of(account, message.sender):
+        account.report([[f"{message.sender} is out of the game, so their message was passed over."]])
     account.store.save(Received(id=message.id))
 
 
 def _may_give_orders(account: Account, message: Received) -> bool:
-    """Whether the sender is alive, or was so when they wrote."""
+    """Whether the sender's seat is alive, or was so when they wrote."""
     seat, replay = _seat_of(account, message.sender), account.replay
     if not seat or account.is_own_name(message.sender):
         return False
@@ -115,32 +134,20 @@ def _may_give_orders(account: Account, message: Received) -> bool:
 
 def _take_orders(account: Account, message: Received) -> None:
     replay = account.replay
-    try:
-        read = reading_of(replay, replace(message, text=message.text[: LONGEST_MESSAGE + 1]))
-    except WolftallyError:  # the message is too long, or has too many orders
-        read = ReadOrders(sender=message.sender, cycle=message.cycle, orders=())
+    read = reading_of(replay, message)
     opened = replay.days[message.cycle].posts[0].time if message.cycle else None
-    if not read.orders:
-        _pass_on(account, message)
-    elif message.sent and opened and message.sent + _MINUTE <= opened:
+    if read.orders and message.sent and opened and message.sent + _MINUTE <= opened:
         _finish(account, message, receipts.too_late(message.cycle - 1))
-    elif any(each.doubt for each in read.orders) or (read.edits and _missed_the_deadline(account, message)):
+    elif any(doubts_about(replay, message, read)):
         _finish(account, replace(message, is_waiting=True), [[receipts.UNSURE]])
+    elif not read.orders:
+        _pass_on(account, message)
     else:
         answered = list(_superseded(account, message, read))
         if read.edits:
             account.edit(*read.edits)
         account.store.save(*answered)
         _finish(account, message, receipts.receipt(read))
-
-
-def _missed_the_deadline(account: Account, message: Received) -> bool:
-    """Whether the message came after the day's deadline, in a game whose orders are due by then."""
-    day = account.replay.days.get(message.cycle)
-    if not day or day.night_deadline or account.replay.game.rules_on(day.number).separate_nights:
-        return False
-    sent = message.sent or account.replay.now
-    return bool(day.deadline and sent and sent >= day.deadline)
 
 
 def _superseded(account: Account, message: Received, read: ReadOrders) -> Iterator[Received]:
@@ -172,6 +179,8 @@ def _pass_on(account: Account, message: Received) -> None:
 def _finish(account: Account, message: Received, receipt: Document) -> None:
     with account.store.db.atomic():
         account.store.save(message)
-        account.write_to(message.sender, f"receipt {message.id}", "your order", receipt)
+        account.write_to(
+            message.sender, f"receipt {message.id}", "your order", [*receipt, [], [faint(receipts.NO_EDITS)]]
+        )
         if not message.is_waiting:
             account.report([[bold(f"To {message.sender}:"), " ", *line] for line in receipt])

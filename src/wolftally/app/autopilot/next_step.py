@@ -1,7 +1,7 @@
 """Decides what the autopilot does next: wait, ask the GM one question, or post the update."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from msgspec import Struct
 
@@ -9,19 +9,19 @@ from ...counters.replay import Replay
 from ...counters.timeline import Day
 from ...data.edits import Edit
 from ...data.live import Live
-from ...data.results.private_orders import ReadOrders
 from ...data.results.update import Update
 from ...data.storage.mail import Received
 from ...data.storage.store import digest
 from ...errors import without_advice
 from ...reports.receipts import understood
-from ...reports.tally import joined_with_and
+from ...reports.status import order_words
+from ...reports.tally import duration, joined_with_and
 from ..jobs.messages import role_messages
-from ..jobs.private_orders import read_orders
 from ..jobs.questions import day_questions
 from ..jobs.roll_call import roll_call
 from ..jobs.status import current_cycle, read_status
-from ..jobs.updating import write_update
+from ..jobs.updating import SHORT_DAY, write_update
+from .readings import doubts_about, orders_to_withdraw, reading_of
 from .records import Records
 
 _LONGEST_QUOTE = 600  # characters of a player's message
@@ -68,7 +68,9 @@ def next_step(replay: Replay, live: Live, records: Records, now: datetime) -> St
     deadline = replay.days[cycle].night_deadline if cycle else replay.game.night_facts(0).deadline
     if not is_by_day and deadline and now < deadline:
         return Step(wait_until=deadline)
-    questions = _about_the_night(replay, update, has_deadline=bool(deadline)) if not is_by_day else iter(())
+    questions = (
+        _about_the_night(replay, update, now, has_deadline=bool(deadline)) if not is_by_day else iter(())
+    )
     if question := next((each for each in questions if f"answered {each.key}" not in records.state), None):
         return Step(question)
     if update.post and update.post.ending:
@@ -101,10 +103,6 @@ def _question(cycle: int, text: str, *answers: Answer, url: str | None = None) -
     return Question(digest(cycle, text, [answer.label for answer in answers]), text, answers, url=url)
 
 
-def reading_of(replay: Replay, message: Received) -> ReadOrders:
-    return read_orders(replay, message.sender, message.text, sent=message.sent)
-
-
 def _about_a_message(replay: Replay, message: Received) -> Question:
     read = reading_of(replay, message)
     answers = []
@@ -115,10 +113,14 @@ def _about_a_message(replay: Replay, message: Received) -> Question:
             Answer(understood(each, read.sender, order), (*each.removals, edit))
             for order, edit in each.others
         )
-    answers.append(Answer("Record nothing"))
-    doubts = " ".join(dict.fromkeys(each.doubt for each in read.orders if each.doubt))
+    for given in orders_to_withdraw(replay, message) if not read.edits else ():
+        answers.append(
+            Answer(f"Night {message.cycle}: no {order_words(given.order)} after all", (given.undo,))
+        )
+    answers.append(Answer("Leave the orders as they are"))
+    doubts = " ".join(doubts_about(replay, message, read))
     quoted = " ".join(message.text[:_LONGEST_QUOTE].split())
-    text = f'{message.sender} writes: "{quoted}"\n{doubts or "It came after the deadline."}'
+    text = f'{message.sender} writes: "{quoted}"\n{doubts}'.strip()
     return Question(digest(message.id, [answer.label for answer in answers]), text, tuple(answers), message)
 
 
@@ -152,7 +154,9 @@ def _about_the_day(replay: Replay, update: Update) -> Question:
     return _question(update.day, " ".join([*map(without_advice, update.holdups), _AT_THE_DESK]))
 
 
-def _about_the_night(replay: Replay, update: Update, *, has_deadline: bool) -> Iterator[Question]:
+def _about_the_night(
+    replay: Replay, update: Update, now: datetime, *, has_deadline: bool
+) -> Iterator[Question]:
     night = update.day
     for owed in update.owed:
         yield _question(
@@ -168,3 +172,9 @@ def _about_the_night(replay: Replay, update: Update, *, has_deadline: bool) -> I
     if remarks := [*(f"{flag.player}: {flag.message}" for flag in result.flags), *result.warnings]:
         text = "\n".join([f"Night {night} needs a look.", *map(without_advice, remarks)])
         yield _question(night, text, Answer("Go on as it is"))
+    morning = update.post and update.post.morning
+    if morning and morning.deadline and morning.deadline - now < SHORT_DAY:
+        later = Edit("set", ("day", morning.day, "deadline"), morning.deadline + timedelta(days=1))
+        text = f"Day {morning.day} would last only {duration(morning.deadline - now)}."
+        answers = Answer("Give it 24 hours more", (later,)), Answer("Go on as it is")
+        yield Question(digest("short day", morning.deadline), text, answers)

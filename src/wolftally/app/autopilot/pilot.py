@@ -9,11 +9,11 @@ from ...data.storage.mail import Letter
 from ...errors import ThreadError, WolftallyError, without_advice
 from ...scraper.mail.mailbox import Envelope
 from ...scraper.replies import ReplyRefused
-from ..jobs.messages import day_answers, occasion_of, results_of
+from ..jobs.messages import briefings, day_answers, occasion_of, results_of
 from ..jobs.status import current_cycle
 from .account import Account
 from .answers import ask, follow_commands, now_of
-from .inbox import new_envelopes, read_inbox
+from .inbox import forget_strangers_who_joined, new_envelopes, read_inbox
 from .letters import deliver, queue
 from .next_step import next_step, waiting_story
 from .posting import post_update, settle_updates, update_id
@@ -49,9 +49,8 @@ class Pilot:
             if settle_updates(account):
                 return  # until the update shows, it is unclear which night a message is for
             if account.live.inbox:
+                forget_strangers_who_joined(account)
                 read_inbox(account, self._envelopes)
-            else:
-                account.store.remember("state", {"inbox from": ""})
             self._knows_every_order = True
 
     def act(self) -> None:
@@ -87,12 +86,13 @@ class Pilot:
     def _queue_results(self) -> None:
         """Queue the answers to today's scans, and last night's results if wolftally posted that night.
 
-        A result that has been queued in one wording is never sent by itself in another.
+        A result that has been queued in one wording is never sent by itself in another. The GM is reminded
+        of the messages that are theirs to send.
         """
         account = self.account
         replay, today = account.replay, current_cycle(account.replay)
         due = day_answers(replay, today) if today and account.live.inbox else []
-        if f"{today - 1} dawn" in records_in(account.store).updates:
+        if is_ours := f"{today - 1} dawn" in records_in(account.store).updates:
             due += results_of(replay, today - 1)
         elif account.rehearsal is not None and account.has_posted:
             step = next_step(replay, account.live, records_in(account.store), now_of(account))
@@ -101,6 +101,11 @@ class Pilot:
             )
         queued = {occasion_of(letter.id) for letter in account.store.rows(Letter)}
         queue(account, (each for each in due if occasion_of(each.id) not in queued))
+        left = (*briefings(replay), *(results_of(replay, today - 1) if today and not is_ours else ()))
+        for each in (each for each in left if today and occasion_of(each.id) not in queued):
+            text = f"The message for {each.message.to} ({each.about}) has not been sent from the account."
+            advice = "Unless you have sent it yourself, send it at the desk, or with wolftally send."
+            account.tell_the_gm(f"unsent {occasion_of(each.id)}", "a message to send", [[text], [advice]])
 
     @contextmanager
     def _reporting(self, what: str) -> Iterator[None]:

@@ -27,7 +27,7 @@ from ...parsers.thread import read_all_posts
 from ...reports.tally import duration
 from .status import current_cycle
 
-_SHORT_DAY = timedelta(hours=6)
+SHORT_DAY = timedelta(hours=6)
 
 
 def write_update(replay: Replay, now: datetime) -> Update:
@@ -94,7 +94,7 @@ def write_update(replay: Replay, now: datetime) -> Update:
         warnings.append(
             Notice(f"Day {day + 1} has no deadline.", f"For one, set deadline under [day.{day + 1}].")
         )
-    elif morning.deadline - now < _SHORT_DAY:
+    elif morning.deadline - now < SHORT_DAY:
         advice = f"For a later one, set deadline under [day.{day + 1}]."
         warnings.append(Notice(f"Day {day + 1} would last only {duration(morning.deadline - now)}.", advice))
     if night.messages:

@@ -147,6 +147,8 @@ def _update(mirror: Mirror, files: Mapping[Path, bool], delay: float) -> tuple[l
         return [], []
     from .update import catch_up, publish
 
+    if not mirror.game.live.inbox:  # if it is turned on again, what the GM has read meanwhile is passed over
+        mirror.store.remember("state", {"inbox from": ""})
     newsroom = catch_up(mirror, grown=not unchanged)
     published = publish(mirror, newsroom, _title(mirror.game, mirror.copy), files, pilot)
     alarm = min(filter(None, published.alarms), default=None)
