@@ -29,3 +29,21 @@ def test_a_night_at_the_desk_takes_an_answer_and_one_click(server, mail_game):
     assert len(game.board.replies) == 1 and "[i]Fog.[/i]" in game.board.replies[0]
     assert game.texts_to("Cleo")[-1] == "Ada is mafia." and not desk.ask("GET", "unsent").text.strip()
     assert api.count(game.file, options=api.Options(offline=True)).day == 2
+
+
+def test_a_deal_that_has_gone_out_is_taken_back_only_on_the_gms_word(server, mail_game):
+    mail_game.set_up("setup = { mafia = 2 }", "send")
+    api.deal(mail_game.file), mail_game.run("send", "--yes")
+    desk = Visitor(server, mail_game.file)
+    assert desk.send("roles/take-back")["field"] == "despite"
+    desk.do("roles/take-back", despite="on")
+    api.deal(mail_game.file), mail_game.run("send", "--yes")
+    assert [mail.to for mail in mail_game.board.mail if "in place of the last" in mail.subject] == NINE
+
+
+def test_a_night_isnt_cut_short_and_a_kept_story_is_posted(mail_game):
+    game = by_night(mail_game, "inbox send", f'{ROLES}night.1.story = "Fog."')
+    game.board.write("Ada", "Kill Esme"), game.poll()
+    assert "nothing has come from Cleo" in game.run("update", "--post").stderr and not game.board.replies
+    game.board.write("Cleo", "pass"), game.run("update", "--post")
+    assert "[quote]Fog.[/quote]" in game.board.replies[0]

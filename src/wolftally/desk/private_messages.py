@@ -21,6 +21,7 @@ class ToSend(Struct, frozen=True):
     is_copied: bool  # the GM has copied it, or the forum account has sent it
     is_early: bool  # the day is still open, and the message could tell how to vote
     was_different: bool  # another wording of this message has been copied or sent, and not yet this one
+    is_on_its_way: bool
     letter: Letter | None  # what has become of it, if the forum account was to send it
 
 
@@ -34,6 +35,8 @@ def copied_ids() -> frozenset[str]:
 def _ready(game: HeldGame, addressed: Iterable[Addressed], *, dawn_is_ahead: bool = False) -> list[ToSend]:
     letters, fmt = game.records.letters, forum_format(game)
     gone = copied_ids() | {letter.id for letter in letters.values() if letter.state == "sent"}
+    waiting = {letter.id for letter in letters.values() if letter.state in ("waiting", "sending")}
+    on_their_way = waiting | game_worker().on_their_way
     occasions = set(map(occasion_of, gone))
     return [
         ToSend(
@@ -44,6 +47,7 @@ def _ready(game: HeldGame, addressed: Iterable[Addressed], *, dawn_is_ahead: boo
             is_copied=each.id in gone,
             is_early=dawn_is_ahead and each.is_for_dawn,
             was_different=each.id not in gone and occasion_of(each.id) in occasions,
+            is_on_its_way=each.id in on_their_way,
             letter=letters.get(each.id),
         )
         for each in addressed

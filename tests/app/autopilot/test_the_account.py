@@ -111,7 +111,7 @@ def test_a_doubtful_day_is_asked_about(mail_game):
 
 def test_a_pause_holds_everything_and_a_story_goes_in_unread(mail_game):
     game = by_night(mail_game)
-    game.board.write("Ada", "Kill Esme"), game.board.write(GM, "Pause")
+    game.board.write("Ada", "Kill Esme"), game.board.write(GM, "Please pause")
     game.board.write(GM, "Story: Fog lay on the fen.<br>Hana is dead."), game.wait(hours=48), game.poll()
     assert len(game.board.replies) == 1
     game.announce("##resume"), game.poll()
@@ -236,3 +236,12 @@ def test_a_very_short_day_is_asked_about_before_it_is_opened(mail_game):
     mail_game.set_up(WOLVES + hunt, rules="werewolf-lite")
     mail_game.announce("Day 1"), mail_game.vote("Ada", "Gus"), mail_game.wait(hours=35), mail_game.poll()
     assert not mail_game.board.replies and "would last only" in mail_game.texts_to(GM)[0]
+
+
+def test_the_game_opens_once_a_poll_has_sent_the_last_role(mail_game):
+    mail_game.set_up(ROLES)
+    mail_game.board.mail_refusal = Reply('<form id="postform"></form>')
+    mail_game.run("send", "--yes")
+    mail_game.board.mail_refusal = None
+    mail_game.poll(), mail_game.poll()
+    assert "Day 1 begins" in mail_game.board.replies[0]

@@ -61,7 +61,7 @@ def play(game, killer=None):
             killer.interrupt(lambda: game.run(*command or ["poll"]))
             game.wait(minutes=killer.random.choice([0, 5]))
         game.run(*command or ["poll"])
-        for _ in range(2):
+        for _ in range(3):
             game.wait(minutes=5)
             game.run("poll")
 

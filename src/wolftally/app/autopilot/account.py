@@ -55,7 +55,7 @@ class Account:
         self.rehearsed_post: Document = []  # the part of the rehearsal that is public
         self.errors: list[str] = []
         self.alarms: list[datetime] = []  # when there will be more to do, if nobody writes anything
-        self.has_posted = False
+        self.has_posted = self.has_sent = False
         self._waits_for_floods = delay > 0
         self._path = Path(mirror.game.file)
         self._rehearsed_text: str | None = None
@@ -150,6 +150,7 @@ class Account:
             time.sleep(min(max((due - walk.clock()).total_seconds(), 0), seconds + 1))
 
     def send(self, request: Callable[[], None]) -> None:
+        self.has_sent = True
         try:
             request()
         finally:

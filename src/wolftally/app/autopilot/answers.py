@@ -16,6 +16,7 @@ from .records import records_in
 
 _ANSWER = re.compile(r"\W*(?:answer\W*)?(\d{1,2})\W*", re.I)
 _SWITCH = re.compile(r"\W*(pause|resume)\W*", re.I)
+_MAY_MEAN_PAUSE = re.compile(r"\b(?:paus\w+|stop|halt|hold|wait)\b", re.I)  # to pause in error costs little
 _STORY = re.compile(r"\s*story\s*:(.+)", re.I | re.S)
 _HELP = 'Send the number of an answer alone, or "pause", "resume", or "Story:" and your story.'
 
@@ -48,8 +49,10 @@ def _letter_id(question: Question) -> str:
     return f"question {question.key}"
 
 
-def follow_answer(account: Account, question: Question, number: int) -> None:
-    """Do what the question's answer of that number says, counting from 1."""
+def follow_answer(
+    account: Account, question: Question, number: int, given_in: Received | None = None
+) -> None:
+    """Do what the question's answer of that number says, counting from 1. `given_in` is the GM's message."""
     answer = question.answers[number - 1]
     if answer.edits:
         account.edit(*answer.edits)
@@ -57,6 +60,8 @@ def follow_answer(account: Account, question: Question, number: int) -> None:
         if not answer.edits:
             account.store.remember("state", {f"answered {question.key}": ""})
         account.store.remember("state", {"asked": ""})
+        if given_in:
+            account.store.save(Received(id=given_in.id))
         account.report([[bold("Your answer is recorded:"), f" {answer.label}"]])
         if message := question.message:
             account.store.save(Received(id=message.id, sender=message.sender, cycle=message.cycle))
@@ -64,7 +69,9 @@ def follow_answer(account: Account, question: Question, number: int) -> None:
             account.write_to(message.sender, f"ruled {message.id}", "your order", [[told]])
 
 
-def _answer(account: Account, number: int, sent: datetime | None, subject: str = "") -> str | None:
+def _answer(
+    account: Account, number: int, sent: datetime | None, subject: str = "", given_in: Received | None = None
+) -> str | None:
     """Follow a numbered answer, or return why it can't be followed.
 
     A reply names its question in its subject. Any other answer must have come after the question.
@@ -81,7 +88,7 @@ def _answer(account: Account, number: int, sent: datetime | None, subject: str =
         return "That answer is to an earlier question, and another is open now."
     if not 1 <= number <= len(question.answers):
         return f"The open question has no answer {number}."
-    follow_answer(account, question, number)
+    follow_answer(account, question, number, given_in)
     return None
 
 
@@ -97,12 +104,14 @@ def follow_message(account: Account, message: Received, subject: str) -> None:
     words = split_quotes(message.text)[0].strip()
     reply = None
     if answer := _ANSWER.fullmatch(words):
-        reply = _answer(account, int(answer[1]), message.sent, subject)
+        reply = _answer(account, int(answer[1]), message.sent, subject, message)
     elif switch := _SWITCH.fullmatch(words):
         reply = _switch(account, switch[1])
     elif story := _STORY.fullmatch(words):
         account.edit(Edit("set", story_path(account.replay), story[1].strip()))
         reply = "Your story will be in the next update."
+    elif _MAY_MEAN_PAUSE.search(words):
+        reply = _switch(account, "pause")
     elif not account.is_own_name(message.sender):
         reply = f"I did not understand that, and have done nothing. {_HELP}"
     if reply:
@@ -112,10 +121,14 @@ def follow_message(account: Account, message: Received, subject: str) -> None:
 def follow_commands(account: Account) -> None:
     """Follow each ##answer, ##pause and ##resume in the GMs' posts that has not been followed before."""
     replay, state = account.replay, account.store.recall("state")
+    opened = max(
+        (day.posts[0].number for day in replay.days.values()), default=replay.thread.posts[-1].number
+    )
     posts = [post for post in replay.thread.posts if post.id in replay.schedule.gm and "##" in post.html]
     for post in (post for post in posts if f"command {post.id}" not in state and not post.deleted):
-        # The commands that were there before the first run are history, or examples in the rules.
-        for command in read_commands(post.html) if "commands read" in state else ():
+        # At the first run, the commands from before the latest day are history, or examples in the rules.
+        is_current = "commands read" in state or post.number > opened
+        for command in read_commands(post.html) if is_current else ():
             number = _ANSWER.fullmatch(command.text)
             if command.verb in ("pause", "resume"):
                 account.report([[_switch(account, command.verb)]])

@@ -10,6 +10,7 @@ from ...data.results.update import Update
 from ...data.storage.mail import Letter
 from ...data.storage.store import digest
 from ...errors import WolftallyError
+from ...reports.tally import joined_with_and
 from ..jobs.messages import Addressed, ready_to_send, results_of
 from ..jobs.status import current_cycle
 from ..jobs.updating import write_closing_post, write_update
@@ -23,6 +24,7 @@ from .account import Account
 from .answers import follow_answer, now_of, open_question
 from .inbox import new_envelopes, read_inbox
 from .letters import deliver, queue
+from .next_step import not_heard_from, waiting_story
 from .posting import post_update, settle_updates, update_id
 from .records import records_in
 
@@ -104,11 +106,17 @@ def post_the_update(
             raise WolftallyError(
                 "The update has changed since you saw it, so nothing was posted. Look again."
             )
+        deadline = replay.days[day].night_deadline if day and update.post.night is not None else None
+        if deadline and now_of(account) < deadline and (awaited := not_heard_from(replay)):
+            raise WolftallyError(
+                f"The night's deadline is still ahead, and nothing has come from {joined_with_and(awaited)}. "
+                "To end it early, record their passes or move its deadline."
+            )
         for each in (each for each in results_of(replay, day) if each.id in sent_by_hand):
             account.store.save(
                 Letter(id=each.id, recipient=each.message.to, subject="", body="", state="sent")
             )
-        post_update(account, update, story)
+        post_update(account, update, story or waiting_story(replay))
         results = ready_to_send(account.replay) if current_cycle(account.replay) > day else []
         return _send(
             account, [each for each in results if each.night is not None and each.id not in sent_by_hand]

@@ -16,7 +16,7 @@ from ...reports.document import Document, bold
 from ...scraper import walk
 from ...scraper.mail.mailbox import Undeliverable
 from ...scraper.replies import ReplyRefused
-from ..jobs.messages import Addressed, results_of, role_messages
+from ..jobs.messages import Addressed, occasion_of, results_of, role_messages
 from ..jobs.status import current_cycle
 from .account import Account
 
@@ -27,15 +27,19 @@ _MOST_REFUSALS = 3
 def queue(account: Account, messages: Iterable[Addressed]) -> None:
     """Queue each of the game's messages that has not been sent. One that has failed is tried afresh."""
     known = {letter.id: letter for letter in account.store.rows(Letter)}
+    sent = {occasion_of(letter.id) for letter in known.values() if letter.state == "sent"}
     spellings = {name_key(post.author): post.author for post in account.replay.thread.posts}
     with account.store.db.atomic():
         for each in messages:
             if each.id in known and known[each.id].state != "failed":
                 continue
+            is_second = occasion_of(each.id) in sent
             letter = Letter(
                 id=each.id,
                 recipient=spellings.get(name_key(each.message.to), each.message.to),
-                subject=account.subject(each.id, each.about),
+                subject=account.subject(
+                    each.id, f"{each.about}, in place of the last" if is_second else each.about
+                ),
                 body=each.in_format(account.format),
                 kind="role" if each.night is None else "result",
                 night=each.night or 0,
@@ -95,7 +99,7 @@ def _send(account: Account, letter: Letter) -> bool:
         _give_up(account, letter, str(error))
         return True
     except ReplyRefused as error:
-        if letter.refusals + 1 >= _MOST_REFUSALS:
+        if letter.refusals + 1 >= _MOST_REFUSALS and not account.replay.roster.is_gm(letter.recipient):
             _give_up(account, letter, str(error))
         else:
             store.save(replace(letter, state="waiting", refusals=letter.refusals + 1, problem=str(error)))

@@ -91,6 +91,12 @@ def waiting_story(replay: Replay) -> str:
     return (replay.game.facts(cycle) if section == "day" else replay.game.night_facts(cycle)).story
 
 
+def not_heard_from(replay: Replay) -> list[str]:
+    sheet = read_status(replay)
+    lines = roll_call(sheet, replay.game.rules_on(sheet.cycle))
+    return [line.title for line in lines if line.heard in ("waiting", "refused")]
+
+
 def _has_ended_by_day(replay: Replay, records: Records, cycle: int) -> bool:
     """Whether the day has closed. Before the first day: whether every player has been sent their role."""
     if cycle:
@@ -163,11 +169,9 @@ def _about_the_night(
             night, f"Night {night}: {owed.sentence}", Answer("None came: go on", (owed.none_came,))
         )
     rules = replay.game.rules_on(night)
-    if not has_deadline and (rules.separate_nights or not night):
-        lines = roll_call(read_status(replay), rules)
-        if awaited := [line.title for line in lines if line.heard in ("waiting", "refused")]:
-            text = f"Night {night} has no deadline, so it lasts until I hear from {joined_with_and(awaited)}."
-            yield Question(digest("awaited", night), text, (Answer("Go on without them"),))
+    if not has_deadline and (rules.separate_nights or not night) and (awaited := not_heard_from(replay)):
+        text = f"Night {night} has no deadline, so it lasts until I hear from {joined_with_and(awaited)}."
+        yield Question(digest("awaited", night), text, (Answer("Go on without them"),))
     result = replay.night(night)[0]
     if remarks := [*(f"{flag.player}: {flag.message}" for flag in result.flags), *result.warnings]:
         text = "\n".join([f"Night {night} needs a look.", *map(without_advice, remarks)])

@@ -40,8 +40,9 @@ def occasion_of(message_id: str) -> str:
     return message_id.partition(".")[0]
 
 
-def _id_of(message: Message, *occasion: object) -> str:
-    return f"{digest(*occasion)[:16]}.{digest(message.text)[:16]}"
+def _id_of(message: Message, *occasion: object, deal: str | None = None) -> str:
+    """Return a message's id. A new `deal` gives new ids, or having no second message would tell a role."""
+    return f"{digest(*occasion)[:16]}.{digest(message.text, deal)[:16]}"
 
 
 def briefings(replay: Replay) -> list[Addressed]:
@@ -64,7 +65,7 @@ def role_messages(replay: Replay) -> list[Addressed]:
         return []
     for_substitutes = {each.seat: each for each in briefings(replay)}
     return [
-        for_substitutes.get(seat) or Addressed(_id_of(message, "role", seat), seat, message)
+        for_substitutes.get(seat) or Addressed(_id_of(message, "role", seat, deal=game.seed), seat, message)
         for seat, message in zip(replay.game.players, dealt(game, fresh=False).messages, strict=True)
     ]
 

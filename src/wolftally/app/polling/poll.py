@@ -152,8 +152,9 @@ def _update(mirror: Mirror, files: Mapping[Path, bool], delay: float) -> tuple[l
     newsroom = catch_up(mirror, grown=not unchanged)
     published = publish(mirror, newsroom, _title(mirror.game, mirror.copy), files, pilot)
     alarm = min(filter(None, published.alarms), default=None)
-    # After an error or an update, the next poll goes through it all again.
-    is_done = not (published.errors or (pilot and pilot.account.has_posted))
+    # After an error the next poll goes through it all again, and so it does if something that was sent may
+    # let the game go on.
+    is_done = not (published.errors or (pilot and pilot.account.has_sent))
     handled = _inputs_digest(mirror, files) if is_done else ""
     mirror.store.remember("state", {"handled": handled, "alarm": alarm.isoformat() if alarm else ""})
     return published.errors, published.notes

@@ -1,5 +1,6 @@
 """What the forum account does for the GM: sending messages, posting the update, and asking questions."""
 
+import time
 from collections.abc import Callable
 from datetime import UTC, datetime
 
@@ -14,10 +15,11 @@ from ..current import change, game_screen, game_worker, with_game
 from ..forms import done
 from ..private_messages import copied_ids
 from ..session.held_game import HeldGame
-from ..session.worker import Task
+from ..session.worker import Task, TaskResult
 
 screen = game_screen("account")
 TASK = "account"
+_NEWS_SECONDS = 120
 
 
 @screen.get("/account")
@@ -27,20 +29,30 @@ def show(game: HeldGame) -> str:
     live = game.game.live
     now = game.replay().now or datetime.now(UTC)
     step = game.once("next step", lambda: next_step(game.replay(), live, game.records, now))
-    return render_template("account.html", live=live, step=step, outcome=game_worker().outcomes.get(TASK))
+    return render_template("account.html", live=live, step=step)
 
 
-def _in_the_background(doing: str, job: Callable[[], list[str]]) -> Response:
+@screen.app_template_global()
+def account_outcome() -> TaskResult | None:
+    """Return how the account's latest task ended. Good news is shown only for a short while."""
+    outcome = game_worker().outcomes.get(TASK)
+    return outcome if outcome and (outcome.failed or time.time() - outcome.at < _NEWS_SECONDS) else None
+
+
+def _in_the_background(doing: str, job: Callable[[], list[str]], ids: set[str]) -> Response:
+    """Run the job in the worker's thread. Until it ends, the screens show `ids` as on their way."""
     worker = game_worker()
+    worker.on_their_way |= ids
 
     def then_read_again() -> list[str]:
         try:
             return job()
         finally:
             worker.read_again()
+            worker.on_their_way -= ids
 
     worker.run_in_background(Task(TASK, doing, then_read_again))
-    return done(f"{doing}. The forum may want a pause between messages.")
+    return done(f"{doing}. The page will say how it went.")
 
 
 def _in_words(delivery: by_hand.Delivery) -> list[str]:
@@ -52,7 +64,9 @@ def _in_words(delivery: by_hand.Delivery) -> list[str]:
 def send() -> Response:
     worker, ids = game_worker(), set(forms.text("ids").split())
     return _in_the_background(
-        "Sending the messages", lambda: _in_words(by_hand.send_messages(worker.path, worker.options, ids))
+        "Sending the messages",
+        lambda: _in_words(by_hand.send_messages(worker.path, worker.options, ids)),
+        ids,
     )
 
 
@@ -64,7 +78,7 @@ def post() -> Response:
         delivery = by_hand.post_the_update(worker.path, worker.options, story, seen, copied)
         return ["The update is posted.", *_in_words(delivery)]
 
-    return _in_the_background("Posting the update", job)
+    return _in_the_background("Posting the update", job, {"update"})
 
 
 @screen.post("/account/answer")
@@ -75,7 +89,7 @@ def answer() -> Response:
         by_hand.answer_question(worker.path, worker.options, key, number)
         return ["Your answer is recorded."]
 
-    return _in_the_background("Recording your answer", job)
+    return _in_the_background("Recording your answer", job, set())
 
 
 @screen.post("/account/story")

@@ -149,6 +149,11 @@ def take_back(game: HeldGame) -> Response:
         raise WolftallyError("The deal has been taken back already.")
     if game.days(gm=True):
         raise WolftallyError("The game has begun, so the deal stands. You can change single roles.")
+    has_gone_out = any(each.letter or each.is_on_its_way for each in role_messages(game))
+    if has_gone_out and not forms.text("despite"):
+        raise forms.FieldError(
+            "despite", "The roles have been sent. Tick this to take them back all the same."
+        )
     edits = (Edit("remove", (name,)) for name in (*_DEALT_KEYS, "night"))
     return change("The deal is taken back", *edits, new_seed())
 

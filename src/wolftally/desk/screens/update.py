@@ -22,6 +22,7 @@ def show(game: HeldGame) -> str:
     # The next deadline follows from the time of posting, so the update is cached for one minute at most.
     update = game.once(("update", f"{datetime.now(UTC):%F %R}"), game.update)
     text = render_update(update.post, forum_format(game)) if update.post else ""
+    story = waiting_story(game.replay())
     tick = f"update-{update_id(update).replace(' ', '-')}.{outcome_of(update)}" if update.post else ""
     return render_template(
         "update.html",
@@ -33,7 +34,7 @@ def show(game: HeldGame) -> str:
         seen=outcome_of(update),
         tick=tick,
         is_stale=tick not in copied_ids() and occasion_of(tick) in map(occasion_of, copied_ids()),
-        story=waiting_story(game.replay()),
+        story=story,
         preview=render_update(update.post) if update.post else "",
         gap=next((line for line in text.split("\n") if STORY in line), ""),
         warnings=[warning for warning in update.warnings if warning not in game.replay().facts.notes],

@@ -14,7 +14,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Event, Lock, RLock, Thread
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from ...app.editing.consequences import Consent
@@ -60,6 +60,7 @@ class Task(Struct, frozen=True):
 class TaskResult(Struct, frozen=True):
     lines: Sequence[str]
     failed: bool = False
+    at: float = field(default_factory=time.time)
 
 
 class GameWorker:
@@ -77,6 +78,7 @@ class GameWorker:
         self.doing: str | None = "Reading the thread"
         self.failure: WolftallyError | None = None  # why the latest attempt to read the thread failed
         self.outcomes: dict[str, TaskResult] = {}  # the result of each task's latest run, by name
+        self.on_their_way: set[str] = set()  # the ids of what a queued or running task will send or post
         self._watched_folder, self._watcher = watched, Watcher()
         self._held: HeldGame | None = None
         self._last_read: LastRead | None = None

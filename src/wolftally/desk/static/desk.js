@@ -342,7 +342,7 @@ async function hideSecrets(hidden) {
 }
 
 async function copy(button) {
-  const story = button.dataset.story && document.getElementById(button.dataset.story).value.trim();
+  const story = button.dataset.story && (document.getElementById(button.dataset.story).value.trim() || button.dataset.kept);
   const { copy: text, gap } = button.dataset;
   try {
     await navigator.clipboard.writeText(story ? text.replace(gap, () => story) : gap ? text.replace(`${gap}\n\n`, "") : text);
