@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import requests
@@ -69,7 +70,8 @@ def clicks(desk: Desk, vote: dict) -> Iterator[tuple[str, Callable[[], dict | No
     ):
         yield name, lambda path=path: desk.get(path) and None
     yield "Overrule a vote", lambda: desk.post("post/ruling", "day", post_id=number * 3, vote=one)
-    yield "Move the deadline", lambda: desk.post(f"day/{DAYS}/deadline", "day", hours=1)
+    later = {"when": f"{datetime.now(UTC) + timedelta(days=3):%Y-%m-%dT%H:%M}", "zone": "UTC"}
+    yield "Move the deadline", lambda: desk.post(f"day/{DAYS}/deadline", "day", **later)
     yield "Record an absence", lambda: desk.post("players/mark", "players", player=one, what="absent")
     yield (
         "Bring in a substitute",
