@@ -83,7 +83,7 @@ def test_python(page, folder, capsys):
 
 def test_the_readme_shows_a_true_tally():
     (shown,) = blocks(ROOT / "README.md", "text")
-    assert set(shown.splitlines()) <= set(api.render(api.count(EXAMPLE, day=1)).splitlines())
+    assert shown == api.render(api.count(EXAMPLE, day=1))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
