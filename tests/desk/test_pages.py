@@ -211,6 +211,13 @@ def test_taking_a_page_out_takes_back_the_deletion_that_it_showed(server):
             ] * 12
 
 
+def test_a_new_games_thread_is_downloaded_once(server):
+    with Board(posts=chatter(200)) as board:
+        desk = start(server, "/start", {"address": board.url})
+        assert "The desk has 200 posts" in desk.text("thread")
+        assert [request.page for request in board.requests].count(5) == 1
+
+
 def test_a_game_cant_move_to_another_games_thread(server):
     with Board(posts=chatter(12)) as one, Board(posts=chatter(12)) as other:
         start(server, "/start", {"address": one.url})

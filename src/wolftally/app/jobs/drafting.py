@@ -49,13 +49,15 @@ _NEXT_DAY = """\
 # rulings = [{{ post = 95, vote = "Name" }}, {{ post = 97, ignore = true }}]"""
 
 
-def write_game_file(source: str, output: Path, options: Options, *, may_be_empty: bool = False) -> Findings:
-    """Draft the game file from the thread, and return what was found and guessed."""
+def write_game_file(
+    source: str, output: Path, options: Options, *, may_be_empty: bool = False, thread: Thread | None = None
+) -> Findings:
+    """Draft the game file, and return what was found and guessed. The thread is read unless it is given."""
     _check_output(output)
     if is_game_file(source):
         raise WolftallyError(f"{source} looks like a game file. Give init the thread: a URL or saved pages.")
     options.check_rules()
-    thread = read_thread(source, options.access())
+    thread = thread or read_thread(source, options.access())
     findings = find_game(thread, source, options.rules, options.timezone, may_be_empty=may_be_empty)
     game = findings.game()
     if (game.rules.daily_deadline or findings.has_deadline) and not all(post.time for post in thread.posts):

@@ -32,8 +32,7 @@ class ForumMirror(Mirror):
         super().__init__(game, store)
         copy = self.copy
         self._source = shown_url(game.thread)
-        # New names in the game file may follow a change of name on the forum, which shows on old pages too.
-        self._settings = digest(self._source, str(access.zone), access.date_order, game.gm, game.players)
+        self._settings = _settings_digest(game, access)
         self._look: FetchedPage | None = (
             None  # the last page as `is_unchanged` fetched it, for `read` to reuse
         )
@@ -49,6 +48,13 @@ class ForumMirror(Mirror):
 
     def close(self) -> None:
         self.forum.session.close()
+
+    def hand_over(self, game: Game, access: Access) -> None:
+        """Mark the stored posts as read for a game whose names were taken from those very posts."""
+        assert self.copy
+        self.store.save(
+            replace(self.copy, source=shown_url(game.thread), settings=_settings_digest(game, access))
+        )
 
     def is_unchanged(self) -> bool:
         """Whether the last page is as it was. This usually takes one request, and loads no stored post."""
@@ -168,6 +174,11 @@ class ForumMirror(Mirror):
                 f"be hiding some. If they really were deleted, put max_deletions = {had - has} under [live] "
                 "in the game file for one run."
             )
+
+
+def _settings_digest(game: Game, access: Access) -> str:
+    # New names in the game file may follow a change of name on the forum, which shows on old pages too.
+    return digest(shown_url(game.thread), str(access.zone), access.date_order, game.gm, game.players)
 
 
 def _pages_to_stop_at(marks: Sequence[PageMark], since: int | None) -> dict[int, str]:

@@ -10,12 +10,15 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from ...app.discovery.findings import Findings
 from ...app.jobs.drafting import write_game_file
 from ...app.loading.game_files import game_from, load_game
 from ...app.options import Options
+from ...app.store.first_read import read_and_keep
 from ...data.edits import Edit
 from ...data.game import Game
 from ...data.gamefile.writing import toml_line
+from ...data.posts import Thread
 from ...data.ruleset import RuleSet
 from ...data.storage.files import write_new
 from ...data.thread_identity import ThreadIdentity, same_thread
@@ -24,6 +27,7 @@ from ...parsers.engines.engine import Engine
 from ...parsers.engines.known import ENGINES
 from ...parsers.pages.identities import page_identity, url_identity
 from ...scraper.saved.folder import read_files
+from ...scraper.source import is_url
 from .page_intake import ADDRESS, expect_thread, expected_thread, pages_folder
 
 PAGES = "pages"
@@ -90,7 +94,11 @@ def draft_game(path: Path, options: Options) -> tuple[str, ...]:
     game = game_to_be(path)
     source = str(path.with_name(PAGES)) if game.thread == PAGES else game.thread
     options = replace(options, cookies=options.access(game).cookies)
-    findings = write_game_file(source, path, options, may_be_empty=True)
+
+    def draft(thread: Thread | None) -> Findings:
+        return write_game_file(source, path, options, may_be_empty=True, thread=thread)
+
+    findings = read_and_keep(game, options, draft) if is_url(source) else draft(None)
     return tuple(map(without_advice, findings.assumed.values()))
 
 
