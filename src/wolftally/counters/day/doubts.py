@@ -7,6 +7,7 @@ by doubt, and only such settlements need trying.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -94,26 +95,48 @@ def _settlements(choices: dict[Ballot, list[Choice]]) -> Iterator[list[Settled]]
 
 def _trials(today: SecretDay, outcome: Outcome, choices: dict[Ballot, list[Choice]]) -> Iterator[Settled]:
     """Yield the settlements that are worth trying: above all, the best for each rival of the leaders."""
-    voters = [(ways, _totals_by_way(today, ways)) for ways in _settlements(choices)]
+    voters = [_Voter(ways, _totals_by_way(today, ways)) for ways in _settlements(choices)]
     leaders = ties.highest(outcome.totals, outcome.weights) | outcome.lynched
-    rivals = {
-        *outcome.totals,
-        *(seat for _, totals_by_way in voters for totals in totals_by_way for seat in totals),
-    }
+    rivals = {*outcome.totals, *(seat for voter in voters for seat in voter.ways_by_target)}
     for rival in ("", *sorted(rivals)):  # "" is nobody: votes only leave the leader
         ahead = sorted(leaders - {rival})
         # Favour the rival against each leader, then against all of them, which it may take to break a tie.
         for against in dict.fromkeys((*((leader,) for leader in ahead), tuple(ahead))):
             settled: dict[Ballot, Choice] = {}
-            for ways, totals_by_way in voters:
-                margins = [_margin(totals, rival, against) for totals in totals_by_way]
-                settled |= ways[margins.index(max(margins))]
+            for voter in voters:
+                settled |= voter.best_way(rival, against)
             yield settled
     # Whether a player voted at all can decide an autolynch, and the order of votes can decide a tie.
     # So try each voter alone too: every way that casts no vote, and the first way that casts one.
-    for ways, _ in voters:
-        votes = [way for way in ways if any(isinstance(choice, str) for choice in way.values())]
-        yield from (way for way in ways if way not in votes[1:])
+    for voter in voters:
+        votes = (
+            place for place, way in enumerate(voter.ways) if any(isinstance(c, str) for c in way.values())
+        )
+        later_votes = set(islice(votes, 1, None))
+        yield from (way for place, way in enumerate(voter.ways) if place not in later_votes)
+
+
+class _Voter:
+    """The ways to settle one voter's doubts, indexed so that the best for a rival is quick to find."""
+
+    def __init__(self, ways: list[Settled], totals: list[Counter[str]]) -> None:
+        self.ways, self._totals = ways, totals
+        self.ways_by_target: dict[str, list[int]] = {}
+        for place, way_totals in enumerate(totals):
+            for seat in way_totals:
+                self.ways_by_target.setdefault(seat, []).append(place)
+        self._ranked: dict[tuple[str, ...], list[int]] = {}  # by `against`: the ways, least for them first
+
+    def best_way(self, rival: str, against: tuple[str, ...]) -> Settled:
+        """Return the first way that most favours the rival against those players."""
+        totals = self._totals
+        if against not in self._ranked:
+            self._ranked[against] = sorted(
+                range(len(totals)), key=lambda at: -_margin(totals[at], "", against)
+            )
+        without_the_rival = (place for place in self._ranked[against] if rival not in totals[place])
+        places = sorted([*self.ways_by_target.get(rival, ()), *islice(without_the_rival, 1)])
+        return self.ways[max(places, key=lambda place: _margin(totals[place], rival, against))]
 
 
 def _margin(totals: Counter[str], rival: str, against: Sequence[str]) -> int:

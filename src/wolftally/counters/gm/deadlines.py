@@ -138,7 +138,7 @@ class Deadline:
             post, moment = self._unplaced
             earliest = moment.replace(tzinfo=None) - _WIDEST_ZONE
             if any(vote.local_time and vote.local_time >= earliest for vote in votes):
-                reason = "Some votes may be later than this deadline. Set forum_timezone to place them."
+                reason = "Some votes may be later than this deadline, as the forum's time zone isn't known."
                 answer = ignoring("all the votes count", self._day, post, "deadline")
                 return [Question(self._day, post, "unsure-statement", reason, (answer,), decisive=True)]
         times = [vote.time for vote in votes if vote.time]
