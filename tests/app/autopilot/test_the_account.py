@@ -231,6 +231,12 @@ def test_a_dawn_by_hand_leaves_a_reminder_and_a_straggler_waits(mail_game):
     assert "may be for night 1" in game.texts_to(GM)[0] and "Cleo (night 1)" in game.texts_to(GM)[1]
 
 
+def test_an_order_after_a_quick_dusk_is_no_straggler(mail_game):
+    game = by_night(mail_game, "inbox")
+    game.announce("Day 2"), game.announce("Night 2"), game.board.write("Ada", "Kill Finn"), game.poll()
+    assert orders(game, 2) == [("Ada", "Finn")]
+
+
 def test_a_very_short_day_is_asked_about_before_it_is_opened(mail_game):
     hunt = 'night.1.orders = [{ by = "Ada", use = "hunt", on = "Dov" }]'
     mail_game.set_up(WOLVES + hunt, rules="werewolf-lite")

@@ -61,7 +61,7 @@ def _doubts_about_the_time(replay: Replay, message: Received) -> Iterator[str]:
     if not (day and sent):
         return
     opened = day.posts[0].time
-    if day.number > 1 and opened and sent < opened + _JUST_AFTER_DAWN:
+    if day.number > 1 and not day.dusk and opened and sent < opened + _JUST_AFTER_DAWN:
         yield f"It came as day {day.number} opened, so it may be for night {day.number - 1}."
     has_own_night = day.night_deadline or replay.game.rules_on(day.number).separate_nights
     if not has_own_night and day.deadline and sent >= day.deadline:
