@@ -152,9 +152,5 @@ def forum_format(game: HeldGame) -> str:
     return chosen or post_format(game.replay().thread.engine)
 
 
-def private_message(game: HeldGame, text: str) -> str:
-    return for_the_forum(game, [[line] for line in text.split("\n")]).rstrip()
-
-
 def for_the_forum(game: HeldGame, document: Document) -> str:
     return render(document, forum_format(game))

@@ -110,6 +110,11 @@ def render(document: Document, fmt: str) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
+def render_text(text: str, fmt: str) -> str:
+    """Return plain text of any number of lines in that format, with no line break at its end."""
+    return render([[line] for line in text.split("\n")], fmt).rstrip()
+
+
 def print_styled(document: Document) -> None:
     """Print to a terminal, in colour and with links."""
     from rich.console import Console

@@ -15,6 +15,7 @@ from ...data.edits import Edit
 from ...data.gamefile.editing import edit_file, edited
 from ...data.gamefile.files import parse_table, read_text
 from ...data.gamefile.keys import Key
+from ...data.live import Live
 from ...data.names import name_key
 from ...data.storage.mail import Letter
 from ...data.storage.store import Pin, Store, UnsentMessage, digest
@@ -50,7 +51,7 @@ class Account:
     """
 
     def __init__(self, mirror: ForumMirror, store: Store, delay: float, *, rehearses: bool = False) -> None:
-        self.mirror, self.store, self.live = mirror, store, mirror.game.live
+        self.mirror, self.store = mirror, store
         self.rehearsal: Document | None = [] if rehearses else None
         self.rehearsed_post: Document = []  # the part of the rehearsal that is public
         self.errors: list[str] = []
@@ -67,6 +68,10 @@ class Account:
     @cached_property
     def mailbox(self) -> Mailbox:
         return mailbox_of(self.mirror.forum, api_key_of(self.mirror.game), self.live.replies.api_user)
+
+    @property
+    def live(self) -> Live:
+        return self.mirror.game.live
 
     @property
     def has_mailbox(self) -> bool:
@@ -98,7 +103,7 @@ class Account:
         pins = pin_mentions(game, self.store.rows(Pin), facts.thread.posts, facts.thread.posts)
         replay = Replay(with_pins(replace(facts, game=game, known_calls={}), pins))
         replay.tallies()
-        self.replay, self.mirror.game, self.live = replay, game, game.live
+        self.replay, self.mirror.game = replay, game
 
     def reference(self, *about: object) -> str:
         """Return a short mark for a post or a message. Players can't work it out in a game with a seed."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from functools import cached_property
 
 from ...data.storage.mail import Letter
 from ...errors import ThreadError, WolftallyError, without_advice
@@ -27,30 +26,28 @@ class Pilot:
         self.account = account
         self._knows_every_order = False
 
-    @cached_property
-    def _envelopes(self) -> list[Envelope]:
+    def _new_envelopes(self) -> list[Envelope]:
         is_on = self.account.live.inbox and not self.account.mirror.game.finished
         return new_envelopes(self.account) if is_on else []
 
     def has_mail(self) -> bool:
         """Whether the inbox has anything new, or can't be listed. The game is not replayed for this."""
         try:
-            return bool(self._envelopes or (self.account.live.inbox and self.account.mailbox.problem))
+            return bool(self._new_envelopes() or (self.account.live.inbox and self.account.mailbox.problem))
         except WolftallyError:
             return True
 
     def take_in(self) -> None:
         """Follow the GM's commands, and read the inbox."""
         account = self.account
-        # The inbox is listed again after the thread, so that it has all that was sent before a deadline.
-        self.__dict__.pop("_envelopes", None)
         with self._reporting("The inbox could not be read."):
             follow_commands(account)
             if settle_updates(account):
                 return  # until the update shows, it is unclear which night a message is for
             if account.live.inbox:
                 forget_strangers_who_joined(account)
-                read_inbox(account, self._envelopes)
+                # The inbox is listed after the thread, so it has all that came before a deadline.
+                read_inbox(account, self._new_envelopes())
             self._knows_every_order = True
 
     def act(self) -> None:

@@ -10,7 +10,7 @@ from ...counters.replay import Replay
 from ...data.book import Phase
 from ...data.results.night import Message
 from ...data.storage.store import digest
-from ...reports.document import Document, render
+from ...reports.document import render_text
 from .briefing import briefing
 from .dealing import dealt
 from .status import current_cycle, read_status
@@ -31,8 +31,7 @@ class Addressed(Struct, frozen=True):
         return "your role" if self.night is None else f"{'night' if self.is_for_dawn else 'day'} {self.night}"
 
     def in_format(self, fmt: str) -> str:
-        lines: Document = [[line] for line in self.message.text.split("\n")]
-        return self.message.formatted.get(fmt) or render(lines, fmt).rstrip()
+        return self.message.formatted.get(fmt) or render_text(self.message.text, fmt)
 
 
 def occasion_of(message_id: str) -> str:

@@ -138,7 +138,7 @@ class _OrderReader:
                 replace(request, uses=(order.use,), target=order.on, keeps_target=False)
             )
         doubt = f"It says who carries out the {as_words(uses[0])}, but no target has been recorded."
-        return ReadOrder(words=request.words, phase="night", cycle=self.cycle, order=None, doubt=doubt)
+        return self._without_an_order(request, doubt)
 
     def _match_target(self, target: str) -> Match:
         if not target:
@@ -274,29 +274,18 @@ class _OrderReader:
                 doubt += (
                     f" Take {order_words(options.with_names(self.day, given[0]))} out yourself, if it does."
                 )
-            return ReadOrder(words=request.words, phase="night", cycle=self.cycle, order=None, doubt=doubt)
-        deadline = self.night.night_deadline
+            return self._without_an_order(request, doubt)
+        passed, deadline = replace(self._without_an_order(request), passes=True), self.night.night_deadline
         if self.sent and deadline and self.sent >= deadline:
             late = "it was sent after the night's deadline"
-            return ReadOrder(
-                words=request.words,
-                phase="night",
-                cycle=self.cycle,
-                order=None,
-                passes=True,
-                refused=late,
-                reply=f"I can't take your pass: {late}.",
-            )
+            return replace(passed, refused=late, reply=f"I can't take your pass: {late}.")
         expected = [use for use, ability in self.own_abilities.items() if ability.expected]
-        return ReadOrder(
-            words=request.words,
-            phase="night",
-            cycle=self.cycle,
-            order=None,
-            passes=True,
-            doubt=self._pass_doubt(request, expected),
-            edit=self._pass_edit(request, uses, expected),
+        return replace(
+            passed, doubt=self._pass_doubt(request, expected), edit=self._pass_edit(request, uses, expected)
         )
+
+    def _without_an_order(self, request: OrderRequest, doubt: str = "") -> ReadOrder:
+        return ReadOrder(words=request.words, phase="night", cycle=self.cycle, order=None, doubt=doubt)
 
     def _pass_doubt(self, request: OrderRequest, expected: list[str]) -> str:
         if request.doubt:

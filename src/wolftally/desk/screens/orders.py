@@ -13,8 +13,9 @@ from ...data.results.private_orders import ReadOrder, ReadOrders
 from ...data.results.status import Sheet, UsableOrder, order_entry
 from ...data.ruleset import RuleSet
 from ...errors import WolftallyError
+from ...reports.document import render_text
 from .. import forms
-from ..current import change, game_screen, private_message, typed_moment, with_game
+from ..current import change, forum_format, game_screen, typed_moment, with_game
 from ..forms import FieldError, done
 from ..records import in_words
 from ..session.held_game import HeldGame
@@ -183,7 +184,7 @@ def _read_pasted_message(game: HeldGame, night: int) -> ReadOrders:
 @with_game
 def read_message(game: HeldGame, night: int) -> Response:
     read = _read_pasted_message(game, night)
-    orders = [(each, private_message(game, each.reply)) for each in read.orders]
+    orders = [(each, render_text(each.reply, forum_format(game))) for each in read.orders]
     return done(result=render_template("read_orders.html", read=read, orders=orders))
 
 
