@@ -47,3 +47,13 @@ def test_a_night_isnt_cut_short_and_a_kept_story_is_posted(mail_game):
     assert "nothing has come from Cleo" in game.run("update", "--post").stderr and not game.board.replies
     game.board.write("Cleo", "pass"), game.run("update", "--post")
     assert "[quote]Fog.[/quote]" in game.board.replies[0]
+
+
+def test_the_night_shows_what_players_wrote_and_a_full_inbox_is_no_stale_thread(server, mail_game):
+    game = by_night(mail_game, "inbox")
+    game.board.write("Esme", "Is <b>self-voting</b> allowed?")
+    game.board.is_full = True
+    desk = Visitor(server, game.file)
+    assert "Is self-voting allowed?" in desk.text("night", "received")
+    page = desk.page("day").text_content()
+    assert "It is full" in page and "could not be brought up to date" not in page

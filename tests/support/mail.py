@@ -5,7 +5,7 @@ import re
 import tomllib
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from html import escape
+from html import escape, unescape
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 import pytest
@@ -206,7 +206,7 @@ class MailGame(LiveGame):
 
     def texts_to(self, name):
         texts = [" ".join(re.sub(r"<[^>]*>|\\", " ", mail.html).split()) for mail in self.board.mail_to(name)]
-        return [text.partition("To change an order")[0].rstrip(" *") for text in texts]
+        return [unescape(text).partition("To change an order")[0].rstrip(" *") for text in texts]
 
 
 def by_night(game, live="inbox send autopilot", toml=ROLES):

@@ -27,13 +27,16 @@ def understood(read: ReadOrder, sender: str, order: Order | None = None) -> str:
 
 def receipt(read: ReadOrders) -> Document:
     """Return the receipt for a message whose every order is sure."""
-    lines: Document = [
+    return [
         [bold("Recorded."), f" {understood(each, read.sender)}."]
         if each.edit
         else [bold("Not recorded."), f" {each.reply or 'It is no order that I can take.'}"]
         for each in read.orders
     ]
-    return lines
+
+
+def replaced(order: Order) -> Document:
+    return [[f"A teammate's later order has replaced yours, which was {order_words(order)}."]]
 
 
 def too_late(night: int) -> Document:

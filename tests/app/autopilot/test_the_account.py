@@ -196,7 +196,7 @@ def test_orders_around_a_substitution_are_recorded_or_asked_about(mail_game):
     game.board.write("Teasel", "Check Bram"), game.poll()
     game.board.write("Cleo", "Check Ada"), game.announce("Teasel replaces Cleo."), game.poll()
     assert orders(game) == [("Teasel", "Bram")]
-    assert "Cleo doesn't hold the seat now" in game.texts_to(GM)[0].replace("&#x27;", "'")
+    assert "Cleo doesn't hold the seat now" in game.texts_to(GM)[0]
     assert "for Teasel (your role) has not been sent" in game.texts_to(GM)[1]
 
 
@@ -251,3 +251,23 @@ def test_the_game_opens_once_a_poll_has_sent_the_last_role(mail_game):
     mail_game.board.mail_refusal = None
     mail_game.poll(), mail_game.poll()
     assert "Day 1 begins" in mail_game.board.replies[0]
+
+
+def test_an_order_of_another_kind_leaves_a_taking_back_waiting(mail_game):
+    game = by_night(mail_game, toml=ROLES.replace('Ada = "mafia"', 'Ada = ["mafia", "roleblocker"]'))
+    for text in ("Kill Esme", "Please cancel that", "Block Cleo"):
+        game.board.write("Ada", text), game.poll()
+    game.wait(hours=48), game.poll()
+    assert len(game.board.replies) == 1
+    game.board.write(GM, "1"), game.poll()
+    assert orders(game) == [("Ada", "Cleo")]
+
+
+def test_only_the_teammate_whose_kill_was_replaced_is_told(mail_game):
+    game = by_night(mail_game)
+    game.board.write("Cleo", "Check Ada"), game.board.write("Ada", "Kill Esme"), game.poll()
+    game.wait(minutes=5), game.board.write("Bram", "Kill Finn"), game.poll()
+    assert game.texts_to("Ada")[1:] == [
+        "A teammate's later order has replaced yours, which was kill on Esme."
+    ]
+    assert (len(game.texts_to("Cleo")), len(game.texts_to("Bram"))) == (1, 1)

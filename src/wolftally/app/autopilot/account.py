@@ -2,15 +2,14 @@
 
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from msgspec.structs import replace
-
 from ...counters.replay import Replay
+from ...counters.state import Fate
 from ...data.edits import Edit
 from ...data.gamefile.editing import edit_file, edited
 from ...data.gamefile.files import parse_table, read_text
@@ -26,12 +25,12 @@ from ...scraper import walk
 from ...scraper.discord import LONGEST_MESSAGE
 from ...scraper.mail.known import mailbox_of
 from ...scraper.mail.mailbox import Mailbox
+from ..jobs.status import current_cycle
 from ..loading.game_files import game_from
 from ..polling.outbox import as_body
 from ..polling.settings import api_key_of
 from ..store.forum_mirror import ForumMirror
-from ..store.post_numbers import pin_mentions, with_pins
-from ..store.sync import facts_of
+from ..store.sync import facts_of, under_another_file
 
 _LONGEST_TITLE = 50  # characters of the game's title in a subject
 _USUAL_FLOOD_SECONDS = 15
@@ -60,10 +59,18 @@ class Account:
         self._waits_for_floods = delay > 0
         self._path = Path(mirror.game.file)
         self._rehearsed_text: str | None = None
+        self._fates: tuple[Replay, Mapping[str, Fate]] | None = None
 
     @cached_property
     def replay(self) -> Replay:
         return Replay(facts_of(self.mirror))
+
+    @property
+    def fates(self) -> Mapping[str, Fate]:
+        """How each seat that is out has left the game, as the latest day stands or closed."""
+        if not self._fates or self._fates[0] is not self.replay:
+            self._fates = self.replay, self.replay.state_at(current_cycle(self.replay))[0].fates
+        return self._fates[1]
 
     @cached_property
     def mailbox(self) -> Mailbox:
@@ -99,9 +106,8 @@ class Account:
             self._take_up(parse_table(self._rehearsed_text, key))
 
     def _take_up(self, table: dict[str, Any]) -> None:
-        game, facts = game_from(table, self._path), self.replay.facts
-        pins = pin_mentions(game, self.store.rows(Pin), facts.thread.posts, facts.thread.posts)
-        replay = Replay(with_pins(replace(facts, game=game, known_calls={}), pins))
+        game = game_from(table, self._path)
+        replay = Replay(under_another_file(self.replay.facts, game, self.store.rows(Pin)))
         replay.tallies()
         self.replay, self.mirror.game = replay, game
 

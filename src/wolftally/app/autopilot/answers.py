@@ -3,6 +3,8 @@
 import re
 from datetime import datetime
 
+from msgspec.structs import replace
+
 from ...data.edits import Edit
 from ...data.storage.mail import Received
 from ...parsers.orders.quotes import split_quotes
@@ -64,7 +66,7 @@ def follow_answer(
             account.store.save(Received(id=given_in.id))
         account.report([[bold("Your answer is recorded:"), f" {answer.label}"]])
         if message := question.message:
-            account.store.save(Received(id=message.id, sender=message.sender, cycle=message.cycle))
+            account.store.save(replace(message, is_waiting=False))
             told = f"The GM has recorded this. {answer.label}." if answer.edits else receipts.NOTHING_RECORDED
             account.write_to(message.sender, f"ruled {message.id}", "your order", [[told]])
 

@@ -22,10 +22,10 @@ from ..store.stores import locked_store
 from ..store.sync import first_post_to_read
 from .account import Account
 from .answers import follow_answer, now_of, open_question
-from .inbox import new_envelopes, read_inbox
 from .letters import deliver, queue
 from .next_step import not_heard_from, waiting_story
-from .posting import post_update, settle_updates, update_id
+from .pilot import take_in
+from .posting import post_update, update_id
 from .records import records_in
 
 _LOCK_SECONDS = 600
@@ -90,10 +90,8 @@ def post_the_update(
     `seen` is the `outcome_of` the update that the GM has looked at. If it has changed, nothing is posted.
     """
     with _account(path, options, sends=True) as account:
-        if settle_updates(account):
+        if not take_in(account):
             raise WolftallyError("An update has just been sent, and has yet to show in the thread.")
-        if account.live.inbox:
-            read_inbox(account, new_envelopes(account))
         replay, day = account.replay, current_cycle(account.replay)
         if any(each.cycle == day for each in records_in(account.store).waiting):
             raise WolftallyError("A player's message waits for your answer, so nothing was posted.")

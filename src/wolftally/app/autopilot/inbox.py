@@ -21,7 +21,8 @@ from ..jobs.private_orders import LONGEST_MESSAGE
 from ..jobs.status import current_cycle, read_status
 from .account import Account, reference_in
 from .answers import follow_message
-from .readings import doubts_about, reading_of
+from .readings import doubts_about, orders_to_withdraw, reading_of
+from .teammates import tell_the_overruled
 
 _MINUTE = timedelta(minutes=1)  # phpBB shows no seconds
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
@@ -42,7 +43,7 @@ def _row_id(envelope: Envelope) -> str:
     return f"envelope {envelope.key}"
 
 
-def forget_strangers_who_joined(account: Account) -> None:
+def _forget_strangers_who_joined(account: Account) -> None:
     """Let the next listing offer again the envelopes of those who have since come into the game."""
     joined = {name_key(name) for name in account.replay.roster.joined}
     for row in account.store.rows(Received, sender="") if joined else ():
@@ -50,12 +51,15 @@ def forget_strangers_who_joined(account: Account) -> None:
             account.store.remove(Received, "id = ?", row.id)
 
 
-def read_inbox(account: Account, envelopes: list[Envelope]) -> None:
-    """Deal with every message in these envelopes, in the order in which they were sent."""
+def read_inbox(account: Account) -> None:
+    """Deal with every new message, in the order in which they were sent."""
+    _forget_strangers_who_joined(account)
+    envelopes = new_envelopes(account)
     since = _start_of_the_inbox(account, envelopes)
     seen = {row.id for row in account.store.rows(Received)}
     unseen = [each for each in envelopes if _row_id(each) not in seen]
-    wanted = [each for each in unseen if _concerns_the_game(account, each)]
+    subjects = {letter.subject for letter in account.store.rows(Letter)}
+    wanted = [each for each in unseen if _concerns_the_game(account, each, subjects)]
     opened = [(message, envelope) for envelope in wanted for message in account.mailbox.open(envelope)]
     for message, envelope in sorted(opened, key=lambda each: each[0].sent or _LONG_AGO):
         if message.id not in seen and not (message.sent and message.sent + _MINUTE <= since):
@@ -86,13 +90,15 @@ def _seat_of(account: Account, name: str) -> str | None:
     """Return the seat that this account holds, held or will hold, if it was alive when the day opened."""
     replay = account.replay
     seat = replay.roster.seat_named(name, replay.thread.posts[-1].number + 1)
-    fate = replay.state_at(cycle := current_cycle(replay))[0].fates.get(seat) if seat else None
-    return seat if not fate or (fate.phase, fate.cycle) == ("day", cycle) else None
+    fate = account.fates.get(seat) if seat else None
+    return seat if not fate or (fate.phase, fate.cycle) == ("day", current_cycle(replay)) else None
 
 
-def _concerns_the_game(account: Account, envelope: Envelope) -> bool:
-    """Whether a living player or a GM may have written in the envelope. Opening it marks it as read."""
-    subjects = [letter.subject for letter in account.store.rows(Letter)]
+def _concerns_the_game(account: Account, envelope: Envelope, subjects: set[str]) -> bool:
+    """Whether a living player or a GM may have written in the envelope. Opening it marks it as read.
+
+    `subjects` are those of the game's own messages.
+    """
     reference = reference_in(envelope.subject)
     if reference and reference not in map(reference_in, subjects):
         return False  # it answers a message of another game's
@@ -122,7 +128,7 @@ def _may_give_orders(account: Account, message: Received) -> bool:
     seat, replay = _seat_of(account, message.sender), account.replay
     if not seat or account.is_own_name(message.sender):
         return False
-    if seat in replay.state_at(message.cycle)[0].alive:
+    if seat not in account.fates:
         return True
     if (tally := replay.tally()).status == "open":
         return replay.roster.occupant(seat, tally.through_post) in tally.living
@@ -147,6 +153,7 @@ def _take_orders(account: Account, message: Received) -> None:
         if read.edits:
             account.edit(*read.edits)
         account.store.save(*answered)
+        tell_the_overruled(account, message, read)
         _finish(account, message, receipts.receipt(read))
 
 
@@ -154,8 +161,10 @@ def _superseded(account: Account, message: Received, read: ReadOrders) -> Iterat
     """Yield the sender's waiting messages that these sure orders put right, marked as dealt with."""
     uses = {each.order.use for each in read.orders if each.edit and each.order}
     for earlier in account.store.rows(Received, is_waiting=True, sender=message.sender, cycle=message.cycle):
-        orders = (each.order for each in reading_of(account.replay, earlier).orders)
-        if uses and uses >= {order.use for order in orders if order}:
+        orders = [each.order for each in reading_of(account.replay, earlier).orders if each.order]
+        # Words with no order of their own may take back any that has been recorded.
+        at_stake = orders or [given.order for given in orders_to_withdraw(account.replay, earlier)]
+        if uses and uses >= {order.use for order in at_stake}:
             yield replace(earlier, is_waiting=False)
 
 

@@ -18,7 +18,7 @@ from ...scraper.mail.mailbox import Undeliverable
 from ...scraper.replies import ReplyRefused
 from ..jobs.messages import Addressed, occasion_of, results_of, role_messages
 from ..jobs.status import current_cycle
-from .account import Account
+from .account import Account, reference_in
 
 _GRACE = timedelta(minutes=2)  # how long the forum may go on with a request whose answer was lost
 _MOST_REFUSALS = 3
@@ -58,33 +58,30 @@ def deliver(account: Account, longest: timedelta | None = None, *, even_if_pause
             account.rehearsal += ([line] for line in letter.body.split("\n"))
         return
     started = walk.clock()
-    subjects = " ".join(account.mailbox.sent_subjects())
+    on_the_forum = set(map(reference_in, account.mailbox.sent_subjects()))
+    still_right = _still_right(account, unsent)
     for letter in sorted(unsent, key=lambda each: each.state != "sending"):
-        if letter.subject.rpartition(" ")[2] in subjects:
+        if reference_in(letter.subject) in on_the_forum:
             account.store.save(replace(letter, state="sent", problem=""))
         elif letter.state == "sending" and letter.at and started < letter.at + _GRACE:
             account.alarms.append(letter.at + _GRACE)
             return  # a later letter could push this one off the forum's list
         elif letter.kind != "note" and account.live.paused and not even_if_paused:
             continue
-        elif not _is_still_right(account, letter):
+        elif letter.kind != "note" and (letter.id, name_key(letter.recipient)) not in still_right:
             account.store.remove(Letter, "id = ?", letter.id)
         elif (longest and walk.clock() - started > longest) or not _send(account, letter):
             account.alarms.append(started)
             return
 
 
-def _is_still_right(account: Account, letter: Letter) -> bool:
-    """Whether the game still has this message for this person: a role may have been dealt again since."""
-    if letter.kind == "note":
-        return True
+def _still_right(account: Account, letters: list[Letter]) -> set[tuple[str, str]]:
+    """Return the id and recipient of the game's messages of these kinds, which a new deal would change."""
     replay = account.replay
-    if letter.kind == "result" and letter.night > current_cycle(replay):
-        return False
-    current = role_messages(replay) if letter.kind == "role" else results_of(replay, letter.night)
-    return any(
-        (each.id, name_key(each.message.to)) == (letter.id, name_key(letter.recipient)) for each in current
-    )
+    current = role_messages(replay) if any(letter.kind == "role" for letter in letters) else []
+    for night in {letter.night for letter in letters if letter.kind == "result"}:
+        current += results_of(replay, night) if night <= current_cycle(replay) else ()
+    return {(each.id, name_key(each.message.to)) for each in current}
 
 
 def _send(account: Account, letter: Letter) -> bool:

@@ -6,13 +6,12 @@ from datetime import timedelta
 
 from ...data.storage.mail import Letter
 from ...errors import ThreadError, WolftallyError, without_advice
-from ...scraper.mail.mailbox import Envelope
 from ...scraper.replies import ReplyRefused
 from ..jobs.messages import briefings, day_answers, occasion_of, results_of
 from ..jobs.status import current_cycle
 from .account import Account
 from .answers import ask, follow_commands, now_of
-from .inbox import forget_strangers_who_joined, new_envelopes, read_inbox
+from .inbox import new_envelopes, read_inbox
 from .letters import deliver, queue
 from .next_step import next_step, waiting_story
 from .posting import post_update, settle_updates, update_id
@@ -21,34 +20,36 @@ from .records import records_in
 _LONGEST_DELIVERY = timedelta(minutes=3)  # after this, a poll leaves the rest of the letters to the next
 
 
+def take_in(account: Account) -> bool:
+    """Follow the GM's commands and read the inbox. Return False if a posted update has yet to show."""
+    follow_commands(account)
+    if settle_updates(account):
+        return False  # until the update shows, it is unclear which night a message is for
+    if _reads_the_inbox(account):
+        read_inbox(account)  # the inbox is listed after the thread, so it has all that came before a deadline
+    return True
+
+
+def _reads_the_inbox(account: Account) -> bool:
+    return account.live.inbox and not account.mirror.game.finished
+
+
 class Pilot:
     def __init__(self, account: Account) -> None:
         self.account = account
         self._knows_every_order = False
 
-    def _new_envelopes(self) -> list[Envelope]:
-        is_on = self.account.live.inbox and not self.account.mirror.game.finished
-        return new_envelopes(self.account) if is_on else []
-
     def has_mail(self) -> bool:
         """Whether the inbox has anything new, or can't be listed. The game is not replayed for this."""
+        account = self.account
         try:
-            return bool(self._new_envelopes() or (self.account.live.inbox and self.account.mailbox.problem))
+            return _reads_the_inbox(account) and bool(new_envelopes(account) or account.mailbox.problem)
         except WolftallyError:
             return True
 
     def take_in(self) -> None:
-        """Follow the GM's commands, and read the inbox."""
-        account = self.account
         with self._reporting("The inbox could not be read."):
-            follow_commands(account)
-            if settle_updates(account):
-                return  # until the update shows, it is unclear which night a message is for
-            if account.live.inbox:
-                forget_strangers_who_joined(account)
-                # The inbox is listed after the thread, so it has all that came before a deadline.
-                read_inbox(account, self._new_envelopes())
-            self._knows_every_order = True
+            self._knows_every_order = take_in(self.account)
 
     def act(self) -> None:
         """Post the update that is due or ask the GM, and send the letters that wait."""

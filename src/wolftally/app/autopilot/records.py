@@ -11,14 +11,17 @@ from ...data.storage.store import Store
 class Records(Struct, frozen=True):
     letters: Mapping[str, Letter] = {}  # by id
     waiting: tuple[Received, ...] = ()  # the messages that wait for the GM, oldest first
+    messages: tuple[Received, ...] = ()  # all that players have written, oldest first
     updates: Mapping[str, PostedUpdate] = {}  # by id
     state: Mapping[str, str] = {}
 
 
 def records_in(store: Store) -> Records:
+    messages = tuple(row for row in store.rows(Received) if row.sender)
     return Records(
         {letter.id: letter for letter in store.rows(Letter)},
-        tuple(store.rows(Received, is_waiting=True)),
+        tuple(each for each in messages if each.is_waiting),
+        messages,
         {update.id: update for update in store.rows(PostedUpdate)},
         store.recall("state"),
     )

@@ -40,6 +40,7 @@ class Polled(Struct, frozen=True):
     errors: Sequence[str] = ()
     needs_ruling: bool = False  # set only in the run that reports the need for a ruling
     notes: Sequence[str] = ()
+    is_read: bool = False  # the thread is up to date, so any errors are about something else
     pause_asked: float = 0  # the seconds for which the forum has asked to be left alone
 
     def with_path(self, messages: Sequence[str]) -> list[str]:
@@ -73,7 +74,7 @@ def _poll(path: Path, options: Options, gm: bool, dry_run: bool) -> Iterator[Pol
         rehearsal: Document = []
         errors: list[str] = []
         notes: list[str] = []
-        pause_asked = 0.0
+        is_read, pause_asked = True, 0.0
         try:
             with mirror_of(game, access, store) as mirror:
                 if dry_run:
@@ -81,7 +82,7 @@ def _poll(path: Path, options: Options, gm: bool, dry_run: bool) -> Iterator[Pol
                 else:
                     errors, notes = _update(mirror, files, access.delay)
         except WolftallyError as error:
-            errors = [str(error)]
+            errors, is_read = [str(error)], False
             pause_asked = error.seconds if isinstance(error, PauseAsked) else 0
         # News from earlier runs goes out even if the forum is down.
         if not dry_run:
@@ -95,6 +96,7 @@ def _poll(path: Path, options: Options, gm: bool, dry_run: bool) -> Iterator[Pol
             errors=errors,
             needs_ruling=not dry_run and any(message.needs_ruling for message in waiting),
             notes=notes,
+            is_read=is_read,
             pause_asked=pause_asked,
         )
         if not dry_run:

@@ -66,7 +66,7 @@ class Replier:
     def _current_tallies(self) -> list[Tally]:
         """Return the tallies that may get a reply: the latest closed day's, and then the open day's."""
         closed = [tally for tally in self.tallies if has_closed(tally) and tally.day >= self.first_day]
-        in_an_update = {int(update.id.split()[0]) for update in self.store.rows(PostedUpdate)}
+        in_an_update = {update.day for update in self.store.rows(PostedUpdate)}
         closed = [tally for tally in closed[-1:] if tally.day not in in_an_update]
         still_open = [tally for tally in self.tallies[-1:] if not has_closed(tally)]
         return closed + still_open

@@ -81,6 +81,21 @@ def facts_of(mirror: Mirror) -> Facts:
     return replace(_facts(game, thread, pins), known_calls=known_calls(game, thread.posts, store))
 
 
+def under_another_file(facts: Facts, game: Game, pins: Sequence[Pin]) -> Facts:
+    """Return the facts of the same posts under another version of the game file."""
+    posts = facts.thread.posts
+    calls = facts.known_calls if vocabulary_of(game) == vocabulary_of(facts.game) else {}
+    return with_pins(replace(facts, game=game, known_calls=calls), pin_mentions(game, pins, posts, posts))
+
+
+def vocabulary_of(game: Game) -> tuple[object, ...]:
+    """Return the names and words of the game file that affect how a post is parsed."""
+    newcomers = [sub.newcomer for sub in game.subs]
+    rule_sets = [game.rules, *(later.rules for later in game.later_rules.values())]
+    words = {(rules.day_words, rules.night_words, rules.no_lynch_words) for rules in rule_sets}
+    return game.gm, game.players, newcomers, game.aliases, game.accounts, game.rules.vote_forms, words
+
+
 def reread_from(replay: Replay, copy: StoredThread, day: int | None) -> int:
     """Return the number of the post from which to read the thread again.
 

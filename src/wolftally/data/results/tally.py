@@ -206,7 +206,7 @@ class Tally(Struct, frozen=True, kw_only=True):
     winners: tuple[str, ...] = ()  # in the GM's view only
     punishes_misses: bool = True
     note: str = ""  # the GM's own words, to go under the count
-    # These three are set only in a public view that has a layout of the GM's choosing.
+    # The next four fields are set only in a public view that has a layout of the GM's choosing.
     layout: Layout | None = None
     number: int = 0  # this count's place among the GM's counts of the day
     previous_count: int | None = None  # the post that holds the last of those counts

@@ -42,6 +42,10 @@ class PostedUpdate(Struct, frozen=True):
     at: datetime
     state: Literal["sending", "accepted", "done"]
 
+    @property
+    def day(self) -> int:
+        return int(self.id.split()[0])
+
 
 def create_mail_tables(db: Database) -> None:
     for table in (

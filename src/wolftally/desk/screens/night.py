@@ -56,6 +56,7 @@ def show(game: HeldGame, night: int | None = None) -> str:
         needs_seed=isinstance(obstacle, NoSeedError),
         dead=dead_by_morning(game.replay(), result, day.through_post if day else -1),
         messages=[] if obstacle else messages_of(game, number),
+        received=[each for each in game.records.messages if each.cycle == number],
         players=[seat.player for seat in seats],
         packs=list(game.game.packs),
         uses={use: _PLAIN_USES.get(use, as_words(use).capitalize()) for use in rules.abilities},

@@ -19,8 +19,8 @@ from ...app.loading.rule_books import own_rule_files
 from ...app.loading.sources import facts_of_game
 from ...app.options import Options
 from ...app.polling.settings import check_live
-from ...app.store.post_numbers import pin_mentions, with_pins
 from ...app.store.stores import store_in_memory
+from ...app.store.sync import under_another_file, vocabulary_of
 from ...counters.replay import Replay
 from ...data.facts import Facts
 from ...data.game import Game
@@ -58,23 +58,12 @@ class LastRead(Struct, frozen=True):
 
     def facts_for(self, game: Game) -> Facts:
         """Return the facts of this thread under another version of the game file."""
-        posts = self.facts.thread.posts
-        known_calls = self.facts.known_calls if _vocabulary(game) == _vocabulary(self.facts.game) else {}
-        facts = replace(self.facts, game=replace(game, live=Live()), known_calls=known_calls)
-        return with_pins(facts, pin_mentions(game, self.pins, posts, posts))
+        return under_another_file(self.facts, replace(game, live=Live()), self.pins)
 
 
 def how_to_read(game: Game) -> tuple[str | None, ...]:
     """Return the settings that decide which thread is read, and how."""
     return game.thread, game.forum_timezone, game.date_order, game.cookies
-
-
-def _vocabulary(game: Game) -> tuple[object, ...]:
-    """Return the names and words of the game file that affect how a post is parsed."""
-    newcomers = [sub.newcomer for sub in game.subs]
-    rule_sets = [game.rules, *(later.rules for later in game.later_rules.values())]
-    words = {(rules.day_words, rules.night_words, rules.no_lynch_words) for rules in rule_sets}
-    return game.gm, game.players, newcomers, game.aliases, game.accounts, game.rules.vote_forms, words
 
 
 def read_offline(game: Game, options: Options) -> LastRead:
@@ -182,7 +171,7 @@ class HeldGame(OpenGame):
         if not (self.last_read and self.last_read.suits(game)):
             raise NotRead("The thread has not been read yet.")
         facts, last = self.last_read.facts_for(game), self._results.get("replay")
-        same_vocabulary = last and _vocabulary(last.facts.game) == _vocabulary(game)
+        same_vocabulary = last and vocabulary_of(last.facts.game) == vocabulary_of(game)
         if last and same_vocabulary and last.thread.posts == facts.thread.posts:
             return Replay(facts, last.reading)  # the posts need not be parsed again
         return Replay(facts, None)

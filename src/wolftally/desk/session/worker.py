@@ -77,6 +77,7 @@ class GameWorker:
         self.lock, self.version = RLock(), 0
         self.doing: str | None = "Reading the thread"
         self.failure: WolftallyError | None = None  # why the latest attempt to read the thread failed
+        self.poll_errors: Sequence[str] = ()  # what went wrong after the latest read, such as a message
         self.outcomes: dict[str, TaskResult] = {}  # the result of each task's latest run, by name
         self.on_their_way: set[str] = set()  # the ids of what a queued or running task will send or post
         self._watched_folder, self._watcher = watched, Watcher()
@@ -260,13 +261,14 @@ class GameWorker:
             raise WolftallyError(Notice.of_lines(errors))
 
     def _poll(self) -> Sequence[str]:
-        """Fetch the forum's new posts into the store, and return the poll's errors."""
+        """Fetch the forum's new posts into the store, and return the errors that kept it from being read."""
         polls = poll_games([self.path], self.options, gm=False, dry_run=False)
         # A poll that is closed at its first result keeps its news for a run that prints it, such as cron's.
         with closing(polls):  # type: ignore[type-var]
             polled = next(polls, None)
         self._quiet_until = time.time() + polled.pause_asked if polled else 0
-        return polled.errors if polled else ()
+        self.poll_errors = polled.errors if polled and polled.is_read else ()
+        return polled.errors if polled and not polled.is_read else ()
 
     def _hold(self, last_read: LastRead) -> None:
         """Switch to a new reading of the thread. It is counted first, so that no click waits for that."""

@@ -6,8 +6,7 @@ from datetime import datetime, timedelta
 from ...data.times import TIME_IN_SENTENCE, find_date
 
 _WEEKDAYS = {
-    **{"mon": "Monday", "tue": "Tuesday", "wed": "Wednesday", "thu": "Thursday"},
-    **{"fri": "Friday", "sat": "Saturday", "sun": "Sunday"},
+    name[:3]: name for name in ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 }
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\b\.?"

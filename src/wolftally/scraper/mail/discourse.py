@@ -32,6 +32,7 @@ class _Topic(Struct):
     highest_post_number: int
     last_read_post_number: int | None = None
     posters: list[_Poster] = []
+    participants: list[_Poster] = []  # the others who may read it, whether or not they have written
 
 
 class _TopicList(Struct):
@@ -84,7 +85,7 @@ class DiscourseMailbox:
                     key=f"{topic.id} {topic.highest_post_number}",
                     url=f"/t/{topic.id}/{topic.highest_post_number}.json",
                     subject=topic.title,
-                    people=tuple(names.get(poster.user_id, "") for poster in topic.posters),
+                    people=tuple(names.get(each.user_id, "") for each in topic.posters + topic.participants),
                     is_unread=(topic.last_read_post_number or 0) < topic.highest_post_number,
                 )
                 for topic in listing.topic_list.topics

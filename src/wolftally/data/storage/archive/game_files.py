@@ -19,19 +19,10 @@ from .results import RecordedDay
 
 # Any key that is not named here is a secret.
 _PUBLIC = (
-    *("thread", "gm", "players", "title", "finished", "subs", "forum_timezone", "date_order", "aliases"),
-    *(
-        "accounts",
-        "rules",
-        "own_deadline",
-        "later_rules",
-        "has_all_days",
-        "command_posts",
-        "layout",
-        "templates",
-    ),
-    "prods",
-)
+    "thread", "gm", "players", "title", "finished", "subs", "forum_timezone", "date_order", "aliases",
+    "accounts", "rules", "own_deadline", "later_rules", "has_all_days", "command_posts", "layout",
+    "templates", "prods",
+)  # fmt: skip
 # The public keys of [day.N]: for a day that has yet to open, for the open day, and for a closed day.
 _PUBLIC_AHEAD = ("opens", "closes", "deadline")
 _PUBLIC_DAY = (*_PUBLIC_AHEAD, "dead", "deaths", "revived", "silenced", "absent", "resets", "rulings", "note")
