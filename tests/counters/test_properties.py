@@ -124,3 +124,20 @@ def test_the_public_final_count_has_the_true_result_and_names_no_source(secret, 
     shown = "".join(render_tally(public, fmt) for fmt in FORMATS) + str(explanation_data([public]))
     for word in {*SECRETS[rules][0], *SECRETS[rules][1], "forbidden", "refused"} - {"leader", "needs"}:
         assert word not in shown.lower()
+
+
+@given(steps, st.sampled_from(["plurality", "majority"]), players, st.data())
+def test_no_ruling_on_an_edited_vote_changes_a_final_lynch(steps, rules, target, data):
+    text = script("Ada* -> Bram", *steps, "night 1")
+    result = tally(text, rules)
+    post = data.draw(st.sampled_from([2, *(flag.post for flag in result.flags if flag.kind == "edited")]))
+    ruled = tally(text, rules, f'day.1.rulings = [{{ post = {post}, vote = "{target}" }}]')
+    assert result.status != "final" or ruled.lynched == result.lynched
+
+
+def test_with_very_many_doubts_only_votes_for_the_leaders_are_tried():
+    names = [f"P{first}{second}x" for first in "abcdefghij" for second in "klmnopqrst"]
+    cast = (f"{name}* -> {names[place % 3 % 2]}" for place, name in enumerate(names))
+    result = tally(script(*cast, "night 1"), "plurality", f"players = {names}")
+    assert (result.status, len(result.doubts)) == ("needs-ruling", len(names))
+    assert {each.target for each in result.doubts[5].options if each.outcome} == {None, *names[:2]}

@@ -5,12 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from ...data.edits import Edit
 from ...data.posts import Post
 from ...data.results.tally import Doubt, Option
+from ...data.speech import NO_LYNCH
 from ..gm.questions import Question
 from .ballots import Ballot, Choice, No
 from .count import Count
 from .outcome import decide
 from .public_day import PublicDay
 from .secret_day import Outcome, SecretDay, Settled
+
+_MOST_WORK = 500_000  # rulings to try, times the events that each of them plays again
+_LEADERS = 2
 
 
 def advise(count: Count, ballots: Sequence[Ballot], gm: bool) -> Iterator[Doubt]:
@@ -19,10 +23,13 @@ def advise(count: Count, ballots: Sequence[Ballot], gm: bool) -> Iterator[Doubt]
     `ballots` belong to the view that was asked for, so that the public options show no secret ban.
     """
     public, shown = count.today.public, {ballot.post.id: ballot for ballot in ballots}
+    tried = _choices_to_try(count) if gm else set()
     for ballot in count.doubts.choices:
         post, seen = ballot.post, shown.get(ballot.post.id, ballot)
         options = tuple(
-            _option(public, post, choice, _leads_to(count.today, {ballot: choice}) if gm else None)
+            _option(
+                public, post, choice, _leads_to(count.today, {ballot: choice}) if choice in tried else None
+            )
             for choice in dict.fromkeys((seen.choice, *seen.alternatives))
         )
         last = seen.marks[-1] if seen.marks else None
@@ -30,6 +37,14 @@ def advise(count: Count, ballots: Sequence[Ballot], gm: bool) -> Iterator[Doubt]
         if last and last.void and last.void.kind != "late":
             reasons.append(f'"{last.call.text}": {last.void.message}')
         yield Doubt(post.number, post.url, public.name(str(ballot.seat)), " ".join(reasons), options, post.id)
+
+
+def _choices_to_try(count: Count) -> set[Choice]:
+    """Return the rulings whose outcome is worked out. With too many, only votes for the leaders are."""
+    choices = count.doubts.choices
+    if sum(map(len, choices.values())) * len(count.today.events) <= _MOST_WORK:
+        return {*No, NO_LYNCH, *count.today.public.alive}.union(*choices.values())
+    return {*No, *(seat for seat, _ in count.outcome.totals.most_common(_LEADERS))}
 
 
 def joint_upset(count: Count) -> str | None:

@@ -5,20 +5,19 @@ are sums over voters, so the settlement that most favours one player against ano
 by doubt, and only such settlements need trying.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from .ballots import Ballot, Choice, Event, No
+from .doubtful_voters import doubtful_voters
 from .outcome import decide
 from .rules import ties
 from .secret_day import Outcome, SecretDay, Settled
 
 _EDITS = ("edited", "changed", "deleted")
 _LONGEST_CHAIN = 8  # how many of a voter's earlier doubts in a row stay open behind their latest
+_ENOUGH_WORK = 1_000  # trials times doubts
 Verdict = tuple[bool, frozenset[str], frozenset[str]]
 
 
@@ -45,13 +44,16 @@ def weigh_doubts(today: SecretDay, outcome: Outcome, *, only_edits: bool = False
     if not in_time:
         return Doubts({}, {})
     tried: set[frozenset[tuple[Ballot, Choice]]] = {frozenset()}
-    upsets = []
+    upsets, in_an_upset = list[Settled](), set[Ballot]()
     for settled in _trials(today, outcome, choices):
         if (key := frozenset(settled.items())) not in tried:
             tried.add(key)
             if verdict(decide(today, settled)) != verdict(outcome):
                 upsets.append(settled)
-    in_an_upset = {ballot for upset in upsets for ballot in upset}
+                in_an_upset.update(settled)
+        # Once every doubt is known to matter, more trials could only find a smaller upset.
+        if len(tried) * len(choices) > _ENOUGH_WORK and in_an_upset.issuperset(in_time):
+            break
     decisive = {ballot: found for ballot, found in in_time.items() if ballot in in_an_upset}
     return Doubts(decisive, min(upsets, key=len, default={}))
 
@@ -78,26 +80,11 @@ def _keeps_earlier_in_play(ballot: Ballot) -> bool:
     return No.CHANGE in (ballot.choice, *ballot.alternatives) and not ballot.anyone
 
 
-def _settlements(choices: dict[Ballot, list[Choice]]) -> Iterator[list[Settled]]:
-    """Yield for each voter the ways to settle their doubts together. The first way changes nothing."""
-    by_voter: dict[str | None, list[Ballot]] = {}
-    for ballot in choices:
-        by_voter.setdefault(ballot.seat, []).append(ballot)
-    for ballots in by_voter.values():
-        ways: list[Settled] = [{}]
-        voided: dict[Ballot, Choice] = {}
-        for ballot in reversed(ballots):
-            ways += ({**voided, ballot: choice} for choice in choices[ballot][1:])
-            if ballot.choice is not No.CHANGE:
-                voided[ballot] = No.CHANGE
-        yield ways
-
-
 def _trials(today: SecretDay, outcome: Outcome, choices: dict[Ballot, list[Choice]]) -> Iterator[Settled]:
     """Yield the settlements that are worth trying: above all, the best for each rival of the leaders."""
-    voters = [_Voter(ways, _totals_by_way(today, ways)) for ways in _settlements(choices)]
     leaders = ties.highest(outcome.totals, outcome.weights) | outcome.lynched
-    rivals = {*outcome.totals, *(seat for voter in voters for seat in voter.ways_by_target)}
+    voters = doubtful_voters(today, choices, leaders)
+    rivals = set(outcome.totals).union(*(voter.targets for voter in voters))
     for rival in ("", *sorted(rivals)):  # "" is nobody: votes only leave the leader
         ahead = sorted(leaders - {rival})
         # Favour the rival against each leader, then against all of them, which it may take to break a tie.
@@ -109,50 +96,5 @@ def _trials(today: SecretDay, outcome: Outcome, choices: dict[Ballot, list[Choic
     # Whether a player voted at all can decide an autolynch, and the order of votes can decide a tie.
     # So try each voter alone too: every way that casts no vote, and the first way that casts one.
     for voter in voters:
-        votes = (
-            place for place, way in enumerate(voter.ways) if any(isinstance(c, str) for c in way.values())
-        )
-        later_votes = set(islice(votes, 1, None))
-        yield from (way for place, way in enumerate(voter.ways) if place not in later_votes)
-
-
-class _Voter:
-    """The ways to settle one voter's doubts, indexed so that the best for a rival is quick to find."""
-
-    def __init__(self, ways: list[Settled], totals: list[Counter[str]]) -> None:
-        self.ways, self._totals = ways, totals
-        self.ways_by_target: dict[str, list[int]] = {}
-        for place, way_totals in enumerate(totals):
-            for seat in way_totals:
-                self.ways_by_target.setdefault(seat, []).append(place)
-        self._ranked: dict[tuple[str, ...], list[int]] = {}  # by `against`: the ways, least for them first
-
-    def best_way(self, rival: str, against: tuple[str, ...]) -> Settled:
-        """Return the first way that most favours the rival against those players."""
-        totals = self._totals
-        if against not in self._ranked:
-            self._ranked[against] = sorted(
-                range(len(totals)), key=lambda at: -_margin(totals[at], "", against)
-            )
-        without_the_rival = (place for place in self._ranked[against] if rival not in totals[place])
-        places = sorted([*self.ways_by_target.get(rival, ()), *islice(without_the_rival, 1)])
-        return self.ways[max(places, key=lambda place: _margin(totals[place], rival, against))]
-
-
-def _margin(totals: Counter[str], rival: str, against: Sequence[str]) -> int:
-    return totals.get(rival, 0) - sum(total for seat, total in totals.items() if seat in against)
-
-
-def _totals_by_way(today: SecretDay, ways: list[Settled]) -> list[Counter[str]]:
-    """Return the totals for each of one voter's ways, if nobody else voted and they never voted again."""
-    public = replace(today.public, day=replace(today.public.day, closed=False))
-    public = replace(public, rules=replace(public.rules, hammer=False))
-    ballots = {ballot for way in ways for ballot in way}
-    seats = {ballot.seat for ballot in ballots}
-    until = max(map(today.events.index, ballots), default=-1) + 1
-    events = [e for e in today.events[:until] if not isinstance(e, Ballot) or e.seat in seats]
-    # A later death or reset may undo the vote, but a hammer can come before that.
-    if not today.public.rules.hammer:
-        events += (e for e in today.events[until:] if not isinstance(e, Ballot))
-    alone = replace(today, public=public, events=events)
-    return [decide(alone, way).totals for way in ways]
+        votes = [way for way in voter.ways if any(isinstance(choice, str) for choice in way.values())]
+        yield from (way for way in voter.ways if way not in votes[1:])

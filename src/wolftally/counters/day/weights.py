@@ -81,6 +81,8 @@ class Weights:
                 totals[target] += sign
 
     def totals(self, votes: Mapping[str, str]) -> Counter[str]:
+        if not self.effects:
+            return Counter(votes.values())
         totals: Counter[str] = Counter()
         self._add(totals, self.parts(votes))
         return totals

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from typing import Any
 
 import tomlkit
@@ -34,7 +35,9 @@ def toml_item(value: Any) -> Item:
 
 
 def toml_value(value: Any) -> str:
-    return toml_item(value).as_string()
+    if isinstance(value, dict):  # a day can have thousands of rulings to offer, and tomlkit is slow
+        return f"{{ {', '.join(f'{_key(key)} = {toml_value(item)}' for key, item in value.items())} }}"
+    return _plain_value(value) if isinstance(value, str | int) else toml_item(value).as_string()
 
 
 def toml_line(key: str, value: Any) -> str:
@@ -42,5 +45,14 @@ def toml_line(key: str, value: Any) -> str:
     item = toml_item(value)
     if isinstance(item, tomlkit.items.Array) and len(key) + len(item.as_string()) > WIDTH:
         item.multiline(True)
-    written_key = key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else toml_value(key)
-    return f"{written_key} = {item.as_string()}"
+    return f"{_key(key)} = {item.as_string()}"
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _plain_value(value: str | int) -> str:
+    return toml_item(value).as_string()
+
+
+@lru_cache(maxsize=256)
+def _key(key: str) -> str:
+    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _plain_value(key)

@@ -146,7 +146,9 @@ class Option(Struct, frozen=True):
     label: str
     target: str | None
     ruling: str  # the edit's value, to paste into the game file
-    outcome: str | None  # with the other doubts as they stand; None in the public view
+    outcome: (
+        str | None
+    )  # with the other doubts as they stand; None in the public view, or if it was not tried
     edit: Edit | None = None  # None in a tally that was archived by release 0.1.0
 
 
