@@ -139,3 +139,22 @@ def test_a_poll_tells_the_gm_alone_when_a_prod_falls_due(game):
     news = game.poll("--gm")
     assert ("Ada is due a prod" in news, "Gus is due" in news) == (True, False)
     assert game.is_quiet()
+
+
+@pytest.mark.parametrize("words", ["Ada is V/LA until Monday.", "Ada and Bram will be on VLA until May 5"])
+def test_the_gms_word_on_an_absence_holds_back_the_prod(words):
+    players = activity(f"day 1; {GM}: {words}", 60)
+    assert (players["Ada"].away, players["Ada"].prod_due, players["Cleo"].prod_due) == (True, False, True)
+
+
+@pytest.mark.parametrize(
+    ("words", "asks"),
+    [
+        ("Ada has been prodded.", False),
+        ("Ada is V/LA until Friday.", False),
+        ("Ada has been prodded and removed.", True),
+    ],
+)
+def test_a_notice_on_attendance_alone_raises_no_question(words, asks):
+    result = tally(f"day 1; Ada -> Bram; {GM}: {words}; Bram Cleo -> Gus; Dov -> Esme", "majority")
+    assert bool(result.questions) == asks

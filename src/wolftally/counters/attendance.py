@@ -1,7 +1,7 @@
 """Works out each living player's activity on one day: their posts, their absence and their prods."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 
 from msgspec import Struct
@@ -22,6 +22,7 @@ class Attendance(Struct, frozen=True):
     roster: Roster
     posts: Sequence[Post]
     declarations: Sequence[Declaration]
+    told: Mapping[str, Declaration]  # by player: the latest absence of theirs that a GM has posted
     prods: Sequence[tuple[str, Post]]  # each name that a GM's post tells of prodding, with that post
     now: datetime | None
 
@@ -51,9 +52,7 @@ class _DayOfActivity:
 
     def of(self, name: str, posts: list[Post]) -> PlayerActivity:
         tally, last = self._tally, posts[-1] if posts else None
-        declared = next(
-            (self._declarations[p.id] for p in reversed(posts) if p.id in self._declarations), None
-        )
+        declared = self._latest_declaration(name, posts)
         until = _end_of(declared) if declared else None
         is_away = self._is_away(name, declared, until, posts)
         due_at = None if is_away and not until else self._prod_due_at(name, last, until)
@@ -74,9 +73,17 @@ class _DayOfActivity:
             away=is_away,
             away_until=until if is_away else None,
             away_post=declared.post.number if declared and is_away else None,
-            away_words=declared.words if declared and is_away else "",
+            away_words=declared.words if declared and is_away and declared.post in posts else "",
             away_is_excused=is_away and name in tally.absent,
         )
+
+    def _latest_declaration(self, name: str, posts: list[Post]) -> Declaration | None:
+        own = next((self._declarations[p.id] for p in reversed(posts) if p.id in self._declarations), None)
+        told = None if name in self._tally.absent else self._attendance.told.get(name)
+        # A GM often repeats what the player has declared, and may leave its end out.
+        if not told or (own and (own.post.number > told.post.number or not _end_of(told))):
+            return own
+        return told
 
     def _is_away(
         self, name: str, declared: Declaration | None, until: datetime | None, posts: list[Post]
@@ -100,7 +107,7 @@ class _DayOfActivity:
         if days := absence.game_days:
             return days[0] <= tally.day <= days[1]
         # A plain word that gives no end may be a passing remark, so it holds only until the next post.
-        return declared.post is posts[-1] and declared.post.number >= tally.opens
+        return declared.post.number >= max([tally.opens, *(post.number for post in posts[-1:])])
 
     def _prod_due_at(self, name: str, last: Post | None, away_until: datetime | None) -> datetime | None:
         if not self._prod_after or self._tally.status != "open":

@@ -125,15 +125,16 @@ class Replay:
 
     @cached_property
     def _attendance(self) -> "Attendance":
-        from ..parsers.attendance import read_declarations, read_prods
+        from ..parsers.attendance import read_declarations, read_prods, read_told_absences
         from .attendance import Attendance
 
         posts, by_gm = self.thread.posts, self.schedule.gm
         declarations = read_declarations((post for post in posts if post.id not in by_gm), self.said)
-        names = (name for names in self.roster.seats.values() for name in names)
-        prods = read_prods((post for post in posts if post.id in by_gm), names)
+        names = [name for names in self.roster.seats.values() for name in names]
+        gm_posts = [post for post in posts if post.id in by_gm]
+        prods, told = list(read_prods(gm_posts, names)), dict(read_told_absences(gm_posts, names))
         now = min(filter(None, (self.now, self.thread.read_at))) if self.now else None
-        return Attendance(self.game, self.roster, posts, list(declarations), list(prods), now)
+        return Attendance(self.game, self.roster, posts, list(declarations), told, prods, now)
 
     def _for_showing(self, tally: Tally) -> Tally:
         """Return the tally with the GM's note, and with what the game's own layout needs to show it."""

@@ -1,4 +1,4 @@
-"""Finds in plain words what bears on a player's activity: their own absence, and the GM's prods."""
+"""Finds in plain words what bears on a player's activity: their absence, and the GM's prods."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -7,7 +7,7 @@ from ..data.posts import Post
 from ..data.speech import Declaration, PlayersPost
 from .markup.size_limits import read_post
 from .negation import NEGATION
-from .statements.sentences import LONGEST_SHOWN, sentences_of
+from .statements.sentences import LONGEST_SHOWN, is_on_attendance, sentences_of
 from .tallies.listing import Directory, post_lines
 from .votes.absences import read_absence
 
@@ -68,6 +68,18 @@ def read_prods(gm_posts: Iterable[Post], names: Iterable[str]) -> Iterator[tuple
     """Yield each name that a GM's post tells of prodding, with that post."""
     directory = Directory(names)
     return ((name, post) for post in gm_posts for name in prodded_in(post, directory))
+
+
+def read_told_absences(gm_posts: Iterable[Post], names: Iterable[str]) -> Iterator[tuple[str, Declaration]]:
+    """Yield each name of which a GM's post says "is V/LA", with the absence that it gives."""
+    directory = Directory(names)
+    for post in (post for post in gm_posts if _MAY_BE_AWAY.search(post.html)):
+        lines = read_post(post_lines, post, post.html)
+        for sentence in (each for line in lines for each in sentences_of(_SHORT_MONTH.sub(r"\1", line.text))):
+            if (word := _ABSENCE.search(sentence)) and is_on_attendance(sentence, directory):
+                words = sentence[word.start() :]
+                told = Declaration(post, words, read_absence(words, post.time), is_bold=False)
+                yield from ((part.text, told) for part in directory.split(sentence) if part.kind == "name")
 
 
 def declared_absence(post: Post) -> str | None:

@@ -36,7 +36,9 @@ def quiet(game: HeldGame) -> str:
     return render_template(
         "quiet.html",
         due=[each for each in players if each.prod_due],
-        unexcused=[each for each in players if punishes_misses and each.away and not each.away_is_excused],
+        unexcused=[
+            each for each in players if punishes_misses and each.away_words and not each.away_is_excused
+        ],
     )
 
 

@@ -36,7 +36,7 @@ from .deaths import MAY_TELL_OF_A_DEATH, read_deaths, read_listed_dead
 from .own_words import own_words
 from .phases import MAY_NAME_A_PHASE, read_announcement, with_english_phases
 from .resets import MAY_TELL_OF_A_RESET, read_reset
-from .sentences import ANYONE, LONGEST_SHOWN, is_courtesy, marked, sentences_of
+from .sentences import ANYONE, LONGEST_SHOWN, is_courtesy, is_on_attendance, marked, sentences_of
 from .silences import read_silenced
 from .substitutes import MAY_TELL_OF_A_SUB, read_subs
 from .topics import NAME, chances_of
@@ -171,6 +171,7 @@ class GmReader:
         understood = {loose_key(claim.text) for claim in said.claims if _is_sure(claim)}
         sentences = (sentence for line in lines for sentence in sentences_of(line.text))
         loose = [each for each in sentences if loose_key(each) not in understood and not is_courtesy(each)]
+        loose = [each for each in loose if not is_on_attendance(each, self.directory)]
         if said.phase:
             loose = [each for each in loose if len(each.split()) > _LONGEST_HEADING]
         text = " ".join(loose)

@@ -19,6 +19,14 @@ _COURTESY = re.compile(
       | (?:please[ ])? (?: welcome (?:[ ]\S+)? | make[ ]\S+[ ](?:feel[ ])?welcome ) | have[ ]fun ) [\s.!]*""",
     re.I | re.X,
 )
+_NAMES = rf"{ANYONE}(?:[ ]?(?:,|&|,?[ ]and)?[ ]{ANYONE})*"
+_ON_ATTENDANCE = re.compile(
+    rf"""\W* (?: (?: prodding | (?:i[ ](?:have[ ])?)?prodded | prods?[ ]sent[ ]to ) [ ] {_NAMES}
+      | {_NAMES} [ ] (?: (?:has|have)[ ]been[ ]prodded | (?:has[ ])?picked[ ]up[ ]\w+[ ]prod )
+      | {_NAMES} [ ] (?: is | are | will[ ]be ) [ ] (?:on[ ])? v[ ]?/?[ ]?la
+        (?: [ ] (?:until|till?|through|from|for) (?:[ ][\w/.-]+){{1,4}} )? ) [\s.!]*""",
+    re.I | re.X,
+)
 
 
 def marked(line: str, directory: Directory) -> tuple[str, list[str]]:
@@ -48,3 +56,8 @@ def sentences_of(line: str) -> list[str]:
 def is_courtesy(sentence: str) -> bool:
     """Whether this is one of the stock sentences that may follow a set form and leave its meaning alone."""
     return bool(_COURTESY.fullmatch(sentence))
+
+
+def is_on_attendance(sentence: str, directory: Directory) -> bool:
+    """Whether the sentence only says that players have been prodded, or are away."""
+    return bool(_ON_ATTENDANCE.fullmatch(marked(sentence, directory)[0]))
