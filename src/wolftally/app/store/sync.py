@@ -84,11 +84,11 @@ def facts_of(mirror: Mirror) -> Facts:
 def under_another_file(facts: Facts, game: Game, pins: Sequence[Pin]) -> Facts:
     """Return the facts of the same posts under another version of the game file."""
     posts = facts.thread.posts
-    calls = facts.known_calls if vocabulary_of(game) == vocabulary_of(facts.game) else {}
+    calls = facts.known_calls if parsing_settings(game) == parsing_settings(facts.game) else {}
     return with_pins(replace(facts, game=game, known_calls=calls), pin_mentions(game, pins, posts, posts))
 
 
-def vocabulary_of(game: Game) -> tuple[object, ...]:
+def parsing_settings(game: Game) -> tuple[object, ...]:
     """Return the names and words of the game file that affect how a post is parsed."""
     newcomers = [sub.newcomer for sub in game.subs]
     rule_sets = [game.rules, *(later.rules for later in game.later_rules.values())]

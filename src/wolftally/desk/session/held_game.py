@@ -20,7 +20,7 @@ from ...app.loading.sources import facts_of_game
 from ...app.options import Options
 from ...app.polling.settings import check_live
 from ...app.store.stores import store_in_memory
-from ...app.store.sync import under_another_file, vocabulary_of
+from ...app.store.sync import parsing_settings, under_another_file
 from ...counters.replay import Replay
 from ...data.facts import Facts
 from ...data.game import Game
@@ -171,7 +171,7 @@ class HeldGame(OpenGame):
         if not (self.last_read and self.last_read.suits(game)):
             raise NotRead("The thread has not been read yet.")
         facts, last = self.last_read.facts_for(game), self._results.get("replay")
-        same_vocabulary = last and vocabulary_of(last.facts.game) == vocabulary_of(game)
+        same_vocabulary = last and parsing_settings(last.facts.game) == parsing_settings(game)
         if last and same_vocabulary and last.thread.posts == facts.thread.posts:
             return Replay(facts, last.reading)  # the posts need not be parsed again
         return Replay(facts, None)
