@@ -3,11 +3,9 @@
 import gzip
 import io
 import json
-import sys
 import zlib
 from collections.abc import Iterator
 from datetime import UTC, datetime, tzinfo
-from functools import partial
 from itertools import pairwise
 from operator import attrgetter
 from pathlib import Path
@@ -21,40 +19,31 @@ from ..errors import ThreadError
 from ..parsers.copies.revisions import revise
 from ..parsers.dates.zones import in_utc, place_in_order
 
-_decode = msgspec.json.Decoder(Post).decode
+_DECODER = msgspec.json.Decoder(Post)
+_BATCH = 100_000  # characters; decoding many lines at once is quicker
 
 
 def read_jsonl(path: Path, zone: tzinfo | None) -> Thread:
     """Return the file's thread. A post whose id appears again is taken to be a later version of itself."""
     by_id: dict[str, Post] = {}
-    size, last_line = 0, ""
-    for line_number, line in enumerate(_lines(path), 1):
-        size += len(line)
-        if len(line) > limits.PAGE_BYTES or size > limits.THREAD_BYTES or line_number > limits.THREAD_LINES:
-            raise ThreadError(
-                f"At line {line_number:,}, {path} passes the limit of {limits.PAGE_BYTES:,} characters in a "
-                f"line, {limits.THREAD_BYTES:,} in all or {limits.THREAD_LINES:,} lines. Check that it is a "
-                "thread."
-            )
-        try:
-            post = _decode(line)
-        except (ValueError, msgspec.DecodeError, RecursionError):
-            if not line.strip():
-                continue
-            post = _decode_loosely(line, f"Line {line_number} of {path}")
-        last_line = line
-        # Nothing else holds the post yet, so it is changed in place: a copy costs as much as decoding.
-        if not post.id:
-            force_setattr(post, "id", str(post.number))
-        force_setattr(post, "author", sys.intern(post.author.strip()))
-        by_id[post.id] = revise(by_id[post.id], post) if post.id in by_id else post
+    authors: dict[str, str] = {}  # each name as typed, with the one tidied string that all its posts share
+    last_lines = ""
+    for first_line, lines in _batches(path):
+        last_lines = last_lines if lines.isspace() else lines
+        for post in _posts_in(lines, first_line, path):
+            # Nothing else holds the post yet, so it is changed in place: a copy costs as much as decoding.
+            if not post.id:
+                force_setattr(post, "id", str(post.number))
+            author = authors.get(post.author) or authors.setdefault(post.author, post.author.strip())
+            force_setattr(post, "author", author)
+            by_id[post.id] = revise(by_id[post.id], post) if post.id in by_id else post
     posts = sorted(by_id.values(), key=attrgetter("number"))
     _refuse_shared_numbers(posts, path)
     try:
         _settle_times(posts, zone)
     except OverflowError:
         raise ThreadError(f"{path} holds a time that is out of range. Correct it or leave it out.") from None
-    return Thread(posts, read_at=_read_at(last_line, path))
+    return Thread(posts, read_at=_read_at(last_lines.rstrip().rpartition("\n")[2], path))
 
 
 def _read_at(last_line: str, path: Path) -> datetime | None:
@@ -67,14 +56,45 @@ def _read_at(last_line: str, path: Path) -> datetime | None:
     return moment and in_utc(moment, UTC)
 
 
-def _lines(path: Path) -> Iterator[str]:
+def _batches(path: Path) -> Iterator[tuple[int, str]]:
+    """Yield the file's text in runs of whole lines, each with the number of its first line."""
+    line_number, size = 1, 0
+    for lines in _runs_of_lines(path):
+        size, next_number = size + len(lines), line_number + lines.count("\n")
+        last_length = len(lines) - lines.rfind("\n", 0, -1) - 1
+        if (
+            last_length > limits.PAGE_BYTES
+            or size > limits.THREAD_BYTES
+            or next_number - 1 > limits.THREAD_LINES
+        ):
+            raise ThreadError(
+                f"By line {next_number:,}, {path} passes the limit of {limits.PAGE_BYTES:,} characters in a "
+                f"line, {limits.THREAD_BYTES:,} in all or {limits.THREAD_LINES:,} lines. Check that it is a "
+                "thread."
+            )
+        yield line_number, lines
+        line_number = next_number
+
+
+def _posts_in(lines: str, first_line: int, path: Path) -> list[Post]:
+    try:
+        return _DECODER.decode_lines(lines)
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        numbered = enumerate(lines.split("\n"), first_line)
+        return [
+            _decode_loosely(line, f"Line {number} of {path}") for number, line in numbered if line.strip()
+        ]
+
+
+def _runs_of_lines(path: Path) -> Iterator[str]:
     with path.open("rb") as file:
         stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
         try:
             # Windows PowerShell writes UTF-16 when output is sent to a file.
             encoding = json.detect_encoding(stream.peek(4)[:4])
             text = io.TextIOWrapper(stream, encoding)
-            yield from iter(partial(text.readline, limits.PAGE_BYTES + 1), "")
+            while start := text.read(_BATCH):
+                yield start + text.readline(limits.PAGE_BYTES + 1)
         except UnicodeError:
             raise ThreadError(f"{path} is not UTF-8 text. Save it again with the encoding UTF-8.") from None
         except (EOFError, zlib.error, gzip.BadGzipFile):

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from ...data.game import Game
-from ...data.names import name_key
 from ...data.posts import Post
 from ...data.roster import Roster
 from ...data.speech import NO_LYNCH, Call, PlayersPost
@@ -23,14 +22,12 @@ def vocabulary_of(game: Game) -> Vocabulary:
 def read_players_posts(
     game: Game, posts: Iterable[Post], known: Mapping[str, tuple[Call, ...]] | None = None
 ) -> Iterator[PlayersPost]:
-    """Yield the players' posts that hold a call in any revision, or may have held one before an edit.
+    """Yield those of the posts that hold a call in any revision, or may have held one before an edit.
 
     `known` has the calls of posts that were read already, by post id.
     """
-    vocabulary, gms, known = vocabulary_of(game), {name_key(name) for name in game.gm}, known or {}
+    vocabulary, known = vocabulary_of(game), known or {}
     for post in posts:
-        if name_key(post.author) in gms:
-            continue
         if (calls := known.get(post.id)) is None:
             calls = read_calls(post.html, vocabulary)
         earlier = [read_calls(old.html, vocabulary) for old in post.earlier] if post.earlier else ()
