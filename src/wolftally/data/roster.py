@@ -54,12 +54,12 @@ class Roster:
                     key.fail(f'"{typed}" is a player or a GM already. An account posts for one seat.')
                 self._seats[account], self._extra_accounts[account] = [(-1, seat)], seat
 
-    @property
+    @cached_property
     def seats(self) -> dict[str, list[str]]:
         """Each seat's occupants, in order."""
         return {seat: [name for _, name in held] for seat, held in self._occupants.items()}
 
-    @property
+    @cached_property
     def joined(self) -> dict[str, int]:
         """The post from which each substitute plays."""
         return {name: since for held in self._occupants.values() for since, name in held[1:]}

@@ -20,6 +20,9 @@ class DayLists:
         posts = evidence.gm_posts(*activity.rest_of_day(opening))
         self._posts = [said for said in posts if said.post is not evidence.first_post and not said.retracted]
         self._first_vote, self._roster = activity.first_vote[day], activity.roster
+        self._seats: dict[
+            int, frozenset[str | None]
+        ] = {}  # by the id of a listing, which its post keeps alive
 
     def _read(self, posts: Sequence[GmPost]) -> Iterator[tuple[Post, Listing]]:
         for said in posts[:LOOK_THROUGH]:
@@ -43,9 +46,12 @@ class DayLists:
     def last(self) -> list[tuple[Post, Listing]]:
         return list(islice(self._read(self._posts[::-1]), SAMPLE))
 
-    def seats(self, listing: Listing) -> set[str | None]:
+    def seats(self, listing: Listing) -> frozenset[str | None]:
         """Return the seats that the list names. None stands for a name that fits no seat."""
-        return {self._roster.seat_named(name, listing.post) for name in listing.names}
+        if (seats := self._seats.get(id(listing))) is None:
+            named = (self._roster.seat_named(name, listing.post) for name in listing.names)
+            seats = self._seats[id(listing)] = frozenset(named)
+        return seats
 
     def by_the_gm_has(self, seat: str, lists: Sequence[tuple[Post, Listing]]) -> bool | None:
         """Answer as `has` does, but without pasted counts, which only repeat what wolftally assumed."""

@@ -28,7 +28,8 @@ class MorningCheck:
         # An order has brought these players back, but the GM's list of the living still lacks them.
         self._not_back = sorted(told.unlisted.keys() & state.alive - at_dusk - self._settled)
         asked = {death.seat for death in self._deaths if death.question}
-        self._dead_but_listed = [s for s in told.listed if s in state.fates.keys() - self._settled - asked]
+        unsettled_dead = state.fates.keys() - self._settled - asked
+        self._dead_but_listed = [seat for seat in told.listed if seat in unsettled_dead]
 
     @property
     def dead(self) -> list[str]:

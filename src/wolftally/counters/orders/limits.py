@@ -82,8 +82,9 @@ def spared(state: State, seat: str, ability: Ability) -> set[str]:
 def _outlives_sender(state: State, order: Order, ability: Ability, cycle: int) -> bool:
     """Whether this is a pack's order whose sender died that day and has a living packmate."""
     fate = state.fates[order.by]
-    has_packmate = not state.knows_roles or bool(teams.crew(state, order.by, ability) & state.alive)
-    return ability.belongs_to_pack and (fate.phase, fate.cycle) == ("day", cycle) and has_packmate
+    if not ability.belongs_to_pack or (fate.phase, fate.cycle) != ("day", cycle):
+        return False
+    return not state.knows_roles or bool(teams.crew(state, order.by, ability) & state.alive)
 
 
 def _bad_target(state: State, order: Order, ability: Ability) -> str | None:
