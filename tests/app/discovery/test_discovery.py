@@ -148,6 +148,28 @@ def test_substitutes_by_the_gms_word_or_by_the_tallies():
         assert found.tally().votes["Hana"] == "Ada" and len(found.game.players) == 7
 
 
+@pytest.mark.parametrize("order", ["Hana, Ivo", "Ivo, Hana"])
+def test_two_substitutes_in_one_tally_each_get_the_seat_whose_vote_they_keep(order):
+    new, other = order.split(", ")
+    before = "Moth: Vote count<br>Cleo (2): Ada, Dov<br>Gus (1): Finn<br>Not voting: Bram, Cleo, Esme, Gus"
+    after = (
+        f"Moth: Vote count<br>Gus (1): {other}<br>Cleo (2): Ada, {new}<br>Not voting: Bram, Cleo, Esme, Gus"
+    )
+    script = f"{DAY_ONE}; {before}; Hana: Hello; Ivo: Hello; {after}"
+    subs = assumed(f"{script}; Hana Ivo -> Ada").game.subs
+    assert {sub.out: sub.newcomer for sub in subs} == {"Dov": new, "Finn": other}
+
+
+def test_two_substitutes_in_one_tally_go_by_whom_the_gm_named_together():
+    count = "Moth: Vote count<br>Cleo (3): Ada, Bram, Dov<br>Not voting: Cleo, {}, Gus"
+    told = "Moth: Finn's slot: filled by Hana, with thanks!"
+    script = (
+        f"{DAY_ONE}; {count.format('Esme, Finn')}; {told}; Hana: Hi; Ivo: Hi; {count.format('Hana, Ivo')}"
+    )
+    subs = assumed(f"{script}; Hana Ivo -> Ada").game.subs
+    assert {sub.out: sub.newcomer for sub in subs} == {"Finn": "Hana", "Esme": "Ivo"}
+
+
 def test_an_account_that_the_tallies_call_something_else():
     tally = "Moth: Vote count<br>Cleo (2): Ada, Quill<br>Not voting: Cleo, Dov"
     game = assumed(f"Moth: <b>Day 1</b>; Cleo: Hi; Dov: Hi; Ada Bram -> Cleo; {tally}; {tally}").game

@@ -66,3 +66,21 @@ def test_a_deleted_opening_stands_only_after_the_days_close(before, days):
     posts = posts_from(f"day 1; Ada -> Gus; {before}; day 2; Bram -> Dov")
     posts[3] = replace(posts[3], deleted=True)
     assert list(opens(posts)) == days
+
+
+def test_a_skipped_number_lets_loose_words_about_the_leader_close_the_day():
+    script = (
+        "day 1; Ada Bram Cleo -> Gus; Moth: Gus was a <b>Villager</b>!; Moth: Finn has died.;"
+        " Ada Bram Cleo Esme -> Dov; Moth: Dov was lynched.; day {0}; Ada Bram -> Esme; night {0}"
+    )
+    assert opens(script.format(3)) == {1: 1, 2: 6, 3: 12}
+    assert [each.lynched for each in replay(script.format(3)).tallies()] == [("Gus",), ("Dov",), ("Esme",)]
+
+
+def test_the_leaders_silence_bears_out_a_lynch_that_is_told_among_other_words():
+    told = "Moth: The bell rang twice. Gus has been lynched."
+    second = "; ".join(["Ada Bram Cleo Esme -> Dov", *["Ada: Hm."] * 20])
+    days = replay(
+        f"day 1; Ada Bram Cleo -> Gus; {told}; Moth: Finn was killed last night.; {second}"
+    ).tallies()
+    assert [(each.day, each.lynched) for each in days] == [(1, ("Gus",)), (2, ())]

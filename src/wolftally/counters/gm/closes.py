@@ -4,7 +4,7 @@ from ...data.statements import GmPost
 from .day_search import DaySearch
 from .evidence import END, FEWEST_VOTERS
 from .questions import Question, either, ignoring, setting
-from .signs import closes_later, ends_the_game, tells_of_night
+from .signs import closes_later, ends_the_game, opens_a_day, tells_of_night
 
 
 def closes_the_day(search: DaySearch, said: GmPost) -> bool:
@@ -13,6 +13,7 @@ def closes_the_day(search: DaySearch, said: GmPost) -> bool:
         or search.tells_the_lynch(said)
         or _tells_of_the_morning(search, said)
         or _calls_the_night(search, said)
+        or _comes_before_a_skipped_day(search, said)
     )
 
 
@@ -29,6 +30,23 @@ def _tells_of_the_morning(search: DaySearch, said: GmPost) -> bool:
     is_plain = said.phase or any(death.confidence == "sure" for death in said.deaths)
     has_stopped = search.deadline.has_passed(post) or evidence.gm_posts(votes[-1].post, post.number)
     return bool(is_plain or has_stopped) and tells_of_night(evidence, said, search.day)
+
+
+def _comes_before_a_skipped_day(search: DaySearch, said: GmPost) -> bool:
+    """Whether the post seems to tell of the leader's death, and the GM's next day skips a number.
+
+    A day must then have closed unannounced, so loose words are enough.
+    """
+    evidence, post = search.evidence, said.post.number
+    if not (named := {death.name for death in said.deaths if death.cause != "other"}):
+        return False
+    opening = next(filter(opens_a_day, evidence.gm_posts(post + 1)), None)
+    if not (opening and opening.phase and (opening.phase.number or 0) > search.day + 1):
+        return False
+    votes = evidence.votes_in(post, opening.post.number)
+    voters, targets = {vote.voter for vote in votes}, {evidence.target_of(vote.typed) for vote in votes}
+    gone = (named & evidence.leaders(evidence.votes_in(search.start, post))) - voters - targets
+    return bool(gone) and len(voters) >= FEWEST_VOTERS
 
 
 def _calls_the_night(search: DaySearch, said: GmPost) -> bool:

@@ -1,7 +1,5 @@
 """Promotes a likely death to a sure one where the players' own posts bear it out."""
 
-from collections import Counter
-
 from msgspec.structs import replace
 
 from ...data.statements import DeathNotice, GmPost
@@ -30,21 +28,20 @@ def with_deaths_borne_out(evidence: Evidence) -> Evidence:
 def _is_borne_out(evidence: Evidence, said: GmPost, death: DeathNotice, day_began: int) -> bool:
     if death.confidence != "likely":
         return False
-    if death.cause != "other" and _ends_the_voting_on(evidence, said, death.name, day_began):
+    is_silent = _falls_silent(evidence, death, said)
+    if death.cause != "vote" and is_silent:
         return True
-    # Silence shows that a player is dead, and not that it was by the vote.
-    return death.cause != "vote" and _falls_silent(evidence, death, said)
+    # Silence shows that a player is dead. Only the voting shows that it was by the vote.
+    moves_on = is_silent or any(each.phase for each in (said, *evidence.gm_posts(said.post.number + 1)[:1]))
+    return death.cause != "other" and moves_on and _ends_the_voting_on(evidence, said, death.name, day_began)
 
 
 def _ends_the_voting_on(evidence: Evidence, said: GmPost, name: str, day_began: int) -> bool:
-    """Whether the player leads the vote at this post, the voting stops, and the GM moves the game on."""
+    """Whether the player leads the vote at this post, and the voting stops until the GM's next post."""
     post = said.post.number
-    votes = {vote.voter: evidence.target_of(vote.typed) for vote in evidence.votes_in(day_began, post)}
-    totals = Counter(votes.values())
     following = evidence.gm_posts(post + 1)[:1]
     late = () if said.opens_day else evidence.voters(post, following[0].post.number if following else END)
-    moves_on = any(each.phase for each in (said, *following))
-    return moves_on and len(late) < FEWEST_VOTERS and totals[name] == max(totals.values(), default=-1)
+    return len(late) < FEWEST_VOTERS and name in evidence.leaders(evidence.votes_in(day_began, post))
 
 
 def _falls_silent(evidence: Evidence, death: DeathNotice, said: GmPost) -> bool:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Container, Iterator
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, product
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -87,14 +87,30 @@ class Handovers:
         last = {name: place for place, (_, each) in lists for name in each.names}
         dead = {each.name for said in self._evidence.gm for each in said.deaths if each.confidence == "sure"}
         for (place, (_, before)), (_, (post, after)) in pairwise(lists):
+            gone = [name for name in before.names if last[name] == place and name not in dead]
+            entering = [name for name in after.names if first[name] == place + 1]
+            # A name that never posts and stands in one list alone is a typo.
+            newcomers = [name for name in entering if self.posts_by(name) or last[name] != first[name]]
             # Overnight the dead leave the lists too, and the lynched player had the most votes.
             votes = Counter(before.votes.values())
-            gone = [name for name in before.names if last[name] == place and name not in dead]
-            gone.sort(key=lambda name: votes[name])
-            for new in (name for name in after.names if first[name] == place + 1):
-                is_a_typo = not self.posts_by(new) and last[new] == first[new]
-                if not is_a_typo:
-                    yield from (Handover(out, new, post, stated=False) for out in gone)
+            pairs = list(product(newcomers, sorted(gone, key=lambda name: votes[name])))
+            if len(newcomers) > 1:
+                pairs.sort(key=lambda pair: -self._signs_of_one_seat(pair[0], pair[1], before, after))
+            yield from (Handover(out, new, post, stated=False) for new, out in pairs)
+
+    def _signs_of_one_seat(self, newcomer: str, out: str, before: Listing, after: Listing) -> int:
+        """Count the signs that a newcomer to a list has the seat of a player who was in the list before.
+
+        A seat keeps its own vote and the votes against it, and the GM may have named the two together.
+        """
+        keeps_the_vote = out in before.votes and before.votes[out] == after.votes.get(newcomer)
+        followers = (voter for voter, target in before.votes.items() if target == out)
+        between = self._evidence.gm_posts(before.post + 1, after.post)
+        return (
+            keeps_the_vote
+            + sum(after.votes.get(voter) == newcomer for voter in followers)
+            + any({out, newcomer} <= said.people().keys() for said in between)
+        )
 
     def named_together(self, start: int | None, seated: Container[str] | None) -> Iterator[Handover]:
         """Yield each stranger who starts to vote after the GM has named them beside a player who stops.
