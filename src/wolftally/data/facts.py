@@ -19,6 +19,7 @@ class Facts(Struct, frozen=True):
     notes: tuple[str, ...] = ()  # for the GM: what was assumed, how old a copy is
     recorded: tuple[Tally, ...] = ()  # an archive's tallies, which are shown in place of a recount
     withheld: bool = False  # the archive lacks the game's roles, orders and seed
+    inferred: bool = False  # there is no game file, so the GM, the players and the rules were guessed
     # The calls in posts that have been read already, by the post's id.
     known_calls: Mapping[str, tuple[Call, ...]] = {}
     unsure_numbers: tuple[UnsureNumber, ...] = ()

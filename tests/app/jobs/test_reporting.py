@@ -48,6 +48,30 @@ def test_a_site_has_an_index_and_a_page_for_each_game_and_player(shelf):
     assert "lynched on day 1" in words(pages[player_path("Gus")])
 
 
+def test_the_site_counts_a_games_votes_as_stats_does(shelf):
+    shelf.add(shelf.game(f"day 1; Onlooker -> Ada; {FEN.removeprefix('day 1; ')}"))
+    cells = html.fromstring(site_of(shelf)["index.html"]).xpath('//*[@id="games"]//td/text()')
+    assert cells[-1] == table(shelf, "games")[0]["votes"] == "4"
+
+
+def test_the_index_lists_the_players_from_a_to_z(shelf):
+    shelf.add(shelf.game(FEN, toml='players = ["Gus", "ada", "Bram", "Dov", "Åke", "9lives"]'))
+    index = html.fromstring(site_of(shelf)["index.html"])
+    groups = {
+        letter.text: index.get_element_by_id(letter.get("href")[1:]).xpath(".//a/text()")
+        for letter in index.find_class("letters")[0].iter("a")
+    }
+    assert groups == {"#": ["9lives"], "A": ["ada", "Åke"], "B": ["Bram"], "D": ["Dov"], "G": ["Gus"]}
+
+
+def test_a_skipped_day_is_remarked_on_by_the_archive_the_index_and_the_report(shelf):
+    archived = shelf.add(shelf.game(f"{FEN}; day 3; Ada Bram -> Dov; night 3"))
+    assert "No post opens day 2" in archived.output
+    pages = {path.partition("/")[0]: words(page) for path, page in site_of(shelf).items()}
+    assert "No post opens day 2" in pages["index.html"]
+    assert "No post was found that opens day 2" in pages["games"]
+
+
 def test_every_link_leads_somewhere_whatever_the_names(shelf):
     cast = f'players = {json.dumps([*PLAYERS, *ODD], ensure_ascii=False)}\ntitle = "../<i>con"\n'
     shelf.add(shelf.game(toml=cast + 'subs = [{ out = "Gus", in = "Hale", post = 11 }]'))

@@ -1,6 +1,7 @@
 """The geometry of a day's charts."""
 
 from datetime import timedelta
+from itertools import combinations
 
 import pytest
 from hypothesis import given
@@ -54,15 +55,25 @@ def test_any_length_of_day_has_a_readable_number_of_labels(span):
     assert 2 <= len(ticks) <= 16 and all(0 <= tick.x <= 100 for tick in ticks)
 
 
-def test_the_lead_changes_only_when_someone_else_has_it_alone():
+def test_the_lead_is_taken_or_won_back_when_a_tie_is_broken():
     chart = chart_of(posts_from("day 1; Ada -> Bram; Bram -> Ada; Cleo -> Bram; Dov Esme -> Ada"))
     assert [(lead.since.post, lead.leaders, lead.taken) for lead in chart.leads] == [
         (2, ("Bram",), False),
         (3, ("Bram", "Ada"), False),
-        (4, ("Bram",), False),
+        (4, ("Bram",), True),
         (5, ("Bram", "Ada"), False),
         (6, ("Ada",), True),
     ]
+    assert [lead.since.post for lead in chart.leads if lead.won_back] == [4]
+
+
+@given(st.lists(st.tuples(st.sampled_from(PLAYERS), st.sampled_from(PLAYERS[:3])), min_size=1, max_size=60))
+def test_marks_keep_apart_and_cover_every_change_of_leader(votes):
+    chart = chart_of(posts_from("; ".join(["day 1", *(f"{voter} -> {on}" for voter, on in votes)])))
+    marks = chart.marks()
+    assert all(abs(a.x - b.x) >= 8 or abs(a.y - b.y) >= 9 for a, b in combinations(marks, 2))
+    marked = sorted(lead.since.post for mark in marks for lead in mark.leads)
+    assert marked == [lead.since.post for lead in chart.leads if lead.taken]
 
 
 def test_a_reset_hands_the_lead_to_nobody():

@@ -56,7 +56,7 @@ def test_each_day_has_its_tally_chart_and_flags():
         "3 Cleo † lynched Ada #2 2 May 08:01 Bram #3 2 May 08:01 Dov #6 2 May 08:04"
     )
     assert "not-bold" in words(day)
-    described = day.find_class("plot")[0].get("aria-label")
+    described = day.find_class("plot")[0][0].get("aria-label")
     assert "Cleo: at most 3, at the end 3. Ada: at most 2, at the end 1." in described
     assert [words(figure.find_class("riders")[0]) for figure in day.find_class("make-up")] == [
         *("Ada Bram Dov", "Cleo Dov")
@@ -67,7 +67,7 @@ def test_each_day_has_its_tally_chart_and_flags():
 def test_a_player_can_be_followed_through_the_game():
     root = tree(GAME)
     assert words(follow(root, "Dov")).startswith(
-        "Dov Alive at the last count. Day 1 ended on Cleo , who was lynched "
+        "Dov Alive at the last count. Day 1 Cleo Day 2 not voting Day 1 ended on Cleo , who was lynched "
         "#5 2 May 08:03 votes Ada · 2nd on the wagon. "
         "#6 2 May 08:04 votes Cleo · 3rd on the wagon. It stands. "
         "Day 2 not voting"
@@ -178,7 +178,40 @@ def test_a_votes_link_lands_on_the_vote_and_in_no_closed_list():
     root = tree("day 1; Ada -> Bram; Ada: <b>Unvote</b><br><b>Vote Cleo</b><br>Vote Dov")
     (link,) = root.find_class("voters")[0].xpath('.//a[.="#3"]/@href')
     assert "votes Cleo" in words(root.get_element_by_id(link[1:]))
-    assert not root.xpath("//details//@id")
+    assert link[1:] not in root.xpath("//details//@id")
+
+
+def test_a_posts_row_has_all_of_its_moves_and_can_name_its_day_and_author():
+    root = tree("day 1; Ada: <b>Vote Bram</b> for the puns. Kidding,<br><b>Unvote</b>")
+    row = root.get_element_by_id("post-2-1")
+    assert "votes Bram" in words(row) and words(row).endswith("then unvotes")
+    assert row.xpath(".//@data-context") == ["Day 1: Ada"]
+
+
+def test_a_vote_that_a_post_repeats_is_listed_once():
+    root = tree("day 1; Ada: " + "<b>Vote Bram</b><br>" * 55)
+    for place in (follow(root, "Ada"), root.get_element_by_id("day-1")):
+        (row,) = place.find_class("rows")[-1]
+        assert "(55 times)" in words(row) and "It stands." in words(row)
+
+
+def test_a_mark_on_the_chart_leads_to_its_change_of_leader():
+    root = tree("day 1; Ada -> Bram; Bram -> Ada; Cleo -> Bram")
+    (link,) = root.find_class("plot")[0].xpath(".//a/@href")
+    assert words(root.get_element_by_id(link[1:])).endswith("1 Bram wins the lead back, with 2.")
+
+
+def test_with_no_game_file_no_result_is_called_final():
+    script = "day 1; Ada Bram -> Gus; Moth: Gus was lynched.; day 2; Ada Bram -> Dov; night 2"
+    facts = replay(script).facts
+
+    def badges(root):
+        return root.xpath('//*[@class="heading"]/span/text()')
+
+    official, guessed = (html.fromstring(page(Replay(replace(facts, inferred=b)))) for b in (False, True))
+    assert badges(official) == ["Final", "Final"] and "guesses" not in words(official.body)
+    assert badges(guessed) == ["As the GM announced", "Guessed"]
+    assert "This is not an official count." in words(guessed.body)
 
 
 def test_links_go_to_the_forum_or_else_within_the_page():
@@ -189,6 +222,8 @@ def test_links_go_to_the_forum_or_else_within_the_page():
     links = set(root.xpath("//a/@href"))
     assert {link for link in links if not link.startswith("#")} == {"https://forum.example/posts/2"}
     assert "#post-3-2" in links
+    assert set(root.xpath("//a[@target='_blank']/@href")) == {"https://forum.example/posts/2"}
+    assert not root.xpath("//a[starts-with(@href, 'http')][not(@target)]")
     assert {link[1:] for link in links if link.startswith("#")} <= set(root.xpath("//@id"))
 
 

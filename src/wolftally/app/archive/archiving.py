@@ -15,7 +15,7 @@ from ...data.facts import Facts
 from ...data.game import DayFacts, Game
 from ...data.gamefile.mentions import locate
 from ...data.posts import Post, Thread
-from ...data.results.tally import Tally
+from ...data.results.tally import Tally, skipped_days
 from ...data.storage.archive import game_files
 from ...data.storage.archive.games import GameEntry, Secrets, entries, new_name, save_entry
 from ...data.storage.archive.identity import find_game
@@ -118,7 +118,7 @@ class _GameWriter:
         self.warnings = facts.notes if is_game_file(source) else ()
         self.fallback_title = original.title if original else _title_from(source)
         self.now = datetime.now(UTC).replace(microsecond=0)
-        self.inferred = original.inferred if original else not is_game_file(source)
+        self.inferred = facts.inferred
         self.origin = _origin(source, facts.game)
         found = find_game(db, facts, self.origin, self.inferred)
         self.old = found[0] if found else None  # the game's entry from an earlier run
@@ -233,6 +233,8 @@ class _GameWriter:
             yield "no vote counts"
         elif entry.inferred and any(facts.opens is not None for facts in self.facts.game.day.values()):
             yield "no post announces a day"
+        if skipped := skipped_days(tallies):
+            yield f"no post opens {day_list(skipped)}"
         if unsettled := [tally.day for tally in tallies if tally.status == "needs-ruling"]:
             yield f"a ruling is needed on {day_list(unsettled)}"
         if tallies and tallies[-1].status == "open":
@@ -262,6 +264,10 @@ class _GameWriter:
         notes += (
             f"Day {day} now counts differently. The view recounts keeps the first outcome beside the new."
             for day in recounted
+        )
+        notes += (
+            f"No post opens day {day}, so its votes may be counted in another day."
+            for day in skipped_days(tallies)
         )
         notes += (f"Day {t.day} still needs a ruling." for t in tallies if t.status == "needs-ruling")
         self.notes += (f"{entry.name}: {note}" for note in notes)

@@ -39,7 +39,7 @@ def read_facts(source: str, options: Options, from_day: int | None = 0) -> Facts
 
     thread = _read_bare_thread(source, options)
     game, assumptions = assume_game(thread, source, options.rules, options.timezone)
-    return Facts(game, thread, _clock(source), assumptions)
+    return Facts(game, thread, _clock(source), assumptions, inferred=True)
 
 
 def _read_bare_thread(source: str, options: Options) -> Thread:

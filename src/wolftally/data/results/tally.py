@@ -3,7 +3,9 @@
 Players go by the name of their seat's occupant at the day's last post.
 """
 
+from collections.abc import Sequence
 from datetime import datetime
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
@@ -229,3 +231,8 @@ class Explanation(Struct, frozen=True):
 
     days: tuple[Tally, ...]
     warnings: tuple[str, ...] = ()
+
+
+def skipped_days(tallies: Sequence[Tally]) -> list[int]:
+    """Return the days between the first of these tallies and the last that have no tally."""
+    return [day for before, after in pairwise(tallies) for day in range(before.day + 1, after.day)]

@@ -15,6 +15,7 @@ from .axis import Axis, day_axis, round_step
 
 _MOST_LINES = 5
 _MOST_LEVELS = 8
+_MARK_WIDTH, _MARK_HEIGHT = 8, 9  # the room that a mark takes on a phone's chart
 _LINE_SPACING = 1.2  # lines with equal votes lie this far apart, so that none hides another
 
 
@@ -55,7 +56,16 @@ class Lead(Struct):
     votes: int  # each leader's votes as the stretch begins
     start: float
     end: float
-    taken: bool  # a sole leader has taken over from a different sole leader
+    taken: bool  # a wagon has gone ahead alone, after a tie or another's lead
+    won_back: bool  # that wagon was also the last to lead alone
+
+
+class Mark(Struct, frozen=True):
+    """A numbered point on the chart. It stands for all the changes of leader that lie too close to it."""
+
+    x: float
+    y: float
+    leads: list[Lead]
 
 
 class Chart(Struct, frozen=True):
@@ -68,6 +78,18 @@ class Chart(Struct, frozen=True):
 
     def y(self, votes: int) -> float:
         return round(100 - 100 * votes / self.top, 1)
+
+    def marks(self) -> list[Mark]:
+        """Return the marks for the changes of leader, in order. Each stands at the last of its changes."""
+        marks: list[Mark] = []
+        for lead in reversed([lead for lead in self.leads if lead.taken]):
+            x, y = lead.start, self.y(lead.votes)
+            near = (m for m in marks[::-1] if m.x - x < _MARK_WIDTH and abs(m.y - y) < _MARK_HEIGHT)
+            if mark := next(near, None):
+                mark.leads.insert(0, lead)
+            else:
+                marks.append(Mark(x, y, [lead]))
+        return marks[::-1]
 
 
 def draw_chart(tally: Tally, posts: Sequence[Post]) -> Chart | None:
@@ -108,8 +130,11 @@ def _trace_wagons(history: Sequence[Change], axis: Axis) -> tuple[list[Course], 
         if leaders != (leads[-1].leaders if leads else ()):
             if leads:
                 leads[-1].end = x
-            taken = len(leaders) == 1 and last_sole_leader not in ((), leaders)
-            leads.append(Lead(leaders, change, most, x, axis.stop, taken))
+            won_back = leaders == last_sole_leader
+            # A leader who follows a spell with no votes, and led before it, took the lead from nobody.
+            is_contested = bool(leads and (leads[-1].leaders or not won_back))
+            taken = len(leaders) == 1 and is_contested
+            leads.append(Lead(leaders, change, most, x, axis.stop, taken, won_back))
             if len(leaders) == 1:
                 last_sole_leader = leaders
     for lead in leads:

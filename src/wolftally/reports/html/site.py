@@ -33,6 +33,8 @@ class GameRow(Struct, frozen=True):
     posts: int
     votes: int
     unsettled: list[int]  # the days that need a ruling
+    skipped: list[int]  # the days that no post opens
+    inferred: bool  # the game had no game file
     secret: bool  # the game's page holds secrets
 
 
@@ -74,6 +76,15 @@ class Player(Struct):
         return len({each.game.path for each in self.appearances})
 
     @property
+    def sort_name(self) -> str:
+        return unaccented(self.name).upper()
+
+    @property
+    def initial(self) -> str:
+        """The letter that the index lists the player under, or "#" for a name that starts otherwise."""
+        return self.sort_name[0] if re.match("[A-Z]", self.sort_name) else "#"
+
+    @property
     def days(self) -> list[DayRow]:
         return [day for each in self.appearances for day in each.days]
 
@@ -100,8 +111,10 @@ class Site:
             players=len(seats),
             days=len(story.tallies),
             posts=len(story.posts),
-            votes=sum(seat.votes.total() for seat in seats),
+            votes=sum(attempt.verb == "vote" for tally in story.tallies for attempt in tally.attempts),
             unsettled=[tally.day for tally in story.tallies if tally.status == "needs-ruling"],
+            skipped=story.skipped_days,
+            inferred=story.inferred,
             secret=story.secrets is not None,
         )
         page = game_page(story, player_path)
@@ -122,7 +135,7 @@ class Site:
         for player in self._players.values():
             page = render_template("player.html", player=player, partners=self._partners(player), **shared)
             yield player_path(player.name), page
-        players = sorted(self._players.values(), key=lambda player: (-player.games, player.name.casefold()))
+        players = sorted(self._players.values(), key=lambda player: (player.initial, player.sort_name))
         yield "index.html", render_template("index.html", games=self._games, players=players, **shared)
 
     def _count_pairs(self, voters: list[DayTurnout]) -> None:

@@ -8,11 +8,12 @@ from operator import attrgetter
 
 from ...counters.replay import Replay
 from ...data.posts import Post
-from ...data.results.tally import Attempt, Tally
-from ...data.results.turnout import counted
+from ...data.results.tally import Attempt, Tally, skipped_days
 from ..document import safe_url
+from ..wording import status_word
 from .axis import stamp
 from .chart import Chart, Stint, draw_chart
+from .moves import Move, moves_by_post, worth_telling
 from .seats import Handover, SeatHistory, follow_seats
 from .sides import Side, sides_by_day
 
@@ -31,6 +32,8 @@ class Story:
         self.title = game.title or replay.thread.title or title or "The votes, day by day"
         self.url, self.rules, self.gms = replay.thread.url, replay.rules, game.gm
         self.rules_on = game.rules_on
+        self.inferred, self.skipped_days = replay.facts.inferred, skipped_days(self.tallies)
+        self._announced = {day for day, news in replay.schedule.news.items() if news.result_is_posted}
         self.seats = follow_seats(game, self.roster, self.tallies, self.posts)
         # Before the first day there is no tally, but the GM's page already shows the roles.
         holds_secrets = any(tally.gm_view for tally in self.tallies) or (gm and bool(game.roles))
@@ -62,6 +65,19 @@ class Story:
         """Everyone who played, each with their seat, in alphabetical order."""
         pairs = ((name, seat) for seat in self.seats.values() for name in seat.names)
         return sorted(pairs, key=lambda pair: pair[0].casefold())
+
+    def is_a_guess(self, tally: Tally) -> bool:
+        """Whether the day has a result that rests on a guessed set-up, and that no post of the GM's confirms.
+
+        A day that comes before a skipped day may be two days run together, whatever the GM has posted.
+        """
+        is_confirmed = tally.day in self._announced and tally.day + 1 not in self.skipped_days
+        return self.inferred and tally.status == "final" and not is_confirmed
+
+    def status(self, tally: Tally) -> str:
+        if self.inferred and tally.status == "final":
+            return "Guessed" if self.is_a_guess(tally) else f"As the {self.rules.gm_word} announced"
+        return status_word(tally)
 
     def time(self, post: int | None) -> str:
         return stamp(self._times[post]) if post in self._times else ""
@@ -119,15 +135,14 @@ class Story:
         courses = (course for chart in self.charts.values() if chart for course in chart.courses.values())
         return {(s.joined.post, s.joined.voter, c.target): s.place for c in courses for s in c.stints}
 
-    def moves(self, seat: SeatHistory, day: int) -> list[Attempt]:
-        """Return the seat's attempts that day, less any unvote that only precedes a vote in the same post."""
-        attempts = seat.attempts.get(day, [])
-        return [a for a in attempts if a.fate != "unvote" or self._rows[a.post, a.player][1] is a]
+    def moves(self, seat: SeatHistory, day: int) -> list[list[Move]]:
+        """Return the seat's moves that day, with one list for each post."""
+        return [worth_telling(moves) for moves in moves_by_post(seat.attempts.get(day, ()))]
 
     def anchor(self, attempt: Attempt) -> str | None:
-        """Return the HTML id of the attempt's row, if a link to its post should land on this attempt."""
-        anchor, chosen = self._rows[attempt.post, attempt.player]
-        return anchor if chosen is attempt else None
+        """Return the HTML id of the row for the attempt's post. Of posts with one number, the last has it."""
+        anchor, post_id = self._rows[attempt.post, attempt.player]
+        return anchor if post_id == attempt.post_id else None
 
     def href(self, post: int | None, url: str | None, player: str | None = None) -> str | None:
         """Return a link to the post on the forum, or with no URL, to its row among the player's votes."""
@@ -135,14 +150,13 @@ class Story:
         return safe_url(url) or (f"#{row[0]}" if row else None)
 
     @cached_property
-    def _rows(self) -> dict[tuple[int | None, str | None], tuple[str, Attempt]]:
-        """The HTML id of a row and the attempt that it shows, by (post, player) and by (post, None)."""
-        rows: dict[tuple[int | None, str | None], tuple[str, Attempt]] = {}
+    def _rows(self) -> dict[tuple[int | None, str | None], tuple[str, str]]:
+        """The HTML id of a row and the id of the post that it shows, by (post, player) and (post, None)."""
+        rows: dict[tuple[int | None, str | None], tuple[str, str]] = {}
         for seat in self.seats.values():
             for attempts in seat.attempts.values():
-                # Attempts that counted sort last, so a post's row is that of its last attempt that counted.
-                for attempt in sorted(attempts, key=counted):
-                    row = f"post-{attempt.post}-{seat.number}", attempt
+                for attempt in attempts:
+                    row = f"post-{attempt.post}-{seat.number}", attempt.post_id
                     rows[attempt.post, attempt.player] = rows[attempt.post, None] = row
         return rows
 

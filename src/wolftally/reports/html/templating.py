@@ -9,6 +9,7 @@ from ...data.results.update import SIGNATURE
 from .. import wording
 from ..document import printable, safe_url
 from ..tally import has_closed, joined_with_and
+from .moves import moves_by_post
 
 
 def render_template(name: str, **values: Any) -> str:
@@ -29,7 +30,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(safe_url=safe_url, joined_with_and=joined_with_and)
+    environment.filters.update(safe_url=safe_url, joined_with_and=joined_with_and, by_post=moves_by_post)
     environment.globals.update(
         wording=wording, counted=wording.counted, has_closed=has_closed, signature=SIGNATURE
     )

@@ -54,7 +54,7 @@ def read_archived(path: Path, name: str | None) -> ArchivedGame:
         # A recount may come to a draw, which needs a seed. The recorded outcome replaces its result.
         game = replace(game, day=game.day | outcomes, seed="withheld")
     tallies = tuple(from_text(tally, Tally) for _, tally, _ in recorded)
-    facts = Facts(game, thread, entry.clock, notes, tallies, withheld=bool(recorded))
+    facts = Facts(game, thread, entry.clock, notes, tallies, withheld=bool(recorded), inferred=entry.inferred)
     return ArchivedGame(facts, results, by_gm=entry.secrets == "stored")
 
 
