@@ -147,6 +147,12 @@ def test_the_gms_word_on_an_absence_holds_back_the_prod(words):
     assert (players["Ada"].away, players["Ada"].prod_due, players["Cleo"].prod_due) == (True, False, True)
 
 
+@pytest.mark.parametrize("words", ["Ada is back from V/LA.", "Ada is no longer V/LA"])
+@pytest.mark.parametrize("declared", [f"{GM}: Ada is V/LA until Monday", "Ada: V/LA until Monday"])
+def test_the_gms_word_ends_an_absence(declared, words):
+    assert not activity(f"day 1; {declared}; {GM}: {words}", 1)["Ada"].away
+
+
 @pytest.mark.parametrize(
     ("words", "asks"),
     [

@@ -28,6 +28,7 @@ ACCOUNT = "Lantern"
 NINE = [*PLAYERS, "Hana", "Ivo"]
 ROLES = 'roles = { Ada = "mafia", Bram = "mafia", Cleo = "cop" }\nhouse.night_length = "48h"\n'
 ENGINES = ["phpbb3", "xenforo2", "discourse"]
+BUSY = Reply("<html><p>The board is busy.</p></html>")
 
 
 @dataclass
@@ -39,6 +40,7 @@ class Mail:
     html: str
     time: datetime
     is_read: bool = False
+    is_unavailable: bool = False  # the forum answers for it with a page that says that it is busy
 
 
 class MailBoard(PostingBoard):
@@ -103,6 +105,8 @@ class MailBoard(PostingBoard):
             )
         if "p" in query:
             mail = self._open(query["p"])
+            if mail.is_unavailable:
+                return BUSY
             inside = (
                 '<div class="post pm"><div class="postbody"><p class="author"><strong>Sent:</strong> '
                 f"{mail.time + timedelta(hours=2):%a %b %d, %Y %I:%M %p}<br>"
@@ -140,6 +144,8 @@ class MailBoard(PostingBoard):
             )
         if found := re.fullmatch(r"/conversations/hello\.(\d+)/latest", path):
             mail = self._open(found[1])
+            if mail.is_unavailable:
+                return BUSY
             return Reply(
                 f'<article class="message message--conversationMessage" data-author="{mail.sender}">'
                 f'<span id="convMessage-{mail.id}"></span>'
@@ -203,6 +209,10 @@ class MailGame(LiveGame):
 
     def filed(self):
         return tomllib.loads(self.file.read_text("utf-8"))
+
+    def orders(self, night=1):
+        filed = self.filed().get("night", {}).get(str(night), {})
+        return [(order["by"], order["on"]) for order in filed.get("orders", ())]
 
     def texts_to(self, name):
         texts = [" ".join(re.sub(r"<[^>]*>|\\", " ", mail.html).split()) for mail in self.board.mail_to(name)]

@@ -81,7 +81,7 @@ class _DayOfActivity:
         own = next((self._declarations[p.id] for p in reversed(posts) if p.id in self._declarations), None)
         told = None if name in self._tally.absent else self._attendance.told.get(name)
         # A GM often repeats what the player has declared, and may leave its end out.
-        if not told or (own and (own.post.number > told.post.number or not _end_of(told))):
+        if not told or (own and (own.post.number > told.post.number or (told.absence and not _end_of(told)))):
             return own
         return told
 

@@ -32,7 +32,7 @@ class Schedule:
     def __init__(self, facts: Facts, evidence: Evidence, now: datetime | None) -> None:
         evidence = with_deaths_borne_out(evidence.heeded(facts.game).with_history())
         days, questions = find_days(with_commanded_days(facts.game, evidence), evidence, now)
-        commands = Commands(facts.game, evidence, {number: day.posts[0] for number, day in days.items()})
+        commands = Commands(facts.game, evidence, days)
         commands.take_set_up()
         if commands.game.day != facts.game.day:  # a command has moved a deadline
             days, questions = find_days(with_commanded_days(commands.game, evidence), evidence, now)

@@ -7,6 +7,7 @@ from operator import attrgetter
 
 from msgspec import Struct
 
+from ..data.edits import Edit
 from ..data.game import Game
 from ..data.posts import Post
 from ..data.results.tally import Flag
@@ -23,15 +24,22 @@ class PostedDaily(Struct, frozen=True):
 
 
 class DeadlineHint(Struct, frozen=True):
-    """Words of the GM's that may move a night's deadline, but are no set form."""
+    """Words of the GM's that may move a night's deadline, and that have not been followed."""
 
-    post: int
+    night: int
+    post: Post
     words: str
     deadline: datetime | None  # where they would put it, if they say
 
     @property
     def sentence(self) -> str:
-        return f'Your post #{self.post} may move the night\'s deadline: "{self.words}"'
+        return f'Your post #{self.post.number} may move the night\'s deadline: "{self.words}"'
+
+    @property
+    def ruling(self) -> Edit:
+        """The edit that says that the GM has dealt with these words, and with any that came before."""
+        entry = self.post.ref | {"ignore": True, "about": "deadline"}
+        return Edit("add", ("day", self.night, "rulings"), entry)
 
 
 class Day(Struct, frozen=True):

@@ -7,7 +7,7 @@ from ..data.posts import Post
 from ..data.speech import Declaration, PlayersPost
 from .markup.size_limits import read_post
 from .negation import NEGATION
-from .statements.sentences import LONGEST_SHOWN, is_on_attendance, sentences_of
+from .statements.sentences import BACK_FROM, LONGEST_SHOWN, is_on_attendance, sentences_of
 from .tallies.listing import Directory, post_lines
 from .votes.absences import read_absence
 
@@ -17,11 +17,12 @@ _MAY_BE_AWAY = re.compile(rf"(?:{_TERM}|{_EVERYDAY_WORD})\b", re.I)
 _ABSENCE = re.compile(rf"\b(?:{_TERM}|(?P<everyday>{_EVERYDAY_WORD}))\b", re.I)
 _IS_BACK = re.compile(
     rf"""(?:^|[.!,:]\s*) (?:i['’]?m[ ]|i[ ]am[ ])? (?:now[ ])?
-    (?: (?:back[ ]from|no[ ]longer(?:[ ]on)?|off(?:[ ]of)?|ending|cancell?ing)[ ](?:my[ ])?(?-x:{_TERM})
+    (?: (?:{BACK_FROM}|ending|cancell?ing)[ ](?:my[ ])?(?-x:{_TERM})
       | (?:my[ ])?(?-x:{_TERM})[ ](?:is[ ]|has[ ])?(?:now[ ])?(?:over|ended|cancell?ed) )
     (?:[ ](?:now|early))? \s*(?:[.!,:]|$)""",
     re.I | re.X,
 )
+_ENDS_IN_BACK = re.compile(rf"\b(?:is|are) {BACK_FROM} $", re.I)
 _CLAUSE_BREAK = re.compile(r"[.!?;:,(]|\s[-–—]\s|\b(?:so|and|but)\b", re.I)
 # All that may come before the word in its clause, if the author speaks of their own absence to come.
 _LEAD = re.compile(
@@ -71,14 +72,16 @@ def read_prods(gm_posts: Iterable[Post], names: Iterable[str]) -> Iterator[tuple
 
 
 def read_told_absences(gm_posts: Iterable[Post], names: Iterable[str]) -> Iterator[tuple[str, Declaration]]:
-    """Yield each name of which a GM's post says "is V/LA", with the absence that it gives."""
+    """Yield each name of which a GM's post says "is V/LA" or "is back from V/LA", with what it declares."""
     directory = Directory(names)
     for post in (post for post in gm_posts if _MAY_BE_AWAY.search(post.html)):
         lines = read_post(post_lines, post, post.html)
         for sentence in (each for line in lines for each in sentences_of(_SHORT_MONTH.sub(r"\1", line.text))):
             if (word := _ABSENCE.search(sentence)) and is_on_attendance(sentence, directory):
-                words = sentence[word.start() :]
-                told = Declaration(post, words, read_absence(words, post.time), is_bold=False)
+                words = "" if _ENDS_IN_BACK.search(sentence[: word.start()]) else sentence[word.start() :]
+                told = Declaration(
+                    post, words, read_absence(words, post.time) if words else None, is_bold=False
+                )
                 yield from ((part.text, told) for part in directory.split(sentence) if part.kind == "name")
 
 

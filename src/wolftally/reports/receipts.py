@@ -10,6 +10,7 @@ UNSURE = (
     "An order in a few plain words, with nothing else, is recorded at once."
 )
 NO_ORDER = "I found no order in your message, so nothing is recorded. I have passed it on to the GM."
+IN_PLACE_OF_WAITING = "This takes the place of your earlier message, which was waiting for the GM."
 NO_EDITS = "To change an order, send a new message. An edit is not read."
 NOTHING_RECORDED = "The GM has read your message, and has left your orders as they were."
 
@@ -35,10 +36,10 @@ def receipt(read: ReadOrders) -> Document:
     ]
 
 
-def replaced(order: Order) -> Document:
-    return [[f"A teammate's later order has replaced yours, which was {order_words(order)}."]]
+def replaced(order: str) -> Document:
+    return [[f"A teammate's later order has replaced yours, which was {order}."]]
 
 
-def too_late(night: int) -> Document:
-    advice = "If it is for a later night, send it again."
-    return [[f"Your message came too late for night {night}, so nothing is recorded. {advice}"]]
+def missed(night: int) -> Document:
+    text = f"Night {night} ended before your message was dealt with, so nothing is recorded."
+    return [[f"{text} The GM has been told. If it is for a later night, send it again."]]

@@ -9,11 +9,6 @@ from support.plays import GM
 WOLVES = 'roles = { Ada = "werewolf", Cleo = "seer" }\nhouse = { deadline = "20:00 GMT", autolynch_at = 0 }\n'
 
 
-def orders(game, night=1):
-    filed = game.filed().get("night", {}).get(str(night), {})
-    return [(order["by"], order["on"]) for order in filed.get("orders", ())]
-
-
 def test_nothing_is_read_or_sent_until_it_is_turned_on(mail_game):
     game = by_night(mail_game, live="")
     order = game.board.write("Ada", "Kill Esme")
@@ -31,9 +26,9 @@ def test_what_the_gm_has_read_already_is_left(mail_game):
     game.board.write("Ada", "Kill Esme").is_read = True
     game.board.write("Cleo", "Check Ada")
     game.set_up(ROLES, "inbox"), game.poll("--dry-run")
-    assert not orders(game) and not game.board.mail_to("Cleo")
+    assert not game.orders() and not game.board.mail_to("Cleo")
     game.poll()
-    assert orders(game) == [("Cleo", "Ada")]
+    assert game.orders() == [("Cleo", "Ada")]
 
 
 @pytest.mark.parametrize("mail_game", ENGINES, indirect=True)
@@ -51,7 +46,7 @@ def test_the_dead_give_no_orders(mail_game):
     game = by_night(mail_game, "inbox", ROLES.replace("Bram", "Gus"))
     game.wait(minutes=5)
     game.board.write("Gus", "Kill Esme"), game.poll()
-    assert not orders(game) and not game.board.mail_to("Gus")
+    assert not game.orders() and not game.board.mail_to("Gus")
 
 
 def test_whoever_leads_an_open_day_still_gives_orders(mail_game):
@@ -59,7 +54,7 @@ def test_whoever_leads_an_open_day_still_gives_orders(mail_game):
     mail_game.announce("Day 1"), mail_game.vote("Ada", "Cleo"), mail_game.poll()
     mail_game.wait(minutes=5)
     mail_game.board.write("Cleo", "Scan Ada"), mail_game.poll()
-    assert orders(mail_game) == [("Cleo", "Ada")]
+    assert mail_game.orders() == [("Cleo", "Ada")]
 
 
 def test_a_plain_order_puts_an_unsure_one_right(mail_game):
@@ -92,7 +87,7 @@ def test_an_answer_to_an_earlier_question_does_nothing(mail_game):
     subject = f"Re: {game.board.mail_to(GM)[0].subject}"
     for _ in range(2):
         game.board.write(GM, "1", subject), game.poll()
-    assert [by for by, _ in orders(game)] == ["Cleo"] and "earlier question" in game.texts_to(GM)[-1]
+    assert [by for by, _ in game.orders()] == ["Cleo"] and "earlier question" in game.texts_to(GM)[-1]
 
 
 def test_a_doubtful_day_is_asked_about(mail_game):
@@ -134,7 +129,7 @@ def test_a_dry_run_shows_all_and_does_nothing(mail_game):
     public, secret = game.poll("--dry-run"), game.poll("--dry-run", "--gm")
     assert "Day 2 begins" in public and "send to" not in public
     assert "Would send to Cleo" in secret and "Ada is mafia." in secret
-    assert (orders(game), len(game.board.replies), len(game.board.mail)) == ([], 1, 2)
+    assert (game.orders(), len(game.board.replies), len(game.board.mail)) == ([], 1, 2)
 
 
 def test_one_update_closes_a_werewolf_day_with_replies_alone(mail_game):
@@ -181,7 +176,7 @@ def test_a_reply_to_another_games_message_is_left(mail_game):
     game = by_night(mail_game)
     other = game.board.write("Ada", "Kill Esme", "Re: Other game: your role (0123abcd)")
     game.poll()
-    assert not other.is_read and not orders(game)
+    assert not other.is_read and not game.orders()
 
 
 @pytest.mark.parametrize("mail_game", ["xenforo2"], indirect=True)
@@ -195,7 +190,7 @@ def test_orders_around_a_substitution_are_recorded_or_asked_about(mail_game):
     game = by_night(mail_game)
     game.board.write("Teasel", "Check Bram"), game.poll()
     game.board.write("Cleo", "Check Ada"), game.announce("Teasel replaces Cleo."), game.poll()
-    assert orders(game) == [("Teasel", "Bram")]
+    assert game.orders() == [("Teasel", "Bram")]
     assert "Cleo doesn't hold the seat now" in game.texts_to(GM)[0]
     assert "for Teasel (your role) has not been sent" in game.texts_to(GM)[1]
 
@@ -203,7 +198,7 @@ def test_orders_around_a_substitution_are_recorded_or_asked_about(mail_game):
 def test_a_modkilled_players_order_waits(mail_game):
     game = by_night(mail_game)
     game.announce("Ada is modkilled."), game.board.write("Ada", "Kill Finn"), game.poll()
-    assert not orders(game) and "Ada is out of the game" in game.texts_to(GM)[0]
+    assert not game.orders() and "Ada is out of the game" in game.texts_to(GM)[0]
 
 
 def test_words_after_an_order_may_take_it_back_but_thanks_do_not(mail_game):
@@ -212,7 +207,7 @@ def test_words_after_an_order_may_take_it_back_but_thanks_do_not(mail_game):
     assert not any("1." in text for text in game.texts_to(GM))
     game.board.write("Bram", "Please cancel that"), game.poll()
     game.board.write(GM, "1"), game.poll()
-    assert not orders(game)
+    assert not game.orders()
 
 
 def test_what_was_read_while_the_inbox_was_off_is_passed_over(mail_game):
@@ -220,21 +215,21 @@ def test_what_was_read_while_the_inbox_was_off_is_passed_over(mail_game):
     game.set_up(ROLES, ""), game.poll()
     game.board.write("Ada", "Kill Esme").is_read = True
     game.set_up(ROLES), game.poll()
-    assert not orders(game)
+    assert not game.orders()
 
 
 def test_a_dawn_by_hand_leaves_a_reminder_and_a_straggler_waits(mail_game):
     game = by_night(mail_game)
     game.board.write("Cleo", "Check Ada"), game.poll()
     game.announce("Day 2"), game.board.write("Ada", "Kill Finn"), game.poll()
-    assert not orders(game, 2)
+    assert not game.orders(2)
     assert "may be for night 1" in game.texts_to(GM)[0] and "Cleo (night 1)" in game.texts_to(GM)[1]
 
 
 def test_an_order_after_a_quick_dusk_is_no_straggler(mail_game):
     game = by_night(mail_game, "inbox")
     game.announce("Day 2"), game.announce("Night 2"), game.board.write("Ada", "Kill Finn"), game.poll()
-    assert orders(game, 2) == [("Ada", "Finn")]
+    assert game.orders(2) == [("Ada", "Finn")]
 
 
 def test_a_very_short_day_is_asked_about_before_it_is_opened(mail_game):
@@ -260,7 +255,7 @@ def test_an_order_of_another_kind_leaves_a_taking_back_waiting(mail_game):
     game.wait(hours=48), game.poll()
     assert len(game.board.replies) == 1
     game.board.write(GM, "1"), game.poll()
-    assert orders(game) == [("Ada", "Cleo")]
+    assert game.orders() == [("Ada", "Cleo")]
 
 
 def test_only_the_teammate_whose_kill_was_replaced_is_told(mail_game):

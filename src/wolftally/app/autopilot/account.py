@@ -11,6 +11,7 @@ from typing import Any
 from ...counters.replay import Replay
 from ...counters.state import Fate
 from ...data.edits import Edit
+from ...data.game import Game
 from ...data.gamefile.editing import edit_file, edited
 from ...data.gamefile.files import parse_table, read_text
 from ...data.gamefile.keys import Key
@@ -26,7 +27,7 @@ from ...scraper.discord import LONGEST_MESSAGE
 from ...scraper.mail.known import mailbox_of
 from ...scraper.mail.mailbox import Mailbox
 from ..jobs.status import current_cycle
-from ..loading.game_files import game_from
+from ..loading.game_files import game_from, load_game
 from ..polling.outbox import as_body
 from ..polling.settings import api_key_of
 from ..store.forum_mirror import ForumMirror
@@ -38,7 +39,7 @@ _USUAL_FLOOD_SECONDS = 15
 
 def reference_in(subject: str) -> str | None:
     """Return the reference that ends a subject which wolftally wrote, or the subject of a reply to it."""
-    found = re.search(r"\(([0-9a-f]{8})\)\s*$", subject)
+    found = re.search(r"(?<!^Re): .*\(([0-9a-f]{8})\)\s*$", subject)
     return found[1] if found else None
 
 
@@ -105,8 +106,17 @@ class Account:
             self._rehearsed_text = edited(self._rehearsed_text or read_text(self._path), edits, key)
             self._take_up(parse_table(self._rehearsed_text, key))
 
+    def take_up_changes(self) -> bool:
+        """Read the game file again, as the GM may change it while messages go out. Return whether it has."""
+        game = load_game(self._path)
+        if has_changed := game != self.mirror.game:
+            self._replay_under(game)
+        return has_changed
+
     def _take_up(self, table: dict[str, Any]) -> None:
-        game = game_from(table, self._path)
+        self._replay_under(game_from(table, self._path))
+
+    def _replay_under(self, game: Game) -> None:
         replay = Replay(under_another_file(self.replay.facts, game, self.store.rows(Pin)))
         replay.tallies()
         self.replay, self.mirror.game = replay, game

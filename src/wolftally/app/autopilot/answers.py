@@ -1,7 +1,7 @@
 """Asks the GM the open question, and follows what the GM answers, by private message or in the thread."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
@@ -14,12 +14,15 @@ from ...reports.document import Document, Piece, bold
 from ...scraper import walk
 from .account import Account, reference_in
 from .next_step import Question, next_step, story_path
+from .readings import is_only_thanks
 from .records import records_in
+from .teammates import tell_the_overruled
 
 _ANSWER = re.compile(r"\W*(?:answer\W*)?(\d{1,2})\W*", re.I)
 _SWITCH = re.compile(r"\W*(pause|resume)\W*", re.I)
 _MAY_MEAN_PAUSE = re.compile(r"\b(?:paus\w+|stop|halt|hold|wait)\b", re.I)  # to pause in error costs little
 _STORY = re.compile(r"\s*story\s*:(.+)", re.I | re.S)
+_SECOND_THOUGHTS = timedelta(hours=1)  # how long after an answer the GM's words may be about it
 _HELP = 'Send the number of an answer alone, or "pause", "resume", or "Story:" and your story.'
 
 
@@ -41,14 +44,18 @@ def ask(account: Account, question: Question) -> None:
             [bold(f"{number}."), f" {answer.label}"] for number, answer in enumerate(question.answers, 1)
         )
         by_message = "Reply with the number, or post" if account.live.inbox else "Post"
-        lines += [[], [f"{by_message} ##answer and the number in bold in the thread."]]
-    if account.store.recall("state").get("asked") != question.key:
-        account.store.remember("state", {"asked": question.key, "asked at": walk.clock().isoformat()})
-    account.tell_the_gm(_letter_id(question), "a question" if question.answers else "over to you", lines)
+        lines += [[], [f"{by_message} ##answer and the number in bold in the thread. I wait until you do."]]
+    state = account.store.recall("state")
+    asked_at = state["asked at"] if state.get("asked") == question.key else walk.clock().isoformat()
+    letter_id = f"question {question.key} {asked_at}"
+    named = f"question {account.reference(letter_id)}"
+    account.store.remember("state", {"asked": question.key, "asked at": asked_at, named: question.key})
+    account.tell_the_gm(letter_id, "a question" if question.answers else "over to you", lines)
 
 
-def _letter_id(question: Question) -> str:
-    return f"question {question.key}"
+def forget_the_question(account: Account) -> None:
+    """Note that no question is open, so that the last one is asked afresh if it comes back."""
+    account.store.remember("state", {"asked": ""})
 
 
 def follow_answer(
@@ -61,7 +68,10 @@ def follow_answer(
     with account.store.db.atomic():
         if not answer.edits:
             account.store.remember("state", {f"answered {question.key}": ""})
-        account.store.remember("state", {"asked": ""})
+        forget_the_question(account)
+        account.store.remember(
+            "state", {"last answer": f"{question.key} {number} {walk.clock().isoformat()}"}
+        )
         if given_in:
             account.store.save(Received(id=given_in.id))
         account.report([[bold("Your answer is recorded:"), f" {answer.label}"]])
@@ -69,6 +79,7 @@ def follow_answer(
             account.store.save(replace(message, is_waiting=False))
             told = f"The GM has recorded this. {answer.label}." if answer.edits else receipts.NOTHING_RECORDED
             account.write_to(message.sender, f"ruled {message.id}", "your order", [[told]])
+            tell_the_overruled(account, message, answer.decisions)
 
 
 def _answer(
@@ -80,22 +91,47 @@ def _answer(
     """
     question, state = open_question(account), account.store.recall("state")
     if not question or state.get("asked") != question.key:
-        return "That question has been settled, or has changed."
+        return (
+            _pause_to_correct(account, number, sent, subject)
+            or "That question has been settled, or has changed."
+        )
     asked_at = datetime.fromisoformat(state["asked at"]).replace(second=0, microsecond=0)
     if named := reference_in(subject):
-        is_for_it = named == account.reference(_letter_id(question))
+        is_for_it = state.get(f"question {named}") == question.key
     else:
         is_for_it = sent is None or sent >= asked_at
     if not is_for_it:
-        return "That answer is to an earlier question, and another is open now."
+        why = "That answer is to an earlier question, and another is open now."
+        return _pause_to_correct(account, number, sent, subject) or why
     if not 1 <= number <= len(question.answers):
         return f"The open question has no answer {number}."
     follow_answer(account, question, number, given_in)
     return None
 
 
-def _switch(account: Account, word: str) -> str:
-    pauses = word.lower() == "pause"
+def _pause_to_correct(account: Account, number: int | None, sent: datetime | None, subject: str) -> str:
+    """Pause and say so, if words that can't be followed may take back the GM's last answer."""
+    state = account.store.recall("state")
+    if not (account.live.autopilot and "last answer" in state):
+        return ""
+    key, followed, at = state["last answer"].split()
+    if replied_to := state.get(f"question {reference_in(subject)}"):
+        is_about_it = replied_to == key
+    else:
+        is_about_it = (sent or walk.clock()) < datetime.fromisoformat(at) + _SECOND_THOUGHTS
+    if not is_about_it or number == int(followed):
+        return ""
+    paused = _switch(account, "pause", sent)
+    return f"I have already followed your answer {followed}. If it was wrong, change it at the desk. {paused}"
+
+
+def _switch(account: Account, word: str, given: datetime | None) -> str:
+    """Pause or resume. The thread is read before the inbox, so a "resume" may predate the last pause."""
+    pauses, paused_at = word.lower() == "pause", account.store.recall("state").get("paused at")
+    if pauses and given:
+        account.store.remember("state", {"paused at": given.isoformat()})
+    elif given and paused_at and given < datetime.fromisoformat(paused_at):
+        pauses = account.live.paused
     if pauses != account.live.paused:
         account.edit(Edit("set", ("live", "paused"), pauses))
     return 'The autopilot is paused, until you send "resume".' if pauses else "The autopilot goes on."
@@ -108,14 +144,16 @@ def follow_message(account: Account, message: Received, subject: str) -> None:
     if answer := _ANSWER.fullmatch(words):
         reply = _answer(account, int(answer[1]), message.sent, subject, message)
     elif switch := _SWITCH.fullmatch(words):
-        reply = _switch(account, switch[1])
+        reply = _switch(account, switch[1], message.sent)
     elif story := _STORY.fullmatch(words):
         account.edit(Edit("set", story_path(account.replay), story[1].strip()))
         reply = "Your story will be in the next update."
     elif _MAY_MEAN_PAUSE.search(words):
-        reply = _switch(account, "pause")
+        reply = _switch(account, "pause", message.sent)
     elif not account.is_own_name(message.sender):
-        reply = f"I did not understand that, and have done nothing. {_HELP}"
+        not_understood = f"I did not understand that, and have done nothing. {_HELP}"
+        paused = "" if is_only_thanks(words) else _pause_to_correct(account, None, message.sent, subject)
+        reply = paused or not_understood
     if reply:
         account.write_to(message.sender, f"reply {message.id}", "your message", [[reply]])
 
@@ -133,7 +171,7 @@ def follow_commands(account: Account) -> None:
         for command in read_commands(post.html) if is_current else ():
             number = _ANSWER.fullmatch(command.text)
             if command.verb in ("pause", "resume"):
-                account.report([[_switch(account, command.verb)]])
+                account.report([[_switch(account, command.verb, post.time)]])
             elif command.verb == "answer" and (
                 why := _answer(account, int(number[1]) if number else 0, post.time)
             ):

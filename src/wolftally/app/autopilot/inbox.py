@@ -4,13 +4,13 @@ An order is written to the game file before its message is marked as dealt with.
 two, the message is read again, and its order replaces itself.
 """
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 
 from msgspec.structs import replace
 
 from ...data.names import name_key
-from ...data.results.private_orders import ReadOrders
 from ...data.storage.mail import Letter, Received
 from ...errors import ThreadError
 from ...parsers.markup.typed_text import as_typed
@@ -21,10 +21,11 @@ from ..jobs.private_orders import LONGEST_MESSAGE
 from ..jobs.status import current_cycle, read_status
 from .account import Account, reference_in
 from .answers import follow_message
-from .readings import doubts_about, orders_to_withdraw, reading_of
+from .readings import Decision, decisions_in, doubts_about, orders_to_withdraw, reading_of, with_subject
 from .teammates import tell_the_overruled
 
 _MINUTE = timedelta(minutes=1)  # phpBB shows no seconds
+_REPLY = re.compile(r"(?:re: *)+", re.I)
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -60,10 +61,19 @@ def read_inbox(account: Account) -> None:
     unseen = [each for each in envelopes if _row_id(each) not in seen]
     subjects = {letter.subject for letter in account.store.rows(Letter)}
     wanted = [each for each in unseen if _concerns_the_game(account, each, subjects)]
-    opened = [(message, envelope) for envelope in wanted for message in account.mailbox.open(envelope)]
-    for message, envelope in sorted(opened, key=lambda each: each[0].sent or _LONG_AGO):
+    if account.rehearsal is not None:  # the forum is about to mark these as read, though the GM hasn't
+        account.mirror.store.remember("state", {f"rehearsed {each.key}": "" for each in wanted})
+    opened = [
+        (message, envelope, place == 0)
+        for envelope in wanted
+        for place, message in enumerate(account.mailbox.open(envelope))
+    ]
+    for message, envelope, is_first in sorted(opened, key=lambda each: each[0].sent or _LONG_AGO):
         if message.id not in seen and not (message.sent and message.sent + _MINUTE <= since):
-            _deal_with(account, message, envelope)
+            _deal_with(account, message, envelope, is_first=is_first)
+    for waiting in account.store.rows(Received, is_waiting=True):
+        if waiting.cycle < current_cycle(account.replay):
+            _give_up(account, waiting, waiting.cycle)
     with account.store.db.atomic():
         for each in unseen:
             strangers = "" if each in wanted else "\n".join(each.people)
@@ -74,15 +84,15 @@ def read_inbox(account: Account) -> None:
 
 def _start_of_the_inbox(account: Account, envelopes: list[Envelope]) -> datetime:
     """Return the time from which messages count. The first run passes over those that the GM has read."""
-    if start := account.store.recall("state").get("inbox from"):
+    state = account.store.recall("state")
+    if start := state.get("inbox from"):
         return datetime.fromisoformat(start)
     replay, cycle = account.replay, current_cycle(account.replay)
     since = (replay.days[cycle].posts if cycle else replay.thread.posts)[0].time or _LONG_AGO
-    # A rehearsal marks messages as read, so the real store must learn now which ones the GM had read.
-    for store in {account.store, account.mirror.store}:
-        with store.db.atomic():
-            store.save(*(Received(id=_row_id(each)) for each in envelopes if not each.is_unread))
-            store.remember("state", {"inbox from": since.isoformat()})
+    read = (each for each in envelopes if not each.is_unread and f"rehearsed {each.key}" not in state)
+    with account.store.db.atomic():
+        account.store.save(*(Received(id=_row_id(each)) for each in read))
+        account.store.remember("state", {"inbox from": since.isoformat()})
     return since
 
 
@@ -108,15 +118,20 @@ def _concerns_the_game(account: Account, envelope: Envelope, subjects: set[str])
     return any(account.replay.roster.is_gm(name) or _seat_of(account, name) for name in others)
 
 
-def _deal_with(account: Account, incoming: Incoming, envelope: Envelope) -> None:
+def _deal_with(account: Account, incoming: Incoming, envelope: Envelope, *, is_first: bool) -> None:
+    """Deal with one message. Only the first in its envelope has a subject of its sender's choosing."""
     roster, text, cycle = account.replay.roster, as_typed(incoming.html), current_cycle(account.replay)
     message = Received(id=incoming.id, sender=incoming.sender, sent=incoming.sent, text=text, cycle=cycle)
+    has_own_subject = is_first and not _REPLY.match(incoming.subject)
     if roster.is_gm(message.sender):
-        # What a GM says in a conversation with a player is meant for that player.
-        if all(roster.is_gm(name) or account.is_own_name(name) for name in envelope.people):
+        # A conversation lists what wolftally itself has sent, and what a GM says to a player is for them.
+        is_ours = has_own_subject and account.is_own_name(message.sender) and reference_in(incoming.subject)
+        if not is_ours and all(roster.is_gm(name) or account.is_own_name(name) for name in envelope.people):
             follow_message(account, message, incoming.subject)
     elif _may_give_orders(account, message):
-        _take_orders(account, message)
+        _take_orders(
+            account, with_subject(account.replay, message, incoming.subject) if has_own_subject else message
+        )
         return
     elif _seat_of(account, message.sender):
         account.report([[f"{message.sender} is out of the game, so their message was passed over."]])
@@ -143,37 +158,53 @@ def _take_orders(account: Account, message: Received) -> None:
     read = reading_of(replay, message)
     opened = replay.days[message.cycle].posts[0].time if message.cycle else None
     if read.orders and message.sent and opened and message.sent + _MINUTE <= opened:
-        _finish(account, message, receipts.too_late(message.cycle - 1))
+        _give_up(account, message, message.cycle - 1)
     elif any(doubts_about(replay, message, read)):
         _finish(account, replace(message, is_waiting=True), [[receipts.UNSURE]])
     elif not read.orders:
         _pass_on(account, message)
     else:
-        answered = list(_superseded(account, message, read))
+        decisions = decisions_in(read)
+        answered = list(_superseded(account, message, decisions))
         if read.edits:
             account.edit(*read.edits)
-        account.store.save(*answered)
-        tell_the_overruled(account, message, read)
-        _finish(account, message, receipts.receipt(read))
+        with account.store.db.atomic():
+            account.store.save(*answered)
+            tell_the_overruled(account, message, decisions)
+            in_place: Document = [[receipts.IN_PLACE_OF_WAITING]] if answered else []
+            _finish(account, message, [*receipts.receipt(read), *in_place])
 
 
-def _superseded(account: Account, message: Received, read: ReadOrders) -> Iterator[Received]:
+def _superseded(account: Account, message: Received, decisions: Sequence[Decision]) -> Iterator[Received]:
     """Yield the sender's waiting messages that these sure orders put right, marked as dealt with."""
-    uses = {each.order.use for each in read.orders if each.edit and each.order}
+    settled = {(each.use, each.cycle) for each in decisions}
     for earlier in account.store.rows(Received, is_waiting=True, sender=message.sender, cycle=message.cycle):
-        orders = [each.order for each in reading_of(account.replay, earlier).orders if each.order]
-        # Words with no order of their own may take back any that has been recorded.
-        at_stake = orders or [given.order for given in orders_to_withdraw(account.replay, earlier)]
-        if uses and uses >= {order.use for order in at_stake}:
+        read = reading_of(account.replay, earlier)
+        at_stake = {(use, each.cycle) for each in read.orders for use in each.uses}
+        if not at_stake:  # words with no order of their own may take back any that has been recorded
+            at_stake = {
+                (given.order.use, earlier.cycle) for given in orders_to_withdraw(account.replay, earlier)
+            }
+        if at_stake and at_stake <= settled:
             yield replace(earlier, is_waiting=False)
+
+
+def _give_up(account: Account, message: Received, night: int) -> None:
+    """Tell the GM and the sender that the night which a message was for has ended without it."""
+    lines = _quoted(f"Night {night} ended without this message from {message.sender}:", message)
+    with account.store.db.atomic():
+        account.store.save(replace(message, is_waiting=False))
+        account.tell_the_gm(f"missed {message.id}", f"from {message.sender}", lines)
+        account.write_to(message.sender, f"too late {message.id}", "your order", receipts.missed(night))
+
+
+def _quoted(heading: str, message: Received) -> Document:
+    return [[bold(heading)], *([line] for line in message.text[:LONGEST_MESSAGE].split("\n"))]
 
 
 def _pass_on(account: Account, message: Received) -> None:
     """Forward a message with no order in it. Before the first day, such a message only confirms a role."""
-    lines: Document = [
-        [bold(f"{message.sender} writes:")],
-        *([line] for line in message.text[:LONGEST_MESSAGE].split("\n")),
-    ]
+    lines = _quoted(f"{message.sender} writes:", message)
     seats = read_status(account.replay).seats
     is_awaited = any(seat.to_come and seat.player.casefold() == message.sender.casefold() for seat in seats)
     if message.cycle or "?" in message.text:

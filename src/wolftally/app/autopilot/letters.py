@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from ...data.names import name_key
 from ...data.storage.mail import Letter
+from ...data.storage.store import digest
 from ...errors import WolftallyError
 from ...reports.document import Document, bold
 from ...scraper import walk
@@ -63,13 +64,18 @@ def deliver(account: Account, longest: timedelta | None = None, *, even_if_pause
     for letter in sorted(unsent, key=lambda each: each.state != "sending"):
         if reference_in(letter.subject) in on_the_forum:
             account.store.save(replace(letter, state="sent", problem=""))
-        elif letter.state == "sending" and letter.at and started < letter.at + _GRACE:
+            continue
+        if letter.state == "sending" and letter.at and started < letter.at + _GRACE:
             account.alarms.append(letter.at + _GRACE)
             return  # a later letter could push this one off the forum's list
-        elif letter.kind != "note" and account.live.paused and not even_if_paused:
+        account.wait_out_the_flood_limit()
+        if account.take_up_changes():
+            still_right = _still_right(account, unsent)
+            account.alarms.append(started)
+        if letter.kind != "note" and account.live.paused and not even_if_paused:
             continue
-        elif letter.kind != "note" and (letter.id, name_key(letter.recipient)) not in still_right:
-            account.store.remove(Letter, "id = ?", letter.id)
+        if letter.kind != "note" and (letter.id, name_key(letter.recipient)) not in still_right:
+            _drop(account, letter)
         elif (longest and walk.clock() - started > longest) or not _send(account, letter):
             account.alarms.append(started)
             return
@@ -84,11 +90,21 @@ def _still_right(account: Account, letters: list[Letter]) -> set[tuple[str, str]
     return {(each.id, name_key(each.message.to)) for each in current}
 
 
+def _drop(account: Account, letter: Letter) -> None:
+    """Forget a letter that is no longer true. A new result is queued by itself, but a new role is not."""
+    account.store.remove(Letter, "id = ?", letter.id)
+    if letter.kind == "role":
+        game = account.replay.facts.game
+        text = "The roles changed before every role message had gone, so some were not sent."
+        lines: Document = [[text], ["Send the new ones at the desk, or with wolftally send."]]
+        account.tell_the_gm(f"dropped {digest(game.roles, game.seed)}", "messages to send", lines)
+        account.alarms.append(walk.clock())
+
+
 def _send(account: Account, letter: Letter) -> bool:
     """Send one letter. Return whether the next one may be tried."""
     store = account.store
     try:
-        account.wait_out_the_flood_limit()
         request = account.mailbox.prepare(letter.recipient, letter.subject, letter.body)
         store.save(letter := replace(letter, state="sending", at=walk.clock()))
         account.send(request)

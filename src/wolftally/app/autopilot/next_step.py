@@ -1,6 +1,6 @@
 """Decides what the autopilot does next: wait, ask the GM one question, or post the update."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
 from msgspec import Struct
@@ -10,27 +10,41 @@ from ...counters.timeline import Day
 from ...data.edits import Edit
 from ...data.live import Live
 from ...data.results.update import Update
+from ...data.statements import GmPost
 from ...data.storage.mail import Received
 from ...data.storage.store import digest
 from ...errors import without_advice
 from ...reports.receipts import understood
 from ...reports.status import order_words
 from ...reports.tally import duration, joined_with_and
+from ..editing.replacements import Replacements
 from ..jobs.messages import role_messages
 from ..jobs.questions import day_questions
 from ..jobs.roll_call import roll_call
 from ..jobs.status import current_cycle, read_status
 from ..jobs.updating import SHORT_DAY, write_update
-from .readings import doubts_about, orders_to_withdraw, reading_of
+from .readings import (
+    Decision,
+    decision_against,
+    decision_of,
+    decisions_in,
+    doubts_about,
+    orders_to_withdraw,
+    reading_of,
+    said_to_be_out,
+)
 from .records import Records
 
 _LONGEST_QUOTE = 600  # characters of a player's message
+_NEWS_AT_NIGHT = ("sub", "death", "deadline", "open", "end", "undo")
+_IF_SO = "If it does, give the news at the desk or with a command in the thread, and then answer."
 _AT_THE_DESK = "Settle it at the desk, or with a command in the thread."
 
 
 class Answer(Struct, frozen=True):
     label: str
     edits: tuple[Edit, ...] = ()  # with none, the answer is only remembered
+    decisions: tuple[Decision, ...] = ()  # the orders that it records from a player's message
 
 
 class Question(Struct, frozen=True):
@@ -61,6 +75,11 @@ def next_step(replay: Replay, live: Live, records: Records, now: datetime) -> St
         return Step(_about_a_message(replay, message))
     if not live.autopilot or live.paused or not _has_ended_by_day(replay, records, cycle):
         return Step()
+    # These are asked at once, as a GM who has just posted is awake.
+    if cycle and (
+        question := _first_open(_about_posts_at_night(replay, replay.days[cycle], records), records)
+    ):
+        return Step(question)
     update = write_update(replay, now)
     if update.holdups:
         return Step(_about_the_day(replay, update))
@@ -68,15 +87,17 @@ def next_step(replay: Replay, live: Live, records: Records, now: datetime) -> St
     deadline = replay.days[cycle].night_deadline if cycle else replay.game.night_facts(0).deadline
     if not is_by_day and deadline and now < deadline:
         return Step(wait_until=deadline)
-    questions = (
-        _about_the_night(replay, update, now, has_deadline=bool(deadline)) if not is_by_day else iter(())
-    )
-    if question := next((each for each in questions if f"answered {each.key}" not in records.state), None):
+    questions = () if is_by_day else _about_the_night(replay, update, now, has_deadline=bool(deadline))
+    if question := _first_open(questions, records):
         return Step(question)
     if update.post and update.post.ending:
         text = "The game is over. The closing post gives away every role, so it is yours to post."
         return Step(Question(digest("ending", cycle), text))
     return Step(update=update)
+
+
+def _first_open(questions: Iterable[Question], records: Records) -> Question | None:
+    return next((each for each in questions if f"answered {each.key}" not in records.state), None)
 
 
 def story_path(replay: Replay) -> tuple[str, int, str]:
@@ -113,16 +134,20 @@ def _about_a_message(replay: Replay, message: Received) -> Question:
     read = reading_of(replay, message)
     answers = []
     if recordable := [each for each in read.orders if each.edit]:
-        answers.append(Answer("; ".join(understood(each, read.sender) for each in recordable), read.edits))
+        label = "; ".join(understood(each, read.sender) for each in recordable)
+        answers.append(Answer(label, read.edits, decisions_in(read)))
     for each in read.orders if len(read.orders) == 1 else ():
         answers += (
-            Answer(understood(each, read.sender, order), (*each.removals, edit))
+            Answer(
+                understood(each, read.sender, order),
+                (*each.removals, edit),
+                (decision_of(order, each.cycle),),
+            )
             for order, edit in each.others
         )
     for given in orders_to_withdraw(replay, message) if not read.edits else ():
-        answers.append(
-            Answer(f"Night {message.cycle}: no {order_words(given.order)} after all", (given.undo,))
-        )
+        label = f"Night {message.cycle}: no {order_words(given.order)} after all"
+        answers.append(Answer(label, (given.undo,), (decision_against(given.order.use, message.cycle),)))
     answers.append(Answer("Leave the orders as they are"))
     doubts = " ".join(doubts_about(replay, message, read))
     quoted = " ".join(message.text[:_LONGEST_QUOTE].split())
@@ -136,12 +161,46 @@ def _about_the_deadline(day: Day) -> Question | None:
     choices = (("Move it to", hint.deadline), ("It stays at", day.night_deadline))
     answers = (
         Answer(
-            f"{label} {moment:%a %d %b, %H:%M} UTC", (Edit("set", ("night", day.number, "deadline"), moment),)
+            f"{label} {moment:%a %d %b, %H:%M} UTC",
+            (Edit("set", ("night", day.number, "deadline"), moment), hint.ruling),
         )
         for label, moment in choices
         if moment
     )
     return _question(day.number, hint.sentence, *answers)
+
+
+def _about_posts_at_night(replay: Replay, day: Day, records: Records) -> Iterator[Question]:
+    """Ask about the GM's own posts since the day's close, where they may hold news that was not followed."""
+    ours = [update.reference for update in records.updates.values()]
+    for post in day.dead_time:
+        said = replay.schedule.gm.get(post.id)
+        is_an_update = post is day.dusk or any(reference in post.html for reference in ours)
+        if said and not is_an_update and (words := _unfollowed_news(said)):
+            text = f'Your post #{post.number} may hold news that I have not followed: "{words}"'
+            yield _question(day.number, f"{text}\n{_IF_SO}", Answer("Go on as it is"), url=post.url)
+
+
+def _unfollowed_news(said: GmPost) -> str:
+    """Return the post's loose words, if they read like news that would change the dawn or who hears of it."""
+    words = said.loose_words()
+    topics = [topic for topic in _NEWS_AT_NIGHT if topic not in said.ruled_out]
+    is_suggested = any(claim.confidence == "likely" for claim in (*said.deaths, *said.subs))
+    return words.text if is_suggested or any(map(words.probably_tells_of, topics)) else ""
+
+
+def _about_orders_of_the_removed(replay: Replay, night: int) -> Iterator[Question]:
+    """Ask whether the orders of a player whom the GM has put out of the game at night still stand."""
+    if not (removed := said_to_be_out(replay, night)):
+        return
+    state = replay.state_at(night)[0]
+    for seat in sorted(removed & state.alive):
+        filed = Replacements(replay, state, seat).filed("night", night)
+        if own := [given for order, given in filed if order.by == seat]:
+            orders = joined_with_and([order_words(given.order) for given in own])
+            text = f"You have said that {state.name(seat)} is out of the game, and they have sent {orders}."
+            taken_out = Answer("Take that out", tuple(given.undo for given in own))
+            yield _question(night, text, taken_out, Answer("It stands"))
 
 
 def _about_the_day(replay: Replay, update: Update) -> Question:
@@ -164,6 +223,7 @@ def _about_the_night(
     replay: Replay, update: Update, now: datetime, *, has_deadline: bool
 ) -> Iterator[Question]:
     night = update.day
+    yield from _about_orders_of_the_removed(replay, night)
     for owed in update.owed:
         yield _question(
             night, f"Night {night}: {owed.sentence}", Answer("None came: go on", (owed.none_came,))

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from ...data.storage.mail import Letter
+from ...data.names import name_key
 from ...errors import ThreadError, WolftallyError, without_advice
 from ...scraper.replies import ReplyRefused
 from ..jobs.messages import briefings, day_answers, occasion_of, results_of
 from ..jobs.status import current_cycle
 from .account import Account
-from .answers import ask, follow_commands, now_of
+from .answers import ask, follow_commands, forget_the_question, now_of
 from .inbox import new_envelopes, read_inbox
 from .letters import deliver, queue
 from .next_step import next_step, waiting_story
@@ -68,7 +68,9 @@ class Pilot:
         step = next_step(account.replay, account.live, records_in(account.store), now_of(account))
         if step.question:
             ask(account, step.question)
-        elif step.wait_until:
+            return
+        forget_the_question(account)
+        if step.wait_until:
             account.alarms.append(step.wait_until)
         elif step.update:
             try:
@@ -89,21 +91,30 @@ class Pilot:
         """
         account = self.account
         replay, today = account.replay, current_cycle(account.replay)
-        due = day_answers(replay, today) if today and account.live.inbox else []
-        if is_ours := f"{today - 1} dawn" in records_in(account.store).updates:
+        records = records_in(account.store)
+        # A message that waits for the GM may take the scan back.
+        unsure = {name_key(message.sender) for message in records.waiting}
+        answers = day_answers(replay, today) if today and account.live.inbox else []
+        due = [each for each in answers if name_key(each.message.to) not in unsure]
+        if is_ours := f"{today - 1} dawn" in records.updates:
             due += results_of(replay, today - 1)
         elif account.rehearsal is not None and account.has_posted:
-            step = next_step(replay, account.live, records_in(account.store), now_of(account))
+            step = next_step(replay, account.live, records, now_of(account))
             due += (
                 results_of(replay, today) if step.update and update_id(step.update).endswith("dawn") else []
             )
-        queued = {occasion_of(letter.id) for letter in account.store.rows(Letter)}
+        queued = {occasion_of(letter.id) for letter in records.letters.values()}
         queue(account, (each for each in due if occasion_of(each.id) not in queued))
         left = (*briefings(replay), *(results_of(replay, today - 1) if today and not is_ours else ()))
         for each in (each for each in left if today and occasion_of(each.id) not in queued):
             text = f"The message for {each.message.to} ({each.about}) has not been sent from the account."
             advice = "Unless you have sent it yourself, send it at the desk, or with wolftally send."
             account.tell_the_gm(f"unsent {occasion_of(each.id)}", "a message to send", [[text], [advice]])
+        sent = {occasion_of(letter.id) for letter in records.letters.values() if letter.state == "sent"}
+        for each in (each for each in due if occasion_of(each.id) in sent and each.id not in records.letters):
+            text = f"The message for {each.message.to} ({each.about}) has changed since it was sent."
+            advice = "If they should have the new one, send it at the desk, or with wolftally send."
+            account.tell_the_gm(f"reworded {each.id}", "a message to send", [[text], [advice]])
 
     @contextmanager
     def _reporting(self, what: str) -> Iterator[None]:

@@ -4,12 +4,18 @@ import re
 from collections.abc import Iterator
 from datetime import timedelta
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from ...counters.replay import Replay
+from ...data.game import Order
+from ...data.names import as_words
 from ...data.results.private_orders import ReadOrders
 from ...data.results.status import GivenOrder
 from ...data.storage.mail import Received
 from ...errors import WolftallyError
 from ...parsers.orders.quotes import split_quotes
+from ...reports.status import order_words
 from ..editing.replacements import Replacements
 from ..jobs.private_orders import read_orders
 
@@ -21,6 +27,48 @@ _ONLY_THANKS = re.compile(
 )
 
 
+class Decision(Struct, frozen=True):
+    """What a player's message settles about one ability: an order, or that there is none."""
+
+    use: str
+    cycle: int
+    target: str | None  # None if there is no order
+    words: str
+
+
+def decision_of(order: Order, cycle: int) -> Decision:
+    return Decision(order.use, cycle, order.on or "", order_words(order))
+
+
+def decision_against(use: str, cycle: int) -> Decision:
+    return Decision(use, cycle, None, f"no {as_words(use)}")
+
+
+def decisions_in(read: ReadOrders) -> tuple[Decision, ...]:
+    """Return what recording the message would settle."""
+    recordable = [each for each in read.orders if each.edit]
+    orders = (decision_of(each.order, each.cycle) for each in recordable if each.order)
+    passes = (decision_against(use, each.cycle) for each in recordable if each.passes for use in each.uses)
+    return (*orders, *passes)
+
+
+def is_only_thanks(text: str) -> bool:
+    return bool(_ONLY_THANKS.fullmatch(split_quotes(text)[0]))
+
+
+def with_subject(replay: Replay, message: Received, subject: str) -> Received:
+    """Return the message with its subject as the first line, if the subject gives an order of its own."""
+    in_subject = set(decisions_in(reading_of(replay, replace(message, text=subject))))
+    is_repeated = not in_subject or in_subject <= set(decisions_in(reading_of(replay, message)))
+    return message if is_repeated else replace(message, text=f"{subject}\n{message.text}")
+
+
+def said_to_be_out(replay: Replay, cycle: int) -> set[str]:
+    """Return the seats that the GM has put out of the game since that day closed."""
+    news = replay.schedule.news.get(cycle)
+    return {*(death.seat for death in (news.results if news else ())), *replay.game.facts(cycle + 1).dead}
+
+
 def reading_of(replay: Replay, message: Received) -> ReadOrders:
     try:
         return read_orders(replay, message.sender, message.text, sent=message.sent)
@@ -29,17 +77,17 @@ def reading_of(replay: Replay, message: Received) -> ReadOrders:
 
 
 def orders_to_withdraw(replay: Replay, message: Received) -> list[GivenOrder]:
-    """Return tonight's recorded orders that the sender could take back: their own, and their team's."""
+    """Return tonight's earlier orders that the sender could take back: their own, and their team's."""
     seat = replay.roster.seat_named(message.sender, replay.thread.posts[-1].number + 1) or ""
     replacements = Replacements(replay, replay.state_at(message.cycle)[0], seat)
-    return [given for _, given in replacements.filed("night", message.cycle)]
+    filed = replacements.filed("night", message.cycle)
+    return [given for order, given in filed if not (order.at and message.sent and order.at > message.sent)]
 
 
 def doubts_about(replay: Replay, message: Received, read: ReadOrders) -> Iterator[str]:
     """Yield each reason why the GM must say what becomes of the message."""
     yield from dict.fromkeys(each.doubt for each in read.orders if each.doubt)
-    is_only_thanks = _ONLY_THANKS.fullmatch(split_quotes(message.text)[0])
-    if not read.orders and not is_only_thanks and orders_to_withdraw(replay, message):
+    if not read.orders and not is_only_thanks(message.text) and orders_to_withdraw(replay, message):
         yield "I find no order in it, but it may take one back."
     if read.edits:
         yield from _doubts_about_the_sender(replay, message)
@@ -50,9 +98,7 @@ def _doubts_about_the_sender(replay: Replay, message: Received) -> Iterator[str]
     next_post = replay.thread.posts[-1].number + 1
     if not (seat := replay.roster.seat_of(message.sender, next_post)):
         yield f"{message.sender} doesn't hold the seat now."
-    news = replay.schedule.news.get(message.cycle)
-    said_dead = (death.seat for death in news.results) if news else ()
-    if seat and seat in {*said_dead, *replay.game.facts(message.cycle + 1).dead}:
+    if seat in said_to_be_out(replay, message.cycle):
         yield f"You have said that {message.sender} is out of the game."
 
 

@@ -1,29 +1,30 @@
 """Tells a player that a teammate's order has replaced theirs, as their receipt is no longer true."""
 
+from collections.abc import Iterable
+
+import msgspec
+
 from ...counters.roles import teams
-from ...data.results.private_orders import ReadOrders
 from ...data.storage.mail import Received
 from ...reports import receipts
-from ..jobs.status import current_cycle
 from .account import Account
+from .readings import Decision
 
 
-def tell_the_overruled(account: Account, message: Received, read: ReadOrders) -> None:
-    """Write to the teammate whose message gave an order that this message has replaced with another."""
-    replay = account.replay
-    replaced = [
-        given.order
-        for each in read.orders
-        if each.edit and each.order
-        for given in each.replaces
-        if given.order.at and (given.order.by, given.order.on) != (each.order.by, each.order.on)
-    ]
-    for order in replaced:
-        state = replay.state_at(current_cycle(replay))[0]
-        team = teams.senders_as_one(state, str(replay.roster.seat_named(order.by, state.post)), order.use)
-        others = {state.name(seat).casefold() for seat in team & state.alive} - {message.sender.casefold()}
-        for earlier in account.store.rows(Received, cycle=message.cycle):
-            # An order has the time of its message, but on phpBB two players' messages can share a minute.
-            if earlier.sent == order.at and earlier.sender.casefold() in others:
-                letter_id = f"replaced {message.id} {earlier.sender}"
-                account.write_to(earlier.sender, letter_id, "your order", receipts.replaced(order))
+def tell_the_overruled(account: Account, message: Received, decisions: Iterable[Decision]) -> None:
+    """Remember what the message has settled for a team, and write to the teammate who had said otherwise."""
+    replay, state = account.replay, account.replay.state_at(message.cycle)[0]
+    seat = replay.roster.seat_named(message.sender, replay.thread.posts[-1].number + 1) or ""
+    for decision in decisions:
+        team = teams.senders_as_one(state, seat, decision.use)
+        if len(team) < 2:
+            continue
+        key = f"decided {decision.cycle} {decision.use} {min(team)}"
+        if stored := account.store.recall("state").get(key):
+            teammate, earlier = msgspec.json.decode(stored, type=tuple[str, Decision])
+            if teammate in (team & state.alive) - {seat} and earlier.target != decision.target:
+                letter_id = f"replaced {message.id} {decision.use}"
+                account.write_to(
+                    state.name(teammate), letter_id, "your order", receipts.replaced(earlier.words)
+                )
+        account.store.remember("state", {key: msgspec.json.encode((seat, decision)).decode()})

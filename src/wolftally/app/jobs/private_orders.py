@@ -96,7 +96,7 @@ class _OrderReader:
                 if before:
                     read = replace(read, doubt=read.doubt or f"It also says {order_words(before)}.")
                 earlier[order.use, read.cycle] = order
-            yield read
+            yield read if read.uses else replace(read, uses=tuple(self._abilities_meant(request)))
 
     def _requests_in(self, text: str) -> list[OrderRequest]:
         """Return the message's requests.
@@ -127,8 +127,13 @@ class _OrderReader:
         if not candidates:
             problem = f'No player fits "{request.target}".' if request.target else "It names no player."
             phase = self.abilities[uses[0]].phase
-            return ReadOrder(words=request.words, phase=phase, cycle=self.cycle, order=None, doubt=problem)
+            return ReadOrder(
+                words=request.words, phase=phase, cycle=self._cycle_of(request), order=None, doubt=problem
+            )
         return self._choose(request, candidates, named, seats)
+
+    def _cycle_of(self, request: OrderRequest) -> int:
+        return self.cycle + 1 if request.night == self.cycle + 1 else self.cycle
 
     def _read_new_carrier(self, request: OrderRequest, uses: list[str]) -> ReadOrder | None:
         """Read a request such as "let Rudd do the kill" as the team's recorded order, given again."""
@@ -151,7 +156,7 @@ class _OrderReader:
         self, request: OrderRequest, candidates: list[Order], named: Match, seats: list[str]
     ) -> ReadOrder:
         """Return the reading of the best candidate. If it is lawful, later orders are judged after it."""
-        cycle = self.cycle + 1 if request.night == self.cycle + 1 else self.cycle
+        cycle = self._cycle_of(request)
         replaced = self._take_back(candidates, cycle, request.standing)
         lawful = [order for order in candidates if not self._refusal(order)]
         # A name is never bent onto another player to make the order lawful.
@@ -280,9 +285,11 @@ class _OrderReader:
             late = "it was sent after the night's deadline"
             return replace(passed, refused=late, reply=f"I can't take your pass: {late}.")
         expected = [use for use, ability in self.own_abilities.items() if ability.expected]
-        return replace(
-            passed, doubt=self._pass_doubt(request, expected), edit=self._pass_edit(request, uses, expected)
-        )
+        if not request.uses:
+            # To lose a team's kill by mistake costs more than to wait for it.
+            uses = self._optional_orders() or expected or uses
+        doubt, edit = self._pass_doubt(request, expected), self._pass_edit(request, uses, expected)
+        return replace(passed, uses=tuple(uses), doubt=doubt, edit=edit)
 
     def _without_an_order(self, request: OrderRequest, doubt: str = "") -> ReadOrder:
         return ReadOrder(words=request.words, phase="night", cycle=self.cycle, order=None, doubt=doubt)
@@ -308,9 +315,6 @@ class _OrderReader:
 
     def _pass_edit(self, request: OrderRequest, uses: list[str], expected: list[str]) -> Edit | None:
         """Return the edit that records that no order is coming, or None if the pass doesn't settle that."""
-        if not request.uses:
-            # To lose a team's kill by mistake costs more than to wait for it.
-            uses = self._optional_orders() or expected or uses
         team_uses = [use for use in expected if use in uses]
         for order in self.carried_over:
             if order.use in uses and order.by in teams.senders_as_one(self.day, self.seat, order.use):

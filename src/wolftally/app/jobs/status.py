@@ -14,6 +14,7 @@ from ...counters.state import State
 from ...data.book import Ability, Phase
 from ...data.edits import Edit
 from ...data.game import Game, Order
+from ...data.gamefile.writing import toml_value
 from ...data.results.night import Message
 from ...data.results.status import (
     GivenOrder,
@@ -72,7 +73,8 @@ def read_status(replay: Replay, cycle: int | None = None) -> Sheet:
     unsettled = day and day.status == "needs-ruling"
     provisional = [f"Day {cycle} needs a ruling, so all this is provisional."] if unsettled else []
     if day and (hint := replay.days[cycle].night_hint):
-        provisional.append(Notice(hint.sentence, f"Settle it with deadline under [night.{cycle}]."))
+        ruling = f"{toml_value(hint.ruling.value)} to rulings under [day.{cycle}]"
+        provisional.append(Notice(hint.sentence, f"Give deadline under [night.{cycle}], or add {ruling}."))
     return Sheet(
         cycle=cycle,
         day_open=bool(day and day.status == "open"),

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from ...data.game import Game
 from ...data.gamefile.keys import Key
-from ...data.storage.store import Store, StoredThread, digest
+from ...data.storage.store import Store, StoredThread, UnsentMessage, digest
 from ...errors import PauseAsked, WolftallyError
 from ...reports.document import Document, Piece
 from ...scraper.source import is_json_lines
@@ -86,6 +86,8 @@ def _poll(path: Path, options: Options, gm: bool, dry_run: bool) -> Iterator[Pol
             pause_asked = error.seconds if isinstance(error, PauseAsked) else 0
         # News from earlier runs goes out even if the forum is down.
         if not dry_run:
+            if errors and game.live.autopilot and game.live.gm_webhook:
+                _tell_of_a_stall(game, store, errors)
             errors += send_waiting(game, store)
             _record_outcome(store, errors)
         waiting = to_print(store, gm)
@@ -121,6 +123,24 @@ def last_poll(path: Path) -> tuple[list[str], bool]:
     if failed_at:
         lines.append(f"The latest poll failed at {when(failed_at)}: {state['failure']}")
     return [_with_path(path, line) for line in lines], bool(succeeded_at and not failed_at)
+
+
+def _tell_of_a_stall(game: Game, store: Store, errors: Sequence[str]) -> None:
+    """Tell the GM's webhook once that two polls in a row have failed, as nobody may be reading the errors."""
+    from ...reports.news import chat_messages, heading
+    from ...scraper.discord import LONGEST_MESSAGE
+
+    state = store.recall("state")
+    last_success = state.get("succeeded", "never")
+    if state.get("failed") and state.get("stalled since") != last_success:
+        lines: Document = [
+            heading(_title(game, store.copy())),
+            ["The autopilot can't go on."],
+            [" ".join(errors)],
+        ]
+        with suppress(sqlite3.Error), store.db.atomic():
+            store.save(*(UnsentMessage("gm_webhook", text) for text in chat_messages(lines, LONGEST_MESSAGE)))
+            store.remember("state", {"stalled since": last_success})
 
 
 def _record_outcome(store: Store, errors: Sequence[str]) -> None:

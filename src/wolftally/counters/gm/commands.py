@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from typing import Any
 
 from msgspec.structs import replace
@@ -25,16 +26,19 @@ _NOBODY = ("nobody", "noone", "none", "nolynch", "noelimination")
 class Commands:
     """Adds each command to `game`. `unread` gets a flag, under its day, for each that can't be followed."""
 
-    def __init__(self, game: Game, evidence: Evidence, opens: Mapping[int, Post]) -> None:
+    def __init__(self, game: Game, evidence: Evidence, days: Mapping[int, Day]) -> None:
         self.file = self.game = game
         self._evidence = evidence
         self.unread: dict[int, list[Flag]] = {}
-        self._opens = opens
-        self._day_of = Openings({day: post.number for day, post in opens.items()}).day_of
+        self._take_days(days)
         standing = (said for said in evidence.gm if not said.retracted)
         self._given = [(said.post, command) for said in standing for command in said.commands]
         self._names = {name_key(name): name for name in (*game.players, *(sub.newcomer for sub in game.subs))}
         self._aliases = {name_key(alias): name for name, aliases in game.aliases.items() for alias in aliases}
+
+    def _take_days(self, days: Mapping[int, Day]) -> None:
+        self._days, self._opens = days, {number: day.posts[0] for number, day in days.items()}
+        self._day_of = Openings({number: post.number for number, post in self._opens.items()}).day_of
 
     def take_set_up(self) -> None:
         """Follow the commands that the days' ends and the seats depend on."""
@@ -54,8 +58,7 @@ class Commands:
 
     def take_events(self, days: Mapping[int, Day]) -> None:
         """Follow the commands about a day's players and votes."""
-        self._opens = {number: day.posts[0] for number, day in days.items()}
-        self._day_of = Openings({number: post.number for number, post in self._opens.items()}).day_of
+        self._take_days(days)
         self._names |= {name_key(sub.newcomer): sub.newcomer for sub in self.game.subs}
         for post, command in self._given:
             number = self._day_with(post)
@@ -150,15 +153,16 @@ class Commands:
 
     def _deadline(self, post: Post, text: str) -> None:
         day = self._day_with(post)
-        if day is None or self.file.facts(day).deadline:
+        if day is None:
             return
-        try:
-            deadline = read_moment(text.rstrip(".!"), post.time)
-        except ValueError as error:
-            raise ValueError(f"{error}.") from None
-        if (opened := self._opens[day].time) and deadline <= opened:
-            raise ValueError("that time comes before the day opened.")
-        self._set(day, deadline=deadline)
+        dusk = self._days[day].dusk if self.game.rules_on(day).separate_nights else None
+        if dusk and post.number >= dusk.number:
+            commanded_moment(text, post)  # this is the night's deadline, which `with_its_night` follows
+        elif not self.file.facts(day).deadline:
+            deadline = commanded_moment(text, post)
+            if (opened := self._opens[day].time) and deadline <= opened:
+                raise ValueError("that time comes before the day opened.")
+            self._set(day, deadline=deadline)
 
     def _check_gms(self, command: Command) -> None:
         if not command.accounts:
@@ -254,6 +258,14 @@ class Commands:
             deaths = self.game.facts(coming).deaths
             self._set(coming, deaths=tuple(d for d in deaths if d in filed.deaths or d.player != player))
             self._add(coming, "revived", player)
+
+
+def commanded_moment(text: str, post: Post) -> datetime:
+    """Return the time that a `##deadline` gives, or raise ValueError with the reason why it gives none."""
+    try:
+        return read_moment(text.rstrip(".!"), post.time)
+    except ValueError as error:
+        raise ValueError(f"{error}.") from None
 
 
 def _among(name: str, names: Sequence[str]) -> bool:

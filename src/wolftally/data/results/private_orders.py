@@ -13,6 +13,7 @@ class ReadOrder(Struct, frozen=True, kw_only=True):
     phase: Phase
     cycle: int  # the day or night that the order is for
     order: Order | None  # the best reading; None where the player passes, or nothing fits
+    uses: tuple[str, ...] = ()  # the abilities that the words may be about
     passes: bool = False  # the sender says that they give no order tonight
     is_ahead: bool = False  # the message names the night after the coming one
     standing: bool = False  # the order is for every night from `cycle` on

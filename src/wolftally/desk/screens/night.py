@@ -98,13 +98,14 @@ def whose_turn(game: HeldGame, night: int) -> Response:
 @with_game
 def move_deadline(game: HeldGame, night: int) -> Response:
     day, answer = game.replay().days.get(night), forms.text("hint")
-    as_answered = (
-        day and day.night_hint and {"moved": day.night_hint.deadline, "stays": day.night_deadline}.get(answer)
-    )
+    hint = day.night_hint if day else None
+    as_answered = day and hint and {"moved": hint.deadline, "stays": day.night_deadline}.get(answer)
     moment = as_answered or typed_moment("when", "Pick a date and a time.")
     label = f"Night {night}'s orders are due {in_gm_zone(moment)}"
     with forms.about("when"):
-        return change(label, Edit("set", ("night", night, "deadline"), moment))
+        return change(
+            label, Edit("set", ("night", night, "deadline"), moment), *([hint.ruling] if hint else [])
+        )
 
 
 @screen.post("/seed")

@@ -20,9 +20,11 @@ _COURTESY = re.compile(
     re.I | re.X,
 )
 _NAMES = rf"{ANYONE}(?:[ ]?(?:,|&|,?[ ]and)?[ ]{ANYONE})*"
+BACK_FROM = r"(?:back[ ]from|no[ ]longer(?:[ ]on)?|off(?:[ ]of)?)"  # stands before "V/LA"
 _ON_ATTENDANCE = re.compile(
     rf"""\W* (?: (?: prodding | (?:i[ ](?:have[ ])?)?prodded | prods?[ ]sent[ ]to ) [ ] {_NAMES}
       | {_NAMES} [ ] (?: (?:has|have)[ ]been[ ]prodded | (?:has[ ])?picked[ ]up[ ]\w+[ ]prod )
+      | {_NAMES} [ ] (?:is|are) [ ] {BACK_FROM} [ ] v[ ]?/?[ ]?la
       | {_NAMES} [ ] (?: is | are | will[ ]be ) [ ] (?:on[ ])? v[ ]?/?[ ]?la
         (?: [ ] (?:until|till?|through|from|for) (?:[ ][\w/.-]+){{1,4}} )? ) [\s.!]*""",
     re.I | re.X,
@@ -59,5 +61,5 @@ def is_courtesy(sentence: str) -> bool:
 
 
 def is_on_attendance(sentence: str, directory: Directory) -> bool:
-    """Whether the sentence only says that players have been prodded, or are away."""
+    """Whether the sentence only says that players have been prodded, or are away or back."""
     return bool(_ON_ATTENDANCE.fullmatch(marked(sentence, directory)[0]))

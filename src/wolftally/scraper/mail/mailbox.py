@@ -7,7 +7,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from ...data.names import name_key
-from ...errors import WolftallyError
+from ...errors import ThreadError, WolftallyError
 
 MOST_PAGES = 10  # of a folder's list
 
@@ -32,6 +32,11 @@ class Incoming(Struct, frozen=True):
 
 class Undeliverable(WolftallyError):
     """The forum has no account of exactly that name that can be written to. Nothing was sent."""
+
+
+class MessageMissing(ThreadError):
+    def __init__(self) -> None:
+        super().__init__("The forum lists a message, but gave a page without it.")
 
 
 class Mailbox(Protocol):

@@ -20,10 +20,11 @@ from ..forms import Form, complaint_on, forms_on, tree_of
 from ..paging import Forum
 from ..replies import ReplyRefused, raise_if_unsure
 from ..session import HttpResponse
-from .mailbox import MOST_PAGES, Envelope, Incoming, Undeliverable, check_recipient
+from .mailbox import MOST_PAGES, Envelope, Incoming, MessageMissing, Undeliverable, check_recipient
 
 _NAME = "*[starts-with(@class,'username')]"
 _ROWS = "//ul[.pmlist]/li[.//a[.topictitle]]"
+_DELETED_BY_SENDER = ".//a[.topictitle][contains(@href,'action=delete')]"
 _FORM = "//form[@id='postform']"
 _MESSAGE = "//div[.pm]//div[.postbody]"
 _RECIPIENT_FIELD = "address_list["
@@ -49,7 +50,7 @@ class PhpbbMailbox:
             is_full = find_all(tree, "//a[contains(@href,'release=1')]")
             self.problem = "It is full, and the forum is holding new messages back." if is_full else ""
             rows = find_all(tree, _ROWS)
-            yield list(map(self._envelope, rows))
+            yield [self._envelope(row) for row in rows if not find_all(row, _DELETED_BY_SENDER)]
             if not find_all(tree, "//*[.pagination]//a[@rel='next']"):
                 return
             start += len(rows)
@@ -77,7 +78,7 @@ class PhpbbMailbox:
         tree = tree_of(answer)
         bodies = find_all(tree, f"{_MESSAGE}//div[.content][1]")
         if not bodies:
-            return []  # its sender has deleted it
+            raise MessageMissing
         html = etree.tostring(bodies[0], method="html", encoding="unicode", with_tail=False)
         bodies[0].clear()  # so that nothing in the player's text can pass for a sender or a date
         language = language_of(tree)

@@ -15,7 +15,7 @@ from ...parsers.pages.walls import NotAllowed
 from ..forms import complaint_on, forms_on, tree_of
 from ..paging import Forum
 from ..replies import ReplyRefused, submit_form, xenforo_root
-from .mailbox import MOST_PAGES, Envelope, Incoming, check_recipient
+from .mailbox import MOST_PAGES, Envelope, Incoming, MessageMissing, check_recipient
 
 _STAMP = "(.//time[not(ancestor::*[.bbWrapper] or ancestor::*[.message-userExtras])]/@datetime)"
 _PAGES_OF_SENT = 3
@@ -54,10 +54,10 @@ class XenforoMailbox:
         trees = [tree]
         if before := find_text(tree, ("//a[.pageNav-jump--prev]/@href",)):
             trees.insert(0, tree_of(self._session.get(urljoin(answer.url, before))))
-        articles = (
-            each for tree in trees for each in find_all(tree, "//article[.message--conversationMessage]")
-        )
-        return [_incoming(article, envelope.subject) for article in articles]
+        pages = [find_all(tree, "//article[.message--conversationMessage]") for tree in trees]
+        if not all(pages):
+            raise MessageMissing
+        return [_incoming(article, envelope.subject) for page in pages for article in page]
 
     def sent_subjects(self) -> list[str]:
         return [each.subject for page in islice(self.inbox(), _PAGES_OF_SENT) for each in page]

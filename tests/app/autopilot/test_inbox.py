@@ -1,0 +1,107 @@
+"""No order in the inbox is lost, and whoever it concerns is told what became of it."""
+
+import pytest
+
+from support.mail import ROLES, by_night
+from support.plays import GM
+
+BLOCKER = ROLES.replace('Ada = "mafia"', 'Ada = ["mafia", "roleblocker"]')
+
+
+def is_still_night(game):
+    game.wait(hours=48), game.poll()
+    return len(game.board.replies) == 1
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ("Block that loud fellow", "Kill Esme"),
+        ("Kill Esme", "Please cancel that", "Night 2: kill Finn"),
+    ],
+)
+def test_an_order_about_something_else_leaves_a_message_waiting(mail_game, messages):
+    game = by_night(mail_game, toml=BLOCKER)
+    for text in messages:
+        game.board.write("Ada", text), game.poll()
+    assert is_still_night(game)
+
+
+def test_a_pass_puts_an_unsure_order_right(mail_game):
+    game = by_night(mail_game)
+    game.board.write("Ada", "Kill Esme or Finn"), game.poll()
+    game.board.write("Ada", "No kill tonight"), game.poll()
+    assert "takes the place of your earlier message" in game.texts_to("Ada")[1]
+    assert not is_still_night(game) and len(game.count()["living"]) == 8
+
+
+def test_words_take_back_no_order_that_came_after_them(mail_game):
+    game = by_night(mail_game)
+    game.board.write("Ada", "Kill Esme"), game.board.write("Ada", "Please cancel that"), game.poll()
+    game.wait(minutes=5), game.board.write("Bram", "Kill Finn"), game.poll()
+    assert "Finn" not in game.texts_to(GM)[-1]
+
+
+@pytest.mark.parametrize("mail_game", ["phpbb3", "xenforo2"], indirect=True)
+def test_a_page_without_its_message_is_an_error_and_is_tried_again(mail_game):
+    game = by_night(mail_game)
+    order = game.board.write("Cleo", "Check Ada")
+    order.is_unavailable = True
+    assert "a page without it" in game.poll(status=1)
+    order.is_unavailable = False
+    game.poll()
+    assert game.orders() == [("Cleo", "Ada")]
+
+
+@pytest.mark.parametrize(
+    ("subject", "text", "recorded"),
+    [
+        ("Kill Esme", "Thanks!", [("Ada", "Esme")]),
+        ("Kill Esme", "Kill Esme", [("Ada", "Esme")]),
+        ("Kill Esme", "Kill Finn", []),
+        ("Re: Kill Esme", "Kill Finn", [("Ada", "Finn")]),
+        ("Night 1 action", "Kill Finn", [("Ada", "Finn")]),
+        ("Orders (20250501)", "Kill Finn", [("Ada", "Finn")]),
+    ],
+)
+def test_a_subject_of_the_senders_own_is_part_of_the_message(mail_game, subject, text, recorded):
+    game = by_night(mail_game)
+    game.board.write("Ada", text, subject), game.poll()
+    assert game.orders() == recorded
+
+
+def test_a_dry_run_does_not_fix_the_start_of_the_inbox(mail_game):
+    game = by_night(mail_game, live="")
+    game.set_up(ROLES, "inbox"), game.poll("--dry-run")
+    game.board.write("Ada", "Kill Esme").is_read = True
+    game.poll()
+    assert not game.orders()
+
+
+def test_a_message_that_the_night_has_left_behind_goes_to_the_gm(mail_game):
+    game = by_night(mail_game)
+    game.board.write("Cleo", "Check Ada or Bram"), game.poll()
+    game.board.write("Ada", "Kill Finn"), game.wait(minutes=5), game.announce("Day 2"), game.poll()
+    assert sorted(text for text in game.texts_to(GM) if "ended without" in text) == [
+        "Night 1 ended without this message from Ada: Kill Finn",
+        "Night 1 ended without this message from Cleo: Check Ada or Bram",
+    ]
+    assert all(game.texts_to(name)[-1].startswith("Night 1 ended before") for name in ("Ada", "Cleo"))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "replaced"),
+    [
+        ("No kill tonight", "Kill Finn", "no kill"),
+        ("Kill Esme", "Kill Finn or Hana", "kill on Esme"),
+        ("Kill Esme", "Please cancel that", "kill on Esme"),
+        ("Kill Esme", "Kill Esme", None),
+    ],
+)
+def test_a_teammate_hears_of_each_way_of_being_overruled(mail_game, first, second, replaced):
+    game = by_night(mail_game)
+    game.board.write("Ada", first), game.poll()
+    game.wait(minutes=5), game.board.write("Bram", second), game.poll()
+    game.board.write(GM, "1"), game.poll()
+    told = [f"A teammate's later order has replaced yours, which was {replaced}."] if replaced else []
+    assert game.texts_to("Ada")[1:] == told

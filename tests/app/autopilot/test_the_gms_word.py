@@ -1,0 +1,120 @@
+"""What the GM says or changes while the autopilot runs is followed, or holds it."""
+
+import pytest
+
+from support.board import Reply
+from support.mail import ENGINES, ROLES, by_night
+from support.plays import GM
+from wolftally.app.autopilot.account import Account
+
+
+def with_a_kill(game):
+    by_night(game).board.write("Ada", "Kill Esme"), game.poll()
+    return game
+
+
+def has_dawned(game, hours):
+    game.wait(hours=hours), game.poll()
+    return len(game.board.replies) == 2
+
+
+def is_paused(game):
+    return game.filed()["live"].get("paused", False)
+
+
+def test_the_deadline_command_at_night_moves_the_night(mail_game):
+    game = with_a_kill(mail_game)
+    game.announce("##deadline 2025-05-04 12:00 GMT")
+    assert [has_dawned(game, hours) for hours in (49, 30)] == [False, True]
+
+
+def test_a_second_extension_is_asked_about_too(mail_game):
+    game = with_a_kill(mail_game)
+    for _ in range(2):
+        game.board.add(GM, "Extending the night deadline by 24 hours."), game.poll()
+        game.board.write(GM, "1"), game.poll()
+    assert [has_dawned(game, hours) for hours in (73, 24)] == [False, True]
+
+
+@pytest.mark.parametrize("words", ["I had to modkill Hana for talking outside the thread, sorry all."])
+def test_loose_news_at_night_holds_the_dawn(mail_game, words):
+    game = with_a_kill(mail_game)
+    game.board.add(GM, words)
+    assert not has_dawned(game, 49)
+    game.board.write(GM, "1")
+    assert has_dawned(game, 0)
+
+
+def test_the_order_of_a_player_who_is_then_modkilled_is_asked_about(mail_game):
+    game = with_a_kill(mail_game)
+    game.announce("Ada is modkilled.")
+    assert not has_dawned(game, 49) and "they have sent kill on Esme" in game.texts_to(GM)[0]
+    game.board.write(GM, "1"), game.poll()
+    assert not game.orders()
+
+
+def test_an_older_resume_does_not_end_a_pause(mail_game):
+    game = with_a_kill(mail_game)
+    game.board.write(GM, "resume"), game.wait(minutes=5), game.announce("##pause")
+    assert not has_dawned(game, 49)
+    game.board.write(GM, "resume")
+    assert has_dawned(game, 0)
+
+
+@pytest.mark.parametrize(
+    ("words", "pauses"), [("Sorry, I meant 2", True), ("2", True), ("1", False), ("Thanks!", False)]
+)
+def test_second_thoughts_about_an_answer_pause_the_game(mail_game, words, pauses):
+    game = by_night(mail_game)
+    game.board.write("Ada", "Kill Esme or Finn"), game.wait(hours=49), game.poll()
+    subject = f"Re: {game.board.mail_to(GM)[0].subject}"
+    game.board.write(GM, "1", subject), game.board.write(GM, words, subject)
+    assert (has_dawned(game, 0), is_paused(game)) == (not pauses, pauses)
+
+
+@pytest.mark.parametrize("mail_game", ENGINES, indirect=True)
+def test_a_players_words_that_were_passed_on_are_no_command(mail_game):
+    game = by_night(mail_game)
+    game.board.write("Dov", "Can you wait for me?"), game.poll(), game.poll()
+    assert "wait for me" in game.texts_to(GM)[0] and not is_paused(game)
+
+
+def test_a_question_that_comes_back_is_asked_again(mail_game):
+    game = by_night(mail_game)
+    game.wait(hours=49), game.poll()
+    game.announce("##pause"), game.poll()
+    game.announce("##resume"), game.poll()
+    assert sum("None came" in text for text in game.texts_to(GM)) == 2
+
+
+def test_a_new_deal_between_two_messages_stops_the_old_roles(mail_game, monkeypatch):
+    def deal_again(account):
+        if mail_game.board.mail:
+            mail_game.file.write_text(mail_game.file.read_text().replace('"osier"', '"alder"'))
+
+    mail_game.set_up(ROLES)
+    monkeypatch.setattr(Account, "wait_out_the_flood_limit", deal_again)
+    mail_game.run("send", "--yes"), mail_game.poll()
+    assert [mail.to for mail in mail_game.board.mail] == ["Ada", GM]
+    assert "some were not sent" in mail_game.texts_to(GM)[0]
+
+
+def test_a_result_that_changes_after_it_was_sent_is_reported(mail_game):
+    game = with_a_kill(mail_game)
+    game.board.write("Cleo", "Check Ada")
+    assert has_dawned(game, 49)
+    game.file.write_text(game.file.read_text().replace('on = "Ada"', 'on = "Dov"')), game.poll()
+    assert "Cleo (night 1) has changed since it was sent" in game.texts_to(GM)[0]
+    assert len(game.texts_to("Cleo")) == 2
+
+
+def test_the_gms_webhook_hears_once_that_polls_keep_failing(mail_game, discord):
+    game = by_night(mail_game)
+    game.file.write_text(f'{game.file.read_text()}gm_webhook = "{discord.address("gm")}"\n')
+    game.board.mail_refusal = Reply('<form id="postform"></form>')
+    game.board.write("Dov", "May I ask a question?")
+    told = []
+    for _ in range(3):
+        game.poll(status=1)
+        told.append(discord.text("gm").count("can't go on"))
+    assert told == [0, 1, 1]
