@@ -162,7 +162,7 @@ def test_another_host_is_never_asked(board):
 def test_only_this_hosts_live_cookies_are_sent(board, tmp_path):
     cookies = tmp_path / "cookies.txt"
     rows = [
-        "#HttpOnly_127.0.0.1\tFALSE\t/\tFALSE\t0\tmember\tyes",
+        "#HttpOnly_127.0.0.1\tFALSE\t/\tFALSE\t0\tmember\tyes ",
         "127.0.0.1\tFALSE\t/\tFALSE\t1000\tstale\tno",
         ".bank.example\tTRUE\t/\tFALSE\t0\tforeign\tno",
     ]

@@ -164,5 +164,5 @@ def drop_replaced(jar: CookieJar, sent_back: CookieJar) -> None:
 
 def _parse_row(line: str) -> list[str] | None:
     """Return the seven fields of a cookie's line, or None for any other line."""
-    row = line.removeprefix(_HTTP_ONLY).split("\t")
+    row = line.strip(" ").removeprefix(_HTTP_ONLY).split("\t")
     return row if len(row) == 7 and not row[0].startswith("#") else None

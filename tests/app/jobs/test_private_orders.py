@@ -40,6 +40,8 @@ def orders(result):
         ("Ada", "Esme said:\nHunt Dov\nClick to expand...\nNK Bram", ["hunt Bram"]),
         ("Ada", "If I am lynched, take Dov with me", ["brutal Dov"]),
         ("Ada", "hutn Dov", ["hunt Dov"]),
+        ("Ada", "Hunt\u00a0Mr.\u00a0Fox\u00a0tonight", ["hunt Mr. Fox"]),
+        ("Ada", "Ｈｕｎｔ Dov", ["hunt Dov"]),
         ("Bram", "N1: Dov", ["guard Dov"]),
         ("Cleo", "Could I get a peek at Dov?", ["seer-scan Dov"]),
         ("Bram", "protect Holly", ["guard Hollyhock"]),
@@ -242,3 +244,8 @@ def test_the_command_adds_only_what_is_confirmed(tmp_path):
     assert run("Nobody Known", "eat Gus").exit_code == run("Ada", "x" * 10_001).exit_code == 1
     assert path.read_text() == before
     assert run("Ada", "--yes", stdin="eat Gus").exit_code == 0 and api.night(path, 1).dead == ("Gus",)
+
+
+def test_an_accent_that_was_typed_apart_stays_with_its_letter():
+    result = read("Ada", "Hunt Rene\u0301e", toml=CAST.replace("Hunter", "Renée"))
+    assert orders(result) == ["hunt Renée"] and result.sure
