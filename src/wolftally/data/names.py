@@ -35,6 +35,11 @@ def unaccented(text: str) -> str:
     return parts if parts.isascii() else "".join(c for c in parts if not unicodedata.combining(c))
 
 
+def normalized(text: str) -> str:
+    """Return the visible text in one spelling, with accents joined to their letters and ordinary spaces."""
+    return unicodedata.normalize("NFKC", visible(text))
+
+
 def visible(text: str) -> str:
     """Return the text without the characters that take no room on a screen."""
     return text if text.isascii() else _INVISIBLE.sub("", text)

@@ -249,3 +249,7 @@ def test_the_command_adds_only_what_is_confirmed(tmp_path):
 def test_an_accent_that_was_typed_apart_stays_with_its_letter():
     result = read("Ada", "Hunt Rene\u0301e", toml=CAST.replace("Hunter", "Renée"))
     assert orders(result) == ["hunt Renée"] and result.sure
+
+
+def test_a_name_with_a_sign_in_it_is_noticed_in_the_chat():
+    assert not read("Ada", "Hunt Dov. Fox™ is next", toml=CAST.replace("Hunter", "Fox™")).sure

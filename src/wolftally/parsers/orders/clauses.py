@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ...data.names import normalized
 from ...data.speech import NO_LYNCH, Match
 from ..names.scorer import SHORTENINGS
 from ..numbers import CARDINAL, ORDINAL, number
@@ -181,7 +182,7 @@ class ClauseReader:
 
 
 def _any_of(names: Iterable[str]) -> re.Pattern[str]:
-    longest_first = sorted(filter(str.strip, names), key=len, reverse=True)
+    longest_first = sorted(filter(str.strip, map(normalized, names)), key=len, reverse=True)
     patterns = (r"\s*".join(map(re.escape, name.split())) for name in longest_first)
     return re.compile(rf"(?:{'|'.join(patterns) or '(?!)'})(?!\w)", re.I)
 

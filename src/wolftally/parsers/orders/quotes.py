@@ -1,7 +1,6 @@
 """Separates a pasted message's own words from what it quotes, and removes its markup."""
 
 import re
-import unicodedata
 
 from ...data.names import visible
 
@@ -29,7 +28,7 @@ _MARKUP = re.compile(
 def split_quotes(message: str) -> tuple[str, str]:
     """Return the sender's own words, and the words that are quoted or struck out."""
     own, quoted, depth = [], [], 0
-    for place, part in enumerate(_QUOTE_TAG.split(unicodedata.normalize("NFKC", visible(message)))):
+    for place, part in enumerate(_QUOTE_TAG.split(visible(message))):
         if place % 2:  # a tag, of which the split keeps only the slash that an end tag has
             depth = max(0, depth + (-1 if part else 1))
         elif depth:

@@ -12,6 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...data.book import Ability
+from ...data.names import normalized
 from ...data.speech import Match
 from ...errors import WolftallyError
 from . import cues, forms
@@ -45,7 +46,7 @@ def read_order_requests(
     `spellings` maps further phrases to the abilities that they mean.
     """
     reader = ClauseReader(Verbs(abilities, spellings), setting.players, setting.gms, setting.match)
-    own, quoted = split_quotes(text)
+    own, quoted = split_quotes(normalized(text))
     requests = _RequestFinder(Reading(own, reader.read(own), abilities, setting.sender)).requests(
         setting.night
     )

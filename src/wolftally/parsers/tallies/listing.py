@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ...data.names import loose_key, visible
+from ...data.names import loose_key, normalized
 from ..markup.bbcode import render_draft, split_rows
 from ..markup.body import Span
 from ..markup.styled_lines import LETTER, as_line, spoken_lines
@@ -107,7 +107,7 @@ class Directory:
         self._loose: dict[str, str] = {}
         self._prefixes: set[str] = set()
         for name in names:
-            typed = unicodedata.normalize("NFKC", visible(name))
+            typed = normalized(name)
             tokens = _TOKEN.findall(typed)[:_LONGEST_NAME]
             exact, loose = " ".join(tokens).casefold(), loose_key("".join(tokens))
             for table, key in (self._exact, exact), (self._loose, loose):
