@@ -123,10 +123,10 @@ def test_a_game_on_a_forum_that_can_be_polled(gm, server, board, home):
     gm.go("Night")
     gm.sees("The post waits for the hunt order")
     give_order(gm, wolf, f"hunt {eaten}")
+    gm.fill("Your story", "The mill wheel has stopped.")  # it must outlast the changes that follow
     give_order(gm, seer, f"seer-scan {wolf}")
     gm.sees(f"{eaten} dies.", "#result")
     assert wolf in gm.copy("Copy", "#messages")
-    gm.fill("Your story", "The mill wheel has stopped.")
     update = gm.copy("Copy the update")
     assert gm.actions - 4 <= MOST_ACTIONS
     assert "The mill wheel has stopped." in update

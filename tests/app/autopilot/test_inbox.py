@@ -39,7 +39,7 @@ def test_words_take_back_no_order_that_came_after_them(mail_game):
     game = by_night(mail_game)
     game.board.write("Ada", "Kill Esme"), game.board.write("Ada", "Please cancel that"), game.poll()
     game.wait(minutes=5), game.board.write("Bram", "Kill Finn"), game.poll()
-    assert "Finn" not in game.texts_to(GM)[-1]
+    assert not is_still_night(game) and game.orders() == [("Bram", "Finn")]
 
 
 @pytest.mark.parametrize("mail_game", ["phpbb3", "xenforo2"], indirect=True)
@@ -62,12 +62,52 @@ def test_a_page_without_its_message_is_an_error_and_is_tried_again(mail_game):
         ("Re: Kill Esme", "Kill Finn", [("Ada", "Finn")]),
         ("Night 1 action", "Kill Finn", [("Ada", "Finn")]),
         ("Orders (20250501)", "Kill Finn", [("Ada", "Finn")]),
+        ("Ada's night action", "Kill Finn", [("Ada", "Finn")]),
+        ("Ada", "Kill Finn", [("Ada", "Finn")]),
+        ("Mafia kill N1", "Kill Finn", [("Ada", "Finn")]),
+        ("Kill", "Kill Finn", [("Ada", "Finn")]),
+        ("Newbie 1917", "Kill Finn", [("Ada", "Finn")]),
+        ("Night 2", "Kill Finn", []),
+        ("Backup target", "Kill Finn", []),
+        ("If I get lynched", "Kill Finn", []),
     ],
 )
 def test_a_subject_of_the_senders_own_is_part_of_the_message(mail_game, subject, text, recorded):
     game = by_night(mail_game)
     game.board.write("Ada", text, subject), game.poll()
     assert game.orders() == recorded
+
+
+@pytest.mark.parametrize(
+    ("subject", "text", "holds"),
+    [
+        ("Cancel my kill", "Thanks!", True),
+        ("Don't kill Esme", "Thanks!", True),
+        ("Hi", "Thanks, good night!", False),
+    ],
+)
+def test_a_subject_may_take_an_order_back(mail_game, subject, text, holds):
+    game = by_night(mail_game)
+    game.board.write("Ada", "Kill Esme"), game.board.write("Ada", text, subject), game.poll()
+    assert is_still_night(game) == holds
+
+
+def test_no_answer_puts_an_older_message_over_the_teams_later_kill(mail_game):
+    game = by_night(mail_game)
+    game.board.write("Ada", "Kill Esme or Finn"), game.wait(hours=3), game.board.write("Bram", "Kill Hana")
+    game.poll(), game.board.write(GM, "1"), game.poll()
+    assert "kill on Hana was sent later" in game.texts_to(GM)[0] and game.orders() == [("Bram", "Hana")]
+
+
+@pytest.mark.parametrize("words", ["Good evening.", "Extending the night deadline by 24 hours."])
+def test_a_late_order_is_recorded_once_the_deadline_has_moved(mail_game, words):
+    game = by_night(mail_game)
+    game.board.add(GM, words), game.wait(hours=49), game.board.write("Ada", "Kill Esme"), game.poll()
+    assert game.texts_to(GM) and not game.orders()
+    game.announce("##deadline 2025-05-05 20:00 GMT"), game.poll()
+    assert game.orders() == [("Ada", "Esme")] and game.texts_to("Ada")[-1].startswith("Recorded.")
+    game.wait(hours=24)
+    assert not is_still_night(game)
 
 
 def test_a_dry_run_does_not_fix_the_start_of_the_inbox(mail_game):

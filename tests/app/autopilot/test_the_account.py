@@ -266,3 +266,9 @@ def test_only_the_teammate_whose_kill_was_replaced_is_told(mail_game):
         "A teammate's later order has replaced yours, which was kill on Esme."
     ]
     assert (len(game.texts_to("Cleo")), len(game.texts_to("Bram"))) == (1, 1)
+
+
+def test_a_change_of_layout_sends_no_role_again(mail_game):
+    mail_game.set_up(ROLES, "send"), mail_game.run("send", "--yes")
+    mail_game.set_up(f'layout = "mafiascum"\n{ROLES}', "send"), mail_game.run("send", "--yes")
+    assert len(mail_game.board.mail) == len(NINE)

@@ -36,7 +36,13 @@ def test_a_second_extension_is_asked_about_too(mail_game):
     assert [has_dawned(game, hours) for hours in (73, 24)] == [False, True]
 
 
-@pytest.mark.parametrize("words", ["I had to modkill Hana for talking outside the thread, sorry all."])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "I had to modkill Hana for talking outside the thread, sorry all.",
+        "I won't process the night before Sunday evening.",
+    ],
+)
 def test_loose_news_at_night_holds_the_dawn(mail_game, words):
     game = with_a_kill(mail_game)
     game.board.add(GM, words)
@@ -62,7 +68,8 @@ def test_an_older_resume_does_not_end_a_pause(mail_game):
 
 
 @pytest.mark.parametrize(
-    ("words", "pauses"), [("Sorry, I meant 2", True), ("2", True), ("1", False), ("Thanks!", False)]
+    ("words", "pauses"),
+    [("Sorry, I meant 2", True), ("2", True), ("1", False), ("Thanks, good night!", False)],
 )
 def test_second_thoughts_about_an_answer_pause_the_game(mail_game, words, pauses):
     game = by_night(mail_game)
@@ -77,6 +84,33 @@ def test_a_players_words_that_were_passed_on_are_no_command(mail_game):
     game = by_night(mail_game)
     game.board.write("Dov", "Can you wait for me?"), game.poll(), game.poll()
     assert "wait for me" in game.texts_to(GM)[0] and not is_paused(game)
+
+
+def test_a_later_resume_in_the_thread_ends_a_pause(mail_game):
+    game = with_a_kill(mail_game)
+    game.board.write(GM, "pause"), game.wait(minutes=5), game.announce("##resume")
+    assert has_dawned(game, 49)
+
+
+def test_a_pause_is_taken_from_a_subject_or_from_the_middle_of_a_line(mail_game):
+    game = with_a_kill(mail_game)
+    game.board.write(GM, "Back tomorrow", "Pause"), game.poll()
+    assert is_paused(game)
+    game.announce("##resume"), game.board.add(GM, "Sorry, ##pause please"), game.poll()
+    assert is_paused(game)
+
+
+def test_the_gm_is_told_of_an_answer_in_the_middle_of_a_line(mail_game):
+    game = by_night(mail_game)
+    game.board.write("Ada", "Kill Esme or Finn"), game.poll()
+    game.board.add(GM, "OK <b>##answer 2</b>"), game.poll()
+    assert "at the start of a line" in game.texts_to(GM)[-1] and not game.orders()
+
+
+def test_the_gm_is_told_that_a_second_story_replaces_the_first(mail_game):
+    game = with_a_kill(mail_game)
+    game.board.write(GM, "Story: Fog."), game.board.write(GM, "Story: Rain."), game.poll()
+    assert ["in place of" in text for text in game.texts_to(GM)] == [False, True]
 
 
 def test_a_question_that_comes_back_is_asked_again(mail_game):

@@ -6,14 +6,16 @@ from datetime import datetime, timedelta
 from msgspec.structs import replace
 
 from ...data.edits import Edit
+from ...data.posts import Post
 from ...data.storage.mail import Received
+from ...parsers.markup.body import own_lines
 from ...parsers.orders.quotes import split_quotes
 from ...parsers.statements.commands import read_commands
 from ...reports import receipts
 from ...reports.document import Document, Piece, bold
 from ...scraper import walk
 from .account import Account, reference_in
-from .next_step import Question, next_step, story_path
+from .next_step import Question, next_step, story_path, waiting_story
 from .readings import is_only_thanks
 from .records import records_in
 from .teammates import tell_the_overruled
@@ -21,6 +23,7 @@ from .teammates import tell_the_overruled
 _ANSWER = re.compile(r"\W*(?:answer\W*)?(\d{1,2})\W*", re.I)
 _SWITCH = re.compile(r"\W*(pause|resume)\W*", re.I)
 _MAY_MEAN_PAUSE = re.compile(r"\b(?:paus\w+|stop|halt|hold|wait)\b", re.I)  # to pause in error costs little
+_COMMAND = re.compile(r"##\s?(answer|pause|resume)\b", re.I)
 _STORY = re.compile(r"\s*story\s*:(.+)", re.I | re.S)
 _SECOND_THOUGHTS = timedelta(hours=1)  # how long after an answer the GM's words may be about it
 _HELP = 'Send the number of an answer alone, or "pause", "resume", or "Story:" and your story.'
@@ -126,19 +129,23 @@ def _pause_to_correct(account: Account, number: int | None, sent: datetime | Non
 
 
 def _switch(account: Account, word: str, given: datetime | None) -> str:
-    """Pause or resume. The thread is read before the inbox, so a "resume" may predate the last pause."""
-    pauses, paused_at = word.lower() == "pause", account.store.recall("state").get("paused at")
-    if pauses and given:
-        account.store.remember("state", {"paused at": given.isoformat()})
-    elif given and paused_at and given < datetime.fromisoformat(paused_at):
+    """Pause or resume, unless a later word has been followed: the thread is read before the inbox."""
+    pauses, latest = word.lower() == "pause", account.store.recall("state").get("switched at")
+    # A message's time may lack its seconds, and then a pause gets the benefit of the doubt.
+    if given and latest and given + timedelta(minutes=pauses) < datetime.fromisoformat(latest):
         pauses = account.live.paused
+    elif given:
+        account.store.remember("state", {"switched at": given.isoformat()})
     if pauses != account.live.paused:
         account.edit(Edit("set", ("live", "paused"), pauses))
     return 'The autopilot is paused, until you send "resume".' if pauses else "The autopilot goes on."
 
 
-def follow_message(account: Account, message: Received, subject: str) -> None:
-    """Follow a GM's private message, if it is an answer, a pause or a story. Any other is left alone."""
+def follow_message(account: Account, message: Received, subject: str, *, own_subject: str) -> None:
+    """Follow a GM's private message, if it is an answer, a pause or a story. Any other is left alone.
+
+    `own_subject` is the part of the subject that the GM has typed.
+    """
     words = split_quotes(message.text)[0].strip()
     reply = None
     if answer := _ANSWER.fullmatch(words):
@@ -146,9 +153,10 @@ def follow_message(account: Account, message: Received, subject: str) -> None:
     elif switch := _SWITCH.fullmatch(words):
         reply = _switch(account, switch[1], message.sent)
     elif story := _STORY.fullmatch(words):
+        is_second = waiting_story(account.replay) not in ("", story[1].strip())
         account.edit(Edit("set", story_path(account.replay), story[1].strip()))
-        reply = "Your story will be in the next update."
-    elif _MAY_MEAN_PAUSE.search(words):
+        reply = f"Your story will be in the next update{', in place of the last one' * is_second}."
+    elif _MAY_MEAN_PAUSE.search(f"{own_subject}\n{words}"):
         reply = _switch(account, "pause", message.sent)
     elif not account.is_own_name(message.sender):
         not_understood = f"I did not understand that, and have done nothing. {_HELP}"
@@ -168,13 +176,26 @@ def follow_commands(account: Account) -> None:
     for post in (post for post in posts if f"command {post.id}" not in state and not post.deleted):
         # At the first run, the commands from before the latest day are history, or examples in the rules.
         is_current = "commands read" in state or post.number > opened
-        for command in read_commands(post.html) if is_current else ():
-            number = _ANSWER.fullmatch(command.text)
-            if command.verb in ("pause", "resume"):
-                account.report([[_switch(account, command.verb, post.time)]])
-            elif command.verb == "answer" and (
-                why := _answer(account, int(number[1]) if number else 0, post.time)
-            ):
-                account.tell_the_gm(f"command {post.id}", "your answer", [[f"#{post.number}: {why}"]])
+        if is_current and (why := _follow_post(account, post)):
+            account.tell_the_gm(f"command {post.id}", "your command", [[f"#{post.number}: {why}"]])
         account.store.remember("state", {f"command {post.id}": ""})
     account.store.remember("state", {"commands read": ""})
+
+
+def _follow_post(account: Account, post: Post) -> str | None:
+    """Follow the post's commands for the autopilot, or return why one of them was not followed."""
+    commands = [each for each in read_commands(post.html) if each.verb in ("answer", "pause", "resume")]
+    why = None
+    for command in commands:
+        if command.verb == "answer":
+            number = _ANSWER.fullmatch(command.text)
+            why = _answer(account, int(number[1]) if number else 0, post.time) or why
+        else:
+            account.report([[_switch(account, command.verb, post.time)]])
+    own_text = "\n".join("".join(span.text for span in line) for line in own_lines(post.html))
+    if commands or not (misplaced := _COMMAND.search(own_text)):
+        return why
+    if misplaced[1].lower() == "pause":
+        return _switch(account, "pause", post.time)
+    paused = _pause_to_correct(account, None, post.time, "") if misplaced[1].lower() == "answer" else ""
+    return paused or "A command is followed only in bold, at the start of a line."

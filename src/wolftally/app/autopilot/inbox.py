@@ -1,30 +1,22 @@
-"""Reads the account's new private messages, and records the living players' sure orders.
-
-An order is written to the game file before its message is marked as dealt with. If the run dies between the
-two, the message is read again, and its order replaces itself.
-"""
+"""Reads the account's new private messages, and hands on those from the GMs and from living players."""
 
 import re
-from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime, timedelta
-
-from msgspec.structs import replace
+from datetime import UTC, datetime
 
 from ...data.names import name_key
 from ...data.storage.mail import Letter, Received
 from ...errors import ThreadError
 from ...parsers.markup.typed_text import as_typed
-from ...reports import receipts
-from ...reports.document import Document, bold, faint
 from ...scraper.mail.mailbox import Envelope, Incoming
-from ..jobs.private_orders import LONGEST_MESSAGE
-from ..jobs.status import current_cycle, read_status
+from ..jobs.status import current_cycle
 from .account import Account, reference_in
 from .answers import follow_message
-from .readings import Decision, decisions_in, doubts_about, orders_to_withdraw, reading_of, with_subject
-from .teammates import tell_the_overruled
+from .orders import look_again, take_orders
+from .readings import (
+    was_sent_before,
+    with_subject,
+)
 
-_MINUTE = timedelta(minutes=1)  # phpBB shows no seconds
 _REPLY = re.compile(r"(?:re: *)+", re.I)
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -69,11 +61,9 @@ def read_inbox(account: Account) -> None:
         for place, message in enumerate(account.mailbox.open(envelope))
     ]
     for message, envelope, is_first in sorted(opened, key=lambda each: each[0].sent or _LONG_AGO):
-        if message.id not in seen and not (message.sent and message.sent + _MINUTE <= since):
+        if message.id not in seen and not was_sent_before(message, since):
             _deal_with(account, message, envelope, is_first=is_first)
-    for waiting in account.store.rows(Received, is_waiting=True):
-        if waiting.cycle < current_cycle(account.replay):
-            _give_up(account, waiting, waiting.cycle)
+    look_again(account)
     with account.store.db.atomic():
         for each in unseen:
             strangers = "" if each in wanted else "\n".join(each.people)
@@ -123,15 +113,14 @@ def _deal_with(account: Account, incoming: Incoming, envelope: Envelope, *, is_f
     roster, text, cycle = account.replay.roster, as_typed(incoming.html), current_cycle(account.replay)
     message = Received(id=incoming.id, sender=incoming.sender, sent=incoming.sent, text=text, cycle=cycle)
     has_own_subject = is_first and not _REPLY.match(incoming.subject)
+    subject = re.sub(re.escape(account.title), "", incoming.subject, flags=re.I) if has_own_subject else ""
     if roster.is_gm(message.sender):
         # A conversation lists what wolftally itself has sent, and what a GM says to a player is for them.
         is_ours = has_own_subject and account.is_own_name(message.sender) and reference_in(incoming.subject)
         if not is_ours and all(roster.is_gm(name) or account.is_own_name(name) for name in envelope.people):
-            follow_message(account, message, incoming.subject)
+            follow_message(account, message, incoming.subject, own_subject=subject)
     elif _may_give_orders(account, message):
-        _take_orders(
-            account, with_subject(account.replay, message, incoming.subject) if has_own_subject else message
-        )
+        take_orders(account, with_subject(account.replay, message, subject) if subject else message)
         return
     elif _seat_of(account, message.sender):
         account.report([[f"{message.sender} is out of the game, so their message was passed over."]])
@@ -150,77 +139,4 @@ def _may_give_orders(account: Account, message: Received) -> bool:
     day = replay.days[message.cycle]
     hammer = next((post for post in day.posts if post.number == tally.hammer_post), None)
     died = hammer.time if hammer else day.closed_at
-    return bool(message.sent and died and message.sent + _MINUTE <= died)
-
-
-def _take_orders(account: Account, message: Received) -> None:
-    replay = account.replay
-    read = reading_of(replay, message)
-    opened = replay.days[message.cycle].posts[0].time if message.cycle else None
-    if read.orders and message.sent and opened and message.sent + _MINUTE <= opened:
-        _give_up(account, message, message.cycle - 1)
-    elif any(doubts_about(replay, message, read)):
-        _finish(account, replace(message, is_waiting=True), [[receipts.UNSURE]])
-    elif not read.orders:
-        _pass_on(account, message)
-    else:
-        decisions = decisions_in(read)
-        answered = list(_superseded(account, message, decisions))
-        if read.edits:
-            account.edit(*read.edits)
-        with account.store.db.atomic():
-            account.store.save(*answered)
-            tell_the_overruled(account, message, decisions)
-            in_place: Document = [[receipts.IN_PLACE_OF_WAITING]] if answered else []
-            _finish(account, message, [*receipts.receipt(read), *in_place])
-
-
-def _superseded(account: Account, message: Received, decisions: Sequence[Decision]) -> Iterator[Received]:
-    """Yield the sender's waiting messages that these sure orders put right, marked as dealt with."""
-    settled = {(each.use, each.cycle) for each in decisions}
-    for earlier in account.store.rows(Received, is_waiting=True, sender=message.sender, cycle=message.cycle):
-        read = reading_of(account.replay, earlier)
-        at_stake = {(use, each.cycle) for each in read.orders for use in each.uses}
-        if not at_stake:  # words with no order of their own may take back any that has been recorded
-            at_stake = {
-                (given.order.use, earlier.cycle) for given in orders_to_withdraw(account.replay, earlier)
-            }
-        if at_stake and at_stake <= settled:
-            yield replace(earlier, is_waiting=False)
-
-
-def _give_up(account: Account, message: Received, night: int) -> None:
-    """Tell the GM and the sender that the night which a message was for has ended without it."""
-    lines = _quoted(f"Night {night} ended without this message from {message.sender}:", message)
-    with account.store.db.atomic():
-        account.store.save(replace(message, is_waiting=False))
-        account.tell_the_gm(f"missed {message.id}", f"from {message.sender}", lines)
-        account.write_to(message.sender, f"too late {message.id}", "your order", receipts.missed(night))
-
-
-def _quoted(heading: str, message: Received) -> Document:
-    return [[bold(heading)], *([line] for line in message.text[:LONGEST_MESSAGE].split("\n"))]
-
-
-def _pass_on(account: Account, message: Received) -> None:
-    """Forward a message with no order in it. Before the first day, such a message only confirms a role."""
-    lines = _quoted(f"{message.sender} writes:", message)
-    seats = read_status(account.replay).seats
-    is_awaited = any(seat.to_come and seat.player.casefold() == message.sender.casefold() for seat in seats)
-    if message.cycle or "?" in message.text:
-        account.tell_the_gm(f"forward {message.id}", f"from {message.sender}", lines)
-    else:
-        account.report(lines)
-    if message.cycle and is_awaited:
-        account.write_to(message.sender, f"receipt {message.id}", "your message", [[receipts.NO_ORDER]])
-    account.store.save(message)
-
-
-def _finish(account: Account, message: Received, receipt: Document) -> None:
-    with account.store.db.atomic():
-        account.store.save(message)
-        account.write_to(
-            message.sender, f"receipt {message.id}", "your order", [*receipt, [], [faint(receipts.NO_EDITS)]]
-        )
-        if not message.is_waiting:
-            account.report([[bold(f"To {message.sender}:"), " ", *line] for line in receipt])
+    return was_sent_before(message, died)

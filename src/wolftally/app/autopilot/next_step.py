@@ -1,10 +1,11 @@
 """Decides what the autopilot does next: wait, ask the GM one question, or post the update."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from datetime import datetime, timedelta
 
 from msgspec import Struct
 
+from ...counters.gm.dusk import sets_the_deadline
 from ...counters.replay import Replay
 from ...counters.timeline import Day
 from ...data.edits import Edit
@@ -14,6 +15,7 @@ from ...data.statements import GmPost
 from ...data.storage.mail import Received
 from ...data.storage.store import digest
 from ...errors import without_advice
+from ...parsers.statements.deadlines import names_a_time
 from ...reports.receipts import understood
 from ...reports.status import order_words
 from ...reports.tally import duration, joined_with_and
@@ -21,7 +23,7 @@ from ..editing.replacements import Replacements
 from ..jobs.messages import role_messages
 from ..jobs.questions import day_questions
 from ..jobs.roll_call import roll_call
-from ..jobs.status import current_cycle, read_status
+from ..jobs.status import current_cycle, night_deadline, read_status
 from ..jobs.updating import SHORT_DAY, write_update
 from .readings import (
     Decision,
@@ -84,7 +86,7 @@ def next_step(replay: Replay, live: Live, records: Records, now: datetime) -> St
     if update.holdups:
         return Step(_about_the_day(replay, update))
     is_by_day = bool(update.post and (update.post.dusk or (update.post.ending and update.post.night is None)))
-    deadline = replay.days[cycle].night_deadline if cycle else replay.game.night_facts(0).deadline
+    deadline = night_deadline(replay, cycle)
     if not is_by_day and deadline and now < deadline:
         return Step(wait_until=deadline)
     questions = () if is_by_day else _about_the_night(replay, update, now, has_deadline=bool(deadline))
@@ -149,7 +151,8 @@ def _about_a_message(replay: Replay, message: Received) -> Question:
         label = f"Night {message.cycle}: no {order_words(given.order)} after all"
         answers.append(Answer(label, (given.undo,), (decision_against(given.order.use, message.cycle),)))
     answers.append(Answer("Leave the orders as they are"))
-    doubts = " ".join(doubts_about(replay, message, read))
+    refusals = (f"It can't be taken: {each.refused}." for each in read.orders if each.refused)
+    doubts = " ".join([*doubts_about(replay, message, read), *refusals])
     quoted = " ".join(message.text[:_LONGEST_QUOTE].split())
     text = f'{message.sender} writes: "{quoted}"\n{doubts}'.strip()
     return Question(digest(message.id, [answer.label for answer in answers]), text, tuple(answers), message)
@@ -173,20 +176,27 @@ def _about_the_deadline(day: Day) -> Question | None:
 def _about_posts_at_night(replay: Replay, day: Day, records: Records) -> Iterator[Question]:
     """Ask about the GM's own posts since the day's close, where they may hold news that was not followed."""
     ours = [update.reference for update in records.updates.values()]
-    for post in day.dead_time:
-        said = replay.schedule.gm.get(post.id)
+    posts = [said for post in day.dead_time if (said := replay.schedule.gm.get(post.id))]
+    deadline_set_in = max((said.post.number for said in posts if sets_the_deadline(said)), default=0)
+    for said in posts:
+        post = said.post
         is_an_update = post is day.dusk or any(reference in post.html for reference in ours)
-        if said and not is_an_update and (words := _unfollowed_news(said)):
+        settled = {*said.ruled_out, *(["deadline"] if post.number <= deadline_set_in else [])}
+        if not is_an_update and (words := _unfollowed_news(said, settled)):
             text = f'Your post #{post.number} may hold news that I have not followed: "{words}"'
             yield _question(day.number, f"{text}\n{_IF_SO}", Answer("Go on as it is"), url=post.url)
 
 
-def _unfollowed_news(said: GmPost) -> str:
-    """Return the post's loose words, if they read like news that would change the dawn or who hears of it."""
+def _unfollowed_news(said: GmPost, settled: Container[str]) -> str:
+    """Return the post's loose words, if they read like news that would change the dawn or who hears of it.
+
+    The topics in `settled` have been dealt with since.
+    """
     words = said.loose_words()
-    topics = [topic for topic in _NEWS_AT_NIGHT if topic not in said.ruled_out]
+    topics = [topic for topic in _NEWS_AT_NIGHT if topic not in settled]
     is_suggested = any(claim.confidence == "likely" for claim in (*said.deaths, *said.subs))
-    return words.text if is_suggested or any(map(words.probably_tells_of, topics)) else ""
+    may_postpone = "deadline" in topics and not said.deadlines and names_a_time(words.text)
+    return words.text if is_suggested or may_postpone or any(map(words.probably_tells_of, topics)) else ""
 
 
 def _about_orders_of_the_removed(replay: Replay, night: int) -> Iterator[Question]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,15 +16,20 @@ from ...data.storage.mail import Received
 from ...errors import WolftallyError
 from ...parsers.orders.quotes import split_quotes
 from ...reports.status import order_words
+from ...scraper.mail.mailbox import Incoming
 from ..editing.replacements import Replacements
 from ..jobs.private_orders import read_orders
 
 _JUST_AFTER_DAWN = timedelta(minutes=10)
-_ONLY_THANKS = re.compile(
-    r"""(?: \W | \b(?: ok(?:ay)? | thanks? | you | ty | thx | cheers | great | good | perfect | got | it | yes
-    | confirm(?:ed)? | correct | right | cool | noted )\b )*""",
-    re.I | re.X,
+_MINUTE = timedelta(minutes=1)  # phpBB shows no seconds
+_THANKS = r"thanks? | you | ty | thx | cheers | much | very | so | a[ ]lot | appreciated?"
+_ASSENT = (
+    r"ok(?:ay)? | great | good | perfect | got[ ]it | yes | confirm(?:ed)? | correct | right | cool | noted"
 )
+_GREETING = (
+    r"hi | hello | hey | good[ ]?(?:night | morning | evening | luck) | bye | sleep[ ]well | gm | mod | host"
+)
+_ONLY_THANKS = re.compile(rf"(?: \W | \b(?: {_GREETING} | {_THANKS} | {_ASSENT} )\b )*+", re.I | re.X)
 
 
 class Decision(Struct, frozen=True):
@@ -57,10 +62,19 @@ def is_only_thanks(text: str) -> bool:
 
 
 def with_subject(replay: Replay, message: Received, subject: str) -> Received:
-    """Return the message with its subject as the first line, if the subject gives an order of its own."""
-    in_subject = set(decisions_in(reading_of(replay, replace(message, text=subject))))
-    is_repeated = not in_subject or in_subject <= set(decisions_in(reading_of(replay, message)))
-    return message if is_repeated else replace(message, text=f"{subject}\n{message.text}")
+    """Return the message with its subject as the first line, if that changes what the message does."""
+
+    def effect_of(each: Received) -> tuple[set[Decision], bool]:
+        read = reading_of(replay, each)
+        return set(decisions_in(read)), any(doubts_about(replay, each, read))
+
+    whole = replace(message, text=f"{subject}\n{message.text}")
+    return message if effect_of(whole) == effect_of(message) else whole
+
+
+def was_sent_before(message: Received | Incoming, moment: datetime | None) -> bool:
+    """Whether the message surely came before the moment, though the forum may show it without its seconds."""
+    return bool(message.sent and moment and message.sent + _MINUTE <= moment)
 
 
 def said_to_be_out(replay: Replay, cycle: int) -> set[str]:
@@ -107,7 +121,8 @@ def _doubts_about_the_time(replay: Replay, message: Received) -> Iterator[str]:
     if not (day and sent):
         return
     opened = day.posts[0].time
-    if day.number > 1 and not day.dusk and opened and sent < opened + _JUST_AFTER_DAWN:
+    is_by_day = not day.dusk or was_sent_before(message, day.dusk.time)
+    if day.number > 1 and is_by_day and opened and sent < opened + _JUST_AFTER_DAWN:
         yield f"It came as day {day.number} opened, so it may be for night {day.number - 1}."
     has_own_night = day.night_deadline or replay.game.rules_on(day.number).separate_nights
     if not has_own_night and day.deadline and sent >= day.deadline:

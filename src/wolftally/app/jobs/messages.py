@@ -63,9 +63,13 @@ def role_messages(replay: Replay) -> list[Addressed]:
     if not game.roles:
         return []
     for_substitutes = {each.seat: each for each in briefings(replay)}
+    messages = dealt(game, fresh=False).messages
+    # The id goes by the standard wording, so that a change of layout doesn't pass for a change of role.
+    standard = replace(game, layout="standard", templates=replace(game.templates, role=""))
+    wordings = messages if standard == game else dealt(standard, fresh=False).messages
     return [
-        for_substitutes.get(seat) or Addressed(_id_of(message, "role", seat, deal=game.seed), seat, message)
-        for seat, message in zip(replay.game.players, dealt(game, fresh=False).messages, strict=True)
+        for_substitutes.get(seat) or Addressed(_id_of(wording, "role", seat, deal=game.seed), seat, message)
+        for seat, message, wording in zip(replay.game.players, messages, wordings, strict=True)
     ]
 
 

@@ -174,15 +174,18 @@ class _OrderReader:
             replaces=tuple(replaced),
             cancelled_passes=self.replacements.passes(best.use, cycle),
         )
-        if best.on in named.seats and len(named.seats) > 1:
+        if is_ambiguous := best.on in named.seats and len(named.seats) > 1:
             doubt = f'"{request.target}" fits {" and ".join(map(self.day.name, seats))}.'
-            return replace(read, order=None, others=tuple(map(offered.__getitem__, lawful)), doubt=doubt)
-        doubts = self._doubts(request, best, named, {order.use for order in lawful})
-        read = replace(read, doubt=next(chain(doubts, self._doubts_about_time(request, read)), ""))
+        else:
+            doubts = self._doubts(request, best, named, {order.use for order in lawful})
+            doubt = next(chain(doubts, self._doubts_about_time(request, read)), "")
+        read = replace(read, doubt=doubt)
         if self.sent and (newer := _sent_after(replaced, self.sent)):
             why_not = f"{order_words(newer)} was sent later"
             reply = f"I can't take your order: {why_not}."
             return replace(read, refused=why_not, reply=reply, replaces=(), others=())
+        if is_ambiguous:
+            return replace(read, order=None, others=tuple(map(offered.__getitem__, lawful)))
         if why := self._refusal(best):
             return replace(read, refused=why, reply=self._refusal_reply(best, why))
         states = (self.day, self.night) if read.phase == "day" else (self.night,)

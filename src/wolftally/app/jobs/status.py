@@ -1,6 +1,7 @@
 """`status`: the GM's sheet for the latest day and its night, with the orders that have come so far."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Literal
 
 from msgspec.structs import replace
@@ -28,6 +29,10 @@ from ...data.results.status import (
     order_entry,
 )
 from ...errors import Notice, WolftallyError
+
+
+def night_deadline(replay: Replay, night: int) -> datetime | None:
+    return replay.days[night].night_deadline if night else replay.game.night_facts(0).deadline
 
 
 def current_cycle(replay: Replay) -> int:

@@ -65,6 +65,10 @@ def _deadlines_in(said: GmPost) -> list[DeadlineNotice]:
     return notices
 
 
+def sets_the_deadline(said: GmPost) -> bool:
+    return any(map(_is_a_set_form, _deadlines_in(said)))
+
+
 def _is_a_set_form(notice: DeadlineNotice) -> bool:
     return notice.confidence == "sure" and notice.day is None and not notice.daily and notice.zoned
 

@@ -260,7 +260,8 @@ async function reload(asked) {
   const place = hadFocus && focused.closest("details[id], section[id]")?.id;
   const same = !response.redirected;
   for (const fold of same ? all("details[id]", old) : []) fresh.getElementById(fold.id)?.toggleAttribute("open", fold.open);
-  const kept = all("form[id][data-typed], form[id]:has(.problem), form[id]:has([role=status] > *)", old);
+  const kept = all("form[id][data-typed], form[id]:has(.problem), form[id]:has([role=status] > *)", old)
+    .filter(form => !form.querySelector("[data-keep]")); // such a field is kept by itself, while it is for the same post
   for (const field of all("[data-keep]", old)) all("[data-keep]", next).find(each => each.dataset.keep === field.dataset.keep)?.replaceWith(field);
   // A part that loads later keeps its old look until then, but can't be used.
   for (const part of all("[data-later]", next)) {
@@ -342,12 +343,12 @@ async function hideSecrets(hidden) {
 }
 
 async function copy(button) {
-  const story = button.dataset.story && (document.getElementById(button.dataset.story).value.trim() || button.dataset.kept);
   const { copy: text, gap } = button.dataset;
   try {
+    const story = button.dataset.story && (document.getElementById(button.dataset.story).value.trim() || button.dataset.kept);
     await navigator.clipboard.writeText(story ? text.replace(gap, () => story) : gap ? text.replace(`${gap}\n\n`, "") : text);
   } catch {
-    return say({ problem: "The browser refused to copy. Allow this page to use the clipboard." });
+    return say({ problem: "Nothing was copied. Allow this page to use the clipboard, and try again." });
   }
   copied.add(button.id + text);
   button.classList.add("copied");

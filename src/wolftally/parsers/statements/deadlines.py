@@ -102,6 +102,10 @@ _A_TIME_OR_DATE = (
 _COUNTS_DOWN = re.compile(r"\b(?:in|left|remain\w*|to go|within|from (?:now|this post))\b", re.I)
 
 
+def names_a_time(text: str) -> bool:
+    return any(pattern.search(text) for pattern in _A_TIME_OR_DATE)
+
+
 def read_day_length(lines: Sequence[PlainLine]) -> int | None:
     if not (said := next(filter(None, (_DAY_LENGTH.search(line.text) for line in lines)), None)):
         return None
@@ -179,7 +183,7 @@ def _by_length(notice: DeadlineNotice, posted: datetime) -> DeadlineNotice | Non
     length = sum((number(said["amount"]) * _UNITS[said["unit"][0].lower()] for said in lengths), timedelta())
     if not length:
         tells_of_a_move = re.search(_EXTENDS, sentence, re.I | re.X) or (
-            _OF_THE_END.search(sentence) and any(pattern.search(sentence) for pattern in _A_TIME_OR_DATE)
+            _OF_THE_END.search(sentence) and names_a_time(sentence)
         )
         if not tells_of_a_move:  # a time in no known zone may still be the deadline's
             return replace(notice, speaks_of_the_end=False) if TIME_IN_SENTENCE.search(sentence) else None

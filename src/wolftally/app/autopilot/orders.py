@@ -1,0 +1,122 @@
+"""Records the sure orders in a player's message, or leaves it for the GM, and tells the player which.
+
+An order is written to the game file before its message is marked as dealt with. If the run dies between the
+two, the message is read again, and its order replaces itself.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from ...data.storage.mail import Received
+from ...data.storage.store import digest
+from ...reports import receipts
+from ...reports.document import Document, bold, faint
+from ..jobs.private_orders import LONGEST_MESSAGE
+from ..jobs.status import current_cycle, night_deadline, read_status
+from .account import Account
+from .readings import Decision, decisions_in, doubts_about, orders_to_withdraw, reading_of, was_sent_before
+from .teammates import tell_the_overruled
+
+
+def take_orders(account: Account, message: Received) -> None:
+    replay = account.replay
+    read = reading_of(replay, message)
+    opened = replay.days[message.cycle].posts[0].time if message.cycle else None
+    if read.orders and was_sent_before(message, opened):
+        _give_up(account, message, message.cycle - 1)
+    elif any(doubts_about(replay, message, read)):
+        _finish(account, replace(message, is_waiting=True), [[receipts.UNSURE]])
+    elif not read.orders:
+        _pass_on(account, message)
+    else:
+        decisions = decisions_in(read)
+        answered = list(_superseded(account, message, decisions))
+        if read.edits:
+            account.edit(*read.edits)
+        with account.store.db.atomic():
+            account.store.save(*answered)
+            tell_the_overruled(account, message, decisions)
+            in_place: Document = [[receipts.IN_PLACE_OF_WAITING]] if answered else []
+            _finish(account, message, [*receipts.receipt(read), *in_place])
+            if not read.edits and _is_late(account, message):
+                _tell_of_the_late(account, message)
+
+
+def look_again(account: Account) -> None:
+    """Deal with the messages whose doubts have gone, that are late no longer, or whose night has ended."""
+    state, cycle = account.store.recall("state"), current_cycle(account.replay)
+    for message in account.store.rows(Received, is_waiting=True):
+        if message.cycle < cycle:
+            _give_up(account, message, message.cycle)
+        elif not any(doubts_about(account.replay, message, reading_of(account.replay, message))):
+            take_orders(account, replace(message, is_waiting=False))
+    for message in account.store.rows(Received, cycle=cycle):
+        if state.get(f"late {message.id}") and not _is_late(account, message):
+            take_orders(account, message)
+            account.store.remember("state", {f"late {message.id}": ""})
+
+
+def _is_late(account: Account, message: Received) -> bool:
+    deadline = night_deadline(account.replay, message.cycle)
+    return bool(message.sent and deadline and message.sent >= deadline)
+
+
+def _tell_of_the_late(account: Account, message: Received) -> None:
+    heading = f"This came from {message.sender} after the night's deadline, and counts only if you move that:"
+    account.store.remember("state", {f"late {message.id}": "yes"})
+    account.tell_the_gm(f"late {message.id}", f"from {message.sender}", _quoted(heading, message))
+
+
+def _superseded(account: Account, message: Received, decisions: Sequence[Decision]) -> Iterator[Received]:
+    """Yield the sender's waiting messages that these sure orders put right, marked as dealt with."""
+    settled = {(each.use, each.cycle) for each in decisions}
+    for earlier in account.store.rows(Received, is_waiting=True, sender=message.sender, cycle=message.cycle):
+        read = reading_of(account.replay, earlier)
+        at_stake = {(use, each.cycle) for each in read.orders for use in each.uses}
+        if not at_stake:  # words with no order of their own may take back any that has been recorded
+            at_stake = {
+                (given.order.use, earlier.cycle) for given in orders_to_withdraw(account.replay, earlier)
+            }
+        if earlier.id != message.id and at_stake and at_stake <= settled and not _is_newer(earlier, message):
+            yield replace(earlier, is_waiting=False)
+
+
+def _is_newer(message: Received, other: Received) -> bool:
+    return bool(message.sent and other.sent and message.sent > other.sent)
+
+
+def _give_up(account: Account, message: Received, night: int) -> None:
+    """Tell the GM and the sender that the night which a message was for has ended without it."""
+    lines = _quoted(f"Night {night} ended without this message from {message.sender}:", message)
+    with account.store.db.atomic():
+        account.store.save(replace(message, is_waiting=False))
+        account.tell_the_gm(f"missed {message.id}", f"from {message.sender}", lines)
+        account.write_to(message.sender, f"too late {message.id}", "your order", receipts.missed(night))
+
+
+def _quoted(heading: str, message: Received) -> Document:
+    return [[bold(heading)], *([line] for line in message.text[:LONGEST_MESSAGE].split("\n"))]
+
+
+def _pass_on(account: Account, message: Received) -> None:
+    """Forward a message with no order in it. Before the first day, such a message only confirms a role."""
+    lines = _quoted(f"{message.sender} writes:", message)
+    seats = read_status(account.replay).seats
+    is_awaited = any(seat.to_come and seat.player.casefold() == message.sender.casefold() for seat in seats)
+    if message.cycle or "?" in message.text:
+        account.tell_the_gm(f"forward {message.id}", f"from {message.sender}", lines)
+    else:
+        account.report(lines)
+    if message.cycle and is_awaited:
+        account.write_to(message.sender, f"receipt {message.id}", "your message", [[receipts.NO_ORDER]])
+    account.store.save(message)
+
+
+def _finish(account: Account, message: Received, receipt: Document) -> None:
+    with account.store.db.atomic():
+        account.store.save(message)
+        letter_id = f"receipt {message.id} {digest(receipt)}"  # a message that is read again may get a second
+        account.write_to(message.sender, letter_id, "your order", [*receipt, [], [faint(receipts.NO_EDITS)]])
+        if not message.is_waiting:
+            account.report([[bold(f"To {message.sender}:"), " ", *line] for line in receipt])
