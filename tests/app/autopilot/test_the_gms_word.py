@@ -96,6 +96,8 @@ def test_a_pause_is_taken_from_a_subject_or_from_the_middle_of_a_line(mail_game)
     game = with_a_kill(mail_game)
     game.board.write(GM, "Back tomorrow", "Pause"), game.poll()
     assert is_paused(game)
+    game.announce("##resume"), game.board.write(GM, "Don't post the dawn yet"), game.poll()
+    assert is_paused(game)
     game.announce("##resume"), game.board.add(GM, "Sorry, ##pause please"), game.poll()
     assert is_paused(game)
 

@@ -54,6 +54,15 @@ def test_the_site_counts_a_games_votes_as_stats_does(shelf):
     assert cells[-1] == table(shelf, "games")[0]["votes"] == "4"
 
 
+def test_a_players_page_agrees_with_stats_on_missed_votes_and_says_what_is_unsettled(shelf):
+    shelf.add(shelf.game("day 1; Ada -> Gus; Bram -> Dov; Gus: <b>Absent</b>; night 1", rules="plurality"))
+    pages = site_of(shelf)
+    missed = {row["player"]: row["missed"] for row in table(shelf)}
+    assert (missed["Gus"], missed["Dov"]) == ("0", "1")
+    assert all(f"{missed[name]} Missed votes" in words(pages[player_path(name)]) for name in missed)
+    assert "A ruling is needed on day 1." in words(pages[player_path("Gus")])
+
+
 def test_the_index_lists_the_players_from_a_to_z(shelf):
     shelf.add(shelf.game(FEN, toml='players = ["Gus", "ada", "Bram", "Dov", "Åke", "9lives"]'))
     index = html.fromstring(site_of(shelf)["index.html"])

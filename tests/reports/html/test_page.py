@@ -55,7 +55,7 @@ def test_each_day_has_its_tally_chart_and_flags():
     assert words(day.find_class("wagons")[0][0]) == (
         "3 Cleo † lynched Ada #2 2 May 08:01 Bram #3 2 May 08:01 Dov #6 2 May 08:04"
     )
-    assert "not-bold" in words(day)
+    assert "did not count. It is not bold." in words(day) and "not-bold" not in words(day)
     described = day.find_class("plot")[0][0].get("aria-label")
     assert "Cleo: at most 3, at the end 3. Ada: at most 2, at the end 1." in described
     assert [words(figure.find_class("riders")[0]) for figure in day.find_class("make-up")] == [
@@ -67,7 +67,8 @@ def test_each_day_has_its_tally_chart_and_flags():
 def test_a_player_can_be_followed_through_the_game():
     root = tree(GAME)
     assert words(follow(root, "Dov")).startswith(
-        "Dov Alive at the last count. Day 1 Cleo Day 2 not voting Day 1 ended on Cleo , who was lynched "
+        "Dov Alive at the last count. Their vote at the end of each day: "
+        "Day 1 Cleo Day 2 not voting Day 1 ended on Cleo , who was lynched "
         "#5 2 May 08:03 votes Ada · 2nd on the wagon. "
         "#6 2 May 08:04 votes Cleo · 3rd on the wagon. It stands. "
         "Day 2 not voting"

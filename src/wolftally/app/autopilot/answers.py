@@ -9,6 +9,7 @@ from ...data.edits import Edit
 from ...data.posts import Post
 from ...data.storage.mail import Received
 from ...parsers.markup.body import own_lines
+from ...parsers.negation import NEGATION
 from ...parsers.orders.quotes import split_quotes
 from ...parsers.statements.commands import read_commands
 from ...reports import receipts
@@ -22,7 +23,8 @@ from .teammates import tell_the_overruled
 
 _ANSWER = re.compile(r"\W*(?:answer\W*)?(\d{1,2})\W*", re.I)
 _SWITCH = re.compile(r"\W*(pause|resume)\W*", re.I)
-_MAY_MEAN_PAUSE = re.compile(r"\b(?:paus\w+|stop|halt|hold|wait)\b", re.I)  # to pause in error costs little
+# To pause in error costs little, so any word that stops or forbids something will do.
+_MAY_MEAN_PAUSE = re.compile(rf"\b(?:paus\w+|stop|halt|hold|wait|{NEGATION})\b", re.I)
 _COMMAND = re.compile(r"##\s?(answer|pause|resume)\b", re.I)
 _STORY = re.compile(r"\s*story\s*:(.+)", re.I | re.S)
 _SECOND_THOUGHTS = timedelta(hours=1)  # how long after an answer the GM's words may be about it

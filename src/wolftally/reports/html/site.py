@@ -47,6 +47,7 @@ class DayRow(Struct, frozen=True):
     target_plays: bool  # False for No Lynch, which has no page to link to
     instead: str  # the words to show if there is no vote
     on_lynch: bool  # the target was lynched
+    missed: bool  # the rules count the day as a missed vote
 
 
 class Appearance(Struct, frozen=True):
@@ -178,6 +179,7 @@ def _appearance(story: Story, game: GameRow, seat: SeatHistory, name: str) -> Ap
             target_plays=part.target in tally.living,
             instead=without_vote(part),
             on_lynch=part.target in tally.lynched,
+            missed=part.stance == "missed",
         )
         for tally, part in held
     ]
