@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -69,7 +70,8 @@ def clicks(desk: Desk, vote: dict) -> Iterator[tuple[str, Callable[[], dict | No
         ("Show the settings", "settings"),
     ):
         yield name, lambda path=path: desk.get(path) and None
-    yield "Overrule a vote", lambda: desk.post("post/ruling", "day", post_id=number * 3, vote=one)
+    post_id = on_board([vote])[0].id
+    yield "Overrule a vote", lambda: desk.post("post/ruling", "day", post_id=post_id, vote=one)
     later = {"when": f"{datetime.now(UTC) + timedelta(days=3):%Y-%m-%dT%H:%M}", "zone": "UTC"}
     yield "Move the deadline", lambda: desk.post(f"day/{DAYS}/deadline", "day", **later)
     yield "Record an absence", lambda: desk.post("players/mark", "players", player=one, what="absent")
@@ -92,22 +94,21 @@ def timed(job: Callable[[], object]) -> tuple[float, object]:
 
 
 def measure(desk: Desk, board: Board, vote: dict) -> dict[str, list[list[float]]]:
-    times: dict[str, list[list[float]]] = {}
+    """Return each click's times in two lists: with the desk idle, and while it polls."""
+    times: dict[str, list[list[float]]] = defaultdict(lambda: [[], []])
     for polling in (False, True):
         for name, click in (each for _ in range(RUNS) for each in clicks(desk, vote)):
             if polling:
                 board.add(PLAYERS[-1], "One more thought.", board.posts[-1].time)
                 desk.post("thread/check", None)
             seconds, answer = timed(click)
-            times.setdefault(name, [[], []])[polling].append(seconds)
+            times[name][polling].append(seconds)
             if name == "Give an order":
                 seconds, _ = timed(lambda: desk.get("update"))
-                times.setdefault("The update, which loads after the night's page", [[], []])[polling].append(
-                    seconds
-                )
+                times["The update, which loads after the night's page"][polling].append(seconds)
             if answer and "undo" in answer:
                 seconds, _ = timed(lambda answer=answer: desk.undo(answer, "day"))
-                times.setdefault("Undo", [[], []])[polling].append(seconds)
+                times["Undo"][polling].append(seconds)
             if polling:
                 desk.wait()
     return times

@@ -186,8 +186,8 @@ def test_files_with_secrets_are_for_their_owner_alone(tmp_path):
         "public.txt": ["count", game, "-o"],
     }
     for name, words in commands.items():
-        CliRunner().invoke(main, [*map(str, words), str(tmp_path / name)], catch_exceptions=False)
-    CliRunner().invoke(main, ["order", str(game), "Ada", "kill Cleo", "--yes"], catch_exceptions=False)
+        run(*words, tmp_path / name)
+    run("order", game, "Ada", "kill Cleo", "--yes")
     (tmp_path / "usual").touch()
     modes = {path.name: path.stat().st_mode & 0o777 for path in tmp_path.iterdir()}
     assert modes["public.txt"] == modes["usual"]

@@ -79,7 +79,10 @@ def find_modifier(typed: str) -> str | None:
 
 
 def with_modifiers(roles: Iterable[str], modifiers: Iterable[Modifier]) -> list[tuple[list[Modifier], str]]:
-    """Return each role with the modifiers before it, and then each modifier of the player's with its own."""
+    """Return a pair for each role: the modifiers that bind to the role, and the role's name.
+
+    A modifier that binds to the player, such as "ninja", gets a pair in the same way, after the roles.
+    """
     modifiers = list(modifiers)
     heads = (*roles, *(each.word for each in modifiers if not each.on))
     return [([each for each in modifiers if each.on == head], head) for head in heads]

@@ -52,7 +52,7 @@ class Post(Struct, frozen=True, gc=False):
 
     @property
     def digest(self) -> str:
-        """A short hash of the post's words and tags. Saving a page alters attributes, so it has none."""
+        """A short hash of the post's words and tags, without the attributes, which saving a page alters."""
         plain = re.sub(r"(?<=<\w)(\w*)[^<>]*|\s+", r"\1", self.html)
         return f"{crc32(plain.encode(errors='replace')):08x}"
 

@@ -40,7 +40,7 @@ class RuleSet(Struct, frozen=True, kw_only=True):
     vote_words: tuple[str, ...] = ()  # the forum's own words for "vote", which count as well
     unvote_words: tuple[str, ...] = ()
     bare_names: bool = False  # a bold name alone on its line is a vote
-    # A bold vote always counts. "heading" also counts a vote in a heading, and "plain" a vote in any type.
+    # A bold vote always counts. "heading" also counts a vote in a heading, and "plain" one in plain text.
     vote_style: Literal["bold", "heading", "plain"] = "bold"
     no_lynch_words: tuple[str, ...] = ()  # the forum's own names for a vote for nobody
     day_words: tuple[str, ...] = ()  # the GM's own words for "Day", as in "Day 2"

@@ -18,8 +18,9 @@ from .posts import Post
 # It is "likely" where such wording is part of a longer line, and a "hint" where a line only touches on the
 # topic. Only a set form acts by itself. The others are followed if the thread bears them out.
 Confidence = Literal["sure", "likely", "hint"]
-# How high a topic's chance must be for loose words to tell of it, and how many times likelier another may be.
+# The lowest chances at which loose words may tell, probably tell and surely tell of a topic.
 _FAIR_CHANCE, _GOOD_CHANCE, _HIGH_CHANCE = 0.08, 0.25, 0.6
+# How many times likelier another topic can be, for the first two of those verdicts.
 _FAR_LIKELIER, _LIKELIER = 6, 1.5
 SOMEONE = ""  # stands for the dead player where none is named: "A lynch has been reached"
 
@@ -106,7 +107,7 @@ class DeadlineNotice(Claim, frozen=True):
     moment: datetime | None = None
     shift: timedelta | None = None
     daily: str | None = None  # as the game file writes it
-    may_recur: str | None = None  # like `daily`, wherever the words may be about the days to come
+    may_recur: str | None = None  # a time of day like `daily`, if the words may be about the days to come
     day: int | None = None  # the day that the line names
     speaks_of_the_end: bool = True  # False if the line only holds a time, which may be about anything
     rough: bool = False  # "in two hours" may be no more than a reminder
@@ -188,7 +189,11 @@ class GmPost(Struct, frozen=True, kw_only=True):
         return (*self.deaths, *self.subs, *self.deadlines, *([self.reset] if self.reset else []))
 
     def weakened(self, most: Literal["likely", "hint"]) -> "GmPost":
-        """Return the post with no set form left. A death stays likely, as the dead bear that out unaided."""
+        """Return the post with its claims no surer than `most`.
+
+        A death is weakened only to "likely", as the dead player's silence can bear it out. A claim that takes
+        a death back is left as it is.
+        """
         return replace(
             self,
             deaths=tuple(d if d.cause == "none" else _at_most(d, "likely") for d in self.deaths),
@@ -199,7 +204,7 @@ class GmPost(Struct, frozen=True, kw_only=True):
 
     @property
     def named_for_other_news(self) -> set[str]:
-        """Return those whom the post names as silenced or in a substitution, which is no hint of a death."""
+        """The people whom the post names as silenced or in a substitution, which is no hint of a death."""
         return {*(self.silenced or ()), *(name for sub in self.subs for name in (sub.out, sub.newcomer))}
 
     @property

@@ -12,11 +12,16 @@ from functools import cache
 from msgspec import Struct
 
 _FURTHEST_AHEAD = timedelta(days=90)  # how far ahead a date with no year can be
-_FURTHEST_NUMERIC_DAYS = 45  # how far ahead a date such as 3/4 can be
+_FURTHEST_NUMERIC_DAYS = 45  # how far ahead a date such as 3/4 or "the 6th" can be
 _WIDEST_OFFSET = 14  # hours
 _YEARS = range(1970, 3000)
 _LONGEST_LENGTH = timedelta(days=365)
-_UNITS = {"m": timedelta(minutes=1), "h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
+LENGTH_UNITS = {
+    "m": timedelta(minutes=1),
+    "h": timedelta(hours=1),
+    "d": timedelta(days=1),
+    "w": timedelta(weeks=1),
+}
 _LENGTH_PART = re.compile(
     r"(\d{1,5}(?:\.\d{1,2})?) ?(min(?:ute)?s?|m|h(?:ou)?rs?|h|days?|d|weeks?|w)(?![a-z])"
 )
@@ -171,7 +176,7 @@ def read_length(typed: str) -> timedelta | None:
     if text in ("", "none"):
         return None
     parts = _LENGTH_PART.findall(text)
-    length = sum((float(amount) * _UNITS[unit[0]] for amount, unit in parts), timedelta())
+    length = sum((float(amount) * LENGTH_UNITS[unit[0]] for amount, unit in parts), timedelta())
     if _LENGTH_PART.sub("", text).strip(" ,") or not timedelta() < length <= _LONGEST_LENGTH:
         raise ValueError(f'"{typed}" is not a length of time up to a year, such as "48h" or "7d"')
     return length
@@ -201,7 +206,10 @@ def find_daily(sentence: str, forum_zone: str | None) -> str | None:
 
 
 def names_another_date(sentence: str, moment: datetime | None, zone: tzinfo) -> bool:
-    """Whether the sentence has a weekday or a month that is not the moment's. With no moment, any will do."""
+    """Whether the sentence has a weekday or a month that is not the moment's.
+
+    With no moment, return whether the sentence has a weekday or a month at all.
+    """
     names = {found[1].lower() for found in _NAME_IN_A_DATE.finditer(sentence)}
     local = moment and moment.astimezone(zone)
     # "Friday at midnight" falls on the Saturday.
@@ -217,14 +225,13 @@ def find_date(sentence: str, after: datetime) -> datetime | None:
     today = after.replace(hour=0, minute=0, second=0, microsecond=0)
     if date := DATE_IN_SENTENCE.search(sentence):
         return _upcoming(date, Daily(timedelta(), after.tzinfo or UTC), today - timedelta(seconds=1))
+    ahead = (today + timedelta(days=days) for days in range(_FURTHEST_NUMERIC_DAYS))
     if numeric := NUMERIC_DATE.search(sentence):
         # 3/4 is taken only where one of its two readings lies ahead.
-        ahead = (today + timedelta(days=days) for days in range(_FURTHEST_NUMERIC_DAYS))
         pair = {int(numeric[1]), int(numeric[2])}
         fits = [day for day in ahead if {day.day, day.month} == pair]
         return fits[0] if len(fits) == 1 else None
     if ordinal := DAY_OF_THE_MONTH.search(sentence):
-        ahead = (today + timedelta(days=days) for days in range(_FURTHEST_NUMERIC_DAYS))
         return next((day for day in ahead if day.day == int(ordinal[1])), None)
     if word := DAY_WORD.search(sentence):
         name = word[0].lower()[:3]

@@ -1,4 +1,4 @@
-"""Finds in plain words what bears on a player's activity: their absence, and the GM's prods."""
+"""Reads the absences that players or the GM declare, in bold or not, and the prods that the GM tells of."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -24,7 +24,7 @@ _IS_BACK = re.compile(
 )
 _ENDS_IN_BACK = re.compile(rf"\b(?:is|are) {BACK_FROM} $", re.I)
 _CLAUSE_BREAK = re.compile(r"[.!?;:,(]|\s[-–—]\s|\b(?:so|and|but)\b", re.I)
-# All that may come before the word in its clause, if the author speaks of their own absence to come.
+# What may come before a keyword such as "V/LA" in its clause, if the author speaks of their own absence.
 _LEAD = re.compile(
     r"""[\W_]*(?:(?: i | i['’]?m | i['’]?ll | am | will | shall | may | might | have | need | be | going
     | gonna | to | go | on | declar(?:e|ing) | announc(?:e|ing) | request(?:ing)? | tak(?:e|ing) | an? | my
@@ -32,7 +32,7 @@ _LEAD = re.compile(
     | sorry | limited | short | partial )\W+)*""",
     re.I | re.X,
 )
-# What may follow the word: nothing, or words about when.
+# What may follow the keyword: nothing, or words about when.
 _WHEN = re.compile(
     r"""\W*$ | \W+(?: (?:un)?till? | for | from | through | thru | this | next | on | over | starting | today
     | tonight | tomorrow | now | the | all | most | between | during | due | because | as | \d\w*
@@ -55,7 +55,7 @@ def read_declarations(posts: Iterable[Post], said: Mapping[str, PlayersPost]) ->
         in_bold = said[post.id].absence if post.id in said else None
         if _says_they_are_back(post):
             yield Declaration(post, "", None, is_bold=False)
-        elif (words := declared_absence(post)) or in_bold:
+        elif (words := _declared_absence(post)) or in_bold:
             absence = in_bold or read_absence(words or "", post.time)
             yield Declaration(post, words or "", absence, is_bold=bool(in_bold))
 
@@ -68,7 +68,7 @@ def _says_they_are_back(post: Post) -> bool:
 def read_prods(gm_posts: Iterable[Post], names: Iterable[str]) -> Iterator[tuple[str, Post]]:
     """Yield each name that a GM's post tells of prodding, with that post."""
     directory = Directory(names)
-    return ((name, post) for post in gm_posts for name in prodded_in(post, directory))
+    return ((name, post) for post in gm_posts for name in _prodded_in(post, directory))
 
 
 def read_told_absences(gm_posts: Iterable[Post], names: Iterable[str]) -> Iterator[tuple[str, Declaration]]:
@@ -85,8 +85,8 @@ def read_told_absences(gm_posts: Iterable[Post], names: Iterable[str]) -> Iterat
                 yield from ((part.text, told) for part in directory.split(sentence) if part.kind == "name")
 
 
-def declared_absence(post: Post) -> str | None:
-    """Return the words in which the author declares an absence, in any type, from the keyword on."""
+def _declared_absence(post: Post) -> str | None:
+    """Return the words in which the author declares an absence, in bold or not, from the keyword on."""
     if not _MAY_BE_AWAY.search(post.html):
         return None
     for line in read_post(post_lines, post, post.html):
@@ -102,7 +102,7 @@ def declared_absence(post: Post) -> str | None:
     return None
 
 
-def prodded_in(post: Post, directory: Directory) -> Iterator[str]:
+def _prodded_in(post: Post, directory: Directory) -> Iterator[str]:
     """Yield each name that a GM's post says has been prodded."""
     if "prod" not in post.html.lower():
         return

@@ -91,7 +91,7 @@ _TURNS_IT_DOWN = re.compile(
     | for[ ]me ) | ^\W*(?:not|no)\W*$""",
     re.I | re.X,
 )
-# Words that giving up a place, or taking one, seldom does without.
+# A post that gives up a place in the game, or takes one, nearly always has one of these words.
 _ABOUT_A_PLACE = re.compile(
     r"""\b(?: spot | slot | seat | place | list | roster | name | sign\w* | withdr\w+ | drop\w* | remov\w+
     | cancel\w* | retract\w* | quit\w* | leav\w+ | out | off | back | without | else | after[ ]all | mind
@@ -136,18 +136,19 @@ def read_sign_up(lines: Iterable[str]) -> SignUp | None:
     found: SignUp | None = None
     since: list[str] = []  # the clause with the stance, and the clauses after it
     before: list[str] = []
-    has_turned = False  # "In, and happy to sub" may not mean what its last words say
+    was_in = False  # "In, and happy to sub" may not mean what its last words say
     for line in lines:
         for clause in _clauses(line):
             if stance := _stance_after(found, clause, line):
-                has_turned = has_turned or bool(found and found.stance == "in" != stance)
+                was_in = was_in or stance == "in"
                 asked = _IN_AS_CHARACTER.search(line) if stance == "in" else None
                 found = SignUp(stance, character=asked["character"].strip() if asked else None)
                 before, since = [*before, *since], []
             since.append(clause)
-    return found and replace(
-        found, sure=_is_sure(found.stance, before, since) and not (has_turned and found.stance != "in")
-    )
+    if not found:
+        return None
+    has_turned = was_in and found.stance != "in"
+    return replace(found, sure=not has_turned and _is_sure(found.stance, before, since))
 
 
 def read_own_entry(lines: Sequence[str], author: str) -> SignUp | None:

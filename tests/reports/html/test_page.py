@@ -79,8 +79,8 @@ def test_a_player_can_be_followed_through_the_game():
 
 def test_the_grid_tells_why_a_player_has_no_vote():
     script = "day 1; Ada Bram Dov Finn -> Cleo; Ada: <b>Unvote</b>; Esme: Vote Ada; Cleo -> Gus; night 1"
-    toml = '[day.1]\ndeaths = [{ player = "Gus", post = 8 }]'
-    votes = grid(tree(script.replace("; night", "; Ada: Hm.; night"), toml=toml.replace("8", "9")), "votes")
+    toml = '[day.1]\ndeaths = [{ player = "Gus", post = 9 }]'
+    votes = grid(tree(script.replace("; night", "; Ada: Hm.; night"), toml=toml), "votes")
     assert [votes[name] for name in ("Ada", "Esme", "Cleo", "Gus")] == [
         *(["unvoted"], ["vote not counted"], ["vote lapsed † lynched"], ["† died by day"])
     ]
@@ -105,7 +105,7 @@ def test_a_death_after_a_day_with_no_result_is_not_put_in_the_night():
     assert grid(root, "votes")["Ada"] == ["Bram † out before day 2", ""]
 
 
-def test_a_substitute_is_named_only_from_when_he_joins():
+def test_a_substitute_is_named_only_from_when_they_join():
     script = "day 1; Ada -> Cleo; night 1; day 2; Gus -> Ada; Bram -> Gus; Hale: Hello.; Dov -> Hale; night 2"
     root = tree(script, toml='subs = [{ out = "Gus", in = "Hale" }]')
     votes, day = grid(root, "votes"), root.get_element_by_id("day-2")

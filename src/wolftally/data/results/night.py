@@ -17,7 +17,7 @@ class Message(Struct, frozen=True, omit_defaults=True):
 
     to: str
     text: str
-    formatted: dict[str, str] = {}  # the text in a forum's markup, by format, where it has any of its own
+    formatted: dict[str, str] = {}  # the text in a forum's markup, by format, if the text has any markup
 
 
 class Night(Struct, frozen=True, kw_only=True):

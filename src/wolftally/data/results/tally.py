@@ -148,9 +148,9 @@ class Option(Struct, frozen=True):
     label: str
     target: str | None
     ruling: str  # the edit's value, to paste into the game file
-    outcome: (
-        str | None
-    )  # with the other doubts as they stand; None in the public view, or if it was not tried
+    # The day's result with this option, and the other doubts as they stand. It is None in the public view,
+    # or if the option was not tried.
+    outcome: str | None
     edit: Edit | None = None  # None in a tally that was archived by release 0.1.0
 
 

@@ -102,7 +102,7 @@ def _check_role(rules: RuleSet, role: Role, key: Key) -> None:
     if role.helper and not role.team:
         (key / "helper").fail("has no effect without a team.")
     if role.kind == TRAIT and role.bond == "master":
-        (key / "bond").fail("has no effect on a trait: an apprentice takes a calling in place of her own.")
+        (key / "bond").fail("has no effect on a trait: an apprentice takes a calling in place of their own.")
 
 
 def _check_reads(rules: RuleSet, reads: Collection[str], key: Key) -> None:

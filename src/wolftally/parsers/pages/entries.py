@@ -44,9 +44,8 @@ class Page(Struct, kw_only=True):
     total: int | None = None  # the forum's own count of the thread's posts, on the last page
     listed: tuple[str, ...] = ()  # ids of posts that the page says are elsewhere
     footer: Footer = Footer()
-    other_dates: tuple[
-        DisplayedTime, ...
-    ] = ()  # dates outside the posts, which can show the order of day and month
+    # The dates outside the posts, which can show the order of day and month.
+    other_dates: tuple[DisplayedTime, ...] = ()
     fetched: datetime | None = None  # when the forum served it, where that is known
     file_date: datetime | None = None  # of a saved page; copying the file can have made it later
 

@@ -24,7 +24,7 @@ _LONGEST_LABEL = 4  # words before a colon, as in "Dead on night 2:"
 _AT_ONCE, _SOON = 3, timedelta(hours=3)  # how many posts, and how long, a correction usually comes after
 
 
-def is_set_in_other_words(lines: Sequence[PlainLine]) -> bool:
+def is_framed_by_other_words(lines: Sequence[PlainLine]) -> bool:
     """Whether a line is only part of a sentence, or stands below a heading that names another matter."""
     texts = (line.text.strip() for line in lines[:-1])
     return any(_GOES_ON.match(line.text) for line in lines[1:]) or any(
@@ -55,19 +55,37 @@ def _may_take_back(later: GmPost, said: GmPost) -> bool:
         return False
     if later.corrects and (later.people() or later.days_named):
         return True
-    if later.phase:  # "Day 4", and then "It is the second day, of course"
-        days = [each.phase.number for each in (later, said) if each.phase and each.phase.kind == "day"]
-        return len(days) == 2 and 0 < (days[0] or 0) < (days[1] or 0)
+    if later.phase:
+        return _calls_an_earlier_day(later, said)
+    return _may_undo(later, said) or _may_undo_the_deadline(later, said) or _may_undo_the_reset(later, said)
+
+
+def _calls_an_earlier_day(later: GmPost, said: GmPost) -> bool:
+    """Whether the later post calls an earlier day, as "It is the second day" does after "Day 4"."""
+    days = [each.phase.number for each in (later, said) if each.phase and each.phase.kind == "day"]
+    return len(days) == 2 and 0 < (days[0] or 0) < (days[1] or 0)
+
+
+def _may_undo(later: GmPost, said: GmPost) -> bool:
     words = later.loose_words()
+    if words.probably_tells_of("undo") and not (said.opens_day and said.deaths):
+        return True
     is_a_bare_night = said.phase and said.phase.kind == "night" and not said.deaths
-    names_the_dead = said.deaths and not later.people().keys().isdisjoint(death.name for death in said.deaths)
-    return bool(
-        (words.probably_tells_of("undo") and not (said.opens_day and said.deaths))
-        or ((is_a_bare_night or names_the_dead) and words.may_tell_of("undo"))
-        or (said.deadlines and not said.phase and words.may_tell_of("undo", "deadline"))
-        or (said.reset and (words.may_tell_of("reset") or "votes" in words.text.lower()))
-        or (said.deadlines and any(not (each.moment or each.shift) for each in later.deadlines))
-    )
+    names_the_dead = any(death.name in later.people() for death in said.deaths)
+    return (is_a_bare_night or names_the_dead) and words.may_tell_of("undo")
+
+
+def _may_undo_the_deadline(later: GmPost, said: GmPost) -> bool:
+    if not said.deadlines:
+        return False
+    if not said.phase and later.loose_words().may_tell_of("undo", "deadline"):
+        return True
+    return any(not (each.moment or each.shift) for each in later.deadlines)
+
+
+def _may_undo_the_reset(later: GmPost, said: GmPost) -> bool:
+    words = later.loose_words()
+    return bool(said.reset) and (words.may_tell_of("reset") or "votes" in words.text.lower())
 
 
 def _is_soon(post: Post, later: Post) -> bool:

@@ -15,6 +15,7 @@ from ...data.times import (
     DATE_IN_SENTENCE,
     DATES,
     DAY_WORD,
+    LENGTH_UNITS,
     TIME_IN_SENTENCE,
     find_daily,
     find_moment,
@@ -72,7 +73,6 @@ _SHIFT = re.compile(
       | (?:an?[ ])? \0 [ ]extension (?:[ ](?:is[ ])?granted)? ) \W*""",
     re.I | re.X,
 )
-_UNITS = {"m": timedelta(minutes=1), "h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
 _DAILY = re.compile(
     r"\b(?:daily|nightly|(?:every|each) (?:day|night|evening)|deadlines|days end|from now on)\b", re.I
 )
@@ -179,8 +179,9 @@ def _is_only_a_time(words: str) -> bool:
 def _by_length(notice: DeadlineNotice, posted: datetime) -> DeadlineNotice | None:
     """Read a sentence that gives no time of day: it may give a length of time, or only tell of a move."""
     sentence = re.sub(r"(?i)\b(?:an? )?half(?: an)?[ -]hour", "30 minutes", notice.text)
-    lengths = _LENGTH.finditer(_NAMED_DAY.sub("", sentence))
-    length = sum((number(said["amount"]) * _UNITS[said["unit"][0].lower()] for said in lengths), timedelta())
+    parts = _LENGTH.finditer(_NAMED_DAY.sub("", sentence))
+    lengths = (number(part["amount"]) * LENGTH_UNITS[part["unit"][0].lower()] for part in parts)
+    length = sum(lengths, timedelta())
     if not length:
         tells_of_a_move = re.search(_EXTENDS, sentence, re.I | re.X) or (
             _OF_THE_END.search(sentence) and names_a_time(sentence)

@@ -19,7 +19,7 @@ _OUTCOME = re.compile(r"\W*(?:Result:|Also dead:|Autolynched:|Nobody is \w+\.)|.
 
 
 def own_words(lines: Sequence[str]) -> list[bool]:
-    """Return for each line whether it is the GM's word. Of a pasted count, only the outcome is."""
+    """Return for each line whether it is the GM's word. In a pasted count, only the outcome is theirs."""
     own = [not (_FLAG.match(line) or _QUOTED.match(line)) for line in lines]
     start = None
     for place, line in enumerate(lines):

@@ -30,7 +30,7 @@ from ..tallies.listing import Directory, PlainLine, post_lines, without_tags
 from ..tallies.reader import PostedTally, TallyReader, heading_day, plainly_has_a_tally
 from ..tallies.rolls import may_list_the_living, read_living
 from .commands import commanded_phase, read_commands
-from .corrections import CORRECTS, is_set_in_other_words
+from .corrections import CORRECTS, is_framed_by_other_words
 from .deadlines import MAY_TELL_OF_A_DEADLINE, read_day_length, read_deadlines
 from .deaths import MAY_TELL_OF_A_DEATH, read_deaths, read_listed_dead
 from .own_words import own_words
@@ -123,7 +123,7 @@ class GmReader:
             listings=cache(lambda: self._listings(post, lines())),
         )
         has_a_set_form = not phase and any(map(_is_sure, said.claims))
-        if has_a_set_form and is_set_in_other_words(prose()) and not said.listings():
+        if has_a_set_form and is_framed_by_other_words(prose()) and not said.listings():
             said = said.weakened("likely")
         loose_words = cache(
             lambda: LooseWords() if plainly_has_a_tally(text) else self._loose_words(said, prose())
@@ -135,7 +135,7 @@ class GmReader:
         return replace(said, loose_words=loose_words)
 
     def whom(self, typed: Iterable[str]) -> dict[str, str]:
-        """Return the account for each name in one list. A near miss never means another who is listed."""
+        """Return the account for each name in a list. A near miss never means a player whom it names too."""
         names = list(dict.fromkeys(typed))
         exact = {self._account(name) for name in names} & self.people
         people = {}
@@ -165,7 +165,7 @@ class GmReader:
         return replace(notice, out=self._account(notice.out), newcomer=self._account(newcomer))
 
     def _loose_words(self, said: GmPost, lines: Sequence[PlainLine]) -> LooseWords:
-        """Return the words that no set form accounts for. The words around a tally are its trimmings."""
+        """Return the words that no set form accounts for. A post with a tally or a command has none."""
         if said.commands or any(each.tally for each in said.listings()):
             return LooseWords()
         understood = {loose_key(claim.text) for claim in said.claims if _is_sure(claim)}
@@ -179,7 +179,7 @@ class GmReader:
         return LooseWords(text[:LONGEST_SHOWN], chances_of(nameless)) if text else LooseWords()
 
     def _people_in(self, lines: Sequence[PlainLine]) -> dict[str, str]:
-        """Return those who are named, each with the line. A line with many names is a list."""
+        """Return the people whom the lines name, each with the line. Lists of names are left out."""
         people: dict[str, str] = {}
         for line in lines:
             parts = self.directory.split(line.text)

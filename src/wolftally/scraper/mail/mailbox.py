@@ -27,7 +27,7 @@ class Incoming(Struct, frozen=True):
     sender: str
     subject: str
     html: str
-    sent: datetime | None  # the time of its last edit, if it has one; None if no zone is known
+    sent: datetime | None  # when it was sent, or last edited; None if no zone is known
 
 
 class Undeliverable(WolftallyError):
@@ -58,7 +58,8 @@ class Mailbox(Protocol):
     def prepare(self, recipient: str, subject: str, text: str) -> Callable[[], None]:
         """Check the recipient with the forum, and return a function that sends the message.
 
-        That function raises `ReplyRefused` if nothing was sent. After any other error, it may have been.
+        That function raises `ReplyRefused` if nothing was sent. After any other error, the message may have
+        been sent.
         """
 
 

@@ -106,11 +106,8 @@ class PhpbbMailbox:
         form = _form_on(answer)
         shown = find(tree_of(answer), (f"{_FORM}//ul[.recipients]/li/{_NAME}",))
         check_recipient(recipient, list(map(text_of, shown)), complaint_on(answer))
-        if [
-            name.startswith(f"{_RECIPIENT_FIELD}u]")
-            for name in form.names
-            if name.startswith(_RECIPIENT_FIELD)
-        ] != [True]:
+        fields = [name for name in form.names if name.startswith(_RECIPIENT_FIELD)]
+        if len(fields) != 1 or not fields[0].startswith(f"{_RECIPIENT_FIELD}u]"):  # a user, not a group
             raise Undeliverable("The forum's form names another recipient too.")
         form.wait()
         typed = {"subject": subject, "message": text, "post": "1", "disable_smilies": "1"}

@@ -22,7 +22,7 @@ from ..access import Access
 from .files import SUFFIXES, read_bytes, read_saved_page
 
 SAVE_ALL = "Save every page of the thread into one folder, and give that folder as the thread."
-SET_ASIDE = "set aside"  # the folder, within that of the pages, for those that the GM has taken out
+SET_ASIDE = "set aside"  # the subfolder for the pages that the GM has taken out
 _DRIFT = timedelta(minutes=1)  # how far a network drive's clock may run ahead of ours
 
 
