@@ -149,3 +149,13 @@ def test_an_update_that_changes_after_it_was_copied_says_so(server, tmp_path):
     assert "has changed" not in desk.ask("GET", "update").text
     desk.insist("night/1/order", {"by": "Ada", "use": "kill", "on": "Esme"})
     assert "has changed since you copied" in desk.ask("GET", "update").text
+
+
+def test_an_order_that_changes_a_copied_update_is_asked_about(server, tmp_path):
+    toml = """roles = { Ada = "mafia", Cleo = "vigilante" }
+    night.1 = { deadline = 2099-01-01T00:00:00Z, orders = [{ by = "Ada", use = "kill", on = "Dov" }] }"""
+    script = "day 1; Ada Bram Cleo Dov -> Gus; night 1"
+    desk = Visitor(server, write_game(tmp_path, script, rules="mafia", toml=toml))
+    desk.do("copied", ids=desk.page("update").xpath("//@data-tick")[0])
+    answer = desk.ask("POST", "night/1/order", data={"by": "Cleo", "use": "shoot", "on": "Esme"}).json()
+    assert "Dov and Esme would die" in answer["consent"]

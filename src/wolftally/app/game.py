@@ -178,7 +178,7 @@ class OpenGame:
         check_not_needed(output, self.source, game, self.options.access(game).cookies)
         write_whole(output, data, private=private)
 
-    def edit(self, *edits: Edit, consent: Consent | None = None) -> None:
+    def edit(self, *edits: Edit, consent: Consent | None = None, update_is_copied: bool = False) -> None:
         """Change the game file, if the game can still be counted afterwards.
 
         Without the GM's `consent`, an edit that changes the game's history raises `ChangesHistory`.
@@ -196,7 +196,7 @@ class OpenGame:
             if before and after:
                 refuse_the_impossible(before.replay, after.replay, edits)
             if before and after and not consent:
-                refuse_to_change_history(before, after, edits)
+                refuse_to_change_history(before, after, edits, is_copied=update_is_copied)
             return after
 
         if after := self._write(self._as_agreed(edits_with_ids, consent, before), check):

@@ -18,6 +18,8 @@ def days_of_march(words, said_at=MONDAY):
         *((words, (5, 9)) for words in ("March 5-8", "5-8 March", "Thu-Sun", "from Thursday to Sunday")),
         ("from 20 March to 22 March", (20, 23)),
         ("this weekend", (6, 9)),
+        ("from Friday to Monday", (6, 10)),
+        ("from Saturday to Wednesday", (7, 12)),
         ("until Monday", (None, 10)),
         ("until tonight", (None, 3)),
         ("until 5pm", (None, 3)),

@@ -67,8 +67,13 @@ class Played:
         return [doubt for tally in self.days.values() for doubt in (*tally.doubts, *tally.questions)]
 
 
-def refuse_to_change_history(before: Played, after: Played, edits: Sequence[Edit]) -> None:
-    """Raise `ChangesHistory` if the GM should be told what these edits do before they are made."""
+def refuse_to_change_history(
+    before: Played, after: Played, edits: Sequence[Edit], *, is_copied: bool
+) -> None:
+    """Raise `ChangesHistory` if the GM should be told what these edits do before they are made.
+
+    `is_copied` says that the GM has copied the latest night's update, in order to post it.
+    """
     if not before.days or all(_answers_a_question(before, edit) for edit in edits):
         return
     reaches_back = any(_may_reach_past_nights(edit, before.today) for edit in edits)
@@ -77,7 +82,7 @@ def refuse_to_change_history(before: Played, after: Played, edits: Sequence[Edit
         line for day in before.days if before.is_announced(day) for line in _day_changes(before, after, day)
     ]
     changes = [*days, *past, *_changes_today(before, after, edits)]
-    if tonight := list(_changes_tonight(before, after, edits)):
+    if tonight := list(_changes_tonight(before, after, edits, is_copied)):
         can_move_to_next_night = bool(for_the_next_night(edits))
         raise ChangesHistory([*changes, *tonight], night=before.today if can_move_to_next_night else None)
     if changes:
@@ -221,7 +226,7 @@ def _changes_today(before: Played, after: Played, edits: Sequence[Edit]) -> Iter
         yield f"Day {today}'s deadline would have passed, and the day would close."
 
 
-def _changes_tonight(before: Played, after: Played, edits: Sequence[Edit]) -> Iterator[str]:
+def _changes_tonight(before: Played, after: Played, edits: Sequence[Edit], is_copied: bool) -> Iterator[str]:
     """Yield what edited orders change in the latest night, if its news is posted or may have been.
 
     The GM may have posted the night's news since this copy of the thread was read.
@@ -236,7 +241,7 @@ def _changes_tonight(before: Played, after: Played, edits: Sequence[Edit]) -> It
     is_copy_stale = not (read_at and datetime.now(UTC) - read_at < _JUST_READ)
     deadline = replay.days[today].night_deadline
     may_be_over = not (deadline and datetime.now(UTC) < deadline) and is_copy_stale
-    if not (is_posted or (may_be_over and not owed_in(replay, today))):
+    if not (is_posted or is_copied or (may_be_over and not owed_in(replay, today))):
         return
     if today in before.nights and today in after.nights:
         old, new = before.nights[today], after.nights[today]

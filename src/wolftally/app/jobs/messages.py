@@ -39,6 +39,11 @@ def occasion_of(message_id: str) -> str:
     return message_id.partition(".")[0]
 
 
+def update_occasion(update_id: str) -> str:
+    """Return the occasion under which an update is ticked off beside the messages, once it is copied."""
+    return f"update-{update_id.replace(' ', '-')}"
+
+
 def _id_of(message: Message, *occasion: object, deal: str | None = None) -> str:
     """Return a message's id. A new `deal` gives new ids, or having no second message would tell a role."""
     return f"{digest(*occasion)[:16]}.{digest(message.text, deal)[:16]}"

@@ -7,7 +7,7 @@ from flask import render_template
 from ...app.autopilot.by_hand import outcome_of
 from ...app.autopilot.next_step import waiting_story
 from ...app.autopilot.posting import update_id
-from ...app.jobs.messages import occasion_of
+from ...app.jobs.messages import occasion_of, update_occasion
 from ...reports.update import STORY, render_update
 from ..current import forum_format, game_screen, with_game
 from ..private_messages import copied_ids
@@ -23,7 +23,7 @@ def show(game: HeldGame) -> str:
     update = game.once(("update", f"{datetime.now(UTC):%F %R}"), game.update)
     text = render_update(update.post, forum_format(game)) if update.post else ""
     story = waiting_story(game.replay())
-    tick = f"update-{update_id(update).replace(' ', '-')}.{outcome_of(update)}" if update.post else ""
+    tick = f"{update_occasion(update_id(update))}.{outcome_of(update)}" if update.post else ""
     return render_template(
         "update.html",
         update=update,

@@ -18,6 +18,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from ...app.editing.consequences import Consent
+from ...app.jobs.messages import occasion_of, update_occasion
 from ...app.loading.paths import beside
 from ...app.options import Options
 from ...app.polling.poll import poll_games
@@ -110,7 +111,11 @@ class GameWorker:
         if consent == "next-night":
             label += ", for the next night"
         with self.changing(label, secret=secret) as game:
-            game.edit(*edits, consent=consent)
+            game.edit(*edits, consent=consent, update_is_copied=self._has_copied_the_dawn(game))
+
+    def _has_copied_the_dawn(self, game: HeldGame) -> bool:
+        copied = map(occasion_of, self.notes.read().copied)
+        return not game.problem() and update_occasion(f"{game.today} dawn") in copied
 
     @contextmanager
     def changing(self, label: str, *, secret: bool = False) -> Iterator[HeldGame]:

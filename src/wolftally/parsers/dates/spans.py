@@ -56,7 +56,8 @@ def read_span(words: str, said_at: datetime) -> Span:
         end = None if _STARTS.search(words) else start and start + _A_DAY
     if _TOMORROW.search(last) or (start and end and end <= start):
         return None, None
-    if start and end and end - _A_WEEK > said_at and not re.search(r"\d|next", words, re.I):
+    began_yesterday = start and (start - _A_WEEK + _A_DAY).date() == said_at.date()
+    if began_yesterday and end and end - _A_WEEK > said_at and not re.search(r"\d|next", words, re.I):
         start, end = None, end - _A_WEEK  # "Friday to Sunday", said on the Saturday, has begun already
     return start if start and start > said_at else None, end
 

@@ -176,7 +176,8 @@ class GmReader:
             loose = [each for each in loose if len(each.split()) > _LONGEST_HEADING]
         text = " ".join(loose)
         nameless = re.sub(ANYONE, NAME, marked(text[:_LONGEST_SCORED], self.directory)[0])
-        return LooseWords(text[:LONGEST_SHOWN], chances_of(nameless)) if text else LooseWords()
+        shown = text if len(text) <= LONGEST_SHOWN else f"{text[:LONGEST_SHOWN].rstrip()}…"
+        return LooseWords(shown, chances_of(nameless)) if text else LooseWords()
 
     def _people_in(self, lines: Sequence[PlainLine]) -> dict[str, str]:
         """Return the people whom the lines name, each with the line. Lists of names are left out."""
