@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Container, Hashable, Iterator, Mapping
+from datetime import datetime
 from functools import cached_property, reduce
 from typing import TYPE_CHECKING, Literal
 
@@ -50,7 +51,7 @@ View = Literal["gm", "public", "unattended"]
 class Replay:
     """A game as it stands at its facts' clock. With no clock, only posts close a day.
 
-    `reading` is that of another replay of the same posts and people, which saves reading them again.
+    `reading` may come from another replay of the same posts and people, to save reading the posts again.
     """
 
     def __init__(self, facts: Facts, reading: ThreadReading | None = None) -> None:
@@ -107,7 +108,7 @@ class Replay:
         return self._recorded.get(number) or self._for_showing(next(counted))
 
     def tallies(self, *, gm: bool = False, unattended: bool = False) -> list[Tally]:
-        """Return each day's tally. An `unattended` one holds back a result that the GM may yet change."""
+        """Return each day's tally. With `unattended`, a result that the GM may yet change is held back."""
         left = self.days.keys() - self._recorded.keys()
         counted = _Run(self).tallies(
             max(left, default=-1), left, "gm" if gm else "unattended" if unattended else "public"
@@ -133,7 +134,7 @@ class Replay:
         names = [name for names in self.roster.seats.values() for name in names]
         gm_posts = [post for post in posts if post.id in by_gm]
         prods, told = list(read_prods(gm_posts, names)), dict(read_told_absences(gm_posts, names))
-        now = min(filter(None, (self.now, self.thread.read_at))) if self.now else None
+        now = _known_until(self.facts)
         return Attendance(self.game, self.roster, posts, list(declarations), told, prods, now)
 
     def _for_showing(self, tally: Tally) -> Tally:
@@ -198,11 +199,14 @@ def _located(facts: Facts) -> Facts:
     return replace(facts, game=game, thread=replace(facts.thread, posts=posts), notes=(*facts.notes, *notes))
 
 
+def _known_until(facts: Facts) -> datetime | None:
+    """Return the clock, or the thread's read time if that is earlier: any later posts would be missing."""
+    return min(filter(None, (facts.now, facts.thread.read_at))) if facts.now else None
+
+
 def _schedule(facts: Facts, reading: ThreadReading) -> Schedule:
-    # A deadline closes a day only if the thread was read after it: later votes could be missing.
-    known_until = min(filter(None, (facts.now, facts.thread.read_at))) if facts.now else None
     evidence = Evidence(facts.thread.posts, reading.gm, reading.votes, reading.target_of, reading.stand_ins)
-    return Schedule(facts, evidence, known_until)
+    return Schedule(facts, evidence, _known_until(facts))
 
 
 class _Played(Struct, frozen=True):
@@ -227,7 +231,7 @@ class _Run:
         # A substitute who comes in before the first day is the one who hears from night 0.
         starts = [day.posts[0].number - 1 for day in self.days.values()]
         self.state.post = min(starts, default=replay.thread.posts[-1].number if replay.thread.posts else -1)
-        self.unsettled: tuple[int, ...] = ()
+        self.unsettled: tuple[int, ...] = ()  # the days so far that need a ruling
 
     def play(self, last: int, *, secrets: bool) -> Iterator[_Played]:
         """Yield each day up to `last`. A night is played only when the day after it is asked for."""

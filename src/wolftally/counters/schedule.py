@@ -37,9 +37,9 @@ class Schedule:
         if commands.game.day != facts.game.day:  # a command has moved a deadline
             days, questions = find_days(with_commanded_days(commands.game, evidence), evidence, now)
         opens = {number: day.posts[0].number for number, day in days.items()}
-        commands.game, more = follow_subs(commands.game, evidence, opens)
+        commands.game, about_subs = follow_subs(commands.game, evidence, opens)
         commands.take_events(days)
-        commands.game, resets = follow_resets(commands.game, evidence, days)
+        commands.game, about_resets = follow_resets(commands.game, evidence, days)
         self.days = days | {n: replace(days[n], unread=tuple(flags)) for n, flags in commands.unread.items()}
         self.gm = {said.post.id: said for said in evidence.gm if not said.retracted}
         self.opens, self.day_of = opens, Openings(opens).day_of
@@ -52,7 +52,8 @@ class Schedule:
                 filed = game.facts(number)
                 game = replace(game, day=game.day | {number: replace(filed, deaths=(*filed.deaths, *told))})
         self.game = game
-        self.questions = [*questions, *more, *resets, *self._about_gaps(facts.thread.gaps, evidence)]
+        self.questions = [*questions, *about_subs, *about_resets]
+        self.questions += self._about_gaps(facts.thread.gaps, evidence)
         self.questions += about_stand_ins(facts.game, evidence, self.day_of)
         self.questions += about_unseated_voters(facts.game, self.activity, self.news)
         self.questions += about_unsure_numbers(facts, self.day_of)

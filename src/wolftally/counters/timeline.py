@@ -29,7 +29,7 @@ class DeadlineHint(Struct, frozen=True):
     night: int
     post: Post
     words: str
-    deadline: datetime | None  # where they would put it, if they say
+    deadline: datetime | None  # the new deadline, if the words give one
 
     @property
     def sentence(self) -> str:

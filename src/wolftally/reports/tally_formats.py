@@ -26,7 +26,7 @@ def render_tally(tally: Tally, fmt: str = "text") -> str:
 
 
 def tally_to_post(tally: Tally, fmt: str) -> str:
-    """Return the tally in the game's layout. The standard one needs no template, which is slow to load."""
+    """Return the tally in the game's layout. The standard layout skips Jinja, which is slow to load."""
     if not tally.layout:
         return render(tally_document(tally, advice=False), fmt)
     from .layouts.tally import tally_in_layout

@@ -25,7 +25,7 @@ _NEEDED = ("count", "night_news", "substitutes", "next_phase", "ending")
 
 
 def render_update(post: Bulletin, fmt: str = "text", story: str | None = None) -> str:
-    """Return the post as "text", "bbcode", "markdown" or "json". With no `story`, it marks its place."""
+    """Return the post as "text", "bbcode", "markdown" or "json". A missing `story` gets a placeholder."""
     if fmt == "json":
         return as_json(update_data(post))
     parts = _parts(post, fmt)

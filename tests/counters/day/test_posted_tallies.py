@@ -12,9 +12,8 @@ def test_a_nickname_is_settled_and_holds_on_later_days():
     script = f"day 1; Ada -> Whiskers; {TALLY}; Bram Cleo -> Dov; day 2; Bram -> whiskers; night 2"
     assert tally(script, day=1).votes["Ada"] == "Gus"
     second = tally(script)
-    assert (second.status, second.lynched) == ("final", ("Gus",)) and "was read as Gus" in render_tally(
-        second
-    )
+    assert (second.status, second.lynched) == ("final", ("Gus",))
+    assert "was read as Gus" in render_tally(second)
 
 
 def test_a_name_that_the_gm_did_not_count_either_is_no_longer_a_doubt():
@@ -22,7 +21,7 @@ def test_a_name_that_the_gm_did_not_count_either_is_no_longer_a_doubt():
     assert [tally(script.format(post)).status for post in (TALLY, "Moth: Hm.")] == ["final", "needs-ruling"]
 
 
-def test_it_overrules_no_plain_vote_and_settles_no_edit():
+def test_a_tally_overrules_no_plain_vote_and_settles_no_edit():
     assert tally(f"day 1; Ada -> Finn; {TALLY}").votes == {"Ada": "Finn"}
     assert tally(f"day 1; Ada* -> Gus; {TALLY}; night 1").status == "needs-ruling"
 

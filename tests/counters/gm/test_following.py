@@ -1,4 +1,4 @@
-"""The count follows what the GM plainly says, and asks where he is unclear or the thread disagrees."""
+"""The count follows what the GM plainly says, and asks where they are unclear or the thread disagrees."""
 
 from datetime import datetime
 
@@ -211,7 +211,7 @@ def test_a_told_death_that_the_thread_ignores_is_a_question():
     assert result(script, toml='day.2.revived = ["Finn"]') == ("final", ("Finn",))
 
 
-def test_a_lynched_player_who_stays_in_the_tallies_puts_his_day_in_doubt():
+def test_a_lynched_player_who_stays_in_the_tallies_puts_that_day_in_doubt():
     listed = "Moth: Vote count<br>Ada (1): Gus<br>Not voting: Ada, Bram, Cleo, Dov, Esme, Finn"
     first, second = replay(f"{FIRST}; day 2; Gus -> Ada; {listed}").tallies()
     assert (first.status, first.lynched, second.votes) == ("needs-ruling", (), {"Gus": "Ada"})

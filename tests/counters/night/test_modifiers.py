@@ -55,10 +55,8 @@ def test_limits_on_when_and_how_often(role, works):
 
 
 def test_a_blocked_shot_is_spent_in_mafia_alone():
-    roles, nights = (
-        "Ada mafia roleblocker, Bram '1-shot cop'",
-        ("Ada block Bram, Bram investigate Ada", "Bram investigate Ada"),
-    )
+    roles = "Ada mafia roleblocker, Bram '1-shot cop'"
+    nights = "Ada block Bram, Bram investigate Ada", "Bram investigate Ada"
     assert refused(night("mafia", roles, *nights)) == ["Bram"]
     assert refused(night("mafia", roles, *nights, toml="house.blocked_use_is_spent = false")) == []
 
@@ -91,7 +89,7 @@ def test_who_dies(roles, orders, dead):
     assert night("mafia", f"Ada mafia, {roles}", orders).dead == tuple(dead.split())
 
 
-def test_a_strongman_passes_all_but_once_if_one_shot():
+def test_a_one_shot_strongman_passes_every_defence_only_once():
     roles = "Ada mafia '1-shot strongman', Bram bulletproof, Cleo bodyguard, Dov bus-driver, Esme bulletproof"
     first = "Cleo guard Bram, Dov swap Bram other=Gus, Ada kill Bram"
     assert night("mafia", roles, first).dead == ("Bram",)

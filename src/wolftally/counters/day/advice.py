@@ -14,7 +14,7 @@ from .public_day import PublicDay
 from .secret_day import Outcome, SecretDay, Settled
 
 _MOST_WORK = 500_000  # rulings to try, times the events that each of them plays again
-_LEADERS = 2
+_LEADERS = 2  # past `_MOST_WORK`, votes are tried only for this many of the leading players
 
 
 def advise(count: Count, ballots: Sequence[Ballot], gm: bool) -> Iterator[Doubt]:
@@ -40,7 +40,7 @@ def advise(count: Count, ballots: Sequence[Ballot], gm: bool) -> Iterator[Doubt]
 
 
 def _choices_to_try(count: Count) -> set[Choice]:
-    """Return the rulings whose outcome is worked out. With too many, only votes for the leaders are."""
+    """Return the rulings whose outcomes to work out. If there are too many, try votes for leaders only."""
     choices = count.doubts.choices
     if sum(map(len, choices.values())) * len(count.today.events) <= _MOST_WORK:
         return {*No, NO_LYNCH, *count.today.public.alive}.union(*choices.values())

@@ -50,7 +50,7 @@ def _comes_before_a_skipped_day(search: DaySearch, said: GmPost) -> bool:
 
 
 def _calls_the_night(search: DaySearch, said: GmPost) -> bool:
-    """Whether the post announces the night or the game's end. One that only may do so is asked about."""
+    """Whether the post announces the night or the game's end. If that is unsure, a question is added."""
     evidence, post, phase, today = search.evidence, said.post, said.phase, search.day
     if not phase or phase.kind == "day" or (phase.number is not None and phase.number < today):
         return False

@@ -131,9 +131,8 @@ class Commands:
         if not name_key(newcomer) or _among(newcomer, self.game.gm) or name_key(newcomer) == name_key(out):
             raise ValueError("it names no newcomer.")
         subs = list(self.game.subs)
-        if any(_among(out, [sub.out]) for sub in subs) or _among(
-            newcomer, [s.newcomer for s in self.file.subs]
-        ):
+        filed_newcomers = [sub.newcomer for sub in self.file.subs]
+        if _among(out, [sub.out for sub in subs]) or _among(newcomer, filed_newcomers):
             return
         # The file may already replace the newcomer in turn.
         place = next((index for index, sub in enumerate(subs) if _among(newcomer, [sub.out])), len(subs))

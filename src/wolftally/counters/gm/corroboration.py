@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from ...data.statements import DeathNotice, GmPost
 from .evidence import END, FEWEST_VOTERS, Evidence
 
-_LONG_SILENCE = 20  # how many posts a living player would be heard from, or voted for, within
+_LONG_SILENCE = 20  # within this many posts, a living player would be heard from or voted for
 _FAREWELLS = 1  # how many of those posts a dead player may still write
 
 

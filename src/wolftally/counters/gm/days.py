@@ -22,7 +22,10 @@ from .unannounced import unannounced_opening
 
 
 def find_days(game: Game, evidence: Evidence, now: datetime | None) -> tuple[dict[int, Day], list[Question]]:
-    """Only the game's public keys are read. `now` is the time up to which the thread is whole."""
+    """Return the days, and the questions about where they open and close.
+
+    Only the game's public keys are read. `now` is the time up to which the thread is whole.
+    """
     check_order(game)
     finder = _DayFinder(game, evidence, now)
     days, opening = {}, first_opening(game, evidence, next(iter(finder.filed), None))

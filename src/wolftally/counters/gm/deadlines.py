@@ -174,9 +174,8 @@ class Deadline:
             return False
         if old and not notice.zoned:
             return False
-        if (
-            notice.daily and old and new - old > _DAY / 2
-        ):  # today's such time has passed, so it may mean tomorrow
+        # That time of day has passed today, so the GM may mean it to start tomorrow.
+        if notice.daily and old and new - old > _DAY / 2:
             return False
         if (notice.daily or notice.shift) and not old:  # a day with no deadline may be a long one
             return False
@@ -184,7 +183,7 @@ class Deadline:
             return True
         if post.number <= self._opening.number or not old:
             return not self._game.has_own_deadline(self._day) or not old
-        # The players have taken it at its word if most of them vote between the two deadlines.
+        # The players have taken the GM at their word if most of them vote between the two deadlines.
         later = takewhile(lambda each: each.time and each.time < new, self._evidence.posts_in(post.number))
         between = [each.number for each in later if each.time and each.time >= old]
         voters = self._evidence.voters(between[0], between[-1] + 1) if between else set()

@@ -47,14 +47,14 @@ class _Deaths:
         """GMs keep their first posts up to date, so those come last and add only what no other post tells."""
         start = min(self._activity.first_vote.values(), default=END)
         for said in (*self._evidence.gm_posts(start), *self._evidence.gm_posts(0, start)):
+            in_set_up = said.post.number < start
             for notice in said.deaths if self._days and not said.retracted else ():
-                if seat := self._seat_of(said, notice):
-                    self._place(ToldDeath(seat, said.post, notice), notice, said.post.number < start)
-                elif seat == SOMEONE and said.post.number >= start:
-                    self._place(ToldDeath(SOMEONE, said.post, notice), notice, False)
+                seat = self._seat_of(said, notice)
+                if seat is not None and not (seat == SOMEONE and in_set_up):
+                    self._place(ToldDeath(seat, said.post, notice), notice, in_set_up)
 
     def _seat_of(self, said: GmPost, notice: DeathNotice) -> str | None:
-        """A lynch of someone who has no seat is still a lynch of SOMEONE."""
+        """Return the seat that the notice is about. A sure lynch of a name with no seat gives SOMEONE."""
         if notice.name in (SOMEONE, NO_LYNCH):
             return notice.name
         if notice.confidence == "hint" and notice.name in said.named_for_other_news:
@@ -83,7 +83,8 @@ class _Deaths:
     def _leaves_the_day_running(self, death: ToldDeath, today: int) -> bool:
         """Whether the death comes in mid-day, and is not the day's result.
 
-        A modkill always does. A kill does if anyone then votes for someone else, and a lynch if several vote.
+        The day runs on after a modkill, after a kill if anyone then votes for someone else, and after a
+        lynch if several players then vote.
         """
         post, activity = death.post, self._activity
         if death.cause == "vote":
@@ -188,10 +189,8 @@ class _Deaths:
                     silent[seat] = said, name
         # A night usually has one death, so a lone name besides that of the vote's leader is more than a hint.
         yesterday = activity.rest_of_day(self._days[earlier].posts[0].number)
-        leaders, voters = (
-            self._evidence.leaders(self._evidence.votes_in(*yesterday)),
-            activity.first_votes(*yesterday),
-        )
+        leaders = self._evidence.leaders(self._evidence.votes_in(*yesterday))
+        voters = activity.first_votes(*yesterday)
         others = [seat for seat, (_, name) in silent.items() if name not in leaders]
         for seat, (said, name) in sorted(silent.items()):
             is_likely = others == [seat] and seat in voters and not (night_victims or before.quiet_night)
@@ -262,7 +261,7 @@ class _Deaths:
         return seat in self._activity.first_votes(next(corrections, end), end)
 
     def _keep(self, deaths: list[ToldDeath], death: ToldDeath) -> None:
-        """Keep one death for each seat: the latest, unless an earlier one is followed and that one is not."""
+        """Keep one death for each seat: the latest, unless only an earlier death is followed."""
         deaths[:] = [each for each in deaths if each.seat != death.seat or each.followed > death.followed]
         if all(each.seat != death.seat for each in deaths):
             deaths.append(death)

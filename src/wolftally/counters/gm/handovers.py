@@ -123,9 +123,8 @@ class Handovers:
         for newcomer, first_vote in first_votes.items():
             if name_key(newcomer) in (seated or ()) or newcomer in starters:
                 continue
-            for said in self._evidence.gm_posts(END if start is None else start + 1, first_vote)[
-                -_LOOK_BACK:
-            ]:
+            earlier = self._evidence.gm_posts(END if start is None else start + 1, first_vote)
+            for said in earlier[-_LOOK_BACK:]:
                 post = said.post
                 if newcomer.lower() not in post.html.lower() or said.retracted or said.subs:
                     continue

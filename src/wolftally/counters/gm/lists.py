@@ -20,9 +20,8 @@ class DayLists:
         posts = evidence.gm_posts(*activity.rest_of_day(opening))
         self._posts = [said for said in posts if said.post is not evidence.first_post and not said.retracted]
         self._first_vote, self._roster = activity.first_vote[day], activity.roster
-        self._seats: dict[
-            int, frozenset[str | None]
-        ] = {}  # by the id of a listing, which its post keeps alive
+        # A cache for `seats`, keyed by each listing's `id()`. Its post keeps the listing in memory.
+        self._seats: dict[int, frozenset[str | None]] = {}
 
     def _read(self, posts: Sequence[GmPost]) -> Iterator[tuple[Post, Listing]]:
         for said in posts[:LOOK_THROUGH]:

@@ -37,7 +37,7 @@ class MorningCheck:
 
     @property
     def revived(self) -> list[str]:
-        """The dead whom the GM lists as alive. A list may be stale, so they must vote or have a cure."""
+        """The dead whom the GM lists as alive, if they vote or the book has a cure. A list may be stale."""
         state, told = self._state, self._told
         has_cure = any("revive" in ability.effect for ability in state.rules.abilities.values())
         borne_out = told.voters.keys() | (told.on_a_roll if has_cure else set())

@@ -396,9 +396,8 @@ def _avenge(tonight: Tonight, steps_so_far: tuple[str, ...]) -> None:
     for seat in killed:  # grows if one revenge sets off another
         for order in [order for order in revenge.values() if order.by == seat]:
             act = Act(order, abilities[order.use], late=True)
-            if step_of(tonight.rules, act.ability) not in steps_so_far or not act.concerns(
-                tonight.dead[seat]
-            ):
+            is_due = step_of(tonight.rules, act.ability) in steps_so_far
+            if not (is_due and act.concerns(tonight.dead[seat])):
                 continue
             del revenge[seat, order.use]
             if seat in tonight.blocked or state.is_hidden(act.on) or act.on not in state.alive:

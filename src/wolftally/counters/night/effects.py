@@ -11,7 +11,7 @@ from .tonight import Act, Tonight
 
 
 def perform(tonight: Tonight, act: Act) -> None:
-    """Carry out the act now, unless it is delayed or fails its roll."""
+    """Carry out the act now, unless it is delayed, meets a barrier or fails its roll."""
     state, ability = tonight.state, act.ability
     if is_delayed(tonight, act):
         hold(tonight, act)

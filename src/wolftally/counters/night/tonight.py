@@ -27,14 +27,14 @@ class Act(Struct, eq=False):
     ability: Ability
     # True if the order was given by day or on an earlier night, so that the MEDDLING effects can't touch it.
     late: bool = False
-    # A "failed" act lost its roll, a "held" act is delayed, and a "dropped" act counts as never given.
+    # A "failed" act lost its roll or met an ascetic, a "held" act is delayed, and a "dropped" act is void.
     status: Literal["waiting", "done", "failed", "held", "dropped"] = "waiting"
     immune: set[str] = field(default_factory=set)  # the effects that don't work on this act
     attackers: frozenset[str] = frozenset()  # the pack members who carry out a shared order
     unseen: bool = False  # True if hidden from watchers, trackers and spies
     aimed_at: str | None = None  # the target that the giver named, if a swap has changed it since
     powers: tuple[str, ...] = ()  # the giver's modifiers, such as "ninja", that this kill uses up
-    is_spent: bool = False  # a dropped act still counts as a use
+    is_spent: bool = False  # True if the act counts as a use even though it was dropped
     sighting: set[str] | None = None  # what a delayed watcher or tracker saw on the night of the order
 
     @property
@@ -81,7 +81,7 @@ class NightMemory:
         # Orders that strike if their giver is killed, and lists of standing orders. Both are by (seat, use).
         self.revenge: dict[tuple[str, str], Order] = {}
         self.standing: dict[tuple[str, str], list[Order]] = {}
-        # (bound player, partner's death) for each death already passed on by a bond of fate.
+        # (bound player, partner's death) for each death that a bond has already passed on.
         self.shared_deaths: set[tuple[str, Fate]] = set()
 
 

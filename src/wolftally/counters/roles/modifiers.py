@@ -69,7 +69,7 @@ def works(state: State, seat: str, power: str, night: int) -> bool:
 def kill_powers(state: State, seat: str, kill: Ability, night: int) -> tuple[str, ...]:
     """Return which of "ninja" and "strongman" work on this kill of the player's.
 
-    One that is on a role with a kill of its own is for that kill alone.
+    A modifier on a role that has a kill of its own is for that kill alone.
     """
     own = on_ability(state, seat, kill, night)
     killers = {
@@ -92,12 +92,12 @@ def spent_powers(state: State, seat: str) -> Iterator[str]:
             yield power
 
 
-def lacks_a_model(state: State, seat: str, modifier: Modifier) -> bool:
+def backs_up_nobody(state: State, seat: str, modifier: Modifier) -> bool:
     """Whether this is a backup of a role that nobody holds in full, so that it can never work."""
     if modifier.word != "backup" or modifier.on not in state.rules.roles:
         return False
     others = state.holders(modifier.on) - {seat}
-    return all(any(each.word == "backup" for each in on_power(state, other, modifier.on)) for other in others)
+    return all(_is_backup(state, other, modifier.on) for other in others)
 
 
 def vote_effects(state: State) -> Iterator[Effect]:
@@ -112,11 +112,10 @@ def _shots(modifiers: list[Modifier]) -> int | None:
 
 
 def _why_not_yet(state: State, seat: str, power: str, cycle: int, phase: str) -> str | None:
-    modifiers = on_power(state, seat, power)
-    nights = [each for each in modifiers if each.is_about_nights]
+    nights = [each for each in on_power(state, seat, power) if each.is_about_nights]
     if nights and not any(each.allows_night(cycle) for each in nights):
         return f"it is {' and '.join(each.word for each in nights)}, and this is {phase} {cycle}"
-    is_backup = power in state.rules.roles and any(each.word == "backup" for each in modifiers)
+    is_backup = power in state.rules.roles and _is_backup(state, seat, power)
     if is_backup and not _has_a_holder_died(state, power, cycle, phase):
         return f"it is a backup, and no {state.rules.role_title(power)} has died yet"
     return None
@@ -127,15 +126,15 @@ def _why_too_soon(state: State, seat: str, power: str, cycle: int, used_in: list
     return "it can't be used twice running" if rests and cycle - 1 in used_in else None
 
 
+def _is_backup(state: State, seat: str, role: str) -> bool:
+    return any(each.word == "backup" for each in on_power(state, seat, role))
+
+
 def _has_a_holder_died(state: State, role: str, cycle: int, phase: str) -> bool:
     """Whether a player with this role, who is no backup of it, died before that day or night began."""
     for seat, fate in state.fates.items():
         died_before = fate.cycle < cycle or (fate.phase, phase) == ("day", "night")
-        is_backup = any(each.word == "backup" for each in on_power(state, seat, role))
-        if (
-            died_before
-            and not is_backup
-            and (state.has(seat, role) or role in state.game.roles.get(seat, ()))
-        ):
+        held_the_role = state.has(seat, role) or role in state.game.roles.get(seat, ())
+        if died_before and held_the_role and not _is_backup(state, seat, role):
             return True
     return False

@@ -10,7 +10,7 @@ from ...data.ruleset import RuleSet
 from ...errors import Notice
 from ..state import State
 from . import teams
-from .modifiers import lacks_a_model
+from .modifiers import backs_up_nobody
 
 
 def start(state: State) -> list[str]:
@@ -134,7 +134,7 @@ def _gaps(state: State) -> Iterator[str]:
             for each in own
             if is_idle(rules, state.roles[seat], each)
         )
-        for each in (each for each in own if lacks_a_model(state, seat, each)):
+        for each in (each for each in own if backs_up_nobody(state, seat, each)):
             yield f"{seat} is a backup {rules.role_title(each.on)}, but there is no other to take over from."
     for seat in game.players:
         if seat in state.packs and not teams.is_hostile(state, seat):

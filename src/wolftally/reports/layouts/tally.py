@@ -20,7 +20,7 @@ def tally_in_layout(tally: Tally, fmt: str) -> str:
 
 
 def tally_bbcode(tally: Tally, verdict: Line, fmt: str) -> str:
-    """Return the filled template. Without the signature, a posted count would be read as the GM's words."""
+    """Return the filled template, always signed, as an unsigned count would be read as the GM's words."""
     assert tally.layout and not tally.gm_view
     values = _values(tally, verdict)
     text = filled(tally.layout, "tally", values, fmt)

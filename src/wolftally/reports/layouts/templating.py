@@ -24,7 +24,7 @@ _FAILURES = TemplateError, ArithmeticError, LookupError, TypeError, ValueError, 
 _ATTRIBUTES = """target is_nobody total to_go votes voter linked_voter post number linked_number name until
     title description limits first last index index0 revindex length"""
 _DEEPEST_LOOP = 3
-# None of these can make much more than it is given.
+# The Jinja filters that a template may use. None of them returns much more than it is given.
 _FILTERS = """capitalize default first join last length list lower map max min reject rejectattr reverse
     select selectattr sort sum title trim unique upper"""
 
@@ -104,7 +104,8 @@ def _refuse_unknown_names(tree: nodes.Template, names: tuple[str, ...]) -> None:
     used = [(node.name, node.lineno) for node in tree.find_all(nodes.Name) if node.name in unknown]
     parts = tree.find_all(nodes.Getattr)
     used += [(node.attr, node.lineno) for node in parts if node.attr not in _ATTRIBUTES.split()]
-    for name, line in used[:1]:
+    if used:
+        name, line = used[0]
         raise TemplateSyntaxError(f'there is no value called "{name}"', line)
 
 

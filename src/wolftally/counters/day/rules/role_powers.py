@@ -12,7 +12,7 @@ from ..weights import Effect, Weights
 
 
 def works(state: State, order: Order, day: int) -> bool:
-    """The roll for a day order's chance."""
+    """Whether a day order passes the roll for its chance."""
     chance = state.rules.abilities[order.use].chance
     if chance < 1 and order.success is not None:
         return order.success
@@ -36,7 +36,7 @@ def kill_by_day(today: SecretDay, outcome: Outcome) -> None:
 
 
 def redirect_votes(today: SecretDay, outcome: Outcome) -> None:
-    """The target's vote goes to someone else at random."""
+    """Move each target's vote to the player whom the order records, or else to a player drawn at random."""
     state, day = today.state, today.public.day.number
     for order in today.given("redirect-vote"):
         voter = str(order.on)
@@ -51,7 +51,7 @@ def redirect_votes(today: SecretDay, outcome: Outcome) -> None:
 
 
 def douse(today: SecretDay, outcome: Outcome, settled: Settled) -> None:
-    """Everyone who is voting for the giver, as of the order's post, gets one vote."""
+    """Add a vote against everyone who is voting for the giver as of the order's post."""
     for order in today.given("douse"):
         events = (event for event in today.events if post_of(event) <= (order.post or 0))
         votes = play(events, today.public.alive, settled=settled).votes
@@ -114,7 +114,7 @@ def _obstacle(today: SecretDay, outcome: Outcome, order: Order, saved: str | Non
 
 
 def brutalize(today: SecretDay, outcome: Outcome) -> None:
-    """A Brutal who is lynched takes another player along."""
+    """Let each lynched Brutal take a player along. Then kill any whom the GM adds, and bereaved lovers."""
     state, rules, day = today.state, today.public.rules, today.public.day.number
     orders = {order.by: order for order in today.given("kill", "lynched")}
     uses = {
