@@ -157,5 +157,5 @@ def test_an_order_that_changes_a_copied_update_is_asked_about(server, tmp_path):
     script = "day 1; Ada Bram Cleo Dov -> Gus; night 1"
     desk = Visitor(server, write_game(tmp_path, script, rules="mafia", toml=toml))
     desk.do("copied", ids=desk.page("update").xpath("//@data-tick")[0])
-    answer = desk.ask("POST", "night/1/order", data={"by": "Cleo", "use": "shoot", "on": "Esme"}).json()
+    answer = desk.send("night/1/order", {"by": "Cleo", "use": "shoot", "on": "Esme"})
     assert "Dov and Esme would die" in answer["consent"]

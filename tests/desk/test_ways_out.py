@@ -45,6 +45,12 @@ def test_only_someone_who_is_out_of_the_game_can_be_a_substitute(server, tmp_pat
     assert len(filed(desk)["subs"]) == 1
 
 
+def test_a_substitute_gets_the_forums_spelling(server, tmp_path):
+    desk = Visitor(server, write_game(tmp_path, "day 1; Ada -> Bram; Teasel: I can sub."))
+    desk.do("players/substitute", {"out": "Ada", "in": "teasel"})
+    assert filed(desk)["subs"][0]["in"] == "Teasel"
+
+
 def test_a_player_leaves_the_list_with_their_nickname(before_the_game):
     desk, form = before_the_game, before_the_game.form("settings", "settings")
     desk.do("settings", form | {"players": form["players"].replace("Gus", "")})

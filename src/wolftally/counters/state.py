@@ -29,7 +29,7 @@ class AcceptedOrder(Struct, frozen=True):
 class Fate(Struct, frozen=True):
     """How a player left the game."""
 
-    cause: str  # "lynch", "autolynch", "brutal", "bond", "gm", or the night order that did it
+    cause: str  # "lynch", "autolynch", "brutal", "bond", "gm", or the order that did it
     phase: Phase
     cycle: int
 

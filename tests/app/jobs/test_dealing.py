@@ -118,6 +118,11 @@ def test_warnings(tmp_path):
     assert "The set-up asks for 2 of mafia, and the deal has 4." in api.deal(path).warnings
 
 
+def test_those_left_over_get_the_plain_role_with_no_warning(tmp_path):
+    path = write_game(tmp_path, "", "mafia", '[setup]\nmafia = 1\n"town + vigilante" = 1')
+    assert api.deal(path).warnings == ()
+
+
 def test_names_that_differ_in_a_hyphen(tmp_path):
     path = write_game(tmp_path, "", "mafia", 'players = ["a-1", "a_1", "b.c"]\n[setup]\nmafia = 1')
     api.deal(path)

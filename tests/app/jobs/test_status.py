@@ -87,3 +87,12 @@ def test_the_teammate_who_takes_the_kill_over_is_seen_and_can_be_blocked():
 def test_only_one_who_could_hunt_can_pass_on_it(passes, owed):
     roles, toml = "Ada werewolf, Bram werewolf, Cleo cultist", f'night.1.no_order = ["{passes}"]'
     assert len(read_status(game("akallabeth", roles, "", "", toml=toml)).owed) == owed
+
+
+def test_each_death_by_day_has_its_own_cause(tmp_path):
+    toml = """roles = { Ada = "mafia", Bram = "vigilante", Cleo = "lover", Esme = "lover" }
+    house.abilities.shoot.phase = "day"
+    day.1.orders = [{ by = "Bram", use = "shoot", on = "Esme" }]"""
+    file = write_game(tmp_path, "day 1; Ada Bram Cleo Dov -> Gus; night 1", rules="mafia", toml=toml)
+    fates = {seat.player: seat.fate for seat in api.status(file).seats if seat.fate}
+    assert fates == {"Cleo": "bond, day 1", "Esme": "shoot, day 1", "Gus": "lynch, day 1"}

@@ -81,7 +81,9 @@ def refuse_to_change_history(
     days = [
         line for day in before.days if before.is_announced(day) for line in _day_changes(before, after, day)
     ]
-    changes = [*days, *past, *_changes_today(before, after, edits)]
+    takes_the_roles = before.replay.game.roles and not after.replay.game.roles
+    roles = ["Nobody would have a role any more."] if takes_the_roles else []
+    changes = [*roles, *days, *past, *_changes_today(before, after, edits)]
     if tonight := list(_changes_tonight(before, after, edits, is_copied)):
         can_move_to_next_night = bool(for_the_next_night(edits))
         raise ChangesHistory([*changes, *tonight], night=before.today if can_move_to_next_night else None)

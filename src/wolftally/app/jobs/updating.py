@@ -99,7 +99,7 @@ def write_update(replay: Replay, now: datetime) -> Update:
         warnings.append(Notice(f"Day {day + 1} would last only {duration(morning.deadline - now)}.", advice))
     if night.messages:
         recipients = ", ".join(message.to for message in night.messages)
-        warnings.append(f"Night {day} also has private messages to send, for {recipients}.")
+        warnings.append(f"Night {day} also has private messages, for {recipients}.")
     return Update(day=day, post=replace(post, subs=subs, morning=morning), warnings=tuple(warnings))
 
 

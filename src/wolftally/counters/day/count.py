@@ -12,7 +12,6 @@ from ...data.speech import Names, PlayersPost
 from ...data.statements import GmPost
 from ..gm.day_news import DayNews
 from ..gm.questions import Question
-from ..roles.setup import pairs
 from ..state import Fate, State
 from ..timeline import Day
 from .disputes import dispute, lynch_of_the_dead, tally_dispute, votes_after_hammer
@@ -156,15 +155,13 @@ def close_day(state: State, count: Count) -> None:
     """Record a closed day's deaths and votes in the state, and clear what lasted only for that day."""
     public, outcome = count.today.public, count.outcome
     day, died = public.day, public.alive - outcome.standing.alive
-    bereaved = outcome.also_dead & {seat for seat, lover in pairs(state).items() if lover in outcome.lynched}
-    for cause, seats in (
-        ("gm", died),
-        ("lynch", outcome.lynched),
-        ("bond", bereaved),
-        ("brutal", outcome.also_dead - bereaved),
-        ("autolynch", outcome.autolynched),
+    for causes in (
+        dict.fromkeys(died, "gm"),
+        dict.fromkeys(outcome.lynched, "lynch"),
+        {seat: outcome.causes.get(seat, "brutal") for seat in outcome.also_dead},
+        dict.fromkeys(outcome.autolynched, "autolynch"),
     ):
-        for seat in sorted(seats):
+        for seat, cause in sorted(causes.items()):
             state.kill(seat, Fate(cause, "day", day.number))
     state.survivors |= {seat: why for seat, why in outcome.survivors.items() if seat in state.alive}
     state.died_by_day |= {(day.number, seat) for seat in died}

@@ -50,6 +50,7 @@ class Outcome(Struct):
     tie_awaits_gm: bool = False
     lynched: set[str] = field(default_factory=set)
     also_dead: set[str] = field(default_factory=set)
+    causes: dict[str, str] = field(default_factory=dict)  # by seat, for a death by a day kill or a bond
     autolynched: set[str] = field(default_factory=set)
     spent: set[tuple[str, str]] = field(default_factory=set)
     events: list[str] = field(default_factory=list)  # sentences that are public once the day is final

@@ -51,7 +51,8 @@ def mismatches(game: Game) -> Iterator[str]:
     if not game.setup:
         return
     for role in rules.roles:
-        if dealt[role] != wanted[role] and (role in wanted or role != rules.default_role):
+        is_left_over = role == rules.default_role and dealt[role] > wanted[role]
+        if dealt[role] != wanted[role] and not is_left_over:
             yield f"The set-up asks for {wanted[role]} of {as_words(role)}, and the deal has {dealt[role]}."
 
 

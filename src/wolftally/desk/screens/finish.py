@@ -64,8 +64,12 @@ def archive() -> Response:
         (archived,) = OpenGame(str(worker.path), replace(worker.options, offline=True)).archive(db)
         if archived.errors:
             raise WolftallyError(" ".join(archived.errors))
-        unread = ["The thread could not be brought up to date, so its last posts may be missing."]
-        return [*render(archived.summary, "text").splitlines(), *(unread if worker.failure else ())]
+        lines = render(archived.summary, "text").splitlines()
+        if archived.withheld:
+            lines.append("The roles and orders are left out until you say that the game is over.")
+        if worker.failure:
+            lines.append("The thread could not be brought up to date, so its last posts may be missing.")
+        return lines
 
     worker.run_in_background(Task("archive", "Archiving", job))
     return done()

@@ -68,6 +68,8 @@ def substitute(game: HeldGame) -> Response:
     """
     out = forms.choice("out", _everyone(game), "Choose who leaves.")
     newcomer = forms.text("in", "Type the newcomer's name, as the forum spells it.")
+    authors = {post.author for post in game.replay().thread.posts}
+    newcomer = next((author for author in authors if name_key(author) == name_key(newcomer)), newcomer)
     if name_key(newcomer) == name_key(out):
         raise forms.FieldError("in", "That is the player who leaves.")
     days = game.days()

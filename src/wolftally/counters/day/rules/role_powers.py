@@ -28,6 +28,7 @@ def kill_by_day(today: SecretDay, outcome: Outcome) -> None:
         if victims := outcome.dying(today, struck, f"{state.name(order.by)}'s {as_words(order.use)}"):
             outcome.alive -= victims
             outcome.also_dead |= victims
+            outcome.causes |= dict.fromkeys(victims, order.use)
             outcome.excused |= {voter for voter, on in outcome.votes.items() if on in victims}
             outcome.votes = {v: on for v, on in outcome.votes.items() if victims.isdisjoint((v, on))}
             outcome.events.append(
@@ -163,6 +164,7 @@ def _kill_bereaved_lovers(today: SecretDay, outcome: Outcome) -> None:
         is_bereaved = partner in died_today and seat in outcome.alive - gone
         if is_bereaved and outcome.dying(today, [seat], f"the death of {state.name(partner)}"):
             outcome.also_dead.add(seat)
+            outcome.causes[seat] = "bond"
             outcome.events.append(f"{state.name(seat)} died with {state.name(partner)}.")
 
 
