@@ -73,6 +73,9 @@ class Replay:
         self.absent = absent_seats(list(self.days.values()), reading.said, self.roster, self.game)
         self.trials = Trials(self._play_with)
         self._recorded = {tally.day: tally for tally in facts.recorded}
+        self._counted: dict[
+            tuple[int, View], Tally
+        ] = {}  # each pass plays the whole game, so tallies are kept
 
     def names_on(self, day: int) -> Names:
         """Return what matches a typed name to a seat, under that day's rules."""
@@ -104,19 +107,20 @@ class Replay:
                     f"[day.{number}] and opens = 88.",
                 )
             )
-        counted = _Run(self).tallies(number, {number}, "gm" if gm else "public")
-        return self._recorded.get(number) or self._for_showing(next(counted))
+        return self._recorded.get(number) or self._count({number}, "gm" if gm else "public")[0]
 
     def tallies(self, *, gm: bool = False, unattended: bool = False) -> list[Tally]:
         """Return each day's tally. With `unattended`, a result that the GM may yet change is held back."""
         left = self.days.keys() - self._recorded.keys()
-        counted = _Run(self).tallies(
-            max(left, default=-1), left, "gm" if gm else "unattended" if unattended else "public"
-        )
-        return sorted(
-            [*self.facts.recorded, *map(self._for_showing, counted)],
-            key=lambda tally: tally.day,
-        )
+        counted = self._count(left, "gm" if gm else "unattended" if unattended else "public")
+        return sorted([*self.facts.recorded, *counted], key=lambda tally: tally.day)
+
+    def _count(self, days: set[int], view: View) -> list[Tally]:
+        """Return these days' tallies, from one pass for those that have not been counted in this view."""
+        if new := {day for day in days if (day, view) not in self._counted}:
+            for tally in _Run(self).tallies(max(new), new, view):
+                self._counted[tally.day, view] = self._for_showing(tally)
+        return [self._counted[day, view] for day in sorted(days)]
 
     def activity(self, tally: Tally) -> Activity:
         """Return who has posted, who is away and who is due a prod on the day of this public tally."""
