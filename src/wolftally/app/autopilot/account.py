@@ -107,7 +107,7 @@ class Account:
             self._take_up(parse_table(self._rehearsed_text, key))
 
     def take_up_changes(self) -> bool:
-        """Read the game file again, as the GM may change it while messages go out. Return whether it has."""
+        """Read the game file again, as the GM may edit it while letters go out. Return whether it differs."""
         game = load_game(self._path)
         if has_changed := game != self.mirror.game:
             self._replay_under(game)
@@ -122,14 +122,14 @@ class Account:
         self.replay, self.mirror.game = replay, game
 
     def reference(self, *about: object) -> str:
-        """Return a short mark for a post or a message. Players can't work it out in a game with a seed."""
+        """Return the code that identifies a post or a message. The game's seed keeps it from players."""
         return digest(self.mirror.forum.thread_id, self.mirror.game.seed, *about)[:8]
 
     def subject(self, letter_id: str, about: str) -> str:
         return f"{self.title[:_LONGEST_TITLE].strip()}: {about} ({self.reference(letter_id)})"
 
     def write_to(self, recipient: str, letter_id: str, about: str, lines: Document) -> None:
-        """Queue a note, unless one with that id has been queued before."""
+        """Queue a private message, unless a letter with that id has been queued before."""
         if not self.store.rows(Letter, id=letter_id):
             body = render(lines, self.format).rstrip()
             self.store.save(
@@ -171,6 +171,7 @@ class Account:
             time.sleep(min(max((due - walk.clock()).total_seconds(), 0), seconds + 1))
 
     def send(self, request: Callable[[], None]) -> None:
+        """Make the request that sends a post or a message, and note the time for the flood limit."""
         self.has_sent = True
         try:
             request()

@@ -23,11 +23,11 @@ from .teammates import tell_the_overruled
 
 _ANSWER = re.compile(r"\W*(?:answer\W*)?(\d{1,2})\W*", re.I)
 _SWITCH = re.compile(r"\W*(pause|resume)\W*", re.I)
-# To pause in error costs little, so any word that stops or forbids something will do.
+# A needless pause costs little, so any word that stops or forbids something will do.
 _MAY_MEAN_PAUSE = re.compile(rf"\b(?:paus\w+|stop|halt|hold|wait|{NEGATION})\b", re.I)
 _COMMAND = re.compile(r"##\s?(answer|pause|resume)\b", re.I)
 _STORY = re.compile(r"\s*story\s*:(.+)", re.I | re.S)
-_SECOND_THOUGHTS = timedelta(hours=1)  # how long after an answer the GM's words may be about it
+_SECOND_THOUGHTS = timedelta(hours=1)  # how long after an answer the GM's words may take it back
 _HELP = 'Send the number of an answer alone, or "pause", "resume", or "Story:" and your story.'
 
 
@@ -41,6 +41,7 @@ def now_of(account: Account) -> datetime:
 
 
 def ask(account: Account, question: Question) -> None:
+    """Put the question to the GM, once for as long as it stays open."""
     lines: Document = [[line] for line in question.text.split("\n")]
     if question.url:
         lines.append([Piece("See the post", url=question.url)])
@@ -53,8 +54,8 @@ def ask(account: Account, question: Question) -> None:
     state = account.store.recall("state")
     asked_at = state["asked at"] if state.get("asked") == question.key else walk.clock().isoformat()
     letter_id = f"question {question.key} {asked_at}"
-    named = f"question {account.reference(letter_id)}"
-    account.store.remember("state", {"asked": question.key, "asked at": asked_at, named: question.key})
+    by_reference = f"question {account.reference(letter_id)}"  # a reply's subject repeats the reference
+    account.store.remember("state", {"asked": question.key, "asked at": asked_at, by_reference: question.key})
     account.tell_the_gm(letter_id, "a question" if question.answers else "over to you", lines)
 
 
@@ -66,7 +67,7 @@ def forget_the_question(account: Account) -> None:
 def follow_answer(
     account: Account, question: Question, number: int, given_in: Received | None = None
 ) -> None:
-    """Do what the question's answer of that number says, counting from 1. `given_in` is the GM's message."""
+    """Carry out the answer with that number, counting from 1. `given_in` is the GM's message, if any."""
     answer = question.answers[number - 1]
     if answer.edits:
         account.edit(*answer.edits)
@@ -101,11 +102,11 @@ def _answer(
             or "That question has been settled, or has changed."
         )
     asked_at = datetime.fromisoformat(state["asked at"]).replace(second=0, microsecond=0)
-    if named := reference_in(subject):
-        is_for_it = state.get(f"question {named}") == question.key
+    if reference := reference_in(subject):
+        is_for_this_question = state.get(f"question {reference}") == question.key
     else:
-        is_for_it = sent is None or sent >= asked_at
-    if not is_for_it:
+        is_for_this_question = sent is None or sent >= asked_at
+    if not is_for_this_question:
         why = "That answer is to an earlier question, and another is open now."
         return _pause_to_correct(account, number, sent, subject) or why
     if not 1 <= number <= len(question.answers):
@@ -115,26 +116,33 @@ def _answer(
 
 
 def _pause_to_correct(account: Account, number: int | None, sent: datetime | None, subject: str) -> str:
-    """Pause and say so, if words that can't be followed may take back the GM's last answer."""
+    """Pause if the GM's words may take back their last answer, and return the reply. Otherwise return "".
+
+    `number` is the answer that the words give, if they give one.
+    """
     state = account.store.recall("state")
     if not (account.live.autopilot and "last answer" in state):
         return ""
     key, followed, at = state["last answer"].split()
     if replied_to := state.get(f"question {reference_in(subject)}"):
-        is_about_it = replied_to == key
+        is_about_last_answer = replied_to == key
     else:
-        is_about_it = (sent or walk.clock()) < datetime.fromisoformat(at) + _SECOND_THOUGHTS
-    if not is_about_it or number == int(followed):
+        is_about_last_answer = (sent or walk.clock()) < datetime.fromisoformat(at) + _SECOND_THOUGHTS
+    if not is_about_last_answer or number == int(followed):
         return ""
     paused = _switch(account, "pause", sent)
     return f"I have already followed your answer {followed}. If it was wrong, change it at the desk. {paused}"
 
 
 def _switch(account: Account, word: str, given: datetime | None) -> str:
-    """Pause or resume, unless a later word has been followed: the thread is read before the inbox."""
+    """Follow a "pause" or "resume" that was given at that time, and return the reply for the GM.
+
+    The thread is read before the inbox, so a later word may have been followed already. That word stands.
+    """
     pauses, latest = word.lower() == "pause", account.store.recall("state").get("switched at")
     # A message's time may lack its seconds, and then a pause gets the benefit of the doubt.
-    if given and latest and given + timedelta(minutes=pauses) < datetime.fromisoformat(latest):
+    slack = timedelta(minutes=1 if pauses else 0)
+    if given and latest and given + slack < datetime.fromisoformat(latest):
         pauses = account.live.paused
     elif given:
         account.store.remember("state", {"switched at": given.isoformat()})
@@ -144,9 +152,10 @@ def _switch(account: Account, word: str, given: datetime | None) -> str:
 
 
 def follow_message(account: Account, message: Received, subject: str, *, own_subject: str) -> None:
-    """Follow a GM's private message, if it is an answer, a pause or a story. Any other is left alone.
+    """Follow a GM's private message that gives an answer, "pause", "resume" or a story, and reply to it.
 
-    `own_subject` is the part of the subject that the GM has typed.
+    Other words pause the game if they may mean "stop", or may take back the last answer. `own_subject` is the
+    part of the subject that the GM has typed.
     """
     words = split_quotes(message.text)[0].strip()
     reply = None
@@ -155,9 +164,9 @@ def follow_message(account: Account, message: Received, subject: str, *, own_sub
     elif switch := _SWITCH.fullmatch(words):
         reply = _switch(account, switch[1], message.sent)
     elif story := _STORY.fullmatch(words):
-        is_second = waiting_story(account.replay) not in ("", story[1].strip())
+        replaces_a_story = waiting_story(account.replay) not in ("", story[1].strip())
         account.edit(Edit("set", story_path(account.replay), story[1].strip()))
-        reply = f"Your story will be in the next update{', in place of the last one' * is_second}."
+        reply = f"Your story will be in the next update{', in place of the last one' * replaces_a_story}."
     elif _MAY_MEAN_PAUSE.search(f"{own_subject}\n{words}"):
         reply = _switch(account, "pause", message.sent)
     elif not account.is_own_name(message.sender):
@@ -178,14 +187,14 @@ def follow_commands(account: Account) -> None:
     for post in (post for post in posts if f"command {post.id}" not in state and not post.deleted):
         # At the first run, the commands from before the latest day are history, or examples in the rules.
         is_current = "commands read" in state or post.number > opened
-        if is_current and (why := _follow_post(account, post)):
-            account.tell_the_gm(f"command {post.id}", "your command", [[f"#{post.number}: {why}"]])
+        if is_current and (reply := _follow_post(account, post)):
+            account.tell_the_gm(f"command {post.id}", "your command", [[f"#{post.number}: {reply}"]])
         account.store.remember("state", {f"command {post.id}": ""})
     account.store.remember("state", {"commands read": ""})
 
 
 def _follow_post(account: Account, post: Post) -> str | None:
-    """Follow the post's commands for the autopilot, or return why one of them was not followed."""
+    """Follow the post's commands for the autopilot. Return a reply if one is refused or out of place."""
     commands = [each for each in read_commands(post.html) if each.verb in ("answer", "pause", "resume")]
     why = None
     for command in commands:

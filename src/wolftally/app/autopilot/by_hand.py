@@ -62,7 +62,7 @@ def unsent_messages(path: Path, options: Options) -> list[Addressed]:
 
 
 def send_messages(path: Path, options: Options, ids: Container[str]) -> Delivery:
-    """Send those of the messages that may go out now whose ids the GM has seen."""
+    """Send the messages with these ids, which the GM has seen, if they may still go out now."""
     with _account(path, options, sends=True) as account:
         return _send(account, [each for each in ready_to_send(account.replay) if each.id in ids])
 
@@ -87,7 +87,8 @@ def post_the_update(
 ) -> Delivery:
     """Post the update, and then send the night's results.
 
-    `seen` is the `outcome_of` the update that the GM has looked at. If it has changed, nothing is posted.
+    `seen` is what `outcome_of` gave for the update that the GM looked at. If the outcome has changed since,
+    nothing is posted. `sent_by_hand` has the ids of the results that the GM has sent themselves.
     """
     with _account(path, options, sends=True) as account:
         if not take_in(account):

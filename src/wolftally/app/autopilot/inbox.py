@@ -12,10 +12,7 @@ from ..jobs.status import current_cycle
 from .account import Account, reference_in
 from .answers import follow_message
 from .orders import look_again, take_orders
-from .readings import (
-    was_sent_before,
-    with_subject,
-)
+from .readings import present_seat, was_sent_before, with_subject
 
 _REPLY = re.compile(r"(?:re: *)+", re.I)
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
@@ -37,7 +34,10 @@ def _row_id(envelope: Envelope) -> str:
 
 
 def _forget_strangers_who_joined(account: Account) -> None:
-    """Let the next listing offer again the envelopes of those who have since come into the game."""
+    """Forget the unopened envelopes of people who have since joined the game, so that they are now read.
+
+    The row of an unopened envelope has the names of its people as its text.
+    """
     joined = {name_key(name) for name in account.replay.roster.joined}
     for row in account.store.rows(Received, sender="") if joined else ():
         if not joined.isdisjoint(map(name_key, row.text.split("\n"))):
@@ -53,7 +53,7 @@ def read_inbox(account: Account) -> None:
     unseen = [each for each in envelopes if _row_id(each) not in seen]
     subjects = {letter.subject for letter in account.store.rows(Letter)}
     wanted = [each for each in unseen if _concerns_the_game(account, each, subjects)]
-    if account.rehearsal is not None:  # the forum is about to mark these as read, though the GM hasn't
+    if account.rehearsal is not None:  # opening marks these as read, but the GM has not read them
         account.mirror.store.remember("state", {f"rehearsed {each.key}": "" for each in wanted})
     opened = [
         (message, envelope, place == 0)
@@ -86,10 +86,10 @@ def _start_of_the_inbox(account: Account, envelopes: list[Envelope]) -> datetime
     return since
 
 
-def _seat_of(account: Account, name: str) -> str | None:
+def _seat_alive_at_dawn(account: Account, name: str) -> str | None:
     """Return the seat that this account holds, held or will hold, if it was alive when the day opened."""
     replay = account.replay
-    seat = replay.roster.seat_named(name, replay.thread.posts[-1].number + 1)
+    seat = present_seat(replay, name)
     fate = account.fates.get(seat) if seat else None
     return seat if not fate or (fate.phase, fate.cycle) == ("day", current_cycle(replay)) else None
 
@@ -97,15 +97,15 @@ def _seat_of(account: Account, name: str) -> str | None:
 def _concerns_the_game(account: Account, envelope: Envelope, subjects: set[str]) -> bool:
     """Whether a living player or a GM may have written in the envelope. Opening it marks it as read.
 
-    `subjects` are those of the game's own messages.
+    `subjects` are the subjects of the messages that the account has written for this game.
     """
     reference = reference_in(envelope.subject)
     if reference and reference not in map(reference_in, subjects):
-        return False  # it answers a message of another game's
+        return False  # it is a reply to another game's message
     others = [name for name in envelope.people if not account.is_own_name(name)]
     if not others:  # the GM may use the account too, and write to it
         return envelope.subject not in subjects
-    return any(account.replay.roster.is_gm(name) or _seat_of(account, name) for name in others)
+    return any(account.replay.roster.is_gm(name) or _seat_alive_at_dawn(account, name) for name in others)
 
 
 def _deal_with(account: Account, incoming: Incoming, envelope: Envelope, *, is_first: bool) -> None:
@@ -122,14 +122,14 @@ def _deal_with(account: Account, incoming: Incoming, envelope: Envelope, *, is_f
     elif _may_give_orders(account, message):
         take_orders(account, with_subject(account.replay, message, subject) if subject else message)
         return
-    elif _seat_of(account, message.sender):
+    elif _seat_alive_at_dawn(account, message.sender):
         account.report([[f"{message.sender} is out of the game, so their message was passed over."]])
     account.store.save(Received(id=message.id))
 
 
 def _may_give_orders(account: Account, message: Received) -> bool:
     """Whether the sender's seat is alive, or was so when they wrote."""
-    seat, replay = _seat_of(account, message.sender), account.replay
+    seat, replay = _seat_alive_at_dawn(account, message.sender), account.replay
     if not seat or account.is_own_name(message.sender):
         return False
     if seat not in account.fates:

@@ -34,12 +34,12 @@ def queue(account: Account, messages: Iterable[Addressed]) -> None:
         for each in messages:
             if each.id in known and known[each.id].state != "failed":
                 continue
-            is_second = occasion_of(each.id) in sent
+            replaces_another = occasion_of(each.id) in sent
             letter = Letter(
                 id=each.id,
                 recipient=spellings.get(name_key(each.message.to), each.message.to),
                 subject=account.subject(
-                    each.id, f"{each.about}, in place of the last" if is_second else each.about
+                    each.id, f"{each.about}, in place of the last" if replaces_another else each.about
                 ),
                 body=each.in_format(account.format),
                 kind="role" if each.night is None else "result",
@@ -60,7 +60,7 @@ def deliver(account: Account, longest: timedelta | None = None, *, even_if_pause
         return
     started = walk.clock()
     on_the_forum = set(map(reference_in, account.mailbox.sent_subjects()))
-    still_right = _still_right(account, unsent)
+    current = _current_messages(account, unsent)
     for letter in sorted(unsent, key=lambda each: each.state != "sending"):
         if reference_in(letter.subject) in on_the_forum:
             account.store.save(replace(letter, state="sent", problem=""))
@@ -70,19 +70,22 @@ def deliver(account: Account, longest: timedelta | None = None, *, even_if_pause
             return  # a later letter could push this one off the forum's list
         account.wait_out_the_flood_limit()
         if account.take_up_changes():
-            still_right = _still_right(account, unsent)
+            current = _current_messages(account, unsent)
             account.alarms.append(started)
         if letter.kind != "note" and account.live.paused and not even_if_paused:
             continue
-        if letter.kind != "note" and (letter.id, name_key(letter.recipient)) not in still_right:
+        if letter.kind != "note" and (letter.id, name_key(letter.recipient)) not in current:
             _drop(account, letter)
         elif (longest and walk.clock() - started > longest) or not _send(account, letter):
             account.alarms.append(started)
             return
 
 
-def _still_right(account: Account, letters: list[Letter]) -> set[tuple[str, str]]:
-    """Return the id and recipient of the game's messages of these kinds, which a new deal would change."""
+def _current_messages(account: Account, letters: list[Letter]) -> set[tuple[str, str]]:
+    """Return the id and recipient of the game's present role messages and results, for these letters.
+
+    A letter that is not among them has been overtaken by a change to the game, such as a new deal.
+    """
     replay = account.replay
     current = role_messages(replay) if any(letter.kind == "role" for letter in letters) else []
     for night in {letter.night for letter in letters if letter.kind == "result"}:
@@ -126,7 +129,7 @@ def _send(account: Account, letter: Letter) -> bool:
 
 
 def _give_up(account: Account, letter: Letter, problem: str) -> None:
-    """Mark the letter as failed. Only the GM's own news says whom it was for, as that can tell a role."""
+    """Mark the letter as failed. Only the GM is told whom it was for, as that can give away a role."""
     account.store.save(replace(letter, state="failed", problem=problem))
     account.errors.append(
         "A private message could not be sent. The desk shows it, and so does wolftally send."

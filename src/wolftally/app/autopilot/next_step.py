@@ -45,12 +45,12 @@ _AT_THE_DESK = "Settle it at the desk, or with a command in the thread."
 
 class Answer(Struct, frozen=True):
     label: str
-    edits: tuple[Edit, ...] = ()  # with none, the answer is only remembered
+    edits: tuple[Edit, ...] = ()  # an answer with no edits is only remembered in the store
     decisions: tuple[Decision, ...] = ()  # the orders that it records from a player's message
 
 
 class Question(Struct, frozen=True):
-    """Something that holds the game up. One with no answers can't be settled by a number."""
+    """Something that holds the game up. A question with no answers can't be settled by a number."""
 
     key: str  # stays the same for as long as the question and its answers do
     text: str
@@ -60,7 +60,7 @@ class Question(Struct, frozen=True):
 
 
 class Step(Struct, frozen=True):
-    """At most one of these is set."""
+    """What the autopilot should do next. At most one field is set, and none if there is nothing to do."""
 
     question: Question | None = None
     update: Update | None = None
@@ -75,22 +75,22 @@ def next_step(replay: Replay, live: Live, records: Records, now: datetime) -> St
         return Step(question)
     if message := next((each for each in records.waiting if each.cycle == cycle), None):
         return Step(_about_a_message(replay, message))
-    if not live.autopilot or live.paused or not _has_ended_by_day(replay, records, cycle):
+    if not live.autopilot or live.paused or not _night_has_begun(replay, records, cycle):
         return Step()
-    # These are asked at once, as a GM who has just posted is awake.
+    # Questions about the GM's posts don't wait for the deadline, as a GM who has just posted is awake.
     if cycle and (
-        question := _first_open(_about_posts_at_night(replay, replay.days[cycle], records), records)
+        question := _first_unanswered(_about_posts_at_night(replay, replay.days[cycle], records), records)
     ):
         return Step(question)
     update = write_update(replay, now)
     if update.holdups:
         return Step(_about_the_day(replay, update))
-    is_by_day = bool(update.post and (update.post.dusk or (update.post.ending and update.post.night is None)))
+    is_by_day = _leaves_out_the_night(update)
     deadline = night_deadline(replay, cycle)
     if not is_by_day and deadline and now < deadline:
         return Step(wait_until=deadline)
     questions = () if is_by_day else _about_the_night(replay, update, now, has_deadline=bool(deadline))
-    if question := _first_open(questions, records):
+    if question := _first_unanswered(questions, records):
         return Step(question)
     if update.post and update.post.ending:
         text = "The game is over. The closing post gives away every role, so it is yours to post."
@@ -98,7 +98,13 @@ def next_step(replay: Replay, live: Live, records: Records, now: datetime) -> St
     return Step(update=update)
 
 
-def _first_open(questions: Iterable[Question], records: Records) -> Question | None:
+def _leaves_out_the_night(update: Update) -> bool:
+    """Whether the update only calls the night, or ends the game before it, and so needs no night orders."""
+    post = update.post
+    return bool(post and (post.dusk or (post.ending and post.night is None)))
+
+
+def _first_unanswered(questions: Iterable[Question], records: Records) -> Question | None:
     return next((each for each in questions if f"answered {each.key}" not in records.state), None)
 
 
@@ -115,13 +121,14 @@ def waiting_story(replay: Replay) -> str:
 
 
 def not_heard_from(replay: Replay) -> list[str]:
+    """Return the players and teams whose orders for tonight are still to come, or were refused."""
     sheet = read_status(replay)
     lines = roll_call(sheet, replay.game.rules_on(sheet.cycle))
     return [line.title for line in lines if line.heard in ("waiting", "refused")]
 
 
-def _has_ended_by_day(replay: Replay, records: Records, cycle: int) -> bool:
-    """Whether the day has closed. Before the first day: whether every player has been sent their role."""
+def _night_has_begun(replay: Replay, records: Records, cycle: int) -> bool:
+    """Whether the day has closed. Night 0 begins once every player has been sent their role."""
     if cycle:
         return replay.tally(cycle).status != "open"
     letters = [records.letters.get(each.id) for each in role_messages(replay)]
@@ -175,12 +182,12 @@ def _about_the_deadline(day: Day) -> Question | None:
 
 def _about_posts_at_night(replay: Replay, day: Day, records: Records) -> Iterator[Question]:
     """Ask about the GM's own posts since the day's close, where they may hold news that was not followed."""
-    ours = [update.reference for update in records.updates.values()]
+    references = [update.reference for update in records.updates.values()]
     posts = [said for post in day.dead_time if (said := replay.schedule.gm.get(post.id))]
     deadline_set_in = max((said.post.number for said in posts if sets_the_deadline(said)), default=0)
     for said in posts:
         post = said.post
-        is_an_update = post is day.dusk or any(reference in post.html for reference in ours)
+        is_an_update = post is day.dusk or any(reference in post.html for reference in references)
         settled = {*said.ruled_out, *(["deadline"] if post.number <= deadline_set_in else [])}
         if not is_an_update and (words := _unfollowed_news(said, settled)):
             text = f'Your post #{post.number} may hold news that I have not followed: "{words}"'

@@ -31,20 +31,20 @@ def take_orders(account: Account, message: Received) -> None:
         _pass_on(account, message)
     else:
         decisions = decisions_in(read)
-        answered = list(_superseded(account, message, decisions))
+        superseded = list(_superseded(account, message, decisions))
         if read.edits:
             account.edit(*read.edits)
         with account.store.db.atomic():
-            account.store.save(*answered)
+            account.store.save(*superseded)
             tell_the_overruled(account, message, decisions)
-            in_place: Document = [[receipts.IN_PLACE_OF_WAITING]] if answered else []
+            in_place: Document = [[receipts.IN_PLACE_OF_WAITING]] if superseded else []
             _finish(account, message, [*receipts.receipt(read), *in_place])
             if not read.edits and _is_late(account, message):
-                _tell_of_the_late(account, message)
+                _tell_the_gm_it_is_late(account, message)
 
 
 def look_again(account: Account) -> None:
-    """Deal with the messages whose doubts have gone, that are late no longer, or whose night has ended."""
+    """Deal with each message whose doubts have gone, whose night has ended, or that is no longer late."""
     state, cycle = account.store.recall("state"), current_cycle(account.replay)
     for message in account.store.rows(Received, is_waiting=True):
         if message.cycle < cycle:
@@ -62,7 +62,7 @@ def _is_late(account: Account, message: Received) -> bool:
     return bool(message.sent and deadline and message.sent >= deadline)
 
 
-def _tell_of_the_late(account: Account, message: Received) -> None:
+def _tell_the_gm_it_is_late(account: Account, message: Received) -> None:
     heading = f"This came from {message.sender} after the night's deadline, and counts only if you move that:"
     account.store.remember("state", {f"late {message.id}": "yes"})
     account.tell_the_gm(f"late {message.id}", f"from {message.sender}", _quoted(heading, message))
@@ -116,7 +116,7 @@ def _pass_on(account: Account, message: Received) -> None:
 def _finish(account: Account, message: Received, receipt: Document) -> None:
     with account.store.db.atomic():
         account.store.save(message)
-        letter_id = f"receipt {message.id} {digest(receipt)}"  # a message that is read again may get a second
+        letter_id = f"receipt {message.id} {digest(receipt)}"  # a second reading may give a new receipt
         account.write_to(message.sender, letter_id, "your order", [*receipt, [], [faint(receipts.NO_EDITS)]])
         if not message.is_waiting:
             account.report([[bold(f"To {message.sender}:"), " ", *line] for line in receipt])

@@ -35,9 +35,11 @@ def _reads_the_inbox(account: Account) -> bool:
 
 
 class Pilot:
+    """Works the account during one poll: call `take_in`, and then `act`. Errors go to `account.errors`."""
+
     def __init__(self, account: Account) -> None:
         self.account = account
-        self._knows_every_order = False
+        self._knows_every_order = False  # nothing is posted or asked until `take_in` has succeeded
 
     def has_mail(self) -> bool:
         """Whether the inbox has anything new, or can't be listed. The game is not replayed for this."""
@@ -86,8 +88,8 @@ class Pilot:
     def _queue_results(self) -> None:
         """Queue the answers to today's scans, and last night's results if wolftally posted that night.
 
-        A result that has been queued in one wording is never sent by itself in another. The GM is reminded
-        of the messages that are theirs to send.
+        A result is queued only once, even if its wording changes later. The GM is reminded of each message
+        that is left for them to send.
         """
         account = self.account
         replay, today = account.replay, current_cycle(account.replay)
@@ -96,7 +98,7 @@ class Pilot:
         unsure = {name_key(message.sender) for message in records.waiting}
         answers = day_answers(replay, today) if today and account.live.inbox else []
         due = [each for each in answers if name_key(each.message.to) not in unsure]
-        if is_ours := f"{today - 1} dawn" in records.updates:
+        if posted_last_night := f"{today - 1} dawn" in records.updates:
             due += results_of(replay, today - 1)
         elif account.rehearsal is not None and account.has_posted:
             step = next_step(replay, account.live, records, now_of(account))
@@ -105,8 +107,9 @@ class Pilot:
             )
         queued = {occasion_of(letter.id) for letter in records.letters.values()}
         queue(account, (each for each in due if occasion_of(each.id) not in queued))
-        left = (*briefings(replay), *(results_of(replay, today - 1) if today and not is_ours else ()))
-        for each in (each for each in left if today and occasion_of(each.id) not in queued):
+        last_night = results_of(replay, today - 1) if today and not posted_last_night else ()
+        for_the_gm = (*briefings(replay), *last_night)
+        for each in (each for each in for_the_gm if today and occasion_of(each.id) not in queued):
             text = f"The message for {each.message.to} ({each.about}) has not been sent from the account."
             advice = "Unless you have sent it yourself, send it at the desk, or with wolftally send."
             account.tell_the_gm(f"unsent {occasion_of(each.id)}", "a message to send", [[text], [advice]])
@@ -118,7 +121,7 @@ class Pilot:
 
     @contextmanager
     def _reporting(self, what: str) -> Iterator[None]:
-        """Turn an error into one of the poll's, so that the rest of its work goes on."""
+        """Add an error in this block to the poll's errors, so that the rest of the poll goes on."""
         try:
             yield
         except WolftallyError as error:

@@ -18,15 +18,16 @@ _GRACE = timedelta(minutes=4)  # how long a post may take to show in the thread
 
 
 def update_id(update: Update) -> str:
+    """Return the number of the day that the update follows, and its kind, such as "2 dusk"."""
     assert update.post
     return f"{update.day} {'ending' if update.post.ending else 'dusk' if update.post.dusk else 'dawn'}"
 
 
 def settle_updates(account: Account) -> bool:
-    """Look in the thread for the updates that have yet to show. Return whether one may still come.
+    """Look in the thread for the updates that have yet to show. Return whether any may still come.
 
-    One that the forum never answered for is forgotten after a while, so that it is posted again. One that it
-    accepted may be waiting for a moderator, and is never repeated.
+    If the forum never answered the request, the update is forgotten after a while, so that it is posted
+    again. An update that the forum accepted may be waiting for a moderator, and is never repeated.
     """
     is_pending = False
     for posted in account.store.rows(PostedUpdate):

@@ -1,4 +1,4 @@
-"""The reading of a message from the inbox, and each reason why it needs the GM."""
+"""Reads the orders in a message from the inbox, and finds each reason why the GM must look at it."""
 
 import re
 from collections.abc import Iterator
@@ -37,8 +37,8 @@ class Decision(Struct, frozen=True):
 
     use: str
     cycle: int
-    target: str | None  # None if there is no order
-    words: str
+    target: str | None  # None if there is no order, and "" for an order that takes no target
+    words: str  # the decision as a player is told it, such as "kill on Esme"
 
 
 def decision_of(order: Order, cycle: int) -> Decision:
@@ -77,6 +77,11 @@ def was_sent_before(message: Received | Incoming, moment: datetime | None) -> bo
     return bool(message.sent and moment and message.sent + _MINUTE <= moment)
 
 
+def present_seat(replay: Replay, name: str) -> str | None:
+    """Return the seat that this account holds now, or else a seat that it has held or will hold."""
+    return replay.roster.seat_named(name, replay.thread.posts[-1].number + 1)
+
+
 def said_to_be_out(replay: Replay, cycle: int) -> set[str]:
     """Return the seats that the GM has put out of the game since that day closed."""
     news = replay.schedule.news.get(cycle)
@@ -92,7 +97,7 @@ def reading_of(replay: Replay, message: Received) -> ReadOrders:
 
 def orders_to_withdraw(replay: Replay, message: Received) -> list[GivenOrder]:
     """Return tonight's earlier orders that the sender could take back: their own, and their team's."""
-    seat = replay.roster.seat_named(message.sender, replay.thread.posts[-1].number + 1) or ""
+    seat = present_seat(replay, message.sender) or ""
     replacements = Replacements(replay, replay.state_at(message.cycle)[0], seat)
     filed = replacements.filed("night", message.cycle)
     return [given for order, given in filed if not (order.at and message.sent and order.at > message.sent)]

@@ -1,4 +1,4 @@
-"""What the store has on a game's private messages and updates, for those who only look."""
+"""A read-only copy of what the store has on a game's private messages and updates."""
 
 from collections.abc import Mapping
 
@@ -13,7 +13,7 @@ class Records(Struct, frozen=True):
     waiting: tuple[Received, ...] = ()  # the messages that wait for the GM, oldest first
     messages: tuple[Received, ...] = ()  # all that players have written, oldest first
     updates: Mapping[str, PostedUpdate] = {}  # by id
-    state: Mapping[str, str] = {}
+    state: Mapping[str, str] = {}  # the store's other notes, such as which questions have been answered
 
 
 def records_in(store: Store) -> Records:

@@ -8,13 +8,13 @@ from ...counters.roles import teams
 from ...data.storage.mail import Received
 from ...reports import receipts
 from .account import Account
-from .readings import Decision
+from .readings import Decision, present_seat
 
 
 def tell_the_overruled(account: Account, message: Received, decisions: Iterable[Decision]) -> None:
     """Remember what the message has settled for a team, and write to the teammate who had said otherwise."""
     replay, state = account.replay, account.replay.state_at(message.cycle)[0]
-    seat = replay.roster.seat_named(message.sender, replay.thread.posts[-1].number + 1) or ""
+    seat = present_seat(replay, message.sender) or ""
     for decision in decisions:
         team = teams.senders_as_one(state, seat, decision.use)
         if len(team) < 2:

@@ -231,19 +231,16 @@ def _changes_today(before: Played, after: Played, edits: Sequence[Edit]) -> Iter
 def _changes_tonight(before: Played, after: Played, edits: Sequence[Edit], is_copied: bool) -> Iterator[str]:
     """Yield what edited orders change in the latest night, if its news is posted or may have been.
 
-    The GM may have posted the night's news since this copy of the thread was read.
+    `is_copied` says that the GM has copied the night's update, in order to post it.
     """
-    replay, today = before.replay, before.today
+    today = before.today
     if before.days[today].status == "open" or not any(_keys(edit) & _ORDER_KEYS for edit in edits):
         return
-    news, read_at = replay.schedule.news[today], replay.thread.read_at
+    news = before.replay.schedule.news[today]
     is_posted = news.quiet_night or any(
         death.notice and death.notice.cause == "other" for death in news.results
     )
-    is_copy_stale = not (read_at and datetime.now(UTC) - read_at < _JUST_READ)
-    deadline = replay.days[today].night_deadline
-    may_be_over = not (deadline and datetime.now(UTC) < deadline) and is_copy_stale
-    if not (is_posted or is_copied or (may_be_over and not owed_in(replay, today))):
+    if not (is_posted or is_copied or _may_have_dawned_unseen(before.replay, today)):
         return
     if today in before.nights and today in after.nights:
         old, new = before.nights[today], after.nights[today]
@@ -251,6 +248,14 @@ def _changes_tonight(before: Played, after: Played, edits: Sequence[Edit], is_co
         # A player's first order gives them a result that they never had, which takes nothing back.
         if is_posted or _replaces_an_order(before, edits):
             yield from _changed_messages(old, new, "was" if is_posted else "may have been")
+
+
+def _may_have_dawned_unseen(replay: Replay, night: int) -> bool:
+    """Whether the GM could have posted the night's news since the thread was last read."""
+    now, read_at, deadline = datetime.now(UTC), replay.thread.read_at, replay.days[night].night_deadline
+    was_just_read = read_at and now - read_at < _JUST_READ
+    is_before_the_deadline = deadline and now < deadline
+    return not (was_just_read or is_before_the_deadline or owed_in(replay, night))
 
 
 def _replaces_an_order(before: Played, edits: Sequence[Edit]) -> bool:

@@ -40,12 +40,15 @@ def occasion_of(message_id: str) -> str:
 
 
 def update_occasion(update_id: str) -> str:
-    """Return the occasion under which an update is ticked off beside the messages, once it is copied."""
+    """Return an update's occasion, under which the desk remembers that the GM has copied that update."""
     return f"update-{update_id.replace(' ', '-')}"
 
 
 def _id_of(message: Message, *occasion: object, deal: str | None = None) -> str:
-    """Return a message's id. A new `deal` gives new ids, or having no second message would tell a role."""
+    """Return a message's id.
+
+    A new `deal` changes every id, since a player who got no new message would know that their role was kept.
+    """
     return f"{digest(*occasion)[:16]}.{digest(message.text, deal)[:16]}"
 
 

@@ -344,9 +344,8 @@ class _OrderReader:
             yield f'"{request.carrier}" is no teammate who can carry it out.'
         if best.on in named.seats and not named.sure:
             yield f'"{request.target}" is not surely {self.day.name(str(best.on))}.'
-        if self.day.knows_roles and best.on in teams.senders_as_one(self.day, self.seat, best.use) - {
-            best.by
-        }:
+        team = teams.senders_as_one(self.day, self.seat, best.use)
+        if self.day.knows_roles and best.on in team and best.on != best.by:
             yield f"{self.day.name(str(best.on))} is on their own team."
         if len(lawful_uses) > 1:
             yield f"It may mean {as_words(' or '.join(sorted(lawful_uses)))}."
@@ -408,6 +407,6 @@ class _OrderReader:
         """Return the order with players' names in place of seats, and the edit that records it."""
         named, phase = options.with_names(self.day, order), self._phase(order)
         edit = order_edit(phase, cycle, named)
-        return named, replace(
-            edit, path=(phase, cycle, "standing")
-        ) if standing and phase == "night" else edit
+        if standing and phase == "night":
+            edit = replace(edit, path=(phase, cycle, "standing"))
+        return named, edit

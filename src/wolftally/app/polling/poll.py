@@ -192,7 +192,7 @@ def _rehearse(mirror: Mirror, files: Mapping[Path, bool], gm: bool, delay: float
 
 
 def _pilot(mirror: Mirror, store: Store, delay: float) -> Pilot | None:
-    """Return what works the forum account, if the game uses it. With a copy of the store, it rehearses."""
+    """Return a pilot if the game uses the forum account. Given a copy of the store, it only rehearses."""
     if not mirror.game.live.uses_the_account:
         return None
     from ..autopilot.account import Account

@@ -52,7 +52,7 @@ def catch_up(mirror: Mirror, grown: bool) -> Newsroom:
         mirror.read(START)
         return _newsroom(mirror)
     closed, minutes = newsroom.newly_closed(), mirror.game.live.recheck_minutes
-    may_have_changed = grown or _sees_no_shift(mirror)
+    may_have_changed = grown or _may_miss_deletions(mirror)
     stale = may_have_changed and minutes and copy.read_at - copy.checked_at >= timedelta(minutes=minutes)
     if whole or (closed is None and not stale):
         return newsroom
@@ -70,11 +70,9 @@ def publish(
         store.remember("told", {item.subject: item.value for item in items})
         store.save(*_messages(mirror.game, title, items))
     published = Published([newsroom.next_alarm()], [], _new_advice(mirror, newsroom))
-    minutes, is_open = (
-        mirror.game.live.recheck_minutes,
-        newsroom.public and not has_closed(newsroom.public[-1]),
-    )
-    if mirror.copy and minutes and is_open and _sees_no_shift(mirror):
+    minutes = mirror.game.live.recheck_minutes
+    is_open = newsroom.public and not has_closed(newsroom.public[-1])
+    if mirror.copy and minutes and is_open and _may_miss_deletions(mirror):
         published.alarms.append(mirror.copy.checked_at + timedelta(minutes=minutes))
     if newsroom.public:
         for path, gm in files.items():
@@ -142,7 +140,7 @@ def _with_the_inbox(newsroom: Newsroom, pilot: Pilot | None) -> Newsroom:
 
 
 def _rehearse_the_account(pilot: Pilot, mirror: Mirror, gm: bool) -> Document:
-    """Return what the pilot would tell the GM, post and send. Whom it would write to can tell a role."""
+    """Return what the pilot would tell the GM, post and send. Without `gm`, only the post is shown."""
     pilot.act()
     account, earlier = pilot.account, mirror.store.rows(UnsentMessage)
     news = [
@@ -154,7 +152,7 @@ def _rehearse_the_account(pilot: Pilot, mirror: Mirror, gm: bool) -> Document:
     return [*lines, *([error] for error in account.errors)]
 
 
-def _sees_no_shift(mirror: Mirror) -> bool:
+def _may_miss_deletions(mirror: Mirror) -> bool:
     """Whether a deletion may leave the last page as it was, as it does for a moderator's account."""
     return isinstance(mirror, ForumMirror) and mirror.forum.is_signed_in
 

@@ -89,7 +89,7 @@ class FolderMirror(Mirror):
 
 
 def _as_now_saved(stored: list[Post], before: Thread, now: Thread) -> list[Post]:
-    """Return the stored posts with all that was known only from the pages that have been taken out undone.
+    """Return the stored posts as they would be if the pages that were taken out had never been saved.
 
     A post that differs from what the saves made of it `before` was also seen by a poll, so it is kept.
     """

@@ -33,9 +33,7 @@ class ForumMirror(Mirror):
         copy = self.copy
         self._source = shown_url(game.thread)
         self._settings = _settings_digest(game, access)
-        self._look: FetchedPage | None = (
-            None  # the last page as `is_unchanged` fetched it, for `read` to reuse
-        )
+        self._look: FetchedPage | None = None  # the last page from `is_unchanged`, for `read` to reuse
         self.resumes = bool(copy and copy.settings == self._settings)
         if copy and self.resumes:
             url = _with_password(copy.url, game.thread)

@@ -38,7 +38,7 @@ def _joined_and_left(game: HeldGame) -> tuple[list[str], list[str]]:
 
 
 def waiting_sign_ups(game: HeldGame) -> list[str]:
-    """Return those who have signed up or dropped out, and whom the list of players doesn't show so."""
+    """Return those whose signing up or dropping out is not yet in the game's list of players."""
     if game.problem() or game.days():
         return []
     new, gone = _joined_and_left(game)

@@ -192,15 +192,13 @@ class _RequestFinder:
 
     def _adds_to_the_last_order(self, clause: Clause) -> bool:
         """Take in a clause such as "Rudd carries it out" or "not Pike". Return whether it was one."""
-        if self._found and (form := forms.OLD_TARGET.fullmatch(clause.shape)):
-            return self._found[-1].seats.isdisjoint(seats_of(clause.names))
-        last = self._found[-1] if self._found else None
-        lacks_one = (
-            last
-            and not last.request.second_target
-            and any(self._abilities[use].takes_two for use in last.request.uses)
-        )
-        if last and lacks_one and forms.SECOND_TARGET.fullmatch(clause.shape):
+        if not self._found:
+            return False
+        last = self._found[-1]
+        if forms.OLD_TARGET.fullmatch(clause.shape):
+            return last.seats.isdisjoint(seats_of(clause.names))
+        takes_two = any(self._abilities[use].takes_two for use in last.request.uses)
+        if takes_two and not last.request.second_target and forms.SECOND_TARGET.fullmatch(clause.shape):
             return bool(_with_second_target(last, clause.names[0]))
         form = _first_fit(forms.CARRIERS, clause.shape)
         carrier = clause.token_in(form, "carrier") if form else None

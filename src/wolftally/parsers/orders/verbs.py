@@ -77,7 +77,7 @@ def is_last_act(ability: Ability) -> bool:
 
 
 def _common_words(ability: Ability) -> list[str]:
-    """A role's name serves as a verb ("cop Pike"), unless a whole team has the role."""
+    """Return the slang for an ability. Its role's name counts ("cop Pike"), unless a team shares it."""
     roles = list(ability.roles) if ability.shared == "no" else []
     if is_last_act(ability):
         lists = [_WORDS_FOR_LAST_ACT]
