@@ -1,4 +1,4 @@
-"""Whatever a reader may not know can be changed, and what he is sent stays the same, byte for byte."""
+"""Whatever a reader may not know can be changed, and what they are sent stays the same, byte for byte."""
 
 import random
 
@@ -67,7 +67,7 @@ def test_a_role_message_depends_on_nothing_that_its_reader_may_not_know(book, se
         assert {name for name in NAMES if name in text} == known | {reader}
         strangers = sorted(set(NAMES) - known - {reader})
         other = swapped(game, dict(zip(strangers, dice.sample(strangers, len(strangers)), strict=True)))
-        # Nor may he know his own hidden traits, or any trait of those whom he knows.
+        # Nor may the reader know their own hidden traits, or any trait of those whom they know.
         roles = {
             seat: tuple(MISTAKEN.get(r, r) for r in held if r not in HIDDEN)
             for seat, held in other.roles.items()

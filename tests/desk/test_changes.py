@@ -5,7 +5,7 @@ import tomllib
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support.desks import Visitor
+from support.desks import Visitor, filed
 from support.plays import write_game
 from wolftally.app.options import Options
 from wolftally.data.gamefile.editing import edited
@@ -16,17 +16,13 @@ from wolftally.desk.session.folders import DeskFolders
 from wolftally.desk.session.undo import FileChange, reversal, steps_between
 
 
-def table(desk):
-    return tomllib.loads(desk.file.read_text("utf-8"))
-
-
 def test_only_the_changed_settings_are_written(desk):
     before, form = desk.file.read_text("utf-8"), desk.form("settings", "settings")
     assert desk.do("settings", form)["said"] == "Nothing needed changing."
     typed = {"house.deadline": "23:30", "house.deadline:zone": "Europe/London", "house.ties": "none"}
     desk.do("settings", form | typed | {"house.abilities.hunt.chance": "75", "house.self_votes": ""})
     house = {"deadline": "23:30 Europe/London", "ties": "none", "self_votes": False}
-    assert table(desk)["day"]["4"]["house"] == house | {"abilities": {"hunt": {"chance": 0.75}}}
+    assert filed(desk)["day"]["4"]["house"] == house | {"abilities": {"hunt": {"chance": 0.75}}}
     assert desk.file.read_text("utf-8").startswith(before)
 
 
@@ -50,7 +46,7 @@ def test_two_tabs_lose_no_edit(desk):
     desk.do("settings", form | {"house.ties": "none"})
     refused = desk.send("settings", form | {"title": "Second tab"})
     assert (refused["field"], refused["now"]) == ("title", "First tab")
-    assert (table(desk)["title"], table(desk)["day"]["4"]["house"]) == ("First tab", {"ties": "none"})
+    assert (filed(desk)["title"], filed(desk)["day"]["4"]["house"]) == ("First tab", {"ties": "none"})
 
 
 def test_an_undo_keeps_later_changes_and_what_was_typed_by_hand(desk):
@@ -59,21 +55,21 @@ def test_an_undo_keeps_later_changes_and_what_was_typed_by_hand(desk):
     desk.file.write_text(f'title = "By hand"  # mine\n{desk.file.read_text("utf-8")}', "utf-8")
     redo = desk.do(undo)["redo"]
     desk.do(undo)  # from a second tab
-    assert table(desk)["day"]["3"]["absent"] == ["Hollyhock"]
+    assert filed(desk)["day"]["3"]["absent"] == ["Hollyhock"]
     assert '"By hand"  # mine' in desk.file.read_text("utf-8")
     desk.do(redo)
-    assert table(desk)["day"]["3"]["absent"] == ["Hollyhock", "Yarrow"]
+    assert filed(desk)["day"]["3"]["absent"] == ["Hollyhock", "Yarrow"]
 
 
 def test_an_undo_never_overwrites_a_later_value(desk):
     undo = desk.do("settings", desk.form("settings", "settings") | {"title": "One"})["undo"]
     desk.do("settings", desk.form("settings", "settings") | {"title": "Two"})
     assert "changed again" in desk.send(undo)["problem"]
-    assert table(desk)["title"] == "Two"
+    assert filed(desk)["title"] == "Two"
 
 
 def test_a_change_can_be_undone_after_a_restart(desk, home):
-    before = table(desk)
+    before = filed(desk)
     desk.do("day/3/deadline", desk.form("day", "deadline-form"), hours=1)
     again = Server(DeskFolders.under(home), Options(), 0).start()
     try:
@@ -81,7 +77,7 @@ def test_a_change_can_be_undone_after_a_restart(desk, home):
         Visitor(again, desk.file).do("changes/0/undo")
     finally:
         again.close()
-    assert table(desk) == before
+    assert filed(desk) == before
 
 
 def test_a_broken_game_file_is_explained_until_it_is_mended(desk):
@@ -113,7 +109,7 @@ def test_an_undo_never_mixes_two_results_into_a_third(desk):
     desk.do("day/3/result", lynched=["Yarrow"])
     desk.agree("Change it", "day/3/result", lynched=["Yarrow", "Hollyhock"])
     assert "changed again" in desk.send("changes/0/undo")["problem"]
-    assert table(desk)["day"]["3"]["lynched"] == ["Yarrow", "Hollyhock"]
+    assert filed(desk)["day"]["3"]["lynched"] == ["Yarrow", "Hollyhock"]
 
 
 def test_a_new_rule_sets_settings_are_shown_before_the_desk_goes_on(desk):
@@ -137,7 +133,7 @@ def test_a_ruling_replaces_one_that_was_typed_with_a_capital(server, example):
     example.write_text(f"{example.read_text('utf-8')}Rulings = [{{ post = 28, ignore = true }}]\n", "utf-8")
     desk = Visitor(server, example)
     desk.do("post/ruling", desk.form("post?number=28", "ruling-1"), vote="Pike")
-    assert [(each["post"], each["vote"]) for each in table(desk)["day"]["2"]["Rulings"]] == [(28, "Pike")]
+    assert [(each["post"], each["vote"]) for each in filed(desk)["day"]["2"]["Rulings"]] == [(28, "Pike")]
 
 
 def test_a_fault_in_the_background_is_shown_and_the_desk_goes_on_following(desk, monkeypatch):

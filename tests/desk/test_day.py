@@ -175,7 +175,7 @@ def test_a_pasted_tally_is_checked(desk):
     assert desk.send("day/3/check", draft="")["field"] == "draft"
 
 
-def test_a_substitute_takes_over_from_his_first_vote_and_not_from_an_earlier_remark(game, live):
+def test_a_substitute_takes_over_from_their_first_vote_and_not_from_an_earlier_remark(game, live):
     game.board.add("Sorrel", "Just watching.")
     game.vote("Ada", "Bram"), game.vote("Sorrel", "Cleo")
     desk = live()

@@ -1,11 +1,10 @@
 """Mafia at the desk: the Newbie set-ups, roles with modifiers, prods and layouts."""
 
-import tomllib
 from datetime import timedelta
 
 import pytest
 
-from support.desks import Visitor
+from support.desks import Visitor, filed
 from support.live_games import from_bbcode
 from support.plays import GM, PLAYERS, write_game
 from wolftally import api
@@ -20,10 +19,6 @@ NEWD3 = [
     ),
     *(("", town) for town in ("cop", "jailkeeper", "mason mason")),
 ]
-
-
-def filed(desk):
-    return tomllib.loads(desk.file.read_text("utf-8"))
 
 
 def post_the_update(desk, game):

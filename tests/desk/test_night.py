@@ -1,12 +1,11 @@
 """Roles, orders and the update, on the example as it stands at the end of day 2."""
 
 import shutil
-import tomllib
 
 import pytest
 import tomlkit
 
-from support.desks import Visitor
+from support.desks import Visitor, filed
 from support.paths import EXAMPLES
 from wolftally import api
 
@@ -17,10 +16,6 @@ def desk(server, example):
     desk.do("post/ruling", desk.form("post?number=28", "ruling-1"), vote="Pike")
     desk.do("post/ruling", desk.form("post?number=31", "ruling-1"), about="tally")
     return desk
-
-
-def filed(desk):
-    return tomllib.loads(desk.file.read_text("utf-8"))
 
 
 def offered(desk, title):

@@ -206,9 +206,8 @@ def test_taking_a_page_out_takes_back_the_deletion_that_it_showed(server):
         desk.do("thread/take-out", file=second)
         for _ in range(2):
             desk.settle()
-            assert [post.deleted for post in desk.game.held_game().replay().facts.thread.posts] == [
-                False
-            ] * 12
+            posts = desk.game.held_game().replay().facts.thread.posts
+            assert [post.deleted for post in posts] == [False] * 12
 
 
 def test_a_new_games_thread_is_downloaded_once(server):

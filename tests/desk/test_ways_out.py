@@ -1,19 +1,14 @@
 """Mistakes that a GM can make or has to mend, none of which may leave the desk stuck or out of date."""
 
 import sqlite3
-import tomllib
 from contextlib import closing
 
 import pytest
 
-from support.desks import Visitor
+from support.desks import Visitor, filed
 from support.plays import GM, write_game
 from wolftally import api
 from wolftally.desk.session.read_times import next_read
-
-
-def filed(desk):
-    return tomllib.loads(desk.file.read_text("utf-8"))
 
 
 def read_again(desk):

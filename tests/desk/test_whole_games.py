@@ -73,9 +73,8 @@ def finish(gm, home):
     gm.click("Archive the game")
     gm.sees("Archived wolves-of-tarnwick")
     with closing(sqlite3.connect(home / "games" / "archive.db")) as db:
-        return download.value.path().read_text("utf-8"), db.execute("select count(*) from posts").fetchone()[
-            0
-        ]
+        (posts,) = db.execute("select count(*) from posts").fetchone()
+    return download.value.path().read_text("utf-8"), posts
 
 
 def test_a_game_on_a_forum_that_can_be_polled(gm, server, board, home):

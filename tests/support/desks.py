@@ -4,6 +4,7 @@ import io
 import runpy
 import shutil
 import time
+import tomllib
 
 import pytest
 from jinja2 import FileSystemBytecodeCache
@@ -94,6 +95,10 @@ class Visitor:
         form = self.line(title, path).find(".//form[@class='choosing']")
         action = form.xpath(".//@formaction")[0] if choice == "pass" else form.action
         return self.send(action, dict(form.form_values(), choice=choice), **more)
+
+
+def filed(desk):
+    return tomllib.loads(desk.file.read_text("utf-8"))
 
 
 def saved(page, name="page.html", at=None):

@@ -220,6 +220,7 @@ class MailGame(LiveGame):
 
 
 def by_night(game, live="inbox send autopilot", toml=ROLES):
+    """Set the game up and play day 1, on which Gus is hammered. Return the game, with night 1 called."""
     game.set_up(toml, live)
     game.announce("Day 1"), game.poll()
     for voter in NINE[:5]:

@@ -92,11 +92,9 @@ def play(game, killer=None):
     board.write(GM, f"<blockquote>{question.html}</blockquote>1", f"Re: {question.subject}")
     dawn(second)
     hammer(goon)
-    (
-        board.write(boss, f"NK {doctor}"),
-        board.write(cop, f"cop {boss}"),
-        board.write(doctor, "No action tonight"),
-    )
+    board.write(boss, f"NK {doctor}")
+    board.write(cop, f"cop {boss}")
+    board.write(doctor, "No action tonight")
     dawn(doctor)
     hammer(boss)
 
