@@ -1,6 +1,7 @@
 """Mafia at the desk: the Newbie set-ups, roles with modifiers, prods and layouts."""
 
-from datetime import timedelta
+import json
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -154,3 +155,32 @@ def test_an_order_that_changes_a_copied_update_is_asked_about(server, tmp_path):
     desk.do("copied", ids=desk.page("update").xpath("//@data-tick")[0])
     answer = desk.send("night/1/order", {"by": "Cleo", "use": "shoot", "on": "Esme"})
     assert "Dov and Esme would die" in answer["consent"]
+
+
+def test_an_update_that_changes_back_differs_from_its_last_copy(server, tmp_path):
+    toml = 'roles = { Ada = "mafia" }\nnight.1.orders = [{ by = "Ada", use = "kill", on = "Dov" }]'
+    desk = Visitor(
+        server, write_game(tmp_path, "day 1; Ada Bram Cleo Dov -> Gus; night 1", rules="mafia", toml=toml)
+    )
+    for victim in ("Esme", "Dov"):
+        desk.do("copied", ids=desk.page("update").xpath("//@data-tick")[0])
+        desk.insist("night/1/order", {"by": "Ada", "use": "kill", "on": victim})
+    assert "has changed since you copied" in desk.ask("GET", "update").text
+
+
+def test_a_kept_story_can_be_removed(server, tmp_path):
+    desk = Visitor(server, write_game(tmp_path, "day 1; Ada Bram Cleo Dov -> Gus; night 1", rules="mafia"))
+    desk.do("account/story", story="Fog.")
+    desk.do(desk.page("night").xpath("//li[contains(., 'Your story: Fog.')]//form/@action")[0])
+    assert "Fog." not in desk.file.read_text("utf-8")
+
+
+def test_a_protection_after_the_kill_is_recorded_with_no_question(server, tmp_path):
+    toml = """roles = { Ada = "mafia", Cleo = "doctor" }
+    night.1.orders = [{ by = "Ada", use = "kill", on = "Dov" }]"""
+    file = write_game(tmp_path, "day 1; Ada Bram Cleo Dov -> Gus; night 1", rules="mafia", toml=toml)
+    posts, read_at = tmp_path / "posts.jsonl", datetime.now(UTC) - timedelta(minutes=2)
+    last = {"number": 7, "author": "Ada", "html": "Good night.", "read_at": read_at.isoformat()}
+    posts.write_text(posts.read_text("utf-8") + json.dumps(last), "utf-8")
+    order = {"by": "Cleo", "use": "protect", "on": "Dov"}
+    assert "consent" not in Visitor(server, file).send("night/1/order", order)

@@ -139,3 +139,9 @@ def test_a_pasted_list_of_players_loses_its_numbers_and_marks(before_the_game):
     form = before_the_game.form("settings", "settings")
     before_the_game.do("settings", form | {"players": "1. Ada\n2) @Bram\n- Cleo\n3.14\n2 Cents"})
     assert filed(before_the_game)["players"] == ["Ada", "Bram", "Cleo", "3.14", "2 Cents"]
+
+
+def test_a_day_order_is_refused_as_a_standing_one(server, tmp_path):
+    desk = Visitor(server, write_game(tmp_path, "day 1; Ada -> Bram", "akallabeth"))
+    order = {"by": "Ada", "use": "brutal", "on": "Gus", "standing": "on"}
+    assert desk.send("night/1/order", order)["field"] == "standing"

@@ -32,6 +32,7 @@ _SENTENCES = {
     "lynched": "Your last word on the result: {}",
     "also_dead": "{} fell at the close",
     "note": "Your note: {}",
+    "story": "Your story: {}",
     "released": "The result may be given out",
     "resets": "All votes are cleared at post {}",
     "no_order": "No order came: {}",
@@ -142,6 +143,7 @@ def _records_of_key(path: tuple[str, ...], kind: str, value: Any) -> Iterator[Re
         "deadline",
         "released",
         "note",
+        "story",
         "house",
     )
     for index, item in enumerate(value if is_list_of_entries and isinstance(value, list) else [value]):

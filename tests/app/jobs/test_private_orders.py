@@ -253,3 +253,21 @@ def test_an_accent_that_was_typed_apart_stays_with_its_letter():
 
 def test_a_name_with_a_sign_in_it_is_noticed_in_the_chat():
     assert not read("Ada", "Hunt Dov. Fox™ is next", toml=CAST.replace("Hunter", "Fox™")).sure
+
+
+def test_a_day_order_is_never_called_a_standing_one():
+    (order,) = read("Ada", "If I am lynched, brutalize Dov. Until further notice.").orders
+    assert not order.standing and "holds for one day" in order.doubt
+
+
+@pytest.mark.parametrize("text", ["Disguise as blue heavy", "I disguise myself as the blue heavy"])
+def test_a_spy_describes_their_disguise(text):
+    result = read("Ada", text, "tf2", "Ada red spy mafia, Bram blue heavy", ("",))
+    assert orders(result) == ["disguise-kit blue heavy"]
+
+
+def test_a_repeated_day_order_is_refused_as_a_repeat():
+    toml = f'{CAST}\nday.1.orders = [{{ by = "Ada", use = "detonate" }}]'
+    roles, nights = "Ada red demoman, Bram blue spy mafia", ("Ada sticky-bomb Dov", "")
+    (order,) = read("Ada", "Detonate!", "tf2", roles, nights, toml).orders
+    assert order.refused == "it has been recorded already"

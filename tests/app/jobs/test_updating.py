@@ -127,3 +127,21 @@ def test_a_leader_who_dies_in_the_night_is_not_taken_for_the_lynched(word):
     html = as_html(render_update(write_update(replay(script, "mafia", toml), LATER).post, "bbcode"), "bbcode")
     day = replay(f"{script}; {GM}: {html}", "mafia", toml).tally(1, gm=True)
     assert (day.status, day.lynched, day.flags) == ("final", (), ())
+
+
+@pytest.mark.parametrize("story", ["The game is over, whispered Finn.", "[b]Game over[/b], man! Game over!"])
+def test_a_story_does_not_end_the_game(story):
+    table = Table("winter-king", 1)
+    update = next(each for each in table.updates("bbcode") if each.day == 1)
+    table.post(GM, as_html(render_update(update.post, "bbcode", story), "bbcode"))
+    today = table.replay().tally()
+    assert (today.day, today.status) == (2, "open")
+
+
+@pytest.mark.parametrize(
+    ("order", "warns"), [("", True), ('{ by = "Dov", use = "brutal", on = "Gus" }', False)]
+)
+def test_the_gm_is_told_that_a_brutals_victim_was_drawn(order, warns):
+    toml = f'roles = {{ Ada = "werewolf", Dov = "brutal" }}\nseed = "s"\nday.1.orders = [{order}]'
+    update = write_update(replay(DAY, "akallabeth", toml), LATER)
+    assert any("drawn at random" in warning for warning in update.warnings) == warns

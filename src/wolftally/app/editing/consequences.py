@@ -22,6 +22,8 @@ from ..jobs.status import owed_in
 # or give its orders to the next night instead.
 Consent = Literal["change", "keep-posted", "next-night"]
 _JUST_READ = timedelta(seconds=10)
+# In a night of its own, orders come in for hours after the kill, and none is for the next night yet.
+_READ_AT_NIGHT = timedelta(minutes=10)
 _FATE_KEYS = {"dead", "deaths", "revived", "survived", "lynched", "also_dead", "autolynched", "pardoned"}
 _ORDER_KEYS = {"orders", "standing", "standing_ends", "passes"}
 _KEYS_NIGHTS_IGNORE = {"subs", "aliases", "accounts", "title", "live"}  # no night's result uses these
@@ -253,7 +255,8 @@ def _changes_tonight(before: Played, after: Played, edits: Sequence[Edit], is_co
 def _may_have_dawned_unseen(replay: Replay, night: int) -> bool:
     """Whether the GM could have posted the night's news since the thread was last read."""
     now, read_at, deadline = datetime.now(UTC), replay.thread.read_at, replay.days[night].night_deadline
-    was_just_read = read_at and now - read_at < _JUST_READ
+    recently = _READ_AT_NIGHT if replay.game.rules_on(night).separate_nights else _JUST_READ
+    was_just_read = read_at and now - read_at < recently
     is_before_the_deadline = deadline and now < deadline
     return not (was_just_read or is_before_the_deadline or owed_in(replay, night))
 

@@ -1,5 +1,6 @@
 """Reads orders from a pasted private message. Each comes with the edit that would record it; none is made."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from datetime import datetime
@@ -30,6 +31,7 @@ from ..editing.replacements import Replacements
 from .status import current_cycle
 
 LONGEST_MESSAGE = 10_000  # characters
+_BEFORE_A_DESCRIPTION = re.compile(r"^(?:(?:myself|me|as|into|like|the|an?) )+", re.I)
 _MAY_BE_LATE = "The night's deadline has passed, so look at when it was sent."
 
 
@@ -54,6 +56,10 @@ def read_orders(
 
 def _sent_after(filed: Iterable[GivenOrder], moment: datetime) -> Order | None:
     return next((each.order for each in filed if each.order.at and each.order.at > moment), None)
+
+
+def _is_same(order: Order, other: Order) -> bool:
+    return (order.by, order.use, order.on) == (other.by, other.use, other.on)
 
 
 class _OrderReader:
@@ -169,7 +175,7 @@ class _OrderReader:
             cycle=cycle,
             order=offered[best][0],
             is_ahead=cycle != self.cycle,
-            standing=request.standing,
+            standing=request.standing and self._phase(best) == "night",
             others=tuple(offered[order] for order in lawful if order != best),
             replaces=tuple(replaced),
             cancelled_passes=self.replacements.passes(best.use, cycle),
@@ -187,6 +193,12 @@ class _OrderReader:
         if is_ambiguous:
             return replace(read, order=None, others=tuple(map(offered.__getitem__, lawful)))
         if why := self._refusal(best):
+            # A day order has acted already, and may have used up what a repeat of it would need.
+            if read.phase == "day" and any(_is_same(given.order, offered[best][0]) for given in replaced):
+                why = "it has been recorded already"
+                return replace(
+                    read, refused=why, reply=f"Your order ({order_words(offered[best][0])}) stands."
+                )
             return replace(read, refused=why, reply=self._refusal_reply(best, why))
         states = (self.day, self.night) if read.phase == "day" else (self.night,)
         for state in states if cycle == self.cycle else ():
@@ -252,7 +264,7 @@ class _OrderReader:
         """Return the order in its first lawful wording, or else as typed. Empty if there is no target."""
         if not request.target:
             return []
-        wordings = [request.target]
+        wordings = [request.target, _BEFORE_A_DESCRIPTION.sub("", request.target)]
         owner, possessive, rest = request.target.replace("’", "'").partition("'s ")
         named = self.replay.names.match(owner, self.day.alive, self.day.post)
         if named.sure:
@@ -263,7 +275,7 @@ class _OrderReader:
             wordings = [f"{request.verb.lower()} {target}", target, request.target]
         orders = [replace(bare, on=text) for text in wordings]
         lawful = [order for order in orders if not self._refusal(order)]
-        return lawful[:1] or orders[-1:]
+        return lawful[:1] or [replace(bare, on=request.target)]
 
     def _read_pass(self, request: OrderRequest, uses: list[str]) -> ReadOrder | None:
         """Read a request such as "no kill tonight", which either passes or takes an order back."""

@@ -13,7 +13,7 @@ from ...counters.orders.limits import fill_notice
 from ...counters.replay import Replay
 from ...counters.roles import cards, teams
 from ...counters.roles.victory import Victory, settle_victory
-from ...counters.state import State
+from ...counters.state import Fate, State
 from ...data.game import Game, Order, Sub
 from ...data.layout import layout_of
 from ...data.posts import Post
@@ -50,8 +50,11 @@ def write_update(replay: Replay, now: datetime) -> Update:
     if count and replay.tally(day).status == "open":
         deadline_note = f" Its deadline is {count.deadline:%a %d %b, %H:%M} UTC." if count.deadline else ""
         warnings.append(
-            f"Day {day} is still open, and this post closes it as of #{count.through_post}.{deadline_note}"
+            f"Day {day} is still open. This post closes it, and has the votes through #{count.through_post}. "
+            f"Any that come before you post it count too.{deadline_note}"
         )
+    if post.count:
+        warnings += _drawn_by_lot(state, day)
     if won := settle_victory(state):
         return Update(
             day=day, post=replace(post, ending=_ending(after, state, won, day)), warnings=tuple(warnings)
@@ -98,7 +101,8 @@ def write_update(replay: Replay, now: datetime) -> Update:
         advice = f"For a later one, set deadline under [day.{day + 1}]."
         warnings.append(Notice(f"Day {day + 1} would last only {duration(morning.deadline - now)}.", advice))
     if night.messages:
-        recipients = ", ".join(message.to for message in night.messages)
+        seats = (state.roster.seat_named(message.to, state.post) or message.to for message in night.messages)
+        recipients = ", ".join(dict.fromkeys(map(state.name, seats)))
         warnings.append(f"Night {day} also has private messages, for {recipients}.")
     return Update(day=day, post=replace(post, subs=subs, morning=morning), warnings=tuple(warnings))
 
@@ -112,7 +116,18 @@ def write_closing_post(replay: Replay, now: datetime) -> Update:
         return update
     state = replay.state_at(day)[0]
     ending = _ending(replay, state, Victory("", set()), day)
-    return Update(day=day, post=replace(_blank_post(replay), ending=ending))
+    warning = f"Day {day} is still open, so this post has no last count. For one, close the day first."
+    post = replace(_blank_post(replay), ending=ending)
+    return Update(day=day, post=post, warnings=(warning,) if is_open else ())
+
+
+def _drawn_by_lot(state: State, day: int) -> Iterator[str]:
+    """Yield a warning for each player whom a Brutal has taken along without naming them."""
+    facts = state.game.facts(day)
+    named = {*facts.also_dead, *state.announced.taken_along, *(each.on or each.to for each in facts.orders)}
+    for seat, fate in state.fates.items():
+        if fate == Fate("brutal", "day", day) and seat not in named:
+            yield f"{state.name(seat)} was drawn at random, as the Brutal named nobody for day {day}."
 
 
 def _blank_post(replay: Replay) -> Bulletin:

@@ -56,8 +56,9 @@ def mark_copied() -> Response:
     """Tick these private messages off, so that they stay ticked in every tab and after a restart."""
     worker = game_worker()
     with worker.notes.lock:
-        ids = (*worker.notes.read().copied, *forms.text("ids").split()[: limits.PLAYERS])
-        worker.notes.update(copied=tuple(dict.fromkeys(ids)))
+        ids = dict.fromkeys(forms.text("ids").split()[: limits.PLAYERS])
+        earlier = (each for each in worker.notes.read().copied if each not in ids)
+        worker.notes.update(copied=(*earlier, *ids))
     worker.wake()
     return done()
 

@@ -116,7 +116,10 @@ def give(game: HeldGame, night: int) -> Response:
     order = _order_from_form(sheet, rules)
     if order.at and sheet.night_deadline and order.at >= sheet.night_deadline:
         raise FieldError("sent", "That is after the night's deadline. To take it anyway, leave the time out.")
-    edits = edits_to_record(order, sheet, rules, standing=bool(forms.text("standing")))
+    standing = bool(forms.text("standing"))
+    edits = edits_to_record(order, sheet, rules, standing=standing)
+    if standing and edits[-1].path[0] == "day":
+        raise FieldError("standing", "A day order holds for one day. Record it again on each day.")
     with forms.about("to" if order.to else "on"):
         return change(order_words(order), *edits, secret=True)
 

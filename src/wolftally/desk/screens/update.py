@@ -9,8 +9,7 @@ from ...app.autopilot.next_step import waiting_story
 from ...app.autopilot.posting import update_id
 from ...app.jobs.messages import occasion_of, update_occasion
 from ...reports.update import STORY, render_update
-from ..current import forum_format, game_screen, with_game
-from ..private_messages import copied_ids
+from ..current import forum_format, game_screen, game_worker, with_game
 from ..session.held_game import HeldGame
 
 screen = game_screen("update")
@@ -24,6 +23,7 @@ def show(game: HeldGame) -> str:
     text = render_update(update.post, forum_format(game)) if update.post else ""
     story = waiting_story(game.replay())
     tick = f"{update_occasion(update_id(update))}.{outcome_of(update)}" if update.post else ""
+    copies = [each for each in game_worker().notes.read().copied if occasion_of(each) == occasion_of(tick)]
     return render_template(
         "update.html",
         update=update,
@@ -33,7 +33,7 @@ def show(game: HeldGame) -> str:
         live=game.game.live,
         seen=outcome_of(update),
         tick=tick,
-        is_stale=tick not in copied_ids() and occasion_of(tick) in map(occasion_of, copied_ids()),
+        is_stale=bool(copies) and copies[-1] != tick,
         story=story,
         preview=render_update(update.post) if update.post else "",
         gap=next((line for line in text.split("\n") if STORY in line), ""),

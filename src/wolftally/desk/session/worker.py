@@ -45,7 +45,7 @@ class Notes(Struct, frozen=True):
     seen_post: int = 0  # the last post whose votes the GM has marked as seen
     seen_id: str = ""  # that post's id, which outranks its number as long as the thread has the post
     seen_flags: tuple[str, ...] = ()  # the ids of the flags that the GM has marked as seen
-    copied: tuple[str, ...] = ()  # the ids of the private messages that the GM has copied
+    copied: tuple[str, ...] = ()  # the ids of the messages and updates that the GM has copied, latest last
     zone: str = ""  # the time zone in which the GM last typed a deadline
     format: str = ""  # the format of text that the GM copies; "" means what the forum's engine takes
 

@@ -228,6 +228,9 @@ document.addEventListener("input", ({ target }) => {
   if (target.form && target.type !== "file") target.form.dataset.typed = "yes";
   clearResult(target.form);
 });
+addEventListener("storage", ({ key, newValue }) => { // the draft has changed in another tab
+  for (const field of all("[data-keep]")) if (field.dataset.keep === key) field.value = newValue ?? "";
+});
 // A long form has a Save button, which is easily forgotten.
 addEventListener("beforeunload", event => {
   if (document.querySelector("form[data-typed] .save")) event.preventDefault();

@@ -67,6 +67,7 @@ _LOOKS_AHEAD = re.compile(
     r"\b(?:i|will|may|might|due|should|must|remember|remind\w*|forget|before)\b|['’]ll\b"
 )
 _REMINDER = re.compile(r"\b(?:vote ?count|tally|deadline|lynched|killed|remind\w*|next|coming|tomorrow)\b")
+_OPENING = re.compile(r"\s*(day|night) \d+ begins\s*", re.I)  # as `update` words it
 _ENDS = re.compile(
     r"""[\W_]* (?: (?:and|so|now|thus)\W+ ){0,2}
     (?: (?P<over> (?:the[ ]|this[ ])? game [ ] (?:is[ ]|has[ ])? (?:now[ ]|officially[ ])?
@@ -90,7 +91,10 @@ def read_announcement(html: str) -> PhaseNotice | None:
     texts = [visible("".join(span.text for span in spans)) for spans in spoken]
     own = compress(zip(spoken, texts, strict=True), own_words(texts))
     lines = [_prominent(spans) for spans, text in own if MAY_NAME_A_PHASE.search(text.lower())]
-    ends = [end for line in lines for end in _endings(line)]
+    # Above a heading that opens the next phase, words such as "The game is over" belong to the GM's story.
+    openings = [place for place, line in enumerate(lines) if _is_an_opening(line)]
+    below = lines[openings[0] :] if len(openings) == 1 else lines
+    ends = [end for line in below for end in _endings(line)]
     if PhaseNotice("end") in ends:
         return PhaseNotice("end")
     mentions = [mention for line in lines for mention in _mentions(line)]
@@ -141,6 +145,11 @@ def _prominent(spans: list[Span]) -> StyledLine:
             for span in spans
         ]
     )
+
+
+def _is_an_opening(line: StyledLine) -> bool:
+    heading = _OPENING.fullmatch(line.text)
+    return bool(heading and line.marks[heading.start(1)] == "b")
 
 
 def _endings(line: StyledLine) -> Iterator[PhaseNotice]:
