@@ -67,6 +67,7 @@ def time_commands(count: int, folder: Path) -> dict[str, tuple[float, float, flo
         "check": measure("check", game),
         "night": measure("night", game, "--night", 8),
         "status": measure("status", game),
+        "activity": measure("activity", game),
         "update": measure("update", game),
         "report": measure("report", game, "-o", folder / "report.html"),
         "archive": measure("archive", game, "--db", db, runs=1),

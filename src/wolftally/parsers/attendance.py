@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
 
 from ..data.posts import Post
 from ..data.speech import Declaration, PlayersPost
@@ -11,9 +12,12 @@ from .statements.sentences import BACK_FROM, LONGEST_SHOWN, is_on_attendance, se
 from .tallies.listing import Directory, post_lines
 from .votes.absences import read_absence
 
-_TERM = r"(?:v ?[/\\]? ?la|absen(?:t|ce))"
-_EVERYDAY_WORD = r"(?:away|vacation|holidays?|out of town|offline)"  # counts only beside a date or a length
-_MAY_BE_AWAY = re.compile(rf"(?:{_TERM}|{_EVERYDAY_WORD})\b", re.I)
+_TERMS = (r"v ?[/\\]? ?la", "absen(?:t|ce)")
+# These count only beside a date or a length.
+_EVERYDAY_WORDS = ("away", "vacation", "holidays?", "out of town", "offline")
+_TERM, _EVERYDAY_WORD = (f"(?:{'|'.join(words)})" for words in (_TERMS, _EVERYDAY_WORDS))
+# Every post is searched for these, in lower case. A pattern that starts with fixed letters is quick to find.
+_KEYWORDS = [re.compile(rf"{word}\b") for word in (*_TERMS, *_EVERYDAY_WORDS)]
 _ABSENCE = re.compile(rf"\b(?:{_TERM}|(?P<everyday>{_EVERYDAY_WORD}))\b", re.I)
 _IS_BACK = re.compile(
     rf"""(?:^|[.!,:]\s*) (?:i['’]?m[ ]|i[ ]am[ ])? (?:now[ ])?
@@ -53,16 +57,12 @@ def read_declarations(posts: Iterable[Post], said: Mapping[str, PlayersPost]) ->
     """Yield each absence that these posts declare. `said` has what their bold text says, by post id."""
     for post in posts:
         in_bold = said[post.id].absence if post.id in said else None
-        if _says_they_are_back(post):
+        lines = _lines_if_on_absence(post)
+        if any(_IS_BACK.search(line) for line in lines):
             yield Declaration(post, "", None, is_bold=False)
-        elif (words := _declared_absence(post)) or in_bold:
+        elif (words := _declared_absence(lines, post.time)) or in_bold:
             absence = in_bold or read_absence(words or "", post.time)
             yield Declaration(post, words or "", absence, is_bold=bool(in_bold))
-
-
-def _says_they_are_back(post: Post) -> bool:
-    lines = read_post(post_lines, post, post.html) if _MAY_BE_AWAY.search(post.html) else ()
-    return any(_IS_BACK.search(line.text) for line in lines)
 
 
 def read_prods(gm_posts: Iterable[Post], names: Iterable[str]) -> Iterator[tuple[str, Post]]:
@@ -74,9 +74,9 @@ def read_prods(gm_posts: Iterable[Post], names: Iterable[str]) -> Iterator[tuple
 def read_told_absences(gm_posts: Iterable[Post], names: Iterable[str]) -> Iterator[tuple[str, Declaration]]:
     """Yield each name of which a GM's post says "is V/LA" or "is back from V/LA", with what it declares."""
     directory = Directory(names)
-    for post in (post for post in gm_posts if _MAY_BE_AWAY.search(post.html)):
-        lines = read_post(post_lines, post, post.html)
-        for sentence in (each for line in lines for each in sentences_of(_SHORT_MONTH.sub(r"\1", line.text))):
+    for post in gm_posts:
+        lines = _lines_if_on_absence(post)
+        for sentence in (each for line in lines for each in sentences_of(_SHORT_MONTH.sub(r"\1", line))):
             if (word := _ABSENCE.search(sentence)) and is_on_attendance(sentence, directory):
                 words = "" if _ENDS_IN_BACK.search(sentence[: word.start()]) else sentence[word.start() :]
                 told = Declaration(
@@ -85,17 +85,23 @@ def read_told_absences(gm_posts: Iterable[Post], names: Iterable[str]) -> Iterat
                 yield from ((part.text, told) for part in directory.split(sentence) if part.kind == "name")
 
 
-def _declared_absence(post: Post) -> str | None:
+def _lines_if_on_absence(post: Post) -> list[str]:
+    """Return the post's lines, or none if it lacks every word for an absence."""
+    html = post.html.lower()
+    if not any(keyword.search(html) for keyword in _KEYWORDS):
+        return []
+    return [line.text for line in read_post(post_lines, post, post.html)]
+
+
+def _declared_absence(lines: list[str], posted: datetime | None) -> str | None:
     """Return the words in which the author declares an absence, in bold or not, from the keyword on."""
-    if not _MAY_BE_AWAY.search(post.html):
-        return None
-    for line in read_post(post_lines, post, post.html):
-        for word in _ABSENCE.finditer(line.text):
-            lead, rest = _CLAUSE_BREAK.split(line.text[: word.start()])[-1], line.text[word.end() :]
+    for line in lines:
+        for word in _ABSENCE.finditer(line):
+            lead, rest = _CLAUSE_BREAK.split(line[: word.start()])[-1], line[word.end() :]
             sentence = next(iter(sentences_of(_SHORT_MONTH.sub(r"\1", word[0] + rest))), "")
             is_own = len(lead) < LONGEST_SHOWN and _LEAD.fullmatch(lead) and not sentence.endswith("?")
             if is_own and word["everyday"]:
-                absence = read_absence(sentence, post.time)
+                absence = read_absence(sentence, posted)
                 is_own = bool(absence.until or absence.is_a_length)
             if is_own and _WHEN.match(sentence[len(word[0]) :]):
                 return sentence[:LONGEST_SHOWN]
