@@ -247,3 +247,10 @@ def deaths(text):
 
 def test_a_newcomer_who_has_not_posted_is_named_all_the_same():
     assert subs("Wren replaces Dov.") == [("Dov", "Wren")] and subs("Who would replace Dov?") == []
+
+
+@pytest.mark.parametrize("text", ["[b]420: 2[/b]\nAda [420]\nBram [431]", "420 (2): Ada, Bram"])
+def test_a_post_number_is_not_taken_for_a_player_with_that_name(text):
+    reader = TallyReader(Directory(["420", "Ada", "Bram"]), lambda typed: False, sure=True)
+    (tally,) = reader.in_lines(typed_lines(text))
+    assert [(wagon.target, wagon.voters) for wagon in tally.wagons] == [("420", ["Ada", "Bram"])]

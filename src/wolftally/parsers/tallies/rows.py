@@ -182,7 +182,8 @@ class RowReader:
 
         voters, strays = self._voters(rest[first_voter:])
         if not voters and (counted or has_colon or is_not_voting):
-            voters = self._bracketed(rest)
+            # A number in brackets that was read as the total is not also a player with that name.
+            voters = self._bracketed([part for part in rest if part.text[1:-1] != str(total)])
         if has_colon and not counted and _ends_in_total(rest, len(voters)):
             total, counted = len(voters), True
 
