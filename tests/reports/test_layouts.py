@@ -87,6 +87,13 @@ def test_a_posted_count_agrees_and_says_nothing_as_the_gm(layout, fmt):
         assert getattr(after.tally(gm=True), field) == getattr(before.tally(gm=True), field), field
 
 
+def test_a_majority_that_kills_nobody_is_not_called_a_hammer():
+    day = "day 1; Ada Bram Cleo Dov -> "
+    assert "Gus is eliminated. The hammer fell in post 5." in count(f"{day}Gus", "", "text")
+    for text in count(f"{day}No Lynch", "", "text"), count(f"{day}Gus", "day.1.lynched = []", "text"):
+        assert "Nobody is eliminated. The votes reached a majority in post 5." in text
+
+
 def test_public_notes_have_no_label_and_none_is_on_a_replaced_vote():
     text = count("day 1; Ada -> Zzz; Ada -> Gus; Bram -> Zzz", "", "text")
     assert ("Note on #4, Bram: " in text, "#2" in text, "unknown-target" in text) == (True, False, False)

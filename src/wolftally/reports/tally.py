@@ -126,8 +126,13 @@ def _wagon_lines(tally: Tally) -> Iterator[Line]:
         yield [bold(f"Not voting ({len(tally.not_voting)}):"), " ", ", ".join(tally.not_voting)]
 
 
+def hammer_words(tally: Tally) -> str:
+    """Return the words that lead up to the post of the hammer. A majority that kills nobody is no hammer."""
+    return "The hammer fell in" if tally.lynched or tally.withheld else "The votes reached a majority in"
+
+
 def verdict_line(tally: Tally) -> Line:
-    hammer = f" The hammer fell in post {tally.hammer_post}." if tally.hammer_post is not None else ""
+    hammer = "" if tally.hammer_post is None else f" {hammer_words(tally)} post {tally.hammer_post}."
     return [bold("As it stands:" if is_provisional(tally) else "Result:"), " ", verdict(tally), hammer]
 
 

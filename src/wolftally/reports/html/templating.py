@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ...data.results.update import SIGNATURE
 from .. import wording
 from ..document import printable, safe_url
-from ..tally import has_closed, joined_with_and
+from ..tally import hammer_words, has_closed, joined_with_and
 from .moves import moves_by_post
 
 
@@ -32,7 +32,11 @@ def _environment() -> Environment:
     )
     environment.filters.update(safe_url=safe_url, joined_with_and=joined_with_and, by_post=moves_by_post)
     environment.globals.update(
-        wording=wording, counted=wording.counted, has_closed=has_closed, signature=SIGNATURE
+        wording=wording,
+        counted=wording.counted,
+        has_closed=has_closed,
+        hammer_words=hammer_words,
+        signature=SIGNATURE,
     )
     return environment
 
