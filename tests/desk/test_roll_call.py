@@ -231,3 +231,24 @@ def test_a_spent_vest_shows_to_the_gm_and_not_to_a_substitute(open_desk):
     desk.do("players/substitute", {"out": "Cleo", "in": "Teasel"})
     briefings = desk.page("players").xpath("//*[@id='briefings']//@data-copy")
     assert ["none left" in each for each in briefings] == [True, False]
+
+
+def test_two_packs_are_told_apart_until_the_gm_says_whose_turn_it_is(open_desk):
+    toml = 'roles = { Ada = "werewolf", Bram = "werewolf" }\npacks = { Hoar = ["Ada"], Rime = ["Bram"] }'
+    desk = open_desk("day 1; Ada -> Gus", f"{toml}\nhouse.deadline = 'none'", "winter-king")
+    assert "Only the last pack's order counts tonight" in desk.text("night")
+    desk.choose("Ada", "hunt Cleo"), desk.choose("Bram", "hunt Dov")
+    assert "another pack's order counts" in desk.line("Ada").text_content()
+    assert "Several packs sent an order, and only the last counts: Bram's." in desk.ask(
+        "GET", "update"
+    ).text.replace("&#39;", "'")
+    desk.do("night/1/turn", hunting=["Hoar", "Rime"])
+    night = api.night(desk.file, 1)
+    assert night.dead == ("Cleo", "Dov") and "Several packs" not in " ".join(night.warnings)
+    assert "Only the last pack's" not in desk.text("night")
+
+
+def test_nobody_waits_for_a_lynched_player_whose_order_is_refused(open_desk):
+    orders = 'night.1.orders = [{ by = "Cleo", use = "investigate", on = "Ada" }]'
+    desk = open_desk("day 1; Ada Bram Dov Esme -> Cleo", MAFIA + orders)
+    assert desk.text("night", "awaited") == "Not heard from yet: the mafia, Ada and Dov."

@@ -1,6 +1,6 @@
 """`status`: the GM's sheet for the latest day and its night, with the orders that have come so far."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import Literal
 
@@ -67,7 +67,7 @@ def read_status(replay: Replay, cycle: int | None = None) -> Sheet:
     tonight = nights.begin(cycle)
     at_night = {seat: _usable(state, seat, "night", cycle, filed) for seat in state.roles if not won}
     accept_orders(tonight)
-    outranked = _outranked(tonight)
+    outranked = overridden(tonight)
     seats = (
         _seat(tonight, seat, (*by_day.get(seat, ()), *at_night.get(seat, ())), filed, outranked)
         for seat in state.roles
@@ -99,13 +99,6 @@ def read_status(replay: Replay, cycle: int | None = None) -> Sheet:
         standing=tuple(options.with_names(state, order) for order in _standing_from_earlier(tonight)),
         warnings=(*replay.facts.notes, *nights.warnings, *provisional),
     )
-
-
-def _outranked(tonight: Tonight) -> set[Order]:
-    """Return the orders that give way to a teammate's order on someone else."""
-    losers = overridden(tonight)
-    aims = {(act.use, act.on) for act in tonight.waiting() if act not in losers}
-    return {act.order for act in losers if (act.use, act.on) not in aims}
 
 
 def _standing_lists(tonight: Tonight) -> Iterator[Order]:
@@ -191,7 +184,7 @@ def _extra_keys(ability: Ability) -> Iterator[str]:
 
 
 def _seat(
-    tonight: Tonight, seat: str, usable: tuple[UsableOrder, ...], filed: Game, outranked: set[Order]
+    tonight: Tonight, seat: str, usable: tuple[UsableOrder, ...], filed: Game, outranked: Mapping[Order, str]
 ) -> Seat:
     state, cycle = tonight.state, tonight.number
     fate = state.fates.get(seat)
@@ -223,7 +216,9 @@ def _notes(state: State, seat: str, cycle: int) -> Iterator[str]:
         yield why
 
 
-def _given(state: State, seat: str, cycle: int, filed: Game, outranked: set[Order]) -> Iterator[GivenOrder]:
+def _given(
+    state: State, seat: str, cycle: int, filed: Game, outranked: Mapping[Order, str]
+) -> Iterator[GivenOrder]:
     """Yield the orders that a seat has given in this cycle, each with the edit that removes it.
 
     `filed` has the orders as the GM typed them, which is the form in which an edit must name them.
@@ -239,5 +234,5 @@ def _given(state: State, seat: str, cycle: int, filed: Game, outranked: set[Orde
                 stands = any(u.order == taken and u.phase == phase for u in state.in_cycle(taken.by, cycle))
                 undo = replace(order_edit(phase, cycle, as_typed), verb="remove")
                 note = f"{state.name(taken.by)} carries it out" if stands and taken.by != seat else ""
-                note = "another of the team's orders counts" if taken in outranked else note
+                note = outranked.get(taken, note)
                 yield GivenOrder(phase, options.with_names(state, order), stands, undo, note)

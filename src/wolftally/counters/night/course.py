@@ -12,11 +12,12 @@ from msgspec.structs import replace
 from ...data.book import BY_DAY, LEARNING, Ability
 from ...data.game import Order
 from ...data.ruleset import RuleSet
+from ...errors import Notice
 from ..books.hooks import objection, scripts
 from ..orders.limits import admit
 from ..orders.options import handed_on, is_orphan, why_refused
 from ..roles import modifiers, teams
-from ..state import Fate
+from ..state import Fate, State
 from . import dawn, information, meddling
 from .aftermath import aftermath
 from .effects import hand_over, hold, is_delayed, perform
@@ -303,10 +304,19 @@ def _stop_if_target_in_custody(tonight: Tonight, act: Act) -> None:
         meddling.stop(tonight, act, f"{tonight.name(act.on)} is in custody", arrest)
 
 
-def overridden(tonight: Tonight) -> list[Act]:
-    """Return the waiting acts that would give way to another of their team's, if nobody were blocked."""
-    groups = _rival_groups(tonight, tonight.waiting())
-    return [act for rivals in groups for act in rivals if act is not _prevailing(rivals)]
+def overridden(tonight: Tonight) -> dict[Order, str]:
+    """Return why each waiting order would give way to one on someone else, if nobody were blocked."""
+    reasons: dict[Order, str] = {}
+    for rivals in _rival_groups(tonight, tonight.waiting()):
+        chosen = _prevailing(rivals)
+        losers = (act for act in rivals if (act.use, act.on) != (chosen.use, chosen.on))
+        reasons |= {act.order: _why_overridden(tonight.state, act, chosen) for act in losers}
+    return reasons
+
+
+def _why_overridden(state: State, act: Act, chosen: Act) -> str:
+    is_one_pack = state.packs.get(act.by) == state.packs.get(chosen.by)
+    return "another of the team's orders counts" if is_one_pack else "another pack's order counts"
 
 
 def _choose_shared(tonight: Tonight, acts: list[Act]) -> None:
@@ -344,7 +354,11 @@ def _keep_one_of(tonight: Tonight, rivals: list[Act]) -> None:
         tonight.note(f"The votes: {', '.join(f'{tonight.name(on)} {n}' for on, n in votes.items())}.")
     for act in rivals:
         if act is not chosen:
-            tonight.drop(act, "another of the team's orders counts")
+            tonight.drop(act, _why_overridden(state, act, chosen))
+    if chosen.ability.shared == "each-pack" and len({state.packs.get(act.by) for act in rivals}) > 1:
+        news = f"Several packs sent an order, and only the last counts: {tonight.name(chosen.by)}'s."
+        advice = f"Name the packs whose turn it is, as hunting under [night.{tonight.number}]."
+        tonight.warnings.append(Notice(news, advice))
     if not state.knows_roles and chosen.ability.carried_by != "sender":
         # Without [roles], the players who sent orders are the only known members of the pack.
         pack = state.packs.get(chosen.by)

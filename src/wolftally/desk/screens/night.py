@@ -8,6 +8,8 @@ from ...counters.draws import NoSeedError
 from ...data.edits import Edit
 from ...data.names import as_words
 from ...data.results.night import Night
+from ...data.results.status import Sheet
+from ...data.ruleset import RuleSet
 from ...errors import GameFileError
 from .. import forms
 from ..current import change, game_screen, in_gm_zone, typed_moment, with_game
@@ -59,10 +61,17 @@ def show(game: HeldGame, night: int | None = None) -> str:
         received=[each for each in game.records.messages if each.cycle == number],
         players=[seat.player for seat in seats],
         packs=list(game.game.packs),
+        packs_compete=not sheet.hunting and len(_packs_with_a_kill(sheet, rules)) > 1,
         uses={use: _PLAIN_USES.get(use, as_words(use).capitalize()) for use in rules.abilities},
         rolls=ROLLS,
         wanted=wanted_pages(),
     )
+
+
+def _packs_with_a_kill(sheet: Sheet, rules: RuleSet) -> set[str]:
+    """Return the packs that can give an order tonight which their whole team shares."""
+    usable = ((seat.pack, each.use) for seat in sheet.seats if seat.pack for each in seat.usable)
+    return {pack for pack, use in usable if rules.abilities[use].shared != "no"}
 
 
 def _result_or_obstacle(game: HeldGame, night: int) -> tuple[Night, GameFileError | None]:
