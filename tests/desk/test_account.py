@@ -1,8 +1,11 @@
 """The forum account at the desk: its questions, and the buttons that post and send."""
 
+from threading import Event
+
 from support.desks import Visitor
 from support.mail import NINE, ROLES, by_night
 from wolftally import api
+from wolftally.desk.session.worker import Task
 
 
 def test_one_click_sends_every_role_once(server, mail_game):
@@ -57,3 +60,25 @@ def test_the_night_shows_what_players_wrote_and_a_full_inbox_is_no_stale_thread(
     assert "Is self-voting allowed?" in desk.text("night", "received")
     page = desk.page("day").text_content()
     assert "It is full" in page and "could not be brought up to date" not in page
+
+
+def test_a_failure_to_post_is_shown_until_the_game_moves_on(server, mail_game):
+    game = by_night(mail_game, "send")
+    desk = Visitor(server, game.file)
+    desk.do("account/post", seen="stale"), desk.settle()
+    desk.do("thread/check"), desk.settle()
+    assert "alarm" in desk.ask("GET", "account").text
+    game.announce("Day 2")
+    desk.do("thread/check"), desk.settle()
+    assert "alarm" not in desk.ask("GET", "account").text
+
+
+def test_an_open_page_shows_an_order_while_the_worker_is_still_busy(desk):
+    busy, free = Event(), Event()
+    desk.game.run_in_background(Task("slow", "Sending", lambda: [busy.set(), free.wait()]))
+    busy.wait()
+    before = desk.ask("GET", "state").json["version"]
+    desk.file.write_text(f"# changed by a poll\n{desk.file.read_text('utf-8')}", "utf-8")
+    after = desk.ask("GET", "state").json["version"]
+    free.set()
+    assert after > before

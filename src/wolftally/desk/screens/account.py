@@ -15,10 +15,9 @@ from ..current import change, game_screen, game_worker, with_game
 from ..forms import done
 from ..private_messages import copied_ids
 from ..session.held_game import HeldGame
-from ..session.worker import Task, TaskResult
+from ..session.worker import ACCOUNT_TASK, Task, TaskResult
 
 screen = game_screen("account")
-TASK = "account"
 _NEWS_SECONDS = 120
 
 
@@ -35,7 +34,7 @@ def show(game: HeldGame) -> str:
 @screen.app_template_global()
 def account_outcome() -> TaskResult | None:
     """Return how the account's latest task ended. Good news is shown only for a short while."""
-    outcome = game_worker().outcomes.get(TASK)
+    outcome = game_worker().outcomes.get(ACCOUNT_TASK)
     return outcome if outcome and (outcome.failed or time.time() - outcome.at < _NEWS_SECONDS) else None
 
 
@@ -51,7 +50,7 @@ def _in_the_background(doing: str, job: Callable[[], list[str]], ids: set[str]) 
             worker.read_again()
             worker.on_their_way -= ids
 
-    worker.run_in_background(Task(TASK, doing, then_read_again))
+    worker.run_in_background(Task(ACCOUNT_TASK, doing, then_read_again))
     return done(f"{doing}. The page will say how it went.")
 
 

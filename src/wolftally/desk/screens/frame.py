@@ -48,6 +48,7 @@ def enter() -> ResponseReturnValue:
 @screen.get("/state")
 def state() -> Response:
     """Return what an open page polls for, to know when to reload and whether to hide secrets."""
+    game_worker().notice_changed_files()  # a poll records orders minutes before it has sent their receipts
     return jsonify(version=game_worker().version, hidden=recent_games().preferences.read().secrets_hidden)
 
 

@@ -115,6 +115,14 @@ class HeldGame(OpenGame):
         """The number of the latest day and its night, which is 0 before the first day."""
         return max(self.replay().days, default=0)
 
+    @property
+    def phase(self) -> tuple[int, bool] | None:
+        """The latest day, and whether the GM has called its night. None if the game can't be counted."""
+        if self.problem():
+            return None
+        day = self.replay().days.get(self.today)
+        return self.today, bool(day and day.dusk)
+
     def status(self, cycle: int | None = None) -> Sheet:
         cycle = self.today if cycle is None else cycle
         return self.once(("status", cycle), partial(super().status, cycle))

@@ -33,6 +33,7 @@ from .read_times import next_read
 from .saved_state import SavedState
 from .undo import FileChange, reversal, steps_between
 
+ACCOUNT_TASK = "account"  # the name of every task that posts or sends from the forum account
 _TICK_SECONDS = 1.0
 
 
@@ -146,6 +147,15 @@ class GameWorker:
                 self.wake()
             return changes[index]
 
+    def notice_changed_files(self) -> object:
+        """Raise `version` if the game file or a rule file has changed, and return their stamps."""
+        rule_files = self._held.rule_files if self._held else ()
+        file_stamps = stamps(self.path).union(*map(stamps, rule_files))
+        if file_stamps != self._file_stamps:
+            self._file_stamps = file_stamps
+            self.version += 1
+        return file_stamps
+
     def wake(self, *, poll: bool = False) -> None:
         """Make the worker look for something new at once. With `poll`, it asks the forum too."""
         if poll:
@@ -216,11 +226,7 @@ class GameWorker:
 
     def _look_for_news(self) -> None:
         """Collect newly saved pages, and read the thread again if it may have changed."""
-        rule_files = self._held.rule_files if self._held else ()
-        file_stamps = stamps(self.path).union(*map(stamps, rule_files))
-        if file_stamps != self._file_stamps:
-            self._file_stamps = file_stamps
-            self.version += 1
+        file_stamps = self.notice_changed_files()
         game = self.game()
         self._note_title(game)
         online = is_url(game.thread)
@@ -281,6 +287,8 @@ class GameWorker:
         if not held.problem():
             held.days()
         with self.lock:
+            if ACCOUNT_TASK in self.outcomes and self._held and self._held.phase != held.phase:
+                self.outcomes.pop(ACCOUNT_TASK, None)  # an update that failed to be posted is no longer due
             self._held, self._last_read = held, last_read
             self.version += 1
         self._note_title(held.game)
