@@ -254,6 +254,19 @@ def test_a_game_moves_from_its_sign_ups_to_its_own_thread(server, game):
     assert "No votes stand" in desk.text("day", "count")
 
 
+def test_a_game_that_moves_keeps_its_substitutes_and_nothing_about_the_old_posts(server, game):
+    game.vote("Gus", "Ada"), game.chat(6), game.announce("Teasel replaces Bram.")
+    desk = Visitor(server, game.file)
+    desk.do("players/substitute", {"out": "Ada", "in": "Sorrel"})
+    desk.insist("day/1/close", {"post_id": game.board.posts[1].id})
+    with Board("phpbb3") as board:
+        board.add(game.board.posts[0].author, "<b>Day 1</b>")
+        board.add("Sorrel", "<b>Vote Dov</b>"), board.add("Teasel", "<b>Vote Dov</b>")
+        assert "left behind" in desk.agree("Change it", "thread/move", address=board.url)[0]
+        desk.settle()
+        assert "2 Dov Sorrel #2 Teasel #3" in desk.text("day", "count")
+
+
 def test_a_post_keeps_its_meaning_and_nothing_that_runs_or_loads():
     post = (
         '<span style="font-weight: bold" onclick="x()">Vote <a href="javascript:x()">Ada</a></span>'

@@ -9,12 +9,13 @@ from typing import Any, TypeVar, cast
 from flask import Blueprint, Response, abort, current_app, g, url_for
 
 from .. import limits
+from ..app.editing.consequences import Consent
 from ..data.edits import Edit
 from ..data.gamefile.post_ids import is_same_entry
 from ..data.posts import Post
 from ..data.results.tally import Tally
 from ..data.times import read_moment, read_zone
-from ..errors import WolftallyError
+from ..errors import ChangesHistory, WolftallyError
 from ..parsers.engines.known import post_format
 from ..reports.document import Document, render
 from . import forms
@@ -109,15 +110,24 @@ def post_shown(game: HeldGame) -> Post:
     return post
 
 
-def change(label: str, *edits: Edit, secret: bool = False, advice: str = "", **more: object) -> Response:
+def change(
+    label: str, *edits: Edit, secret: bool = False, advice: str = "", risk: str = "", **more: object
+) -> Response:
     """Make the edits as one change that can be undone, and return the answer to the form.
 
     `label` names the change in the list of changes, and `secret` says that the label gives away a secret.
-    `advice` is shown after the label, and `more` is added to the answer's JSON.
+    `advice` is shown after the label, and `more` is added to the answer's JSON. The GM is first asked
+    to agree to any `risk`.
     """
+
+    def edit(consent: Consent | None) -> None:
+        if risk and not consent:
+            raise ChangesHistory([risk])
+        game_worker().edit(label, *edits, secret=secret, consent=consent)
+
     before = len(game_worker().notes.read().changes)
     edits = _without_repeats(edits)
-    with_consent(lambda consent: game_worker().edit(label, *edits, secret=secret, consent=consent))
+    with_consent(edit)
     return changed_since(before, advice, **more)
 
 

@@ -169,3 +169,9 @@ def test_a_rule_command_keeps_its_post_through_a_deletion(game):
     assert game.count()["votes"] == game.count("--offline")["votes"] == {"Ada": "Dov", "Cleo": "Bram"}
     (game.folder / "game.store.db").unlink()
     assert game.count()["votes"] == {"Ada": "Dov", "Cleo": "Bram"}
+
+
+def test_a_substitute_from_the_thread_of_sign_ups_plays_from_the_first_post(game):
+    game.vote("Hal", "Bram")
+    game.write('subs = [{ out = "Ada", in = "Hal", post = 18, id = "36" }]')
+    assert game.count()["votes"] == {"Hal": "Bram"}

@@ -1,10 +1,12 @@
-"""The entries of the game file that have to go when a player or the rule set does."""
+"""The entries of the game file that have to go when a player, the rule set or the thread does."""
 
 from collections.abc import Iterator, Sequence
 
 from ...data.edits import Edit
-from ...data.game import Game
+from ...data.game import Game, Order, Sub
+from ...data.gamefile.mentions import mentions
 from ...data.names import name_key
+from ...data.results.status import order_entry
 from ...errors import GameFileError
 from ...reports.tally import joined_with_and
 
@@ -30,3 +32,14 @@ def edits_for_new_rule_set() -> Iterator[Edit]:
     """Yield the edits that remove the set-up, and the house's changes to the old rule set's powers."""
     yield Edit("remove", ("setup",))
     yield from (Edit("remove", ("house", key)) for key in _KEYS_OF_A_BOOK)
+
+
+def edits_for_new_thread(game: Game, subs: Sequence[Sub]) -> Iterator[Edit]:
+    """Yield the edits that seat `subs` from the new thread's start, and remove all else that names a post."""
+    if subs:
+        yield Edit("set", ("subs",), [{"out": sub.out, "in": sub.newcomer, "post": 1} for sub in subs])
+    for mention in mentions(game):
+        if isinstance(mention.entry, Order):
+            yield Edit("remove", mention.path, order_entry(mention.entry))
+        elif mention.key != "subs":
+            yield Edit("remove", mention.path)

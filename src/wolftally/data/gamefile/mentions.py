@@ -143,6 +143,8 @@ class _PostFinder:
     def number_of(self, mention: Mention) -> int:
         """Return the present number of the mention's post, or its old number if the post can't be placed."""
         entry = mention.entry
+        if isinstance(entry, Sub) and self._predates_the_thread(str(entry.id or entry.after)):
+            return 1  # the substitute came in during the sign-ups, which had a thread of their own
         if isinstance(entry, Sub) and not entry.id:
             before = self._last_number_up_to(str(entry.after))
             return mention.number if before is None else before + 1
@@ -156,6 +158,10 @@ class _PostFinder:
         if before is None:
             return mention.number
         return before if mention.key in ("closes", "orders") else before + 1
+
+    def _predates_the_thread(self, post_id: str) -> bool:
+        rank = _rank(post_id)
+        return bool(rank and self._ranks and self.posts[0].number == 1 and rank < self._ranks[0])
 
     def _last_number_up_to(self, post_id: str) -> int | None:
         """Return the number of the last undeleted post up to this id, or None if the id can't be placed."""

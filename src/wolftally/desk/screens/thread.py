@@ -8,6 +8,7 @@ from pathlib import Path
 from flask import Response, render_template, url_for
 from msgspec.structs import replace
 
+from ...app.editing.dependents import edits_for_new_thread
 from ...app.jobs.logging_in import log_in
 from ...app.loading.saved_pages import PageToSave, pages_to_save
 from ...data.edits import Edit
@@ -168,9 +169,16 @@ def move(game: HeldGame) -> Response:
     stores = (f"{game.path.stem}-{number}.store.db" for number in count(2))
     store = next(name for name in stores if not game.path.with_name(name).exists())
     thread = url if is_url(game.game.thread) else _folder_for(game_worker(), url)
-    edits = Edit("set", ("thread",), thread), Edit("set", ("live", "store"), store)
+    edits = [Edit("set", ("thread",), thread), Edit("set", ("live", "store"), store)]
+    # The replay also has the substitutes whom the GM announced only in the old thread.
+    subs = game.game.subs if game.problem() else game.replay().game.subs
+    edits += edits_for_new_thread(game.game, subs)
+    has_votes = not game.problem() and any(tally.attempts for tally in game.days().values())
+    risk = (
+        "The votes in this thread, and your rulings on its posts, would be left behind." if has_votes else ""
+    )
     with forms.about("address"):
-        return change("The game moves to another thread", *edits)
+        return change("The game moves to another thread", *edits, risk=risk)
 
 
 def _folder_for(worker: GameWorker, url: str) -> str:
