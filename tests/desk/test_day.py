@@ -1,10 +1,12 @@
 """The day's screen: the count, the questions, rulings and deadlines."""
 
+import os
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from support.desks import Visitor
+from support.plays import write_game
 from wolftally import api
 
 RULING = 'rulings = [{ post = 28, vote = "Pike" }]'
@@ -112,7 +114,7 @@ def test_a_day_closes_at_the_post_that_the_page_showed(game, live):
     desk = live()
     game.board.delete(chat)
     game.vote("Ada", "Cleo")
-    live().do("day/1/close", post_id=vote.id)
+    live().insist("day/1/close", {"post_id": vote.id})
     assert game.count()["lynched"] == ["Bram"]
     assert "The day closes after post 2" in desk.text("day", "recorded")
 
@@ -195,3 +197,59 @@ def test_absences_deaths_and_aliases(game, live):
     (remove,) = desk.page("players").xpath("//li[contains(., 'Bram dies')]//form/@action")
     assert desk.agree("Change it", remove) == ["Bram would be in the game on day 1."]
     assert game.count()["votes"] == {"Ada": "Bram", "Cleo": "Ada"}
+
+
+def test_closing_a_day_is_undone_and_redone(game, live):
+    vote = game.vote("Ada", "Bram")
+    desk = live()
+    desk.do(desk.insist("day/1/close", {"post_id": vote.id})["undo"])
+    assert game.count()["status"] == "open"
+    desk.do("changes/0/redo")
+    assert game.count()["lynched"] == ["Bram"]
+
+
+def test_a_day_is_closed_on_an_old_copy_only_after_a_warning(game, live):
+    vote = game.vote("Ada", "Bram")
+    (warning,) = live().agree("Change it", "day/1/close", post_id=vote.id)
+    assert warning.startswith("The desk last saw the thread on Thu 01 May, 08:00 UTC. Any vote since then")
+    live().do("changes/0/undo")
+    game.board.clock = datetime.now(UTC)
+    live().do("day/1/close", post_id=vote.id)
+    assert game.count()["lynched"] == ["Bram"]
+
+
+@pytest.mark.parametrize(
+    ("house", "typed", "deadline"),
+    [
+        ('deadline = "20:00 GMT"', {"house.deadline": "22.30"}, "2025-05-03T22:30"),
+        ('deadline = "20:00 GMT"', {"house.deadline": "01:00"}, "2025-05-04T01:00"),
+        ('deadline = "20:00 GMT"', {"house.day_length": "2"}, "2025-05-04T20:00"),
+        ('deadline = "20:00 GMT"', {"house.deadline": ""}, "2025-05-03T20:00"),
+        ('day_length = "36h"', {"house.day_length": "48h"}, "2025-05-04T08:00"),
+    ],
+)
+def test_a_new_deadline_from_today_moves_the_one_that_the_update_stated(
+    server, tmp_path, house, typed, deadline
+):
+    script = "day 1; night 1; @08:00 Moth: <b>Day 2</b><br>Deadline: 3 May 2025, 20:00 GMT; Ada -> Cleo"
+    file = write_game(tmp_path, script, toml=f"[house]\n{house}")
+    os.utime(tmp_path / "posts.jsonl", (0, datetime(2025, 5, 2, 9, tzinfo=UTC).timestamp()))
+    desk = Visitor(server, file)
+    said = desk.do("settings", desk.form("settings", "settings") | typed)["said"]
+    assert api.count(file).deadline == datetime.fromisoformat(f"{deadline}Z")
+    assert f"{deadline[-5:]} " in said.partition("Day 2 ")[2]
+
+
+def test_a_misspelt_substitute_is_asked_about_when_the_real_one_votes(game, live):
+    desk = live()
+    assert "check the spelling" in desk.do("players/substitute", {"out": "Ada", "in": "Sorel"})["said"]
+    game.vote("Bram", "Dov"), game.vote("Sorrel", "Cleo"), game.vote("Finn", "Cleo"), game.vote("Gus", "Dov")
+    game.vote("Esme", "Cleo"), game.vote("Cleo", "Dov"), game.vote("Dov", "Cleo"), game.vote("Gus", "Finn")
+    game.vote("Esme", "Dov")
+    game.announce("Night 1")
+    assert game.count()["status"] == "needs-ruling"
+    assert "Sorrel has no seat, and the substitute Sorel has never posted." in live().text("day", "questions")
+    (form,) = desk.page("day").xpath("//*[@id='questions']//form")
+    (ruling,) = form.xpath(".//button[contains(., 'Sorrel replaces')]/@value")
+    desk.do(form.action, dict(form.form_values()), ruling=ruling)
+    assert game.count()["totals"] == {"Cleo": 3, "Dov": 3, "Finn": 1}

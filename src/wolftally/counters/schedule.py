@@ -22,7 +22,7 @@ from .gm.questions import Question, ignoring
 from .gm.resets import follow_resets
 from .gm.stand_ins import about_stand_ins
 from .gm.substitutes import follow_subs
-from .gm.unseated import about_unseated_voters
+from .gm.unseated import about_misspelt_substitutes, about_unseated_voters
 from .gm.unsure_numbers import about_unsure_numbers
 
 
@@ -56,6 +56,7 @@ class Schedule:
         self.questions += self._about_gaps(facts.thread.gaps, evidence)
         self.questions += about_stand_ins(facts.game, evidence, self.day_of)
         self.questions += about_unseated_voters(facts.game, self.activity, self.news)
+        self.questions += about_misspelt_substitutes(facts.game, self.activity)
         self.questions += about_unsure_numbers(facts, self.day_of)
 
     def _about_gaps(self, gaps: Sequence[Gap], evidence: Evidence) -> Iterator[Question]:

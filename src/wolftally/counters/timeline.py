@@ -58,6 +58,7 @@ class Day(Struct, frozen=True):
     night_deadline: datetime | None = None
     night_hint: DeadlineHint | None = None
     posted_daily: PostedDaily | None = None  # as of the last post before the next day
+    has_own_deadline: bool = False  # the game file or the GM's post gives it, in place of the daily one
 
     @property
     def is_lynchless(self) -> bool:

@@ -1,11 +1,16 @@
 """Changing a setting in a running game, from a given day on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from datetime import datetime, timedelta
 from typing import Any
 
+from msgspec.structs import replace
+
+from ...counters.timeline import Day
 from ...data.edits import Edit
 from ...data.game import Game
 from ...data.results.tally import Tally
+from ...data.ruleset import RuleSet
 from ...errors import WolftallyError
 
 _NEUTRAL = {"weights": 1, "needs": 0}  # the value that has the same effect as no entry for the player
@@ -34,6 +39,21 @@ def edits_from_day(game: Game, day: int, edit: Edit) -> Iterator[Edit]:
     yield from (
         Edit("remove", ("day", later, "house", *setting)) for later in game.later_rules if later > day
     )
+
+
+def moved_deadline(day: Day, rules: RuleSet, settings: Mapping[str, Any]) -> datetime | None:
+    """Return the deadline that new settings mean for a day with its own, which would otherwise outrank them.
+
+    Every day that an update opens has its own deadline, as the update states it.
+    """
+    opened, old = day.posts[0].time, day.deadline
+    if not (day.has_own_deadline and opened and old):
+        return None
+    new = replace(rules, **settings)
+    if new.day_span:
+        return opened + new.day_span if new.day_span != rules.day_span else None
+    roughly = old + timedelta(days=new.calendar_days - rules.calendar_days)
+    return new.daily_deadline.after(roughly - timedelta(hours=12)) if new.daily_deadline else None
 
 
 def _cleared(game: Game, day: int, setting: tuple[Any, ...]) -> Any:

@@ -75,6 +75,7 @@ class _DayFinder:
         day = Day(opening.day, posts, dead_time, closed, deadline, is_cut, (), bool(following))
         posted_daily = self._daily.posted_up_to(span[-1].number, opening.day)
         day = replace(day, closed_at=closed_at if closed else None, posted_daily=posted_daily)
+        day = replace(day, has_own_deadline=search.deadline.is_own)
         at_night = self._evidence.gm_posts(dead_time[0].number, dead_time[-1].number + 1) if dead_time else []
         return with_its_night(day, self._game, at_night), following
 

@@ -99,12 +99,18 @@ class Deadline:
             key = Key(game.file) / "day" / day / "deadline"
             key.fail(f"it comes before the day opens, at post {opening.number} ({shown_time(opening.time)}).")
         self._is_stated = False  # whether the GM has set today's deadline, in place of the daily one
+        self._is_confirmed = False  # whether the GM has posted the very deadline that was in force
         self._suggested: dict[datetime, tuple[Post, DeadlineNotice]] = {}  # deadlines that were not followed
         if self.moment and not self._fixed:
             self._suggested = daily.suggested(opening, day)
             self._suggested.pop(self.moment, None)
         self._shifts: set[timedelta] = set()  # the extensions that have been followed today
         self._unplaced: tuple[Post, datetime] | None = None  # a deadline among posts of no known zone
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the day has a deadline of its own, which a change to the daily one would not move."""
+        return self._fixed or self._is_stated or self._is_confirmed
 
     def has_passed(self, post: Post) -> bool:
         return bool(self.moment and post is not self._opening and time_of(post, self._game) >= self.moment)
@@ -117,6 +123,7 @@ class Deadline:
             stated = [each.moment for each in notices if each.moment and each.confidence != "hint"]
             self._unplaced = (post, stated[-1]) if stated else self._unplaced
             return
+        self._is_confirmed |= any(each.moment and each.moment == self.moment for each in notices)
         named = [(new, each) for each in notices if (new := self._named(post.time, each))]
         by_a_length = {new for new, each in named if each.shift}
         for new, notice in reversed(named):

@@ -1,16 +1,17 @@
-"""Asks about anyone whom the GM's last tally of a day lists as voting, and who has no seat."""
+"""Asks about voters who have no seat, where there is a sign that they should have one."""
 
 from collections.abc import Iterator, Mapping
 
 from ...data.edits import Edit
 from ...data.game import Game
+from ...data.names import name_key
 from .activity import Activity
 from .day_news import DayNews
-from .questions import Answer, Question, ignoring, replacing
+from .questions import Answer, Question, adding, ignoring, replacing
 
 
 def about_unseated_voters(game: Game, activity: Activity, news: Mapping[int, DayNews]) -> Iterator[Question]:
-    """A name that never votes in the thread is only a slip in the tally, and is not asked about."""
+    """Ask about each such voter in the GM's last tally of a day, unless the thread has no vote of theirs."""
     roster, evidence = activity.roster, activity.evidence
     for day, each in news.items():
         if not each.last_tally:
@@ -27,4 +28,28 @@ def about_unseated_voters(game: Game, activity: Activity, news: Mapping[int, Day
                     Answer(f"{name} is a player", Edit("set", ("players",), [*game.players, name])),
                 )
                 reason = f"The GM's tally counts a vote by {name}, who has no seat in the game."
+                yield Question(day, post, "contradiction", reason, answers)
+
+
+def about_misspelt_substitutes(game: Game, activity: Activity) -> Iterator[Question]:
+    """Ask about each such voter who appears while a substitute in the game file has never posted."""
+    roster, evidence = activity.roster, activity.evidence
+    authors = {name_key(post.author) for post in evidence.posts} if game.subs else set()
+    replaced = {name_key(sub.out) for sub in game.subs}
+    unheard = [sub for sub in game.subs if sub.post and name_key(sub.newcomer) not in authors | replaced]
+    ruled = {ruling.post for facts in game.day.values() for ruling in facts.rulings}
+    asked: set[str] = set()
+    for day, each in activity.days.items() if unheard else ():
+        for vote in evidence.votes_in(each.posts[0].number, each.posts[-1].number + 1):
+            due = [sub.newcomer for sub in unheard if vote.post >= (sub.post or 0)]
+            if not due or vote.voter in asked or roster.seat_named(vote.voter, vote.post):
+                continue
+            asked.add(vote.voter)
+            if vote.post not in ruled:
+                post = each.post_at(vote.post)
+                answers = (
+                    adding(f"{vote.voter} is not playing", day, "rulings", post.ref | {"ignore": True}),
+                    *(replacing(newcomer, vote.voter, post) for newcomer in due),
+                )
+                reason = f"{vote.voter} has no seat, and the substitute {due[0]} has never posted."
                 yield Question(day, post, "contradiction", reason, answers)

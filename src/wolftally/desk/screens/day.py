@@ -39,6 +39,7 @@ from .thread import wanted_pages
 
 screen = game_screen("day")
 _MOST_NEWS = 8
+_FRESH_COPY = timedelta(minutes=5)  # a day is closed on an older copy of the thread only after a warning
 
 
 @screen.get("/day")
@@ -189,8 +190,14 @@ def last_word(game: HeldGame, day: int) -> Response:
 @with_game
 def close(game: HeldGame, day: int) -> Response:
     """Close the day at the last post that the page showed."""
-    post = post_shown(game)
-    return change(f"Day {day} closes after post {post.number}", Edit("set", ("day", day, "closes"), post.ref))
+    post, read_at, risk = post_shown(game), game.replay().thread.read_at, ""
+    if read_at and datetime.now(UTC) - read_at > _FRESH_COPY:
+        risk = (
+            f"The desk last saw the thread on {in_gm_zone(read_at)}. Any vote since then would not count. "
+            "To be sure, first bring the thread up to date under Thread."
+        )
+    edit = Edit("set", ("day", day, "closes"), post.ref)
+    return change(f"Day {day} closes after post {post.number}", edit, risk=risk)
 
 
 @screen.post("/open-day")

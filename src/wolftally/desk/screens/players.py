@@ -87,8 +87,9 @@ def substitute(game: HeldGame) -> Response:
             "out", f"{waiting} is taking over from {out} already. Remove that entry first."
         )
     sub = {"out": out, "in": newcomer, "post": post}
+    advice = "" if newcomer in authors else f"{newcomer} has not posted in the thread, so check the spelling."
     with forms.about("in"):
-        return change(in_words("subs", sub), Edit("add", ("subs",), sub))
+        return change(in_words("subs", sub), Edit("add", ("subs",), sub), advice=advice)
 
 
 @screen.post("/players/mark")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from flask import Response, render_template, url_for
 from msgspec.structs import replace
 
 from ...app.editing.dependents import edits_for_new_players, edits_for_new_rule_set
-from ...app.editing.rule_changes import edits_from_day, first_days
+from ...app.editing.rule_changes import edits_from_day, first_days, moved_deadline
 from ...app.loading.rule_books import load_rules, shipped_rule_sets
 from ...data.edits import Edit
 from ...data.game import Game
@@ -111,6 +112,7 @@ _POWERS = {
     "brutal_at_random": "A Brutal with no target strikes at random",
 }
 _WEIGHTS = {"weights": "{}'s vote is worth", "needs": "More votes that it takes to lynch {}"}
+_DEADLINE_SETTINGS = (("house", "deadline"), ("house", "day_length"))
 _SECRET_GROUPS = ("Powers", "Automatic posts")
 _OPEN_AT_FIRST = ("The game", "The day", "The night")
 
@@ -268,7 +270,8 @@ def save(game: HeldGame) -> Response:
         return _save_edits(label, edits, secret=secret, advice=advice)
     more: dict[str, Any] = {"go": url_for("day.show")} if game_worker().notes.read().guesses else {}
     if changes:
-        answer = _save_edits(label, edits, secret=secret, **more)
+        for_today, advice = _todays_deadline(game, day, [edit for _, edit in changes])
+        answer = _save_edits(label, edits + for_today, secret=secret, advice=advice, **more)
     else:
         answer = done("" if more else "Nothing needed changing.", **more)
     game_worker().notes.update(guesses=())
@@ -285,6 +288,24 @@ def _with_what_follows(game: Game, day: int, edit: Edit) -> list[Edit]:
         case ("rules",):
             return [edit, *edits_for_new_rule_set()]
     return [edit]
+
+
+def _todays_deadline(game: HeldGame, first_day: int, edits: list[Edit]) -> tuple[list[Edit], str]:
+    """Return any edit that the open day's deadline needs to follow these edits, and what to tell the GM."""
+    settings = {str(edit.path[1]): edit.value for edit in edits if edit.path in _DEADLINE_SETTINGS}
+    if not settings or game.problem() or game_worker().notes.read().guesses:
+        return [], ""
+    tally = game.days().get(game.today)
+    if not (tally and tally.status == "open" and tally.deadline and first_day <= tally.day):
+        return [], ""
+    day, moment = game.replay().days[tally.day], None
+    with suppress(ValueError):  # a length that can't be read is refused when the edits are saved
+        moment = moved_deadline(day, game.game.rules_on(day.number), settings)
+    if moment and moment != tally.deadline:
+        edit = Edit("set", ("day", day.number, "deadline"), moment)
+        return [edit], f"Day {day.number} now closes on {in_gm_zone(moment)}."
+    stays = f"Day {day.number} still closes on {in_gm_zone(tally.deadline)}."
+    return [], stays if day.has_own_deadline else ""
 
 
 def _chosen_first_day(game: HeldGame) -> int:

@@ -18,6 +18,7 @@ from ...data.rulefiles.layers import Table
 from ...errors import WolftallyError
 
 WHOLE_LISTS = ("lynched",)  # keys whose list is a single decision, even when it is empty
+_WHOLE_TABLES = ("opens", "closes")  # keys whose table names one post, and is no section
 
 
 class ChangedValue(Struct, frozen=True):
@@ -38,7 +39,8 @@ def steps_between(old: Any, new: Any, path: tuple[str, ...] = ()) -> Iterator[Ch
     """Yield each value that differs between two versions of a game file's table."""
     if old == new:
         return
-    if isinstance(old, dict | None) and isinstance(new, dict | None):
+    names_a_post = len(path) == 3 and plain_key(path[-1]) in _WHOLE_TABLES
+    if isinstance(old, dict | None) and isinstance(new, dict | None) and not names_a_post:
         old, new = old or {}, new or {}
         for name in old | new:
             yield from steps_between(old.get(name), new.get(name), (*path, name))
