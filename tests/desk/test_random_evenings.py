@@ -6,12 +6,14 @@ import re
 
 import pytest
 from lxml import html
+from msgspec import to_builtins
 
 from support.desks import Visitor
 from support.live_games import from_bbcode
 from support.plays import GM, PLAYERS
 from wolftally import api
 from wolftally.app.options import Options
+from wolftally.data.game import Game
 from wolftally.desk.server import Server
 from wolftally.desk.session.folders import DeskFolders
 
@@ -82,7 +84,8 @@ class Evening:
 
     def look_at(self, path):
         """Return a screen, after checking that it is the screen itself and speaks the GM's language."""
-        page = self.desk.page(path)
+        has_days = self.desk.game.held_game().days()  # a ruling can take the only day away
+        page = self.desk.page(path if has_days else path.removesuffix("/1"))
         main = page.get_element_by_id("main")
         for part in main.xpath(".//*[@data-later]"):
             part.append(html.fromstring(f"<div>{self.desk.ask('GET', part.get('data-later')).text}</div>"))
@@ -102,17 +105,21 @@ class Evening:
         fields = self.filled_in(form) | (
             {button.get("name"): button.get("value")} if button.get("name") else {}
         )
-        before = self.game.file.read_text("utf-8")
+        before, as_it_was = self.game.file.read_text("utf-8"), self.as_counted()
         answer = self.desk.send(action, fields)
         assert "wolftally failed" not in answer.get("problem", "")
         if "problem" in answer:
             assert self.game.file.read_text("utf-8") == before
         if "consent" in answer:
             action += "&" + self.dice.choice(html.fromstring(answer["consent"]).xpath("//button/@value")[:-1])
-            self.desk.send(action, fields)
+            answer = self.desk.send(action, fields)
         once = self.as_counted()
         self.desk.send(action, fields)
         assert self.as_counted() == once, f"{action} acted twice on {fields}"
+        if "undo" in answer and "/changes/" not in action:
+            self.desk.insist(answer["undo"])
+            assert in_any_order(self.as_counted()) == in_any_order(as_it_was), f"{action} was not undone"
+            self.desk.insist(answer["undo"].replace("/undo", "/redo"))
 
     def filled_in(self, form):
         fields, typed = dict(form.form_values()), [each for each in form.inputs if each.name]
@@ -146,6 +153,17 @@ class Evening:
         shown = self.desk.game.held_game().days(gm=True)
         counted = api.count_days(self.game.file, gm=True, options=Options(delay=0))
         assert [result(each) for each in shown.values()] == [result(each) for each in counted]
+
+
+def in_any_order(value):
+    """Return a game as plain data without its empty sections, which an undo may leave in the file."""
+    if isinstance(value, Game):
+        value = to_builtins(value) | {
+            "later_rules": {day: to_builtins(value.rules_on(day)) for day in range(9)}
+        }
+    if isinstance(value, dict):
+        return {key: kept for key, each in value.items() if (kept := in_any_order(each)) != {}}
+    return sorted(map(in_any_order, value), key=repr) if isinstance(value, list | tuple) else value
 
 
 def result(tally):

@@ -102,7 +102,11 @@ def test_public_notes_have_no_label_and_none_is_on_a_replaced_vote():
 def test_misses_are_listed_only_where_they_are_punished():
     script = "day 1; Ada -> Gus; day 2"
     assert "Missed so far" not in count(script, "")
-    missed = count(script, "house.penalty_at = 2", "text").partition("Missed so far: ")[2].partition("\n")[0]
+    missed = (
+        count(script, "house.penalty_at = 2", "text", "plurality")
+        .partition("Missed so far: ")[2]
+        .partition("\n")[0]
+    )
     assert missed == "Bram (1), Cleo (1), Dov (1), Esme (1), Finn (1)"  # Gus missed too, but is dead
 
 

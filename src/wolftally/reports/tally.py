@@ -168,7 +168,8 @@ def unsettled_lines(tally: Tally) -> Iterator[Line]:
 def news_lines(tally: Tally) -> Iterator[str]:
     """Yield all that the count says of the players, besides their votes and the lynch."""
     yield from tally.events
-    missed = [f"{player} ({misses})" for player, misses in tally.missed.items() if player in tally.living]
+    staying = set(tally.living).difference(tally.lynched if tally.status == "final" else ())
+    missed = [f"{player} ({misses})" for player, misses in tally.missed.items() if player in staying]
     for label, names in (
         ("Also dead", () if tally.events else tally.also_dead),
         ("Autolynched", tally.autolynched),

@@ -113,7 +113,9 @@ def edits_that_keep_history(before: Played, after: Played) -> list[Edit]:
 def for_the_next_night(edits: Sequence[Edit]) -> list[Edit]:
     """Return the edits' new orders under the following night, leaving this night's orders as they are."""
     new = (edit for edit in edits if edit.verb == "add" and edit.path[0] == "night")
-    return [replace(edit, path=("night", int(edit.path[1]) + 1, *edit.path[2:])) for edit in new]
+    moved = (replace(edit, path=("night", int(edit.path[1]) + 1, *edit.path[2:])) for edit in new)
+    # Each order is first removed, so that a repeated request files it once.
+    return [step for edit in moved for step in (replace(edit, verb="remove"), edit)]
 
 
 def _keys(edit: Edit) -> set[str]:
