@@ -2,7 +2,9 @@
 
 from threading import Event
 
-from support.desks import Visitor
+import pytest
+
+from support.desks import Visitor, filed
 from support.mail import NINE, ROLES, by_night
 from wolftally import api
 from wolftally.desk.session.worker import Task
@@ -82,3 +84,32 @@ def test_an_open_page_shows_an_order_while_the_worker_is_still_busy(desk):
     after = desk.ask("GET", "state").json["version"]
     free.set()
     assert after > before
+
+
+def test_the_desk_shows_the_new_day_while_the_results_are_still_going_out(server, mail_game):
+    game = by_night(mail_game, "inbox send")
+    game.board.write("Ada", "Kill Esme"), game.board.write("Cleo", "Check Ada")
+    desk, days, send = Visitor(server, game.file), [], game.board._send
+    game.board._send = lambda *message: (days.append(desk.game.held_game().today), send(*message))[1]
+    (button,) = desk.page("update").xpath("//button[@name='seen']")
+    desk.do(button.get("formaction"), seen=button.get("value")), desk.settle()
+    assert days == [2]
+
+
+def test_the_desk_takes_up_what_cron_has_posted(server, mail_game):
+    game = by_night(mail_game, "inbox send")
+    desk = Visitor(server, game.file)
+    game.announce("Day 2"), game.poll()
+    game.board.requests.clear()
+    desk.settle()
+    assert (desk.game.held_game().today, game.board.requests) == (2, [])
+
+
+@pytest.mark.parametrize("action", ["pass", "choose"])
+def test_a_click_on_an_old_page_removes_no_order_from_the_inbox(server, mail_game, action):
+    game = by_night(mail_game, "inbox")
+    desk = Visitor(server, game.file)
+    fields = dict(desk.line("Cleo").find(".//form").form_values(), choice="investigate Dov")
+    game.board.write("Cleo", "Check Ada"), game.poll()
+    assert "has come in" in desk.send(f"night/1/{action}", fields)["problem"]
+    assert [order["on"] for order in filed(desk)["night"]["1"]["orders"]] == ["Ada"]

@@ -253,3 +253,9 @@ def test_a_misspelt_substitute_is_asked_about_when_the_real_one_votes(game, live
     (ruling,) = form.xpath(".//button[contains(., 'Sorrel replaces')]/@value")
     desk.do(form.action, dict(form.form_values()), ruling=ruling)
     assert game.count()["totals"] == {"Cleo": 3, "Dov": 3, "Finn": 1}
+
+
+def test_a_result_that_is_set_on_an_open_day_stays_in_view(live):
+    desk = live()
+    desk.insist("day/1/result", {"lynched": "Ada"})
+    assert "Ada will be lynched" in desk.text("day", "overruled")

@@ -81,6 +81,8 @@ def show(game: HeldGame, day: int | None = None) -> str:
         ],
         note_field=_note_field(game, day),
         flag_ids=[_flag_id(flag) for flag in tally.flags],
+        has_roles=bool(game.game.roles),
+        overruled=game.game.facts(day).lynched,
         finished=game.game.finished,
         live=game.game.live,
         wanted=wanted_pages(),

@@ -30,6 +30,11 @@ def order_words(order: Order) -> str:
 
 
 @screen.app_template_filter()
+def order_id(order: Order) -> str:
+    return forms.short_id(order.by, order.use, order.on)
+
+
+@screen.app_template_filter()
 def line_id(line: RollLine) -> str:
     """Return a name for the line in requests, which stays the same when other lines come and go."""
     return forms.short_id(line.title, [each.use for each in line.usable if each.team])
@@ -50,6 +55,15 @@ def _line_shown(sheet: Sheet, rules: RuleSet) -> RollLine:
         if line_id(line) == forms.text("line"):
             return line
     raise WolftallyError("That player has no order to give any more. Look again.")
+
+
+def _refuse_to_replace_the_unseen(line: RollLine, new: Order | None = None) -> None:
+    """Raise if the line has an order that the page didn't show, such as one that has come by the inbox."""
+    known = {*forms.text("shown").split(), order_id(new) if new else ""}
+    if any(order_id(given.order) not in known for given in line.given):
+        raise WolftallyError(
+            "An order has come in on that line meanwhile, so nothing was changed. Look again."
+        )
 
 
 @screen.post("/night/<int:night>/choose")
@@ -77,6 +91,7 @@ def choose(game: HeldGame, night: int) -> Response:
         and (why := why_forbidden(game.replay(), order, night))
     ):
         raise FieldError("named", why)
+    _refuse_to_replace_the_unseen(line, order)
     with forms.about("choice"):
         return change(order_words(order), *edits_to_record(order, sheet, rules), secret=True)
 
@@ -104,6 +119,7 @@ def _needed_number(key: str, usable: UsableOrder) -> int | None:
 def record_pass(game: HeldGame, night: int) -> Response:
     sheet = game.status(night)
     line = _line_shown(sheet, game.game.rules_on(night))
+    _refuse_to_replace_the_unseen(line)
     edits = edits_to_pass(sheet, line.senders, line.night_uses)
     return change(f"Night {night}: no order from {line.title}", *edits, secret=True)
 

@@ -17,11 +17,13 @@ from threading import Event, Lock, RLock, Thread
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from ...app.autopilot.account import before_sending
 from ...app.editing.consequences import Consent
 from ...app.jobs.messages import occasion_of, update_occasion
 from ...app.loading.paths import beside
 from ...app.options import Options
 from ...app.polling.poll import poll_games
+from ...app.store.stores import store_path
 from ...data.edits import Edit
 from ...data.game import Game
 from ...errors import ChangesHistory, Notice, WolftallyError
@@ -88,6 +90,7 @@ class GameWorker:
         self._tasks: SimpleQueue[Task | None] = SimpleQueue()  # None only wakes the worker
         self._last_attempt: object = None  # what the latest attempt to read the thread depended on
         self._file_stamps: object = None  # the stamps of the game file and its rule files, as last seen
+        self._store_stamps: object = None  # the store's stamps when it was last read
         self._next_poll = 0.0
         self._quiet_until = 0.0  # the end of a pause that the forum has asked for
         self._failures = 0  # how many attempts in a row to read the thread have failed
@@ -189,6 +192,7 @@ class GameWorker:
             self._tasks.put(task)
 
     def _work(self) -> None:
+        before_sending.set(self._follow_the_store)
         task = None
         while not self._stopped:
             if task:
@@ -235,6 +239,7 @@ class GameWorker:
         source = how_to_read(game), online or stamps(beside(game, game.thread)), bool(file_stamps)
         poll_is_due = self._poll_asked.is_set() or time.time() >= self._next_poll
         if not poll_is_due and self._last_attempt in ((source, None), (source, file_stamps)):
+            self._follow_the_store()
             return
         self._poll_asked.clear()
         self.doing = self.doing or "Reading the thread"
@@ -261,15 +266,26 @@ class GameWorker:
     def _read_from_forum(self, game: Game) -> None:
         if not self._last_read:  # the stored posts can be shown while the forum is asked
             with suppress(WolftallyError):
-                self._hold(read_offline(game, self.options))
+                self._read_the_store(game)
         errors = self._poll()
         try:
-            self._hold(read_offline(game, self.options))
+            self._read_the_store(game)
         except WolftallyError:
             if not errors:
                 raise
         if errors:
             raise WolftallyError(Notice.of_lines(errors))
+
+    def _follow_the_store(self) -> None:
+        """Take up what a poll that is still running, or one from cron, has read, posted or sent."""
+        with suppress(WolftallyError, OSError):  # the next poll reports any such problem
+            game = self.game()
+            if self._last_read and is_url(game.thread) and stamps(store_path(game)) != self._store_stamps:
+                self._read_the_store(game)
+
+    def _read_the_store(self, game: Game) -> None:
+        self._store_stamps = stamps(store_path(game))
+        self._hold(read_offline(game, self.options))
 
     def _poll(self) -> Sequence[str]:
         """Fetch the forum's new posts into the store, and return the errors that kept it from being read."""
