@@ -105,11 +105,12 @@ def test_the_desk_takes_up_what_cron_has_posted(server, mail_game):
     assert (desk.game.held_game().today, game.board.requests) == (2, [])
 
 
-@pytest.mark.parametrize("action", ["pass", "choose"])
+@pytest.mark.parametrize("action", ["@action", ".//@formaction"])
 def test_a_click_on_an_old_page_removes_no_order_from_the_inbox(server, mail_game, action):
     game = by_night(mail_game, "inbox")
     desk = Visitor(server, game.file)
-    fields = dict(desk.line("Cleo").find(".//form").form_values(), choice="investigate Dov")
+    form = desk.line("Cleo").find(".//form")
+    fields = dict(form.form_values(), choice="investigate Dov")
     game.board.write("Cleo", "Check Ada"), game.poll()
-    assert "has come in" in desk.send(f"night/1/{action}", fields)["problem"]
+    assert "has come in" in desk.send(form.xpath(action)[0], fields)["problem"]
     assert [order["on"] for order in filed(desk)["night"]["1"]["orders"]] == ["Ada"]

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from flask import Response, render_template
+from flask import Response, render_template, request
 
 from ...app.editing.orders import edits_to_pass, edits_to_record, why_forbidden
 from ...app.jobs.roll_call import RollLine, roll_call
@@ -59,7 +59,7 @@ def _line_shown(sheet: Sheet, rules: RuleSet) -> RollLine:
 
 def _refuse_to_replace_the_unseen(line: RollLine, new: Order | None = None) -> None:
     """Raise if the line has an order that the page didn't show, such as one that has come by the inbox."""
-    known = {*forms.text("shown").split(), order_id(new) if new else ""}
+    known = {*request.args.get("seen", "").split("-"), order_id(new) if new else ""}
     if any(order_id(given.order) not in known for given in line.given):
         raise WolftallyError(
             "An order has come in on that line meanwhile, so nothing was changed. Look again."
