@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Container, Hashable, Iterator, Mapping
+from contextlib import suppress
 from datetime import datetime
 from functools import cached_property, reduce
 from typing import TYPE_CHECKING, Literal
@@ -16,6 +17,7 @@ from ..data.gamefile.mentions import locate
 from ..data.results.activity import Activity
 from ..data.results.night import Night
 from ..data.results.tally import Flag, Tally
+from ..data.roster import NOT_YET
 from ..data.speech import Names
 from ..errors import Notice, WolftallyError
 from ..parsers.thread import ThreadReading, read_all_posts, with_changed_vote_words
@@ -175,6 +177,16 @@ class Replay:
         deque(run.play(last, secrets=True), maxlen=0)
         return run.resolved | {last: run.nights.resolve(last, report=True)}
 
+    def last_victims(self) -> set[str]:
+        """Return the seats that died in the night which decided a finished game. No later day shows them."""
+        if not (self.game.finished and self.game.roles and self.days) or self.facts.withheld:
+            return set()
+        with suppress(WolftallyError):  # that night may have an order which can't be played
+            night = self.night(max(self.days))[0]
+            seats = (self.roster.seat_named(name, NOT_YET) for name in night.dead if night.winning_side)
+            return set(filter(None, seats))
+        return set()
+
     def state_at(self, day: int) -> tuple[State, Nights]:
         """Return the state as that day stands or closed, and the means to play the night after it."""
         run = _Run(self)
@@ -232,8 +244,8 @@ class _Run:
         self.resolved: dict[int, Night] = {}
         self.state = State(replay.game, replay.roster)
         self.nights, self.record = Nights(self.state), PublicRecord()
-        # A substitute who comes in before the first day is the one who hears from night 0.
-        starts = [day.posts[0].number - 1 for day in self.days.values()]
+        # A substitute who comes in before the first day, or at the thread's start, hears from night 0.
+        starts = [max(day.posts[0].number - 1, 1) for day in self.days.values()]
         self.state.post = min(starts, default=replay.thread.posts[-1].number if replay.thread.posts else -1)
         self.unsettled: tuple[int, ...] = ()  # the days so far that need a ruling
 

@@ -174,6 +174,7 @@ class GmPost(Struct, frozen=True, kw_only=True):
     is_corrected: bool = False  # the GM's next post holds such words
     days_named: frozenset[int] = frozenset()  # each day whose number it mentions, in whatever words
     silenced: tuple[str, ...] | None = None  # who may not take part today; None if the post doesn't say
+    is_our_opening: bool = False  # it opens a day and lists the living in the words of wolftally's update
     day_length: int | None = None  # in calendar days
     commands: tuple[Command, ...] = ()
     # Tallies are slow to read and a count needs few of them, so each is read when it is first asked for.

@@ -1,16 +1,20 @@
+from datetime import timedelta
+
 import pytest
 from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from support.plays import GM, LATER, replay, write_game
+from support.plays import GM, LATER, START, replay, write_game
 from support.whole_games import SETUPS, Table, as_html
 from wolftally import api
 from wolftally.app.checking.compare import check_thread
 from wolftally.app.jobs.updating import write_update
 from wolftally.cli import main
 from wolftally.data.game import Sub
+from wolftally.data.posts import Post
+from wolftally.reports.tally_formats import tally_to_post
 from wolftally.reports.update import render_update
 
 QUESTIONS = {"unsure-statement", "contradiction", "unsure-seat", "bad-command"}
@@ -145,3 +149,44 @@ def test_the_gm_is_told_that_a_brutals_victim_was_drawn(order, warns):
     toml = f'roles = {{ Ada = "werewolf", Dov = "brutal" }}\nseed = "s"\nday.1.orders = [{order}]'
     update = write_update(replay(DAY, "akallabeth", toml), LATER)
     assert any("drawn at random" in warning for warning in update.warnings) == warns
+
+
+def thread_that_starts_with_the_opening(toml):
+    """Return the posts of a game's own thread, whose first post is the update after night 0."""
+    opening = write_update(replay(f"{GM}: Sign up here.", "akallabeth", toml, START), START).post
+    return [Post(1, GM, as_html(render_update(opening, "bbcode"), "bbcode"), "1", START)]
+
+
+def add_post(posts, author, html):
+    number = len(posts) + 1
+    posts.append(Post(number, author, html, str(number), START + timedelta(minutes=number)))
+
+
+NIGHT_0 = 'roles = { Ada = "werewolf", Bram = "doctor", Cleo = "seer" }\nseed = "s"\n[night.0]\norders = '
+HUNT = '{ by = "Ada", use = "hunt", on = "Gus" }'
+
+
+def test_a_victim_of_night_0_stays_dead_when_the_opening_starts_the_thread():
+    posts = thread_that_starts_with_the_opening(toml := f"{NIGHT_0}[{HUNT}]")
+    add_post(posts, "Gus", "<b>Vote Ada</b>")
+    day = replay(posts, "akallabeth", toml, posts[-1].time).tally(gm=True)
+    assert ("Gus" in day.living, day.votes, day.questions) == (False, {}, ())
+
+
+@pytest.mark.parametrize("layout", ["standard", "mafiascum", "paradox"])
+def test_posted_counts_dont_kill_a_player_who_may_not_take_part(layout):
+    heal = '{ by = "Bram", use = "heal", on = "Gus", success = true }'
+    posts = thread_that_starts_with_the_opening(toml := f'layout = "{layout}"\n{NIGHT_0}[{HUNT}, {heal}]')
+    posts[0] = replace(posts[0], edited=True)  # so that the counts are the only lists of the living
+    for voter in ("Ada", "Bram", "Cleo"):
+        add_post(posts, voter, "<b>Vote Dov</b>")
+        count = replay(posts, "akallabeth", toml, posts[-1].time).tally()
+        add_post(posts, GM, as_html(tally_to_post(count, "bbcode"), "bbcode"))
+    day = replay(posts, "akallabeth", toml, posts[-1].time).tally(gm=True)
+    assert ("Gus" in day.living, day.silenced, day.questions) == (True, ("Gus",), ())
+
+
+def test_a_substitute_from_the_first_post_is_the_one_whom_night_0_names():
+    toml = 'subs = [{ out = "Ada", in = "Hal", post = 1 }]\n' + NIGHT_0
+    game = replay("day 1", "akallabeth", toml + '[{ by = "Cleo", use = "seer-scan", on = "Hal" }]')
+    assert [message.text.split()[0] for message in game.night(0)[0].messages] == ["Hal"]

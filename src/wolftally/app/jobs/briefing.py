@@ -65,7 +65,7 @@ def _past_cycles(replay: Replay, seat: str, today: int) -> Iterator[str]:
         by_night = [order for order in replay.game.night_facts(number).orders if order.by == seat]
         answers = options.day_results(replay.state_at(number)[0]) if by_day else []
         told_by_day = [text for order, text in answers if order.by == seat]
-        end_of_day = replay.days[number].posts[-1].number if number in replay.days else 0
+        end_of_day = replay.days[number].posts[-1].number if number in replay.days else 1
         yield from _lines(replay, end_of_day, f"Day {number}", by_day, told_by_day)
         messages = nights[number].messages if number < today else ()
         told = [each.text for each in messages if replay.roster.seat_named(each.to, end_of_day) == seat]

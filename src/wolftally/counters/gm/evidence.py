@@ -33,6 +33,11 @@ class Evidence:
         # GMs keep a thread's first post up to date, so it records no one day. A part of a thread has none.
         self.first_post = next((post for post in posts[:1] if post.number <= 1), None)
 
+    def may_be_kept_up(self, said: GmPost) -> bool:
+        """Whether this is the thread's first post, and not simply the opening that wolftally wrote."""
+        post = said.post
+        return post is self.first_post and bool(not said.is_our_opening or post.edited or post.earlier)
+
     def heeded(self, game: Game) -> "Evidence":
         """Return the evidence without what the game file rules out, and with every GM whom it names."""
         ignored: dict[str, set[str | None]] = {}

@@ -18,7 +18,7 @@ class DayLists:
     def __init__(self, activity: Activity, day: int) -> None:
         evidence, opening = activity.evidence, activity.days[day].posts[0].number
         posts = evidence.gm_posts(*activity.rest_of_day(opening))
-        self._posts = [said for said in posts if said.post is not evidence.first_post and not said.retracted]
+        self._posts = [said for said in posts if not (evidence.may_be_kept_up(said) or said.retracted)]
         self._first_vote, self._roster = activity.first_vote[day], activity.roster
         # A cache for `seats`, keyed by each listing's `id()`. Its post keeps the listing in memory.
         self._seats: dict[int, frozenset[str | None]] = {}

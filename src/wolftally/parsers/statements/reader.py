@@ -33,11 +33,11 @@ from .commands import commanded_phase, read_commands
 from .corrections import CORRECTS, is_framed_by_other_words
 from .deadlines import MAY_TELL_OF_A_DEADLINE, read_day_length, read_deadlines
 from .deaths import MAY_TELL_OF_A_DEATH, read_deaths, read_listed_dead
+from .our_posts import is_our_opening, named_as_silenced, read_silenced
 from .own_words import own_words
 from .phases import MAY_NAME_A_PHASE, read_announcement, with_english_phases
 from .resets import MAY_TELL_OF_A_RESET, read_reset
 from .sentences import ANYONE, LONGEST_SHOWN, is_courtesy, is_on_attendance, marked, sentences_of
-from .silences import read_silenced
 from .substitutes import MAY_TELL_OF_A_SUB, read_subs
 from .topics import NAME, chances_of
 
@@ -104,10 +104,12 @@ class GmReader:
         deadlines: Iterable[DeadlineNotice] = ()
         if posted and MAY_TELL_OF_A_DEADLINE.search(text):
             deadlines = read_deadlines(prose(), posted, self._forum_zone, in_set_up=in_set_up)
-        silenced = read_silenced(lines(), self.directory) if phase and " begins" in text else None
+        may_be_ours = bool(phase) and " begins" in text
+        silenced = read_silenced(lines(), self.directory) if may_be_ours else None
         said = GmPost(
             post=post,
             silenced=None if silenced is None else tuple(map(self._account, silenced)),
+            is_our_opening=may_be_ours and is_our_opening(lines()),
             phase=phase,
             heading_day=heading_day(lines()) if _MAY_NUMBER_A_TALLY.search(text) else None,
             deaths=tuple(map(self._death, deaths)),
@@ -203,6 +205,10 @@ class GmReader:
 
     def _listings(self, post: Post, lines: Sequence[PlainLine]) -> tuple[Listing, ...]:
         found = [self._tally(post, tally) for tally in self.tallies.in_post(post.html, lines)]
+        if len(found) == 1 and found[0].is_ours and not is_our_opening(lines):
+            # A count has its silenced players neither among the voters nor among those yet to vote.
+            silenced = map(self._account, named_as_silenced(lines, self.directory))
+            found = [replace(found[0], names=(*found[0].names, *silenced))]
         if may_list_the_living(post.html) and (living := self.whom(read_living(lines, self.directory))):
             found.append(Listing(post.number, tuple(living.values()), whole=True, tally=False))
         return tuple(found)
