@@ -164,3 +164,15 @@ def test_the_commands_take_a_folder_to_a_site_and_a_spreadsheet(shelf):
     run("stats", "--db", shelf.db, "-o", output := shelf.root / "players.csv")
     assert printed.startswith("player,games,") and output.read_text("utf-8-sig") == printed
     assert run("stats", "--db", shelf.db, "-o", shelf.db).exit_code == 2
+
+
+def test_those_who_die_in_the_deciding_night_are_dead_in_the_report_and_the_archive(shelf):
+    toml = """finished = true
+    roles = { Ada = "werewolf", Bram = "werewolf", Cleo = "werewolf" }
+    night.1.orders = [{ by = "Ada", use = "hunt", on = "Dov" }]"""
+    file = shelf.game("day 1; Ada -> No Lynch; night 1", "werewolf-lite", f"{toml}\nhouse.no_lynch = true")
+    shelf.add(file)
+    assert shelf.rows("SELECT player FROM players WHERE fate != 'alive'") == [("Dov",)]
+    run("report", file, "-o", shelf.root / "game.html")
+    page = (shelf.root / "game.html").read_text("utf-8")
+    assert (page.count("Alive at the last count"), "Died in night 1" in page) == (6, True)

@@ -140,9 +140,8 @@ class _GameWriter:
         stored_html = {post.id: post.html for post in self.stored}
         changed = [post for post in posts if stored_html.get(post.id) != post.html]
         index_posts(self.db, entry.id, {post.id: self._searchable_text(post) for post in changed})
-        rows = GameRowWriter(
-            self.db, entry.id, replay.game if secrets == "stored" else game, replay.roster, tallies
-        )
+        kept = replay.game if secrets == "stored" else game
+        rows = GameRowWriter(self.db, entry.id, kept, replay.roster, tallies, replay.last_victims())
         rows.save(posts, _days_with_outcomes(game, replay, tallies) if secrets == "withheld" else {})
         recounted = rows.record_outcomes(self.now)
         concerns = list(self._concerns(entry, tallies, recounted))

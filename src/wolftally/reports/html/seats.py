@@ -1,7 +1,7 @@
 """Each seat's history in a game, for the HTML report: who held it, how it voted, and how it ended."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from msgspec import Struct, field
 
@@ -64,11 +64,11 @@ class SeatHistory(Struct):
 
 
 def follow_seats(
-    game: Game, roster: Roster, tallies: list[Tally], posts: Sequence[Post]
+    game: Game, roster: Roster, tallies: list[Tally], posts: Sequence[Post], last_victims: Set[str]
 ) -> dict[str, SeatHistory]:
     """Return each seat's history, with the seats that lasted longest first.
 
-    `game` must name players by their seats.
+    `game` must name players by their seats. `last_victims` died in the night after the last tally.
     """
     changes = _possible_handovers(game, posts)
     seats = {
@@ -90,6 +90,8 @@ def follow_seats(
             seats[key].posts[roster.occupant(key, post.number)][day_of(post.number)] += 1
     for seat in seats.values():
         seat.ends = {end.day: end for end in _ends(seat, game, tallies)}
+        if seat.key in last_victims:
+            seat.ends.setdefault(tallies[-1].day, _overnight(tallies[-1], tallies[-1].day + 1))
     return {seat.key: seat for seat in sorted(seats.values(), key=_by_survival)}
 
 

@@ -34,7 +34,7 @@ class Story:
         self.rules_on = game.rules_on
         self.inferred, self.skipped_days = replay.facts.inferred, skipped_days(self.tallies)
         self._announced = {day for day, news in replay.schedule.news.items() if news.result_is_posted}
-        self.seats = follow_seats(game, self.roster, self.tallies, self.posts)
+        self.seats = follow_seats(game, self.roster, self.tallies, self.posts, replay.last_victims())
         # Before the first day there is no tally, but the GM's page already shows the roles.
         holds_secrets = any(tally.gm_view for tally in self.tallies) or (gm and bool(game.roles))
         self.secrets = replay.facts.game if holds_secrets else None

@@ -35,14 +35,23 @@ class GameRowWriter:
     """Writes one game's rows.
 
     `game` must name players by their seats, and hold no secret that the archive may not keep.
+    `last_victims` are the seats that died in the night after the last tally.
     """
 
-    def __init__(self, db: Database, game_id: int, game: Game, roster: Roster, tallies: list[Tally]) -> None:
+    def __init__(
+        self,
+        db: Database,
+        game_id: int,
+        game: Game,
+        roster: Roster,
+        tallies: list[Tally],
+        last_victims: set[str],
+    ) -> None:
         self._db, self._id, self._game, self._roster, self._tallies = db, game_id, game, roster, tallies
         self._turnouts = list(turnout(roster, tallies))
         self._survivors = {
             part.seat for part in self._turnouts if part.day == tallies[-1].day and not part.exit
-        }
+        } - last_victims
         query = "SELECT id, post_id, number, day FROM posts WHERE game_id = ? ORDER BY deleted DESC"
         self._posts = db.execute(query, [game_id]).fetchall()
         self._row_by_id = {post_id: row for row, post_id, _, _ in self._posts}
