@@ -114,3 +114,42 @@ def test_a_click_on_an_old_page_removes_no_order_from_the_inbox(server, mail_gam
     game.board.write("Cleo", "Check Ada"), game.poll()
     assert "has come in" in desk.send(form.xpath(action)[0], fields)["problem"]
     assert [order["on"] for order in filed(desk)["night"]["1"]["orders"]] == ["Ada"]
+
+
+def test_an_answer_that_has_to_wait_overwrites_no_later_order(server, mail_game):
+    game, free = by_night(mail_game, "inbox"), Event()
+    game.board.write("Cleo", "Check Ada, or maybe not")
+    desk = Visitor(server, game.file)
+    (form,) = desk.page("account").xpath("//form[@class='answers']")
+    desk.game.run_in_background(Task("slow", "Sending", lambda: [free.wait()]))
+    desk.do(form.action, dict(form.form_values()), answer="1")
+    is_still_offered = bool(desk.page("account").xpath("//form[@class='answers']"))
+    desk.choose("Cleo", "investigate Dov")
+    free.set(), desk.settle()
+    assert not is_still_offered and "Answer again" in desk.ask("GET", "account").text
+    assert [order["on"] for order in filed(desk)["night"]["1"]["orders"]] == ["Dov"]
+
+
+def test_a_click_goes_before_the_rest_of_a_polls_receipts(server, mail_game):
+    game = by_night(mail_game, "inbox")
+    desk, events, send = Visitor(server, game.file), [], game.board._send
+
+    def sending(to, *more):
+        if not events:
+            desk.game.run_in_background(Task("click", "Working", lambda: [events.append("click")]))
+        events.append(to)
+        return send(to, *more)
+
+    game.board._send = sending
+    game.board.write("Ada", "Kill Esme"), game.board.write("Cleo", "Check Ada")
+    for _ in range(2):
+        desk.do("thread/check"), desk.settle()
+    assert events == ["Ada", "click", "Cleo"]
+
+
+@pytest.mark.parametrize("mail_game", ["discourse"], indirect=True)
+def test_discourses_key_is_typed_under_settings(server, mail_game):
+    mail_game.write(rules="mafia")
+    desk = Visitor(server, mail_game.file)
+    desk.do("settings", desk.form("settings", "settings") | {"live.replies.api_key": "k1"})
+    assert filed(desk)["live"]["replies"] == {"enabled": False, "api_key": "k1"}

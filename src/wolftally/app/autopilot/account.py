@@ -3,7 +3,6 @@
 import re
 import time
 from collections.abc import Callable, Mapping
-from contextvars import ContextVar
 from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
@@ -36,8 +35,6 @@ from ..store.sync import facts_of, under_another_file
 
 _LONGEST_TITLE = 50  # characters of the game's title in a subject
 _USUAL_FLOOD_SECONDS = 15
-# Called before each post or message. Sending takes minutes, and meanwhile the desk shows what is done.
-before_sending: ContextVar[Callable[[], None]] = ContextVar("before_sending", default=lambda: None)
 
 
 def reference_in(subject: str) -> str | None:
@@ -167,7 +164,6 @@ class Account:
 
     def wait_out_the_flood_limit(self) -> None:
         """Pause until the forum will take another post or message from the account."""
-        before_sending.get()()
         last = self.store.recall("state").get("last sent")
         if last and self._waits_for_floods:
             seconds = self.mailbox.flood_seconds if self.has_mailbox else _USUAL_FLOOD_SECONDS

@@ -4,7 +4,8 @@ A letter is marked as "sending" before its request leaves. If the run dies then,
 letter's reference among the account's sent messages, and sends it again only if it isn't there.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from datetime import timedelta
 
 from msgspec.structs import replace
@@ -20,6 +21,10 @@ from ...scraper.replies import ReplyRefused
 from ..jobs.messages import Addressed, occasion_of, results_of, role_messages
 from ..jobs.status import current_cycle
 from .account import Account, reference_in
+
+# Sending takes minutes, so the desk sets this to show what is done meanwhile. If the function returns True, a
+# poll leaves the rest of its letters to the next run.
+before_each_letter: ContextVar[Callable[[], bool]] = ContextVar("before_each_letter", default=lambda: False)
 
 _GRACE = timedelta(minutes=2)  # how long the forum may go on with a request whose answer was lost
 _MOST_REFUSALS = 3
@@ -68,6 +73,10 @@ def deliver(account: Account, longest: timedelta | None = None, *, even_if_pause
         if letter.state == "sending" and letter.at and started < letter.at + _GRACE:
             account.alarms.append(letter.at + _GRACE)
             return  # a later letter could push this one off the forum's list
+        should_give_way = before_each_letter.get()()
+        if should_give_way and longest:
+            account.alarms.append(started)
+            return
         account.wait_out_the_flood_limit()
         if account.take_up_changes():
             current = _current_messages(account, unsent)

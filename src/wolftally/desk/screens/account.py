@@ -9,6 +9,7 @@ from flask import Response, render_template
 from ...app.autopilot import by_hand
 from ...app.autopilot.next_step import next_step, story_path
 from ...data.edits import Edit
+from ...errors import WolftallyError
 from ...reports.wording import counted
 from .. import forms
 from ..current import change, game_screen, game_worker, with_game
@@ -83,12 +84,15 @@ def post() -> Response:
 @screen.post("/account/answer")
 def answer() -> Response:
     worker, key, number = game_worker(), forms.text("question"), forms.number("answer") or 0
+    changes = worker.notes.read().changes
 
     def job() -> list[str]:
+        if worker.notes.read().changes != changes:  # the answer could overwrite a later word of the GM's
+            raise WolftallyError("You changed the game before your answer was recorded. Answer again.")
         by_hand.answer_question(worker.path, worker.options, key, number)
         return ["Your answer is recorded."]
 
-    return _in_the_background("Recording your answer", job, set())
+    return _in_the_background("Recording your answer", job, {key})
 
 
 @screen.post("/account/story")

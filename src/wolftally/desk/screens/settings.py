@@ -206,6 +206,10 @@ def _automatic_posts(held: HeldGame) -> Iterator[Field]:
         replies = "Sign in on the Thread screen first, and ask the forum's staff."
         yield Field(("live", "webhook"), "Discord webhook for the players", "password", live.webhook)
         yield Field(("live", "gm_webhook"), "Discord webhook for you", "password", live.gm_webhook)
+        if held.last_read and held.last_read.facts.thread.engine == "discourse":
+            hint = "Discourse takes posts and messages only with one. The forum's staff can make it."
+            yield Field(("live", "replies", "api_key"), "API key", "password", live.replies.api_key, hint)
+            yield Field(("live", "replies", "api_user"), "The key's account", "text", live.replies.api_user)
         label = "Post the public count in the thread"
         yield Field(("live", "replies", "enabled"), label, "tick", live.replies.enabled, replies)
         for key, (label, hint) in _ACCOUNT_JOBS.items():
@@ -285,6 +289,8 @@ def _with_what_follows(game: Game, day: int, edit: Edit) -> list[Edit]:
             return list(edits_from_day(game, day, edit))
         case ("players",):
             return [edit, *edits_for_new_players(game, edit.value)]
+        case ("live", "replies", "api_key" | "api_user"):  # the section has to have `enabled`
+            return [Edit("set", ("live", "replies", "enabled"), game.live.replies.enabled), edit]
         case ("rules",):
             return [edit, *edits_for_new_rule_set()]
     return [edit]

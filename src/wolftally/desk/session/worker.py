@@ -17,7 +17,7 @@ from threading import Event, Lock, RLock, Thread
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from ...app.autopilot.account import before_sending
+from ...app.autopilot.letters import before_each_letter
 from ...app.editing.consequences import Consent
 from ...app.jobs.messages import occasion_of, update_occasion
 from ...app.loading.paths import beside
@@ -88,6 +88,7 @@ class GameWorker:
         self._held: HeldGame | None = None
         self._last_read: LastRead | None = None
         self._tasks: SimpleQueue[Task | None] = SimpleQueue()  # None only wakes the worker
+        self._tasks_waiting = 0
         self._last_attempt: object = None  # what the latest attempt to read the thread depended on
         self._file_stamps: object = None  # the stamps of the game file and its rule files, as last seen
         self._store_stamps: object = None  # the store's stamps when it was last read
@@ -187,12 +188,13 @@ class GameWorker:
         with self._queue_lock:
             if task:
                 self.doing = task.doing
+                self._tasks_waiting += 1
             self.version += 1
             self._idle.clear()
             self._tasks.put(task)
 
     def _work(self) -> None:
-        before_sending.set(self._follow_the_store)
+        before_each_letter.set(self._between_letters)
         task = None
         while not self._stopped:
             if task:
@@ -221,7 +223,9 @@ class GameWorker:
                 self._idle.set()
 
     def _run(self, task: Task) -> None:
-        self.doing = task.doing
+        with self._queue_lock:
+            self.doing = task.doing
+            self._tasks_waiting -= 1
         try:
             self.outcomes[task.name] = TaskResult(task.job())
         except Exception as error:
@@ -275,6 +279,11 @@ class GameWorker:
                 raise
         if errors:
             raise WolftallyError(Notice.of_lines(errors))
+
+    def _between_letters(self) -> bool:
+        """Show what has been sent so far. Return whether a click of the GM's is waiting for this thread."""
+        self._follow_the_store()
+        return self._tasks_waiting > 0
 
     def _follow_the_store(self) -> None:
         """Take up what a poll that is still running, or one from cron, has read, posted or sent."""
