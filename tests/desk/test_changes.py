@@ -58,7 +58,7 @@ def test_an_undo_keeps_later_changes_and_what_was_typed_by_hand(desk):
     assert filed(desk)["day"]["3"]["absent"] == ["Hollyhock"]
     assert '"By hand"  # mine' in desk.file.read_text("utf-8")
     desk.do(redo)
-    assert filed(desk)["day"]["3"]["absent"] == ["Hollyhock", "Yarrow"]
+    assert filed(desk)["day"]["3"]["absent"] == ["Yarrow", "Hollyhock"]
 
 
 def test_an_undo_never_overwrites_a_later_value(desk):

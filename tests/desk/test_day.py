@@ -250,12 +250,29 @@ def test_a_misspelt_substitute_is_asked_about_when_the_real_one_votes(game, live
     assert game.count()["status"] == "needs-ruling"
     assert "Sorrel has no seat, and the substitute Sorel has never posted." in live().text("day", "questions")
     (form,) = desk.page("day").xpath("//*[@id='questions']//form")
-    (ruling,) = form.xpath(".//button[contains(., 'Sorrel replaces')]/@value")
+    (ruling,) = form.xpath(".//button[contains(., 'Sorrel is the substitute')]/@value")
     desk.do(form.action, dict(form.form_values()), ruling=ruling)
     assert game.count()["totals"] == {"Cleo": 3, "Dov": 3, "Finn": 1}
+    assert "Sorel" not in game.file.read_text("utf-8")
 
 
 def test_a_result_that_is_set_on_an_open_day_stays_in_view(live):
     desk = live()
     desk.insist("day/1/result", {"lynched": "Ada"})
     assert "Ada will be lynched" in desk.text("day", "overruled")
+
+
+def test_a_later_deadline_reopens_a_day_that_was_closed_by_hand(game, live):
+    vote = game.vote("Ada", "Bram")
+    live().insist("day/1/close", {"post_id": vote.id})
+    said = live().insist("day/1/deadline", {"when": "2099-07-01T21:30", "zone": "GMT"})["said"]
+    assert ("no longer closes after post 2" in said, game.count()["status"]) == (True, "open")
+
+
+def test_deleting_an_update_takes_it_back_unless_the_players_vote_on(game, live):
+    game.vote("Ada", "Bram"), game.announce("Night 1")
+    update = game.announce("Day 2")
+    live(), game.board.delete(update)
+    assert live().game.held_game().today == 1
+    game.vote("Ada", "Cleo"), game.vote("Dov", "Cleo")
+    assert live().game.held_game().today == 2

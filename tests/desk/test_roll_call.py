@@ -252,3 +252,11 @@ def test_nobody_waits_for_a_lynched_player_whose_order_is_refused(open_desk):
     orders = 'night.1.orders = [{ by = "Cleo", use = "investigate", on = "Ada" }]'
     desk = open_desk("day 1; Ada Bram Dov Esme -> Cleo", MAFIA + orders)
     assert desk.text("night", "awaited") == "Not heard from yet: the mafia, Ada and Dov."
+
+
+def test_an_order_that_is_redone_keeps_its_place_before_a_rival_packs(open_desk):
+    toml = 'roles = { Ada = "werewolf", Bram = "werewolf" }\npacks = { Hoar = ["Ada"], Rime = ["Bram"] }'
+    desk = open_desk("day 1; Ada -> Gus", f"{toml}\nhouse.deadline = 'none'", "akallabeth")
+    desk.choose("Ada", "hunt Cleo"), desk.choose("Bram", "hunt Dov")
+    desk.do("changes/0/undo"), desk.do("changes/0/redo")
+    assert [order["on"] for order in night_table(desk, 1)["orders"]] == ["Cleo", "Dov"]

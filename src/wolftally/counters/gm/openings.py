@@ -77,7 +77,8 @@ def stated_opening(
         return None
     later, voters = _until_the_next_opening(evidence, said)
     looks_back = game_is_over and len(voters) <= MOST_JOKERS
-    if looks_back or (not phase.sure and later and not voters):
+    is_taken_back = said.retracted and not voters
+    if looks_back or is_taken_back or (not phase.sure and later and not voters):
         return None
     has_closed = has_closed or search.tells_the_lynch(said) or tells_of_night(evidence, said, today)
     shown = list(islice(days_shown(evidence, post.number), 1))

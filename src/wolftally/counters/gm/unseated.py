@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
+import msgspec
+from msgspec.structs import replace
+
 from ...data.edits import Edit
 from ...data.game import Game
 from ...data.names import name_key
+from ...data.posts import Post
 from .activity import Activity
 from .day_news import DayNews
 from .questions import Answer, Question, adding, ignoring, replacing
@@ -49,7 +53,18 @@ def about_misspelt_substitutes(game: Game, activity: Activity) -> Iterator[Quest
                 post = each.post_at(vote.post)
                 answers = (
                     adding(f"{vote.voter} is not playing", day, "rulings", post.ref | {"ignore": True}),
-                    *(replacing(newcomer, vote.voter, post) for newcomer in due),
+                    *(_respelling(game, newcomer, vote.voter, post) for newcomer in due),
                 )
                 reason = f"{vote.voter} has no seat, and the substitute {due[0]} has never posted."
                 yield Question(day, post, "contradiction", reason, answers)
+
+
+def _respelling(game: Game, typed: str, name: str, post: Post) -> Answer:
+    """Return the answer that corrects a substitute's name.
+
+    If other entries use the wrong name, it has to stay in the game file, so the seat is handed on instead.
+    """
+    if msgspec.json.encode(typed) in msgspec.json.encode(replace(game, subs=())):
+        return replacing(typed, name, post)
+    subs = [replace(sub, newcomer=name) if sub.newcomer == typed else sub for sub in game.subs]
+    return Answer(f"{name} is the substitute, not {typed}", Edit("set", ("subs",), msgspec.to_builtins(subs)))

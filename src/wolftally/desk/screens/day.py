@@ -160,9 +160,12 @@ def move_deadline(game: HeldGame, day: int) -> Response:
                 raise WolftallyError("The deadline has been moved meanwhile. Look at it again.")
         else:
             moment = typed_moment("when", "Pick a date and a time.")
-        return change(
-            f"Day {day}'s deadline is {in_gm_zone(moment)}", Edit("set", ("day", day, "deadline"), moment)
-        )
+        label = f"Day {day}'s deadline is {in_gm_zone(moment)}"
+        edits = [Edit("set", ("day", day, "deadline"), moment)]
+        if closes := game.game.facts(day).closes:
+            label += f", and it no longer closes after post {closes.post}"
+            edits.append(Edit("remove", ("day", day, "closes")))
+        return change(label, *edits)
 
 
 @screen.post("/day/<int:day>/note")

@@ -81,9 +81,12 @@ def _edits_between(path: tuple[str, ...], start: Any, end: Any, now: Any) -> lis
         start, end, now = start or [], end or [], now or []
         to_remove, to_restore = _without(start, end), _without(end, start)
         if not _without(to_remove, now):
+            kept, back = _without(now, to_remove), _without(to_restore, now)
+            # Of a team's orders the last counts, so a restored item must not overtake those that came later.
+            later = _without(kept, end[: end.index(back[0])]) if back else []
             return [
-                *(Edit("remove", path, item) for item in to_remove),
-                *(Edit("add", path, item) for item in _without(to_restore, now)),
+                *(Edit("remove", path, item) for item in (*to_remove, *later)),
+                *(Edit("add", path, item) for item in (*back, *later)),
             ]
     raise WolftallyError("The same thing has been changed again since. Undo that later change first.")
 
