@@ -153,3 +153,24 @@ def test_discourses_key_is_typed_under_settings(server, mail_game):
     desk = Visitor(server, mail_game.file)
     desk.do("settings", desk.form("settings", "settings") | {"live.replies.api_key": "k1"})
     assert filed(desk)["live"]["replies"] == {"enabled": False, "api_key": "k1"}
+
+
+def test_an_answer_can_be_undone(server, mail_game):
+    game = by_night(mail_game, "inbox")
+    game.board.write("Cleo", "Check Ada, or maybe not")
+    desk = Visitor(server, game.file)
+    (form,) = desk.page("account").xpath("//form[@class='answers']")
+    desk.do(form.action, dict(form.form_values()), answer="1"), desk.settle()
+    assert desk.line("Cleo").get("class") == "sent"
+    desk.insist("changes/0/undo")
+    assert desk.line("Cleo").get("class") == "waiting"
+
+
+def test_an_unread_message_gives_way_to_an_order_that_the_gm_chose_later(server, mail_game):
+    game = by_night(mail_game, "inbox", ROLES.replace("48h", "none"))
+    desk = Visitor(server, game.file)
+    game.board.write("Cleo", "Check Ada")
+    desk.choose("Cleo", "investigate Dov")
+    desk.do("thread/check"), desk.settle()
+    assert [order["on"] for order in filed(desk)["night"]["1"]["orders"]] == ["Dov"]
+    assert "was sent later" in game.texts_to("Cleo")[-1]

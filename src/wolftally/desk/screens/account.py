@@ -89,7 +89,8 @@ def answer() -> Response:
     def job() -> list[str]:
         if worker.notes.read().changes != changes:  # the answer could overwrite a later word of the GM's
             raise WolftallyError("You changed the game before your answer was recorded. Answer again.")
-        by_hand.answer_question(worker.path, worker.options, key, number)
+        with worker.recording("Your answer to the account's question"):
+            by_hand.answer_question(worker.path, worker.options, key, number)
         return ["Your answer is recorded."]
 
     return _in_the_background("Recording your answer", job, {key})

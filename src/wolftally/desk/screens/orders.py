@@ -1,8 +1,9 @@
 """The night screen's forms: giving an order by hand or from a pasted message, passing, and taking back."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 
 from flask import Response, render_template, request
+from msgspec.structs import replace
 
 from ...app.editing.orders import edits_to_pass, edits_to_record, why_forbidden
 from ...app.jobs.roll_call import RollLine, roll_call
@@ -92,8 +93,21 @@ def choose(game: HeldGame, night: int) -> Response:
     ):
         raise FieldError("named", why)
     _refuse_to_replace_the_unseen(line, order)
+    if game.game.live.inbox:
+        order = _with_its_time(order, line, sheet)
     with forms.about("choice"):
         return change(order_words(order), *edits_to_record(order, sheet, rules), secret=True)
+
+
+def _with_its_time(order: Order, line: RollLine, sheet: Sheet) -> Order:
+    """Date an order that the GM chooses now, so that no older message in the inbox replaces it.
+
+    An order that is on the line already keeps its time. After the deadline, a time would make it late.
+    """
+    now = datetime.now(UTC).replace(microsecond=0)
+    is_in_time = not sheet.night_deadline or now < sheet.night_deadline
+    filed = (given.order for given in line.given if replace(given.order, at=None) == order)
+    return next(filed, replace(order, at=now) if is_in_time else order)
 
 
 def _second_target(usable: UsableOrder, first: str) -> str | None:

@@ -124,12 +124,17 @@ class GameWorker:
 
     @contextmanager
     def changing(self, label: str, *, secret: bool = False) -> Iterator[HeldGame]:
-        """Record all that this block does to the game file as one change, which can be undone."""
+        """Hold the game, and record all that this block does to its file as one change."""
+        with self.lock, self.recording(label, secret=secret):
+            yield self.held_game()
+
+    @contextmanager
+    def recording(self, label: str, *, secret: bool = False) -> Iterator[None]:
+        """Record all that happens to the game file during this block as one change, which can be undone."""
+        before = self.held_game().table_with_ids()  # so that an undo means the same posts after a deletion
+        yield
         with self.lock:
-            game = self.held_game()
-            before = game.table_with_ids()  # so that an undo means the same posts after a deletion
-            yield game
-            if steps := tuple(steps_between(before, game.table_with_ids())):
+            if steps := tuple(steps_between(before, self.held_game().table_with_ids())):
                 change = FileChange(label, datetime.now(UTC), steps, secret)
                 self.notes.update(changes=(*self.notes.read().changes, change))
                 self.wake()
