@@ -51,6 +51,27 @@ def test_a_posted_update_is_followed_and_agrees(book, seed, fmt):
         assert_followed(table, update, fmt)
 
 
+@pytest.mark.parametrize("book", SETUPS)
+@settings(max_examples=2, deadline=None)
+@given(st.integers(1, 10**9), st.sampled_from(["standard", "mafiascum", "paradox"]))
+def test_pasted_counts_change_nothing_in_a_thread_that_starts_with_the_opening(book, seed, layout):
+    table = Table(book, seed)
+    table.game, vote = replace(table.game, layout=layout), table.vote
+
+    def vote_and_paste_counts(morning):
+        if morning.day == 1:
+            table.posts = [replace(table.posts[-1], number=1, id="1")]
+        for voter in morning.living[:3]:
+            table.post(voter, f"<b>Vote {voter}</b>")
+            table.post(GM, as_html(tally_to_post(table.replay().tally(), "bbcode"), "bbcode"))
+            today = table.replay().tally(gm=True)
+            assert (today.living, today.silenced, today.questions) == (morning.living, morning.silenced, ())
+        vote(morning)
+
+    table.vote = vote_and_paste_counts
+    assert list(table.updates("bbcode", days=4))
+
+
 def run(*arguments):
     return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
