@@ -144,3 +144,9 @@ def test_the_signature_is_added_where_a_template_lacks_it():
 def test_a_faulty_template_is_a_plain_error(template, words):
     with pytest.raises(GameFileError, match=words):
         count("day 1", own(template))
+
+
+def test_an_absent_player_is_not_taken_for_one_whose_vote_lapsed():
+    script = "day 1; Ada Bram Cleo Dov -> Esme; Esme -> Ada; Finn: <b>Absent</b>; night 1"
+    text = count(script, 'layout = "paradox"\nhouse.autolynch_at = 1', "text", "plurality")
+    assert "Autolynched: Gus" in text and "lapses" not in text

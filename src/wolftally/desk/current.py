@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from functools import wraps
 from typing import Any, TypeVar, cast
 
@@ -28,6 +28,7 @@ from .session.worker import GameWorker
 
 Result = TypeVar("Result")
 MOMENT_SECONDS = 0.12  # how long a click waits for background work; enough for a short thread
+_FRESH_COPY = timedelta(minutes=5)
 
 
 def game_screen(name: str) -> Blueprint:
@@ -108,6 +109,15 @@ def post_shown(game: HeldGame) -> Post:
     if not post:
         raise WolftallyError("That post is no longer in the thread. Look again.")
     return post
+
+
+def risk_of_an_old_copy(game: HeldGame, harm: str) -> str:
+    """Return a warning for a change that acts at the thread's last post, unless the copy is fresh."""
+    read_at = game.replay().thread.read_at
+    if not read_at or datetime.now(UTC) - read_at <= _FRESH_COPY:
+        return ""
+    advice = "To be sure, first bring the thread up to date under Thread."
+    return f"The desk last saw the thread on {in_gm_zone(read_at)}. {harm} {advice}"
 
 
 def change(

@@ -165,7 +165,7 @@ def unsettled_lines(tally: Tally) -> Iterator[Line]:
         yield [Piece("Unsettled:", "alert"), f" this count rests on day {days}, which still needs a ruling."]
 
 
-def news_lines(tally: Tally) -> Iterator[str]:
+def news_lines(tally: Tally, *, with_absent: bool = True) -> Iterator[str]:
     """Yield all that the count says of the players, besides their votes and the lynch."""
     yield from tally.events
     staying = set(tally.living).difference(tally.lynched if tally.status == "final" else ())
@@ -176,7 +176,7 @@ def news_lines(tally: Tally) -> Iterator[str]:
         (SILENCED_LABEL, tally.silenced),
         ("Missed so far", missed if tally.punishes_misses else ()),
         ("The game is won by", tally.winners),
-        ("Declared absence", tally.absent),
+        ("Declared absence", tally.absent if with_absent else ()),
     ):
         if names:
             yield f"{label}: {', '.join(names)}"

@@ -37,3 +37,9 @@ def test_an_absence_with_no_end_stops_when_the_player_votes():
 def test_an_absence_declared_at_night_is_for_the_next_day():
     tallies = replay("day 1; night 1; Ada: <b>Absent</b>; day 2; night 2").tallies()
     assert [each.absent for each in tallies] == [(), ("Ada",)]
+
+
+@pytest.mark.parametrize("words", ["I will be absent today", "Absent tonight"])
+def test_today_is_one_game_day_though_the_next_opens_before_midnight(words):
+    script = f"day 1; @11:00 Ada: <b>{words}</b>; @20:05 Moth: <b>Day 2</b>"
+    assert [each.absent for each in replay(script, "winter-king").tallies()] == [("Ada",), ()]

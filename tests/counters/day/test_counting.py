@@ -229,3 +229,10 @@ def test_the_first_to_a_tied_total_must_have_kept_it(votes, first):
 def test_a_second_account_votes_and_is_voted_for_as_its_seat():
     result = tally("day 1; Ada -> Bram; Wren -> Cleo; Dov -> Wren", toml='accounts.Ada = ["Wren"]')
     assert result.votes == {"Ada": "Cleo", "Dov": "Ada"}
+
+
+def test_a_vote_lapses_if_its_target_dies_as_of_that_very_post():
+    result = tally(
+        "day 1; Ada -> Bram; Ada -> Gus; night 1", toml='day.1.deaths = [{ player = "Gus", post = 3 }]'
+    )
+    assert (result.votes, result.lynched, "Ada" in result.missed) == ({}, (), False)

@@ -1,7 +1,7 @@
 """The days that a declared absence excuses."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import islice
 
 from ...data.game import Game
@@ -49,6 +49,8 @@ def _excused_days(
     daily = rules.daily_deadline and rules.calendar_days == 1 and not rules.day_span
     if absence.days > 1 and not daily and said.post.time:  # a game day is not a calendar day here
         until = said.post.time + timedelta(days=absence.starts_in + absence.days)
+    if until and said.post.time and until == _midnight_after(said.post.time):
+        until = None  # "today" means one game day, though the next may open before midnight
     for place, day in enumerate(coming):
         opened = day.posts[0]
         if absence.since and (ends := day.closed_at or day.deadline) and ends <= absence.since:
@@ -62,3 +64,7 @@ def _excused_days(
             away = counted or bool(until and opened.time and opened.time < until)
         if away:
             yield day
+
+
+def _midnight_after(moment: datetime) -> datetime:
+    return moment.replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days=1)

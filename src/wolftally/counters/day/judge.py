@@ -7,7 +7,7 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ...data.game import Ruling
+from ...data.game import Death, Ruling
 from ...data.posts import Post
 from ...data.speech import NO_LYNCH, NORMAL_SIZE, Call, PlayersPost
 from ...data.statements import GmPost
@@ -62,18 +62,25 @@ def _judge_posts(
     day, facts = public.day, public.facts
     notices: list[Event] = [*facts.deaths, *(Reset(ref.post) for ref in facts.resets)]
     waiting = sorted(
-        (notice for notice in notices if post_of(notice) <= public.post), key=post_of, reverse=True
+        (notice for notice in notices if post_of(notice) <= public.post), key=_first_post_after, reverse=True
     )
     judge = _Judge(public, closed_at)
     for posts, late in ((day.posts, False), (day.dead_time, True)):
         for post in posts:
-            while waiting and post_of(waiting[-1]) <= post.number:
+            while waiting and _first_post_after(waiting[-1]) <= post.number:
                 judge.add_death_or_reset(waiting.pop())
             if post.id in said or post.id in rulings:
                 judge.add_post(said.get(post.id) or PlayersPost(post, ((),)), rulings.get(post.id), late)
             elif judge.unsure and post.id in public.gm:
                 judge.settle_by_tally(public.gm[post.id])
+            while waiting and post_of(waiting[-1]) <= post.number:
+                judge.add_death_or_reset(waiting.pop())
     return judge
+
+
+def _first_post_after(notice: Event) -> int:
+    """A death comes after any vote in its own post, which is the last that the GM had seen."""
+    return post_of(notice) + isinstance(notice, Death)
 
 
 class _Judge:

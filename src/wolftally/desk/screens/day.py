@@ -25,6 +25,7 @@ from ..current import (
     game_worker,
     in_gm_zone,
     post_shown,
+    risk_of_an_old_copy,
     tally_of,
     typed_moment,
     with_game,
@@ -39,7 +40,6 @@ from .thread import wanted_pages
 
 screen = game_screen("day")
 _MOST_NEWS = 8
-_FRESH_COPY = timedelta(minutes=5)  # a day is closed on an older copy of the thread only after a warning
 
 
 @screen.get("/day")
@@ -195,12 +195,7 @@ def last_word(game: HeldGame, day: int) -> Response:
 @with_game
 def close(game: HeldGame, day: int) -> Response:
     """Close the day at the last post that the page showed."""
-    post, read_at, risk = post_shown(game), game.replay().thread.read_at, ""
-    if read_at and datetime.now(UTC) - read_at > _FRESH_COPY:
-        risk = (
-            f"The desk last saw the thread on {in_gm_zone(read_at)}. Any vote since then would not count. "
-            "To be sure, first bring the thread up to date under Thread."
-        )
+    post, risk = post_shown(game), risk_of_an_old_copy(game, "Any vote since then would not count.")
     edit = Edit("set", ("day", day, "closes"), post.ref)
     return change(f"Day {day} closes after post {post.number}", edit, risk=risk)
 

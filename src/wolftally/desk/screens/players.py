@@ -8,7 +8,7 @@ from ...data.names import name_key
 from ...data.roster import NOT_YET
 from ...errors import WolftallyError
 from .. import forms
-from ..current import change, game_screen, with_game
+from ..current import change, game_screen, risk_of_an_old_copy, with_game
 from ..private_messages import briefings
 from ..records import SECRET_KINDS, in_words, records
 from ..session.held_game import HeldGame
@@ -104,7 +104,9 @@ def mark(game: HeldGame) -> Response:
     if any((record.kind, record.day, record.value) == (key, day, value) for record in records(game)):
         raise WolftallyError("You have recorded that already.")
     label, edit = f"Day {day}: {in_words(key, value)}", Edit("add", ("day", day, key), value)
-    return change(label, edit, secret=key in SECRET_KINDS)
+    harm = f"{player} would be out of the game from then on, for any vote that has come since."
+    risk = risk_of_an_old_copy(game, harm) if key == "deaths" else ""
+    return change(label, edit, secret=key in SECRET_KINDS, risk=risk)
 
 
 @screen.post("/players/name")

@@ -45,7 +45,7 @@ def _values(tally: Tally, verdict: Line) -> dict[str, Any]:
         "lynch": tally.words.lynch,
         "gm": tally.words.gm,
         "result": ready_made([verdict] if is_closed else []),
-        "news": ready_made([line] for line in standard.news_lines(replace(tally, absent=()))),
+        "news": ready_made([line] for line in standard.news_lines(tally, with_absent=False)),
         "absent": list(tally.absent),
         "away": [
             {"name": name, "until": last_day_away(until) if until else ""} for name, until in away.items()
