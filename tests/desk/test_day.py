@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from support.desks import Visitor
-from support.plays import write_game
+from support.plays import GM, write_game
 from wolftally import api
 
 RULING = 'rulings = [{ post = 28, vote = "Pike" }]'
@@ -276,3 +276,12 @@ def test_deleting_an_update_takes_it_back_unless_the_players_vote_on(game, live)
     assert live().game.held_game().today == 1
     game.vote("Ada", "Cleo"), game.vote("Dov", "Cleo")
     assert live().game.held_game().today == 2
+
+
+def test_a_deleted_update_gives_way_to_the_one_posted_in_its_place(game, live):
+    game.vote("Ada", "Bram"), game.announce("Night 1")
+    wrong = game.board.add(GM, "Cleo died in the night.<br><b>Day 2</b>")
+    live(), game.wait(minutes=5), game.board.delete(wrong)
+    game.board.add(GM, "Dov died in the night.<br><b>Day 2</b>")
+    live()
+    assert {"Cleo", "Dov"} & set(game.count()["living"]) == {"Cleo"}

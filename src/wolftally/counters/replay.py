@@ -300,7 +300,7 @@ class _Run:
             differences += (question for question in asked if question.is_difference)
             # A question about where the next day opens bears on this day too.
             tomorrows = (q for q in self.replay.schedule.questions if q.day == number + 1 and not q.decisive)
-            pending = list(dict.fromkeys((*pending, *(q for q in asked if not q.is_difference), *tomorrows)))
+            pending = [q for q in dict.fromkeys((*pending, *asked, *tomorrows)) if not q.is_difference]
             if counted and counted.outcome.closed and not played.public.day.is_lynchless:
                 matter = self.replay.trials.that_matter(pending, counted)
                 counted = replace(counted, questions=(*counted.questions, *matter))

@@ -59,6 +59,13 @@ class Schedule:
         self.questions += about_misspelt_substitutes(facts.game, self.activity)
         self.questions += about_unsure_numbers(facts, self.day_of)
 
+    @property
+    def overruled_deadline(self) -> Question | None:
+        """The question about a deadline that the GM has posted today, where the game file has another."""
+        return next(
+            (each for each in self.questions if each.topic == "deadline" and each.is_difference), None
+        )
+
     def _about_gaps(self, gaps: Sequence[Gap], evidence: Evidence) -> Iterator[Question]:
         """Ask about each gap in the thread, as a missing post could be anybody's vote."""
         rulings = (ruling for facts in self.game.day.values() for ruling in facts.rulings)

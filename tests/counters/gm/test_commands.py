@@ -156,3 +156,22 @@ def test_the_game_file_beats_lynch_and_rule():
 )
 def test_a_command_that_cannot_be_followed_is_flagged(command):
     assert ("bad-command", 4) in flagged(tally(f"day 1; day 2; Ada -> Gus; Moth: <b>##{command}</b>"))
+
+
+@pytest.mark.parametrize(
+    ("words", "is_asked"),
+    [
+        ("<b>##deadline 2025-05-03 20:00 GMT</b>", True),
+        ("The deadline is extended by 24 hours.", True),
+        ("The deadline is extended by 1 hour.", False),
+        ("<b>##deadline 21:00 GMT</b>", False),
+    ],
+)
+def test_the_gm_is_asked_about_a_posted_deadline_that_the_game_file_overrules(words, is_asked):
+    script = f"day 1; Ada -> Gus; Moth: {words}; @22:00 Bram Cleo -> Dov"
+    toml = 'house.deadline = "20:00 GMT"\n[day.1]\ndeadline = 2025-05-02T21:00:00Z\n'
+    result = tally(script, toml=toml)
+    assert (result.status, result.lynched, len(result.questions)) == ("final", ("Gus",), is_asked)
+    assert [flag.kind for flag in tally(script, toml=toml, gm=False).flags] == ["late", "late"]
+    ruled = f'{toml}rulings = [{{ post = 3, ignore = true, about = "deadline" }}]'
+    assert not tally(script, toml=ruled).questions

@@ -73,6 +73,9 @@ def next_step(replay: Replay, live: Live, records: Records, now: datetime) -> St
     cycle = current_cycle(replay)
     if live.autopilot and cycle and (question := _about_the_deadline(replay.days[cycle])):
         return Step(question)
+    if live.autopilot and (asked := replay.schedule.overruled_deadline):
+        answers = (Answer(each.label, (each.edit,)) for each in asked.answers)
+        return Step(_question(cycle, asked.reason, *answers, url=asked.post.url))
     if message := next((each for each in records.waiting if each.cycle == cycle), None):
         return Step(_about_a_message(replay, message))
     if not live.autopilot or live.paused or not _night_has_begun(replay, records, cycle):

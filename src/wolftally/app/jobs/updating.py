@@ -37,6 +37,8 @@ def write_update(replay: Replay, now: datetime) -> Update:
     after = _with_next_day(replay, day + 1, subs, now)
     count = after.tally(day) if day in replay.days else None
     warnings = [*replay.facts.notes]
+    if asked := replay.schedule.overruled_deadline:
+        warnings.append(asked.flag.message)
     if holdups := tuple(_holdups(replay, after, count, now)):
         return Update(day=day, holdups=holdups, warnings=tuple(warnings))
 

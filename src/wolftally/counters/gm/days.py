@@ -16,6 +16,7 @@ from .dusk import with_its_night
 from .evidence import END, Evidence
 from .filed_days import check_order, fits_game_file
 from .openings import first_opening, opening_by_heading, stated_opening
+from .overruled_deadline import about_an_overruled_deadline
 from .questions import Question
 from .signs import ends_the_game
 from .unannounced import unannounced_opening
@@ -77,7 +78,9 @@ class _DayFinder:
         day = replace(day, closed_at=closed_at if closed else None, posted_daily=posted_daily)
         day = replace(day, has_own_deadline=search.deadline.is_own)
         at_night = self._evidence.gm_posts(dead_time[0].number, dead_time[-1].number + 1) if dead_time else []
-        return with_its_night(day, self._game, at_night), following
+        day = with_its_night(day, self._game, at_night)
+        self.questions += about_an_overruled_deadline(self._game, day, self._daily, self._evidence)
+        return day, following
 
     def _start_search(self, opening: Opening) -> DaySearch:
         """Take in the GM's posts from the last day's close to this day's opening."""

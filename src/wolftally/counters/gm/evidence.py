@@ -63,11 +63,13 @@ class Evidence:
         if not (post.deleted and seen):
             return False
         beside_it = takewhile(lambda later: later.time and later.time <= seen, self.posts_in(post.number))
-        stop = max((later.number for later in beside_it), default=post.number) + 1
+        # A post that came after the deletion has taken over the deleted post's number, so only ids will do.
+        numbers = {later.id: later.number for later in beside_it}
+        stop = max(numbers.values(), default=post.number) + 1
         if said.opens_day and len(self.voters(post.number, stop)) >= FEWEST_VOTERS:
             return True
         from_it = list(dropwhile(lambda other: other is not said, self.gm_posts(post.number, stop)))
-        return any(later.opens_day for later in from_it[1:])
+        return any(later.opens_day and later.post.id in numbers for later in from_it[1:])
 
     # Each of these takes the posts from `first` up to, but not including, `stop`.
     def gm_posts(self, first: int, stop: int = END) -> Sequence[GmPost]:

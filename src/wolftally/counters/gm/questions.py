@@ -31,7 +31,7 @@ class Question(Struct, frozen=True, eq=False):
     for_gm: bool = False  # it follows from secrets, so no public view shows it or waits for its answer
     # It rests on a mere hint. The GM sees it on an open day, and anyone does if it could change the lynch.
     is_faint: bool = False
-    is_difference: bool = False  # the orders differ from an announcement, which stands and needs no ruling
+    is_difference: bool = False  # the game file and a post differ, and the rules say which of them stands
 
     @property
     def flag(self) -> Flag:
