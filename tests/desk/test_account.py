@@ -4,8 +4,10 @@ from threading import Event
 
 import pytest
 
+from support.board import Board
 from support.desks import Visitor, filed
 from support.mail import NINE, ROLES, by_night
+from support.plays import GM
 from wolftally import api
 from wolftally.desk.session.worker import Task
 
@@ -125,7 +127,9 @@ def test_an_answer_that_has_to_wait_overwrites_no_later_order(server, mail_game)
     desk.do(form.action, dict(form.form_values()), answer="1")
     is_still_offered = bool(desk.page("account").xpath("//form[@class='answers']"))
     desk.choose("Cleo", "investigate Dov")
+    undone = desk.send("changes/0/undo")
     free.set(), desk.settle()
+    assert "still being recorded" in undone["problem"]
     assert not is_still_offered and "Answer again" in desk.ask("GET", "account").text
     assert [order["on"] for order in filed(desk)["night"]["1"]["orders"]] == ["Dov"]
 
@@ -174,3 +178,26 @@ def test_an_unread_message_gives_way_to_an_order_that_the_gm_chose_later(server,
     desk.do("thread/check"), desk.settle()
     assert [order["on"] for order in filed(desk)["night"]["1"]["orders"]] == ["Dov"]
     assert "was sent later" in game.texts_to("Cleo")[-1]
+
+
+def test_the_roles_stay_sent_when_the_game_moves_to_its_own_thread(server, mail_game):
+    mail_game.set_up(ROLES, "send")
+    mail_game.run("send", "--yes")
+    desk = Visitor(server, mail_game.file)
+    with Board("phpbb3") as board:
+        board.add(GM, "The game is here.")
+        desk.do("thread/move", address=board.url), desk.settle()
+        assert [letter.state for letter in desk.game.held_game().records.letters.values()] == ["sent"] * 9
+
+
+def test_a_story_is_posted_even_if_the_autopilot_is_quicker_than_the_click(server, mail_game):
+    game, free = by_night(mail_game), Event()
+    game.board.write("Ada", "Kill Esme"), game.board.write("Cleo", "Check Ada")
+    desk = Visitor(server, game.file)
+    (button,) = desk.page("update").xpath("//button[@name='seen']")
+    desk.game.run_in_background(Task("slow", "Sending", lambda: [free.wait()]))
+    desk.do(button.get("formaction"), seen=button.get("value"), story="Fog.")
+    game.wait(hours=49), game.poll()
+    free.set(), desk.settle()
+    assert ["Fog." in reply for reply in game.board.replies] == [False, True]
+    assert "Day 2 has been opened meanwhile" in desk.ask("GET", "account").text

@@ -145,3 +145,10 @@ def test_a_teammate_hears_of_each_way_of_being_overruled(mail_game, first, secon
     game.board.write(GM, "1"), game.poll()
     told = [f"A teammate's later order has replaced yours, which was {replaced}."] if replaced else []
     assert game.texts_to("Ada")[1:] == told
+
+
+def test_confirming_a_role_by_its_name_is_no_order(mail_game):
+    mail_game.set_up('roles = { Ada = "mafia", Cleo = "doctor" }', "inbox")
+    mail_game.poll()
+    mail_game.board.write("Cleo", "Doctor. Confirming!")
+    assert "Cleo writes" in mail_game.poll("--gm") and not mail_game.texts_to("Cleo")

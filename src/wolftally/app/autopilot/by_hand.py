@@ -97,6 +97,8 @@ def post_the_update(
         if any(each.cycle == day for each in records_in(account.store).waiting):
             raise WolftallyError("A player's message waits for your answer, so nothing was posted.")
         if day and replay.tally(day).status == "open" and not replay.game.finished:
+            if seen is not None:  # the GM was shown an update, so the autopilot or a co-GM was quicker
+                raise WolftallyError(f"Day {day} has been opened meanwhile, so nothing more was posted.")
             raise WolftallyError(f"Day {day} is still open, so nothing was posted. Close it first.")
         update = (write_closing_post if replay.game.finished else write_update)(replay, now_of(account))
         if not update.post:

@@ -25,6 +25,8 @@ def take_orders(account: Account, message: Received) -> None:
     opened = replay.days[message.cycle].posts[0].time if message.cycle else None
     if read.orders and was_sent_before(message, opened):
         _give_up(account, message, message.cycle - 1)
+    elif not (message.cycle or replay.rules.opening_night or read.edits):
+        _pass_on(account, message)  # a player who confirms as "Doctor" gives no order
     elif any(doubts_about(replay, message, read)):
         _finish(account, replace(message, is_waiting=True), [[receipts.UNSURE]])
     elif not read.orders:

@@ -1,11 +1,15 @@
-"""A read-only copy of what the store has on a game's private messages and updates."""
+"""What the store has on a game's private messages and updates."""
 
 from collections.abc import Mapping
 
 from msgspec import Struct
 
+from ...data.game import Game
 from ...data.storage.mail import Letter, PostedUpdate, Received
 from ...data.storage.store import Store
+from ..store.stores import locked_store, store_in_memory
+
+_LOCK_SECONDS = 30
 
 
 class Records(Struct, frozen=True):
@@ -25,3 +29,13 @@ def records_in(store: Store) -> Records:
         {update.id: update for update in store.rows(PostedUpdate)},
         store.recall("state"),
     )
+
+
+def carry_messages_over(old: Game, new: Game) -> None:
+    """Copy the record of private messages to the store of a game's new thread, so that none goes twice."""
+    with store_in_memory(old) as earlier:
+        rows = [*earlier.rows(Letter), *earlier.rows(Received)]
+    if rows:
+        with locked_store(new, _LOCK_SECONDS) as store, store.db.atomic():
+            for row in rows:
+                store.save(row)

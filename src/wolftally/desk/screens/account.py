@@ -19,7 +19,9 @@ from ..session.held_game import HeldGame
 from ..session.worker import ACCOUNT_TASK, Task, TaskResult
 
 screen = game_screen("account")
+ANSWER = "answer"  # stands for the GM's answer among what is on its way
 _NEWS_SECONDS = 120
+_STORY_IS_KEPT = "Your story waits for the next update"
 
 
 @screen.get("/account")
@@ -48,8 +50,9 @@ def _in_the_background(doing: str, job: Callable[[], list[str]], ids: set[str]) 
         try:
             return job()
         finally:
-            worker.read_again()
+            worker.follow_the_store()
             worker.on_their_way -= ids
+            worker.read_again()  # this poll may go on to send receipts for minutes
 
     worker.run_in_background(Task(ACCOUNT_TASK, doing, then_read_again))
     return done(f"{doing}. The page will say how it went.")
@@ -71,8 +74,11 @@ def send() -> Response:
 
 
 @screen.post("/account/post")
-def post() -> Response:
+@with_game
+def post(game: HeldGame) -> Response:
     worker, story, seen, copied = game_worker(), forms.text("story"), forms.text("seen"), copied_ids()
+    if story and game.game.live.autopilot:  # the autopilot may post first
+        worker.edit(_STORY_IS_KEPT, Edit("set", story_path(game.replay()), story))
 
     def job() -> list[str]:
         delivery = by_hand.post_the_update(worker.path, worker.options, story, seen, copied)
@@ -93,15 +99,13 @@ def answer() -> Response:
             by_hand.answer_question(worker.path, worker.options, key, number)
         return ["Your answer is recorded."]
 
-    return _in_the_background("Recording your answer", job, {key})
+    return _in_the_background("Recording your answer", job, {ANSWER})
 
 
 @screen.post("/account/story")
 @with_game
 def keep_story(game: HeldGame) -> Response:
-    return change(
-        "Your story waits for the next update", Edit("set", story_path(game.replay()), forms.text("story"))
-    )
+    return change(_STORY_IS_KEPT, Edit("set", story_path(game.replay()), forms.text("story")))
 
 
 @screen.post("/account/pause")

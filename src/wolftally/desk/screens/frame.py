@@ -15,6 +15,7 @@ from ..records import Record, records
 from ..session.held_game import NotRead
 from ..showing import is_about_the_zone
 from . import thread
+from .account import ANSWER
 
 screen = game_screen("frame")
 
@@ -71,6 +72,8 @@ def history() -> str:
 
 @screen.post("/changes/<int:index>/undo")
 def undo(index: int) -> Response:
+    if ANSWER in game_worker().on_their_way:
+        raise WolftallyError("Your answer is still being recorded. You can undo it in a moment.")
     change = with_consent(lambda consent: game_worker().reverse(index, undo=True, consent=consent))
     return done(f"Undone: {change.label}.", secret=change.secret, redo=url_for(".redo", index=index))
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from flask import Response, render_template, url_for
 from msgspec.structs import replace
 
+from ...app.autopilot.records import carry_messages_over
 from ...app.editing.dependents import edits_for_new_thread
 from ...app.jobs.logging_in import log_in
 from ...app.loading.saved_pages import PageToSave, pages_to_save
@@ -165,7 +166,7 @@ def move(game: HeldGame) -> Response:
 
     A store holds one thread, so the new thread gets a store of its own.
     """
-    url = _address_of_no_other_game()
+    url, old = _address_of_no_other_game(), game.game
     stores = (f"{game.path.stem}-{number}.store.db" for number in count(2))
     store = next(name for name in stores if not game.path.with_name(name).exists())
     thread = url if is_url(game.game.thread) else _folder_for(game_worker(), url)
@@ -178,7 +179,9 @@ def move(game: HeldGame) -> Response:
         "The votes in this thread, and your rulings on its posts, would be left behind." if has_votes else ""
     )
     with forms.about("address"):
-        return change("The game moves to another thread", *edits, risk=risk)
+        answer = change("The game moves to another thread", *edits, risk=risk)
+    carry_messages_over(old, game_worker().game())
+    return answer
 
 
 def _folder_for(worker: GameWorker, url: str) -> str:

@@ -176,6 +176,13 @@ class GameWorker:
         self._poll_asked.set()
         self._look_for_news()
 
+    def follow_the_store(self) -> None:
+        """Take up what a running poll, or cron's, has read or sent. Only the worker's thread may call this."""
+        with suppress(WolftallyError, OSError):  # the next poll reports any such problem
+            game = self.game()
+            if self._last_read and is_url(game.thread) and stamps(store_path(game)) != self._store_stamps:
+                self._read_the_store(game)
+
     def run_in_background(self, task: Task) -> None:
         self.outcomes.pop(task.name, None)
         self._queue(task)
@@ -248,7 +255,7 @@ class GameWorker:
         source = how_to_read(game), online or stamps(beside(game, game.thread)), bool(file_stamps)
         poll_is_due = self._poll_asked.is_set() or time.time() >= self._next_poll
         if not poll_is_due and self._last_attempt in ((source, None), (source, file_stamps)):
-            self._follow_the_store()
+            self.follow_the_store()
             return
         self._poll_asked.clear()
         self.doing = self.doing or "Reading the thread"
@@ -287,15 +294,8 @@ class GameWorker:
 
     def _between_letters(self) -> bool:
         """Show what has been sent so far. Return whether a click of the GM's is waiting for this thread."""
-        self._follow_the_store()
+        self.follow_the_store()
         return self._tasks_waiting > 0
-
-    def _follow_the_store(self) -> None:
-        """Take up what a poll that is still running, or one from cron, has read, posted or sent."""
-        with suppress(WolftallyError, OSError):  # the next poll reports any such problem
-            game = self.game()
-            if self._last_read and is_url(game.thread) and stamps(store_path(game)) != self._store_stamps:
-                self._read_the_store(game)
 
     def _read_the_store(self, game: Game) -> None:
         self._store_stamps = stamps(store_path(game))
