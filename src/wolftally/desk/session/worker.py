@@ -177,7 +177,7 @@ class GameWorker:
         self._look_for_news()
 
     def follow_the_store(self) -> None:
-        """Take up what a running poll, or cron's, has read or sent. Only the worker's thread may call this."""
+        """Take up what any poll has read or sent so far. Only the worker's thread may call this."""
         with suppress(WolftallyError, OSError):  # the next poll reports any such problem
             game = self.game()
             if self._last_read and is_url(game.thread) and stamps(store_path(game)) != self._store_stamps:
