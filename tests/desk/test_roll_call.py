@@ -260,3 +260,18 @@ def test_an_order_that_is_redone_keeps_its_place_before_a_rival_packs(open_desk)
     desk.choose("Ada", "hunt Cleo"), desk.choose("Bram", "hunt Dov")
     desk.do("changes/0/undo"), desk.do("changes/0/redo")
     assert [order["on"] for order in night_table(desk, 1)["orders"]] == ["Cleo", "Dov"]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "I use my leader power: lynch Gus instead of Finn",
+        "Instead of Finn, lynch Gus",
+        "Leader Gus, rather than Finn",
+    ],
+)
+def test_a_leaders_message_says_whom_it_spares(open_desk, message):
+    toml = 'roles = { Ada = "werewolf", Cleo = "leader" }\nhouse.deadline = "none"'
+    desk = open_desk("day 1; Ada Bram -> Finn; Dov Cleo -> Esme; Finn -> Gus; night 1", toml, "winter-king")
+    desk.insist("night/1/confirm", {"sender": "Cleo", "message": message, "all": "yes"})
+    assert api.count(desk.file, gm=True).lynched == ("Esme", "Gus")

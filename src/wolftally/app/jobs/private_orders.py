@@ -250,6 +250,12 @@ class _OrderReader:
         bare = replace(bare, at=self.sent)
         if ability.takes_two and (second := self._match_target(request.second_target)).sure:
             bare = replace(bare, other=second.seats[0])
+        if "swap-lynch" in ability.effect and (spared := self._match_target(request.instead_of)).sure:
+            # "Instead of" may also take back the sender's earlier target.
+            earlier = {
+                order.on for order, _ in self.replacements.filed("day", self.cycle) if order.use == use
+            }
+            bare = bare if spared.seats[0] in earlier else replace(bare, instead_of=spared.seats[0])
         if "douse" in ability.effect:
             bare = replace(bare, post=self.day.post if request.post is None else request.post)
         if ability.target == "text":

@@ -105,6 +105,7 @@ PASS = re.compile(
 
 # Clauses that add to an order beside them.
 SECOND_TARGET = re.compile(rf"(?:and )?NAME {_END}*")
+INSTEAD_OF = re.compile("(?:instead of|rather than) NAME ")
 OLD_TARGET = re.compile("(?:and )?(?:instead of|rather than|not) NAME ")
 CARRIERS = _compiled(
     rf"{_LEAD}(?:{_SENDS}|with )?(?P<carrier>NAME|i|i'll|i'm) {_WILL}*{_CARRIES}(?:{_IT})?{_END}*",

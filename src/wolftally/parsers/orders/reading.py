@@ -17,6 +17,7 @@ class OrderRequest(Struct, frozen=True, kw_only=True):
     uses: tuple[str, ...]  # the abilities that the words may mean; none if the words name no ability
     target: str = ""
     second_target: str = ""  # for an order that names two players
+    instead_of: str = ""  # the player whom the order's sentence names after "instead of", as typed
     verb: str = ""  # the word for the ability, as typed
     carrier: str = ""  # the teammate who is to carry the order out, as typed
     keeps_target: bool = False  # the words only say who carries out an order that was sent before

@@ -16,7 +16,7 @@ from ...data.names import normalized
 from ...data.speech import Match
 from ...errors import WolftallyError
 from . import cues, forms
-from .clauses import Clause, ClauseReader, Token
+from .clauses import Clause, ClauseReader, Token, in_sentence
 from .doubts import cues_in, doubts
 from .quotes import split_quotes
 from .reading import LONGEST_SHOWN, Found, OrderRequest, Reading, seats_of
@@ -84,10 +84,18 @@ class _RequestFinder:
                 self._reading.unread.append(place)
         if not self._found:
             self._find_a_new_carrier()
+        for found in self._found:
+            found.request = replace(found.request, instead_of=self._named_after_instead(found))
         in_order = sorted([*self._found, *self._guesses()], key=lambda each: each.place)
         doubt = next(doubts(self._reading), "") if self._found else ""
         timed = (with_its_time(self._reading, each, night) for each in in_order)
         return [replace(request, doubt=request.doubt or doubt) for request in timed]
+
+    def _named_after_instead(self, found: Found) -> str:
+        for clause in in_sentence(self._clauses, self._clauses[found.place]):
+            if form := forms.INSTEAD_OF.search(clause.shape):
+                return clause.tokens[clause.shape.count(" ", 0, form.end()) - 1].text
+        return ""
 
     def _request(self, clause: Clause, uses: Iterable[str] | None = None) -> OrderRequest:
         """Return a request with all that the clause's verbs and asides say, and no target yet."""
