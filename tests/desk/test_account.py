@@ -159,15 +159,15 @@ def test_discourses_key_is_typed_under_settings(server, mail_game):
     assert filed(desk)["live"]["replies"] == {"enabled": False, "api_key": "k1"}
 
 
-def test_an_answer_can_be_undone(server, mail_game):
-    game = by_night(mail_game, "inbox")
+def test_an_answer_can_be_undone_which_pauses_the_autopilot(server, mail_game):
+    game = by_night(mail_game)
     game.board.write("Cleo", "Check Ada, or maybe not")
     desk = Visitor(server, game.file)
     (form,) = desk.page("account").xpath("//form[@class='answers']")
     desk.do(form.action, dict(form.form_values()), answer="1"), desk.settle()
     assert desk.line("Cleo").get("class") == "sent"
     desk.insist("changes/0/undo")
-    assert desk.line("Cleo").get("class") == "waiting"
+    assert (desk.line("Cleo").get("class"), filed(desk)["live"]["paused"]) == ("waiting", True)
 
 
 def test_an_unread_message_gives_way_to_an_order_that_the_gm_chose_later(server, mail_game):

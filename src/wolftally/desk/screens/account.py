@@ -20,6 +20,7 @@ from ..session.worker import ACCOUNT_TASK, Task, TaskResult
 
 screen = game_screen("account")
 ANSWER = "answer"  # stands for the GM's answer among what is on its way
+ANSWERED = "Your answer to the account's question"  # the label of that change
 _NEWS_SECONDS = 120
 _STORY_IS_KEPT = "Your story waits for the next update"
 
@@ -95,7 +96,7 @@ def answer() -> Response:
     def job() -> list[str]:
         if worker.notes.read().changes != changes:  # the answer could overwrite a later word of the GM's
             raise WolftallyError("You changed the game before your answer was recorded. Answer again.")
-        with worker.recording("Your answer to the account's question"):
+        with worker.recording(ANSWERED):
             by_hand.answer_question(worker.path, worker.options, key, number)
         return ["Your answer is recorded."]
 

@@ -6,6 +6,7 @@ from flask import Response, g, jsonify, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from ... import limits
+from ...data.edits import Edit
 from ...errors import GameFileError, WolftallyError
 from .. import forms
 from ..consent import with_consent
@@ -13,9 +14,10 @@ from ..current import MOMENT_SECONDS, game_screen, game_worker, recent_games
 from ..forms import done
 from ..records import Record, records
 from ..session.held_game import NotRead
+from ..session.worker import ACCOUNT_TASK
 from ..showing import is_about_the_zone
 from . import thread
-from .account import ANSWER
+from .account import ANSWER, ANSWERED
 
 screen = game_screen("frame")
 
@@ -75,7 +77,18 @@ def undo(index: int) -> Response:
     if ANSWER in game_worker().on_their_way:
         raise WolftallyError("Your answer is still being recorded. You can undo it in a moment.")
     change = with_consent(lambda consent: game_worker().reverse(index, undo=True, consent=consent))
-    return done(f"Undone: {change.label}.", secret=change.secret, redo=url_for(".redo", index=index))
+    said = f"Undone: {change.label}.{_after_an_undone_answer() if change.label == ANSWERED else ''}"
+    return done(said, secret=change.secret, redo=url_for(".redo", index=index))
+
+
+def _after_an_undone_answer() -> str:
+    """Pause the autopilot, as the question will not come back. Return what to tell the GM."""
+    worker, advice = game_worker(), " A player whose message it was has a receipt for it, so tell them."
+    worker.outcomes.pop(ACCOUNT_TASK, None)
+    if not worker.game().live.autopilot:
+        return advice
+    worker.edit("The autopilot is paused", Edit("set", ("live", "paused"), True))
+    return f" The autopilot is paused, so that you can put things right.{advice}"
 
 
 @screen.post("/changes/<int:index>/redo")
