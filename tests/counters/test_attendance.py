@@ -164,3 +164,9 @@ def test_the_gms_word_ends_an_absence(declared, words):
 def test_a_notice_on_attendance_alone_raises_no_question(words, asks):
     result = tally(f"day 1; Ada -> Bram; {GM}: {words}; Bram Cleo -> Gus; Dov -> Esme", "majority")
     assert bool(result.questions) == asks
+
+
+def test_a_bold_absence_ends_with_the_last_day_that_it_excuses():
+    script = "day 1; @11:00 Ada: <b>Absent today and tomorrow</b>; day 2; day 3"
+    game = replay(script, "winter-king", now=OPENED + timedelta(days=2, hours=1))
+    assert not next(each for each in game.activity(game.tally()).players if each.player == "Ada").away

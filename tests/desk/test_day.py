@@ -285,3 +285,25 @@ def test_a_deleted_update_gives_way_to_the_one_posted_in_its_place(game, live):
     game.board.add(GM, "Dov died in the night.<br><b>Day 2</b>")
     live()
     assert {"Cleo", "Dov"} & set(game.count()["living"]) == {"Cleo"}
+
+
+def test_a_substitute_after_the_close_is_not_charged_with_the_leavers_miss(game, live):
+    game.write('house.autolynch_at = 2\nhouse.deadline = "20:00 GMT"')
+    game.vote("Ada", "Bram"), game.wait(hours=13)
+    live().insist("players/substitute", {"out": "Gus", "in": "Sorrel"})
+    game.announce("Day 2")
+    assert {"Gus", "Sorrel"} & game.count("--day", 1)["missed"].keys() == {"Gus"}
+    assert "Sorrel" in game.count()["living"] and "Sorrel" not in game.count()["missed"]
+
+
+def test_a_vote_between_a_deleted_opening_and_its_repost_is_asked_about(game, live):
+    game.vote("Ada", "Gus"), game.announce("Night 1")
+    update, _ = game.announce("Day 2"), game.vote("Bram", "Cleo")
+    live(), game.wait(minutes=5), game.board.delete(update)
+    assert "You have deleted this post, which opened day 2" in live().text("day", "questions")
+    game.announce("Day 2"), game.vote("Ada", "Dov"), game.announce("Night 2")
+    assert game.count()["status"] == "needs-ruling"
+    (form,) = live().page("day").xpath("//*[@id='questions']//form")
+    (ruling,) = form.xpath(".//button[contains(., 'Those votes count')]/@value")
+    live().do(form.action, dict(form.form_values()), ruling=ruling)
+    assert game.count()["votes"] == {"Ada": "Dov", "Bram": "Cleo"}

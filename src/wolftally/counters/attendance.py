@@ -99,7 +99,7 @@ class _DayOfActivity:
         if absence.since and self._now and self._now < absence.since:
             return False
         if until and self._now:
-            return self._now < until
+            return self._now < until and (name in tally.absent or not declared.is_bold)
         if absence.since:
             return all((_time_of(post) or absence.since) <= absence.since for post in posts[-1:])
         if declared.is_bold:

@@ -5,6 +5,7 @@ from flask import Response, render_template
 from ...app.editing.substitutes import takeover_post
 from ...data.edits import Edit
 from ...data.names import name_key
+from ...data.results.tally import Tally
 from ...data.roster import NOT_YET
 from ...errors import WolftallyError
 from .. import forms
@@ -76,7 +77,8 @@ def substitute(game: HeldGame) -> Response:
     today, last = days[max(days)] if days else None, game.replay().thread.posts[-1]
     usual = takeover_post(today.attempts if today else (), out, newcomer, last.number)
     # While nobody votes, the newcomer holds the seat at once: the thread may be locked until the morning.
-    if not today or (today.status != "open" and name_key(last.author) != name_key(out)):
+    is_night = today and today.status != "open" and name_key(last.author) != name_key(out)
+    if not today or (is_night and not _would_inherit_a_miss(game, today, out)):
         usual = min(usual, last.number)
     post = forms.number("post") or usual
     if not 0 < post <= _last_post(game) + 1:
@@ -90,6 +92,12 @@ def substitute(game: HeldGame) -> Response:
     advice = "" if newcomer in authors else f"{newcomer} has not posted in the thread, so check the spelling."
     with forms.about("in"):
         return change(in_words("subs", sub), Edit("add", ("subs",), sub), advice=advice)
+
+
+def _would_inherit_a_miss(game: HeldGame, today: Tally, out: str) -> bool:
+    """Whether a newcomer who starts at the thread's last post would be charged with today's missed vote."""
+    is_in_the_day = not game.replay().days[today.day].dead_time
+    return is_in_the_day and today.punishes_misses and out in today.not_voting
 
 
 @screen.post("/players/mark")
