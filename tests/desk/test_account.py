@@ -6,7 +6,7 @@ import pytest
 
 from support.board import Board
 from support.desks import Visitor, filed
-from support.mail import NINE, ROLES, by_night
+from support.mail import BUSY, NINE, ROLES, by_night
 from support.plays import GM
 from wolftally import api
 from wolftally.desk.session.worker import Task
@@ -201,3 +201,15 @@ def test_a_story_is_posted_even_if_the_autopilot_is_quicker_than_the_click(serve
     free.set(), desk.settle()
     assert ["Fog." in reply for reply in game.board.replies] == [False, True]
     assert "Day 2 has been opened meanwhile" in desk.ask("GET", "account").text
+
+
+def test_a_question_that_is_answered_before_its_turn_is_not_sent(server, mail_game):
+    game = by_night(mail_game, "inbox")
+    game.board.write("Cleo", "Check Ada, or maybe not")
+    game.board.mail_refusal = BUSY
+    desk = Visitor(server, game.file)
+    (form,) = desk.page("account").xpath("//form[@class='answers']")
+    game.board.mail_refusal = None
+    game.wait(minutes=5)
+    desk.do(form.action, dict(form.form_values()), answer="1"), desk.settle()
+    assert not game.texts_to(GM) and "The GM has recorded this" in game.texts_to("Cleo")[-1]

@@ -163,3 +163,20 @@ def test_the_autopilot_holds_for_a_posted_deadline_that_the_game_file_overrules(
     assert not mail_game.board.replies and "gives another deadline" in mail_game.texts_to(GM)[-1]
     mail_game.board.write(GM, "2"), mail_game.poll()
     assert (mail_game.count()["status"], mail_game.board.replies) == ("open", [])
+
+
+@pytest.mark.parametrize("command", [["poll"], ["update", "--post"]])
+def test_a_change_during_the_flood_pause_stops_the_old_update(mail_game, monkeypatch, command):
+    game = with_a_kill(mail_game)
+    game.wait(hours=49)
+
+    def change_the_kill(account):
+        game.file.write_text(game.file.read_text("utf-8").replace('on = "Esme"', 'on = "Finn"'), "utf-8")
+
+    monkeypatch.setattr(Account, "wait_out_the_flood_limit", change_the_kill)
+    done = game.run(*command)
+    dawns = [reply for reply in game.board.replies if "died" in reply]
+    if command == ["poll"]:
+        assert ["Finn died" in reply for reply in dawns] == [True]
+    else:
+        assert not dawns and "changed just now" in done.stderr

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ...data.edits import Edit
 from ...data.posts import Post
-from ...data.storage.mail import Received
+from ...data.storage.mail import Letter, Received
 from ...parsers.markup.body import own_lines
 from ...parsers.negation import NEGATION
 from ...parsers.orders.quotes import split_quotes
@@ -62,6 +62,7 @@ def ask(account: Account, question: Question) -> None:
 def forget_the_question(account: Account) -> None:
     """Note that no question is open, so that the last one is asked afresh if it comes back."""
     account.store.remember("state", {"asked": ""})
+    account.store.remove(Letter, "state = 'waiting' AND id LIKE 'question %'")
 
 
 def follow_answer(

@@ -14,7 +14,7 @@ from .answers import ask, follow_commands, forget_the_question, now_of
 from .inbox import new_envelopes, read_inbox
 from .letters import deliver, queue
 from .next_step import next_step, waiting_story
-from .posting import post_update, settle_updates, update_id
+from .posting import GameChanged, post_update, settle_updates, update_id
 from .records import records_in
 
 _LONGEST_DELIVERY = timedelta(minutes=3)  # after this, a poll leaves the rest of the letters to the next
@@ -77,6 +77,8 @@ class Pilot:
         elif step.update:
             try:
                 post_update(account, step.update, waiting_story(account.replay))
+            except GameChanged:
+                self._post_or_ask()
             except (ReplyRefused, ThreadError):
                 raise  # the next poll tries again
             except WolftallyError as error:

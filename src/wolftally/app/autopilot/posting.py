@@ -17,6 +17,10 @@ from .account import Account
 _GRACE = timedelta(minutes=4)  # how long a post may take to show in the thread
 
 
+class GameChanged(WolftallyError):
+    """The game file changed while an update was waiting for the forum's flood limit."""
+
+
 def update_id(update: Update) -> str:
     """Return the number of the day that the update follows, and its kind, such as "2 dusk"."""
     assert update.post
@@ -61,6 +65,8 @@ def post_update(account: Account, update: Update, story: str) -> None:
         account.has_posted = True
         return
     account.wait_out_the_flood_limit()
+    if account.take_up_changes():
+        raise GameChanged("The game was changed just now, so nothing was posted. Look at the update again.")
     replies = account.live.replies
     request = prepare_reply(account.mirror.forum, text, api_key_of(account.mirror.game), replies.api_user)
     store.save(posted := PostedUpdate(posted_id, reference, walk.clock(), "sending"))
