@@ -1,4 +1,4 @@
-"""Asks about a day whose opening post the GM has deleted after a player had voted."""
+"""Asks about a day whose opening post the GM has deleted."""
 
 from collections.abc import Iterator, Mapping
 
@@ -21,7 +21,7 @@ def about_deleted_openings(game: Game, days: Mapping[int, Day], evidence: Eviden
                 setting(f"day {number} stays open", number, "opens", deleted.ref),
                 ignoring(f"day {number} has not opened", number, deleted, "opening"),
             )
-            reason = f"You have deleted this post, which opened day {number}, but there are votes after it."
+            reason = f"You have deleted this post, which opened day {number}."
             yield Question(number, deleted, "deleted", reason, answers, for_gm=True, is_difference=True)
         elif _came_at_night(deleted, number, days) and (
             voters := evidence.voters(deleted.number, opening.number)
