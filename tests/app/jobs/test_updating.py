@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from support.plays import GM, LATER, START, replay, write_game
+from support.plays import GM, LATER, START, posts_from, replay, write_game
 from support.whole_games import SETUPS, Table, as_html
 from wolftally import api
 from wolftally.app.checking.compare import check_thread
@@ -211,3 +211,18 @@ def test_a_substitute_from_the_first_post_is_the_one_whom_night_0_names():
     toml = 'subs = [{ out = "Ada", in = "Hal", post = 1 }]\n' + NIGHT_0
     game = replay("day 1", "akallabeth", toml + '[{ by = "Cleo", use = "seer-scan", on = "Hal" }]')
     assert [message.text.split()[0] for message in game.night(0)[0].messages] == ["Hal"]
+
+
+@pytest.mark.parametrize("rules", ["akallabeth", "winter-king"])
+def test_a_posted_lynch_that_the_gm_overrules_is_no_death_in_the_night(rules):
+    toml = """roles = { Ada = "werewolf", Esme = "brutal" }
+    seed = "s"
+    night.1.orders = [{ by = "Ada", use = "hunt", on = "Gus" }]
+    day.1.orders = [{ by = "Esme", use = "brutal", on = "Finn" }]
+    """
+    posts = posts_from(f"{DAY}; @25:00 Ada: Well played.")
+    count = tally_to_post(replay(posts, rules, toml).tally(), "bbcode")
+    posts.append(replace(posts[-1], number=10, id="10", author=GM, html=as_html(count, "bbcode")))
+    post = write_update(replay(posts, rules, f'{toml}day.1.lynched = ["Esme"]'), LATER).post
+    assert "Dov is lynched" in count
+    assert (post.dead_by_day, post.dead, "Dov" in post.living) == (("Esme", "Finn"), ("Gus",), True)

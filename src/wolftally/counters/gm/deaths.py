@@ -154,12 +154,14 @@ class _Deaths:
         if not notice.when or (notice.when.kind == "day" and notice.when.number in (None, day)):
             news.results.append(death)
             news.result_is_posted |= notice.cause != "other" and death.is_sure
-        if (
-            seat in self._roster.seats
-            and next_day is not None
-            and not (death.is_sure and death.cause == "vote")
-        ):
+        is_the_lynch = (death.is_sure and death.cause == "vote") or self._is_an_overruled_lynch(death, day)
+        if seat in self._roster.seats and next_day is not None and not is_the_lynch:
             self._at_dawn(death, next_day)
+
+    def _is_an_overruled_lynch(self, death: ToldDeath, day: int) -> bool:
+        """Whether the death's post also tells of it as the lynch, which the game file decides instead."""
+        same = (each for each in self.news[day].results if (each.seat, each.post) == (death.seat, death.post))
+        return self._game.facts(day).lynched is not None and any(each.cause == "vote" for each in same)
 
     def take_the_night(self, earlier: int, day: int) -> None:
         """Take in what the GM's posts between two days tell in other ways than by a word for a death."""
