@@ -213,3 +213,12 @@ def test_a_question_that_is_answered_before_its_turn_is_not_sent(server, mail_ga
     game.wait(minutes=5)
     desk.do(form.action, dict(form.form_values()), answer="1"), desk.settle()
     assert not game.texts_to(GM) and "The GM has recorded this" in game.texts_to("Cleo")[-1]
+
+
+def test_a_pause_stops_the_roles_that_are_going_out(server, mail_game):
+    mail_game.set_up(ROLES, "send autopilot")
+    desk, send = Visitor(server, mail_game.file), mail_game.board._send
+    mail_game.board._send = lambda *message: (desk.do("account/pause", paused="yes"), send(*message))[1]
+    (form,) = desk.page("roles").xpath("//form[contains(@action,'account/send')]")
+    desk.do(form.action, dict(form.form_values())), desk.settle()
+    assert [mail.to for mail in mail_game.board.mail] == NINE[:1]

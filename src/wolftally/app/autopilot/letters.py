@@ -64,6 +64,7 @@ def deliver(account: Account, longest: timedelta | None = None, *, even_if_pause
             account.rehearsal += ([line] for line in letter.body.split("\n"))
         return
     started = walk.clock()
+    even_if_paused = even_if_paused and account.live.paused  # a pause that comes later stops any sending
     on_the_forum = set(map(reference_in, account.mailbox.sent_subjects()))
     current = _current_messages(account, unsent)
     for letter in sorted(unsent, key=lambda each: each.state != "sending"):

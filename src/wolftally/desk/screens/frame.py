@@ -83,7 +83,10 @@ def undo(index: int) -> Response:
 
 def _after_an_undone_answer() -> str:
     """Pause the autopilot, as the question will not come back. Return what to tell the GM."""
-    worker, advice = game_worker(), " A player whose message it was has a receipt for it, so tell them."
+    worker, advice = (
+        game_worker(),
+        " If it was about a message, its sender is still told of that answer, so write to them.",
+    )
     worker.outcomes.pop(ACCOUNT_TASK, None)
     if not worker.game().live.autopilot:
         return advice
