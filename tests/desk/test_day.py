@@ -307,3 +307,16 @@ def test_a_vote_between_a_deleted_opening_and_its_repost_is_asked_about(game, li
     (ruling,) = form.xpath(".//button[contains(., 'Those votes count')]/@value")
     live().do(form.action, dict(form.form_values()), ruling=ruling)
     assert game.count()["votes"] == {"Ada": "Dov", "Bram": "Cleo"}
+
+
+def test_a_substitute_for_the_days_victim_is_asked_about(game, live):
+    game.vote("Ada", "Bram"), game.announce("Night 1")
+    (warning,) = live().agree("Change it", "players/substitute", {"out": "Bram", "in": "Sorrel"})
+    assert warning == "Bram is out of the game as this day closes, and so Sorrel would be too."
+
+
+def test_the_day_says_when_a_brutals_victim_was_drawn(server, tmp_path):
+    toml = 'seed = "s"\nroles = { Ada = "werewolf", Gus = "brutal" }'
+    desk = Visitor(server, write_game(tmp_path, "day 1; Ada -> Gus; night 1", "akallabeth", toml))
+    (victim,) = api.count(desk.file, gm=True).also_dead
+    assert f"{victim} was drawn at random" in desk.text("day")

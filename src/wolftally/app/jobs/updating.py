@@ -56,7 +56,7 @@ def write_update(replay: Replay, now: datetime) -> Update:
             f"Any that come before you post it count too.{deadline_note}"
         )
     if post.count:
-        warnings += _drawn_by_lot(state, day)
+        warnings += drawn_by_lot(state, day)
     if won := settle_victory(state):
         return Update(
             day=day, post=replace(post, ending=_ending(after, state, won, day)), warnings=tuple(warnings)
@@ -123,7 +123,7 @@ def write_closing_post(replay: Replay, now: datetime) -> Update:
     return Update(day=day, post=post, warnings=(warning,) if is_open else ())
 
 
-def _drawn_by_lot(state: State, day: int) -> Iterator[str]:
+def drawn_by_lot(state: State, day: int) -> Iterator[str]:
     """Yield a warning for each player whom a Brutal has taken along without naming them."""
     facts = state.game.facts(day)
     named = {*facts.also_dead, *state.announced.taken_along, *(each.on or each.to for each in facts.orders)}

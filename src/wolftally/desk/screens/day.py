@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from ... import limits
 from ...app.jobs.questions import OpenQuestion
+from ...app.jobs.updating import drawn_by_lot
 from ...data.edits import Edit
-from ...data.results.tally import Flag, Option
+from ...data.results.tally import Flag, Option, Tally
 from ...data.times import read_moment
 from ...errors import WolftallyError, without_advice
 from ...reports.document import bold
@@ -81,6 +82,7 @@ def show(game: HeldGame, day: int | None = None) -> str:
         ],
         note_field=_note_field(game, day),
         flag_ids=[_flag_id(flag) for flag in tally.flags],
+        draws=_draws(game, gm_tally),
         has_roles=bool(game.game.roles),
         overruled=game.game.facts(day).lynched,
         finished=game.game.finished,
@@ -89,6 +91,13 @@ def show(game: HeldGame, day: int | None = None) -> str:
         remarks=list(filter(None, map(without_advice, game.replay().facts.notes))),
         records=[record for record in records(game) if record.day == day and not record.by_night],
     )
+
+
+def _draws(game: HeldGame, tally: Tally) -> list[str]:
+    """Return a warning for each victim of the latest day whom chance has picked."""
+    if not tally.also_dead or tally.day != game.today:
+        return []
+    return game.once("draws", lambda: list(drawn_by_lot(game.replay().state_at(tally.day)[0], tally.day)))
 
 
 def _when_the_minutes_left_change(deadline: datetime | None, now: datetime) -> datetime | None:

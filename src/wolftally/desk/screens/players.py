@@ -90,8 +90,12 @@ def substitute(game: HeldGame) -> Response:
         )
     sub = {"out": out, "in": newcomer, "post": post}
     advice = "" if newcomer in authors else f"{newcomer} has not posted in the thread, so check the spelling."
+    is_gone = (
+        today and today.status != "open" and out in (*today.lynched, *today.autolynched, *today.also_dead)
+    )
+    risk = f"{out} is out of the game as this day closes, and so {newcomer} would be too." if is_gone else ""
     with forms.about("in"):
-        return change(in_words("subs", sub), Edit("add", ("subs",), sub), advice=advice)
+        return change(in_words("subs", sub), Edit("add", ("subs",), sub), advice=advice, risk=risk)
 
 
 def _would_inherit_a_miss(game: HeldGame, today: Tally, out: str) -> bool:
