@@ -13,6 +13,9 @@ NO_ORDER = "I found no order in your message, so nothing is recorded. I have pas
 IN_PLACE_OF_WAITING = "This takes the place of your earlier message, which was waiting for the GM."
 NO_EDITS = "To change an order, send a new message. An edit is not read."
 NOTHING_RECORDED = "The GM has read your message, and has left your orders as they were."
+OUT_OF_DATE: Document = [
+    [bold("This has changed since I wrote it."), " If you did not change it, ask the GM what stands now."]
+]
 
 
 def understood(read: ReadOrder, sender: str, order: Order | None = None) -> str:

@@ -4,6 +4,7 @@ import pytest
 
 from support.mail import ROLES, by_night
 from support.plays import GM
+from wolftally.app.autopilot.account import Account
 
 BLOCKER = ROLES.replace('Ada = "mafia"', 'Ada = ["mafia", "roleblocker"]')
 
@@ -152,3 +153,31 @@ def test_confirming_a_role_by_its_name_is_no_order(mail_game):
     mail_game.poll()
     mail_game.board.write("Cleo", "Doctor. Confirming!")
     assert "Cleo writes" in mail_game.poll("--gm") and not mail_game.texts_to("Cleo")
+
+
+@pytest.mark.parametrize(
+    ("words", "old", "new", "is_stale"),
+    [
+        ("Kill Esme", 'on = "Esme"', 'on = "Finn"', True),
+        ("Kill Esme", "orders = [", "# orders = [", True),
+        ("Kill Esme every night", 'on = "Esme"', 'on = "Finn"', True),
+        ("No kill tonight", "[night.1]", '[night.1]\norders = [{by="Bram", use="kill", on="Dov"}]', True),
+        ("Kill Esme", "[night.1]", '[night.1]\nstory = "Fog."', False),
+        ("Kill Esme every night", "[night.1]", '[night.1]\nstory = "Fog."', False),
+        ("Night 2: kill Esme", "[night.2]", '[night.2]\nstory = "Fog."', False),
+        ("No kill tonight", "[night.1]", '[night.1]\nstory = "Fog."', False),
+    ],
+)
+def test_a_receipt_says_so_if_its_order_changes_before_it_goes(
+    mail_game, monkeypatch, words, old, new, is_stale
+):
+    def change_the_file(account):
+        text = game.file.read_text("utf-8")
+        assert old in text
+        game.file.write_text(text.replace(old, new), "utf-8")
+
+    game = by_night(mail_game)
+    monkeypatch.setattr(Account, "wait_out_the_flood_limit", change_the_file)
+    game.board.write("Ada", words), game.poll()
+    [receipt] = game.texts_to("Ada")
+    assert "Recorded." in receipt and receipt.startswith("This has changed since") == is_stale

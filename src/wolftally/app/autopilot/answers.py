@@ -19,6 +19,7 @@ from .account import Account, reference_in
 from .next_step import Question, next_step, story_path, waiting_story
 from .readings import is_only_thanks
 from .records import records_in
+from .stale_receipts import queue_receipt
 from .teammates import tell_the_overruled
 
 _ANSWER = re.compile(r"\W*(?:answer\W*)?(\d{1,2})\W*", re.I)
@@ -85,7 +86,7 @@ def follow_answer(
         if message := question.message:
             account.store.save(replace(message, is_waiting=False))
             told = f"The GM has recorded this. {answer.label}." if answer.edits else receipts.NOTHING_RECORDED
-            account.write_to(message.sender, f"ruled {message.id}", "your order", [[told]])
+            queue_receipt(account, message.sender, f"ruled {message.id}", [[told]], answer.decisions)
             tell_the_overruled(account, message, answer.decisions)
 
 

@@ -21,6 +21,7 @@ from ...scraper.replies import ReplyRefused
 from ..jobs.messages import Addressed, occasion_of, results_of, role_messages
 from ..jobs.status import current_cycle
 from .account import Account, reference_in
+from .stale_receipts import body_to_send
 
 # Sending takes minutes, so the desk sets this to show what is done meanwhile. If the function returns True, a
 # poll leaves the rest of its letters to the next run.
@@ -61,7 +62,7 @@ def deliver(account: Account, longest: timedelta | None = None, *, even_if_pause
     if account.rehearsal is not None:
         for letter in unsent:
             account.rehearsal += [[bold(f"Would send to {letter.recipient}:"), f" {letter.subject}"]]
-            account.rehearsal += ([line] for line in letter.body.split("\n"))
+            account.rehearsal += ([line] for line in body_to_send(account, letter).split("\n"))
         return
     started = walk.clock()
     even_if_paused = even_if_paused and account.live.paused  # a pause that comes later stops any sending
@@ -118,7 +119,7 @@ def _send(account: Account, letter: Letter) -> bool:
     """Send one letter. Return whether the next one may be tried."""
     store = account.store
     try:
-        request = account.mailbox.prepare(letter.recipient, letter.subject, letter.body)
+        request = account.mailbox.prepare(letter.recipient, letter.subject, body_to_send(account, letter))
         store.save(letter := replace(letter, state="sending", at=walk.clock()))
         account.send(request)
     except Undeliverable as error:

@@ -16,6 +16,7 @@ from ..jobs.private_orders import LONGEST_MESSAGE
 from ..jobs.status import current_cycle, night_deadline, read_status
 from .account import Account
 from .readings import Decision, decisions_in, doubts_about, orders_to_withdraw, reading_of, was_sent_before
+from .stale_receipts import queue_receipt
 from .teammates import tell_the_overruled
 
 
@@ -40,7 +41,7 @@ def take_orders(account: Account, message: Received) -> None:
             account.store.save(*superseded)
             tell_the_overruled(account, message, decisions)
             in_place: Document = [[receipts.IN_PLACE_OF_WAITING]] if superseded else []
-            _finish(account, message, [*receipts.receipt(read), *in_place])
+            _finish(account, message, [*receipts.receipt(read), *in_place], decisions)
             if not read.edits and _is_late(account, message):
                 _tell_the_gm_it_is_late(account, message)
 
@@ -115,10 +116,14 @@ def _pass_on(account: Account, message: Received) -> None:
     account.store.save(message)
 
 
-def _finish(account: Account, message: Received, receipt: Document) -> None:
+def _finish(
+    account: Account, message: Received, receipt: Document, decisions: Sequence[Decision] = ()
+) -> None:
     with account.store.db.atomic():
         account.store.save(message)
         letter_id = f"receipt {message.id} {digest(receipt)}"  # a second reading may give a new receipt
-        account.write_to(message.sender, letter_id, "your order", [*receipt, [], [faint(receipts.NO_EDITS)]])
+        queue_receipt(
+            account, message.sender, letter_id, [*receipt, [], [faint(receipts.NO_EDITS)]], decisions
+        )
         if not message.is_waiting:
             account.report([[bold(f"To {message.sender}:"), " ", *line] for line in receipt])

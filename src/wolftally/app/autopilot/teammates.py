@@ -9,6 +9,7 @@ from ...data.storage.mail import Received
 from ...reports import receipts
 from .account import Account
 from .readings import Decision, present_seat
+from .stale_receipts import queue_receipt
 
 
 def tell_the_overruled(account: Account, message: Received, decisions: Iterable[Decision]) -> None:
@@ -24,7 +25,6 @@ def tell_the_overruled(account: Account, message: Received, decisions: Iterable[
             teammate, earlier = msgspec.json.decode(stored, type=tuple[str, Decision])
             if teammate in (team & state.alive) - {seat} and earlier.target != decision.target:
                 letter_id = f"replaced {message.id} {decision.use}"
-                account.write_to(
-                    state.name(teammate), letter_id, "your order", receipts.replaced(earlier.words)
-                )
+                lines = receipts.replaced(earlier.words)
+                queue_receipt(account, state.name(teammate), letter_id, lines, [decision])
         account.store.remember("state", {key: msgspec.json.encode((seat, decision)).decode()})

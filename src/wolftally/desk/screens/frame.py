@@ -85,7 +85,7 @@ def _after_an_undone_answer() -> str:
     """Pause the autopilot, as the question will not come back. Return what to tell the GM."""
     worker, advice = (
         game_worker(),
-        " If it was about a message, its sender is still told of that answer, so write to them.",
+        " If it was about a message, tell its sender what stands now.",
     )
     worker.outcomes.pop(ACCOUNT_TASK, None)
     if not worker.game().live.autopilot:
