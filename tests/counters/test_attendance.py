@@ -170,3 +170,9 @@ def test_a_bold_absence_ends_with_the_last_day_that_it_excuses():
     script = "day 1; @11:00 Ada: <b>Absent today and tomorrow</b>; day 2; day 3"
     game = replay(script, "winter-king", now=OPENED + timedelta(days=2, hours=1))
     assert not next(each for each in game.activity(game.tally()).players if each.player == "Ada").away
+
+
+@pytest.mark.parametrize("words", ["I'm away today and tomorrow", "V/LA tomorrow"])
+def test_an_absence_through_tomorrow_ends_at_tomorrows_midnight(words):
+    script, midnight = f"day 1; @11:00 Ada: {words}", 40
+    assert [activity(script, midnight + more)["Ada"].away for more in (-1, 1)] == [True, False]

@@ -70,11 +70,19 @@ def test_a_pasted_order_says_what_it_replaces_and_a_standing_one_is_filed_as_suc
     desk.do("night/2/order", by="Yarrow", use="hunt", on="Hollyhock")
     pasted = {"sender": "Yarrow", "message": "Eat Hollyhock. No, make it SaltMarshHare."}
     assert "It replaces <b>Yarrow: hunt on Hollyhock</b>" in desk.do("night/2/message", pasted)["result"]
-    desk.do("night/2/confirm", pasted, order="Yarrow: hunt on SaltMarshHare")
+    desk.do(desk.read_message(2, pasted), pasted, order="Yarrow: hunt on SaltMarshHare")
     assert [order["on"] for order in filed(desk)["night"]["2"]["orders"]] == ["SaltMarshHare"]
     pasted = {"sender": "Yarrow", "message": "Eat Hollyhock every night"}
-    desk.do("night/2/confirm", pasted, order="Yarrow: hunt on Hollyhock, every night")
+    desk.do(desk.read_message(2, pasted), pasted, order="Yarrow: hunt on Hollyhock, every night")
     assert filed(desk)["night"]["2"]["standing"] == [{"by": "Yarrow", "use": "hunt", "on": "Hollyhock"}]
+    assert api.night(desk.file, 2).dead == ("Hollyhock",)
+
+
+def test_a_pasted_order_replaces_no_order_that_came_after_it_was_read(desk):
+    pasted = {"sender": "Yarrow", "message": "Eat SaltMarshHare"}
+    record = desk.read_message(2, pasted)
+    desk.do("night/2/order", by="Yarrow", use="hunt", on="Hollyhock")
+    assert "has come in" in desk.send(record, pasted, all="yes")["problem"]
     assert api.night(desk.file, 2).dead == ("Hollyhock",)
 
 

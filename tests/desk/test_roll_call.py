@@ -152,7 +152,8 @@ def test_words_that_the_book_cant_use_are_refused_at_their_field(open_desk):
 
 
 def paste(desk, sender, message, night=1):
-    desk.do(f"night/{night}/confirm", sender=sender, message=message, all="yes")
+    pasted = {"sender": sender, "message": message}
+    desk.do(desk.read_message(night, pasted), pasted, all="yes")
 
 
 def test_a_result_that_changes_after_it_was_copied_is_marked(open_desk):

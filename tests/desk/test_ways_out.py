@@ -105,6 +105,11 @@ def test_a_city_is_a_zone_and_times_are_shown_in_it(server, game):
     assert desk.form("day", "deadline-form")["zone"] == "America/New_York"
 
 
+def test_the_day_screen_leads_to_the_archive_once_the_gm_has_posted_the_end(server, game):
+    game.announce("Game over")
+    assert "Go on to the report and the archive" in Visitor(server, game.file).text("day")
+
+
 def test_a_game_that_is_ended_by_hand_gets_its_closing_post_into_the_archive(server, game, home):
     game.write('roles = { Ada = "mafia" }', rules="mafia")
     desk = Visitor(server, game.file)

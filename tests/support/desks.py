@@ -64,6 +64,11 @@ class Visitor:
         assert "problem" not in answer, answer
         return answer
 
+    def read_message(self, night, pasted):
+        """Paste a message, and return the address to which its "Record it" button sends the form."""
+        result = html.fromstring(self.do(f"night/{night}/message", pasted)["result"])
+        return result.xpath("//button/@formaction")[0]
+
     def insist(self, path, fields=None):
         """Send a form, and agree to the change if the desk asks first."""
         answer = self.send(path, fields)

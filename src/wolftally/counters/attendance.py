@@ -145,6 +145,8 @@ def _end_of(declared: Declaration) -> datetime | None:
     absence, start = declared.absence, _time_of(declared.post)
     if not absence:
         return None
+    if start and absence.ends_tomorrow:
+        return start.replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days=2)
     if absence.until or not start or not absence.is_a_length:
         return absence.until
     return start + timedelta(days=absence.starts_in + absence.days)

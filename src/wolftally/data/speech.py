@@ -39,6 +39,7 @@ class Absence(Struct, frozen=True, gc=False):
     until: datetime | None = None
     open_ended: bool = False  # until the player next votes
     is_a_length: bool = False  # the post itself gives `days`
+    ends_tomorrow: bool = False  # the last day away is the calendar day after the post
 
 
 class PlayersPost(Struct, frozen=True, gc=False):

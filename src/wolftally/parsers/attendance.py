@@ -102,7 +102,7 @@ def _declared_absence(lines: list[str], posted: datetime | None) -> str | None:
             is_own = len(lead) < LONGEST_SHOWN and _LEAD.fullmatch(lead) and not sentence.endswith("?")
             if is_own and word["everyday"]:
                 absence = read_absence(sentence, posted)
-                is_own = bool(absence.until or absence.is_a_length)
+                is_own = bool(absence.until or absence.is_a_length or absence.ends_tomorrow)
             if is_own and _WHEN.match(sentence[len(word[0]) :]):
                 return sentence[:LONGEST_SHOWN]
     return None

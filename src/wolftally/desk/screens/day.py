@@ -86,6 +86,7 @@ def show(game: HeldGame, day: int | None = None) -> str:
         has_roles=bool(game.game.roles),
         overruled=game.game.facts(day).lynched,
         finished=game.game.finished,
+        is_ended_in_thread=any(news.has_ended for news in game.replay().schedule.news.values()),
         live=game.game.live,
         wanted=wanted_pages(),
         remarks=list(filter(None, map(without_advice, game.replay().facts.notes))),

@@ -1,8 +1,9 @@
 """The night screen's forms: giving an order by hand or from a pasted message, passing, and taking back."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 
-from flask import Response, render_template, request
+from flask import Response, render_template, request, url_for
 from msgspec.structs import replace
 
 from ...app.editing.orders import edits_to_pass, edits_to_record, why_forbidden
@@ -11,7 +12,7 @@ from ...data.edits import Edit
 from ...data.game import Order
 from ...data.names import as_words
 from ...data.results.private_orders import ReadOrder, ReadOrders
-from ...data.results.status import Sheet, UsableOrder, order_entry
+from ...data.results.status import GivenOrder, Sheet, UsableOrder, order_entry
 from ...data.ruleset import RuleSet
 from ...errors import WolftallyError
 from ...reports.document import render_text
@@ -58,10 +59,10 @@ def _line_shown(sheet: Sheet, rules: RuleSet) -> RollLine:
     raise WolftallyError("That player has no order to give any more. Look again.")
 
 
-def _refuse_to_replace_the_unseen(line: RollLine, new: Order | None = None) -> None:
-    """Raise if the line has an order that the page didn't show, such as one that has come by the inbox."""
+def _refuse_to_replace_the_unseen(replaced: Iterable[GivenOrder], new: Order | None = None) -> None:
+    """Raise if the page didn't show one of these orders, such as one that has come by the inbox."""
     known = {*request.args.get("seen", "").split("-"), order_id(new) if new else ""}
-    if any(order_id(given.order) not in known for given in line.given):
+    if any(order_id(given.order) not in known for given in replaced):
         raise WolftallyError(
             "An order has come in on that line meanwhile, so nothing was changed. Look again."
         )
@@ -92,7 +93,7 @@ def choose(game: HeldGame, night: int) -> Response:
         and (why := why_forbidden(game.replay(), order, night))
     ):
         raise FieldError("named", why)
-    _refuse_to_replace_the_unseen(line, order)
+    _refuse_to_replace_the_unseen(line.given, order)
     if game.game.live.inbox:
         order = _with_its_time(order, line, sheet)
     with forms.about("choice"):
@@ -134,7 +135,7 @@ def _needed_number(key: str, usable: UsableOrder) -> int | None:
 def record_pass(game: HeldGame, night: int) -> Response:
     sheet = game.status(night)
     line = _line_shown(sheet, game.game.rules_on(night))
-    _refuse_to_replace_the_unseen(line)
+    _refuse_to_replace_the_unseen(line.given)
     edits = edits_to_pass(sheet, line.senders, line.night_uses)
     return change(f"Night {night}: no order from {line.title}", *edits, secret=True)
 
@@ -219,7 +220,9 @@ def _read_pasted_message(game: HeldGame, night: int) -> ReadOrders:
 def read_message(game: HeldGame, night: int) -> Response:
     read = _read_pasted_message(game, night)
     orders = [(each, render_text(each.reply, forum_format(game))) for each in read.orders]
-    return done(result=render_template("read_orders.html", read=read, orders=orders))
+    seen = "-".join(order_id(given.order) for each in read.orders for given in each.replaces)
+    confirm_url = url_for(".confirm", night=night, seen=seen)
+    return done(result=render_template("read_orders.html", read=read, orders=orders, confirm=confirm_url))
 
 
 @screen.post("/night/<int:night>/confirm")
@@ -230,6 +233,8 @@ def confirm(game: HeldGame, night: int) -> Response:
     chosen = _chosen_readings(read)
     if not chosen:
         raise FieldError("message", "The message reads differently now. Read it again.")
+    for each, order, _ in chosen:
+        _refuse_to_replace_the_unseen(each.replaces, order)
     removals = (edit for each, _, _ in chosen for edit in each.removals)
     labels = (reading_words(each, order) or f"{read.sender} gives no order" for each, order, _ in chosen)
     # A message with more orders stays in its box, so that the GM can go on to the next of them.

@@ -38,5 +38,5 @@ def read_absence(words: str, declared: datetime | None) -> Absence:
     if since or until:
         return Absence(since=since, until=until, open_ended=not until)
     if tomorrow:
-        return Absence(starts_in=from_tomorrow, days=1 if from_tomorrow else 2, is_a_length=True)
+        return Absence(starts_in=from_tomorrow, days=1 if from_tomorrow else 2, ends_tomorrow=True)
     return Absence(open_ended=bool(_NO_END.search(words)))
