@@ -151,6 +151,13 @@ def test_an_account_that_is_no_gm_posts_no_update(mail_game):
     assert "not among the game's GMs" in mail_game.poll(status=1) and not mail_game.board.replies
 
 
+def test_the_gm_hears_before_the_deadline_that_the_account_may_not_post(mail_game):
+    mail_game.set_up(ROLES)
+    mail_game.file.write_text(mail_game.file.read_text().replace(f', "{ACCOUNT}"]', "]"))
+    mail_game.announce("Day 1"), mail_game.poll(), mail_game.vote("Ada", "Gus"), mail_game.poll()
+    assert sum("not among the game's GMs" in text for text in mail_game.texts_to(GM)) == 1
+
+
 @pytest.mark.parametrize("mail_game", ENGINES, indirect=True)
 def test_a_role_goes_to_that_exact_account_or_to_none(mail_game):
     mail_game.set_up(ROLES)

@@ -14,7 +14,7 @@ from .answers import ask, follow_commands, forget_the_question, now_of
 from .inbox import new_envelopes, read_inbox
 from .letters import deliver, queue
 from .next_step import next_step, waiting_story
-from .posting import GameChanged, post_update, settle_updates, update_id
+from .posting import GameChanged, post_update, settle_updates, update_id, why_it_may_not_post
 from .records import records_in
 
 _LONGEST_DELIVERY = timedelta(minutes=3)  # after this, a poll leaves the rest of the letters to the next
@@ -72,6 +72,8 @@ class Pilot:
             ask(account, step.question)
             return
         forget_the_question(account)
+        if account.live.autopilot and not step.update and (why := why_it_may_not_post(account)):
+            account.tell_the_gm("not a gm", "over to you", [[f"I can't post the next update. {why}"]])
         if step.wait_until:
             account.alarms.append(step.wait_until)
         elif step.update:

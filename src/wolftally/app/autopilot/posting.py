@@ -47,16 +47,21 @@ def settle_updates(account: Account) -> bool:
     return is_pending
 
 
+def why_it_may_not_post(account: Account) -> str:
+    """Return why the account's updates would not be followed as a GM's, or else ""."""
+    if account.has_mailbox and not account.replay.roster.is_gm(name := account.mailbox.account()):
+        return f"{name} is not among the game's GMs. Add that name."
+    return ""
+
+
 def post_update(account: Account, update: Update, story: str) -> None:
     """Post the update, and read the thread again. `settle_updates` must have been called before."""
     assert update.post
     store, posted_id = account.store, update_id(update)
     if earlier := store.rows(PostedUpdate, id=posted_id):
         raise WolftallyError(_why_not_again(earlier[0]))
-    if account.has_mailbox and not account.replay.roster.is_gm(name := account.mailbox.account()):
-        raise WolftallyError(
-            f"The update was not posted, as {name} is not among the game's GMs. Add that name."
-        )
+    if why := why_it_may_not_post(account):
+        raise WolftallyError(f"The update was not posted. {why}")
     reference = account.reference(posted_id)
     text = _text(update.post, account.format, story, reference)
     if account.rehearsal is not None:
