@@ -49,6 +49,13 @@ def orders(result):
         ("Cleo", "I'll use my scan to check Dov, and shoot Ada", ["seer-scan Dov", "assassinate Ada"]),
         ("Cleo", "scan myself", ["seer-scan Cleo"]),
         ("Dov", "I declare, double my vote", ["alderman"]),
+        ("Ada", "Eat Dov, sorry, small keyboard", ["hunt Dov"]),
+        ("Ada", "Eat Dov, gl hf", ["hunt Dov"]),
+        ("Ada", "Eat Dov. On reflection make that Bram", ["hunt Bram"]),
+        ("Ada", "Eat Dov. Whoops, it should read Bram", ["hunt Bram"]),
+        ("Ada", "Change of heart: eat Bram (previously Dov)", ["hunt Bram"]),
+        ("Ada", "We have settled on Dov for our kill", ["hunt Dov"]),
+        ("Bram", "Keep my guard on Dov all night", ["guard Dov"]),
     ],
 )
 def test_plain_orders(sender, text, expected):
@@ -87,6 +94,11 @@ def test_plain_orders(sender, text, expected):
         ("Ada", "Cancel this order: eat Dov", ["hunt Dov"]),
         ("Ada", "Ignore my last message (eat Dov)", ["hunt Dov"]),
         ("Ada", "Eat Dov, in the event he survives the lynch", ["hunt Dov"]),
+        ("Ada", "Eat Dov, lynch permitting", ["hunt Dov"]),
+        ("Ada", "Eat Dov, gg, after the claim comes", ["hunt Dov"]),
+        ("Ada", "Eat Dov and Zzyzx", ["hunt Dov"]),
+        ("Ada", "Eat Dov, Zzyzx carries", ["hunt Dov"]),
+        ("Ada", "Eat Dov, starting Monday", ["hunt Dov"]),
         ("Ada", "Eat Dov. My partner will carry it out", ["hunt Dov"]),
         ("Cleo", "The assassin is Dov", ["assassinate Dov"]),
         ("Dov", "I am the alderman", ["alderman"]),
@@ -107,6 +119,7 @@ def test_unsure_orders(sender, text, expected):
     [
         ("Send Esme to eat Dov", ("night", 1, "orders"), "Esme"),
         ("Eat Dov. Esme carries it out.", ("night", 1, "orders"), "Esme"),
+        ("Esme does the hunt. The target is Dov.", ("night", 1, "orders"), "Esme"),
         ("Send Esme to eat Bram. No wait, Dov", ("night", 1, "orders"), "Esme"),
         ("Eat Dov every night until further notice", ("night", 1, "standing"), "Ada"),
         ("Order for night 2: eat Dov", ("night", 2, "orders"), "Ada"),

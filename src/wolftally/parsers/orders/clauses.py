@@ -36,7 +36,7 @@ _ASIDE = re.compile(
     | {_DURING} (?:the[ ]|this[ ])? (?: (?:night[ ]?\#?|n(?=\d))(?P<night>{CARDINAL})
       | (?P<nth>{ORDINAL})(?:st|nd|rd|th)?[ ]night ) (?:['’]s)?
     | {_DURING} (?P<tonight> tonight | tonite | 2nite | today | this[ ](?:night|evening|phase|turn|round)
-      | (?<=for[ ])the[ ](?:night|evening) ) (?:['’]s)?
+      | (?:(?<=for[ ])the|all)[ ](?:night|evening) ) (?:['’]s)?
     | (?:(?:as[ ]of|in|at)[ ])? (?:post[ ]\#?|\#)(?P<post>\d{{1,9}}) ) (?!\w)""",
     re.I | re.X,
 )

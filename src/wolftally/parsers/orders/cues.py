@@ -18,7 +18,8 @@ CORRECTION = _anywhere(
 )
 CONDITION = _anywhere(
     """if, unless, otherwise, else, in case, provided, providing, assum\\w+, depend\\w*, as long as, either,
-    whichever, whoever, or, back ?up, fall ?back, failing, second choice, plan b, priority, only, except,
+    whichever, whoever, (?<!more )(?<!sooner )or, back ?up, fall ?back, failing, second choice, plan b,
+    priority, only, except, pending, barring, supposing, permitting, subject to, conditional\\w*, contingent,
     until, till, once (?:the|he|she|they|i), ^(?:and |but )?(?:should|when)"""
 )
 DOUBT = _anywhere(
@@ -27,7 +28,7 @@ DOUBT = _anywhere(
     psych, sike, example, format, draft, hypothetical\\w*, pretend, hold off, real (?:order|life), irl,
     wait for, check with, to follow, results?, better, rather, not(?= $)"""
 )
-OTHER_PLAYER = _anywhere("partners?, (?:team|pack|scum) ?mates?, buddy, myself(?= $)")
+OTHER_PLAYER = _anywhere("partners?, (?:team|pack|scum) ?mates?, buddy, myself(?= $), carr(?:y|ie)\\w*")
 REPORT = _anywhere("said, says, wrote, writes, told, tells, asked, suggest\\w*, posted, quote")
 OTHER_TIME = _anywhere(
     """tomorrow, yesterday, later, nights, (?:last|next|following|other|future) (?:night|phase|cycle|turn),
@@ -41,7 +42,20 @@ OTHER_PLAN = re.compile(
     either("let's, let us, i'll, we'll, i will, we will, leave, spare, let, keep")
     + r"(?:\S+ )*?(?:him|her|them|NAME) "
 )
-# Within the order's own sentence, only a clause that starts like this is a reason or a remark.
+# A clause that starts with a preposition, a helping verb, a determiner or a participle can't stand alone.
+# In the order's own sentence it carries the order on, and so does a lone word after "and".
+DEPENDENT = re.compile(
+    r"and \S+ $|(?:and |so |then |also |just |but )*"
+    + either(
+        """about, after, against, as, at, before, besides, by, during, even, from, given, in, into, like,
+        minus, of, on, over, per, plus, since, than, through, to, under, upon, via, where, which, while,
+        whose, with, within, without, am, are, can, could, did, do, does, had, has, is, may, must, shall, was,
+        were, will, would, a, an, any, anyone, both, each, every\\w*, his, her, him, one, some\\w*, that, the,
+        their, them, this, those, you, your, first, second, next, last, again, twice, \\d\\w*,
+        \\w+(?:ing|ed|ly|day)"""
+    )
+)
+# Within the order's own sentence, a clause that starts like this is a reason or a remark.
 REMARK = re.compile(
     "(?:and |so )?"
     + either(
@@ -51,7 +65,10 @@ REMARK = re.compile(
     )
 )
 # A heading before an order that replaces an earlier one. Any other heading may cancel or merely quote it.
-NEW_ORDER = re.compile(either("change, changed, correction, edit, ebwop, updated?, sorry") + "$")
+NEW_ORDER = re.compile(
+    either("change(?: of (?:plans?|mind|heart))?, changed, correct(?:ion| is), edit, ebwop, updated?, sorry")
+    + "$"
+)
 # Just before "I'll kill Pike", with no comma between, these words make it something other than an order.
 FRAME = _anywhere(
     f"""{NEGATION}, no, think, thinks, thought, imagine, suppose, say, whether, how, what, where, bet, guess,

@@ -89,12 +89,12 @@ def _frame_before(reading: Reading, found: Found) -> Clause | None:
 
 
 def _rest_of_sentence(reading: Reading, found: Found) -> Clause | None:
-    """Return the clause that carries an order's sentence on, unless it is understood or is a remark."""
+    """Return the clause that carries an order's sentence on, unless it is understood or stands alone."""
     sentence = reading.clauses[found.place].sentence
     for place in range(found.place + 1, len(reading.clauses)):
         clause = reading.clauses[place]
         if clause.sentence != sentence or place not in reading.unread or cues.REMARK.match(clause.shape):
             break
-        if not forms.LABEL.fullmatch(clause.shape):
+        if cues.DEPENDENT.match(clause.shape) and not forms.LABEL.fullmatch(clause.shape):
             return clause
     return None

@@ -24,18 +24,19 @@ _OWNER = either("my, our, the, a, an, this, one")
 _TEAM = either("pack, wolves, wolf, werewolves, mafia, scum, family, faction, factional, team")
 _INTENT = either(
     """i, we, i'll, we'll, i'm, we're, am, are, is, will, shall, be, to, let's, let us, let me, gonna, imma,
-    going to, (?:i'd|we'd|would|should) (?:like|love), want, wanna, wish, i've, we've, have, has, decided,
-    chosen, agreed, chooses?, choosing, chose, elect, opt, go(?:ing)? (?:with|for|ahead|out), go, use, using,
-    put(?:ting)?, put me down for, submit(?:ting)?, do, doing, make, run, set, try, time, as, night, new,
-    final, actual, official(?:ly)?, hereby, just, simply, definitely, and, so, then, also, but, well, right,
-    alright, aight, yo, yes, yeah, yep, fine, anyway, actually, instead, here's, it's, give, give me,
-    plant, fire, activate, (?:can|could|would|will) you, (?:can|could|may) (?:i|we), get"""
+    going to, (?:i'd|we'd|would|should) (?:like|love), want, wanna, wish, i've, we've, have, has,
+    decided(?: on| for)?, settled on, on (?:second thoughts?|reflection), chosen, agreed, chooses?, choosing,
+    chose, elect, opt, go(?:ing)? (?:with|for|ahead|out), go, use, using, put(?:ting)?, put me down for,
+    submit(?:ting)?, do, doing, make, run, set, try, time, as, night, new, final, actual, official(?:ly)?,
+    hereby, just, simply, definitely, and, so, then, also, but, well, right, alright, aight, yo, yes, yeah,
+    yep, fine, anyway, actually, instead, here's, it's, give, give me, plant, fire, activate,
+    (?:can|could|would|will) you, (?:can|could|may) (?:i|we), get"""
 )
 _BEFORE = rf"(?:{_INTENT}|{_OWNER}|{_ORDER})"
 _LEAD = rf"(?!(?:shall|will|am|are|do|have) (?:i|we) |is |have you )(?:{_BEFORE}|(?P<team>{_TEAM}))*"
 _LINK = either(
     """VERB, on, onto, upon, at, to, for, of, against, with, over, out, up, down, is, will be, shall be, goes,
-    vote, player, night, dear, old, poor, little, good, our friend"""
+    stays, remains, vote, player, night, dear, old, poor, little, good, our friend"""
 )
 # "Watch out for Pike" is a warning.
 _LINKS = rf"(?!out for )(?:{_LINK}|{_OWNER}|{_ORDER})*"
@@ -57,7 +58,8 @@ _IT = rf"(?:(?:it|this|that|out|deed|job|honou?rs|VERB) |{_OWNER})+"
 _CHANGES = either("switch(?:ing)?, change, changing, move, moving, swap(?:ping)?, update, redirect, shift")
 _FROM_AND_TO = "(?:(?:from|off) NAME )?(?:and )?(?:to|onto|over to) "
 _CHOOSES = either(
-    "choose, chose, choosing, picking, targeting, select, (?:i'm|be|put me) on, go(?:ing)? (?:with|for)"
+    """choose, chose, choosing, picking, targeting, select, (?:i'm|be|put me|keep me) on,
+    go(?:ing)? (?:with|for)"""
 )
 _NOBODY = either("nobody, no one, noone, none, nothing, anyone, anybody, anything")
 _NO = either(f"{NEGATION}, no, i'd rather not")
@@ -71,10 +73,11 @@ _USES = either("use, using, going to, gonna, be, to, do, doing, want to")
 # An order that names its ability.
 ORDERS = _compiled(
     rf"{_LEAD}VERB (?!(?:my|our) VERB){_LINKS}{_TARGET}{_TAIL}",
-    rf"{_LEAD}{_TARGET}(?:is|will be|shall be|gets|as) {_OWNER}+{_TEAM}?VERB {_ORDER}?{_TAIL}",
+    rf"{_LEAD}{_TARGET}(?:is|will be|shall be|gets|as|for) {_OWNER}+{_TEAM}?VERB {_ORDER}?{_TAIL}",
     rf"{_LEAD}{_TARGET}(?:gets|is getting|is to be|shall be|to be) DONE {_TAIL}",
     rf"{_LEAD}(?:put|throw|send) {_TARGET}(?:in|into|to) {_OWNER}?VERB {_TAIL}",
     rf"(?:i'd like|i would like|i want|we want|we'd like) {_TARGET}(?:to be )?DONE {_TAIL}",
+    rf"{_LEAD}(?:keep|leave) {_OWNER}VERB {_ORDER}?on {_TARGET}{_TAIL}",
     rf"{_LEAD}{_CHANGES}{_OWNER}VERB {_ORDER}?{_FROM_AND_TO}{_TARGET}{_TAIL}",
     rf"{_LEAD}(?:VERB )?{_SENDS}?(?P<carrier>NAME) {_WILL}*(?:{_CARRIES}(?:out )?{_OWNER}{_TEAM}?)?"
     rf"VERB {_LINKS}{_TARGET}{_TAIL}",
@@ -92,10 +95,13 @@ START_OF_A_TEXT_ORDER = re.compile(rf"{_LEAD}VERB (?:(?:on|at|for|to|as|with) )*
 AIMS = _compiled(
     rf"{_LEAD}(?:{_ORDER}|{_CHOOSES}){_LINKS}{_TARGET}{_TAIL}",
     rf"{_LEAD}{_TARGET}(?:is|will be) {_OWNER}{_ORDER}{_TAIL}",
+    rf"{_LEAD}{_TARGET}it is {_TAIL}",
     rf"{_LEAD}make (?:it|that) {_TARGET}{_TAIL}",
     rf"{_LEAD}{_CHANGES}(?:(?:it|that) |{_OWNER}{_ORDER})?{_FROM_AND_TO}{_TARGET}{_TAIL}",
 )
-BARE_NAME = re.compile(rf"(?:(?:so|then|i meant?) )?(?P<target>NAME) {_TAIL}")
+BARE_NAME = re.compile(
+    rf"(?:(?:so|then|i meant?|(?:it|that) should (?:be|say|read|have been)) )?(?P<target>NAME) {_TAIL}"
+)
 REFUSAL = re.compile(rf"{_LEAD}{_NO}{_BEFORE}*VERB {_LINKS}{_TARGET}{_END}*")
 PASS = re.compile(
     rf"{_LEAD}(?:{_IDLES}|{_NO}{_USES}*(?:{_OWNER}|night )*(?:VERB |{_ORDER}|act |acting )+{_NOBODY}?"
@@ -106,7 +112,7 @@ PASS = re.compile(
 # Clauses that add to an order beside them.
 SECOND_TARGET = re.compile(rf"(?:and )?NAME {_END}*")
 INSTEAD_OF = re.compile("(?:instead of|rather than) NAME ")
-OLD_TARGET = re.compile("(?:and )?(?:instead of|rather than|not) NAME ")
+OLD_TARGET = re.compile("(?:and )?(?:instead of|rather than|not|was|previously) NAME ")
 CARRIERS = _compiled(
     rf"{_LEAD}(?:{_SENDS}|with )?(?P<carrier>NAME|i|i'll|i'm) {_WILL}*{_CARRIES}(?:{_IT})?{_END}*",
     rf"{_LEAD}(?:VERB )?(?:carried out|performed|done|made) by (?P<carrier>NAME|me) ",

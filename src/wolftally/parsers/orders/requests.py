@@ -82,7 +82,9 @@ class _RequestFinder:
                     )
             elif not self._adds_to_the_last_order(clause):
                 self._reading.unread.append(place)
-        if not self._found:
+        if self._found:
+            self._find_the_carrier_before_the_order()
+        else:
             self._find_a_new_carrier()
         for found in self._found:
             found.request = replace(found.request, instead_of=self._named_after_instead(found))
@@ -208,16 +210,30 @@ class _RequestFinder:
         takes_two = any(self._abilities[use].takes_two for use in last.request.uses)
         if takes_two and not last.request.second_target and forms.SECOND_TARGET.fullmatch(clause.shape):
             return bool(_with_second_target(last, clause.names[0]))
+        return self._names_the_carrier(clause)
+
+    def _names_the_carrier(self, clause: Clause) -> bool:
+        """Give the team's latest order the carrier that the clause names. Return whether it named one."""
         form = _first_fit(forms.CARRIERS, clause.shape)
         carrier = clause.token_in(form, "carrier") if form else None
         for found in reversed(self._found):
-            if carrier and any(self._abilities[use].shared != "no" for use in found.request.uses):
+            uses = found.request.uses or _shared_uses(clause.verbs)  # "Rudd does the kill. Target: Pike."
+            if carrier and any(self._abilities[use].shared != "no" for use in uses):
                 if found.request.carrier or found.request.denied or carrier.is_also_a_word:
                     return False
-                found.request = replace(found.request, carrier=carrier.text if carrier.meanings else "")
+                named = carrier.text if carrier.meanings else ""
+                found.request = replace(found.request, uses=uses, carrier=named)
                 found.seats |= set(carrier.meanings)
                 return True
         return False
+
+    def _find_the_carrier_before_the_order(self) -> None:
+        """Take in a clause such as "Rudd does the kill" that stands just before the message's first order."""
+        place = self._found[0].place - 1
+        if place in self._reading.unread and self._reading.last_correction < place:
+            clause = self._clauses[place]
+            if clause.verbs and not clause.is_question and self._names_the_carrier(clause):
+                self._reading.unread.remove(place)
 
     def _find_a_new_carrier(self) -> None:
         """Take in a clause such as "Let Rudd do the kill", in a message that gives no order of its own."""

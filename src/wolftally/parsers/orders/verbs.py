@@ -20,7 +20,7 @@ _WORDS_FOR_EFFECT = {
     "track": "track, follow, tail, trail, shadow, stalk",
     "watch": "watch, observe, stake out",
 }
-_WORDS_FOR_JAIL = "jail, jail keep, jk, lock, lock up, lock away, imprison, detain, arrest"
+_WORDS_FOR_JAIL = "jail, jail keep, jk, lock, lock up, lock away, imprison, prison, detain, arrest"
 _WORDS_FOR_LAST_ACT = "take, drag, bring"  # as in "take Pike with me"
 _SHORTEST_MISTYPED, _SHORTEST_MISSPELT = 4, 7  # letters, for swapped letters and for any one slip
 
