@@ -8,7 +8,7 @@ from wolftally import api
 from wolftally.app.discovery.findings import find_game
 from wolftally.cli import main
 from wolftally.data.posts import Thread
-from wolftally.parsers.sign_ups import read_sign_up
+from wolftally.parsers.sign_ups.forms import read_sign_up
 
 WORDINGS = {
     "in": """In | /in | IN!!! | ##in | I'm in. | Sure, count me in | In as Old Tom | Sign me up please
@@ -50,15 +50,18 @@ def found(script):
         (["Players:<br>Ada<br>Bram<br>Subs:<br>Gus"], False, True),
         (["Have fun, everyone!"], False, True),
         (["Not this time."], False, True),
-        (["/in for the dead chat"], True, False),
+        (["/in for the dead chat"], False, False),
         (["Count me in for the sequel"], True, False),
         (["In", "Zed wants it more than I do, so she can have mine."], True, False),
-        (["/out", "Plans changed, so hand me my seat back"], False, False),
+        (["/out", "Plans changed, so hand me my seat back"], True, False),
         (["You have my axe!"], False, False),
         (["In. Drop me a line when it starts"], False, False),
-        (["I'd love to join but I can't"], True, False),
+        (["I'd love to join but I can't"], False, False),
         (["In<br>EDIT: withdrawn"], True, False),
-        (["In", "Gotta bail, exams"], True, False),
+        (["In", "Gotta bail, exams"], False, True),
+        (["In", "I hope that I roll the Seer this time"], True, True),
+        (["In", "Words, " * 70], True, False),
+        (["In", "<img src='wolf.gif'>"], True, True),
         (["In! I can sub too"], False, False),
         (["Aye! Good luck all"], False, False),
         (["Not as a sub this time. I want the real thing."], False, False),
@@ -81,7 +84,7 @@ def test_init_and_then_deal(tmp_path):
     assert (table["gm"], table["players"]) == (["Moth"], ["Ada", "Bram", "Esme", "Gus", "Hale"])
     assert table["aliases"] == {"Bram": ["Old Tom"]} and not any(table["day"].values())
     for part in (
-        "in or out: Ada, Esme.",
+        "in or out: Esme.",
         "Dropped out: Cleo.",
         "substitute: Dov.",
         "signing up: Finn.",

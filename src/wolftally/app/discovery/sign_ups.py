@@ -1,23 +1,19 @@
 """Finds who is in, who has dropped out and who would substitute, in a thread whose game has not begun."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from ...counters.gm.signs import MOST_JOKERS
 from ...data.names import name_key
 from ...data.posts import Post
-from ...parsers.sign_ups import (
-    SignUp,
-    is_plainly_no_sign_up,
-    may_change_a_sign_up,
-    read_own_entry,
-    read_sign_up,
-)
+from ...parsers.sign_ups.chances import Chances, chances_of_post, in_doubt
+from ...parsers.sign_ups.forms import SignUp, read_own_entry, read_sign_up
+from ...parsers.sign_ups.standing import Standing
 from ...parsers.statements.sentences import WHO, marked
 from ...parsers.tallies.listing import struck_texts
+from ...parsers.word_model import NAME
 from .survey import Survey
 
 _LEAVES = re.compile(
@@ -39,11 +35,12 @@ class SignUps(Struct, frozen=True):
 
 
 class _Event(Struct, frozen=True):
-    """Someone's signing up, dropping out or offering to substitute."""
+    """What one post says of one person's place in the game."""
 
     post: int
     name: str
-    sign_up: SignUp
+    chances: Chances
+    character: str | None = None  # the role-play name that they ask for
 
 
 def find_sign_ups(survey: Survey) -> SignUps | None:
@@ -54,34 +51,46 @@ def find_sign_ups(survey: Survey) -> SignUps | None:
     voters = {vote.voter for vote in survey.votes}
     if _has_begun(survey, voters):
         return None
-    events = sorted(_events(survey), key=lambda event: event.post)
-    signed_up = [event.name for event in events if event.sign_up.stance == "in"]
+    signed_up = _signed_up_in_a_set_form(survey)
     if len(signed_up) <= 2 * len(voters):
         return None
+    events = sorted(_events(survey), key=lambda event: event.post)
     first_list, last_list, last_list_post = _gm_lists(survey)
+    listed, ever_in = Standing().after({"in": 1}), {*first_list, *last_list, *signed_up}
     # The first post's list is kept up to date, or was abandoned, so everything else overrides it.
-    latest = {name: SignUp("in") for name in first_list}
-    latest |= {event.name: event.sign_up for event in events if event.post <= last_list_post}
+    latest = dict.fromkeys(first_list, listed)
+    _follow(latest, ever_in, (event for event in events if event.post <= last_list_post))
     left_off = []
     if last_list:
         left_off = [name for name in _with_stance(latest, "in") if name not in last_list]
         others = {name: said for name, said in latest.items() if name not in (*last_list, *left_off)}
-        latest = {name: SignUp("in") for name in last_list} | others
-    latest |= {event.name: event.sign_up for event in events if event.post > last_list_post}
+        latest = dict.fromkeys(last_list, listed) | others
+    _follow(latest, ever_in, (event for event in events if event.post > last_list_post))
 
-    players = _with_stance(latest, "in")
-    ever_in = {*first_list, *last_list, *signed_up}
-    onlookers = [name for name in survey.posts_by if name not in (*survey.gms, *latest, *left_off)]
-    may_be_in = [name for name in onlookers if _may_have_signed_up(survey, name)]
+    players, unsure = _with_stance(latest, "in"), [name for name, said in latest.items() if not said.is_sure]
+    dropped = [name for name in _with_stance(latest, "out") if name in ever_in]
+    reserves = _with_stance(latest, "sub")
+    placed = {*players, *unsure, *dropped, *reserves}
     return SignUps(
         players=players,
-        unsure=[name for name, said in latest.items() if not said.sure] + may_be_in,
-        dropped=[name for name in _with_stance(latest, "out") if name in ever_in],
-        reserves=_with_stance(latest, "sub"),
-        left_off=[name for name in left_off if name not in latest],
-        onlookers=[name for name in onlookers if name not in may_be_in],
-        characters=_unique_characters(survey, latest),
+        unsure=unsure,
+        dropped=dropped,
+        reserves=reserves,
+        left_off=[name for name in left_off if name not in placed],
+        onlookers=[name for name in latest if name not in placed and name not in left_off],
+        characters=_unique_characters(survey, events, players),
     )
+
+
+def _follow(standings: dict[str, Standing], ever_in: set[str], events: Iterable[_Event]) -> None:
+    """Bring the standings up to date, keeping the players in the order in which they joined."""
+    for event in events:
+        before = standings.get(event.name, Standing())
+        if not before.stance:
+            standings.pop(event.name, None)
+        standings[event.name] = before.after(event.chances)
+        if standings[event.name].stance == "in":
+            ever_in.add(event.name)
 
 
 def _has_begun(survey: Survey, voters: set[str]) -> bool:
@@ -107,42 +116,53 @@ def _gm_lists(survey: Survey) -> tuple[list[str], list[str], int]:
     return first_list, last_list, last_list_post
 
 
-def _with_stance(sign_ups: dict[str, SignUp], stance: str) -> list[str]:
-    return [name for name, said in sign_ups.items() if said.stance == stance]
+def _with_stance(standings: dict[str, Standing], stance: str) -> list[str]:
+    return [name for name, standing in standings.items() if standing.stance == stance]
 
 
-def _unique_characters(survey: Survey, sign_ups: dict[str, SignUp]) -> dict[str, list[str]]:
+def _unique_characters(survey: Survey, events: list[_Event], players: list[str]) -> dict[str, list[str]]:
     """Return each player's role-play name, unless it is also an account's name or someone else's choice."""
-    characters = (said.character or "" for said in sign_ups.values())
-    taken = [name_key(name) for name in (*survey.posts_by, *characters)]
-    return {
-        name: [said.character]
-        for name, said in sign_ups.items()
-        if said.stance == "in" and said.character and taken.count(name_key(said.character)) == 1
-    }
+    asked = {event.name: event.character for event in events if event.character and event.name in players}
+    taken = [name_key(name) for name in (*survey.posts_by, *asked.values())]
+    return {name: [character] for name, character in asked.items() if taken.count(name_key(character)) == 1}
+
+
+def _lines_of(survey: Survey, post: Post) -> list[str]:
+    return [line.text for line in survey.lines(post)]
+
+
+def _signed_up_in_a_set_form(survey: Survey) -> list[str]:
+    """Return the author of each post that joins the game in a set form, even if that is struck out."""
+
+    def joins(author: str, post: Post) -> bool:
+        lines = _lines_of(survey, post)
+        said = read_sign_up(lines) or read_own_entry(lines, author) or _struck_sign_up(post)
+        return bool(said and said.stance == "in")
+
+    posts = ((name, post) for name, own in survey.posts_by.items() if name not in survey.gms for post in own)
+    return [author for author, post in posts if joins(author, post)]
+
+
+def _struck_sign_up(post: Post) -> SignUp | None:
+    struck = read_sign_up(struck_texts(post.html))
+    return struck if struck and struck.stance == "in" else None
 
 
 def _events(survey: Survey) -> Iterator[_Event]:
+    everyone = sorted({*survey.posts_by, *survey.listed}, key=len, reverse=True)
+    names = re.compile(rf"(?<![\w/])(?:{'|'.join(map(re.escape, everyone))})(?!\w)")
     for author, posts in survey.posts_by.items():
-        latest: SignUp | None = None
         for post in posts:
-            lines = [line.text for line in survey.lines(post)]
+            lines = _lines_of(survey, post)
             if author in survey.gms:
                 yield from _removals_by_gm(survey, post, lines)
-            elif said := read_sign_up(lines) or read_own_entry(lines, author):
-                yield _Event(post.number, author, latest := said)
-            elif (struck := read_sign_up(struck_texts(post.html))) and struck.stance == "in":
-                # The author signed up, and has since struck that out.
-                yield _Event(post.number, author, struck)
-                yield _Event(post.number, author, latest := SignUp("out"))
-            elif latest and may_change_a_sign_up(lines):
-                yield _Event(post.number, author, replace(latest, sure=False))
-
-
-def _may_have_signed_up(survey: Survey, name: str) -> bool:
-    """Whether someone who took no stance has words that may yet mean "in"."""
-    posts = ([line.text for line in survey.lines(post)] for post in survey.posts_by[name])
-    return not all(map(is_plainly_no_sign_up, posts))
+            elif not (form := read_sign_up(lines)) and (entry := read_own_entry(lines, author)):
+                yield _Event(post.number, author, {entry.stance: 1})
+            elif not form and _struck_sign_up(post):
+                yield _Event(post.number, author, {"out": 1})
+            else:
+                chances = chances_of_post([names.sub(NAME, line) for line in lines], form)
+                yield _Event(post.number, author, chances, form.character if form else None)
 
 
 def _removals_by_gm(survey: Survey, post: Post, lines: list[str]) -> Iterator[_Event]:
@@ -153,12 +173,12 @@ def _removals_by_gm(survey: Survey, post: Post, lines: list[str]) -> Iterator[_E
     for struck in struck_texts(post.html):
         name = directory.whole(re.sub(r"^\d+\W+", "", struck))
         if name and name not in survey.listed_in(post):
-            yield _Event(after_every_post, name, SignUp("out"))
+            yield _Event(after_every_post, name, {"out": 1})
     for line in lines:
         text, names = marked(line, directory)
         for sentence in re.split(r"(?<=[.!]) ", text):
             if leaves := _LEAVES.match(sentence):
-                yield _Event(post.number, names[int(leaves[1])], SignUp("out"))
+                yield _Event(post.number, names[int(leaves[1])], {"out": 1})
             elif _MAY_LEAVE.search(sentence):
                 for named in re.finditer(WHO, sentence, re.X):
-                    yield _Event(post.number, names[int(named[1])], SignUp("out", sure=False))
+                    yield _Event(post.number, names[int(named[1])], in_doubt("out"))

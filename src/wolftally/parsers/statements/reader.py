@@ -29,6 +29,7 @@ from ..numbers import CARDINAL, number
 from ..tallies.listing import Directory, PlainLine, post_lines, without_tags
 from ..tallies.reader import PostedTally, TallyReader, heading_day, plainly_has_a_tally
 from ..tallies.rolls import may_list_the_living, read_living
+from ..word_model import NAME
 from .commands import commanded_phase, read_commands
 from .corrections import CORRECTS, is_framed_by_other_words
 from .deadlines import MAY_TELL_OF_A_DEADLINE, read_day_length, read_deadlines
@@ -39,7 +40,7 @@ from .phases import MAY_NAME_A_PHASE, read_announcement, with_english_phases
 from .resets import MAY_TELL_OF_A_RESET, read_reset
 from .sentences import ANYONE, LONGEST_SHOWN, is_courtesy, is_on_attendance, marked, sentences_of
 from .substitutes import MAY_TELL_OF_A_SUB, read_subs
-from .topics import NAME, chances_of
+from .topics import chances_of
 
 _ALIKE = 75  # how alike, in percent, a newcomer's name must be to an account's
 _MAY_NUMBER_A_TALLY = re.compile(r"day|\d[.-]\d|d(?<![a-z]d) ?\d")

@@ -1,7 +1,4 @@
-"""What a post in a sign-up thread says of its author: in, out, or ready to substitute.
-
-A stance is sure only if the rest of the post can't mean another one.
-"""
+"""The set forms in which people join a game, leave it or offer to substitute, such as "/in"."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -10,8 +7,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..data.names import loose_key
-from .negation import NEGATION
+from ...data.names import loose_key
+from ..negation import NEGATION
 
 SignUpStance = Literal["in", "out", "sub"]
 
@@ -109,16 +106,11 @@ _BESIDE_A_STANCE = re.compile(
     | like[ ]flynn | still | just | go[ ]ahead | you[ ]can | i | here )\b""",
     re.I | re.X,
 )
-_SENTENCE = re.compile(r"\w[^.!?]*[.!?]*")
-_GOOD_WISH = re.compile(r"\b(?:good luck|have fun|enjoy|welcome|bump|typo)\b", re.I)
-_FIRST_PERSON = re.compile(r"\b(?:i|im|me|my|mine|myself)\b", re.I)
-_ASKS_FOR_A_PLACE = re.compile(r"\b(?:room|space|spots?|slots?|seats?|more|late|open|player|full)\b", re.I)
-_MAY_PLAY_ALL_THE_SAME = re.compile(
-    r"\b(?:player|full|seat|spot|slot|want|but|not as|say no|(?<!for )me)\b|\b(?:in|too)[.!]", re.I
+_BESIDE_A_FORM = re.compile(
+    r"\b(?:please|pl[sz]|thanks|too|again|of course)\b|\bas (?-i:(?:[Tt]he )?[A-Z]).*", re.I
 )
-_ABOUT_OTHERS = re.compile(r"\b(?:we|us|you|your|welcome|more|start\w*|hello|hi|nice|great|thanks)\b", re.I)
 _WISH = re.compile(r"\b(?:love|like|happy|want)\b", re.I)
-_EXCUSE = re.compile(rf"{_FIRST_PERSON.pattern}|\b(?:{NEGATION})\b", re.I)
+_EXCUSE = re.compile(rf"\b(?:i|im|me|my|mine|myself|{NEGATION})\b", re.I)
 _IN_AS_CHARACTER = re.compile(r"\b[Ii][Nn],? as (?P<character>(?:[Tt]he )?[A-Z][^,.!?(]{1,40})")
 
 
@@ -138,7 +130,7 @@ def read_sign_up(lines: Iterable[str]) -> SignUp | None:
     before: list[str] = []
     was_in = False  # "In, and happy to sub" may not mean what its last words say
     for line in lines:
-        for clause in _clauses(line):
+        for clause in clauses_of(line):
             if stance := _stance_after(found, clause, line):
                 was_in = was_in or stance == "in"
                 asked = _IN_AS_CHARACTER.search(line) if stance == "in" else None
@@ -165,40 +157,16 @@ def read_own_entry(lines: Sequence[str], author: str) -> SignUp | None:
     return None
 
 
-def may_change_a_sign_up(lines: Iterable[str]) -> bool:
-    """Whether a post that takes no stance may still give up its author's place, or ask for one back.
-
-    People have endless ways to say so. Only a question, or words to or about the others, are surely chat.
-    """
-    for sentence in _sentences(lines):
-        if _FIRST_PERSON.search(sentence):
-            return True
-        is_chat = _ABOUT_OTHERS.search(sentence) and not _ABOUT_A_PLACE.search(sentence)
-        if not (is_chat or sentence.endswith("?")):
-            return True
-    return False
+def is_only_a_form(text: str) -> bool:
+    """Whether the text is one set form, with at most such words as "please" beside it."""
+    clauses = [clause for clause in clauses_of(text) if re.search(r"[^\W\d]", clause)]
+    return len(clauses) == 1 and any(
+        not re.search(r"[^\W\d]", _BESIDE_A_FORM.sub("", form.sub("", clauses[0])))
+        for form in (_IN, _OUT, _SUB)
+    )
 
 
-def is_plainly_no_sign_up(lines: Iterable[str]) -> bool:
-    """Whether a post that takes no stance only declines, asks about the game or wishes it well.
-
-    People have endless ways to say "in", so any other words may be one.
-    """
-    sentences = _sentences(lines)
-    text = " ".join(sentences)
-    if _MAY_PLAY_ALL_THE_SAME.search(text):
-        return False
-    if _OTHER_PART.search(text) or _TURNS_IT_DOWN.search(text):
-        return True
-    is_personal = _FIRST_PERSON.search(text) or _ASKS_FOR_A_PLACE.search(text)
-    return not is_personal and all(each.endswith("?") or _GOOD_WISH.search(each) for each in sentences)
-
-
-def _sentences(lines: Iterable[str]) -> list[str]:
-    return [sentence for line in lines for sentence in _SENTENCE.findall(line)]
-
-
-def _clauses(line: str) -> list[str]:
+def clauses_of(line: str) -> list[str]:
     return [part[:_LONGEST_CLAUSE] for clause in _CLAUSE.findall(line) for part in _BUT.split(clause)]
 
 

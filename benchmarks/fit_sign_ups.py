@@ -1,0 +1,51 @@
+"""Fits the weights that read a post in a sign-up thread, and cross-validates them. Needs numpy.
+
+usage: python benchmarks/fit_sign_ups.py [--write]
+
+The posts in sign_up_posts.tsv are model-written and model-labelled. About two in five are meant to mislead.
+"""
+
+import argparse
+from collections import Counter
+from pathlib import Path
+
+from fitting import fit, read_posts, write_weights
+
+from wolftally.parsers.sign_ups.chances import LABELS, WEIGHTS_FILE, chances_of_post, features_of_post
+from wolftally.parsers.sign_ups.forms import read_sign_up
+from wolftally.parsers.sign_ups.standing import Standing
+
+POSTS_FILE = Path(__file__).with_name("sign_up_posts.tsv")
+FOLDS = 5
+
+
+def fit_sign_ups(posts):
+    found = [(label, features_of_post(text, read_sign_up([text]))) for label, text in posts]
+    return fit(found, LABELS, favours_the_rare=False)
+
+
+def report(posts):
+    """Print what becomes of posts that the weights have not seen, from a newcomer and from a player."""
+    authors = {"newcomer": Standing(), "player": Standing().after({"in": 1})}
+    verdicts = {author: Counter() for author in authors}
+    for fold in range(FOLDS):
+        weights = fit_sign_ups([post for place, post in enumerate(posts) if place % FOLDS != fold])
+        for label, text in posts[fold::FOLDS]:
+            chances = chances_of_post([text], read_sign_up([text]), weights)
+            for author, before in authors.items():
+                read, meant = before.after(chances), before.after({label: 1})
+                is_right = meant.is_sure and (read.stance == "in") == (meant.stance == "in")
+                verdicts[author]["asks" if not read.is_sure else "right" if is_right else "wrong"] += 1
+    print(f"{len(posts):,} posts, {FOLDS} folds. Percent right / asks / wrong without asking:")
+    for author, seen in verdicts.items():
+        shares = (f"{100 * seen[verdict] / len(posts):.1f}" for verdict in ("right", "asks", "wrong"))
+        print(f"  From a {author}: {' / '.join(shares)}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--write", action="store_true", help="replace the weights that wolftally ships")
+    if parser.parse_args().write:
+        write_weights(WEIGHTS_FILE, fit_sign_ups(read_posts(POSTS_FILE)))
+    else:
+        report(read_posts(POSTS_FILE))
