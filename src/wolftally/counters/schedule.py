@@ -62,6 +62,11 @@ class Schedule:
         self.questions += about_unsure_numbers(facts, self.day_of)
 
     @property
+    def has_ended(self) -> bool:
+        """Whether a post of the GM's has ended the game."""
+        return any(news.has_ended for news in self.news.values())
+
+    @property
     def overruled_deadline(self) -> Question | None:
         """The question about a deadline that the GM has posted today, where the game file has another."""
         return next(

@@ -5,10 +5,8 @@ from ..data.results.private_orders import ReadOrder, ReadOrders
 from .document import Document, bold
 from .status import order_words
 
-UNSURE = (
-    "I am not sure what to do with your message, so nothing is recorded yet. The GM will look at it. "
-    "An order in a few plain words, with nothing else, is recorded at once."
-)
+UNSURE = "I am not sure what to do with your message, so nothing is recorded yet. The GM will look at it."
+BE_PLAIN = "An order in a few plain words, with nothing else, is easiest for me to read."
 NO_ORDER = "I found no order in your message, so nothing is recorded. I have passed it on to the GM."
 IN_PLACE_OF_WAITING = "This takes the place of your earlier message, which was waiting for the GM."
 NO_EDITS = "To change an order, send a new message. An edit is not read."

@@ -181,3 +181,11 @@ def test_a_receipt_says_so_if_its_order_changes_before_it_goes(
     game.board.write("Ada", words), game.poll()
     [receipt] = game.texts_to("Ada")
     assert "Recorded." in receipt and receipt.startswith("This has changed since") == is_stale
+
+
+def test_two_targets_for_one_ability_are_two_answers(mail_game):
+    game = by_night(mail_game, toml=BLOCKER)
+    game.board.write("Ada", "Block Cleo. Kill Esme. If she is lynched, kill Finn"), game.poll()
+    assert "2. Night 1: block on Cleo; Night 1: kill on Finn 3." in game.texts_to(GM)[-1]
+    game.board.write(GM, "2"), game.poll()
+    assert game.orders() == [("Ada", "Cleo"), ("Ada", "Finn")] and "Esme" not in game.texts_to("Ada")[-1]

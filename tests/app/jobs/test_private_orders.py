@@ -75,7 +75,7 @@ def test_plain_orders(sender, text, expected):
         ("Ada", "don't eat Dov", []),
         ("Ada", "eat Dov. Brutalize Zzyzx.", ["hunt Dov"]),
         ("Ada", "Nice weather", []),
-        ("Ada", "Eat Dov. Eat Bram.", ["hunt Dov", "hunt Bram"]),
+        ("Ada", "Eat Dov. Eat Bram.", ["hunt Dov"]),
         ("Ada", "We almost ate Bram. Eat Dov", ["hunt Dov"]),
         ("Ada", "Eat Dov. If he is lynched, Bram.", ["hunt Dov"]),
         ("Ada", "Eat Dov. Just kidding!", ["hunt Dov"]),

@@ -9,7 +9,7 @@ from msgspec import Struct
 from ...data.results.update import Update
 from ...data.storage.mail import Letter
 from ...data.storage.store import digest
-from ...errors import WolftallyError
+from ...errors import ThreadError, WolftallyError
 from ...reports.tally import joined_with_and
 from ..jobs.messages import Addressed, ready_to_send, results_of
 from ..jobs.status import current_cycle
@@ -49,7 +49,10 @@ def _account(path: Path, options: Options, *, sends: bool) -> Iterator[Account]:
         )
     access = options.access(game)
     with locked_store(game, _LOCK_SECONDS) as store, closing(mirror := ForumMirror(game, access, store)):
-        mirror.read(first_post_to_read(mirror, None))
+        try:
+            mirror.read(first_post_to_read(mirror, None))
+        except ThreadError as error:
+            raise ThreadError(f"Nothing was done, as the thread could not be read. {error}") from None
         store.remember("state", {"handled": ""})  # so that the next poll takes up whatever is left
         yield Account(mirror, store, access.delay)
 

@@ -4,12 +4,14 @@ from collections.abc import Container, Iterable, Iterator
 from datetime import datetime, timedelta
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...counters.gm.dusk import sets_the_deadline
 from ...counters.replay import Replay
 from ...counters.timeline import Day
 from ...data.edits import Edit
 from ...data.live import Live
+from ...data.results.private_orders import ReadOrders
 from ...data.results.update import Update
 from ...data.statements import GmPost
 from ...data.storage.mail import Received
@@ -28,7 +30,6 @@ from ..jobs.updating import SHORT_DAY, write_update
 from .readings import (
     Decision,
     decision_against,
-    decision_of,
     decisions_in,
     doubts_about,
     orders_to_withdraw,
@@ -97,7 +98,7 @@ def next_step(replay: Replay, live: Live, records: Records, now: datetime) -> St
         return Step(question)
     if update.post and update.post.ending:
         text = "The game is over. The closing post gives away every role, so it is yours to post."
-        return Step(Question(digest("ending", cycle), text))
+        return Step() if replay.schedule.has_ended else Step(Question(digest("ending", cycle), text))
     return Step(update=update)
 
 
@@ -144,28 +145,35 @@ def _question(cycle: int, text: str, *answers: Answer, url: str | None = None) -
 
 def _about_a_message(replay: Replay, message: Received) -> Question:
     read = reading_of(replay, message)
-    answers = []
-    if recordable := [each for each in read.orders if each.edit]:
-        label = "; ".join(understood(each, read.sender) for each in recordable)
-        answers.append(Answer(label, read.edits, decisions_in(read)))
-    for each in read.orders if len(read.orders) == 1 else ():
-        answers += (
-            Answer(
-                understood(each, read.sender, order),
-                (*each.removals, edit),
-                (decision_of(order, each.cycle),),
-            )
-            for order, edit in each.others
+    answers = [
+        Answer(
+            "; ".join(understood(each, read.sender) for each in way.orders if each.edit),
+            way.edits,
+            decisions_in(way),
         )
+        for way in _ways_to_read(read)
+        if way.edits
+    ]
     for given in orders_to_withdraw(replay, message) if not read.edits else ():
         label = f"Night {message.cycle}: no {order_words(given.order)} after all"
         answers.append(Answer(label, (given.undo,), (decision_against(given.order.use, message.cycle),)))
     answers.append(Answer("Leave the orders as they are"))
     refusals = (f"It can't be taken: {each.refused}." for each in read.orders if each.refused)
-    doubts = " ".join([*doubts_about(replay, message, read), *refusals])
+    replaced = (given.order for each in read.orders if each.edit or each.others for given in each.replaces)
+    replacing = (f"It would replace {order_words(order)}." for order in replaced)
+    doubts = " ".join([*doubts_about(replay, message, read), *refusals, *replacing])
     quoted = " ".join(message.text[:_LONGEST_QUOTE].split())
     text = f'{message.sender} writes: "{quoted}"\n{doubts}'.strip()
     return Question(digest(message.id, [answer.label for answer in answers]), text, tuple(answers), message)
+
+
+def _ways_to_read(read: ReadOrders) -> Iterator[ReadOrders]:
+    """Yield the message's best reading, and then each reading that differs from it in one order."""
+    yield read
+    for place, each in enumerate(read.orders):
+        for order, edit in each.others:
+            other = replace(each, order=order, edit=edit)
+            yield replace(read, orders=(*read.orders[:place], other, *read.orders[place + 1 :]))
 
 
 def _about_the_deadline(day: Day) -> Question | None:

@@ -29,7 +29,8 @@ def take_orders(account: Account, message: Received) -> None:
     elif not (message.cycle or replay.rules.opening_night or read.edits):
         _pass_on(account, message)  # a player who confirms as "Doctor" gives no order
     elif any(doubts_about(replay, message, read)):
-        _finish(account, replace(message, is_waiting=True), [[receipts.UNSURE]])
+        advice = "" if read.sure else f" {receipts.BE_PLAIN}"
+        _finish(account, replace(message, is_waiting=True), [[f"{receipts.UNSURE}{advice}"]])
     elif not read.orders:
         _pass_on(account, message)
     else:

@@ -62,6 +62,17 @@ def _is_same(order: Order, other: Order) -> bool:
     return (order.by, order.use, order.on) == (other.by, other.use, other.on)
 
 
+def _with_a_rival(first: ReadOrder, rival: ReadOrder) -> ReadOrder:
+    """Return an unsure reading that offers both orders, as only one of them can stand."""
+    best, other = (rival, first) if rival.edit and not first.edit else (first, rival)
+    assert best.order and other.order
+    offered = [(other.order, other.edit)] if other.edit else []
+    others = dict([*best.others, *offered, *other.others])
+    others.pop(best.order, None)
+    doubt = best.doubt or f"It also says {order_words(other.order)}."
+    return replace(best, doubt=doubt, others=tuple(others.items()), replaces=first.replaces + rival.replaces)
+
+
 class _OrderReader:
     """Reads one sender's message. Each order is judged as if the orders before it had been recorded."""
 
@@ -89,20 +100,21 @@ class _OrderReader:
             use: ability for use, ability in self.player_abilities.items() if self.day.can(self.seat, ability)
         }
 
-    def read(self, text: str) -> Iterator[ReadOrder]:
-        requests = self._requests_in(text)
-        earlier: dict[tuple[str, int], Order] = {}
-        for request in requests:
+    def read(self, text: str) -> list[ReadOrder]:
+        """Return the message's orders. Of several that replace each other, the first is the best reading."""
+        readings: list[ReadOrder] = []
+        first_at: dict[tuple[str, int, bool], int] = {}  # the place in `readings` of each ability's order
+        for request in self._requests_in(text):
             if not (read := self._read_request(request)):
                 continue
-            if order := read.order:
-                before = earlier.get((order.use, read.cycle))
-                if before == order:
-                    continue
-                if before:
-                    read = replace(read, doubt=read.doubt or f"It also says {order_words(before)}.")
-                earlier[order.use, read.cycle] = order
-            yield read if read.uses else replace(read, uses=tuple(self._abilities_meant(request)))
+            read = read if read.uses else replace(read, uses=tuple(self._abilities_meant(request)))
+            key = (read.order.use, read.cycle, read.standing) if read.order else None
+            place = first_at.setdefault(key, len(readings)) if key else len(readings)
+            if place == len(readings):
+                readings.append(read)
+            elif read.order != readings[place].order:
+                readings[place] = _with_a_rival(readings[place], read)
+        return readings
 
     def _requests_in(self, text: str) -> list[OrderRequest]:
         """Return the message's requests.
