@@ -222,3 +222,13 @@ def test_a_pause_stops_the_roles_that_are_going_out(server, mail_game):
     (form,) = desk.page("roles").xpath("//form[contains(@action,'account/send')]")
     desk.do(form.action, dict(form.form_values())), desk.settle()
     assert [mail.to for mail in mail_game.board.mail] == NINE[:1]
+
+
+def test_a_click_on_an_update_that_is_out_already_keeps_no_story_for_the_next(server, mail_game):
+    game = by_night(mail_game)
+    game.board.write("Ada", "Kill Esme"), game.poll()
+    desk = Visitor(server, game.file)
+    (button,) = desk.page("update").xpath("//button[@name='seen']")
+    game.wait(hours=49), game.poll(), desk.settle()
+    desk.do(button.get("formaction"), seen=button.get("value"), story="Fog."), desk.settle()
+    assert "Fog." not in game.file.read_text("utf-8")

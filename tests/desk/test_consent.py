@@ -1,13 +1,17 @@
 """The desk asks before a click changes what the players have been told."""
 
-from support.desks import Visitor
+import pytest
+
+from support.desks import Visitor, filed
 from support.past_nights import DAY_1, DAY_2, GAME, out, write_wolves
+from support.plays import write_game
 from wolftally import api
 
 
 def test_the_desk_offers_a_late_message_to_the_next_night(server, tmp_path):
     desk = Visitor(server, write_wolves(tmp_path, DAY_1))
-    desk.agree("It is for night 2", "night/1/confirm", sender="Ada", message="hunt Finn", all="yes")
+    pasted = {"sender": "Ada", "message": "hunt Finn"}
+    desk.agree("It is for night 2", desk.read_message(1, pasted), pasted, all="yes")
     assert api.night(desk.file, 1).dead == ("Esme",) and "[night.2]" in desk.file.read_text()
 
 
@@ -63,3 +67,29 @@ def test_the_desk_ends_a_standing_order_from_tonight(server, tmp_path):
     assert [list(api.night(desk.file, number).learned) for number in (1, 2)] == [["Bram"], []]
     assert "seer scan on" not in desk.text("night", "orders")
     assert "is a standing order, and acts tonight" in desk.text("night/1", "orders")
+
+
+def guarded_game(tmp_path, script, night, guard='{ by = "Cleo", use = "guard", on = "Ada" }'):
+    toml = f"""roles = {{ Ada = "werewolf", Cleo = "guardian-angel" }}
+    house.deadline = "none"
+    night.{night}.orders = [{{ by = "Ada", use = "hunt", on = "Esme" }}, {guard}]"""
+    return write_game(tmp_path, script, "akallabeth", toml)
+
+
+@pytest.mark.parametrize(("script", "night"), [("Moth: Welcome", 0), ("day 1; Ada -> Gus", 1), (DAY_1, 1)])
+def test_once_the_update_is_copied_any_order_may_be_for_the_next_night(server, tmp_path, script, night):
+    desk = Visitor(server, guarded_game(tmp_path, script, night, guard=""))
+    assert "hand over its page" not in desk.text("night")
+    desk.do("copied", ids=desk.page("update").xpath("//@data-tick")[0])
+    assert "hand over its page" in desk.text("night")
+    desk.agree(f"It is for night {night + 1}", f"night/{night}/order", by="Cleo", use="guard", on="Dov")
+    assert [len(filed(desk)["night"][str(number)]["orders"]) for number in (night, night + 1)] == [1, 1]
+
+
+@pytest.mark.parametrize(("script", "night"), [("Moth: Welcome", 0), (DAY_1, 1)])
+def test_on_an_old_copy_an_order_replaces_none_unasked_even_if_nobody_dies_of_it(
+    server, tmp_path, script, night
+):
+    desk = Visitor(server, guarded_game(tmp_path, script, night))
+    changes = desk.agree(f"Change night {night}", f"night/{night}/order", by="Cleo", use="guard", on="Dov")
+    assert changes == [f"It would take the place of an earlier order for night {night}."]

@@ -136,7 +136,7 @@ def test_no_click_asks_the_forum(game, live):
     vote, desk = game.vote("Ada", "Bram"), live()
     game.board.requests.clear()
     desk.do("post/ruling", post_id=vote.id, vote="Cleo")
-    desk.do("players/substitute", {"out": "Ada", "in": "Sorrel"})
+    desk.insist("players/substitute", {"out": "Ada", "in": "Sorrel"})
     for path in ("day", "players", "thread", "settings"):
         desk.page(path)
     desk.settle()
@@ -182,7 +182,7 @@ def test_a_substitute_takes_over_from_their_first_vote_and_not_from_an_earlier_r
     game.vote("Ada", "Bram"), game.vote("Sorrel", "Cleo")
     desk = live()
     assert "Sorrel votes in bold without being in the game" in desk.text("players")
-    assert desk.do("players/substitute", {"out": "Ada", "in": "Sorrel"})["said"].endswith("from post 4.")
+    assert desk.insist("players/substitute", {"out": "Ada", "in": "Sorrel"})["said"].endswith("from post 4.")
     assert game.count()["votes"] == {"Sorrel": "Cleo"}
 
 
@@ -206,6 +206,12 @@ def test_closing_a_day_is_undone_and_redone(game, live):
     assert game.count()["status"] == "open"
     desk.do("changes/0/redo")
     assert game.count()["lynched"] == ["Bram"]
+
+
+def test_a_substitute_comes_in_on_an_old_copy_only_after_a_warning(game, live):
+    game.vote("Ada", "Bram")
+    (warning,) = live().agree("Change it", "players/substitute", {"out": "Ada", "in": "Sorrel"})
+    assert "any vote that Ada has cast since would not count" in warning
 
 
 def test_a_day_is_closed_on_an_old_copy_only_after_a_warning(game, live):
@@ -242,7 +248,7 @@ def test_a_new_deadline_from_today_moves_the_one_that_the_update_stated(
 
 def test_a_misspelt_substitute_is_asked_about_when_the_real_one_votes(game, live):
     desk = live()
-    assert "check the spelling" in desk.do("players/substitute", {"out": "Ada", "in": "Sorel"})["said"]
+    assert "check the spelling" in desk.insist("players/substitute", {"out": "Ada", "in": "Sorel"})["said"]
     game.vote("Bram", "Dov"), game.vote("Sorrel", "Cleo"), game.vote("Finn", "Cleo"), game.vote("Gus", "Dov")
     game.vote("Esme", "Cleo"), game.vote("Cleo", "Dov"), game.vote("Dov", "Cleo"), game.vote("Gus", "Finn")
     game.vote("Esme", "Dov")

@@ -257,7 +257,7 @@ def test_a_game_moves_from_its_sign_ups_to_its_own_thread(server, game):
 def test_a_game_that_moves_keeps_its_substitutes_and_nothing_about_the_old_posts(server, game):
     game.vote("Gus", "Ada"), game.chat(6), game.announce("Teasel replaces Bram.")
     desk = Visitor(server, game.file)
-    desk.do("players/substitute", {"out": "Ada", "in": "Sorrel"})
+    desk.insist("players/substitute", {"out": "Ada", "in": "Sorrel"})
     desk.insist("day/1/close", {"post_id": game.board.posts[1].id})
     with Board("phpbb3") as board:
         board.add(game.board.posts[0].author, "<b>Day 1</b>")

@@ -276,3 +276,11 @@ def test_a_leaders_message_says_whom_it_spares(open_desk, message):
     desk = open_desk("day 1; Ada Bram -> Finn; Dov Cleo -> Esme; Finn -> Gus; night 1", toml, "winter-king")
     desk.insist("night/1/confirm", {"sender": "Cleo", "message": message, "all": "yes"})
     assert api.count(desk.file, gm=True).lynched == ("Esme", "Gus")
+
+
+def test_a_substitute_who_starts_at_the_next_post_can_send_an_order(open_desk):
+    desk = open_desk("day 1; Cleo -> Gus", MAFIA)
+    desk.insist("players/substitute", {"out": "Cleo", "in": "Teasel"})
+    assert "Teasel" in desk.page("night").xpath("//select[@name='sender']/option/@value")
+    paste(desk, "Teasel", "investigate Ada")
+    assert [message.text for message in api.night(desk.file, 1).messages] == ["Ada is mafia."]

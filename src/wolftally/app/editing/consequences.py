@@ -16,7 +16,7 @@ from ...data.results.night import Night
 from ...data.results.tally import Doubt, Tally
 from ...errors import ChangesHistory, GameFileError
 from ...reports.tally import joined_with_and
-from ..jobs.status import owed_in
+from ..jobs.status import night_deadline, owed_in
 
 # How the GM has answered `ChangesHistory`: make the edit as it is, make it and keep the announced deaths,
 # or give its orders to the next night instead.
@@ -76,8 +76,18 @@ def refuse_to_change_history(
 
     `is_copied` says that the GM has copied the latest night's update, in order to post it.
     """
-    if not before.days or all(_answers_a_question(before, edit) for edit in edits):
+    if all(_answers_a_question(before, edit) for edit in edits):
         return
+    changes = _changes_to_the_days(before, after, edits) if before.days else []
+    if tonight := list(_changes_tonight(before, after, edits, is_copied)):
+        can_move_to_next_night = any(edit.path[0] == "night" for edit in for_the_next_night(edits))
+        raise ChangesHistory([*changes, *tonight], night=before.today if can_move_to_next_night else None)
+    if changes:
+        can_keep = not states_a_fate(edits) and bool(_undo_first_difference(before, after))
+        raise ChangesHistory(changes, can_keep=can_keep)
+
+
+def _changes_to_the_days(before: Played, after: Played, edits: Sequence[Edit]) -> list[str]:
     reaches_back = any(_may_reach_past_nights(edit, before.today) for edit in edits)
     past = list(_changes_to_the_past(before, after)) if reaches_back else []
     days = [
@@ -85,13 +95,7 @@ def refuse_to_change_history(
     ]
     takes_the_roles = before.replay.game.roles and not after.replay.game.roles
     roles = ["Nobody would have a role any more."] if takes_the_roles else []
-    changes = [*roles, *days, *past, *_changes_today(before, after, edits)]
-    if tonight := list(_changes_tonight(before, after, edits, is_copied)):
-        can_move_to_next_night = bool(for_the_next_night(edits))
-        raise ChangesHistory([*changes, *tonight], night=before.today if can_move_to_next_night else None)
-    if changes:
-        can_keep = not states_a_fate(edits) and bool(_undo_first_difference(before, after))
-        raise ChangesHistory(changes, can_keep=can_keep)
+    return [*roles, *days, *past, *_changes_today(before, after, edits)]
 
 
 def states_a_fate(edits: Sequence[Edit]) -> bool:
@@ -111,9 +115,9 @@ def edits_that_keep_history(before: Played, after: Played) -> list[Edit]:
 
 
 def for_the_next_night(edits: Sequence[Edit]) -> list[Edit]:
-    """Return the edits' new orders under the following night, leaving this night's orders as they are."""
-    new = (edit for edit in edits if edit.verb == "add" and edit.path[0] == "night")
-    moved = (replace(edit, path=("night", int(edit.path[1]) + 1, *edit.path[2:])) for edit in new)
+    """Return the edits' new orders under the next day and night, leaving the latest ones as they are."""
+    new = (edit for edit in edits if edit.verb == "add" and edit.path[0] in ("day", "night"))
+    moved = (replace(edit, path=(edit.path[0], int(edit.path[1]) + 1, *edit.path[2:])) for edit in new)
     # Each order is first removed, so that a repeated request files it once.
     return [step for edit in moved for step in (replace(edit, verb="remove"), edit)]
 
@@ -237,28 +241,48 @@ def _changes_tonight(before: Played, after: Played, edits: Sequence[Edit], is_co
 
     `is_copied` says that the GM has copied the night's update, in order to post it.
     """
-    today = before.today
-    if before.days[today].status == "open" or not any(_keys(edit) & _ORDER_KEYS for edit in edits):
+    replay, today = before.replay, before.today
+    if is_copied and any(_keys(edit) & {*_ORDER_KEYS, "no_order"} for edit in _of_cycle(edits, today)):
+        yield (
+            f"You have copied the post that opens day {today + 1}. Until the desk sees it in the thread, "
+            f"orders go to {'day and ' if today else ''}night {today}."
+        )
+    if not any(_keys(edit) & _ORDER_KEYS for edit in edits):
         return
-    news = before.replay.schedule.news[today]
-    is_posted = news.quiet_night or any(
-        death.notice and death.notice.cause == "other" for death in news.results
-    )
-    if not (is_posted or is_copied or _may_have_dawned_unseen(before.replay, today)):
+    is_over = not today or before.days[today].status != "open"
+    is_posted = is_over and bool(today) and _is_the_night_posted(replay, today)
+    if not (is_posted or is_copied or (is_over and _may_have_dawned_unseen(replay, today))):
         return
+    replaces_an_order = _replaces_an_order(before, edits)
     if today in before.nights and today in after.nights:
         old, new = before.nights[today], after.nights[today]
         yield from _changed_fates(old, new)
         # A player's first order gives them a result that they never had, which takes nothing back.
-        if is_posted or _replaces_an_order(before, edits):
+        if is_posted or replaces_an_order:
             yield from _changed_messages(old, new, "was" if is_posted else "may have been")
+    if replaces_an_order and any(edit.verb == "add" for edit in _of_cycle(edits, today)):
+        yield f"It would take the place of an earlier order for night {today}."
+
+
+def _of_cycle(edits: Sequence[Edit], cycle: int) -> list[Edit]:
+    return [edit for edit in edits if edit.path[:2] in (("day", cycle), ("night", cycle))]
+
+
+def _is_the_night_posted(replay: Replay, night: int) -> bool:
+    news = replay.schedule.news[night]
+    deaths = (death.notice for death in news.results)
+    return bool(news.quiet_night) or any(notice and notice.cause == "other" for notice in deaths)
 
 
 def _may_have_dawned_unseen(replay: Replay, night: int) -> bool:
     """Whether the GM could have posted the night's news since the thread was last read."""
-    now, read_at, deadline = datetime.now(UTC), replay.thread.read_at, replay.days[night].night_deadline
-    recently = _READ_AT_NIGHT if replay.game.rules_on(night).separate_nights else _JUST_READ
-    was_just_read = read_at and now - read_at < recently
+    now, read_at, deadline = datetime.now(UTC), replay.thread.read_at, night_deadline(replay, night)
+    has_its_own_post = replay.game.rules_on(night).separate_nights
+    if night and has_its_own_post and not (deadline or replay.days[night].dusk):
+        return False  # the night has not even been called
+    was_just_read = read_at and now - read_at < (
+        _READ_AT_NIGHT if has_its_own_post or not night else _JUST_READ
+    )
     is_before_the_deadline = deadline and now < deadline
     return not (was_just_read or is_before_the_deadline or owed_in(replay, night))
 

@@ -32,7 +32,7 @@ def show(game: HeldGame) -> str:
     live = game.game.live
     now = game.replay().now or datetime.now(UTC)
     step = game.once("next step", lambda: next_step(game.replay(), live, game.records, now))
-    return render_template("account.html", live=live, step=step)
+    return render_template("account.html", live=live, step=step, finished=game.game.finished)
 
 
 @screen.app_template_global()
@@ -78,7 +78,8 @@ def send() -> Response:
 @with_game
 def post(game: HeldGame) -> Response:
     worker, story, seen, copied = game_worker(), forms.text("story"), forms.text("seen"), copied_ids()
-    if story and game.game.live.autopilot:  # the autopilot may post first
+    # The autopilot may post first. If it has done so already, the story must not wait for the update after.
+    if story and game.game.live.autopilot and seen == by_hand.outcome_of(game.present_update()):
         worker.edit(_STORY_IS_KEPT, Edit("set", story_path(game.replay()), story))
 
     def job() -> list[str]:

@@ -17,7 +17,7 @@ from ..private_messages import messages_of
 from ..records import records
 from ..session.held_game import HeldGame
 from ..session.new_game import new_seed
-from .orders import ROLLS
+from .orders import ROLLS, possible_senders
 from .thread import wanted_pages
 
 screen = game_screen("night")
@@ -60,6 +60,7 @@ def show(game: HeldGame, night: int | None = None) -> str:
         messages=[] if obstacle else messages_of(game, number),
         received=[each for each in game.records.messages if each.cycle == number],
         players=[seat.player for seat in seats],
+        senders=possible_senders(game, sheet),
         packs=list(game.game.packs),
         packs_compete=not sheet.hunting and len(_packs_with_a_kill(sheet, rules)) > 1,
         uses={use: _PLAIN_USES.get(use, as_words(use).capitalize()) for use in rules.abilities},

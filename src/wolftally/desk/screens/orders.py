@@ -206,8 +206,19 @@ def none_came(game: HeldGame, night: int) -> Response:
     raise WolftallyError("That order is no longer owed. Look again.")
 
 
+def possible_senders(game: HeldGame, sheet: Sheet) -> list[str]:
+    """Return the players, the living first, and with them each substitute who starts at the next post."""
+    roster, last_post = game.replay().roster, game.replay().thread.posts[-1].number
+    is_out = {seat.player: not seat.alive for seat in sheet.seats}
+    for seat in roster.seats:
+        is_out.setdefault(
+            roster.occupant(seat, last_post + 1), is_out.get(roster.occupant(seat, last_post), True)
+        )
+    return sorted(is_out, key=lambda name: (is_out[name], name.casefold()))
+
+
 def _read_pasted_message(game: HeldGame, night: int) -> ReadOrders:
-    sender = forms.choice("sender", [seat.player for seat in game.status().seats], "Choose who sent it.")
+    sender = forms.choice("sender", possible_senders(game, game.status()), "Choose who sent it.")
     with forms.about("message"):
         read = game.read_orders(sender, forms.text("message", "Paste the message."), sent=_time_sent())
     if read.cycle != night:

@@ -94,6 +94,9 @@ def substitute(game: HeldGame) -> Response:
         today and today.status != "open" and out in (*today.lynched, *today.autolynched, *today.also_dead)
     )
     risk = f"{out} is out of the game as this day closes, and so {newcomer} would be too." if is_gone else ""
+    if not risk and today and today.status == "open" and not forms.number("post") and post > last.number:
+        harm = f"{newcomer} would play from then on, so any vote that {out} has cast since would not count."
+        risk = risk_of_an_old_copy(game, harm)
     with forms.about("in"):
         return change(in_words("subs", sub), Edit("add", ("subs",), sub), advice=advice, risk=risk)
 

@@ -37,6 +37,13 @@ screen = game_screen("thread")
 _DAYS_THAT_MATTER = 2  # the day under way, and the day before it
 
 
+@screen.app_template_global()
+def copied_post_is_unseen() -> bool:
+    """Whether the GM has copied the next update, and must hand over its page before the game moves on."""
+    worker = game_worker()
+    return not is_url(worker.game().thread) and (worker.has_copied("dusk") or worker.has_copied("dawn"))
+
+
 def wanted_pages() -> list[PageToSave]:
     """Return the pages of the thread that the GM should save, or save again."""
     worker = game_worker()

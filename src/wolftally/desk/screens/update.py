@@ -1,7 +1,5 @@
 """The GM's next post. Writing it takes a replay of its own, so the night screen loads it separately."""
 
-from datetime import UTC, datetime
-
 from flask import render_template
 
 from ...app.autopilot.by_hand import outcome_of
@@ -18,8 +16,7 @@ screen = game_screen("update")
 @screen.get("/update")
 @with_game
 def show(game: HeldGame) -> str:
-    # The next deadline follows from the time of posting, so the update is cached for one minute at most.
-    update = game.once(("update", f"{datetime.now(UTC):%F %R}"), game.update)
+    update = game.present_update()
     text = render_update(update.post, forum_format(game)) if update.post else ""
     story = waiting_story(game.replay())
     tick = f"{update_occasion(update_id(update))}.{outcome_of(update)}" if update.post else ""
@@ -29,6 +26,7 @@ def show(game: HeldGame) -> str:
         update=update,
         day=game.days(gm=True).get(update.day),
         finished=game.game.finished,
+        is_posted=bool(update.post and update.post.ending and update_id(update) in game.records.updates),
         text=text,
         live=game.game.live,
         seen=outcome_of(update),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 from copy import deepcopy
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -33,6 +34,7 @@ from ...data.posts import Post
 from ...data.results.night import Night
 from ...data.results.status import Sheet
 from ...data.results.tally import Tally
+from ...data.results.update import Update
 from ...data.storage.store import Pin
 from ...errors import WolftallyError
 from ...scraper.source import is_json_lines
@@ -126,6 +128,10 @@ class HeldGame(OpenGame):
     def status(self, cycle: int | None = None) -> Sheet:
         cycle = self.today if cycle is None else cycle
         return self.once(("status", cycle), partial(super().status, cycle))
+
+    def present_update(self) -> Update:
+        """Return the next update. It is kept for a minute, as its deadline follows from the time."""
+        return self.once(("update", f"{datetime.now(UTC):%F %R}"), self.update)
 
     def night(self, number: int) -> Night:
         return self.once(("night", number), partial(super().night, number))

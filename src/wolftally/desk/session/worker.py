@@ -13,6 +13,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Event, Lock, RLock, Thread
+from typing import Literal
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -93,6 +94,7 @@ class GameWorker:
         self._file_stamps: object = None  # the stamps of the game file and its rule files, as last seen
         self._store_stamps: object = None  # the store's stamps when it was last read
         self._next_poll = 0.0
+        self._planned_for: object = None  # the file's stamps when its deadlines were last looked at
         self._quiet_until = 0.0  # the end of a pause that the forum has asked for
         self._failures = 0  # how many attempts in a row to read the thread have failed
         self._idle, self._poll_asked = Event(), Event()
@@ -116,11 +118,14 @@ class GameWorker:
         if consent == "next-night":
             label += ", for the next night"
         with self.changing(label, secret=secret) as game:
-            game.edit(*edits, consent=consent, update_is_copied=self._has_copied_the_dawn(game))
+            game.edit(*edits, consent=consent, update_is_copied=self.has_copied("dawn"))
 
-    def _has_copied_the_dawn(self, game: HeldGame) -> bool:
-        copied = map(occasion_of, self.notes.read().copied)
-        return not game.problem() and update_occasion(f"{game.today} dawn") in copied
+    def has_copied(self, kind: Literal["dusk", "dawn"]) -> bool:
+        """Whether the GM has copied the post that calls or ends the latest night, and the thread lacks it."""
+        game, copied = self.held_game(), map(occasion_of, self.notes.read().copied)
+        if not game.phase or (kind == "dusk" and game.phase[1]):
+            return False
+        return update_occasion(f"{game.today} {kind}") in copied
 
     @contextmanager
     def changing(self, label: str, *, secret: bool = False) -> Iterator[HeldGame]:
@@ -256,6 +261,11 @@ class GameWorker:
         poll_is_due = self._poll_asked.is_set() or time.time() >= self._next_poll
         if not poll_is_due and self._last_attempt in ((source, None), (source, file_stamps)):
             self.follow_the_store()
+            if file_stamps != self._planned_for:  # a deadline may have been moved to before the next poll
+                self._planned_for, self._next_poll = (
+                    file_stamps,
+                    min(self._next_poll, self._when_to_poll(game)),
+                )
             return
         self._poll_asked.clear()
         self.doing = self.doing or "Reading the thread"
@@ -333,8 +343,9 @@ class GameWorker:
         if game.finished or not self.path.exists():  # such a game is read only when the GM asks
             return float("inf")
         with self.lock:
-            days = self._held.days().values() if self._held and not self._held.problem() else ()
-            nights = list(self._held.replay().days.values())[-1:] if self._held and days else []
+            held = self.held_game()
+            days = () if held.problem() else held.days().values()
+            nights = list(held.replay().days.values())[-1:] if days else []
         deadlines = [day.deadline.timestamp() for day in days if day.deadline and day.status == "open"]
         if game.live.autopilot:
             deadlines += (night.night_deadline.timestamp() for night in nights if night.night_deadline)
