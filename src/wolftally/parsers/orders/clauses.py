@@ -22,11 +22,12 @@ _STANDING = r"""(?:as[ ])? (?:(?:an?|my|our)[ ])? (?:standing|permanent|recurrin
 _DYING = r"""(?:if|when|should|in[ ]case)[ ] (?: i[ ](?:die|hang|swing|fall|go(?:[ ]down)?)
     | i(?:['’]?m|[ ]am|[ ]get|[ ]be|[ ]end[ ]up)[ ](?:lynched|hanged|hung|hunted|killed|eaten|voted[ ]out)
     | (?:they|the[ ]\w+)[ ](?:lynch|hang|hunt|kill|eat)e?s?[ ]me )"""
-_COURTESY = r"""(?P<please> please | pl[sz]+ | kindly )
+_COURTESY = r"""(?P<please> (?:pretty[ ])?please | pl[sz]+ | kindly )
     | thank(?:s|[ ]you)(?:[ ](?:very|so)[ ]much)? | (?:n[ ])?thx | ty
     | cheers | for[ ](?:me|us) | hi+ | hey | hello | ok(?:ay)? | (?<!for[ ])now | obviously | of[ ]course
     | lol | lmao | (?:ha|he|ja){2,} | k{3,} | xd | boss | mate | sir | chief
-    | if[ ] (?: you[ ](?:please|would|will|don['’]?t[ ]mind) | possible | i[ ](?:may|can)
+    | if[ ] (?: you(?:['’]d|[ ]would)[ ]be[ ]so[ ]kind | you[ ](?:please|would|will|don['’]?t[ ]mind)
+      | possible | i[ ](?:may|can)
       | (?:it|that)(?:['’]?s|[ ]is)[ ](?:ok(?:ay)?|al+[ ]?right|fine|not[ ]too[ ]late|no[ ]trouble) )
       (?=[ ]*(?:[^\w ]|$))"""
 _DURING = r"(?:(?:for|on|during|in)[ ])?"
@@ -36,7 +37,7 @@ _ASIDE = re.compile(
     | {_DURING} (?:the[ ]|this[ ])? (?: (?:night[ ]?\#?|n(?=\d))(?P<night>{CARDINAL})
       | (?P<nth>{ORDINAL})(?:st|nd|rd|th)?[ ]night ) (?:['’]s)?
     | {_DURING} (?P<tonight> tonight | tonite | 2nite | today | this[ ](?:night|evening|phase|turn|round)
-      | (?:(?<=for[ ])the|all)[ ](?:night|evening) ) (?:['’]s)?
+      | (?:(?<=for[ ])the|all)[ ](?:night|evening) | (?:un)?till?[ ](?:dawn|morning) ) (?:['’]s)?
     | (?:(?:as[ ]of|in|at)[ ])? (?:post[ ]\#?|\#)(?P<post>\d{{1,9}}) ) (?!\w)""",
     re.I | re.X,
 )

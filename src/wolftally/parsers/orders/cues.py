@@ -11,16 +11,16 @@ def _anywhere(phrases: str) -> re.Pattern[str]:
 
 
 CORRECTION = _anywhere(
-    """actually, wait, hang on, hold on, scratch, scrap, strike, belay, cancel(?:l?ed)?, retract, rescind,
-    withdraw, undo, revoke, forget, ignore, disregard, never ?mind, nvm, nah, nope, instead, correction, edit,
-    ebwop, i meant?, chang(?:e|ed|ing), switch(?:ing|ed)?, second thoughts?, reflection, oops, whoops, typo,
-    (?:take|call) (?:it|that) (?:back|off), make (?:it|that) NAME, ^(?:but )?no(?= $)"""
+    """actually, (?<!the )wait, hang on, hold on, scratch, scrap, strike, belay, cancel(?:l?ed)?, retract,
+    rescind, withdraw, undo, revoke, forget, ignore, disregard, never ?mind, nvm, nah, nope, instead,
+    correction, edit, ebwop, i meant?, chang(?:e|ed|ing), switch(?:ing|ed)?, second thoughts?, reflection,
+    oops, whoops, typo, (?:take|call) (?:it|that) (?:back|off), make (?:it|that) NAME, ^(?:but )?no(?= $)"""
 )
 CONDITION = _anywhere(
     """if, unless, otherwise, else, in case, provided, providing, assum\\w+, depend\\w*, as long as, either,
     whichever, whoever, (?<!more )(?<!sooner )or, back ?up, fall ?back, failing, second choice, plan b,
-    priority, only, except, pending, barring, supposing, permitting, subject to, conditional\\w*, contingent,
-    until, till, once (?:the|he|she|they|i), ^(?:and |but )?(?:should|when)"""
+    priority, (?<!the )only, except, pending, barring, supposing, permitting, subject to, conditional\\w*,
+    contingent, until, till, once (?:the|he|she|they|i), ^(?:and |but )?(?:should|when)"""
 )
 DOUBT = _anywhere(
     """maybe, perhaps, might, possibly, tentative\\w*, provisional\\w*, placeholder, for now, unsure, yet,
@@ -33,10 +33,13 @@ REPORT = _anywhere("said, says, wrote, writes, told, tells, asked, suggest\\w*, 
 OTHER_TIME = _anywhere(
     """tomorrow, yesterday, later, nights, (?:last|next|following|other|future) (?:night|phase|cycle|turn),
     ^(?:and )?after that, (?<!thanks )(?<!apologies )in advance, ahead of time,
-    always, default, repeat, standing, forever, same"""
+    (?<!as )(?<!like )always, default, repeat, standing, forever, same"""
 )
 # After the order, a clause that starts like this takes something back.
-OBJECTION = re.compile(rf"(?:but|though) |(?:and |so )?(?:{NEGATION}|no|do not) (?!hard|pressure|offen)")
+OBJECTION = re.compile(
+    rf"(?:but|though) |(?:and |so )?(?:{NEGATION}|no|do not) "
+    "(?!hard|pressure|offen|regret|rush|hurry|worr|mercy)"
+)
 # After the order, a clause that proposes to do something else with a player may replace the order.
 OTHER_PLAN = re.compile(
     either("let's, let us, i'll, we'll, i will, we will, leave, spare, let, keep")

@@ -27,10 +27,10 @@ _INTENT = either(
     going to, (?:i'd|we'd|would|should) (?:like|love), want, wanna, wish, i've, we've, have, has,
     decided(?: on| for)?, settled on, on (?:second thoughts?|reflection), chosen, agreed, chooses?, choosing,
     chose, elect, opt, go(?:ing)? (?:with|for|ahead|out), go, use, using, put(?:ting)?, put me down for,
-    submit(?:ting)?, do, doing, make, run, set, try, time, as, night, new, final, actual, official(?:ly)?,
-    hereby, just, simply, definitely, and, so, then, also, but, well, right, alright, aight, yo, yes, yeah,
-    yep, fine, anyway, actually, instead, here's, it's, give, give me, plant, fire, activate,
-    (?:can|could|would|will) you, (?:can|could|may) (?:i|we), get"""
+    submit(?:ting)?, do, doing, make, run, set, try, time, as, night, new, final, updated, revised, corrected,
+    amended, actual, official(?:ly)?, hereby, just, simply, definitely, and, so, then, also, but, well, right,
+    alright, aight, yo, yes, yeah, yep, fine, anyway, actually, instead, here's, it's, give, give me, plant,
+    fire, activate, (?:can|could|would|will) you, (?:can|could|may) (?:i|we), get"""
 )
 _BEFORE = rf"(?:{_INTENT}|{_OWNER}|{_ORDER})"
 _LEAD = rf"(?!(?:shall|will|am|are|do|have) (?:i|we) |is |have you )(?:{_BEFORE}|(?P<team>{_TEAM}))*"
@@ -44,8 +44,8 @@ _LINKS = rf"(?!out for )(?:{_LINK}|{_OWNER}|{_ORDER})*"
 _TARGET = "(?<!the )(?P<target>NAME|him|her|them|myself|me|self) "
 _END = either(
     """instead, up, away, down, along, out, too, with me, it is, myself, personally, after all, this time,
-    would you, will you, i guess, i suppose, then, again, s (?:house|home|pack|alignment|role),
-    (?:with|using) (?:my|the|a) VERB"""
+    would you, will you, i guess, i suppose, this time a?round, then, again,
+    s (?:house|home|pack|alignment|role), (?:with|using) (?:my|the|a) VERB"""
 )
 _TAIL = rf"{_END}*(?:(?:instead of|rather than|not) NAME )?"
 _SENDS = either("send, sending, have, let")
@@ -63,6 +63,7 @@ _CHOOSES = either(
 )
 _NOBODY = either("nobody, no one, noone, none, nothing, anyone, anybody, anything")
 _NO = either(f"{NEGATION}, no, i'd rather not")
+_CANCELS = either("cancel, scratch, scrap, retract, withdraw, forget, ignore, disregard, call off")
 _IDLES = either(
     """pass(?:ing)?, idle, idling, holster(?:ing)?, skip(?:ping)?, abstain(?:ing)?, do(?:ing)? nothing,
     stay(?:ing)? (?:at home|home|in), sit(?:ting)? (?:this one )?out, hold(?:ing)? (?:my )?fire"""
@@ -102,7 +103,7 @@ AIMS = _compiled(
 BARE_NAME = re.compile(
     rf"(?:(?:so|then|i meant?|(?:it|that) should (?:be|say|read|have been)) )?(?P<target>NAME) {_TAIL}"
 )
-REFUSAL = re.compile(rf"{_LEAD}{_NO}{_BEFORE}*VERB {_LINKS}{_TARGET}{_END}*")
+REFUSAL = re.compile(rf"{_LEAD}(?:{_NO}|{_CANCELS}){_BEFORE}*VERB {_LINKS}{_TARGET}{_END}*")
 PASS = re.compile(
     rf"{_LEAD}(?:{_IDLES}|{_NO}{_USES}*(?:{_OWNER}|night )*(?:VERB |{_ORDER}|act |acting )+{_NOBODY}?"
     rf"|{_NO}{_USES}+{_NOBODY}|VERB {_NOBODY}|{_KEEPS}(?:my|our) (?:VERB |{_ORDER}))"

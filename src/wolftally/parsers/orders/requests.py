@@ -147,10 +147,16 @@ class _RequestFinder:
         )
         if not form:
             return None
-        request = self._request(clause, last.request.uses if last and corrects else ())
+        request = self._request(clause, last.request.uses if last and corrects else self._uses_above(place))
         if corrects and len({each.request.uses for each in self._found}) > 1:
             request = replace(request, doubt="It doesn't say which order it changes.")
         return self._aimed(place, form, request)
+
+    def _uses_above(self, place: int) -> tuple[str, ...]:
+        """Return the abilities that a label such as "Action: scan" names, just before "Target: Pike"."""
+        above = self._clauses[place - 1] if place - 1 in self._reading.unread else None
+        is_a_label = above and not above.is_question and forms.LABEL.fullmatch(above.shape)
+        return _shared_uses(above.verbs) if above and is_a_label else ()
 
     def _follows_a_correction(self, place: int) -> bool:
         is_signature = {self._sender} == seats_of(self._clauses[place].names)
