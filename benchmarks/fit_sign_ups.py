@@ -2,7 +2,7 @@
 
 usage: python benchmarks/fit_sign_ups.py [--write]
 
-The posts in sign_up_posts.tsv are model-written and model-labelled. About two in five are meant to mislead.
+The posts in sign_up_posts.tsv are model-written and model-labelled. About a third are meant to mislead.
 """
 
 import argparse

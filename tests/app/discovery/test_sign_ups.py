@@ -41,35 +41,36 @@ def found(script):
 
 
 @pytest.mark.parametrize(
-    ("posts", "plays", "sure"),
+    ("posts", "plays"),
     [
-        (["/sign"], True, True),
-        (["In", "When do the roles go out?"], True, True),
-        (["In, but I'm away on Sunday"], True, True),
-        (["Players:<br>Ada<br>Bram<br>Gus"], True, True),
-        (["Players:<br>Ada<br>Bram<br>Subs:<br>Gus"], False, True),
-        (["Have fun, everyone!"], False, True),
-        (["Not this time."], False, True),
-        (["/in for the dead chat"], False, False),
-        (["Count me in for the sequel"], True, False),
-        (["In", "Zed wants it more than I do, so she can have mine."], True, False),
-        (["/out", "Plans changed, so hand me my seat back"], True, False),
-        (["You have my axe!"], False, False),
-        (["In. Drop me a line when it starts"], False, False),
-        (["I'd love to join but I can't"], False, False),
-        (["In<br>EDIT: withdrawn"], True, False),
-        (["In", "Gotta bail, exams"], False, True),
-        (["In", "I hope that I roll the Seer this time"], True, True),
-        (["In", "Words, " * 70], True, False),
-        (["In", "<img src='wolf.gif'>"], True, True),
-        (["In! I can sub too"], False, False),
-        (["Aye! Good luck all"], False, False),
-        (["Not as a sub this time. I want the real thing."], False, False),
+        (["/sign"], True),
+        (["In", "When do the roles go out?"], True),
+        (["In, but I'm away on Sunday"], True),
+        (["Players:<br>Ada<br>Bram<br>Gus"], True),
+        (["Players:<br>Ada<br>Bram<br>Subs:<br>Gus"], False),
+        (["Have fun, everyone!"], False),
+        (["Not this time."], False),
+        (["/in for the dead chat"], None),
+        (["Count me in for the sequel"], None),
+        (["In", "Zed wants it more than I do, so she can have mine."], None),
+        (["/out", "Plans changed, so hand me my seat back"], None),
+        (["In", "Sorry, wrong thread"], None),
+        (["You have my axe!"], None),
+        (["In. Drop me a line when it starts"], None),
+        (["I'd love to join but I can't"], None),
+        (["In<br>EDIT: withdrawn"], None),
+        (["In", "Gotta bail, exams"], False),
+        (["In", "I hope that I roll the Seer this time"], True),
+        (["In", "Words, " * 70], None),
+        (["In", "<img src='wolf.gif'>"], True),
+        (["In! I can sub too"], None),
+        (["Aye! Good luck all"], None),
+        (["Not as a sub this time. I want the real thing."], None),
     ],
 )
-def test_a_sign_up_is_sure_only_if_nothing_else_can_be_meant(posts, plays, sure):
+def test_a_sign_up_is_sure_only_if_nothing_else_can_be_meant(posts, plays):
     result = found("Moth: Sign up!; Ada: In; Bram: In; " + "; ".join(f"Gus: {post}" for post in posts))
-    assert ("Gus" in result.players, "Gus" not in result.unsure) == (plays, sure)
+    assert (None if "Gus" in result.unsure else "Gus" in result.players) == plays
 
 
 def test_init_and_then_deal(tmp_path):

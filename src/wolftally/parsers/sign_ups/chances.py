@@ -15,6 +15,8 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 LABELS = ("chat", "in", "maybe", "out", "sub", "watch")
 _LONGEST_POST = 60  # words; the weights were fitted on shorter posts
 _COMMAND_MARK = re.compile(r"(?<![\w/])(?:/|##)(?=\w)")
+# Weights for single words can't tell which part of a post is a joke, or is about another game.
+_MAY_NOT_BE_MEANT = re.compile(r"\b(?:kidding|jok(?:e|ing)|j/?k|(?:other|wrong) (?:game|thread))\b", re.I)
 _RUN = 4  # letters in a row, by which a misspelt word is still known
 _RUN_WORTH, _LAST_CLAUSE_WORTH, _FORM_WORTH = 0.7, 0.5, 0.5
 
@@ -44,7 +46,8 @@ def chances_of_post(lines: Sequence[str], form: SignUp | None, weights: Weights 
     if form and form.sure and is_only_a_form(text):
         return {form.stance: 1}
     chances = label_chances(features_of_post(text, form), weights or load_weights(WEIGHTS_FILE), LABELS)
-    if form and (form.stance == "in") != (chances["in"] > 1 / 2):
+    contradicts_the_form = form and (form.stance == "in") != (chances["in"] > 1 / 2)
+    if contradicts_the_form or _MAY_NOT_BE_MEANT.search(text):
         return {label: (chance + (label == "maybe")) / 2 for label, chance in chances.items()}
     return chances
 
