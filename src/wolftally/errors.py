@@ -91,8 +91,16 @@ class StoreError(WolftallyError):
 class ChangesHistory(WolftallyError):
     """An edit was not made, because it would change what the players have been told, or who is alive."""
 
-    def __init__(self, changes: Iterable[str], *, can_keep: bool = False, night: int | None = None) -> None:
+    def __init__(
+        self,
+        changes: Iterable[str],
+        *,
+        can_keep: bool = False,
+        night: int | None = None,
+        is_by_day: bool = False,
+    ) -> None:
         self.changes = tuple(changes)  # a sentence for each change; these may hold secrets
         self.can_keep = can_keep  # the edit can also be made with the announced deaths kept as they are
         self.night = night  # set if the edit adds an order to a night whose update may just have been posted
+        self.is_by_day = is_by_day  # the order is for the day before that night
         super().__init__(f"Nothing was changed. If it were: {' '.join(self.changes)}")

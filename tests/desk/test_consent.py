@@ -93,3 +93,23 @@ def test_on_an_old_copy_an_order_replaces_none_unasked_even_if_nobody_dies_of_it
     desk = Visitor(server, guarded_game(tmp_path, script, night))
     changes = desk.agree(f"Change night {night}", f"night/{night}/order", by="Cleo", use="guard", on="Dov")
     assert changes == [f"It would take the place of an earlier order for night {night}."]
+
+
+def test_a_death_in_a_closed_day_says_what_it_does_to_the_lynch(server, tmp_path):
+    toml = "day.1.deadline = 2025-05-02T09:00:00Z"
+    script = "day 1; Ada Bram -> Gus; Cleo -> Finn"
+    desk = Visitor(server, write_game(tmp_path, script, "winter-king", f"{toml}\nday.1.closes = 4"))
+    changes = desk.agree("Change it", "players/mark", player="Ada", what="deaths")
+    assert "Day 1 has closed" in changes[0]
+    assert "On day 1, Finn and Gus would be lynched, where it was Gus." in changes
+
+
+def test_a_day_order_after_the_update_is_copied_can_go_to_the_next_day(server, tmp_path):
+    toml = (
+        'roles = { Ada = "werewolf", Cleo = "plotter" }\nhouse.deadline = "none"\nnight.1.no_order = ["Ada"]'
+    )
+    desk = Visitor(server, write_game(tmp_path, "day 1; Ada -> Gus; night 1", "winter-king", toml))
+    desk.do("copied", ids=desk.page("update").xpath("//@data-tick")[0])
+    changes = desk.agree("It is for day 2", "night/1/order", by="Cleo", use="plotter", on="Finn")
+    assert "On day 1, Finn and Gus would be lynched, where it was Gus." in changes
+    assert api.count(desk.file, gm=True).lynched == ("Gus",) and filed(desk)["day"]["2"]["orders"]

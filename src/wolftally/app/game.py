@@ -23,7 +23,7 @@ from ..data.results.check import Check
 from ..data.results.night import Night
 from ..data.results.tally import Explanation, Tally
 from ..data.storage.files import write_whole
-from ..errors import WolftallyError
+from ..errors import ChangesHistory, WolftallyError
 from ..scraper.source import is_json_lines
 from .loading.game_files import game_from, load_game
 from .loading.paths import check_not_needed, is_game_file
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from ..data.results.status import OwedOrder, Sheet
     from ..data.results.update import Update
     from .archive.archiving import Archived
-    from .editing.consequences import Consent, Played
+    from .editing.consequences import Consent, Copied, Played
 
 _MOST_STRANGERS = 5
 Checked = TypeVar("Checked")
@@ -178,10 +178,13 @@ class OpenGame:
         check_not_needed(output, self.source, game, self.options.access(game).cookies)
         write_whole(output, data, private=private)
 
-    def edit(self, *edits: Edit, consent: Consent | None = None, update_is_copied: bool = False) -> None:
+    def edit(
+        self, *edits: Edit, consent: Consent | None = None, copied: Copied = None, risk: str = ""
+    ) -> None:
         """Change the game file, if the game can still be counted afterwards.
 
-        Without the GM's `consent`, an edit that changes the game's history raises `ChangesHistory`.
+        Without the GM's `consent`, an edit that changes the game's history, or has a `risk`, raises
+        `ChangesHistory`.
         """
         from ..data.gamefile.post_ids import with_ids
         from .editing.consequences import refuse_to_change_history
@@ -196,7 +199,9 @@ class OpenGame:
             if before and after:
                 refuse_the_impossible(before.replay, after.replay, edits)
             if before and after and not consent:
-                refuse_to_change_history(before, after, edits, is_copied=update_is_copied)
+                refuse_to_change_history(before, after, edits, copied=copied, risk=risk)
+            elif risk and not consent:
+                raise ChangesHistory([risk])
             return after
 
         if after := self._write(self._as_agreed(edits_with_ids, consent, before), check):

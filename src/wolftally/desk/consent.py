@@ -31,13 +31,19 @@ def with_consent(job: Callable[[Consent | None], Result]) -> Result:
 def question(error: ChangesHistory) -> str:
     """Return the consent dialog's HTML. desk.js repeats the request with the chosen button's query."""
     choices = {f"consent={each}&shown={_digest(error)}": label for each, label in _choices(error).items()}
-    return render_template("consent.html", changes=error.changes, night=error.night, choices=choices)
+    return render_template(
+        "consent.html", changes=error.changes, night=error.night, is_by_day=error.is_by_day, choices=choices
+    )
 
 
 def _choices(error: ChangesHistory) -> dict[Consent, str]:
     """Return each answer that the GM can give, with its button's label."""
     if error.night is not None:
-        return {"change": f"Change night {error.night}", "next-night": f"It is for night {error.night + 1}"}
+        phase = "day" if error.is_by_day else "night"
+        return {
+            "change": f"Change {phase} {error.night}",
+            "next-night": f"It is for {phase} {error.night + 1}",
+        }
     if error.can_keep:
         return {"keep-posted": "Change it, and keep what was posted", "change": "Change all of this"}
     return {"change": "Change it"}

@@ -15,7 +15,7 @@ from ..data.gamefile.post_ids import is_same_entry
 from ..data.posts import Post
 from ..data.results.tally import Tally
 from ..data.times import read_moment, read_zone
-from ..errors import ChangesHistory, WolftallyError
+from ..errors import WolftallyError
 from ..parsers.engines.known import post_format
 from ..reports.document import Document, render
 from . import forms
@@ -131,9 +131,7 @@ def change(
     """
 
     def edit(consent: Consent | None) -> None:
-        if risk and not consent:
-            raise ChangesHistory([risk])
-        game_worker().edit(label, *edits, secret=secret, consent=consent)
+        game_worker().edit(label, *edits, secret=secret, consent=consent, risk=risk)
 
     before = len(game_worker().notes.read().changes)
     edits = _without_repeats(edits)

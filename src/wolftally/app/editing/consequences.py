@@ -21,6 +21,8 @@ from ..jobs.status import night_deadline, owed_in
 # How the GM has answered `ChangesHistory`: make the edit as it is, make it and keep the announced deaths,
 # or give its orders to the next night instead.
 Consent = Literal["change", "keep-posted", "next-night"]
+# The latest day's post that the GM has copied in order to post it, if the thread does not have it yet.
+Copied = Literal["dusk", "dawn"] | None
 _JUST_READ = timedelta(seconds=10)
 # In a night of its own, orders come in for hours after the kill, and none is for the next night yet.
 _READ_AT_NIGHT = timedelta(minutes=10)
@@ -70,29 +72,34 @@ class Played:
 
 
 def refuse_to_change_history(
-    before: Played, after: Played, edits: Sequence[Edit], *, is_copied: bool
+    before: Played, after: Played, edits: Sequence[Edit], *, copied: Copied, risk: str
 ) -> None:
     """Raise `ChangesHistory` if the GM should be told what these edits do before they are made.
 
-    `is_copied` says that the GM has copied the latest night's update, in order to post it.
+    `risk` is a warning of the caller's own, which is listed with the rest.
     """
-    if all(_answers_a_question(before, edit) for edit in edits):
+    if not risk and all(_answers_a_question(before, edit) for edit in edits):
         return
-    changes = _changes_to_the_days(before, after, edits) if before.days else []
-    if tonight := list(_changes_tonight(before, after, edits, is_copied)):
-        can_move_to_next_night = any(edit.path[0] == "night" for edit in for_the_next_night(edits))
-        raise ChangesHistory([*changes, *tonight], night=before.today if can_move_to_next_night else None)
+    changes = [risk] if risk else []
+    changes += _changes_to_the_days(before, after, edits, copied) if before.days else ()
+    if tonight := list(_changes_tonight(before, after, edits, is_copied=copied == "dawn")):
+        phases = {edit.path[0] for edit in for_the_next_night(edits)}
+        night = before.today if phases else None
+        raise ChangesHistory([*changes, *tonight], night=night, is_by_day=phases == {"day"})
     if changes:
         can_keep = not states_a_fate(edits) and bool(_undo_first_difference(before, after))
         raise ChangesHistory(changes, can_keep=can_keep)
 
 
-def _changes_to_the_days(before: Played, after: Played, edits: Sequence[Edit]) -> list[str]:
+def _changes_to_the_days(before: Played, after: Played, edits: Sequence[Edit], copied: Copied) -> list[str]:
     reaches_back = any(_may_reach_past_nights(edit, before.today) for edit in edits)
     past = list(_changes_to_the_past(before, after)) if reaches_back else []
-    days = [
-        line for day in before.days if before.is_announced(day) for line in _day_changes(before, after, day)
-    ]
+    told = [day for day in before.days if before.is_announced(day)]
+    # A death is no ruling on the count, so the GM may not expect it to change a result.
+    may_surprise = copied or any("deaths" in _keys(edit) for edit in edits)
+    if may_surprise and before.today not in told and before.days[before.today].status != "open":
+        told.append(before.today)
+    days = [line for day in told for line in _day_changes(before, after, day)]
     takes_the_roles = before.replay.game.roles and not after.replay.game.roles
     roles = ["Nobody would have a role any more."] if takes_the_roles else []
     return [*roles, *days, *past, *_changes_today(before, after, edits)]
@@ -236,7 +243,9 @@ def _changes_today(before: Played, after: Played, edits: Sequence[Edit]) -> Iter
         yield f"Day {today}'s deadline would have passed, and the day would close."
 
 
-def _changes_tonight(before: Played, after: Played, edits: Sequence[Edit], is_copied: bool) -> Iterator[str]:
+def _changes_tonight(
+    before: Played, after: Played, edits: Sequence[Edit], *, is_copied: bool
+) -> Iterator[str]:
     """Yield what edited orders change in the latest night, if its news is posted or may have been.
 
     `is_copied` says that the GM has copied the night's update, in order to post it.

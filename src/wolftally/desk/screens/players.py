@@ -119,9 +119,21 @@ def mark(game: HeldGame) -> Response:
     if any((record.kind, record.day, record.value) == (key, day, value) for record in records(game)):
         raise WolftallyError("You have recorded that already.")
     label, edit = f"Day {day}: {in_words(key, value)}", Edit("add", ("day", day, key), value)
-    harm = f"{player} would be out of the game from then on, for any vote that has come since."
-    risk = risk_of_an_old_copy(game, harm) if key == "deaths" else ""
+    risk = _risk_of_a_death(game, player, day) if key == "deaths" else ""
     return change(label, edit, secret=key in SECRET_KINDS, risk=risk)
+
+
+def _risk_of_a_death(game: HeldGame, player: str, day: int) -> str:
+    """Return a warning if "now", which is the last post that the desk has seen, may be too early."""
+    if game.days()[day].status == "open":
+        harm = f"{player} would be out of the game from then on, for any vote that has come since."
+        return risk_of_an_old_copy(game, harm)
+    if game.replay().days[day].dead_time:
+        return ""
+    return (
+        f"Day {day} has closed, and this puts the death before its close. "
+        'For a later death, choose "Dies before the next day".'
+    )
 
 
 @screen.post("/players/name")

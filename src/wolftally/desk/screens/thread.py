@@ -41,7 +41,7 @@ _DAYS_THAT_MATTER = 2  # the day under way, and the day before it
 def copied_post_is_unseen() -> bool:
     """Whether the GM has copied the next update, and must hand over its page before the game moves on."""
     worker = game_worker()
-    return not is_url(worker.game().thread) and (worker.has_copied("dusk") or worker.has_copied("dawn"))
+    return not is_url(worker.game().thread) and bool(worker.copied_post())
 
 
 def wanted_pages() -> list[PageToSave]:

@@ -13,13 +13,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Event, Lock, RLock, Thread
-from typing import Literal
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from ...app.autopilot.letters import before_each_letter
-from ...app.editing.consequences import Consent
+from ...app.editing.consequences import Consent, Copied
 from ...app.jobs.messages import occasion_of, update_occasion
 from ...app.loading.paths import beside
 from ...app.options import Options
@@ -114,18 +113,26 @@ class GameWorker:
         """Return the game's settings. Before there is a game file, they say only where the thread is."""
         return self.held_game().game if self.path.exists() else game_to_be(self.path)
 
-    def edit(self, label: str, *edits: Edit, secret: bool = False, consent: Consent | None = None) -> None:
+    def edit(
+        self, label: str, *edits: Edit, secret: bool = False, consent: Consent | None = None, risk: str = ""
+    ) -> None:
         if consent == "next-night":
-            label += ", for the next night"
+            label += (
+                ", for the next night"
+                if any(edit.path[0] == "night" for edit in edits)
+                else ", for the next day"
+            )
         with self.changing(label, secret=secret) as game:
-            game.edit(*edits, consent=consent, update_is_copied=self.has_copied("dawn"))
+            game.edit(*edits, consent=consent, copied=self.copied_post(), risk=risk)
 
-    def has_copied(self, kind: Literal["dusk", "dawn"]) -> bool:
-        """Whether the GM has copied the post that calls or ends the latest night, and the thread lacks it."""
-        game, copied = self.held_game(), map(occasion_of, self.notes.read().copied)
-        if not game.phase or (kind == "dusk" and game.phase[1]):
-            return False
-        return update_occasion(f"{game.today} {kind}") in copied
+    def copied_post(self) -> Copied:
+        game, copied = self.held_game(), set(map(occasion_of, self.notes.read().copied))
+        if not game.phase:
+            return None
+        today, has_dusk = game.phase
+        if update_occasion(f"{today} dawn") in copied:
+            return "dawn"
+        return "dusk" if update_occasion(f"{today} dusk") in copied and not has_dusk else None
 
     @contextmanager
     def changing(self, label: str, *, secret: bool = False) -> Iterator[HeldGame]:
