@@ -184,3 +184,11 @@ def test_a_protection_after_the_kill_is_recorded_with_no_question(server, tmp_pa
     posts.write_text(posts.read_text("utf-8") + json.dumps(last), "utf-8")
     order = {"by": "Cleo", "use": "protect", "on": "Dov"}
     assert "consent" not in Visitor(server, file).send("night/1/order", order)
+
+
+def test_a_night_that_would_end_the_game_can_still_be_extended(server, tmp_path):
+    toml = """roles = { Ada = "mafia", Cleo = "vigilante" }
+    night.1.orders = [{ by = "Cleo", use = "shoot", on = "Ada" }]"""
+    script = "day 1; Ada Bram Cleo Dov -> Gus; night 1"
+    desk = Visitor(server, write_game(tmp_path, script, rules="mafia", toml=toml))
+    assert "Give night 1 a deadline of its own" in desk.text("night")

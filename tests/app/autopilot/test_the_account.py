@@ -154,7 +154,7 @@ def test_an_account_that_is_no_gm_posts_no_update(mail_game):
 def test_the_gm_hears_before_the_deadline_that_the_account_may_not_post(mail_game):
     mail_game.set_up(ROLES)
     mail_game.file.write_text(mail_game.file.read_text().replace(f', "{ACCOUNT}"]', "]"))
-    mail_game.announce("Day 1"), mail_game.poll(), mail_game.vote("Ada", "Gus"), mail_game.poll()
+    mail_game.announce("Day 1"), mail_game.poll(status=1), mail_game.poll(status=1)
     assert sum("not among the game's GMs" in text for text in mail_game.texts_to(GM)) == 1
 
 

@@ -180,3 +180,12 @@ def test_a_change_during_the_flood_pause_stops_the_old_update(mail_game, monkeyp
         assert ["Finn died" in reply for reply in dawns] == [True]
     else:
         assert not dawns and "changed just now" in done.stderr
+
+
+def test_words_that_may_take_the_dusk_post_back_are_a_question(mail_game):
+    game = by_night(mail_game, toml=f'{ROLES}house.day_length = "7d"')
+    game.board.write("Ada", "Kill Esme"), game.poll()
+    game.announce("Oops, sorry about the typo above."), game.poll()
+    assert "may close day 1. See the post 1. the day goes on" in game.texts_to(GM)[-1]
+    game.board.write(GM, "2"), game.poll()
+    assert has_dawned(game, 49)

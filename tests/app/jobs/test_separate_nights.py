@@ -90,3 +90,18 @@ def test_the_closing_post_tells_of_a_player_who_was_turned():
         write_update(replay(posts_from(script), "winter-king", toml, NOON), NOON).post
     ).splitlines()
     assert next(line for line in lines if "Bram was:" in line and "later" in line).endswith("Hound of Winter")
+
+
+@pytest.mark.parametrize(
+    ("words", "is_still_night"),
+    [
+        ("The night is extended. New deadline: Tue 06 May 2025, 12:00 UTC", True),
+        ("Night 1 is extended.", True),
+        ("Reminder: orders are due by the deadline tomorrow", True),
+        ("No night yet, as the deadline is extended.", False),
+    ],
+)
+def test_words_on_the_nights_deadline_leave_the_night_called(words, is_still_night):
+    posts = with_update(posts_from(HAMMER), GAME, NOON, "bbcode")[1]
+    posts.append(Post(len(posts) + 1, GM, words, "later", NOON + timedelta(hours=1)))
+    assert bool(replay(posts, "mafia", GAME, NOON + timedelta(hours=2)).days[1].dusk) == is_still_night

@@ -26,7 +26,7 @@ from ..jobs.messages import role_messages
 from ..jobs.questions import day_questions
 from ..jobs.roll_call import roll_call
 from ..jobs.status import current_cycle, night_deadline, read_status
-from ..jobs.updating import SHORT_DAY, write_update
+from ..jobs.updating import SHORT_DAY, doubted_dusk, write_update
 from .readings import (
     Decision,
     decision_against,
@@ -233,6 +233,7 @@ def _about_orders_of_the_removed(replay: Replay, night: int) -> Iterator[Questio
 
 def _about_the_day(replay: Replay, update: Update) -> Question:
     latest = replay.tally(update.day, gm=True)
+    dusk = doubted_dusk(replay, update.day)
     for day in (*latest.rests_on, update.day):
         for asked in day_questions(replay, replay.tally(day, gm=True)):
             answers = [
@@ -240,7 +241,7 @@ def _about_the_day(replay: Replay, update: Update) -> Question:
                 for each in asked.options
                 if each.edit
             ]
-            if asked.matters and answers:
+            if (asked.matters or (dusk and asked.options == dusk.options)) and answers:
                 where = f", #{asked.post.number} by {asked.post.author}" if asked.post else ""
                 url = asked.post.url if asked.post else None
                 return _question(day, f"Day {day}{where}: {asked.reason}", *answers, url=url)

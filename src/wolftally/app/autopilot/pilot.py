@@ -73,7 +73,8 @@ class Pilot:
             return
         forget_the_question(account)
         if account.live.autopilot and not step.update and (why := why_it_may_not_post(account)):
-            account.tell_the_gm("not a gm", "over to you", [[f"I can't post the next update. {why}"]])
+            account.errors.append(warning := f"The next update can't be posted. {why}")
+            account.tell_the_gm("not a gm", "over to you", [[warning]])
         if step.wait_until:
             account.alarms.append(step.wait_until)
         elif step.update:

@@ -18,7 +18,7 @@ from ...data.game import Game, Order, Sub
 from ...data.layout import layout_of
 from ...data.posts import Post
 from ...data.results.night import Night
-from ...data.results.tally import Tally
+from ...data.results.tally import Doubt, Tally
 from ...data.results.update import Bulletin, Dusk, Ending, Morning, Reveal, Update
 from ...data.roster import NOT_YET
 from ...data.times import read_length
@@ -180,6 +180,9 @@ def _holdups(replay: Replay, after: Replay, count: Tally | None, now: datetime) 
             yield Notice(f"Day {day} ends in a tie.", f"Break it with lynched under [day.{day}].")
         else:
             yield Notice(f"Day {day} needs a ruling.", "See count --gm.")
+    elif doubt := doubted_dusk(replay, day):
+        news = f"Post {doubt.post} called night {day}, and your next post may take that back."
+        yield Notice(news, "See count --gm.")
     for earlier in secret.rests_on:
         yield Notice(f"Day {earlier} still needs a ruling.", f"See count --day {earlier} --gm.")
     if count.deadline and count.deadline <= now and replay.tally(day).status == "open":
@@ -187,6 +190,17 @@ def _holdups(replay: Replay, after: Replay, count: Tally | None, now: datetime) 
             f"This copy of the thread ends before the deadline of day {day}, so it may lack votes. "
             "Read or save the thread again."
         )
+
+
+def doubted_dusk(replay: Replay, day: int) -> Doubt | None:
+    """Return the question whether the GM's call of the night stands, if it must not be called twice."""
+    if not replay.game.rules_on(day).separate_nights or replay.days[day].dusk:
+        return None
+    for doubt in replay.tally(day, gm=True).questions:
+        said = replay.schedule.gm.get(doubt.post_id or "")
+        if said and said.is_corrected and said.phase and said.phase.kind == "night":
+            return doubt
+    return None
 
 
 def _for_posting(count: Tally, game: Game) -> Tally:

@@ -96,10 +96,10 @@ def answer() -> Response:
 
     def job() -> list[str]:
         if worker.notes.read().changes != changes:  # the answer could overwrite a later word of the GM's
-            raise WolftallyError("You changed the game before your answer was recorded. Answer again.")
+            raise WolftallyError("The game changed while that answer waited, so it was left out. Look again.")
         with worker.recording(ANSWERED):
             by_hand.answer_question(worker.path, worker.options, key, number)
-        return ["Your answer is recorded."]
+        return ["Your last answer is recorded."]
 
     return _in_the_background("Recording your answer", job, {ANSWER})
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ...data.posts import Post
 from ...data.statements import GmPost
+from ..negation import NEGATION
 from ..tallies.listing import PlainLine
 
 CORRECTS = re.compile(
@@ -20,6 +21,8 @@ CORRECTS = re.compile(
 )
 _GOES_ON = re.compile(r"\s*(?:\.\.\.|…) ?[a-z]")  # the rest of the sentence above
 _OTHER_MATTER = re.compile(r"if\b.*:|[^.!]*\b(?:actions?|orders?|sign-?ups?|poll|example|proposal)\W*", re.I)
+_NIGHT = re.compile(r"\b(?:night|n\d+|actions?|orders?)\b", re.I)
+_DAY_OR_DENIAL = re.compile(rf"\b(?:day|d\d+|vot\w+|no|{NEGATION})\b", re.I)
 _LONGEST_LABEL = 4  # words before a colon, as in "Dead on night 2:"
 _AT_ONCE, _SOON = 3, timedelta(hours=3)  # how many posts, and how long, a correction usually comes after
 
@@ -76,11 +79,18 @@ def _may_undo(later: GmPost, said: GmPost) -> bool:
 
 
 def _may_undo_the_deadline(later: GmPost, said: GmPost) -> bool:
-    if not said.deadlines:
+    if not said.deadlines or _speaks_of_the_night_it_called(later, said):
         return False
     if not said.phase and later.loose_words().may_tell_of("undo", "deadline"):
         return True
     return any(not (each.moment or each.shift) for each in later.deadlines)
+
+
+def _speaks_of_the_night_it_called(later: GmPost, said: GmPost) -> bool:
+    """Whether the later post, such as "The night is extended", takes for granted that the night has begun."""
+    text = " ".join([later.loose_words().text, *(each.text for each in later.deadlines)])
+    calls_the_night = said.phase and said.phase.kind == "night"
+    return bool(calls_the_night and _NIGHT.search(text) and not _DAY_OR_DENIAL.search(text))
 
 
 def _may_undo_the_reset(later: GmPost, said: GmPost) -> bool:
