@@ -1,6 +1,6 @@
 """A logistic regression over words and pairs of words, for text that fits no set form.
 
-The scripts in benchmarks/ fit its weights, once for GMs' news and once for sign-ups.
+The scripts in benchmarks/ fit its weights, for GMs' news, for sign-ups and for remarks beside an order.
 """
 
 import re
@@ -19,7 +19,8 @@ _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?|\d+|\?")
 _DENIAL = re.compile(rf"{NEGATION}|no")
 _DENIED = 4  # words from a denial on that it may apply to
 _FEWEST_FEATURES = 12  # a text with fewer is too short to be sure of
-_STEM = 4  # letters
+_STEM = _RUN = 4  # letters
+_RUN_WORTH = 0.7
 
 Weights = Mapping[str, Sequence[int]]  # each feature's weight for each label, in tenths
 
@@ -46,6 +47,13 @@ def features_of(text: str) -> dict[str, float]:
     denials = (place for place, word in enumerate(words) if _DENIAL.fullmatch(word))
     found |= {f"not {word[:_STEM]}-" for place in denials for word in words[place + 1 : place + _DENIED]}
     return scaled(found) | {"": 1}
+
+
+def letter_runs(text: str) -> dict[str, float]:
+    """Return the runs of letters in the text's words as features, so that a misspelt word is still known."""
+    words = (f"<{word}>" for word in words_in(text))
+    runs = {f"run:{word[start : start + _RUN]}" for word in words for start in range(len(word) - _RUN + 1)}
+    return scaled(runs, _RUN_WORTH)
 
 
 def label_chances(features: Mapping[str, float], weights: Weights, labels: Sequence[str]) -> dict[str, float]:

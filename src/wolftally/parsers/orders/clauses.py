@@ -18,14 +18,15 @@ _STANDING = r"""(?:as[ ])? (?:(?:an?|my|our)[ ])? (?:standing|permanent|recurrin
     | (?:each[ ]and[ ])?(?:every|each)[ ](?:single[ ])?night | nightly
     | from[ ](?:now|here|tonight)[ ]on(?:wards?|[ ]out)? | for[ ]the[ ](?:rest[ ]of[ ]the|whole|entire)[ ]game
     | (?:until|till|unless)[ ] (?: further[ ]notice | you[ ]hear[ ]from[ ]me
-      | (?:i|you|told|stated)[ ](?:say[ ]|tell[ ]you[ ]|hear[ ])?(?:otherwise|different(?:ly)?) )"""
+      | (?:i|you|told|stated)[ ](?:say[ ]|tell[ ]you[ ]|hear[ ])?(?:otherwise|different(?:ly)?)
+        (?:[ ]from[ ]me)? )"""
 _DYING = r"""(?:if|when|should|in[ ]case)[ ] (?: i[ ](?:die|hang|swing|fall|go(?:[ ]down)?)
     | i(?:['’]?m|[ ]am|[ ]get|[ ]be|[ ]end[ ]up)[ ](?:lynched|hanged|hung|hunted|killed|eaten|voted[ ]out)
     | (?:they|the[ ]\w+)[ ](?:lynch|hang|hunt|kill|eat)e?s?[ ]me )"""
 _COURTESY = r"""(?P<please> (?:pretty[ ])?please | pl[sz]+ | kindly )
-    | thank(?:s|[ ]you)(?:[ ](?:very|so)[ ]much)? | (?:n[ ])?thx | ty
-    | cheers | for[ ](?:me|us) | hi+ | hey | hello | ok(?:ay)? | (?<!for[ ])now | obviously | of[ ]course
-    | lol | lmao | (?:ha|he|ja){2,} | k{3,} | xd | boss | mate | sir | chief
+    | thank(?:s|[ ]you)(?:[ ](?:very|so)[ ]much)?(?:[ ]in[ ]advance)? | (?:n[ ])?thx | ty
+    | cheers | (?:for|4)[ ](?:me|us) | hi+ | hey | hello | ok(?:ay)? | (?<!for[ ])now | obviously
+    | of[ ]course | lol | lmao | (?:ha|he|ja){2,} | k{3,} | xd | boss | mate | sir | chief
     | if[ ] (?: you(?:['’]d|[ ]would)[ ]be[ ]so[ ]kind | you[ ](?:please|would|will|don['’]?t[ ]mind)
       | possible | i[ ](?:may|can)
       | (?:it|that)(?:['’]?s|[ ]is)[ ](?:ok(?:ay)?|al+[ ]?right|fine|not[ ]too[ ]late|no[ ]trouble) )
@@ -36,8 +37,9 @@ _ASIDE = re.compile(
     rf"""(?: (?P<standing> {_STANDING} ) | (?P<dying> {_DYING} ) | {_COURTESY}
     | {_DURING} (?:the[ ]|this[ ])? (?: (?:night[ ]?\#?|n(?=\d))(?P<night>{CARDINAL})
       | (?P<nth>{ORDINAL})(?:st|nd|rd|th)?[ ]night ) (?:['’]s)?
-    | {_DURING} (?P<tonight> tonight | tonite | 2nite | today | this[ ](?:night|evening|phase|turn|round)
-      | (?:(?<=for[ ])the|all)[ ](?:night|evening) | (?:un)?till?[ ](?:dawn|morning) ) (?:['’]s)?
+    | {_DURING} (?P<tonight> tonight | tonite | 2nite | today(?:[ ]night)?
+      | this[ ](?:night|evening|phase|turn|round)
+      | (?:(?<=for[ ])the|all)[ ](?:night|evening) ) (?:['’]s)?
     | (?:(?:as[ ]of|in|at)[ ])? (?:post[ ]\#?|\#)(?P<post>\d{{1,9}}) ) (?!\w)""",
     re.I | re.X,
 )
@@ -52,7 +54,15 @@ _SUBJECTS = frozenset({"i", "i'm", "i'll", "i'd", "we", "we're", "we'll", "let's
 _REMARK_STARTS = _SUBJECTS | {"he", "he's", "hes", "she", "she's", "shes", "they", "they're", "who"}
 _REMARK_STARTS |= {"cos", "cause", "cuz", "bc", "before", "for", "as"}
 _LONGEST_LEAD = 20  # words before an order's verb
-_CONTRACTIONS = {"im": "i'm", "ill": "i'll", "id": "i'd", "ive": "i've", "lets": "let's", "dont": "don't"}
+_CONTRACTIONS = {
+    "im": "i'm",
+    "ill": "i'll",
+    "id": "i'd",
+    "ive": "i've",
+    "lets": "let's",
+    "dont": "don't",
+    "u": "you",
+}
 _LINKS = frozenset({"VERB", "on", "at", "to", "onto"})  # after these, a loose spelling may be a name
 
 

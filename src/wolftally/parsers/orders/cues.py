@@ -14,49 +14,37 @@ CORRECTION = _anywhere(
     """actually, (?<!the )wait, hang on, hold on, scratch, scrap, strike, belay, cancel(?:l?ed)?, retract,
     rescind, withdraw, undo, revoke, forget, ignore, disregard, never ?mind, nvm, nah, nope, instead,
     correction, edit, ebwop, i meant?, chang(?:e|ed|ing), switch(?:ing|ed)?, second thoughts?, reflection,
-    oops, whoops, typo, (?:take|call) (?:it|that) (?:back|off), make (?:it|that) NAME, ^(?:but )?no(?= $)"""
+    oops, whoops, wrong (?:game|chat|thread|window), typo, (?:take|call) (?:it|that) (?:back|off),
+    make (?:it|that) NAME, ^(?:but )?no(?= $)"""
 )
 CONDITION = _anywhere(
-    """if, unless, otherwise, else, in case, provided, providing, assum\\w+, depend\\w*, as long as, either,
-    whichever, whoever, (?<!more )(?<!sooner )or, back ?up, fall ?back, failing, second choice, plan b,
-    priority, (?<!the )only, except, pending, barring, supposing, permitting, subject to, conditional\\w*,
+    """if, unless, otherwise, else, in case, provided, providing, assum\\w+, depend\\w*, (?:as|so) long as,
+    either, whichever, whoever, (?<!more )(?<!sooner )or, back ?up, fall ?back, failing, second choice,
+    plan b, priority, only, except, pending, barring, supposing, permitting, subject to, conditional\\w*,
     contingent, until, till, once (?:the|he|she|they|i), ^(?:and |but )?(?:should|when)"""
 )
 DOUBT = _anywhere(
-    """maybe, perhaps, might, possibly, tentative\\w*, provisional\\w*, placeholder, for now, unsure, yet,
-    not (?:sure|final), undecided, leaning, thinking, considering, tempt\\w+, kidding, jok(?:e|ing), j k, jk,
-    psych, sike, example, format, draft, hypothetical\\w*, pretend, hold off, real (?:order|life), irl,
-    wait for, check with, to follow, results?, better, rather, not(?= $)"""
+    """maybe, perhaps, tb[acd], wip, temp, might, possibly, tentative\\w*, provisional\\w*, placeholder,
+    for now, unsure, yet, not (?:sure|final), undecided, leaning, thinking, considering, tempt\\w+, kidding,
+    jok(?:e|ing), j k, jk, psych, sike, example, format, draft, hypothetical\\w*, pretend, hold off,
+    real (?:order|life), irl, wait for, check with, to follow, results?, better, rather, not(?= $)"""
 )
 OTHER_PLAYER = _anywhere("partners?, (?:team|pack|scum) ?mates?, buddy, myself(?= $), carr(?:y|ie)\\w*")
+DAYS_VOTE = _anywhere("vot\\w+, unvote, lynch\\w*, hammer\\w*, tally, wagon")
 REPORT = _anywhere("said, says, wrote, writes, told, tells, asked, suggest\\w*, posted, quote")
 OTHER_TIME = _anywhere(
     """tomorrow, yesterday, later, nights, (?:last|next|following|other|future) (?:night|phase|cycle|turn),
-    ^(?:and )?after that, (?<!thanks )(?<!apologies )in advance, ahead of time,
-    (?<!as )(?<!like )always, default, repeat, standing, forever, same"""
+    ^(?:and )?after that, (?<!apologies )in advance, ahead of time, (?<!as )(?<!like )always, default, repeat,
+    standing, forever, onwards?, henceforth, duration, (?:d|day |cycle )\\d+, same"""
 )
 # After the order, a clause that starts like this takes something back.
 OBJECTION = re.compile(
-    rf"(?:but|though) |(?:and |so )?(?:{NEGATION}|no|do not) "
-    "(?!hard|pressure|offen|regret|rush|hurry|worr|mercy)"
+    rf"(?:but|though) |(?:and |so )?(?:{NEGATION}|no|do not) (?!hard|pressure|offen|regret)"
 )
 # After the order, a clause that proposes to do something else with a player may replace the order.
 OTHER_PLAN = re.compile(
     either("let's, let us, i'll, we'll, i will, we will, leave, spare, let, keep")
     + r"(?:\S+ )*?(?:him|her|them|NAME) "
-)
-# A clause that starts with a preposition, a helping verb, a determiner or a participle can't stand alone.
-# In the order's own sentence it carries the order on, and so does a lone word after "and".
-DEPENDENT = re.compile(
-    r"and \S+ $|(?:and |so |then |also |just |but )*"
-    + either(
-        """about, after, against, as, at, before, besides, by, during, even, from, given, in, into, like,
-        minus, of, on, over, per, plus, since, than, through, to, under, upon, via, where, which, while,
-        whose, with, within, without, am, are, can, could, did, do, does, had, has, is, may, must, shall, was,
-        were, will, would, a, an, any, anyone, both, each, every\\w*, his, her, him, one, some\\w*, that, the,
-        their, them, this, those, you, your, first, second, next, last, again, twice, \\d\\w*,
-        \\w+(?:ing|ed|ly|day)"""
-    )
 )
 # Within the order's own sentence, a clause that starts like this is a reason or a remark.
 REMARK = re.compile(

@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
+
+from msgspec.structs import replace
 
 from . import cues, forms
 from .clauses import Clause, in_sentence
 from .reading import Found, Reading
+from .remarks import Position, may_bear_on_the_order
 
 _POLITE_REQUEST = re.compile(r"\b(?:(?:can|could|would|will) you|(?:can|could|may) (?:i|we) (?:get|have)) ")
 # "Can I kill Pike" is a question about the rules, unless it says please.
@@ -22,6 +26,11 @@ def doubts(reading: Reading) -> Iterator[str]:
         yield from cues_in(reading, reading.clauses[place])
         if place > taken_back:
             yield from _doubts_about_chat(reading, place)
+    # The rest of such a correction's sentence only explains it: "Oops, wrong name."
+    explained = (place for place in reading.unread if place < reading.found[0].place)
+    corrected = reading.clauses[taken_back].sentence if taken_back >= 0 else None
+    ends = (place for place in explained if reading.clauses[place].sentence == corrected)
+    yield from _doubts_about_remarks(reading, max([taken_back, *ends]))
 
 
 def cues_in(reading: Reading, clause: Clause) -> Iterator[str]:
@@ -60,8 +69,9 @@ def _doubts_about_an_order(reading: Reading, found: Found) -> Iterator[str]:
         yield f'It follows "{reading.words(frame)}", and so may be no order.'
     if own.shape == "VERB " and any(reading.clauses[place].tokens for place in reading.unread):
         yield "It may only mention the role."
-    if rest := _rest_of_sentence(reading, found):
-        yield f'"{reading.words(rest)}" may qualify it.'
+    chat = (reading.clauses[place].shape for place in reading.unread)
+    if not own.verbs and any(map(cues.DAYS_VOTE.search, chat)):
+        yield "It may be about the day's vote."
     others = [each.request for each in reading.found if each is not found]
     uses = set(found.request.uses)
     if found.request.denied and any(not uses or uses.intersection(other.uses) for other in others):
@@ -88,13 +98,30 @@ def _frame_before(reading: Reading, found: Found) -> Clause | None:
     return before if is_frame else None
 
 
-def _rest_of_sentence(reading: Reading, found: Found) -> Clause | None:
-    """Return the clause that carries an order's sentence on, unless it is understood or stands alone."""
-    sentence = reading.clauses[found.place].sentence
-    for place in range(found.place + 1, len(reading.clauses)):
-        clause = reading.clauses[place]
-        if clause.sentence != sentence or place not in reading.unread or cues.REMARK.match(clause.shape):
-            break
-        if cues.DEPENDENT.match(clause.shape) and not forms.LABEL.fullmatch(clause.shape):
-            return clause
-    return None
+def _remarks(reading: Reading, after: int) -> Iterator[tuple[Clause, Position]]:
+    """Yield each run of unread clauses in one sentence, past the place `after`, joined as one clause."""
+    clauses, ordered = reading.clauses, {found.place for found in reading.found}
+    unread = {
+        place for place in reading.unread if place > after and not forms.LABEL.fullmatch(clauses[place].shape)
+    }
+    sentences = groupby(range(len(clauses)), lambda place: (clauses[place].sentence, place in unread))
+    for places in (list(run) for (_, is_unread), run in sentences if is_unread):
+        first, last = clauses[places[0]], clauses[places[-1]]
+        shares_a_sentence = any(
+            place < places[0] and clauses[place].sentence == first.sentence for place in ordered
+        )
+        position: Position = (
+            "same" if shares_a_sentence else "later" if places[0] > min(ordered) else "before"
+        )
+        yield replace(first, end=last.end, is_question=last.is_question), position
+
+
+def _doubts_about_remarks(reading: Reading, after: int) -> Iterator[str]:
+    for remark, position in _remarks(reading, after):
+        words = reading.words(remark)
+        is_a_reason = position == "same" and cues.REMARK.match(remark.shape)
+        is_a_second_target = position == "same" and re.fullmatch(r"and \S+", words, re.I)  # but misspelt
+        if is_a_second_target or may_bear_on_the_order(
+            words + "?" * remark.is_question, "later" if is_a_reason else position
+        ):
+            yield f'"{words}" may qualify it.'

@@ -58,7 +58,7 @@ _IT = rf"(?:(?:it|this|that|out|deed|job|honou?rs|VERB) |{_OWNER})+"
 _CHANGES = either("switch(?:ing)?, change, changing, move, moving, swap(?:ping)?, update, redirect, shift")
 _FROM_AND_TO = "(?:(?:from|off) NAME )?(?:and )?(?:to|onto|over to) "
 _CHOOSES = either(
-    """choose, chose, choosing, picking, targeting, select, (?:i'm|be|put me|keep me) on,
+    """choose, chose, choosing, picking, targeting, select, (?:i'm|be|put me) on,
     go(?:ing)? (?:with|for)"""
 )
 _NOBODY = either("nobody, no one, noone, none, nothing, anyone, anybody, anything")
@@ -74,15 +74,18 @@ _USES = either("use, using, going to, gonna, be, to, do, doing, want to")
 # An order that names its ability.
 ORDERS = _compiled(
     rf"{_LEAD}VERB (?!(?:my|our) VERB){_LINKS}{_TARGET}{_TAIL}",
-    rf"{_LEAD}{_TARGET}(?:is|will be|shall be|gets|as|for) {_OWNER}+{_TEAM}?VERB {_ORDER}?{_TAIL}",
+    rf"{_LEAD}{_TARGET}(?:is|will be|shall be|gets|as) {_OWNER}+{_TEAM}?VERB {_ORDER}?{_TAIL}",
     rf"{_LEAD}{_TARGET}(?:gets|is getting|is to be|shall be|to be) DONE {_TAIL}",
     rf"{_LEAD}(?:put|throw|send) {_TARGET}(?:in|into|to) {_OWNER}?VERB {_TAIL}",
     rf"(?:i'd like|i would like|i want|we want|we'd like) {_TARGET}(?:to be )?DONE {_TAIL}",
+    rf"{_LEAD}{_ORDER}for VERB (?:is|will be) {_TARGET}{_TAIL}",
     rf"{_LEAD}(?:keep|leave) {_OWNER}VERB {_ORDER}?on {_TARGET}{_TAIL}",
     rf"{_LEAD}{_CHANGES}{_OWNER}VERB {_ORDER}?{_FROM_AND_TO}{_TARGET}{_TAIL}",
     rf"{_LEAD}(?:VERB )?{_SENDS}?(?P<carrier>NAME) {_WILL}*(?:{_CARRIES}(?:out )?{_OWNER}{_TEAM}?)?"
     rf"VERB {_LINKS}{_TARGET}{_TAIL}",
 )
+# "Keep guarding Pike" may be for tonight or for good, so this form needs words such as "every night".
+CONTINUED_ORDER = re.compile(rf"{_LEAD}(?:keep|continue)(?: on| to)? VERB {_LINKS}{_TARGET}{_TAIL}")
 ORDER_ON_TWO = re.compile(rf"{_LEAD}VERB {_LINKS}{_TARGET}(?:with |for )?NAME {_END}*")
 # With no name to mark it, an order is easily mistaken for chat ("time to eat"), so less may lead up to it.
 ORDER_WITH_NO_PLAYER = re.compile(
@@ -96,13 +99,10 @@ START_OF_A_TEXT_ORDER = re.compile(rf"{_LEAD}VERB (?:(?:on|at|for|to|as|with) )*
 AIMS = _compiled(
     rf"{_LEAD}(?:{_ORDER}|{_CHOOSES}){_LINKS}{_TARGET}{_TAIL}",
     rf"{_LEAD}{_TARGET}(?:is|will be) {_OWNER}{_ORDER}{_TAIL}",
-    rf"{_LEAD}{_TARGET}it is {_TAIL}",
     rf"{_LEAD}make (?:it|that) {_TARGET}{_TAIL}",
-    rf"{_LEAD}{_CHANGES}(?:(?:it|that) |{_OWNER}{_ORDER})?{_FROM_AND_TO}{_TARGET}{_TAIL}",
+    rf"{_LEAD}{_CHANGES}(?:(?:it|that|this) |{_OWNER}{_ORDER})?{_FROM_AND_TO}{_TARGET}{_TAIL}",
 )
-BARE_NAME = re.compile(
-    rf"(?:(?:so|then|i meant?|(?:it|that) should (?:be|say|read|have been)) )?(?P<target>NAME) {_TAIL}"
-)
+BARE_NAME = re.compile(rf"(?:(?:so|then|i meant?) )?(?P<target>NAME) {_TAIL}")
 REFUSAL = re.compile(rf"{_LEAD}(?:{_NO}|{_CANCELS}){_BEFORE}*VERB {_LINKS}{_TARGET}{_END}*")
 PASS = re.compile(
     rf"{_LEAD}(?:{_IDLES}|{_NO}{_USES}*(?:{_OWNER}|night )*(?:VERB |{_ORDER}|act |acting )+{_NOBODY}?"
@@ -119,6 +119,7 @@ CARRIERS = _compiled(
     rf"{_LEAD}(?:VERB )?(?:carried out|performed|done|made) by (?P<carrier>NAME|me) ",
     rf"{_LEAD}(?:send|sending|by|via|carrier|killer|hunter) (?P<carrier>NAME|me) (?:to {_CARRIES}{_IT})?",
 )
+NAMES_THE_ABILITY = re.compile(rf"{_OWNER}?(?:night )?{_ORDER}VERB ")  # "Action: scan", above "Target: Pike"
 # A clause that only introduces an order, such as "Orders for night 2".
 LABEL = re.compile(rf"(?!.*instead)(?:{_BEFORE}|{_TEAM}|(?:for|of|from|same|that|VERB|it) )*")
 

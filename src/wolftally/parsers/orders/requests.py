@@ -82,9 +82,7 @@ class _RequestFinder:
                     )
             elif not self._adds_to_the_last_order(clause):
                 self._reading.unread.append(place)
-        if self._found:
-            self._find_the_carrier_before_the_order()
-        else:
+        if not self._found:
             self._find_a_new_carrier()
         for found in self._found:
             found.request = replace(found.request, instead_of=self._named_after_instead(found))
@@ -125,7 +123,8 @@ class _RequestFinder:
         takes_text = any(each.target == "text" for each in abilities)
         if takes_text and (form := forms.START_OF_A_TEXT_ORDER.match(shape)):
             return self._with_text(place, form, request)
-        if form := _first_fit(forms.ORDERS, shape):
+        continued = [forms.CONTINUED_ORDER] if "standing" in clause.asides else []
+        if form := _first_fit((*forms.ORDERS, *continued), shape):
             carrier = clause.token_in(form, "carrier")
             is_for_the_team = form.groupdict().get("team") or forms.STATES_A_ROLE.search(shape)
             if is_for_the_team or (carrier and carrier.meanings != (self._sender,)):
@@ -154,9 +153,9 @@ class _RequestFinder:
 
     def _uses_above(self, place: int) -> tuple[str, ...]:
         """Return the abilities that a label such as "Action: scan" names, just before "Target: Pike"."""
-        above = self._clauses[place - 1] if place - 1 in self._reading.unread else None
-        is_a_label = above and not above.is_question and forms.LABEL.fullmatch(above.shape)
-        return _shared_uses(above.verbs) if above and is_a_label else ()
+        above = in_sentence(self._clauses, self._clauses[place - 1]) if place else []
+        is_a_label = forms.NAMES_THE_ABILITY.fullmatch("".join(each.shape for each in above))
+        return _shared_uses(above[-1].verbs) if is_a_label and not above[-1].is_question else ()
 
     def _follows_a_correction(self, place: int) -> bool:
         is_signature = {self._sender} == seats_of(self._clauses[place].names)
@@ -216,30 +215,16 @@ class _RequestFinder:
         takes_two = any(self._abilities[use].takes_two for use in last.request.uses)
         if takes_two and not last.request.second_target and forms.SECOND_TARGET.fullmatch(clause.shape):
             return bool(_with_second_target(last, clause.names[0]))
-        return self._names_the_carrier(clause)
-
-    def _names_the_carrier(self, clause: Clause) -> bool:
-        """Give the team's latest order the carrier that the clause names. Return whether it named one."""
         form = _first_fit(forms.CARRIERS, clause.shape)
         carrier = clause.token_in(form, "carrier") if form else None
         for found in reversed(self._found):
-            uses = found.request.uses or _shared_uses(clause.verbs)  # "Rudd does the kill. Target: Pike."
-            if carrier and any(self._abilities[use].shared != "no" for use in uses):
+            if carrier and any(self._abilities[use].shared != "no" for use in found.request.uses):
                 if found.request.carrier or found.request.denied or carrier.is_also_a_word:
                     return False
-                named = carrier.text if carrier.meanings else ""
-                found.request = replace(found.request, uses=uses, carrier=named)
+                found.request = replace(found.request, carrier=carrier.text if carrier.meanings else "")
                 found.seats |= set(carrier.meanings)
                 return True
         return False
-
-    def _find_the_carrier_before_the_order(self) -> None:
-        """Take in a clause such as "Rudd does the kill" that stands just before the message's first order."""
-        place = self._found[0].place - 1
-        if place in self._reading.unread and self._reading.last_correction < place:
-            clause = self._clauses[place]
-            if clause.verbs and not clause.is_question and self._names_the_carrier(clause):
-                self._reading.unread.remove(place)
 
     def _find_a_new_carrier(self) -> None:
         """Take in a clause such as "Let Rudd do the kill", in a message that gives no order of its own."""

@@ -10,18 +10,19 @@ from ...data.names import unaccented
 # What players on any forum call an effect. A book's own use of one of these words comes first.
 _WORDS_FOR_EFFECT = {
     "kill": """kill, nk, night kill, murder, hit, shoot, shot, bullet, stab, slay, attack, eliminate, execute,
-        take out, whack, assassinate, eat, devour, maul, bite, nom, munch, feast on, dine on, victim, prey,
-        dinner, meal, snack, go after""",
+        take out, whack, assassinate, assassination, eat, devour, maul, bite, nom, munch, feast on,
+        feast upon, dine on, victim, prey, dinner, meal, snack, go after""",
     "inspect": """investigate, investigation, invest, check, check out, scan, inspect, examine, peek, view,
         scry, divine, probe, look at, look into, dream of, dream about, background check""",
     "protect": """protect, protection, prot, save, heal, guard, defend, shield, cover, treat, doc, ga,
-        watch over, look after, tend, patch up, stand guard, patient""",
+        watch over, look after, tend, patch up, stand guard, stand watch, patient""",
     "block": "block, role block, rb, hook, distract",
     "track": "track, follow, tail, trail, shadow, stalk",
     "watch": "watch, observe, stake out",
 }
 _WORDS_FOR_JAIL = "jail, jail keep, jk, lock, lock up, lock away, imprison, prison, detain, arrest"
 _WORDS_FOR_LAST_ACT = "take, drag, bring"  # as in "take Pike with me"
+_DOUBLED = re.compile(r"(\w)(?=\1)")
 _SHORTEST_MISTYPED, _SHORTEST_MISSPELT = 4, 7  # letters, for swapped letters and for any one slip
 
 
@@ -61,14 +62,23 @@ class Verbs:
         )
 
     def misspelt(self, word: str) -> tuple[str, ...]:
-        """Return the abilities whose word this is with one slip. In a short word, that must be a swap."""
+        """Return the abilities whose word this is with one slip.
+
+        In a short word, the slip must be a swap, or a letter that is wrongly doubled or single.
+        """
         from rapidfuzz.distance import OSA
 
-        if len(word) < _SHORTEST_MISTYPED:
-            return ()
         near = (phrase for phrase in self._phrases if OSA.distance(word, phrase) == 1)
-        meant = (each for each in near if len(each) >= _SHORTEST_MISSPELT or sorted(each) == sorted(word))
+        meant = (
+            each for each in near if len(each) >= _SHORTEST_MISSPELT or _has_the_same_letters(each, word)
+        )
         return self._uses.get(next(meant, ""), ())
+
+
+def _has_the_same_letters(phrase: str, typed: str) -> bool:
+    if len(phrase) < _SHORTEST_MISTYPED:
+        return False
+    return sorted(phrase) == sorted(typed) or _DOUBLED.sub("", phrase) == _DOUBLED.sub("", typed)
 
 
 def is_last_act(ability: Ability) -> bool:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ..word_model import Weights, features_of, label_chances, load_weights, scaled, words_in
+from ..word_model import Weights, features_of, label_chances, letter_runs, load_weights, scaled, words_in
 from .forms import SignUp, clauses_of, is_only_a_form
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
@@ -17,8 +17,7 @@ _LONGEST_POST = 60  # words; the weights were fitted on shorter posts
 _COMMAND_MARK = re.compile(r"(?<![\w/])(?:/|##)(?=\w)")
 # Weights for single words can't tell which part of a post is a joke, or is about another game.
 _MAY_NOT_BE_MEANT = re.compile(r"\b(?:kidding|jok(?:e|ing)|j/?k|(?:other|wrong) (?:game|thread))\b", re.I)
-_RUN = 4  # letters in a row, by which a misspelt word is still known
-_RUN_WORTH, _LAST_CLAUSE_WORTH, _FORM_WORTH = 0.7, 0.5, 0.5
+_LAST_CLAUSE_WORTH = _FORM_WORTH = 0.5
 
 Chances = Mapping[str, float]  # by label
 
@@ -26,12 +25,10 @@ Chances = Mapping[str, float]  # by label
 def features_of_post(text: str, form: SignUp | None) -> dict[str, float]:
     text = _COMMAND_MARK.sub("slash ", text)
     last_clause = next(filter(None, map(words_in, reversed(clauses_of(text)))), [])
-    words = (f"<{word}>" for word in words_in(text))
-    runs = {word[start : start + _RUN] for word in words for start in range(len(word) - _RUN + 1)}
     return {
         **features_of(f"start {text} stop"),
         **scaled({f"last:{word}" for word in last_clause}, _LAST_CLAUSE_WORTH),
-        **scaled({f"run:{run}" for run in runs}, _RUN_WORTH),
+        **letter_runs(text),
         f"form:{form.stance}:{form.sure}" if form else "form:": _FORM_WORTH,
     }
 
