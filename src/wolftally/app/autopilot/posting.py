@@ -50,7 +50,7 @@ def settle_updates(account: Account) -> bool:
 def why_it_may_not_post(account: Account) -> str:
     """Return why the account's updates would not be followed as a GM's, or else ""."""
     if account.has_mailbox and not account.replay.roster.is_gm(name := account.mailbox.account()):
-        return f"{name} is not among the game's GMs. Add that name."
+        return f"{name} is not among the game's GMs. Add that name in the game's settings."
     return ""
 
 

@@ -99,7 +99,11 @@ def answer() -> Response:
             raise WolftallyError("The game changed while that answer waited, so it was left out. Look again.")
         with worker.recording(ANSWERED):
             by_hand.answer_question(worker.path, worker.options, key, number)
-        return ["Your last answer is recorded."]
+        can_be_undone = worker.notes.read().changes != changes
+        return [
+            "Your last answer is recorded."
+            + ("" if can_be_undone else " It changed nothing, so it has no Undo.")
+        ]
 
     return _in_the_background("Recording your answer", job, {ANSWER})
 

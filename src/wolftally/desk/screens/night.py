@@ -12,7 +12,7 @@ from ...data.results.status import Sheet
 from ...data.ruleset import RuleSet
 from ...errors import GameFileError
 from .. import forms
-from ..current import change, game_screen, in_gm_zone, typed_moment, with_game
+from ..current import change, game_screen, game_worker, in_gm_zone, typed_moment, with_game
 from ..private_messages import messages_of
 from ..records import records
 from ..session.held_game import HeldGame
@@ -112,10 +112,11 @@ def move_deadline(game: HeldGame, night: int) -> Response:
     as_answered = day and hint and {"moved": hint.deadline, "stays": day.night_deadline}.get(answer)
     moment = as_answered or typed_moment("when", "Pick a date and a time.")
     label = f"Night {night}'s orders are due {in_gm_zone(moment)}"
+    edits = Edit("set", ("night", night, "deadline"), moment), *([hint.ruling] if hint else [])
     with forms.about("when"):
-        return change(
-            label, Edit("set", ("night", night, "deadline"), moment), *([hint.ruling] if hint else [])
-        )
+        answer = change(label, *edits, advice="" if as_answered else "Tell the players in the thread.")
+    game_worker().wake(poll=game.game.live.inbox)  # a poll takes in any order that is no longer late
+    return answer
 
 
 @screen.post("/seed")
