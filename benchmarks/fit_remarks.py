@@ -18,7 +18,7 @@ FOLDS = 5
 
 
 def read_remarks():
-    """Return each remark's label, words and position."""
+    """Return each remark's label, words and position. The longer side of ORDER gives the position."""
     remarks = []
     for label, text in read_posts(REMARKS_FILE):
         before, _, after = text.partition("ORDER")

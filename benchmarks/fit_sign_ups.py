@@ -2,7 +2,8 @@
 
 usage: python benchmarks/fit_sign_ups.py [--write]
 
-The posts in sign_up_posts.tsv are model-written and model-labelled. About a third are meant to mislead.
+The posts in sign_up_posts.tsv are model-written and model-labelled. About a third have the
+words of one label and mean another.
 """
 
 import argparse
@@ -13,7 +14,7 @@ from fitting import fit, read_posts, write_weights
 
 from wolftally.parsers.sign_ups.chances import LABELS, WEIGHTS_FILE, chances_of_post, features_of_post
 from wolftally.parsers.sign_ups.forms import read_sign_up
-from wolftally.parsers.sign_ups.standing import Standing
+from wolftally.parsers.sign_ups.place import Place
 
 POSTS_FILE = Path(__file__).with_name("sign_up_posts.tsv")
 FOLDS = 5
@@ -26,12 +27,12 @@ def fit_sign_ups(posts):
 
 def report(posts):
     """Print what becomes of posts that the weights have not seen, from a newcomer and from a player."""
-    authors = {"newcomer": Standing(), "player": Standing().after({"in": 1})}
+    authors = {"newcomer": Place(), "player": Place("in")}
     verdicts = {author: Counter() for author in authors}
     for fold in range(FOLDS):
         weights = fit_sign_ups([post for place, post in enumerate(posts) if place % FOLDS != fold])
         for label, text in posts[fold::FOLDS]:
-            chances = chances_of_post([text], read_sign_up([text]), weights)
+            chances = chances_of_post(text, read_sign_up([text]), weights)
             for author, before in authors.items():
                 read, meant = before.after(chances), before.after({label: 1})
                 is_right = meant.is_sure and (read.stance == "in") == (meant.stance == "in")

@@ -102,5 +102,5 @@ class ChangesHistory(WolftallyError):
         self.changes = tuple(changes)  # a sentence for each change; these may hold secrets
         self.can_keep = can_keep  # the edit can also be made with the announced deaths kept as they are
         self.night = night  # set if the edit adds an order to a night whose update may just have been posted
-        self.is_by_day = is_by_day  # the order is for the day before that night
+        self.is_by_day = is_by_day  # the edit adds only day orders, and `night` is their day's number
         super().__init__(f"Nothing was changed. If it were: {' '.join(self.changes)}")

@@ -130,7 +130,7 @@ def test_an_answer_that_has_to_wait_overwrites_no_later_order(server, mail_game)
     undone = desk.send("changes/0/undo")
     free.set(), desk.settle()
     assert "still being recorded" in undone["problem"]
-    assert not is_still_offered and "left out" in desk.ask("GET", "account").text
+    assert not is_still_offered and "not recorded" in desk.ask("GET", "account").text
     assert [order["on"] for order in filed(desk)["night"]["1"]["orders"]] == ["Dov"]
 
 

@@ -1,4 +1,4 @@
-"""A logistic regression over words and pairs of words, for text that fits no set form.
+"""A logistic regression over words and pairs of words, for words that no set form accounts for.
 
 The scripts in benchmarks/ fit its weights, for GMs' news, for sign-ups and for remarks beside an order.
 """

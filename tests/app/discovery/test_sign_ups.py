@@ -55,11 +55,19 @@ def found(script):
         (["In", "Zed wants it more than I do, so she can have mine."], None),
         (["/out", "Plans changed, so hand me my seat back"], None),
         (["In", "Sorry, wrong thread"], None),
+        (["In", "Please don't remove me"], None),
+        (["In", "Not me!"], None),
+        (["In", "Out?"], None),
+        (["In", "Mind if I drop?"], None),
+        (["In", "Gus is out"], None),
+        (["Is there still space?"], None),
+        (["In as GM"], None),
+        (["👍"], None),
         (["You have my axe!"], None),
         (["In. Drop me a line when it starts"], None),
         (["I'd love to join but I can't"], None),
         (["In<br>EDIT: withdrawn"], None),
-        (["In", "Gotta bail, exams"], False),
+        (["In", "Gotta bail on this one, exams"], False),
         (["In", "I hope that I roll the Seer this time"], True),
         (["In", "Words, " * 70], None),
         (["In", "<img src='wolf.gif'>"], True),
@@ -109,3 +117,19 @@ def test_a_later_list_beats_earlier_posts_but_not_later_ones():
     result = found(f"{signed}; Moth: Players<br>1. Ada<br>2. Bram<br>3. Cleo; Bram: /out; Esme: In")
     assert (result.players, result.left_off) == (["Ada", "Cleo", "Esme"], ["Dov"])
     assert result.dropped == ["Bram", "Gus"]
+
+
+def test_no_amount_of_chat_takes_a_player_off_the_list():
+    chat = "; Gus: Thanks!; Gus: lol; Gus: Good luck everyone, have fun!" * 20
+    assert "Gus" in found(f"Moth: Sign up!; Ada: In; Bram: In; Gus: In{chat}").players
+
+
+def test_a_name_that_is_also_a_word_is_read_as_the_word():
+    result = found("Moth: Sign up!; Ada: In; In: In; Sub: In; Gus: In; Gus: Sub")
+    assert (result.players, result.reserves, result.unsure) == (["Ada", "In", "Sub"], ["Gus"], [])
+
+
+def test_a_signature_is_no_list_of_players():
+    assert (
+        "Gus" not in found("Moth: Sign up!; Ada: In; Bram: In; Gus: Good luck all<br>Have fun<br>Gus").players
+    )

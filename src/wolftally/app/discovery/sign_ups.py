@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...counters.gm.signs import MOST_JOKERS
-from ...data.names import name_key
+from ...data.names import loose_key, name_key
 from ...data.posts import Post
-from ...parsers.sign_ups.chances import Chances, chances_of_post, in_doubt
+from ...parsers.sign_ups.chances import Chances, chances_of_post, is_a_known_word, with_a_doubt
 from ...parsers.sign_ups.forms import SignUp, read_own_entry, read_sign_up
-from ...parsers.sign_ups.standing import Standing
+from ...parsers.sign_ups.place import Place
 from ...parsers.statements.sentences import WHO, marked
 from ...parsers.tallies.listing import struck_texts
 from ...parsers.word_model import NAME
@@ -51,12 +52,14 @@ def find_sign_ups(survey: Survey) -> SignUps | None:
     voters = {vote.voter for vote in survey.votes}
     if _has_begun(survey, voters):
         return None
-    signed_up = _signed_up_in_a_set_form(survey)
+    forms = _set_forms(survey)
+    signed_up = [post.author for post, form in forms if form and form.stance == "in"]
+    signed_up += (post.author for post, form in forms if not form and _has_struck_a_sign_up(post))
     if len(signed_up) <= 2 * len(voters):
         return None
-    events = sorted(_events(survey), key=lambda event: event.post)
+    events = sorted(_events(survey, forms), key=lambda event: event.post)
     first_list, last_list, last_list_post = _gm_lists(survey)
-    listed, ever_in = Standing().after({"in": 1}), {*first_list, *last_list, *signed_up}
+    listed, ever_in = Place("in"), {*first_list, *last_list, *signed_up}
     # The first post's list is kept up to date, or was abandoned, so everything else overrides it.
     latest = dict.fromkeys(first_list, listed)
     _follow(latest, ever_in, (event for event in events if event.post <= last_list_post))
@@ -82,14 +85,14 @@ def find_sign_ups(survey: Survey) -> SignUps | None:
     )
 
 
-def _follow(standings: dict[str, Standing], ever_in: set[str], events: Iterable[_Event]) -> None:
-    """Bring the standings up to date, keeping the players in the order in which they joined."""
+def _follow(places: dict[str, Place], ever_in: set[str], events: Iterable[_Event]) -> None:
+    """Bring the places up to date, keeping the players in the order in which they joined."""
     for event in events:
-        before = standings.get(event.name, Standing())
-        if not before.stance:
-            standings.pop(event.name, None)
-        standings[event.name] = before.after(event.chances)
-        if standings[event.name].stance == "in":
+        before = places.get(event.name, Place())
+        if before.stance != "in":
+            places.pop(event.name, None)
+        places[event.name] = before.after(event.chances)
+        if places[event.name].stance == "in":
             ever_in.add(event.name)
 
 
@@ -116,8 +119,8 @@ def _gm_lists(survey: Survey) -> tuple[list[str], list[str], int]:
     return first_list, last_list, last_list_post
 
 
-def _with_stance(standings: dict[str, Standing], stance: str) -> list[str]:
-    return [name for name, standing in standings.items() if standing.stance == stance]
+def _with_stance(places: dict[str, Place], stance: str) -> list[str]:
+    return [name for name, place in places.items() if place.stance == stance]
 
 
 def _unique_characters(survey: Survey, events: list[_Event], players: list[str]) -> dict[str, list[str]]:
@@ -131,38 +134,40 @@ def _lines_of(survey: Survey, post: Post) -> list[str]:
     return [line.text for line in survey.lines(post)]
 
 
-def _signed_up_in_a_set_form(survey: Survey) -> list[str]:
-    """Return the author of each post that joins the game in a set form, even if that is struck out."""
-
-    def joins(author: str, post: Post) -> bool:
-        lines = _lines_of(survey, post)
-        said = read_sign_up(lines) or read_own_entry(lines, author) or _struck_sign_up(post)
-        return bool(said and said.stance == "in")
-
-    posts = ((name, post) for name, own in survey.posts_by.items() if name not in survey.gms for post in own)
-    return [author for author, post in posts if joins(author, post)]
+def _set_forms(survey: Survey) -> list[tuple[Post, SignUp | None]]:
+    """Return each post that is no GM's, under its author's first spelling, with its set form."""
+    return [
+        (replace(post, author=author), read_sign_up(_lines_of(survey, post)))
+        for author, posts in survey.posts_by.items()
+        if author not in survey.gms
+        for post in posts
+    ]
 
 
-def _struck_sign_up(post: Post) -> SignUp | None:
+def _has_struck_a_sign_up(post: Post) -> bool:
     struck = read_sign_up(struck_texts(post.html))
-    return struck if struck and struck.stance == "in" else None
+    return bool(struck and struck.stance == "in")
 
 
-def _events(survey: Survey) -> Iterator[_Event]:
+def _events(survey: Survey, forms: list[tuple[Post, SignUp | None]]) -> Iterator[_Event]:
     everyone = sorted({*survey.posts_by, *survey.listed}, key=len, reverse=True)
-    names = re.compile(rf"(?<![\w/])(?:{'|'.join(map(re.escape, everyone))})(?!\w)")
-    for author, posts in survey.posts_by.items():
-        for post in posts:
-            lines = _lines_of(survey, post)
-            if author in survey.gms:
-                yield from _removals_by_gm(survey, post, lines)
-            elif not (form := read_sign_up(lines)) and (entry := read_own_entry(lines, author)):
-                yield _Event(post.number, author, {entry.stance: 1})
-            elif not form and _struck_sign_up(post):
-                yield _Event(post.number, author, {"out": 1})
-            else:
-                chances = chances_of_post([names.sub(NAME, line) for line in lines], form)
-                yield _Event(post.number, author, chances, form.character if form else None)
+    people = set(map(loose_key, everyone))
+    patterns = "|".join(re.escape(name) for name in everyone if not is_a_known_word(name))
+    names = re.compile(rf"(?<![\w/])(?:{patterns or '(?!)'})(?!\w)")
+    for post in (post for gm in survey.gms for post in survey.posts_by.get(gm, ())):
+        yield from _removals_by_gm(survey, post, _lines_of(survey, post))
+    for post, form in forms:
+        lines = _lines_of(survey, post)
+        text = ". ".join(lines)
+        if not form and (entry := read_own_entry(lines, post.author, people)):
+            chances: Chances = {entry.stance: 1}
+        elif not form and _has_struck_a_sign_up(post):
+            chances = {"out": 1}
+        else:
+            chances = chances_of_post(names.sub(NAME, text), form)
+            if not form and text.startswith(f"{post.author} "):  # "Pike is in", from Pike
+                chances = with_a_doubt(chances)
+        yield _Event(post.number, post.author, chances, form.character if form else None)
 
 
 def _removals_by_gm(survey: Survey, post: Post, lines: list[str]) -> Iterator[_Event]:
@@ -181,4 +186,4 @@ def _removals_by_gm(survey: Survey, post: Post, lines: list[str]) -> Iterator[_E
                 yield _Event(post.number, names[int(leaves[1])], {"out": 1})
             elif _MAY_LEAVE.search(sentence):
                 for named in re.finditer(WHO, sentence, re.X):
-                    yield _Event(post.number, names[int(named[1])], in_doubt("out"))
+                    yield _Event(post.number, names[int(named[1])], with_a_doubt({"out": 1}))

@@ -63,7 +63,7 @@ def _is_same(order: Order, other: Order) -> bool:
 
 
 def _with_a_rival(first: ReadOrder, rival: ReadOrder) -> ReadOrder:
-    """Return an unsure reading that offers both orders, as only one of them can stand."""
+    """Return an unsure reading that offers each lawful one of two orders which replace each other."""
     best, other = (rival, first) if rival.edit and not first.edit else (first, rival)
     assert best.order and other.order
     offered = [(other.order, other.edit)] if other.edit else []

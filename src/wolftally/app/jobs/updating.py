@@ -193,7 +193,7 @@ def _holdups(replay: Replay, after: Replay, count: Tally | None, now: datetime) 
 
 
 def doubted_dusk(replay: Replay, day: int) -> Doubt | None:
-    """Return the question whether the GM's call of the night stands, if it must not be called twice."""
+    """Return the open question about a post that called the night, which a correction may have undone."""
     if not replay.game.rules_on(day).separate_nights or replay.days[day].dusk:
         return None
     for doubt in replay.tally(day, gm=True).questions:

@@ -1,6 +1,6 @@
 """Asks about a death that the game file puts before votes, where the GM tells of it only after those votes.
 
-A GM who records a death on an old copy of the thread gives it that copy's last post.
+The desk records a death at the last post that it has seen, which is too early if its copy is old.
 """
 
 from collections.abc import Iterator

@@ -78,7 +78,7 @@ def send() -> Response:
 @with_game
 def post(game: HeldGame) -> Response:
     worker, story, seen, copied = game_worker(), forms.text("story"), forms.text("seen"), copied_ids()
-    # The autopilot may post first. If it has done so already, the story must not wait for the update after.
+    # The story is kept in case the autopilot posts first, but not if the update that the GM saw has gone out.
     if story and game.game.live.autopilot and seen == by_hand.outcome_of(game.present_update()):
         worker.edit(_STORY_IS_KEPT, Edit("set", story_path(game.replay()), story))
 
@@ -96,7 +96,7 @@ def answer() -> Response:
 
     def job() -> list[str]:
         if worker.notes.read().changes != changes:  # the answer could overwrite a later word of the GM's
-            raise WolftallyError("The game changed while that answer waited, so it was left out. Look again.")
+            raise WolftallyError("That answer was not recorded, as the game has just changed. Look again.")
         with worker.recording(ANSWERED):
             by_hand.answer_question(worker.path, worker.options, key, number)
         can_be_undone = worker.notes.read().changes != changes

@@ -114,9 +114,9 @@ def move_deadline(game: HeldGame, night: int) -> Response:
     label = f"Night {night}'s orders are due {in_gm_zone(moment)}"
     edits = Edit("set", ("night", night, "deadline"), moment), *([hint.ruling] if hint else [])
     with forms.about("when"):
-        answer = change(label, *edits, advice="" if as_answered else "Tell the players in the thread.")
+        changed = change(label, *edits, advice="" if as_answered else "Tell the players in the thread.")
     game_worker().wake(poll=game.game.live.inbox)  # a poll takes in any order that is no longer late
-    return answer
+    return changed
 
 
 @screen.post("/seed")

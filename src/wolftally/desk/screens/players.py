@@ -126,9 +126,7 @@ def mark(game: HeldGame) -> Response:
 def _risk_of_a_death(game: HeldGame, player: str, day: int) -> str:
     """Return a warning if "now", which is the last post that the desk has seen, may be too early."""
     if game.days()[day].status == "open":
-        harm = (
-            f"{player} would die then, and not now, so any vote since would be counted with one player fewer."
-        )
+        harm = f"The death would be dated to then, so any vote since would be counted without {player}."
         return risk_of_an_old_copy(game, harm)
     if game.replay().days[day].dead_time:
         return ""

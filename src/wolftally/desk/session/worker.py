@@ -93,7 +93,7 @@ class GameWorker:
         self._file_stamps: object = None  # the stamps of the game file and its rule files, as last seen
         self._store_stamps: object = None  # the store's stamps when it was last read
         self._next_poll = 0.0
-        self._planned_for: object = None  # the file's stamps when its deadlines were last looked at
+        self._deadline_stamps: object = None  # the file's stamps when its deadlines were last looked at
         self._quiet_until = 0.0  # the end of a pause that the forum has asked for
         self._failures = 0  # how many attempts in a row to read the thread have failed
         self._idle, self._poll_asked = Event(), Event()
@@ -126,6 +126,7 @@ class GameWorker:
             game.edit(*edits, consent=consent, copied=self.copied_post(), risk=risk)
 
     def copied_post(self) -> Copied:
+        """Return which kind of update the GM has copied for today, if the thread does not have it yet."""
         game, copied = self.held_game(), set(map(occasion_of, self.notes.read().copied))
         if not game.phase:
             return None
@@ -268,8 +269,8 @@ class GameWorker:
         poll_is_due = self._poll_asked.is_set() or time.time() >= self._next_poll
         if not poll_is_due and self._last_attempt in ((source, None), (source, file_stamps)):
             self.follow_the_store()
-            if file_stamps != self._planned_for:  # a deadline may have been moved to before the next poll
-                self._planned_for, self._next_poll = (
+            if file_stamps != self._deadline_stamps:  # a deadline may have been moved to before the next poll
+                self._deadline_stamps, self._next_poll = (
                     file_stamps,
                     min(self._next_poll, self._when_to_poll(game)),
                 )

@@ -24,18 +24,20 @@ CONDITION = _anywhere(
     contingent, until, till, once (?:the|he|she|they|i), ^(?:and |but )?(?:should|when)"""
 )
 DOUBT = _anywhere(
-    """maybe, perhaps, tb[acd], wip, temp, might, possibly, tentative\\w*, provisional\\w*, placeholder,
-    for now, unsure, yet, not (?:sure|final), undecided, leaning, thinking, considering, tempt\\w+, kidding,
-    jok(?:e|ing), j k, jk, psych, sike, example, format, draft, hypothetical\\w*, pretend, hold off,
-    real (?:order|life), irl, wait for, check with, to follow, results?, better, rather, not(?= $)"""
+    """maybe, perhaps, tb[acd], to be confirmed, (?:i think|probably)(?= $), wip, temp, might, possibly,
+    tentative\\w*, provisional\\w*, placeholder, for now, unsure, yet, not (?:sure|final), undecided, leaning,
+    thinking, considering, tempt\\w+, kidding, jok(?:e|ing), j k, jk, psych, sike, example, format, draft,
+    hypothetical\\w*, pretend, hold off, real (?:order|life), irl, wait for, check with, to follow, results?,
+    better, rather, not(?= $)"""
 )
 OTHER_PLAYER = _anywhere("partners?, (?:team|pack|scum) ?mates?, buddy, myself(?= $), carr(?:y|ie)\\w*")
 DAYS_VOTE = _anywhere("vot\\w+, unvote, lynch\\w*, hammer\\w*, tally, wagon")
 REPORT = _anywhere("said, says, wrote, writes, told, tells, asked, suggest\\w*, posted, quote")
 OTHER_TIME = _anywhere(
-    """tomorrow, yesterday, later, nights, (?:last|next|following|other|future) (?:night|phase|cycle|turn),
-    ^(?:and )?after that, (?<!apologies )in advance, ahead of time, (?<!as )(?<!like )always, default, repeat,
-    standing, forever, onwards?, henceforth, duration, (?:d|day |cycle )\\d+, same"""
+    """tomorrow, yesterday, later, nights,
+    (?:last|next|following|other|future) (?:night|phase|cycle|turn|time), ^(?:and )?after that,
+    (?<!apologies )in advance, ahead of time, (?<!as )(?<!like )always, default, repeat, standing, forever,
+    onwards?, henceforth, duration, (?:d|day |cycle )\\d+, same"""
 )
 # After the order, a clause that starts like this takes something back.
 OBJECTION = re.compile(

@@ -12,6 +12,7 @@ from .reading import Found, Reading
 from .remarks import Position, may_bear_on_the_order
 
 _POLITE_REQUEST = re.compile(r"\b(?:(?:can|could|would|will) you|(?:can|could|may) (?:i|we) (?:get|have)) ")
+_SECOND_TARGET = re.compile(r"and (?:the )?\S+(?: too| as well)?", re.I)  # a misspelt name, or a role
 # "Can I kill Pike" is a question about the rules, unless it says please.
 _PERMISSION = re.compile(r"\b(?:can|could|may) (?:i|we) ")
 
@@ -26,11 +27,14 @@ def doubts(reading: Reading) -> Iterator[str]:
         yield from cues_in(reading, reading.clauses[place])
         if place > taken_back:
             yield from _doubts_about_chat(reading, place)
-    # The rest of such a correction's sentence only explains it: "Oops, wrong name."
-    explained = (place for place in reading.unread if place < reading.found[0].place)
-    corrected = reading.clauses[taken_back].sentence if taken_back >= 0 else None
-    ends = (place for place in explained if reading.clauses[place].sentence == corrected)
-    yield from _doubts_about_remarks(reading, max([taken_back, *ends]))
+    yield from _doubts_about_remarks(reading, _end_of_the_correction(reading, taken_back))
+
+
+def _end_of_the_correction(reading: Reading, place: int) -> int:
+    """Return the last place before the orders in the sentence of a correction such as "Oops, wrong name"."""
+    sentence = reading.clauses[place].sentence if place >= 0 else None
+    rest = range(place + 1, reading.found[0].place)
+    return max((each for each in rest if reading.clauses[each].sentence == sentence), default=place)
 
 
 def cues_in(reading: Reading, clause: Clause) -> Iterator[str]:
@@ -120,7 +124,7 @@ def _doubts_about_remarks(reading: Reading, after: int) -> Iterator[str]:
     for remark, position in _remarks(reading, after):
         words = reading.words(remark)
         is_a_reason = position == "same" and cues.REMARK.match(remark.shape)
-        is_a_second_target = position == "same" and re.fullmatch(r"and \S+", words, re.I)  # but misspelt
+        is_a_second_target = position == "same" and _SECOND_TARGET.fullmatch(words)
         if is_a_second_target or may_bear_on_the_order(
             words + "?" * remark.is_question, "later" if is_a_reason else position
         ):

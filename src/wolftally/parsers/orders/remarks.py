@@ -1,4 +1,4 @@
-"""Guesses whether a remark beside an order bears on it, as "to be confirmed" does and "good luck" does not.
+"""Guesses whether a remark beside an order bears on it, as "still deciding" does and "good luck" does not.
 
 benchmarks/fit_remarks.py fits the weights.
 """
@@ -13,11 +13,12 @@ LABELS = ("bears", "chat")
 
 # Where a remark stands: before the order, in the rest of the order's sentence, or in a later sentence.
 Position = Literal["before", "same", "later"]
-# The most that the chance may be for the order to stay sure. The order's own sentence must plainly be chat.
+# Above this chance that a remark bears on the order, the order is unsure.
 _MOST_CHANCE: dict[Position, float] = {"before": 0.8, "same": 0.1, "later": 0.5}
 
 
 def features_of_remark(words: str, position: Position) -> dict[str, float]:
+    """Return the remark's features. Its position is given as a word before it, and "stop" marks its end."""
     return features_of(f"{position}mark {words} stop") | letter_runs(words)
 
 

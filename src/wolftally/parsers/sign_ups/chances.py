@@ -4,25 +4,34 @@ benchmarks/fit_sign_ups.py fits the weights. The set form that a post holds is o
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from ..word_model import Weights, features_of, label_chances, letter_runs, load_weights, scaled, words_in
 from .forms import SignUp, clauses_of, is_only_a_form
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-# "chat" leaves its author's place as it was, and "maybe" leaves it open.
+# "chat" says nothing of its author's place, "watch" asks only to spectate, and "maybe" leaves the place open.
 LABELS = ("chat", "in", "maybe", "out", "sub", "watch")
 _LONGEST_POST = 60  # words; the weights were fitted on shorter posts
+_LONGEST_REPLY = 3  # words; so short a post may be the answer to anything
 _COMMAND_MARK = re.compile(r"(?<![\w/])(?:/|##)(?=\w)")
-# Weights for single words can't tell which part of a post is a joke, or is about another game.
-_MAY_NOT_BE_MEANT = re.compile(r"\b(?:kidding|jok(?:e|ing)|j/?k|(?:other|wrong) (?:game|thread))\b", re.I)
-_LAST_CLAUSE_WORTH = _FORM_WORTH = 0.5
+_LAST_CLAUSE_WORTH = _FORM_WORTH = 0.5  # how much these features count, where the post's words count 1
+# Weights for single words can't tell which part of a post is a joke, or is about another game or job.
+_MAY_NOT_BE_MEANT = re.compile(
+    r"""\b(?: kidding | jok(?:e|ing) | j/?k | (?:other|wrong)[ ](?:game|thread)
+    | as[ ](?:the[ ])?(?:gm|mod|host|narrator) | (?:don['’]?t|do[ ]not)[ ](?:remove|drop|take|cross) )\b""",
+    re.I | re.X,
+)
+# A question can be a polite way to ask for a place, or to give one up.
+_ASKS_TO_JOIN = re.compile(r"\b(?:room|space|spots?|slots?|seats?|open|too late)\b[^.!?]{0,40}\?", re.I)
+_ASKS_TO_LEAVE = re.compile(r"\bi (?:drop|leave|withdraw|quit)\b[^.!?]{0,40}\?", re.I)
 
 Chances = Mapping[str, float]  # by label
 
 
 def features_of_post(text: str, form: SignUp | None) -> dict[str, float]:
+    """Return the post's features. The words "start" and "stop" mark its first and last word."""
     text = _COMMAND_MARK.sub("slash ", text)
     last_clause = next(filter(None, map(words_in, reversed(clauses_of(text)))), [])
     return {
@@ -33,22 +42,35 @@ def features_of_post(text: str, form: SignUp | None) -> dict[str, float]:
     }
 
 
-def chances_of_post(lines: Sequence[str], form: SignUp | None, weights: Weights | None = None) -> Chances:
-    """Return the chance of each label, given the post's set form. Names in the lines are replaced by NAME."""
-    text = ". ".join(lines)
-    if not words_in(text):
-        return {"chat": 1}
-    if len(text.split()) > _LONGEST_POST:
-        return in_doubt(form.stance if form else "chat")
-    if form and form.sure and is_only_a_form(text):
+def chances_of_post(text: str, form: SignUp | None, weights: Weights | None = None) -> Chances:
+    """Return the chance of each label, given the post's set form. The text has NAME for people's names."""
+    words = len(words_in(text))
+    if not words:  # a raised hand or a picture
+        return with_a_doubt({"chat": 1}, "in")
+    if words > _LONGEST_POST:
+        return with_a_doubt({form.stance if form else "chat": 1})
+    may_not_be_meant = _MAY_NOT_BE_MEANT.search(text)
+    if form and form.sure and is_only_a_form(text) and not may_not_be_meant:
         return {form.stance: 1}
     chances = label_chances(features_of_post(text, form), weights or load_weights(WEIGHTS_FILE), LABELS)
     contradicts_the_form = form and (form.stance == "in") != (chances["in"] > 1 / 2)
-    if contradicts_the_form or _MAY_NOT_BE_MEANT.search(text):
-        return {label: (chance + (label == "maybe")) / 2 for label, chance in chances.items()}
-    return chances
+    only_asks_to_leave = form and form.stance != "in" and words <= _LONGEST_REPLY and text.endswith("?")
+    if contradicts_the_form or only_asks_to_leave or may_not_be_meant:
+        return with_a_doubt(chances)
+    if form:
+        return chances
+    if words <= _LONGEST_REPLY and chances["chat"] < 1 / 2:
+        return with_a_doubt(chances, "chat")
+    if _ASKS_TO_LEAVE.search(text):
+        return with_a_doubt(chances, "out")
+    return with_a_doubt(chances, "in") if _ASKS_TO_JOIN.search(text) else chances
 
 
-def in_doubt(label: str) -> Chances:
-    """Return chances by which the label is the best guess, but is not sure."""
-    return {label: 2 / 3, "maybe": 1 / 3}
+def with_a_doubt(chances: Chances, label: str = "maybe") -> Chances:
+    """Return the chances with a fifth of each given to that label, so that no other reading is sure."""
+    return {each: chances.get(each, 0) * 4 / 5 + (each == label) / 5 for each in LABELS}
+
+
+def is_a_known_word(word: str) -> bool:
+    """Whether the weights know the word, which then must not be taken for someone's name."""
+    return word.lower() in load_weights(WEIGHTS_FILE)

@@ -1,7 +1,7 @@
 """The set forms in which people join a game, leave it or offer to substitute, such as "/in"."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -13,7 +13,6 @@ from ..negation import NEGATION
 SignUpStance = Literal["in", "out", "sub"]
 
 _LONGEST_CLAUSE = 200  # characters
-_LONGEST_ENTRY = 4  # words, in a line of a list of players
 _CLAUSE = re.compile(r"(?:[^.!?;,:()*–—…]|(?:\.{2,}|…)(?= ?[a-z]))+[.!?]*")
 _BUT = re.compile(r"\b(?:but|so|though|or|and)\b| - ", re.I)
 _FILLER = r"""\W* (?: (?: oh | ok(?:ay)? | well | sure | yes | yeah | yep | fine | alright | sorry | sadly
@@ -143,15 +142,18 @@ def read_sign_up(lines: Iterable[str]) -> SignUp | None:
     return replace(found, sure=not has_turned and _is_sure(found.stance, before, since))
 
 
-def read_own_entry(lines: Sequence[str], author: str) -> SignUp | None:
-    """Return the stance of someone who has copied the list of players, and added their own name."""
+def read_own_entry(lines: Sequence[str], author: str, people: Container[str]) -> SignUp | None:
+    """Return the stance of someone who has copied the list of players, and added their own name.
+
+    `people` has the `loose_key` of everyone in the thread. A name below nobody else's is only a signature.
+    """
     stance: SignUpStance = "in"
-    for place, line in enumerate(lines):
-        if loose_key(re.sub(r"^\W*\d+\W+", "", line)) == loose_key(author):
-            is_in_a_list = place > 1 and all(
-                len(each.split()) <= _LONGEST_ENTRY for each in lines[place - 2 : place]
-            )
+    is_in_a_list = False
+    for line in lines:
+        entry = loose_key(re.sub(r"^\W*\d+\W+", "", line))
+        if entry == loose_key(author):
             return SignUp(stance) if is_in_a_list else None
+        is_in_a_list = is_in_a_list or entry in people
         if _OTHER_PART.search(line):
             stance = "sub"
     return None
@@ -160,7 +162,8 @@ def read_own_entry(lines: Sequence[str], author: str) -> SignUp | None:
 def is_only_a_form(text: str) -> bool:
     """Whether the text is one set form, with at most such words as "please" beside it."""
     clauses = [clause for clause in clauses_of(text) if re.search(r"[^\W\d]", clause)]
-    return len(clauses) == 1 and any(
+    is_one_statement = len(clauses) == 1 and not (text.endswith("?") and not _IN.search(text))
+    return is_one_statement and any(
         not re.search(r"[^\W\d]", _BESIDE_A_FORM.sub("", form.sub("", clauses[0])))
         for form in (_IN, _OUT, _SUB)
     )

@@ -79,14 +79,14 @@ def _may_undo(later: GmPost, said: GmPost) -> bool:
 
 
 def _may_undo_the_deadline(later: GmPost, said: GmPost) -> bool:
-    if not said.deadlines or _speaks_of_the_night_it_called(later, said):
+    if not said.deadlines or _takes_the_night_as_called(later, said):
         return False
     if not said.phase and later.loose_words().may_tell_of("undo", "deadline"):
         return True
     return any(not (each.moment or each.shift) for each in later.deadlines)
 
 
-def _speaks_of_the_night_it_called(later: GmPost, said: GmPost) -> bool:
+def _takes_the_night_as_called(later: GmPost, said: GmPost) -> bool:
     """Whether the later post, such as "The night is extended", takes for granted that the night has begun."""
     text = " ".join([later.loose_words().text, *(each.text for each in later.deadlines)])
     calls_the_night = said.phase and said.phase.kind == "night"

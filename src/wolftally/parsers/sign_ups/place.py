@@ -1,0 +1,26 @@
+"""A person's place in the game after each of their posts in a sign-up thread, and whether that is sure."""
+
+from msgspec import Struct
+
+from .chances import Chances
+from .forms import SignUpStance
+
+_SURE = 0.93  # the least chance that a post is read rightly at which the GM is not asked
+
+
+class Place(Struct, frozen=True):
+    stance: SignUpStance | None = None  # None if the person has only chatted
+    is_sure: bool = True  # whether they play or not; "out" may yet be "sub"
+
+    def after(self, post: Chances) -> "Place":
+        """Return the place once the post is taken in. Chat can add a doubt, but never moves the place."""
+        joins, chat, sub = post.get("in", 0), post.get("chat", 0), post.get("sub", 0)
+        leaves = post.get("out", 0) + post.get("watch", 0) + sub
+        stance = self.stance
+        if joins > chat + leaves:
+            stance = "in"
+        elif leaves > chat + joins:
+            stance = "sub" if sub > leaves / 2 else "out"
+        plays = stance == "in"
+        chat_agrees = self.is_sure and plays == (self.stance == "in")
+        return Place(stance, (joins if plays else leaves) + chat * chat_agrees >= _SURE)
