@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from support.nights import tables
 from support.plays import GM, posts_from, replay, tally
 from support.whole_games import as_html
 from wolftally.app.jobs.private_orders import read_orders
@@ -105,3 +106,52 @@ def test_words_on_the_nights_deadline_leave_the_night_called(words, is_still_nig
     posts = with_update(posts_from(HAMMER), GAME, NOON, "bbcode")[1]
     posts.append(Post(len(posts) + 1, GM, words, "later", NOON + timedelta(hours=1)))
     assert bool(replay(posts, "mafia", GAME, NOON + timedelta(hours=2)).days[1].dusk) == is_still_night
+
+
+FIVE = 'players = ["Ada", "Bram", "Cleo", "Dov", "Gus"]\nroles = { Ada = "mafia", Dov = "doctor" }\n'
+LATER = NOON + timedelta(hours=49)
+
+
+def with_a_modkill(how, orders):
+    """Return the posts and the game file of a night in which the GM removes Dov."""
+    posts = with_update(posts_from("day 1; Ada Bram Cleo -> Gus"), FIVE, NOON, "bbcode")[1]
+    toml = f"{FIVE}night.1.orders = {tables(orders)}\n"
+    if how == "filed":
+        return posts, f'{toml}day.1.deaths = [{{ player = "Dov", post = {len(posts)} }}]'
+    return [
+        *posts,
+        Post(len(posts) + 1, GM, "Dov has been modkilled.", "gone", NOON + timedelta(hours=5)),
+    ], toml
+
+
+@pytest.mark.parametrize("how", ["posted", "filed"])
+def test_a_win_that_needs_a_modkill_at_night_stands_once_it_is_posted(how):
+    posts, toml = with_a_modkill(how, "Ada kill Cleo")
+    posts = with_update(posts, toml, LATER, "bbcode")[1]
+    ended = replay(posts, "mafia", toml, LATER + timedelta(hours=1))
+    assert (ended.night(1)[0].dead, ended.night(1)[0].winners) == (("Cleo", "Dov"), ("Ada",))
+    assert write_update(ended, LATER).post.ending.winners == ("Ada",)
+
+
+@pytest.mark.parametrize("how", ["posted", "filed"])
+def test_the_gm_is_warned_of_orders_from_and_on_a_removed_player(how):
+    posts, toml = with_a_modkill(how, "Ada kill Dov, Dov protect Cleo")
+    warnings = " ".join(write_update(replay(posts, "mafia", toml, LATER), LATER).warnings)
+    assert "they have sent protect on Cleo" in warnings and "An order is on Dov" in warnings
+
+
+def test_a_modkill_at_night_raises_no_question_in_the_morning():
+    toml = f"{GAME}night.1.orders = {tables('Ada kill Cleo')}"
+    posts = with_update(posts_from(HAMMER), toml, NOON, "bbcode")[1]
+    posts.append(Post(len(posts) + 1, GM, "Dov has been modkilled.", "gone", NOON + timedelta(hours=5)))
+    posts = with_update(posts, toml, LATER, "bbcode")[1]
+    today = replay(posts, "mafia", toml, LATER + timedelta(hours=1)).tally(gm=True)
+    assert (today.questions, today.living) == ((), ("Ada", "Bram", "Esme", "Finn"))
+
+
+def test_the_result_of_a_day_with_no_votes_is_not_yesterdays():
+    toml, now, posts = f"{GAME}night.1.orders = {tables('Ada kill Cleo')}", NOON, posts_from(HAMMER)
+    for hours in (0, 49, 24 * 8):
+        posts = with_update(posts, toml, now := now + timedelta(hours=hours), "bbcode")[1]
+    days = replay(posts, "mafia", toml, now + timedelta(hours=1)).tallies()
+    assert [(day.status, day.lynched) for day in days] == [("final", ("Gus",)), ("final", ())]

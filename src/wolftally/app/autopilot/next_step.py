@@ -21,9 +21,9 @@ from ...parsers.statements.deadlines import names_a_time
 from ...reports.receipts import understood
 from ...reports.status import order_words
 from ...reports.tally import duration, joined_with_and
-from ..editing.replacements import Replacements
 from ..jobs.messages import role_messages
 from ..jobs.questions import day_questions
+from ..jobs.removed_players import orders_of_the_removed
 from ..jobs.roll_call import roll_call
 from ..jobs.status import current_cycle, night_deadline, read_status
 from ..jobs.updating import SHORT_DAY, doubted_dusk, write_update
@@ -34,7 +34,6 @@ from .readings import (
     doubts_about,
     orders_to_withdraw,
     reading_of,
-    said_to_be_out,
 )
 from .records import Records
 
@@ -219,16 +218,9 @@ def _unfollowed_news(said: GmPost, settled: Container[str]) -> str:
 
 def _about_orders_of_the_removed(replay: Replay, night: int) -> Iterator[Question]:
     """Ask whether the orders of a player whom the GM has put out of the game at night still stand."""
-    if not (removed := said_to_be_out(replay, night)):
-        return
-    state = replay.state_at(night)[0]
-    for seat in sorted(removed & state.alive):
-        filed = Replacements(replay, state, seat).filed("night", night)
-        if own := [given for order, given in filed if order.by == seat]:
-            orders = joined_with_and([order_words(given.order) for given in own])
-            text = f"You have said that {state.name(seat)} is out of the game, and they have sent {orders}."
-            taken_out = Answer("Take that out", tuple(given.undo for given in own))
-            yield _question(night, text, taken_out, Answer("It stands"))
+    for text, own in orders_of_the_removed(replay, night):
+        taken_out = Answer("Take that out", tuple(given.undo for given in own))
+        yield _question(night, text, taken_out, Answer("It stands"))
 
 
 def _about_the_day(replay: Replay, update: Update) -> Question:

@@ -19,6 +19,7 @@ from ...reports.status import order_words
 from ...scraper.mail.mailbox import Incoming
 from ..editing.replacements import Replacements
 from ..jobs.private_orders import read_orders
+from ..jobs.removed_players import said_to_be_out
 
 _JUST_AFTER_DAWN = timedelta(minutes=10)
 _MINUTE = timedelta(minutes=1)  # phpBB shows no seconds
@@ -80,12 +81,6 @@ def was_sent_before(message: Received | Incoming, moment: datetime | None) -> bo
 def present_seat(replay: Replay, name: str) -> str | None:
     """Return the seat that this account holds now, or else a seat that it has held or will hold."""
     return replay.roster.seat_named(name, replay.thread.posts[-1].number + 1)
-
-
-def said_to_be_out(replay: Replay, cycle: int) -> set[str]:
-    """Return the seats that the GM has put out of the game since that day closed."""
-    news = replay.schedule.news.get(cycle)
-    return {*(death.seat for death in (news.results if news else ())), *replay.game.facts(cycle + 1).dead}
 
 
 def reading_of(replay: Replay, message: Received) -> ReadOrders:

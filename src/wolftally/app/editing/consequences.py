@@ -259,7 +259,7 @@ def _changes_tonight(
     if not any(_keys(edit) & _ORDER_KEYS for edit in edits):
         return
     is_over = not today or before.days[today].status != "open"
-    is_posted = is_over and bool(today) and _is_the_night_posted(replay, today)
+    is_posted = is_over and bool(today) and replay.schedule.news[today].night_is_posted
     if not (is_posted or is_copied or (is_over and _may_have_dawned_unseen(replay, today))):
         return
     replaces_an_order = _replaces_an_order(before, edits)
@@ -275,12 +275,6 @@ def _changes_tonight(
 
 def _of_cycle(edits: Sequence[Edit], cycle: int) -> list[Edit]:
     return [edit for edit in edits if edit.path[:2] in (("day", cycle), ("night", cycle))]
-
-
-def _is_the_night_posted(replay: Replay, night: int) -> bool:
-    news = replay.schedule.news[night]
-    deaths = (death.notice for death in news.results)
-    return bool(news.quiet_night) or any(notice and notice.cause == "other" for notice in deaths)
 
 
 def _may_have_dawned_unseen(replay: Replay, night: int) -> bool:

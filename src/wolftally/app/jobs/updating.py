@@ -25,6 +25,7 @@ from ...data.times import read_length
 from ...errors import Notice
 from ...parsers.thread import read_all_posts
 from ...reports.tally import duration
+from .removed_players import warnings_about_the_removed
 from .status import current_cycle
 
 SHORT_DAY = timedelta(hours=6)
@@ -73,6 +74,7 @@ def write_update(replay: Replay, now: datetime) -> Update:
         warnings.append(f"Orders may still come until {state.night_deadline:%a %d %b, %H:%M} UTC.")
     if day in replay.days and (hint := replay.days[day].night_hint):
         warnings.append(hint.sentence)
+    warnings += warnings_about_the_removed(replay, day)
 
     alive_at_dusk = set(state.alive)
     night, tonight = nights.play(day, report=True)

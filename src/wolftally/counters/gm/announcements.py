@@ -46,6 +46,10 @@ class Announcement:
         self.day_is_told = self.is_posted or today.result_is_posted
         after_the_vote = tomorrow.dawn if morning else filter(_is_a_plain_kill, today.results)
         self.victims = {death.seat: death for death in after_the_vote if death.followed}
+        # The modkills since the day's close, and the game file's deaths of that day.
+        removals = {death.seat for death in today.results if death.is_sure and death.manner == "removal"}
+        self.removed = removals.intersection(self.victims) if morning else removals
+        self.removed |= {death.player for death in game.facts(cycle).deaths}
         self._suggested = {
             death.seat: death for death in tomorrow.dawn if death.notice and not death.followed
         }

@@ -70,3 +70,9 @@ class DayNews(Struct):
     @property
     def has_ended(self) -> bool:
         return self.end_post != END
+
+    @property
+    def night_is_posted(self) -> bool:
+        """Whether the GM has told of a kill in the night after this day, or of a quiet night."""
+        has_a_kill = any(death.cause == "other" and death.manner != "removal" for death in self.results)
+        return has_a_kill or bool(self.quiet_night)

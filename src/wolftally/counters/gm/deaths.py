@@ -66,7 +66,11 @@ class _Deaths:
         activity, post = self._activity, death.post
         today, named_day = activity.day_of(post.number), notice.when.number if notice.when else None
         has_votes = today is not None and post.number > activity.first_vote[today]
-        last_voted_day = today if has_votes or today is None else activity.day_before.get(today)
+        # Until someone votes, the GM's news is yesterday's. But a day can also close without any vote.
+        is_closed = today is not None and post.number > self._days[today].posts[-1].number
+        names_a_lynch = notice.cause in ("vote", "either") and death.seat != NO_LYNCH
+        is_todays = has_votes or (is_closed and not names_a_lynch)
+        last_voted_day = today if is_todays or today is None else activity.day_before.get(today)
         if notice.cause == "none":
             if today is not None and not in_set_up and self._is_borne_out_alive(death):
                 self._take_back(death.seat, today)

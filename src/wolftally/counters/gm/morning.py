@@ -54,7 +54,8 @@ class MorningCheck:
 
     def _unexplained_deaths(self) -> dict[str, Post]:
         """Return the players whom the GM has dead, though the game file's kills leave them alive."""
-        announced, unharmed = self._state.announced, self._state.alive - self._settled
+        announced = self._state.announced
+        unharmed = self._state.alive - self._settled - announced.removed
         sure = (
             death for death in announced.victims.values() if not death.question and death.seat in unharmed
         )

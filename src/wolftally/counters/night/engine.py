@@ -23,7 +23,8 @@ def _follow_the_update(tonight: Tonight) -> None:
     state, announced = tonight.state, tonight.state.announced
     tonight.step("As announced")
     dead_in_game_file = state.game.facts(tonight.number + 1).dead if announced.is_posted else ()
-    victims = {*announced.victims, *dead_in_game_file}
+    removed = (seat for seat in announced.removed if (tonight.number, seat) not in state.died_by_day)
+    victims = {*announced.victims, *removed, *dead_in_game_file}
     for seat in sorted(state.alive.intersection(victims)):
         state.kill(seat, Fate("gm", "night", tonight.number))
         tonight.dead[seat] = unordered_kill(seat, "gm")

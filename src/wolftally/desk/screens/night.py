@@ -2,6 +2,7 @@
 
 from flask import Response, render_template
 
+from ...app.jobs.removed_players import warnings_about_the_removed
 from ...app.jobs.roll_call import roll_call
 from ...app.jobs.updating import dead_by_morning
 from ...counters.draws import NoSeedError
@@ -61,6 +62,7 @@ def show(game: HeldGame, night: int | None = None) -> str:
         received=[each for each in game.records.messages if each.cycle == number],
         players=[seat.player for seat in seats],
         senders=possible_senders(game, sheet),
+        about_the_removed=warnings_about_the_removed(game.replay(), number) if number == game.today else [],
         packs=list(game.game.packs),
         packs_compete=not sheet.hunting and len(_packs_with_a_kill(sheet, rules)) > 1,
         uses={use: _PLAIN_USES.get(use, as_words(use).capitalize()) for use in rules.abilities},
