@@ -155,3 +155,15 @@ def test_the_result_of_a_day_with_no_votes_is_not_yesterdays():
         posts = with_update(posts, toml, now := now + timedelta(hours=hours), "bbcode")[1]
     days = replay(posts, "mafia", toml, now + timedelta(hours=1)).tallies()
     assert [(day.status, day.lynched) for day in days] == [("final", ("Gus",)), ("final", ())]
+
+
+def test_the_empty_count_in_an_update_is_no_list_of_the_next_days_players():
+    toml = (
+        f'roles = {{ Ada = "werewolf" }}\nhouse.deadline = "none"\nnight.2.orders = {tables("Ada hunt Cleo")}'
+    )
+    posts = posts_from("day 1; Ada Bram -> Gus; day 2; Ada: Hello")
+    update = write_update(replay(posts, "werewolf-lite", toml, LATER), LATER)
+    posts.append(
+        Post(len(posts) + 1, GM, as_html(render_update(update.post, "bbcode"), "bbcode"), "3", LATER)
+    )
+    assert "Cleo" in replay(posts, "werewolf-lite", toml, LATER).schedule.news[3].unlisted

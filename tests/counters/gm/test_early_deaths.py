@@ -1,4 +1,6 @@
-"""A death that the game file puts before votes which came before the GM told of it."""
+"""Deaths early in a day: before its first vote, or by the game file before the GM told of them."""
+
+import pytest
 
 from support.plays import GM, tally, write_game
 from wolftally import api
@@ -20,3 +22,10 @@ def test_the_gm_is_asked_where_the_death_falls(tmp_path):
 
 def test_nothing_is_asked_if_no_vote_came_between():
     assert not tally(f"day 1; Gus: Hello; {NEWS}; Ada -> Finn", "majority", FILED).questions
+
+
+@pytest.mark.parametrize("before", ["day 1", "day 1; Ada Bram Cleo Dov -> Finn; day 2"])
+def test_a_modkill_before_the_days_first_vote_is_that_days(before):
+    living = "Alive: Ada, Bram, Cleo, Dov, Esme, Gus" + ", Finn" * (before == "day 1")
+    count = tally(f"{before}; {GM}: {living}; Gus: Hello; {NEWS}; Ada -> Bram", "majority")
+    assert (count.questions, "Gus" in count.living) == ((), False)

@@ -76,6 +76,8 @@ class _Deaths:
                 self._take_back(death.seat, today)
         elif named_day is not None and (in_set_up or last_voted_day is None or named_day < last_voted_day):
             self._look_back(death, named_day)
+        elif today is not None and not has_votes and self._is_an_early_modkill(death, today):
+            self._in_mid_day(death, today)
         elif in_set_up:
             self._before_the_first_day(death, notice)
         elif today is not None and has_votes and self._leaves_the_day_running(death, today):
@@ -100,6 +102,13 @@ class _Deaths:
         return activity.is_mid_day(post, today) or (
             is_in_the_day and (death.manner == "removal" or is_a_kill)
         )
+
+    def _is_an_early_modkill(self, death: ToldDeath, today: int) -> bool:
+        """Whether the GM surely removes a player after the day's opening post, in a post that is unedited."""
+        posts, post = self._days[today].posts, death.post
+        is_in_the_day = posts[0].number < post.number <= posts[-1].number and not post.edited
+        is_a_removal = death.is_sure and death.manner == "removal" and death.seat in self._roster.seats
+        return is_in_the_day and is_a_removal and not (death.notice and death.notice.when)
 
     def _votes_after(self, post: Post, day: int) -> Sequence[VoteSighting]:
         return self._evidence.votes_in(post.number, self._days[day].posts[-1].number + 1)

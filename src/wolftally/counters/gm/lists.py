@@ -19,17 +19,19 @@ class DayLists:
         evidence, opening = activity.evidence, activity.days[day].posts[0].number
         posts = evidence.gm_posts(*activity.rest_of_day(opening))
         self._posts = [said for said in posts if not (evidence.may_be_kept_up(said) or said.retracted)]
+        self._opening = opening
         self._first_vote, self._roster = activity.first_vote[day], activity.roster
         # A cache for `seats`, keyed by each listing's `id()`. Its post keeps the listing in memory.
         self._seats: dict[int, frozenset[str | None]] = {}
 
     def _read(self, posts: Sequence[GmPost]) -> Iterator[tuple[Post, Listing]]:
         for said in posts[:LOOK_THROUGH]:
-            # A tally with votes, before anyone has voted, is the last day's.
+            # A tally with votes, before anyone has voted, is the last day's. So is the count in an update.
             yield from (
                 (said.post, each)
                 for each in said.listings()
                 if not each.votes or each.post > self._first_vote
+                if not (each.tally and each.is_ours and each.post == self._opening)
             )
 
     def after(self, post: int) -> list[tuple[Post, Listing]]:
