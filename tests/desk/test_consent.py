@@ -113,3 +113,16 @@ def test_a_day_order_after_the_update_is_copied_can_go_to_the_next_day(server, t
     changes = desk.agree("It is for day 2", "night/1/order", by="Cleo", use="plotter", on="Finn")
     assert "On day 1, Finn and Gus would be lynched, where it was Gus." in changes
     assert api.count(desk.file, gm=True).lynched == ("Gus",) and filed(desk)["day"]["2"]["orders"]
+
+
+@pytest.mark.parametrize(
+    ("path", "fields"),
+    [
+        ("players/mark", {"player": "Finn", "what": "deaths"}),
+        ("players/mark", {"player": "Finn", "what": "next-dead"}),
+        ("players/substitute", {"out": "Finn", "in": "Teasel"}),
+    ],
+)
+def test_an_old_copy_is_warned_of_after_the_days_close_too(server, game, path, fields):
+    game.vote("Ada", "Bram"), game.announce("Night 1")
+    assert "last saw the thread" in Visitor(server, game.file).send(path, fields)["consent"]

@@ -17,7 +17,7 @@ from .gm.corroboration import with_deaths_borne_out
 from .gm.days import find_days
 from .gm.deaths import follow_deaths
 from .gm.deleted_openings import about_deleted_openings
-from .gm.early_deaths import about_early_deaths
+from .gm.early_entries import about_early_entries
 from .gm.evidence import Evidence
 from .gm.filed_days import with_commanded_days
 from .gm.questions import Question, ignoring
@@ -57,7 +57,7 @@ class Schedule:
         self.questions = [*questions, *about_subs, *about_resets]
         self.questions += self._about_gaps(facts.thread.gaps, evidence)
         self.questions += about_deleted_openings(self.game, self.days, evidence)
-        self.questions += about_early_deaths(facts.game, self.activity)
+        self.questions += about_early_entries(facts.game, self.activity, self.news)
         self.questions += about_stand_ins(facts.game, evidence, self.day_of)
         self.questions += about_unseated_voters(facts.game, self.activity, self.news)
         self.questions += about_misspelt_substitutes(facts.game, self.activity)

@@ -1,5 +1,7 @@
 """The players screen: substitutes, absences, deaths and other names."""
 
+from datetime import UTC, datetime
+
 from flask import Response, render_template
 
 from ...app.editing.substitutes import takeover_post
@@ -9,7 +11,7 @@ from ...data.results.tally import Tally
 from ...data.roster import NOT_YET
 from ...errors import WolftallyError
 from .. import forms
-from ..current import change, game_screen, risk_of_an_old_copy, with_game
+from ..current import change, game_screen, game_worker, risk_of_an_old_copy, with_game
 from ..private_messages import briefings
 from ..records import SECRET_KINDS, in_words, records
 from ..session.held_game import HeldGame
@@ -94,11 +96,24 @@ def substitute(game: HeldGame) -> Response:
         today and today.status != "open" and out in (*today.lynched, *today.autolynched, *today.also_dead)
     )
     risk = f"{out} is out of the game as this day closes, and so {newcomer} would be too." if is_gone else ""
-    if not risk and today and today.status == "open" and not forms.number("post") and post > last.number:
+    if (
+        not risk
+        and today
+        and not forms.number("post")
+        and _may_have_unseen_votes(game, today)
+        and usual >= last.number
+    ):
         harm = f"{newcomer} would play from then on, so any vote that {out} has cast since would not count."
         risk = risk_of_an_old_copy(game, harm)
     with forms.about("in"):
         return change(in_words("subs", sub), Edit("add", ("subs",), sub), advice=advice, risk=risk)
+
+
+def _may_have_unseen_votes(game: HeldGame, today: Tally) -> bool:
+    """Whether the latest day is open, or the next one may have opened since the thread was last read."""
+    deadline = game.replay().days[today.day].night_deadline
+    is_surely_night = deadline and datetime.now(UTC) < deadline and game_worker().copied_post() != "dawn"
+    return today.status == "open" or not is_surely_night
 
 
 def _would_inherit_a_miss(game: HeldGame, today: Tally, out: str) -> bool:
@@ -119,19 +134,23 @@ def mark(game: HeldGame) -> Response:
     if any((record.kind, record.day, record.value) == (key, day, value) for record in records(game)):
         raise WolftallyError("You have recorded that already.")
     label, edit = f"Day {day}: {in_words(key, value)}", Edit("add", ("day", day, key), value)
-    risk = _risk_of_a_death(game, player, day) if key == "deaths" else ""
+    is_a_new_death = forms.text("what") in ("deaths", "next-dead") and game.days()
+    risk = _risk_of_a_death(game, player, is_by_day=key == "deaths") if is_a_new_death else ""
     return change(label, edit, secret=key in SECRET_KINDS, risk=risk)
 
 
-def _risk_of_a_death(game: HeldGame, player: str, day: int) -> str:
-    """Return a warning if "now", which is the last post that the desk has seen, may be too early."""
-    if game.days()[day].status == "open":
-        harm = f"The death would be dated to then, so any vote since would be counted without {player}."
-        return risk_of_an_old_copy(game, harm)
-    if game.replay().days[day].dead_time:
+def _risk_of_a_death(game: HeldGame, player: str, *, is_by_day: bool) -> str:
+    """Return a warning if the last post that the desk has seen may be too early for the death."""
+    today = game.days()[game.today]
+    harm = f"The death would be dated to then, so any vote since would be counted without {player}."
+    if today.status == "open":
+        return risk_of_an_old_copy(game, harm) if is_by_day else ""
+    if _may_have_unseen_votes(game, today) and (risk := risk_of_an_old_copy(game, harm)):
+        return risk
+    if not is_by_day or game.replay().days[today.day].dead_time:
         return ""
     return (
-        f"Day {day} has closed, and this puts the death before its close. "
+        f"Day {today.day} has closed, and this puts the death before its close. "
         'For a later death, choose "Dies before the next day".'
     )
 

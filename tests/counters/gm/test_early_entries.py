@@ -1,4 +1,4 @@
-"""Deaths early in a day: before its first vote, or by the game file before the GM told of them."""
+"""A modkill before a day's first vote, and changes that the game file dates before the GM's post."""
 
 import pytest
 
@@ -29,3 +29,23 @@ def test_a_modkill_before_the_days_first_vote_is_that_days(before):
     living = "Alive: Ada, Bram, Cleo, Dov, Esme, Gus" + ", Finn" * (before == "day 1")
     count = tally(f"{before}; {GM}: {living}; Gus: Hello; {NEWS}; Ada -> Bram", "majority")
     assert (count.questions, "Gus" in count.living) == ((), False)
+
+
+@pytest.mark.parametrize("filed", ['day.2.dead = ["Gus"]', 'day.1.deaths = [{ player = "Gus", post = 3 }]'])
+def test_a_death_that_is_filed_before_the_dawn_is_asked_about_too(tmp_path, filed):
+    dawn = f"{GM}: <b>Day 2</b><br>Alive: Ada, Bram, Cleo, Dov, Esme, Finn, Gus, Hana"
+    script = SCRIPT.replace("day 1", f"day 1; Ada -> Bram; night 1; {dawn}")
+    file = write_game(tmp_path, script, "majority", f"{EIGHT}\n{filed}")
+    (doubt,) = api.count(file, gm=True).doubts
+    api.edit(file, doubt.options[1].edit)
+    count = api.count(file, gm=True)
+    assert (count.status, count.totals["Finn"], "Gus" in count.living) == ("open", 2, False)
+
+
+@pytest.mark.parametrize(("answer", "lynched"), [(0, ()), (1, ("Finn",))])
+def test_a_leavers_vote_before_the_gms_post_on_the_substitute_is_asked_about(tmp_path, answer, lynched):
+    script = f"day 1; Ada Bram Cleo -> Finn; Dov: Hello; Dov -> Finn; {GM}: Teasel replaces Dov.; night 1"
+    file = write_game(tmp_path, script, "majority", 'subs = [{ out = "Dov", in = "Teasel", post = 5 }]')
+    (doubt,) = api.count(file, gm=True).doubts
+    api.edit(file, doubt.options[answer].edit)
+    assert (api.count(file).status, api.count(file).lynched) == ("final", lynched)
