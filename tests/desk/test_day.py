@@ -326,3 +326,8 @@ def test_the_day_says_when_a_brutals_victim_was_drawn(server, tmp_path):
     desk = Visitor(server, write_game(tmp_path, "day 1; Ada -> Gus; night 1", "akallabeth", toml))
     (victim,) = api.count(desk.file, gm=True).also_dead
     assert f"{victim} was drawn at random" in desk.text("day")
+
+
+def test_a_leavers_vote_is_news_under_their_own_name(game, live):
+    game.vote("Ada", "Bram"), game.announce("Sorrel replaces Ada.")
+    assert "Ada (for Sorrel) votes for Bram" in live().text("day", "news")

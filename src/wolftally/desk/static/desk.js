@@ -98,6 +98,8 @@ function clearResult(form) {
 async function upload(address, files) {
   const problems = [];
   let last = {}, go, taken = 0, secret = false;
+  const askBeforeLeaving = event => event.preventDefault(); // leaving the page would drop the other files
+  if (files.length > 1) addEventListener("beforeunload", askBeforeLeaving);
   for (const [index, file] of files.entries()) {
     if (files.length > 1) say({ said: `Taking page ${index + 1} of ${files.length}…` });
     const body = new FormData();
@@ -109,6 +111,7 @@ async function upload(address, files) {
     if (answer.problem) problems.push(answer.problem);
     else [last, go, address, taken] = [answer, go ?? answer.go, answer.rest ?? address, taken + 1];
   }
+  removeEventListener("beforeunload", askBeforeLeaving);
   const said = taken > 1 ? `${taken} pages are in.` : last.said;
   if (problems.length) say({ said });
   return { said, go, secret, field: "page", problem: problems.slice(0, 3).join(" ") };
