@@ -5,16 +5,14 @@ usage: python benchmarks/fit_remarks.py [--write]
 The lines of order_remarks.tsv are model-written and model-labelled. In each, ORDER stands for the order.
 """
 
-import argparse
 import re
 from pathlib import Path
 
-from fitting import fit, read_posts, write_weights
+from fitting import FOLDS, fit, folds, main, read_posts
 
 from wolftally.parsers.orders.remarks import LABELS, WEIGHTS_FILE, features_of_remark, may_bear_on_the_order
 
 REMARKS_FILE = Path(__file__).with_name("order_remarks.tsv")
-FOLDS = 5
 
 
 def read_remarks():
@@ -36,9 +34,9 @@ def fit_remarks(remarks):
 def report(remarks):
     """Print how often a remark that the weights have not seen makes its order unsure."""
     verdicts = {}
-    for fold in range(FOLDS):
-        weights = fit_remarks([each for place, each in enumerate(remarks) if place % FOLDS != fold])
-        for label, words, position in remarks[fold::FOLDS]:
+    for fitted, held_out in folds(remarks):
+        weights = fit_remarks(fitted)
+        for label, words, position in held_out:
             verdicts.setdefault((position, label), []).append(may_bear_on_the_order(words, position, weights))
     print(f"{len(remarks):,} remarks, {FOLDS} folds. Percent that make the order unsure:")
     for (position, label), asked in sorted(verdicts.items()):
@@ -46,9 +44,4 @@ def report(remarks):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--write", action="store_true", help="replace the weights that wolftally ships")
-    if parser.parse_args().write:
-        write_weights(WEIGHTS_FILE, fit_remarks(read_remarks()))
-    else:
-        report(read_remarks())
+    main(__doc__, read_remarks(), fit_remarks, report, WEIGHTS_FILE)

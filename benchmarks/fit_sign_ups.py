@@ -6,18 +6,16 @@ The posts in sign_up_posts.tsv are model-written and model-labelled. About a thi
 words of one label and mean another.
 """
 
-import argparse
 from collections import Counter
 from pathlib import Path
 
-from fitting import fit, read_posts, write_weights
+from fitting import FOLDS, fit, folds, main, read_posts
 
 from wolftally.parsers.sign_ups.chances import LABELS, WEIGHTS_FILE, chances_of_post, features_of_post
 from wolftally.parsers.sign_ups.forms import read_sign_up
 from wolftally.parsers.sign_ups.place import Place
 
 POSTS_FILE = Path(__file__).with_name("sign_up_posts.tsv")
-FOLDS = 5
 
 
 def fit_sign_ups(posts):
@@ -29,9 +27,9 @@ def report(posts):
     """Print what becomes of posts that the weights have not seen, from a newcomer and from a player."""
     authors = {"newcomer": Place(), "player": Place("in")}
     verdicts = {author: Counter() for author in authors}
-    for fold in range(FOLDS):
-        weights = fit_sign_ups([post for place, post in enumerate(posts) if place % FOLDS != fold])
-        for label, text in posts[fold::FOLDS]:
+    for fitted, held_out in folds(posts):
+        weights = fit_sign_ups(fitted)
+        for label, text in held_out:
             chances = chances_of_post(text, read_sign_up([text]), weights)
             for author, before in authors.items():
                 read, meant = before.after(chances), before.after({label: 1})
@@ -44,9 +42,4 @@ def report(posts):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--write", action="store_true", help="replace the weights that wolftally ships")
-    if parser.parse_args().write:
-        write_weights(WEIGHTS_FILE, fit_sign_ups(read_posts(POSTS_FILE)))
-    else:
-        report(read_posts(POSTS_FILE))
+    main(__doc__, read_posts(POSTS_FILE), fit_sign_ups, report, WEIGHTS_FILE)

@@ -7,17 +7,15 @@ The posts in gm_posts.tsv are model-written and model-labelled. Besides the kind
 only sounds like news; or "none", which is chat.
 """
 
-import argparse
 from pathlib import Path
 
-from fitting import fit, read_posts, write_weights
+from fitting import FOLDS, fit, folds, main, read_posts
 
 from wolftally.data.statements import LooseWords
 from wolftally.parsers.statements.topics import TOPICS, WEIGHTS_FILE, chances_of
 from wolftally.parsers.word_model import features_of
 
 POSTS_FILE = Path(__file__).with_name("gm_posts.tsv")
-FOLDS = 5
 TESTS = LooseWords.may_tell_of, LooseWords.surely_tells_of
 NO_NEWS = ("none", "aside")
 
@@ -29,11 +27,9 @@ def fit_topics(posts):
 def report(posts):
     """Print how often each topic is suggested by posts that the weights have not seen."""
     guesses = []
-    for fold in range(FOLDS):
-        weights = fit_topics([post for place, post in enumerate(posts) if place % FOLDS != fold])
-        guesses += [
-            (topic, LooseWords(text, chances_of(text, weights))) for topic, text in posts[fold::FOLDS]
-        ]
+    for fitted, held_out in folds(posts):
+        weights = fit_topics(fitted)
+        guesses += [(topic, LooseWords(text, chances_of(text, weights))) for topic, text in held_out]
     print(f"{len(posts):,} posts, {FOLDS} folds. Percent of posts that may / surely tell of each topic:")
     for topic in sorted({*TOPICS} - {*NO_NEWS}):
         shares = []
@@ -45,9 +41,4 @@ def report(posts):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--write", action="store_true", help="replace the weights that wolftally ships")
-    if parser.parse_args().write:
-        write_weights(WEIGHTS_FILE, fit_topics(read_posts(POSTS_FILE)))
-    else:
-        report(read_posts(POSTS_FILE))
+    main(__doc__, read_posts(POSTS_FILE), fit_topics, report, WEIGHTS_FILE)

@@ -1,5 +1,6 @@
 """Fits the weights of the model in wolftally.parsers.word_model, and writes them. Needs numpy."""
 
+import argparse
 import json
 import re
 from collections import Counter
@@ -8,6 +9,7 @@ import numpy as np
 
 from wolftally.parsers.word_model import NAME
 
+FOLDS = 5
 STEPS = 300
 STEP_SIZE = 12
 MOMENTUM = 0.9
@@ -50,3 +52,19 @@ def fit(posts, labels, *, favours_the_rare):
 def write_weights(path, weights):
     lines = (f"{json.dumps(key)}:{json.dumps(row, separators=',:')}" for key, row in weights.items())
     path.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
+
+
+def folds(rows):
+    """Yield the rows to fit on and the rows that are held out, for each fold."""
+    for fold in range(FOLDS):
+        yield [row for place, row in enumerate(rows) if place % FOLDS != fold], rows[fold::FOLDS]
+
+
+def main(usage, rows, fit_rows, report, weights_file):
+    """Print the report, or with --write fit on all the rows and replace the weights file."""
+    parser = argparse.ArgumentParser(description=usage)
+    parser.add_argument("--write", action="store_true", help="replace the weights that wolftally ships")
+    if parser.parse_args().write:
+        write_weights(weights_file, fit_rows(rows))
+    else:
+        report(rows)
