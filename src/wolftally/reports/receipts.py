@@ -1,6 +1,5 @@
 """What a player is told of the orders in their private message."""
 
-from ..data.game import Order
 from ..data.results.private_orders import ReadOrder, ReadOrders
 from .document import Document, bold
 from .status import order_words
@@ -16,9 +15,9 @@ OUT_OF_DATE: Document = [
 ]
 
 
-def understood(read: ReadOrder, sender: str, order: Order | None = None) -> str:
+def understood(read: ReadOrder, sender: str) -> str:
     """Return an order in words, with when it is for and who carries it out."""
-    order = order or read.order
+    order = read.order
     when = (
         f"Every night from night {read.cycle}" if read.standing else f"{read.phase.capitalize()} {read.cycle}"
     )

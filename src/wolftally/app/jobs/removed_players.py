@@ -18,8 +18,9 @@ def said_to_be_out(replay: Replay, cycle: int) -> set[str]:
 
 def orders_of_the_removed(replay: Replay, night: int) -> Iterator[tuple[str, list[GivenOrder]]]:
     """Yield each removed player's own orders for the night, with a sentence that tells the GM of them."""
-    if not (removed := said_to_be_out(replay, night)) or not replay.game.night_facts(night).orders:
-        return
+    senders = {order.by for order in replay.game.night_facts(night).orders}
+    if not (removed := said_to_be_out(replay, night) & senders):
+        return  # which spares a replay of the game
     state = replay.state_at(night)[0]
     for seat in sorted(removed & state.alive):
         filed = Replacements(replay, state, seat).filed("night", night)

@@ -37,16 +37,15 @@ def _about_deaths_before_dawn(game: Game, activity: Activity, news: DayNews, day
     """Ask only about players whom the GM listed as alive when the day opened."""
     yesterday, opening = game.facts(day - 1).deaths, activity.days[day].posts[0].number
     dead = game.facts(day).dead
-    removals = {name: _setting(("day", day, "dead"), dead, name, None) for name in dead}
-    removals |= {
-        each.player: _setting(("day", day - 1, "deaths"), yesterday, each, None) for each in yesterday
+    filed: dict[str, tuple[tuple[str | int, ...], Sequence[Any], Any]] = {
+        **{name: (("day", day, "dead"), dead, name) for name in dead},
+        **{each.player: (("day", day - 1, "deaths"), yesterday, each) for each in yesterday},
     }
-    for name, removal in removals.items():
+    for name, (path, entries, entry) in filed.items():
         is_listed = activity.roster.seat_named(name, opening) in news.listed
         if is_listed and (post := _told_after_votes(activity, name, opening)):
-            yield _question(
-                day, post, "death", (f"{name} died before day {day}", f"{name} dies here"), removal
-            )
+            labels = f"{name} died before day {day}", f"{name} dies here"
+            yield _question(day, post, "death", labels, _setting(path, entries, entry, None))
 
 
 def _told_after_votes(activity: Activity, name: str, since: int) -> Post | None:

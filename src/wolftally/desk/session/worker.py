@@ -270,10 +270,8 @@ class GameWorker:
         if not poll_is_due and self._last_attempt in ((source, None), (source, file_stamps)):
             self.follow_the_store()
             if file_stamps != self._deadline_stamps:  # a deadline may have been moved to before the next poll
-                self._deadline_stamps, self._next_poll = (
-                    file_stamps,
-                    min(self._next_poll, self._when_to_poll(game)),
-                )
+                self._next_poll = min(self._next_poll, self._when_to_poll(game))
+                self._deadline_stamps = file_stamps
             return
         self._poll_asked.clear()
         self.doing = self.doing or "Reading the thread"
