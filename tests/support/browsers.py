@@ -1,4 +1,4 @@
-"""The system's Chromium, driven by Playwright, and a GM who counts his clicks in it."""
+"""The system's Chromium, driven by Playwright, and a GM whose clicks in it are counted."""
 
 import os
 import re

@@ -1,7 +1,9 @@
 import tomllib
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
 from support.plays import posts_from, write_game
 from wolftally import api
@@ -74,6 +76,16 @@ def found(script):
         (["In! I can sub too"], None),
         (["Aye! Good luck all"], None),
         (["Not as a sub this time. I want the real thing."], None),
+        (["/in Bram"], None),
+        (["/in for Zed"], None),
+        (["Bram, /in already"], None),
+        (["@Zed come /in"], None),
+        (["Join, Bram!"], None),
+        (["In", "/out Bram"], None),
+        (["Moth, /in please"], True),
+        (["In", "What Bram said. Exams."], None),
+        (["In", "Same here, and what a pity it is"], None),
+        (["In", "Neither can I"], None),
     ],
 )
 def test_a_sign_up_is_sure_only_if_nothing_else_can_be_meant(posts, plays):
@@ -110,6 +122,27 @@ def test_the_first_posts_list_is_added_to_and_struck_from():
     roster = "Moth: Players<br>1. Ada<br>2. Zed<br>3. <s>Bram</s><br>4. Cleo"
     result = found(f"{roster}; Ada: In; Bram: In; Cleo: In; Dov: In; Esme: In; Moth: Cleo has dropped out.")
     assert (result.players, sorted(result.dropped)) == (["Ada", "Zed", "Dov", "Esme"], ["Bram", "Cleo"])
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "Moth: Players<br>1. Ada<br>2. Zed<br>3. <s>Bram</s>; Ada: In; Bram: In; Bram: /out; Bram: /in",
+        "Moth: Sign up!; Ada: In; Dov: In; Moth: Players<br>1. Ada<br>2. Dov<br>3. <s>Bram</s>; Bram: /in",
+    ],
+)
+def test_a_struck_out_player_who_may_have_come_back_is_asked_about(script):
+    assert found(script).unsure == ["Bram"]
+
+
+@pytest.mark.parametrize(("minute", "plays"), [(3, True), (4, False)])
+def test_a_sign_up_after_the_lists_last_edit_beats_the_strike(minute, plays):
+    posts = posts_from("Moth: Players<br>1. Ada<br>2. Zed<br>3. <s>Bram</s>; Ada: In; Dov: In; Bram: /in")
+    start = datetime(2026, 3, 1, tzinfo=UTC)
+    posts = [replace(post, time=start + timedelta(minutes=post.number)) for post in posts]
+    posts[0] = replace(posts[0], edited=True, edited_at=start + timedelta(minutes=minute, seconds=30))
+    result = find_game(Thread(posts), "thread", None, None).sign_ups
+    assert ("Bram" in result.players, result.unsure) == (plays, [])
 
 
 def test_a_later_list_beats_earlier_posts_but_not_later_ones():

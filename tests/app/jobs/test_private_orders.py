@@ -57,6 +57,7 @@ def orders(result):
         ("Ada", "Scrap our hunt on Bram. Revised order: eat Dov", ["hunt Dov"]),
         ("Bram", "Guard Dov. Thanks as always.", ["guard Dov"]),
         ("Ada", "Eat Dov, wish us luck", ["hunt Dov"]),
+        ("Bram", "Guard Dov. He's the only one talking sense.", ["guard Dov"]),
         ("Ada", "Eat Dov. On reflection make that Bram", ["hunt Bram"]),
         ("Ada", "Change of heart: eat Bram (previously Dov)", ["hunt Bram"]),
         ("Bram", "Keep my guard on Dov all night", ["guard Dov"]),
@@ -134,6 +135,7 @@ def test_unsure_orders(sender, text, expected):
         ("Send Esme to eat Bram. No wait, Dov", ("night", 1, "orders"), "Esme"),
         ("Eat Dov every night until further notice", ("night", 1, "standing"), "Ada"),
         ("Continue to hunt Dov every night", ("night", 1, "standing"), "Ada"),
+        ("Eat Dov, N1+", ("night", 1, "standing"), "Ada"),
         ("Order for night 2: eat Dov", ("night", 2, "orders"), "Ada"),
     ],
 )

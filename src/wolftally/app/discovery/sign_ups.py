@@ -57,7 +57,7 @@ def find_sign_ups(survey: Survey) -> SignUps | None:
     signed_up += (post.author for post, form in forms if not form and _has_struck_a_sign_up(post))
     if len(signed_up) <= 2 * len(voters):
         return None
-    events = sorted(_events(survey, forms), key=lambda event: event.post)
+    events = _events(survey, forms)
     first_list, last_list, last_list_post = _gm_lists(survey)
     listed, ever_in = Place("in"), {*first_list, *last_list, *signed_up}
     # The first post's list is kept up to date, or was abandoned, so everything else overrides it.
@@ -149,13 +149,25 @@ def _has_struck_a_sign_up(post: Post) -> bool:
     return bool(struck and struck.stance == "in")
 
 
-def _events(survey: Survey, forms: list[tuple[Post, SignUp | None]]) -> Iterator[_Event]:
-    everyone = sorted({*survey.posts_by, *survey.listed}, key=len, reverse=True)
+def _any_name(names: Iterable[str]) -> re.Pattern[str]:
+    """Return a pattern for these names, apart from those that are everyday words too."""
+    longest_first = sorted((name for name in names if not is_a_known_word(name)), key=len, reverse=True)
+    return re.compile(rf"(?<![\w/])(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})(?!\w)")
+
+
+def _events(survey: Survey, forms: list[tuple[Post, SignUp | None]]) -> list[_Event]:
+    """Return all that the players and the GMs say of anyone's place, in the thread's order."""
+    by_gms = [post for gm in survey.gms for post in survey.posts_by.get(gm, ())]
+    removals = (event for post in by_gms for event in _removals_by_gm(survey, post))
+    said = sorted((*_own_words(survey, forms), *removals), key=lambda event: event.post)
+    struck = (event for post in by_gms for event in _struck_out(survey, post, said))
+    return sorted((*said, *struck), key=lambda event: event.post)
+
+
+def _own_words(survey: Survey, forms: list[tuple[Post, SignUp | None]]) -> Iterator[_Event]:
+    everyone = {*survey.posts_by, *survey.listed}
     people = set(map(loose_key, everyone))
-    patterns = "|".join(re.escape(name) for name in everyone if not is_a_known_word(name))
-    names = re.compile(rf"(?<![\w/])(?:{patterns or '(?!)'})(?!\w)")
-    for post in (post for gm in survey.gms for post in survey.posts_by.get(gm, ())):
-        yield from _removals_by_gm(survey, post, _lines_of(survey, post))
+    gms, others = _any_name(survey.gms), _any_name(everyone)
     for post, form in forms:
         lines = _lines_of(survey, post)
         text = ". ".join(lines)
@@ -164,23 +176,35 @@ def _events(survey: Survey, forms: list[tuple[Post, SignUp | None]]) -> Iterator
         elif not form and _has_struck_a_sign_up(post):
             chances = {"out": 1}
         else:
-            chances = chances_of_post(names.sub(NAME, text), form)
+            chances = chances_of_post(others.sub(NAME, gms.sub("GM", text)), form)
             if not form and text.startswith(f"{post.author} "):  # "Pike is in", from Pike
                 chances = with_a_doubt(chances)
         yield _Event(post.number, post.author, chances, form.character if form else None)
 
 
-def _removals_by_gm(survey: Survey, post: Post, lines: list[str]) -> Iterator[_Event]:
-    """Yield an event for each name that the GM's post strikes out, or says has dropped out."""
-    directory = survey.reader.directory
-    # A name that the GM has struck out is off the list, whenever the edit was made.
-    after_every_post = survey.posts[-1].number + 1
+def _struck_out(survey: Survey, post: Post, said: list[_Event]) -> Iterator[_Event]:
+    """Yield an event for each name that the GM's post strikes out. `said` has the other events, in order.
+
+    A post shows at most when it was last edited, so the name counts as struck as late as it can have been.
+    That is unsure if the player has come back since an earlier word of theirs, or since the post was made.
+    """
+    edited = post.edited_at
+    since_the_edit = (each.number for each in survey.posts if edited and each.time and each.time > edited)
+    struck_after = next(since_the_edit, survey.posts[-1].number + 2) - 1
     for struck in struck_texts(post.html):
-        name = directory.whole(re.sub(r"^\d+\W+", "", struck))
-        if name and name not in survey.listed_in(post):
-            yield _Event(after_every_post, name, {"out": 1})
-    for line in lines:
-        text, names = marked(line, directory)
+        name = survey.reader.directory.whole(re.sub(r"^\d+\W+", "", struck))
+        if not name or name in survey.listed_in(post):
+            continue
+        own = [event for event in said if event.name == name and Place().after(event.chances).stance]
+        last_joins = bool(own) and Place().after(own[-1].chances).stance == "in"
+        may_be_back = last_joins and (len(own) > 1 or survey.posts[0].number < post.number < own[-1].post)
+        yield _Event(struck_after, name, with_a_doubt({"out": 1}) if may_be_back else {"out": 1})
+
+
+def _removals_by_gm(survey: Survey, post: Post) -> Iterator[_Event]:
+    """Yield an event for each player whom the GM's post says has dropped out."""
+    for line in _lines_of(survey, post):
+        text, names = marked(line, survey.reader.directory)
         for sentence in re.split(r"(?<=[.!]) ", text):
             if leaves := _LEAVES.match(sentence):
                 yield _Event(post.number, names[int(leaves[1])], {"out": 1})

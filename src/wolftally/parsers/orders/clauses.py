@@ -36,13 +36,14 @@ _DURING = r"(?:(?:for|on|during|in)[ ])?"
 _ASIDE = re.compile(
     rf"""(?: (?P<standing> {_STANDING} ) | (?P<dying> {_DYING} ) | {_COURTESY}
     | {_DURING} (?:the[ ]|this[ ])? (?: (?:night[ ]?\#?|n(?=\d))(?P<night>{CARDINAL})
-      | (?P<nth>{ORDINAL})(?:st|nd|rd|th)?[ ]night ) (?:['’]s)?
+      | (?P<nth>{ORDINAL})(?:st|nd|rd|th)?[ ]night ) (?: ['’]s | (?P<onwards>\+) )?
     | {_DURING} (?P<tonight> tonight | tonite | 2nite | today(?:[ ]night)?
       | this[ ](?:night|evening|phase|turn|round)
       | (?:(?<=for[ ])the|all)[ ](?:night|evening) ) (?:['’]s)?
     | (?:(?:as[ ]of|in|at)[ ])? (?:post[ ]\#?|\#)(?P<post>\d{{1,9}}) ) (?!\w)""",
     re.I | re.X,
 )
+_SAME_ASIDES = {"nth": "night", "onwards": "standing"}
 _QUOTATION = re.compile(r"[\"“]([^\"“”\n]{1,500})[\"”]")
 _TOKEN = re.compile(r"\w+(?:['’]\w+)*|\.{2,}|[-=]+>|\S|\n")
 _SENTENCE_ENDS = frozenset(".!?;\n")
@@ -243,7 +244,7 @@ def _add(clause: Clause, token: Token) -> None:
 def _aside_in(text: str) -> dict[str, int]:
     found = _ASIDE.match(text)
     groups = {kind: value for kind, value in found.groupdict().items() if value} if found else {}
-    return {"night" if kind == "nth" else kind: number(value) for kind, value in groups.items()}
+    return {_SAME_ASIDES.get(kind, kind): number(value) for kind, value in groups.items()}
 
 
 def in_sentence(clauses: Sequence[Clause], clause: Clause) -> list[Clause]:

@@ -20,8 +20,8 @@ CORRECTION = _anywhere(
 CONDITION = _anywhere(
     """if, unless, otherwise, else, in case, provided, providing, assum\\w+, depend\\w*, (?:as|so) long as,
     either, whichever, whoever, (?<!more )(?<!sooner )or, back ?up, fall ?back, failing, second choice,
-    plan b, priority, only, except, pending, barring, supposing, permitting, subject to, conditional\\w*,
-    contingent, until, till, once (?:the|he|she|they|i), ^(?:and |but )?(?:should|when)"""
+    plan b, priority, (?<!the )only, except, pending, barring, supposing, permitting, subject to, until, till,
+    conditional\\w*, contingent, once (?:the|he|she|they|i), ^(?:and |but )?(?:should|when)"""
 )
 DOUBT = _anywhere(
     """maybe, perhaps, tb[acd], to be confirmed, (?:i think|probably)(?= $), wip, temp, might, possibly,

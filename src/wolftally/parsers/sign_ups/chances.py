@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ..word_model import Weights, features_of, label_chances, letter_runs, load_weights, scaled, words_in
+from . import cues
 from .forms import SignUp, clauses_of, is_only_a_form
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
@@ -17,15 +18,6 @@ _LONGEST_POST = 60  # words; the weights were fitted on shorter posts
 _LONGEST_REPLY = 3  # words; so short a post may be the answer to anything
 _COMMAND_MARK = re.compile(r"(?<![\w/])(?:/|##)(?=\w)")
 _LAST_CLAUSE_WORTH = _FORM_WORTH = 0.5  # how much these features count, where the post's words count 1
-# Weights for single words can't tell which part of a post is a joke, or is about another game or job.
-_MAY_NOT_BE_MEANT = re.compile(
-    r"""\b(?: kidding | jok(?:e|ing) | j/?k | (?:other|wrong)[ ](?:game|thread)
-    | as[ ](?:the[ ])?(?:gm|mod|host|narrator) | (?:don['’]?t|do[ ]not)[ ](?:remove|drop|take|cross) )\b""",
-    re.I | re.X,
-)
-# A question can be a polite way to ask for a place, or to give one up.
-_ASKS_TO_JOIN = re.compile(r"\b(?:room|space|spots?|slots?|seats?|open|too late)\b[^.!?]{0,40}\?", re.I)
-_ASKS_TO_LEAVE = re.compile(r"\bi (?:drop|leave|withdraw|quit)\b[^.!?]{0,40}\?", re.I)
 
 Chances = Mapping[str, float]  # by label
 
@@ -49,7 +41,9 @@ def chances_of_post(text: str, form: SignUp | None, weights: Weights | None = No
         return with_a_doubt({"chat": 1}, "in")
     if words > _LONGEST_POST:
         return with_a_doubt({form.stance if form else "chat": 1})
-    may_not_be_meant = _MAY_NOT_BE_MEANT.search(text)
+    may_not_be_meant = cues.may_not_be_meant(text) or (
+        cues.may_be_for_another(text) if form else cues.echoes_another_post(text)
+    )
     if form and form.sure and is_only_a_form(text) and not may_not_be_meant:
         return {form.stance: 1}
     chances = label_chances(features_of_post(text, form), weights or load_weights(WEIGHTS_FILE), LABELS)
@@ -61,9 +55,9 @@ def chances_of_post(text: str, form: SignUp | None, weights: Weights | None = No
         return chances
     if words <= _LONGEST_REPLY and chances["chat"] < 1 / 2:
         return with_a_doubt(chances, "chat")
-    if _ASKS_TO_LEAVE.search(text):
+    if cues.ASKS_TO_LEAVE.search(text):
         return with_a_doubt(chances, "out")
-    return with_a_doubt(chances, "in") if _ASKS_TO_JOIN.search(text) else chances
+    return with_a_doubt(chances, "in") if cues.ASKS_TO_JOIN.search(text) else chances
 
 
 def with_a_doubt(chances: Chances, label: str = "maybe") -> Chances:
