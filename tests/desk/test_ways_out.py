@@ -74,8 +74,41 @@ def test_a_deal_waits_for_the_gms_word_on_a_new_sign_up(before_the_game, game):
     desk = before_the_game
     game.board.add("Teasel", "<b>In</b>")
     read_again(desk)
-    assert deal(desk)["problem"] == "The sign-ups differ from your list: Teasel."
+    assert deal(desk)["problem"] == "First settle who plays: Teasel."
     assert "undo" in deal(desk, despite="Teasel")
+
+
+@pytest.mark.parametrize("words", ["/out", "/sub"])
+def test_a_listed_player_who_will_not_play_is_offered_for_removal(before_the_game, game, words):
+    desk = before_the_game
+    game.board.add("Gus", words)
+    read_again(desk)
+    desk.do("sign-ups", desk.form("sign-ups", "sign-ups-form"))
+    assert "Gus" not in filed(desk)["players"]
+
+
+def test_an_unsure_sign_up_is_asked_about_beside_its_post_until_it_is_answered(before_the_game, game):
+    desk = before_the_game
+    game.board.add("Teasel", "In if it starts on Monday")
+    read_again(desk)
+    assert "In if it starts on Monday" in desk.page("sign-ups").text_content()
+    assert deal(desk)["problem"] == "First settle who plays: Teasel."
+    asked = desk.form("sign-ups", "sign-up-1")
+    undo = desk.do("sign-ups/answer", asked, plays="yes")["undo"]
+    assert "Teasel" in filed(desk)["players"]
+    assert "Look again" in desk.send("sign-ups/answer", asked, plays="no")["problem"]
+    desk.do(undo)
+    desk.do("sign-ups/answer", desk.form("sign-ups", "sign-up-1"), plays="no")
+    assert "Teasel" not in filed(desk)["players"] and "undo" in deal(desk)
+
+
+def test_a_new_unsure_post_is_asked_about_though_the_last_was_answered(before_the_game, game):
+    desk = before_the_game
+    for words, plays in (("I might have to drop out", "yes"), ("Mind if I drop?", "no")):
+        game.board.add("Gus", words)
+        read_again(desk)
+        desk.do("sign-ups/answer", desk.form("sign-ups", "sign-up-1"), plays=plays)
+        assert ("Gus" in filed(desk)["players"]) == (plays == "yes")
 
 
 def test_an_edit_after_a_ruling_is_reported_until_the_gm_rules_again(server, game):

@@ -125,7 +125,7 @@ class MailBoard(PostingBoard):
         return Reply(
             f'<html lang="en"><li id="username_logged_in"><span class="username">{ACCOUNT}</span></li>'
             f'<form id="viewfolder">{inside}</form>'
-            '<li class="rightside">All times are <span title="Europe/Oslo">UTC+02:00</span></li></html>'
+            '<li class="rightside">All times are <span title="Africa/Maputo">UTC+02:00</span></li></html>'
         )
 
     def _sent(self):

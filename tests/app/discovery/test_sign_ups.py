@@ -132,7 +132,7 @@ def test_the_first_posts_list_is_added_to_and_struck_from():
     ],
 )
 def test_a_struck_out_player_who_may_have_come_back_is_asked_about(script):
-    assert found(script).unsure == ["Bram"]
+    assert list(found(script).unsure) == ["Bram"]
 
 
 @pytest.mark.parametrize(("minute", "plays"), [(3, True), (4, False)])
@@ -142,7 +142,7 @@ def test_a_sign_up_after_the_lists_last_edit_beats_the_strike(minute, plays):
     posts = [replace(post, time=start + timedelta(minutes=post.number)) for post in posts]
     posts[0] = replace(posts[0], edited=True, edited_at=start + timedelta(minutes=minute, seconds=30))
     result = find_game(Thread(posts), "thread", None, None).sign_ups
-    assert ("Bram" in result.players, result.unsure) == (plays, [])
+    assert ("Bram" in result.players, result.unsure) == (plays, {})
 
 
 def test_a_later_list_beats_earlier_posts_but_not_later_ones():
@@ -159,7 +159,7 @@ def test_no_amount_of_chat_takes_a_player_off_the_list():
 
 def test_a_name_that_is_also_a_word_is_read_as_the_word():
     result = found("Moth: Sign up!; Ada: In; In: In; Sub: In; Gus: In; Gus: Sub")
-    assert (result.players, result.reserves, result.unsure) == (["Ada", "In", "Sub"], ["Gus"], [])
+    assert (result.players, result.reserves, result.unsure) == (["Ada", "In", "Sub"], ["Gus"], {})
 
 
 def test_a_signature_is_no_list_of_players():

@@ -111,7 +111,7 @@ def _add_sign_ups(findings: Findings, sign_ups: SignUps) -> None:
             assumed["players"] += f" {label}: {_name_list(names)}."
     if sign_ups.unsure:
         assumed["unsure"] = (
-            f"Read these people's posts, as they may mean in or out: {_name_list(sign_ups.unsure)}."
+            f"Read these people's posts, as they may mean in or out: {_name_list(list(sign_ups.unsure))}."
         )
     if sign_ups.reserves:
         assumed["reserves"] = f"Offers to substitute: {_name_list(sign_ups.reserves)}."

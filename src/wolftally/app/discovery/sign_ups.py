@@ -17,6 +17,7 @@ from ...parsers.tallies.listing import struck_texts
 from ...parsers.word_model import NAME
 from .survey import Survey
 
+_MOST_POSTS_SHOWN = 3
 _LEAVES = re.compile(
     rf"""^\W* {WHO} [ ] (?: is[ ]out | (?:has[ ]|had[ ]to[ ])?
       (?: (?:dropped|drop|pulled|backed)[ ]out | withdr[ae]wn? ) ) \W* (?: $ | so[ ] | of[ ]the[ ]game )""",
@@ -27,8 +28,10 @@ _MAY_LEAVE = re.compile(r"\b(?:(?:drop|pull|back|bow)\w* out|dropped|withdr[ae]w
 
 class SignUps(Struct, frozen=True):
     players: list[str]
-    unsure: list[str]  # those, players or not, whose words may mean something else than they were taken for
+    # Those, players or not, whose place may have been misread, each with the latest posts that bear on it.
+    unsure: dict[str, list[Post]]
     dropped: list[str]
+    declined: list[str]  # all whose last word is that they won't play, whether or not they had signed up
     reserves: list[str]  # they offered to substitute
     left_off: list[str]  # they signed up, and a later list of the GM's lacks them
     onlookers: list[str]  # they posted without signing up
@@ -38,10 +41,17 @@ class SignUps(Struct, frozen=True):
 class _Event(Struct, frozen=True):
     """What one post says of one person's place in the game."""
 
-    post: int
+    post: Post
     name: str
     chances: Chances
     character: str | None = None  # the role-play name that they ask for
+    edited_after: int = (
+        0  # for words that were edited in, the number of the post that they count as following
+    )
+
+    @property
+    def turn(self) -> int:
+        return self.edited_after or self.post.number
 
 
 def find_sign_ups(survey: Survey) -> SignUps | None:
@@ -55,20 +65,20 @@ def find_sign_ups(survey: Survey) -> SignUps | None:
     forms = _set_forms(survey)
     signed_up = [post.author for post, form in forms if form and form.stance == "in"]
     signed_up += (post.author for post, form in forms if not form and _has_struck_a_sign_up(post))
-    if len(signed_up) <= 2 * len(voters):
+    if len(signed_up) <= 2 * len(voters) and (voters or not any(form for _, form in forms)):
         return None
     events = _events(survey, forms)
     first_list, last_list, last_list_post = _gm_lists(survey)
     listed, ever_in = Place("in"), {*first_list, *last_list, *signed_up}
     # The first post's list is kept up to date, or was abandoned, so everything else overrides it.
     latest = dict.fromkeys(first_list, listed)
-    _follow(latest, ever_in, (event for event in events if event.post <= last_list_post))
+    _follow(latest, ever_in, (event for event in events if event.turn <= last_list_post))
     left_off = []
     if last_list:
         left_off = [name for name in _with_stance(latest, "in") if name not in last_list]
         others = {name: said for name, said in latest.items() if name not in (*last_list, *left_off)}
         latest = dict.fromkeys(last_list, listed) | others
-    _follow(latest, ever_in, (event for event in events if event.post > last_list_post))
+    _follow(latest, ever_in, (event for event in events if event.turn > last_list_post))
 
     players, unsure = _with_stance(latest, "in"), [name for name, said in latest.items() if not said.is_sure]
     dropped = [name for name in _with_stance(latest, "out") if name in ever_in]
@@ -76,8 +86,9 @@ def find_sign_ups(survey: Survey) -> SignUps | None:
     placed = {*players, *unsure, *dropped, *reserves}
     return SignUps(
         players=players,
-        unsure=unsure,
+        unsure={name: _posts_that_bear_on(name, events) for name in unsure},
         dropped=dropped,
+        declined=[*_with_stance(latest, "out"), *reserves],
         reserves=reserves,
         left_off=[name for name in left_off if name not in placed],
         onlookers=[name for name in latest if name not in placed and name not in left_off],
@@ -94,6 +105,13 @@ def _follow(places: dict[str, Place], ever_in: set[str], events: Iterable[_Event
         places[event.name] = before.after(event.chances)
         if places[event.name].stance == "in":
             ever_in.add(event.name)
+
+
+def _posts_that_bear_on(name: str, events: list[_Event]) -> list[Post]:
+    bearing = (
+        event.post for event in events if event.name == name and Place().after(event.chances) != Place()
+    )
+    return list(dict.fromkeys(bearing))[-_MOST_POSTS_SHOWN:]
 
 
 def _has_begun(survey: Survey, voters: set[str]) -> bool:
@@ -159,9 +177,9 @@ def _events(survey: Survey, forms: list[tuple[Post, SignUp | None]]) -> list[_Ev
     """Return all that the players and the GMs say of anyone's place, in the thread's order."""
     by_gms = [post for gm in survey.gms for post in survey.posts_by.get(gm, ())]
     removals = (event for post in by_gms for event in _removals_by_gm(survey, post))
-    said = sorted((*_own_words(survey, forms), *removals), key=lambda event: event.post)
+    said = sorted((*_own_words(survey, forms), *removals), key=lambda event: event.turn)
     struck = (event for post in by_gms for event in _struck_out(survey, post, said))
-    return sorted((*said, *struck), key=lambda event: event.post)
+    return sorted((*said, *struck), key=lambda event: event.turn)
 
 
 def _own_words(survey: Survey, forms: list[tuple[Post, SignUp | None]]) -> Iterator[_Event]:
@@ -179,7 +197,7 @@ def _own_words(survey: Survey, forms: list[tuple[Post, SignUp | None]]) -> Itera
             chances = chances_of_post(others.sub(NAME, gms.sub("GM", text)), form)
             if not form and text.startswith(f"{post.author} "):  # "Pike is in", from Pike
                 chances = with_a_doubt(chances)
-        yield _Event(post.number, post.author, chances, form.character if form else None)
+        yield _Event(post, post.author, chances, form.character if form else None)
 
 
 def _struck_out(survey: Survey, post: Post, said: list[_Event]) -> Iterator[_Event]:
@@ -197,8 +215,9 @@ def _struck_out(survey: Survey, post: Post, said: list[_Event]) -> Iterator[_Eve
             continue
         own = [event for event in said if event.name == name and Place().after(event.chances).stance]
         last_joins = bool(own) and Place().after(own[-1].chances).stance == "in"
-        may_be_back = last_joins and (len(own) > 1 or survey.posts[0].number < post.number < own[-1].post)
-        yield _Event(struck_after, name, with_a_doubt({"out": 1}) if may_be_back else {"out": 1})
+        may_be_back = last_joins and (len(own) > 1 or survey.posts[0].number < post.number < own[-1].turn)
+        chances = with_a_doubt({"out": 1}) if may_be_back else {"out": 1}
+        yield _Event(post, name, chances, edited_after=struck_after)
 
 
 def _removals_by_gm(survey: Survey, post: Post) -> Iterator[_Event]:
@@ -207,7 +226,7 @@ def _removals_by_gm(survey: Survey, post: Post) -> Iterator[_Event]:
         text, names = marked(line, survey.reader.directory)
         for sentence in re.split(r"(?<=[.!]) ", text):
             if leaves := _LEAVES.match(sentence):
-                yield _Event(post.number, names[int(leaves[1])], {"out": 1})
+                yield _Event(post, names[int(leaves[1])], {"out": 1})
             elif _MAY_LEAVE.search(sentence):
                 for named in re.finditer(WHO, sentence, re.X):
-                    yield _Event(post.number, names[int(named[1])], with_a_doubt({"out": 1}))
+                    yield _Event(post, names[int(named[1])], with_a_doubt({"out": 1}))

@@ -108,7 +108,7 @@ def deal(game: HeldGame) -> Response:
     if game.game.roles:
         raise WolftallyError("The roles have been dealt already. Look again.")
     if (waiting := waiting_sign_ups(game)) and forms.text("despite") != " ".join(waiting):
-        raise forms.FieldError("despite", f"The sign-ups differ from your list: {joined_with_and(waiting)}.")
+        raise forms.FieldError("despite", f"First settle who plays: {joined_with_and(waiting)}.")
     fields = (field for group in _setup_fields(game).values() for field in group)
     if edits := [edit for _, edit in changed(fields)]:
         setup = game.game.setup | {str(edit.path[-1]): edit.value or 0 for edit in edits}

@@ -49,6 +49,7 @@ class Notes(Struct, frozen=True):
     seen_id: str = ""  # that post's id, which outranks its number as long as the thread has the post
     seen_flags: tuple[str, ...] = ()  # the ids of the flags that the GM has marked as seen
     copied: tuple[str, ...] = ()  # the ids of the messages and updates that the GM has copied, latest last
+    plays: dict[str, bool] = {}  # the GM's answer to each question about a sign-up, by the question's id
     zone: str = ""  # the time zone in which the GM last typed a deadline
     format: str = ""  # the format of text that the GM copies; "" means what the forum's engine takes
 
