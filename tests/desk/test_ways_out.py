@@ -104,6 +104,7 @@ def test_an_unsure_sign_up_is_asked_about_beside_its_post_until_it_is_answered(b
 
 def test_a_new_unsure_post_is_asked_about_though_the_last_was_answered(before_the_game, game):
     desk = before_the_game
+    game.board.add("Gus", "/in")
     for words, plays in (("I might have to drop out", "yes"), ("Mind if I drop?", "no")):
         game.board.add("Gus", words)
         read_again(desk)

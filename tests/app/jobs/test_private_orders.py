@@ -91,6 +91,11 @@ def test_plain_orders(sender, text, expected):
         ("Ada", "Imagine we eat Dov", ["hunt Dov"]),
         ("Ada", "Can we eat Dov", ["hunt Dov"]),
         ("Ada", "Eat Dov tomorrow", ["hunt Dov"]),
+        ("Ada", "Eat Dov tomorrow night", ["hunt Dov"]),
+        ("Ada", "Eat Dov (not tonight)", ["hunt Dov"]),
+        ("Ada", "Advance order: eat Dov", ["hunt Dov"]),
+        ("Ada", "Eat Dov, yeah right", ["hunt Dov"]),
+        ("Ada", "Eat Dov. Was Bram?", ["hunt Dov"]),
         ("Ada", "Night 3: eat Dov", ["hunt Dov"]),
         ("Ada", "I'm away on night 2. Eat Dov.", ["hunt Dov"]),
         ("Ada", "Esme wrote:\nEat Dov", ["hunt Dov"]),
@@ -135,6 +140,10 @@ def test_unsure_orders(sender, text, expected):
         ("Send Esme to eat Bram. No wait, Dov", ("night", 1, "orders"), "Esme"),
         ("Eat Dov every night until further notice", ("night", 1, "standing"), "Ada"),
         ("Continue to hunt Dov every night", ("night", 1, "standing"), "Ada"),
+        ("For N2 (not tonight): eat Dov", ("night", 2, "orders"), "Ada"),
+        ("My night 2 order in advance: eat Dov", ("night", 2, "orders"), "Ada"),
+        ("Eat Dov tonight and every night after", ("night", 1, "standing"), "Ada"),
+        ("I will be performing the kill on Dov", ("night", 1, "orders"), "Ada"),
         ("Eat Dov, N1+", ("night", 1, "standing"), "Ada"),
         ("Order for night 2: eat Dov", ("night", 2, "orders"), "Ada"),
     ],
@@ -192,6 +201,19 @@ def test_an_article_may_stand_inside_an_orders_name():
 def test_a_second_player_in_the_chat_is_never_passed_over(before, after):
     result = read("Bram", f"Guard Dov. {before} Cleo {after}")
     assert not result.sure or orders(result) == ["guard Cleo"] or f"{before}{after}".split() == ["not"]
+
+
+@pytest.mark.parametrize(
+    ("text", "offered"),
+    [
+        ("Eat Dov\nactually Bram\nyeah, that one", ["Ada Dov", "Ada Bram"]),
+        ("We want Dov dead. Esme will be the one doing the kill.", ["Ada Dov", "Esme Dov"]),
+    ],
+)
+def test_an_unsure_order_offers_each_player_that_the_message_names(text, offered):
+    (only,) = read("Ada", text).orders
+    readings = (only.order, *(order for order, _ in only.others))
+    assert only.doubt and [f"{order.by} {order.on}" for order in readings] == offered
 
 
 def test_an_ambiguous_name_offers_each_player():

@@ -11,7 +11,7 @@ from ...data.names import loose_key, name_key
 from ...data.posts import Post
 from ...parsers.sign_ups.chances import Chances, chances_of_post, is_a_known_word, with_a_doubt
 from ...parsers.sign_ups.forms import SignUp, read_own_entry, read_sign_up
-from ...parsers.sign_ups.place import Place
+from ...parsers.sign_ups.place import Place, may_move_a_place
 from ...parsers.statements.sentences import WHO, marked
 from ...parsers.tallies.listing import struck_texts
 from ...parsers.word_model import NAME
@@ -108,9 +108,7 @@ def _follow(places: dict[str, Place], ever_in: set[str], events: Iterable[_Event
 
 
 def _posts_that_bear_on(name: str, events: list[_Event]) -> list[Post]:
-    bearing = (
-        event.post for event in events if event.name == name and Place().after(event.chances) != Place()
-    )
+    bearing = (event.post for event in events if event.name == name and may_move_a_place(event.chances))
     return list(dict.fromkeys(bearing))[-_MOST_POSTS_SHOWN:]
 
 

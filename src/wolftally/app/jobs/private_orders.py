@@ -31,6 +31,7 @@ from ..editing.replacements import Replacements
 from .status import current_cycle
 
 LONGEST_MESSAGE = 10_000  # characters
+_MOST_MENTIONED = 4  # players; a message that names more is a list of reads, not of targets
 _BEFORE_A_DESCRIPTION = re.compile(r"^(?:(?:myself|me|as|into|like|the|an?) )+", re.I)
 _MAY_BE_LATE = "The night's deadline has passed, so look at when it was sent."
 
@@ -137,6 +138,7 @@ class _OrderReader:
             return self._read_pass(request, uses)
         if request.keeps_target:
             return self._read_new_carrier(request, uses)
+        request = self._aimed_outside_the_team(request, uses)
         named = self._match_target(request.target)
         seats = [seat for seat in (*named.seats, *named.rivals) if seat != NO_LYNCH]
         if not request.uses and not (seats and uses):
@@ -149,6 +151,29 @@ class _OrderReader:
                 words=request.words, phase=phase, cycle=self._cycle_of(request), order=None, doubt=problem
             )
         return self._choose(request, candidates, named, seats)
+
+    def _aimed_outside_the_team(self, request: OrderRequest, uses: list[str]) -> OrderRequest:
+        """Return an unsure request for a team's order with another player, if it is aimed at a teammate."""
+        if not (request.doubt and uses and self.day.knows_roles):
+            return request
+        team = teams.senders_as_one(self.day, self.seat, uses[0]) - {self.seat}
+        outsiders = [name for name in request.mentioned if team.isdisjoint(self._match_target(name).seats)]
+        if team.isdisjoint(self._match_target(request.target).seats) or not outsiders:
+            return request
+        return replace(request, target=outsiders[-1])
+
+    def _with_those_mentioned(self, request: OrderRequest, best: Order) -> Iterator[Order]:
+        """Yield the order with each other player that an unsure message names, as its carrier or target."""
+        ability = self.abilities[best.use]
+        if (
+            not (request.doubt and best.on and ability.names_player)
+            or len(request.mentioned) > _MOST_MENTIONED
+        ):
+            return
+        team = teams.senders_as_one(self.day, self.seat, best.use) if self.day.knows_roles else set()
+        for named in map(self._match_target, request.mentioned):
+            if named.sure and (seat := named.seats[0]) != best.on:
+                yield replace(best, by=seat) if seat in team else replace(best, on=seat)
 
     def _cycle_of(self, request: OrderRequest) -> int:
         return self.cycle + 1 if request.night == self.cycle + 1 else self.cycle
@@ -180,6 +205,8 @@ class _OrderReader:
         # A name is never bent onto another player to make the order lawful.
         fitting = [order for order in candidates if order.on not in seats[1:]] or candidates
         best = next((order for order in fitting if order in lawful), fitting[0])
+        mentioned = (order for order in self._with_those_mentioned(request, best) if not self._refusal(order))
+        lawful = list(dict.fromkeys((*lawful, *mentioned)))
         offered = {order: self._named_with_edit(order, cycle, request.standing) for order in (best, *lawful)}
         read = ReadOrder(
             words=request.words,

@@ -15,7 +15,9 @@ from .verbs import Verbs
 
 _STANDING = r"""(?:as[ ])? (?:(?:an?|my|our)[ ])? (?:standing|permanent|recurring)
       (?: [ ](?:order|action)s? | (?=[ ]*(?:[^\w ]|$)) )
-    | (?:each[ ]and[ ])?(?:every|each)[ ](?:single[ ])?night | nightly
+    | (?:each[ ]and[ ])?(?:every|each)[ ](?:single[ ])?night
+      (?: [ ](?:there)?after(?:[ ]that)? (?=[ ]*(?:[^\w ]|$|un)) )?
+    | nightly
     | from[ ](?:now|here|tonight)[ ]on(?:wards?|[ ]out)? | for[ ]the[ ](?:rest[ ]of[ ]the|whole|entire)[ ]game
     | (?:until|till|unless)[ ] (?: further[ ]notice | you[ ]hear[ ]from[ ]me
       | (?:i|you|told|stated)[ ](?:say[ ]|tell[ ]you[ ]|hear[ ])?(?:otherwise|different(?:ly)?)
@@ -31,10 +33,12 @@ _COURTESY = r"""(?P<please> (?:pretty[ ])?please | pl[sz]+ | kindly )
       | possible | i[ ](?:may|can)
       | (?:it|that)(?:['’]?s|[ ]is)[ ](?:ok(?:ay)?|al+[ ]?right|fine|not[ ]too[ ]late|no[ ]trouble) )
       (?=[ ]*(?:[^\w ]|$))"""
+_AHEAD = r"""not[ ](?:for[ ])?tonight | (?<!apologies[ ])in[ ]advance | advance(?=[ ](?:order|action))
+    | ahead[ ]of[ ]time | (?:tomorrow|next)[ ]night"""
 _DURING = r"(?:(?:for|on|during|in)[ ])?"
 # These phrases may stand anywhere in a clause, so they are noted and then left out of its shape.
 _ASIDE = re.compile(
-    rf"""(?: (?P<standing> {_STANDING} ) | (?P<dying> {_DYING} ) | {_COURTESY}
+    rf"""(?: (?P<standing> {_STANDING} ) | (?P<dying> {_DYING} ) | {_COURTESY} | (?P<ahead> {_AHEAD} )
     | {_DURING} (?:the[ ]|this[ ])? (?: (?:night[ ]?\#?|n(?=\d))(?P<night>{CARDINAL})
       | (?P<nth>{ORDINAL})(?:st|nd|rd|th)?[ ]night ) (?: ['’]s | (?P<onwards>\+) )?
     | {_DURING} (?P<tonight> tonight | tonite | 2nite | today(?:[ ]night)?
@@ -43,6 +47,7 @@ _ASIDE = re.compile(
     | (?:(?:as[ ]of|in|at)[ ])? (?:post[ ]\#?|\#)(?P<post>\d{{1,9}}) ) (?!\w)""",
     re.I | re.X,
 )
+TIMES = frozenset({"night", "tonight", "standing", "ahead"})  # the kinds of aside that say when an order acts
 _SAME_ASIDES = {"nth": "night", "onwards": "standing"}
 _QUOTATION = re.compile(r"[\"“]([^\"“”\n]{1,500})[\"”]")
 _TOKEN = re.compile(r"\w+(?:['’]\w+)*|\.{2,}|[-=]+>|\S|\n")
@@ -74,6 +79,7 @@ class Token(Struct, frozen=True):
     text: str
     meanings: tuple[str, ...] = ()  # a name's seats, or a verb's abilities
     is_also_a_word: bool = False  # the name is an everyday word too, such as Will
+    asides: dict[str, int] = {}  # for an ASIDE, its kinds, each with its number if it gives one
 
 
 class Clause(Struct):
@@ -166,7 +172,7 @@ class ClauseReader:
                 return replace(ending("NAME", name.end(), seats), is_also_a_word=True)
         aside = _ASIDE.match(text, start) or self._gm.match(text, start)
         if aside and aside.end() > (verb.end if verb else 0):
-            return ending("ASIDE", aside.end())
+            return replace(ending("ASIDE", aside.end()), asides=_kinds_of(aside))
         if verb:
             return ending("DONE" if verb.is_past else "VERB", verb.end, verb.uses)
         if word.isalnum() and word not in KNOWN_WORDS:
@@ -233,7 +239,7 @@ def _add(clause: Clause, token: Token) -> None:
     clause.start, clause.end = token.start if clause.start < 0 else clause.start, token.end
     last = clause.tokens[-1] if clause.tokens else None
     if token.shape == "ASIDE":
-        clause.asides |= _aside_in(token.text)
+        clause.asides |= token.asides
     elif last and last.shape == token.shape == "NAME" and set(last.meanings) & set(token.meanings):
         shared = tuple(seat for seat in last.meanings if seat in token.meanings)
         clause.tokens[-1] = Token("NAME", last.start, token.end, f"{last.text} {token.text}", shared)
@@ -241,9 +247,8 @@ def _add(clause: Clause, token: Token) -> None:
         clause.tokens.append(token)
 
 
-def _aside_in(text: str) -> dict[str, int]:
-    found = _ASIDE.match(text)
-    groups = {kind: value for kind, value in found.groupdict().items() if value} if found else {}
+def _kinds_of(aside: re.Match[str]) -> dict[str, int]:
+    groups = {kind: value for kind, value in aside.groupdict().items() if value}
     return {_SAME_ASIDES.get(kind, kind): number(value) for kind, value in groups.items()}
 
 

@@ -20,7 +20,7 @@ CORRECTION = _anywhere(
 CONDITION = _anywhere(
     """if, unless, otherwise, else, in case, provided, providing, assum\\w+, depend\\w*, (?:as|so) long as,
     either, whichever, whoever, (?<!more )(?<!sooner )or, back ?up, fall ?back, failing, second choice,
-    plan b, priority, (?<!the )only, except, pending, barring, supposing, permitting, subject to, until, till,
+    plan b, priority, only(?! one), except, pending, barring, supposing, permitting, subject to, until, till,
     conditional\\w*, contingent, once (?:the|he|she|they|i), ^(?:and |but )?(?:should|when)"""
 )
 DOUBT = _anywhere(
@@ -35,8 +35,8 @@ DAYS_VOTE = _anywhere("vot\\w+, unvote, lynch\\w*, hammer\\w*, tally, wagon")
 REPORT = _anywhere("said, says, wrote, writes, told, tells, asked, suggest\\w*, posted, quote")
 OTHER_TIME = _anywhere(
     """tomorrow, yesterday, later, nights,
-    (?:last|next|following|other|future) (?:night|phase|cycle|turn|time), ^(?:and )?after that,
-    (?<!apologies )in advance, ahead of time, (?<!as )(?<!like )always, default, repeat, standing, forever,
+    (?:last|next|following|(?:an)?other|future) (?:night|phase|cycle|turn|time), ^(?:and )?after that,
+    (?<!as )(?<!like )always, default, repeat, standing, forever,
     onwards?, henceforth, duration, (?:d|day |cycle )\\d+, same"""
 )
 # After the order, a clause that starts like this takes something back.

@@ -7,12 +7,13 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from . import cues, forms
-from .clauses import Clause, in_sentence
+from .clauses import TIMES, Clause, in_sentence
 from .reading import Found, Reading
 from .remarks import Position, may_bear_on_the_order
 
 _POLITE_REQUEST = re.compile(r"\b(?:(?:can|could|would|will) you|(?:can|could|may) (?:i|we) (?:get|have)) ")
 _SECOND_TARGET = re.compile(r"and (?:the )?\S+(?: too| as well)?", re.I)  # a misspelt name, or a role
+_ADDS_NOTHING = re.compile("(?:(?:and|so|then|VERB) )*")  # as in "Check Pike then" and "Dream of Pike (scan)"
 # "Can I kill Pike" is a question about the rules, unless it says please.
 _PERMISSION = re.compile(r"\b(?:can|could|may) (?:i|we) ")
 
@@ -102,12 +103,17 @@ def _frame_before(reading: Reading, found: Found) -> Clause | None:
     return before if is_frame else None
 
 
+def _is_a_label(reading: Reading, place: int) -> bool:
+    """Whether the clause only gives an order's night, or introduces an order that follows it."""
+    clause = reading.clauses[place]
+    has_no_more = _ADDS_NOTHING.fullmatch(clause.shape) or not TIMES.isdisjoint(clause.asides)
+    return bool(forms.LABEL.fullmatch(clause.shape)) and bool(has_no_more or place < reading.found[-1].place)
+
+
 def _remarks(reading: Reading, after: int) -> Iterator[tuple[Clause, Position]]:
     """Yield each run of unread clauses in one sentence, past the place `after`, joined as one clause."""
     clauses, ordered = reading.clauses, {found.place for found in reading.found}
-    unread = {
-        place for place in reading.unread if place > after and not forms.LABEL.fullmatch(clauses[place].shape)
-    }
+    unread = {place for place in reading.unread if place > after and not _is_a_label(reading, place)}
     sentences = groupby(range(len(clauses)), lambda place: (clauses[place].sentence, place in unread))
     for places in (list(run) for (_, is_unread), run in sentences if is_unread):
         first, last = clauses[places[0]], clauses[places[-1]]

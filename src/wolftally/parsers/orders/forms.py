@@ -30,7 +30,8 @@ _INTENT = either(
     submit(?:ting)?, do, doing, make, run, set, try, time, as, night, new, final, updated, revised, corrected,
     amended, actual, official(?:ly)?, hereby, just, simply, definitely, and, so, then, also, but, well, right,
     alright, aight, yo, yes, yeah, yep, fine, anyway, actually, instead, here's, it's, give, give me, plant,
-    fire, activate, (?:can|could|would|will) you, (?:can|could|may) (?:i|we), get"""
+    fire, activate, (?:can|could|would|will) you, (?:can|could|may) (?:i|we), get, while,
+    i (?:think|guess|reckon)(?= (?:i'll|we'll) )"""
 )
 _BEFORE = rf"(?:{_INTENT}|{_OWNER}|{_ORDER})"
 _LEAD = rf"(?!(?:shall|will|am|are|do|have) (?:i|we) |is |have you )(?:{_BEFORE}|(?P<team>{_TEAM}))*"
@@ -45,7 +46,7 @@ _TARGET = "(?<!the )(?P<target>NAME|him|her|them|myself|me|self) "
 _END = either(
     """instead, up, away, down, along, out, too, with me, it is, myself, personally, after all, this time,
     would you, will you, i guess, i suppose, this time a?round, then, again,
-    s (?:house|home|pack|alignment|role), (?:with|using) (?:my|the|a) VERB"""
+    s (?:house|home|pack|alignment|role), (?:with|using) (?:my|the|a) VERB(?: VERB)?"""
 )
 _TAIL = rf"{_END}*(?:(?:instead of|rather than|not) NAME )?"
 _SENDS = either("send, sending, have, let")
@@ -81,6 +82,7 @@ ORDERS = _compiled(
     rf"{_LEAD}{_ORDER}for VERB (?:is|will be) {_TARGET}{_TAIL}",
     rf"{_LEAD}(?:keep|leave) {_OWNER}VERB {_ORDER}?on {_TARGET}{_TAIL}",
     rf"{_LEAD}{_CHANGES}{_OWNER}VERB {_ORDER}?{_FROM_AND_TO}{_TARGET}{_TAIL}",
+    rf"{_LEAD}(?:perform|performing|carry out|carrying out|making) {_OWNER}{_TEAM}?VERB on {_TARGET}{_TAIL}",
     rf"{_LEAD}(?:VERB )?{_SENDS}?(?P<carrier>NAME) {_WILL}*(?:{_CARRIES}(?:out )?{_OWNER}{_TEAM}?)?"
     rf"VERB {_LINKS}{_TARGET}{_TAIL}",
 )

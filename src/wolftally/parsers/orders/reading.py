@@ -18,6 +18,7 @@ class OrderRequest(Struct, frozen=True, kw_only=True):
     target: str = ""
     second_target: str = ""  # for an order that names two players
     instead_of: str = ""  # the player whom the order's sentence names after "instead of", as typed
+    mentioned: tuple[str, ...] = ()  # the other players whom the message's unread words name, as typed
     verb: str = ""  # the word for the ability, as typed
     carrier: str = ""  # the teammate who is to carry the order out, as typed
     keeps_target: bool = False  # the words only say who carries out an order that was sent before

@@ -14,7 +14,7 @@ LABELS = ("bears", "chat")
 # Where a remark stands: before the order, in the rest of the order's sentence, or in a later sentence.
 Position = Literal["before", "same", "later"]
 # Above this chance that a remark bears on the order, the order is unsure.
-_MOST_CHANCE: dict[Position, float] = {"before": 0.8, "same": 0.1, "later": 0.5}
+_MOST_CHANCE: dict[Position, float] = {"before": 0.75, "same": 0.1, "later": 0.5}
 
 
 def features_of_remark(words: str, position: Position) -> dict[str, float]:

@@ -47,9 +47,8 @@ def read_order_requests(
     """
     reader = ClauseReader(Verbs(abilities, spellings), setting.players, setting.gms, setting.match)
     own, quoted = split_quotes(normalized(text))
-    requests = _RequestFinder(Reading(own, reader.read(own), abilities, setting.sender)).requests(
-        setting.night
-    )
+    clauses = reader.read(own)
+    requests = _RequestFinder(Reading(own, clauses, abilities, setting.sender)).requests(setting.night)
     # A reply such as "Agreed, and block Rudd" may adopt an order that only the quote holds.
     given = (request for request in requests if request.uses or not request.denied)
     covered = {use for request in given for use in request.uses or abilities}
@@ -89,7 +88,9 @@ class _RequestFinder:
         in_order = sorted([*self._found, *self._guesses()], key=lambda each: each.place)
         doubt = next(doubts(self._reading), "") if self._found else ""
         timed = (with_its_time(self._reading, each, night) for each in in_order)
-        return [replace(request, doubt=request.doubt or doubt) for request in timed]
+        unread = (name for place in self._reading.unread for name in self._clauses[place].names)
+        mentioned = tuple(dict.fromkeys(name.text for name in unread if name.meanings != (self._sender,)))
+        return [replace(request, doubt=request.doubt or doubt, mentioned=mentioned) for request in timed]
 
     def _named_after_instead(self, found: Found) -> str:
         for clause in in_sentence(self._clauses, self._clauses[found.place]):
@@ -207,7 +208,7 @@ class _RequestFinder:
 
     def _adds_to_the_last_order(self, clause: Clause) -> bool:
         """Take in a clause such as "Rudd carries it out" or "not Pike". Return whether it was one."""
-        if not self._found:
+        if not self._found or clause.is_question:
             return False
         last = self._found[-1]
         if forms.OLD_TARGET.fullmatch(clause.shape):

@@ -41,6 +41,8 @@ def _doubts_about_time(reading: Reading, found: Found, tonight: int) -> Iterator
     nights = {each.asides["night"] for each in own if "night" in each.asides}
     if len(nights | ({tonight} if "tonight" in asides else set())) > 1:
         yield "It names two nights."
+    if any("ahead" in each.asides for each in reading.clauses) and asides.get("night", tonight) <= tonight:
+        yield "It may be for a later night."
     taken = {each.start for other in reading.found for each in _clauses_that_time(reading, other)}
     own_starts = {each.start for each in own}
     for clause in (each for each in reading.clauses if each.asides and each.start not in own_starts):

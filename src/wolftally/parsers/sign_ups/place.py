@@ -24,3 +24,8 @@ class Place(Struct, frozen=True):
         plays = stance == "in"
         chat_agrees = self.is_sure and plays == (self.stance == "in")
         return Place(stance, (joins if plays else leaves) + chat * chat_agrees >= _SURE)
+
+
+def may_move_a_place(post: Chances) -> bool:
+    """Whether the post may be more than chat."""
+    return post.get("chat", 0) < _SURE
