@@ -448,7 +448,7 @@ def order(
     \b
       wolftally order game.toml Pike "eat Yarrow tonight"
     """
-    from .app.jobs.private_orders import LONGEST_MESSAGE
+    from .app.private_orders.reading import LONGEST_MESSAGE
     from .reports.private_orders import orders_document
 
     if not message and sys.stdin.isatty():

@@ -136,7 +136,7 @@ class OpenGame:
         self, sender: str, text: str, night: int | None = None, sent: datetime | None = None
     ) -> ReadOrders:
         """Read the orders in a private message. To record them, pass their edits to `edit`."""
-        from .jobs.private_orders import read_orders
+        from .private_orders.reading import read_orders
 
         return read_orders(self.replay(night), sender, text, night, sent)
 

@@ -7,8 +7,8 @@ import pytest
 from support.nights import tables
 from support.plays import GM, posts_from, replay, tally
 from support.whole_games import as_html
-from wolftally.app.jobs.private_orders import read_orders
 from wolftally.app.jobs.updating import write_update
+from wolftally.app.private_orders.reading import read_orders
 from wolftally.data.posts import Post
 from wolftally.reports.update import render_update
 

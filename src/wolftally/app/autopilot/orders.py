@@ -12,8 +12,8 @@ from ...data.storage.mail import Received
 from ...data.storage.store import digest
 from ...reports import receipts
 from ...reports.document import Document, bold, faint
-from ..jobs.private_orders import LONGEST_MESSAGE
 from ..jobs.status import current_cycle, night_deadline, read_status
+from ..private_orders.reading import LONGEST_MESSAGE
 from .account import Account
 from .readings import Decision, decisions_in, doubts_about, orders_to_withdraw, reading_of, was_sent_before
 from .stale_receipts import queue_receipt

@@ -18,8 +18,8 @@ from ...parsers.orders.quotes import split_quotes
 from ...reports.status import order_words
 from ...scraper.mail.mailbox import Incoming
 from ..editing.replacements import Replacements
-from ..jobs.private_orders import read_orders
 from ..jobs.removed_players import said_to_be_out
+from ..private_orders.reading import read_orders
 
 _JUST_AFTER_DAWN = timedelta(minutes=10)
 _MINUTE = timedelta(minutes=1)  # phpBB shows no seconds

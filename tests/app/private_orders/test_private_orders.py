@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support.nights import game
 from support.plays import write_game
 from wolftally import api
-from wolftally.app.jobs.private_orders import read_orders
+from wolftally.app.private_orders.reading import read_orders
 from wolftally.cli import main
 
 WOLVES = "Ada werewolf brutal, Bram guardian-angel, Cleo seer assassin, Dov alderman, Esme werewolf"
