@@ -176,10 +176,7 @@ def test_a_thread_is_started_once_unless_its_game_is_removed(server):
 def test_a_filtered_page_is_never_taken_in_and_any_page_can_be_taken_out(server, home):
     with Board(posts=chatter(20)) as board:
         desk = start(server, "/start-from-page", saved(board.page(1)))
-        page = html.fromstring(board.page(1))
-        for post in page.xpath("//article[@data-author]")[1:-1]:
-            post.drop_tree()
-        filtered = html.tostring(page, encoding="unicode")
+        filtered = without_posts(board.page(1), *range(1, 19))
         (home / "Downloads" / "filtered.html").write_text(filtered, "utf-8")
         desk.settle()
         assert "The desk has 20 posts" in desk.text("thread")
@@ -192,14 +189,65 @@ def test_a_filtered_page_is_never_taken_in_and_any_page_can_be_taken_out(server,
         assert "The desk has 20 posts" in desk.text("thread")
 
 
+def without_posts(page, *places):
+    page = html.fromstring(page)
+    posts = page.xpath("//article[@data-author]")
+    for place in places:
+        posts[place].drop_tree()
+    return html.tostring(page, encoding="unicode")
+
+
+def test_a_view_of_one_later_post_is_not_taken_for_page_1(server):
+    with Board(posts=chatter(3)) as board:
+        desk = start(server, "/start-from-page", saved(board.page(1)))
+        refusal = desk.send("thread/pages", saved(without_posts(board.page(1), 0, 2)))["problem"]
+        assert "shows only some of posts 1 to 2" in refusal
+
+
+def hand_over_the_pages(desk):
+    desk.insist("thread/use-pages")
+    desk.settle()
+
+
+@pytest.mark.parametrize("was_seen", [True, False])
+def test_a_page_that_skips_a_post_neither_deletes_it_nor_hides_that_it_is_missing(server, game, was_seen):
+    game.board.per_page = 20
+    game.vote("Ada", "Bram")
+    desk = Visitor(server, game.file)
+    hand_over_the_pages(desk)
+    early = game.board.page(1)
+    game.vote("Cleo", "Dov")
+    desk.do("thread/pages", saved(game.board.page(1) if was_seen else early))
+    game.chat(2), game.announce("Night 1")
+    desk.do("thread/pages", saved(without_posts(game.board.page(1), 2)))
+    desk.settle()
+    assert not any(post.deleted for post in desk.game.held_game().replay().thread.posts)
+    assert ("skip from post 2 to post 4" in desk.text("day")) != was_seen
+    desk.do("thread/pages", saved(game.board.page(1)))
+    desk.settle()
+    assert "skip from" not in desk.text("day") and game.count()["votes"] == {"Ada": "Bram", "Cleo": "Dov"}
+
+
+def test_taking_a_page_out_keeps_the_edits_that_polls_caught(server, game):
+    vote = game.vote("Ada", "Bram")
+    game.poll(), game.board.edit(vote, "<b>Vote Dov</b>", marked=False), game.count()
+    desk = Visitor(server, game.file)
+    hand_over_the_pages(desk)
+    for padding in ("", " "):
+        desk.do("thread/pages", saved(game.board.page(1) + padding))
+    desk.settle()
+    desk.do("thread/take-out", file=next(game.folder.glob("*/page-1-*")).name)
+    desk.settle()
+    assert game.count()["votes"] == {"Ada": "Bram"}
+
+
 def test_taking_a_page_out_takes_back_the_deletion_that_it_showed(server):
     with Board(posts=chatter(12)) as board:
         desk = start(server, "/start-from-page", saved(board.page(1)))
         folder = desk.file.with_name("pages")
         (first,) = (file.name for file in folder.glob("*.html"))
-        page = html.fromstring(board.page(1))
-        page.xpath("//article[@data-author]")[4].drop_tree()
-        desk.do("thread/pages", saved(html.tostring(page, encoding="unicode")))
+        board.delete(board.posts[4])
+        desk.do("thread/pages", saved(board.page(1)))
         desk.settle()
         assert sum(post.deleted for post in desk.game.held_game().replay().facts.thread.posts) == 1
         (second,) = (file.name for file in folder.glob("*.html") if file.name != first)

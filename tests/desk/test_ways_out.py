@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from support.board import Reply
 from support.desks import Visitor, filed
 from support.plays import GM, write_game
 from wolftally import api
@@ -184,3 +185,16 @@ def test_a_day_order_is_refused_as_a_standing_one(server, tmp_path):
     desk = Visitor(server, write_game(tmp_path, "day 1; Ada -> Bram", "akallabeth"))
     order = {"by": "Ada", "use": "brutal", "on": "Gus", "standing": "on"}
     assert desk.send("night/1/order", order)["field"] == "standing"
+
+
+def test_a_webhook_that_is_gone_stays_on_the_screen_until_it_is_replaced(server, game, discord):
+    game.write(f'live.webhook = "{discord.address("public")}"')
+    discord.answers.append(Reply('{"code": 10015}', 404))
+    desk = Visitor(server, game.file)
+    read_again(desk)
+    assert "webhook no longer exists" in desk.page("day").text_content()
+    form = desk.form("settings", "settings")
+    assert desk.send("settings", form | {"live.webhook": "our channel"})["field"] == "live.webhook"
+    desk.do("settings", form | {"live.webhook": discord.address("gm")})
+    read_again(desk)
+    assert "webhook no longer exists" not in desk.page("day").text_content() and discord.text("gm")

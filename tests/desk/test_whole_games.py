@@ -191,6 +191,12 @@ def test_a_game_behind_a_wall_from_saved_pages(gm, server, board, home):
     gm.go("Thread")
     bookmark = gm.page.get_attribute("#bookmarklet", "href")
 
+    loading = gm.page.context.new_page()
+    code = unquote(bookmark).removeprefix("javascript:")
+    loading.set_content(f"<script>window.alert = said => document.title = said; {code}</script>")
+    assert "still loading" in loading.title()
+    loading.close()
+
     vote(board, [shot, leaver, last, cop], lynched)
     save(2)
     gm.sees("Page 1", ".pages")

@@ -18,7 +18,7 @@ from .paths import beside
 
 __all__ = ["PageToSave", "add_page", "page_number", "pages_to_save", "saving_advice"]
 
-_GAP = "A deletion may have moved a post between it and its neighbour."
+_GAP = "A post may be missing from it, or between it and its neighbour."
 _DEADLINE = "It was last saved before the deadline, so votes may be missing."
 _CLOSE = "It was last saved before the day closed, so an edit or a deletion may be missing."
 

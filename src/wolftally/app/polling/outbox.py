@@ -1,6 +1,7 @@
 """Delivers a poll's news, which waits in the store until each of its destinations has taken it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from urllib.parse import parse_qs
 
 import msgspec
@@ -56,6 +57,18 @@ def send_waiting(game: Game, store: Store) -> Iterator[str]:
                 yield str(error)
 
 
+def gone_webhooks(game: Game, store: Store) -> Iterator[str]:
+    """Yield a sentence on each of the game's webhooks that Discord no longer has."""
+    for name, whose in zip(WEBHOOKS, ("The players'", "Your own"), strict=True):
+        with suppress(WolftallyError):  # `send_waiting` reports a bad address
+            if getattr(game.live, name) and _gone_key(_address(game, name)) in store.recall("state"):
+                yield f"{whose} Discord webhook no longer exists, so it gets no news. Give a new address."
+
+
+def _gone_key(url: str) -> str:
+    return f"gone {digest(url)}"
+
+
 def _address(game: Game, name: Destination) -> str:
     key = live_key(game)
     url = secret(getattr(game.live, name), key / name) or ""
@@ -79,14 +92,13 @@ def _channel(url: str) -> tuple[list[str], list[str]]:
 
 def _send(store: Store, url: str, messages: Sequence[UnsentMessage]) -> Iterator[str]:
     """Send the messages, unless the webhook is known to be gone. Yield each line that Discord refuses."""
-    gone_key = f"gone {digest(url)}"
-    if gone_key in store.recall("state"):
+    if _gone_key(url) in store.recall("state"):
         return
     for message in messages:
         try:
             yield from _send_what_passes(store, url, message)
         except WebhookGone:
-            store.remember("state", {gone_key: ""})
+            store.remember("state", {_gone_key(url): ""})
             raise
         strike_off(store, [message])
 

@@ -24,7 +24,7 @@ from ..options import Options
 from ..store.mirror import Mirror
 from ..store.mirror_kinds import mirror_of
 from ..store.stores import StoreBusy, locked_store, store_in_memory
-from .outbox import as_lines, send_waiting, strike_off, to_print
+from .outbox import as_lines, gone_webhooks, send_waiting, strike_off, to_print
 from .settings import check_live
 from .tally_files import tally_files
 
@@ -40,6 +40,7 @@ class Polled(Struct, frozen=True):
     errors: Sequence[str] = ()
     needs_ruling: bool = False  # set only in the run that reports the need for a ruling
     notes: Sequence[str] = ()
+    lasting_problems: Sequence[str] = ()  # each was an error once, and is not again, to spare cron's mail
     is_read: bool = False  # the thread is up to date, so any errors are about something else
     pause_asked: float = 0  # the seconds for which the forum has asked to be left alone
 
@@ -98,6 +99,7 @@ def _poll(path: Path, options: Options, gm: bool, dry_run: bool) -> Iterator[Pol
             errors=errors,
             needs_ruling=not dry_run and any(message.needs_ruling for message in waiting),
             notes=notes,
+            lasting_problems=list(gone_webhooks(game, store)),
             is_read=is_read,
             pause_asked=pause_asked,
         )

@@ -97,7 +97,11 @@ def _as_now_saved(stored: list[Post], before: Thread, now: Thread) -> list[Post]
 
     def is_from_saves(post: Post) -> bool:
         saved = was.get(post.id)
-        return bool(saved and (saved.html, saved.deleted) == (post.html, post.deleted))
+        return bool(saved and _history(saved) == _history(post))
 
     undone = (remaining.get(post.id) if is_from_saves(post) else post for post in stored)
     return [post for post in undone if post]
+
+
+def _history(post: Post) -> tuple[str, int, bool]:
+    return post.html, len(post.earlier), post.deleted

@@ -20,7 +20,7 @@ from ...data.gamefile.conversion import plain_keys
 from ...data.gamefile.keys import Key
 from ...data.names import as_words
 from ...data.ruleset import RuleSet
-from ...errors import GameFileError, without_advice
+from ...errors import GameFileError, WolftallyError, without_advice
 from ...reports.tally import joined_with_and, verdict
 from ...scraper.source import is_url
 from .. import forms
@@ -291,6 +291,8 @@ def _with_what_follows(game: Game, day: int, edit: Edit) -> list[Edit]:
             return [edit, *edits_for_new_players(game, edit.value)]
         case ("live", "replies", "api_key" | "api_user"):  # the section has to have `enabled`
             return [Edit("set", ("live", "replies", "enabled"), game.live.replies.enabled), edit]
+        case ("live", "webhook" | "gm_webhook") if not (edit.value or "$").lower().startswith(("http", "$")):
+            raise WolftallyError("Paste the webhook's address, which starts with https://.")
         case ("rules",):
             return [edit, *edits_for_new_rule_set()]
     return [edit]

@@ -69,6 +69,7 @@ def page() -> str:
             started=started,
             url=game.thread if is_url(game.thread) else None,
             thread=last_read.facts.thread if last_read and last_read.suits(game) else None,
+            can_be_saved=not (last_read and last_read.facts.thread.engine == "discourse"),
             folder=folder,
             files=_files_newest_first(folder) if folder else [],
             first_page=expected_thread(folder) if folder else None,
@@ -142,7 +143,10 @@ def use_pages() -> Response:
         edits.append(Edit("set", ("live", "replies", "enabled"), False))
     jobs = (name for name in ("inbox", "send", "autopilot") if getattr(worker.game().live, name))
     edits += (Edit("set", ("live", name), False) for name in jobs)
-    return change("The thread is read from saved pages", *edits)
+    live = worker.game().live
+    was_automatic = len(edits) > 1 or live.webhook or live.gm_webhook
+    advice = "The desk no longer posts or sends anything by itself." if was_automatic else ""
+    return change("The thread is read from saved pages", *edits, advice=advice)
 
 
 @screen.post("/thread/use-address")

@@ -69,7 +69,7 @@ def refuse_filtered(page: Page, name: str) -> None:
     """Raise `ThreadError` if the page shows only some of its posts, as after a search or a filter."""
     # A question thread repeats its opening post on every page.
     own = [each.number for each in page.entries if each.number and (each.number > 1 or page.number == 1)]
-    lacking.refuse_filtered(own, page.engine, name)
+    lacking.refuse_filtered(own, page.number, page.engine, name)
 
 
 def set_aside(folder: Path, name: str) -> None:

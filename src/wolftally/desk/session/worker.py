@@ -325,7 +325,7 @@ class GameWorker:
         with closing(polls):  # type: ignore[type-var]
             polled = next(polls, None)
         self._quiet_until = time.time() + polled.pause_asked if polled else 0
-        self.poll_errors = polled.errors if polled and polled.is_read else ()
+        self.poll_errors = (polled.errors or polled.lasting_problems) if polled and polled.is_read else ()
         return polled.errors if polled and not polled.is_read else ()
 
     def _hold(self, last_read: LastRead) -> None:

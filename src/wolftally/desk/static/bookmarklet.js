@@ -1,6 +1,8 @@
 // Sends the open page to the desk as a form, which a forum's rules for scripts seldom forbid.
 // It becomes one line, so each comment has a line of its own and each statement ends in a semicolon.
 desk => {
+  // Half a page would pass for a whole one, as the browser closes its tags.
+  if (document.readyState === "loading") return alert("The page is still loading. Click again when it has finished.");
   const make = (tag, keys) => Object.assign(document.createElement(tag), keys);
   const form = make("form", { method: "post", action: desk, enctype: "multipart/form-data", target: "_blank", hidden: true });
   const from = "<!-- saved from url=(0000)" + location.href.split("#")[0] + " -->";

@@ -9,7 +9,7 @@ from ...data.saves import Save
 from ...errors import Notice, PagesLacking, ThreadError
 from ...parsers.engines.engine import Engine
 from .folder import SAVE_ALL, Folder
-from .seams import Seam
+from .seams import Seam, unbroken_runs
 
 
 def named_pages(numbers: Iterable[int]) -> str:
@@ -21,11 +21,13 @@ def named_pages(numbers: Iterable[int]) -> str:
     return f"{'page' if len(held) == 1 else 'pages'} {', '.join(ranges)}"
 
 
-def possible_gaps(posts: list[Post], saves: Sequence[Save], seams: Sequence[Seam]) -> Iterator[Gap]:
+def possible_gaps(
+    posts: list[Post], saves: Sequence[Save], seams: Sequence[Seam], engine: Engine
+) -> Iterator[Gap]:
     """Yield a gap between each two neighbouring posts, unless a save or a seam shows nothing between them."""
     places = {post.id: place for place, post in enumerate(posts)}
     reach = [0] * len(posts)  # for each post, the end of the longest unbroken span that starts at it
-    spans = [(save.own_posts[0].id, save.posts[-1].id) for save in saves]
+    spans = [(run[0].id, run[-1].id) for save in saves for run in unbroken_runs(save, engine)]
     for left, right in (*spans, *((seam.left, seam.right) for seam in seams)):
         reach[places[left]] = max(reach[places[left]], places[right])
     page_of = {post.id: save.number for save in saves for post in save.posts}
@@ -35,13 +37,23 @@ def possible_gaps(posts: list[Post], saves: Sequence[Save], seams: Sequence[Seam
     for place, (left_post, right_post) in enumerate(pairwise(posts)):
         reached = max(reached, reach[place])
         if reached <= place < end:
-            page = page_of[right_post.id]
-            pages = tuple(range(max(1, min(page_of[left_post.id], page - 1)), page + 1))
-            advice = (
-                f"A post may be missing between posts {left_post.number} and {right_post.number}: a deletion "
-                f"moved posts to another page between two saves. Save {named_pages(pages)} again."
-            )
-            yield Gap(left_post.number, right_post.number, advice, pages)
+            yield _gap(left_post, right_post, page_of[left_post.id], page_of[right_post.id], engine)
+
+
+def _gap(left: Post, right: Post, left_page: int, right_page: int, engine: Engine) -> Gap:
+    if right.number > left.number + 1 and not engine.hides_numbers:
+        pages = tuple(range(min(left_page, right_page), right_page + 1))
+        advice = (
+            f"The saved pages skip from post {left.number} to post {right.number}, as a page can after a "
+            f"quick reply. Reload and save {named_pages(pages)} again."
+        )
+    else:
+        pages = tuple(range(max(1, min(left_page, right_page - 1)), right_page + 1))
+        advice = (
+            f"A post may be missing between posts {left.number} and {right.number}: a deletion "
+            f"moved posts to another page between two saves. Save {named_pages(pages)} again."
+        )
+    return Gap(left.number, right.number, advice, pages)
 
 
 def refuse_queued(folder: Folder, posts: list[Post], saves: Sequence[Save], end: Save) -> None:
@@ -95,6 +107,7 @@ def _pages_to_save_again(folder: Folder, saves: Sequence[Save]) -> Iterator[tupl
     reached = 0  # the highest post number so far
     for save in sorted(saves, key=lambda save: (save.number, save.own_posts[0].number)):
         shown = sorted(post.number for post in save.own_posts)
+        refuse_filtered(shown, save.number, folder.engine, str(next(iter(save.files), path)))
         before = newest.get(save.number - 1)
         follows_a_save = before or save.number == 1  # an unsaved page has been reported already
         may_be_deletions = hides_numbers and (before.more if before else reached)
@@ -105,14 +118,16 @@ def _pages_to_save_again(folder: Folder, saves: Sequence[Save]) -> Iterator[tupl
                 f"Save page {number} again: it {why}."
             )
             yield PageToSave(number, folder.page_url(number), f"It {why}."), problem
-        refuse_filtered(shown, folder.engine, str(next(iter(save.files), path)))
         reached = max(reached, shown[-1])
 
 
-def refuse_filtered(numbers: Sequence[int], engine: Engine, name: str) -> None:
-    """Raise `ThreadError` if a page lacks over half of the post numbers in its range."""
-    if numbers and not engine.hides_numbers and max(numbers) - min(numbers) >= 2 * len(numbers) + 2:
+def refuse_filtered(numbers: Sequence[int], page: int, engine: Engine, name: str) -> None:
+    """Raise `ThreadError` if a page lacks over half of the posts in its range, or page 1 lacks post 1."""
+    if not numbers or engine.hides_numbers:
+        return
+    first, last = 1 if page == 1 else min(numbers), max(numbers)
+    if first < min(numbers) or last - first >= 2 * len(numbers) + 2:
         raise ThreadError(
-            f"{name} shows only some of posts {min(numbers)} to {max(numbers)}. Save the thread's ordinary "
-            "pages, without a filter or reader mode."
+            f"{name} shows only some of posts {first} to {last}. Reload the thread's ordinary page, without "
+            "a filter or reader mode, and save that."
         )

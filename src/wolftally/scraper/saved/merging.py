@@ -9,7 +9,7 @@ from ...data.saves import Save
 from ...parsers.copies.merging import WHOLE_THREAD, Stretch, ThreadCopy, merge_copies
 from ...parsers.engines.engine import Engine
 from ...parsers.pages.threads import as_players_see
-from .seams import Seam
+from .seams import Seam, unbroken_runs
 
 _DISORDER = timedelta(hours=2)  # the most that a change of the clocks can put posts out of order
 
@@ -42,12 +42,18 @@ def without_hidden(posts: list[Post], saves: Sequence[Save], engine: Engine) -> 
 
 
 def _stretches(save: Save, engine: Engine) -> list[Stretch]:
-    """Return the part of the thread that the save shows whole, if there is one."""
+    """Return the parts of the thread that the save shows whole."""
     # Of a Discourse topic, only the answer with the first post says which other posts there are.
     if not engine.posts and (save.posts[0].number != 1 or save.listed):
         return []
-    after = None if save.number == 1 else save.own_posts[0].id
-    return [Stretch(after, save.posts[-1].id if save.more else None)]
+    runs = unbroken_runs(save, engine)
+    return [
+        Stretch(
+            None if run is runs[0] and save.number == 1 else run[0].id,
+            None if run is runs[-1] and not save.more else run[-1].id,
+        )
+        for run in runs
+    ]
 
 
 def _ids_in_order(saves: Sequence[Save]) -> list[str]:

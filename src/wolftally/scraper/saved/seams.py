@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
+from ...data.posts import Post
 from ...data.saves import Save
 from ...parsers.engines.engine import Engine
 from .order import slots
@@ -35,6 +36,19 @@ class _Shift(Struct, frozen=True):
     after: int
     page: int
     on_the_page: bool  # the page's first post stayed, so the deletion was on no earlier page
+
+
+def unbroken_runs(save: Save, engine: Engine) -> list[list[Post]]:
+    """Return the page's own posts, cut wherever their numbers skip.
+
+    XenForo's quick reply adds only the three newest posts to the open page, however many are new.
+    """
+    runs = [save.own_posts[:1]]
+    for before, post in pairwise(save.own_posts):
+        if post.number > before.number + 1 and not engine.hides_numbers:
+            runs.append([])
+        runs[-1].append(post)
+    return runs
 
 
 def sound_seams(oldest_first: Sequence[Save], engine: Engine) -> Iterator[Seam]:

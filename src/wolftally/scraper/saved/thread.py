@@ -54,7 +54,7 @@ def join_saves(folder: Folder, saves: Sequence[Save], *, whole: bool = True, fir
         folder.engine.name,
         # With no date to go by, no deadline later than the last post is known to have passed.
         (end.read_at or end.posts[-1].time) if end else None,
-        tuple(possible_gaps(posts, saves, seams)) if whole and folder.engine.posts else (),
+        tuple(possible_gaps(posts, saves, seams, folder.engine)) if whole and folder.engine.posts else (),
         tuple(_pages(folder, posts, saves, end)),
         dated_by_file=bool(end and not end.by_clock),
     )
