@@ -190,6 +190,14 @@ def test_a_message_can_change_the_carrier_alone(open_desk, message):
     assert night_table(desk, 1)["orders"] == [{"by": "Bram", "use": "kill", "on": "Esme"}]
 
 
+def test_a_pasted_change_of_target_offers_each_carrier_by_name(open_desk):
+    desk = open_desk("day 1", MAFIA)
+    paste(desk, "Ada", "Send Bram to kill Esme")
+    pasted = {"sender": "Ada", "message": "Change the kill to Finn"}
+    desk.do(desk.read_message(1, pasted), pasted, order="Bram: kill on Finn")
+    assert night_table(desk, 1)["orders"] == [{"by": "Bram", "use": "kill", "on": "Finn"}]
+
+
 def test_a_bare_pass_leaves_the_teams_kill_owed(open_desk):
     desk = open_desk("day 1", MAFIA)
     paste(desk, "Ada", "pass")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.mail import ROLES, by_night
+from support.mail import NINE, ROLES, by_night
 from support.plays import GM
 from wolftally.app.autopilot.account import Account
 
@@ -189,3 +189,17 @@ def test_two_targets_for_one_ability_are_two_answers(mail_game):
     assert "2. Night 1: block on Cleo; Night 1: kill on Finn 3." in game.texts_to(GM)[-1]
     game.board.write(GM, "2"), game.poll()
     assert game.orders() == [("Ada", "Cleo"), ("Ada", "Finn")] and "Esme" not in game.texts_to("Ada")[-1]
+
+
+def test_an_unsure_night_order_holds_back_the_dawn_but_not_the_dusk(mail_game):
+    game = mail_game
+    game.set_up(ROLES)
+    game.announce("Day 1"), game.poll()
+    game.board.write("Cleo", "Check Ada or Bram"), game.poll()
+    for voter in NINE[:5]:
+        game.vote(voter, "Gus")
+    game.poll(), game.poll()
+    assert "Night 1 begins" in game.board.posts[-1].html
+    assert sum("Check Ada or Bram" in text for text in game.texts_to(GM)) == 1
+    game.board.write("Ada", "Kill Esme")
+    assert is_still_night(game)

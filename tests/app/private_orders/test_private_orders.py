@@ -93,6 +93,13 @@ def test_plain_orders(sender, text, expected):
         ("Ada", "Eat Dov tomorrow", ["hunt Dov"]),
         ("Ada", "Eat Dov tomorrow night", ["hunt Dov"]),
         ("Ada", "Eat Dov (not tonight)", ["hunt Dov"]),
+        ("Ada", "Eat Dov unless I say otherwise", ["hunt Dov"]),
+        ("Ada", "Eat Dov N1 and N2", ["hunt Dov"]),
+        ("Ada", "Eat Dov. And night 2 as well", ["hunt Dov"]),
+        ("Ada", "Eat Dov. I'll choose a new target each night", ["hunt Dov"]),
+        ("Ada", "Eat Dov. Use my power on him too.", ["hunt Dov"]),
+        ("Esme", "I'm going after Dov today", ["hunt Dov"]),
+        ("Ada", "We'll take Dov tonight", ["brutal Dov"]),
         ("Ada", "Advance order: eat Dov", ["hunt Dov"]),
         ("Ada", "Eat Dov, yeah right", ["hunt Dov"]),
         ("Ada", "Eat Dov. Was Bram?", ["hunt Dov"]),
@@ -144,6 +151,8 @@ def test_unsure_orders(sender, text, expected):
         ("My night 2 order in advance: eat Dov", ("night", 2, "orders"), "Ada"),
         ("Eat Dov tonight and every night after", ("night", 1, "standing"), "Ada"),
         ("I will be performing the kill on Dov", ("night", 1, "orders"), "Ada"),
+        ("From night 2, eat Dov", ("night", 2, "standing"), "Ada"),
+        ("Night: 2\nEat Dov", ("night", 2, "orders"), "Ada"),
         ("Eat Dov, N1+", ("night", 1, "standing"), "Ada"),
         ("Order for night 2: eat Dov", ("night", 2, "orders"), "Ada"),
     ],
@@ -214,6 +223,58 @@ def test_an_unsure_order_offers_each_player_that_the_message_names(text, offered
     (only,) = read("Ada", text).orders
     readings = (only.order, *(order for order, _ in only.others))
     assert only.doubt and [f"{order.by} {order.on}" for order in readings] == offered
+
+
+@pytest.mark.parametrize(
+    ("text", "carriers"),
+    [
+        ("Change the kill to Bram", ["Ada", "Esme"]),
+        ("Agreed, eat Dov", ["Ada", "Esme"]),
+        ("Eat Bram", ["Ada"]),
+        ("Actually I'll eat Bram", ["Ada"]),
+    ],
+)
+def test_a_new_target_for_a_teammates_kill_asks_who_carries_it_out(text, carriers):
+    result = read("Ada", text, nights=("Esme hunt Dov",))
+    (only,) = result.orders
+    assert [only.order.by, *(order.by for order, _ in only.others)] == carriers
+    assert result.sure == (len(carriers) == 1)
+
+
+def test_a_new_carrier_is_read_beside_another_order():
+    result = read("Ada", "Brutal Bram. Let Esme do the kill.", nights=("", "Ada hunt Dov"))
+    assert result.sure and [(each.order.by, each.order.on) for each in result.orders] == [
+        ("Ada", "Bram"),
+        ("Esme", "Dov"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text", ["Scratch that, I'll scan Bram instead", "Also shoot Bram", "Switch my scan from Dov to Bram"]
+)
+def test_a_change_that_would_leave_the_old_order_or_an_addition_that_would_not_is_unsure(text):
+    assert "assassinate on Dov" in read("Cleo", text, nights=("Cleo assassinate Dov",)).orders[0].doubt
+
+
+@pytest.mark.parametrize(("roles", "is_sure"), [("Ada mafia, Bram mafia", False), ("Ada mafia", True)])
+def test_one_members_refusal_is_not_the_teams_pass(roles, is_sure):
+    assert read("Ada", "I'm not killing tonight", "mafia", roles).sure == is_sure
+
+
+def test_without_roles_a_second_team_kill_is_asked_about():
+    assert (
+        "in place of kill on Dov" in read("Bram", "Kill Esme", "mafia", "", ("Ada kill Dov",)).orders[0].doubt
+    )
+
+
+def test_the_sender_can_be_the_second_of_two_targets():
+    result = read("Ada", "Swap Dov with me", "mafia", "Ada bus-driver")
+    assert result.sure and (result.orders[0].order.on, result.orders[0].order.other) == ("Dov", "Ada")
+
+
+@pytest.mark.parametrize("text", ["Spy on Dov (house)", "Spy on the forest not the tavern"])
+def test_a_spys_place_is_not_cut_short(text):
+    assert not read("Ada", text, "winter-king", "Ada villager spy").sure
 
 
 def test_an_ambiguous_name_offers_each_player():

@@ -27,6 +27,7 @@ from ..jobs.removed_players import orders_of_the_removed
 from ..jobs.roll_call import roll_call
 from ..jobs.status import current_cycle, night_deadline, read_status
 from ..jobs.updating import SHORT_DAY, doubted_dusk, write_update
+from ..private_orders.sender import Sender
 from .readings import (
     Decision,
     decision_against,
@@ -60,7 +61,7 @@ class Question(Struct, frozen=True):
 
 
 class Step(Struct, frozen=True):
-    """What the autopilot should do next. At most one field is set, and none if there is nothing to do."""
+    """What the autopilot should do next. Only the dusk post can go with a question."""
 
     question: Question | None = None
     update: Update | None = None
@@ -76,8 +77,27 @@ def next_step(replay: Replay, live: Live, records: Records, now: datetime) -> St
     if live.autopilot and (asked := replay.schedule.overruled_deadline):
         answers = (Answer(each.label, (each.edit,)) for each in asked.answers)
         return Step(_question(cycle, asked.reason, *answers, url=asked.post.url))
-    if message := next((each for each in records.waiting if each.cycle == cycle), None):
-        return Step(_about_a_message(replay, message))
+    waiting = [each for each in records.waiting if each.cycle == cycle]
+    may_go_on = not waiting or _may_call_the_night(replay, waiting)
+    step = _towards_the_update(replay, live, records, now) if may_go_on else Step()
+    if not waiting:
+        return step
+    is_dusk = step.update and step.update.post and step.update.post.dusk
+    return Step(_about_a_message(replay, waiting[0]), step.update if is_dusk else None)
+
+
+def _may_call_the_night(replay: Replay, waiting: Iterable[Received]) -> bool:
+    """Whether the night has yet to be called, and none of these senders has a power that acts by day."""
+    day = replay.days.get(current_cycle(replay))
+    if not day or day.dusk or not replay.game.rules_on(day.number).separate_nights:
+        return False
+    senders = (Sender(replay, each.sender, day.number, None) for each in waiting)
+    return all(ability.phase == "night" for each in senders for ability in each.own_abilities.values())
+
+
+def _towards_the_update(replay: Replay, live: Live, records: Records, now: datetime) -> Step:
+    """Return the next step as if no player's message waited for the GM."""
+    cycle = current_cycle(replay)
     if not live.autopilot or live.paused or not _night_has_begun(replay, records, cycle):
         return Step()
     # Questions about the GM's posts don't wait for the deadline, as a GM who has just posted is awake.
@@ -161,7 +181,8 @@ def _about_a_message(replay: Replay, message: Received) -> Question:
     replaced = (given.order for each in read.orders if each.edit or each.others for given in each.replaces)
     replacing = (f"It would replace {order_words(order)}." for order in replaced)
     doubts = " ".join([*doubts_about(replay, message, read), *refusals, *replacing])
-    quoted = " ".join(message.text[:_LONGEST_QUOTE].split())
+    lines = (" ".join(line.split()) for line in message.text[:_LONGEST_QUOTE].splitlines())
+    quoted = " / ".join(filter(None, lines))
     text = f'{message.sender} writes: "{quoted}"\n{doubts}'.strip()
     return Question(digest(message.id, [answer.label for answer in answers]), text, tuple(answers), message)
 

@@ -70,9 +70,10 @@ class Pilot:
         step = next_step(account.replay, account.live, records_in(account.store), now_of(account))
         if step.question:
             ask(account, step.question)
-            return
-        forget_the_question(account)
-        if account.live.autopilot and not step.update and (why := why_it_may_not_post(account)):
+        else:
+            forget_the_question(account)
+        is_idle = account.live.autopilot and not (step.question or step.update)
+        if is_idle and (why := why_it_may_not_post(account)):
             account.errors.append(warning := f"The next update can't be posted. {why}")
             account.tell_the_gm("not a gm", "over to you", [[warning]])
         if step.wait_until:

@@ -93,7 +93,12 @@ def with_those_mentioned(sender: Sender, request: OrderRequest, best: Order) -> 
     ability = sender.abilities[best.use]
     if not (request.doubt and best.on and ability.names_player) or len(request.mentioned) > _MOST_MENTIONED:
         return
-    team = teams.senders_as_one(sender.day, sender.seat, best.use) if sender.day.knows_roles else set()
+    crews = {use: teams.senders_as_one(sender.day, sender.seat, use) for use in sender.own_abilities}
+    teammates = set().union(*crews.values()) if sender.day.knows_roles else set()
     for named in map(sender.match_target, request.mentioned):
-        if named.sure and (seat := named.seats[0]) != best.on:
-            yield replace(best, by=seat) if seat in team else replace(best, on=seat)
+        if not named.sure or (seat := named.seats[0]) == best.on:
+            continue
+        if seat not in teammates:
+            yield replace(best, on=seat)
+        elif seat in crews.get(best.use, ()):
+            yield replace(best, by=seat)

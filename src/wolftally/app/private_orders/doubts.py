@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from ...counters.orders import options
 from ...counters.roles import teams
+from ...data.book import Ability
 from ...data.game import Order
 from ...data.names import as_words
 from ...data.results.private_orders import ReadOrder
@@ -10,6 +12,8 @@ from ...data.speech import Match
 from ...parsers.orders.reading import OrderRequest
 from ...reports.status import order_words
 from .sender import MAY_BE_LATE, Sender
+
+_STEM = 3  # letters
 
 
 def doubts_about_the_order(
@@ -46,11 +50,47 @@ def doubts_about_time(sender: Sender, request: OrderRequest, read: ReadOrder) ->
     ability = sender.abilities[read.order.use]
     if read.is_ahead and (ability.uses or not (ability.twice_running and ability.same_target_twice_running)):
         yield "Whether it is allowed depends on tonight, so it can't be checked yet."
-    if read.phase == "day" and read.replaces:
-        yield f"It takes back {order_words(read.replaces[0].order)}, which may have been acted on."
-    if other := next((given for given in read.replaces if given.order.use != read.order.use), None):
-        yield f"It may be meant as well as {order_words(other.order)}, which the rules don't allow."
-    # Without [roles], nothing says whether a player has two abilities or two words for one.
+    names_the_other_phase = request.phase not in (None, read.phase)
+    if names_the_other_phase and not _is_the_books_word(request.verb, read.order.use, ability):
+        yield f"It speaks of the {request.phase}, and this order acts by {read.phase}."
+
+
+def _is_the_books_word(verb: str, use: str, ability: Ability) -> bool:
+    """Whether the verb is the ability's own name, and no slang that could as well be about the vote."""
+    stem = verb.lower()[:_STEM]
+    return any(stem in name for name in (use, *ability.effect))
+
+
+def doubts_about_earlier_orders(sender: Sender, request: OrderRequest, read: ReadOrder) -> Iterator[str]:
+    """Yield each reason why the order may replace more, or less, than the reading says."""
+    assert read.order
+    for old in (given.order for given in read.replaces):
+        if read.phase == "day":
+            yield f"It takes back {order_words(old)}, which may have been acted on."
+        if old.use != read.order.use or (request.is_an_addition and old.on != read.order.on):
+            yield f"It may be meant as well as {order_words(old)}, which the rules don't allow."
+        if may_keep_the_carrier(request, old, read.order):
+            yield f"It doesn't say whether {old.by} still carries it out."
+    if request.is_a_change and not read.replaces:
+        yield from doubts_about_a_change(sender)
+    # Without [roles], nothing says who is on a team, or if a player has two abilities or two words for one.
     if read.phase == "night" and not sender.day.knows_roles:
-        for _, given in sender.replacements.filed("night", read.cycle):
-            yield f"It may be meant in place of {order_words(given.order)}."
+        is_a_teams = sender.abilities[read.order.use].expected
+        by_anyone = sender.replay.game.night_facts(read.cycle).orders if is_a_teams else ()
+        rivals = (old for old in by_anyone if old.use == read.order.use and old.by != sender.seat)
+        for old in (*(order for order, _ in sender.replacements.filed("night", read.cycle)), *rivals):
+            yield f"It may be meant in place of {order_words(options.with_names(sender.day, old))}."
+
+
+def doubts_about_a_change(sender: Sender) -> Iterator[str]:
+    """Yield a reason for each of the sender's orders that a correction, which replaces none, may be about."""
+    places = ((sender.cycle, "orders"), (sender.cycle, "standing"), (sender.cycle + 1, "orders"))
+    filed = (order for night, key in places for order, _ in sender.replacements.filed("night", night, key))
+    for old in (*filed, *(order for order in sender.carried_over if order.by == sender.seat)):
+        yield f"It may take back {order_words(options.with_names(sender.day, old))}, which would still stand."
+
+
+def may_keep_the_carrier(request: OrderRequest, old: Order, new: Order) -> bool:
+    """Whether the request only changes or repeats a teammate's target, and names nobody to carry it out."""
+    names_a_carrier = request.carrier or request.is_in_the_first_person
+    return old.by != new.by and not names_a_carrier and (request.is_a_change or old.on == new.on)

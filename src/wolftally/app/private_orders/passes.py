@@ -5,9 +5,11 @@ from msgspec.structs import replace
 from ...counters.orders import options
 from ...counters.roles import teams
 from ...data.edits import Edit
+from ...data.names import as_words
 from ...data.results.private_orders import ReadOrder
 from ...parsers.orders.reading import OrderRequest
 from ...reports.status import order_words
+from .doubts import doubts_about_a_change
 from .sender import MAY_BE_LATE, Sender
 
 
@@ -54,7 +56,13 @@ def _pass_doubt(sender: Sender, request: OrderRequest, expected: list[str]) -> s
         return MAY_BE_LATE
     if expected and not request.uses and _optional_orders(sender):
         return f"It is taken to be about their own order, and not about the {expected[0]}."
-    return ""
+    for use in (use for use in expected if use in request.uses or not request.uses):
+        team = teams.senders_as_one(sender.day, sender.seat, use) & sender.day.alive
+        if request.is_in_the_first_person and sender.day.knows_roles and len(team) > 1:
+            return f"It may mean only that a teammate is to do the {as_words(use)}."
+    if request.uses and all(sender.abilities[use].phase == "day" for use in request.uses):
+        return "It is about a power that acts by day."
+    return next(doubts_about_a_change(sender), "") if request.is_a_change else ""
 
 
 def _optional_orders(sender: Sender) -> list[str]:

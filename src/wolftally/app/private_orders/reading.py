@@ -1,11 +1,12 @@
 """Reads orders from a pasted private message. Each comes with the edit that would record it; none is made."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import chain
 
 from msgspec.structs import replace
 
+from ...counters.orders import options
 from ...counters.orders.limits import admit
 from ...counters.replay import Replay
 from ...data.game import Order
@@ -19,7 +20,12 @@ from ...parsers.orders.requests import Setting, read_order_requests
 from ...reports.status import order_words
 from ..jobs.status import current_cycle
 from .candidates import abilities_meant, aimed_outside_the_team, candidate_orders, with_those_mentioned
-from .doubts import doubts_about_the_order, doubts_about_time
+from .doubts import (
+    doubts_about_earlier_orders,
+    doubts_about_the_order,
+    doubts_about_time,
+    may_keep_the_carrier,
+)
 from .passes import read_pass, without_an_order
 from .sender import Sender
 
@@ -80,6 +86,8 @@ def _read_message(sender: Sender, text: str) -> list[ReadOrder]:
             readings.append(read)
         elif read.order != readings[place].order:
             readings[place] = _with_a_rival(readings[place], read)
+        else:
+            readings[place] = replace(readings[place], doubt=readings[place].doubt or read.doubt)
     return readings
 
 
@@ -128,7 +136,8 @@ def _read_new_carrier(sender: Sender, request: OrderRequest, uses: list[str]) ->
     """Read a request such as "let Rudd do the kill" as the team's recorded order, given again."""
     filed = [given.order for _, given in sender.replacements.filed("night", sender.cycle)]
     if order := next((order for order in reversed(filed) if order.use in uses and order.on), None):
-        return _read_request(sender, replace(request, uses=(order.use,), target=order.on, keeps_target=False))
+        request = replace(request, uses=(order.use,), target=order.on, keeps_target=False)
+        return _read_request(sender, replace(request, is_in_the_first_person=not request.carrier))
     doubt = f"It says who carries out the {as_words(uses[0])}, but no target has been recorded."
     return without_an_order(sender, request, doubt)
 
@@ -143,8 +152,11 @@ def _choose(
     # A name is never bent onto another player to make the order lawful.
     fitting = [order for order in candidates if order.on not in seats[1:]] or candidates
     best = next((order for order in fitting if order in lawful), fitting[0])
-    mentioned = (order for order in with_those_mentioned(sender, request, best) if not sender.refusal(order))
-    lawful = list(dict.fromkeys((*lawful, *mentioned)))
+    variants = (
+        *with_those_mentioned(sender, request, best),
+        *_with_old_carriers(sender, request, best, replaced),
+    )
+    lawful = list(dict.fromkeys((*lawful, *(order for order in variants if not sender.refusal(order)))))
     offered = {order: sender.named_with_edit(order, cycle, request.standing) for order in (best, *lawful)}
     read = ReadOrder(
         words=request.words,
@@ -160,8 +172,12 @@ def _choose(
     if is_ambiguous := best.on in named.seats and len(named.seats) > 1:
         doubt = f'"{request.target}" fits {" and ".join(map(sender.day.name, seats))}.'
     else:
-        doubts = doubts_about_the_order(sender, request, best, named, {order.use for order in lawful})
-        doubt = next(chain(doubts, doubts_about_time(sender, request, read)), "")
+        doubts = chain(
+            doubts_about_the_order(sender, request, best, named, {order.use for order in lawful}),
+            doubts_about_time(sender, request, read),
+            doubts_about_earlier_orders(sender, request, read),
+        )
+        doubt = next(doubts, "")
     read = replace(read, doubt=doubt)
     if sender.sent and (newer := _sent_after(replaced, sender.sent)):
         why_not = f"{order_words(newer)} was sent later"
@@ -190,3 +206,12 @@ def _take_back(sender: Sender, candidates: list[Order], cycle: int, standing: bo
             for state in (sender.day, sender.night) if given.phase == "day" else (sender.night,):
                 state.refund(order, cycle)
     return replaced
+
+
+def _with_old_carriers(
+    sender: Sender, request: OrderRequest, best: Order, replaced: list[GivenOrder]
+) -> Iterator[Order]:
+    """Yield the order as the teammate would carry it out who was to carry out the one that it replaces."""
+    for old in (given.order for given in replaced):
+        if may_keep_the_carrier(request, old, options.with_names(sender.day, best)):
+            yield replace(best, by=sender.match_target(old.by).seats[0])

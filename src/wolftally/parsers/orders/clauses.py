@@ -13,15 +13,16 @@ from ..numbers import CARDINAL, ORDINAL, number
 from .forms import KNOWN_WORDS, LABEL
 from .verbs import Verbs
 
-_STANDING = r"""(?:as[ ])? (?:(?:an?|my|our)[ ])? (?:standing|permanent|recurring)
+_FURTHER_NOTICE = r"""(?: further[ ]notice | you[ ]hear[ ]from[ ]me
+    | (?:i|you|told|stated)[ ](?:say[ ]|tell[ ]you[ ]|hear[ ])?(?:otherwise|different(?:ly)?)
+      (?:[ ]from[ ]me)? )"""
+_STANDING = rf"""(?:as[ ])? (?:(?:an?|my|our)[ ])? (?:standing|permanent|recurring)
       (?: [ ](?:order|action)s? | (?=[ ]*(?:[^\w ]|$)) )
     | (?:each[ ]and[ ])?(?:every|each)[ ](?:single[ ])?night
-      (?: [ ](?:there)?after(?:[ ]that)? (?=[ ]*(?:[^\w ]|$|un)) )?
+      (?P<after> [ ](?:there)?after(?:[ ]that)? (?=[ ]*(?:[^\w ]|$|un)) )?
     | nightly
     | from[ ](?:now|here|tonight)[ ]on(?:wards?|[ ]out)? | for[ ]the[ ](?:rest[ ]of[ ]the|whole|entire)[ ]game
-    | (?:until|till|unless)[ ] (?: further[ ]notice | you[ ]hear[ ]from[ ]me
-      | (?:i|you|told|stated)[ ](?:say[ ]|tell[ ]you[ ]|hear[ ])?(?:otherwise|different(?:ly)?)
-        (?:[ ]from[ ]me)? )"""
+    | (?:until|till)[ ]{_FURTHER_NOTICE}"""
 _DYING = r"""(?:if|when|should|in[ ]case)[ ] (?: i[ ](?:die|hang|swing|fall|go(?:[ ]down)?)
     | i(?:['’]?m|[ ]am|[ ]get|[ ]be|[ ]end[ ]up)[ ](?:lynched|hanged|hung|hunted|killed|eaten|voted[ ]out)
     | (?:they|the[ ]\w+)[ ](?:lynch|hang|hunt|kill|eat)e?s?[ ]me )"""
@@ -33,22 +34,24 @@ _COURTESY = r"""(?P<please> (?:pretty[ ])?please | pl[sz]+ | kindly )
       | possible | i[ ](?:may|can)
       | (?:it|that)(?:['’]?s|[ ]is)[ ](?:ok(?:ay)?|al+[ ]?right|fine|not[ ]too[ ]late|no[ ]trouble) )
       (?=[ ]*(?:[^\w ]|$))"""
-_AHEAD = r"""not[ ](?:for[ ])?tonight | (?<!apologies[ ])in[ ]advance | advance(?=[ ](?:order|action))
-    | ahead[ ]of[ ]time | (?:tomorrow|next)[ ]night"""
+_AHEAD = r"""(?P<moved>not[ ](?:for[ ])?tonight) | (?<!apologies[ ])in[ ]advance
+    | advance(?=[ ](?:order|action)) | ahead[ ]of[ ]time | (?:tomorrow|next)[ ]night"""
 _DURING = r"(?:(?:for|on|during|in)[ ])?"
 # These phrases may stand anywhere in a clause, so they are noted and then left out of its shape.
 _ASIDE = re.compile(
     rf"""(?: (?P<standing> {_STANDING} ) | (?P<dying> {_DYING} ) | {_COURTESY} | (?P<ahead> {_AHEAD} )
-    | {_DURING} (?:the[ ]|this[ ])? (?: (?:night[ ]?\#?|n(?=\d))(?P<night>{CARDINAL})
+    | (?P<revocable> unless[ ]{_FURTHER_NOTICE} )
+    | (?: (?P<since>from[ ]) | {_DURING} ) (?:the[ ]|this[ ])?
+      (?: (?:night[ ]?(?:[\#:-][ ]?)?|n(?=\d))(?P<night>{CARDINAL})
       | (?P<nth>{ORDINAL})(?:st|nd|rd|th)?[ ]night ) (?: ['’]s | (?P<onwards>\+) )?
-    | {_DURING} (?P<tonight> tonight | tonite | 2nite | today(?:[ ]night)?
+    | {_DURING} (?P<tonight> tonight | tonite | 2nite | today[ ](?:at[ ])?night | (?P<today>today)
       | this[ ](?:night|evening|phase|turn|round)
       | (?:(?<=for[ ])the|all)[ ](?:night|evening) ) (?:['’]s)?
     | (?:(?:as[ ]of|in|at)[ ])? (?:post[ ]\#?|\#)(?P<post>\d{{1,9}}) ) (?!\w)""",
     re.I | re.X,
 )
 TIMES = frozenset({"night", "tonight", "standing", "ahead"})  # the kinds of aside that say when an order acts
-_SAME_ASIDES = {"nth": "night", "onwards": "standing"}
+_SAME_ASIDES = {"nth": "night", "onwards": "standing", "since": "standing"}
 _QUOTATION = re.compile(r"[\"“]([^\"“”\n]{1,500})[\"”]")
 _TOKEN = re.compile(r"\w+(?:['’]\w+)*|\.{2,}|[-=]+>|\S|\n")
 _SENTENCE_ENDS = frozenset(".!?;\n")

@@ -37,7 +37,7 @@ OTHER_TIME = _anywhere(
     """tomorrow, yesterday, later, nights,
     (?:last|next|following|(?:an)?other|future) (?:night|phase|cycle|turn|time), ^(?:and )?after that,
     (?<!as )(?<!like )always, default, repeat, standing, forever,
-    onwards?, henceforth, duration, (?:d|day |cycle )\\d+, same"""
+    onwards?, henceforth, duration, (?:d|day |cycle )\\d+, night [ivx]{2}\\w*, same"""
 )
 # After the order, a clause that starts like this takes something back.
 OBJECTION = re.compile(
@@ -66,5 +66,9 @@ NEW_ORDER = re.compile(
 FRAME = _anywhere(
     f"""{NEGATION}, no, think, thinks, thought, imagine, suppose, say, whether, how, what, where, bet, guess,
     doubt, wish, hope, before, after, when, once, can, could, should, would, do, did, shall, will, may, ^why,
-    expects?, wants?, know, like, that, once, dream\\w*, time, game, day, someday"""
+    expects?, wants?, know, like, that, once, dream\\w*, time, game, day, someday, next"""
 )
+# Words that may give an order without naming its ability, as in "Use my power on him too".
+SOME_ABILITY = _anywhere("(?:use|using) (?:my|our|the) (?:ability|powers?|action)")
+ADDITION = _anywhere("also, too, as well")
+THE_SENDER = _anywhere("i, i'll, i'm, i'd, me, myself")

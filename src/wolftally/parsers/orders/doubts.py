@@ -6,9 +6,10 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
+from ..negation import NEGATION
 from . import cues, forms
 from .clauses import TIMES, Clause, in_sentence
-from .reading import Found, Reading
+from .reading import Found, Reading, seats_of
 from .remarks import Position, may_bear_on_the_order
 
 _POLITE_REQUEST = re.compile(r"\b(?:(?:can|could|would|will) you|(?:can|could|may) (?:i|we) (?:get|have)) ")
@@ -58,6 +59,8 @@ def _doubts_about_chat(reading: Reading, place: int) -> Iterator[str]:
             yield f'"{words}" names {name.text} too.'
     if cues.OTHER_PLAYER.search(shape):
         yield f'"{words}" may be about another player.'
+    if cues.SOME_ABILITY.search(shape) or len(seats_of(clause.names) - {reading.sender}) > 1:
+        yield f'"{words}" may be another order.'
     if cues.REPORT.search(shape):
         yield f'"{words}" may start a quote.'
     follows_an_order = place > reading.found[0].place
@@ -77,6 +80,12 @@ def _doubts_about_an_order(reading: Reading, found: Found) -> Iterator[str]:
     chat = (reading.clauses[place].shape for place in reading.unread)
     if not own.verbs and any(map(cues.DAYS_VOTE.search, chat)):
         yield "It may be about the day's vote."
+    if any(reading.abilities[use].target == "text" for use in found.request.uses):
+        beside = (reading.clauses[place] for place in reading.unread if place > found.place)
+        if re.search(NEGATION, own.shape) or any(
+            each.tokens and each.sentence == own.sentence for each in beside
+        ):
+            yield "More of its words may belong to its target."
     others = [each.request for each in reading.found if each is not found]
     uses = set(found.request.uses)
     if found.request.denied and any(not uses or uses.intersection(other.uses) for other in others):

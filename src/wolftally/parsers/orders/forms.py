@@ -88,7 +88,7 @@ ORDERS = _compiled(
 )
 # "Keep guarding Pike" may be for tonight or for good, so this form needs words such as "every night".
 CONTINUED_ORDER = re.compile(rf"{_LEAD}(?:keep|continue)(?: on| to)? VERB {_LINKS}{_TARGET}{_TAIL}")
-ORDER_ON_TWO = re.compile(rf"{_LEAD}VERB {_LINKS}{_TARGET}(?:with |for )?NAME {_END}*")
+ORDER_ON_TWO = re.compile(rf"{_LEAD}VERB {_LINKS}{_TARGET}(?:with |for )?(?P<second>NAME|me|myself) {_END}*")
 # With no name to mark it, an order is easily mistaken for chat ("time to eat"), so less may lead up to it.
 ORDER_WITH_NO_PLAYER = re.compile(
     rf"(?:{_BEFORE}*(?:use|using|activate|activating) {_OWNER}?|(?:and |then )?(?:i |i'll |i will )?)"
@@ -104,6 +104,7 @@ AIMS = _compiled(
     rf"{_LEAD}make (?:it|that) {_TARGET}{_TAIL}",
     rf"{_LEAD}{_CHANGES}(?:(?:it|that|this) |{_OWNER}{_ORDER})?{_FROM_AND_TO}{_TARGET}{_TAIL}",
 )
+CHANGE = re.compile(rf"\b{_CHANGES}.*?{_FROM_AND_TO}")
 BARE_NAME = re.compile(rf"(?:(?:so|then|i meant?) )?(?P<target>NAME) {_TAIL}")
 REFUSAL = re.compile(rf"{_LEAD}(?:{_NO}|{_CANCELS}){_BEFORE}*VERB {_LINKS}{_TARGET}{_END}*")
 PASS = re.compile(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
-from ...data.book import Ability
+from ...data.book import Ability, Phase
 from .clauses import Clause, Token
 
 LONGEST_SHOWN = 200  # characters
@@ -25,6 +25,10 @@ class OrderRequest(Struct, frozen=True, kw_only=True):
     denied: bool = False  # "no kill tonight", "don't eat Pike"
     standing: bool = False
     night: int | None = None  # the night that the message names for the order
+    phase: Phase | None = None  # "day" if it says "today", and "night" if it says "tonight"
+    is_a_change: bool = False  # the message speaks of correcting or taking back something
+    is_an_addition: bool = False  # the clause says "also" or the like
+    is_in_the_first_person: bool = False  # the clause says "I" or "me", and not "we"
     post: int | None = None  # the number of a post that the clause mentions
     quoted: str | None = None  # words that the clause has in quotation marks
     doubt: str = ""  # why the reading is unsure

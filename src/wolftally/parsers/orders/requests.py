@@ -67,6 +67,10 @@ class _RequestFinder:
     def __init__(self, reading: Reading) -> None:
         self._reading, self._clauses, self._found = reading, reading.clauses, reading.found
         self._abilities, self._sender = reading.abilities, reading.sender
+        self._is_a_change = any(
+            cues.CORRECTION.search(each.shape) or forms.CHANGE.search(each.shape) or "moved" in each.asides
+            for each in reading.clauses
+        )
 
     def requests(self, night: int) -> list[OrderRequest]:
         for place, clause in enumerate(self._clauses):
@@ -81,8 +85,9 @@ class _RequestFinder:
                     )
             elif not self._adds_to_the_last_order(clause):
                 self._reading.unread.append(place)
-        if not self._found:
+        if not any(self._is_shared(use) for found in self._found for use in found.request.uses):
             self._find_a_new_carrier()
+            self._found.sort(key=lambda each: each.place)
         for found in self._found:
             found.request = replace(found.request, instead_of=self._named_after_instead(found))
         in_order = sorted([*self._found, *self._guesses()], key=lambda each: each.place)
@@ -91,6 +96,9 @@ class _RequestFinder:
         unread = (name for place in self._reading.unread for name in self._clauses[place].names)
         mentioned = tuple(dict.fromkeys(name.text for name in unread if name.meanings != (self._sender,)))
         return [replace(request, doubt=request.doubt or doubt, mentioned=mentioned) for request in timed]
+
+    def _is_shared(self, use: str) -> bool:
+        return self._abilities[use].shared != "no"
 
     def _named_after_instead(self, found: Found) -> str:
         for clause in in_sentence(self._clauses, self._clauses[found.place]):
@@ -105,6 +113,9 @@ class _RequestFinder:
             words=self._reading.words(clause),
             uses=_shared_uses(clause.verbs) if uses is None else tuple(uses),
             verb=clause.verbs[-1].text if clause.verbs else "",
+            is_a_change=self._is_a_change,
+            is_an_addition=bool(cues.ADDITION.search(clause.shape)),
+            is_in_the_first_person=bool(cues.THE_SENDER.search(clause.shape)),
             post=clause.asides.get("post"),
             quoted=quotation,
         )
@@ -120,7 +131,7 @@ class _RequestFinder:
             return self._aimed(place, form, replace(request, denied=True))
         if any(each.takes_two for each in abilities) and (form := forms.ORDER_ON_TWO.fullmatch(shape)):
             found = self._aimed(place, form, request)
-            return found and _with_second_target(found, clause.names[-1])
+            return found and _with_second_target(found, clause.token_in(form, "second") or clause.names[-1])
         takes_text = any(each.target == "text" for each in abilities)
         if takes_text and (form := forms.START_OF_A_TEXT_ORDER.match(shape)):
             return self._with_text(place, form, request)
@@ -129,7 +140,7 @@ class _RequestFinder:
             carrier = clause.token_in(form, "carrier")
             is_for_the_team = form.groupdict().get("team") or forms.STATES_A_ROLE.search(shape)
             if is_for_the_team or (carrier and carrier.meanings != (self._sender,)):
-                shared = (use for use in request.uses if self._abilities[use].shared != "no")
+                shared = (use for use in request.uses if self._is_shared(use))
                 request = replace(request, uses=tuple(shared))
             return self._aimed(place, form, request) if request.uses else None
         takes_nobody = any(each.target == "none" or each.optional_target for each in abilities)
@@ -219,7 +230,7 @@ class _RequestFinder:
         form = _first_fit(forms.CARRIERS, clause.shape)
         carrier = clause.token_in(form, "carrier") if form else None
         for found in reversed(self._found):
-            if carrier and any(self._abilities[use].shared != "no" for use in found.request.uses):
+            if carrier and any(self._is_shared(use) for use in found.request.uses):
                 if found.request.carrier or found.request.denied or carrier.is_also_a_word:
                     return False
                 found.request = replace(found.request, carrier=carrier.text if carrier.meanings else "")
@@ -228,10 +239,10 @@ class _RequestFinder:
         return False
 
     def _find_a_new_carrier(self) -> None:
-        """Take in a clause such as "Let Rudd do the kill", in a message that gives no order of its own."""
+        """Take in a clause such as "Let Rudd do the kill", in a message that names no target for the team."""
         for place in self._reading.unread:
             clause = self._clauses[place]
-            uses = [use for use in _shared_uses(clause.verbs) if self._abilities[use].shared != "no"]
+            uses = [use for use in _shared_uses(clause.verbs) if self._is_shared(use)]
             form = _first_fit(forms.CARRIERS, clause.shape)
             if uses and form and (carrier := clause.token_in(form, "carrier")) and not carrier.is_also_a_word:
                 request = replace(

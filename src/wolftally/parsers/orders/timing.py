@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from . import forms
+from . import cues, forms
 from .clauses import Clause
 from .reading import Found, OrderRequest, Reading
 from .verbs import is_last_act
@@ -18,6 +18,8 @@ def with_its_time(reading: Reading, found: Found, tonight: int) -> OrderRequest:
     """Return the request with its night, and with a doubt if other words about time may apply to it."""
     asides = _asides(_clauses_that_time(reading, found))
     request = replace(found.request, night=asides.get("night"), standing="standing" in asides)
+    if "tonight" in asides:
+        request = replace(request, phase="day" if "today" in asides else "night")
     if "dying" in asides and not any(is_last_act(reading.abilities[use]) for use in request.uses):
         return replace(request, doubt=request.doubt or "It is worded as a condition.")
     return replace(request, doubt=request.doubt or next(_doubts_about_time(reading, found, tonight), ""))
@@ -30,9 +32,20 @@ def _clauses_that_time(reading: Reading, found: Found) -> list[Clause]:
     """
     earlier = [each.place for each in reading.found if each.place < found.place]
     is_last = all(each.place <= found.place for each in reading.found)
-    start, stop = max(earlier, default=-1) + 1, len(reading.clauses) if is_last else found.place
-    labels = (each for each in reading.clauses[start:stop] if forms.LABEL.fullmatch(each.shape))
-    return [*(each for each in labels if not each.is_question), reading.clauses[found.place]]
+    own = reading.clauses[found.place]
+    after = reading.clauses[found.place + 1 :] if is_last else []
+    beside = (
+        *reading.clauses[max(earlier, default=-1) + 1 : found.place],
+        *(each for each in after if _looks_back(each, own)),
+    )
+    return [*(each for each in beside if forms.LABEL.fullmatch(each.shape) and not each.is_question), own]
+
+
+def _looks_back(label: Clause, order: Clause) -> bool:
+    """Whether a label's time is that of the order before it. "And night 2 as well" gives a further night."""
+    if "standing" in label.asides:
+        return not cues.THE_SENDER.search(label.shape)  # "I'll choose anew each night"
+    return "night" not in label.asides or (label.sentence == order.sentence and not label.tokens)
 
 
 def _doubts_about_time(reading: Reading, found: Found, tonight: int) -> Iterator[str]:
@@ -43,11 +56,17 @@ def _doubts_about_time(reading: Reading, found: Found, tonight: int) -> Iterator
         yield "It names two nights."
     if any("ahead" in each.asides for each in reading.clauses) and asides.get("night", tonight) <= tonight:
         yield "It may be for a later night."
+    if "after" in asides and not (nights or "tonight" in asides):
+        yield "It may start only after tonight."
+    if any("revocable" in each.asides for each in reading.clauses) and "standing" not in asides:
+        yield "It may be for tonight, or for every night."
     taken = {each.start for other in reading.found for each in _clauses_that_time(reading, other)}
-    own_starts = {each.start for each in own}
+    own_starts, own_night = {each.start for each in own}, asides.get("night", tonight)
     for clause in (each for each in reading.clauses if each.asides and each.start not in own_starts):
         is_for_another = clause.start in taken
-        names_another_night = clause.asides.get("night", tonight) != tonight and "night" not in asides
+        names_another_night = clause.asides.get("night", own_night) != own_night and not (
+            is_for_another and nights
+        )
         is_unsettled = names_another_night or ("standing" in clause.asides and "standing" not in asides)
         if is_unsettled and not (is_for_another and "tonight" in asides):
             yield f'"{reading.words(clause)}" may be about other nights.'
