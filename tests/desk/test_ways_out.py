@@ -88,6 +88,26 @@ def test_a_listed_player_who_will_not_play_is_offered_for_removal(before_the_gam
     assert "Gus" not in filed(desk)["players"]
 
 
+def test_a_sign_up_that_the_gm_unticks_is_not_offered_again(before_the_game, game):
+    desk = before_the_game
+    game.board.add("Teasel", "/in")
+    read_again(desk)
+    desk.do("sign-ups", shown=desk.form("sign-ups", "sign-ups-form")["shown"])
+    assert "Teasel" not in filed(desk)["players"] and "undo" in deal(desk)
+
+
+def test_a_sign_up_after_the_deal_is_taken_with_its_character_once_the_gm_agrees(before_the_game, game):
+    desk = before_the_game
+    deal(desk)
+    game.board.add("Teasel", "In as Old Tom")
+    read_again(desk)
+    assert (
+        "dealt without Teasel"
+        in desk.agree("Change it", "sign-ups", desk.form("sign-ups", "sign-ups-form"))[0]
+    )
+    assert filed(desk)["aliases"]["Teasel"] == ["Old Tom"]
+
+
 def test_an_unsure_sign_up_is_asked_about_beside_its_post_until_it_is_answered(before_the_game, game):
     desk = before_the_game
     game.board.add("Teasel", "In if it starts on Monday")

@@ -105,7 +105,7 @@ def test_init_and_then_deal(tmp_path):
     assert (table["gm"], table["players"]) == (["Moth"], ["Ada", "Bram", "Esme", "Gus", "Hale"])
     assert table["aliases"] == {"Bram": ["Old Tom"]} and not any(table["day"].values())
     for part in (
-        "in or out: Esme.",
+        "whether these play: Esme.",
         "Dropped out: Cleo.",
         "substitute: Dov.",
         "signing up: Finn.",
@@ -132,7 +132,7 @@ def test_the_first_posts_list_is_added_to_and_struck_from():
     ],
 )
 def test_a_struck_out_player_who_may_have_come_back_is_asked_about(script):
-    assert list(found(script).unsure) == ["Bram"]
+    assert found(script).unsure == ["Bram"]
 
 
 @pytest.mark.parametrize(("minute", "plays"), [(3, True), (4, False)])
@@ -142,14 +142,45 @@ def test_a_sign_up_after_the_lists_last_edit_beats_the_strike(minute, plays):
     posts = [replace(post, time=start + timedelta(minutes=post.number)) for post in posts]
     posts[0] = replace(posts[0], edited=True, edited_at=start + timedelta(minutes=minute, seconds=30))
     result = find_game(Thread(posts), "thread", None, None).sign_ups
-    assert ("Bram" in result.players, result.unsure) == (plays, {})
+    assert ("Bram" in result.players, result.unsure) == (plays, [])
 
 
-def test_a_later_list_beats_earlier_posts_but_not_later_ones():
-    signed = "Moth: Sign up!; Ada: In; Bram: In; Cleo: In; Dov: In; Gus: <s>In</s>"
-    result = found(f"{signed}; Moth: Players<br>1. Ada<br>2. Bram<br>3. Cleo; Bram: /out; Esme: In")
-    assert (result.players, result.left_off) == (["Ada", "Cleo", "Esme"], ["Dov"])
-    assert result.dropped == ["Bram", "Gus"]
+SIX = ["Ada", "Bram", "Cleo", "Dov", "Esme", "Finn"]
+SIGNED = "; ".join(f"{name}: /in" for name in SIX)
+
+
+def numbered(*names):
+    return "<br>".join(f"{place}. {name}" for place, name in enumerate(names, 1))
+
+
+@pytest.mark.parametrize(
+    ("script", "players", "unsure"),
+    [
+        (f"Moth: Players<br>{numbered(*SIX[:5])}", SIX[:5], ["Finn"]),
+        (f"Moth: Players<br>{numbered(*SIX)}; Finn: /out; Gus: /in", [*SIX[:5], "Gus"], []),
+        (f"Finn: /out; Moth: Players<br>{numbered(*SIX)}", SIX, ["Finn"]),
+        (f"Gus: In if I can; Moth: Players<br>{numbered(*SIX, 'Gus')}", [*SIX, "Gus"], []),
+        (f"Gus: /sub; Moth: Players<br>{numbered(*SIX, 'Gus (sub)')}", SIX, []),
+        (f"Moth: Players<br>{numbered(*SIX[:5])}<br>Backups:<br>Finn", SIX, ["Finn"]),
+        (f"Moth: Players<br>{numbered(*SIX, 'Open slot')}", SIX, ["Open slot"]),
+        (f"Moth: Confirmed:<br>{numbered(*SIX[:4])}", SIX, []),
+        ("Moth: Yet to confirm:<br><s>Ada</s><br>Bram<br>Cleo", SIX, []),
+        ("Moth: Added:<br>Dov<br>Esme<br>Finn", SIX, []),
+        (f"Moth: Players<br>{numbered(*SIX[:5], '<s>@Finn - dropped</s>')}", SIX[:5], []),
+        ("Moth: Ada and Finn are out, so we need two more.", SIX, ["Ada", "Finn"]),
+        ("Finn: /out; Moth: Good news, Finn is back in!", SIX[:5], ["Finn"]),
+        ("Moth: Finn dropped out? I see no such post.", SIX, ["Finn"]),
+        ("Gus: Finn told me that he has to drop out", SIX, ["Finn"]),
+        ("Moth: Sign-ups are closed.; Gus: /in", [*SIX, "Gus"], ["Gus"]),
+        (f"Gus: Been lurking for a while<br>{numbered(*SIX, 'Gus')}", [*SIX, "Gus"], []),
+        ("Moth: My old co-GM Ada wrote the rules.", SIX, []),
+        ("Ada: /confirm; Bram: Got my role, thanks", SIX, []),
+        ("Ada -> Bram; Bram -> Ada; Cleo -> Ada; Finn: /out", SIX[:5], []),
+    ],
+)
+def test_the_gms_posts_confirm_a_persons_own_word_or_put_it_in_doubt(script, players, unsure):
+    result = found(f"Moth: Sign up!; {SIGNED}; {script}")
+    assert (sorted(result.players), result.unsure) == (players, unsure)
 
 
 def test_no_amount_of_chat_takes_a_player_off_the_list():
@@ -159,7 +190,7 @@ def test_no_amount_of_chat_takes_a_player_off_the_list():
 
 def test_a_name_that_is_also_a_word_is_read_as_the_word():
     result = found("Moth: Sign up!; Ada: In; In: In; Sub: In; Gus: In; Gus: Sub")
-    assert (result.players, result.reserves, result.unsure) == (["Ada", "In", "Sub"], ["Gus"], {})
+    assert (result.players, result.reserves, result.unsure) == (["Ada", "In", "Sub"], ["Gus"], [])
 
 
 def test_a_signature_is_no_list_of_players():

@@ -104,15 +104,12 @@ def _add_sign_ups(findings: Findings, sign_ups: SignUps) -> None:
     findings.sign_ups = sign_ups
     for label, names in (
         ("Dropped out", sign_ups.dropped),
-        ("Signed up, but not on the GM's later list", sign_ups.left_off),
         ("Posted without signing up", sign_ups.onlookers),
     ):
         if names:
             assumed["players"] += f" {label}: {_name_list(names)}."
     if sign_ups.unsure:
-        assumed["unsure"] = (
-            f"Read these people's posts, as they may mean in or out: {_name_list(list(sign_ups.unsure))}."
-        )
+        assumed["unsure"] = f"The thread leaves it unsure whether these play: {_name_list(sign_ups.unsure)}."
     if sign_ups.reserves:
         assumed["reserves"] = f"Offers to substitute: {_name_list(sign_ups.reserves)}."
     if aliases := sign_ups.characters | table.get("aliases", {}):

@@ -42,7 +42,7 @@ class Survey:
     Everyone goes by their account's name, or, if they never posted, by the GM's first spelling.
     """
 
-    def __init__(self, posts: Sequence[Post], rules: RuleSet) -> None:
+    def __init__(self, posts: Sequence[Post], rules: RuleSet, known_gms: Iterable[str] = ()) -> None:
         self._rules = rules
         standing = [post for post in posts if not post.deleted]
         self.posts, later = standing[:_POSTS_READ], standing[_POSTS_READ:]
@@ -61,7 +61,8 @@ class Survey:
             for vote in vote_sightings(said)
         ]
         self.reader = GmReader(busiest, {}, rules)
-        self.gms = self._find_gms(votes)
+        known = (first_spellings.get(name_key(name), name) for name in known_gms)
+        self.gms = list(dict.fromkeys(known)) or self._find_gms(votes)
         self.gms += self._later_gms(later, everyone, {vote.voter for vote in votes})
         self.votes = [vote for vote in votes if vote.voter not in self.gms]
         gm_posts = sorted(
@@ -128,9 +129,12 @@ class Survey:
             # One bold word doesn't make an onlooker a GM, unless there is no other or the GM asked for help.
             onlooker_duties = 1 if gms and not self._is_asked_to_help(author, gms[0]) else 0
             runs_the_game = self._count_duties(posts) > max(onlooker_duties, _SIGNS_OF_PLAY * signs_of_play)
-            if runs_the_game or (author in named and not cast[author]):
+            if runs_the_game or (author in named and not cast[author] and not self._signs_up(posts[0])):
                 gms.append(author)
         return gms
+
+    def _signs_up(self, post: Post) -> bool:
+        return [line.text.lower() for line in self.lines(post)] in (["in"], ["/in"])
 
     def _starter(self) -> str:
         """Return who started the thread, or "" for pages from its middle, which may start with anyone."""

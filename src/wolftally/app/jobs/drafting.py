@@ -171,7 +171,7 @@ def _file_lines(findings: Findings) -> Iterator[str]:
 def _unsure_lines(findings: Findings) -> Iterator[str]:
     for name in findings.sign_ups.unsure if findings.sign_ups else ():
         taken = "is" if name in findings.table["players"] else "is not"
-        yield _one_line(f"# UNSURE: {name} {taken} on this list, but their posts may mean otherwise.")
+        yield _one_line(f"# UNSURE: {name} {taken} on this list, but the thread may mean otherwise.")
 
 
 def _setup_lines(findings: Findings) -> Iterator[str]:

@@ -1,16 +1,14 @@
 """The sign-ups before the first day: who has joined or left since the file was drafted, and who may have."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
-from flask import Response, render_template
+from flask import Response, render_template, request
 from msgspec import Struct
 
-from ...app.discovery.findings import find_game
-from ...app.discovery.sign_ups import SignUps
+from ...app.discovery.sign_ups import SignUps, read_sign_ups
+from ...app.discovery.survey import Survey
 from ...app.editing.dependents import edits_for_new_players
 from ...data.edits import Edit
-from ...data.names import name_key
 from ...data.posts import Post
 from ...errors import WolftallyError
 from ...reports.tally import joined_with_and
@@ -21,12 +19,13 @@ from ..session.held_game import HeldGame
 screen = game_screen("sign_ups")
 
 
-class _Question(Struct, frozen=True):
-    """Asks whether someone plays, given the posts that leave that unsure."""
+class _Entry(Struct, frozen=True):
+    """Someone whose place in the game's list of players may be wrong, by the thread."""
 
     name: str
     posts: list[Post]
     is_listed: bool
+    is_sure: bool  # the thread surely says the opposite of the list
 
     @property
     def id(self) -> str:
@@ -35,80 +34,72 @@ class _Question(Struct, frozen=True):
 
 
 def _sign_ups(game: HeldGame) -> SignUps | None:
-    def find() -> SignUps | None:
-        with suppress(WolftallyError):  # the thread has no post that can be read
-            thread, zone = game.replay().thread, game.game.forum_timezone
-            return find_game(thread, game.game.thread, None, zone, may_be_empty=True).sign_ups
-        return None
+    def read() -> SignUps | None:
+        posts = [post for post in game.replay().thread.posts if not post.deleted]
+        return read_sign_ups(Survey(posts, game.game.rules, game.game.gm)) if posts else None
 
-    return game.once("sign-ups", find)
+    return game.once("sign-ups", read)
 
 
-def _is_listed(game: HeldGame, name: str) -> bool:
-    return bool(game.replay().roster.seat_named(name, 0))
+def _waiting(game: HeldGame) -> list[_Entry]:
+    """Return those whom the GM has yet to settle. An answer lapses if the list is changed against it.
 
-
-def _joined_and_left(game: HeldGame) -> tuple[list[str], list[str]]:
-    """Return those who have surely signed up and are not listed yet, and players who have surely left."""
-    found, roster = _sign_ups(game), game.replay().roster
+    Once the roles are dealt, players chat freely, so only a likely change is asked about.
+    """
+    found, roster, answers = _sign_ups(game), game.replay().roster, game_worker().notes.read().plays
     if not found:
-        return [], []
-    joined = (name for name in found.players if name not in found.unsure)
-    left = {name_key(name) for name in found.declined if name not in found.unsure}
-    new = [name for name in joined if not _is_listed(game, name) and not roster.is_gm(name)]
-    never_replaced = (name for name in game.game.players if len(roster.seats[name]) == 1)
-    return new, [name for name in never_replaced if name_key(name) in left]
-
-
-def _questions(game: HeldGame) -> list[_Question]:
-    """Return the unsure sign-ups. An answer lapses if the list is changed against it, as by an undo."""
-    found, answers = _sign_ups(game), game_worker().notes.read().plays
-    unsure = found.unsure.items() if found else ()
-    asked = (_Question(name, posts, _is_listed(game, name)) for name, posts in unsure)
-    is_gm = game.replay().roster.is_gm
-    return [each for each in asked if answers.get(each.id) != each.is_listed and not is_gm(each.name)]
+        return []
+    entries = []
+    for name in dict.fromkeys((*found.players, *found.declined, *found.reserves, *found.unsure)):
+        seat, is_sure = roster.seat_named(name, 0), name not in found.unsure
+        entry = _Entry(name, found.posts.get(name, []), bool(seat), is_sure)
+        has_spoken = name in (*found.players, *found.declined, *found.reserves)
+        differs = has_spoken and (name in found.players) != entry.is_listed
+        has_a_substitute = seat and len(roster.seats[seat]) > 1
+        is_open = answers.get(entry.id) != entry.is_listed and not has_a_substitute
+        if is_open and (differs or not (is_sure or game.game.roles)):
+            entries.append(entry)
+    return entries
 
 
 def waiting_sign_ups(game: HeldGame) -> list[str]:
-    """Return those whose place in the game's list of players may be wrong, by the thread."""
-    if game.problem() or game.days():
-        return []
-    new, gone = _joined_and_left(game)
-    return [*new, *gone, *(question.name for question in _questions(game))]
+    return [] if game.problem() or game.days() else [entry.name for entry in _waiting(game)]
 
 
 @screen.get("/sign-ups")
 @with_game
 def show(game: HeldGame) -> str:
-    new, gone = _joined_and_left(game)
-    found, dealt = _sign_ups(game), bool(game.game.roles)
-    return render_template(
-        "sign_ups.html", new=new, gone=gone, questions=_questions(game), found=found, dealt=dealt
-    )
+    return render_template("sign_ups.html", waiting=_waiting(game), found=_sign_ups(game))
 
 
 @screen.post("/sign-ups")
 @with_game
 def take(game: HeldGame) -> Response:
-    new, gone = _joined_and_left(game)
-    return _change_the_list(game, forms.several("add", new), forms.several("drop", gone))
+    """Follow the sure changes that are ticked, and remember to leave the other ones that were shown."""
+    shown = [entry for entry in _waiting(game) if entry.id in request.form.getlist("shown")]
+    ticked = request.form.getlist("change")
+    return _settle(game, [(entry, entry.is_listed != (entry.name in ticked)) for entry in shown])
 
 
 @screen.post("/sign-ups/answer")
 @with_game
 def answer(game: HeldGame) -> Response:
-    question = next((each for each in _questions(game) if each.id == forms.text("question")), None)
-    if not question:
-        raise WolftallyError("That question has been answered, or has changed. Look again.")
-    name, plays = question.name, forms.choice("plays", ("yes", "no")) == "yes"
-    if plays == question.is_listed:
-        response = forms.done(f"{name} stays {'on' if plays else 'off'} the list.")
-    elif plays:
-        response = _change_the_list(game, [name], [])
-    else:
-        response = _change_the_list(game, [], [str(game.replay().roster.seat_named(name, 0))])
+    plays = forms.choice("plays", ("yes", "no")) == "yes"
+    return _settle(game, [(entry, plays) for entry in _waiting(game) if entry.id == forms.text("question")])
+
+
+def _settle(game: HeldGame, answers: Sequence[tuple[_Entry, bool]]) -> Response:
+    """Record whether each of these people plays."""
+    if not answers:
+        raise WolftallyError("That has been settled, or has changed. Look again.")
+    added = [entry.name for entry, plays in answers if plays and not entry.is_listed]
+    gone = (entry.name for entry, plays in answers if entry.is_listed and not plays)
+    dropped = [str(game.replay().roster.seat_named(name, 0)) for name in gone]
+    response = (
+        _change_the_list(game, added, dropped) if added or dropped else forms.done("The list stays as it is.")
+    )
     notes = game_worker().notes
-    notes.update(plays=notes.read().plays | {question.id: plays})
+    notes.update(plays=notes.read().plays | {entry.id: plays for entry, plays in answers})
     return response
 
 
@@ -119,4 +110,7 @@ def _change_the_list(game: HeldGame, added: Sequence[str], dropped: Sequence[str
     label = "; ".join(
         f"{how}: {joined_with_and(names)}" for how, names in (("In", added), ("Out", dropped)) if names
     )
-    return change(label, *edits)
+    characters = found.characters if (found := _sign_ups(game)) else {}
+    edits += (Edit("add", ("aliases", name), each) for name in added for each in characters.get(name, ()))
+    risk = f"The roles have been dealt without {joined_with_and(added)}. To deal again, take back the deal."
+    return change(label, *edits, risk=risk if added and game.game.roles else "")

@@ -15,6 +15,7 @@ from ...app.loading.saved_pages import PageToSave, pages_to_save
 from ...data.edits import Edit
 from ...errors import GameFileError, PagesLacking, WolftallyError
 from ...parsers.pages.identities import url_identity
+from ...reports.tally import joined_with_and
 from ...scraper.saved.folder import SET_ASIDE
 from ...scraper.source import is_url
 from .. import forms
@@ -32,6 +33,7 @@ from ..session.page_intake import (
 )
 from ..session.worker import GameWorker, Task
 from .bookmarklet import bookmarklet
+from .sign_ups import waiting_sign_ups
 
 screen = game_screen("thread")
 _DAYS_THAT_MATTER = 2  # the day under way, and the day before it
@@ -189,6 +191,10 @@ def move(game: HeldGame) -> Response:
     risk = (
         "The votes in this thread, and your rulings on its posts, would be left behind." if has_votes else ""
     )
+    if waiting := waiting_sign_ups(game):
+        risk = (
+            f"You have not settled who plays, and this would no longer be asked: {joined_with_and(waiting)}."
+        )
     with forms.about("address"):
         answer = change("The game moves to another thread", *edits, risk=risk)
     carry_messages_over(old, game_worker().game())

@@ -27,6 +27,12 @@ _ECHO = re.compile(
     | ^\W* (?: same | me [ ] (?:as[ ]well|three) | \^ )""",
     re.I | re.X,
 )
+_ONLY_COURTESY = re.compile(
+    rf"""(?: \W | \b(?: confirm(?:ed|ing)? | (?:got|received|read)[ ](?:it|my[ ](?:role|pm)(?:[ ]pm)?) | role
+      | received | thanks? | you | ty | cheers | lol | haha | bump | ok(?:ay)?
+      | hi | hello | all | gm | {NAME} )\b )*+""",
+    re.I | re.X,
+)
 # A question can be a polite way to ask for a place, or to give one up.
 ASKS_TO_JOIN = re.compile(r"\b(?:room|space|spots?|slots?|seats?|open|too late)\b[^.!?]{0,40}\?", re.I)
 ASKS_TO_LEAVE = re.compile(r"\bi (?:drop|leave|withdraw|quit)\b[^.!?]{0,40}\?", re.I)
@@ -45,3 +51,8 @@ def may_be_for_another(text: str) -> bool:
 def echoes_another_post(text: str) -> bool:
     """Whether the post takes its meaning from someone else's, as "What Pike said" does."""
     return bool(_ECHO.search(text))
+
+
+def is_only_courtesy(text: str) -> bool:
+    """Whether the post only thanks, greets or confirms a role."""
+    return bool(_ONLY_COURTESY.fullmatch(text))

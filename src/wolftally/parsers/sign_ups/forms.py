@@ -1,7 +1,7 @@
 """The set forms in which people join a game, leave it or offer to substitute, such as "/in"."""
 
 import re
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -142,21 +142,14 @@ def read_sign_up(lines: Iterable[str]) -> SignUp | None:
     return replace(found, sure=not has_turned and _is_sure(found.stance, before, since))
 
 
-def read_own_entry(lines: Sequence[str], author: str, people: Container[str]) -> SignUp | None:
-    """Return the stance of someone who has copied the list of players, and added their own name.
+def is_in_a_copied_list(lines: Iterable[str], author: str, people: Container[str]) -> bool:
+    """Whether someone has copied the list of players, and has their own name on it.
 
     `people` has the `loose_key` of everyone in the thread. A name below nobody else's is only a signature.
     """
-    stance: SignUpStance = "in"
-    is_in_a_list = False
-    for line in lines:
-        entry = loose_key(re.sub(r"^\W*\d+\W+", "", line))
-        if entry == loose_key(author):
-            return SignUp(stance) if is_in_a_list else None
-        is_in_a_list = is_in_a_list or entry in people
-        if _OTHER_PART.search(line):
-            stance = "sub"
-    return None
+    entries = [loose_key(re.sub(r"^\W*\d+\W+", "", line)) for line in lines]
+    own = loose_key(author)
+    return own in entries and any(entry in people for entry in entries[: entries.index(own)])
 
 
 def is_only_a_form(text: str) -> bool:

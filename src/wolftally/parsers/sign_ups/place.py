@@ -25,6 +25,16 @@ class Place(Struct, frozen=True):
         chat_agrees = self.is_sure and plays == (self.stance == "in")
         return Place(stance, (joins if plays else leaves) + chat * chat_agrees >= _SURE)
 
+    def listed_as(self, stance: SignUpStance) -> "Place":
+        """Return the place that a GM's list gives. Against the person's own word, the list may be stale."""
+        if self.stance in (None, stance) or "in" not in (self.stance, stance):
+            return Place(stance)
+        return Place(stance, is_sure=False)
+
+    def doubted(self, *, if_playing: bool) -> "Place":
+        """Return the place after a hint that a player is out, or that someone who doesn't play is in."""
+        return Place(self.stance, is_sure=False) if (self.stance == "in") == if_playing else self
+
 
 def may_move_a_place(post: Chances) -> bool:
     """Whether the post may be more than chat."""

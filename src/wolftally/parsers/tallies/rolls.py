@@ -44,7 +44,7 @@ _PLAYED_BY = re.compile(
     r"(?P<character>[^(:]{1,80}?)(?: [-–—] |: |,? (?:is )?played by | \(| \| )@?(?P<account>.{1,40}?)[ |)]*",
     re.I,
 )
-_NO_NAME = re.compile(r"#\d|no[- ]?one\b|(?:nobody|none|n/a|tb[ad]|open|empty)(?: yet)?$", re.I)
+_NO_NAME = re.compile(r"#\d|no[- ]?one\b|(?:nobody|none|n/a|tb[ad]|open|empty|vacant)(?: yet)?$", re.I)
 _TALLY_TOTAL = re.compile(r"[(\[{] ?(?:\d{1,2}|L ?- ?\d+) ?[)\]}]")
 
 
