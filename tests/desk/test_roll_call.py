@@ -181,6 +181,13 @@ def test_a_briefing_names_the_orders_that_still_hold(open_desk):
     assert briefing.endswith("Until you change it, this order holds: investigate on Ada.")
 
 
+def test_a_briefing_names_an_order_that_was_sent_in_advance(open_desk):
+    desk = open_desk("day 1", MAFIA + 'night.2.orders = [{ by = "Cleo", use = "investigate", on = "Ada" }]')
+    desk.do("players/substitute", {"out": "Cleo", "in": "Teasel"})
+    (briefing,) = desk.page("players").xpath("//*[@id='briefings']//@data-copy")
+    assert briefing.endswith("Sent in advance for night 2: the order was investigate on Ada.")
+
+
 @pytest.mark.parametrize("message", ["Let Bram do the kill", "Bram will carry the kill instead"])
 def test_a_message_can_change_the_carrier_alone(open_desk, message):
     desk = open_desk("day 1", MAFIA)

@@ -40,7 +40,7 @@ def briefing(replay: Replay, seat: str) -> Message:
         [f"You take over from {names[-2]}."],
         _uses_left(sheet, {*known.orders, *KILL_POWERS}),
         _past_cycles(replay, seat, today),
-        _orders_in_force(sheet),
+        _orders_in_force(replay, seat, sheet, today),
     ]
     more = [[], *paragraphs([[line] for line in block] for block in blocks)]
     texts = {
@@ -84,6 +84,9 @@ def _lines(replay: Replay, post: int, phase: str, orders: list[Order], told: lis
     yield from (f"{phase}: {text}" for text in told)
 
 
-def _orders_in_force(sheet: Seat) -> Iterator[str]:
+def _orders_in_force(replay: Replay, seat: str, sheet: Seat, today: int) -> Iterator[str]:
     for each in sheet.standing:
         yield f"Until you change it, this order holds: {order_words(each.order)}."
+    next_night = replay.game.night_facts(today + 1)
+    in_advance = [order for order in (*next_night.orders, *next_night.standing) if order.by == seat]
+    yield from _lines(replay, NOT_YET, f"Sent in advance for night {today + 1}", in_advance, [])

@@ -18,7 +18,8 @@ _SUBSTITUTES = (
 )
 _SECTIONS: dict[Section, str] = {
     "sub": rf"{_SUBSTITUTES} | replacements?",
-    "out": rf"{_WITHDRAWS} | out | removed | spec(?:tat\w+|s)? | observers? | not[ ]playing",
+    "out": rf"""{_WITHDRAWS} | out | removed | spec(?:tat\w+|s)? | observers? | not[ ]playing
+        | co-?(?:host|mod|gm)s?""",
     "maybe": r"maybes? | tentative\w* | possibl\w+ | invited | interested | pending | tagging | pinging",
     "confirming": r"(?:un)?confirm\w* | waiting[ ](?:on|for)",
     "in": r"player(?:s|list)? | playing | roster | signed[ ]up",
