@@ -167,6 +167,7 @@ def numbered(*names):
         ("Moth: Yet to confirm:<br><s>Ada</s><br>Bram<br>Cleo", SIX, []),
         ("Moth: Added:<br>Dov<br>Esme<br>Finn", SIX, []),
         (f"Moth: Players<br>{numbered(*SIX[:5], '<s>@Finn - dropped</s>')}", SIX[:5], []),
+        ("Moth: Out so far: <s>Fin</s>", SIX[:5], ["Finn"]),
         ("Moth: Ada and Finn are out, so we need two more.", SIX, ["Ada", "Finn"]),
         ("Finn: /out; Moth: Good news, Finn is back in!", SIX[:5], ["Finn"]),
         ("Moth: Finn dropped out? I see no such post.", SIX, ["Finn"]),

@@ -87,11 +87,6 @@ def _lines_of(survey: Survey, post: Post) -> list[str]:
     return [line.text for line in survey.lines(post)]
 
 
-def _players_by(turn: int, said: Iterable[Event]) -> list[str]:
-    places = places_after(event for event in said if event.turn <= turn)
-    return [name for name, place in places.items() if place.stance == "in"]
-
-
 def _any_name(names: Iterable[str]) -> re.Pattern[str]:
     """Return a pattern for these names, apart from those that are everyday words too."""
     longest_first = sorted((name for name in names if not is_a_known_word(name)), key=len, reverse=True)
@@ -135,9 +130,10 @@ def _too_late(survey: Survey, by_gms: Iterable[Post], said: list[Event]) -> Iter
     closing = next((post for post in later if closes_the_sign_ups(_lines_of(survey, post))), None)
     if not closing:
         return
-    in_time = _players_by(closing.number, said)
+    by_then = places_after(event for event in said if event.turn <= closing.number)
     for event in said:
-        if event.turn > closing.number and event.is_own_word and event.name not in in_time:
+        is_later_word = event.turn > closing.number and event.is_own_word
+        if is_later_word and by_then.get(event.name, Place()).stance != "in":
             yield Event(closing, event.turn, event.name, _DOUBT_A_PLAYER)
 
 
@@ -149,7 +145,7 @@ def _last_edit(survey: Survey, post: Post) -> int | None:
 
 
 def _from_lists(survey: Survey, post: Post, said: list[Event]) -> Iterator[Event]:
-    """Yield an event for each name in a GM's list, and for each player whom a list of most of them lacks.
+    """Yield an event for each player in a GM's list, and for each person whose own word the list gainsays.
 
     The first post's list may be kept up to date or abandoned. So it only starts the sign-ups off, and raises
     doubts where it is known to be later than a person's word, or has a player among the reserves.
@@ -157,25 +153,25 @@ def _from_lists(survey: Survey, post: Post, said: list[Event]) -> Iterator[Event
     listed, lines = survey.listed_in(post), _lines_of(survey, post)
     if len(listed) < 2:
         return
-    is_first, edited = post is survey.posts[0], _last_edit(survey, post)
-    turn = edited or (survey.posts[-1].number if is_first else post.number)
     sections = sections_of(lines, {*listed, *survey.posts_by} - {*survey.gms})
     players = [name for name in listed if sections.get(name, "in") == "in" and _may_be_a_name(survey, name)]
     is_numbered = sum(line[:1].isdecimal() for line in lines) >= len(players)
     is_a_roster = is_numbered or 2 * len(survey.posts_by.keys() & players) >= len(players)
     for name in players:
         yield Event(post, post.number, name, _step_for_an_entry(survey, name, is_a_roster=is_a_roster))
+
+    is_first, edited = post is survey.posts[0], _last_edit(survey, post)
+    is_undated = is_first and not edited
+    turn = edited or (survey.posts[-1].number if is_undated else post.number)
     places = places_after(event for event in said if event.turn <= turn)
-    for name in players:
-        if (edited or is_first) and places.get(name, Place()).stance in (
-            ("sub", "out") if edited else ("sub",)
-        ):
+    for name, place in places.items():
+        if name in players and (place.stance == "sub" or (place.stance == "out" and not is_undated)):
             yield Event(post, turn, name, _DOUBT_AN_OUTSIDER)
-    for name, section in sections.items():
-        if section in ("sub", "out", "maybe"):
+        elif sections.get(name) in ("sub", "out", "maybe"):
             yield Event(post, turn, name, _DOUBT_A_PLAYER)
-    signed_up = _players_by(turn, said)
-    if (edited or not is_first) and 2 * len({*players} & {*signed_up}) > len(signed_up):
+
+    signed_up = [name for name, place in places.items() if place.stance == "in"]
+    if not is_undated and 2 * len({*players} & {*signed_up}) > len(signed_up):
         left_off = _DOUBT_A_PLAYER if is_first else partial(Place.listed_as, stance="out")
         named = {*listed, *sections, *_struck_names(survey, post)}
         yield from (Event(post, turn, name, left_off) for name in signed_up if name not in named)
@@ -194,9 +190,12 @@ def _step_for_an_entry(survey: Survey, name: str, *, is_a_roster: bool) -> Calla
     return partial(Place.listed_as, stance="in")
 
 
-def _struck_names(survey: Survey, post: Post) -> list[str]:
+def _struck_names(survey: Survey, post: Post) -> dict[str, bool]:
+    """Return each person whose name starts a struck-out text, and whether the name is given in full."""
+    reader = survey.reader
     typed = (_REMARK.split(_NUMBERING.sub("", text.strip()))[0] for text in struck_texts(post.html))
-    return [name for name in map(survey.reader.player_named, filter(None, typed)) if name]
+    named = ((reader.player_named(each), reader.directory.whole(each)) for each in filter(None, typed))
+    return {name: name == in_full for name, in_full in named if name}
 
 
 def _struck_out(survey: Survey, post: Post, said: list[Event]) -> Iterator[Event]:
@@ -207,13 +206,14 @@ def _struck_out(survey: Survey, post: Post, said: list[Event]) -> Iterator[Event
     """
     turn, listed = _last_edit(survey, post) or survey.posts[-1].number, survey.listed_in(post)
     ticks_off = is_about_confirming(_lines_of(survey, post))
-    for name in _struck_names(survey, post):
+    for name, is_in_full in _struck_names(survey, post).items():
         if name in listed or (ticks_off and not listed):
             continue
         own = [event for event in said if event.name == name and event.step(Place()).stance]
         last_joins = bool(own) and own[-1].step(Place()).stance == "in"
         may_be_back = last_joins and (len(own) > 1 or survey.posts[0].number < post.number < own[-1].turn)
-        yield Event(post, turn, name, partial(_struck, is_sure=not (may_be_back or ticks_off)))
+        is_sure = is_in_full and not (may_be_back or ticks_off)
+        yield Event(post, turn, name, partial(_struck, is_sure=is_sure))
 
 
 def _struck(before: Place, *, is_sure: bool) -> Place:

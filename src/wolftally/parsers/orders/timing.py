@@ -60,13 +60,19 @@ def _doubts_about_time(reading: Reading, found: Found, tonight: int) -> Iterator
         yield "It may start only after tonight."
     if any("revocable" in each.asides for each in reading.clauses) and "standing" not in asides:
         yield "It may be for tonight, or for every night."
+    yield from _doubts_about_other_clauses(reading, found, tonight)
+
+
+def _doubts_about_other_clauses(reading: Reading, found: Found, tonight: int) -> Iterator[str]:
+    """Yield a reason for each clause whose words about time may be meant for this order too."""
+    own = _clauses_that_time(reading, found)
+    asides = _asides(own)
     taken = {each.start for other in reading.found for each in _clauses_that_time(reading, other)}
     own_starts, own_night = {each.start for each in own}, asides.get("night", tonight)
     for clause in (each for each in reading.clauses if each.asides and each.start not in own_starts):
         is_for_another = clause.start in taken
-        names_another_night = clause.asides.get("night", own_night) != own_night and not (
-            is_for_another and nights
-        )
+        each_has_its_night = is_for_another and "night" in asides
+        names_another_night = clause.asides.get("night", own_night) != own_night and not each_has_its_night
         is_unsettled = names_another_night or ("standing" in clause.asides and "standing" not in asides)
         if is_unsettled and not (is_for_another and "tonight" in asides):
             yield f'"{reading.words(clause)}" may be about other nights.'
