@@ -241,6 +241,25 @@ def test_a_new_target_for_a_teammates_kill_asks_who_carries_it_out(text, carrier
     assert result.sure == (len(carriers) == 1)
 
 
+@pytest.mark.parametrize(
+    ("text", "carrier", "is_sure"),
+    [
+        ("I will do the kill myself", "Ada", True),
+        ("I'd rather not carry the kill, let Esme do it", "Esme", False),
+    ],
+)
+def test_words_about_who_does_the_kill_keep_its_target(text, carrier, is_sure):
+    result = read("Ada", text, nights=("", f"{'Esme' if is_sure else 'Ada'} hunt Dov"))
+    assert ([(each.order.by, each.order.on) for each in result.orders], result.sure) == (
+        [(carrier, "Dov")],
+        is_sure,
+    )
+
+
+def test_a_day_order_before_the_first_day_is_asked_for_again():
+    assert "once day 1 has opened" in read("Ada", "Brutal Dov", nights=("",)).orders[0].reply
+
+
 def test_a_new_carrier_is_read_beside_another_order():
     result = read("Ada", "Brutal Bram. Let Esme do the kill.", nights=("", "Ada hunt Dov"))
     assert result.sure and [(each.order.by, each.order.on) for each in result.orders] == [

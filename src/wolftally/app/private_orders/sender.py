@@ -86,6 +86,8 @@ class Sender:
     def refusal_reply(self, order: Order, why: str) -> str:
         """Return a reply to the sender, which gives the reason only if that reveals no secret."""
         by_day = self.phase_of(order) == "day"
+        if by_day and self.cycle not in self.replay.days:
+            return "I can't take your order yet. Please send it again once day 1 has opened."
         state: State = self.day if by_day else self.night
         with state.before_dusk(self.cycle) if by_day else nullcontext():
             reason = reason_for_sender(state, order, self.phase_of(order), self.cycle, why)

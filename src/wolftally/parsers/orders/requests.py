@@ -125,6 +125,8 @@ class _RequestFinder:
         abilities = [self._abilities[use] for use in request.uses]
         if clause.verbs and not abilities:
             return None  # its verbs are for different abilities
+        if any(map(self._is_shared, request.uses)) and _first_fit(forms.CARRIERS, shape):
+            return None  # "I'll do the kill myself" names no target
         if forms.PASS.fullmatch(shape):
             return Found(place, replace(request, denied=True), set())
         if form := forms.REFUSAL.fullmatch(shape):
@@ -240,9 +242,10 @@ class _RequestFinder:
 
     def _find_a_new_carrier(self) -> None:
         """Take in a clause such as "Let Rudd do the kill", in a message that names no target for the team."""
+        unread = [verb for place in self._reading.unread for verb in self._clauses[place].verbs]
         for place in self._reading.unread:
             clause = self._clauses[place]
-            uses = [use for use in _shared_uses(clause.verbs) if self._is_shared(use)]
+            uses = [use for use in _shared_uses(clause.verbs or unread) if self._is_shared(use)]
             form = _first_fit(forms.CARRIERS, clause.shape)
             if uses and form and (carrier := clause.token_in(form, "carrier")) and not carrier.is_also_a_word:
                 request = replace(
