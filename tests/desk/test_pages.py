@@ -1,6 +1,7 @@
 """Starting a game, and the ways in which pages come in."""
 
 import re
+import time
 from urllib.parse import unquote
 
 import pytest
@@ -343,3 +344,47 @@ def test_the_desk_puts_itself_among_the_programs(server, home):
 )
 def test_a_shortcut_quotes_the_path_as_its_system_needs(home, system, python, command):
     assert command in next(iter(shortcut_files(home, system, python).values())).decode()
+
+
+def click_the_bookmark(desk, page):
+    key = desk.server.recent_games.bookmark_key(game_id(desk.file))
+    return desk.ask("POST", f"hand-over?pages_key={key}", data=saved(page)).status_code
+
+
+def test_the_bookmark_brings_back_a_page_that_was_taken_out(server, game):
+    desk = Visitor(server, game.file)
+    hand_over_the_pages(desk)
+    desk.do("thread/pages", saved(game.board.page(1), at=time.time() - 60))
+    (first,) = game.folder.glob("*/page-1-*")
+    game.vote("Ada", "Bram")
+    desk.do("thread/pages", saved(game.board.page(1)))
+    (second,) = set(game.folder.glob("*/page-1-*")) - {first}
+    desk.do("thread/take-out", file=second.name)
+    assert click_the_bookmark(desk, game.board.page(1)) == 200
+    desk.settle()
+    assert game.count()["votes"] == {"Ada": "Bram"}
+
+
+@pytest.mark.parametrize(("linked", "status"), [(0, 200), (1, 422)])
+def test_a_link_to_a_post_stands_for_the_thread_of_the_page_that_has_it(server, game, linked, status):
+    desk = Visitor(server, game.file)
+    hand_over_the_pages(desk)
+    desk.do("thread/move", address=f"{game.board.origin}/posts/{game.board.posts[0].id + linked}/")
+    assert click_the_bookmark(desk, game.board.page(1)) == status
+
+
+def test_the_update_of_an_open_day_waits_for_a_fresh_copy_of_the_thread(server, game):
+    game.vote("Ada", "Bram")
+    desk = Visitor(server, game.file)
+    hand_over_the_pages(desk)
+    for age, is_offered in ((3600, False), (0, True)):
+        desk.do("thread/pages", saved(game.board.page(1), at=time.time() - age))
+        desk.settle()
+        assert ("Copy the update" in desk.page("update").text_content()) == is_offered
+
+
+def test_a_game_with_no_nights_closes_with_its_last_count(server, game):
+    game.vote("Ada", "Bram"), game.announce("Night 1"), game.poll()
+    game.write("finished = true")
+    closing = Visitor(server, game.file).page("update").get_element_by_id("preview").text
+    assert "Bram is lynched" in closing and "night rules" not in closing

@@ -122,6 +122,8 @@ def write_closing_post(replay: Replay, now: datetime) -> Update:
     ending = _ending(replay, state, Victory("", set()), day)
     warning = f"Day {day} is still open, so this post has no last count. For one, close the day first."
     post = replace(_blank_post(replay), ending=ending)
+    if (last := update.post) and not is_open:
+        post = replace(post, count=last.count, day_reveals=last.day_reveals, dead_by_day=last.dead_by_day)
     return Update(day=day, post=post, warnings=(warning,) if is_open else ())
 
 
@@ -231,11 +233,14 @@ def _night_news(state: State, tonight: Tonight, dead: set[str]) -> tuple[str, ..
     rules = state.rules
     by_name = sorted(dead, key=lambda seat: state.name(seat).casefold())
     notices = [fill_notice(state, rules.death_notice, Order(seat, "")) for seat in by_name]
-    # A book with no night orders has no quiet night to tell of.
-    has_night_orders = any(ability.phase == "night" for ability in rules.abilities.values())
-    if not notices and has_night_orders and (tonight.number or rules.opening_night):
+    if not notices and _has_night_orders(state) and (tonight.number or rules.opening_night):
         notices = [rules.no_death_notice]
     return (*notices, *sorted(tonight.news))
+
+
+def _has_night_orders(state: State) -> bool:
+    """Whether the rule set has any. If not, there is no quiet night to tell of."""
+    return any(ability.phase == "night" for ability in state.rules.abilities.values())
 
 
 def _ending(replay: Replay, state: State, won: Victory, nights: int) -> Ending:
@@ -250,7 +255,7 @@ def _ending(replay: Replay, state: State, won: Victory, nights: int) -> Ending:
         bond = [f"bound to {state.name(state.game.bonds[seat])}"] if seat in state.game.bonds else []
         return Reveal(state.name(seat), (*dealt, *later, *pack, *bond))
 
-    resolved = (replay.night(number)[0] for number in range(nights))
+    resolved = (replay.night(number)[0] for number in range(nights if _has_night_orders(state) else 0))
     played = (replace(n, log=tuple(step for step in n.log if step.title != STILL_OWED)) for n in resolved)
     return Ending(
         won.side,

@@ -7,7 +7,7 @@ from ...app.autopilot.next_step import waiting_story
 from ...app.autopilot.posting import update_id
 from ...app.jobs.messages import occasion_of, update_occasion
 from ...reports.update import STORY, render_update
-from ..current import forum_format, game_screen, game_worker, with_game
+from ..current import forum_format, game_screen, game_worker, risk_of_an_old_copy, with_game
 from ..session.held_game import HeldGame
 
 screen = game_screen("update")
@@ -21,10 +21,13 @@ def show(game: HeldGame) -> str:
     story = waiting_story(game.replay())
     tick = f"{update_occasion(update_id(update))}.{outcome_of(update)}" if update.post else ""
     copies = [each for each in game_worker().notes.read().copied if occasion_of(each) == occasion_of(tick)]
+    day = game.days(gm=True).get(update.day)
+    closes_the_day = day and day.status == "open" and update.post and update.post.count
     return render_template(
         "update.html",
         update=update,
-        day=game.days(gm=True).get(update.day),
+        day=day,
+        old_copy=closes_the_day and risk_of_an_old_copy(game, "This post would leave out any vote since."),
         finished=game.game.finished,
         is_posted=bool(update.post and update.post.ending and update_id(update) in game.records.updates),
         text=text,

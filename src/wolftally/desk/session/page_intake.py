@@ -1,6 +1,7 @@
 """Copies saved pages of a thread into its game's folder, from an upload or from a watched folder."""
 
 import os
+import re
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -58,10 +59,11 @@ def take_page(game: Game, data: bytes, name: str, saved_at: datetime, *, chosen:
     page = read_saved_page(data, name)
     refuse_filtered(page, name)
     belongs = same_thread(_folder_identity(folder, page.engine), page_identity(page))
+    if belongs is None and _has_the_awaited_post(folder, page):
+        belongs = True
     if belongs is False or not (belongs or chosen):
         raise ThreadError(f"{name} is not a page of this game's thread.")
-    if chosen or not _was_set_aside(folder, data):
-        add_page(game, data, name, min(saved_at, datetime.now(UTC)))
+    add_page(game, data, name, min(saved_at, datetime.now(UTC)))
     return page.number
 
 
@@ -89,6 +91,14 @@ def _folder_identity(folder: Path, engine: Engine) -> ThreadIdentity:
         return page_identity(held.page)
     awaited = url_identity(engine, expected_thread(folder) or "")
     return awaited if awaited.id else ThreadIdentity()  # any other URL may still lead to the page's thread
+
+
+def _has_the_awaited_post(folder: Path, page: Page) -> bool:
+    """Whether the page has the post that the folder's address links to. Such a link names no thread."""
+    link = expected_thread(folder) or ""
+    is_same_forum = page.address and page.address.host == ThreadIdentity(url=link).host
+    numbers = re.findall(r"\d+", link.split("/", 3)[-1])
+    return bool(is_same_forum) and not set(numbers).isdisjoint(page.ids)
 
 
 def stamps(path: Path) -> frozenset[Stamp]:
@@ -130,5 +140,6 @@ class Watcher:
                 # A page that is still being written fails, and is tried again once its size has changed.
                 with suppress(ThreadError, OSError):
                     saved_at = datetime.fromtimestamp(min(modified / 1e9, time.time()), UTC)
-                    take_page(game, read_bytes(watched / name), name, saved_at, chosen=False)
+                    if not _was_set_aside(folder, data := read_bytes(watched / name)):
+                        take_page(game, data, name, saved_at, chosen=False)
         self._seen = files
