@@ -179,7 +179,7 @@ def _about_a_message(replay: Replay, message: Received) -> Question:
     answers.append(Answer("Leave the orders as they are"))
     refusals = (f"It can't be taken: {each.refused}." for each in read.orders if each.refused)
     replaced = (given.order for each in read.orders if each.edit or each.others for given in each.replaces)
-    replacing = (f"It would replace {order_words(order)}." for order in replaced)
+    replacing = (f"It would replace {order.by}'s {order_words(order)}." for order in replaced)
     doubts = " ".join([*doubts_about(replay, message, read), *refusals, *replacing])
     lines = (" ".join(line.split()) for line in message.text[:_LONGEST_QUOTE].splitlines())
     quoted = " / ".join(filter(None, lines))

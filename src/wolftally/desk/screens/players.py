@@ -92,10 +92,7 @@ def substitute(game: HeldGame) -> Response:
         )
     sub = {"out": out, "in": newcomer, "post": post}
     advice = "" if newcomer in authors else f"{newcomer} has not posted in the thread, so check the spelling."
-    is_gone = (
-        today and today.status != "open" and out in (*today.lynched, *today.autolynched, *today.also_dead)
-    )
-    risk = f"{out} is out of the game as this day closes, and so {newcomer} would be too." if is_gone else ""
+    risk = _risk_of_a_dead_seat(today, out, newcomer) if today else ""
     if (
         not risk
         and today
@@ -107,6 +104,14 @@ def substitute(game: HeldGame) -> Response:
         risk = risk_of_an_old_copy(game, harm)
     with forms.about("in"):
         return change(in_words("subs", sub), Edit("add", ("subs",), sub), advice=advice, risk=risk)
+
+
+def _risk_of_a_dead_seat(today: Tally, out: str, newcomer: str) -> str:
+    if out not in today.living:
+        return f"{out} is out of the game. Unless a post of yours only removed them, {newcomer} would be too."
+    if today.status != "open" and out in (*today.lynched, *today.autolynched, *today.also_dead):
+        return f"{out} is out of the game as this day closes, and so {newcomer} would be too."
+    return ""
 
 
 def _may_have_unseen_votes(game: HeldGame, today: Tally) -> bool:

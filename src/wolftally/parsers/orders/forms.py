@@ -118,7 +118,7 @@ SECOND_TARGET = re.compile(rf"(?:and )?NAME {_END}*")
 INSTEAD_OF = re.compile("(?:instead of|rather than) NAME ")
 OLD_TARGET = re.compile("(?:and )?(?:instead of|rather than|not|was|previously) NAME ")
 CARRIERS = _compiled(
-    rf"{_LEAD}(?:{_SENDS}|with )?(?P<carrier>NAME|i|i'll|i'm) {_WILL}*{_CARRIES}(?:{_IT})?{_END}*",
+    rf"{_LEAD}(?:{_SENDS}|with )?(?P<carrier>NAME|i|i'll|i'm|me) {_WILL}*{_CARRIES}(?:{_IT})?{_END}*",
     rf"{_LEAD}(?:VERB )?(?:carried out|performed|done|made) by (?P<carrier>NAME|me) ",
     rf"{_LEAD}(?:send|sending|by|via|carrier|killer|hunter) (?P<carrier>NAME|me) (?:to {_CARRIES}{_IT})?",
 )

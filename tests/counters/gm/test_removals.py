@@ -1,0 +1,41 @@
+"""A player whom the GM removes and then replaces leaves a living seat behind."""
+
+import pytest
+
+from support.plays import replay
+from wolftally.app.jobs.removed_players import said_to_be_out
+
+REMOVED = "Moth: <b>Gus has been removed for inactivity.</b>"
+FILED = 'subs = [{{ out = "Gus", in = "Rue", post = {} }}]'
+
+
+@pytest.mark.parametrize(
+    ("handover", "toml"), [("Moth: <b>Rue replaces Gus.</b>", ""), ("Rue: Hello", FILED.format(5))]
+)
+def test_the_substitute_of_a_removed_player_votes(handover, toml):
+    tally = replay(
+        f"day 1; Ada -> Bram; {REMOVED}; Cleo -> Bram; {handover}; Rue -> Bram", "plurality", toml
+    ).tally()
+    assert "Rue" in tally.living and tally.totals == {"Bram": 3}
+
+
+def test_a_substitute_does_not_bring_back_a_player_who_was_killed():
+    script = (
+        "day 1; Ada -> Bram; night 1; Moth: <b>Gus was killed in the night.</b>; day 2; Ada -> Cleo; Rue: Hi"
+    )
+    assert not {"Gus", "Rue"} & set(replay(script, "plurality", FILED.format(7)).tally().living)
+
+
+def test_the_newcomer_can_be_removed_in_turn():
+    script = "day 1; Moth: <b>Rue replaces Gus.</b>; Rue -> Bram; Moth: <b>Rue has been modkilled.</b>"
+    assert not {"Gus", "Rue"} & set(replay(script, "plurality", "").tally().living)
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["Gus was removed for inactivity. <b>Rue replaces Gus.</b>", "Gus has had to leave us. Welcome, Rue!"],
+)
+def test_why_a_player_left_at_night_says_nothing_of_their_substitute(words):
+    assert not said_to_be_out(
+        replay(f"day 1; Ada -> Bram; night 1; Moth: {words}", "mafia", FILED.format(3)), 1
+    )
