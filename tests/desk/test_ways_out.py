@@ -218,3 +218,11 @@ def test_a_webhook_that_is_gone_stays_on_the_screen_until_it_is_replaced(server,
     desk.do("settings", form | {"live.webhook": discord.address("gm")})
     read_again(desk)
     assert "webhook no longer exists" not in desk.page("day").text_content() and discord.text("gm")
+
+
+@pytest.mark.parametrize("game", ["smf"], indirect=True)
+def test_a_poll_that_lacks_the_forums_zone_points_to_the_setting(server, game):
+    game.vote("Ada", "Bram")
+    game.write('house.deadline = "20:00 GMT"')
+    game.file.write_text(game.file.read_text().replace('forum_timezone = "UTC"', ""))
+    assert "Choose the forum's time zone under Settings" in Visitor(server, game.file).text("thread")

@@ -21,6 +21,7 @@ from .gm.early_entries import about_early_entries
 from .gm.evidence import Evidence
 from .gm.filed_days import with_commanded_days
 from .gm.questions import Question, ignoring
+from .gm.removals import about_late_substitutes
 from .gm.resets import follow_resets
 from .gm.stand_ins import about_stand_ins
 from .gm.substitutes import follow_subs
@@ -58,6 +59,7 @@ class Schedule:
         self.questions += self._about_gaps(facts.thread.gaps, evidence)
         self.questions += about_deleted_openings(self.game, self.days, evidence)
         self.questions += about_early_entries(facts.game, self.activity, self.news)
+        self.questions += about_late_substitutes(self.game, self.activity, self.news)
         self.questions += about_stand_ins(facts.game, evidence, self.day_of)
         self.questions += about_unseated_voters(facts.game, self.activity, self.news)
         self.questions += about_misspelt_substitutes(facts.game, self.activity)

@@ -99,5 +99,5 @@ def as_shown(value: Any) -> Any:
 
 def is_about_the_zone(error: WolftallyError | None) -> bool:
     """Whether the GM can mend this error by choosing the forum's time zone."""
-    is_bad_zone = isinstance(error, GameFileError) and error.key == "forum_timezone"
-    return is_bad_zone or isinstance(error, ZoneNeeded)
+    # A poll passes on only an error's words, whose advice names the key.
+    return isinstance(error, ZoneNeeded) or "forum_timezone" in str(error)

@@ -137,7 +137,7 @@ def test_a_struck_out_player_who_may_have_come_back_is_asked_about(script):
 
 @pytest.mark.parametrize(("minute", "plays"), [(3, True), (4, False)])
 def test_a_sign_up_after_the_lists_last_edit_beats_the_strike(minute, plays):
-    posts = posts_from("Moth: Players<br>1. Ada<br>2. Zed<br>3. <s>Bram</s>; Ada: In; Dov: In; Bram: /in")
+    posts = posts_from("Moth: Players<br>1. Ada<br>2. Dov<br>3. <s>Bram</s>; Ada: In; Dov: In; Bram: /in")
     start = datetime(2026, 3, 1, tzinfo=UTC)
     posts = [replace(post, time=start + timedelta(minutes=post.number)) for post in posts]
     posts[0] = replace(posts[0], edited=True, edited_at=start + timedelta(minutes=minute, seconds=30))
@@ -168,6 +168,17 @@ def numbered(*names):
         ("Moth: Added:<br>Dov<br>Esme<br>Finn", SIX, []),
         (f"Moth: Players<br>{numbered(*SIX[:5], '<s>@Finn - dropped</s>')}", SIX[:5], []),
         ("Moth: Out so far: <s>Fin</s>", SIX[:5], ["Finn"]),
+        ("Finn: /out" + f"; Moth: Players<br>{numbered(*SIX)}" * 2, SIX, ["Finn"]),
+        (
+            f"Moth: Players<br>{numbered(*SIX, 'Zorblat')}; Moth: Players<br>{numbered(*SIX)}",
+            SIX,
+            ["Zorblat"],
+        ),
+        (f"Moth: Players (7 out of 12):<br>{numbered(*SIX, 'Zorblat')}", [*SIX, "Zorblat"], []),
+        (f"Gus: Confirmed players<br>{numbered(*SIX, 'Gus')}", [*SIX, "Gus"], []),
+        ("Moth: <s>Finn, you are my first victim</s>", SIX[:5], ["Finn"]),
+        ("Moth: Thanks Finn, we are full now!", SIX, []),
+        ("Moth: Gus, want a place?; Gus: Ok", SIX, ["Gus"]),
         ("Moth: Ada and Finn are out, so we need two more.", SIX, ["Ada", "Finn"]),
         ("Finn: /out; Moth: Good news, Finn is back in!", SIX[:5], ["Finn"]),
         ("Moth: Finn dropped out? I see no such post.", SIX, ["Finn"]),

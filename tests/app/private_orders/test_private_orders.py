@@ -95,6 +95,8 @@ def test_plain_orders(sender, text, expected):
         ("Ada", "Eat Dov (not tonight)", ["hunt Dov"]),
         ("Ada", "Eat Dov unless I say otherwise", ["hunt Dov"]),
         ("Ada", "Eat Dov N1 and N2", ["hunt Dov"]),
+        ("Ada", "My action from night 1: eat Dov", ["hunt Dov"]),
+        ("Ada", "Eat Dov\nN2: -", ["hunt Dov"]),
         ("Ada", "Eat Dov. And night 2 as well", ["hunt Dov"]),
         ("Ada", "Eat Dov. I'll choose a new target each night", ["hunt Dov"]),
         ("Ada", "Eat Dov. Use my power on him too.", ["hunt Dov"]),
@@ -153,6 +155,7 @@ def test_unsure_orders(sender, text, expected):
         ("I will be performing the kill on Dov", ("night", 1, "orders"), "Ada"),
         ("From night 2, eat Dov", ("night", 2, "standing"), "Ada"),
         ("Night: 2\nEat Dov", ("night", 2, "orders"), "Ada"),
+        ("Eat Dov. This is for night 2.", ("night", 2, "orders"), "Ada"),
         ("Eat Dov, N1+", ("night", 1, "standing"), "Ada"),
         ("Order for night 2: eat Dov", ("night", 2, "orders"), "Ada"),
     ],
@@ -254,6 +257,11 @@ def test_words_about_who_does_the_kill_keep_its_target(text, carrier, is_sure):
         [(carrier, "Dov")],
         is_sure,
     )
+
+
+def test_a_remark_about_the_kill_moves_no_carrier():
+    text = "Brutalize Dov. Happy hunting! I'll do it myself"
+    assert not read("Ada", text, nights=("", "Esme hunt Bram")).sure
 
 
 def test_a_day_order_before_the_first_day_is_asked_for_again():

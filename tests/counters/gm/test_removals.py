@@ -39,3 +39,21 @@ def test_why_a_player_left_at_night_says_nothing_of_their_substitute(words):
     assert not said_to_be_out(
         replay(f"day 1; Ada -> Bram; night 1; Moth: {words}", "mafia", FILED.format(3)), 1
     )
+
+
+@pytest.mark.parametrize(
+    ("answer", "plays"), [("", False), ('day.2.revived = ["Rue"]', True), ('day.2.dead = ["Rue"]', False)]
+)
+def test_a_substitute_on_a_later_day_changes_no_closed_day_and_is_a_question(answer, plays):
+    script = f"day 1; Ada -> Bram; {REMOVED}; Cleo -> Bram; night 1; day 2; Moth: <b>Rue replaces Gus.</b>"
+    game = replay(f"{script}; Rue -> Ada; night 2", "plurality", answer)
+    assert game.tally(1).status == "final" and "Gus" not in game.tally(1).living
+    assert ("Rue" in game.tally(2).living, game.tally(2).status) == (
+        plays,
+        "final" if answer else "needs-ruling",
+    )
+
+
+def test_a_leavers_name_stands_for_the_seat_once_the_substitute_is_announced():
+    script = "day 1; Moth: <b>Rue replaces Gus.</b>; Rue -> Bram; Moth: <b>Gus has been modkilled.</b>"
+    assert "Rue" not in replay(script, "plurality", "").tally().living

@@ -19,7 +19,7 @@ from ...reports.wording import counted
 from ..loading.game_files import game_from
 from ..loading.rule_books import load_rules
 from .seats import Seats, find_seats
-from .sign_ups import SignUps, find_sign_ups
+from .sign_ups.places import SignUps, find_sign_ups
 from .survey import Survey
 from .terms import find_rules
 

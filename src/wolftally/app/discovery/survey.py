@@ -16,6 +16,7 @@ from ...data.speech import NO_LYNCH
 from ...data.statements import Listing, PhaseNotice, VoteSighting
 from ...errors import ThreadError
 from ...parsers.markup.size_limits import read_post
+from ...parsers.sign_ups.forms import SignUp, is_only_a_form, read_sign_up
 from ...parsers.statements.co_gms import read_gms
 from ...parsers.statements.commands import commands_in
 from ...parsers.statements.phases import read_announcement
@@ -101,6 +102,9 @@ class Survey:
     def lines(self, post: Post) -> list[PlainLine]:
         return read_post(post_lines, post, post.html)
 
+    def texts(self, post: Post) -> list[str]:
+        return [line.text for line in self.lines(post)]
+
     def _drop_joke_votes(self, gm_posts: Sequence[Post]) -> None:
         """Drop the votes from before the first day, if so few people cast them that they are jokes."""
         dawn = next((post.number for post in gm_posts if read_announcement(post.html) in _FIRST_DAYS), 0)
@@ -134,7 +138,8 @@ class Survey:
         return gms
 
     def _signs_up(self, post: Post) -> bool:
-        return [line.text.lower() for line in self.lines(post)] in (["in"], ["/in"])
+        text = " ".join(self.texts(post))
+        return is_only_a_form(text) and read_sign_up([text]) == SignUp("in")
 
     def _starter(self) -> str:
         """Return who started the thread, or "" for pages from its middle, which may start with anyone."""

@@ -40,7 +40,7 @@ class Polled(Struct, frozen=True):
     errors: Sequence[str] = ()
     needs_ruling: bool = False  # set only in the run that reports the need for a ruling
     notes: Sequence[str] = ()
-    lasting_problems: Sequence[str] = ()  # each was an error once, and is not again, to spare cron's mail
+    lasting_problems: Sequence[str] = ()  # problems that were reported as errors once, and still hold
     is_read: bool = False  # the thread is up to date, so any errors are about something else
     pause_asked: float = 0  # the seconds for which the forum has asked to be left alone
 

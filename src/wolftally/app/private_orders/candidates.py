@@ -88,7 +88,7 @@ def aimed_outside_the_team(sender: Sender, request: OrderRequest, uses: list[str
     return replace(request, target=outsiders[-1])
 
 
-def with_those_mentioned(sender: Sender, request: OrderRequest, best: Order) -> Iterator[Order]:
+def variants_for_other_names(sender: Sender, request: OrderRequest, best: Order) -> Iterator[Order]:
     """Yield the order with each other player that an unsure message names, as its carrier or target."""
     ability = sender.abilities[best.use]
     if not (request.doubt and best.on and ability.names_player) or len(request.mentioned) > _MOST_MENTIONED:

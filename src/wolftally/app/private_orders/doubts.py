@@ -75,8 +75,8 @@ def doubts_about_earlier_orders(sender: Sender, request: OrderRequest, read: Rea
         yield from doubts_about_a_change(sender)
     # Without [roles], nothing says who is on a team, or if a player has two abilities or two words for one.
     if read.phase == "night" and not sender.day.knows_roles:
-        is_a_teams = sender.abilities[read.order.use].expected
-        by_anyone = sender.replay.game.night_facts(read.cycle).orders if is_a_teams else ()
+        is_a_team_order = sender.abilities[read.order.use].expected
+        by_anyone = sender.replay.game.night_facts(read.cycle).orders if is_a_team_order else ()
         rivals = (old for old in by_anyone if old.use == read.order.use and old.by != sender.seat)
         for old in (*(order for order, _ in sender.replacements.filed("night", read.cycle)), *rivals):
             yield f"It may be meant in place of {order_words(options.with_names(sender.day, old))}."

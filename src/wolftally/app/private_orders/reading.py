@@ -19,7 +19,7 @@ from ...parsers.orders.reading import OrderRequest
 from ...parsers.orders.requests import Setting, read_order_requests
 from ...reports.status import order_words
 from ..jobs.status import current_cycle
-from .candidates import abilities_meant, aimed_outside_the_team, candidate_orders, with_those_mentioned
+from .candidates import abilities_meant, aimed_outside_the_team, candidate_orders, variants_for_other_names
 from .doubts import (
     doubts_about_earlier_orders,
     doubts_about_the_order,
@@ -153,7 +153,7 @@ def _choose(
     fitting = [order for order in candidates if order.on not in seats[1:]] or candidates
     best = next((order for order in fitting if order in lawful), fitting[0])
     variants = (
-        *with_those_mentioned(sender, request, best),
+        *variants_for_other_names(sender, request, best),
         *_with_old_carriers(sender, request, best, replaced),
     )
     lawful = list(dict.fromkeys((*lawful, *(order for order in variants if not sender.refusal(order)))))
@@ -211,7 +211,7 @@ def _take_back(sender: Sender, candidates: list[Order], cycle: int, standing: bo
 def _with_old_carriers(
     sender: Sender, request: OrderRequest, best: Order, replaced: list[GivenOrder]
 ) -> Iterator[Order]:
-    """Yield the order as the teammate would carry it out who was to carry out the one that it replaces."""
+    """Yield the new order with the carrier of the order that it replaces, where that may be meant."""
     for old in (given.order for given in replaced):
         if may_keep_the_carrier(request, old, options.with_names(sender.day, best)):
             yield replace(best, by=sender.match_target(old.by).seats[0])

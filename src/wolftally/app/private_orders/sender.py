@@ -26,7 +26,7 @@ MAY_BE_LATE = "The night's deadline has passed, so look at when it was sent."
 
 
 class Sender:
-    """A player who writes in one day or night. Its states take in each order as that is read."""
+    """The player who sent a message. Each order that is read changes `day` and `night` for the next."""
 
     def __init__(self, replay: Replay, name: str, cycle: int, sent: datetime | None) -> None:
         self.sent = sent

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from ...data.game import Game
-from ...data.names import name_key
 from ...data.posts import Post
 from ...data.speech import NO_LYNCH
 from ...data.statements import SOMEONE, DeathNotice, GmPost, VoteSighting
@@ -15,6 +14,7 @@ from .evidence import END, FEWEST_VOTERS
 from .lists import DayLists
 from .living import ListedPlayers
 from .questions import Answer, Question, about_claim, dead_or_alive, dying, either, ignoring, setting
+from .removals import is_about_a_handover
 
 
 def follow_deaths(game: Game, activity: Activity) -> dict[int, DayNews]:
@@ -60,22 +60,10 @@ class _Deaths:
             return notice.name
         if notice.confidence == "hint" and notice.name in said.named_for_other_news:
             return None
-        if self._is_about_a_handover(notice, said.post):
+        if is_about_a_handover(self._game, self._activity, notice, said.post):
             return None
         is_a_lynch = (notice.cause, notice.confidence) == ("vote", "sure")
         return self._roster.seat_named(notice.name, said.post.number) or (SOMEONE if is_a_lynch else None)
-
-    def _is_about_a_handover(self, notice: DeathNotice, post: Post) -> bool:
-        """Whether the words only see off a player whose seat plays on, or greet the substitute."""
-        name, day_of = name_key(notice.name), self._activity.day_of
-        for sub in self._game.subs if notice.manner == "removal" or notice.is_faint else ():
-            start = self._roster.joined[sub.newcomer]
-            is_that_day = day_of(start) == day_of(post.number)
-            if name == name_key(sub.out) and (is_that_day or start >= post.number):
-                return True
-            if name == name_key(sub.newcomer) and is_that_day and notice.is_faint:
-                return True
-        return False
 
     def _place(self, death: ToldDeath, notice: DeathNotice, in_set_up: bool) -> None:
         activity, post = self._activity, death.post

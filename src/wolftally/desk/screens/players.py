@@ -108,7 +108,7 @@ def substitute(game: HeldGame) -> Response:
 
 def _risk_of_a_dead_seat(today: Tally, out: str, newcomer: str) -> str:
     if out not in today.living:
-        return f"{out} is out of the game. Unless a post of yours only removed them, {newcomer} would be too."
+        return f"{out} is out of the game. {newcomer} may take over a dead seat, and so be out too."
     if today.status != "open" and out in (*today.lynched, *today.autolynched, *today.also_dead):
         return f"{out} is out of the game as this day closes, and so {newcomer} would be too."
     return ""

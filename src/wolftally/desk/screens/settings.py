@@ -263,6 +263,7 @@ def save(game: HeldGame) -> Response:
     edits: list[Edit] = []
     for field, edit in changes:
         with forms.about(field.name):
+            _refuse_a_bad_webhook(edit)
             edits += _with_what_follows(game.game, day, edit)
     if any(field.kind == "daily" and field.typed() for field, _ in changes):
         remember_zone(forms.zone("house.deadline:zone"))
@@ -282,6 +283,12 @@ def save(game: HeldGame) -> Response:
     return answer
 
 
+def _refuse_a_bad_webhook(edit: Edit) -> None:
+    is_a_webhook = edit.path in (("live", "webhook"), ("live", "gm_webhook"))
+    if is_a_webhook and edit.value and not edit.value.lower().startswith(("http", "$")):
+        raise WolftallyError("Paste the webhook's address, which starts with https://.")
+
+
 def _with_what_follows(game: Game, day: int, edit: Edit) -> list[Edit]:
     """Return the edits that save one changed field, so that it holds from that day on."""
     match edit.path:
@@ -291,8 +298,6 @@ def _with_what_follows(game: Game, day: int, edit: Edit) -> list[Edit]:
             return [edit, *edits_for_new_players(game, edit.value)]
         case ("live", "replies", "api_key" | "api_user"):  # the section has to have `enabled`
             return [Edit("set", ("live", "replies", "enabled"), game.live.replies.enabled), edit]
-        case ("live", "webhook" | "gm_webhook") if not (edit.value or "$").lower().startswith(("http", "$")):
-            raise WolftallyError("Paste the webhook's address, which starts with https://.")
         case ("rules",):
             return [edit, *edits_for_new_rule_set()]
     return [edit]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from flask import Response, render_template, request
 from msgspec import Struct
 
-from ...app.discovery.sign_ups import SignUps, read_sign_ups
+from ...app.discovery.sign_ups.places import SignUps, sign_ups_before_day_one
 from ...app.discovery.survey import Survey
 from ...app.editing.dependents import edits_for_new_players
 from ...data.edits import Edit
@@ -20,7 +20,7 @@ screen = game_screen("sign_ups")
 
 
 class _Entry(Struct, frozen=True):
-    """Someone whose place in the game's list of players may be wrong, by the thread."""
+    """Someone about whom the thread and the game's list of players differ, or may differ."""
 
     name: str
     posts: list[Post]
@@ -36,7 +36,7 @@ class _Entry(Struct, frozen=True):
 def _sign_ups(game: HeldGame) -> SignUps | None:
     def read() -> SignUps | None:
         posts = [post for post in game.replay().thread.posts if not post.deleted]
-        return read_sign_ups(Survey(posts, game.game.rules, game.game.gm)) if posts else None
+        return sign_ups_before_day_one(Survey(posts, game.game.rules, game.game.gm)) if posts else None
 
     return game.once("sign-ups", read)
 

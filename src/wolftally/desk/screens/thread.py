@@ -32,6 +32,7 @@ from ..session.page_intake import (
     take_page,
 )
 from ..session.worker import GameWorker, Task
+from ..showing import is_about_the_zone
 from .bookmarklet import bookmarklet
 from .sign_ups import waiting_sign_ups
 
@@ -78,6 +79,7 @@ def page() -> str:
             wanted=wanted_pages(),
             lacks_pages=isinstance(worker.failure, PagesLacking),
             file_at_fault=started and isinstance(worker.held_game().problem(), GameFileError),
+            needs_zone=started and is_about_the_zone(worker.failure),
             finished=game.finished,
             bookmarklet=bookmarklet(),
             watched=recent_games().watched_name(),

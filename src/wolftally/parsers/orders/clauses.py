@@ -51,7 +51,7 @@ _ASIDE = re.compile(
     re.I | re.X,
 )
 TIMES = frozenset({"night", "tonight", "standing", "ahead"})  # the kinds of aside that say when an order acts
-_SAME_ASIDES = {"nth": "night", "onwards": "standing", "since": "standing"}
+_SAME_ASIDES = {"nth": "night", "onwards": "standing"}
 _QUOTATION = re.compile(r"[\"“]([^\"“”\n]{1,500})[\"”]")
 _TOKEN = re.compile(r"\w+(?:['’]\w+)*|\.{2,}|[-=]+>|\S|\n")
 _SENTENCE_ENDS = frozenset(".!?;\n")

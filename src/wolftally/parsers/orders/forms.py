@@ -104,7 +104,7 @@ AIMS = _compiled(
     rf"{_LEAD}make (?:it|that) {_TARGET}{_TAIL}",
     rf"{_LEAD}{_CHANGES}(?:(?:it|that|this) |{_OWNER}{_ORDER})?{_FROM_AND_TO}{_TARGET}{_TAIL}",
 )
-CHANGE = re.compile(rf"\b{_CHANGES}.*?{_FROM_AND_TO}")
+CHANGE = re.compile(rf"\b{_CHANGES}(?:\S+ ){{0,3}}{_FROM_AND_TO}")
 BARE_NAME = re.compile(rf"(?:(?:so|then|i meant?) )?(?P<target>NAME) {_TAIL}")
 REFUSAL = re.compile(rf"{_LEAD}(?:{_NO}|{_CANCELS}){_BEFORE}*VERB {_LINKS}{_TARGET}{_END}*")
 PASS = re.compile(

@@ -242,7 +242,8 @@ class _RequestFinder:
 
     def _find_a_new_carrier(self) -> None:
         """Take in a clause such as "Let Rudd do the kill", in a message that names no target for the team."""
-        unread = [verb for place in self._reading.unread for verb in self._clauses[place].verbs]
+        # In "I won't do the kill, let Rudd do it", the verb is in another clause.
+        unread = [] if self._found else [verb for clause in self._clauses for verb in clause.verbs]
         for place in self._reading.unread:
             clause = self._clauses[place]
             uses = [use for use in _shared_uses(clause.verbs or unread) if self._is_shared(use)]

@@ -40,7 +40,7 @@ def chances_of_post(text: str, form: SignUp | None, weights: Weights | None = No
     if not words:  # a raised hand or a picture
         return with_a_doubt({"chat": 1}, "in")
     if cues.is_only_courtesy(text):
-        return {"chat": 1}
+        return with_a_doubt({"chat": 1}, "in") if cues.may_assent(text) else {"chat": 1}
     if words > _LONGEST_POST:
         return with_a_doubt({form.stance if form else "chat": 1})
     may_not_be_meant = cues.may_not_be_meant(text) or (

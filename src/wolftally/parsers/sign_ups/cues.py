@@ -27,10 +27,11 @@ _ECHO = re.compile(
     | ^\W* (?: same | me [ ] (?:as[ ]well|three) | \^ )""",
     re.I | re.X,
 )
+_ASSENT = "confirm(?:ed|ing)? | ok(?:ay)?"
 _ONLY_COURTESY = re.compile(
-    rf"""(?: \W | \b(?: confirm(?:ed|ing)? | (?:got|received|read)[ ](?:it|my[ ](?:role|pm)(?:[ ]pm)?) | role
-      | received | thanks? | you | ty | cheers | lol | haha | bump | ok(?:ay)?
-      | hi | hello | all | gm | {NAME} )\b )*+""",
+    rf"""(?: \W | \b(?: {_ASSENT} | (?:got|received|read)[ ](?:it|my) | role
+      | pm | received | thanks? | you | ty | cheers | lol | haha | bump | hi | hello | all | gm
+      | {NAME} )\b )*+""",
     re.I | re.X,
 )
 # A question can be a polite way to ask for a place, or to give one up.
@@ -56,3 +57,8 @@ def echoes_another_post(text: str) -> bool:
 def is_only_courtesy(text: str) -> bool:
     """Whether the post only thanks, greets or confirms a role."""
     return bool(_ONLY_COURTESY.fullmatch(text))
+
+
+def may_assent(text: str) -> bool:
+    """Whether a courtesy may also accept an offer of a place."""
+    return bool(re.search(rf"\b(?:{_ASSENT})\b", text, re.I | re.X))

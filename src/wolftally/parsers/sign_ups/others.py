@@ -18,23 +18,23 @@ _SUBSTITUTES = (
 )
 _SECTIONS: dict[Section, str] = {
     "sub": rf"{_SUBSTITUTES} | replacements?",
-    "out": rf"""{_WITHDRAWS} | out | removed | spec(?:tat\w+|s)? | observers? | not[ ]playing
+    "out": rf"""{_WITHDRAWS} | ^[\W\d]*out(?=\W*$) | removed | spec(?:tat\w+|s)? | observers? | not[ ]playing
         | co-?(?:host|mod|gm)s?""",
     "maybe": r"maybes? | tentative\w* | possibl\w+ | invited | interested | pending | tagging | pinging",
-    "confirming": r"(?:un)?confirm\w* | waiting[ ](?:on|for)",
+    "confirming": r"(?!confirmed[ ]players)(?:un)?confirm\w* | waiting[ ](?:on|for)",
     "in": r"player(?:s|list)? | playing | roster | signed[ ]up",
 }
 _LONGEST_HEADING = 6  # words
 _LEAVES = re.compile(
-    rf"""^\W* {WHO} [ ] (?: is[ ]out | (?:has[ ]|had[ ]to[ ])?
-      (?: (?:dropped|drop|pulled|backed)[ ]out | withdr[ae]wn? ) ) \W* (?: $ | so[ ] | of[ ]the[ ]game )""",
+    rf"""^\W* {WHO} [ ] (?: is[ ]out | (?:has[ ]|had[ ]to[ ])? (?:{_WITHDRAWS}) )
+      \W* (?: $ | so[ ] | of[ ]the[ ]game )""",
     re.I | re.X,
 )
 _MAY_LEAVE = re.compile(
     rf"""\b(?: {_WITHDRAWS} | (?:is|are)[ ]out | remov\w+ | no[ ]longer | off[ ]the[ ](?:list|roster)
       | (?:can['’]?t|cannot|won['’]?t)[ ]\w*[ ]?(?:play|make[ ]it)\w*
       | (?:on|to)[ ]the[ ](?:{_SUBSTITUTES}|spectators?)
-      | as[ ]an?[ ](?:{_SUBSTITUTES}|spectator) | full )\b""",
+      | as[ ]an?[ ](?:{_SUBSTITUTES}|spectator) | sorry\b.{{0,60}}\bfull )\b""",
     re.I | re.X,
 )
 _MAY_JOIN = re.compile(
@@ -85,7 +85,9 @@ def section_in(words: str) -> Section | None:
     """Return the part of a list that these words would be a heading for."""
     if len(words.split()) > _LONGEST_HEADING:
         return None
-    found = (each for each, names in _SECTIONS.items() if re.search(rf"\b(?:{names})\b", words, re.I | re.X))
+    found = (
+        each for each, names in _SECTIONS.items() if re.search(rf"(?<!\w)(?:{names})\b", words, re.I | re.X)
+    )
     return next(found, None)
 
 
@@ -102,9 +104,10 @@ def mentions_in(lines: Iterable[str], directory: Directory) -> Iterator[Mention]
             if (leaves := _LEAVES.match(sentence)) and "?" not in sentence:
                 yield Mention(names[int(leaves[1])], leaves=True, is_sure=True)
                 continue
-            for name in (names[int(named[1])] for named in re.finditer(WHO, sentence, re.X)):
-                ways = ((True, _MAY_LEAVE), (False, _MAY_JOIN))
-                yield from (Mention(name, way) for way, words in ways if words.search(sentence))
+            named = dict.fromkeys(names[int(mark[1])] for mark in re.finditer(WHO, sentence, re.X))
+            for may_leave, words in (True, _MAY_LEAVE), (False, _MAY_JOIN):
+                if named and words.search(sentence):
+                    yield from (Mention(name, may_leave) for name in named)
 
 
 def closes_the_sign_ups(lines: Iterable[str]) -> bool:
