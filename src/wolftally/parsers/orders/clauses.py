@@ -13,7 +13,7 @@ from ..numbers import CARDINAL, ORDINAL, number
 from .forms import KNOWN_WORDS, LABEL
 from .verbs import Verbs
 
-_FURTHER_NOTICE = r"""(?: further[ ]notice | you[ ]hear[ ]from[ ]me
+_FURTHER_NOTICE = r"""(?: further[ ]notice | (?:yo)?u[ ]hear[ ]from[ ]me
     | (?:i|you|told|stated)[ ](?:say[ ]|tell[ ]you[ ]|hear[ ])?(?:otherwise|different(?:ly)?)
       (?:[ ]from[ ]me)? )"""
 _STANDING = rf"""(?:as[ ])? (?:(?:an?|my|our)[ ])? (?:standing|permanent|recurring)

@@ -32,7 +32,7 @@ DOUBT = _anywhere(
 )
 OTHER_PLAYER = _anywhere("partners?, (?:team|pack|scum) ?mates?, buddy, myself(?= $), carr(?:y|ie)\\w*")
 DAYS_VOTE = _anywhere("vot\\w+, unvote, lynch\\w*, hammer\\w*, tally, wagon")
-REPORT = _anywhere("said, says, wrote, writes, told, tells, asked, suggest\\w*, posted, quote")
+REPORT = _anywhere("said, says, wrote, writes, told, tells (?:me|us), asked, suggest\\w*, posted, quote")
 OTHER_TIME = _anywhere(
     """tomorrow, yesterday, later, nights,
     (?:last|next|following|(?:an)?other|future) (?:night|phase|cycle|turn|time), ^(?:and )?after that,

@@ -36,8 +36,8 @@ _INTENT = either(
 _BEFORE = rf"(?:{_INTENT}|{_OWNER}|{_ORDER})"
 _LEAD = rf"(?!(?:shall|will|am|are|do|have) (?:i|we) |is |have you )(?:{_BEFORE}|(?P<team>{_TEAM}))*"
 _LINK = either(
-    """VERB, on, onto, upon, at, to, for, of, against, with, over, out, up, down, is, will be, shall be, goes,
-    stays, remains, vote, player, night, dear, old, poor, little, good, our friend"""
+    """VERB, in, on, onto, upon, at, to, for, of, against, with, over, out, up, down, is, will be, shall be,
+    goes, stays, remains, vote, player, night, dear, old, poor, little, good, our friend"""
 )
 # "Watch out for Pike" is a warning.
 _LINKS = rf"(?!out for )(?:{_LINK}|{_OWNER}|{_ORDER})*"
@@ -119,7 +119,7 @@ INSTEAD_OF = re.compile("(?:instead of|rather than) NAME ")
 OLD_TARGET = re.compile("(?:and )?(?:instead of|rather than|not|was|previously) NAME ")
 CARRIERS = _compiled(
     rf"{_LEAD}(?:{_SENDS}|with )?(?P<carrier>NAME|i|i'll|i'm|me) {_WILL}*{_CARRIES}(?:{_IT})?{_END}*",
-    rf"{_LEAD}(?:VERB )?(?:carried out|performed|done|made) by (?P<carrier>NAME|me) ",
+    rf"{_LEAD}(?:VERB )?(?:carried(?: out)?|performed|done|made) by (?P<carrier>NAME|me) ",
     rf"{_LEAD}(?:send|sending|by|via|carrier|killer|hunter) (?P<carrier>NAME|me) (?:to {_CARRIES}{_IT})?",
 )
 NAMES_THE_ABILITY = re.compile(rf"{_OWNER}?(?:night )?{_ORDER}VERB ")  # "Action: scan", above "Target: Pike"

@@ -202,7 +202,8 @@ class _RequestFinder:
 
     def _drop_what_it_corrects(self, new: Found) -> None:
         """Forget the earlier requests for the same ability, if the message has plainly taken them back."""
-        if new.request.denied:
+        sentence = in_sentence(self._clauses, self._clauses[new.place])
+        if new.request.denied or any(cues.CONDITION.search(each.shape) for each in sentence):
             return
         for old in list(self._found):
             is_same_ability = not set(old.request.uses).isdisjoint(new.request.uses)
