@@ -384,7 +384,11 @@ class _Run:
         weighed = matter if tally.gm_view and counted else ()
         outcomes = {q: self.replay.trials.outcomes(q, tally.day) for q in weighed}
         doubts = (as_doubt(question, outcomes) for question in matter)
-        others = (q for q in worth_asking if tally.gm_view and q.answers and q not in matter)
+        # Who is in the game bears on the GM's next post, so those hints stay until another day opens.
+        is_latest = tally.day == max(self.days, default=None)
+        on_players = (q for q in played.questions if is_latest and q.topic in ("death", "sub"))
+        for_the_gm = dict.fromkeys((*worth_asking, *on_players)) if tally.gm_view else {}
+        others = (q for q in for_the_gm if q.answers and q not in matter)
         return replace(
             tally,
             flags=(*flags, *tally.flags),

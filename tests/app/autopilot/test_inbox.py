@@ -203,3 +203,38 @@ def test_an_unsure_night_order_holds_back_the_dawn_but_not_the_dusk(mail_game):
     assert sum("Check Ada or Bram" in text for text in game.texts_to(GM)) == 1
     game.board.write("Ada", "Kill Esme")
     assert is_still_night(game)
+
+
+@pytest.mark.parametrize(
+    ("words", "answer", "key"),
+    [
+        (
+            "Hana quoted their role, which is against rule 3, so I have modkilled them.",
+            "Hana dies here",
+            "day",
+        ),
+        (
+            "Hana has had to drop out. Please welcome Teasel, who takes over her slot!",
+            "Teasel replaces Hana",
+            "subs",
+        ),
+    ],
+)
+def test_loose_words_on_who_plays_hold_the_update_until_they_are_answered(mail_game, words, answer, key):
+    game = mail_game
+    game.set_up(ROLES)
+    game.announce("Day 1"), game.vote("Ada", "Gus"), game.board.add(GM, words), game.board.add("Teasel", "Hi")
+    for voter in NINE[1:5]:
+        game.vote(voter, "Gus")
+    game.poll(), game.poll()
+    assert not game.board.replies and f"2. {answer}" in game.texts_to(GM)[-1]
+    assert "You have not answered this" in game.run("update").stderr
+    game.board.write(GM, "2", f"Re: {game.board.mail_to(GM)[-1].subject}"), game.poll(), game.poll()
+    assert key in game.filed() and len(game.board.replies) == 1
+
+
+def test_an_order_waits_while_its_sender_may_have_been_replaced(mail_game):
+    game = by_night(mail_game)
+    game.board.add(GM, "Teasel replaces Ada. Thanks for stepping in, Teasel!")
+    game.board.write("Ada", "Kill Finn"), game.poll()
+    assert not game.orders() and "may say that Ada has been replaced" in game.texts_to(GM)[-1]

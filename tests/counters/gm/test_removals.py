@@ -57,3 +57,16 @@ def test_a_substitute_on_a_later_day_changes_no_closed_day_and_is_a_question(ans
 def test_a_leavers_name_stands_for_the_seat_once_the_substitute_is_announced():
     script = "day 1; Moth: <b>Rue replaces Gus.</b>; Rue -> Bram; Moth: <b>Gus has been modkilled.</b>"
     assert "Rue" not in replay(script, "plurality", "").tally().living
+
+
+@pytest.mark.parametrize("gap", ["3. <s>Cleo</s>", "3."])
+def test_a_gap_in_a_numbered_list_of_the_living_does_not_end_it(gap):
+    alive = f"Alive:<br>1. Ada<br>2. Bram<br>{gap}<br>4. Dov<br>5. Esme<br>6. Finn<br>7. Gus"
+    tally = replay(f"day 1; Ada -> Cleo; Moth: <b>Day 2</b><br>{alive}; Ada -> Gus", "plurality", "").tally()
+    assert tally.living == ("Ada", "Bram", "Dov", "Esme", "Finn", "Gus")
+
+
+def test_votes_for_a_player_whom_a_list_lacks_hold_up_the_result():
+    opening = "Moth: <b>Day 2</b><br>Alive: Ada, Bram, Dov, Esme, Finn"
+    script = f"day 1; Ada -> Cleo; {opening}; Ada -> Gus; Bram -> Gus; Dov -> Gus; Esme -> Ada; night 2"
+    assert replay(script, "plurality", "").tally().status == "needs-ruling"

@@ -22,7 +22,7 @@ from ...reports.receipts import understood
 from ...reports.status import order_words
 from ...reports.tally import duration, joined_with_and
 from ..jobs.messages import role_messages
-from ..jobs.questions import day_questions
+from ..jobs.questions import day_questions, questions_about_players
 from ..jobs.removed_players import orders_of_the_removed
 from ..jobs.roll_call import roll_call
 from ..jobs.status import current_cycle, night_deadline, read_status
@@ -108,6 +108,9 @@ def _towards_the_update(replay: Replay, live: Live, records: Records, now: datet
     update = write_update(replay, now)
     if update.holdups:
         return Step(_about_the_day(replay, update))
+    if cycle and (asked := next(iter(questions_about_players(replay.tally(cycle, gm=True))), None)):
+        answers = (Answer(each.label, (each.edit,)) for each in asked.options if each.edit)
+        return Step(_question(cycle, f"Your post #{asked.post}: {asked.reason}", *answers, url=asked.url))
     is_by_day = _leaves_out_the_night(update)
     deadline = night_deadline(replay, cycle)
     if not is_by_day and deadline and now < deadline:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ...counters.replay import Replay
 from ...data.game import Order
-from ...data.names import as_words
+from ...data.names import as_words, name_key
 from ...data.results.private_orders import ReadOrders
 from ...data.results.status import GivenOrder
 from ...data.storage.mail import Received
@@ -112,8 +112,15 @@ def _doubts_about_the_sender(replay: Replay, message: Received) -> Iterator[str]
     next_post = replay.thread.posts[-1].number + 1
     if not (seat := replay.roster.seat_of(message.sender, next_post)):
         yield f"{message.sender} doesn't hold the seat now."
+    elif _may_have_been_replaced(replay, message):
+        yield f"A post of yours may say that {message.sender} has been replaced."
     if seat in said_to_be_out(replay, message.cycle):
         yield f"You have said that {message.sender} is out of the game."
+
+
+def _may_have_been_replaced(replay: Replay, message: Received) -> bool:
+    posts = replay.schedule.activity.evidence.gm_posts(replay.schedule.opens.get(message.cycle, 0))
+    return any(name_key(sub.out) == name_key(message.sender) for said in posts for sub in said.subs)
 
 
 def _doubts_about_the_time(replay: Replay, message: Received) -> Iterator[str]:

@@ -8,7 +8,7 @@ from ...counters.replay import Replay
 from ...data.edits import Edit
 from ...data.gamefile.writing import toml_line
 from ...data.posts import Post
-from ...data.results.tally import Option, Tally
+from ...data.results.tally import Doubt, Option, Tally
 from ...reports.tally import joined_with_and
 
 
@@ -35,6 +35,19 @@ def day_questions(replay: Replay, tally: Tally) -> Iterator[OpenQuestion]:
     for each in tally.questions:
         if (each.post_id, each.reason) not in weighed:
             yield OpenQuestion(posts.get(each.post_id or ""), each.reason, each.options, matters=False)
+
+
+def questions_about_players(tally: Tally) -> list[Doubt]:
+    """Return the questions in a GM's tally on whether a post of theirs replaces or removes a player.
+
+    Substitutes come first, as a player who is replaced has not died.
+    """
+
+    def rules_on(question: Doubt, topic: str) -> bool:
+        values = (option.edit.value for option in question.options if option.edit)
+        return any(isinstance(value, dict) and value.get("about") == topic for value in values)
+
+    return [each for topic in ("sub", "death") for each in tally.questions if rules_on(each, topic)]
 
 
 def _tie(tally: Tally) -> OpenQuestion:

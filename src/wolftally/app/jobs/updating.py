@@ -25,6 +25,7 @@ from ...data.times import read_length
 from ...errors import Notice
 from ...parsers.thread import read_all_posts
 from ...reports.tally import duration
+from .questions import questions_about_players
 from .removed_players import warnings_about_the_removed
 from .status import current_cycle
 
@@ -56,6 +57,9 @@ def write_update(replay: Replay, now: datetime) -> Update:
             f"Day {day} is still open. This post closes it, and has the votes through #{count.through_post}. "
             f"Any that come before you post it count too.{deadline_note}"
         )
+    for doubt in questions_about_players(replay.tally(day, gm=True)) if count else ():
+        unsettled = f"You have not answered this about post {doubt.post}: {doubt.reason}"
+        warnings.append(Notice(unsettled, "See count --gm."))
     if post.count:
         warnings += drawn_by_lot(state, day)
     if won := settle_victory(state):

@@ -76,7 +76,8 @@ class ListedPlayers:
             not is_silent and (has_strangers or self._list_is_faulty(seat, first))
         )
         followed = not shown_alive and not (is_one_tally and day <= 1)
-        if followed and not has_strangers and (not first.tally or (is_silent and not is_one_tally)):
+        is_disputed = has_strangers or activity.is_voted_for(seat, self._opening)
+        if followed and not is_disputed and (not first.tally or (is_silent and not is_one_tally)):
             return ToldDeath(seat, post)
         name = self._roster.occupant(seat, self._opening)
         reason = f"The GM's list of the living lacks {name}."

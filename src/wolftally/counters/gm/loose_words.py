@@ -205,7 +205,8 @@ class LooseWordQuestions:
         later = self._loose_posts(post.number + 1, self._close) if strangers else []
         voters = self._evidence.voters(post.number, later[0].post.number if later else self._close)
         newcomers = [name for name in strangers if is_suggested or name in voters or name in said.people()]
-        if said.subs or not (newcomers or is_suggested):
+        names_a_leaver = any(self._roster.seat_named(each.out, post.number) for each in said.subs)
+        if names_a_leaver or not (newcomers or is_suggested):
             return []
         leavers = (
             self._named_and_silent(said) or self._answered_and_silent(said) or self._silent(self._alive, post)

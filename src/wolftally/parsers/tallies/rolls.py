@@ -142,8 +142,8 @@ def _runs(
             if entries or kind or is_surely_entry:
                 entries.append(entry)
             continue
-        if not heading and not re.search(r"\w", line.text):
-            continue  # a line of dashes or the like doesn't end the run
+        if not heading and not re.search(r"\w", _unnumbered(f"{line.text} ")):
+            continue  # a line of dashes, or the number of a free or struck-out entry, doesn't end the run
         yield kind, entries
         kind = heading
         entries = [entry] if entry and entry.known else []
