@@ -206,13 +206,22 @@ class LooseWordQuestions:
         voters = self._evidence.voters(post.number, later[0].post.number if later else self._close)
         newcomers = [name for name in strangers if is_suggested or name in voters or name in said.people()]
         names_a_leaver = any(self._roster.seat_named(each.out, post.number) for each in said.subs)
-        if names_a_leaver or not (newcomers or is_suggested):
+        if names_a_leaver or self._has_its_substitute(said) or not (newcomers or is_suggested):
             return []
         leavers = (
             self._named_and_silent(said) or self._answered_and_silent(said) or self._silent(self._alive, post)
         )
         answers = [replacing(out, newcomer, post) for newcomer in newcomers for out in leavers]
         return self._ask(said, "sub", "may tell of a substitute", "nobody is replaced", answers)
+
+    def _has_its_substitute(self, said: GmPost) -> bool:
+        """Whether a substitute starts at the post, or has come today into a seat that the post names."""
+        number, seat_named = said.post.number, self._roster.seat_named
+        named = {seat_named(name, number) for name in said.people()}
+        return any(
+            start == number or (start >= self._start and seat_named(newcomer, start) in named)
+            for newcomer, start in self._roster.joined.items()
+        )
 
     def _is_stranger(self, author: str) -> bool:
         return not self._roster.seat_named(author, self._close) and not self._roster.is_gm(author)
