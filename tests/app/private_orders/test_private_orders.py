@@ -95,6 +95,8 @@ def test_plain_orders(sender, text, expected):
         ("Ada", "Eat Dov (not tonight)", ["hunt Dov"]),
         ("Ada", "Eat Dov unless I say otherwise", ["hunt Dov"]),
         ("Ada", "Eat Dov N1 and N2", ["hunt Dov"]),
+        ("Ada", "Eat Dov. Night 2 also.", ["hunt Dov"]),
+        ("Ada", "Eat Dov. Night 2 as well", ["hunt Dov"]),
         ("Ada", "Eat Dov. If Dov is lynched, eat Bram instead.", ["hunt Dov"]),
         ("Ada", "My action from night 1: eat Dov", ["hunt Dov"]),
         ("Ada", "Eat Dov\nN2: -", ["hunt Dov"]),

@@ -72,4 +72,4 @@ FRAME = _anywhere(
 SOME_ABILITY = _anywhere("(?:use|using) (?:my|our|the) (?:ability|powers?|action)")
 ADDITION = _anywhere("also, too, as well")
 THE_SENDER = _anywhere("i, i'll, i'm, i'd, me, myself")
-ONE_MORE_NIGHT = _anywhere("and, also, too?")  # beside a label that names a night
+ONE_MORE_NIGHT = _anywhere("and, also, too?, as well")  # beside a label that names a night

@@ -6,7 +6,7 @@ from itertools import chain
 from msgspec.structs import replace
 
 from . import cues, forms
-from .clauses import TIMES, Clause
+from .clauses import TIMES, Clause, in_sentence
 from .reading import Found, OrderRequest, Reading
 from .verbs import is_last_act
 
@@ -43,19 +43,20 @@ def _clauses_that_time(reading: Reading, found: Found) -> list[Clause]:
     after = reading.clauses[found.place + 1 :] if is_last else []
     beside = (
         *reading.clauses[max(earlier, default=-1) + 1 : found.place],
-        *(each for each in after if _looks_back(each)),
+        *(each for each in after if _looks_back(each, in_sentence(after, each))),
     )
     return [*(each for each in beside if forms.LABEL.fullmatch(each.shape) and not each.is_question), own]
 
 
-def _looks_back(label: Clause) -> bool:
+def _looks_back(label: Clause, sentence: list[Clause]) -> bool:
     """Whether a label's time is that of the order before it.
 
     It is not in "I'll choose anew each night", "And night 2 as well", or an empty "Night 2:".
     """
     if TIMES.isdisjoint(label.asides):
         return True
-    adds_a_night = "standing" not in label.asides and cues.ONE_MORE_NIGHT.search(label.shape)
+    words = "".join(each.shape for each in sentence if forms.LABEL.fullmatch(each.shape))
+    adds_a_night = "standing" not in label.asides and cues.ONE_MORE_NIGHT.search(words)
     return not (adds_a_night or label.is_heading or cues.THE_SENDER.search(label.shape))
 
 

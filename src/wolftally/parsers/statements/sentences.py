@@ -48,7 +48,7 @@ def marked(line: str, directory: Directory) -> tuple[str, list[str]]:
 
 def unmarked(text: str, names: list[str]) -> str:
     plain = re.sub(WHO, lambda place: names[int(place[1])], text)
-    return re.sub(r" (?=[,!:;])", "", plain).strip()
+    return re.sub(r" (?=[,!:;])| (?=['’] s\b)|(?<=['’]) (?=s\b)", "", plain).strip()
 
 
 def sentences_of(line: str) -> list[str]:
