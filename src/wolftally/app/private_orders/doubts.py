@@ -56,9 +56,9 @@ def doubts_about_time(sender: Sender, request: OrderRequest, read: ReadOrder) ->
 
 
 def _is_the_books_word(verb: str, use: str, ability: Ability) -> bool:
-    """Whether the verb is the ability's own name, and no slang that could as well be about the vote."""
-    stem = verb.lower()[:_STEM]
-    return any(stem in name for name in (use, *ability.effect))
+    """Whether any verb is the ability's own name, and no slang that could as well be about the vote."""
+    words = (*use.split("-"), *ability.effect)
+    return not verb or any(word[:_STEM] == verb[:_STEM].lower() for word in words)
 
 
 def doubts_about_earlier_orders(sender: Sender, request: OrderRequest, read: ReadOrder) -> Iterator[str]:

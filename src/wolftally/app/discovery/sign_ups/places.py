@@ -91,7 +91,7 @@ def _follow_the_thread(survey: Survey, forms: _Forms) -> Ledger:
             ledger.follow([own_words.event(post, form)])
             if closing and not was_in and ledger.place_of(post.author).stance == "in":
                 ledger.follow([Event(closing, post.author, DOUBT_A_PLAYER)])
-        else:
+        elif name_key(post.author):  # a GM's post, as one with no author is nobody's
             edited = _last_edit(survey, index)
             listed = GmList(survey, post, is_dated=index > 0 or edited is not None)
             ledger.follow(listed.entries())
