@@ -299,3 +299,12 @@ def test_a_substitute_who_starts_at_the_next_post_can_send_an_order(open_desk):
     assert "Teasel" in desk.page("night").xpath("//select[@name='sender']/option/@value")
     paste(desk, "Teasel", "investigate Ada")
     assert [message.text for message in api.night(desk.file, 1).messages] == ["Ada is mafia."]
+
+
+def test_a_win_by_the_bare_votes_leaves_room_for_a_day_order(open_desk):
+    roles = 'roles = { Ada = "werewolf", Bram = "werewolf", Cleo = "brutal" }\nday.1.dead = ["Finn", "Gus"]'
+    desk = open_desk("day 1; Ada -> Cleo; Bram -> Cleo; Dov -> Cleo; night 1", roles, "winter-king")
+    assert "No order is recorded for Cleo's brutal" in desk.page("update").text_content()
+    assert "Paste a player's message" in desk.text("night") and desk.line("Cleo") is not None
+    paste(desk, "Cleo", "Brutal Ada")
+    assert "closing post" not in desk.page("update").text_content()

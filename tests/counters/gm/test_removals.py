@@ -70,3 +70,8 @@ def test_votes_for_a_player_whom_a_list_lacks_hold_up_the_result():
     opening = "Moth: <b>Day 2</b><br>Alive: Ada, Bram, Dov, Esme, Finn"
     script = f"day 1; Ada -> Cleo; {opening}; Ada -> Gus; Bram -> Gus; Dov -> Gus; Esme -> Ada; night 2"
     assert replay(script, "plurality", "").tally().status == "needs-ruling"
+
+
+def test_a_name_in_the_dusk_post_is_no_removal():
+    dusk = "Moth: That is the hammer, from Ada. Bram is eliminated.<br><b>Night 1</b>"
+    assert "Ada" not in said_to_be_out(replay(f"day 1; Ada -> Bram; {dusk}", "mafia", ""), 1)

@@ -12,7 +12,8 @@ from ..editing.replacements import Replacements
 def said_to_be_out(replay: Replay, cycle: int) -> set[str]:
     """Return the seats that the GM has put out of the game on that day or since it closed."""
     news, game = replay.schedule.news.get(cycle), replay.game
-    told = (death.seat for death in (news.results if news else ()))
+    results = news.results if news else ()
+    told = (death.seat for death in results if not death.is_hint or death.manner == "removal")
     return {*told, *(death.player for death in game.facts(cycle).deaths), *game.facts(cycle + 1).dead}
 
 

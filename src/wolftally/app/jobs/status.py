@@ -62,8 +62,10 @@ def read_status(replay: Replay, cycle: int | None = None) -> Sheet:
     won = victory.settle_victory(state)
     results = [Message(state.name(order.by), text) for order, text in options.day_results(state)]
     # The GM often types the day's orders after it has closed, a lynched Brutal's among them.
+    # Such an order can undo a win by the bare votes.
+    takes_day_orders = day and not (won and (replay.game.finished or replay.schedule.has_ended))
     with state.before_dusk(cycle):
-        by_day = {seat: _usable(state, seat, "day", cycle, filed) for seat in state.roles if day and not won}
+        by_day = {seat: _usable(state, seat, "day", cycle, filed) for seat in state.roles if takes_day_orders}
     tonight = nights.begin(cycle)
     at_night = {seat: _usable(state, seat, "night", cycle, filed) for seat in state.roles if not won}
     accept_orders(tonight)

@@ -10,12 +10,14 @@ from ...counters.gm.announcements import DRAFT_ID
 from ...counters.night.engine import STILL_OWED
 from ...counters.night.tonight import Tonight
 from ...counters.orders.limits import fill_notice
+from ...counters.orders.options import options
 from ...counters.replay import Replay
 from ...counters.roles import cards, teams
 from ...counters.roles.victory import Victory, settle_victory
 from ...counters.state import Fate, State
 from ...data.game import Game, Order, Sub
 from ...data.layout import layout_of
+from ...data.names import as_words
 from ...data.posts import Post
 from ...data.results.night import Night
 from ...data.results.tally import Doubt, Tally
@@ -23,8 +25,9 @@ from ...data.results.update import Bulletin, Dusk, Ending, Morning, Reveal, Upda
 from ...data.roster import NOT_YET
 from ...data.times import read_length
 from ...errors import Notice
+from ...parsers.orders.verbs import is_last_act
 from ...parsers.thread import read_all_posts
-from ...reports.tally import duration
+from ...reports.tally import duration, joined_with_and
 from .questions import questions_about_players
 from .removed_players import warnings_about_the_removed
 from .status import current_cycle
@@ -63,6 +66,7 @@ def write_update(replay: Replay, now: datetime) -> Update:
     if post.count:
         warnings += drawn_by_lot(state, day)
     if won := settle_victory(state):
+        warnings += _untyped_day_orders(state, day) if post.count and not replay.game.finished else ()
         return Update(
             day=day, post=replace(post, ending=_ending(after, state, won, day)), warnings=tuple(warnings)
         )
@@ -138,6 +142,22 @@ def drawn_by_lot(state: State, day: int) -> Iterator[str]:
     for seat, fate in state.fates.items():
         if fate == Fate("brutal", "day", day) and seat not in named:
             yield f"{state.name(seat)} was drawn at random, as the Brutal named nobody for day {day}."
+
+
+def _untyped_day_orders(state: State, day: int) -> list[str]:
+    """Return a warning that names the day powers with no order, as one of them could undo the day's win."""
+    given = {(order.by, order.use) for order in state.game.facts(day).orders}
+    abilities, survivors = state.rules.abilities, set(state.alive)
+    with state.before_dusk(day):
+        unused = [
+            f"{state.name(seat)}'s {as_words(each.use)}"
+            for seat in sorted(state.alive)
+            for each in options(state, seat, "day", day)
+            if abilities[each.use].roles and (seat, each.use) not in given
+            if not (is_last_act(abilities[each.use]) and seat in survivors)
+        ]
+    warning = f"No order is recorded for {joined_with_and(unused)}. If one came, it may change who wins."
+    return [warning] if unused and state.knows_roles else []
 
 
 def _blank_post(replay: Replay) -> Bulletin:
