@@ -189,3 +189,25 @@ def test_words_that_may_take_the_dusk_post_back_are_a_question(mail_game):
     assert "may close day 1. See the post 1. the day goes on" in game.texts_to(GM)[-1]
     game.board.write(GM, "2"), game.poll()
     assert has_dawned(game, 49)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "I'm adding two hours to the day.",
+        "The site was down for 30 minutes this evening. Deadline extended by two hours.",
+    ],
+)
+def test_an_extension_in_loose_words_holds_the_result_and_is_offered(mail_game, words):
+    game = mail_game
+    game.set_up(f'{ROLES}house.deadline = "20:00 GMT"')
+    (
+        game.announce("Day 1"),
+        game.vote("Ada", "Gus"),
+        game.wait(hours=11),
+        game.board.add(GM, words),
+        game.poll(),
+    )
+    game.wait(minutes=61), game.run("poll")
+    (question,) = game.texts_to(GM)
+    assert not game.board.replies and "22:00 UTC" in question

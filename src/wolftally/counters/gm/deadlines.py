@@ -137,6 +137,9 @@ class Deadline:
             # Every day has votes that an earlier deadline would cut off, so a stray length is no sign of one.
             is_stray = notice.shift and notice.shift < timedelta() and not notice.speaks_of_the_end
             if not is_stray or said.loose_words().probably_tells_of("deadline", "close"):
+                is_later = self.moment and new > self.moment
+                if is_later and said.loose_words().probably_tells_of("deadline"):
+                    notice = replace(notice, speaks_of_the_end=True)
                 self._suggested[new] = post, notice
 
     def questions(self, votes: Sequence[Post], closed_by_gm: bool) -> list[Question]:
@@ -150,10 +153,11 @@ class Deadline:
                 return [Question(self._day, post, "unsure-statement", reason, (answer,), decisive=True)]
         times = [vote.time for vote in votes if vote.time]
         asked = self._about_a_short_day()
+        by_post: dict[Post, dict[datetime, DeadlineNotice]] = {}
         for new, (post, notice) in self._suggested.items():
             if self._could_matter(notice, new, times, closed_by_gm):
-                asked.append(self._ask(post, notice, new))
-        return asked
+                by_post.setdefault(post, {})[new] = notice
+        return asked + [self._ask(post, suggested) for post, suggested in by_post.items()]
 
     def _is_for_today(self, post: Post, notice: DeadlineNotice) -> bool:
         if notice.daily:
@@ -214,13 +218,14 @@ class Deadline:
             return notice.speaks_of_the_end and has_later_votes
         return notice.speaks_of_the_end or (has_later_votes and not old)
 
-    def _ask(self, post: Post, notice: DeadlineNotice, new: datetime) -> Question:
+    def _ask(self, post: Post, suggested: dict[datetime, DeadlineNotice]) -> Question:
+        """Ask one question about all of a post's times, as the ruling that keeps the deadline is for all."""
         stays = f"the deadline stays at {shown_time(self.moment)}" if self.moment else "there is no deadline"
-        answers = (
-            ignoring(stays, self._day, post, "deadline"),
-            moving_the_deadline(self._day, new),
-        )
-        return about_claim(self._day, post, notice, "may move the deadline", answers)
+        moves = (moving_the_deadline(self._day, new) for new in sorted(suggested))
+        strongest = min(suggested.values(), key=lambda notice: notice.confidence == "hint")
+        claim = replace(strongest, text=" ".join(dict.fromkeys(each.text for each in suggested.values())))
+        answers = (ignoring(stays, self._day, post, "deadline"), *moves)
+        return about_claim(self._day, post, claim, "may move the deadline", answers)
 
     def _about_a_short_day(self) -> list[Question]:
         """An update that is posted late can open a day just before the daily deadline comes round."""

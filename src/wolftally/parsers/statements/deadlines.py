@@ -88,10 +88,12 @@ _DAY_LENGTH = re.compile(
 _SOONER = re.compile(r"short|earl[yi]|soon|forward|\bcut", re.I)
 _LATER = re.compile(rf"{_EXTENDS} | \b(?: more | extra | another | longer )\b", re.I | re.X)
 _OF_THE_END = re.compile(
-    rf"dead[ ]?line | \b(?: eod | dl | end\w* | clos\w+ | voting | votes | until | till? | lock\w* | dusk"
-    rf" | sun\w* | nightfall | from[ ]this[ ]post )\b | {_SOONER.pattern} | {_LATER.pattern}",
+    rf"dead[ ]?line | \b(?: eod | dl | end\w* | finish\w* | clos\w+ | voting | votes | until | till?"
+    rf" | lock\w* | dusk | sun\w* | nightfall | from[ ]this[ ]post )\b"
+    rf" | {_SOONER.pattern} | {_LATER.pattern}",
     re.I | re.X,
 )
+_TO_THE_DAY = re.compile(rf"\b(?:to|onto|on)[ ](?:{_THE_DAY}|the[ ](?:clock|phase|timer))\b", re.I | re.X)
 _A_TIME_OR_DATE = (
     TIME_IN_SENTENCE,
     DATE_IN_SENTENCE,
@@ -129,7 +131,10 @@ def read_deadlines(
             if says_no_more:
                 yield replace(notice, confidence="sure")
             else:
-                yield replace(notice, speaks_of_the_end=bool(_OF_THE_END.search(line.text)))
+                lengthens_the_day = notice.shift and _TO_THE_DAY.search(notice.text)
+                yield replace(
+                    notice, speaks_of_the_end=bool(lengthens_the_day or _OF_THE_END.search(line.text))
+                )
             has_a_direction = _LATER.search(notice.text) or _SOONER.search(notice.text)
             if notice.shift and notice.confidence == "hint" and not has_a_direction:
                 yield replace(notice, shift=-notice.shift, speaks_of_the_end=False)
