@@ -137,9 +137,6 @@ class Deadline:
             # Every day has votes that an earlier deadline would cut off, so a stray length is no sign of one.
             is_stray = notice.shift and notice.shift < timedelta() and not notice.speaks_of_the_end
             if not is_stray or said.loose_words().probably_tells_of("deadline", "close"):
-                is_later = self.moment and new > self.moment
-                if is_later and said.loose_words().probably_tells_of("deadline"):
-                    notice = replace(notice, speaks_of_the_end=True)
                 self._suggested[new] = post, notice
 
     def questions(self, votes: Sequence[Post], closed_by_gm: bool) -> list[Question]:
