@@ -211,3 +211,16 @@ def test_an_extension_in_loose_words_holds_the_result_and_is_offered(mail_game, 
     game.wait(minutes=61), game.run("poll")
     (question,) = game.texts_to(GM)
     assert not game.board.replies and "22:00 UTC" in question
+
+
+def test_a_substitute_in_loose_words_at_night_is_offered_and_then_holds_nothing(mail_game):
+    game = by_night(mail_game)
+    (
+        game.board.add(GM, "Teasel replaces Hana. Thanks for stepping in, Teasel!"),
+        game.board.write("Ada", "Kill Esme"),
+    )
+    game.poll()
+    assert "2. Teasel replaces Hana" in game.texts_to(GM)[-1]
+    game.board.write(GM, "2", f"Re: {game.board.mail_to(GM)[-1].subject}"), game.poll()
+    game.wait(hours=49), game.poll()
+    assert "Teasel" in game.count()["living"] and len(game.board.replies) == 2

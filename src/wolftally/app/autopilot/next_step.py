@@ -223,9 +223,14 @@ def _about_posts_at_night(replay: Replay, day: Day, records: Records) -> Iterato
         post = said.post
         is_an_update = post is day.dusk or any(reference in post.html for reference in references)
         settled = {*said.ruled_out, *(["deadline"] if post.number <= deadline_set_in else [])}
+        if said.subs and all(replay.roster.seat_named(sub.newcomer, post.number) for sub in said.subs):
+            settled.add("sub")
         if not is_an_update and (words := _unfollowed_news(said, settled)):
             text = f'Your post #{post.number} may hold news that I have not followed: "{words}"'
-            yield _question(day.number, f"{text}\n{_IF_SO}", Answer("Go on as it is"), url=post.url)
+            asked = (each for each in replay.tally(day.number, gm=True).questions if each.post_id == post.id)
+            offered = (option for each in asked for option in each.options[1:])
+            answers = (Answer(option.label, (option.edit,)) for option in offered if option.edit)
+            yield _question(day.number, f"{text}\n{_IF_SO}", Answer("Go on as it is"), *answers, url=post.url)
 
 
 def _unfollowed_news(said: GmPost, settled: Container[str]) -> str:
@@ -235,7 +240,8 @@ def _unfollowed_news(said: GmPost, settled: Container[str]) -> str:
     """
     words = said.loose_words()
     topics = [topic for topic in _NEWS_AT_NIGHT if topic not in settled]
-    is_suggested = any(claim.confidence == "likely" for claim in (*said.deaths, *said.subs))
+    claims = (*said.deaths, *said.subs)
+    is_suggested = any(claim.confidence == "likely" and claim.topic in topics for claim in claims)
     may_postpone = "deadline" in topics and not said.deadlines and names_a_time(words.text)
     return words.text if is_suggested or may_postpone or any(map(words.probably_tells_of, topics)) else ""
 
