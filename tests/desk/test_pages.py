@@ -388,3 +388,15 @@ def test_a_game_with_no_nights_closes_with_its_last_count(server, game):
     game.write("finished = true")
     closing = Visitor(server, game.file).page("update").get_element_by_id("preview").text
     assert "Bram is lynched" in closing and "night rules" not in closing
+
+
+def test_an_order_on_a_copy_that_is_hours_old_may_be_for_the_next_day(server, game):
+    roles = 'roles = { Ada = "werewolf", Cleo = "brutal" }\n'
+    game.write(roles + 'night.1.orders = [{ by = "Ada", use = "hunt", on = "Finn" }]', "winter-king")
+    game.vote("Ada", "Bram"), game.announce("Night 1")
+    desk = Visitor(server, game.file)
+    hand_over_the_pages(desk)
+    desk.do("thread/pages", saved(game.board.page(1), at=time.time() - 19 * 3600))
+    desk.settle()
+    desk.agree("It is for day 2", "night/1/order", by="Cleo", use="brutal", on="Dov")
+    assert [day for day, facts in filed(desk)["day"].items() if facts.get("orders")] == ["2"]

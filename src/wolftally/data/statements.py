@@ -141,6 +141,7 @@ class LooseWords(Struct, frozen=True):
 
     text: str = ""  # their start, to show the GM; empty if the post has no such words
     chances: dict[str, float] = {}
+    may_call_off_the_lynch: bool = False
 
     def may_tell_of(self, *topics: str) -> bool:
         """Whether these topics together have a fair chance, and no other topic is far likelier."""

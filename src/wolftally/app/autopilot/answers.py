@@ -25,7 +25,7 @@ from .teammates import tell_the_overruled
 _ANSWER = re.compile(r"\W*(?:answer\W*)?(\d{1,2})\W*", re.I)
 _SWITCH = re.compile(r"\W*(pause|resume)\W*", re.I)
 # A needless pause costs little, so any word that stops or forbids something will do.
-_MAY_MEAN_PAUSE = re.compile(rf"\b(?:paus\w+|stop|halt|hold|wait|{NEGATION})\b", re.I)
+_MAY_MEAN_PAUSE = re.compile(rf"\b(?:paus\w+|stop|halt|hold|hang on|wait|{NEGATION})\b", re.I)
 _COMMAND = re.compile(r"##\s?(answer|pause|resume)\b", re.I)
 _STORY = re.compile(r"\s*story\s*:(.+)", re.I | re.S)
 _SECOND_THOUGHTS = timedelta(hours=1)  # how long after an answer the GM's words may take it back

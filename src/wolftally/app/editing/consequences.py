@@ -26,6 +26,7 @@ Copied = Literal["dusk", "dawn"] | None
 _JUST_READ = timedelta(seconds=10)
 # In a night of its own, orders come in for hours after the kill, and none is for the next night yet.
 _READ_AT_NIGHT = timedelta(minutes=10)
+_LONG_UNREAD = timedelta(hours=6)
 _FATE_KEYS = {"dead", "deaths", "revived", "survived", "lynched", "also_dead", "autolynched", "pardoned"}
 _ORDER_KEYS = {"orders", "standing", "standing_ends", "passes"}
 _KEYS_NIGHTS_IGNORE = {"subs", "aliases", "accounts", "title", "live"}  # no night's result uses these
@@ -263,18 +264,27 @@ def _changes_tonight(
     if not (is_posted or is_copied or (is_over and _may_have_dawned_unseen(replay, today))):
         return
     replaces_an_order = _replaces_an_order(before, edits)
+    adds_an_order = any(edit.verb == "add" for edit in _of_cycle(edits, today))
+    if adds_an_order and today and not (is_posted or is_copied) and _is_long_unread(replay):
+        yield f"This copy of the thread is hours old, so you may have opened day {today + 1} since."
     if today in before.nights and today in after.nights:
         old, new = before.nights[today], after.nights[today]
         yield from _changed_fates(old, new)
         # A player's first order gives them a result that they never had, which takes nothing back.
         if is_posted or replaces_an_order:
             yield from _changed_messages(old, new, "was" if is_posted else "may have been")
-    if replaces_an_order and any(edit.verb == "add" for edit in _of_cycle(edits, today)):
+    if replaces_an_order and adds_an_order:
         yield f"It would take the place of an earlier order for night {today}."
 
 
 def _of_cycle(edits: Sequence[Edit], cycle: int) -> list[Edit]:
     return [edit for edit in edits if edit.path[:2] in (("day", cycle), ("night", cycle))]
+
+
+def _is_long_unread(replay: Replay) -> bool:
+    """Whether the thread's pages were last handed over so long ago that an order may be for the next day."""
+    read_at = replay.thread.read_at
+    return bool(replay.thread.pages and read_at and datetime.now(UTC) - read_at > _LONG_UNREAD)
 
 
 def _may_have_dawned_unseen(replay: Replay, night: int) -> bool:

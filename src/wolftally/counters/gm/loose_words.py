@@ -52,8 +52,12 @@ class LooseWordQuestions:
         if self._filed.closes is None and not self._filed.deadline:
             for said in self._loose_posts(self._start, self._stop):
                 yield from self._about_the_deadline(said)
-        for said in self._loose_posts(self._checkpoint, self._close):
-            yield from self._about_the_close(said) + self._about_a_reset(said)
+        # A later tally doesn't show whether there will be a lynch.
+        for said in self._loose_posts(self._start + 1, self._close):
+            calls_off = self._about_the_lynch(said)
+            yield from calls_off
+            if said.post.number >= self._checkpoint:
+                yield from ([] if calls_off else self._about_the_close(said)) + self._about_a_reset(said)
 
     def about_the_players(self) -> Iterator[Question]:
         """Yield the questions about who is in the game, which bear on later days too."""
@@ -128,6 +132,12 @@ class LooseWordQuestions:
                 turn = evidence.posts_in(0, vote.post)[-1]
             leaders = evidence.leaders(standing.values())
         return turn if leaders == counted else None
+
+    def _about_the_lynch(self, said: GmPost) -> list[Question]:
+        if not said.loose_words().may_call_off_the_lynch or self._filed.lynched is not None or said.phase:
+            return []
+        nobody = setting("the day ends with no result", self._number, "lynched", [])
+        return self._ask(said, "close", "may call off the day's result", "the votes decide", [nobody])
 
     def _about_the_close(self, said: GmPost) -> list[Question]:
         post, words, day = said.post, said.loose_words(), self._number

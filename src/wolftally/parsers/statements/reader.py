@@ -30,6 +30,7 @@ from ..tallies.listing import Directory, PlainLine, post_lines, without_tags
 from ..tallies.reader import PostedTally, TallyReader, heading_day, plainly_has_a_tally
 from ..tallies.rolls import may_list_the_living, read_living
 from ..word_model import NAME
+from .called_off import may_call_off_the_lynch
 from .commands import commanded_phase, read_commands
 from .corrections import CORRECTS, is_framed_by_other_words
 from .deadlines import MAY_TELL_OF_A_DEADLINE, read_day_length, read_deadlines
@@ -180,7 +181,8 @@ class GmReader:
         text = " ".join(loose)
         nameless = re.sub(ANYONE, NAME, marked(text[:_LONGEST_SCORED], self.directory)[0])
         shown = text if len(text) <= LONGEST_SHOWN else f"{text[:LONGEST_SHOWN].rstrip()}…"
-        return LooseWords(shown, chances_of(nameless)) if text else LooseWords()
+        calls_off = any(map(may_call_off_the_lynch, loose))
+        return LooseWords(shown, chances_of(nameless), calls_off) if text else LooseWords()
 
     def _people_in(self, lines: Sequence[PlainLine]) -> dict[str, str]:
         """Return the people whom the lines name, each with the line. Lists of names are left out."""
