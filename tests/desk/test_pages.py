@@ -8,7 +8,7 @@ import pytest
 from lxml import html
 
 from support.board import CHALLENGE, Board
-from support.desks import Visitor, saved
+from support.desks import Visitor, filed, saved
 from support.forums import ORIGIN, SKINS, chatter
 from support.members import PASSWORD, USER, MembersBoard
 from support.paths import EXAMPLES
