@@ -262,6 +262,7 @@ def test_the_silence_of_a_player_who_was_already_away_is_no_sign_of_a_death():
         ("Nobody will be lynched today.", "needs-ruling"),
         ("If it is a tie, there will be no lynch.", "final"),
         ("You may vote for no lynch.", "final"),
+        ("Claiming a role so as not to get lynched is allowed.", "final"),
     ],
 )
 def test_words_that_call_off_the_lynch_hold_up_the_result(words, status):
