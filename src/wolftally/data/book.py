@@ -127,6 +127,11 @@ class Ability(Struct, frozen=True, omit_defaults=True):
         return self.target not in ("none", "text")
 
     @property
+    def is_last_act(self) -> bool:
+        """Whether the ability works only when its holder dies."""
+        return self.when in ("lynched", "killed")
+
+    @property
     def takes_two(self) -> bool:
         """Whether the order names a second player, as `other`."""
         return "swap" in self.effect

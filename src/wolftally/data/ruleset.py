@@ -78,6 +78,10 @@ class RuleSet(Struct, frozen=True, kw_only=True):
     spellings: dict[str, str] = {}  # other names for roles and orders
 
     @property
+    def has_night_orders(self) -> bool:
+        return any(ability.phase == "night" for ability in self.abilities.values())
+
+    @property
     def daily_deadline(self) -> Daily | None:
         return None if self.deadline.lower() in ("", "none") else read_daily(self.deadline)
 

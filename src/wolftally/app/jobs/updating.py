@@ -25,7 +25,6 @@ from ...data.results.update import Bulletin, Dusk, Ending, Morning, Reveal, Upda
 from ...data.roster import NOT_YET
 from ...data.times import read_length
 from ...errors import Notice
-from ...parsers.orders.verbs import is_last_act
 from ...parsers.thread import read_all_posts
 from ...reports.tally import duration, joined_with_and
 from .questions import questions_about_players
@@ -154,7 +153,7 @@ def _untyped_day_orders(state: State, day: int) -> list[str]:
             for seat in sorted(state.alive)
             for each in options(state, seat, "day", day)
             if abilities[each.use].roles and (seat, each.use) not in given
-            if not (is_last_act(abilities[each.use]) and seat in survivors)
+            if not (abilities[each.use].is_last_act and seat in survivors)
         ]
     warning = f"No order is recorded for {joined_with_and(unused)}. If one came, it may change who wins."
     return [warning] if unused and state.knows_roles else []
@@ -257,14 +256,10 @@ def _night_news(state: State, tonight: Tonight, dead: set[str]) -> tuple[str, ..
     rules = state.rules
     by_name = sorted(dead, key=lambda seat: state.name(seat).casefold())
     notices = [fill_notice(state, rules.death_notice, Order(seat, "")) for seat in by_name]
-    if not notices and _has_night_orders(state) and (tonight.number or rules.opening_night):
+    # A book with no night orders has no quiet night to tell of.
+    if not notices and rules.has_night_orders and (tonight.number or rules.opening_night):
         notices = [rules.no_death_notice]
     return (*notices, *sorted(tonight.news))
-
-
-def _has_night_orders(state: State) -> bool:
-    """Whether the rule set has any. If not, there is no quiet night to tell of."""
-    return any(ability.phase == "night" for ability in state.rules.abilities.values())
 
 
 def _ending(replay: Replay, state: State, won: Victory, nights: int) -> Ending:
@@ -279,7 +274,7 @@ def _ending(replay: Replay, state: State, won: Victory, nights: int) -> Ending:
         bond = [f"bound to {state.name(state.game.bonds[seat])}"] if seat in state.game.bonds else []
         return Reveal(state.name(seat), (*dealt, *later, *pack, *bond))
 
-    resolved = (replay.night(number)[0] for number in range(nights if _has_night_orders(state) else 0))
+    resolved = (replay.night(number)[0] for number in range(nights if rules.has_night_orders else 0))
     played = (replace(n, log=tuple(step for step in n.log if step.title != STILL_OWED)) for n in resolved)
     return Ending(
         won.side,

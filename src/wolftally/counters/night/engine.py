@@ -61,7 +61,7 @@ class Nights:
         if won:
             tonight.won_before = True
             tonight.note(f"The game was won before this night, by {won.side}.")
-        if all(ability.phase == "day" for ability in state.rules.abilities.values()):
+        if not state.rules.has_night_orders:
             news = f"The rule set {state.rules.name} has no night rules."
             tonight.note(Notice(news, "List the dead under [day.N]."))
         try:

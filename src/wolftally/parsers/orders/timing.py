@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from . import cues, forms
 from .clauses import TIMES, Clause, in_sentence
 from .reading import Found, OrderRequest, Reading
-from .verbs import is_last_act
 
 
 def night_of(reading: Reading, found: Found) -> int | None:
@@ -23,7 +22,7 @@ def with_its_time(reading: Reading, found: Found, tonight: int) -> OrderRequest:
     request = replace(found.request, night=asides.get("night"), standing="standing" in asides or starts_later)
     if "tonight" in asides:
         request = replace(request, phase="day" if "today" in asides else "night")
-    if "dying" in asides and not any(is_last_act(reading.abilities[use]) for use in request.uses):
+    if "dying" in asides and not any(reading.abilities[use].is_last_act for use in request.uses):
         return replace(request, doubt=request.doubt or "It is worded as a condition.")
     doubts = chain(
         _doubts_about_own_clauses(reading, own, request, tonight),
@@ -43,19 +42,19 @@ def _clauses_that_time(reading: Reading, found: Found) -> list[Clause]:
     after = reading.clauses[found.place + 1 :] if is_last else []
     beside = (
         *reading.clauses[max(earlier, default=-1) + 1 : found.place],
-        *(each for each in after if _looks_back(each, in_sentence(after, each))),
+        *(each for each in after if _looks_back(each, after)),
     )
     return [*(each for each in beside if forms.LABEL.fullmatch(each.shape) and not each.is_question), own]
 
 
-def _looks_back(label: Clause, sentence: list[Clause]) -> bool:
-    """Whether a label's time is that of the order before it.
+def _looks_back(label: Clause, after: list[Clause]) -> bool:
+    """Whether a label's time is that of the order before it. `after` has all the clauses after the order.
 
     It is not in "I'll choose anew each night", "And night 2 as well", or an empty "Night 2:".
     """
     if TIMES.isdisjoint(label.asides):
         return True
-    words = "".join(each.shape for each in sentence if forms.LABEL.fullmatch(each.shape))
+    words = "".join(each.shape for each in in_sentence(after, label) if forms.LABEL.fullmatch(each.shape))
     adds_a_night = "standing" not in label.asides and cues.ONE_MORE_NIGHT.search(words)
     return not (adds_a_night or label.is_heading or cues.THE_SENDER.search(label.shape))
 

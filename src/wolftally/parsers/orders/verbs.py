@@ -81,15 +81,10 @@ def _has_the_same_letters(phrase: str, typed: str) -> bool:
     return sorted(phrase) == sorted(typed) or _DOUBLED.sub("", phrase) == _DOUBLED.sub("", typed)
 
 
-def is_last_act(ability: Ability) -> bool:
-    """Whether the ability works only when its holder dies."""
-    return ability.when in ("lynched", "killed")
-
-
 def _common_words(ability: Ability) -> list[str]:
     """Return the slang for an ability. Its role's name counts ("cop Pike"), unless a team shares it."""
     roles = list(ability.roles) if ability.shared == "no" else []
-    if is_last_act(ability):
+    if ability.is_last_act:
         lists = [_WORDS_FOR_LAST_ACT]
     elif "arrest" in ability.effect or {"block", "protect"}.issubset(ability.effect):
         lists = [_WORDS_FOR_JAIL]

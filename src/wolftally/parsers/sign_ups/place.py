@@ -12,9 +12,7 @@ _SURE = 0.93  # the least chance that a post is read rightly at which the GM is 
 class Place(Struct, frozen=True):
     stance: SignUpStance | None = None  # None if the person has only chatted
     is_sure: bool = True  # whether they play or not; "out" may yet be "sub"
-    own_word: SignUpStance | None = (
-        None  # the stance that the person last took, whatever lists have said since
-    )
+    own_word: SignUpStance | None = None  # the stance that the person last took, whatever a list says
 
     def after(self, post: Chances) -> "Place":
         """Return the place once the post is taken in. Chat can add a doubt, but never moves the place."""

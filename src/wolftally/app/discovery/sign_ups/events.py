@@ -27,9 +27,8 @@ class Ledger:
     def __init__(self) -> None:
         self.places: dict[str, Place] = {}
         self.ever_in: set[str] = set()
-        self.posts: dict[
-            str, dict[Post, None]
-        ] = {}  # each person's own words, and what else moved their place
+        # The posts with each person's own words, and any others that moved their place.
+        self.posts: dict[str, dict[Post, None]] = {}
         self.own_words: Counter[str] = Counter()  # how often each person has spoken of their own place
 
     def place_of(self, name: str) -> Place:
