@@ -23,6 +23,24 @@ def brief(html, vocabulary=GAME):
 
 
 @pytest.mark.parametrize(
+    ("words", "calls"),
+    [
+        ("Vote to kill Pike", ["??vote Pike"]),
+        ("Voting to banish Still Water.", ["??vote Still Water."]),
+        ("I vote that we drown Pike", ["??vote Pike"]),
+        ("I vote that Pike drinks", ["??vote Pike"]),
+        ("I will vote to paralyse Pike", ["??vote Pike"]),
+        ("Vote to modkill Pike", []),
+        ("Why vote to kill Pike?", []),
+        ("Rudd's vote to kill Pike was odd", []),
+        ("Vote to keep the game going", []),
+    ],
+)
+def test_a_vote_with_more_words_before_the_name_does_not_vanish(words, calls):
+    assert brief(f"<b>{words}</b>") == calls
+
+
+@pytest.mark.parametrize(
     "html",
     [
         "<b>VOTE : Pike</b>",

@@ -43,6 +43,7 @@ _MOTION = re.compile(
     | end[ ](?:the[ ])?day | more[ ]time )\b""",
     re.I | re.X,
 )
+_LEADS_TO_A_NAME = re.compile(r"(?:to|that|on|against|we|in favou?r|out|off)\b", re.I)
 _PLEA = re.compile(r"\?|[\"”]|\b(?:please|pl[sz]|with me|people|yourself|now|instead|is)\b", re.I)
 _NOT_OWN_UNVOTE = re.compile(r"(?:me|yourself|is|was|if)\b(?![=\d_])")
 _NOT_AWAY = re.compile(
@@ -107,6 +108,8 @@ def read_line(line: StyledLine, below: Iterable[StyledLine], vocabulary: Vocabul
                 call = replace(call, certainty=certainty)
             in_row = index == 1 and _is_row(line, keyword, limit)
             found.append(FoundCall(call, in_row, unusual=keyword.verb == "talk"))
+        elif name := _named_further_on(line, keyword, end, call.name, vocabulary):
+            found.append(FoundCall(replace(call, name=name, certainty="possible"), unusual=True))
     return found or list(_without_keyword(line, vocabulary)) or list(_in_another_language(line, vocabulary))
 
 
@@ -158,6 +161,22 @@ def _weigh_vote(
     if _LEAD_OF_A_NOUN.search(keyword.lead) and not _GOES_TO.match(sentence):
         return "possible" if vocabulary.has_player(name) else None
     return _weigh_after_lead(keyword, name, bool(CONDITION.search(sentence)), vocabulary)
+
+
+def _named_further_on(
+    line: StyledLine, keyword: Keyword, end: int, words: str, vocabulary: Vocabulary
+) -> str | None:
+    """Return the player in a bold vote that says more before the name: "I vote that we drown Rudd".
+
+    The words may as well be for that player ("Vote to save Rudd"), so such a vote is only possible.
+    """
+    is_a_vote_word = keyword.verb == "vote" or line.text[keyword.start : keyword.end].lower() == "voting"
+    is_the_authors = not keyword.lead or (_STARTS_WITH_I.match(keyword.lead) and keyword.certainty == "sure")
+    if not (keyword.bold and is_a_vote_word and is_the_authors and _LEADS_TO_A_NAME.match(words)):
+        return None
+    if line.marks[end - 1] != "b" or _MOTION.match(words) or "?" in line.text[keyword.end : end + 1]:
+        return None
+    return _player_in(words, vocabulary)
 
 
 def _weigh_everyday_word(keyword: Keyword, name: str, vocabulary: Vocabulary) -> Certainty | None:
