@@ -202,6 +202,30 @@ def test_a_new_standing_order_takes_the_old_one_out(tmp_path):
     assert api.night(path, 1).dead == ("Gus",)
 
 
+@pytest.mark.parametrize(
+    ("rules", "role", "text", "expected"),
+    [
+        ("negoksa", "rogue", "I choose the Warriors. Paralyze Dov", ["side Warriors", "paralyze Dov"]),
+        ("negoksa", "zaravi", "I give the role up", ["decline"]),
+        (
+            "akallabeth",
+            "seer alderman",
+            "Scan Dov. I want my vote to weigh more",
+            ["seer-scan Dov", "alderman"],
+        ),
+    ],
+)
+def test_an_order_on_no_player_in_other_words_is_offered_and_unsure(rules, role, text, expected):
+    result = read("Ada", text, rules, f"Ada {role}, Bram {'puppet' if rules == 'negoksa' else 'werewolf'}")
+    assert orders(result) == expected and any(each.doubt for each in result.orders)
+
+
+def test_a_side_is_only_chat_once_it_is_too_late_to_choose():
+    roles = "Ada rogue, Bram puppet"
+    result = read("Ada", "Paralyze Dov. Good luck to the Warriors!", "negoksa", roles, ("", "", ""))
+    assert [each.order.use for each in result.orders] == ["paralyze"]
+
+
 def test_too_many_orders_are_refused():
     with pytest.raises(api.WolftallyError, match="over 20 orders"):
         read("Ada", "Eat Dov. " * 21)

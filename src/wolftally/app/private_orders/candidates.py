@@ -36,6 +36,23 @@ def abilities_meant(sender: Sender, request: OrderRequest) -> list[str]:
     return exact if exact and sender.abilities[exact[0]].phase == "night" else uses
 
 
+def hints_for(sender: Sender) -> dict[str, str]:
+    """Return the words that hint at each order with no player in it that the sender may give now.
+
+    Such an order in other words would pass for chat, where one on a player is caught by the name.
+    """
+    hints, state = dict[str, str](), sender.day
+    for use, ability in sender.own_abilities.items() if state.knows_roles else ():
+        if "side" in ability.effect:
+            hints |= {
+                side: use for side in teams.sides(state) if not sender.refusal(Order(sender.seat, use, side))
+            }
+        elif ability.roles and ability.target == "none" and not sender.refusal(Order(sender.seat, use)):
+            words = re.findall(r"\w{4,}", " ".join((use, *ability.words)).lower())
+            hints |= dict.fromkeys(words, use)
+    return hints
+
+
 def candidate_orders(sender: Sender, request: OrderRequest, use: str, seats: list[str]) -> list[Order]:
     """Return the orders for one ability that a request could mean, given the seats that it may name."""
     ability, bare = sender.abilities[use], Order(sender.carrier_of(request, use) or sender.seat, use)

@@ -19,7 +19,13 @@ from ...parsers.orders.reading import OrderRequest
 from ...parsers.orders.requests import Setting, read_order_requests
 from ...reports.status import order_words
 from ..jobs.status import current_cycle
-from .candidates import abilities_meant, aimed_outside_the_team, candidate_orders, variants_for_other_names
+from .candidates import (
+    abilities_meant,
+    aimed_outside_the_team,
+    candidate_orders,
+    hints_for,
+    variants_for_other_names,
+)
 from .doubts import (
     doubts_about_earlier_orders,
     doubts_about_the_order,
@@ -99,7 +105,9 @@ def _requests_in(sender: Sender, text: str) -> list[OrderRequest]:
     game, spellings = sender.replay.game, sender.day.rules.spellings
     names = (*sender.replay.roster.seats.values(), *game.aliases.values(), *game.accounts.values())
     setting = Setting(sender.seat, sender.cycle, list(chain(*names)), game.gm, sender.match_target)
-    own = read_order_requests(text, sender.own_abilities, spellings, setting)
+    own = read_order_requests(
+        text, sender.own_abilities, spellings, replace(setting, hints=hints_for(sender))
+    )
     if any(request.uses or not request.doubt for request in own):
         return own
     others = read_order_requests(text, sender.player_abilities, spellings, setting)

@@ -36,6 +36,8 @@ class Setting(Struct, frozen=True):
     players: Sequence[str]  # every name in full, with aliases
     gms: Sequence[str]
     match: Callable[[str], Match]
+    # Words that hint at an order which the sender may give and which names no player, each with its ability.
+    hints: Mapping[str, str] = {}
 
 
 def read_order_requests(
@@ -48,7 +50,7 @@ def read_order_requests(
     reader = ClauseReader(Verbs(abilities, spellings), setting.players, setting.gms, setting.match)
     own, quoted = split_quotes(normalized(text))
     clauses = reader.read(own)
-    requests = _RequestFinder(Reading(own, clauses, abilities, setting.sender)).requests(setting.night)
+    requests = _RequestFinder(Reading(own, clauses, abilities, setting.sender)).requests(setting)
     # A reply such as "Agreed, and block Rudd" may adopt an order that only the quote holds.
     given = (request for request in requests if request.uses or not request.denied)
     covered = {use for request in given for use in request.uses or abilities}
@@ -72,7 +74,7 @@ class _RequestFinder:
             for each in reading.clauses
         )
 
-    def requests(self, night: int) -> list[OrderRequest]:
+    def requests(self, setting: Setting) -> list[OrderRequest]:
         for place, clause in enumerate(self._clauses):
             if cues.CORRECTION.search(clause.shape):
                 self._reading.last_correction = place
@@ -90,9 +92,9 @@ class _RequestFinder:
             self._found.sort(key=lambda each: each.place)
         for found in self._found:
             found.request = replace(found.request, instead_of=self._named_after_instead(found))
-        in_order = sorted([*self._found, *self._guesses()], key=lambda each: each.place)
+        in_order = sorted([*self._found, *self._guesses(setting.hints)], key=lambda each: each.place)
         doubt = next(doubts(self._reading), "") if self._found else ""
-        timed = (with_its_time(self._reading, each, night) for each in in_order)
+        timed = (with_its_time(self._reading, each, setting.night) for each in in_order)
         unread = (name for place in self._reading.unread for name in self._clauses[place].names)
         mentioned = tuple(dict.fromkeys(name.text for name in unread if name.meanings != (self._sender,)))
         return [replace(request, doubt=request.doubt or doubt, mentioned=mentioned) for request in timed]
@@ -257,7 +259,7 @@ class _RequestFinder:
                 self._reading.unread.remove(place)
                 return
 
-    def _guesses(self) -> Iterator[Found]:
+    def _guesses(self, hints: Mapping[str, str]) -> Iterator[Found]:
         """Yield an unsure request for each unread clause that may hold an order of its own."""
         ordered = {use for found in self._found for use in found.request.uses or self._abilities}
         for place in self._reading.unread:
@@ -272,6 +274,12 @@ class _RequestFinder:
                 doubt = next(cues_in(self._reading, clause), _NOT_UNDERSTOOD)
                 request = replace(self._request(clause, verb.meanings), doubt=doubt)
                 yield Found(place, replace(request, target=target.strip()[:LONGEST_SHOWN]), set())
+        for place in self._reading.unread:
+            for word in (token for token in self._clauses[place].tokens if token.shape in hints):
+                if (use := hints[word.shape]) not in ordered:
+                    ordered.add(use)
+                    request = replace(self._request(self._clauses[place], (use,)), target=word.text)
+                    yield Found(place, replace(request, doubt=_NOT_UNDERSTOOD), set())
         names = [(place, name) for place in self._reading.unread for name in self._clauses[place].names]
         others = [(place, name) for place, name in names if name.meanings != (self._sender,)]
         if others and not ordered:
