@@ -116,6 +116,17 @@ def test_a_half_filled_form_never_writes_to_the_day_before(gm, visit):
     assert "/day/3/" in gm.page.locator("#deadline-form").get_attribute("action")
 
 
+def test_a_refusal_outlasts_the_form_that_news_takes_away(gm, visit):
+    desk = visit("day")
+    gm.unfold("Move the deadline")
+    gm.click("Move it")
+    gm.sees("Pick a date and a time.", "#deadline-form")
+    for number in (2, 3):
+        desk.do("thread/pages", saved((EXAMPLES / f"harrowmere/pages/page-{number}.html").read_text("utf-8")))
+    gm.sees("Day 3", "h1")
+    gm.sees("Pick a date and a time.", "#toast")
+
+
 def test_leaving_unsaved_settings_asks_first(gm, visit):
     visit("settings")
     gm.page.get_by_label("Name").first.press_sequentially("Mere")

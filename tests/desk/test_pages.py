@@ -113,6 +113,15 @@ def test_the_bookmarks_key_adds_this_threads_pages_and_opens_nothing_else(begun,
     assert hand_over(PAGES[2], ORIGIN).status_code == 200
 
 
+def test_a_page_can_be_dropped_as_soon_as_a_check_for_bots_is_met(server):
+    with Board(posts=chatter(8)) as board:
+        board.fail(status=403, body=CHALLENGE)
+        desk = start(server, "/start", {"address": board.url})
+        desk.do("thread/pages", saved(board.page(1)))
+        desk.settle()
+        assert "Is this your game?" in desk.text("")
+
+
 def test_a_check_for_bots_is_asked_once_and_leads_to_saved_pages(server, home):
     with Board(posts=chatter(8)) as board:
         board.fail(status=403, body=CHALLENGE)

@@ -88,6 +88,15 @@ def test_a_listed_player_who_will_not_play_is_offered_for_removal(before_the_gam
     assert "Gus" not in filed(desk)["players"]
 
 
+def test_a_player_who_deletes_their_sign_up_is_asked_about(before_the_game, game):
+    desk = before_the_game
+    game.board.add("Ada", "/in"), (sign_up := game.board.add("Gus", "/in")), game.board.add("Bram", "/in")
+    read_again(desk)
+    game.board.delete(sign_up)
+    read_again(desk)
+    assert "Does Gus play?" in desk.page("sign-ups").text_content()
+
+
 def test_a_sign_up_that_the_gm_unticks_is_not_offered_again(before_the_game, game):
     desk = before_the_game
     game.board.add("Teasel", "/in")

@@ -312,7 +312,7 @@ def _replaces_an_order(before: Played, edits: Sequence[Edit]) -> bool:
         if edit.verb != "add" or not isinstance(edit.value, dict):
             return True
         use, by = edit.value.get("use"), edit.value.get("by")
-        is_shared = use in abilities and abilities[str(use)].shared != "no"
+        is_shared = use in abilities and abilities[str(use)].shared in ("last", "each-pack")
         if any(order.use == use and (is_shared or order.by == by) for order in given):
             return True
     return False

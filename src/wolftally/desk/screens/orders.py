@@ -222,7 +222,9 @@ def _read_pasted_message(game: HeldGame, night: int) -> ReadOrders:
     with forms.about("message"):
         read = game.read_orders(sender, forms.text("message", "Paste the message."), sent=_time_sent())
     if read.cycle != night:
-        raise WolftallyError(f"Day {read.cycle} has opened meanwhile. Look again.")
+        raise WolftallyError(
+            f"Day {read.cycle} has opened meanwhile, so nothing was recorded. Paste the message again."
+        )
     return read
 
 

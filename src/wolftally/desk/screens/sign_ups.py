@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from flask import Response, render_template, request
 from msgspec import Struct
+from msgspec.structs import replace
 
-from ...app.discovery.sign_ups.places import SignUps, sign_ups_before_day_one
+from ...app.discovery.sign_ups.places import SignUps, sign_ups_before_day_one, with_deleted_sign_ups
 from ...app.discovery.survey import Survey
 from ...app.editing.dependents import edits_for_new_players
 from ...data.edits import Edit
@@ -34,9 +35,16 @@ class _Entry(Struct, frozen=True):
 
 
 def _sign_ups(game: HeldGame) -> SignUps | None:
-    def read() -> SignUps | None:
-        posts = [post for post in game.replay().thread.posts if not post.deleted]
+    def in_posts(posts: Sequence[Post]) -> SignUps | None:
         return sign_ups_before_day_one(Survey(posts, game.game.rules, game.game.gm)) if posts else None
+
+    def read() -> SignUps | None:
+        posts = game.replay().thread.posts
+        shown = [post for post in posts if not post.deleted]
+        if len(shown) == len(posts):
+            return in_posts(shown)
+        undeleted = [replace(post, deleted=False) for post in posts]
+        return with_deleted_sign_ups(in_posts(shown), in_posts(undeleted))
 
     return game.once("sign-ups", read)
 
@@ -69,7 +77,9 @@ def waiting_sign_ups(game: HeldGame) -> list[str]:
 @screen.get("/sign-ups")
 @with_game
 def show(game: HeldGame) -> str:
-    return render_template("sign_ups.html", waiting=_waiting(game), found=_sign_ups(game))
+    found, roster = _sign_ups(game), game.replay().roster
+    offers = [name for name in (found.reserves if found else ()) if not roster.seat_named(name, 0)]
+    return render_template("sign_ups.html", waiting=_waiting(game), found=found, offers=offers)
 
 
 @screen.post("/sign-ups")

@@ -110,6 +110,8 @@ def take_out() -> Response:
 @screen.post("/thread/pages")
 def add_page() -> Response:
     worker = game_worker()
+    if not worker.path.exists():  # the forum has not let the desk read the thread
+        start_from_pages(worker.path)
     with forms.about("page"):
         number = take_page(worker.game(), *forms.uploaded_page(), chosen=True)
     if not forms.text("more"):  # this is the last page of the upload

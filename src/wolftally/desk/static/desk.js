@@ -180,7 +180,7 @@ function worded({ said, problem, secret }) {
 }
 
 function say(answer) {
-  const { said, problem, secret, undo, redo } = answer;
+  const { said, problem, secret, undo, redo, stays } = answer;
   clearTimeout(toastTimer);
   toast.replaceChildren();
   if (!said && !problem) return;
@@ -191,7 +191,8 @@ function say(answer) {
     line.append(make("button", { textContent: undo ? "Undo" : "Redo", className: "link", onclick }));
   }
   toast.append(line);
-  toastTimer = setTimeout(() => toast.matches(":hover, :focus-within") || toast.replaceChildren(), TOAST_MS);
+  if (stays) line.append(make("button", { textContent: "Close", className: "link", onclick: () => say({}) }));
+  else toastTimer = setTimeout(() => toast.matches(":hover, :focus-within") || toast.replaceChildren(), TOAST_MS);
 }
 
 function showProblem(answer, form) {
@@ -275,7 +276,10 @@ async function reload(asked) {
     if (before) part.replaceWith(Object.assign(before, { inert: true }));
   }
   for (const form of kept) all("form[id]", next).find(each => purpose(each) === purpose(form))?.replaceWith(form);
+  // A refusal must outlast its form, or the GM would take the click to have worked.
+  const refusal = old.querySelector("#problem");
   old.replaceWith(next);
+  if (refusal) say({ problem: refusal.firstChild.textContent, secret: Boolean(refusal.querySelector(".secret")), stays: true });
   document.title = fresh.title;
   decorate(next);
   loadLaterParts();

@@ -48,6 +48,18 @@ def sign_ups_before_day_one(survey: Survey) -> SignUps | None:
     return _sign_ups(survey, forms) if spoken and len(survey.votes) <= spoken + MOST_JOKERS else None
 
 
+def with_deleted_sign_ups(found: SignUps | None, undeleted: SignUps | None) -> SignUps | None:
+    """Return the sign-ups with a doubt on each person who would be in but for a deleted post.
+
+    `undeleted` was read from the thread with its deleted posts put back.
+    """
+    if not (found and undeleted):
+        return found
+    placed = {*found.players, *found.declined, *found.reserves, *found.unsure}
+    gone = {name: undeleted.posts.get(name, []) for name in undeleted.players if name not in placed}
+    return replace(found, unsure=[*found.unsure, *gone], posts=found.posts | gone)
+
+
 def _set_forms(survey: Survey) -> _Forms:
     return {
         post.id: (replace(post, author=author), read_sign_up(survey.texts(post)))
