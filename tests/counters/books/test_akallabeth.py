@@ -227,6 +227,11 @@ def test_a_packs_order_outlives_its_lynched_sender():
     assert (result.dead, refused(result)) == (("Finn",), ["Ada"])
 
 
+def test_the_log_credits_a_lynched_wolfs_order_to_those_who_went():
+    result = night(WOLF + "Bram werewolf", "", "Ada hunt Gus", votes={1: "Cleo -> Ada"})
+    assert "Gus falls to Bram's hunt." in [line for step in result.log for line in step.lines]
+
+
 def test_a_drunk_wolf_stays_at_home():
     roles = WOLF + "Bram werewolf, Cleo distiller, Dov padre"
     assert night(roles, "Bram hunt Gus, Cleo distill Bram, Dov visit Gus").learned == {"Dov": "Ada"}

@@ -315,6 +315,8 @@ def overridden(tonight: Tonight) -> dict[Order, str]:
 
 
 def _why_overridden(state: State, act: Act, chosen: Act) -> str:
+    if act.ability.shared == "most-votes" and act.on == chosen.on:
+        return "its vote is counted, and the team acts only once"
     is_one_pack = state.packs.get(act.by) == state.packs.get(chosen.by)
     return "another of the team's orders counts" if is_one_pack else "another pack's order counts"
 

@@ -182,7 +182,9 @@ class Tonight(Journal):
 
     def kill(self, seat: str, cause: Act) -> None:
         """Kill the player, unless the GM's announcements have them living through this night."""
-        state, killer = self.state, f"{self.name(cause.by)}'s {as_words(cause.use)}"
+        # A pack's order stands when its sender is dead, and the kill is then that of those who went.
+        killers = cause.attackers if cause.attackers and cause.by not in cause.attackers else [cause.by]
+        state, killer = self.state, f"{self.listed(killers)}'s {as_words(cause.use)}"
         if seat not in state.alive:
             return
         if sign := state.announced.survives_the_night(seat, state.fates.keys() - self.dead.keys()):
