@@ -36,6 +36,7 @@ from .gm.evidence import Evidence
 from .gm.loose_words import LooseWordQuestions
 from .gm.morning import MorningCheck
 from .gm.questions import Answer, Question, answered
+from .gm.rulings_in_prose import RulingQuestions
 from .night.engine import Nights
 from .presentation import has_own_layout, with_layout
 from .roles.teams import team_of
@@ -234,6 +235,14 @@ class _Played(Struct, frozen=True):
     refusals: list[Flag]
     questions: list[Question]  # all the questions that are flagged on the day
 
+    @property
+    def is_open(self) -> bool:
+        return not (self.count and self.count.outcome.closed)
+
+    @property
+    def is_confirmed(self) -> bool:
+        return bool(self.count and self.count.confirmed)
+
 
 class _Run:
     """One pass through the game, with a state of its own."""
@@ -320,13 +329,16 @@ class _Run:
         schedule, day = self.replay.schedule, played.public.day
         if not day.posts:
             return []
-        is_open = not (played.count and played.count.outcome.closed)
-        loose = LooseWordQuestions(schedule, day.number, played.public.alive, is_open=is_open)
+        loose = LooseWordQuestions(schedule, day.number, played.public.alive, is_open=played.is_open)
         questions = list(loose.about_the_players())
-        if not (played.count and played.count.confirmed):
-            questions += loose.about_the_count()
+        if not played.is_confirmed:
+            questions += (*loose.about_the_count(), *self._about_rulings(played).probable())
         asked = {(question.post.id, question.topic) for question in played.questions}
         return [question for question in questions if (question.post.id, question.topic) not in asked]
+
+    def _about_rulings(self, played: _Played) -> RulingQuestions:
+        public = played.public
+        return RulingQuestions(self.replay.schedule, public.day.number, public.alive, is_open=played.is_open)
 
     def _view(self, played: _Played, counted: Count | None, view: View, wanted: bool) -> Tally | None:
         """Return the day's tally in that view, or None if it is not `wanted` and no later day needs it."""
@@ -346,14 +358,13 @@ class _Run:
         """Return a closed day as the players may see it, and note in the public record what they saw."""
         public, voting, now = played.public, played.voting, self.replay.now
         news = self.replay.schedule.news[public.day.number]
-        released = (
-            public.rules.publish == "at-close"
-            or public.facts.released
-            or public.day.followed
-            or news.result_is_posted
-        )
+        is_told = public.facts.released or public.day.followed or news.result_is_posted
         known, as_cast = self._as_known(public, voting)
-        held = view == "unattended" and not released
+        held = (
+            view == "unattended"
+            and not is_told
+            and (public.rules.publish != "at-close" or self._about_rulings(played).has_a_likely_one())
+        )
         tally = views.cast_tally(counted, known, as_cast, held, now)
         if counted.by_votes:
             counted = views.disputed_in_public(counted, tally)
@@ -376,8 +387,11 @@ class _Run:
     def _with_questions(self, tally: Tally, played: _Played, counted: Count | None) -> Tally:
         """Return the tally with a flag for each question, and a doubt for each that needs a ruling."""
         matter = counted.questions if counted else ()
+        is_latest = tally.day == max(self.days, default=None)
         wants_hints = tally.gm_view and tally.status == "open"
         worth_asking = [q for q in played.questions if wants_hints or not q.is_faint]
+        if tally.gm_view and is_latest and not played.is_confirmed:
+            worth_asking += self._about_rulings(played).possible()
         asked = (*matter, *worth_asking)
         shown = (q for q in dict.fromkeys(asked) if tally.gm_view or not self.record.hides(q.seat))
         flags = (question.flag for question in shown)
@@ -385,7 +399,6 @@ class _Run:
         outcomes = {q: self.replay.trials.outcomes(q, tally.day) for q in weighed}
         doubts = (as_doubt(question, outcomes) for question in matter)
         # Who is in the game bears on the GM's next post, so those hints stay until another day opens.
-        is_latest = tally.day == max(self.days, default=None)
         on_players = (q for q in played.questions if is_latest and q.topic in ("death", "sub"))
         for_the_gm = dict.fromkeys((*worth_asking, *on_players)) if tally.gm_view else {}
         others = (q for q in for_the_gm if q.answers and q not in matter)

@@ -11,7 +11,7 @@ from .posts import Post
 from .ruleset import RuleSet
 
 # What a GM's post can tell of. A gap is a place after a post where another may be missing.
-Topic = Literal["opening", "close", "deadline", "death", "sub", "reset", "tally", "gap"]
+Topic = Literal["opening", "close", "deadline", "death", "sub", "reset", "result", "tally", "gap"]
 LayoutName = Literal["standard", "mafiascum", "paradox"]
 
 

@@ -141,7 +141,6 @@ class LooseWords(Struct, frozen=True):
 
     text: str = ""  # their start, to show the GM; empty if the post has no such words
     chances: dict[str, float] = {}
-    may_call_off_the_lynch: bool = False
 
     def may_tell_of(self, *topics: str) -> bool:
         """Whether these topics together have a fair chance, and no other topic is far likelier."""
@@ -158,6 +157,13 @@ class LooseWords(Struct, frozen=True):
 
     def _chance(self, topics: tuple[str, ...]) -> float:
         return sum(self.chances.get(topic, 0) for topic in topics)
+
+
+class PossibleRuling(Struct, frozen=True):
+    """Words of the GM's, with the chance that they change how the day is decided."""
+
+    text: str = ""
+    chance: float = 0
 
 
 class GmPost(Struct, frozen=True, kw_only=True):
@@ -183,6 +189,7 @@ class GmPost(Struct, frozen=True, kw_only=True):
     # The people whom its sentences name, each with the line. These too are read only when asked for.
     people: Callable[[], dict[str, str]] = dict
     loose_words: Callable[[], LooseWords] = LooseWords
+    ruling: Callable[[], PossibleRuling] = PossibleRuling
     ruled_out: frozenset[str] = frozenset()  # the topics that the game file says the post is not about
     is_history: bool = False  # it was deleted after the game had gone on from it, which takes nothing back
 

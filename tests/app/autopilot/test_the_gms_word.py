@@ -51,6 +51,27 @@ def test_loose_news_at_night_holds_the_dawn(mail_game, words):
     assert has_dawned(game, 0)
 
 
+def test_loose_news_of_a_death_holds_the_dawn_no_longer_once_the_death_is_recorded(mail_game):
+    game = with_a_kill(mail_game)
+    game.board.add(GM, "I had to modkill Hana for talking outside the thread, sorry all.")
+    game.announce("##kill Hana")
+    assert has_dawned(game, 49)
+
+
+@pytest.mark.parametrize(("answer", "posts"), [(None, 0), ("1", 1), ("3", 0)])
+def test_a_ruling_by_day_is_asked_about_at_once_and_holds_the_dusk(mail_game, answer, posts):
+    game = mail_game
+    game.set_up(ROLES), game.announce("Day 1"), game.poll()
+    game.board.add(GM, "Gus is immune today."), game.poll()
+    assert "may be a ruling" in game.texts_to(GM)[0]
+    if answer:
+        game.board.write(GM, answer), game.poll()
+    for voter in ("Ada", "Bram", "Cleo", "Dov", "Esme"):
+        game.vote(voter, "Gus")
+    game.poll(status=0 if posts else 3)
+    assert (len(game.board.replies), len(game.texts_to(GM))) == (posts, 2 - posts)
+
+
 def test_the_order_of_a_player_who_is_then_modkilled_is_asked_about(mail_game):
     game = with_a_kill(mail_game)
     game.announce("Ada is modkilled.")

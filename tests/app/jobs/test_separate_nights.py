@@ -140,6 +140,14 @@ def test_the_gm_is_warned_of_orders_from_and_on_a_removed_player(how):
     assert "they have sent protect on Cleo" in warnings and "An order is on Dov" in warnings
 
 
+@pytest.mark.parametrize("how", ["posted", "filed"])
+@pytest.mark.parametrize(("victim", "more"), [("Cleo", ["Cleo died in the night."]), ("Dov", [])])
+def test_a_removed_player_is_not_announced_as_the_nights_kill(how, victim, more):
+    posts, toml = with_a_modkill(how, f"Ada kill {victim}")
+    news = write_update(replay(posts, "mafia", toml, LATER), LATER).post.news
+    assert list(news) == [*more, "Dov is out of the game."]
+
+
 def test_a_modkill_at_night_raises_no_question_in_the_morning():
     toml = f"{GAME}night.1.orders = {tables('Ada kill Cleo')}"
     posts = with_update(posts_from(HAMMER), toml, NOON, "bbcode")[1]

@@ -14,6 +14,7 @@ from wolftally.app.jobs.updating import write_update
 from wolftally.cli import main
 from wolftally.data.game import Sub
 from wolftally.data.posts import Post
+from wolftally.errors import ZoneNeeded
 from wolftally.reports.tally_formats import tally_to_post
 from wolftally.reports.update import render_update
 
@@ -226,3 +227,9 @@ def test_a_posted_lynch_that_the_gm_overrules_is_no_death_in_the_night(rules):
     post = write_update(replay(posts, rules, f'{toml}day.1.lynched = ["Esme"]'), LATER).post
     assert "Dov is lynched" in count
     assert (post.dead_by_day, post.dead, "Dov" in post.living) == (("Esme", "Finn"), ("Gus",), True)
+
+
+def test_the_opening_post_is_refused_if_no_vote_could_be_set_against_its_deadline():
+    welcome = Post(1, GM, "Welcome.", "1", local_time=START.replace(tzinfo=None))
+    with pytest.raises(ZoneNeeded):
+        write_update(replay([welcome], "plurality", 'house.deadline = "20:00 GMT"'), LATER)

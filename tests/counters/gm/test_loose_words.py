@@ -252,19 +252,3 @@ def test_the_silence_of_a_player_who_was_already_away_is_no_sign_of_a_death():
     news = "Moth: The sky splits over the hut of Gus.; Esme -> Finn; night 1"
     assert tally(f"{FIRST}; {news}").status == "needs-ruling"
     assert tally(f"{FIRST}; {'Ada: Hm.; ' * 15}{news}").status == "final"
-
-
-@pytest.mark.parametrize(
-    ("words", "status"),
-    [
-        ("There will be no lynch today.", "needs-ruling"),
-        ("Given the mess I made, I'm cancelling the lynch.", "needs-ruling"),
-        ("Nobody will be lynched today.", "needs-ruling"),
-        ("If it is a tie, there will be no lynch.", "final"),
-        ("You may vote for no lynch.", "final"),
-        ("Claiming a role so as not to get lynched is allowed.", "final"),
-    ],
-)
-def test_words_that_call_off_the_lynch_hold_up_the_result(words, status):
-    game = replay(f"day 1; Ada -> Gus; Moth: {words}; Bram -> Gus; Cleo -> Dov; night 1", "plurality", "")
-    assert game.tally().status == status

@@ -12,6 +12,7 @@ from ...counters.timeline import Day
 from ...data.edits import Edit
 from ...data.live import Live
 from ...data.results.private_orders import ReadOrders
+from ...data.results.tally import Doubt
 from ...data.results.update import Update
 from ...data.statements import GmPost
 from ...data.storage.mail import Received
@@ -22,8 +23,8 @@ from ...reports.receipts import understood
 from ...reports.status import order_words
 from ...reports.tally import duration, joined_with_and
 from ..jobs.messages import role_messages
-from ..jobs.questions import day_questions, questions_about_players
-from ..jobs.removed_players import orders_of_the_removed
+from ..jobs.questions import day_questions, is_about, unanswered_news
+from ..jobs.removed_players import orders_of_the_removed, said_to_be_out
 from ..jobs.roll_call import roll_call
 from ..jobs.status import current_cycle, night_deadline, read_status
 from ..jobs.updating import SHORT_DAY, doubted_dusk, write_update
@@ -98,9 +99,11 @@ def _may_call_the_night(replay: Replay, waiting: Iterable[Received]) -> bool:
 def _towards_the_update(replay: Replay, live: Live, records: Records, now: datetime) -> Step:
     """Return the next step as if no player's message waited for the GM."""
     cycle = current_cycle(replay)
-    if not live.autopilot or live.paused or not _night_has_begun(replay, records, cycle):
+    if not live.autopilot or live.paused:
         return Step()
     # Questions about the GM's posts don't wait for the deadline, as a GM who has just posted is awake.
+    if not _night_has_begun(replay, records, cycle):
+        return Step(_first_unanswered(_about_posts_by_day(replay, cycle), records) if cycle else None)
     if cycle and (
         question := _first_unanswered(_about_posts_at_night(replay, replay.days[cycle], records), records)
     ):
@@ -108,9 +111,8 @@ def _towards_the_update(replay: Replay, live: Live, records: Records, now: datet
     update = write_update(replay, now)
     if update.holdups:
         return Step(_about_the_day(replay, update))
-    if cycle and (asked := next(iter(questions_about_players(replay.tally(cycle, gm=True))), None)):
-        answers = (Answer(each.label, (each.edit,)) for each in asked.options if each.edit)
-        return Step(_question(cycle, f"Your post #{asked.post}: {asked.reason}", *answers, url=asked.url))
+    if cycle and (asked := next(iter(unanswered_news(replay.tally(cycle, gm=True))), None)):
+        return Step(_about_a_post(cycle, asked))
     is_by_day = _leaves_out_the_night(update)
     deadline = night_deadline(replay, cycle)
     if not is_by_day and deadline and now < deadline:
@@ -214,6 +216,19 @@ def _about_the_deadline(day: Day) -> Question | None:
     return _question(day.number, hint.sentence, *answers)
 
 
+def _about_a_post(day: int, asked: Doubt, *more: Answer) -> Question:
+    answers = (Answer(each.label, (each.edit,)) for each in asked.options if each.edit)
+    return _question(day, f"Your post #{asked.post}: {asked.reason}", *answers, *more, url=asked.url)
+
+
+def _about_posts_by_day(replay: Replay, day: int) -> Iterator[Question]:
+    """Ask early about the GM's posts of an open day that would hold up its update."""
+    for asked in unanswered_news(replay.tally(day, gm=True)):
+        said = replay.schedule.gm.get(asked.post_id or "")
+        if is_about(asked, "result") or (said and _unfollowed_news(said, ())):
+            yield _about_a_post(day, asked, Answer("Ask me again when the day closes"))
+
+
 def _about_posts_at_night(replay: Replay, day: Day, records: Records) -> Iterator[Question]:
     """Ask about the GM's own posts since the day's close, where they may hold news that was not followed."""
     references = [update.reference for update in records.updates.values()]
@@ -225,6 +240,9 @@ def _about_posts_at_night(replay: Replay, day: Day, records: Records) -> Iterato
         settled = {*said.ruled_out, *(["deadline"] if post.number <= deadline_set_in else [])}
         if said.subs and all(replay.roster.seat_named(sub.newcomer, post.number) for sub in said.subs):
             settled.add("sub")
+        named = {replay.roster.seat_named(name, post.number) for name in said.people()}
+        if named and named <= said_to_be_out(replay, day.number):
+            settled.add("death")
         if not is_an_update and (words := _unfollowed_news(said, settled)):
             text = f'Your post #{post.number} may hold news that I have not followed: "{words}"'
             asked = (each for each in replay.tally(day.number, gm=True).questions if each.post_id == post.id)

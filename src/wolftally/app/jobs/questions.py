@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from ...counters.replay import Replay
 from ...data.edits import Edit
+from ...data.game import Topic
 from ...data.gamefile.writing import toml_line
 from ...data.posts import Post
 from ...data.results.tally import Doubt, Option, Tally
@@ -37,17 +38,20 @@ def day_questions(replay: Replay, tally: Tally) -> Iterator[OpenQuestion]:
             yield OpenQuestion(posts.get(each.post_id or ""), each.reason, each.options, matters=False)
 
 
-def questions_about_players(tally: Tally) -> list[Doubt]:
-    """Return the questions in a GM's tally on whether a post of theirs replaces or removes a player.
+def unanswered_news(tally: Tally) -> list[Doubt]:
+    """Return the questions in a GM's tally that bear on their next post, though the day may be final.
 
-    Substitutes come first, as a player who is replaced has not died.
+    They ask whether a post replaces a player, removes one, or rules on the day. Substitutes come first, as
+    a player who is replaced has not died.
     """
+    topics: tuple[Topic, ...] = "sub", "death", "result"
+    return [each for topic in topics for each in tally.questions if is_about(each, topic)]
 
-    def rules_on(question: Doubt, topic: str) -> bool:
-        values = (option.edit.value for option in question.options if option.edit)
-        return any(isinstance(value, dict) and value.get("about") == topic for value in values)
 
-    return [each for topic in ("sub", "death") for each in tally.questions if rules_on(each, topic)]
+def is_about(question: Doubt, topic: Topic) -> bool:
+    """Whether one of the answers is that the post says nothing on that topic."""
+    values = (option.edit.value for option in question.options if option.edit)
+    return any(isinstance(value, dict) and value.get("about") == topic for value in values)
 
 
 def _tie(tally: Tally) -> OpenQuestion:

@@ -7,15 +7,15 @@ from html import escape
 from msgspec.structs import replace
 
 from ...counters.gm.announcements import DRAFT_ID
-from ...counters.night.engine import STILL_OWED
+from ...counters.night.engine import STILL_OWED, death_notices
 from ...counters.night.tonight import Tonight
-from ...counters.orders.limits import fill_notice
 from ...counters.orders.options import options
 from ...counters.replay import Replay
 from ...counters.roles import cards, teams
 from ...counters.roles.victory import Victory, settle_victory
 from ...counters.state import Fate, State
-from ...data.game import Game, Order, Sub
+from ...counters.timeline import time_of
+from ...data.game import Game, Sub
 from ...data.layout import layout_of
 from ...data.names import as_words
 from ...data.posts import Post
@@ -27,7 +27,7 @@ from ...data.times import read_length
 from ...errors import Notice
 from ...parsers.thread import read_all_posts
 from ...reports.tally import duration, joined_with_and
-from .questions import questions_about_players
+from .questions import unanswered_news
 from .removed_players import warnings_about_the_removed
 from .status import current_cycle
 
@@ -59,7 +59,7 @@ def write_update(replay: Replay, now: datetime) -> Update:
             f"Day {day} is still open. This post closes it, and has the votes through #{count.through_post}. "
             f"Any that come before you post it count too.{deadline_note}"
         )
-    for doubt in questions_about_players(replay.tally(day, gm=True)) if count else ():
+    for doubt in unanswered_news(replay.tally(day, gm=True)) if count else ():
         unsettled = f"You have not answered this about post {doubt.post}: {doubt.reason}"
         warnings.append(Notice(unsettled, "See count --gm."))
     if post.count:
@@ -91,7 +91,7 @@ def write_update(replay: Replay, now: datetime) -> Update:
     if day + 1 in after.days:  # the next day's `dead` and `revived` in the game file overrule the night
         state = after.state_at(day + 1)[0]
     dead = alive_at_dusk - state.alive
-    if news := _night_news(state, tonight, dead):
+    if news := _night_news(tonight, dead):
         named = state.roster.named(dead, state.post)
         post = replace(post, night=day, dead=named, news=news, night_reveals=_reveals(state, dead))
     warnings += night.warnings
@@ -104,6 +104,8 @@ def write_update(replay: Replay, now: datetime) -> Update:
 
     tomorrow = after.tally(day + 1)
     morning = Morning(day + 1, tomorrow.living, tomorrow.silenced, tomorrow.majority, tomorrow.deadline)
+    if morning.deadline and not day and replay.thread.posts:
+        time_of(replay.thread.posts[-1], replay.game)  # fails now if no vote could be set against a deadline
     if not morning.deadline:
         warnings.append(
             Notice(f"Day {day + 1} has no deadline.", f"For one, set deadline under [day.{day + 1}].")
@@ -251,11 +253,8 @@ def dead_by_morning(replay: Replay, night: Night, dusk: int) -> tuple[str, ...]:
     return roster.named(dead - set(morning.revived), dusk)
 
 
-def _night_news(state: State, tonight: Tonight, dead: set[str]) -> tuple[str, ...]:
-    """Return the night's public news. Every death is announced in the same words, whatever its cause."""
-    rules = state.rules
-    by_name = sorted(dead, key=lambda seat: state.name(seat).casefold())
-    notices = [fill_notice(state, rules.death_notice, Order(seat, "")) for seat in by_name]
+def _night_news(tonight: Tonight, dead: set[str]) -> tuple[str, ...]:
+    rules, notices = tonight.rules, death_notices(tonight, dead)
     # A book with no night orders has no quiet night to tell of.
     if not notices and rules.has_night_orders and (tonight.number or rules.opening_night):
         notices = [rules.no_death_notice]

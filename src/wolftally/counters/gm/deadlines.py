@@ -13,7 +13,7 @@ from ...data.statements import DeadlineNotice, GmPost
 from ...data.times import read_daily
 from ..timeline import PostedDaily, time_of
 from .evidence import FEWEST_VOTERS, Evidence
-from .questions import Question, about_claim, ignoring, moving_the_deadline, shown_time
+from .questions import Question, about_claim, ignoring, keeping, moving_the_deadline, shown_time
 
 _DAY = timedelta(days=1)
 _ROUNDING = timedelta(hours=2)  # "in five hours" may be out by this much, or by half of what it says
@@ -217,11 +217,10 @@ class Deadline:
 
     def _ask(self, post: Post, suggested: dict[datetime, DeadlineNotice]) -> Question:
         """Ask one question about all of a post's times, as the ruling that keeps the deadline is for all."""
-        stays = f"the deadline stays at {shown_time(self.moment)}" if self.moment else "there is no deadline"
         moves = (moving_the_deadline(self._day, new) for new in sorted(suggested))
         strongest = min(suggested.values(), key=lambda notice: notice.confidence == "hint")
         claim = replace(strongest, text=" ".join(dict.fromkeys(each.text for each in suggested.values())))
-        answers = (ignoring(stays, self._day, post, "deadline"), *moves)
+        answers = (ignoring(keeping(self.moment), self._day, post, "deadline"), *moves)
         return about_claim(self._day, post, claim, "may move the deadline", answers)
 
     def _about_a_short_day(self) -> list[Question]:

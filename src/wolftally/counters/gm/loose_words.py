@@ -12,7 +12,18 @@ from ...data.posts import Post
 from ...data.statements import GmPost
 from ..schedule import Schedule
 from .evidence import FEWEST_VOTERS
-from .questions import Answer, Question, adding, dying, ignoring, moving_the_deadline, replacing, setting
+from .questions import (
+    Answer,
+    Question,
+    adding,
+    dying,
+    ignoring,
+    keeping,
+    moving_the_deadline,
+    replacing,
+    setting,
+)
+from .rulings_in_prose import is_probably_a_ruling
 from .signs import MOST_JOKERS
 
 _POSTS_ANSWERED = 3  # how far back a post may be that the GM answers without naming anyone
@@ -52,12 +63,10 @@ class LooseWordQuestions:
         if self._filed.closes is None and not self._filed.deadline:
             for said in self._loose_posts(self._start, self._stop):
                 yield from self._about_the_deadline(said)
-        # A later tally doesn't show whether there will be a lynch.
-        for said in self._loose_posts(self._start + 1, self._close):
-            calls_off = self._about_the_lynch(said)
-            yield from calls_off
-            if said.post.number >= self._checkpoint:
-                yield from ([] if calls_off else self._about_the_close(said)) + self._about_a_reset(said)
+        for said in self._loose_posts(max(self._start + 1, self._checkpoint), self._close):
+            if not is_probably_a_ruling(said):
+                yield from self._about_the_close(said)
+            yield from self._about_a_reset(said)
 
     def about_the_players(self) -> Iterator[Question]:
         """Yield the questions about who is in the game, which bear on later days too."""
@@ -105,7 +114,7 @@ class LooseWordQuestions:
         may_shorten = (unplaced or may_extend) and not self._is_closed_by_the_gm
         if turn := self._turning_point(said.post.number if may_shorten else self._close):
             answers.append(setting(f"votes count up to #{turn.number}", self._number, "closes", turn.ref))
-        return self._ask(said, "deadline", "may move the deadline", "the deadline stays as it is", answers)
+        return self._ask(said, "deadline", "may move the deadline", keeping(deadline), answers)
 
     def _leads_to_late_votes(self, said: GmPost) -> bool:
         """Whether these are the last loose words before players vote on after the deadline."""
@@ -132,12 +141,6 @@ class LooseWordQuestions:
                 turn = evidence.posts_in(0, vote.post)[-1]
             leaders = evidence.leaders(standing.values())
         return turn if leaders == counted else None
-
-    def _about_the_lynch(self, said: GmPost) -> list[Question]:
-        if not said.loose_words().may_call_off_the_lynch or self._filed.lynched is not None or said.phase:
-            return []
-        nobody = setting("the day ends with no result", self._number, "lynched", [])
-        return self._ask(said, "close", "may call off the day's result", "the votes decide", [nobody])
 
     def _about_the_close(self, said: GmPost) -> list[Question]:
         post, words, day = said.post, said.loose_words(), self._number
@@ -222,7 +225,8 @@ class LooseWordQuestions:
             self._named_and_silent(said) or self._answered_and_silent(said) or self._silent(self._alive, post)
         )
         answers = [replacing(out, newcomer, post) for newcomer in newcomers for out in leavers]
-        return self._ask(said, "sub", "may tell of a substitute", "nobody is replaced", answers)
+        meaning = "may tell of a substitute" + ("" if answers else ". If it does, record who comes in")
+        return self._ask(said, "sub", meaning, "nobody is replaced", answers)
 
     def _has_its_substitute(self, said: GmPost) -> bool:
         """Whether a substitute starts at the post, or has come today into a seat that the post names."""

@@ -60,6 +60,11 @@ def moving_the_deadline(day: int, moment: datetime) -> Answer:
     return setting(f"the deadline is {shown_time(moment)}", day, "deadline", moment)
 
 
+def keeping(deadline: datetime | None) -> str:
+    """Return the label of the answer that leaves the deadline as it is."""
+    return f"the deadline stays at {shown_time(deadline)}" if deadline else "there is no deadline"
+
+
 def dying(name: str, day: int, post: Post) -> Answer:
     return adding(f"{name} dies here", day, "deaths", {"player": name} | post.ref)
 

@@ -1,5 +1,7 @@
 """Resolves a night by its rule book, and reports the result."""
 
+from collections.abc import Iterable
+
 from ...data.game import Order
 from ...data.results.night import Night
 from ...errors import Notice
@@ -12,6 +14,7 @@ from ..state import Fate, State
 from .tonight import Tonight, unordered_kill
 
 STILL_OWED = "Still owed"  # the title of the log's section on expected orders that are missing
+_REMOVED = "{on} is out of the game."
 _IF_NONE_CAME = "If none came, list its sender in no_order under [night.{night}]."
 
 
@@ -34,6 +37,18 @@ def _follow_the_update(tonight: Tonight) -> None:
         for seat, (cause, sign) in state.survivors.items()
         if sign.post
     )
+
+
+def death_notices(tonight: Tonight, dead: Iterable[str]) -> list[str]:
+    """Return a public line for each of the night's dead. The wording never gives the cause away.
+
+    The players know already of one whom the GM has removed, and must not take that for the night's kill.
+    """
+    state, usual = tonight.state, tonight.rules.death_notice
+    return [
+        fill_notice(state, _REMOVED if seat in state.announced.removed else usual, Order(seat, ""))
+        for seat in sorted(dead, key=lambda seat: state.name(seat).casefold())
+    ]
 
 
 class Nights:
@@ -91,9 +106,7 @@ class Nights:
         return self.state.roster.named(won.seats, self.state.post) if won else ()
 
     def _report(self, tonight: Tonight, won: Victory | None) -> Night:
-        state, dead = self.state, sorted(tonight.dead, key=lambda seat: tonight.name(seat).casefold())
-        # The dead are all announced alike, so that the wording gives no cause away.
-        deaths = [fill_notice(state, state.rules.death_notice, Order(seat, "")) for seat in dead]
+        state = self.state
         owed = [] if tonight.won_before else tonight.owed
         missing = [each.sentence for each in owed_orders(state, tonight.number, owed)]
         # While an order is missing, don't announce a quiet night: the kill may only have been forgotten.
@@ -104,7 +117,7 @@ class Nights:
                 tonight.note(Notice(sentence, _IF_NONE_CAME.format(night=tonight.number)))
         return Night(
             night=tonight.number,
-            dead=tonight.named(dead),
+            dead=tonight.named(tonight.dead),
             silenced=tonight.named(tonight.silenced & state.alive),
             turned=tonight.named(tonight.turned),
             revived=tonight.named(tonight.revived),
@@ -114,7 +127,7 @@ class Nights:
             winning_side=won.side if won else None,
             flags=tuple(tonight.flags),
             log=tonight.log(),
-            announcement=(*(deaths or quiet), *sorted(tonight.news)),
+            announcement=(*(death_notices(tonight, tonight.dead) or quiet), *sorted(tonight.news)),
             messages=tonight.messages(),
             warnings=(*self.warnings, *missing, *tonight.warnings),
         )

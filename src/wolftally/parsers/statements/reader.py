@@ -21,6 +21,7 @@ from ...data.statements import (
     GmPost,
     Listing,
     LooseWords,
+    PossibleRuling,
     SubNotice,
 )
 from ..markup.size_limits import read_post
@@ -29,8 +30,6 @@ from ..numbers import CARDINAL, number
 from ..tallies.listing import Directory, PlainLine, post_lines, without_tags
 from ..tallies.reader import PostedTally, TallyReader, heading_day, plainly_has_a_tally
 from ..tallies.rolls import may_list_the_living, read_living
-from ..word_model import NAME
-from .called_off import may_call_off_the_lynch
 from .commands import commanded_phase, read_commands
 from .corrections import CORRECTS, is_framed_by_other_words
 from .deadlines import MAY_TELL_OF_A_DEADLINE, read_day_length, read_deadlines
@@ -39,7 +38,8 @@ from .our_posts import is_our_opening, named_as_silenced, read_silenced
 from .own_words import own_words
 from .phases import MAY_NAME_A_PHASE, read_announcement, with_english_phases
 from .resets import MAY_TELL_OF_A_RESET, read_reset
-from .sentences import ANYONE, LONGEST_SHOWN, is_courtesy, is_on_attendance, marked, sentences_of
+from .rulings import likeliest_ruling
+from .sentences import LONGEST_SHOWN, is_courtesy, is_on_attendance, nameless, sentences_of, shortened
 from .substitutes import MAY_TELL_OF_A_SUB, read_subs
 from .topics import chances_of
 
@@ -48,7 +48,6 @@ _MAY_NUMBER_A_TALLY = re.compile(r"day|\d[.-]\d|d(?<![a-z]d) ?\d")
 _DAY_NAMED = re.compile(rf"\b(?:day ?|d)({CARDINAL})\b")
 _MOST_IN_A_STORY = 3  # players named in one line
 _LONGEST_HEADING = 4  # words in a sentence such as "Day 2 has now begun"
-_LONGEST_SCORED = 4000  # characters of loose words
 _FEWEST_LISTED = 3  # a list of all the living has at least so many
 
 
@@ -132,11 +131,12 @@ class GmReader:
         loose_words = cache(
             lambda: LooseWords() if plainly_has_a_tally(text) else self._loose_words(said, prose())
         )
+        ruling = cache(lambda: self._ruling(said, prose()))
         # Among other words, "Night 1" or "Mafia wins!" may be quoted, or be about another game.
         is_bare_close = phase and phase.kind != "day" and not any(map(_is_sure, said.deaths))
         if phase and is_bare_close and loose_words().surely_tells_of("aside"):
-            return replace(said, loose_words=loose_words, phase=replace(phase, sure=False))
-        return replace(said, loose_words=loose_words)
+            phase = replace(phase, sure=False)
+        return replace(said, phase=phase, loose_words=loose_words, ruling=ruling)
 
     def whom(self, typed: Iterable[str]) -> dict[str, str]:
         """Return the account for each name in a list. A near miss never means a player whom it names too."""
@@ -172,17 +172,32 @@ class GmReader:
         """Return the words that no set form accounts for. A post with a tally or a command has none."""
         if said.commands or any(each.tally for each in said.listings()):
             return LooseWords()
+        loose = self._loose_sentences(said, lines)
+        text = " ".join(each for each in loose if not said.phase or len(each.split()) > _LONGEST_HEADING)
+        return (
+            LooseWords(shortened(text), chances_of(nameless(text, self.directory))) if text else LooseWords()
+        )
+
+    def _ruling(self, said: GmPost, lines: Sequence[PlainLine]) -> PossibleRuling:
+        """Return the words that are most like a ruling. A GM may put one beside a tally, too."""
+        if said.commands:
+            return PossibleRuling()
+        if said.listings():
+            lines = [line for line in lines if not self.tallies.is_row(line)]
+        if said.silenced:
+            lines = [line for line in lines if not named_as_silenced([line], self.directory)]
+        # A result in mid-day may be a decree: "No lynch today." With a day or a night, it is only news.
+        told = {death.text: death.cause for death in said.deaths if death.confidence != "hint"}
+        decrees = [text for text, cause in told.items() if cause == "vote" and not said.phase]
+        loose = self._loose_sentences(said, lines)
+        others = [each for each in loose if not any(loose_key(text) in loose_key(each) for text in told)]
+        return likeliest_ruling([*others, *decrees], self.directory)
+
+    def _loose_sentences(self, said: GmPost, lines: Sequence[PlainLine]) -> list[str]:
         understood = {loose_key(claim.text) for claim in said.claims if _is_sure(claim)}
         sentences = (sentence for line in lines for sentence in sentences_of(line.text))
         loose = [each for each in sentences if loose_key(each) not in understood and not is_courtesy(each)]
-        loose = [each for each in loose if not is_on_attendance(each, self.directory)]
-        if said.phase:
-            loose = [each for each in loose if len(each.split()) > _LONGEST_HEADING]
-        text = " ".join(loose)
-        nameless = re.sub(ANYONE, NAME, marked(text[:_LONGEST_SCORED], self.directory)[0])
-        shown = text if len(text) <= LONGEST_SHOWN else f"{text[:LONGEST_SHOWN].rstrip()}…"
-        calls_off = any(map(may_call_off_the_lynch, loose))
-        return LooseWords(shown, chances_of(nameless), calls_off) if text else LooseWords()
+        return [each for each in loose if not is_on_attendance(each, self.directory)]
 
     def _people_in(self, lines: Sequence[PlainLine]) -> dict[str, str]:
         """Return the people whom the lines name, each with the line. Lists of names are left out."""

@@ -3,11 +3,13 @@
 import re
 
 from ..tallies.listing import Directory
+from ..word_model import NAME
 
 # Each known name is replaced by its place in a list, between two marks that no post holds.
 WHO = "\0(\\d+)\0"
 ANYONE = "\0\\d+\0"
 LONGEST_SHOWN = 160  # characters of a line that a question quotes
+_LONGEST_SCORED = 4000  # characters
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<![ap]\.m\.) (?![.!?])")
 _COURTESY = re.compile(
     r"""\W* (?: (?:sorry|apologies)
@@ -44,6 +46,15 @@ def marked(line: str, directory: Directory) -> tuple[str, list[str]]:
         else:
             pieces.append(part.text)
     return " ".join(pieces).replace(" .", "."), names
+
+
+def nameless(text: str, directory: Directory) -> str:
+    """Return the text as a word model scores it: cut short, with one word in place of every name."""
+    return re.sub(ANYONE, NAME, marked(text[:_LONGEST_SCORED], directory)[0])
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= LONGEST_SHOWN else f"{text[:LONGEST_SHOWN].rstrip()}…"
 
 
 def unmarked(text: str, names: list[str]) -> str:

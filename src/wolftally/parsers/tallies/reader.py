@@ -80,6 +80,9 @@ class TallyReader:
         # If the post has a tally with voters, a list of bare numbers counts something else, such as posts.
         return [tally for tally in tallies if not tally.totals_only] or tallies
 
+    def is_row(self, line: PlainLine) -> bool:
+        return any(self._rows.rows(line))
+
     def _blocks(self, lines: Sequence[PlainLine]) -> list["_TallyBlock"]:
         """Group the lines into blocks, each of which may be a tally."""
         block = _TallyBlock()

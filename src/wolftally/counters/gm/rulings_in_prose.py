@@ -1,0 +1,102 @@
+"""Asks about a GM's words that may change how the day is decided, such as "Rudd is immune today".
+
+The count can't follow such a ruling, so the GM is asked for the day's result. A later tally settles nothing,
+as it doesn't show what will be made of the votes.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Set
+
+from ...data.speech import NO_LYNCH
+from ...data.statements import GmPost
+from ..schedule import Schedule
+from .questions import Answer, Question, ignoring, setting
+
+# From the first chance on, the GM is asked. From the second, an unattended count leaves the result to the GM.
+# From the third, the day needs a ruling.
+_POSSIBLE, _LIKELY, _PROBABLE = 0.1, 0.6, 0.95
+_NEWS = ("close", "deadline", "death", "reset", "sub")
+_MOST_LEADERS = 3
+
+
+def is_probably_a_ruling(said: GmPost) -> bool:
+    return _stands_alone(said) and said.ruling().chance >= _PROBABLE
+
+
+def _may_be_a_ruling(said: GmPost) -> bool:
+    """A tally and other news share many words with a ruling, so beside them it takes a higher chance."""
+    has_other_news = said.claims or not _stands_alone(said) or said.loose_words().surely_tells_of(*_NEWS)
+    return _is_likely_a_ruling(said) or (not has_other_news and said.ruling().chance >= _POSSIBLE)
+
+
+def _is_likely_a_ruling(said: GmPost) -> bool:
+    """A mid-day "Nobody is lynched" is no result while the players vote on, and so is taken for a ruling."""
+    results = (death.name for death in said.deaths if (death.cause, death.confidence) == ("vote", "sure"))
+    return said.ruling().chance >= _LIKELY or (not said.phase and NO_LYNCH in results)
+
+
+def _stands_alone(said: GmPost) -> bool:
+    """Whether the post has loose words, and neither a tally nor the call of a day or a night."""
+    return bool(not said.phase and said.loose_words().text)
+
+
+def _unanswered(posts: Iterable[GmPost]) -> list[GmPost]:
+    """Return the posts to ask about. Words that a GM repeats under each tally are asked about once."""
+    first: dict[str, GmPost] = {}
+    for said in posts:
+        first.setdefault(said.ruling().text, said)
+    return [said for said in first.values() if "result" not in said.ruled_out]
+
+
+class RulingQuestions:
+    """The questions about a day with no result from the GM yet. `alive` has the seats that began it."""
+
+    def __init__(self, schedule: Schedule, day: int, alive: Set[str], *, is_open: bool) -> None:
+        self._activity, self._number, self._alive, self._is_open = schedule.activity, day, alive, is_open
+        self._game, self._day = schedule.game, schedule.days[day]
+
+    def probable(self) -> list[Question]:
+        """Return the questions that hold up the day's result."""
+        return list(map(self._ask, _unanswered(filter(is_probably_a_ruling, self._posts()))))
+
+    def possible(self) -> list[Question]:
+        """Return the fainter questions, which are for the GM alone."""
+        fainter = (said for said in self._posts() if not is_probably_a_ruling(said))
+        return list(map(self._ask, _unanswered(filter(_may_be_a_ruling, fainter))))
+
+    def has_a_likely_one(self) -> bool:
+        return bool(_unanswered(filter(_is_likely_a_ruling, self._posts())))
+
+    def _posts(self) -> Iterator[GmPost]:
+        """Yield the GM's posts of the day and its dead time. The thread's first has the standing rules."""
+        if self._day.is_lynchless or self._game.facts(self._number).lynched is not None:
+            return
+        evidence, last = self._activity.evidence, (self._day.dead_time or self._day.posts)[-1]
+        for said in evidence.gm_posts(self._day.posts[0].number, last.number + 1):
+            if not (said.retracted or said.post is evidence.first_post):
+                yield said
+
+    def _ask(self, said: GmPost) -> Question:
+        reason = f'"{said.ruling().text}" may be a ruling that the count has not followed.'
+        answers = ignoring("go by the count", self._number, said.post, "result"), *self._other_results()
+        return Question(
+            self._number, said.post, "unsure-statement", reason, answers, topic="result", is_faint=True
+        )
+
+    def _other_results(self) -> Iterator[Answer]:
+        """Yield the results that a ruling most often gives. Until the close, only "nobody" can be known."""
+        day, lynched = self._number, self._game.rules_on(self._number).lynched_word
+        yield setting(f"nobody is {lynched}", day, "lynched", [])
+        leaders = [] if self._is_open else self._leaders()
+        for name in leaders:
+            yield setting(f"{name} is {lynched}", day, "lynched", [name])
+        if len(leaders) > 1:
+            yield setting(f"{leaders[0]} and {leaders[1]} are {lynched}", day, "lynched", leaders[:2])
+
+    def _leaders(self) -> list[str]:
+        """Return the players with the most votes as cast. The true totals could give a secret away."""
+        evidence, roster, last = self._activity.evidence, self._activity.roster, self._day.posts[-1].number
+        typed = {vote.voter: vote.typed for vote in evidence.votes_in(self._day.posts[0].number, last + 1)}
+        targets = filter(None, map(evidence.target_of, typed.values()))
+        totals = Counter(seat for name in targets if (seat := roster.seat_named(name, last)) in self._alive)
+        return [roster.occupant(str(seat), last) for seat, _ in totals.most_common(_MOST_LEADERS)]
