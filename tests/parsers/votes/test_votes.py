@@ -26,17 +26,25 @@ def brief(html, vocabulary=GAME):
     ("words", "calls"),
     [
         ("Vote to kill Pike", ["??vote Pike"]),
-        ("Voting to banish Still Water.", ["??vote Still Water."]),
+        ("Voting to banish Still Water.", ["??vote Still Water"]),
         ("I vote that we drown Pike", ["??vote Pike"]),
         ("I vote that Pike drinks", ["??vote Pike"]),
         ("I will vote to paralyse Pike", ["??vote Pike"]),
+        ("My vote is on Pike", ["??vote Pike"]),
+        ("Pike gets my vote", ["??vote Pike"]),
+        ("Moving my vote from Rudd to Pike", ["??vote Pike"]),
+        ("*votes for Pike*", ["??vote Pike"]),
+        ("I withdraw my vote", ["??unvote"]),
+        ("Unvoting", ["??unvote"]),
+        ("Rudd voted for Pike", []),
+        ("Votes on Pike (3):", []),
         ("Vote to modkill Pike", []),
         ("Why vote to kill Pike?", []),
         ("Rudd's vote to kill Pike was odd", []),
         ("Vote to keep the game going", []),
     ],
 )
-def test_a_vote_with_more_words_before_the_name_does_not_vanish(words, calls):
+def test_a_vote_in_other_words_does_not_vanish(words, calls):
     assert brief(f"<b>{words}</b>") == calls
 
 
@@ -188,9 +196,7 @@ def test_calls_come_in_order(html, calls):
         "<b>Vote-count, anyone?</b>",
         "<b>GM, vote count corrected</b>",
         "<b>Vote analysis</b>",
-        "<b>Vote stays on Pike</b>",
         "<b>Vote for whoever you like</b>",
-        "<b>My vote is on Pike</b>",
         "<b>Explain your vote: why Pike?</b>",
         "<b>If you are town, vote Pike</b>",
         "<b>Don't vote Pike</b>",

@@ -21,11 +21,11 @@ _SHORT_LEAD = 5  # words
 _COLON = re.compile(r"\s*[:：]")
 _CLAUSE_BREAK = re.compile(r"[.!?;:,|/&>→–—(]|\s-|-\s")
 _NEGATION = rf"{NEGATION}|non?|stop"
+PRETENCE = "pretend|fake|pseudo|mock|joke|imaginary|mental|spiritual|virtual|hypothetical"
 # Just before the keyword, these words make it a noun, a pretence or a thing not done.
 _NOT_A_COMMAND = re.compile(
-    rf"""\b(?: {_NEGATION} | pretend | fake | pseudo | mock | joke | imaginary | mental | spiritual | virtual
-    | hypothetical | would | should | you | his | her | their | your | that | this | the | a | first | last
-    | previous | is | are | was | were
+    rf"""\b(?: {_NEGATION} | {PRETENCE} | would | should | you | his | her | their | your | that | this | the
+    | a | first | last | previous | is | are | was | were
     | \w+['’]s(?<!let.s) | (?:intent|intend|about|ready|willing|how|refuse)[ ]to )[\s-]*$""",
     re.I | re.X,
 )
@@ -46,7 +46,7 @@ _OWN_ABSENCE = re.compile(
     | sorry )\W+)*""",
     re.I | re.X,
 )
-_QUOTATION_MARKS = ('"', "“", "'", "‘", "«")
+QUOTATION_MARKS = ('"', "“", "'", "‘", "«")
 
 
 class Keyword(Struct, frozen=True, gc=False):
@@ -116,7 +116,7 @@ def _as_command(line: StyledLine, keyword: Keyword, previous: Keyword | None) ->
     before = lead = line.text[lead_start : keyword.start]
     if not LETTER.search(before):
         return keyword
-    if before.endswith(_QUOTATION_MARKS):
+    if before.endswith(QUOTATION_MARKS):
         return None
     if keyword.bold:  # only words in the same run of bold lead up to a bold keyword
         lead_start = max(lead_start, line.marks.rfind(" ", lead_start, keyword.start) + 1)

@@ -30,6 +30,7 @@ _NOT_A_REPORT = "".join(rf"(?<!\b{word}[ ]voting)" for word in ("not", "is", "ar
 _KEYWORD = re.compile(
     rf"""v(?: ote (?! [sdr]\b | count | [ ]count (?:\W*\d|:|<br|</|[ ](?:of|as|for)[ ]) ) {_NOT_A_NOUN}
     | oting {_NOT_A_REPORT} {_A_NAME}
+    | ote[sd] (?:(?<=[>*]vote.)|(?<=>i[ ]voted)) [ ] | oting (?<=unvoting) | ote (?<=>a[ ]vote)
     | toe | oet | te | note | [\]=]  # slips of the finger, and BBCode
     | (?<!is[ ]v)(?<!is[ ]on[ ]v) (?:[ ]?[/\\][ ]?)? la
     | (?:ot?|to?|oe|no?t?|l|[ ]?[/\\][ ]?l?)? {_SPLIT} )""",
@@ -41,7 +42,7 @@ _LYNCH = re.compile(
 )
 _RARE_KEYWORDS = ("eliminate", "execute", "hang ", "hang:")
 _ANY_KEYWORD = re.compile(
-    r"v(?:ote(?![sdr]\b)|oting|toe|oet|te|note| ?[/\\] ?la|la|[\]=])|bsen|lynch|eliminate|execute|hang"
+    r"v(?:ote(?!r\b)|oting|toe|oet|te|note| ?[/\\] ?la|la|[\]=])|bsen|lynch|eliminate|execute|hang"
 )
 _LETTER_ENTITY = re.compile(r"&#(?:0*(?:6[5-9]|[78]\d|9[07-9]|1[01]\d)\b|x0*[4-7][\da-f]\b)")
 # Without bold, a command has a colon, starts a sentence, or follows one word such as "I" or "Okay".

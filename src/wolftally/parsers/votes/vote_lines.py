@@ -11,7 +11,8 @@ from ...data.speech import Call, Certainty
 from ..markup.styled_lines import LETTER, StyledLine
 from ..names.likeness import SMALL_WORDS
 from ..names.readings import before_comment
-from .keywords import CONDITION, REACH, Keyword, find_commands
+from .keywords import CONDITION, QUOTATION_MARKS, REACH, Keyword, find_commands
+from .other_words import call_in_other_words
 from .vocabulary import TALK_WORDS, Vocabulary, lower_case
 
 _SHORT_NAME = 3  # words
@@ -43,7 +44,6 @@ _MOTION = re.compile(
     | end[ ](?:the[ ])?day | more[ ]time )\b""",
     re.I | re.X,
 )
-_LEADS_TO_A_NAME = re.compile(r"(?:to|that|on|against|we|in favou?r|out|off)\b", re.I)
 _PLEA = re.compile(r"\?|[\"”]|\b(?:please|pl[sz]|with me|people|yourself|now|instead|is)\b", re.I)
 _NOT_OWN_UNVOTE = re.compile(r"(?:me|yourself|is|was|if)\b(?![=\d_])")
 _NOT_AWAY = re.compile(
@@ -108,8 +108,6 @@ def read_line(line: StyledLine, below: Iterable[StyledLine], vocabulary: Vocabul
                 call = replace(call, certainty=certainty)
             in_row = index == 1 and _is_row(line, keyword, limit)
             found.append(FoundCall(call, in_row, unusual=keyword.verb == "talk"))
-        elif name := _named_further_on(line, keyword, end, call.name, vocabulary):
-            found.append(FoundCall(replace(call, name=name, certainty="possible"), unusual=True))
     return found or list(_without_keyword(line, vocabulary)) or list(_in_another_language(line, vocabulary))
 
 
@@ -163,22 +161,6 @@ def _weigh_vote(
     return _weigh_after_lead(keyword, name, bool(CONDITION.search(sentence)), vocabulary)
 
 
-def _named_further_on(
-    line: StyledLine, keyword: Keyword, end: int, words: str, vocabulary: Vocabulary
-) -> str | None:
-    """Return the player in a bold vote that says more before the name: "I vote that we drown Rudd".
-
-    The words may as well be for that player ("Vote to save Rudd"), so such a vote is only possible.
-    """
-    is_a_vote_word = keyword.verb == "vote" or line.text[keyword.start : keyword.end].lower() == "voting"
-    is_the_authors = not keyword.lead or (_STARTS_WITH_I.match(keyword.lead) and keyword.certainty == "sure")
-    if not (keyword.bold and is_a_vote_word and is_the_authors and _LEADS_TO_A_NAME.match(words)):
-        return None
-    if line.marks[end - 1] != "b" or _MOTION.match(words) or "?" in line.text[keyword.end : end + 1]:
-        return None
-    return _player_in(words, vocabulary)
-
-
 def _weigh_everyday_word(keyword: Keyword, name: str, vocabulary: Vocabulary) -> Certainty | None:
     """Weigh a vote whose name is an everyday word.
 
@@ -230,7 +212,7 @@ def _weigh_talk(
 
 
 def _without_keyword(line: StyledLine, vocabulary: Vocabulary) -> Iterator[FoundCall]:
-    """Yield the votes in bold runs that no keyword starts: "Rudd vote" or "VoteRudd".
+    """Yield the calls in bold runs that hold no command: "Rudd vote", "VoteRudd" or "Rudd gets my vote".
 
     A bold name alone is a vote too, if the game allows that.
     """
@@ -239,10 +221,14 @@ def _without_keyword(line: StyledLine, vocabulary: Vocabulary) -> Iterator[Found
         before, after = line.text[max(0, start - 3) : start].rstrip(), line.text[end : end + 3].lstrip()
         if end - start > REACH or before[-1:].isalpha() or after[:1].islower() or after[:1] == "?":
             continue
-        if reading := _name_in_run(line, line.text[start:end].strip(), vocabulary):
+        text = line.text[start:end].strip()
+        if reading := _name_in_run(line, text, vocabulary):
             name, certainty = reading
             keyword = Keyword("vote", start, start, bold=True, colon=False, certainty=certainty)
             yield FoundCall(_call("vote", name, line, keyword, end), unusual=True)
+        elif not before.endswith(QUOTATION_MARKS) and (other := call_in_other_words(text, vocabulary)):
+            keyword = Keyword(other[0], start, start, bold=True, colon=False, certainty="possible")
+            yield FoundCall(_call(*other, line, keyword, end), unusual=True)
 
 
 def _in_another_language(line: StyledLine, vocabulary: Vocabulary) -> Iterator[FoundCall]:

@@ -1,0 +1,55 @@
+"""Notices a vote or an unvote in bold words that fit no form: "Pike gets my vote", "I withdraw my vote".
+
+The words may as well be for that player ("Vote to save Pike"), so such a call is only ever a question.
+"""
+
+import re
+from typing import Literal
+
+from ..negation import NEGATION
+from .keywords import PRETENCE
+from .vocabulary import Vocabulary
+
+_MOST_WORDS, _LONGEST_NAME = 12, 3
+_VOTE_WORD = re.compile(r"\b(?P<un>un-?)?vot(?:e[sd]?|ing)\b", re.I)
+# These make the words a question, a heading, a tally, a plea, a plan, or talk of someone else's vote.
+_TALK = re.compile(
+    rf"""[?"“(\d] | :$ | (?:['’]s | \b(?:his|her|their|your|the|that|this)) [ ] (?:\w+[ ])? vot
+    | \b(?: {NEGATION} | no | you | he | she | they | who | why | how | please | pl[sz] | people | with | more
+      | (?:some|every|any)(?:one|body) | if | unless | when | tomorrow | yesterday | later | was | were
+      | would | should | could | might | {PRETENCE} | consider | inten[dt] | counts? | tally | history
+      | analysis | deadline | extend | extension | mod-?kill )\b""",
+    re.I | re.X,
+)
+_OWN = re.compile(r"\b(?:i|my)\b", re.I)
+_WITHDRAWS = re.compile(
+    r"\b(?:retract|withdr[ae]w|remov|cancel|rescind|revok|tak\w+[ ]back|off\b(?!$))", re.I
+)
+
+
+def call_in_other_words(text: str, vocabulary: Vocabulary) -> tuple[Literal["vote", "unvote"], str] | None:
+    """Return the verb and the name that a whole run of bold may mean."""
+    words = list(_VOTE_WORD.finditer(text))
+    if not words or len(text.split()) > _MOST_WORDS:
+        return None
+    before, after = text[: words[-1].start()], text[words[-1].end() :]
+    name = last_player_in(after, vocabulary)
+    named_before = last_player_in(text[: words[0].start()], vocabulary)
+    nameless = text.replace(name or named_before or "\0", "")  # a name may hold a digit, or any word
+    if _TALK.search(nameless) or (named_before and not _OWN.search(before)):
+        return None
+    if words[-1]["un"] or (_WITHDRAWS.search(before) and not re.search(r"\b(?:on)?to\b", after)):
+        return "unvote", ""
+    name = name or named_before
+    return ("vote", name) if name else None
+
+
+def last_player_in(text: str, vocabulary: Vocabulary) -> str | None:
+    """Return the last words of the text that name a player: in full, or plainly and with a capital."""
+    words = [word.strip(",.!:;*") for word in text.split()]
+    for end in range(len(words), 0, -1):
+        runs = (" ".join(words[start:end]) for start in range(max(0, end - _LONGEST_NAME), end))
+        if name := next(filter(vocabulary.has_player, runs), None):
+            return name
+    named = vocabulary.player_named(words[-1]) if words and words[-1][:1].isupper() else None
+    return words[-1] if named and named.sure and named.plain else None
