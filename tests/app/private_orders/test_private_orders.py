@@ -220,6 +220,14 @@ def test_an_order_on_no_player_in_other_words_is_offered_and_unsure(rules, role,
     assert orders(result) == expected and any(each.doubt for each in result.orders)
 
 
+def test_a_change_of_ability_within_a_message_offers_the_later_order_first():
+    (order,) = read(
+        "Ada", "Medi gun on Dov. Wait, scratch that. Vaccinator on Esme.", "tf2", "Ada medic red"
+    ).orders
+    assert (order.order.use, [other.use for other, _ in order.others]) == ("vaccinator", ["medi-gun"])
+    assert order.doubt and order.edit and not order.refused
+
+
 def test_a_side_is_only_chat_once_it_is_too_late_to_choose():
     roles = "Ada rogue, Bram puppet"
     result = read("Ada", "Paralyze Dov. Good luck to the Warriors!", "negoksa", roles, ("", "", ""))
@@ -351,8 +359,8 @@ def test_orders_that_take_text_or_a_post():
         read("Ada", 'Shout "Burn it. Kill Dov!"', "tf2", "Ada demoman").edits[0].value["text"]
         == "Burn it. Kill Dov!"
     )
-    second = read("Ada", "Grenade Dov, then stickybomb Bram", "tf2", "Ada demoman").orders[1]
-    assert "already used grenade launcher" in second.reply
+    (either,) = read("Ada", "Grenade Dov, then stickybomb Bram", "tf2", "Ada demoman").orders
+    assert (either.order.use, either.doubt) == ("grenade-launcher", "It also says stickybomb on Bram.")
 
 
 @pytest.mark.parametrize(

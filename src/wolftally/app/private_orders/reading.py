@@ -88,13 +88,39 @@ def _read_message(sender: Sender, text: str) -> list[ReadOrder]:
         read = read if read.uses else replace(read, uses=tuple(abilities_meant(sender, request)))
         key = (read.order.use, read.cycle, read.standing) if read.order else None
         place = first_at.setdefault(key, len(readings)) if key else len(readings)
-        if place == len(readings):
+        if place == len(readings) and (choice := _choice_of_abilities(sender, request, read, readings)):
+            place, readings[choice[0]] = choice
+            first_at |= {key: place} if key else {}
+        elif place == len(readings):
             readings.append(read)
         elif read.order != readings[place].order:
             readings[place] = _with_a_rival(readings[place], read)
         else:
             readings[place] = replace(readings[place], doubt=readings[place].doubt or read.doubt)
     return readings
+
+
+def _choice_of_abilities(
+    sender: Sender, request: OrderRequest, read: ReadOrder, earlier: list[ReadOrder]
+) -> tuple[int, ReadOrder] | None:
+    """Return an earlier order's place, and a reading that offers either order, if only it bars this one.
+
+    A player who may use one ability a night can change their mind within a message.
+    """
+    own = [
+        place
+        for place, each in enumerate(earlier)
+        if each.order and each.edit and sender.abilities[each.order.use].shared == "no"
+    ]
+    if not (read.refused and own):
+        return None
+    alone, rival = _read_request(sender.afresh(), request), earlier[own[-1]]
+    if not (alone and alone.edit):
+        return None
+    alone = replace(
+        alone, uses=read.uses, replaces=tuple(each for each in alone.replaces if each not in rival.replaces)
+    )
+    return own[-1], _with_a_rival(alone, rival) if request.is_a_change else _with_a_rival(rival, alone)
 
 
 def _requests_in(sender: Sender, text: str) -> list[OrderRequest]:

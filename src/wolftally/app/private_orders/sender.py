@@ -52,6 +52,10 @@ class Sender:
             use: ability for use, ability in self.player_abilities.items() if self.day.can(self.seat, ability)
         }
 
+    def afresh(self) -> "Sender":
+        """Return the sender as they were before any order of the message was read."""
+        return Sender(self.replay, self.day.name(self.seat), self.cycle, self.sent)
+
     def match_target(self, target: str) -> Match:
         if not target:
             return Match(())
