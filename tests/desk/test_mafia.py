@@ -192,3 +192,15 @@ def test_a_night_that_would_end_the_game_can_still_be_extended(server, tmp_path)
     script = "day 1; Ada Bram Cleo Dov -> Gus; night 1"
     desk = Visitor(server, write_game(tmp_path, script, rules="mafia", toml=toml))
     assert "Give night 1 a deadline of its own" in desk.text("night")
+
+
+def test_a_night_that_the_gm_called_in_other_words_leads_to_the_dawn_post(server, tmp_path):
+    words = "That's hammer. Night now, get me your actions by this time tomorrow."
+    toml = 'roles = { Ada = "mafia" }\nnight.1.orders = [{ by = "Ada", use = "kill", on = "Finn" }]'
+    script = f"day 1; Ada Bram Cleo Dov -> Gus; Moth: {words}"
+    desk = Visitor(server, write_game(tmp_path, script, "mafia", toml))
+    (form,) = desk.page("update").xpath("//form[button='Post 6 called the night']")
+    undo = desk.do("night/1/dusk", dict(form.form_values()))["undo"]
+    assert "Day 2 begins" in desk.text("update", "preview")
+    desk.do(undo)
+    assert "Night 1 begins" in desk.text("update", "preview")

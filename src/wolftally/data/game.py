@@ -120,6 +120,7 @@ class NightFacts(Struct, frozen=True, omit_defaults=True):
     """What the GM has recorded under [night.N]."""
 
     orders: tuple[Order, ...] = ()
+    dusk: PostRef | None = None  # the GM's post that called this night, if its words don't show that
     deadline: datetime | None = None
     standing: tuple[Order, ...] = ()  # for this and later nights on which the player sends none
     standing_ends: tuple[Order, ...] = ()  # each entry ends that player's standing order of that kind

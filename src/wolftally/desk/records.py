@@ -21,6 +21,7 @@ from .session.undo import WHOLE_LISTS
 _SENTENCES = {
     "opens": "The day opens at post {}",
     "closes": "The day closes after post {}",
+    "dusk": "The night is called in post {}",
     "deadline": "The deadline is {}",
     "dead": "{} died before the day opened",
     "revived": "{} is back in the game",
@@ -140,6 +141,7 @@ def _records_of_key(path: tuple[str, ...], kind: str, value: Any) -> Iterator[Re
         *WHOLE_LISTS,
         "opens",
         "closes",
+        "dusk",
         "deadline",
         "released",
         "note",
@@ -172,7 +174,7 @@ def in_words(kind: str, value: Any, player: str = "") -> str:
 
 
 def _entry_in_words(kind: str, entry: dict[str, Any]) -> str:
-    if kind in ("opens", "closes", "resets"):
+    if kind in ("opens", "closes", "dusk", "resets"):
         return _SENTENCES[kind].format(entry["post"])
     if kind == "subs":
         return f"{entry['in']} replaces {entry['out']}" + _phrase(entry, "post", " from post {}")

@@ -3,7 +3,7 @@
 import pytest
 
 from support.board import Reply
-from support.mail import ENGINES, ROLES, by_night
+from support.mail import ENGINES, NINE, ROLES, by_night
 from support.plays import GM
 from wolftally.app.autopilot.account import Account
 
@@ -70,6 +70,30 @@ def test_a_ruling_by_day_is_asked_about_at_once_and_holds_the_dusk(mail_game, an
         game.vote(voter, "Gus")
     game.poll(status=0 if posts else 3)
     assert (len(game.board.replies), len(game.texts_to(GM))) == (posts, 2 - posts)
+
+
+@pytest.mark.parametrize(
+    ("words", "posts_again", "is_held"),
+    [
+        ("Dov, you're out. Don't quote your PM.", False, True),
+        ("Sorry Wren, that's against the rules, I have to take you out of the game.", False, True),
+        ("Thanks Dov, you are right.", True, False),
+    ],
+)
+def test_words_to_a_player_who_then_falls_silent_hold_the_dusk(mail_game, words, posts_again, is_held):
+    game = mail_game
+    game.set_up(ROLES, players=[name.replace("Hana", "Dr. Wren") for name in NINE])
+    game.announce("Day 1"), game.vote("Dov", "Gus"), game.board.add(GM, words)
+    for voter in ("Ada", "Bram", "Cleo", "Esme", *(["Dov"] * posts_again)):
+        game.vote(voter, "Gus")
+    game.run("poll")
+    assert (not game.board.replies, "out of the game?" in " ".join(game.texts_to(GM))) == (is_held, is_held)
+
+
+def test_a_late_dawn_does_not_put_the_dusk_in_doubt(mail_game):
+    game = with_a_kill(mail_game)
+    game.board.add(GM, "I am away tomorrow so day will start a bit late, probably around 9pm."), game.poll()
+    assert not any("may close" in text for text in game.texts_to(GM)) and not has_dawned(game, 49)
 
 
 def test_the_order_of_a_player_who_is_then_modkilled_is_asked_about(mail_game):
@@ -230,7 +254,7 @@ def test_an_extension_in_loose_words_holds_the_result_and_is_offered(mail_game, 
         game.poll(),
     )
     game.wait(minutes=61), game.run("poll")
-    (question,) = game.texts_to(GM)
+    question = game.texts_to(GM)[-1]
     assert not game.board.replies and "22:00 UTC" in question
 
 

@@ -175,3 +175,22 @@ def test_the_empty_count_in_an_update_is_no_list_of_the_next_days_players():
         Post(len(posts) + 1, GM, as_html(render_update(update.post, "bbcode"), "bbcode"), "3", LATER)
     )
     assert "Cleo" in replay(posts, "werewolf-lite", toml, LATER).schedule.news[3].unlisted
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        [(GM, "Argh. My mistake, missed a PM. Cleo is NOT dead, ignore the flip.")],
+        [(GM, "Good news for Cleo, as I had missed an action."), ("Cleo", "<b>Vote Ada</b>")],
+        [("Cleo", "<b>Vote Ada</b>"), ("Ada", "<b>Vote Cleo</b>"), ("Dov", "<b>Vote Cleo</b>")],
+    ],
+)
+def test_a_victim_of_the_update_who_seems_to_live_on_is_asked_about(later):
+    toml = f"{GAME}night.1.orders = {tables('Ada kill Cleo')}"
+    posts = with_update(with_update(posts_from(HAMMER), toml, NOON, "bbcode")[1], toml, LATER, "bbcode")[1]
+    for author, html in later:
+        posts.append(Post(len(posts) + 1, author, html, f"later{len(posts)}", LATER + timedelta(hours=1)))
+    today = replay(posts, "mafia", toml, LATER + timedelta(hours=2)).tally(gm=True)
+    offered = [[option.label for option in each.options] for each in today.questions]
+    assert offered.count(["Cleo is dead", "Cleo is alive"]) == 1
+    assert len(offered) == len({each.post for each in today.questions})

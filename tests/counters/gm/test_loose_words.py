@@ -252,3 +252,18 @@ def test_the_silence_of_a_player_who_was_already_away_is_no_sign_of_a_death():
     news = "Moth: The sky splits over the hut of Gus.; Esme -> Finn; night 1"
     assert tally(f"{FIRST}; {news}").status == "needs-ruling"
     assert tally(f"{FIRST}; {'Ada: Hm.; ' * 15}{news}").status == "final"
+
+
+@pytest.mark.parametrize("placed", ["{}; day 2", "day 2; {}"])
+def test_a_stranger_whom_the_gm_named_before_the_first_vote_is_asked_about(placed):
+    words = "Moth: Also, Esme has PMed me that she can't continue. Otto is stepping in for her, be nice."
+    script = f"{FIRST}; night 1; {placed.format(words)}; Otto Bram -> Dov; Dov Ada -> Bram; night 2"
+    counted = tally(script)
+    assert counted.votes.get("Otto") == "Dov" or "Otto replaces Esme" in labels(script)[0]
+    assert counted.status == "needs-ruling"
+
+
+def test_a_deadline_with_no_zone_in_the_opening_post_is_asked_about():
+    game = replay("Moth: <b>Day 1</b><br>Deadline: Wednesday 8pm; Ada -> Gus", "winter-king", "", None)
+    (question,) = game.tally(gm=True).questions
+    assert "until you set the exact time" in question.options[1].label

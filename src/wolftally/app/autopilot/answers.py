@@ -16,7 +16,8 @@ from ...reports import receipts
 from ...reports.document import Document, Piece, bold
 from ...scraper import walk
 from .account import Account, reference_in
-from .next_step import Question, next_step, story_path, waiting_story
+from .next_step import next_step, story_path, waiting_story
+from .questions import Question
 from .readings import is_only_thanks
 from .records import records_in
 from .stale_receipts import queue_receipt

@@ -1,36 +1,33 @@
 """Decides what the autopilot does next: wait, ask the GM one question, or post the update."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ...counters.gm.dusk import sets_the_deadline
 from ...counters.replay import Replay
 from ...counters.timeline import Day
 from ...data.edits import Edit
 from ...data.live import Live
 from ...data.results.private_orders import ReadOrders
-from ...data.results.tally import Doubt
 from ...data.results.update import Update
-from ...data.statements import GmPost
 from ...data.storage.mail import Received
 from ...data.storage.store import digest
 from ...errors import without_advice
-from ...parsers.statements.deadlines import names_a_time
 from ...reports.receipts import understood
 from ...reports.status import order_words
 from ...reports.tally import duration, joined_with_and
 from ..jobs.messages import role_messages
-from ..jobs.questions import day_questions, is_about, unanswered_news
-from ..jobs.removed_players import orders_of_the_removed, said_to_be_out
+from ..jobs.questions import day_questions, unanswered_news
+from ..jobs.removed_players import orders_of_the_removed
 from ..jobs.roll_call import roll_call
 from ..jobs.status import current_cycle, night_deadline, read_status
 from ..jobs.updating import SHORT_DAY, doubted_dusk, write_update
 from ..private_orders.sender import Sender
+from .own_posts import about_a_post, about_posts_at_night, about_posts_by_day, about_silent_players
+from .questions import Answer, Question, first_unanswered, question_on
 from .readings import (
-    Decision,
     decision_against,
     decisions_in,
     doubts_about,
@@ -40,25 +37,7 @@ from .readings import (
 from .records import Records
 
 _LONGEST_QUOTE = 600  # characters of a player's message
-_NEWS_AT_NIGHT = ("sub", "death", "deadline", "open", "end", "undo")
-_IF_SO = "If it does, give the news at the desk or with a command in the thread, and then answer."
 _AT_THE_DESK = "Settle it at the desk, or with a command in the thread."
-
-
-class Answer(Struct, frozen=True):
-    label: str
-    edits: tuple[Edit, ...] = ()  # an answer with no edits is only remembered in the store
-    decisions: tuple[Decision, ...] = ()  # the orders that it records from a player's message
-
-
-class Question(Struct, frozen=True):
-    """Something that holds the game up. A question with no answers can't be settled by a number."""
-
-    key: str  # stays the same for as long as the question and its answers do
-    text: str
-    answers: tuple[Answer, ...] = ()
-    message: Received | None = None  # the private message that it is about
-    url: str | None = None  # the post that it is about
 
 
 class Step(Struct, frozen=True):
@@ -77,7 +56,7 @@ def next_step(replay: Replay, live: Live, records: Records, now: datetime) -> St
         return Step(question)
     if live.autopilot and (asked := replay.schedule.overruled_deadline):
         answers = (Answer(each.label, (each.edit,)) for each in asked.answers)
-        return Step(_question(cycle, asked.reason, *answers, url=asked.post.url))
+        return Step(question_on(cycle, asked.reason, *answers, url=asked.post.url))
     waiting = [each for each in records.waiting if each.cycle == cycle]
     may_go_on = not waiting or _may_call_the_night(replay, waiting)
     step = _towards_the_update(replay, live, records, now) if may_go_on else Step()
@@ -103,22 +82,24 @@ def _towards_the_update(replay: Replay, live: Live, records: Records, now: datet
         return Step()
     # Questions about the GM's posts don't wait for the deadline, as a GM who has just posted is awake.
     if not _night_has_begun(replay, records, cycle):
-        return Step(_first_unanswered(_about_posts_by_day(replay, cycle), records) if cycle else None)
+        return Step(first_unanswered(about_posts_by_day(replay, cycle), records) if cycle else None)
     if cycle and (
-        question := _first_unanswered(_about_posts_at_night(replay, replay.days[cycle], records), records)
+        question := first_unanswered(about_posts_at_night(replay, replay.days[cycle], records), records)
     ):
         return Step(question)
     update = write_update(replay, now)
     if update.holdups:
         return Step(_about_the_day(replay, update))
     if cycle and (asked := next(iter(unanswered_news(replay.tally(cycle, gm=True))), None)):
-        return Step(_about_a_post(cycle, asked))
+        return Step(about_a_post(cycle, asked))
+    if cycle and (question := next(about_silent_players(replay, cycle), None)):
+        return Step(question)
     is_by_day = _leaves_out_the_night(update)
     deadline = night_deadline(replay, cycle)
     if not is_by_day and deadline and now < deadline:
         return Step(wait_until=deadline)
     questions = () if is_by_day else _about_the_night(replay, update, now, has_deadline=bool(deadline))
-    if question := _first_unanswered(questions, records):
+    if question := first_unanswered(questions, records):
         return Step(question)
     if update.post and update.post.ending:
         text = "The game is over. The closing post gives away every role, so it is yours to post."
@@ -130,10 +111,6 @@ def _leaves_out_the_night(update: Update) -> bool:
     """Whether the update only calls the night, or ends the game before it, and so needs no night orders."""
     post = update.post
     return bool(post and (post.dusk or (post.ending and post.night is None)))
-
-
-def _first_unanswered(questions: Iterable[Question], records: Records) -> Question | None:
-    return next((each for each in questions if f"answered {each.key}" not in records.state), None)
 
 
 def story_path(replay: Replay) -> tuple[str, int, str]:
@@ -161,10 +138,6 @@ def _night_has_begun(replay: Replay, records: Records, cycle: int) -> bool:
         return replay.tally(cycle).status != "open"
     letters = [records.letters.get(each.id) for each in role_messages(replay)]
     return bool(letters) and all(letter and letter.state == "sent" for letter in letters)
-
-
-def _question(cycle: int, text: str, *answers: Answer, url: str | None = None) -> Question:
-    return Question(digest(cycle, text, [answer.label for answer in answers]), text, answers, url=url)
 
 
 def _about_a_message(replay: Replay, message: Received) -> Question:
@@ -213,62 +186,14 @@ def _about_the_deadline(day: Day) -> Question | None:
         for label, moment in choices
         if moment
     )
-    return _question(day.number, hint.sentence, *answers)
-
-
-def _about_a_post(day: int, asked: Doubt, *more: Answer) -> Question:
-    answers = (Answer(each.label, (each.edit,)) for each in asked.options if each.edit)
-    return _question(day, f"Your post #{asked.post}: {asked.reason}", *answers, *more, url=asked.url)
-
-
-def _about_posts_by_day(replay: Replay, day: int) -> Iterator[Question]:
-    """Ask early about the GM's posts of an open day that would hold up its update."""
-    for asked in unanswered_news(replay.tally(day, gm=True)):
-        said = replay.schedule.gm.get(asked.post_id or "")
-        if is_about(asked, "result") or (said and _unfollowed_news(said, ())):
-            yield _about_a_post(day, asked, Answer("Ask me again when the day closes"))
-
-
-def _about_posts_at_night(replay: Replay, day: Day, records: Records) -> Iterator[Question]:
-    """Ask about the GM's own posts since the day's close, where they may hold news that was not followed."""
-    references = [update.reference for update in records.updates.values()]
-    posts = [said for post in day.dead_time if (said := replay.schedule.gm.get(post.id))]
-    deadline_set_in = max((said.post.number for said in posts if sets_the_deadline(said)), default=0)
-    for said in posts:
-        post = said.post
-        is_an_update = post is day.dusk or any(reference in post.html for reference in references)
-        settled = {*said.ruled_out, *(["deadline"] if post.number <= deadline_set_in else [])}
-        if said.subs and all(replay.roster.seat_named(sub.newcomer, post.number) for sub in said.subs):
-            settled.add("sub")
-        named = {replay.roster.seat_named(name, post.number) for name in said.people()}
-        if named and named <= said_to_be_out(replay, day.number):
-            settled.add("death")
-        if not is_an_update and (words := _unfollowed_news(said, settled)):
-            text = f'Your post #{post.number} may hold news that I have not followed: "{words}"'
-            asked = (each for each in replay.tally(day.number, gm=True).questions if each.post_id == post.id)
-            offered = (option for each in asked for option in each.options[1:])
-            answers = (Answer(option.label, (option.edit,)) for option in offered if option.edit)
-            yield _question(day.number, f"{text}\n{_IF_SO}", Answer("Go on as it is"), *answers, url=post.url)
-
-
-def _unfollowed_news(said: GmPost, settled: Container[str]) -> str:
-    """Return the post's loose words, if they read like news that would change the dawn or who hears of it.
-
-    The topics in `settled` have been dealt with since.
-    """
-    words = said.loose_words()
-    topics = [topic for topic in _NEWS_AT_NIGHT if topic not in settled]
-    claims = (*said.deaths, *said.subs)
-    is_suggested = any(claim.confidence == "likely" and claim.topic in topics for claim in claims)
-    may_postpone = "deadline" in topics and not said.deadlines and names_a_time(words.text)
-    return words.text if is_suggested or may_postpone or any(map(words.probably_tells_of, topics)) else ""
+    return question_on(day.number, hint.sentence, *answers)
 
 
 def _about_orders_of_the_removed(replay: Replay, night: int) -> Iterator[Question]:
     """Ask whether the orders of a player whom the GM has put out of the game at night still stand."""
     for text, own in orders_of_the_removed(replay, night):
         taken_out = Answer("Take that out", tuple(given.undo for given in own))
-        yield _question(night, text, taken_out, Answer("It stands"))
+        yield question_on(night, text, taken_out, Answer("It stands"))
 
 
 def _about_the_day(replay: Replay, update: Update) -> Question:
@@ -284,8 +209,8 @@ def _about_the_day(replay: Replay, update: Update) -> Question:
             if (asked.matters or (dusk and asked.options == dusk.options)) and answers:
                 where = f", #{asked.post.number} by {asked.post.author}" if asked.post else ""
                 url = asked.post.url if asked.post else None
-                return _question(day, f"Day {day}{where}: {asked.reason}", *answers, url=url)
-    return _question(update.day, " ".join([*map(without_advice, update.holdups), _AT_THE_DESK]))
+                return question_on(day, f"Day {day}{where}: {asked.reason}", *answers, url=url)
+    return question_on(update.day, " ".join([*map(without_advice, update.holdups), _AT_THE_DESK]))
 
 
 def _about_the_night(
@@ -294,7 +219,7 @@ def _about_the_night(
     night = update.day
     yield from _about_orders_of_the_removed(replay, night)
     for owed in update.owed:
-        yield _question(
+        yield question_on(
             night, f"Night {night}: {owed.sentence}", Answer("None came: go on", (owed.none_came,))
         )
     rules = replay.game.rules_on(night)
@@ -304,7 +229,7 @@ def _about_the_night(
     result = replay.night(night)[0]
     if remarks := [*(f"{flag.player}: {flag.message}" for flag in result.flags), *result.warnings]:
         text = "\n".join([f"Night {night} needs a look.", *map(without_advice, remarks)])
-        yield _question(night, text, Answer("Go on as it is"))
+        yield question_on(night, text, Answer("Go on as it is"))
     morning = update.post and update.post.morning
     if morning and morning.deadline and morning.deadline - now < SHORT_DAY:
         later = Edit("set", ("day", morning.day, "deadline"), morning.deadline + timedelta(days=1))

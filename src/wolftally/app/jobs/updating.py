@@ -76,6 +76,9 @@ def write_update(replay: Replay, now: datetime) -> Update:
         if not deadline:
             advice = 'For one, set night_length = "48h" under [house].'
             warnings.append(Notice(f"Night {day} has no deadline.", advice))
+        if own := possible_dusk(replay, day):
+            caveat = f"If your post {own.number} has called the night already, the dawn post is due instead."
+            warnings.append(Notice(caveat, f"For that, set dusk = {own.number} under [night.{day}]."))
         return Update(day=day, post=replace(post, dusk=Dusk(day, deadline)), warnings=tuple(warnings))
     if state.night_deadline and now < state.night_deadline:
         warnings.append(f"Orders may still come until {state.night_deadline:%a %d %b, %H:%M} UTC.")
@@ -219,6 +222,18 @@ def _holdups(replay: Replay, after: Replay, count: Tally | None, now: datetime) 
             f"This copy of the thread ends before the deadline of day {day}, so it may lack votes. "
             "Read or save the thread again."
         )
+
+
+def possible_dusk(replay: Replay, day: int) -> Post | None:
+    """Return the GM's post since the day's close that is most like a call of the night, if there is one."""
+    today, tally = replay.days[day], replay.tally(day)
+    if tally.status == "open":
+        return None
+    close = tally.hammer_post or today.posts[-1].number
+    posts = (post for post in (*today.posts[1:], *today.dead_time) if post.number >= close)
+    own = [said for post in posts if (said := replay.schedule.gm.get(post.id))]
+    likeliest = max(own, key=lambda said: said.loose_words().chances.get("close", 0), default=None)
+    return likeliest.post if likeliest else None
 
 
 def doubted_dusk(replay: Replay, day: int) -> Doubt | None:

@@ -50,6 +50,12 @@ class Activity:
         voters = {vote.voter for vote, name in on if name and self.roster.seat_named(name, vote.post) == seat}
         return len(voters) >= FEWEST_VOTERS
 
+    def is_named_by_the_gm(self, seat: str, since: int) -> bool:
+        """Whether a sentence of the GM's names the seat in the rest of the day."""
+        posts = self.evidence.gm_posts(*self.rest_of_day(since))
+        named = (self.roster.seat_named(name, said.post.number) for said in posts for name in said.people())
+        return seat in named
+
     def first_votes(self, start: int, stop: int) -> dict[str, Post]:
         """Return each seat that votes in that range of posts, with its first such post."""
         first = {vote.voter: vote.post for vote in reversed(self.evidence.votes_in(start, stop))}

@@ -48,6 +48,7 @@ class DayNews(Struct):
     results: list[ToldDeath] = field(default_factory=list)  # deaths told after the vote, in the order told
     recaps: list[ToldDeath] = field(default_factory=list)  # the day's lynch, in a look back on the game
     mentioned: set[str] = field(default_factory=set)  # seats named beside a death after the day's vote
+    taken_back: dict[str, Post] = field(default_factory=dict)  # seats that the GM says are alive after all
     quiet_night: ToldDeath | None = None  # the GM's word that nobody died in the night after this day
     kill_command: Post | None = None  # a `##kill` between this day's close and the next day
     result_is_posted: bool = False  # the GM has posted the day's result, or the end of the game
@@ -63,6 +64,7 @@ class DayNews(Struct):
 
     voters: dict[str, Post] = field(default_factory=dict)  # each seat that votes, with its first such post
     voted_for: Callable[[str], bool] = bool  # tells whether several players vote for a seat today
+    is_named: Callable[[str], bool] = bool  # tells whether the GM names a seat after the day's opening
     active: frozenset[str] = frozenset()  # the listed seats that play on
     revived: tuple[str, ...] = ()  # seats that the game file brings back, and so are rightly listed again
     tomorrow: "DayNews | None" = None

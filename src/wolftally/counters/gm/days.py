@@ -77,7 +77,7 @@ class _DayFinder:
         posted_daily = self._daily.posted_up_to(span[-1].number, opening.day)
         day = replace(day, closed_at=closed_at if closed else None, posted_daily=posted_daily)
         day = replace(day, has_own_deadline=search.deadline.is_own)
-        at_night = self._evidence.gm_posts(dead_time[0].number, dead_time[-1].number + 1) if dead_time else []
+        at_night = self._evidence.gm_posts(posts[-1].number, (dead_time or posts)[-1].number + 1)
         day = with_its_night(day, self._game, at_night)
         self.questions += about_an_overruled_deadline(self._game, day, self._daily, self._evidence)
         return day, following

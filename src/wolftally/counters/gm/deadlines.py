@@ -174,7 +174,10 @@ class Deadline:
             new += max(0, round((old - new) / _DAY)) * _DAY  # the nearest such time of day
             new += _DAY * (new == old and "extend" in notice.text.lower())
         is_possible = new and not (self._opening.time and new <= self._opening.time)
-        return new if is_possible and new != old else None
+        # A deadline from a day's length has seconds that a posted one lacks. They are worth no question.
+        slack = timedelta() if notice.confidence == "sure" else timedelta(seconds=59)
+        is_the_same = new and old and abs(new - old) <= slack
+        return new if is_possible and not is_the_same else None
 
     def _is_followed(self, said: GmPost, notice: DeadlineNotice, new: datetime) -> bool:
         post, old = said.post, self.moment

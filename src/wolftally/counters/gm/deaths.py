@@ -77,6 +77,7 @@ class _Deaths:
         if notice.cause == "none":
             if today is not None and not in_set_up and self._is_borne_out_alive(death):
                 self._take_back(death.seat, today)
+                self.news[today].taken_back[death.seat] = post
         elif named_day is not None and (in_set_up or last_voted_day is None or named_day < last_voted_day):
             self._look_back(death, named_day)
         elif today is not None and not has_votes and self._is_an_early_modkill(death, today):

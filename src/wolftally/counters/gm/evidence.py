@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ...data.game import Game
 from ...data.posts import Post
-from ...data.statements import GmPost, VoteSighting
+from ...data.statements import GmPost, PhaseNotice, VoteSighting
 
 END = 2**62  # a post number after every other
 FEWEST_VOTERS = 2  # how many voters it takes to show that the voting goes on
@@ -39,13 +39,17 @@ class Evidence:
         return post is self.first_post and bool(not said.is_our_opening or post.edited or post.earlier)
 
     def heeded(self, game: Game) -> "Evidence":
-        """Return the evidence without what the game file rules out, and with every GM whom it names."""
+        """Return the evidence without what the game file rules out, and with its GMs and its dusks."""
         ignored: dict[str, set[str | None]] = {}
         for ruling in (ruling for facts in game.day.values() for ruling in facts.rulings if ruling.ignore):
             for post in self.posts_named(ruling.post, ruling.id):
                 ignored.setdefault(post.id, set()).add(ruling.about)
         told = sorted([*self.gm, *(s for s in self.stand_ins if s.post.author in game.gm)], key=_GM_NUMBER)
         gm = [_without(said, ignored[said.post.id]) if said.post.id in ignored else said for said in told]
+        for night, facts in game.night.items():
+            if dusk := facts.dusk:
+                call = PhaseNotice("night", night)
+                gm = [replace(said, phase=call) if dusk.names(said.post) else said for said in gm]
         unsettled = [s for s in self.stand_ins if s.post.author not in game.gm and s.post.id not in ignored]
         return Evidence(self.posts, gm, self.votes, self.target_of, unsettled)
 

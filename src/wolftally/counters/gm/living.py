@@ -43,6 +43,7 @@ class ListedPlayers:
         news.silenced, news.last_tally = self._silenced(), self._last_tally()
         news.voters = activity.first_votes(*activity.rest_of_day(self._opening))
         news.voted_for = partial(activity.is_voted_for, since=self._opening)
+        news.is_named = partial(activity.is_named_by_the_gm, since=self._opening + 1)
         news.active = frozenset(seat for seat in news.listed if activity.plays_on(seat, self._opening))
         news.revived, news.end_post = self._filed.revived, self._end_of_game()
         news.result_is_posted |= news.has_ended

@@ -19,9 +19,9 @@ from .questions import (
     dying,
     ignoring,
     keeping,
-    moving_the_deadline,
     replacing,
     setting,
+    shown_time,
 )
 from .rulings_in_prose import is_probably_a_ruling
 from .signs import MOST_JOKERS
@@ -54,6 +54,7 @@ class LooseWordQuestions:
         self._is_closed_by_the_gm = not self._day.cut_by_deadline and any(
             each.is_announcement for each in next_posts
         )
+        self._perhaps_dead = {death.seat for death in schedule.news[day].dawn if death.question}
         # The GM's own tally shows the votes and the players as they were after all that came before it.
         tally = schedule.news[day].last_tally
         self._checkpoint = max(activity.first_vote[day], tally[0].number if tally else 0)
@@ -70,6 +71,15 @@ class LooseWordQuestions:
 
     def about_the_players(self) -> Iterator[Question]:
         """Yield the questions about who is in the game, which bear on later days too."""
+        voters = self._evidence.voters(self._checkpoint, self._close)
+        if strangers := set(filter(self._is_stranger, voters)):
+            # The GM may have brought one of them in before today's first vote, or in the night.
+            yesterday = self._activity.days.get(self._activity.day_before.get(self._number, -1))
+            for said in self._loose_posts(
+                yesterday.posts[-1].number + 1 if yesterday else self._start, self._checkpoint
+            ):
+                if said.post is not self._evidence.first_post and not strangers.isdisjoint(said.people()):
+                    yield from self._about_a_substitute(said)
         for said in self._loose_posts(self._checkpoint, self._close):
             yield from self._about_a_substitute(said) + self._about_a_death(said)
 
@@ -110,7 +120,9 @@ class LooseWordQuestions:
         if deadline and (may_extend or self._late):
             last = self._evidence.posts_in(self._late[-1].post)[0].time if self._late else None
             days = max(1, (last - deadline).days + 1 if last else 1)
-            answers.append(moving_the_deadline(self._number, deadline + timedelta(days=days)))
+            later = deadline + timedelta(days=days)
+            label = f"it is later: say {shown_time(later)}, until you set the exact time"
+            answers.append(setting(label, self._number, "deadline", later))
         may_shorten = (unplaced or may_extend) and not self._is_closed_by_the_gm
         if turn := self._turning_point(said.post.number if may_shorten else self._close):
             answers.append(setting(f"votes count up to #{turn.number}", self._number, "closes", turn.ref))
@@ -222,7 +234,9 @@ class LooseWordQuestions:
         if names_a_leaver or self._has_its_substitute(said) or not (newcomers or is_suggested):
             return []
         leavers = (
-            self._named_and_silent(said) or self._answered_and_silent(said) or self._silent(self._alive, post)
+            self._named_and_silent(said, self._perhaps_dead)
+            or self._answered_and_silent(said)
+            or self._silent(self._alive, post)
         )
         answers = [replacing(out, newcomer, post) for newcomer in newcomers for out in leavers]
         meaning = "may tell of a substitute" + ("" if answers else ". If it does, record who comes in")
@@ -240,9 +254,9 @@ class LooseWordQuestions:
     def _is_stranger(self, author: str) -> bool:
         return not self._roster.seat_named(author, self._close) and not self._roster.is_gm(author)
 
-    def _named_and_silent(self, said: GmPost) -> list[str]:
+    def _named_and_silent(self, said: GmPost, besides_the_living: Set[str] = frozenset()) -> list[str]:
         seats = {self._roster.seat_named(name, said.post.number) for name in said.people()}
-        return self._silent({seat for seat in self._alive if seat in seats}, said.post)
+        return self._silent({seat for seat in self._alive | besides_the_living if seat in seats}, said.post)
 
     def _answered_and_silent(self, said: GmPost) -> list[str]:
         """Return the silent players whom the nearest post names, as the GM may be answering that post."""

@@ -62,14 +62,31 @@ class MorningCheck:
         return {death.seat: death.post for death in sure} if announced.has_kill_orders else {}
 
     def questions(self) -> Iterator[Question]:
+        asked = set[str]()
         for death in (*self._deaths, *self._told.during):
             if death.question and (death.seat in self._state.alive or death.seat in self._told.listed):
+                asked.add(death.seat)
                 yield death.question
+        yield from self._about_the_dead_who_play_on(asked)
         yield from self._about_the_listed_dead()
         yield from self._about_the_lynched_who_vote()
         yield from self._about_survivors()
         yield from self._about_deaths_that_no_order_gives()
         yield from self._about_silences()
+
+    def _about_the_dead_who_play_on(self, asked: Set[str]) -> Iterator[Question]:
+        """Ask about last night's dead, if the GM says that they live, or they vote and someone heeds them."""
+        state, told = self._state, self._told
+        overnight = {
+            seat for seat, fate in state.fates.items() if (fate.phase, fate.cycle) == ("night", self._day - 1)
+        }
+        dead = {*overnight, *self.dead} - self._settled - told.listed.keys() - asked
+        for seat, post in (told.voters | told.taken_back).items():
+            if seat in dead and (seat in told.taken_back or told.voted_for(seat) or told.is_named(seat)):
+                name = state.name(seat)
+                reason = f"{name} was out of the game, but the thread goes on as if that player were alive."
+                answers = dead_or_alive(name, self._day, taken_for_dead=True)
+                yield Question(self._day, post, "contradiction", reason, answers, seat=seat)
 
     def _about_the_listed_dead(self) -> Iterator[Question]:
         day, revived = self._day, self.revived

@@ -78,7 +78,10 @@ class RulingQuestions:
 
     def _ask(self, said: GmPost) -> Question:
         reason = f'"{said.ruling().text}" may be a ruling that the count has not followed.'
-        answers = ignoring("go by the count", self._number, said.post, "result"), *self._other_results()
+        answers = (
+            ignoring("go by the count, with any vote that you rule on", self._number, said.post, "result"),
+            *self._other_results(),
+        )
         return Question(
             self._number, said.post, "unsure-statement", reason, answers, topic="result", is_faint=True
         )

@@ -16,14 +16,17 @@ from ..game import Death, Game, Order, PostRef, Ruling, Sub
 from ..posts import Post
 
 PostEntry = PostRef | Sub | Death | Order | Ruling
-_KEYS_WITH_POSTS = {"day": ("opens", "closes", "resets", "deaths", "orders", "rulings"), "night": ("orders",)}
+_KEYS_WITH_POSTS = {
+    "day": ("opens", "closes", "resets", "deaths", "orders", "rulings"),
+    "night": ("dusk", "orders"),
+}
 
 
 class Mention(Struct, frozen=True):
     """An entry that names a post, and where it stands in the game file."""
 
     path: tuple[Any, ...]  # such as ("day", 2, "rulings"), or ("subs",)
-    index: int | None  # the entry's place in its list; None for `opens` and `closes`
+    index: int | None  # the entry's place in its list; None where the key holds one post
     entry: PostEntry
     number: int
 

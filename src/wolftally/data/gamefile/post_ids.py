@@ -13,7 +13,7 @@ from .conversion import plain_key
 from .mentions import Mention
 from .writing import toml_item
 
-_BARE_KEYS = ("opens", "closes", "resets")  # their values may be a number alone
+_BARE_KEYS = ("opens", "closes", "dusk", "resets")  # their values may be a number alone
 _POST_KEYS = (*_BARE_KEYS, "subs", "deaths", "orders", "rulings")
 _ID_KEYS = ("id", "after")
 

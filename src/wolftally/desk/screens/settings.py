@@ -220,7 +220,11 @@ def _automatic_posts(held: HeldGame) -> Iterator[Field]:
 @with_game
 def show(game: HeldGame) -> str:
     notes, problem = game_worker().notes.read(), game.problem()
-    posts = game.last_read.facts.thread.posts if game.last_read and notes.guesses else ()
+    posts = (
+        game.last_read.facts.thread.posts
+        if game.last_read and (notes.guesses or not (problem or game.days()))
+        else ()
+    )
     needs_zone = any(map(is_about_the_zone, (problem, game_worker().failure))) or any(
         post.local_time and not post.time for post in posts
     )

@@ -1,13 +1,25 @@
 """The GM's next post. Writing it takes a replay of its own, so the night screen loads it separately."""
 
-from flask import render_template
+from flask import Response, render_template
 
 from ...app.autopilot.by_hand import outcome_of
 from ...app.autopilot.next_step import waiting_story
 from ...app.autopilot.posting import update_id
 from ...app.jobs.messages import occasion_of, update_occasion
+from ...app.jobs.updating import possible_dusk
+from ...data.edits import Edit
+from ...errors import ZoneNeeded
 from ...reports.update import STORY, render_update
-from ..current import forum_format, game_screen, game_worker, risk_of_an_old_copy, with_game
+from ..current import (
+    change,
+    forum_format,
+    game_screen,
+    game_worker,
+    post_shown,
+    risk_of_an_old_copy,
+    with_game,
+)
+from ..records import in_words
 from ..session.held_game import HeldGame
 
 screen = game_screen("update")
@@ -16,7 +28,10 @@ screen = game_screen("update")
 @screen.get("/update")
 @with_game
 def show(game: HeldGame) -> str:
-    update = game.present_update()
+    try:
+        update = game.present_update()
+    except ZoneNeeded:
+        return render_template("zone_needed.html")
     text = render_update(update.post, forum_format(game)) if update.post else ""
     story = waiting_story(game.replay())
     tick = f"{update_occasion(update_id(update))}.{outcome_of(update)}" if update.post else ""
@@ -28,6 +43,7 @@ def show(game: HeldGame) -> str:
         update=update,
         day=day,
         old_copy=closes_the_day and risk_of_an_old_copy(game, "This post would leave out any vote since."),
+        own_dusk=update.post and update.post.dusk and possible_dusk(game.replay(), update.day),
         finished=game.game.finished,
         is_posted=bool(update.post and update.post.ending and update_id(update) in game.records.updates),
         text=text,
@@ -40,3 +56,11 @@ def show(game: HeldGame) -> str:
         gap=next((line for line in text.split("\n") if STORY in line), ""),
         warnings=[warning for warning in update.warnings if warning not in game.replay().facts.notes],
     )
+
+
+@screen.post("/night/<int:night>/dusk")
+@with_game
+def take_as_dusk(game: HeldGame, night: int) -> Response:
+    """Record that a post of the GM's has called the night, so that the dawn post is offered."""
+    post = post_shown(game)
+    return change(in_words("dusk", post.ref), Edit("set", ("night", night, "dusk"), post.ref))

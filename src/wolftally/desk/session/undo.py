@@ -18,7 +18,7 @@ from ...data.rulefiles.layers import Table
 from ...errors import WolftallyError
 
 WHOLE_LISTS = ("lynched",)  # keys whose list is a single decision, even when it is empty
-_WHOLE_TABLES = ("opens", "closes")  # keys whose table names one post, and is no section
+_WHOLE_TABLES = ("opens", "closes", "dusk")  # keys whose table names one post, and is no section
 
 
 class ChangedValue(Struct, frozen=True):

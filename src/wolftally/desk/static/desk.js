@@ -371,12 +371,13 @@ document.addEventListener("click", event => {
   const clicked = what => event.target.closest(what);
   if (clicked("#secrets")) hideSecrets(!document.documentElement.classList.contains("no-secrets"));
   if (clicked("[data-copy]")) copy(clicked("[data-copy]"));
+  if (clicked("a[href^='#']")) document.querySelector(`details${clicked("a").hash}`)?.toggleAttribute("open", true);
   if (clicked("#bookmarklet")) {
     event.preventDefault();
     say({ said: "Drag it to your bookmarks bar, or right-click it and bookmark it. Then click it on the forum." });
   }
 });
-document.addEventListener("keydown", event => event.key === "Escape" && hideSecrets(true));
+document.addEventListener("keydown", event => event.key === "Escape" && !document.querySelector("dialog[open]") && hideSecrets(true));
 
 function tick() {
   for (const clock of all("[data-until]")) {

@@ -39,6 +39,11 @@ def is_framed_by_other_words(lines: Sequence[PlainLine]) -> bool:
 def as_corrected(said: GmPost, later: GmPost | None) -> GmPost:
     """Return the post with its claims weakened, if its own words or the GM's next post may take it back."""
     if later and (said.phase or said.claims) and _may_take_back(later, said):
+        # Once the result is out, words about a time alone are about the night, and don't reopen the day.
+        has_the_result = any((death.cause, death.confidence) == ("vote", "sure") for death in said.deaths)
+        is_a_dusk = has_the_result and said.phase and said.phase.kind == "night"
+        if is_a_dusk and not (later.corrects or _may_undo(later, said)):
+            return said
         said = replace(said.weakened("hint"), is_corrected=True)
         if said.phase and said.phase.kind == "night" and not later.phase and not later.deaths:
             return replace(said, phase=replace(said.phase, sure=False))

@@ -32,7 +32,7 @@ from ..tallies.reader import PostedTally, TallyReader, heading_day, plainly_has_
 from ..tallies.rolls import may_list_the_living, read_living
 from .commands import commanded_phase, read_commands
 from .corrections import CORRECTS, is_framed_by_other_words
-from .deadlines import MAY_TELL_OF_A_DEADLINE, read_day_length, read_deadlines
+from .deadlines import MAY_TELL_OF_A_DEADLINE, names_a_time, read_day_length, read_deadlines
 from .deaths import MAY_TELL_OF_A_DEATH, read_deaths, read_listed_dead
 from .our_posts import is_our_opening, named_as_silenced, read_silenced
 from .own_words import own_words
@@ -173,7 +173,7 @@ class GmReader:
         if said.commands or any(each.tally for each in said.listings()):
             return LooseWords()
         loose = self._loose_sentences(said, lines)
-        text = " ".join(each for each in loose if not said.phase or len(each.split()) > _LONGEST_HEADING)
+        text = " ".join(each for each in loose if not (said.phase and _is_a_heading(each)))
         return (
             LooseWords(shortened(text), chances_of(nameless(text, self.directory))) if text else LooseWords()
         )
@@ -242,6 +242,10 @@ class GmReader:
         names = tuple(dict.fromkeys(people.values()))
         whole = tally.lists_everyone and len(names) >= _FEWEST_LISTED
         return Listing(post.number, names, whole, True, votes, totals, tally.as_of, SIGNATURE in post.html)
+
+
+def _is_a_heading(sentence: str) -> bool:
+    return len(sentence.split()) <= _LONGEST_HEADING and not names_a_time(sentence)
 
 
 def _is_sure(claim: Claim) -> bool:
