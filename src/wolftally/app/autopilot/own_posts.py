@@ -21,7 +21,7 @@ from ..jobs.removed_players import said_to_be_out
 from .questions import Answer, Question, question_on
 from .records import Records
 
-_NEWS_AT_NIGHT = ("sub", "death", "deadline", "open", "end", "undo")
+_NEWS = ("sub", "death", "deadline", "open", "end", "undo")
 _IF_SO = "If it does, give the news at the desk or with a command in the thread, and then answer."
 _CAPITALISED = re.compile(r"\b[A-Z]\w{2,}")
 _SECOND_PERSON = re.compile(r"\b(?:you|your|youre|u|ur)\b", re.I)
@@ -72,12 +72,12 @@ def about_posts_at_night(replay: Replay, day: Day, records: Records) -> Iterator
 
 
 def _unfollowed_news(said: GmPost, settled: Container[str]) -> str:
-    """Return the post's loose words, if they read like news that would change the dawn or who hears of it.
+    """Return the post's loose words, if they read like news that would change the next update.
 
     The topics in `settled` have been dealt with since.
     """
     words = said.loose_words()
-    topics = [topic for topic in _NEWS_AT_NIGHT if topic not in settled]
+    topics = [topic for topic in _NEWS if topic not in settled]
     claims = (*said.deaths, *said.subs)
     is_suggested = any(claim.confidence == "likely" and claim.topic in topics for claim in claims)
     may_postpone = "deadline" in topics and not said.deadlines and names_a_time(words.text)

@@ -86,12 +86,13 @@ def _read_message(sender: Sender, text: str) -> list[ReadOrder]:
         if not (read := _read_request(sender, request)):
             continue
         read = read if read.uses else replace(read, uses=tuple(abilities_meant(sender, request)))
+        if choice := _choice_of_abilities(sender, request, read, readings):
+            place, either = choice
+            readings[place] = either
+            continue
         key = (read.order.use, read.cycle, read.standing) if read.order else None
         place = first_at.setdefault(key, len(readings)) if key else len(readings)
-        if place == len(readings) and (choice := _choice_of_abilities(sender, request, read, readings)):
-            place, readings[choice[0]] = choice
-            first_at |= {key: place} if key else {}
-        elif place == len(readings):
+        if place == len(readings):
             readings.append(read)
         elif read.order != readings[place].order:
             readings[place] = _with_a_rival(readings[place], read)
@@ -110,7 +111,8 @@ def _choice_of_abilities(
     own = [
         place
         for place, each in enumerate(earlier)
-        if each.order and each.edit and sender.abilities[each.order.use].shared == "no"
+        if each.order and each.edit and each.order.use not in read.uses
+        if sender.abilities[each.order.use].shared == "no"
     ]
     if not (read.refused and own):
         return None
@@ -131,9 +133,8 @@ def _requests_in(sender: Sender, text: str) -> list[OrderRequest]:
     game, spellings = sender.replay.game, sender.day.rules.spellings
     names = (*sender.replay.roster.seats.values(), *game.aliases.values(), *game.accounts.values())
     setting = Setting(sender.seat, sender.cycle, list(chain(*names)), game.gm, sender.match_target)
-    own = read_order_requests(
-        text, sender.own_abilities, spellings, replace(setting, hints=hints_for(sender))
-    )
+    with_hints = replace(setting, hints=hints_for(sender))
+    own = read_order_requests(text, sender.own_abilities, spellings, with_hints)
     if any(request.uses or not request.doubt for request in own):
         return own
     others = read_order_requests(text, sender.player_abilities, spellings, setting)

@@ -77,7 +77,9 @@ class _DayFinder:
         posted_daily = self._daily.posted_up_to(span[-1].number, opening.day)
         day = replace(day, closed_at=closed_at if closed else None, posted_daily=posted_daily)
         day = replace(day, has_own_deadline=search.deadline.is_own)
-        at_night = self._evidence.gm_posts(posts[-1].number, (dead_time or posts)[-1].number + 1)
+        # The GM may have closed the day at the very post that calls the night.
+        night = (posts[-1], *dead_time) if self._game.facts(opening.day).closes else dead_time
+        at_night = self._evidence.gm_posts(night[0].number, night[-1].number + 1) if night else []
         day = with_its_night(day, self._game, at_night)
         self.questions += about_an_overruled_deadline(self._game, day, self._daily, self._evidence)
         return day, following

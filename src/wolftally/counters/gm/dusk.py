@@ -16,7 +16,7 @@ _SAME_DEADLINE = timedelta(hours=1)  # "5 hours left" is a reminder, and may be 
 
 
 def with_its_night(day: Day, game: Game, gm_posts: Sequence[GmPost]) -> Day:
-    """Return the day with its dusk and its night's deadline. `gm_posts` are those from its last post on."""
+    """Return the day with its dusk and its night's deadline. `gm_posts` are those from its close on."""
     standing = [said for said in gm_posts if not said.retracted]
     dusk = next((said for said in standing if _calls_the_night(said, day.number)), None)
     filed = game.night_facts(day.number).deadline

@@ -75,9 +75,8 @@ class LooseWordQuestions:
         if strangers := set(filter(self._is_stranger, voters)):
             # The GM may have brought one of them in before today's first vote, or in the night.
             yesterday = self._activity.days.get(self._activity.day_before.get(self._number, -1))
-            for said in self._loose_posts(
-                yesterday.posts[-1].number + 1 if yesterday else self._start, self._checkpoint
-            ):
+            dusk = yesterday.posts[-1].number + 1 if yesterday else self._start
+            for said in self._loose_posts(dusk, self._checkpoint):
                 if said.post is not self._evidence.first_post and not strangers.isdisjoint(said.people()):
                     yield from self._about_a_substitute(said)
         for said in self._loose_posts(self._checkpoint, self._close):

@@ -79,7 +79,7 @@ class RulingQuestions:
     def _ask(self, said: GmPost) -> Question:
         reason = f'"{said.ruling().text}" may be a ruling that the count has not followed.'
         answers = (
-            ignoring("go by the count, with any vote that you rule on", self._number, said.post, "result"),
+            ignoring("go by the count, and by any ruling on a vote", self._number, said.post, "result"),
             *self._other_results(),
         )
         return Question(
