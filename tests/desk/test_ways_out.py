@@ -235,3 +235,11 @@ def test_a_poll_that_lacks_the_forums_zone_points_to_the_setting(server, game):
     game.write('house.deadline = "20:00 GMT"')
     game.file.write_text(game.file.read_text().replace('forum_timezone = "UTC"', ""))
     assert "Choose the forum's time zone under Settings" in Visitor(server, game.file).text("thread")
+
+
+@pytest.mark.parametrize(("words", "typed"), [("Sorry Cleo, that is it for you.", ""), ("Enough.", "5")])
+def test_a_death_that_is_recorded_after_the_hammer_can_come_before_it(server, tmp_path, words, typed):
+    script = f"day 1; Ada Bram Cleo -> Gus; Moth: {words}; Cleo: Bah!; Dov -> Gus"
+    desk = Visitor(server, write_game(tmp_path, script, "majority"))
+    desk.insist("players/mark", {"player": "Cleo", "what": "deaths", "post": typed})
+    assert (filed(desk)["day"]["1"]["deaths"][0]["post"], api.count(desk.file).status) == (5, "open")

@@ -104,6 +104,12 @@ def test_the_order_of_a_player_who_is_then_modkilled_is_asked_about(mail_game):
     assert not game.orders()
 
 
+def test_a_polite_resume_is_followed(mail_game):
+    game = with_a_kill(mail_game)
+    game.announce("##pause"), game.poll(), game.wait(minutes=5), game.board.write(GM, "Resume, thanks")
+    assert has_dawned(game, 49)
+
+
 def test_an_older_resume_does_not_end_a_pause(mail_game):
     game = with_a_kill(mail_game)
     game.board.write(GM, "resume"), game.wait(minutes=5), game.announce("##pause")

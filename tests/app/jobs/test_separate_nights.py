@@ -194,3 +194,11 @@ def test_a_victim_of_the_update_who_seems_to_live_on_is_asked_about(later):
     offered = [[option.label for option in each.options] for each in today.questions]
     assert offered.count(["Cleo is dead", "Cleo is alive"]) == 1
     assert len(offered) == len({each.post for each in today.questions})
+
+
+def test_the_update_warns_of_words_that_may_have_put_out_a_player_whom_it_lists():
+    words = "That was two minutes late but I'll allow it. Gus is out, and was Mafia."
+    posts = posts_from(f"day 1; Ada Bram Cleo -> Gus; Moth: {words}")
+    toml = f"{GAME}night.1 = {{ dusk = 5, orders = {tables('Ada kill Cleo')} }}"
+    update = write_update(replay(posts, "mafia", toml, LATER), LATER)
+    assert update.warnings[0].startswith("If your post 5 put Gus out of the game")

@@ -259,7 +259,7 @@ def test_a_stranger_whom_the_gm_named_before_the_first_vote_is_asked_about(place
     words = "Moth: Also, Esme has PMed me that she can't continue. Otto is stepping in for her, be nice."
     script = f"{FIRST}; night 1; {placed.format(words)}; Otto Bram -> Dov; Dov Ada -> Bram; night 2"
     counted = tally(script)
-    assert counted.votes.get("Otto") == "Dov" or "Otto replaces Esme" in labels(script)[0]
+    assert any("Otto replaces Esme" in answers for answers in labels(script))
     assert counted.status == "needs-ruling"
 
 
@@ -267,3 +267,20 @@ def test_a_deadline_with_no_zone_in_the_opening_post_is_asked_about():
     game = replay("Moth: <b>Day 1</b><br>Deadline: Wednesday 8pm; Ada -> Gus", "winter-king", "", None)
     (question,) = game.tally(gm=True).questions
     assert "until you set the exact time" in question.options[1].label
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Cleo, you quoted your PM. I have to modkill you.",
+        "I have to remove Cleo for quoting her PM.",
+        "Cleo, that is a modkill I am afraid.",
+    ],
+)
+@pytest.mark.parametrize(
+    ("reply", "status"), [("Cleo: Bah! sorry all", "needs-ruling"), ("Cleo -> Gus", "final")]
+)
+def test_a_farewell_does_not_answer_the_question_of_a_modkill(words, reply, status):
+    assert (
+        tally(f"day 1; Ada Bram Cleo -> Gus; Moth: {words}; {reply}; Dov -> Gus", "majority").status == status
+    )

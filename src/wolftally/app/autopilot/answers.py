@@ -23,8 +23,9 @@ from .records import records_in
 from .stale_receipts import queue_receipt
 from .teammates import tell_the_overruled
 
-_ANSWER = re.compile(r"\W*(?:answer\W*)?(\d{1,2})\W*", re.I)
-_SWITCH = re.compile(r"\W*(pause|resume)\W*", re.I)
+_COURTESY = r"(?:\W|please|pl[sz]|thanks|thank you|ok(?:ay)?)*+"
+_ANSWER = re.compile(rf"{_COURTESY}(?:answer\W*)?(\d{{1,2}}){_COURTESY}", re.I)
+_SWITCH = re.compile(rf"{_COURTESY}(pause|resume){_COURTESY}", re.I)
 # A needless pause costs little, so any word that stops or forbids something will do.
 _MAY_MEAN_PAUSE = re.compile(rf"\b(?:paus\w+|stop|halt|hold|hang on|wait|{NEGATION})\b", re.I)
 _COMMAND = re.compile(r"##\s?(answer|pause|resume)\b", re.I)

@@ -3,7 +3,6 @@
 The autopilot posts a result that can't be taken back, so it asks about more than the count does.
 """
 
-import re
 from collections.abc import Container, Iterator
 
 from msgspec.structs import replace
@@ -14,17 +13,14 @@ from ...counters.replay import Replay
 from ...counters.timeline import Day
 from ...data.results.tally import Doubt
 from ...data.statements import GmPost
-from ...parsers.markup.body import own_lines
 from ...parsers.statements.deadlines import names_a_time
 from ..jobs.questions import is_about, unanswered_news
-from ..jobs.removed_players import said_to_be_out
+from ..jobs.removed_players import perhaps_removed, said_to_be_out
 from .questions import Answer, Question, question_on
 from .records import Records
 
 _NEWS = ("sub", "death", "deadline", "open", "end", "undo")
 _IF_SO = "If it does, give the news at the desk or with a command in the thread, and then answer."
-_CAPITALISED = re.compile(r"\b[A-Z]\w{2,}")
-_SECOND_PERSON = re.compile(r"\b(?:you|your|youre|u|ur)\b", re.I)
 
 
 def about_a_post(day: int, asked: Doubt, *more: Answer) -> Question:
@@ -85,33 +81,10 @@ def _unfollowed_news(said: GmPost, settled: Container[str]) -> str:
 
 
 def about_silent_players(replay: Replay, day: int) -> Iterator[Question]:
-    """Ask about each post that speaks to or of a player who has not posted since, as it may remove them."""
-    tally, activity, today = replay.tally(day, gm=True), replay.schedule.activity, replay.days[day]
-    asked = {each.post_id for each in (*tally.doubts, *unanswered_news(tally))}
-    living = {replay.roster.seat_named(name, tally.through_post) for name in tally.living}
-    by_day = today.posts[1:] if replay.game.facts(day).lynched is None else ()
-    for post in (*by_day, *today.dead_time):
-        said = replay.schedule.gm.get(post.id)
-        if not said or said.phase or said.ruled_out or post.id in asked:
-            continue
-        if post in today.dead_time and _unfollowed_news(said, ()):
+    for said, names in perhaps_removed(replay, day):
+        post = said.post
+        if post in replay.days[day].dead_time and not said.phase and _unfollowed_news(said, ()):
             continue  # `about_posts_at_night` asks about it
-        named = _seats_spoken_of(replay, said) & living - said_to_be_out(replay, day)
-        silent = {seat for seat in named if not activity.is_heard_from(seat, post.number)}
-        if names := replay.roster.named(silent, post.number):
-            text = f'Does your post #{post.number} put anyone out of the game? "{said.loose_words().text}"'
-            ways = ignoring("No", day, post, "death"), *(dying(name, day, post) for name in names)
-            yield question_on(day, text, *(Answer(way.label, (way.edit,)) for way in ways), url=post.url)
-
-
-def _seats_spoken_of(replay: Replay, said: GmPost) -> set[str]:
-    """Return the seats that loose words name, by a short name too. Chat counts only if it says "you"."""
-    words, post = said.loose_words(), said.post
-    if not words.text or said.subs:
-        return set()
-    text = " ".join(span.text for line in own_lines(post.html) for span in line)
-    if words.surely_tells_of("none") and not _SECOND_PERSON.search(text):
-        return set()
-    typed = (*said.people(), *_CAPITALISED.findall(words.text))
-    matches = (replay.names.match(name, frozenset(replay.roster.seats), post.number) for name in typed)
-    return {match.seats[0] for match in matches if match.sure and match.plain}
+        text = f'Does your post #{post.number} put anyone out of the game? "{said.loose_words().text}"'
+        ways = ignoring("No", day, post, "death"), *(dying(name, day, post) for name in names)
+        yield question_on(day, text, *(Answer(way.label, (way.edit,)) for way in ways), url=post.url)

@@ -1,12 +1,20 @@
-"""The players whom the GM has put out of the game since a day closed. Their night orders still act."""
+"""The players whom the GM has put out of the game, or may have. Their night orders still act."""
 
+import re
 from collections.abc import Iterator
+from functools import partial
 
 from ...counters.replay import Replay
 from ...data.results.status import GivenOrder
+from ...data.statements import GmPost
+from ...parsers.markup.body import own_lines
 from ...reports.status import order_words
 from ...reports.tally import joined_with_and
 from ..editing.replacements import Replacements
+from .questions import unanswered_news
+
+_CAPITALISED = re.compile(r"\b[A-Z]\w{2,}")
+_SECOND_PERSON = re.compile(r"\b(?:you|your|youre|u|ur)\b", re.I)
 
 
 def said_to_be_out(replay: Replay, cycle: int) -> set[str]:
@@ -15,6 +23,48 @@ def said_to_be_out(replay: Replay, cycle: int) -> set[str]:
     results = news.results if news else ()
     told = (death.seat for death in results if not death.is_hint or death.manner == "removal")
     return {*told, *(death.player for death in game.facts(cycle).deaths), *game.facts(cycle + 1).dead}
+
+
+def perhaps_removed(replay: Replay, day: int) -> Iterator[tuple[GmPost, tuple[str, ...]]]:
+    """Yield each post of the GM's that no question covers, with the players in it who have not played on.
+
+    Such a post may put them out in words that wolftally doesn't know.
+    """
+    tally, activity, today = replay.tally(day, gm=True), replay.schedule.activity, replay.days[day]
+    asked = {each.post_id for each in (*tally.doubts, *unanswered_news(tally))}
+    seat_of = partial(replay.roster.seat_named, post=tally.through_post)
+    living = set(map(seat_of, tally.living)) - said_to_be_out(replay, day)
+    survivors = living - set(map(seat_of, (*tally.lynched, *tally.autolynched, *tally.also_dead)))
+    by_day = today.posts[1:] if replay.game.facts(day).lynched is None else ()
+    for post in (*by_day, *today.dead_time):
+        said = replay.schedule.gm.get(post.id)
+        if not said or said.ruled_out or post.id in asked:
+            continue
+        is_after_the_close = post.number > (tally.hammer_post or today.posts[-1].number)
+        named = _seats_spoken_of(replay, said) & (survivors if is_after_the_close else living)
+        if silent := {seat for seat in named if activity.says_only_farewell(seat, post.number)}:
+            yield said, replay.roster.named(silent, post.number)
+
+
+def _seats_spoken_of(replay: Replay, said: GmPost) -> set[str]:
+    """Return the seats that loose words name, by a short name too. Chat counts only if it says "you"."""
+    words, post = said.loose_words(), said.post
+    if not words.text or said.subs:
+        return set()
+    text = " ".join(span.text for line in own_lines(post.html) for span in line)
+    if words.surely_tells_of("none") and not _SECOND_PERSON.search(text):
+        return set()
+    typed = (*said.people(), *_CAPITALISED.findall(words.text))
+    matches = (replay.names.match(name, frozenset(replay.roster.seats), post.number) for name in typed)
+    return {match.seats[0] for match in matches if match.sure and match.plain}
+
+
+def warnings_about_the_silent(replay: Replay, day: int) -> Iterator[str]:
+    for said, names in perhaps_removed(replay, day):
+        yield (
+            f"If your post {said.post.number} put {' or '.join(names)} out of the game, record that first: "
+            f'"{said.loose_words().text}"'
+        )
 
 
 def orders_of_the_removed(replay: Replay, night: int) -> Iterator[tuple[str, list[GivenOrder]]]:

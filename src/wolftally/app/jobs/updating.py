@@ -28,7 +28,7 @@ from ...errors import Notice
 from ...parsers.thread import read_all_posts
 from ...reports.tally import duration, joined_with_and
 from .questions import unanswered_news
-from .removed_players import warnings_about_the_removed
+from .removed_players import warnings_about_the_removed, warnings_about_the_silent
 from .status import current_cycle
 
 SHORT_DAY = timedelta(hours=6)
@@ -62,6 +62,7 @@ def write_update(replay: Replay, now: datetime) -> Update:
     for doubt in unanswered_news(replay.tally(day, gm=True)) if count else ():
         unsettled = f"You have not answered this about post {doubt.post}: {doubt.reason}"
         warnings.append(Notice(unsettled, "See count --gm."))
+    warnings += warnings_about_the_silent(replay, day) if count else ()
     if post.count:
         warnings += drawn_by_lot(state, day)
     if won := settle_victory(state):

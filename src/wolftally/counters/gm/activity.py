@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import islice
 
 from ...data.names import name_key
 from ...data.openings import Openings
@@ -12,6 +13,7 @@ from ..timeline import Day
 from .evidence import FEWEST_VOTERS, Evidence
 
 _FAREWELLS = 3  # posts that a dead player may still write in a day
+_PARTING_WORDS = 2  # posts that a player whom the GM has just put out may write in answer
 
 
 class Activity:
@@ -42,6 +44,14 @@ class Activity:
     def is_heard_from(self, seat: str, since: int) -> bool:
         """Whether anyone who holds the seat ever posts after that post."""
         return any(self._last_posts.get(name_key(name), -1) > since for name in self._seats.get(seat, ()))
+
+    def says_only_farewell(self, seat: str, since: int) -> bool:
+        """Whether the seat never votes after that post, and posts no more than a player who is out might."""
+        names = {name_key(name) for name in self._seats.get(seat, ())}
+        later = (post for post in self.evidence.posts_in(since + 1) if name_key(post.author) in names)
+        if len(list(islice(later, _PARTING_WORDS + 1))) > _PARTING_WORDS:
+            return False
+        return names.isdisjoint(map(name_key, self.evidence.voters(since + 1)))
 
     def is_voted_for(self, seat: str, since: int) -> bool:
         """Whether several players vote for the seat in the rest of the day."""

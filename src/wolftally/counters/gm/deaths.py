@@ -262,16 +262,24 @@ class _Deaths:
             # The dead may post bold votes, but the living don't go on voting for them.
             is_alive = plays_on and (is_listed or activity.is_voted_for(seat, since))
             return not is_alive, not (is_alive or is_listed or self._votes_after_a_correction(seat, since))
-        # The dead often say farewell in the morning, but any word from a player answers a hint in mid-day.
+        # The dead often say farewell in the morning, so only in mid-day can a post answer a hint.
         day = self._days[activity.day_of(since) or min(self._days)]
         is_dawn = since == day.posts[0].number
         if is_listed or (
-            death.is_hint and (plays_on or (not is_dawn and activity.is_heard_from(seat, since)))
+            death.is_hint and (plays_on or (not is_dawn and self._answers_the_hint(death, since)))
         ):
             return False, True
         # Nothing says either way. A likely death of the night is borne out by a whole day without the player.
         sat_out = is_dawn and day.closed and not plays_on and not activity.is_voted_for(seat, since)
         return sat_out and not death.is_hint, False
+
+    def _answers_the_hint(self, death: ToldDeath, since: int) -> bool:
+        """Any post by the player will do, but not a farewell after words that read like a death."""
+        if not self._activity.is_heard_from(death.seat, since):
+            return False
+        posts = self._evidence.gm_posts(death.post.number, death.post.number + 1)
+        is_plain = death.manner == "removal" or any(said.loose_words().may_tell_of("death") for said in posts)
+        return not (is_plain and self._activity.says_only_farewell(death.seat, since))
 
     def _votes_after_a_correction(self, seat: str, since: int) -> bool:
         """Whether the GM corrects something later that day, however late, and the dead player then votes."""

@@ -255,7 +255,10 @@ class LooseWordQuestions:
 
     def _named_and_silent(self, said: GmPost, besides_the_living: Set[str] = frozenset()) -> list[str]:
         seats = {self._roster.seat_named(name, said.post.number) for name in said.people()}
-        return self._silent({seat for seat in self._alive | besides_the_living if seat in seats}, said.post)
+        named = {seat for seat in self._alive | besides_the_living if seat in seats}
+        return self._silent(
+            named, said.post, but_for_a_farewell=said.loose_words().may_tell_of("death", "sub")
+        )
 
     def _answered_and_silent(self, said: GmPost) -> list[str]:
         """Return the silent players whom the nearest post names, as the GM may be answering that post."""
@@ -264,8 +267,10 @@ class LooseWordQuestions:
         named = ([name for name in silent if name.lower() in post.html.lower()] for post in posts)
         return next(filter(None, named), [])
 
-    def _silent(self, seats: Set[str], since: Post) -> list[str]:
+    def _silent(self, seats: Set[str], since: Post, *, but_for_a_farewell: bool = False) -> list[str]:
         """Return the names of those who hold these seats and are never heard from after that post."""
         seats = seats - {death.player for death in self._filed.deaths}
-        silent = (seat for seat in seats if not self._activity.is_heard_from(seat, since.number))
+        silent = {seat for seat in seats if not self._activity.is_heard_from(seat, since.number)}
+        if but_for_a_farewell:
+            silent |= {seat for seat in seats if self._activity.says_only_farewell(seat, since.number)}
         return sorted(self._roster.occupant(seat, since.number) for seat in silent)

@@ -76,7 +76,7 @@ def replacing(out: str, newcomer: str, post: Post) -> Answer:
 
 
 def shown_time(moment: datetime) -> str:
-    return f"{moment:%Y-%m-%d %H:%M} UTC"
+    return f"{moment:%Y-%m-%d %H:%M:%S}".removesuffix(":00") + " UTC"
 
 
 def ignoring(label: str, day: int, post: Post, about: Topic) -> Answer:

@@ -135,13 +135,37 @@ def mark(game: HeldGame) -> Response:
     key = forms.choice("what", (*_MARKS_FOR_TODAY, "deaths", *(f"next-{key}" for key in _MARKS_FOR_TOMORROW)))
     if key.startswith("next-") or not game.days():
         key, day = key.removeprefix("next-"), day + 1
-    value = {"player": player, "post": _last_post(game)} if key == "deaths" else player
+    post = _post_of_death(game, player) if key == "deaths" else 0
+    value = {"player": player, "post": post} if post else player
     if any((record.kind, record.day, record.value) == (key, day, value) for record in records(game)):
         raise WolftallyError("You have recorded that already.")
     label, edit = f"Day {day}: {in_words(key, value)}", Edit("add", ("day", day, key), value)
-    is_a_new_death = forms.text("what") in ("deaths", "next-dead") and game.days()
+    is_a_new_death = (
+        forms.text("what") in ("deaths", "next-dead") and game.days() and post in (0, _last_post(game))
+    )
     risk = _risk_of_a_death(game, player, is_by_day=key == "deaths") if is_a_new_death else ""
     return change(label, edit, secret=key in SECRET_KINDS, risk=risk)
+
+
+def _post_of_death(game: HeldGame, player: str) -> int:
+    """Return the post that the GM typed, or else the thread's last.
+
+    Once the day has closed, it is the GM's last post of the day that names the player, if there is one.
+    """
+    replay, last = game.replay(), _last_post(game)
+    if typed := forms.number("post"):
+        if not (game.days() and game.days()[game.today].opens <= typed <= last):
+            raise forms.FieldError("post", "That is not one of today's posts.")
+        return typed
+    if not game.days() or (today := game.days()[game.today]).status == "open":
+        return last
+    seat, activity = str(replay.roster.seat_named(player, last)), replay.schedule.activity
+    for said in reversed(
+        activity.evidence.gm_posts(today.opens + 1, today.hammer_post or today.through_post + 1)
+    ):
+        if player in said.people() and activity.says_only_farewell(seat, said.post.number):
+            return said.post.number
+    return last
 
 
 def _risk_of_a_death(game: HeldGame, player: str, *, is_by_day: bool) -> str:
@@ -152,8 +176,13 @@ def _risk_of_a_death(game: HeldGame, player: str, *, is_by_day: bool) -> str:
         return risk_of_an_old_copy(game, harm) if is_by_day else ""
     if _may_have_unseen_votes(game, today) and (risk := risk_of_an_old_copy(game, harm)):
         return risk
-    if not is_by_day or game.replay().days[today.day].dead_time:
+    if not is_by_day:
         return ""
+    if today.hammer_post or game.replay().days[today.day].dead_time:
+        return (
+            f"The death would come after day {today.day}'s close, so {player}'s vote would still count. "
+            'For an earlier death, give its number under "At post".'
+        )
     return (
         f"Day {today.day} has closed, and this puts the death before its close. "
         'For a later death, choose "Dies before the next day".'

@@ -62,7 +62,9 @@ def take_page(game: Game, data: bytes, name: str, saved_at: datetime, *, chosen:
     if belongs is None and _has_the_awaited_post(folder, page):
         belongs = True
     if belongs is False or not (belongs or chosen):
-        raise ThreadError(f"{name} is not a page of this game's thread.")
+        raise ThreadError(
+            f"{name} is not a page of this game's thread. If the game has moved, say so under Thread."
+        )
     add_page(game, data, name, min(saved_at, datetime.now(UTC)))
     return page.number
 
