@@ -37,9 +37,14 @@ def field_error(error: WolftallyError, field: str = "") -> FieldError:
     return FieldError(field, without_advice(str(error)))
 
 
+def capital(words: str) -> str:
+    """Return the words with a capital, unless they start with what can only be a name, such as "dee_42"."""
+    return words if re.match(r"[^\W\d_]*[\d_]", words) else words[:1].upper() + words[1:]
+
+
 def sentence(words: str) -> str:
     full_stop = "" if words[-1:] in ".?!" else "."
-    return words[:1].upper() + words[1:] + full_stop
+    return capital(words) + full_stop
 
 
 def text(name: str, missing: str | None = None) -> str:

@@ -85,10 +85,6 @@ def problem(error: Exception) -> str:
     return without_advice(str(error))
 
 
-def capital(words: str) -> str:
-    return words[:1].upper() + words[1:]
-
-
 def as_shown(value: Any) -> Any:
     """Blank out a template value's unprintable characters, so that no text can reorder the page around it.
 

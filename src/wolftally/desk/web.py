@@ -18,7 +18,7 @@ from ..reports.wording import counted
 from . import consent, showing
 from .current import gm_zone, in_gm_zone
 from .fields import Conflict
-from .forms import field_error, sentence
+from .forms import capital, field_error, sentence
 from .guard import guard
 from .screens import (
     account,
@@ -83,7 +83,7 @@ def create_app(recent_games: RecentGames, start: str, port: int, quit_desk: Call
         cleaned=showing.cleaned,
         problem=showing.problem,
         words=as_words,
-        capital=showing.capital,
+        capital=capital,
         last_day_away=last_day_away,
         plain=without_advice,
         news_lines=news_lines,

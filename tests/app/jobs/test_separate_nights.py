@@ -202,3 +202,10 @@ def test_the_update_warns_of_words_that_may_have_put_out_a_player_whom_it_lists(
     toml = f"{GAME}night.1 = {{ dusk = 5, orders = {tables('Ada kill Cleo')} }}"
     update = write_update(replay(posts, "mafia", toml, LATER), LATER)
     assert update.warnings[0].startswith("If your post 5 put Gus out of the game")
+
+
+def test_an_order_may_be_late_by_a_clock_that_is_newer_than_the_replay():
+    posts = with_update(posts_from(HAMMER), GAME, NOON, "bbcode")[1]
+    game = replay(posts, "mafia", GAME, NOON + timedelta(hours=1))
+    doubts = [read_orders(game, "Ada", "Kill Cleo", now=now).orders[0].doubt for now in (None, LATER)]
+    assert not doubts[0] and "deadline has passed" in doubts[1]

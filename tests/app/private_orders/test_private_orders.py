@@ -228,6 +228,14 @@ def test_a_change_of_ability_within_a_message_offers_the_later_order_first():
     assert order.doubt and order.edit and not order.refused
 
 
+@pytest.mark.parametrize(
+    "text", ["Hunt\nDov", "Hunt\nSorry, we talked again. Dov instead", "Dov has to go. Kill kill"]
+)
+def test_a_target_apart_from_its_verb_is_offered(text):
+    result = read("Ada", text)
+    assert orders(result) == ["hunt Dov"] and result.orders[0].doubt
+
+
 def test_a_side_is_only_chat_once_it_is_too_late_to_choose():
     roles = "Ada rogue, Bram puppet"
     result = read("Ada", "Paralyze Dov. Good luck to the Warriors!", "negoksa", roles, ("", "", ""))

@@ -70,6 +70,12 @@ def test_an_unattended_count_gives_no_result_after_a_likely_ruling(words, lynche
     assert Replay(facts).tallies(unattended=True)[0].lynched == lynched
 
 
+def test_words_about_a_late_voter_are_asked_about():
+    words = "Sorry, fell asleep. Finn's vote was only seconds late and I'll allow it. Update soon."
+    counted = tally(f"day 1; {VOTES}; Finn -> Ada; Moth: {words}", "plurality", "day.1.closes = 6")
+    assert len(asked(counted)) == 1
+
+
 def test_the_answers_give_each_likely_result():
     facts = facts_from(f"day 1; Moth: Today is a double lynch.; {VOTES}; night 1", "plurality")
     assert Replay(facts).tally(1).status == "needs-ruling"

@@ -143,7 +143,9 @@ def _give_up(account: Account, letter: Letter, problem: str) -> None:
     """Mark the letter as failed. Only the GM is told whom it was for, as that can give away a role."""
     account.store.save(replace(letter, state="failed", problem=problem))
     account.errors.append(
-        "A private message could not be sent. The desk shows it, and so does wolftally send."
+        f"A private message to the GM could not be sent. {problem}"
+        if letter.kind == "note"
+        else "A private message could not be sent. The desk shows it, and so does wolftally send."
     )
     lines: Document = [
         [bold(f"Not sent to {letter.recipient}:"), f" {problem}"],

@@ -152,6 +152,8 @@ def drawn_by_lot(state: State, day: int) -> Iterator[str]:
 def _untyped_day_orders(state: State, day: int) -> list[str]:
     """Return a warning that names the day powers with no order, as one of them could undo the day's win."""
     given = {(order.by, order.use) for order in state.game.facts(day).orders}
+    earlier = (order for number in range(day) for order in state.game.facts(number).orders)
+    given |= {(each.by, each.use) for each in earlier if "weight" in state.rules.abilities[each.use].effect}
     abilities, survivors = state.rules.abilities, set(state.alive)
     with state.before_dusk(day):
         unused = [

@@ -39,11 +39,17 @@ LONGEST_MESSAGE = 10_000  # characters
 
 
 def read_orders(
-    replay: Replay, name: str, text: str, night: int | None = None, sent: datetime | None = None
+    replay: Replay,
+    name: str,
+    text: str,
+    night: int | None = None,
+    sent: datetime | None = None,
+    now: datetime | None = None,
 ) -> ReadOrders:
     """Return the orders in a message from the player called `name`.
 
     They are for the latest day and its night, unless `night` names an earlier night or the next.
+    `now` is the present, for a replay that was made some time ago.
     """
     if night is not None and night > current_cycle(replay) + 1:
         raise WolftallyError(
@@ -51,7 +57,7 @@ def read_orders(
         )
     if len(text) > LONGEST_MESSAGE:
         raise WolftallyError(f"The message is over {LONGEST_MESSAGE:,} characters. Paste only its orders.")
-    sender = Sender(replay, name, current_cycle(replay) if night is None else night, sent)
+    sender = Sender(replay, name, current_cycle(replay) if night is None else night, sent, now)
     orders, name = tuple(_read_message(sender, text)), sender.day.name(sender.seat)
     return ReadOrders(sender=name, cycle=sender.cycle, orders=orders, warnings=replay.facts.notes)
 

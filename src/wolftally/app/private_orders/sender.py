@@ -28,8 +28,10 @@ MAY_BE_LATE = "The night's deadline has passed, so look at when it was sent."
 class Sender:
     """The player who sent a message. Each order that is read changes `day` and `night` for the next."""
 
-    def __init__(self, replay: Replay, name: str, cycle: int, sent: datetime | None) -> None:
-        self.sent = sent
+    def __init__(
+        self, replay: Replay, name: str, cycle: int, sent: datetime | None, now: datetime | None = None
+    ) -> None:
+        self.sent, self._now = sent, now or replay.now
         self.replay, self.cycle, self.abilities = replay, cycle, replay.game.rules_on(cycle).abilities
         # `day` and `night` are separate states, against which day orders and night orders are judged.
         self.day = replay.state_at(self.cycle)[0]
@@ -54,7 +56,7 @@ class Sender:
 
     def afresh(self) -> "Sender":
         """Return the sender as they were before any order of the message was read."""
-        return Sender(self.replay, self.day.name(self.seat), self.cycle, self.sent)
+        return Sender(self.replay, self.day.name(self.seat), self.cycle, self.sent, self._now)
 
     def match_target(self, target: str) -> Match:
         if not target:
@@ -72,7 +74,7 @@ class Sender:
         return named.seats[0] if named.sure and named.seats[0] in team else None
 
     def may_be_late(self) -> bool:
-        deadline, now = self.night.night_deadline, self.replay.now
+        deadline, now = self.night.night_deadline, self._now
         return bool(not self.sent and deadline and now and now >= deadline)
 
     def phase_of(self, order: Order) -> Phase:

@@ -17,6 +17,7 @@ from .questions import Answer, Question, ignoring, setting
 _POSSIBLE, _LIKELY, _PROBABLE = 0.1, 0.6, 0.95
 _NEWS = ("close", "deadline", "death", "reset", "sub")
 _MOST_LEADERS = 3
+_IF_SO = "If it is one, first record it on that vote or player, or give the result."
 
 
 def is_probably_a_ruling(said: GmPost) -> bool:
@@ -62,7 +63,12 @@ class RulingQuestions:
     def possible(self) -> list[Question]:
         """Return the fainter questions, which are for the GM alone."""
         fainter = (said for said in self._posts() if not is_probably_a_ruling(said))
-        return list(map(self._ask, _unanswered(filter(_may_be_a_ruling, fainter))))
+        possible = (said for said in fainter if _may_be_a_ruling(said) or self._names_a_late_voter(said))
+        return list(map(self._ask, _unanswered(possible)))
+
+    def _names_a_late_voter(self, said: GmPost) -> bool:
+        late = self._activity.evidence.voters(self._day.posts[-1].number + 1, said.post.number)
+        return bool(late) and _stands_alone(said) and not late.isdisjoint(said.people())
 
     def has_a_likely_one(self) -> bool:
         return bool(_unanswered(filter(_is_likely_a_ruling, self._posts())))
@@ -77,9 +83,11 @@ class RulingQuestions:
                 yield said
 
     def _ask(self, said: GmPost) -> Question:
-        reason = f'"{said.ruling().text}" may be a ruling that the count has not followed.'
+        reason = (
+            f'"{said.ruling().text}" may be a ruling, which the count does not follow by itself. {_IF_SO}'
+        )
         answers = (
-            ignoring("go by the count, and by any ruling on a vote", self._number, said.post, "result"),
+            ignoring("the count stays as it is", self._number, said.post, "result"),
             *self._other_results(),
         )
         return Question(

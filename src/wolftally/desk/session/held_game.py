@@ -20,6 +20,7 @@ from ...app.loading.rule_books import own_rule_files
 from ...app.loading.sources import facts_of_game
 from ...app.options import Options
 from ...app.polling.settings import check_live
+from ...app.private_orders.reading import read_orders
 from ...app.store.stores import store_in_memory
 from ...app.store.sync import parsing_settings, under_another_file
 from ...counters.replay import Replay
@@ -32,6 +33,7 @@ from ...data.gamefile.post_ids import add_ids
 from ...data.live import Live
 from ...data.posts import Post
 from ...data.results.night import Night
+from ...data.results.private_orders import ReadOrders
 from ...data.results.status import Sheet
 from ...data.results.tally import Tally
 from ...data.results.update import Update
@@ -132,6 +134,13 @@ class HeldGame(OpenGame):
     def present_update(self) -> Update:
         """Return the next update. It is kept for a minute, as its deadline follows from the time."""
         return self.once(("update", f"{datetime.now(UTC):%F %R}"), self.update)
+
+    def read_orders(
+        self, sender: str, text: str, night: int | None = None, sent: datetime | None = None
+    ) -> ReadOrders:
+        """Saved pages are not read again as time passes, so their replay's clock may be hours old."""
+        now = datetime.now(UTC) if self.replay().thread.pages else None
+        return read_orders(self.replay(), sender, text, night, sent, now)
 
     def night(self, number: int) -> Night:
         return self.once(("night", number), partial(super().night, number))

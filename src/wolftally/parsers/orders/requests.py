@@ -262,6 +262,8 @@ class _RequestFinder:
     def _guesses(self, hints: Mapping[str, str]) -> Iterator[Found]:
         """Yield an unsure request for each unread clause that may hold an order of its own."""
         ordered = {use for found in self._found for use in found.request.uses or self._abilities}
+        names = [(place, name) for place in self._reading.unread for name in self._clauses[place].names]
+        others = [(place, name) for place, name in names if name.meanings != (self._sender,)]
         for place in self._reading.unread:
             clause = self._clauses[place]
             verb = next((verb for verb in clause.verbs if ordered.isdisjoint(verb.meanings)), None)
@@ -270,7 +272,9 @@ class _RequestFinder:
                 later = [name for name in clause.names if name.start > verb.start]
                 start = later[0].start if later else verb.end
                 rest = self._reading.text[start : clause.end]
-                target = clause.names[-1].text if clause.names and not later else rest
+                # With no name after the verb, the target may stand before it, or on another line.
+                elsewhere = [*(name for _, name in others), *clause.names]
+                target = elsewhere[-1].text if elsewhere and not later else rest
                 doubt = next(cues_in(self._reading, clause), _NOT_UNDERSTOOD)
                 request = replace(self._request(clause, verb.meanings), doubt=doubt)
                 yield Found(place, replace(request, target=target.strip()[:LONGEST_SHOWN]), set())
@@ -280,8 +284,6 @@ class _RequestFinder:
                     ordered.add(use)
                     request = replace(self._request(self._clauses[place], (use,)), target=word.text)
                     yield Found(place, replace(request, doubt=_NOT_UNDERSTOOD), set())
-        names = [(place, name) for place in self._reading.unread for name in self._clauses[place].names]
-        others = [(place, name) for place, name in names if name.meanings != (self._sender,)]
         if others and not ordered:
             place, name = others[-1]
             request = replace(self._request(self._clauses[place], ()), target=name.text)

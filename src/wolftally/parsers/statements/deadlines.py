@@ -101,7 +101,8 @@ _A_TIME_OR_DATE = (
         r"\b(?:tomorrow|(?:mon|tues|wednes|thurs|fri|satur|sun)day|[0-2]\d[0-5]\d ?(?:gmt|utc|h))\b", re.I
     ),
 )
-_COUNTS_DOWN = re.compile(r"\b(?:in|left|remain\w*|to go|within|from (?:now|this post))\b", re.I)
+_COUNTS_DOWN = re.compile(r"\b(?:in|left|remain\w*|to go|within)\b", re.I)
+_FROM_THE_POST = re.compile(r"\bfrom (?:now(?! on)|this post)\b", re.I)
 
 
 def names_a_time(text: str) -> bool:
@@ -194,7 +195,7 @@ def _by_length(notice: DeadlineNotice, posted: datetime) -> DeadlineNotice | Non
         if not tells_of_a_move:  # a time in no known zone may still be the deadline's
             return replace(notice, speaks_of_the_end=False) if TIME_IN_SENTENCE.search(sentence) else None
         return notice
-    if _COUNTS_DOWN.search(sentence) and not _LATER.search(sentence):
+    if _FROM_THE_POST.search(sentence) or (_COUNTS_DOWN.search(sentence) and not _LATER.search(sentence)):
         return replace(notice, moment=posted + length, rough=True)
     is_set_form = _SHIFT.fullmatch(_LENGTH.sub("\0", sentence)) and "?" not in sentence
     shift = -length if _SOONER.search(sentence) else length

@@ -29,6 +29,7 @@ _NOT_A_COMMAND = re.compile(
     | \w+['’]s(?<!let.s) | (?:intent|intend|about|ready|willing|how|refuse)[ ]to )[\s-]*$""",
     re.I | re.X,
 )
+_ASKS_FOR_IT = re.compile(rf"\b(?:{NEGATION}|should|must|please|pl[sz]|(?:some|every)(?:one|body))\s*$", re.I)
 _DENIAL = re.compile(rf"\b(?:{_NEGATION})(?: think.*|\s*)$", re.I)
 _NOT_THE_AUTHORS = re.compile(
     rf"\b(?:{_NEGATION}|you|he|she|they|who|why|how|please|people|(?:some|every|any)(?:one|body))\b", re.I
@@ -149,9 +150,14 @@ def _judge_start_of_bold(line: StyledLine, keyword: Keyword, before: str) -> Key
     if not LETTER.search(line.text, keyword.end, end):
         found = _judge_by_lead(keyword, before)
         # Few players would stress the word "unvote" unless they meant it.
-        if found and keyword.verb == "unvote":
+        if keyword.verb != "unvote":
+            return found
+        if found:
             return replace(found, certainty="likely" if found.certainty == "possible" else "sure")
-        return found
+        is_asked_of_others = (
+            _ASKS_FOR_IT.search(before) or "?" in line.text[keyword.end : keyword.end + REACH]
+        )
+        return None if is_asked_of_others else replace(keyword, certainty="possible")
     if _NOT_A_COMMAND.search(before) and "?" in line.text[keyword.end : end + 2]:
         return replace(keyword, certainty="possible")
     return replace(keyword, certainty="likely") if _DENIAL.search(before) else keyword

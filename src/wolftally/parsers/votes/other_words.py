@@ -21,6 +21,7 @@ _TALK = re.compile(
       | analysis | deadline | extend | extension | mod-?kill )\b""",
     re.I | re.X,
 )
+_SECOND_THOUGHT = re.compile(r"^.*\b(?:wait|oh|ah|actually|hm+|um+|er+)\W+no+\b", re.I)
 _OWN = re.compile(r"\b(?:i|my)\b", re.I)
 _WITHDRAWS = re.compile(
     r"\b(?:retract|withdr[ae]w|remov|cancel|rescind|revok|tak\w+[ ]back|off\b(?!$))", re.I
@@ -29,6 +30,7 @@ _WITHDRAWS = re.compile(
 
 def call_in_other_words(text: str, vocabulary: Vocabulary) -> tuple[Literal["vote", "unvote"], str] | None:
     """Return the verb and the name that a whole run of bold may mean."""
+    text = _SECOND_THOUGHT.sub("", text)
     words = list(_VOTE_WORD.finditer(text))
     if not words or len(text.split()) > _MOST_WORDS:
         return None
