@@ -36,7 +36,9 @@ def receipt(read: ReadOrders) -> Document:
     ]
 
 
-def replaced(order: str) -> Document:
+def replaced(order: str, *, by_none: bool) -> Document:
+    if by_none:
+        return [[f"A teammate has taken back the team's order, which was {order}. None stands now."]]
     return [[f"A teammate's later order has replaced yours, which was {order}."]]
 
 

@@ -275,3 +275,13 @@ def test_a_substitute_in_loose_words_at_night_is_offered_and_then_holds_nothing(
     game.board.write(GM, "2", f"Re: {game.board.mail_to(GM)[-1].subject}"), game.poll()
     game.wait(hours=49), game.poll()
     assert "Teasel" in game.count()["living"] and len(game.board.replies) == 2
+
+
+@pytest.mark.parametrize(("lacking", "is_explained"), [(GM, True), ("Ada", False)])
+def test_only_a_failed_message_to_the_gm_is_explained_in_a_polls_output(mail_game, lacking, is_explained):
+    game = by_night(mail_game)
+    game.board.write("Ada", "Kill Esme or Finn")
+    del game.board.members[lacking.casefold()]
+    output = game.run("poll").output
+    assert "could not be sent" in output and "Ada" not in output
+    assert ("message to the GM" in output) == is_explained

@@ -144,7 +144,7 @@ def _give_up(account: Account, letter: Letter, problem: str) -> None:
     account.store.save(replace(letter, state="failed", problem=problem))
     account.errors.append(
         f"A private message to the GM could not be sent. {problem}"
-        if letter.kind == "note"
+        if letter.kind == "note" and account.replay.roster.is_gm(letter.recipient)
         else "A private message could not be sent. The desk shows it, and so does wolftally send."
     )
     lines: Document = [

@@ -25,6 +25,6 @@ def tell_the_overruled(account: Account, message: Received, decisions: Iterable[
             teammate, earlier = msgspec.json.decode(stored, type=tuple[str, Decision])
             if teammate in (team & state.alive) - {seat} and earlier.target != decision.target:
                 letter_id = f"replaced {message.id} {decision.use}"
-                lines = receipts.replaced(earlier.words)
+                lines = receipts.replaced(earlier.words, by_none=decision.target is None)
                 queue_receipt(account, state.name(teammate), letter_id, lines, [decision])
         account.store.remember("state", {key: msgspec.json.encode((seat, decision)).decode()})
