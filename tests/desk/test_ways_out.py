@@ -243,3 +243,11 @@ def test_a_death_that_is_recorded_after_the_hammer_can_come_before_it(server, tm
     desk = Visitor(server, write_game(tmp_path, script, "majority"))
     desk.insist("players/mark", {"player": "Cleo", "what": "deaths", "post": typed})
     assert (filed(desk)["day"]["1"]["deaths"][0]["post"], api.count(desk.file).status) == (5, "open")
+
+
+def test_no_answer_on_an_open_day_names_the_lynched(server, tmp_path):
+    count = "Vote count<br>Finn (2): Ada, Bram<br>Gus (1): Cleo"
+    script = f"day 1; Ada Bram Cleo -> Gus; Moth: {count}; Dov: <b>Lynch Finn</b>"
+    questions = Visitor(server, write_game(tmp_path, script)).page("day").get_element_by_id("questions")
+    assert "If your tally is right" in questions.text_content()
+    assert not questions.xpath(".//button[contains(., 'lynched')]")

@@ -391,7 +391,8 @@ class _Run:
         wants_hints = tally.gm_view and tally.status == "open"
         worth_asking = [q for q in played.questions if wants_hints or not q.is_faint]
         if tally.gm_view and is_latest and not played.is_confirmed:
-            worth_asking += self._about_rulings(played).possible()
+            lacks_a_hammer = played.public.rules.hammer and not tally.hammer_post
+            worth_asking += self._about_rulings(played).possible(lacks_a_hammer=lacks_a_hammer)
         asked = (*matter, *worth_asking)
         shown = (q for q in dict.fromkeys(asked) if tally.gm_view or not self.record.hides(q.seat))
         flags = (question.flag for question in shown)

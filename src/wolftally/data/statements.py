@@ -190,6 +190,7 @@ class GmPost(Struct, frozen=True, kw_only=True):
     people: Callable[[], dict[str, str]] = dict
     loose_words: Callable[[], LooseWords] = LooseWords
     ruling: Callable[[], PossibleRuling] = PossibleRuling
+    keeps_the_day_open: Callable[[], bool] = bool  # it holds words such as "that was no hammer"
     ruled_out: frozenset[str] = frozenset()  # the topics that the game file says the post is not about
     is_history: bool = False  # it was deleted after the game had gone on from it, which takes nothing back
 

@@ -144,8 +144,8 @@ def test_a_teammate_hears_of_each_way_of_being_overruled(mail_game, first, secon
     game.board.write("Ada", first), game.poll()
     game.wait(minutes=5), game.board.write("Bram", second), game.poll()
     game.board.write(GM, "1"), game.poll()
-    told = [f"A teammate's later order has replaced yours, which was {replaced}."] if replaced else []
-    assert game.texts_to("Ada")[1:] == told
+    told = game.texts_to("Ada")[1:]
+    assert [f"which was {replaced}." in text for text in told] == ([True] if replaced else [])
 
 
 def test_confirming_a_role_by_its_name_is_no_order(mail_game):

@@ -87,7 +87,7 @@ def test_words_to_a_player_who_then_falls_silent_hold_the_dusk(mail_game, words,
     for voter in ("Ada", "Bram", "Cleo", "Esme", *(["Dov"] * posts_again)):
         game.vote(voter, "Gus")
     game.run("poll")
-    assert (not game.board.replies, "out of the game?" in " ".join(game.texts_to(GM))) == (is_held, is_held)
+    assert (not game.board.replies, "dies here" in " ".join(game.texts_to(GM))) == (is_held, is_held)
 
 
 def test_a_late_dawn_does_not_put_the_dusk_in_doubt(mail_game):

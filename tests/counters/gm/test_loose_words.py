@@ -284,3 +284,18 @@ def test_a_farewell_does_not_answer_the_question_of_a_modkill(words, reply, stat
     assert (
         tally(f"day 1; Ada Bram Cleo -> Gus; Moth: {words}; {reply}; Dov -> Gus", "majority").status == status
     )
+
+
+def test_a_modkill_by_a_short_name_is_offered_for_that_player():
+    words = "Wren quoted his role PM, which is against rule 4. He is gone. He was vanilla town."
+    toml = 'players = ["Ada", "Bram", "Cleo", "Dr. Wren", "Gus"]'
+    counted = tally(f"day 1; Ada -> Gus; Moth: {words}; Bram -> Gus", "majority", toml)
+    assert "Dr. Wren dies here" in [option.label for each in counted.questions for option in each.options]
+
+
+@pytest.mark.parametrize(
+    "words", ["Dov's post is not a hammer.", "He was only stating intent. Day continues."]
+)
+def test_words_that_deny_the_hammer_are_asked_about_at_once(words):
+    script = f"day 1; Ada Bram Cleo Dov -> Gus; Moth: {words}"
+    assert labels(script, "majority")[0] == ["the hammer stands: Gus eliminated", "the hammer was no vote"]

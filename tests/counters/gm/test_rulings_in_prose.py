@@ -76,6 +76,18 @@ def test_words_about_a_late_voter_are_asked_about():
     assert len(asked(counted)) == 1
 
 
+@pytest.mark.parametrize(("victim", "status"), [("Finn", "needs-ruling"), ("Gus", "final")])
+def test_a_closing_post_that_names_only_the_runner_up_is_asked_about(victim, status):
+    words = f"{victim} swings from the yardarm. He was the last wolf.<br><b>The village wins!</b>"
+    assert tally(f"day 1; {VOTES}; Moth: {words}").status == status
+
+
+@pytest.mark.parametrize(("more", "questions"), [("", 1), ("Finn -> Gus; ", 0)])
+def test_the_gms_word_of_a_hammer_is_asked_about_if_the_count_has_none(more, questions):
+    words = "Yep, that post was the hammer. Stop posting please, flip coming."
+    assert len(asked(tally(f"day 1; {VOTES}; {more}Moth: {words}; night 1", "majority"))) == questions
+
+
 def test_the_answers_give_each_likely_result():
     facts = facts_from(f"day 1; Moth: Today is a double lynch.; {VOTES}; night 1", "plurality")
     assert Replay(facts).tally(1).status == "needs-ruling"

@@ -202,7 +202,12 @@ def _about_the_day(replay: Replay, update: Update) -> Question:
     for day in (*latest.rests_on, update.day):
         for asked in day_questions(replay, replay.tally(day, gm=True)):
             answers = [
-                Answer(f"{each.label} ({each.outcome})" if each.outcome else each.label, (each.edit,))
+                Answer(
+                    f"{each.label} ({each.outcome})"
+                    if each.outcome and each.outcome not in each.label
+                    else each.label,
+                    (each.edit,),
+                )
                 for each in asked.options
                 if each.edit
             ]

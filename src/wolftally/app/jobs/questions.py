@@ -29,7 +29,11 @@ def day_questions(replay: Replay, tally: Tally) -> Iterator[OpenQuestion]:
         doubts = (replay.night(tally.day)[1] or tally).doubts
     posts = {post.id: post for post in replay.thread.posts} if doubts or tally.questions else {}
     for doubt in doubts:
-        yield OpenQuestion(posts.get(doubt.post_id or ""), doubt.reason, doubt.options, matters=True)
+        # An answer that names the lynched would fix the result while the votes may still change.
+        options = tuple(each for each in doubt.options if tally.status != "open" or not _lynches(each))
+        is_bare = len(options) == 1 < len(doubt.options)
+        advice = " If your tally is right, rule on the votes that it counts otherwise." if is_bare else ""
+        yield OpenQuestion(posts.get(doubt.post_id or ""), doubt.reason + advice, options, matters=True)
     if tally.tie_awaits_gm:
         yield _tie(tally)
     weighed = {(doubt.post_id, doubt.reason) for doubt in doubts}
@@ -52,6 +56,10 @@ def is_about(question: Doubt, topic: Topic) -> bool:
     """Whether one of the answers is that the post says nothing on that topic."""
     values = (option.edit.value for option in question.options if option.edit)
     return any(isinstance(value, dict) and value.get("about") == topic for value in values)
+
+
+def _lynches(option: Option) -> bool:
+    return bool(option.edit and option.edit.path[-1] == "lynched" and option.edit.value)
 
 
 def _tie(tally: Tally) -> OpenQuestion:

@@ -13,7 +13,6 @@ from ...reports.tally import joined_with_and
 from ..editing.replacements import Replacements
 from .questions import unanswered_news
 
-_CAPITALISED = re.compile(r"\b[A-Z]\w{2,}")
 _SECOND_PERSON = re.compile(r"\b(?:you|your|youre|u|ur)\b", re.I)
 
 
@@ -47,16 +46,14 @@ def perhaps_removed(replay: Replay, day: int) -> Iterator[tuple[GmPost, tuple[st
 
 
 def _seats_spoken_of(replay: Replay, said: GmPost) -> set[str]:
-    """Return the seats that loose words name, by a short name too. Chat counts only if it says "you"."""
+    """Return the seats that loose words name. Chat counts only if it says "you"."""
     words, post = said.loose_words(), said.post
     if not words.text or said.subs:
         return set()
     text = " ".join(span.text for line in own_lines(post.html) for span in line)
     if words.surely_tells_of("none") and not _SECOND_PERSON.search(text):
         return set()
-    typed = (*said.people(), *_CAPITALISED.findall(words.text))
-    matches = (replay.names.match(name, frozenset(replay.roster.seats), post.number) for name in typed)
-    return {match.seats[0] for match in matches if match.sure and match.plain}
+    return {seat for name in said.people() if (seat := replay.roster.seat_named(name, post.number))}
 
 
 def warnings_about_the_silent(replay: Replay, day: int) -> Iterator[str]:

@@ -54,30 +54,31 @@ def lynch_of_the_dead(public: PublicDay) -> Question | None:
 
 
 def votes_after_hammer(today: SecretDay, outcome: Outcome) -> Question | None:
-    """Return a question if most of the living vote again after the hammer and a post by the GM.
+    """Return a question if the GM denies the hammer, or posts after it and most of the living vote again.
 
-    A new day may have opened, though the GM has told of none.
+    A new day may then have opened, though the GM has told of none.
     """
     public, hammer, day = today.public, outcome.standing.hammer, today.public.day.number
     if not hammer:
         return None
-    after = (post for post in public.day.posts if post.number > post_of(hammer))
-    update = next((post for post in after if public.roster.is_gm(post.author)), None)
-    if not update:
-        return None
-    ballots = (event for event in today.events[outcome.standing.played :] if isinstance(event, Ballot))
-    voters = {ballot.seat for ballot in ballots if ballot.post.number > update.number} & outcome.alive
-    if len(voters) < majority(outcome.alive):
+    own = [post for post in public.day.posts if post.number > post_of(hammer) and post.id in public.gm]
+    if not own:
         return None
     hammer_post = hammer.post if isinstance(hammer, Ballot) else public.day.post_at(post_of(hammer))
-    return _contradiction(
-        public,
-        update,
-        "Most of the living voted again after this post, though the hammer had fallen.",
-        _lynch_answer(public, outcome.lynched, "the hammer stands: "),
-        setting(f"day {day + 1} opens here", day + 1, "opens", update.ref),
-        adding("the hammer was no vote", day, "rulings", hammer_post.ref | {"ignore": True}),
-    )
+    stands = _lynch_answer(public, outcome.lynched, "the hammer stands: ")
+    no_vote = adding("the hammer was no vote", day, "rulings", hammer_post.ref | {"ignore": True})
+    # Beside other news in a set form, "The day continues" is only a courtesy.
+    bare = (post for post in own if all(claim.confidence != "sure" for claim in public.gm[post.id].claims))
+    if denial := next((post for post in bare if public.gm[post.id].keeps_the_day_open()), None):
+        reason = f"This post says that the day goes on, but post {hammer_post.number} makes a majority."
+        return _contradiction(public, denial, reason, stands, no_vote)
+    ballots = (event for event in today.events[outcome.standing.played :] if isinstance(event, Ballot))
+    voters = {ballot.seat for ballot in ballots if ballot.post.number > own[0].number} & outcome.alive
+    if len(voters) < majority(outcome.alive):
+        return None
+    reason = "Most of the living voted again after this post, though the hammer had fallen."
+    opens = setting(f"day {day + 1} opens here", day + 1, "opens", own[0].ref)
+    return _contradiction(public, own[0], reason, stands, opens, no_vote)
 
 
 def tally_dispute(today: SecretDay, news: DayNews, outcome: Outcome) -> Question | None:

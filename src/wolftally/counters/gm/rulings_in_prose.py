@@ -36,6 +36,13 @@ def _is_likely_a_ruling(said: GmPost) -> bool:
     return said.ruling().chance >= _LIKELY or (not said.phase and NO_LYNCH in results)
 
 
+def _calls_a_hammer(said: GmPost) -> bool:
+    words = said.loose_words()
+    return (
+        "hammer" in words.text.lower() and words.probably_tells_of("close") and not said.keeps_the_day_open()
+    )
+
+
 def _stands_alone(said: GmPost) -> bool:
     """Whether the post has loose words, and neither a tally nor the call of a day or a night."""
     return bool(not said.phase and said.loose_words().text)
@@ -58,12 +65,30 @@ class RulingQuestions:
 
     def probable(self) -> list[Question]:
         """Return the questions that hold up the day's result."""
-        return list(map(self._ask, _unanswered(filter(is_probably_a_ruling, self._posts()))))
+        plain = (said for said in self._posts() if is_probably_a_ruling(said) or self._ends_on_another(said))
+        return list(map(self._ask, _unanswered(plain)))
 
-    def possible(self) -> list[Question]:
-        """Return the fainter questions, which are for the GM alone."""
-        fainter = (said for said in self._posts() if not is_probably_a_ruling(said))
-        possible = (said for said in fainter if _may_be_a_ruling(said) or self._names_a_late_voter(said))
+    def _ends_on_another(self, said: GmPost) -> bool:
+        """Whether the post ends the game, and names a runner-up of the vote but not its leader."""
+        if not (said.phase and said.phase.kind == "end" and (leaders := self._leaders())):
+            return False
+        named = said.people().keys() - {death.name for death in said.deaths if death.confidence == "sure"}
+        return leaders[0] not in said.people() and not named.isdisjoint(leaders)
+
+    def possible(self, *, lacks_a_hammer: bool) -> list[Question]:
+        """Return the fainter questions, which are for the GM alone.
+
+        If the day `lacks_a_hammer` that the rules allow for, words that seem to call one are among them.
+        """
+        asked = {question.post.id for question in self.probable()}
+        fainter = (said for said in self._posts() if said.post.id not in asked)
+        possible = (
+            said
+            for said in fainter
+            if _may_be_a_ruling(said)
+            or self._names_a_late_voter(said)
+            or (lacks_a_hammer and _calls_a_hammer(said))
+        )
         return list(map(self._ask, _unanswered(possible)))
 
     def _names_a_late_voter(self, said: GmPost) -> bool:

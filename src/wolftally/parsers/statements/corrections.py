@@ -19,6 +19,13 @@ CORRECTS = re.compile(
     | wrong[ ](?:thread|game|tab) )""",
     re.X,
 )
+# The words, in lower case, with which a GM says that the day is not over.
+KEEPS_THE_DAY_OPEN = re.compile(
+    rf"""\b(?: (?:{NEGATION}|no|false|fake)[ ](?:\w+[ ]){{0,3}}(?:hammer\w*|majority)
+    | (?:day|voting)[ ](?:\d+[ ])?
+      (?: continues | (?:goes|carries)[ ]on | is[ ](?:still[ ](?:open|on)|not[ ]over) ) )\b""",
+    re.X,
+)
 _GOES_ON = re.compile(r"\s*(?:\.\.\.|…) ?[a-z]")  # the rest of the sentence above
 _OTHER_MATTER = re.compile(r"if\b.*:|[^.!]*\b(?:actions?|orders?|sign-?ups?|poll|example|proposal)\W*", re.I)
 _NIGHT = re.compile(r"\b(?:night|n\d+|actions?|orders?)\b", re.I)

@@ -31,7 +31,7 @@ from ..tallies.listing import Directory, PlainLine, post_lines, without_tags
 from ..tallies.reader import PostedTally, TallyReader, heading_day, plainly_has_a_tally
 from ..tallies.rolls import may_list_the_living, read_living
 from .commands import commanded_phase, read_commands
-from .corrections import CORRECTS, is_framed_by_other_words
+from .corrections import CORRECTS, KEEPS_THE_DAY_OPEN, is_framed_by_other_words
 from .deadlines import MAY_TELL_OF_A_DEADLINE, names_a_time, read_day_length, read_deadlines
 from .deaths import MAY_TELL_OF_A_DEATH, read_deaths, read_listed_dead
 from .our_posts import is_our_opening, named_as_silenced, read_silenced
@@ -41,11 +41,12 @@ from .resets import MAY_TELL_OF_A_RESET, read_reset
 from .rulings import likeliest_ruling
 from .sentences import LONGEST_SHOWN, is_courtesy, is_on_attendance, nameless, sentences_of, shortened
 from .substitutes import MAY_TELL_OF_A_SUB, read_subs
-from .topics import chances_of
+from .topics import chances_of, is_a_known_word
 
 _ALIKE = 75  # how alike, in percent, a newcomer's name must be to an account's
 _MAY_NUMBER_A_TALLY = re.compile(r"day|\d[.-]\d|d(?<![a-z]d) ?\d")
 _DAY_NAMED = re.compile(rf"\b(?:day ?|d)({CARDINAL})\b")
+_CAPITALISED = re.compile(r"\b[A-Z]\w{2,}")
 _MOST_IN_A_STORY = 3  # players named in one line
 _LONGEST_HEADING = 4  # words in a sentence such as "Day 2 has now begun"
 _FEWEST_LISTED = 3  # a list of all the living has at least so many
@@ -122,6 +123,7 @@ class GmReader:
             reset=read_reset(prose(), self.directory) if MAY_TELL_OF_A_RESET.search(text) else None,
             corrects=bool(CORRECTS.search(text))
             and any(CORRECTS.search(each.text.lower()) for each in prose()),
+            keeps_the_day_open=lambda: any(KEEPS_THE_DAY_OPEN.search(each.text.lower()) for each in prose()),
             people=cache(lambda: self._people_in(prose())),
             listings=cache(lambda: self._listings(post, lines())),
         )
@@ -208,9 +210,17 @@ class GmReader:
             words = " ".join(part.text for part in parts if part.kind == "words").split()
             if line.text[1:].islower():  # typed with no capitals or apostrophes, as on a phone
                 names |= dict.fromkeys(self._named_in_lower_case(line.text))
+            names = names or dict.fromkeys(self._short_names(line.text).values())
             if len(names) <= _MOST_IN_A_STORY and (len(names) == 2 or len(words) >= len(names)):
                 people = dict.fromkeys(names, line.text[:LONGEST_SHOWN]) | people
         return people
+
+    def _short_names(self, text: str) -> dict[str, str]:
+        """Return each word with a capital that is plainly short for one person and no everyday word."""
+        words = (word for word in _CAPITALISED.findall(text) if not is_a_known_word(word))
+        matches = ((word, self._matcher.match_alone(word, self.people)) for word in dict.fromkeys(words))
+        plain = ((word, match.seats[0]) for word, match in matches if match.sure and match.plain)
+        return {word: name for word, name in plain if name != NO_LYNCH}
 
     def _named_in_lower_case(self, text: str) -> Iterator[str]:
         for word in re.findall(r"[\w-]{3,}", text):

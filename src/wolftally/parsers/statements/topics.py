@@ -13,6 +13,11 @@ _PASSAGE = 60  # words that are scored together, which is about the longest post
 TOPICS = ("aside", "close", "deadline", "death", "end", "none", "open", "quiet", "reset", "sub", "undo")
 
 
+def is_a_known_word(word: str) -> bool:
+    """Whether several of the sample posts have this word, as they have "Mafia" and "Sorry"."""
+    return word.lower() in load_weights(WEIGHTS_FILE)
+
+
 def chances_of(text: str, weights: Weights | None = None) -> dict[str, float]:
     """Return the chance of each topic. In a long text, it is that of the passage where it is highest."""
     weights, words = weights or load_weights(WEIGHTS_FILE), text.split()

@@ -21,6 +21,9 @@ _TALK = re.compile(
       | analysis | deadline | extend | extension | mod-?kill )\b""",
     re.I | re.X,
 )
+# The starts of the words that players put for "vote", as in "Hammer: Pike" and "Switching to Pike".
+OTHER_VERBS = "hammer|switch|chang|mov(?:e|ing)|swap|elim|kill|yeet|banish|paraly"
+_OTHER_VERB = re.compile(rf"\W*(?:i['’]?m |i['’]ll |i )?(?:{OTHER_VERBS})\w*\W+", re.I)
 _SECOND_THOUGHT = re.compile(r"^.*\b(?:wait|oh|ah|actually|hm+|um+|er+)\W+no+\b", re.I)
 _OWN = re.compile(r"\b(?:i|my)\b", re.I)
 _WITHDRAWS = re.compile(
@@ -32,11 +35,13 @@ def call_in_other_words(text: str, vocabulary: Vocabulary) -> tuple[Literal["vot
     """Return the verb and the name that a whole run of bold may mean."""
     text = _SECOND_THOUGHT.sub("", text)
     words = list(_VOTE_WORD.finditer(text))
-    if not words or len(text.split()) > _MOST_WORDS:
+    if len(text.split()) > _MOST_WORDS:
         return None
+    if not words:
+        return _with_another_verb(text, vocabulary)
     before, after = text[: words[-1].start()], text[words[-1].end() :]
-    name = last_player_in(after, vocabulary)
-    named_before = last_player_in(text[: words[0].start()], vocabulary)
+    name = _last_player_in(after, vocabulary)
+    named_before = _last_player_in(text[: words[0].start()], vocabulary)
     nameless = text.replace(name or named_before or "\0", "")  # a name may hold a digit, or any word
     if _TALK.search(nameless) or (named_before and not _OWN.search(before)):
         return None
@@ -46,7 +51,17 @@ def call_in_other_words(text: str, vocabulary: Vocabulary) -> tuple[Literal["vot
     return ("vote", name) if name else None
 
 
-def last_player_in(text: str, vocabulary: Vocabulary) -> str | None:
+def _with_another_verb(text: str, vocabulary: Vocabulary) -> tuple[Literal["vote"], str] | None:
+    """Read bold words that start with another verb for voting, and end with a player's name."""
+    verb = _OTHER_VERB.match(text)
+    name = _last_player_in(text[verb.end() :], vocabulary) if verb else None
+    is_plain = (
+        name and text.rstrip(".!* ").endswith(name) and not _TALK.search(text.replace(name, "").strip(": "))
+    )
+    return ("vote", name) if name and is_plain else None
+
+
+def _last_player_in(text: str, vocabulary: Vocabulary) -> str | None:
     """Return the last words of the text that name a player: in full, or plainly and with a capital."""
     words = [word.strip(",.!:;*") for word in text.split()]
     for end in range(len(words), 0, -1):

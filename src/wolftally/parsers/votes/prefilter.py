@@ -10,6 +10,7 @@ from ...data.names import visible
 from ..markup.bbcode import may_hold_bbcode
 from ..markup.body import Span, without_tags
 from ..markup.html_lines import separate_lines
+from .other_words import OTHER_VERBS
 from .vocabulary import Vocabulary, lower_case
 
 # Each pattern starts with fixed letters, which lets the regex engine skip ahead.
@@ -40,9 +41,10 @@ _ABSENT = re.compile(rf"ab(?:sen|(?:se?)?{_SPLIT})")
 _LYNCH = re.compile(
     rf"lynch(?![a-z])(?<![\d>] to lynch)(?<!otes to lynch)(?<!\bno lynch)(?<!\ba lynch){_A_NAME}"
 )
+_OTHER_VERB = re.compile(rf">[#*/]*(?:i(?:\W\w+|m)? )?(?:{OTHER_VERBS})")
 _RARE_KEYWORDS = ("eliminate", "execute", "hang ", "hang:")
 _ANY_KEYWORD = re.compile(
-    r"v(?:ote(?!r\b)|oting|toe|oet|te|note| ?[/\\] ?la|la|[\]=])|bsen|lynch|eliminate|execute|hang"
+    r"v(?:ote(?!r\b)|oting|toe|oet|te|note| ?[/\\] ?la|la|[\]=])|bsen|lynch|execute|hang|" + OTHER_VERBS
 )
 _LETTER_ENTITY = re.compile(r"&#(?:0*(?:6[5-9]|[78]\d|9[07-9]|1[01]\d)\b|x0*[4-7][\da-f]\b)")
 # Without bold, a command has a colon, starts a sentence, or follows one word such as "I" or "Okay".
@@ -104,6 +106,7 @@ def _may_hold_a_call(html: str) -> bool:
         _KEYWORD.search(text)
         or _LYNCH.search(text)
         or _ABSENT.search(text)
+        or _OTHER_VERB.search(text)
         or any(map(text.__contains__, _RARE_KEYWORDS))
         or ("&#" in text and _LETTER_ENTITY.search(text))
     )
