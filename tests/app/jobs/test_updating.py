@@ -233,3 +233,12 @@ def test_the_opening_post_is_refused_if_no_vote_could_be_set_against_its_deadlin
     welcome = Post(1, GM, "Welcome.", "1", local_time=START.replace(tzinfo=None))
     with pytest.raises(ZoneNeeded):
         write_update(replay([welcome], "plurality", 'house.deadline = "20:00 GMT"'), LATER)
+
+
+def test_a_substitute_below_a_day_with_no_lynch_is_not_read_back_as_dead():
+    toml = 'house.deadline = "20:00 GMT"\nsubs = [{ out = "Bram", in = "Teasel", post = 2 }]'
+    posts, now = posts_from("day 1; Teasel Ada Cleo -> No Lynch"), START + timedelta(days=1)
+    update = render_update(write_update(replay(posts, "plurality", toml, now), now).post, "bbcode", story="")
+    posts.append(Post(5, GM, as_html(update, "bbcode"), "5", now))
+    today = replay(posts, "plurality", toml, now).tally(gm=True)
+    assert (today.day, "Teasel" in today.living, today.questions) == (2, True, ())

@@ -298,4 +298,12 @@ def test_a_modkill_by_a_short_name_is_offered_for_that_player():
 )
 def test_words_that_deny_the_hammer_are_asked_about_at_once(words):
     script = f"day 1; Ada Bram Cleo Dov -> Gus; Moth: {words}"
-    assert labels(script, "majority")[0] == ["the hammer stands: Gus eliminated", "the hammer was no vote"]
+    assert labels(script, "majority")[0] == ["the hammer stands", "the hammer was no vote"]
+    assert lynches(script, "majority") == [("Gus",), ()]
+
+
+def test_a_call_for_quiet_after_the_hammer_does_not_deny_it():
+    assert (
+        tally("day 1; Ada Bram Cleo Dov -> Gus; Moth: No talking after the hammer.", "majority").status
+        == "final"
+    )

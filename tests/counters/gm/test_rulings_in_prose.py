@@ -14,6 +14,7 @@ RULINGS = [
     "Given the mess I made, I'm cancelling the lynch.",
     "Nobody will be lynched today.",
     "Nobody is lynched today.",
+    "Because of the forum outage, today will end without a lynch.",
     "Gus is immune today.",
     "Ada's vote doesn't count today.",
     "Today is a double lynch.",
@@ -86,6 +87,12 @@ def test_a_closing_post_that_names_only_the_runner_up_is_asked_about(victim, sta
 def test_the_gms_word_of_a_hammer_is_asked_about_if_the_count_has_none(more, questions):
     words = "Yep, that post was the hammer. Stop posting please, flip coming."
     assert len(asked(tally(f"day 1; {VOTES}; {more}Moth: {words}; night 1", "majority"))) == questions
+
+
+@pytest.mark.parametrize(("last_vote", "questions"), [("Gus -> Finn", 1), ("Finn -> Gus", 0)])
+def test_words_about_ties_are_asked_about_if_the_day_ends_in_one(last_vote, questions):
+    words = "Reminder: in a tie I will flip a coin rather than hang everybody."
+    assert len(asked(tally(f"day 1; Moth: {words}; {VOTES}; {last_vote}", "winter-king"))) == questions
 
 
 def test_the_answers_give_each_likely_result():

@@ -144,7 +144,7 @@ def _about_a_message(replay: Replay, message: Received) -> Question:
     read = reading_of(replay, message)
     answers = [
         Answer(
-            "; ".join(understood(each, read.sender) for each in way.orders if each.edit),
+            "; ".join(dict.fromkeys(understood(each, read.sender) for each in way.orders if each.edit)),
             way.edits,
             decisions_in(way),
         )

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from ...data.posts import Post
 from ...data.speech import NO_LYNCH, Call
+from ...data.statements import GmPost
 from ..gm.day_news import DayNews
 from ..gm.questions import Answer, Question, adding, ignoring, setting
 from .ballots import Ballot, JudgedCall, play, post_of
@@ -65,20 +66,26 @@ def votes_after_hammer(today: SecretDay, outcome: Outcome) -> Question | None:
     if not own:
         return None
     hammer_post = hammer.post if isinstance(hammer, Ballot) else public.day.post_at(post_of(hammer))
-    stands = _lynch_answer(public, outcome.lynched, "the hammer stands: ")
     no_vote = adding("the hammer was no vote", day, "rulings", hammer_post.ref | {"ignore": True})
-    # Beside other news in a set form, "The day continues" is only a courtesy.
-    bare = (post for post in own if all(claim.confidence != "sure" for claim in public.gm[post.id].claims))
-    if denial := next((post for post in bare if public.gm[post.id].keeps_the_day_open()), None):
-        reason = f"This post says that the day goes on, but post {hammer_post.number} makes a majority."
-        return _contradiction(public, denial, reason, stands, no_vote)
+    if denial := next((post for post in own if _denies_a_hammer(public.gm[post.id])), None):
+        reason = f"This post says that the day goes on, but the hammer fell in post {hammer_post.number}."
+        return _contradiction(
+            public, denial, reason, ignoring("the hammer stands", day, denial, "close"), no_vote
+        )
     ballots = (event for event in today.events[outcome.standing.played :] if isinstance(event, Ballot))
     voters = {ballot.seat for ballot in ballots if ballot.post.number > own[0].number} & outcome.alive
     if len(voters) < majority(outcome.alive):
         return None
     reason = "Most of the living voted again after this post, though the hammer had fallen."
+    stands = _lynch_answer(public, outcome.lynched, "the hammer stands: ")
     opens = setting(f"day {day + 1} opens here", day + 1, "opens", own[0].ref)
     return _contradiction(public, own[0], reason, stands, opens, no_vote)
+
+
+def _denies_a_hammer(said: GmPost) -> bool:
+    """Beside other news in a set form, "The day continues" is only a courtesy."""
+    has_other_news = any(claim.confidence == "sure" for claim in said.claims)
+    return not has_other_news and "close" not in said.ruled_out and said.keeps_the_day_open()
 
 
 def tally_dispute(today: SecretDay, news: DayNews, outcome: Outcome) -> Question | None:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
-from itertools import islice
 
 from ...data.names import name_key
 from ...data.openings import Openings
@@ -43,15 +42,15 @@ class Activity:
 
     def is_heard_from(self, seat: str, since: int) -> bool:
         """Whether anyone who holds the seat ever posts after that post."""
-        return any(self._last_posts.get(name_key(name), -1) > since for name in self._seats.get(seat, ()))
+        return any(self._posts.get(name_key(name), [-1])[-1] > since for name in self._seats.get(seat, ()))
 
     def says_only_farewell(self, seat: str, since: int) -> bool:
         """Whether the seat never votes after that post, and posts no more than a player who is out might."""
-        names = {name_key(name) for name in self._seats.get(seat, ())}
-        later = (post for post in self.evidence.posts_in(since + 1) if name_key(post.author) in names)
-        if len(list(islice(later, _PARTING_WORDS + 1))) > _PARTING_WORDS:
-            return False
-        return names.isdisjoint(map(name_key, self.evidence.voters(since + 1)))
+        names = [name_key(name) for name in self._seats.get(seat, ())]
+        latest = (number for name in names for number in self._posts.get(name, ())[-_PARTING_WORDS - 1 :])
+        later = [number for number in latest if number > since]
+        votes = (vote for number in later for vote in self.evidence.votes_in(number, number + 1))
+        return len(later) <= _PARTING_WORDS and not any(votes)
 
     def is_voted_for(self, seat: str, since: int) -> bool:
         """Whether several players vote for the seat in the rest of the day."""
@@ -61,10 +60,12 @@ class Activity:
         return len(voters) >= FEWEST_VOTERS
 
     def is_named_by_the_gm(self, seat: str, since: int) -> bool:
-        """Whether a sentence of the GM's names the seat in the rest of the day."""
-        posts = self.evidence.gm_posts(*self.rest_of_day(since))
-        named = (self.roster.seat_named(name, said.post.number) for said in posts for name in said.people())
-        return seat in named
+        """Whether a sentence of the GM's names the seat in the rest of the day, other than as dead."""
+        for said in self.evidence.gm_posts(*self.rest_of_day(since)):
+            names = said.people().keys() - {death.name for death in said.deaths if death.cause != "none"}
+            if any(self.roster.seat_named(name, said.post.number) == seat for name in names):
+                return True
+        return False
 
     def first_votes(self, start: int, stop: int) -> dict[str, Post]:
         """Return each seat that votes in that range of posts, with its first such post."""
@@ -82,6 +83,9 @@ class Activity:
         return not day.closed or by_the_clock or len(voters) >= FEWEST_VOTERS
 
     @cached_property
-    def _last_posts(self) -> dict[str, int]:
-        last = {post.author: post.number for post in self.evidence.posts}
-        return {name_key(author): number for author, number in last.items()}
+    def _posts(self) -> dict[str, list[int]]:
+        """The numbers of each account's posts, by the key of its name."""
+        by_author: dict[str, list[int]] = {}
+        for post in self.evidence.posts:
+            by_author.setdefault(post.author, []).append(post.number)
+        return {name_key(author): numbers for author, numbers in by_author.items()}

@@ -4,6 +4,7 @@ The count can't follow such a ruling, so the GM is asked for the day's result. A
 as it doesn't show what will be made of the votes.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Set
 
@@ -16,6 +17,7 @@ from .questions import Answer, Question, ignoring, setting
 # From the third, the day needs a ruling.
 _POSSIBLE, _LIKELY, _PROBABLE = 0.1, 0.6, 0.95
 _NEWS = ("close", "deadline", "death", "reset", "sub")
+_A_TIE = re.compile(r"\b(?:tie[sd]?|tie-?break\w*|level|coin|deadlock\w*)\b", re.I)
 _MOST_LEADERS = 3
 _IF_SO = "If it is one, first record it on that vote or player, or give the result."
 
@@ -82,14 +84,18 @@ class RulingQuestions:
         """
         asked = {question.post.id for question in self.probable()}
         fainter = (said for said in self._posts() if said.post.id not in asked)
-        possible = (
-            said
-            for said in fainter
-            if _may_be_a_ruling(said)
-            or self._names_a_late_voter(said)
-            or (lacks_a_hammer and _calls_a_hammer(said))
-        )
+        signs = [_may_be_a_ruling, self._names_a_late_voter, self._speaks_of_the_tie]
+        signs += [_calls_a_hammer] if lacks_a_hammer else []
+        possible = (said for said in fainter if any(sign(said) for sign in signs))
         return list(map(self._ask, _unanswered(possible)))
+
+    def _speaks_of_the_tie(self, said: GmPost) -> bool:
+        """Whether the post speaks of ties, and the day has closed with one that the rules would settle."""
+        if self._is_open or self._game.rules_on(self._number).ties == "gm" or not _stands_alone(said):
+            return False
+        evidence, posts = self._activity.evidence, self._day.posts
+        votes = evidence.votes_in(posts[0].number, posts[-1].number + 1)
+        return bool(_A_TIE.search(said.loose_words().text)) and len(evidence.leaders(votes)) > 1
 
     def _names_a_late_voter(self, said: GmPost) -> bool:
         late = self._activity.evidence.voters(self._day.posts[-1].number + 1, said.post.number)

@@ -21,7 +21,8 @@ CORRECTS = re.compile(
 )
 # The words, in lower case, with which a GM says that the day is not over.
 KEEPS_THE_DAY_OPEN = re.compile(
-    rf"""\b(?: (?:{NEGATION}|no|false|fake)[ ](?:\w+[ ]){{0,3}}(?:hammer\w*|majority)
+    rf"""\b(?: (?:{NEGATION}|no|false|fake)[ ]
+      (?:(?:an?|the|real|valid|actually|yet|been|reached|at|count[ ]as)[ ]){{0,3}} (?:hammer(?:ed)?|majority)
     | (?:day|voting)[ ](?:\d+[ ])?
       (?: continues | (?:goes|carries)[ ]on | is[ ](?:still[ ](?:open|on)|not[ ]over) ) )\b""",
     re.X,

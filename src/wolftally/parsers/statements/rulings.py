@@ -9,10 +9,12 @@ from pathlib import Path
 from ...data.statements import PossibleRuling
 from ..tallies.listing import Directory
 from ..word_model import Weights, features_of, label_chances, load_weights
+from .called_off import may_call_off_the_lynch
 from .sentences import nameless, shortened
 
 WEIGHTS_FILE = Path(__file__).with_name("ruling_weights.json")
 LABELS = ("none", "ruling")
+_CALLED_OFF = 0.7  # what words that call off the lynch add to the chance
 _MOST_SENTENCES = 60  # of one post; a longer one is scored by its start and its end
 _FEW_SENTENCES = 3  # a post of no more than these is also scored whole
 
@@ -27,6 +29,11 @@ def likeliest_ruling(sentences: Sequence[str], directory: Directory) -> Possible
     parts = [*sentences[:half], *sentences[half:][-half:]]
     if 1 < len(parts) <= _FEW_SENTENCES:
         parts.append(" ".join(parts))
-    scored = ((chance_of_a_ruling(nameless(part, directory)), part) for part in parts)
-    chance, text = max(scored, default=(0, ""))
+    chance, text = max(((_chance(part, directory), part) for part in parts), default=(0, ""))
     return PossibleRuling(shortened(text), chance)
+
+
+def _chance(text: str, directory: Directory) -> float:
+    """Words that call off the lynch are the commonest ruling, so they don't rest on the weights alone."""
+    chance = chance_of_a_ruling(nameless(text, directory))
+    return min(1, chance + _CALLED_OFF) if may_call_off_the_lynch(text) else chance

@@ -29,6 +29,7 @@ _KINDS: dict[RollKind, re.Pattern[str]] = {
     ),
 }
 _MAY_LIST_THE_LIVING = re.compile("alive|living|remain|surviv|still ")
+_OF_NOBODY = re.compile(r"\b(?:nobody|no[- ]?one|none)\b", re.I)  # "Nobody is lynched" heads no list
 _LONGEST_LABEL = 5  # words
 _LONGEST_ENTRY = 200  # characters
 _LONGEST_NAME, _MOST_WORDS = 32, 4  # characters and words, in a name that the directory doesn't have
@@ -156,7 +157,7 @@ def _runs(
 def _heading(text: str) -> RollKind | None:
     """Return the kind of list that the text is a heading for, or None if it is no heading."""
     label = re.sub(r"\([^()]{0,20}\d[^()]{0,20}\)", "", text[:_LONGEST_ENTRY].partition(":")[0])
-    if len(label.split()) > _LONGEST_LABEL:
+    if len(label.split()) > _LONGEST_LABEL or _OF_NOBODY.search(label):
         return None
     return next((kind for kind, words in _KINDS.items() if words.search(label)), None)
 

@@ -29,7 +29,8 @@ _NOT_A_COMMAND = re.compile(
     | \w+['’]s(?<!let.s) | (?:intent|intend|about|ready|willing|how|refuse)[ ]to )[\s-]*$""",
     re.I | re.X,
 )
-_ASKS_FOR_IT = re.compile(rf"\b(?:{NEGATION}|should|must|please|pl[sz]|(?:some|every)(?:one|body))\s*$", re.I)
+_ASKS_FOR_IT = re.compile(r"\b(?:must|please|pl[sz]|(?:some|every)(?:one|body))\s*$", re.I)
+_MAY_END_A_REMARK = re.compile(r"\b(?:no|you|that|this|first)\s*$", re.I)  # as in "oh no" and "I believe you"
 _DENIAL = re.compile(rf"\b(?:{_NEGATION})(?: think.*|\s*)$", re.I)
 _NOT_THE_AUTHORS = re.compile(
     rf"\b(?:{_NEGATION}|you|he|she|they|who|why|how|please|people|(?:some|every|any)(?:one|body))\b", re.I
@@ -154,10 +155,9 @@ def _judge_start_of_bold(line: StyledLine, keyword: Keyword, before: str) -> Key
             return found
         if found:
             return replace(found, certainty="likely" if found.certainty == "possible" else "sure")
-        is_asked_of_others = (
-            _ASKS_FOR_IT.search(before) or "?" in line.text[keyword.end : keyword.end + REACH]
-        )
-        return None if is_asked_of_others else replace(keyword, certainty="possible")
+        is_a_noun = _NOT_A_COMMAND.search(before) and not _MAY_END_A_REMARK.search(before)
+        is_asked_for = _ASKS_FOR_IT.search(before) or "?" in line.text[keyword.end : keyword.end + REACH]
+        return None if is_a_noun or is_asked_for else replace(keyword, certainty="possible")
     if _NOT_A_COMMAND.search(before) and "?" in line.text[keyword.end : end + 2]:
         return replace(keyword, certainty="possible")
     return replace(keyword, certainty="likely") if _DENIAL.search(before) else keyword

@@ -14,7 +14,8 @@ _MOST_WORDS, _LONGEST_NAME = 12, 3
 _VOTE_WORD = re.compile(r"\b(?P<un>un-?)?vot(?:e[sd]?|ing)\b", re.I)
 # These make the words a question, a heading, a tally, a plea, a plan, or talk of someone else's vote.
 _TALK = re.compile(
-    rf"""[?"“(\d] | :$ | (?:['’]s | \b(?:his|her|their|your|the|that|this)) [ ] (?:\w+[ ])? vot
+    rf"""[?"“(\d] | :$ | ^votes[ ](?:for|on|against) | voting[ ]is
+    | (?:['’]s | \b(?:his|her|their|your|the|that|this)) [ ] (?:\w+[ ])? vot
     | \b(?: {NEGATION} | no | you | he | she | they | who | why | how | please | pl[sz] | people | with | more
       | (?:some|every|any)(?:one|body) | if | unless | when | tomorrow | yesterday | later | was | were
       | would | should | could | might | {PRETENCE} | consider | inten[dt] | counts? | tally | history
@@ -23,7 +24,9 @@ _TALK = re.compile(
 )
 # The starts of the words that players put for "vote", as in "Hammer: Pike" and "Switching to Pike".
 OTHER_VERBS = "hammer|switch|chang|mov(?:e|ing)|swap|elim|kill|yeet|banish|paraly"
-_OTHER_VERB = re.compile(rf"\W*(?:i['’]?m |i['’]ll |i )?(?:{OTHER_VERBS})\w*\W+", re.I)
+_OTHER_VERB = re.compile(
+    rf"\W*(?:i['’]?m |i['’]ll |i )?(?:{OTHER_VERBS})(?!\w*ed\b|er\b)\w*\W+(?!on from)", re.I
+)
 _SECOND_THOUGHT = re.compile(r"^.*\b(?:wait|oh|ah|actually|hm+|um+|er+)\W+no+\b", re.I)
 _OWN = re.compile(r"\b(?:i|my)\b", re.I)
 _WITHDRAWS = re.compile(
