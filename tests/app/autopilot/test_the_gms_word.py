@@ -90,6 +90,15 @@ def test_words_to_a_player_who_then_falls_silent_hold_the_dusk(mail_game, words,
     assert (not game.board.replies, "dies here" in " ".join(game.texts_to(GM))) == (is_held, is_held)
 
 
+def test_an_answer_about_a_ruling_does_not_settle_a_removal_in_the_same_post(mail_game):
+    game = mail_game
+    game.set_up(ROLES), game.announce("Day 1"), game.vote("Cleo", "Gus")
+    game.board.add(GM, "Cleo, quoting your PM is against the rules. Sorry, but I have to pull you.")
+    game.poll(), game.board.write(GM, "1"), game.poll()
+    first, second = game.texts_to(GM)
+    assert "may be a ruling" in first and "Cleo dies here" in second
+
+
 def test_a_late_dawn_does_not_put_the_dusk_in_doubt(mail_game):
     game = with_a_kill(mail_game)
     game.board.add(GM, "I am away tomorrow so day will start a bit late, probably around 9pm."), game.poll()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from ...counters.gm.rulings_in_prose import is_probably_a_ruling
 from ...counters.replay import Replay
 from ...data.results.status import GivenOrder
 from ...data.statements import GmPost
@@ -37,7 +38,7 @@ def perhaps_removed(replay: Replay, day: int) -> Iterator[tuple[GmPost, tuple[st
     by_day = today.posts[1:] if replay.game.facts(day).lynched is None else ()
     for post in (*by_day, *today.dead_time):
         said = replay.schedule.gm.get(post.id)
-        if not said or said.ruled_out or post.id in asked:
+        if not said or post.id in asked or said.ruled_out & {"death", "sub"} or is_probably_a_ruling(said):
             continue
         is_after_the_close = post.number > (tally.hammer_post or today.posts[-1].number)
         named = _seats_spoken_of(replay, said) & (survivors if is_after_the_close else living)
