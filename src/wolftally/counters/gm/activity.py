@@ -2,9 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from functools import cached_property
 
-from ...data.names import name_key
 from ...data.openings import Openings
 from ...data.posts import Post
 from ...data.roster import Roster
@@ -42,12 +40,12 @@ class Activity:
 
     def is_heard_from(self, seat: str, since: int) -> bool:
         """Whether anyone who holds the seat ever posts after that post."""
-        return any(self._posts.get(name_key(name), [-1])[-1] > since for name in self._seats.get(seat, ()))
+        return any(self.evidence.posts_after(name, since) for name in self._seats.get(seat, ()))
 
     def says_only_farewell(self, seat: str, since: int) -> bool:
         """Whether the seat never votes after that post, and posts no more than a player who is out might."""
-        names = [name_key(name) for name in self._seats.get(seat, ())]
-        latest = (number for name in names for number in self._posts.get(name, ())[-_PARTING_WORDS - 1 :])
+        names = self._seats.get(seat, ())
+        latest = (number for name in names for number in self.evidence.posts_by(name)[-_PARTING_WORDS - 1 :])
         later = [number for number in latest if number > since]
         votes = (vote for number in later for vote in self.evidence.votes_in(number, number + 1))
         return len(later) <= _PARTING_WORDS and not any(votes)
@@ -81,11 +79,3 @@ class Activity:
         by_the_clock = day.deadline is not None and day.closed_at == day.deadline
         voters = self.evidence.voters(post.number, day.posts[-1].number + 1)
         return not day.closed or by_the_clock or len(voters) >= FEWEST_VOTERS
-
-    @cached_property
-    def _posts(self) -> dict[str, list[int]]:
-        """The numbers of each account's posts, by the key of its name."""
-        by_author: dict[str, list[int]] = {}
-        for post in self.evidence.posts:
-            by_author.setdefault(post.author, []).append(post.number)
-        return {name_key(author): numbers for author, numbers in by_author.items()}

@@ -3,12 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from itertools import dropwhile, takewhile
 from operator import attrgetter
 
 from msgspec.structs import replace
 
 from ...data.game import Game
+from ...data.names import name_key
 from ...data.posts import Post
 from ...data.statements import GmPost, PhaseNotice, VoteSighting
 
@@ -89,9 +91,12 @@ class Evidence:
     def voters(self, first: int, stop: int = END) -> set[str]:
         return {vote.voter for vote in self.votes_in(first, stop)}
 
+    def totals(self, votes: Iterable[VoteSighting]) -> Counter[str | None]:
+        """Return how many of these votes each account has, taking each voter's last, and no rules."""
+        return Counter({vote.voter: self.target_of(vote.typed) for vote in votes}.values())
+
     def leaders(self, votes: Iterable[VoteSighting]) -> set[str | None]:
-        """Return the accounts with the most of these votes, taking each voter's last, and no rules."""
-        totals = Counter({vote.voter: self.target_of(vote.typed) for vote in votes}.values())
+        totals = self.totals(votes)
         most = max(totals.values(), default=0)
         return {target for target, total in totals.items() if total == most}
 
@@ -99,6 +104,21 @@ class Evidence:
         return self.posts[
             bisect_left(self.posts, first, key=_NUMBER) : bisect_left(self.posts, stop, key=_NUMBER)
         ]
+
+    def posts_by(self, name: str) -> list[int]:
+        """Return the numbers of that account's posts."""
+        return self._numbers_by_author.get(name_key(name), [])
+
+    @cached_property
+    def _numbers_by_author(self) -> dict[str, list[int]]:
+        numbers: dict[str, list[int]] = {}
+        for post in self.posts:
+            numbers.setdefault(name_key(post.author), []).append(post.number)
+        return numbers
+
+    def posts_after(self, name: str, post: int) -> bool:
+        """Whether that account ever posts after that post."""
+        return self.posts_by(name)[-1:] > [post]
 
     def posts_named(self, number: int, post_id: str | None) -> list[Post]:
         """Return the posts that an entry of the game file means. Deleted and merged ones share a number."""

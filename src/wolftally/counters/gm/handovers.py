@@ -33,19 +33,6 @@ class Handovers:
         self.unsure: list[tuple[Post, SubNotice]] = []  # lines in `stated` that nothing bears out
 
     @cached_property
-    def _posts(self) -> dict[str, list[int]]:
-        posts: dict[str, list[int]] = {}
-        for post in self._evidence.posts:
-            posts.setdefault(name_key(post.author), []).append(post.number)
-        return posts
-
-    def posts_by(self, name: str) -> list[int]:
-        return self._posts.get(name_key(name), [])
-
-    def _posts_after(self, name: str, post: int) -> bool:
-        return self.posts_by(name)[-1:] > [post]
-
-    @cached_property
     def lists(self) -> list[tuple[Post, Listing]]:
         """The GM's lists of all the living, in order."""
         evidence = self._evidence
@@ -70,13 +57,13 @@ class Handovers:
     def _is_borne_out(self, sub: SubNotice, since: int) -> bool:
         """A set form stands unless the leaver plays on alone. Other wording needs the newcomer to play."""
         voters, is_hint = set(map(name_key, self._evidence.voters(since))), sub.confidence == "hint"
-        if name_key(sub.newcomer) in voters and not (is_hint and self._posts_after(sub.out, since)):
+        if name_key(sub.newcomer) in voters and not (is_hint and self._evidence.posts_after(sub.out, since)):
             return True
         if name_key(sub.out) not in voters:
             later = (each for said in self._evidence.gm_posts(since) for each in said.subs)
             if sub.confidence == "sure" or any(each.out == sub.newcomer for each in later):
                 return True
-            if not is_hint and self._posts_after(sub.newcomer, since):
+            if not is_hint and self._evidence.posts_after(sub.newcomer, since):
                 return True
         return any(sub.newcomer in each.names for post, each in self.lists if post.number >= since)
 
@@ -90,7 +77,9 @@ class Handovers:
             gone = [name for name in before.names if last[name] == place and name not in dead]
             entering = [name for name in after.names if first[name] == place + 1]
             # A name that never posts and stands in one list alone is a typo.
-            newcomers = [name for name in entering if self.posts_by(name) or last[name] != first[name]]
+            newcomers = [
+                name for name in entering if self._evidence.posts_by(name) or last[name] != first[name]
+            ]
             # Overnight the dead leave the lists too, and the lynched player had the most votes.
             votes = Counter(before.votes.values())
             pairs = list(product(newcomers, sorted(gone, key=lambda name: votes[name])))
@@ -131,6 +120,6 @@ class Handovers:
                 if len(said.people()) != 2 or newcomer not in said.people():
                     continue
                 (out,) = said.people().keys() - {newcomer}
-                is_new = seated is not None or self.posts_by(newcomer)[0] > post.number
-                if is_new and not self._posts_after(out, post.number):
+                is_new = seated is not None or self._evidence.posts_by(newcomer)[0] > post.number
+                if is_new and not self._evidence.posts_after(out, post.number):
                     yield Handover(out, newcomer, post, stated=False, topic="sub")

@@ -6,10 +6,10 @@ as it doesn't show what will be made of the votes.
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 
 from ...data.speech import NO_LYNCH
-from ...data.statements import GmPost
+from ...data.statements import GmPost, VoteSighting
 from ..schedule import Schedule
 from .questions import Answer, Question, ignoring, setting
 
@@ -93,9 +93,11 @@ class RulingQuestions:
         """Whether the post speaks of ties, and the day has closed with one that the rules would settle."""
         if self._is_open or self._game.rules_on(self._number).ties == "gm" or not _stands_alone(said):
             return False
-        evidence, posts = self._activity.evidence, self._day.posts
-        votes = evidence.votes_in(posts[0].number, posts[-1].number + 1)
-        return bool(_A_TIE.search(said.loose_words().text)) and len(evidence.leaders(votes)) > 1
+        leaders = self._activity.evidence.leaders
+        return bool(_A_TIE.search(said.loose_words().text)) and len(leaders(self._votes())) > 1
+
+    def _votes(self) -> Sequence[VoteSighting]:
+        return self._activity.evidence.votes_in(self._day.posts[0].number, self._day.posts[-1].number + 1)
 
     def _names_a_late_voter(self, said: GmPost) -> bool:
         late = self._activity.evidence.voters(self._day.posts[-1].number + 1, said.post.number)
@@ -138,7 +140,6 @@ class RulingQuestions:
     def _leaders(self) -> list[str]:
         """Return the players with the most votes as cast. The true totals could give a secret away."""
         evidence, roster, last = self._activity.evidence, self._activity.roster, self._day.posts[-1].number
-        typed = {vote.voter: vote.typed for vote in evidence.votes_in(self._day.posts[0].number, last + 1)}
-        targets = filter(None, map(evidence.target_of, typed.values()))
+        targets = filter(None, evidence.totals(self._votes()).elements())
         totals = Counter(seat for name in targets if (seat := roster.seat_named(name, last)) in self._alive)
         return [roster.occupant(str(seat), last) for seat, _ in totals.most_common(_MOST_LEADERS)]

@@ -148,7 +148,7 @@ class _Seats:
     def _first_post(self, out: str, newcomer: str, told: int) -> int:
         """Return where the newcomer takes the seat: at a vote earlier that day, or else at the GM's post."""
         today = max((post for post in self._opens.values() if post < told), default=told)
-        left = max((post for post in self.handovers.posts_by(out) if post < told), default=-1)
+        left = max((post for post in self._evidence.posts_by(out) if post < told), default=-1)
         votes = self._evidence.votes_in(max(left, today), told)
         return next((vote.post for vote in votes if name_key(vote.voter) == name_key(newcomer)), told)
 
@@ -158,10 +158,10 @@ class _Seats:
         Any other substitute with no post starts at their first, which needs no post to be given.
         """
         starts = sorted(self._opens.values())
-        posts = self.handovers.posts_by(sub.newcomer) if sub.post is None and starts else []
+        posts = self._evidence.posts_by(sub.newcomer) if sub.post is None and starts else []
         if not posts or posts[0] >= starts[0] or name_key(sub.newcomer) in map(name_key, self._game.players):
             return sub
         first = next((post for post in posts if post >= starts[0]), END)
-        leaver_played = any(post >= starts[0] for post in self.handovers.posts_by(sub.out))
+        leaver_played = any(post >= starts[0] for post in self._evidence.posts_by(sub.out))
         joins_on_the_first_day = first < min(starts[1:], default=END + 1)
         return sub if joins_on_the_first_day and not leaver_played else replace(sub, post=first)

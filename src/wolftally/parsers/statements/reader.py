@@ -210,17 +210,17 @@ class GmReader:
             words = " ".join(part.text for part in parts if part.kind == "words").split()
             if line.text[1:].islower():  # typed with no capitals or apostrophes, as on a phone
                 names |= dict.fromkeys(self._named_in_lower_case(line.text))
-            names = names or dict.fromkeys(self._short_names(line.text).values())
+            names = names or dict.fromkeys(self._named_in_short(line.text))
             if len(names) <= _MOST_IN_A_STORY and (len(names) == 2 or len(words) >= len(names)):
                 people = dict.fromkeys(names, line.text[:LONGEST_SHOWN]) | people
         return people
 
-    def _short_names(self, text: str) -> dict[str, str]:
-        """Return each word with a capital that is plainly short for one person and no everyday word."""
-        words = (word for word in _CAPITALISED.findall(text) if not is_a_known_word(word))
-        matches = ((word, self._matcher.match_alone(word, self.people)) for word in dict.fromkeys(words))
-        plain = ((word, match.seats[0]) for word, match in matches if match.sure and match.plain)
-        return {word: name for word, name in plain if name != NO_LYNCH}
+    def _named_in_short(self, text: str) -> Iterator[str]:
+        """Yield each person for whom a word with a capital is plainly short, if it is no everyday word."""
+        for word in (word for word in _CAPITALISED.findall(text) if not is_a_known_word(word)):
+            match = self._matcher.match_alone(word, self.people)
+            if match.sure and match.plain and match.seats[0] != NO_LYNCH:
+                yield match.seats[0]
 
     def _named_in_lower_case(self, text: str) -> Iterator[str]:
         for word in re.findall(r"[\w-]{3,}", text):
