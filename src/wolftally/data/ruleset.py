@@ -82,6 +82,10 @@ class RuleSet(Struct, frozen=True, kw_only=True):
         return any(ability.phase == "night" for ability in self.abilities.values())
 
     @property
+    def punishes_misses(self) -> bool:
+        return bool(self.penalty_at or self.autolynch_at)
+
+    @property
     def daily_deadline(self) -> Daily | None:
         return None if self.deadline.lower() in ("", "none") else read_daily(self.deadline)
 

@@ -107,3 +107,38 @@ def test_the_answers_give_each_likely_result():
 def test_the_gms_own_result_settles_the_question():
     counted = tally(f"day 1; Moth: Finn is immune today.; {VOTES}; Moth: Gus is lynched.; night 1")
     assert (counted.status, asked(counted)) == ("final", [])
+
+
+def after_answer(facts, label):
+    counted = Replay(facts).tally(gm=True)
+    options = (option for each in (*counted.doubts, *counted.questions) for option in each.options)
+    edit = next(option.edit for option in options if option.label == label)
+    return Replay(replace(facts, game=answered(facts.game, edit))).tally(gm=True)
+
+
+def test_a_vote_of_a_player_whom_the_ruling_names_can_be_made_void():
+    facts = facts_from(f"day 1; {VOTES}; Finn -> Finn; Moth: Ada's vote doesn't count today.; night 1")
+    counted = after_answer(facts, "Ada's vote in #2 is void")
+    assert [(wagon.target, wagon.total) for wagon in counted.wagons] == [("Finn", 3), ("Gus", 2)]
+
+
+def test_a_late_vote_can_be_allowed():
+    script = f"day 1; {VOTES}; Gus -> Finn; Moth: Gus was only seconds late and I'll allow it."
+    counted = after_answer(facts_from(script, toml="day.1.closes = 6"), "Gus's late vote for Finn counts")
+    assert {(wagon.target, wagon.total) for wagon in counted.wagons} == {("Finn", 3), ("Gus", 3)}
+
+
+def test_a_missed_vote_can_be_excused():
+    facts = facts_from(
+        f"day 1; {VOTES}; Moth: Finn gets no penalty for missing the vote today.", "winter-king"
+    )
+    assert after_answer(facts, "Finn is excused from voting today").absent == ("Finn",)
+
+
+@pytest.mark.parametrize(
+    ("words", "questions"),
+    [("Tomorrow is a double lynch.", 1), ("Finn is immune on day 2.", 1), ("Finn is immune today.", 0)],
+)
+def test_a_ruling_for_the_next_day_is_asked_about_on_that_day(words, questions):
+    script = f"day 1; {VOTES}; Moth: Gus is lynched.; night 1; Moth: {words}; day 2; Ada Bram -> Finn"
+    assert len(asked(tally(script))) == questions

@@ -195,7 +195,7 @@ def _as_cast(
         attempts=tuple(record.attempts_of(public, ballots, standing, overruled)),
         history=tuple(record.history_of(public, standing)),
         rests_on=public.rests_on,
-        punishes_misses=bool(rules.penalty_at or rules.autolynch_at),
+        punishes_misses=rules.punishes_misses,
     )
 
 

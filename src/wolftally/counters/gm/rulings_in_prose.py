@@ -11,14 +11,15 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from ...data.speech import NO_LYNCH
 from ...data.statements import GmPost, VoteSighting
 from ..schedule import Schedule
-from .questions import Answer, Question, ignoring, setting
+from .questions import Answer, Question, adding, ignoring, setting
 
 # From the first chance on, the GM is asked. From the second, an unattended count leaves the result to the GM.
 # From the third, the day needs a ruling.
 _POSSIBLE, _LIKELY, _PROBABLE = 0.1, 0.6, 0.95
 _NEWS = ("close", "deadline", "death", "reset", "sub")
 _A_TIE = re.compile(r"\b(?:tie[sd]?|tie-?break\w*|level|coin|deadlock\w*)\b", re.I)
-_MOST_LEADERS = 3
+_TOMORROW = re.compile(r"\b(?:tomorrow|(?:next|coming) day|in the morning)\b", re.I)
+_MOST_LEADERS = _MOST_NAMED = 3
 _IF_SO = "If it is one, first record it on that vote or player, or give the result."
 
 
@@ -87,7 +88,21 @@ class RulingQuestions:
         signs = [_may_be_a_ruling, self._names_a_late_voter, self._speaks_of_the_tie]
         signs += [_calls_a_hammer] if lacks_a_hammer else []
         possible = (said for said in fainter if any(sign(said) for sign in signs))
-        return list(map(self._ask, _unanswered(possible)))
+        return list(map(self._ask, (*self._told_in_advance(), *_unanswered(possible))))
+
+    def _told_in_advance(self) -> Iterator[GmPost]:
+        """Yield the GM's posts of the day and night before that may rule on this day."""
+        activity, facts = self._activity, self._game.facts(self._number)
+        yesterday = activity.days.get(activity.day_before.get(self._number, -1))
+        if not (yesterday and yesterday.posts) or self._day.is_lynchless or facts.lynched is not None:
+            return
+        # Yesterday's answer about such a post was only about yesterday's count.
+        answered = {ruling.post for ruling in facts.rulings if ruling.about == "result"}
+        for said in activity.evidence.gm_posts(yesterday.posts[0].number + 1, self._day.posts[0].number):
+            if said.retracted or said.post.number in answered or not _may_be_a_ruling(said):
+                continue
+            if _TOMORROW.search(said.ruling().text) or self._number in said.days_named:
+                yield said
 
     def _speaks_of_the_tie(self, said: GmPost) -> bool:
         """Whether the post speaks of ties, and the day has closed with one that the rules would settle."""
@@ -121,11 +136,36 @@ class RulingQuestions:
         )
         answers = (
             ignoring("the count stays as it is", self._number, said.post, "result"),
+            *self._on_single_players(said),
             *self._other_results(),
         )
         return Question(
             self._number, said.post, "unsure-statement", reason, answers, topic="result", is_faint=True
         )
+
+    def _on_single_players(self, said: GmPost) -> Iterator[Answer]:
+        """Yield what a ruling may do to a player whom it names: void a vote, allow one or excuse a miss."""
+        evidence, roster, day = self._activity.evidence, self._activity.roster, self._number
+        facts, last = self._game.facts(day), self._day.posts[-1].number
+        ruled = {ruling.post for ruling in facts.rulings}
+        cast = evidence.votes_in(self._day.posts[0].number, said.post.number)
+        for name in list(said.people())[:_MOST_NAMED]:
+            if (seat := roster.seat_named(name, said.post.number)) not in self._alive:
+                continue
+            vote = next((each for each in reversed(cast) if each.voter == name), None)
+            if vote and vote.post not in ruled:
+                where = evidence.posts_in(vote.post, vote.post + 1)[-1].ref
+                target = evidence.target_of(vote.typed)
+                if vote.post <= last:
+                    yield adding(
+                        f"{name}'s vote in #{vote.post} is void", day, "rulings", where | {"ignore": True}
+                    )
+                elif target and roster.seat_named(target, vote.post) in self._alive:
+                    label = f"{name}'s late vote for {target} counts"
+                    yield adding(label, day, "rulings", where | {"vote": target})
+            has_voted = name in evidence.voters(self._day.posts[0].number, last + 1)
+            if self._game.rules_on(day).punishes_misses and not has_voted and seat not in facts.absent:
+                yield adding(f"{name} is excused from voting today", day, "absent", name)
 
     def _other_results(self) -> Iterator[Answer]:
         """Yield the results that a ruling most often gives. Until the close, only "nobody" can be known."""
