@@ -57,7 +57,7 @@ def _parts(post: Bulletin, fmt: str) -> dict[str, ReadyMade]:
     count = tally_bbcode(post.count, _result_line(post.count), fmt) if post.count else ""
     return {
         "count": ReadyMade(count.rstrip()),
-        "flips": _quoted(_role_lines(post.day_reveals)),
+        "flips": _quoted([*_removal_lines(post), *_role_lines(post.day_reveals)]),
         "story": ready_made([[faint(STORY)]]),
         "night_news": _quoted(news),
         "substitutes": ready_made([f"{sub.newcomer} replaces {sub.out}."] for sub in post.subs),
@@ -91,6 +91,13 @@ def _result_line(count: Tally) -> Line:
     if count.words.lynched in ("lynched", "eliminated"):
         return [bold(verdict(count))]
     return [bold(f"{verdict(count)} There is no lynch.")]  # the reader may not know this game's own word
+
+
+def _removal_lines(post: Bulletin) -> Iterator[Line]:
+    """Yield a line for each player who left in the course of the day, as the count doesn't tell of them."""
+    if count := post.count:
+        at_the_close = {*count.lynched, *count.autolynched, *count.also_dead}
+        yield from ([f"{name} is out of the game."] for name in post.dead_by_day if name not in at_the_close)
 
 
 def _role_lines(reveals: Iterable[Reveal]) -> Iterator[Line]:

@@ -242,3 +242,10 @@ def test_a_substitute_below_a_day_with_no_lynch_is_not_read_back_as_dead():
     posts.append(Post(5, GM, as_html(update, "bbcode"), "5", now))
     today = replay(posts, "plurality", toml, now).tally(gm=True)
     assert (today.day, "Teasel" in today.living, today.questions) == (2, True, ())
+
+
+def test_the_update_tells_of_a_player_who_was_removed_in_the_day():
+    toml = 'day.1.deaths = [{ player = "Gus", post = 3 }]'
+    post = write_update(replay("day 1; Ada Bram Cleo Esme -> Dov; night 1", toml=toml), LATER).post
+    text = render_update(post)
+    assert "> Gus is out of the game." in text and "Dov is out" not in text
