@@ -169,6 +169,13 @@ def test_a_deadline_is_moved_in_the_gms_zone(game, live):
     assert desk.send("day/1/deadline", when="2099-07-01T21:30", zone="CET")["field"] == "zone"
 
 
+def test_a_deadline_that_is_offered_is_shown_in_the_gms_zone(game, live):
+    desk = live()
+    desk.do("day/1/deadline", when="2099-07-01T21:30", zone="Europe/Stockholm")
+    game.board.add(GM, "Let us make the deadline 10pm Stockholm time instead.")
+    assert "The deadline is Wed 01 Jul, 22:00 CEST" in answers(live(), 1)
+
+
 def test_a_pasted_tally_is_checked(desk):
     draft = "Vote count\nYarrow (2): EmberFox42, Hollyhock\nOld Mother Rye (2): Yarrow, SaltMarshHare"
     result = desk.do("day/3/check", draft=draft)["result"]

@@ -1,5 +1,6 @@
 """What views share: finding the game that a request is about, editing it, and wording text for its forum."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -29,6 +30,7 @@ from .session.worker import GameWorker
 Result = TypeVar("Result")
 MOMENT_SECONDS = 0.12  # how long a click waits for background work; enough for a short thread
 _FRESH_COPY = timedelta(minutes=5)
+_UTC_TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d UTC")
 
 
 def game_screen(name: str) -> Blueprint:
@@ -83,6 +85,18 @@ def _zone_in_game_file(worker: GameWorker) -> str:
 def in_gm_zone(moment: datetime) -> str:
     """Return a time in words, in the GM's zone or else in UTC."""
     return f"{moment.astimezone(read_zone(gm_zone() or 'UTC')):%a %d %b, %H:%M %Z}"
+
+
+def with_times_in_gm_zone(message: str) -> str:
+    """Return one of wolftally's own messages with each of its UTC times put as `in_gm_zone` puts it."""
+
+    def converted(time: re.Match[str]) -> str:
+        try:
+            return in_gm_zone(read_moment(time[0]))
+        except ValueError:  # the message quotes a post, which has a date that doesn't exist
+            return time[0]
+
+    return _UTC_TIME.sub(converted, message)
 
 
 def with_game(view: Callable[..., Result]) -> Callable[..., Result]:

@@ -9,6 +9,7 @@ from jinja2 import ChoiceLoader, PackageLoader, StrictUndefined
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from .. import limits
+from ..app.jobs.questions import is_about
 from ..data.names import as_words
 from ..errors import ChangesHistory, without_advice
 from ..reports.activity import last_day_away
@@ -16,7 +17,7 @@ from ..reports.document import safe_url
 from ..reports.tally import joined_with_and, news_lines, verdict
 from ..reports.wording import counted
 from . import consent, showing
-from .current import gm_zone, in_gm_zone
+from .current import gm_zone, in_gm_zone, with_times_in_gm_zone
 from .fields import Conflict
 from .forms import capital, field_error, sentence
 from .guard import guard
@@ -86,8 +87,10 @@ def create_app(recent_games: RecentGames, start: str, port: int, quit_desk: Call
         capital=capital,
         last_day_away=last_day_away,
         plain=without_advice,
+        local=with_times_in_gm_zone,
         news_lines=news_lines,
     )
+    app.jinja_env.tests.update(about=is_about)
     app.jinja_env.globals.update(gm_zone=gm_zone, in_gm_zone=in_gm_zone, counted=counted)
     guard(app, recent_games.preferences.read().key_secret, start, port)
     for screen in _SCREENS:

@@ -220,7 +220,7 @@ def test_the_autopilot_holds_for_a_posted_deadline_that_the_game_file_overrules(
     mail_game.set_up(f"{ROLES}day.1.deadline = 2025-05-01T20:00:00Z", "inbox send autopilot")
     mail_game.announce("Day 1"), mail_game.announce("##deadline 2025-05-02 20:00 GMT")
     mail_game.wait(hours=13), mail_game.poll()
-    assert not mail_game.board.replies and "gives another deadline" in mail_game.texts_to(GM)[-1]
+    assert not mail_game.board.replies and "give another deadline" in mail_game.texts_to(GM)[-1]
     mail_game.board.write(GM, "2"), mail_game.poll()
     assert (mail_game.count()["status"], mail_game.board.replies) == ("open", [])
 

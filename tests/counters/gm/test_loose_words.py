@@ -266,7 +266,7 @@ def test_a_stranger_whom_the_gm_named_before_the_first_vote_is_asked_about(place
 def test_a_deadline_with_no_zone_in_the_opening_post_is_asked_about():
     game = replay("Moth: <b>Day 1</b><br>Deadline: Wednesday 8pm; Ada -> Gus", "winter-king", "", None)
     (question,) = game.tally(gm=True).questions
-    assert "until you set the exact time" in question.options[1].label
+    assert question.options[1].label == "the deadline is 2025-05-07 20:00 UTC"
 
 
 @pytest.mark.parametrize(

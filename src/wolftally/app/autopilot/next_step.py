@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ...counters.gm.questions import shown_time
 from ...counters.replay import Replay
 from ...counters.timeline import Day
 from ...data.edits import Edit
@@ -180,7 +181,7 @@ def _about_the_deadline(day: Day) -> Question | None:
     choices = (("Move it to", hint.deadline), ("It stays at", day.night_deadline))
     answers = (
         Answer(
-            f"{label} {moment:%a %d %b, %H:%M} UTC",
+            f"{label} {shown_time(moment)}",
             (Edit("set", ("night", day.number, "deadline"), moment), hint.ruling),
         )
         for label, moment in choices

@@ -52,7 +52,7 @@ def unanswered_news(tally: Tally) -> list[Doubt]:
     return [each for topic in topics for each in tally.questions if is_about(each, topic)]
 
 
-def is_about(question: Doubt, topic: Topic) -> bool:
+def is_about(question: Doubt | OpenQuestion, topic: Topic) -> bool:
     """Whether one of the answers is that the post says nothing on that topic."""
     values = (option.edit.value for option in question.options if option.edit)
     return any(isinstance(value, dict) and value.get("about") == topic for value in values)

@@ -7,6 +7,7 @@ from html import escape
 from msgspec.structs import replace
 
 from ...counters.gm.announcements import DRAFT_ID
+from ...counters.gm.questions import shown_time
 from ...counters.night.engine import STILL_OWED, death_notices
 from ...counters.night.tonight import Tonight
 from ...counters.orders.options import options
@@ -54,7 +55,7 @@ def write_update(replay: Replay, now: datetime) -> Update:
         post = replace(post, count=_for_posting(count, replay.game), day_reveals=_reveals(state, died_by_day))
         post = replace(post, dead_by_day=state.roster.named(died_by_day, state.post))
     if count and replay.tally(day).status == "open":
-        deadline_note = f" Its deadline is {count.deadline:%a %d %b, %H:%M} UTC." if count.deadline else ""
+        deadline_note = f" Its deadline is {shown_time(count.deadline)}." if count.deadline else ""
         warnings.append(
             f"Day {day} is still open. This post closes it, and has the votes through #{count.through_post}. "
             f"Any that come before you post it count too.{deadline_note}"
@@ -82,7 +83,7 @@ def write_update(replay: Replay, now: datetime) -> Update:
             warnings.append(Notice(caveat, f"For that, set dusk = {own.number} under [night.{day}]."))
         return Update(day=day, post=replace(post, dusk=Dusk(day, deadline)), warnings=tuple(warnings))
     if state.night_deadline and now < state.night_deadline:
-        warnings.append(f"Orders may still come until {state.night_deadline:%a %d %b, %H:%M} UTC.")
+        warnings.append(f"Orders may still come until {shown_time(state.night_deadline)}.")
     if day in replay.days and (hint := replay.days[day].night_hint):
         warnings.append(hint.sentence)
     warnings += warnings_about_the_removed(replay, day)

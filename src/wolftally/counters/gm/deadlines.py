@@ -139,6 +139,12 @@ class Deadline:
             if not is_stray or said.loose_words().probably_tells_of("deadline", "close"):
                 self._suggested[new] = post, notice
 
+    def suggested_in(self, post: Post) -> list[datetime]:
+        """Return the deadlines that a post which has been taken suggests for the day's end."""
+        return [
+            new for new, (told, each) in self._suggested.items() if told is post and each.speaks_of_the_end
+        ]
+
     def questions(self, votes: Sequence[Post], closed_by_gm: bool) -> list[Question]:
         """Return the questions about the deadline. `votes` run until the GM's next announcement."""
         if self._unplaced:

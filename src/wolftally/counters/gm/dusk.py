@@ -11,6 +11,7 @@ from ...data.statements import DeadlineNotice, GmPost
 from ...data.times import read_length
 from ..timeline import Day, DeadlineHint
 from .commands import commanded_moment
+from .partial_deadlines import possible_deadlines, usual_zone
 
 _SAME_DEADLINE = timedelta(hours=1)  # "5 hours left" is a reminder, and may be this far out
 
@@ -32,6 +33,12 @@ def with_its_night(day: Day, game: Game, gm_posts: Sequence[GmPost]) -> Day:
     )
     deadline = filed or posted
     hint = _last_hint(day.number, later[settled + 1 :], posted or filed, deadline) if deadline else None
+    if deadline and hint and hint.post.time and not hint.deadline:
+        zone = usual_zone(game, day.number, day.posted_daily)
+        readings = [
+            each for each in possible_deadlines(hint.words, hint.post.time, deadline, zone) if each > deadline
+        ]
+        hint = replace(hint, deadline=readings[0] if len(readings) == 1 else None)
     return replace(day, dusk=dusk.post, night_deadline=deadline, night_hint=hint)
 
 

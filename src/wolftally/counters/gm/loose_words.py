@@ -5,13 +5,14 @@ or by what the players do next: they vote on after the deadline, repeat their vo
 """
 
 from collections.abc import Iterable, Iterator, Set
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from ...data.game import Topic
 from ...data.posts import Post
 from ...data.statements import GmPost
 from ..schedule import Schedule
 from .evidence import FEWEST_VOTERS
+from .partial_deadlines import possible_deadlines, usual_zone
 from .questions import (
     Answer,
     Question,
@@ -19,6 +20,7 @@ from .questions import (
     dying,
     ignoring,
     keeping,
+    moving_the_deadline,
     replacing,
     setting,
     shown_time,
@@ -42,6 +44,7 @@ class LooseWordQuestions:
             schedule.game.facts(day),
         )
         self._number, self._day, self._alive, self._is_open = day, activity.days[day], alive, is_open
+        self._zone = usual_zone(schedule.game, day, self._day.posted_daily)
         self._start, self._close = activity.rest_of_day(self._day.posts[0].number)
         # The votes that only the deadline has made late are those before the GM's next announcement.
         end = self._close
@@ -115,17 +118,29 @@ class LooseWordQuestions:
         )
         if not (unplaced or may_extend or self._leads_to_late_votes(said)):
             return []
-        answers, deadline = [], self._day.deadline
-        if deadline and (may_extend or self._late):
-            last = self._evidence.posts_in(self._late[-1].post)[0].time if self._late else None
-            days = max(1, (last - deadline).days + 1 if last else 1)
-            later = deadline + timedelta(days=days)
-            label = f"it is later: say {shown_time(later)}, until you set the exact time"
-            answers.append(setting(label, self._number, "deadline", later))
+        deadline, answers = self._day.deadline, []
+        if deadline and (unplaced or may_extend or self._late):
+            words = [each.text for each in unplaced] or [said.loose_words().text] * may_extend
+            answers = self._other_deadlines(words, said.post.time, deadline, may_extend=may_extend)
         may_shorten = (unplaced or may_extend) and not self._is_closed_by_the_gm
         if turn := self._turning_point(said.post.number if may_shorten else self._close):
             answers.append(setting(f"votes count up to #{turn.number}", self._number, "closes", turn.ref))
         return self._ask(said, "deadline", "may move the deadline", keeping(deadline), answers)
+
+    def _other_deadlines(
+        self, sentences: list[str], posted: datetime, deadline: datetime, *, may_extend: bool
+    ) -> list[Answer]:
+        """Return the deadlines that the sentences can mean. If none takes in the late votes, add a guess."""
+        moments = {
+            each for words in sentences for each in possible_deadlines(words, posted, deadline, self._zone)
+        } - {deadline}
+        answers = [moving_the_deadline(self._number, moment) for moment in sorted(moments)]
+        last = self._evidence.posts_in(self._late[-1].post)[0].time if self._late else None
+        if all(moment <= last for moment in moments) if last else may_extend and not moments:
+            later = deadline + timedelta(days=max(1, (last - deadline).days + 1 if last else 1))
+            label = f"it is later: say {shown_time(later)}, until you set the exact time"
+            answers.append(setting(label, self._number, "deadline", later))
+        return answers
 
     def _leads_to_late_votes(self, said: GmPost) -> bool:
         """Whether these are the last loose words before players vote on after the deadline."""

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import datetime, tzinfo
 
 from msgspec.structs import replace
 
 from ...data.game import Game
 from ...data.posts import Post
+from ...data.statements import GmPost
 from ..timeline import Day
 from .commands import commanded_moment
 from .deadlines import DailyDeadline, Deadline
 from .evidence import Evidence
-from .questions import Question, ignoring, moving_the_deadline, shown_time
+from .partial_deadlines import possible_deadlines, usual_zone
+from .questions import Question, ignoring, keeping, moving_the_deadline
 
 
 def about_an_overruled_deadline(
@@ -23,7 +26,9 @@ def about_an_overruled_deadline(
         return
     unfiled, opening = replace(game, day=game.day | {day.number: replace(filed, deadline=None)}), day.posts[0]
     posted = Deadline(unfiled, day.number, opening, daily, evidence)
+    zone = usual_zone(game, day.number, day.posted_daily)
     moved_in: Post | None = None
+    meant: list[datetime] = []  # the deadlines that the GM's last word on it can mean
     for said in evidence.gm_posts(opening.number, day.posts[-1].number + 1):
         if said.retracted or "deadline" in said.ruled_out:
             continue
@@ -33,14 +38,21 @@ def about_an_overruled_deadline(
             with suppress(ValueError):
                 if command.verb == "deadline":
                     posted.moment = commanded_moment(command.text, said.post)
-        if posted.moment != before and said.post is not opening:
-            moved_in = said.post
-    if moved_in and posted.moment and posted.moment != filed.deadline:
+        if said.post is opening:
+            continue
+        if posted.moment and posted.moment != before:
+            moved_in, meant = said.post, [posted.moment]
+        elif suggested := posted.suggested_in(said.post) or _completed(said, filed.deadline, zone):
+            moved_in, meant = said.post, suggested
+            posted.moment = suggested[0]  # a further extension counts from this one
+    if moved_in and filed.deadline not in meant:
         answers = (
-            ignoring(f"the deadline stays at {shown_time(filed.deadline)}", day.number, moved_in, "deadline"),
-            moving_the_deadline(day.number, posted.moment),
+            ignoring(keeping(filed.deadline), day.number, moved_in, "deadline"),
+            *(moving_the_deadline(day.number, moment) for moment in sorted(meant)),
         )
-        reason = f"Your post #{moved_in.number} gives another deadline than the one that you have set."
+        reason = (
+            f"Your post #{moved_in.number} seems to give another deadline than the one that you have set."
+        )
         yield Question(
             day.number,
             moved_in,
@@ -51,3 +63,13 @@ def about_an_overruled_deadline(
             for_gm=True,
             is_difference=True,
         )
+
+
+def _completed(said: GmPost, filed: datetime, zone: tzinfo) -> list[datetime]:
+    """Return the deadlines that the post can mean, if it gives one only in part."""
+    if not said.post.time:
+        return []
+    is_the_topic = said.deadlines and said.loose_words().probably_tells_of("deadline")
+    partial = (each for each in said.deadlines if not (each.moment or each.shift or each.daily))
+    sentences = (each.text for each in partial if each.speaks_of_the_end or is_the_topic)
+    return [each for words in sentences for each in possible_deadlines(words, said.post.time, filed, zone)]

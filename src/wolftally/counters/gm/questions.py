@@ -76,6 +76,7 @@ def replacing(out: str, newcomer: str, post: Post) -> Answer:
 
 
 def shown_time(moment: datetime) -> str:
+    """Return a time for a message to the GM. The desk finds it there, and shows it in the GM's zone."""
     return f"{moment:%Y-%m-%d %H:%M:%S}".removesuffix(":00") + " UTC"
 
 

@@ -30,6 +30,7 @@ from ..current import (
     tally_of,
     typed_moment,
     with_game,
+    with_times_in_gm_zone,
 )
 from ..fields import Field, changed
 from ..forms import FieldError, done
@@ -153,7 +154,7 @@ def answer(game: HeldGame, day: int) -> Response:
             if option.edit and (post_id, option.ruling) == (forms.text("post"), forms.text("ruling")):
                 subject = f"Post {question.post.number}" if question.post else f"Day {day}'s tie"
                 secret = option.edit.path[-1] in SECRET_KINDS
-                return change(f"{subject}: {option.label}", option.edit, secret=secret)
+                return change(f"{subject}: {with_times_in_gm_zone(option.label)}", option.edit, secret=secret)
     raise WolftallyError("That question has been settled meanwhile. Look at the day again.")
 
 

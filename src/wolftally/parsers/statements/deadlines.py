@@ -31,7 +31,8 @@ _LONGEST_SENTENCE = 300
 _EXTENDS = r"exten[ds] | prolong | postpon | paus(?:e|ing) | frozen | on[ ]hold | no[ ]deadline"
 MAY_TELL_OF_A_DEADLINE = re.compile(
     rf"""\d[:.h][0-5]\d | \d[ ]?(?:[ap]\.?m|h|min)\b | noon | midnight | hours? | hrs | minute | mins
-    | dead[ ]?line | (?:more|extra|another|\d)[ ]day | week | tomorrow | {_EXTENDS}""",
+    | dead[ ]?line | (?:more|extra|another|\d)[ ]day | week | tomorrow | {_EXTENDS}
+    | \b(?:ends?|closes?|until|till)[ ](?:on[ ])?(?:mon|tues|wednes|thurs|fri|satur|sun)day""",
     re.X,
 )
 _THE_DAY = rf"(?: (?:the[ ])? days? (?:[ ]?{CARDINAL})? | d\d\d? | voting | votes | today )"
@@ -101,7 +102,9 @@ _A_TIME_OR_DATE = (
         r"\b(?:tomorrow|(?:mon|tues|wednes|thurs|fri|satur|sun)day|[0-2]\d[0-5]\d ?(?:gmt|utc|h))\b", re.I
     ),
 )
-_COUNTS_DOWN = re.compile(r"\b(?:in|left|remain\w*|to go|within)\b", re.I)
+_COUNTS_DOWN = re.compile(
+    rf"\b(?:(?:in|within)\b[^,;]{{0,25}}?\b{AMOUNT}|left\b|remain|to[ ]go\b)", re.I | re.X
+)
 _FROM_THE_POST = re.compile(r"\bfrom (?:now(?! on)|this post)\b", re.I)
 
 

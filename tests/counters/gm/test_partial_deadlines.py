@@ -1,0 +1,62 @@
+from datetime import timedelta
+
+import pytest
+
+from support.plays import START, replay, tally
+
+LONDON = 'house.deadline = "20:00 Europe/London"'
+FRIDAY_MORNING = START + timedelta(days=1, hours=2)
+
+
+def offered(words, later="Dov -> Ada", now=FRIDAY_MORNING):
+    return deadlines_in(tally(f"day 1; Ada Bram -> Cleo; Moth: {words}; {later}", toml=LONDON, now=now))
+
+
+def deadlines_in(counted):
+    edits = (option.edit for each in (*counted.doubts, *counted.questions) for option in each.options)
+    return [f"{edit.value:%a %H:%M}" for edit in edits if edit.path[-1] == "deadline"]
+
+
+@pytest.mark.parametrize(
+    ("words", "in_utc"),
+    [
+        ("Day is extended until Sunday same time.", ["Sun 19:00"]),
+        ("In light of the outage we go on for 48 hours, until Sunday same time.", ["Sun 19:00"]),
+        ("Day ends on Sunday", ["Sun 19:00"]),
+        ("Deadline is now 4 May", ["Sun 19:00"]),
+        ("Deadline is now 22:00", ["Fri 21:00"]),
+        ("Deadline moved to Sunday 9pm", ["Sun 20:00"]),
+        ("Deadline moved to Sunday 9pm Tokyo time", ["Sun 12:00"]),
+        ("New deadline: tomorrow at 9", ["Sat 08:00", "Sat 20:00"]),
+    ],
+)
+def test_what_a_deadline_leaves_out_comes_from_the_one_in_force(words, in_utc):
+    assert offered(words) == in_utc
+
+
+def test_a_later_deadline_is_offered_too_if_votes_come_after_the_one_that_was_read():
+    later = "@23:00 Dov Esme Finn -> Ada"
+    assert offered("Deadline is now 22:00", later, START + timedelta(days=3)) == ["Fri 21:00", "Sat 19:00"]
+
+
+def test_a_night_that_runs_until_a_weekday_keeps_its_hour():
+    script = "day 1; Ada Bram Dov Esme -> Cleo; night 1; Moth: The night is extended until Tuesday."
+    day = replay(script, "mafia", 'house.night_length = "48h"').days[1]
+    assert day.night_hint.deadline == day.night_deadline + timedelta(days=2)
+
+
+@pytest.mark.parametrize(
+    ("posts", "filed", "in_utc"),
+    [
+        (["Let us make the deadline Sunday 9pm instead."], "03T19", ["Sun 20:00"]),
+        (["Let us make the deadline Sunday 9pm instead."], "04T20", []),
+        (["New deadline: tomorrow at 9"], "03T20", []),
+        (["Have 24 more hours, you lot", "Still quiet, so have another 24 hours"], "03T19", ["Sun 19:00"]),
+        (["Have 24 more hours, you lot", "Still quiet, so have another 24 hours"], "04T19", []),
+        (["I will be at the dentist at 3pm."], "03T19", []),
+    ],
+)
+def test_loose_words_are_asked_about_though_the_game_file_has_a_deadline(posts, filed, in_utc):
+    script = "; ".join(["day 1", "Ada Bram -> Cleo", *(f"Moth: {words}" for words in posts)])
+    counted = tally(script, toml=f"{LONDON}\nday.1.deadline = 2025-05-{filed}:00:00Z", now=FRIDAY_MORNING)
+    assert deadlines_in(counted) == in_utc
