@@ -309,6 +309,14 @@ def test_a_substitute_after_the_close_is_not_charged_with_the_leavers_miss(game,
     assert "Sorrel" in game.count()["living"] and "Sorrel" not in game.count()["missed"]
 
 
+def test_a_miss_on_an_earlier_day_is_excused(game, live):
+    game.write("house.autolynch_at = 2")
+    game.vote("Ada", "Bram"), game.announce("Day 2")
+    assert "Is excused for day 1" in live().text("players")
+    live().insist("players/mark", {"player": "Gus", "what": "absent-1"})
+    assert {"Finn", "Gus"} & game.count()["missed"].keys() == {"Finn"}
+
+
 def test_a_vote_between_a_deleted_opening_and_its_repost_is_asked_about(game, live):
     game.vote("Ada", "Gus"), game.announce("Night 1")
     update, _ = game.announce("Day 2"), game.vote("Bram", "Cleo")

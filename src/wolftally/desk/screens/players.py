@@ -31,6 +31,12 @@ def _everyone(game: HeldGame) -> tuple[str, ...]:
     return roster.named(roster.seats, _last_post(game))
 
 
+def _earlier_absences(game: HeldGame) -> dict[str, str]:
+    """Return the choices that excuse a miss on an earlier day, each with its label."""
+    days = (day for day, tally in game.days().items() if day < game.today and tally.punishes_misses)
+    return {f"absent-{day}": f"Is excused for day {day}" for day in days}
+
+
 @screen.get("/players")
 @with_game
 def show(game: HeldGame) -> str:
@@ -48,6 +54,7 @@ def show(game: HeldGame) -> str:
         tally=tally,
         players=_everyone(game),
         seats=seats,
+        earlier_absences=_earlier_absences(game),
         strangers=list(strangers),
         live=game.game.live,
         briefings=[each for each in briefings(game) if not each.is_copied],
@@ -130,10 +137,13 @@ def _would_inherit_a_miss(game: HeldGame, today: Tally, out: str) -> bool:
 @screen.post("/players/mark")
 @with_game
 def mark(game: HeldGame) -> Response:
-    """Record a fact about a player, such as an absence or a death, for today or for the next day."""
+    """Record a fact about a player, such as an absence or a death, for today or for another day."""
     player, day = forms.choice("player", _everyone(game), "Choose a player."), max(game.days(), default=0)
-    key = forms.choice("what", (*_MARKS_FOR_TODAY, "deaths", *(f"next-{key}" for key in _MARKS_FOR_TOMORROW)))
-    if key.startswith("next-") or not game.days():
+    for_tomorrow, earlier = (f"next-{key}" for key in _MARKS_FOR_TOMORROW), _earlier_absences(game)
+    key = forms.choice("what", (*_MARKS_FOR_TODAY, "deaths", *for_tomorrow, *earlier))
+    if key in earlier:
+        key, day = "absent", int(key.removeprefix("absent-"))
+    elif key.startswith("next-") or not game.days():
         key, day = key.removeprefix("next-"), day + 1
     post = _post_of_death(game, player) if key == "deaths" else 0
     value = {"player": player, "post": post} if post else player
