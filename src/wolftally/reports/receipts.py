@@ -1,5 +1,7 @@
 """What a player is told of the orders in their private message."""
 
+from collections.abc import Sequence
+
 from ..data.results.private_orders import ReadOrder, ReadOrders
 from .document import Document, bold
 from .status import order_words
@@ -9,7 +11,6 @@ BE_PLAIN = "An order in a few plain words, with nothing else, is easiest for me 
 NO_ORDER = "I found no order in your message, so nothing is recorded. I have passed it on to the GM."
 IN_PLACE_OF_WAITING = "This takes the place of your earlier message, which was waiting for the GM."
 NO_EDITS = "To change an order, send a new message. An edit is not read."
-NOTHING_RECORDED = "The GM has read your message, and has left your orders as they were."
 OUT_OF_DATE: Document = [
     [bold("This has changed since I wrote it."), " If you did not change it, ask the GM what stands now."]
 ]
@@ -34,6 +35,14 @@ def receipt(read: ReadOrders) -> Document:
         else [bold("Not recorded."), f" {each.reply or 'It is no order that I can take.'}"]
         for each in read.orders
     ]
+
+
+def read_by_the_gm(night: int, orders: Sequence[str]) -> str:
+    """Return the receipt for a message that the GM has dealt with by hand. `orders` are those that stand."""
+    on_record = (
+        f". On record for night {night}: {'; '.join(orders)}" if orders else ", and has recorded no order"
+    )
+    return f"The GM has read your message{on_record}."
 
 
 def replaced(order: str, *, by_none: bool) -> Document:

@@ -28,6 +28,22 @@ def test_an_order_about_something_else_leaves_a_message_waiting(mail_game, messa
     assert is_still_night(game)
 
 
+@pytest.mark.parametrize(
+    ("by_hand", "told"),
+    [
+        ("", "has recorded no order"),
+        ('{ by = "Cleo", use = "investigate", on = "Finn" }', "investigate on Finn"),
+    ],
+)
+def test_a_player_is_told_what_stands_after_the_gm_has_dealt_with_a_message(mail_game, by_hand, told):
+    game = by_night(mail_game)
+    game.board.write("Cleo", "Check Ada or Bram"), game.poll()
+    game.file.write_text(f"{game.file.read_text('utf-8')}\n[night.1]\norders = [{by_hand}]\n", "utf-8")
+    game.poll()
+    game.board.write(GM, "3"), game.poll()
+    assert told in game.texts_to("Cleo")[-1]
+
+
 def test_a_pass_puts_an_unsure_order_right(mail_game):
     game = by_night(mail_game)
     game.board.write("Ada", "Kill Esme or Finn"), game.poll()

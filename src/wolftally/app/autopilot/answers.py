@@ -18,7 +18,7 @@ from ...scraper import walk
 from .account import Account, reference_in
 from .next_step import next_step, story_path, waiting_story
 from .questions import Question
-from .readings import is_only_thanks
+from .readings import is_only_thanks, orders_on_record
 from .records import records_in
 from .stale_receipts import queue_receipt
 from .teammates import tell_the_overruled
@@ -87,7 +87,10 @@ def follow_answer(
         account.report([[bold("Your answer is recorded:"), f" {answer.label}"]])
         if message := question.message:
             account.store.save(replace(message, is_waiting=False))
-            told = f"The GM has recorded this. {answer.label}." if answer.edits else receipts.NOTHING_RECORDED
+            if answer.edits:
+                told = f"The GM has recorded this. {answer.label}."
+            else:  # the GM may have recorded the order by hand meanwhile
+                told = receipts.read_by_the_gm(message.cycle, orders_on_record(account.replay, message))
             queue_receipt(account, message.sender, f"ruled {message.id}", [[told]], answer.decisions)
             tell_the_overruled(account, message, answer.decisions)
 

@@ -90,11 +90,19 @@ def reading_of(replay: Replay, message: Received) -> ReadOrders:
         return ReadOrders(sender=message.sender, cycle=message.cycle, orders=())
 
 
+def _filed_orders(replay: Replay, message: Received) -> Iterator[tuple[Order, GivenOrder]]:
+    seat = present_seat(replay, message.sender) or ""
+    return Replacements(replay, replay.state_at(message.cycle)[0], seat).filed("night", message.cycle)
+
+
+def orders_on_record(replay: Replay, message: Received) -> list[str]:
+    """Return in words the orders that the sender and their team have for the message's night."""
+    return [order_words(given.order) for _, given in _filed_orders(replay, message)]
+
+
 def orders_to_withdraw(replay: Replay, message: Received) -> list[GivenOrder]:
     """Return tonight's earlier orders that the sender could take back: their own, and their team's."""
-    seat = present_seat(replay, message.sender) or ""
-    replacements = Replacements(replay, replay.state_at(message.cycle)[0], seat)
-    filed = replacements.filed("night", message.cycle)
+    filed = _filed_orders(replay, message)
     return [given for order, given in filed if not (order.at and message.sent and order.at > message.sent)]
 
 
