@@ -273,3 +273,8 @@ def _upcoming(date: re.Match[str], time: Daily, after: datetime) -> datetime | N
 def _date(date: re.Match[str], year: int) -> datetime:
     month = date["month"] or _MONTHS.index((date["month_first"] or date["month_last"])[:3].casefold()) + 1
     return datetime(year, int(month), int(date["day"] or date["day_first"] or date["day_last"]))
+
+
+def shown_time(moment: datetime) -> str:
+    """Return a time for a message to the GM. The desk finds it there, and shows it in the GM's zone."""
+    return f"{moment:%Y-%m-%d %H:%M:%S}".removesuffix(":00") + " UTC"

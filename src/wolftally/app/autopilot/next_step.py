@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ...counters.gm.questions import shown_time
 from ...counters.replay import Replay
 from ...counters.timeline import Day
 from ...data.edits import Edit
@@ -15,6 +14,7 @@ from ...data.results.private_orders import ReadOrders
 from ...data.results.update import Update
 from ...data.storage.mail import Received
 from ...data.storage.store import digest
+from ...data.times import shown_time
 from ...errors import without_advice
 from ...reports.receipts import understood
 from ...reports.status import order_words

@@ -7,7 +7,6 @@ from html import escape
 from msgspec.structs import replace
 
 from ...counters.gm.announcements import DRAFT_ID
-from ...counters.gm.questions import shown_time
 from ...counters.night.engine import STILL_OWED, death_notices
 from ...counters.night.tonight import Tonight
 from ...counters.orders.options import options
@@ -24,7 +23,7 @@ from ...data.results.night import Night
 from ...data.results.tally import Doubt, Tally
 from ...data.results.update import Bulletin, Dusk, Ending, Morning, Reveal, Update
 from ...data.roster import NOT_YET
-from ...data.times import read_length
+from ...data.times import read_length, shown_time
 from ...errors import Notice
 from ...parsers.thread import read_all_posts
 from ...reports.tally import duration, joined_with_and

@@ -10,10 +10,10 @@ from ...data.game import Game
 from ...data.gamefile.keys import Key
 from ...data.posts import Post
 from ...data.statements import DeadlineNotice, GmPost
-from ...data.times import read_daily
+from ...data.times import read_daily, shown_time
 from ..timeline import PostedDaily, time_of
 from .evidence import FEWEST_VOTERS, Evidence
-from .questions import Question, about_claim, ignoring, keeping, moving_the_deadline, shown_time
+from .questions import Question, about_claim, ignoring, keeping, moving_the_deadline
 
 _DAY = timedelta(days=1)
 _ROUNDING = timedelta(hours=2)  # "in five hours" may be out by this much, or by half of what it says

@@ -10,6 +10,7 @@ from datetime import datetime, timedelta
 from ...data.game import Topic
 from ...data.posts import Post
 from ...data.statements import GmPost
+from ...data.times import shown_time
 from ..schedule import Schedule
 from .evidence import FEWEST_VOTERS
 from .partial_deadlines import possible_deadlines, usual_zone
@@ -23,7 +24,6 @@ from .questions import (
     moving_the_deadline,
     replacing,
     setting,
-    shown_time,
 )
 from .rulings_in_prose import is_probably_a_ruling
 from .signs import MOST_JOKERS

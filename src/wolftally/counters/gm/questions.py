@@ -12,6 +12,7 @@ from ...data.game import Game, Sub, Topic
 from ...data.posts import Post
 from ...data.results.tally import Flag, FlagKind
 from ...data.statements import Claim
+from ...data.times import shown_time
 
 
 class Answer(Struct, frozen=True):
@@ -73,11 +74,6 @@ def replacing(out: str, newcomer: str, post: Post) -> Answer:
     return Answer(
         f"{newcomer} replaces {out}", Edit("add", ("subs",), {"out": out, "in": newcomer} | post.ref)
     )
-
-
-def shown_time(moment: datetime) -> str:
-    """Return a time for a message to the GM. The desk finds it there, and shows it in the GM's zone."""
-    return f"{moment:%Y-%m-%d %H:%M:%S}".removesuffix(":00") + " UTC"
 
 
 def ignoring(label: str, day: int, post: Post, about: Topic) -> Answer:

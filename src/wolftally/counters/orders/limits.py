@@ -9,6 +9,7 @@ from ...data.book import WEIGHING, Ability, Phase
 from ...data.game import Order
 from ...data.names import as_words
 from ...data.results.tally import Flag
+from ...data.times import shown_time
 from ..roles import modifiers, teams
 from ..state import AcceptedOrder, State
 
@@ -110,9 +111,7 @@ def _bad_second_target(state: State, order: Order, ability: Ability) -> str | No
 def _too_late(state: State, order: Order, phase: Phase) -> str | None:
     deadline = state.night_deadline
     if phase == "night" and order.at and deadline and order.at >= deadline:
-        return (
-            f"it was sent on {order.at:%a %d %b, %H:%M} UTC, and the deadline was {deadline:%a %d %b, %H:%M}"
-        )
+        return f"it was sent at {shown_time(order.at)}, and the deadline was {shown_time(deadline)}"
     return None
 
 
