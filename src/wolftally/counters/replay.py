@@ -76,9 +76,9 @@ class Replay:
         self.absent = absent_seats(list(self.days.values()), reading.said, self.roster, self.game)
         self.trials = Trials(self._play_with)
         self._recorded = {tally.day: tally for tally in facts.recorded}
-        self._counted: dict[
-            tuple[int, View], Tally
-        ] = {}  # each pass plays the whole game, so tallies are kept
+        # Each pass plays the whole game, so the tallies and the judged votes are kept.
+        self._counted: dict[tuple[int, View], Tally] = {}
+        self._judged: dict[int, tuple[PublicDay, Voting]] = {}
 
     def names_on(self, day: int) -> Names:
         """Return what matches a typed name to a seat, under that day's rules."""
@@ -90,6 +90,13 @@ class Replay:
     @property
     def names(self) -> Names:
         return self.names_on(max(self.days, default=0))
+
+    def voting_on(self, public: PublicDay) -> Voting:
+        """Return the day's ballots. They are judged anew only if the day is set out differently."""
+        number = public.day.number
+        if number not in self._judged or self._judged[number][0] != public:
+            self._judged[number] = public, count.read_day(public, self.said, self.game.file)
+        return self._judged[number][1]
 
     def tally(self, day: int | None = None, *, gm: bool = False) -> Tally:
         """Return one day's tally, by default the latest day's."""
@@ -273,7 +280,7 @@ class _Run:
             state.night_deadline = day.night_deadline or replay.game.night_facts(number).deadline
             names = replay.names_on(number)
             public = count.open_day(state, day, facts, names, replay.schedule.gm, taught, self.unsettled)
-            voting = count.read_day(public, replay.said, replay.game.file)
+            voting = replay.voting_on(public)
             taught = voting.taught
             today, refused = add_secrets(state, public, voting)
             counted = count.count_day(today, news) if secrets or count.has_closed(today) else None
@@ -381,8 +388,8 @@ class _Run:
 
     def _as_known(self, public: PublicDay, voting: Voting) -> tuple[PublicDay, Voting]:
         """Return the day and its votes as the players know them, which a secret may make differ."""
-        known, replay = self.record.masked(public), self.replay
-        return known, voting if known is public else count.read_day(known, replay.said, replay.game.file)
+        known = self.record.masked(public)
+        return known, voting if known is public else self.replay.voting_on(known)
 
     def _with_questions(self, tally: Tally, played: _Played, counted: Count | None) -> Tally:
         """Return the tally with a flag for each question, and a doubt for each that needs a ruling."""

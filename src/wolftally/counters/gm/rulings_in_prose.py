@@ -99,9 +99,11 @@ class RulingQuestions:
         # Yesterday's answer about such a post was only about yesterday's count.
         answered = {ruling.post for ruling in facts.rulings if ruling.about == "result"}
         for said in activity.evidence.gm_posts(yesterday.posts[0].number + 1, self._day.posts[0].number):
-            if said.retracted or said.post.number in answered or not _may_be_a_ruling(said):
+            if said.retracted or said.post.number in answered:
                 continue
-            if _TOMORROW.search(said.ruling().text) or self._number in said.days_named:
+            # The whole post is searched first, as finding its likeliest ruling takes longer.
+            says_tomorrow = _TOMORROW.search(said.post.html) and _TOMORROW.search(said.ruling().text)
+            if (says_tomorrow or self._number in said.days_named) and _may_be_a_ruling(said):
                 yield said
 
     def _speaks_of_the_tie(self, said: GmPost) -> bool:
