@@ -60,3 +60,40 @@ def test_loose_words_are_asked_about_though_the_game_file_has_a_deadline(posts, 
     script = "; ".join(["day 1", "Ada Bram -> Cleo", *(f"Moth: {words}" for words in posts)])
     counted = tally(script, toml=f"{LONDON}\nday.1.deadline = 2025-05-{filed}:00:00Z", now=FRIDAY_MORNING)
     assert deadlines_in(counted) == in_utc
+
+
+def night_hint(*posts, dusk=""):
+    """Night 1 is called at noon on Friday 2 May, and lasts until noon on Sunday."""
+    script = ["day 1; Ada Bram Dov Esme -> Cleo", f"@12:00 Moth: <b>Night 1</b><br>{dusk}"]
+    script += (f"Moth: {words}" for words in posts)
+    hint = replay("; ".join(script), "mafia", 'house.night_length = "48h"').days[1].night_hint
+    return hint and (f"{hint.deadline:%a %H:%M}" if hint.deadline else "no time")
+
+
+@pytest.mark.parametrize(
+    ("words", "offered_time"),
+    [
+        ("Night 1 now ends at 22:00 UTC.", "Fri 22:00"),
+        ("The night deadline is moved up to Sat 3 May, 22:00 UTC.", "Sat 22:00"),
+        ("Get your actions in by 18:11 UTC.", "Fri 18:11"),
+        ("The night is shortened by 12 hours.", "Sun 00:00"),
+        ("The night will end on Sunday at 12:30 UTC after all.", "Sun 12:30"),
+        ("The night ends in 2 hours.", "Fri 14:0"),
+    ],
+)
+def test_words_that_move_the_night_either_way_are_asked_about(words, offered_time):
+    assert night_hint(words).startswith(offered_time)
+    assert night_hint(dusk=words).startswith(offered_time)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Reminder: the night ends at 12:00 UTC.",
+        "About 48 hours left to send your actions.",
+        "Voting closed at 11:55 UTC.",
+        "I will be at the dentist at 15:00 UTC.",
+    ],
+)
+def test_a_reminder_or_another_time_is_not_taken_to_move_the_night(words):
+    assert night_hint(words) is None

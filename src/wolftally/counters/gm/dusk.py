@@ -1,19 +1,24 @@
 """The post with which the GM calls the night, and the deadline for that night's orders."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
 
 from msgspec.structs import replace
 
 from ...data.game import Game
+from ...data.posts import Post
 from ...data.statements import DeadlineNotice, GmPost
 from ...data.times import read_length
 from ..timeline import Day, DeadlineHint
 from .commands import commanded_moment
 from .partial_deadlines import possible_deadlines, usual_zone
 
-_SAME_DEADLINE = timedelta(hours=1)  # "5 hours left" is a reminder, and may be this far out
+_DAY, _MINUTE = timedelta(days=1), timedelta(minutes=1)
+_ROUNDING = timedelta(hours=1)  # "5 hours left" is a reminder, and may be this far out
+_OF_THE_NIGHT = re.compile(r"\b(?:night|n\d+|orders?|actions?|dawn|daybreak)\b", re.I)
+_OF_THE_VOTING = re.compile(r"\b(?:voting|vot(?:es?|ed)|ended|closed)\b", re.I)
 
 
 def with_its_night(day: Day, game: Game, gm_posts: Sequence[GmPost]) -> Day:
@@ -27,37 +32,52 @@ def with_its_night(day: Day, game: Game, gm_posts: Sequence[GmPost]) -> Day:
     later = [said for said in standing if is_separate and said.post.number >= dusk.post.number]
     start = _by_length(dusk, game, day.number)
     # A ruling settles all that the GM had said of the deadline up to that post.
-    settled = max((place for place, said in enumerate(later) if "deadline" in said.ruled_out), default=0)
-    posted = (
-        _as_posted(later[settled + 1 :], filed, day) if filed and settled else _as_posted(later, start, day)
-    )
-    deadline = filed or posted
-    hint = _last_hint(day.number, later[settled + 1 :], posted or filed, deadline) if deadline else None
-    if deadline and hint and hint.post.time and not hint.deadline:
-        zone = usual_zone(game, day.number, day.posted_daily)
-        readings = [
-            each for each in possible_deadlines(hint.words, hint.post.time, deadline, zone) if each > deadline
-        ]
-        hint = replace(hint, deadline=readings[0] if len(readings) == 1 else None)
-    return replace(day, dusk=dusk.post, night_deadline=deadline, night_hint=hint)
+    ruled = [place + 1 for place, said in enumerate(later) if "deadline" in said.ruled_out]
+    unsettled = later[max(ruled, default=1 if filed else 0) :]
+    posted = _as_posted(unsettled, filed, day) if filed and ruled else _as_posted(later, start, day)
+    day = replace(day, dusk=dusk.post, night_deadline=filed or posted)
+    zone = usual_zone(game, day.number, day.posted_daily)
+    return replace(day, night_hint=_last_hint(day, unsettled, posted or filed, zone))
 
 
 def _last_hint(
-    night: int, gm_posts: Sequence[GmPost], posted: datetime | None, in_force: datetime
+    day: Day, gm_posts: Sequence[GmPost], posted: datetime | None, zone: tzinfo
 ) -> DeadlineHint | None:
-    """Return the GM's last words on the deadline, if they were not followed and would put it later.
+    """Return the GM's last words on the night's deadline, if they were not followed and would move it.
 
-    `posted` is the deadline by the GM's set forms. It is `in_force` unless the game file has another.
+    `posted` is the deadline by the GM's set forms. It is in force unless the game file has another.
     """
+    if not (posted and (in_force := day.night_deadline)):
+        return None
     for said in reversed(gm_posts):
-        for notice in reversed(_deadlines_in(said)):
-            moved = notice.moment or (posted + notice.shift if posted and notice.shift else None)
-            moved = posted if _is_a_set_form(notice) else moved
-            if notice.speaks_of_the_end and (moved is None or moved > in_force + _SAME_DEADLINE):
-                return DeadlineHint(night, said.post, notice.text, moved)
+        notices = [each for each in _deadlines_in(said) if _may_be_about_the_night(each, day)]
+        for notice in reversed(notices):
+            meant = [posted] if _is_a_set_form(notice) else _meanings(notice, said.post, posted, zone)
+            slack = _ROUNDING if notice.rough else _MINUTE
+            if all(abs(each - in_force) >= slack for each in meant):
+                return DeadlineHint(day.number, said.post, notice.text, meant[0] if len(meant) == 1 else None)
             if _is_a_set_form(notice):
                 return None
     return None
+
+
+def _may_be_about_the_night(notice: DeadlineNotice, day: Day) -> bool:
+    if notice.moment and notice.moment == day.deadline:
+        return False
+    if _is_a_set_form(notice) or _OF_THE_NIGHT.search(notice.text):
+        return not notice.shift or notice.speaks_of_the_end
+    return notice.speaks_of_the_end and not _OF_THE_VOTING.search(notice.text)
+
+
+def _meanings(notice: DeadlineNotice, post: Post, old: datetime, zone: tzinfo) -> list[datetime]:
+    """Return the deadlines that words which are no set form can mean. Empty if they give no time."""
+    if notice.shift:
+        return [old + notice.shift]
+    if not notice.moment:
+        return possible_deadlines(notice.text, post.time, old, zone) if post.time else []
+    # With no date, the deadline's own time of day is a reminder, however long the night is.
+    is_a_reminder = not notice.dated and (old - notice.moment) % _DAY < _MINUTE
+    return [old if is_a_reminder else notice.moment]
 
 
 def _deadlines_in(said: GmPost) -> list[DeadlineNotice]:
