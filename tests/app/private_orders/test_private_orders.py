@@ -452,3 +452,42 @@ def test_a_repeated_day_order_is_refused_as_a_repeat():
     roles, nights = "Ada red demoman, Bram blue spy mafia", ("Ada sticky-bomb Dov", "")
     (order,) = read("Ada", "Detonate!", "tf2", roles, nights, toml).orders
     assert order.refused == "it has been recorded already"
+
+
+def readings(result):
+    """Each order that can be recorded from the message, with the best readings first."""
+    best = [each.order for each in result.orders if each.edit]
+    return [order.use for order in (*best, *(other for each in result.orders for other, _ in each.others))]
+
+
+@pytest.mark.parametrize(
+    ("roles", "text", "offered", "sure"),
+    [
+        ("sniper", "Shoot Dov", ["sniper-rifle"], True),
+        ("sniper", "Kill Dov", ["sniper-rifle", "sydney-sleeper"], False),
+        ("sniper mafia", "Shoot Dov", ["sniper-rifle", "kill"], False),
+        ("sniper mafia", "Kill Dov", ["kill"], True),
+        ("spy mafia", "Stab Dov", ["kill"], False),
+        ("heavy", "Protect Dov today", ["sasha", "natascha"], False),
+        ("heavy", "Protect Dov with Sasha", ["sasha"], True),
+        ("heavy", "Eat my sandvich", ["sandvich"], True),
+        ("medic", "Heal Dov with the Vaccinator", ["vaccinator"], True),
+        ("heavy mafia", "Kill Dov with the crit canteen", ["kill", "crit-canteen"], False),
+        ("demoman", "Shoot a grenade at Dov", ["grenade-launcher", "stickybomb"], False),
+        ("demoman", 'Eyelander: "Freedom!"', ["eyelander"], True),
+    ],
+)
+def test_words_for_a_weapon_are_read_by_what_the_sender_carries(roles, text, offered, sure):
+    result = read("Ada", text, "tf2", f"Ada {roles}, Bram mafia")
+    assert (readings(result), result.sure) == (offered, sure)
+
+
+@pytest.mark.parametrize("text", ["Same as last night please", "Thanks!\nScan the same person"])
+def test_a_repeat_of_last_nights_order_is_offered(text):
+    result = read("Cleo", text, nights=("Cleo seer-scan Dov", ""))
+    assert (orders(result), result.sure) == (["seer-scan Dov"], False)
+
+
+def test_a_pass_for_now_is_offered_as_a_pass():
+    (held,) = read("Cleo", "Holding my shot for now.").orders
+    assert held.passes and held.edit and held.doubt

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from msgspec.structs import replace
 
 from ...counters.roles import teams
 from ...data.game import Order
-from ...parsers.orders.reading import OrderRequest
+from ...parsers.orders.reading import LONGEST_SHOWN, OrderRequest
 from .sender import Sender
 
 _MOST_MENTIONED = 4  # players; a message that names more is a list of reads, not of targets
+_THE_SAME = re.compile(r"^.*\b(?:same|repeat|ditto|as (?:before|last)|no change|unchanged)\b.*", re.I | re.M)
 _BEFORE_A_DESCRIPTION = re.compile(r"^(?:(?:myself|me|as|into|like|the|an?) )+", re.I)
 
 
@@ -22,18 +24,49 @@ def abilities_meant(sender: Sender, request: OrderRequest) -> list[str]:
     """
     if request.uses:
         uses = [use for use in request.uses if use in sender.own_abilities] or list(request.uses)
-    elif sender.day.knows_roles:
-        uses = [
-            use
-            for use, ability in sender.own_abilities.items()
-            if ability.roles and ability.names_player and ability.when != "after-lynch"
-        ]
     else:
-        uses = []
+        uses = _aimed_powers(sender)
     # A bare name is likelier to be the team's expected order than any other.
     uses.sort(key=lambda use: not request.uses and not sender.abilities[use].expected)
     exact = [use for use in uses if use == "-".join(request.verb.lower().split())]
     return exact if exact and sender.abilities[exact[0]].phase == "night" else uses
+
+
+def _aimed_powers(sender: Sender) -> list[str]:
+    """Return the abilities of the sender's roles that are aimed at a player."""
+    return [
+        use
+        for use, ability in sender.own_abilities.items()
+        if sender.day.knows_roles and ability.roles and ability.names_player and ability.when != "after-lynch"
+    ]
+
+
+def with_own_powers(sender: Sender, request: OrderRequest, best: Order) -> list[Order]:
+    """Return the sender's own powers on the same player, in place of an order that they may not have meant.
+
+    A Sniper who writes "kill" means their rifle, though the rule book keeps that word for the mafia.
+    """
+    is_in_doubt = best.use not in sender.own_abilities or (request.doubt and sender.refusal(best))
+    if not is_in_doubt or best.on not in sender.day.roles:
+        return []
+    orders = (candidate_orders(sender, request, use, [best.on]) for use in _aimed_powers(sender))
+    return list(chain.from_iterable(orders))
+
+
+def repeats_of_last_night(sender: Sender, words: str) -> list[OrderRequest]:
+    """Return an unsure request for each of the sender's last night orders, if the words may repeat them."""
+    if not (same := _THE_SAME.search(words)):
+        return []
+    doubt = "It seems to repeat last night's order."
+    return [
+        OrderRequest(
+            words=same[0].strip()[:LONGEST_SHOWN],
+            uses=(given.order.use,),
+            target=given.order.on or "",
+            doubt=doubt,
+        )
+        for _, given in sender.replacements.filed("night", sender.cycle - 1)
+    ]
 
 
 def hints_for(sender: Sender) -> dict[str, str]:

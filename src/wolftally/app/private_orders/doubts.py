@@ -17,7 +17,7 @@ _STEM = 3  # letters
 
 
 def doubts_about_the_order(
-    sender: Sender, request: OrderRequest, best: Order, named: Match, lawful_uses: set[str]
+    sender: Sender, request: OrderRequest, best: Order, named: Match, possible_uses: set[str]
 ) -> Iterator[str]:
     """Yield each reason why the GM should look twice at the best reading."""
     if request.doubt:
@@ -29,8 +29,8 @@ def doubts_about_the_order(
     team = teams.senders_as_one(sender.day, sender.seat, best.use)
     if sender.day.knows_roles and best.on in team and best.on != best.by:
         yield f"{sender.day.name(str(best.on))} is on their own team."
-    if len(lawful_uses) > 1:
-        yield f"It may mean {as_words(' or '.join(sorted(lawful_uses)))}."
+    if possible_uses - {best.use}:
+        yield f"It may mean {as_words(' or '.join(sorted(possible_uses)))}."
     if best.post is not None and request.post is None:
         yield f"It gives no post, so it is taken as of the latest, #{best.post}."
 
@@ -41,8 +41,10 @@ def doubts_about_time(sender: Sender, request: OrderRequest, read: ReadOrder) ->
     if read.phase == "day" and (request.standing or read.is_ahead):
         yield "A day order holds for one day, and the message speaks of other nights."
     day = sender.replay.days.get(sender.cycle)
-    if day and day.night_hint and day.night_deadline and sender.sent and sender.sent >= day.night_deadline:
-        yield day.night_hint.sentence
+    if day and (hint := day.night_hint) and day.night_deadline:
+        earliest = min(day.night_deadline, hint.deadline or day.night_deadline)
+        if sender.sent and sender.sent >= earliest:
+            yield hint.sentence
     if read.phase == "night" and not read.is_ahead and sender.may_be_late():
         yield MAY_BE_LATE
     if not read.order:

@@ -15,6 +15,7 @@ from ...data.results.private_orders import ReadOrder, ReadOrders
 from ...data.results.status import GivenOrder
 from ...data.speech import NO_LYNCH, Match
 from ...errors import WolftallyError
+from ...parsers.orders.quotes import split_quotes
 from ...parsers.orders.reading import OrderRequest
 from ...parsers.orders.requests import Setting, read_order_requests
 from ...reports.status import order_words
@@ -24,7 +25,9 @@ from .candidates import (
     aimed_outside_the_team,
     candidate_orders,
     hints_for,
+    repeats_of_last_night,
     variants_for_other_names,
+    with_own_powers,
 )
 from .doubts import (
     doubts_about_earlier_orders,
@@ -141,6 +144,10 @@ def _requests_in(sender: Sender, text: str) -> list[OrderRequest]:
     setting = Setting(sender.seat, sender.cycle, list(chain(*names)), game.gm, sender.match_target)
     with_hints = replace(setting, hints=hints_for(sender))
     own = read_order_requests(text, sender.own_abilities, spellings, with_hints)
+    is_aimed = any(request.denied or sender.match_target(request.target).seats for request in own)
+    if not is_aimed and (repeats := repeats_of_last_night(sender, split_quotes(text)[0])):
+        repeated = {use for request in repeats for use in request.uses}
+        return [*repeats, *(request for request in own if repeated.isdisjoint(request.uses))]
     if any(request.uses or not request.doubt for request in own):
         return own
     others = read_order_requests(text, sender.player_abilities, spellings, setting)
@@ -196,6 +203,7 @@ def _choose(
     variants = (
         *variants_for_other_names(sender, request, best),
         *_with_old_carriers(sender, request, best, replaced),
+        *with_own_powers(sender, request, best),
     )
     lawful = list(dict.fromkeys((*lawful, *(order for order in variants if not sender.refusal(order)))))
     offered = {order: sender.named_with_edit(order, cycle, request.standing) for order in (best, *lawful)}
@@ -213,8 +221,10 @@ def _choose(
     if is_ambiguous := best.on in named.seats and len(named.seats) > 1:
         doubt = f'"{request.target}" fits {" and ".join(map(sender.day.name, seats))}.'
     else:
+        # Words for a power that the sender can't use now must not pass for the team's kill.
+        rivals = candidates if sender.abilities[best.use].expected else []
         doubts = chain(
-            doubts_about_the_order(sender, request, best, named, {order.use for order in lawful}),
+            doubts_about_the_order(sender, request, best, named, {order.use for order in (*lawful, *rivals)}),
             doubts_about_time(sender, request, read),
             doubts_about_earlier_orders(sender, request, read),
         )

@@ -213,7 +213,7 @@ def _joins(clause: Clause, token: Token, following: str) -> bool:
     if token.shape in ("@", "->", "→", "=", '"', "“", "”", "_", "#", "~", "`", "HYPHEN"):
         return True
     has_no_name_yet = bool(clause.tokens or clause.asides) and not clause.names
-    leads_to_a_name = following in ("NAME", "@", "\n")
+    leads_to_a_name = following in ("NAME", "QUOTE", "@", "\n")
     if token.shape == "\n":
         return following == "NAME" and has_no_name_yet and clause.asides.get("colon", 0) > 0
     if token.shape in (":", "-", "–", "—", "…") and has_no_name_yet and leads_to_a_name:

@@ -46,7 +46,7 @@ _TARGET = "(?<!the )(?P<target>NAME|him|her|them|myself|me|self) "
 _END = either(
     """instead, up, away, down, along, out, too, with me, it is, myself, personally, after all, this time,
     would you, will you, i guess, i suppose, this time a?round, then, again,
-    s (?:house|home|pack|alignment|role), (?:with|using) (?:my|the|a) VERB(?: VERB)?"""
+    s (?:house|home|pack|alignment|role), (?:with|using) (?:(?:my|the|a) )?VERB(?: VERB)?"""
 )
 _TAIL = rf"{_END}*(?:(?:instead of|rather than|not) NAME )?"
 _SENDS = either("send, sending, have, let")
@@ -92,7 +92,7 @@ ORDER_ON_TWO = re.compile(rf"{_LEAD}VERB {_LINKS}{_TARGET}(?:with |for )?(?P<sec
 # With no name to mark it, an order is easily mistaken for chat ("time to eat"), so less may lead up to it.
 ORDER_WITH_NO_PLAYER = re.compile(
     rf"(?:{_BEFORE}*(?:use|using|activate|activating) {_OWNER}?|(?:and |then )?(?:i |i'll |i will )?)"
-    rf"VERB (?:VERB |myself |the (?:role|hunt) |{_ORDER})*(?:QUOTE )?{_END}*"
+    rf"VERB (?:(?:my |the )?VERB |myself |the (?:role|hunt) |{_ORDER})*(?:QUOTE )?{_END}*"
 )
 # "The seer is Pike" is no order, though "the kill is Pike" is one from a team.
 STATES_A_ROLE = re.compile(r"\b(?:the|an?) VERB (?:is|will be) |NAME (?:is|will be) (?:the|an?) VERB ")
@@ -110,11 +110,12 @@ REFUSAL = re.compile(rf"{_LEAD}(?:{_NO}|{_CANCELS}){_BEFORE}*VERB {_LINKS}{_TARG
 PASS = re.compile(
     rf"{_LEAD}(?:{_IDLES}|{_NO}{_USES}*(?:{_OWNER}|night )*(?:VERB |{_ORDER}|act |acting )+{_NOBODY}?"
     rf"|{_NO}{_USES}+{_NOBODY}|VERB {_NOBODY}|{_KEEPS}(?:my|our) (?:VERB |{_ORDER}))"
-    rf"(?:from (?:me|us) )?{_END}*"
+    rf"(?:from (?:me|us) )?(?P<for_now>for now )?{_END}*"
 )
 
 # Clauses that add to an order beside them.
 SECOND_TARGET = re.compile(rf"(?:and )?NAME {_END}*")
+TOOL = re.compile("(?:with|using) (?:(?:my|the|an?) )?(?P<tool>VERB) ")
 INSTEAD_OF = re.compile("(?:instead of|rather than) NAME ")
 OLD_TARGET = re.compile("(?:and )?(?:instead of|rather than|not|was|previously) NAME ")
 CARRIERS = _compiled(

@@ -113,7 +113,7 @@ class _RequestFinder:
         quotation = next((token.text[1:-1] for token in clause.tokens if token.shape == "QUOTE"), None)
         return OrderRequest(
             words=self._reading.words(clause),
-            uses=_shared_uses(clause.verbs) if uses is None else tuple(uses),
+            uses=self._uses_in(clause) if uses is None else tuple(uses),
             verb=clause.verbs[-1].text if clause.verbs else "",
             is_a_change=self._is_a_change,
             is_an_addition=bool(cues.ADDITION.search(clause.shape)),
@@ -122,6 +122,13 @@ class _RequestFinder:
             quoted=quotation,
         )
 
+    def _uses_in(self, clause: Clause) -> tuple[str, ...]:
+        """Return the abilities that the verbs mean. In "heal Pike with the vaccinator", the tool decides."""
+        if (shared := _shared_uses(clause.verbs)) or not (tool := _tool_in(clause)):
+            return shared
+        effects = {effect for use in clause.verbs[0].meanings for effect in self._abilities[use].effect}
+        return tuple(use for use in tool.meanings if effects.intersection(self._abilities[use].effect))
+
     def _in_a_set_form(self, place: int, clause: Clause) -> Found | None:
         shape, request = clause.shape, self._request(clause)
         abilities = [self._abilities[use] for use in request.uses]
@@ -129,8 +136,9 @@ class _RequestFinder:
             return None  # its verbs are for different abilities
         if any(map(self._is_shared, request.uses)) and _first_fit(forms.CARRIERS, shape):
             return None  # "I'll do the kill myself" names no target
-        if forms.PASS.fullmatch(shape):
-            return Found(place, replace(request, denied=True), set())
+        if form := forms.PASS.fullmatch(shape):
+            doubt = "An order may still follow." if form["for_now"] else ""
+            return Found(place, replace(request, denied=True, doubt=doubt), set())
         if form := forms.REFUSAL.fullmatch(shape):
             return self._aimed(place, form, replace(request, denied=True))
         if any(each.takes_two for each in abilities) and (form := forms.ORDER_ON_TWO.fullmatch(shape)):
@@ -266,8 +274,10 @@ class _RequestFinder:
         others = [(place, name) for place, name in names if name.meanings != (self._sender,)]
         for place in self._reading.unread:
             clause = self._clauses[place]
-            verb = next((verb for verb in clause.verbs if ordered.isdisjoint(verb.meanings)), None)
-            if verb:
+            first = next((verb for verb in clause.verbs if ordered.isdisjoint(verb.meanings)), None)
+            for verb in (
+                each for each in (first, _tool_in(clause)) if each and ordered.isdisjoint(each.meanings)
+            ):
                 ordered.update(verb.meanings)
                 later = [name for name in clause.names if name.start > verb.start]
                 start = later[0].start if later else verb.end
@@ -294,6 +304,11 @@ def _with_second_target(found: Found, name: Token) -> Found:
     found.request = replace(found.request, second_target=name.text)
     found.seats |= set(name.meanings)
     return found
+
+
+def _tool_in(clause: Clause) -> Token | None:
+    form = forms.TOOL.search(clause.shape)
+    return clause.token_in(form, "tool") if form else None
 
 
 def _first_fit(patterns: Iterable[re.Pattern[str]], shape: str) -> re.Match[str] | None:

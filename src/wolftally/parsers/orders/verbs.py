@@ -20,6 +20,7 @@ _WORDS_FOR_EFFECT = {
     "track": "track, follow, tail, trail, shadow, stalk",
     "watch": "watch, observe, stake out",
 }
+_WORDS_FOR_EFFECT["backlash"] = _WORDS_FOR_EFFECT["protect"]  # it protects a player from votes
 _WORDS_FOR_JAIL = "jail, jail keep, jk, lock, lock up, lock away, imprison, prison, detain, arrest"
 _WORDS_FOR_LAST_ACT = "take, drag, bring"  # as in "take Pike with me"
 _DOUBLED = re.compile(r"(\w)(?=\1)")
@@ -44,6 +45,9 @@ class Verbs:
                 own.setdefault(_plain(phrase), []).append(use)
             for phrase in _common_words(ability):
                 common.setdefault(_plain(phrase), []).append(use)
+        # A wolf with a gun of their own may still say "shoot" of the pack's kill.
+        for phrase in own.keys() & common.keys() - set(map(_plain, abilities)):
+            own[phrase] += (use for use in common[phrase] if abilities[use].expected)
         self._uses = {phrase: tuple(dict.fromkeys(uses)) for phrase, uses in (common | own).items() if phrase}
         # Each phrase has a group of its own, whose number is the phrase's place in `_phrases`.
         self._phrases = sorted(self._uses, key=len, reverse=True)
