@@ -91,6 +91,12 @@ def test_an_edit_means_the_post_that_was_last_read_though_a_newer_save_waits(sav
     assert saved.count()["votes"] == {"Cleo": "Dov"}
 
 
+def test_a_day_that_is_closed_by_hand_needs_no_save_from_after_its_deadline(saved):
+    saved.vote("Ada", "Bram"), saved.chat(5), saved.save()
+    saved.write(f"{DEADLINE}\ncloses = 7")
+    assert (saved.count()["status"], saved.to_save) == ("final", [])
+
+
 def test_only_a_save_from_after_the_deadline_closes_the_day(saved):
     saved.write(DEADLINE)
     saved.vote("Ada", "Bram"), saved.chat(5), saved.save()

@@ -71,7 +71,8 @@ def _stale_pages(replay: Replay, tally: Tally) -> Iterator[tuple[int, str]]:
             yield thread.pages[-1].number, _DEADLINE
         return
     last = day.posts[-1] if hammer is None else day.post_at(hammer)
-    closed_at = day.closed_at if hammer is None else last.time
+    closes_at_a_post = hammer is not None or replay.game.facts(tally.day).closes
+    closed_at = last.time if closes_at_a_post else day.closed_at
     # A page that shows the hammer, or a post from after the close, must have been saved after the close.
     first_after_close = last.number + 1 if hammer is None else last.number
     pages = [page for page in pages if page.last < first_after_close]
