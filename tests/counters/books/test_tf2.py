@@ -120,6 +120,11 @@ def test_votes_spoil_a_snipers_aim(side, voters, dead):
     assert night(f"Bram sniper {side}", "Bram sniper-rifle Gus", "", votes={1: votes}).dead == dead
 
 
+def test_the_night_says_that_a_blocked_sniper_still_aims():
+    result = night("Bram sniper, Cleo demoman", "Bram sniper-rifle Gus", "Cleo grenade-launcher Bram")
+    assert any("Bram can't fire tonight, and still aims at Gus." in step.lines for step in result.log)
+
+
 def test_a_blocked_sniper_stays_aimed_and_a_kill_exposes_him():
     roles, aim = "Bram sniper, Cleo demoman", "Bram sniper-rifle Gus"
     assert night(roles, aim, "Cleo grenade-launcher Bram").dead == ()

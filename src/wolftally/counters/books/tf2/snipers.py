@@ -39,6 +39,11 @@ class Snipers:
         for move in tonight.moves():
             if move.use == _SHOT:
                 del self._aims[move.by]
+        for sniper, target in self._aims.items():
+            if {sniper, target} <= self._state.alive:
+                tonight.note(
+                    f"{tonight.name(sniper)} can't fire tonight, and still aims at {tonight.name(target)}."
+                )
         killers = {kill.by for kill in tonight.landed if kill.use == _SHOT}
         self._last_kill |= dict.fromkeys(killers, tonight.number)
         for act in tonight.given("sniper-rifle"):
