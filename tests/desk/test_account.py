@@ -3,6 +3,7 @@
 from threading import Event
 
 import pytest
+from lxml import html
 
 from support.board import Board
 from support.desks import Visitor, filed
@@ -232,3 +233,24 @@ def test_a_click_on_an_update_that_is_out_already_keeps_no_story_for_the_next(se
     game.wait(hours=49), game.poll(), desk.settle()
     desk.do(button.get("formaction"), seen=button.get("value"), story="Fog."), desk.settle()
     assert "Fog." not in game.file.read_text("utf-8")
+
+
+def test_no_dawn_post_is_offered_while_a_message_may_take_an_order_back(server, mail_game):
+    game = by_night(mail_game, "inbox send")
+    for sender, text in ("Ada", "Kill Esme"), ("Cleo", "Check Ada"), ("Cleo", "I'd rather not after all"):
+        game.board.write(sender, text), game.poll()
+    desk = Visitor(server, game.file)
+    assert not desk.page("update").xpath("//*[@data-copy]") and "Cleo wrote" in desk.ask("GET", "update").text
+    (form,) = desk.page("account").xpath("//form[@class='answers']")
+    desk.do(form.action, dict(form.form_values()), answer="1"), desk.settle()
+    assert desk.page("update").xpath("//*[@data-copy]") and "waiting for nobody" in desk.text("night")
+
+
+def test_record_all_keeps_a_reading_that_the_gm_has_corrected(server, mail_game):
+    game = by_night(mail_game, "send", ROLES.replace('Ada = "mafia"', 'Ada = ["mafia", "roleblocker"]'))
+    desk, pasted = Visitor(server, game.file), {"sender": "Ada", "message": "Kill Esme or Finn. Block Cleo"}
+    buttons = html.fromstring(desk.do("night/1/message", pasted)["result"]).xpath("//button[@name='order']")
+    instead = next(each for each in buttons if "instead" in each.text and "Finn" in each.text)
+    desk.do(instead.get("formaction"), pasted, order=instead.get("value"))
+    desk.do(desk.read_message(1, pasted), pasted, all="yes")
+    assert game.orders() == [("Ada", "Finn"), ("Ada", "Cleo")]

@@ -30,7 +30,7 @@ from .session.worker import GameWorker
 Result = TypeVar("Result")
 MOMENT_SECONDS = 0.12  # how long a click waits for background work; enough for a short thread
 _FRESH_COPY = timedelta(minutes=5)
-_UTC_TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d UTC")
+_UTC_TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d(?::\d\d)? UTC")
 
 
 def game_screen(name: str) -> Blueprint:
@@ -82,9 +82,9 @@ def _zone_in_game_file(worker: GameWorker) -> str:
     return ""
 
 
-def in_gm_zone(moment: datetime) -> str:
+def in_gm_zone(moment: datetime, clock: str = "%H:%M") -> str:
     """Return a time in words, in the GM's zone or else in UTC."""
-    return f"{moment.astimezone(read_zone(gm_zone() or 'UTC')):%a %d %b, %H:%M %Z}"
+    return f"{moment.astimezone(read_zone(gm_zone() or 'UTC')):%a %d %b, {clock} %Z}"
 
 
 def with_times_in_gm_zone(message: str) -> str:
@@ -92,9 +92,10 @@ def with_times_in_gm_zone(message: str) -> str:
 
     def converted(time: re.Match[str]) -> str:
         try:
-            return in_gm_zone(read_moment(time[0]))
+            moment = read_moment(time[0])
         except ValueError:  # the message quotes a post, which has a date that doesn't exist
             return time[0]
+        return in_gm_zone(moment, "%H:%M:%S" if moment.second else "%H:%M")
 
     return _UTC_TIME.sub(converted, message)
 

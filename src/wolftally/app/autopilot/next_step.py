@@ -154,7 +154,11 @@ def _about_a_message(replay: Replay, message: Received) -> Question:
     ]
     for given in orders_to_withdraw(replay, message) if not read.edits else ():
         label = f"Night {message.cycle}: no {order_words(given.order)} after all"
-        answers.append(Answer(label, (given.undo,), (decision_against(given.order.use, message.cycle),)))
+        by, use = given.order.by, given.order.use
+        # A team's kill is owed once it is taken back, and is then asked about.
+        is_owed = replay.game.rules_on(message.cycle).abilities[use].expected
+        passes = () if is_owed else (Edit("add", ("night", message.cycle, "passes"), {"by": by, "use": use}),)
+        answers.append(Answer(label, (given.undo, *passes), (decision_against(use, message.cycle),)))
     answers.append(Answer("Leave the orders as they are"))
     refusals = (f"It can't be taken: {each.refused}." for each in read.orders if each.refused)
     replaced = (given.order for each in read.orders if each.edit or each.others for given in each.replaces)

@@ -16,6 +16,8 @@ from .secret_day import Outcome, SecretDay, Settled
 _MOST_WORK = 500_000  # rulings to try, times the events that each of them plays again
 _LEADERS = 2  # past `_MOST_WORK`, votes are tried only for this many of the leading players
 
+STILL_OPEN = "the day goes on"  # the summary of a day that has not closed
+
 
 def advise(count: Count, ballots: Sequence[Ballot], gm: bool) -> Iterator[Doubt]:
     """Yield each doubt that matters, with the rulings open to the GM.
@@ -102,7 +104,7 @@ def _leads_to(today: SecretDay, settled: Settled) -> str:
 def summary(public: PublicDay, outcome: Outcome) -> str:
     """Return the outcome in a few words, such as "Ann lynched, Bob autolynched"."""
     if not outcome.closed:
-        return "the day goes on"
+        return STILL_OPEN
     if outcome.tie_awaits_gm:
         result = f"a tie between {' and '.join(public.named(outcome.tied))}"
     else:

@@ -199,11 +199,11 @@ class LooseWordQuestions:
             len({vote.voter for vote in after if before.get(vote.voter) == vote.typed}) == FEWEST_VOTERS
         )
         is_known = said.reset or any(ref.post == post.number for ref in self._filed.resets)
-        if (
-            is_known
-            or not (are_repeats or self._suggests(said, "reset"))
-            or self._keep_their_votes(before, post)
-        ):
+        # News of a removal often speaks of votes, so beside it a reset takes a higher chance.
+        is_suggested = (
+            said.loose_words().probably_tells_of("reset") if said.deaths else self._suggests(said, "reset")
+        )
+        if is_known or not (are_repeats or is_suggested) or self._keep_their_votes(before, post):
             return []
         cleared = adding("all votes are cleared here", self._number, "resets", post.ref)
         return self._ask(said, "reset", "may reset the votes", "the votes stand", [cleared])

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ... import limits
 from ...app.jobs.questions import OpenQuestion
 from ...app.jobs.updating import drawn_by_lot
+from ...counters.day.advice import STILL_OPEN
 from ...data.edits import Edit
 from ...data.results.tally import Flag, Option, Tally
 from ...data.times import read_moment
@@ -71,7 +72,7 @@ def show(game: HeldGame, day: int | None = None) -> str:
         stale_at=_when_the_minutes_left_change(tally.deadline, now) if counts_down else None,
         is_overdue=counts_down and tally.deadline and tally.deadline <= now,
         reminder=for_the_forum(game, [[bold("Yet to vote:"), " ", ", ".join(tally.not_voting)]]),
-        questions=[(question, list(_by_outcome(question))) for question in open_questions],
+        questions=[(question, list(_by_outcome(question, tally))) for question in open_questions],
         flags=[flag for flag in tally.flags if flag.post not in questioned_posts],
         secret_flags=[
             flag for flag in gm_tally.flags if flag not in tally.flags and flag.post not in questioned_posts
@@ -112,9 +113,13 @@ def _page_before_first_day(game: HeldGame) -> str:
     return render_template("eve.html", game=game.game, players=players, listed=listed, wanted=wanted_pages())
 
 
-def _by_outcome(question: OpenQuestion) -> Iterator[tuple[str | None, list[Option]]]:
-    for outcome in dict.fromkeys(option.outcome for option in question.options):
-        yield outcome, [option for option in question.options if option.outcome == outcome]
+def _by_outcome(question: OpenQuestion, tally: Tally) -> Iterator[tuple[str, str | None, list[Option]]]:
+    """Yield the answers in groups, each with the words that lead up to its outcome, and that outcome."""
+    outcomes = list(dict.fromkeys(option.outcome for option in question.options))
+    lead = "If the day ended now" if tally.status == "open" and STILL_OPEN not in outcomes else "Leads to"
+    for outcome in outcomes:
+        options = [option for option in question.options if option.outcome == outcome]
+        yield lead, None if outcomes == [STILL_OPEN] else outcome, options
 
 
 def _flag_id(flag: Flag) -> str:

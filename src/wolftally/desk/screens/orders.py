@@ -17,7 +17,7 @@ from ...data.ruleset import RuleSet
 from ...errors import WolftallyError
 from ...reports.document import render_text
 from .. import forms
-from ..current import change, forum_format, game_screen, typed_moment, with_game
+from ..current import change, forum_format, game_screen, risk_of_an_old_copy, typed_moment, with_game
 from ..forms import FieldError, done
 from ..records import in_words
 from ..session.held_game import HeldGame
@@ -253,17 +253,27 @@ def confirm(game: HeldGame, night: int) -> Response:
     # A message with more orders stays in its box, so that the GM can go on to the next of them.
     more_to_record = len(chosen) < sum(bool(each.edit or each.others) for each in read.orders)
     edits = (edit for _, _, edit in chosen)
-    return change("; ".join(labels), *removals, *edits, secret=True, again=more_to_record)
+    last_post, risk = game.replay().thread.posts[-1].number, ""
+    if any(order and order.post == last_post for _, order, _ in chosen):
+        risk = risk_of_an_old_copy(game, "The order would be dated to then, before any vote since.")
+    return change("; ".join(labels), *removals, *edits, secret=True, again=more_to_record, risk=risk)
 
 
 def _chosen_readings(read: ReadOrders) -> list[tuple[ReadOrder, Order | None, Edit]]:
     """Return what the clicked button stands for: every best reading, or one reading of one order."""
     best = [(each, each.order, each.edit) for each in read.orders if each.edit]
     if forms.text("all"):
-        return best
+        return [reading for reading in best if not is_corrected(reading[0])]
     offered = [*best, *((each, *other) for each in read.orders for other in each.others)]
     clicked = forms.text("order")  # "" stands for giving no order
     return [reading for reading in offered if reading_words(*reading[:2]) == clicked][:1]
+
+
+@screen.app_template_test()
+def is_corrected(read: ReadOrder) -> bool:
+    """Whether the GM has recorded another of the order's readings in place of the best."""
+    recorded = {order_words(given.order) for given in read.replaces}
+    return any(order_words(other) in recorded for other, _ in read.others)
 
 
 @screen.app_template_filter()

@@ -13,6 +13,7 @@ from ...app.editing.dependents import edits_for_new_thread
 from ...app.jobs.logging_in import log_in
 from ...app.loading.saved_pages import PageToSave, pages_to_save
 from ...data.edits import Edit
+from ...data.names import name_key
 from ...errors import GameFileError, PagesLacking, WolftallyError
 from ...parsers.pages.identities import url_identity
 from ...reports.tally import joined_with_and
@@ -226,7 +227,9 @@ def sign_in() -> Response:
         )
         log_in(source, options, user, lambda question, secret: password if secret else code)
         worker.wake(poll=True)
-        return [f"Signed in as {user}."]
+        is_gm = name_key(user) in map(name_key, worker.game().gm)
+        advice = " If it is to post your updates, add that name to the GMs under Settings."
+        return [f"Signed in as {user}.{'' if is_gm or not started else advice}"]
 
     worker.run_in_background(Task("sign-in", "Signing in", job))
     return done()

@@ -43,6 +43,7 @@ def show(game: HeldGame) -> str:
         update=update,
         day=day,
         old_copy=closes_the_day and risk_of_an_old_copy(game, "This post would leave out any vote since."),
+        unsure_senders=list(dict.fromkeys(each.sender for each in game.records.waiting)),
         own_dusk=update.post and update.post.dusk and possible_dusk(game.replay(), update.day),
         finished=game.game.finished,
         is_posted=bool(update.post and update.post.ending and update_id(update) in game.records.updates),
