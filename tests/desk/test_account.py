@@ -254,3 +254,18 @@ def test_record_all_keeps_a_reading_that_the_gm_has_corrected(server, mail_game)
     desk.do(instead.get("formaction"), pasted, order=instead.get("value"))
     desk.do(desk.read_message(1, pasted), pasted, all="yes")
     assert game.orders() == [("Ada", "Finn"), ("Ada", "Cleo")]
+
+
+@pytest.mark.parametrize(("answer", "has_a_clock"), [("moved", True), ("stays", False)])
+def test_a_first_deadline_in_loose_words_is_settled_on_the_night_screen(
+    server, mail_game, answer, has_a_clock
+):
+    game = by_night(mail_game, "send", ROLES.partition("\n")[0])
+    game.board.add(GM, "Actions are due by Saturday 20:00 UTC.")
+    desk = Visitor(server, game.file)
+    assert "There is none" in desk.text("night")
+    desk.do("night/1/deadline", hint=answer)
+    assert (
+        "deadline: " not in desk.text("night")
+        and bool(desk.page("night").xpath("//*[@role='timer']")) == has_a_clock
+    )

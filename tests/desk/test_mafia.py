@@ -131,7 +131,7 @@ def test_loose_words_on_the_nights_deadline_are_a_question(server, tmp_path):
     script = f"day 1; Ada Bram Cleo Dov -> Gus; night 1; {GM}: Night 1 is extended by 24 hours."
     desk = Visitor(server, write_game(tmp_path, script, rules="mafia", toml=toml))
     before = api.status(desk.file).night_deadline
-    assert "may move the night's deadline" in desk.text("night")
+    assert "move the night's deadline" in desk.text("night")
     desk.do("night/1/deadline", hint="moved")
     assert api.status(desk.file).night_deadline == before + timedelta(hours=24)
 

@@ -33,7 +33,7 @@ class DeadlineHint(Struct, frozen=True):
 
     @property
     def sentence(self) -> str:
-        return f'Your post #{self.post.number} may move the night\'s deadline: "{self.words}"'
+        return f'Your post #{self.post.number} may set or move the night\'s deadline: "{self.words}"'
 
     @property
     def ruling(self) -> Edit:

@@ -28,6 +28,7 @@ def deadlines_in(counted):
         ("Deadline moved to Sunday 9pm", ["Sun 20:00"]),
         ("Deadline moved to Sunday 9pm Tokyo time", ["Sun 12:00"]),
         ("New deadline: tomorrow at 9", ["Sat 08:00", "Sat 20:00"]),
+        ("Moving the deadline up by 3 hours", ["Fri 16:00"]),
     ],
 )
 def test_what_a_deadline_leaves_out_comes_from_the_one_in_force(words, in_utc):
@@ -62,11 +63,11 @@ def test_loose_words_are_asked_about_though_the_game_file_has_a_deadline(posts, 
     assert deadlines_in(counted) == in_utc
 
 
-def night_hint(*posts, dusk=""):
+def night_hint(*posts, dusk="", length="48h"):
     """Night 1 is called at noon on Friday 2 May, and lasts until noon on Sunday."""
     script = ["day 1; Ada Bram Dov Esme -> Cleo", f"@12:00 Moth: <b>Night 1</b><br>{dusk}"]
     script += (f"Moth: {words}" for words in posts)
-    hint = replay("; ".join(script), "mafia", 'house.night_length = "48h"').days[1].night_hint
+    hint = replay("; ".join(script), "mafia", f'house.night_length = "{length}"').days[1].night_hint
     return hint and (f"{hint.deadline:%a %H:%M}" if hint.deadline else "no time")
 
 
@@ -97,3 +98,22 @@ def test_words_that_move_the_night_either_way_are_asked_about(words, offered_tim
 )
 def test_a_reminder_or_another_time_is_not_taken_to_move_the_night(words):
     assert night_hint(words) is None
+
+
+@pytest.mark.parametrize(
+    ("words", "offered_time"),
+    [
+        ("Actions are due by Saturday 20:00 UTC.", "Sat 20:00"),
+        ("You have 24 hours to send your actions.", "Sat 12:00"),
+        ("Actions by 9am please.", "Sat 09:00"),
+        ("Send your actions soon, please.", None),
+    ],
+)
+def test_words_that_give_a_night_its_first_deadline_are_asked_about(words, offered_time):
+    assert night_hint(dusk=words, length="none") == offered_time
+
+
+def test_an_extension_of_a_deadline_that_only_the_game_file_has_is_asked_about_with_no_guess():
+    script = "day 1; Ada Bram -> Cleo; Moth: Deadline is half an hour later today"
+    counted = tally(script, toml="day.1.deadline = 2025-05-03T20:00:00Z", now=FRIDAY_MORNING)
+    assert (len(counted.questions), deadlines_in(counted)) == (1, [])

@@ -183,14 +183,16 @@ def _about_the_deadline(day: Day) -> Question | None:
     if not (hint := day.night_hint):
         return None
     choices = (("Move it to", hint.deadline), ("It stays at", day.night_deadline))
-    answers = (
+    answers = [
         Answer(
             f"{label} {shown_time(moment)}",
             (Edit("set", ("night", day.number, "deadline"), moment), hint.ruling),
         )
         for label, moment in choices
         if moment
-    )
+    ]
+    if not day.night_deadline:
+        answers.append(Answer("The night has no deadline", (hint.ruling,)))
     return question_on(day.number, hint.sentence, *answers)
 
 

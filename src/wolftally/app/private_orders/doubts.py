@@ -41,9 +41,9 @@ def doubts_about_time(sender: Sender, request: OrderRequest, read: ReadOrder) ->
     if read.phase == "day" and (request.standing or read.is_ahead):
         yield "A day order holds for one day, and the message speaks of other nights."
     day = sender.replay.days.get(sender.cycle)
-    if day and (hint := day.night_hint) and day.night_deadline:
-        earliest = min(day.night_deadline, hint.deadline or day.night_deadline)
-        if sender.sent and sender.sent >= earliest:
+    if day and (hint := day.night_hint):
+        earliest = min(filter(None, (day.night_deadline, hint.deadline)), default=None)
+        if sender.sent and earliest and sender.sent >= earliest:
             yield hint.sentence
     if read.phase == "night" and not read.is_ahead and sender.may_be_late():
         yield MAY_BE_LATE

@@ -47,16 +47,16 @@ def _last_hint(
 
     `posted` is the deadline by the GM's set forms. It is in force unless the game file has another.
     """
-    if not (posted and (in_force := day.night_deadline)):
-        return None
+    in_force = day.night_deadline
     for said in reversed(gm_posts):
         notices = [each for each in _deadlines_in(said) if _may_be_about_the_night(each, day)]
         for notice in reversed(notices):
-            meant = [posted] if _is_a_set_form(notice) else _meanings(notice, said.post, posted, zone)
+            is_followed = posted and _is_a_set_form(notice)
+            meant = [posted] if posted and is_followed else _meanings(notice, said.post, posted, zone)
             slack = _ROUNDING if notice.rough else _MINUTE
-            if all(abs(each - in_force) >= slack for each in meant):
+            if all(abs(each - in_force) >= slack for each in meant) if in_force else meant:
                 return DeadlineHint(day.number, said.post, notice.text, meant[0] if len(meant) == 1 else None)
-            if _is_a_set_form(notice):
+            if is_followed:
                 return None
     return None
 
@@ -69,15 +69,18 @@ def _may_be_about_the_night(notice: DeadlineNotice, day: Day) -> bool:
     return notice.speaks_of_the_end and not _OF_THE_VOTING.search(notice.text)
 
 
-def _meanings(notice: DeadlineNotice, post: Post, old: datetime, zone: tzinfo) -> list[datetime]:
+def _meanings(notice: DeadlineNotice, post: Post, old: datetime | None, zone: tzinfo) -> list[datetime]:
     """Return the deadlines that words which are no set form can mean. Empty if they give no time."""
+    if not post.time:
+        return []
     if notice.shift:
-        return [old + notice.shift]
+        return [(old or post.time) + notice.shift]
     if not notice.moment:
-        return possible_deadlines(notice.text, post.time, old, zone) if post.time else []
+        return possible_deadlines(notice.text, post.time, old or post.time, zone)
     # With no date, the deadline's own time of day is a reminder, however long the night is.
-    is_a_reminder = not notice.dated and (old - notice.moment) % _DAY < _MINUTE
-    return [old if is_a_reminder else notice.moment]
+    if old and not notice.dated and (old - notice.moment) % _DAY < _MINUTE:
+        return [old]
+    return [notice.moment]
 
 
 def _deadlines_in(said: GmPost) -> list[DeadlineNotice]:

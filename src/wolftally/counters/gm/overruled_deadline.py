@@ -42,6 +42,8 @@ def about_an_overruled_deadline(
             continue
         if posted.moment and posted.moment != before:
             moved_in, meant = said.post, [posted.moment]
+        elif not before and any(each.shift and each.speaks_of_the_end for each in said.deadlines):
+            moved_in, meant = said.post, []  # the file doesn't say if its deadline has been moved by that yet
         elif suggested := posted.suggested_in(said.post) or _completed(said, filed.deadline, zone):
             moved_in, meant = said.post, suggested
             posted.moment = suggested[0]  # a further extension counts from this one

@@ -29,9 +29,11 @@ def possible_deadlines(words: str, posted: datetime, in_force: datetime, zone: t
             zone = read_zone(place[1])
     old = in_force.astimezone(zone)
     date = find_date(words, posted.astimezone(zone))
-    same_time = [timedelta(hours=old.hour, minutes=old.minute)] if date else []
-    date = (date or old).astimezone(zone)
-    moments = (Daily(clock, zone).on(date) for clock in _times_of_day(words) or same_time)
+    if not date:
+        dailies = (Daily(clock, zone) for clock in _times_of_day(words))
+        return [max(each.on(old), each.after(posted)) for each in dailies]
+    clocks = _times_of_day(words) or [timedelta(hours=old.hour, minutes=old.minute)]
+    moments = (Daily(clock, zone).on(date.astimezone(zone)) for clock in clocks)
     return [each for each in moments if each > posted]
 
 

@@ -111,6 +111,8 @@ def whose_turn(game: HeldGame, night: int) -> Response:
 def move_deadline(game: HeldGame, night: int) -> Response:
     day, answer = game.replay().days.get(night), forms.text("hint")
     hint = day.night_hint if day else None
+    if day and hint and answer == "stays" and not day.night_deadline:
+        return change(f"Night {night} has no deadline", hint.ruling)
     as_answered = day and hint and {"moved": hint.deadline, "stays": day.night_deadline}.get(answer)
     moment = as_answered or typed_moment("when", "Pick a date and a time.")
     label = f"Night {night}'s orders are due {in_gm_zone(moment)}"

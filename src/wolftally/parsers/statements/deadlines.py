@@ -86,7 +86,7 @@ _NAMED_DAY = re.compile(rf"\b(?:day ?|d)({CARDINAL})\b(?![:.]\d)", re.I)
 _DAY_LENGTH = re.compile(
     r"\bdays?(?: phases?)? (?:will )?(?:lasts?|are|is|be) (\d{1,3}) ?(hours|h\b|days)", re.I
 )
-_SOONER = re.compile(r"short|earl[yi]|soon|forward|\bcut", re.I)
+_SOONER = re.compile(r"short|earl[yi]|soon|forward|\bcut|\bmov\w+ (?:\S+ ){0,3}up\b", re.I)
 _LATER = re.compile(rf"{_EXTENDS} | \b(?: more | extra | another | longer )\b", re.I | re.X)
 _OF_THE_END = re.compile(
     rf"dead[ ]?line | \b(?: eod | dl | end\w* | finish\w* | clos\w+ | voting | votes | until | till?"
