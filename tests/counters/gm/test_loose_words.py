@@ -256,7 +256,7 @@ def test_the_silence_of_a_player_who_was_already_away_is_no_sign_of_a_death():
 
 @pytest.mark.parametrize("placed", ["{}; day 2", "day 2; {}"])
 def test_a_stranger_whom_the_gm_named_before_the_first_vote_is_asked_about(placed):
-    words = "Moth: Also, Esme has PMed me that she can't continue. Otto is stepping in for her, be nice."
+    words = "Moth: Also, Esme has PMed me that she can't continue. Otto has her spot now, be nice."
     script = f"{FIRST}; night 1; {placed.format(words)}; Otto Bram -> Dov; Dov Ada -> Bram; night 2"
     counted = tally(script)
     assert any("Otto replaces Esme" in answers for answers in labels(script))
@@ -307,3 +307,34 @@ def test_a_call_for_quiet_after_the_hammer_does_not_deny_it():
         tally("day 1; Ada Bram Cleo Dov -> Gus; Moth: No talking after the hammer.", "majority").status
         == "final"
     )
+
+
+WITH_HEATHER = 'players = ["Ada", "Bram", "Cleo", "Heather", "Chimera", "Anthony"]'
+
+
+@pytest.mark.parametrize(
+    ("words", "out"),
+    [
+        ("Cleo asked to be replaced. Sedge replaces her.", ["Cleo"]),
+        ("Cleo has had to leave us.<br>Sedge is taking over from him, effective immediately.", ["Cleo"]),
+        ("Thanks for telling me, Ada and Cleo. Sedge replaces her.", []),
+        ("Sedge replaces another.", []),
+    ],
+)
+def test_a_pronoun_is_not_looked_for_inside_a_name(words, out):
+    game = replay(f"day 1; Cleo Heather -> Ada; Moth: {words}; Sedge: Hello all.", toml=WITH_HEATHER).game
+    assert [sub.out for sub in game.subs] == out
+
+
+def test_a_pronoun_that_dies_is_no_player():
+    game = replay("day 1; Ada Bram -> Cleo; Moth: <b>He was killed.</b>", toml=WITH_HEATHER)
+    assert not [death for said in game.schedule.gm.values() for death in said.deaths]
+
+
+@pytest.mark.parametrize(
+    "words", ["Result: Bram and Cleo are lynched.", "At long last Bram and Cleo are hanged."]
+)
+def test_an_announced_tie_stands_though_a_late_vote_broke_it(words):
+    script = f"day 1; Ada Bram -> Cleo; Cleo Dov -> Bram; Esme -> Cleo; Moth: <b>{words}</b><br><b>Day 2</b>"
+    counted = tally(script, "akallabeth", day=1)
+    assert (counted.status, counted.lynched) == ("needs-ruling", ("Bram", "Cleo"))

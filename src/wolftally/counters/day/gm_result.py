@@ -78,11 +78,22 @@ class _ResultReader:
         candidates = self._public.alive - self._removed_otherwise() | {NO_LYNCH}
         sure = [death for death in deaths if death.is_sure and death.seat in candidates]
         labelled = [death for death in sure if death.manner == "result"]
-        return (
+        named = (
             _by_cause(sure, "vote")
             or _by_cause(sure, "either", self._outcome.totals.keys())
             or _by_cause(labelled, "either", self._voted_on)
         )
+        # In "Pike and Rudd hang", the votes may bear out only one name. The GM has still told of both.
+        sentences = {(death.post.id, death.notice.text, death.cause) for death in named if death.notice}
+        likely = (
+            death for death in deaths if death.seat in candidates and not (death.is_sure or death.is_hint)
+        )
+        beside = (
+            each
+            for each in likely
+            if each.notice and (each.post.id, each.notice.text, each.cause) in sentences
+        )
+        return [*named, *beside]
 
     def _removed_otherwise(self) -> set[str]:
         """Return the players whom the count removes by another rule. A GM may loosely call them lynched."""

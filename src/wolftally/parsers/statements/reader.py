@@ -39,7 +39,15 @@ from .own_words import own_words
 from .phases import MAY_NAME_A_PHASE, read_announcement, with_english_phases
 from .resets import MAY_TELL_OF_A_RESET, read_reset
 from .rulings import likeliest_ruling
-from .sentences import LONGEST_SHOWN, is_courtesy, is_on_attendance, nameless, sentences_of, shortened
+from .sentences import (
+    LONGEST_SHOWN,
+    PRONOUN,
+    is_courtesy,
+    is_on_attendance,
+    nameless,
+    sentences_of,
+    shortened,
+)
 from .substitutes import MAY_TELL_OF_A_SUB, read_subs
 from .topics import chances_of, is_a_known_word
 
@@ -81,12 +89,21 @@ class GmReader:
         seats = self.fits(typed)
         return seats[0] if len(seats) == 1 and seats[0] != NO_LYNCH else None
 
+    def _named_in_prose(self, typed: str) -> str | None:
+        """Return whom words in a sentence name. "Her" is a part of Heather, but no name for her."""
+        if PRONOUN.fullmatch(typed):
+            return None
+        if not all(map(is_a_known_word, typed.split())):
+            return self.player_named(typed)
+        match = self._matcher.match_alone(typed, self.people)
+        return self.player_named(typed) if typed.istitle() and match.sure and match.plain else None
+
     def read(self, post: Post, *, in_set_up: bool) -> GmPost:
         """Return what the post says. `in_set_up` is for a post from before anyone has voted."""
         # Most of a GM's posts are tallies that say nothing else, so a quick look comes before any parsing.
         html = with_english_phases(post.html, self._rules.day_words, self._rules.night_words)
         text = visible(unescape(without_tags(html.replace("<br", " <br")))).lower()
-        lines, named = cache(partial(read_post, post_lines, post, html)), self.player_named
+        lines, named = cache(partial(read_post, post_lines, post, html)), self._named_in_prose
         commands = read_commands(post.html)
 
         @cache

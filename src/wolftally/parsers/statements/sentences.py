@@ -9,6 +9,7 @@ from ..word_model import NAME
 WHO = "\0(\\d+)\0"
 ANYONE = "\0\\d+\0"
 LONGEST_SHOWN = 160  # characters of a line that a question quotes
+PRONOUN = re.compile(r"s?he|they|him|her|them|i|we|you|it|me|us|(?:some|any|every|no)[ ]?(?:one|body)", re.I)
 _LONGEST_SCORED = 4000  # characters
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<![ap]\.m\.) (?![.!?])")
 _COURTESY = re.compile(

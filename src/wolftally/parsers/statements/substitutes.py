@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from ...data.statements import Confidence, SubNotice
 from ..markup.styled_lines import LETTER
 from ..tallies.listing import Directory, PlainLine
-from .sentences import ANYONE, WHO, marked, unmarked
+from .sentences import ANYONE, PRONOUN, WHO, marked, unmarked
 
 MAY_TELL_OF_A_SUB = re.compile(r"rep[l. a]|sub|in for| out[,;.]|over f|place|seat|slot|t(?:ak|ook)\w* over")
 # A newcomer who has yet to post is known only as a word or two at the edge of the sentence.
@@ -51,12 +51,12 @@ _FILLER = re.compile(
 def read_subs(
     lines: Sequence[PlainLine], directory: Directory, player_named: Callable[[str], str | None]
 ) -> Iterator[SubNotice]:
-    for line in lines:
+    for place, line in enumerate(lines):
         if not MAY_TELL_OF_A_SUB.search(line.text.lower()):
             continue
         text, names = marked(line.text, directory)
         if both := _TWO_AT_ONCE.search(text):
-            first, second, *leavers = (names[int(place)] for place in both.groups())
+            first, second, *leavers = (names[int(each)] for each in both.groups())
             for pair in zip(leavers, (first, second), strict=True):
                 yield SubNotice(*pair, confidence="likely", text=unmarked(both[0], names))
             continue
@@ -66,7 +66,10 @@ def read_subs(
                 sentence = re.split(r"[.!]", before)[-1] + said[0] + re.split(r"[.!]", after)[0]
                 people = [said["first"], said["second"]][:: 1 if pattern in (_LEAVER_FIRST, _ARROW) else -1]
                 out, newcomer = (_known(person, names) for person in people)
-                if out or newcomer:
+                if people[0].lower() in ("him", "her", "them"):
+                    earlier = "\n".join([*(each.text for each in lines[:place]), unmarked(before, names)])
+                    out = _only_other(marked(earlier, directory)[1], newcomer)
+                if (out or newcomer) and not PRONOUN.fullmatch(people[1]):
                     # A GM shortens the name of a player who leaves, but spells out a new one.
                     out = out or player_named(people[0]) or people[0]
                     phrase = people[1].islower() and " " in people[1]
@@ -80,6 +83,12 @@ def _confidence(rest_of_sentence: str, rest_of_line: str) -> Confidence:
     if "?" in rest_of_line or LETTER.search(_FILLER.sub("", rest_of_sentence)):
         return "hint"
     return "likely" if LETTER.search(_FILLER.sub("", rest_of_line)) else "sure"
+
+
+def _only_other(names: list[str], newcomer: str | None) -> str | None:
+    """Return whom a pronoun must mean: the one player besides the newcomer who has been named."""
+    others = set(names) - {newcomer}
+    return others.pop() if len(others) == 1 else None
 
 
 def _known(person: str, names: list[str]) -> str | None:
