@@ -345,4 +345,4 @@ def test_the_day_says_when_a_brutals_victim_was_drawn(server, tmp_path):
 
 def test_a_leavers_vote_is_news_under_their_own_name(game, live):
     game.vote("Ada", "Bram"), game.announce("Sorrel replaces Ada.")
-    assert "Ada (for Sorrel) votes for Bram" in live().text("day", "news")
+    assert "Ada (Sorrel's seat) votes for Bram" in live().text("day", "news")

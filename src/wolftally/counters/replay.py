@@ -273,7 +273,9 @@ class _Run:
             at_dusk = set(state.alive)
             if number:
                 night = self.resolved[number - 1] = self.nights.resolve(number - 1, report=self._report)
-                refusals += night.flags
+                refusals += (
+                    replace(each, message=f"Night {number - 1}: {each.message}") for each in night.flags
+                )
             day, news = self.days.get(number) or Day(number), replay.schedule.news.get(number) or DayNews()
             facts, questions = self._facts(day, news, at_dusk)
             state.begin_cycle(number, Announcement(replay.game, number, replay.days, replay.schedule.news))

@@ -491,3 +491,8 @@ def test_a_repeat_of_last_nights_order_is_offered(text):
 def test_a_pass_for_now_is_offered_as_a_pass():
     (held,) = read("Cleo", "Holding my shot for now.").orders
     assert held.passes and held.edit and held.doubt
+
+
+def test_a_kill_that_seems_to_be_on_a_teammate_offers_that_teammate_as_its_carrier():
+    (kill,) = read("Ada", "Actually I'd rather Esme did the kill.", nights=("", "Ada hunt Dov")).orders
+    assert ("Esme", "Dov") in [(other.by, other.on) for other, _ in kill.others]

@@ -81,7 +81,7 @@ def write_update(replay: Replay, now: datetime) -> Update:
             caveat = f"If your post {own.number} has called the night already, the dawn post is due instead."
             warnings.append(Notice(caveat, f"For that, set dusk = {own.number} under [night.{day}]."))
         return Update(day=day, post=replace(post, dusk=Dusk(day, deadline)), warnings=tuple(warnings))
-    if state.night_deadline and now < state.night_deadline:
+    if state.night_deadline and now < state.night_deadline and not replay.game.finished:
         warnings.append(f"Orders may still come until {shown_time(state.night_deadline)}.")
     if day in replay.days and (hint := replay.days[day].night_hint):
         warnings.append(hint.sentence)

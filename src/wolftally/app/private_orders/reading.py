@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from ...counters.orders import options
 from ...counters.orders.limits import admit
 from ...counters.replay import Replay
+from ...counters.roles import teams
 from ...data.game import Order
 from ...data.names import as_words
 from ...data.results.private_orders import ReadOrder, ReadOrders
@@ -262,7 +263,9 @@ def _take_back(sender: Sender, candidates: list[Order], cycle: int, standing: bo
 def _with_old_carriers(
     sender: Sender, request: OrderRequest, best: Order, replaced: list[GivenOrder]
 ) -> Iterator[Order]:
-    """Yield the new order with the carrier of the order that it replaces, where that may be meant."""
+    """Yield the new order with the old carrier, or the old order with a new one, where that may be meant."""
     for old in (given.order for given in replaced):
+        if best.on and old.on and best.on in teams.senders_as_one(sender.day, sender.seat, best.use):
+            yield replace(best, by=best.on, on=sender.match_target(old.on).seats[0])
         if may_keep_the_carrier(request, old, options.with_names(sender.day, best)):
             yield replace(best, by=sender.match_target(old.by).seats[0])

@@ -3,7 +3,7 @@
 from flask import Response, render_template
 
 from ...app.autopilot.by_hand import outcome_of
-from ...app.autopilot.next_step import waiting_story
+from ...app.autopilot.next_step import not_heard_from, waiting_story
 from ...app.autopilot.posting import update_id
 from ...app.jobs.messages import occasion_of, update_occasion
 from ...app.jobs.updating import possible_dusk
@@ -44,6 +44,7 @@ def show(game: HeldGame) -> str:
         day=day,
         old_copy=closes_the_day and risk_of_an_old_copy(game, "This post would leave out any vote since."),
         unsure_senders=list(dict.fromkeys(each.sender for each in game.records.waiting)),
+        awaited=not_heard_from(game.replay()) if update.post and update.post.morning else (),
         own_dusk=update.post and update.post.dusk and possible_dusk(game.replay(), update.day),
         finished=game.game.finished,
         is_posted=bool(update.post and update.post.ending and update_id(update) in game.records.updates),

@@ -56,7 +56,7 @@ def _doubts_about_chat(reading: Reading, place: int) -> Iterator[str]:
     accounted_for = {reading.sender}.union(*(found.seats for found in reading.found))
     for name in clause.names:
         if accounted_for.isdisjoint(name.meanings):
-            yield f'"{words}" names {name.text} too.'
+            yield f"It names {name.text} too." if words == name.text else f'"{words}" names {name.text} too.'
     if cues.OTHER_PLAYER.search(shape):
         yield f'"{words}" may be about another player.'
     if cues.SOME_ABILITY.search(shape) or len(seats_of(clause.names) - {reading.sender}) > 1:
