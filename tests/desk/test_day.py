@@ -221,6 +221,14 @@ def test_a_substitute_comes_in_on_an_old_copy_only_after_a_warning(game, live):
     assert "any vote that Ada has cast since would not count" in warning
 
 
+def test_closing_a_day_first_looks_for_votes_that_the_desk_has_not_read(game, live):
+    game.board.clock = datetime.now(UTC)
+    vote, desk = game.vote("Ada", "Bram"), live()
+    game.vote("Bram", "Ada"), game.vote("Cleo", "Ada")
+    assert "Bram and Cleo voted after post 2" in desk.send("day/1/close", post_id=vote.id)["consent"]
+    assert game.count()["status"] == "open"
+
+
 def test_a_day_is_closed_on_an_old_copy_only_after_a_warning(game, live):
     vote = game.vote("Ada", "Bram")
     (warning,) = live().agree("Change it", "day/1/close", post_id=vote.id)

@@ -17,7 +17,9 @@ from ...data.results.tally import Flag, Option, Tally
 from ...data.times import read_moment
 from ...errors import WolftallyError, without_advice
 from ...reports.document import bold
+from ...reports.tally import joined_with_and
 from ...reports.tally_formats import tally_to_post
+from ...scraper.source import is_url
 from .. import forms
 from ..current import (
     change,
@@ -43,6 +45,7 @@ from .thread import wanted_pages
 
 screen = game_screen("day")
 _MOST_NEWS = 8
+_FORUM_SECONDS = 8  # how long the close of a day waits for the latest posts
 
 
 @screen.get("/day")
@@ -208,10 +211,26 @@ def last_word(game: HeldGame, day: int) -> Response:
 
 
 @screen.post("/day/<int:day>/close")
+def close(day: int) -> Response:
+    """Close the day at the last post that the page showed. This is the one click that waits for the forum."""
+    worker, is_up_to_date = game_worker(), True
+    if is_url(worker.game().thread):
+        worker.wake(poll=True)
+        is_up_to_date = worker.settle(_FORUM_SECONDS) and not worker.failure
+    return _close(day=day, is_up_to_date=is_up_to_date)
+
+
 @with_game
-def close(game: HeldGame, day: int) -> Response:
-    """Close the day at the last post that the page showed."""
-    post, risk = post_shown(game), risk_of_an_old_copy(game, "Any vote since then would not count.")
+def _close(game: HeldGame, day: int, is_up_to_date: bool) -> Response:
+    post, harm = post_shown(game), "Any vote since then would not count."
+    unseen = dict.fromkeys(each.author for each in tally_of(game, day).attempts if each.post > post.number)
+    if unseen:
+        risk = (
+            f"{joined_with_and(list(unseen))} voted after post {post.number}, and that would not count. "
+            "To count it, leave this, and close the day again."
+        )
+    elif not (risk := risk_of_an_old_copy(game, harm)) and not is_up_to_date:
+        risk = f"The desk could not read the forum just now, and last saw post {post.number}. {harm}"
     edit = Edit("set", ("day", day, "closes"), post.ref)
     return change(f"Day {day} closes after post {post.number}", edit, risk=risk)
 
