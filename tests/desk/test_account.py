@@ -269,3 +269,9 @@ def test_a_first_deadline_in_loose_words_is_settled_on_the_night_screen(
         "deadline: " not in desk.text("night")
         and bool(desk.page("night").xpath("//*[@role='timer']")) == has_a_clock
     )
+
+
+def test_a_substitutes_briefing_stays_in_view_until_it_is_sent(server, mail_game):
+    game = by_night(mail_game, "send")
+    game.announce("Sorrel replaces Cleo.")
+    assert "You take over from Cleo" in Visitor(server, game.file).ask("GET", "unsent").text

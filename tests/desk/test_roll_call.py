@@ -170,7 +170,7 @@ def test_an_unsent_result_goes_to_the_substitute(open_desk):
     toml = 'night.1.orders = [{ by = "Cleo", use = "investigate", on = "Ada" }]'
     desk = open_desk("day 1; day 2", MAFIA + toml)
     desk.do("players/substitute", {"out": "Cleo", "in": "Teasel"})
-    assert desk.page("unsent").xpath("//*[@data-tick]/@data-to") == ["Teasel"]
+    assert desk.page("unsent").xpath("//*[@data-tick]/@data-to") == ["Teasel"] * 2  # with the briefing
 
 
 def test_a_briefing_names_the_orders_that_still_hold(open_desk):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 from ...data.names import name_key
-from ...errors import ThreadError, WolftallyError, without_advice
+from ...errors import Notice, ThreadError, WolftallyError, ZoneNeeded, without_advice
 from ...scraper.replies import ReplyRefused
 from ..jobs.messages import briefings, day_answers, occasion_of, results_of
 from ..jobs.status import current_cycle
@@ -130,5 +130,8 @@ class Pilot:
         """Add an error in this block to the poll's errors, so that the rest of the poll goes on."""
         try:
             yield
+        except ZoneNeeded as error:
+            news = f"{what} The game's settings need the forum's time zone."
+            self.account.errors.append(Notice.with_news(f"{what} {error}", news))
         except WolftallyError as error:
             self.account.errors.append(f"{what} {error}")

@@ -14,7 +14,7 @@ from ...data.ruleset import RuleSet
 from ...errors import GameFileError
 from .. import forms
 from ..current import change, game_screen, game_worker, in_gm_zone, typed_moment, with_game
-from ..private_messages import messages_of
+from ..private_messages import briefings, messages_of
 from ..records import records
 from ..session.held_game import HeldGame
 from ..session.new_game import new_seed
@@ -91,10 +91,11 @@ def _result_or_obstacle(game: HeldGame, night: int) -> tuple[Night, GameFileErro
 @screen.get("/unsent")
 @with_game
 def unsent(game: HeldGame) -> str:
-    """Return the part of a page that lists the last night's private messages which were never copied."""
+    """Return the part of a page that lists the briefings and last night's results that were never copied."""
     night = game.today - 1
-    waiting = [each for each in messages_of(game, night) if not each.is_copied] if night >= 0 else []
-    return render_template("unsent.html", night=night, messages=waiting, live=game.game.live)
+    due = (*briefings(game), *messages_of(game, night)) if night >= 0 else ()
+    waiting = [each for each in due if not each.is_copied]
+    return render_template("unsent.html", messages=waiting, live=game.game.live)
 
 
 @screen.post("/night/<int:night>/turn")

@@ -110,7 +110,7 @@ REFUSAL = re.compile(rf"{_LEAD}(?:{_NO}|{_CANCELS}){_BEFORE}*VERB {_LINKS}{_TARG
 PASS = re.compile(
     rf"{_LEAD}(?:{_IDLES}|{_NO}{_USES}*(?:{_OWNER}|night )*(?:VERB |{_ORDER}|act |acting )+{_NOBODY}?"
     rf"|{_NO}{_USES}+{_NOBODY}|VERB {_NOBODY}|{_KEEPS}(?:my|our) (?:VERB |{_ORDER}))"
-    rf"(?:from (?:me|us) )?(?P<for_now>for now )?{_END}*"
+    rf"(?:from (?:me|us) )?(?P<for_now>for now |(?:just )?yet )?{_END}*"
 )
 
 # Clauses that add to an order beside them.
