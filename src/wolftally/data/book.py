@@ -73,6 +73,7 @@ class Ability(Struct, frozen=True, omit_defaults=True):
     effect: tuple[EffectName, ...] = ()
     script: str = ""  # the shipped book whose Python handles the order, or a part of it
     words: tuple[str, ...] = ()  # how players word the order in their messages
+    noun: str = ""  # what a use of it is called, if its name is a verb: "shot" for "shoot"
 
     # The giver needs one of these roles; if it is empty, anyone may give the order.
     roles: tuple[str, ...] = ()

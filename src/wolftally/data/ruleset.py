@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from .book import Ability, Role, Team
 from .modifiers import Modifier, with_modifiers
+from .names import as_words
 from .times import Daily, read_daily, read_length
 
 _DAY = timedelta(days=1)
@@ -123,6 +124,10 @@ class RuleSet(Struct, frozen=True, kw_only=True):
         if default and all(self.roles[role].kind != default.kind for role in found):
             found.add(self.default_role)
         return {name: role for name, role in self.roles.items() if name in found}
+
+    def noun_for(self, use: str) -> str:
+        """Return what a use of the ability is called, as in "Ada's shot"."""
+        return (self.abilities[use].noun if use in self.abilities else "") or as_words(use)
 
     def role_title(self, role: str) -> str:
         return self.roles[role].title or role.replace("-", " ").title()

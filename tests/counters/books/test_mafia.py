@@ -88,3 +88,9 @@ def test_werewolf_lite():
     roles, orders = "Ada werewolf, Bram werewolf, Cleo seer", "Ada hunt Cleo, Cleo scan Bram, Dov hunt Ada"
     result = nights.night("werewolf-lite", roles, orders)
     assert (result.dead, result.learned, refused(result)) == (("Cleo",), {"Cleo": "werewolf"}, ["Dov"])
+
+
+def test_the_nights_steps_call_an_order_by_its_noun():
+    result = night(GOON + "Bram vigilante, Cleo doctor", "", "Bram shoot Gus, Cleo protect Finn")
+    lines = {line for step in result.log for line in step.lines}
+    assert {"Gus falls to Bram's shot.", "Cleo's protection covers Finn."} <= lines

@@ -17,7 +17,6 @@ from ...counters.state import Fate, State
 from ...counters.timeline import time_of
 from ...data.game import Game, Sub
 from ...data.layout import layout_of
-from ...data.names import as_words
 from ...data.posts import Post
 from ...data.results.night import Night
 from ...data.results.tally import Doubt, Tally
@@ -157,7 +156,7 @@ def _untyped_day_orders(state: State, day: int) -> list[str]:
     abilities, survivors = state.rules.abilities, set(state.alive)
     with state.before_dusk(day):
         unused = [
-            f"{state.name(seat)}'s {as_words(each.use)}"
+            f"{state.name(seat)}'s {state.rules.noun_for(each.use)}"
             for seat in sorted(state.alive)
             for each in options(state, seat, "day", day)
             if abilities[each.use].roles and (seat, each.use) not in given

@@ -1,7 +1,6 @@
 """Resolves a night kill against the victim's defences: protection, their own traits, and then a Doctor."""
 
 from ...data.game import Order
-from ...data.names import as_words
 from ...data.rulefiles.naming import with_article
 from ..books.hooks import script_of
 from ..roles import modifiers, teams
@@ -67,7 +66,8 @@ def _try_shield(tonight: Tonight, act: Act, victim: str, shield: Act) -> bool:
         tonight.note(f"{tonight.label(shield)} fails its {shield.ability.chance:.0%} chance.")
         return False
     tonight.saved.add(victim)
-    tonight.note(f"{tonight.label(act)} is stopped by {tonight.name(shield.by)}'s {as_words(shield.use)}.")
+    protection = f"{tonight.name(shield.by)}'s {tonight.rules.noun_for(shield.use)}"
+    tonight.note(f"{tonight.label(act)} is stopped by {protection}.")
     script_of(tonight.state, shield.use).saved(tonight, act, shield)
     return True
 

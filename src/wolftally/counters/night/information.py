@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from ...data.book import TRAIT
 from ...data.game import Order
-from ...data.names import as_words
 from ..roles import scans, teams
 from .attacks import one_attacker
 from .tonight import Act, Tonight
@@ -75,7 +74,7 @@ def look(tonight: Tonight, act: Act) -> None:
     names = tonight.listed(sighting(tonight, act) if act.sighting is None else act.sighting)
     verb = "targeted" if act.does("track") else "was targeted by"
     text = f"{tonight.name(act.aimed_at or act.on)} {verb} {names}."
-    tonight.note(f"{tonight.name(act.by)}'s {as_words(act.use)}: {text}")
+    tonight.note(f"{tonight.name(act.by)}'s {tonight.rules.noun_for(act.use)}: {text}")
     tonight.tell(act.by, text, names)
 
 

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from ...data.book import Ability
 from ...data.game import Order
-from ...data.names import as_words
 from ...data.results.tally import Flag
 from ..orders.limits import refusal_flag
 from ..state import Fate, State
@@ -131,7 +130,9 @@ class Tonight(Journal):
         """Return the order in words for the log, such as "Ada's hunt on Pike"."""
         order = act.order if isinstance(act, Act) else act
         targets = " and ".join(self.name(seat) for seat in (order.on, order.other) if seat)
-        return f"{self.name(order.by)}'s {as_words(order.use)}" + (f" on {targets}" if targets else "")
+        return f"{self.name(order.by)}'s {self.rules.noun_for(order.use)}" + (
+            f" on {targets}" if targets else ""
+        )
 
     def waiting(self) -> list[Act]:
         return [act for act in self.acts if act.status == "waiting"]
@@ -176,7 +177,8 @@ class Tonight(Journal):
         act.order = replace(act.order, on=seat)
 
     def protect(self, seats: Collection[str], cause: Act) -> None:
-        self.note(f"{self.name(cause.by)}'s {as_words(cause.use)} protects {self.listed(seats)}.")
+        verb = "covers" if cause.use == "protect" else "protects"
+        self.note(f"{self.name(cause.by)}'s {self.rules.noun_for(cause.use)} {verb} {self.listed(seats)}.")
         for seat in seats:
             self.shields[seat].append(cause)
 
@@ -184,7 +186,7 @@ class Tonight(Journal):
         """Kill the player, unless the GM's announcements have them living through this night."""
         # A pack's order stands when its sender is dead, and the kill is then that of those who went.
         killers = cause.attackers if cause.attackers and cause.by not in cause.attackers else [cause.by]
-        state, killer = self.state, f"{self.listed(killers)}'s {as_words(cause.use)}"
+        state, killer = self.state, f"{self.listed(killers)}'s {self.rules.noun_for(cause.use)}"
         if seat not in state.alive:
             return
         if sign := state.announced.survives_the_night(seat, state.fates.keys() - self.dead.keys()):

@@ -1,7 +1,6 @@
 """The effects that act as a day closes."""
 
 from ....data.game import Order
-from ....data.names import as_words
 from ...gm.announcements import SignOfLife
 from ...orders.limits import affected, fill_notice, spared
 from ...roles.setup import pairs
@@ -25,7 +24,9 @@ def kill_by_day(today: SecretDay, outcome: Outcome) -> None:
     for order in today.given("kill"):
         ability = state.rules.abilities[order.use]
         struck = sorted(outcome.alive.intersection(affected(state, order, ability)))
-        if victims := outcome.dying(today, struck, f"{state.name(order.by)}'s {as_words(order.use)}"):
+        if victims := outcome.dying(
+            today, struck, f"{state.name(order.by)}'s {state.rules.noun_for(order.use)}"
+        ):
             outcome.alive -= victims
             outcome.also_dead |= victims
             outcome.causes |= dict.fromkeys(victims, order.use)
@@ -139,7 +140,9 @@ def brutalize(today: SecretDay, outcome: Outcome) -> None:
         if along and victim in state.announced.victims.keys() - along.keys():
             continue  # the update has another player taken along, and this one dying in the night
         if victim in left:
-            if not outcome.dying(today, [str(victim)], f"{state.name(brutal)}'s {as_words(blow.use)}"):
+            if not outcome.dying(
+                today, [str(victim)], f"{state.name(brutal)}'s {state.rules.noun_for(blow.use)}"
+            ):
                 continue
             outcome.also_dead.add(str(victim))
             told = rules.abilities[blow.use].announce or "{by} took {on} along."
@@ -178,6 +181,6 @@ def _unordered_victim(today: SecretDay, outcome: Outcome, left: set[str], blow: 
         # The GM may have told of the drawn victim in words that were not understood, and so is asked.
         drawn = state.draws.pick(left, "day", day, blow.use, blow.by)
         if not announced.survives_the_day(drawn, outcome.lynched):
-            cause = f"the draw for {state.name(blow.by)}'s {as_words(blow.use)}, day {day}"
+            cause = f"the draw for {state.name(blow.by)}'s {state.rules.noun_for(blow.use)}, day {day}"
             outcome.survivors[drawn] = cause, SignOfLife("update", announced.silent_update)
     return next((seat for seat in named if seat in left), None)
