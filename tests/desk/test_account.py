@@ -246,14 +246,14 @@ def test_no_dawn_post_is_offered_while_a_message_may_take_an_order_back(server, 
     assert desk.page("update").xpath("//*[@data-copy]") and "waiting for nobody" in desk.text("night")
 
 
-def test_record_all_keeps_a_reading_that_the_gm_has_corrected(server, mail_game):
+def test_record_all_is_not_offered_once_the_gm_has_corrected_a_reading(server, mail_game):
     game = by_night(mail_game, "send", ROLES.replace('Ada = "mafia"', 'Ada = ["mafia", "roleblocker"]'))
     desk, pasted = Visitor(server, game.file), {"sender": "Ada", "message": "Kill Esme or Finn. Block Cleo"}
     buttons = html.fromstring(desk.do("night/1/message", pasted)["result"]).xpath("//button[@name='order']")
     instead = next(each for each in buttons if "instead" in each.text and "Finn" in each.text)
     desk.do(instead.get("formaction"), pasted, order=instead.get("value"))
-    desk.do(desk.read_message(1, pasted), pasted, all="yes")
-    assert game.orders() == [("Ada", "Finn"), ("Ada", "Cleo")]
+    assert game.orders() == [("Ada", "Finn")]
+    assert "Record all" not in desk.do("night/1/message", pasted)["result"]
 
 
 @pytest.mark.parametrize(("answer", "has_a_clock"), [("moved", True), ("stays", False)])

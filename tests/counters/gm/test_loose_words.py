@@ -256,7 +256,7 @@ def test_the_silence_of_a_player_who_was_already_away_is_no_sign_of_a_death():
 
 @pytest.mark.parametrize("placed", ["{}; day 2", "day 2; {}"])
 def test_a_stranger_whom_the_gm_named_before_the_first_vote_is_asked_about(placed):
-    words = "Moth: Also, Esme has PMed me that she can't continue. Otto has her spot now, be nice."
+    words = "Moth: Also, Esme has PMed me that she can't continue. Otto is stepping in for her, be nice."
     script = f"{FIRST}; night 1; {placed.format(words)}; Otto Bram -> Dov; Dov Ada -> Bram; night 2"
     counted = tally(script)
     assert any("Otto replaces Esme" in answers for answers in labels(script))
@@ -313,17 +313,24 @@ WITH_HEATHER = 'players = ["Ada", "Bram", "Cleo", "Heather", "Chimera", "Anthony
 
 
 @pytest.mark.parametrize(
-    ("words", "out"),
+    "words",
     [
-        ("Cleo asked to be replaced. Sedge replaces her.", ["Cleo"]),
-        ("Cleo has had to leave us.<br>Sedge is taking over from him, effective immediately.", ["Cleo"]),
-        ("Thanks for telling me, Ada and Cleo. Sedge replaces her.", []),
-        ("Sedge replaces another.", []),
+        "Cleo asked to be replaced. Sedge replaces her.",
+        "Cleo has had to leave us.<br>Sedge is taking over from him, effective immediately.",
     ],
 )
-def test_a_pronoun_is_not_looked_for_inside_a_name(words, out):
-    game = replay(f"day 1; Cleo Heather -> Ada; Moth: {words}; Sedge: Hello all.", toml=WITH_HEATHER).game
-    assert [sub.out for sub in game.subs] == out
+def test_a_pronoun_is_not_looked_for_inside_a_name(words):
+    game = replay(f"day 1; Cleo Heather -> Ada; Moth: {words}; Sedge: Hello all.", toml=WITH_HEATHER)
+    offered = [option.label for each in game.tally(gm=True).questions for option in each.options]
+    assert not game.game.subs and "Sedge replaces Cleo" in offered
+
+
+def test_an_everyday_word_that_is_plainly_part_of_a_name_is_that_name():
+    script, players = (
+        "day 1; Ada -> Bram; Moth: Sedge replaces green.; Sedge -> Ada",
+        '["Ada", "Bram", "Mr. Green"]',
+    )
+    assert [sub.out for sub in replay(script, toml=f"players = {players}").game.subs] == ["Mr. Green"]
 
 
 def test_a_pronoun_that_dies_is_no_player():
@@ -338,3 +345,10 @@ def test_an_announced_tie_stands_though_a_late_vote_broke_it(words):
     script = f"day 1; Ada Bram -> Cleo; Cleo Dov -> Bram; Esme -> Cleo; Moth: <b>{words}</b><br><b>Day 2</b>"
     counted = tally(script, "akallabeth", day=1)
     assert (counted.status, counted.lynched) == ("needs-ruling", ("Bram", "Cleo"))
+
+
+@pytest.mark.parametrize("lead", ["After a close race with Bram", "With votes from Ada, Bram and Esme"])
+def test_a_name_before_the_comma_is_not_lynched_too(lead):
+    script = f"day 1; Ada Bram Esme -> Cleo; Cleo Dov -> Bram; Moth: <b>{lead}, Cleo is lynched.</b>; day 2"
+    counted = tally(script, day=1)
+    assert (counted.status, counted.lynched) == ("final", ("Cleo",))

@@ -29,6 +29,7 @@ def deadlines_in(counted):
         ("Deadline moved to Sunday 9pm Tokyo time", ["Sun 12:00"]),
         ("New deadline: tomorrow at 9", ["Sat 08:00", "Sat 20:00"]),
         ("Moving the deadline up by 3 hours", ["Fri 16:00"]),
+        ("I have delayed the deadline by 2 hours.", ["Fri 21:00"]),
     ],
 )
 def test_what_a_deadline_leaves_out_comes_from_the_one_in_force(words, in_utc):
@@ -55,6 +56,9 @@ def test_a_night_that_runs_until_a_weekday_keeps_its_hour():
         (["Have 24 more hours, you lot", "Still quiet, so have another 24 hours"], "03T19", ["Sun 19:00"]),
         (["Have 24 more hours, you lot", "Still quiet, so have another 24 hours"], "04T19", []),
         (["I will be at the dentist at 3pm."], "03T19", []),
+        (["Deadline is now 9pm", "Deadline extended by 24 hours."], "02T20", ["Sat 20:00"]),
+        (["Deadline is now 9pm", "Deadline extended by 24 hours."], "03T20", []),
+        (["About 35 hours left until the deadline."], "03T19", []),
     ],
 )
 def test_loose_words_are_asked_about_though_the_game_file_has_a_deadline(posts, filed, in_utc):
@@ -80,6 +84,9 @@ def night_hint(*posts, dusk="", length="48h"):
         ("The night is shortened by 12 hours.", "Sun 00:00"),
         ("The night will end on Sunday at 12:30 UTC after all.", "Sun 12:30"),
         ("The night ends in 2 hours.", "Fri 14:0"),
+        ("The forum was closed, so the deadline moves to Monday 12:00 UTC.", "Mon 12:00"),
+        ("Mafia have not voted, so the deadline is extended by 24 hours.", "Mon 12:00"),
+        ("I have moved the deadline by 48 hours.", "Tue 12:00"),
     ],
 )
 def test_words_that_move_the_night_either_way_are_asked_about(words, offered_time):
@@ -93,6 +100,7 @@ def test_words_that_move_the_night_either_way_are_asked_about(words, offered_tim
         "Reminder: the night ends at 12:00 UTC.",
         "About 48 hours left to send your actions.",
         "Voting closed at 11:55 UTC.",
+        "I got your orders at 9am, thanks.",
         "I will be at the dentist at 15:00 UTC.",
     ],
 )
@@ -117,3 +125,7 @@ def test_an_extension_of_a_deadline_that_only_the_game_file_has_is_asked_about_w
     script = "day 1; Ada Bram -> Cleo; Moth: Deadline is half an hour later today"
     counted = tally(script, toml="day.1.deadline = 2025-05-03T20:00:00Z", now=FRIDAY_MORNING)
     assert (len(counted.questions), deadlines_in(counted)) == (1, [])
+
+
+def test_words_on_the_nights_deadline_are_asked_about_in_turn():
+    assert night_hint("The night is extended by 24 hours.", "Orders by 9am would be nice.") == "Mon 12:00"

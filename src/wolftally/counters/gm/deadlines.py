@@ -16,7 +16,7 @@ from .evidence import FEWEST_VOTERS, Evidence
 from .questions import Question, about_claim, ignoring, keeping, moving_the_deadline
 
 _DAY = timedelta(days=1)
-_ROUNDING = timedelta(hours=2)  # "in five hours" may be out by this much, or by half of what it says
+ROUNDING = timedelta(hours=2)  # "in five hours" may be out by this much, or by half of what it says
 _SHORTEST_DAY = _DAY / 4
 _WIDEST_ZONE = timedelta(hours=14)
 
@@ -175,7 +175,7 @@ class Deadline:
         if notice.shift:
             new = (old or posted) + notice.shift if old or notice.shift > timedelta() else None
         elif new and old and notice.rough:
-            new = None if abs(new - old) <= max(_ROUNDING, (new - posted) / 2) else new
+            new = None if abs(new - old) <= max(ROUNDING, (new - posted) / 2) else new
         elif new and old and (notice.daily or not notice.dated):
             new += max(0, round((old - new) / _DAY)) * _DAY  # the nearest such time of day
             new += _DAY * (new == old and "extend" in notice.text.lower())

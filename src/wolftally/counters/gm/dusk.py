@@ -17,8 +17,9 @@ from .partial_deadlines import possible_deadlines, usual_zone
 
 _DAY, _MINUTE = timedelta(days=1), timedelta(minutes=1)
 _ROUNDING = timedelta(hours=1)  # "5 hours left" is a reminder, and may be this far out
-_OF_THE_NIGHT = re.compile(r"\b(?:night|n\d+|orders?|actions?|dawn|daybreak)\b", re.I)
-_OF_THE_VOTING = re.compile(r"\b(?:voting|vot(?:es?|ed)|ended|closed)\b", re.I)
+_OF_ORDERS = re.compile(r"\b(?:night|n\d+|orders?|actions?|dawn|daybreak)\b", re.I)
+_OF_A_LIMIT = re.compile(r"\b(?:by|due|before|within|have|lasts?|left|dawn|daybreak)\b", re.I)
+_THE_VOTING_ENDED = re.compile(r"\b(?:voting|votes|day) (?:\w+ ){0,2}(?:closed|ended) at\b", re.I)
 
 
 def with_its_night(day: Day, game: Game, gm_posts: Sequence[GmPost]) -> Day:
@@ -37,36 +38,37 @@ def with_its_night(day: Day, game: Game, gm_posts: Sequence[GmPost]) -> Day:
     posted = _as_posted(unsettled, filed, day) if filed and ruled else _as_posted(later, start, day)
     day = replace(day, dusk=dusk.post, night_deadline=filed or posted)
     zone = usual_zone(game, day.number, day.posted_daily)
-    return replace(day, night_hint=_last_hint(day, unsettled, posted or filed, zone))
+    return replace(day, night_hint=_first_hint(day, unsettled, posted or filed, zone))
 
 
-def _last_hint(
+def _first_hint(
     day: Day, gm_posts: Sequence[GmPost], posted: datetime | None, zone: tzinfo
 ) -> DeadlineHint | None:
-    """Return the GM's last words on the night's deadline, if they were not followed and would move it.
+    """Return the first words since the GM's last set form that would move the night's deadline.
 
     `posted` is the deadline by the GM's set forms. It is in force unless the game file has another.
     """
-    in_force = day.night_deadline
+    in_force, hint = day.night_deadline, None
     for said in reversed(gm_posts):
         notices = [each for each in _deadlines_in(said) if _may_be_about_the_night(each, day)]
         for notice in reversed(notices):
             is_followed = posted and _is_a_set_form(notice)
             meant = [posted] if posted and is_followed else _meanings(notice, said.post, posted, zone)
             slack = _ROUNDING if notice.rough else _MINUTE
-            if all(abs(each - in_force) >= slack for each in meant) if in_force else meant:
-                return DeadlineHint(day.number, said.post, notice.text, meant[0] if len(meant) == 1 else None)
+            would_move = all(abs(each - in_force) >= slack for each in meant) if in_force else meant
+            if would_move and not (hint and hint.post is said.post):
+                hint = DeadlineHint(day.number, said.post, notice.text, meant[0] if len(meant) == 1 else None)
             if is_followed:
-                return None
-    return None
+                return hint
+    return hint
 
 
 def _may_be_about_the_night(notice: DeadlineNotice, day: Day) -> bool:
     if notice.moment and notice.moment == day.deadline:
         return False
-    if _is_a_set_form(notice) or _OF_THE_NIGHT.search(notice.text):
-        return not notice.shift or notice.speaks_of_the_end
-    return notice.speaks_of_the_end and not _OF_THE_VOTING.search(notice.text)
+    if notice.speaks_of_the_end:
+        return notice.dated or not _THE_VOTING_ENDED.search(notice.text)
+    return not notice.shift and all(pattern.search(notice.text) for pattern in (_OF_ORDERS, _OF_A_LIMIT))
 
 
 def _meanings(notice: DeadlineNotice, post: Post, old: datetime | None, zone: tzinfo) -> list[datetime]:

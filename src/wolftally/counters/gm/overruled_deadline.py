@@ -11,7 +11,7 @@ from ...data.posts import Post
 from ...data.statements import GmPost
 from ..timeline import Day
 from .commands import commanded_moment
-from .deadlines import DailyDeadline, Deadline
+from .deadlines import ROUNDING, DailyDeadline, Deadline
 from .evidence import Evidence
 from .partial_deadlines import possible_deadlines, usual_zone
 from .questions import Question, ignoring, keeping, moving_the_deadline
@@ -44,9 +44,15 @@ def about_an_overruled_deadline(
             moved_in, meant = said.post, [posted.moment]
         elif not before and any(each.shift and each.speaks_of_the_end for each in said.deadlines):
             moved_in, meant = said.post, []  # the file doesn't say if its deadline has been moved by that yet
-        elif suggested := posted.suggested_in(said.post) or _completed(said, filed.deadline, zone):
+        elif _is_a_reminder(said, filed.deadline):
+            continue
+        elif suggested := posted.suggested_in(said.post):
             moved_in, meant = said.post, suggested
-            posted.moment = suggested[0]  # a further extension counts from this one
+            posted.moment = before and suggested[0]  # a further extension counts from this one
+        elif completed := _completed(said, filed.deadline, zone):
+            moved_in, meant = said.post, completed
+            # No extension may count from the filed deadline, as each answer would then bring another.
+            posted.moment = before and next(iter(_completed(said, before, zone)), before)
     if moved_in and filed.deadline not in meant:
         answers = (
             ignoring(keeping(filed.deadline), day.number, moved_in, "deadline"),
@@ -67,11 +73,17 @@ def about_an_overruled_deadline(
         )
 
 
-def _completed(said: GmPost, filed: datetime, zone: tzinfo) -> list[datetime]:
+def _is_a_reminder(said: GmPost, deadline: datetime) -> bool:
+    """Whether the post says roughly how long is left, and is near enough."""
+    rough = (each.moment for each in said.deadlines if each.rough and each.moment)
+    return any(abs(moment - deadline) <= ROUNDING for moment in rough)
+
+
+def _completed(said: GmPost, old: datetime, zone: tzinfo) -> list[datetime]:
     """Return the deadlines that the post can mean, if it gives one only in part."""
     if not said.post.time:
         return []
     is_the_topic = said.deadlines and said.loose_words().probably_tells_of("deadline")
     partial = (each for each in said.deadlines if not (each.moment or each.shift or each.daily))
     sentences = (each.text for each in partial if each.speaks_of_the_end or is_the_topic)
-    return [each for words in sentences for each in possible_deadlines(words, said.post.time, filed, zone)]
+    return [each for words in sentences for each in possible_deadlines(words, said.post.time, old, zone)]

@@ -263,7 +263,7 @@ def _chosen_readings(read: ReadOrders) -> list[tuple[ReadOrder, Order | None, Ed
     """Return what the clicked button stands for: every best reading, or one reading of one order."""
     best = [(each, each.order, each.edit) for each in read.orders if each.edit]
     if forms.text("all"):
-        return [reading for reading in best if not is_corrected(reading[0])]
+        return best
     offered = [*best, *((each, *other) for each in read.orders for other in each.others)]
     clicked = forms.text("order")  # "" stands for giving no order
     return [reading for reading in offered if reading_words(*reading[:2]) == clicked][:1]
@@ -271,7 +271,7 @@ def _chosen_readings(read: ReadOrders) -> list[tuple[ReadOrder, Order | None, Ed
 
 @screen.app_template_test()
 def is_corrected(read: ReadOrder) -> bool:
-    """Whether the GM has recorded another of the order's readings in place of the best."""
+    """Whether another of the order's readings is recorded, which "Record all" would replace with the best."""
     recorded = {order_words(given.order) for given in read.replaces}
     return any(order_words(other) in recorded for other, _ in read.others)
 

@@ -103,7 +103,9 @@ _A_TIME_OR_DATE = (
     ),
 )
 _COUNTS_DOWN = re.compile(
-    rf"\b(?:(?:in|within|have|lasts?)\b[^,;]{{0,25}}?\b{AMOUNT}|left\b|remain|to[ ]go\b)", re.I | re.X
+    rf"""\b(?: (?: in | within | you[ ](?:\w+[ ])?have | lasts | will[ ]last )\b [^,;]{{0,25}}? \b{AMOUNT}
+      | left\b | remain | to[ ]go\b )""",
+    re.I | re.X,
 )
 _FROM_THE_POST = re.compile(r"\bfrom (?:now(?! on)|this post)\b", re.I)
 

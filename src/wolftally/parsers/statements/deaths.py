@@ -248,7 +248,10 @@ class _Sentence:
             plain = (
                 told and passive and (first or self._is_a_part(before)) and _ROLE.fullmatch(said["between"])
             )
-            for place in re.findall(WHO, said["who"]) if told else ():
+            # In "After a close race with Rudd, Pike is lynched", the comma joins no list.
+            is_plural = re.search(r"are|were|have", said["helper"] or "", re.I)
+            last = None if plain or is_plural else re.search(rf", {ANYONE}$", said["who"])
+            for place in re.findall(WHO, last[0] if last else said["who"]) if told else ():
                 yield self._notice(self.names[int(place)], verb, bool(plain) and not is_under_way, after)
 
     def _is_a_part(self, before: str) -> bool:

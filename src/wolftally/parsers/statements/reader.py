@@ -96,7 +96,7 @@ class GmReader:
         if not all(map(is_a_known_word, typed.split())):
             return self.player_named(typed)
         match = self._matcher.match_alone(typed, self.people)
-        return self.player_named(typed) if typed.istitle() and match.sure and match.plain else None
+        return self.player_named(typed) if match.sure and match.plain else None
 
     def read(self, post: Post, *, in_set_up: bool) -> GmPost:
         """Return what the post says. `in_set_up` is for a post from before anyone has voted."""

@@ -51,12 +51,12 @@ _FILLER = re.compile(
 def read_subs(
     lines: Sequence[PlainLine], directory: Directory, player_named: Callable[[str], str | None]
 ) -> Iterator[SubNotice]:
-    for place, line in enumerate(lines):
+    for line in lines:
         if not MAY_TELL_OF_A_SUB.search(line.text.lower()):
             continue
         text, names = marked(line.text, directory)
         if both := _TWO_AT_ONCE.search(text):
-            first, second, *leavers = (names[int(each)] for each in both.groups())
+            first, second, *leavers = (names[int(place)] for place in both.groups())
             for pair in zip(leavers, (first, second), strict=True):
                 yield SubNotice(*pair, confidence="likely", text=unmarked(both[0], names))
             continue
@@ -66,10 +66,7 @@ def read_subs(
                 sentence = re.split(r"[.!]", before)[-1] + said[0] + re.split(r"[.!]", after)[0]
                 people = [said["first"], said["second"]][:: 1 if pattern in (_LEAVER_FIRST, _ARROW) else -1]
                 out, newcomer = (_known(person, names) for person in people)
-                if people[0].lower() in ("him", "her", "them"):
-                    earlier = "\n".join([*(each.text for each in lines[:place]), unmarked(before, names)])
-                    out = _only_other(marked(earlier, directory)[1], newcomer)
-                if (out or newcomer) and not PRONOUN.fullmatch(people[1]):
+                if (out or newcomer) and not any(map(PRONOUN.fullmatch, people)):
                     # A GM shortens the name of a player who leaves, but spells out a new one.
                     out = out or player_named(people[0]) or people[0]
                     phrase = people[1].islower() and " " in people[1]
@@ -83,12 +80,6 @@ def _confidence(rest_of_sentence: str, rest_of_line: str) -> Confidence:
     if "?" in rest_of_line or LETTER.search(_FILLER.sub("", rest_of_sentence)):
         return "hint"
     return "likely" if LETTER.search(_FILLER.sub("", rest_of_line)) else "sure"
-
-
-def _only_other(names: list[str], newcomer: str | None) -> str | None:
-    """Return whom a pronoun must mean: the one player besides the newcomer who has been named."""
-    others = set(names) - {newcomer}
-    return others.pop() if len(others) == 1 else None
 
 
 def _known(person: str, names: list[str]) -> str | None:
