@@ -12,6 +12,8 @@ from wolftally import api
 from wolftally.app.checking.compare import check_thread
 from wolftally.app.jobs.updating import write_update
 from wolftally.cli import main
+from wolftally.counters.gm.questions import answered
+from wolftally.counters.replay import Replay
 from wolftally.data.game import Sub
 from wolftally.data.posts import Post
 from wolftally.errors import ZoneNeeded
@@ -249,3 +251,31 @@ def test_the_update_tells_of_a_player_who_was_removed_in_the_day():
     post = write_update(replay("day 1; Ada Bram Cleo Esme -> Dov; night 1", toml=toml), LATER).post
     text = render_update(post)
     assert "> Gus is out of the game." in text and "Dov is out" not in text
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Gus has not posted all game and is <b>modkilled</b>. He was Town.",
+        "Gus broke the rules by quoting his role PM and has been modkilled.",
+    ],
+)
+def test_a_modkill_at_night_with_its_reason_is_asked_about(words):
+    script = f"day 1; Ada Bram Dov Esme -> Cleo; night 1; Moth: {words}; Gus: What?; Gus: That is unfair."
+    game = replay(script, "mafia", 'night.1.no_order = ["kill"]')
+    assert any("may remove a player" in warning for warning in write_update(game, LATER).warnings)
+    (question,) = game.tally(gm=True).questions
+    for option, lives in zip(question.options, (True, False), strict=True):
+        after = Replay(replace(game.facts, game=answered(game.facts.game, option.edit)))
+        assert ("Gus" in write_update(after, LATER).post.living, after.tally(gm=True).questions) == (
+            lives,
+            (),
+        )
+
+
+def test_the_update_warns_of_a_death_at_night_in_other_words_than_a_set_form():
+    script = (
+        "day 1; Ada Bram Dov Esme -> Cleo; night 1; Moth: Oh, and after the vote Gus was killed by a rock."
+    )
+    update = write_update(replay(script, "mafia", 'night.1.no_order = ["kill"]'), LATER)
+    assert any("put Gus out of the game" in warning for warning in update.warnings)

@@ -206,7 +206,9 @@ class _Judge:
     def check_time(self, ballot: Ballot, late: bool) -> Ballot:
         """Return the ballot, void if it is late, and in doubt if it may be on either side of the deadline."""
         between, deadline, day = ballot.post.between, self.public.day.deadline, self.public.day
-        in_time, lateness = ballot, Remark("late", "It came after the day closed.")
+        closes, gm = self.public.facts.closes, self.rules.gm_word
+        close = f"#{closes.post}, where the {gm} closed the day" if closes else "the day closed"
+        in_time, lateness = ballot, Remark("late", f"It came after {close}.")
         if late:
             marks = tuple(replace(mark, void=lateness) for mark in ballot.marks if mark.call.bold)
             ballot = Ballot(ballot.post, ballot.seat, marks)

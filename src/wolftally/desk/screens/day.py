@@ -213,7 +213,7 @@ def last_word(game: HeldGame, day: int) -> Response:
 @screen.post("/day/<int:day>/close")
 def close(day: int) -> Response:
     """Close the day at the last post that the page showed. This is the one click that waits for the forum."""
-    worker, is_up_to_date = game_worker(), True
+    worker, is_up_to_date = game_worker(), False
     if is_url(worker.game().thread):
         worker.wake(poll=True)
         is_up_to_date = worker.settle(_FORUM_SECONDS) and not worker.failure
@@ -230,7 +230,10 @@ def _close(game: HeldGame, day: int, is_up_to_date: bool) -> Response:
             "To count it, leave this, and close the day again."
         )
     elif not (risk := risk_of_an_old_copy(game, harm)) and not is_up_to_date:
-        risk = f"The desk could not read the forum just now, and last saw post {post.number}. {harm}"
+        risk = (
+            f"The desk has seen nothing after post {post.number}, and can't ask the forum now. {harm} "
+            "Look at the thread's last page first."
+        )
     edit = Edit("set", ("day", day, "closes"), post.ref)
     return change(f"Day {day} closes after post {post.number}", edit, risk=risk)
 
