@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from support.board import Board
 from support.desks import SCREENS, Visitor, saved
 from support.paths import EXAMPLES
 from support.plays import write_game
@@ -196,3 +197,16 @@ def test_a_long_name_fits_a_narrow_window_and_the_tabs_keep_to_one_line(gm, serv
         gm.page.evaluate("document.querySelectorAll('details').forEach(it => it.open = true)")
         assert gm.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
     assert len(set(gm.page.locator(".tabs a").evaluate_all("all => all.map(it => it.offsetTop)"))) == 1
+
+
+def test_the_forums_zone_stays_in_view_when_another_rule_set_adds_settings(gm, server):
+    desk = Visitor(server)
+    with Board("phpbb3") as board:
+        board.add("Moth", "Sign up here.")
+        gm.page.goto(desk.origin + desk.address("/"))
+        gm.fill("The thread's address", board.url)
+        gm.click("Read the thread")
+        gm.choose("Rule set", "mafia")
+        gm.click("That's right")
+        gm.sees("Powers")
+        gm.sees("Deadlines need it on this forum.")

@@ -117,18 +117,22 @@ def test_a_sign_up_after_the_deal_is_taken_with_its_character_once_the_gm_agrees
     assert filed(desk)["aliases"]["Teasel"] == ["Old Tom"]
 
 
+def sign_up_question(desk):
+    return dict(desk.page("sign-ups").xpath("//*[@class='question']/form")[0].form_values())
+
+
 def test_an_unsure_sign_up_is_asked_about_beside_its_post_until_it_is_answered(before_the_game, game):
     desk = before_the_game
     game.board.add("Teasel", "In if it starts on Monday")
     read_again(desk)
     assert "In if it starts on Monday" in desk.page("sign-ups").text_content()
     assert deal(desk)["problem"] == "First settle who plays: Teasel."
-    asked = desk.form("sign-ups", "sign-up-1")
+    asked = sign_up_question(desk)
     undo = desk.do("sign-ups/answer", asked, plays="yes")["undo"]
     assert "Teasel" in filed(desk)["players"]
     assert "Look again" in desk.send("sign-ups/answer", asked, plays="no")["problem"]
     desk.do(undo)
-    desk.do("sign-ups/answer", desk.form("sign-ups", "sign-up-1"), plays="no")
+    desk.do("sign-ups/answer", sign_up_question(desk), plays="no")
     assert "Teasel" not in filed(desk)["players"] and "undo" in deal(desk)
 
 
@@ -138,7 +142,7 @@ def test_a_new_unsure_post_is_asked_about_though_the_last_was_answered(before_th
     for words, plays in (("I might have to drop out", "yes"), ("Mind if I drop?", "no")):
         game.board.add("Gus", words)
         read_again(desk)
-        desk.do("sign-ups/answer", desk.form("sign-ups", "sign-up-1"), plays=plays)
+        desk.do("sign-ups/answer", sign_up_question(desk), plays=plays)
         assert ("Gus" in filed(desk)["players"]) == (plays == "yes")
 
 

@@ -164,13 +164,23 @@ def _groups(held: HeldGame) -> dict[str, list[Field]]:
         for name in game.players
         for key, label in _WEIGHTS.items()
     ]
-    zone_hint = "The zone in which the forum shows you its times. Most forums don't need it."
+    need = "Deadlines need it on this forum." if _needs_zone(held) else "Most forums don't need it."
+    zone_hint = f"The zone in which the forum shows you its times. {need}"
     groups["The forum's dates"] = [
         Field(("forum_timezone",), "Time zone", "zone", game.forum_timezone, zone_hint),
         Field(("date_order",), "In a date such as 04-05", "choice", game.date_order, choices=_DATE_ORDERS),
     ]
     groups["Automatic posts"] = list(_automatic_posts(held))
     return {title: fields for title, fields in groups.items() if fields}
+
+
+def _needs_zone(held: HeldGame) -> bool:
+    """Whether the forum's times lack a zone. Once the game is under way, that shows as an error."""
+    problem = held.problem()
+    is_new = game_worker().notes.read().guesses or not (problem or held.days())
+    posts = held.last_read.facts.thread.posts if held.last_read and is_new else ()
+    has_failed = any(map(is_about_the_zone, (problem, game_worker().failure)))
+    return has_failed or any(post.local_time and not post.time for post in posts)
 
 
 def _deadline_in_force(held: HeldGame, field: Field) -> Field:
@@ -220,18 +230,10 @@ def _automatic_posts(held: HeldGame) -> Iterator[Field]:
 @with_game
 def show(game: HeldGame) -> str:
     notes, problem = game_worker().notes.read(), game.problem()
-    posts = (
-        game.last_read.facts.thread.posts
-        if game.last_read and (notes.guesses or not (problem or game.days()))
-        else ()
-    )
-    needs_zone = any(map(is_about_the_zone, (problem, game_worker().failure))) or any(
-        post.local_time and not post.time for post in posts
-    )
     return render_template(
         "settings.html",
         groups=_groups(game),
-        unfolded=(*_OPEN_AT_FIRST, "The forum's dates") if needs_zone else _OPEN_AT_FIRST,
+        unfolded=(*_OPEN_AT_FIRST, "The forum's dates") if _needs_zone(game) else _OPEN_AT_FIRST,
         secret_groups=_SECRET_GROUPS,
         guesses=notes.guesses,
         progress=_progress(game) if notes.guesses and not problem else "",
