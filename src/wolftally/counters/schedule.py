@@ -77,6 +77,11 @@ class Schedule:
             (each for each in self.questions if each.topic == "deadline" and each.is_difference), None
         )
 
+    def surely_out(self, day: int) -> set[str]:
+        """Return the seats that a set form or the game file has put out, on that day or since it closed."""
+        told = (each.seat for each in self.news[day].results if each.is_sure) if day in self.news else ()
+        return {*told, *(each.player for each in self.game.facts(day).deaths), *self.game.facts(day + 1).dead}
+
     def _about_gaps(self, gaps: Sequence[Gap], evidence: Evidence) -> Iterator[Question]:
         """Ask about each gap in the thread, as a missing post could be anybody's vote."""
         rulings = (ruling for facts in self.game.day.values() for ruling in facts.rulings)

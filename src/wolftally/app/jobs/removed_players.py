@@ -23,14 +23,7 @@ def said_to_be_out(replay: Replay, cycle: int) -> set[str]:
     told = (
         each.seat for each in (news.results if news else ()) if not each.is_hint or each.manner == "removal"
     )
-    return {*told, *_surely_out(replay, cycle)}
-
-
-def _surely_out(replay: Replay, cycle: int) -> set[str]:
-    """Return those of them whom the next update will leave out, by a set form or by the game file."""
-    news, game = replay.schedule.news.get(cycle), replay.game
-    told = (each.seat for each in (news.results if news else ()) if each.is_sure)
-    return {*told, *(death.player for death in game.facts(cycle).deaths), *game.facts(cycle + 1).dead}
+    return {*told, *replay.schedule.surely_out(cycle)}
 
 
 def perhaps_removed(replay: Replay, day: int) -> Iterator[tuple[GmPost, tuple[str, ...]]]:
@@ -41,7 +34,7 @@ def perhaps_removed(replay: Replay, day: int) -> Iterator[tuple[GmPost, tuple[st
     tally, activity, today = replay.tally(day, gm=True), replay.schedule.activity, replay.days[day]
     asked = {each.post_id for each in (*tally.doubts, *unanswered_news(tally))}
     seat_of = partial(replay.roster.seat_named, post=tally.through_post)
-    living = set(map(seat_of, tally.living)) - _surely_out(replay, day)
+    living = set(map(seat_of, tally.living)) - replay.schedule.surely_out(day)
     survivors = living - set(map(seat_of, (*tally.lynched, *tally.autolynched, *tally.also_dead)))
     by_day = today.posts[1:] if replay.game.facts(day).lynched is None else ()
     for post in (*by_day, *today.dead_time):

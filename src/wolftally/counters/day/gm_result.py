@@ -85,12 +85,10 @@ class _ResultReader:
         )
         # In "Pike and Rudd hang", the votes may bear out only one name. The GM has still told of both.
         sentences = {(death.post.id, death.notice.text, death.cause) for death in named if death.notice}
-        likely = (
-            death for death in deaths if death.seat in candidates and not (death.is_sure or death.is_hint)
-        )
         beside = (
             each
-            for each in likely
+            for each in deaths
+            if each.seat in candidates and not (each.is_sure or each.is_hint)
             if each.notice and (each.post.id, each.notice.text, each.cause) in sentences
         )
         return [*named, *beside]

@@ -44,7 +44,7 @@ class LooseWordQuestions:
             schedule.game.facts(day),
         )
         self._number, self._day, self._alive, self._is_open = day, activity.days[day], alive, is_open
-        self._tomorrow, self._results = schedule.game.facts(day + 1), schedule.news[day].results
+        self._surely_out = schedule.surely_out(day)
         self._zone = usual_zone(schedule.game, day, self._day.posted_daily)
         self._start, self._close = activity.rest_of_day(self._day.posts[0].number)
         # The votes that only the deadline has made late are those before the GM's next announcement.
@@ -93,20 +93,14 @@ class LooseWordQuestions:
         """Until the next day opens, nothing can bear out a modkill that is not worded as a set form."""
         names = [each.name for each in said.deaths if each.manner == "removal" and each.confidence != "sure"]
         seats = {name: self._roster.seat_named(name, said.post.number) for name in names}
-        told = (each for each in self._results if each.is_sure)
-        out = {
-            *self._tomorrow.dead,
-            *(death.player for death in self._filed.deaths),
-            *(each.seat for each in told),
-        }
         answers = [
             adding(f"{name} is out of the game", self._number + 1, "dead", name)
             for name, seat in seats.items()
-            if seat in self._alive and seat not in out
+            if seat in self._alive and seat not in self._surely_out
         ]
-        return (
-            self._ask(said, "death", "may remove a player", "nobody is removed", answers) if answers else []
-        )
+        if not answers:
+            return []
+        return self._ask(said, "death", "may remove a player", "nobody is removed", answers)
 
     def _loose_posts(self, start: int, stop: int) -> list[GmPost]:
         posts = self._evidence.gm_posts(start, stop)
