@@ -1,5 +1,6 @@
 """Starting a game, and the ways in which pages come in."""
 
+import os
 import re
 import time
 from urllib.parse import unquote
@@ -197,6 +198,23 @@ def test_a_filtered_page_is_never_taken_in_and_any_page_can_be_taken_out(server,
         desk.do("thread/take-out", file="by-hand.html")
         desk.settle()
         assert "The desk has 20 posts" in desk.text("thread")
+
+
+def test_a_page_that_was_taken_out_is_collected_again_only_from_a_later_save(server, home):
+    with Board(posts=chatter(25)) as board:
+        desk = start(server, "/start-from-page", saved(board.page(1)))
+        (download := home / "Downloads" / "2.html").write_text(board.page(2), "utf-8")
+        os.utime(download, (time.time() - 60,) * 2)
+        desk.settle()
+        (copy,) = desk.file.with_name("pages").glob("page-2-*")
+        desk.do("thread/take-out", file=copy.name)
+        (home / "Downloads" / "1.html").write_text(board.page(1), "utf-8")
+        download = download.rename(download.with_name("renamed.html"))
+        desk.settle()
+        assert not copy.exists()
+        download.touch()
+        desk.settle()
+        assert copy.exists()
 
 
 def without_posts(page, *places):

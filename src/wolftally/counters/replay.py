@@ -230,7 +230,7 @@ def _known_until(facts: Facts) -> datetime | None:
 
 def _schedule(facts: Facts, reading: ThreadReading) -> Schedule:
     evidence = Evidence(facts.thread.posts, reading.gm, reading.votes, reading.target_of, reading.stand_ins)
-    return Schedule(facts, evidence, _known_until(facts))
+    return Schedule(facts, evidence, reading.said, _known_until(facts))
 
 
 class _Played(Struct, frozen=True):

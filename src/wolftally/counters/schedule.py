@@ -11,6 +11,7 @@ from ..data.gamefile.seating import seat_game
 from ..data.openings import Openings
 from ..data.posts import Gap
 from ..data.roster import Roster
+from ..data.speech import PlayersPost
 from .gm.activity import Activity
 from .gm.commands import Commands
 from .gm.corroboration import with_deaths_borne_out
@@ -32,7 +33,9 @@ from .gm.unsure_numbers import about_unsure_numbers
 class Schedule:
     """A game's days, roster and news. `now` is the latest time up to which the thread is known whole."""
 
-    def __init__(self, facts: Facts, evidence: Evidence, now: datetime | None) -> None:
+    def __init__(
+        self, facts: Facts, evidence: Evidence, said: Sequence[PlayersPost], now: datetime | None
+    ) -> None:
         evidence = with_deaths_borne_out(evidence.heeded(facts.game).with_history())
         days, questions = find_days(with_commanded_days(facts.game, evidence), evidence, now)
         commands = Commands(facts.game, evidence, days)
@@ -44,7 +47,7 @@ class Schedule:
         commands.take_events(days)
         commands.game, about_resets = follow_resets(commands.game, evidence, days)
         self.days = days | {n: replace(days[n], unread=tuple(flags)) for n, flags in commands.unread.items()}
-        self.gm = {said.post.id: said for said in evidence.gm if not said.retracted}
+        self.gm = {each.post.id: each for each in evidence.gm if not each.retracted}
         self.opens, self.day_of = opens, Openings(opens).day_of
         self.roster = Roster(commands.game, evidence.posts)
         game = seat_game(commands.game, self.roster, opens)
@@ -58,7 +61,7 @@ class Schedule:
         self.questions = [*questions, *about_subs, *about_resets]
         self.questions += self._about_gaps(facts.thread.gaps, evidence)
         self.questions += about_deleted_openings(self.game, self.days, evidence)
-        self.questions += about_early_entries(facts.game, self.activity, self.news)
+        self.questions += about_early_entries(facts.game, self.activity, self.news, said)
         self.questions += about_late_substitutes(self.game, self.activity, self.news)
         self.questions += about_stand_ins(facts.game, evidence, self.day_of)
         self.questions += about_unseated_voters(facts.game, self.activity, self.news)

@@ -38,8 +38,8 @@ def field_error(error: WolftallyError, field: str = "") -> FieldError:
 
 
 def capital(words: str) -> str:
-    """Return the words with a capital, unless they start with what can only be a name, such as "dee_42"."""
-    return words if re.match(r"[^\W\d_]*[\d_]", words) else words[:1].upper() + words[1:]
+    """Return the words with a capital, unless they start with a plain name, such as "dee_42" or "xXDee"."""
+    return words if re.match(r"[^\W\d_]*[\d_]|[a-z]+[A-Z]", words) else words[:1].upper() + words[1:]
 
 
 def sentence(words: str) -> str:

@@ -16,6 +16,7 @@ from .session.held_game import HeldGame
 class ToSend(Struct, frozen=True):
     id: str
     to: str
+    about: str  # the day or night of a result, such as "night 2"
     text: str
     for_the_forum: str  # the text in the forum's markup
     is_copied: bool  # the GM has copied it, or the forum account has sent it
@@ -42,6 +43,7 @@ def _ready(game: HeldGame, addressed: Iterable[Addressed], *, dawn_is_ahead: boo
         ToSend(
             each.id,
             each.message.to,
+            each.about if each.night is not None else "",
             each.message.text,
             each.in_format(fmt),
             is_copied=each.id in gone,

@@ -74,6 +74,13 @@ def test_an_edit_that_names_the_dead_cannot_also_keep_them(write):
         api.edit(file, edit, keep_posted=True)
 
 
+def test_a_death_that_would_bring_a_hammer_says_so(tmp_path):
+    players = 'players = ["Ada", "Bram", "Cleo", "Dov", "Esme", "Finn"]'
+    file = write_game(tmp_path, "day 1; Ada Bram Cleo -> Finn; Dov: Hello", "majority", players)
+    death = api.Edit("add", ("day", 1, "deaths"), {"player": "Dov", "post": 5})
+    assert refusal(file, death).changes[-1].endswith("day 1 would close, and Finn would be eliminated.")
+
+
 def test_a_deadline_that_has_passed_already_is_asked_about(write):
     edit = api.Edit("set", ("day", 2, "house", "deadline"), "12:00 GMT")
     assert "the day would close" in refusal(write(DAY_2), edit).changes[-1]

@@ -49,3 +49,32 @@ def test_a_leavers_vote_before_the_gms_post_on_the_substitute_is_asked_about(tmp
     (doubt,) = api.count(file, gm=True).doubts
     api.edit(file, doubt.options[answer].edit)
     assert (api.count(file).status, api.count(file).lynched) == ("final", lynched)
+
+
+@pytest.mark.parametrize(
+    "words", [f"{GM}: Modkill: Gus", f"{GM}: Gus quoted a role PM, so I have had to let them go. Sorry all."]
+)
+@pytest.mark.parametrize(("answer", "status"), [(0, "final"), (1, "open")])
+def test_an_unvote_before_the_gms_post_on_a_death_is_asked_about_in_any_words(
+    tmp_path, words, answer, status
+):
+    script = f"day 1; Ada Bram Cleo Dov -> Finn; Ada: <b>Unvote</b>; {words}; {GM}: Gus was town, by the way."
+    file = write_game(tmp_path, script, "majority", f"{EIGHT}\n{FILED.replace('2', '5')}")
+    (doubt,) = api.count(file, gm=True).doubts
+    api.edit(file, doubt.options[answer].edit)
+    assert (doubt.post, api.count(file, gm=True).status) == (7, status)
+
+
+def test_later_talk_of_a_death_that_the_gm_has_told_of_is_not_asked_about():
+    told = f"{GM}: Gus quoted a role PM, so I have had to modkill them.; Ada: Oh"
+    script = f"day 1; {told}; Ada -> Finn; {GM}: Gus was a good sport about it."
+    assert not tally(script, "majority", FILED.replace("2", "3")).questions
+
+
+@pytest.mark.parametrize("words", ["Teasel replaces Dov.", "Dov has left us, so do welcome our new friend."])
+def test_a_leavers_unvote_before_the_gms_post_on_the_substitute_is_asked_about(tmp_path, words):
+    script = f"day 1; Dov -> Finn; Dov: <b>Unvote</b>; {GM}: {words}"
+    file = write_game(tmp_path, script, "majority", 'subs = [{ out = "Dov", in = "Teasel", post = 3 }]')
+    (question,) = api.count(file, gm=True).questions
+    api.edit(file, question.options[1].edit)
+    assert (api.count(file).totals, api.count(file, gm=True).questions) == ({}, ())

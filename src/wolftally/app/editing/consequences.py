@@ -242,6 +242,9 @@ def _changes_today(before: Played, after: Played, edits: Sequence[Edit]) -> Iter
     closes_the_day = before.days[today].status == "open" and after.days[today].status != "open"
     if moves_the_deadline and closes_the_day:
         yield f"Day {today}'s deadline would have passed, and the day would close."
+    elif closes_the_day and states_a_fate(edits) and (new := after.days[today]).hammer_post:
+        result = f"{_listed(new.lynched)} would be {new.words.lynched}"
+        yield f"Fewer votes would make a majority, so day {today} would close, and {result}."
 
 
 def _changes_tonight(

@@ -3,7 +3,10 @@
 The desk records such a change at the last post that it has seen, which is too early if its copy is old.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -12,28 +15,40 @@ from ...data.edits import Edit
 from ...data.game import Game, Topic
 from ...data.names import name_key
 from ...data.posts import Post
+from ...data.speech import PlayersPost
+from ...data.statements import GmPost
 from .activity import Activity
 from .day_news import DayNews
 from .questions import Answer, Question, ignoring
 
+_NUMBER = attrgetter("post.number")
 
-def about_early_entries(game: Game, activity: Activity, news: Mapping[int, DayNews]) -> Iterator[Question]:
+
+def about_early_entries(
+    game: Game, activity: Activity, news: Mapping[int, DayNews], said: Sequence[PlayersPost]
+) -> Iterator[Question]:
+    """`said` has the players' posts, as an unvote or an unsure vote is at stake as much as a plain vote."""
     for day in activity.days:
-        yield from _about_deaths_by_day(game, activity, day)
-        yield from _about_deaths_before_dawn(game, activity, news[day], day)
-    yield from _about_substitutes(game, activity)
+        yield from _about_deaths_by_day(game, activity, said, day)
+        yield from _about_deaths_before_dawn(game, activity, said, news[day], day)
+    yield from _about_substitutes(game, activity, said)
 
 
-def _about_deaths_by_day(game: Game, activity: Activity, day: int) -> Iterator[Question]:
+def _about_deaths_by_day(
+    game: Game, activity: Activity, said: Sequence[PlayersPost], day: int
+) -> Iterator[Question]:
     deaths = game.facts(day).deaths
     for death in deaths:
-        if post := _told_after_votes(activity, death.player, death.post):
+        post = _death_told_in(activity, death.player, death.post)
+        if post and _voters(said, death.post + 1, post.number):
             moved = _setting(("day", day, "deaths"), deaths, death, {"player": death.player} | post.ref)
             labels = f"{death.player} dies at #{death.post}", f"{death.player} dies here"
             yield _question(day, post, "death", labels, moved)
 
 
-def _about_deaths_before_dawn(game: Game, activity: Activity, news: DayNews, day: int) -> Iterator[Question]:
+def _about_deaths_before_dawn(
+    game: Game, activity: Activity, said: Sequence[PlayersPost], news: DayNews, day: int
+) -> Iterator[Question]:
     """Ask only about players whom the GM listed as alive when the day opened."""
     yesterday, opening = game.facts(day - 1).deaths, activity.days[day].posts[0].number
     dead = game.facts(day).dead
@@ -43,40 +58,74 @@ def _about_deaths_before_dawn(game: Game, activity: Activity, news: DayNews, day
     }
     for name, (path, entries, entry) in filed.items():
         is_listed = activity.roster.seat_named(name, opening) in news.listed
-        if is_listed and (post := _told_after_votes(activity, name, opening)):
+        post = _death_told_in(activity, name, opening) if is_listed else None
+        if post and _voters(said, opening + 1, post.number):
             labels = f"{name} died before day {day}", f"{name} dies here"
             yield _question(day, post, "death", labels, _setting(path, entries, entry, None))
 
 
-def _told_after_votes(activity: Activity, name: str, since: int) -> Post | None:
-    """Return the GM's first post on the player's death in the rest of the day, if votes came before it."""
-    evidence, seat_named = activity.evidence, activity.roster.seat_named
+def _death_told_in(activity: Activity, name: str, since: int) -> Post | None:
+    """Return the GM's first post on the player's death in the rest of the day."""
+    seat_named = activity.roster.seat_named
     tellings = (
         said.post
-        for said in evidence.gm_posts(*activity.rest_of_day(since))
+        for said in activity.evidence.gm_posts(*activity.rest_of_day(since))
         for notice in said.deaths
         if notice.confidence != "hint"
         and seat_named(notice.name, said.post.number) == seat_named(name, since)
     )
-    post = next(tellings, None)
-    return post if post and evidence.votes_in(since + 1, post.number) else None
+    return next(tellings, None) or _told_in_loose_words(activity, name, since, "death")
 
 
-def _about_substitutes(game: Game, activity: Activity) -> Iterator[Question]:
+def _told_in_loose_words(activity: Activity, name: str, since: int, topic: Topic) -> Post | None:
+    """Return the GM's next post of the day that names the seat in words which were not understood.
+
+    Return None if the GM's post before seems to have told of the change, or once the GM has answered.
+    """
+    evidence, seat_named = activity.evidence, activity.roster.seat_named
+
+    def names_the_seat(said: GmPost) -> bool:
+        seats = {seat_named(each, said.post.number) for each in said.people()}
+        return seat_named(name, since) in seats and bool(said.loose_words().text)
+
+    for said in evidence.gm_posts(0, since + 1)[-1:]:
+        if topic in said.ruled_out or (
+            names_the_seat(said) and said.loose_words().may_tell_of("death", "sub")
+        ):
+            return None
+    later = evidence.gm_posts(*activity.rest_of_day(since + 1))
+    unanswered = takewhile(lambda said: topic not in said.ruled_out, later)
+    return next((said.post for said in unanswered if names_the_seat(said)), None)
+
+
+def _voters(said: Sequence[PlayersPost], first: int, stop: int) -> set[str]:
+    """Return the name key of each account that votes or unvotes from post `first` up to post `stop`."""
+    posts = said[bisect_left(said, first, key=_NUMBER) : bisect_left(said, stop, key=_NUMBER)]
+    return {
+        name_key(each.post.author)
+        for each in posts
+        if any(call.bold and call.verb != "absent" for call in each.revisions[0])
+    }
+
+
+def _about_substitutes(game: Game, activity: Activity, said: Sequence[PlayersPost]) -> Iterator[Question]:
     """Ask where the leaver votes after the game file's post, and only then does the GM tell of the change."""
-    if not game.subs:
+    if not (game.subs and activity.days):
         return
-    evidence = activity.evidence
     told = {
-        name_key(notice.newcomer): said.post
-        for said in reversed(evidence.gm_posts(0))
-        for notice in said.subs
+        name_key(notice.newcomer): each.post
+        for each in reversed(activity.evidence.gm_posts(0))
+        for notice in each.subs
     }
     for sub in game.subs:
-        post = told.get(name_key(sub.newcomer))
-        if not (post and sub.post) or (day := activity.day_of(post.number)) is None:
+        if not sub.post or not activity.evidence.posts_after(sub.out, sub.post - 1):
             continue
-        voters = {name_key(voter) for voter in evidence.voters(sub.post, post.number)}
+        post = told.get(name_key(sub.newcomer)) or _told_in_loose_words(
+            activity, sub.out, sub.post - 1, "sub"
+        )
+        if not post or (day := activity.day_of(post.number)) is None:
+            continue
+        voters = _voters(said, sub.post, post.number)
         if name_key(sub.out) in voters and name_key(sub.newcomer) not in voters:
             moved = _setting(("subs",), game.subs, sub, {"out": sub.out, "in": sub.newcomer} | post.ref)
             labels = f"{sub.newcomer} plays from #{sub.post}", f"{sub.newcomer} plays from here"

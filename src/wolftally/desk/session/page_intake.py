@@ -24,6 +24,7 @@ from ...scraper.source import is_json_lines, is_url
 
 ADDRESS = ".address"  # a file with the thread's URL, in a folder that awaits its first page or its game file
 _OLDEST_SECONDS = 30 * 24 * 3600  # older files in the watched folder are ignored
+_SAME_SAVE_NANOSECONDS = 2 * 10**9  # some disks keep a file's time only this closely
 Stamp = tuple[str, int, int]  # a file's name, time of modification in nanoseconds, and size
 
 
@@ -82,9 +83,14 @@ def set_aside(folder: Path, name: str) -> None:
     (folder / name).replace(folder / SET_ASIDE / name)
 
 
-def _was_set_aside(folder: Path, data: bytes) -> bool:
-    same_size = (name for name, _, size in stamps(folder / SET_ASIDE) if size == len(data))
-    return any(read_bytes(folder / SET_ASIDE / name) == data for name in same_size)
+def _was_set_aside(folder: Path, data: bytes, modified: int) -> bool:
+    """Whether the GM has taken out this very save. A later save of the same bytes brings the page back."""
+    alike = (
+        name
+        for name, saved, size in stamps(folder / SET_ASIDE)
+        if size == len(data) and modified < saved + _SAME_SAVE_NANOSECONDS
+    )
+    return any(read_bytes(folder / SET_ASIDE / name) == data for name in alike)
 
 
 def _folder_identity(folder: Path, engine: Engine) -> ThreadIdentity:
@@ -142,6 +148,6 @@ class Watcher:
                 # A page that is still being written fails, and is tried again once its size has changed.
                 with suppress(ThreadError, OSError):
                     saved_at = datetime.fromtimestamp(min(modified / 1e9, time.time()), UTC)
-                    if not _was_set_aside(folder, data := read_bytes(watched / name)):
+                    if not _was_set_aside(folder, data := read_bytes(watched / name), modified):
                         take_page(game, data, name, saved_at, chosen=False)
         self._seen = files
