@@ -233,6 +233,15 @@ def test_a_message_gives_way_to_one_that_was_sent_later(open_desk):
     assert (read.edits, read.orders[0].refused) == ((), "investigate on Ada was sent later")
 
 
+@pytest.mark.parametrize(("second", "is_sure"), [(0, False), (10, True), (50, True)])
+def test_a_time_with_no_seconds_cannot_be_set_against_an_order_of_that_minute(open_desk, second, is_sure):
+    order = '[{ by = "Cleo", use = "investigate", on = "Ada", at = 2025-05-03T12:00:30Z }]'
+    desk = open_desk("day 1", f"{MAFIA}night.1.orders = {order}")
+    sent = datetime(2025, 5, 3, 12, 0, second, tzinfo=UTC)
+    (read,) = api.read_orders(desk.file, "Cleo", "investigate Bram", sent=sent).orders
+    assert (not read.doubt, bool(read.refused)) == (is_sure, second == 10)
+
+
 def test_a_late_pass_is_refused(open_desk):
     desk = open_desk("day 1", f"{MAFIA}night.1.deadline = 2025-05-03T12:00:00Z")
     read = api.read_orders(desk.file, "Cleo", "No action", sent=datetime(2025, 5, 3, 12, tzinfo=UTC))

@@ -4,6 +4,7 @@ import pytest
 
 from support.mail import NINE, ROLES, by_night
 from support.plays import GM
+from wolftally import api
 from wolftally.app.autopilot.account import Account
 
 BLOCKER = ROLES.replace('Ada = "mafia"', 'Ada = ["mafia", "roleblocker"]')
@@ -26,6 +27,16 @@ def test_an_order_about_something_else_leaves_a_message_waiting(mail_game, messa
     for text in messages:
         game.board.write("Ada", text), game.poll()
     assert is_still_night(game)
+
+
+@pytest.mark.parametrize(("target", "asks"), [("Finn", False), ("Dov", True)])
+def test_a_message_replaces_no_order_that_the_gm_may_have_recorded_after_it(mail_game, target, asks):
+    game = by_night(mail_game)
+    game.board.write("Cleo", f"Check {target}")
+    api.edit(game.file, *api.read_orders(game.file, "Cleo", "Check Finn").edits, confirm=True)
+    game.poll()
+    assert game.orders() == [("Cleo", "Finn")]
+    assert any("may be the later order" in text for text in game.texts_to(GM)) == asks
 
 
 @pytest.mark.parametrize(

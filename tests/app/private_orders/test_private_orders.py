@@ -496,3 +496,10 @@ def test_a_pass_for_now_is_offered_as_a_pass():
 def test_a_kill_that_seems_to_be_on_a_teammate_offers_that_teammate_as_its_carrier():
     (kill,) = read("Ada", "Actually I'd rather Esme did the kill.", nights=("", "Ada hunt Dov")).orders
     assert ("Esme", "Dov") in [(other.by, other.on) for other, _ in kill.others]
+
+
+@pytest.mark.parametrize(("lynched", "is_sure"), [("Ada", False), ("Gus", True)])
+def test_a_lynched_wolfs_message_replaces_a_packmates_order_only_if_the_gm_looks(lynched, is_sure):
+    votes = {1: f"Bram Cleo Dov -> {lynched}"}
+    replay = game("werewolf-lite", "Ada werewolf, Esme werewolf", "", "Esme hunt Cleo", votes=votes)
+    assert read_orders(replay, "Ada", "Hunt Dov").sure == is_sure

@@ -114,6 +114,7 @@ def doubts_about(replay: Replay, message: Received, read: ReadOrders) -> Iterato
     if read.edits:
         yield from _doubts_about_the_sender(replay, message)
         yield from _doubts_about_the_time(replay, message)
+        yield from _doubts_about_the_gms_entries(message, read)
 
 
 def _doubts_about_the_sender(replay: Replay, message: Received) -> Iterator[str]:
@@ -142,3 +143,12 @@ def _doubts_about_the_time(replay: Replay, message: Received) -> Iterator[str]:
     has_own_night = day.night_deadline or replay.game.rules_on(day.number).separate_nights
     if not has_own_night and day.deadline and sent >= day.deadline:
         yield "It came after the deadline."
+
+
+def _doubts_about_the_gms_entries(message: Received, read: ReadOrders) -> Iterator[str]:
+    """An order with no time was recorded by the GM, perhaps while this message lay unread."""
+    for each in read.orders:
+        if message.sent and each.edit and (new := each.order):
+            for old in (given.order for given in each.replaces):
+                if not old.at and old != replace(new, at=None):
+                    yield f"You have recorded {order_words(old)} yourself, which may be the later order."

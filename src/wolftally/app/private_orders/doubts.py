@@ -66,11 +66,16 @@ def _is_the_books_word(verb: str, use: str, ability: Ability) -> bool:
 def doubts_about_earlier_orders(sender: Sender, request: OrderRequest, read: ReadOrder) -> Iterator[str]:
     """Yield each reason why the order may replace more, or less, than the reading says."""
     assert read.order
+    name = sender.day.name(sender.seat)
     for old in (given.order for given in read.replaces):
         if read.phase == "day":
             yield f"It takes back {order_words(old)}, which may have been acted on."
         if old.use != read.order.use or (request.is_an_addition and old.on != read.order.on):
             yield f"It may be meant as well as {order_words(old)}, which the rules don't allow."
+        if old.at and sender.sent and old.at > sender.sent and not sender.is_surely_before(old):
+            yield f"It came in the same minute as {order_words(old)}, and may be the earlier of the two."
+        if old.by != name and not sender.sent and sender.has_died_today():
+            yield f"{name} is out of the game, so look at when it was sent."
         if may_keep_the_carrier(request, old, read.order):
             yield f"It doesn't say whether {old.by} still carries it out."
     if request.is_a_change and not read.replaces:

@@ -1,6 +1,6 @@
 """Reads orders from a pasted private message. Each comes with the edit that would record it; none is made."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import datetime
 from itertools import chain
 
@@ -64,10 +64,6 @@ def read_orders(
     sender = Sender(replay, name, current_cycle(replay) if night is None else night, sent, now)
     orders, name = tuple(_read_message(sender, text)), sender.day.name(sender.seat)
     return ReadOrders(sender=name, cycle=sender.cycle, orders=orders, warnings=replay.facts.notes)
-
-
-def _sent_after(filed: Iterable[GivenOrder], moment: datetime) -> Order | None:
-    return next((each.order for each in filed if each.order.at and each.order.at > moment), None)
 
 
 def _is_same(order: Order, other: Order) -> bool:
@@ -231,7 +227,7 @@ def _choose(
         )
         doubt = next(doubts, "")
     read = replace(read, doubt=doubt)
-    if sender.sent and (newer := _sent_after(replaced, sender.sent)):
+    if newer := next((given.order for given in replaced if sender.is_surely_before(given.order)), None):
         why_not = f"{order_words(newer)} was sent later"
         reply = f"I can't take your order: {why_not}."
         return replace(read, refused=why_not, reply=reply, replaces=(), others=())

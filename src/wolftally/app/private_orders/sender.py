@@ -1,7 +1,7 @@
 """The sender of a private message, and the state of the game against which their orders are judged."""
 
 from contextlib import nullcontext
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
@@ -23,6 +23,7 @@ from ...reports.status import order_words
 from ..editing.replacements import Replacements
 
 MAY_BE_LATE = "The night's deadline has passed, so look at when it was sent."
+_MINUTE = timedelta(minutes=1)
 
 
 class Sender:
@@ -76,6 +77,16 @@ class Sender:
     def may_be_late(self) -> bool:
         deadline, now = self.night.night_deadline, self._now
         return bool(not self.sent and deadline and now and now >= deadline)
+
+    def is_surely_before(self, order: Order) -> bool:
+        """Whether the message came before the order was given. Its time may be known only to the minute."""
+        if not (self.sent and order.at):
+            return False
+        return order.at > self.sent and (bool(self.sent.second) or order.at >= self.sent + _MINUTE)
+
+    def has_died_today(self) -> bool:
+        is_out = self.seat not in self.night.alive and self.cycle in self.replay.days
+        return is_out and self.replay.tally(self.cycle).status != "open"
 
     def phase_of(self, order: Order) -> Phase:
         return self.abilities[order.use].phase

@@ -105,11 +105,10 @@ def _with_its_time(order: Order, line: RollLine, sheet: Sheet) -> Order:
 
     An order that is on the line already keeps its time. After the deadline, a time would make it late.
     """
-    now = datetime.now(UTC)
+    now = datetime.now(UTC).replace(microsecond=0)
     is_in_time = not sheet.night_deadline or now < sheet.night_deadline
-    at = now.replace(second=0, microsecond=0)  # phpBB gives a message's time only to the minute
     filed = (given.order for given in line.given if replace(given.order, at=None) == order)
-    return next(filed, replace(order, at=at) if is_in_time else order)
+    return next(filed, replace(order, at=now) if is_in_time else order)
 
 
 def _second_target(usable: UsableOrder, first: str) -> str | None:

@@ -286,6 +286,8 @@ def save(game: HeldGame) -> Response:
     else:
         answer = done("" if more else "Nothing needed changing.", **more)
     game_worker().notes.update(guesses=())
+    if game_worker().poll_errors:  # the new settings may have put that right
+        game_worker().wake(poll=True)
     return answer
 
 

@@ -36,6 +36,7 @@ from .saved_state import SavedState
 from .undo import FileChange, reversal, steps_between
 
 ACCOUNT_TASK = "account"  # the name of every task that posts or sends from the forum account
+_READING = "Reading the thread"
 _TICK_SECONDS = 1.0
 
 
@@ -80,7 +81,7 @@ class GameWorker:
     ) -> None:
         self.path, self.options, self.notes = path, options, notes
         self.lock, self.version = RLock(), 0
-        self.doing: str | None = "Reading the thread"
+        self.doing: str | None = _READING
         self.failure: WolftallyError | None = None  # why the latest attempt to read the thread failed
         self.poll_errors: Sequence[str] = ()  # what went wrong after the latest read, such as a message
         self.outcomes: dict[str, TaskResult] = {}  # the result of each task's latest run, by name
@@ -275,7 +276,7 @@ class GameWorker:
                 self._deadline_stamps = file_stamps
             return
         self._poll_asked.clear()
-        self.doing = self.doing or "Reading the thread"
+        self.doing = self.doing or _READING
         self.version += 1
         try:
             self._read(game)
@@ -312,7 +313,10 @@ class GameWorker:
     def _between_letters(self) -> bool:
         """Show what has been sent so far. Return whether a click of the GM's is waiting for this thread."""
         self.follow_the_store()
-        return self._tasks_waiting > 0
+        if self.doing == _READING:
+            self.doing = "Sending private messages"
+            self.version += 1
+        return self._tasks_waiting > 0 or self._poll_asked.is_set()
 
     def _read_the_store(self, game: Game) -> None:
         self._store_stamps = stamps(store_path(game))
