@@ -317,3 +317,9 @@ def test_a_win_by_the_bare_votes_leaves_room_for_a_day_order(open_desk):
     assert "Paste a player's message" in desk.text("night") and desk.line("Cleo") is not None
     paste(desk, "Cleo", "Brutal Ada")
     assert "closing post" not in desk.page("update").text_content()
+
+
+def test_a_lynched_players_order_is_not_said_to_be_missing(open_desk):
+    orders = '[{ by = "Cleo", use = "investigate", on = "Ada" }, { by = "Ada", use = "kill", on = "Gus" }]'
+    desk = open_desk("day 1; Ada Bram Esme Finn -> Cleo; night 1", f"{MAFIA}night.1.orders = {orders}")
+    assert "No order is recorded from Ada and Dov." in desk.page("update").text_content()

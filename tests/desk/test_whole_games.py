@@ -195,6 +195,9 @@ def test_a_game_behind_a_wall_from_saved_pages(gm, server, board, home):
     code = unquote(bookmark).removeprefix("javascript:")
     loading.set_content(f"<script>window.alert = said => document.title = said; {code}</script>")
     assert "still loading" in loading.title()
+    loading.goto(board.url), loading.goto(board.page_url(2)), loading.go_back()
+    loading.evaluate(f"() => {{ window.alert = said => document.title = said; {code} }}")
+    assert "an old copy" in loading.title()
     loading.close()
 
     vote(board, [shot, leaver, last, cop], lynched)

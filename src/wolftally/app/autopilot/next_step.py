@@ -127,10 +127,15 @@ def waiting_story(replay: Replay) -> str:
 
 
 def not_heard_from(replay: Replay) -> list[str]:
-    """Return the players and teams whose orders for tonight are still to come, or were refused."""
+    """Return the players and teams whose orders for tonight are still to come, or may be sent again."""
     sheet = read_status(replay)
     lines = roll_call(sheet, replay.game.rules_on(sheet.cycle))
-    return [line.title for line in lines if line.heard in ("waiting", "refused")]
+    dead = {seat.player for seat in sheet.seats if not seat.alive}
+    return [
+        line.title
+        for line in lines
+        if line.heard == "waiting" or (line.heard == "refused" and not dead.issuperset(line.senders))
+    ]
 
 
 def _night_has_begun(replay: Replay, records: Records, cycle: int) -> bool:

@@ -21,6 +21,7 @@ from ..current import (
 )
 from ..records import in_words
 from ..session.held_game import HeldGame
+from .thread import wanted_pages
 
 screen = game_screen("update")
 
@@ -43,6 +44,7 @@ def show(game: HeldGame) -> str:
         update=update,
         day=day,
         old_copy=closes_the_day and risk_of_an_old_copy(game, "This post would leave out any vote since."),
+        lacks_pages=bool(wanted_pages()),
         unsure_senders=list(dict.fromkeys(each.sender for each in game.records.waiting)),
         awaited=not_heard_from(game.replay()) if update.post and update.post.morning else (),
         own_dusk=update.post and update.post.dusk and possible_dusk(game.replay(), update.day),
