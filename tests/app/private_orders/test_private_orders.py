@@ -288,6 +288,13 @@ def test_a_new_target_for_a_teammates_kill_asks_who_carries_it_out(text, carrier
     assert result.sure == (len(carriers) == 1)
 
 
+def test_a_teammate_who_has_been_lynched_is_not_offered_as_the_carrier():
+    votes = {1: "Bram Cleo Dov -> Esme"}
+    replay = game("werewolf-lite", "Ada werewolf, Esme werewolf", "", "Esme hunt Cleo", votes=votes)
+    (only,) = read_orders(replay, "Ada", "Change the hunt to Dov").orders
+    assert (only.order.by, only.order.on, only.others, only.doubt) == ("Ada", "Dov", (), "")
+
+
 @pytest.mark.parametrize(
     ("text", "carrier", "is_sure"),
     [

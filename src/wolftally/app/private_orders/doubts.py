@@ -74,9 +74,9 @@ def doubts_about_earlier_orders(sender: Sender, request: OrderRequest, read: Rea
             yield f"It may be meant as well as {order_words(old)}, which the rules don't allow."
         if old.at and sender.sent and old.at > sender.sent and not sender.is_surely_before(old):
             yield f"It came in the same minute as {order_words(old)}, and may be the earlier of the two."
-        if old.by != name and not sender.sent and sender.has_died_today():
+        if old.by != name and not sender.sent and sender.is_out_by_night(sender.seat):
             yield f"{name} is out of the game, so look at when it was sent."
-        if may_keep_the_carrier(request, old, read.order):
+        if may_keep_the_carrier(sender, request, old, read.order):
             yield f"It doesn't say whether {old.by} still carries it out."
     if request.is_a_change and not read.replaces:
         yield from doubts_about_a_change(sender)
@@ -97,7 +97,9 @@ def doubts_about_a_change(sender: Sender) -> Iterator[str]:
         yield f"It may take back {order_words(options.with_names(sender.day, old))}, which would still stand."
 
 
-def may_keep_the_carrier(request: OrderRequest, old: Order, new: Order) -> bool:
-    """Whether the request only changes or repeats a teammate's target, and names nobody to carry it out."""
+def may_keep_the_carrier(sender: Sender, request: OrderRequest, old: Order, new: Order) -> bool:
+    """Whether the request only changes or repeats a living teammate's target, and names no carrier."""
+    if any(map(sender.is_out_by_night, sender.match_target(old.by).seats)):
+        return False
     names_a_carrier = request.carrier or request.is_in_the_first_person
     return old.by != new.by and not names_a_carrier and (request.is_a_change or old.on == new.on)

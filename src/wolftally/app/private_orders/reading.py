@@ -263,5 +263,5 @@ def _with_old_carriers(
     for old in (given.order for given in replaced):
         if best.on and old.on and best.on in teams.senders_as_one(sender.day, sender.seat, best.use):
             yield replace(best, by=best.on, on=sender.match_target(old.on).seats[0])
-        if may_keep_the_carrier(request, old, options.with_names(sender.day, best)):
+        if may_keep_the_carrier(sender, request, old, options.with_names(sender.day, best)):
             yield replace(best, by=sender.match_target(old.by).seats[0])

@@ -84,8 +84,9 @@ class Sender:
             return False
         return order.at > self.sent and (bool(self.sent.second) or order.at >= self.sent + _MINUTE)
 
-    def has_died_today(self) -> bool:
-        is_out = self.seat not in self.night.alive and self.cycle in self.replay.days
+    def is_out_by_night(self, seat: str) -> bool:
+        """Whether the day has closed with that seat out of the game."""
+        is_out = seat not in self.night.alive and self.cycle in self.replay.days
         return is_out and self.replay.tally(self.cycle).status != "open"
 
     def phase_of(self, order: Order) -> Phase:
