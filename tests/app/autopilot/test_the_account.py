@@ -279,3 +279,10 @@ def test_a_change_of_layout_sends_no_role_again(mail_game):
     mail_game.set_up(ROLES, "send"), mail_game.run("send", "--yes")
     mail_game.set_up(f'layout = "mafiascum"\n{ROLES}', "send"), mail_game.run("send", "--yes")
     assert len(mail_game.board.mail) == len(NINE)
+
+
+def test_the_gms_question_goes_out_before_the_players_receipts(mail_game):
+    game = by_night(mail_game)
+    game.board.write("Ada", "Kill Esme"), game.board.write("Cleo", "Check Ada, or maybe not")
+    game.poll()
+    assert [mail.to for mail in game.board.mail[-3:]] == [GM, "Ada", "Cleo"]

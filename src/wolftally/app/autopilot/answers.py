@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ...data.edits import Edit
 from ...data.posts import Post
-from ...data.storage.mail import Letter, Received
+from ...data.storage.mail import Received
 from ...parsers.markup.body import own_lines
 from ...parsers.negation import NEGATION
 from ...parsers.orders.quotes import split_quotes
@@ -17,7 +17,7 @@ from ...reports.document import Document, Piece, bold
 from ...scraper import walk
 from .account import Account, reference_in
 from .next_step import next_step, story_path, waiting_story
-from .questions import Question
+from .questions import Question, question_letter_id
 from .readings import is_only_thanks, orders_on_record
 from .records import records_in
 from .stale_receipts import queue_receipt
@@ -56,7 +56,7 @@ def ask(account: Account, question: Question) -> None:
         lines += [[], [f"{by_message} ##answer and the number in bold in the thread. I wait until you do."]]
     state = account.store.recall("state")
     asked_at = state["asked at"] if state.get("asked") == question.key else walk.clock().isoformat()
-    letter_id = f"question {question.key} {asked_at}"
+    letter_id = question_letter_id(question.key, asked_at)
     by_reference = f"question {account.reference(letter_id)}"  # a reply's subject repeats the reference
     account.store.remember("state", {"asked": question.key, "asked at": asked_at, by_reference: question.key})
     account.tell_the_gm(letter_id, "a question" if question.answers else "over to you", lines)
@@ -65,7 +65,6 @@ def ask(account: Account, question: Question) -> None:
 def forget_the_question(account: Account) -> None:
     """Note that no question is open, so that the last one is asked afresh if it comes back."""
     account.store.remember("state", {"asked": ""})
-    account.store.remove(Letter, "state = 'waiting' AND id LIKE 'question %'")
 
 
 def follow_answer(

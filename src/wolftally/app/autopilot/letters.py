@@ -21,6 +21,7 @@ from ...scraper.replies import ReplyRefused
 from ..jobs.messages import Addressed, occasion_of, results_of, role_messages
 from ..jobs.status import current_cycle
 from .account import Account, reference_in
+from .questions import asks_an_old_question
 from .stale_receipts import body_to_send
 
 # Sending takes minutes, so the desk sets this to show what is done meanwhile. If the function returns True, a
@@ -55,8 +56,16 @@ def queue(account: Account, messages: Iterable[Addressed]) -> None:
 
 
 def deliver(account: Account, longest: timedelta | None = None, *, even_if_paused: bool = False) -> None:
-    """Send the letters that wait, in order. After `longest`, the rest are left for the next run."""
-    unsent = [letter for letter in account.store.rows(Letter) if letter.state in ("waiting", "sending")]
+    """Send the letters that wait, in order. The GM's go first, as the game may be waiting for an answer.
+
+    After `longest`, the rest are left for the next run.
+    """
+    state = account.store.recall("state")
+    unsent = [
+        letter
+        for letter in account.store.rows(Letter)
+        if letter.state in ("waiting", "sending") and not asks_an_old_question(letter, state)
+    ]
     if not unsent:
         return
     if account.rehearsal is not None:
@@ -68,7 +77,8 @@ def deliver(account: Account, longest: timedelta | None = None, *, even_if_pause
     even_if_paused = even_if_paused and account.live.paused  # a pause that comes later stops any sending
     on_the_forum = set(map(reference_in, account.mailbox.sent_subjects()))
     current = _current_messages(account, unsent)
-    for letter in sorted(unsent, key=lambda each: each.state != "sending"):
+    is_gm = account.replay.roster.is_gm
+    for letter in sorted(unsent, key=lambda each: (each.state != "sending", not is_gm(each.recipient))):
         if reference_in(letter.subject) in on_the_forum:
             account.store.save(replace(letter, state="sent", problem=""))
             continue

@@ -1,11 +1,11 @@
 """A question that the autopilot puts to the GM, with its numbered answers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
 from ...data.edits import Edit
-from ...data.storage.mail import Received
+from ...data.storage.mail import Letter, Received
 from ...data.storage.store import digest
 from .readings import Decision
 from .records import Records
@@ -33,3 +33,13 @@ def question_on(cycle: int, text: str, *answers: Answer, url: str | None = None)
 
 def first_unanswered(questions: Iterable[Question], records: Records) -> Question | None:
     return next((each for each in questions if f"answered {each.key}" not in records.state), None)
+
+
+def question_letter_id(key: str, asked_at: str) -> str:
+    return f"question {key} {asked_at}"
+
+
+def asks_an_old_question(letter: Letter, state: Mapping[str, str]) -> bool:
+    """Whether the letter has a question that has been settled, or has given way to another."""
+    open_now = question_letter_id(state.get("asked", ""), state.get("asked at", ""))
+    return letter.id.startswith("question ") and letter.id != open_now
