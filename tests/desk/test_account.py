@@ -167,6 +167,8 @@ def test_an_answer_can_be_undone_which_pauses_the_autopilot(server, mail_game):
     (form,) = desk.page("account").xpath("//form[@class='answers']")
     desk.do(form.action, dict(form.form_values()), answer="1"), desk.settle()
     assert desk.line("Cleo").get("class") == "sent"
+    (change,) = desk.game.notes.read().changes
+    assert (change.label, change.secret) == ("Your answer to the account: Night 1: investigate on Ada", True)
     desk.insist("changes/0/undo")
     assert (desk.line("Cleo").get("class"), filed(desk)["live"]["paused"]) == ("waiting", True)
 

@@ -7,12 +7,12 @@ from datetime import UTC, datetime
 from flask import Response, render_template
 
 from ...app.autopilot import by_hand
-from ...app.autopilot.next_step import next_step, story_path
+from ...app.autopilot.next_step import Step, next_step, story_path
 from ...data.edits import Edit
 from ...errors import WolftallyError
 from ...reports.wording import counted
 from .. import forms
-from ..current import change, game_screen, game_worker, with_game
+from ..current import change, game_screen, game_worker, with_game, with_times_in_gm_zone
 from ..forms import done
 from ..private_messages import copied_ids
 from ..session.held_game import HeldGame
@@ -20,7 +20,7 @@ from ..session.worker import ACCOUNT_TASK, Task, TaskResult
 
 screen = game_screen("account")
 ANSWER = "answer"  # stands for the GM's answer among what is on its way
-ANSWERED = "Your answer to the account's question"  # the label of that change
+ANSWERED = "Your answer to the account"  # how the label of that change begins
 _NEWS_SECONDS = 120
 _STORY_IS_KEPT = "Your story waits for the next update"
 
@@ -29,10 +29,13 @@ _STORY_IS_KEPT = "Your story waits for the next update"
 @with_game
 def show(game: HeldGame) -> str:
     """Return the part of a page that has the open question, and says what the autopilot waits for."""
-    live = game.game.live
+    step = _next_step(game)
+    return render_template("account.html", live=game.game.live, step=step, finished=game.game.finished)
+
+
+def _next_step(game: HeldGame) -> Step:
     now = game.replay().now or datetime.now(UTC)
-    step = game.once("next step", lambda: next_step(game.replay(), live, game.records, now))
-    return render_template("account.html", live=live, step=step, finished=game.game.finished)
+    return game.once("next step", lambda: next_step(game.replay(), game.game.live, game.records, now))
 
 
 @screen.app_template_global()
@@ -90,14 +93,17 @@ def post(game: HeldGame) -> Response:
 
 
 @screen.post("/account/answer")
-def answer() -> Response:
+@with_game
+def answer(game: HeldGame) -> Response:
     worker, key, number = game_worker(), forms.text("question"), forms.number("answer") or 0
-    changes = worker.notes.read().changes
+    changes, question = worker.notes.read().changes, _next_step(game).question
+    chosen = question.answers[number - 1 : number] if question and question.key == key else ()
+    label = ": ".join([ANSWERED, *(with_times_in_gm_zone(each.label) for each in chosen)])
 
     def job() -> list[str]:
         if worker.notes.read().changes != changes:  # the answer could overwrite a later word of the GM's
             raise WolftallyError("That answer was not recorded, as the game has just changed. Look again.")
-        with worker.recording(ANSWERED):
+        with worker.recording(label, secret=True):
             by_hand.answer_question(worker.path, worker.options, key, number)
         can_be_undone = worker.notes.read().changes != changes
         return [

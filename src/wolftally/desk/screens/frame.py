@@ -77,7 +77,7 @@ def undo(index: int) -> Response:
     if ANSWER in game_worker().on_their_way:
         raise WolftallyError("Your answer is still being recorded. You can undo it in a moment.")
     change = with_consent(lambda consent: game_worker().reverse(index, undo=True, consent=consent))
-    said = f"Undone: {change.label}.{_after_an_undone_answer() if change.label == ANSWERED else ''}"
+    said = f"Undone: {change.label}.{_after_an_undone_answer() if change.label.startswith(ANSWERED) else ''}"
     return done(said, secret=change.secret, redo=url_for(".redo", index=index))
 
 
