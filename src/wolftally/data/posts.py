@@ -100,3 +100,5 @@ class Thread(Struct, frozen=True):
     gaps: tuple[Gap, ...] = ()
     pages: tuple[SavedPage, ...] = ()  # empty unless the thread was read from saved pages
     dated_by_file: bool = False  # `read_at` is only a file's date, which copying can have made later
+    unseen_deletion: tuple[int, ...] = ()  # one of these saved pages has lost a post since it was saved
+    has_a_shorter_save: bool = False  # a save lacks the last post: it is misdated, or that post was deleted

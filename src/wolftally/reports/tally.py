@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta, tzinfo
 
+from msgspec.structs import replace
+
 from ..data.results.tally import Doubt, Flag, Option, Tally, Vote, Wagon
 from ..data.results.update import NOTE_LABEL, SIGNATURE, SILENCED_LABEL
 from .document import Document, Line, Piece, bold, faint, link, listed, paragraphs
@@ -250,6 +252,8 @@ def note_lines(tally: Tally, *, to_post: bool) -> Iterator[Line]:
     left_out = notes_for_the_gm(tally) if to_post and not tally.gm_view else []
     for flag in (flag for flag in tally.flags if flag not in left_out):
         is_replaced = flag.post is not None and flag.post < last_counted.get(flag.player, -1)
+        if flag.kind == "missing-posts" and to_post and not tally.gm_view:  # its advice is for the GM
+            flag = replace(flag, player=None, message="This count may lack a post that came after that one.")
         if tally.gm_view or not is_replaced or flag.post in in_doubt:
             yield flag_line(flag, labelled=tally.gm_view)
     for vote in tally.attempts:

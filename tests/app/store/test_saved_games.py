@@ -37,6 +37,20 @@ class SavedGame(LiveGame):
             path.write_text(content or self.board.page(number), "utf-8")
             os.utime(path, (self.board.clock.timestamp(),) * 2)
 
+    def load_and_save(self, *numbers):
+        """Save those pages a moment later. No two loads of a real page have the same bytes."""
+        self.wait(seconds=10)
+        for number in numbers:
+            self.save(number, content=f"{self.board.page(number)}<!-- {self.board.clock} -->")
+
+    @property
+    def standing(self):
+        return [(post.number, int(post.id)) for post in self.replay.thread.posts if not post.deleted]
+
+    @property
+    def on_the_forum(self):
+        return [(number, post.id) for number, post in enumerate(self.board.posts, 1)]
+
     @property
     def replay(self):
         return OpenGame(str(self.file), Options()).replay()
@@ -182,6 +196,9 @@ def test_a_post_that_slid_between_two_saves_is_a_gap(saved):
     saved.wait(hours=1), saved.save(2)
     (gap,) = saved.replay.thread.gaps
     assert (gap.after, gap.before, saved.to_save) == (6, 7, [1, 2]) and "Save pages 1-2 again" in gap.advice
+    to_post = saved.run("count", "--format", "bbcode")
+    assert "may lack a post" in to_post.stdout and "Save pages" not in to_post.stdout
+    assert "Save pages 1-2 again" in saved.run("count", "--gm").stdout
     saved.wait(minutes=1), saved.save(1)
     thread = saved.replay.thread
     assert not thread.gaps and saved.count()["votes"] == {"Ada": "Bram"}
@@ -215,16 +232,67 @@ def test_no_post_is_lost_and_saving_every_page_mends_all(tmp_path_factory, steps
         game.wait(hours=1)
         last = last_page(posts, 5)
         first = 1 if every_page else min(first, last)
-        for number in range(first, last + 1):  # no two loads of a real page have the same bytes
-            game.save(number, content=f"{game.board.page(number)}<!-- {game.board.clock} -->")
+        game.load_and_save(*range(first, last + 1))
         seen |= {post.id for post in posts[(first - 1) * 5 :]}
         thread = game.replay.thread
         assert {int(post.id) for post in thread.posts} == seen
         assert not {int(post.id) for post in thread.posts if post.deleted} & {post.id for post in posts}
-    assert not thread.gaps
-    assert [(p.number, int(p.id)) for p in thread.posts if not p.deleted] == [
-        (number, post.id) for number, post in enumerate(posts, 1)
-    ]
+    assert not thread.gaps and game.standing == game.on_the_forum
+
+
+@settings(max_examples=25)
+@given(STEPS)
+def test_saving_the_pages_that_are_asked_for_gives_the_forums_numbers(tmp_path_factory, steps):
+    game = saved_game(tmp_path_factory.mktemp("game"))
+    posts = game.board.posts
+    game.chat(23), game.save(), game.count()
+    for added, deleted, _ in steps:
+        first = last_page(posts, 5)
+        for place in deleted:
+            del posts[1 + place % (len(posts) - 1)]
+        game.chat(added + len(deleted) + 1), game.wait(hours=1)
+        game.load_and_save(*range(first, last_page(posts, 5) + 1))
+        for _ in range(10):
+            game.load_and_save(*game.to_save)
+        assert not game.to_save and game.standing == game.on_the_forum
+
+
+@pytest.mark.parametrize("saved", ["xenforo2", "phpbb3"], indirect=True)
+def test_a_deletion_on_an_old_page_is_found_by_halves(saved):
+    spam = saved.chat(37)[10]
+    saved.save(), saved.count()
+    saved.board.delete(spam), saved.wait(hours=1), saved.chat(1), saved.load_and_save(8)
+    replay, asked = saved.replay, []
+    assert saving_advice(replay, replay.tally())[0].startswith(
+        "Reload and save page 4 again. A post has been"
+    )
+    while pages := saved.to_save:
+        asked += pages
+        saved.load_and_save(*pages)
+    assert asked == [4, 2, 3] and saved.standing == saved.on_the_forum
+
+
+def test_a_deleted_last_post_that_keeps_the_day_open_is_named(saved):
+    saved.write(DEADLINE)
+    spam = saved.chat(5)[-1]
+    saved.save(), saved.count()
+    saved.board.delete(spam), saved.wait(hours=3), saved.load_and_save(1)
+    replay = saved.replay
+    assert replay.tally().status == "open"
+    assert pages_to_save(replay, replay.tally())[-1].why.startswith("A later save lacks post 6.")
+    assert "If that post was deleted, post anything" in saving_advice(replay, replay.tally())[0]
+    saved.chat(1), saved.load_and_save(2)
+    assert saved.to_save == [1, 2]
+    saved.load_and_save(1, 2)
+    assert (saved.count()["status"], saved.to_save) == ("final", [])
+    assert saved.standing == saved.on_the_forum
+
+
+def test_a_page_is_believed_once_the_thread_is_known_to_have_lost_a_page(saved):
+    saved.chat(10), saved.save(), saved.count()
+    del saved.board.posts[5:7]
+    saved.chat(1), saved.wait(hours=1), saved.load_and_save(2), saved.load_and_save(*saved.to_save)
+    assert not saved.to_save and saved.standing == saved.on_the_forum
 
 
 def test_a_game_goes_from_its_address_to_saved_pages_and_back(game):

@@ -21,6 +21,11 @@ __all__ = ["PageToSave", "add_page", "page_number", "pages_to_save", "saving_adv
 _GAP = "A post may be missing from it, or between it and its neighbour."
 _DEADLINE = "It was last saved before the deadline, so votes may be missing."
 _CLOSE = "It was last saved before the day closed, so an edit or a deletion may be missing."
+_SHORTER = (
+    "A later save lacks post {}. If that post was deleted, post anything in the thread, and save the last "
+    "page again. If not, reload the page before you save it."
+)
+_RENUMBERED = "A post has been deleted on this page or near it, so the later post numbers here are too high."
 
 
 def pages_to_save(replay: Replay, tally: Tally) -> list[PageToSave]:
@@ -30,8 +35,17 @@ def pages_to_save(replay: Replay, tally: Tally) -> list[PageToSave]:
     """
     urls = {page.number: page.url for page in replay.thread.pages}
     gaps = (gap for gap in replay.thread.gaps if tally.opens < gap.before and gap.after <= tally.through_post)
-    reasons = dict(_stale_pages(replay, tally)) | {number: _GAP for gap in gaps for number in gap.pages}
+    reasons = dict.fromkeys(_pages_to_find_a_deletion(replay, tally), _RENUMBERED)
+    reasons |= dict(_stale_pages(replay, tally)) | {number: _GAP for gap in gaps for number in gap.pages}
+    if replay.thread.has_a_shorter_save and _DEADLINE in reasons.values():
+        reasons[replay.thread.pages[-1].number] = _SHORTER.format(replay.thread.posts[-1].number)
     return [PageToSave(number, urls.get(number), why) for number, why in sorted(reasons.items())]
+
+
+def _pages_to_find_a_deletion(replay: Replay, tally: Tally) -> list[int]:
+    """Return the middle one of the pages that may have lost a post, as a new save of it rules out half."""
+    pages = [page for page in replay.thread.pages if page.number in replay.thread.unseen_deletion]
+    return [pages[len(pages) // 2].number] if pages and pages[0].first <= tally.through_post else []
 
 
 def saving_advice(replay: Replay, tally: Tally) -> list[str]:
@@ -39,12 +53,22 @@ def saving_advice(replay: Replay, tally: Tally) -> list[str]:
 
     A gap between pages is left out, because it is reported as a doubt with advice of its own.
     """
+    renumbered = _pages_to_find_a_deletion(replay, tally)
+    return [
+        *_advice_on_stale_pages(replay, tally),
+        *(f"Reload and save page {number} again. {_RENUMBERED}" for number in renumbered),
+    ]
+
+
+def _advice_on_stale_pages(replay: Replay, tally: Tally) -> list[str]:
     stale = dict(_stale_pages(replay, tally))
     if not stale:
         return []
     from ...scraper.saved.lacking import named_pages
 
     pages, were = named_pages(stale), "was" if len(stale) == 1 else "were"
+    if _DEADLINE in stale.values() and replay.thread.has_a_shorter_save:
+        return [f"Day {tally.day}'s deadline has passed. {_SHORTER.format(replay.thread.posts[-1].number)}"]
     if _DEADLINE in stale.values():
         return [
             f"Day {tally.day}'s deadline has passed, but the thread was last saved before it. "

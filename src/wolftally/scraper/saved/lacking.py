@@ -1,7 +1,6 @@
 """Finding the posts that saved pages lack or may lack, and which pages the user should save to get them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
 
 from ... import limits
 from ...data.posts import Gap, PageToSave, Post
@@ -21,23 +20,28 @@ def named_pages(numbers: Iterable[int]) -> str:
     return f"{'page' if len(held) == 1 else 'pages'} {', '.join(ranges)}"
 
 
-def possible_gaps(
+def possible_breaks(
     posts: list[Post], saves: Sequence[Save], seams: Sequence[Seam], engine: Engine
-) -> Iterator[Gap]:
-    """Yield a gap between each two neighbouring posts, unless a save or a seam shows nothing between them."""
+) -> Iterator[int]:
+    """Yield the place of each post, unless a save or a seam shows nothing between it and the next post."""
     places = {post.id: place for place, post in enumerate(posts)}
     reach = [0] * len(posts)  # for each post, the end of the longest unbroken span that starts at it
     spans = [(run[0].id, run[-1].id) for save in saves for run in unbroken_runs(save, engine)]
     for left, right in (*spans, *((seam.left, seam.right) for seam in seams)):
         reach[places[left]] = max(reach[places[left]], places[right])
-    page_of = {post.id: save.number for save in saves for post in save.posts}
     # No gap can follow the last standing post: the thread's end was seen after any later posts were deleted.
     end = max((place for place, post in enumerate(posts) if not post.deleted), default=0)
     reached = 0
-    for place, (left_post, right_post) in enumerate(pairwise(posts)):
+    for place in range(end):
         reached = max(reached, reach[place])
-        if reached <= place < end:
-            yield _gap(left_post, right_post, page_of[left_post.id], page_of[right_post.id], engine)
+        if reached <= place:
+            yield place
+
+
+def gaps_at(breaks: Iterable[int], posts: list[Post], saves: Sequence[Save], engine: Engine) -> Iterator[Gap]:
+    page_of = {post.id: save.number for save in saves for post in save.posts}
+    for left, right in (posts[place : place + 2] for place in breaks):
+        yield _gap(left, right, page_of[left.id], page_of[right.id], engine)
 
 
 def _gap(left: Post, right: Post, left_page: int, right_page: int, engine: Engine) -> Gap:

@@ -24,20 +24,21 @@ def oldest_first(saves: Sequence[Save], engine: Engine) -> list[Save]:
     places: list[tuple[int, bool, Save]] = []  # sorted by rank, with a misdated save first within a rank
     newest: dict[int, Save] = {}  # the newest save of each page that the thread still has
     by_page: dict[int, list[tuple[int, Save]]] = {}
+    last = 0  # how many pages the thread has, by the newest save whose date is believed
     for rank, save in enumerate(_by_date(saves)):
         # A save of the last page also says that there are no later pages.
         pages = [save.number] if save.more else [number for number in newest if number >= save.number]
-        signs = {number: _compare(save, newest[number], engine) for number in pages if number in newest}
+        signs = {number: _compare(save, newest[number], last, engine) for number in pages if number in newest}
         is_misdated = min(signs.values(), default=0) < 0 and max(signs.values()) <= 0
         if is_misdated:
             rivals = (pair for number in signs for pair in by_page[number])
-            later_saves = (pair for pair in rivals if _compare(save, pair[1], engine) < 0)
+            later_saves = (pair for pair in rivals if _compare(save, pair[1], last, engine) < 0)
             rank, other = min(later_saves, key=itemgetter(0))
             save = replace(save, at=min(save.at, other.at), read_at=save.read_at if save.by_clock else None)
         else:
             for number in signs:
                 del newest[number]
-            newest[save.number] = save
+            newest[save.number], last = save, save.last
         places.append((rank, not is_misdated, save))
         by_page.setdefault(save.number, []).append((rank, save))
     return [save for *_, save in sorted(places, key=lambda place: (*place[:2], _progress(place[2])))]
@@ -71,10 +72,10 @@ def _progress(save: Save) -> tuple[int, int, int, int]:
     return save.last, save.newest, edits, min(save.files.values(), default=0)
 
 
-def _compare(save: Save, other: Save, engine: Engine) -> int:
+def _compare(save: Save, other: Save, last: int, engine: Engine) -> int:
     """Return 1 if `save` shows a later state of the thread than `other`, -1 if an earlier, and 0 if unsure.
 
-    `other` is a save of the same page or of a later page.
+    `other` is a save of the same page or of a later page, and the thread has had `last` pages since.
     """
     if (save.by_clock and other.by_clock) or not engine.posts:
         return 0
@@ -93,7 +94,8 @@ def _compare(save: Save, other: Save, engine: Engine) -> int:
     if any(ours.number < copy.number or _edit_state(ours) > _edit_state(copy) for ours, copy in both):
         return 1
     # A save that ends sooner may instead have had its last posts deleted. The next new post will show that.
-    ends_sooner = (not save.more and save.newest < other.newest) or (same_page and save.last < other.last)
+    has_fewer_pages = same_page and save.last < min(other.last, last)
+    ends_sooner = has_fewer_pages or (not save.more and save.newest < other.newest)
     return -1 if ends_sooner or any(_edit_state(ours) < _edit_state(copy) for ours, copy in both) else 0
 
 

@@ -7,8 +7,9 @@ from ...data.posts import Post, SavedPage, Thread
 from ...data.saves import Save
 from ..access import Access
 from .folder import Folder
-from .lacking import possible_gaps, refuse_holes, refuse_queued
+from .lacking import gaps_at, possible_breaks, refuse_holes, refuse_queued
 from .merging import merge_saves, without_hidden
+from .numbering import pages_with_an_unseen_deletion, without_skips
 from .order import oldest_first
 from .seams import sound_seams
 
@@ -36,28 +37,42 @@ def join_saves(folder: Folder, saves: Sequence[Save], *, whole: bool = True, fir
 
     `whole=False` lets a single saved page stand alone.
     """
-    saves = oldest_first(saves, folder.engine)
+    engine, as_dated = folder.engine, saves
+    saves = oldest_first(saves, engine)
     if whole:
         refuse_holes(folder, saves, first)
-    seams = list(sound_seams(saves, folder.engine))
-    posts = merge_saves(saves, seams, folder.engine) if whole else saves[0].posts
+    seams = list(sound_seams(saves, engine))
+    posts = merge_saves(saves, seams, engine) if whole else saves[0].posts
     # A Discourse topic lists its posts only in the answer that holds the first post.
-    ends = [s for s in saves if not s.more and (folder.engine.posts or s.posts[0].number == 1)]
+    ends = [s for s in saves if not s.more and (engine.posts or s.posts[0].number == 1)]
     end = ends[-1] if ends else None
     if whole and end and first == 1:
         refuse_queued(folder, posts, saves, end)
-    posts, seen = without_hidden(posts, saves, folder.engine)
+    breaks = list(possible_breaks(posts, saves, seams, engine)) if whole and engine.posts else []
+    outdated = range(0)
+    # The numbers are no plain count of the posts if a deleted post keeps its own, or a hidden one has none.
+    if whole and not engine.hides_numbers and not any(save.hidden for save in saves):
+        posts = without_skips(posts, set(breaks))
+        outdated = pages_with_an_unseen_deletion(posts, saves)
+    posts, seen = without_hidden(posts, saves, engine)
     return Thread(
         seen,
         folder.title,
         folder.address.thread if folder.address else None,
-        folder.engine.name,
+        engine.name,
         # With no date to go by, no deadline later than the last post is known to have passed.
         (end.read_at or end.posts[-1].time) if end else None,
-        tuple(possible_gaps(posts, saves, seams, folder.engine)) if whole and folder.engine.posts else (),
+        tuple(gaps_at(breaks, posts, saves, engine)),
         tuple(_pages(folder, posts, saves, end)),
         dated_by_file=bool(end and not end.by_clock),
+        unseen_deletion=tuple(outdated),
+        has_a_shorter_save=bool(end and any(_ends_sooner_but_later(save, end) for save in as_dated)),
     )
+
+
+def _ends_sooner_but_later(save: Save, end: Save) -> bool:
+    """Whether the save lacks the thread's last post, though it is dated after `end`, which has that post."""
+    return not save.more and save.newest < end.newest and save.at > end.at
 
 
 def _pages(folder: Folder, posts: list[Post], saves: Sequence[Save], end: Save | None) -> Iterator[SavedPage]:
