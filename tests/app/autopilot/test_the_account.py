@@ -286,3 +286,12 @@ def test_the_gms_question_goes_out_before_the_players_receipts(mail_game):
     game.board.write("Ada", "Kill Esme"), game.board.write("Cleo", "Check Ada, or maybe not")
     game.poll()
     assert [mail.to for mail in game.board.mail[-3:]] == [GM, "Ada", "Cleo"]
+
+
+def test_a_gm_whose_inbox_is_full_holds_up_no_players_message(mail_game):
+    game = by_night(mail_game)
+    send, full = game.board._send, Reply('<form id="postform"><p class="error">The inbox is full.</p></form>')
+    game.board._send = lambda to, *more: full if to == GM else send(to, *more)
+    game.board.write("Ada", "Kill Esme"), game.board.write("Cleo", "Check Ada, or maybe not")
+    game.run("poll"), game.run("poll")
+    assert [mail.to for mail in game.board.mail[-2:]] == ["Ada", "Cleo"]

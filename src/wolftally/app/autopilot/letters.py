@@ -56,10 +56,7 @@ def queue(account: Account, messages: Iterable[Addressed]) -> None:
 
 
 def deliver(account: Account, longest: timedelta | None = None, *, even_if_paused: bool = False) -> None:
-    """Send the letters that wait, in order. The GM's go first, as the game may be waiting for an answer.
-
-    After `longest`, the rest are left for the next run.
-    """
+    """Send the letters that wait. After `longest`, the rest are left for the next run."""
     state = account.store.recall("state")
     unsent = [
         letter
@@ -77,8 +74,7 @@ def deliver(account: Account, longest: timedelta | None = None, *, even_if_pause
     even_if_paused = even_if_paused and account.live.paused  # a pause that comes later stops any sending
     on_the_forum = set(map(reference_in, account.mailbox.sent_subjects()))
     current = _current_messages(account, unsent)
-    is_gm = account.replay.roster.is_gm
-    for letter in sorted(unsent, key=lambda each: (each.state != "sending", not is_gm(each.recipient))):
+    for letter in _in_turn(account, unsent):
         if reference_in(letter.subject) in on_the_forum:
             account.store.save(replace(letter, state="sent", problem=""))
             continue
@@ -100,6 +96,17 @@ def deliver(account: Account, longest: timedelta | None = None, *, even_if_pause
         elif (longest and walk.clock() - started > longest) or not _send(account, letter):
             account.alarms.append(started)
             return
+
+
+def _in_turn(account: Account, letters: list[Letter]) -> list[Letter]:
+    """Return the letters in the order in which to send them, after any that may have gone already.
+
+    The GM's go first, as the game may be waiting for an answer. If the forum has refused one of those, as for
+    a full inbox, they go last, so that they don't hold up the players'.
+    """
+    is_gm = account.replay.roster.is_gm
+    gm_goes_last = any(each.refusals for each in letters if is_gm(each.recipient))
+    return sorted(letters, key=lambda each: (each.state != "sending", is_gm(each.recipient) == gm_goes_last))
 
 
 def _current_messages(account: Account, letters: list[Letter]) -> set[tuple[str, str]]:
