@@ -65,8 +65,9 @@ def test_an_unvote_before_the_gms_post_on_a_death_is_asked_about_in_any_words(
     assert (doubt.post, api.count(file, gm=True).status) == (7, status)
 
 
-def test_later_talk_of_a_death_that_the_gm_has_told_of_is_not_asked_about():
-    told = f"{GM}: Gus quoted a role PM, so I have had to modkill them.; Ada: Oh"
+@pytest.mark.parametrize("words", ["Gus quoted a role PM, so I have had to modkill them.", "Modkill: Gus"])
+def test_later_talk_of_a_death_that_the_gm_has_told_of_is_not_asked_about(words):
+    told = f"{GM}: {words}; Ada: Oh"
     script = f"day 1; {told}; Ada -> Finn; {GM}: Gus was a good sport about it."
     assert not tally(script, "majority", FILED.replace("2", "3")).questions
 

@@ -25,29 +25,29 @@ _NUMBER = attrgetter("post.number")
 
 
 def about_early_entries(
-    game: Game, activity: Activity, news: Mapping[int, DayNews], said: Sequence[PlayersPost]
+    game: Game, activity: Activity, news: Mapping[int, DayNews], voting: Sequence[PlayersPost]
 ) -> Iterator[Question]:
-    """`said` has the players' posts, as an unvote or an unsure vote is at stake as much as a plain vote."""
+    """`voting` has the players' posts, as an unvote or an unsure vote is at stake as much as a plain vote."""
     for day in activity.days:
-        yield from _about_deaths_by_day(game, activity, said, day)
-        yield from _about_deaths_before_dawn(game, activity, said, news[day], day)
-    yield from _about_substitutes(game, activity, said)
+        yield from _about_deaths_by_day(game, activity, voting, day)
+        yield from _about_deaths_before_dawn(game, activity, voting, news[day], day)
+    yield from _about_substitutes(game, activity, voting)
 
 
 def _about_deaths_by_day(
-    game: Game, activity: Activity, said: Sequence[PlayersPost], day: int
+    game: Game, activity: Activity, voting: Sequence[PlayersPost], day: int
 ) -> Iterator[Question]:
     deaths = game.facts(day).deaths
     for death in deaths:
-        post = _death_told_in(activity, death.player, death.post)
-        if post and _voters(said, death.post + 1, post.number):
+        post = _death_told_in(activity, death.player, day, death.post)
+        if post and _voters(voting, death.post + 1, post.number):
             moved = _setting(("day", day, "deaths"), deaths, death, {"player": death.player} | post.ref)
             labels = f"{death.player} dies at #{death.post}", f"{death.player} dies here"
             yield _question(day, post, "death", labels, moved)
 
 
 def _about_deaths_before_dawn(
-    game: Game, activity: Activity, said: Sequence[PlayersPost], news: DayNews, day: int
+    game: Game, activity: Activity, voting: Sequence[PlayersPost], news: DayNews, day: int
 ) -> Iterator[Question]:
     """Ask only about players whom the GM listed as alive when the day opened."""
     yesterday, opening = game.facts(day - 1).deaths, activity.days[day].posts[0].number
@@ -58,23 +58,25 @@ def _about_deaths_before_dawn(
     }
     for name, (path, entries, entry) in filed.items():
         is_listed = activity.roster.seat_named(name, opening) in news.listed
-        post = _death_told_in(activity, name, opening) if is_listed else None
-        if post and _voters(said, opening + 1, post.number):
+        post = _death_told_in(activity, name, day, opening) if is_listed else None
+        if post and _voters(voting, opening + 1, post.number):
             labels = f"{name} died before day {day}", f"{name} dies here"
             yield _question(day, post, "death", labels, _setting(path, entries, entry, None))
 
 
-def _death_told_in(activity: Activity, name: str, since: int) -> Post | None:
-    """Return the GM's first post on the player's death in the rest of the day."""
-    seat_named = activity.roster.seat_named
+def _death_told_in(activity: Activity, name: str, day: int, since: int) -> Post | None:
+    """Return the GM's first post of the day on the player's death, unless it comes before post `since`."""
+    seat_named, opening = activity.roster.seat_named, activity.days[day].posts[0].number
     tellings = (
         said.post
-        for said in activity.evidence.gm_posts(*activity.rest_of_day(since))
+        for said in activity.evidence.gm_posts(min(opening + 1, since), activity.rest_of_day(since)[1])
         for notice in said.deaths
         if notice.confidence != "hint"
         and seat_named(notice.name, said.post.number) == seat_named(name, since)
     )
-    return next(tellings, None) or _told_in_loose_words(activity, name, since, "death")
+    if post := next(tellings, None):
+        return post if post.number >= since else None
+    return _told_in_loose_words(activity, name, since, "death")
 
 
 def _told_in_loose_words(activity: Activity, name: str, since: int, topic: Topic) -> Post | None:
@@ -98,9 +100,9 @@ def _told_in_loose_words(activity: Activity, name: str, since: int, topic: Topic
     return next((said.post for said in unanswered if names_the_seat(said)), None)
 
 
-def _voters(said: Sequence[PlayersPost], first: int, stop: int) -> set[str]:
+def _voters(voting: Sequence[PlayersPost], first: int, stop: int) -> set[str]:
     """Return the name key of each account that votes or unvotes from post `first` up to post `stop`."""
-    posts = said[bisect_left(said, first, key=_NUMBER) : bisect_left(said, stop, key=_NUMBER)]
+    posts = voting[bisect_left(voting, first, key=_NUMBER) : bisect_left(voting, stop, key=_NUMBER)]
     return {
         name_key(each.post.author)
         for each in posts
@@ -108,7 +110,7 @@ def _voters(said: Sequence[PlayersPost], first: int, stop: int) -> set[str]:
     }
 
 
-def _about_substitutes(game: Game, activity: Activity, said: Sequence[PlayersPost]) -> Iterator[Question]:
+def _about_substitutes(game: Game, activity: Activity, voting: Sequence[PlayersPost]) -> Iterator[Question]:
     """Ask where the leaver votes after the game file's post, and only then does the GM tell of the change."""
     if not (game.subs and activity.days):
         return
@@ -125,7 +127,7 @@ def _about_substitutes(game: Game, activity: Activity, said: Sequence[PlayersPos
         )
         if not post or (day := activity.day_of(post.number)) is None:
             continue
-        voters = _voters(said, sub.post, post.number)
+        voters = _voters(voting, sub.post, post.number)
         if name_key(sub.out) in voters and name_key(sub.newcomer) not in voters:
             moved = _setting(("subs",), game.subs, sub, {"out": sub.out, "in": sub.newcomer} | post.ref)
             labels = f"{sub.newcomer} plays from #{sub.post}", f"{sub.newcomer} plays from here"
