@@ -259,17 +259,32 @@ def test_saving_the_pages_that_are_asked_for_gives_the_forums_numbers(tmp_path_f
 
 @pytest.mark.parametrize("saved", ["xenforo2", "phpbb3"], indirect=True)
 def test_a_deletion_on_an_old_page_is_found_by_halves(saved):
-    spam = saved.chat(37)[10]
+    spam = saved.chat(97)[81]
     saved.save(), saved.count()
-    saved.board.delete(spam), saved.wait(hours=1), saved.chat(1), saved.load_and_save(8)
+    saved.board.delete(spam), saved.wait(hours=1), saved.chat(1), saved.load_and_save(20)
     replay, asked = saved.replay, []
     assert saving_advice(replay, replay.tally())[0].startswith(
-        "Reload and save page 4 again. A post has been"
+        "Reload and save page 10 again. A post has been"
     )
     while pages := saved.to_save:
         asked += pages
         saved.load_and_save(*pages)
-    assert asked == [4, 2, 3] and saved.standing == saved.on_the_forum
+    assert asked == [10, 15, 18, 17] and saved.standing == saved.on_the_forum
+
+
+def test_a_post_that_is_approved_on_an_old_page_lowers_no_later_number(saved):
+    queued = saved.chat(15)[1]
+    saved.board.posts.remove(queued), saved.save(), saved.count()
+    saved.board.posts.insert(2, queued), saved.chat(2), saved.wait(hours=1), saved.load_and_save(3, 4)
+    assert saved.standing[-8:] == saved.on_the_forum[-8:]
+
+
+def test_a_post_that_is_restored_takes_no_other_for_deleted(saved):
+    chat = saved.chat(9)[0]
+    saved.vote("Ada", "Bram"), saved.chat(4), saved.save(), saved.count()
+    saved.board.delete(chat), saved.chat(1), saved.wait(hours=1), saved.load_and_save(3), saved.count()
+    saved.board.posts.insert(1, chat), saved.chat(2), saved.wait(hours=1), saved.load_and_save(3, 4)
+    assert not saved.to_save and saved.standing == saved.on_the_forum
 
 
 def test_a_deleted_last_post_that_keeps_the_day_open_is_named(saved):
@@ -280,7 +295,7 @@ def test_a_deleted_last_post_that_keeps_the_day_open_is_named(saved):
     replay = saved.replay
     assert replay.tally().status == "open"
     assert pages_to_save(replay, replay.tally())[-1].why.startswith("A later save lacks post 6.")
-    assert "If that post was deleted, post anything" in saving_advice(replay, replay.tally())[0]
+    assert "If that post was deleted, post anything" in saving_advice(replay, replay.tally())[-1]
     saved.chat(1), saved.load_and_save(2)
     assert saved.to_save == [1, 2]
     saved.load_and_save(1, 2)

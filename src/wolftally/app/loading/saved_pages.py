@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...counters.replay import Replay
 from ...data.game import Game
-from ...data.posts import PageToSave, SavedPage
+from ...data.posts import PageToSave, SavedPage, Thread
 from ...data.results.tally import Tally
 from ...data.storage.files import write_whole
 from ...data.thread_identity import same_thread
@@ -21,10 +21,6 @@ __all__ = ["PageToSave", "add_page", "page_number", "pages_to_save", "saving_adv
 _GAP = "A post may be missing from it, or between it and its neighbour."
 _DEADLINE = "It was last saved before the deadline, so votes may be missing."
 _CLOSE = "It was last saved before the day closed, so an edit or a deletion may be missing."
-_SHORTER = (
-    "A later save lacks post {}. If that post was deleted, post anything in the thread, and save the last "
-    "page again. If not, reload the page before you save it."
-)
 _RENUMBERED = "A post has been deleted on this page or near it, so the later post numbers here are too high."
 
 
@@ -33,19 +29,14 @@ def pages_to_save(replay: Replay, tally: Tally) -> list[PageToSave]:
 
     The list is empty unless the thread is read from saved pages.
     """
-    urls = {page.number: page.url for page in replay.thread.pages}
-    gaps = (gap for gap in replay.thread.gaps if tally.opens < gap.before and gap.after <= tally.through_post)
-    reasons = dict.fromkeys(_pages_to_find_a_deletion(replay, tally), _RENUMBERED)
-    reasons |= dict(_stale_pages(replay, tally)) | {number: _GAP for gap in gaps for number in gap.pages}
-    if replay.thread.has_a_shorter_save and _DEADLINE in reasons.values():
-        reasons[replay.thread.pages[-1].number] = _SHORTER.format(replay.thread.posts[-1].number)
+    thread, stale = replay.thread, dict(_stale_pages(replay, tally))
+    urls = {page.number: page.url for page in thread.pages}
+    gaps = (gap for gap in thread.gaps if tally.opens < gap.before and gap.after <= tally.through_post)
+    reasons = {page: _RENUMBERED} if (page := _page_to_find_a_deletion(thread, tally)) else {}
+    reasons |= stale | {number: _GAP for gap in gaps for number in gap.pages}
+    if why := _about_a_shorter_save(thread, stale):
+        reasons[thread.pages[-1].number] = why
     return [PageToSave(number, urls.get(number), why) for number, why in sorted(reasons.items())]
-
-
-def _pages_to_find_a_deletion(replay: Replay, tally: Tally) -> list[int]:
-    """Return the middle one of the pages that may have lost a post, as a new save of it rules out half."""
-    pages = [page for page in replay.thread.pages if page.number in replay.thread.unseen_deletion]
-    return [pages[len(pages) // 2].number] if pages and pages[0].first <= tally.through_post else []
 
 
 def saving_advice(replay: Replay, tally: Tally) -> list[str]:
@@ -53,32 +44,46 @@ def saving_advice(replay: Replay, tally: Tally) -> list[str]:
 
     A gap between pages is left out, because it is reported as a doubt with advice of its own.
     """
-    renumbered = _pages_to_find_a_deletion(replay, tally)
-    return [
-        *_advice_on_stale_pages(replay, tally),
-        *(f"Reload and save page {number} again. {_RENUMBERED}" for number in renumbered),
-    ]
-
-
-def _advice_on_stale_pages(replay: Replay, tally: Tally) -> list[str]:
     stale = dict(_stale_pages(replay, tally))
-    if not stale:
-        return []
+    page = _page_to_find_a_deletion(replay.thread, tally)
+    advice = (
+        _about_stale_pages(tally.day, stale) if stale else "",
+        _about_a_shorter_save(replay.thread, stale),
+        f"Reload and save page {page} again. {_RENUMBERED}" if page else "",
+    )
+    return list(filter(None, advice))
+
+
+def _about_stale_pages(day: int, stale: dict[int, str]) -> str:
     from ...scraper.saved.lacking import named_pages
 
     pages, were = named_pages(stale), "was" if len(stale) == 1 else "were"
-    if _DEADLINE in stale.values() and replay.thread.has_a_shorter_save:
-        return [f"Day {tally.day}'s deadline has passed. {_SHORTER.format(replay.thread.posts[-1].number)}"]
     if _DEADLINE in stale.values():
-        return [
-            f"Day {tally.day}'s deadline has passed, but the thread was last saved before it. "
+        return (
+            f"Day {day}'s deadline has passed, but the thread was last saved before it. "
             f"Reload and save {pages} again, and any new ones."
-        ]
+        )
     them = "it" if len(stale) == 1 else "them"
-    return [
-        f"{pages.capitalize()} {were} last saved before day {tally.day} closed, so a later edit or deletion "
+    return (
+        f"{pages.capitalize()} {were} last saved before day {day} closed, so a later edit or deletion "
         f"would not show. Reload and save {them} again."
-    ]
+    )
+
+
+def _about_a_shorter_save(thread: Thread, stale: dict[int, str]) -> str:
+    """Return why the latest save may not have closed the day, if it lacks the thread's last post."""
+    if not (thread.has_a_shorter_save and _DEADLINE in stale.values()):
+        return ""
+    return (
+        f"A later save lacks post {thread.posts[-1].number}. If that post was deleted, post anything in the "
+        "thread, and save the last page again. If not, reload the page before you save it."
+    )
+
+
+def _page_to_find_a_deletion(thread: Thread, tally: Tally) -> int | None:
+    """Return the middle one of the pages that may have lost a post, as a new save of it rules out half."""
+    pages = [page for page in thread.pages if page.number in thread.unseen_deletion]
+    return pages[len(pages) // 2].number if pages and pages[0].first <= tally.through_post else None
 
 
 def _stale_pages(replay: Replay, tally: Tally) -> Iterator[tuple[int, str]]:

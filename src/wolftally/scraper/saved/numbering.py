@@ -12,16 +12,18 @@ from ...data.saves import Save
 from ...parsers.copies.merging import ThreadCopy, merge_copies
 
 
-def without_skips(posts: list[Post], breaks: Container[int]) -> list[Post]:
-    """Number each standing post one above the last, unless a post may be missing between the two.
+def without_skips(posts: list[Post], oldest_first: Sequence[Save], breaks: Container[int]) -> list[Post]:
+    """Lower the old numbers that follow a newer save, so that they run on from it.
 
-    `breaks` has the place of each post after which another may be missing.
+    `breaks` has the place of each post after which another may be missing, and where a skip is kept.
     """
+    last_seen = {post.id: rank for rank, save in enumerate(oldest_first) for post in save.posts}
     renumbered, skipped = [], 0
     previous: Post | None = None  # the last standing post, if no break has come since
     for place, post in enumerate(posts):
         if not post.deleted:
-            skipped += post.number - previous.number - 1 if previous else 0
+            if previous and last_seen[previous.id] > last_seen[post.id]:
+                skipped += post.number - previous.number - 1
             previous = post
         renumbered.append(replace(post, number=post.number - skipped) if skipped else post)
         previous = None if place in breaks else previous
@@ -33,8 +35,8 @@ def without_skips(posts: list[Post], breaks: Container[int]) -> list[Post]:
 def pages_with_an_unseen_deletion(posts: Sequence[Post], oldest_first: Sequence[Save]) -> range:
     """Return the pages among which a post has been deleted since they were saved, if a later page shows that.
 
-    The sign is a page that has lower numbers than the posts before it add up to. A page that was saved after
-    that page, and has the right numbers, clears itself and every page before it.
+    The sign is a page that has lower numbers than the posts before it add up to. A page that has been saved
+    since, and has the right numbers, clears itself and every page before it.
     """
     numbers = {post.id: post.number for post in posts if not post.deleted}
     newest = {save.number: (rank, save) for rank, save in enumerate(oldest_first)}
@@ -46,5 +48,10 @@ def pages_with_an_unseen_deletion(posts: Sequence[Post], oldest_first: Sequence[
     if not too_low:
         return range(0)
     first = min(too_low)
-    cleared = (number for number, (rank, _) in newest.items() if number < first and rank > too_low[first])
-    return range(max(cleared, default=min(newest) - 1) + 1, first)
+
+    def not_cleared(since: int) -> range:
+        cleared = (number for number, (rank, _) in newest.items() if number < first and rank > since)
+        return range(max(cleared, default=min(newest) - 1) + 1, first)
+
+    # If every page has been cleared since the first sign, a second post has been deleted meanwhile.
+    return not_cleared(min(too_low.values())) or not_cleared(too_low[first])

@@ -75,7 +75,7 @@ def _progress(save: Save) -> tuple[int, int, int, int]:
 def _compare(save: Save, other: Save, last: int, engine: Engine) -> int:
     """Return 1 if `save` shows a later state of the thread than `other`, -1 if an earlier, and 0 if unsure.
 
-    `other` is a save of the same page or of a later page, and the thread has had `last` pages since.
+    `other` is a save of the same page or of a later page. The thread is now believed to have `last` pages.
     """
     if (save.by_clock and other.by_clock) or not engine.posts:
         return 0
@@ -87,8 +87,8 @@ def _compare(save: Save, other: Save, last: int, engine: Engine) -> int:
         moves = [ours - theirs[slot] for slot, ours in slots(save, engine).items() if slot in theirs]
         if max(moves, default=0) > 0:
             return 1
-        if any(moves):  # with the same last post, a deleted post has been restored
-            return -1 if save.newest < other.newest else 0
+        if any(moves):  # with the same last post or with more pages, a deleted post has been restored
+            return -1 if save.newest < other.newest and save.last <= other.last else 0
     copies = {post.id: post for post in other.posts}
     both = [(post, copies[post.id]) for post in save.posts if post.id in copies]
     if any(ours.number < copy.number or _edit_state(ours) > _edit_state(copy) for ours, copy in both):

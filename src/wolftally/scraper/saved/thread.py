@@ -49,11 +49,11 @@ def join_saves(folder: Folder, saves: Sequence[Save], *, whole: bool = True, fir
     if whole and end and first == 1:
         refuse_queued(folder, posts, saves, end)
     breaks = list(possible_breaks(posts, saves, seams, engine)) if whole and engine.posts else []
-    outdated = range(0)
-    # The numbers are no plain count of the posts if a deleted post keeps its own, or a hidden one has none.
+    unseen_deletion = range(0)
+    # Some forums never renumber, and a moderator's pages number the hidden posts in a way of their own.
     if whole and not engine.hides_numbers and not any(save.hidden for save in saves):
-        posts = without_skips(posts, set(breaks))
-        outdated = pages_with_an_unseen_deletion(posts, saves)
+        posts = without_skips(posts, saves, set(breaks))
+        unseen_deletion = pages_with_an_unseen_deletion(posts, saves)
     posts, seen = without_hidden(posts, saves, engine)
     return Thread(
         seen,
@@ -65,7 +65,7 @@ def join_saves(folder: Folder, saves: Sequence[Save], *, whole: bool = True, fir
         tuple(gaps_at(breaks, posts, saves, engine)),
         tuple(_pages(folder, posts, saves, end)),
         dated_by_file=bool(end and not end.by_clock),
-        unseen_deletion=tuple(outdated),
+        unseen_deletion=tuple(unseen_deletion),
         has_a_shorter_save=bool(end and any(_ends_sooner_but_later(save, end) for save in as_dated)),
     )
 
