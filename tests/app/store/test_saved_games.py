@@ -272,6 +272,47 @@ def test_a_deletion_on_an_old_page_is_found_by_halves(saved):
     assert asked == [10, 15, 18, 17] and saved.standing == saved.on_the_forum
 
 
+def test_an_update_that_closes_the_day_asks_for_the_days_old_pages(saved):
+    def advice():
+        return [each for each in api.update(saved.file).warnings if each.startswith("Before you post")]
+
+    saved.write()
+    saved.vote("Ada", "Bram"), saved.chat(3), saved.save(), saved.count()
+    saved.chat(2), saved.wait(hours=1), saved.load_and_save(2)
+    assert "reload and save page 1 again" in advice()[0]
+    saved.load_and_save(1)
+    assert not advice()
+
+
+@pytest.mark.parametrize("has_a_clock", [True, False])
+def test_a_page_that_went_before_it_was_saved(saved, has_a_clock):
+    def save_page_one():
+        token = f'data-csrf="{int(saved.board.clock.timestamp())},ab" ' * has_a_clock
+        saved.save(1, content=saved.board.page(1).replace("<html ", f"<html {token}"))
+
+    twice = saved.chat(5)[-1]
+    save_page_one()
+    with pytest.raises(PagesLacking, match="lacks page 2"):
+        api.count(saved.file)
+    (saved.folder / "pages" / "1.html").rename(saved.folder / "pages" / "old.html")
+    saved.board.delete(twice), saved.wait(hours=1), save_page_one()
+    if has_a_clock:
+        assert saved.standing == saved.on_the_forum
+    else:
+        with pytest.raises(PagesLacking, match="If its posts were deleted, post in the thread"):
+            api.count(saved.file)
+
+
+def test_a_save_with_fewer_posts_to_a_page_gives_way_to_later_saves(saved):
+    saved.chat(8), saved.save(), saved.count()
+    saved.board.per_page = 3
+    saved.load_and_save(1)
+    (saved.folder / "pages" / "1.html").rename(saved.folder / "pages" / "small.html")
+    saved.board.per_page = 5
+    saved.chat(1), saved.load_and_save(1, 2)
+    assert saved.standing == saved.on_the_forum
+
+
 def test_a_post_that_is_approved_on_an_old_page_lowers_no_later_number(saved):
     queued = saved.chat(15)[1]
     saved.board.posts.remove(queued), saved.save(), saved.count()

@@ -38,7 +38,7 @@ def find_rules(survey: Survey, title: str) -> tuple[str, dict[str, Any], str]:
         return "plurality", {}, "the GM speaks of most votes at the end"
     if majority:
         return "majority", {}, "the GM speaks of a majority"
-    return "plurality", {}, "the thread names no rules"
+    return "plurality", {}, "the thread doesn't say how many votes a lynch takes"
 
 
 def _tallies_mention_majority(survey: Survey) -> bool:

@@ -26,6 +26,7 @@ from ...data.times import read_length, shown_time
 from ...errors import Notice
 from ...parsers.thread import read_all_posts
 from ...reports.tally import duration, joined_with_and
+from ..loading.saved_pages import advice_before_closing
 from .questions import unanswered_news
 from .removed_players import warnings_about_the_removed, warnings_about_the_silent
 from .status import current_cycle
@@ -58,6 +59,7 @@ def write_update(replay: Replay, now: datetime) -> Update:
             f"Day {day} is still open. This post closes it, and has the votes through #{count.through_post}. "
             f"Any that come before you post it count too.{deadline_note}"
         )
+        warnings += advice_before_closing(replay, count)
     for doubt in unanswered_news(replay.tally(day, gm=True)) if count else ():
         unsettled = f"You have not answered this about post {doubt.post}: {doubt.reason}"
         warnings.append(Notice(unsettled, "See count --gm."))

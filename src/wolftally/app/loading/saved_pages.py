@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from pathlib import Path
 
@@ -16,11 +16,12 @@ from ...errors import ThreadError
 from ...scraper.source import file_errors, is_json_lines, is_url
 from .paths import beside
 
-__all__ = ["PageToSave", "add_page", "page_number", "pages_to_save", "saving_advice"]
+__all__ = ["PageToSave", "add_page", "advice_before_closing", "page_number", "pages_to_save", "saving_advice"]
 
 _GAP = "A post may be missing from it, or between it and its neighbour."
 _DEADLINE = "It was last saved before the deadline, so votes may be missing."
 _CLOSE = "It was last saved before the day closed, so an edit or a deletion may be missing."
+_SITTING = timedelta(minutes=15)  # time enough to save all of a long day's pages
 _RENUMBERED = "A post has been deleted on this page or near it, so the later post numbers here are too high."
 
 
@@ -52,6 +53,21 @@ def saving_advice(replay: Replay, tally: Tally) -> list[str]:
         f"Reload and save page {page} again. {_RENUMBERED}" if page else "",
     )
     return list(filter(None, advice))
+
+
+def advice_before_closing(replay: Replay, tally: Tally) -> list[str]:
+    """Return a warning about an open day's earlier pages, for a GM whose next post would close that day."""
+    from ...scraper.saved.lacking import named_pages
+
+    thread = replay.thread
+    since = thread.read_at - _SITTING if thread.read_at else None
+    old = [
+        page.number for page in thread.pages[:-1] if page.last >= tally.opens and _may_predate(page, since)
+    ]
+    advice = (
+        "Before you post this, reload and save {} again: an edit or a deletion there could change the result."
+    )
+    return [advice.format(named_pages(old))] if old else []
 
 
 def _about_stale_pages(day: int, stale: dict[int, str]) -> str:

@@ -10,6 +10,10 @@ from ...parsers.engines.engine import Engine
 from .folder import SAVE_ALL, Folder
 from .seams import Seam, unbroken_runs
 
+_MAY_BE_GONE = (
+    "The latest save shows no such page. If its posts were deleted, post in the thread until it is back."
+)
+
 
 def named_pages(numbers: Iterable[int]) -> str:
     """Return page numbers as words, such as "page 2" or "pages 2-4, 7"."""
@@ -73,23 +77,44 @@ def refuse_queued(folder: Folder, posts: list[Post], saves: Sequence[Save], end:
         )
 
 
-def refuse_holes(folder: Folder, saves: Sequence[Save], first: int) -> None:
-    """Raise `PagesLacking` or `ThreadError` if pages or posts are certainly missing, from page `first` on."""
+def _last_page(oldest_first: Sequence[Save]) -> int:
+    """Return how many pages the thread has, which is fewer after deletions or with more posts to a page.
+
+    A save's count gives way to a newer save of that page, or to a last page that is newer by its own clock.
+    """
+    ends = (rank for rank, save in enumerate(oldest_first) if save.by_clock and not save.more)
+    newest = {save.number: save for save in oldest_first[max(ends, default=0) :]}
+    return max(save.last for save in newest.values())
+
+
+def refuse_holes(folder: Folder, saves: Sequence[Save], first: int, latest: Save) -> None:
+    """Raise `PagesLacking` or `ThreadError` if pages or posts are certainly missing, from page `first` on.
+
+    `latest` is the save with the latest date, whether or not that date is believed.
+    """
     path = folder.path
     held = {post.id for save in saves for post in save.posts}
     if lacking := {post for save in saves for post in save.listed} - held:
         raise ThreadError(
             f"{path} lacks {len(lacking):,} of the topic's posts. Give the topic's URL instead."
         )
-    last = max(save.last for save in saves)
+    last = _last_page(saves)
     if last > limits.PAGES:
         raise ThreadError(f"The thread in {path} has {last:,} pages, and the limit is {limits.PAGES:,}.")
     saved = {save.number for save in saves}
     unsaved = [number for number in range(first, last + 1) if number not in saved]
-    to_save = [PageToSave(number, folder.page_url(number), "It has not been saved.") for number in unsaved]
+    gone = [number for number in unsaved if number > latest.number and not latest.more]
+    to_save = [
+        PageToSave(
+            number, folder.page_url(number), _MAY_BE_GONE if number in gone else "It has not been saved."
+        )
+        for number in unsaved
+    ]
     problems: list[str] = []
     if unsaved:
         problems.append(Notice(f"{path} lacks {named_pages(unsaved)} of {last}.", SAVE_ALL))
+        if gone:
+            problems.append(_MAY_BE_GONE)
         if last in saved:
             problems.append(
                 Notice("", "To count the latest day from its own pages alone, use count --today.")

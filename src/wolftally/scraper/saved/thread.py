@@ -38,9 +38,9 @@ def join_saves(folder: Folder, saves: Sequence[Save], *, whole: bool = True, fir
     `whole=False` lets a single saved page stand alone.
     """
     engine, as_dated = folder.engine, saves
-    saves = oldest_first(saves, engine)
+    saves = oldest_first(as_dated, engine)
     if whole:
-        refuse_holes(folder, saves, first)
+        refuse_holes(folder, saves, first, latest=max(as_dated, key=lambda save: (save.at, save.last)))
     seams = list(sound_seams(saves, engine))
     posts = merge_saves(saves, seams, engine) if whole else saves[0].posts
     # A Discourse topic lists its posts only in the answer that holds the first post.
