@@ -21,7 +21,7 @@ __all__ = ["PageToSave", "add_page", "advice_before_closing", "page_number", "pa
 _GAP = "A post may be missing from it, or between it and its neighbour."
 _DEADLINE = "It was last saved before the deadline, so votes may be missing."
 _CLOSE = "It was last saved before the day closed, so an edit or a deletion may be missing."
-_SITTING = timedelta(minutes=15)  # time enough to save all of a long day's pages
+_TIME_TO_SAVE_A_DAY = timedelta(minutes=15)  # enough for all the pages of a long day
 _RENUMBERED = "A post has been deleted on this page or near it, so the later post numbers here are too high."
 
 
@@ -60,7 +60,7 @@ def advice_before_closing(replay: Replay, tally: Tally) -> list[str]:
     from ...scraper.saved.lacking import named_pages
 
     thread = replay.thread
-    since = thread.read_at - _SITTING if thread.read_at else None
+    since = thread.read_at - _TIME_TO_SAVE_A_DAY if thread.read_at else None
     old = [
         page.number for page in thread.pages[:-1] if page.last >= tally.opens and _may_predate(page, since)
     ]
