@@ -288,6 +288,11 @@ def test_a_new_target_for_a_teammates_kill_asks_who_carries_it_out(text, carrier
     assert result.sure == (len(carriers) == 1)
 
 
+@pytest.mark.parametrize("text", ["Jarate, post #1", "Jarate! as of post 1", "Post 1: Jarate"])
+def test_a_post_number_may_stand_apart_from_its_order(text):
+    assert read("Ada", text, "tf2", "Ada sniper").edits[0].value["post"] == 1
+
+
 def test_a_teammate_who_has_been_lynched_is_not_offered_as_the_carrier():
     votes = {1: "Bram Cleo Dov -> Esme"}
     replay = game("werewolf-lite", "Ada werewolf, Esme werewolf", "", "Esme hunt Cleo", votes=votes)

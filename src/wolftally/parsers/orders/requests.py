@@ -118,9 +118,14 @@ class _RequestFinder:
             is_a_change=self._is_a_change,
             is_an_addition=bool(cues.ADDITION.search(clause.shape)),
             is_in_the_first_person=bool(cues.THE_SENDER.search(clause.shape)),
-            post=clause.asides.get("post"),
+            post=clause.asides.get("post", self._post_on_its_own()),
             quoted=quotation,
         )
+
+    def _post_on_its_own(self) -> int | None:
+        """Return the message's only post number, if it has a clause to itself, as in "Jarate, post 3"."""
+        giving = [clause for clause in self._clauses if "post" in clause.asides]
+        return giving[0].asides["post"] if len(giving) == 1 and not giving[0].tokens else None
 
     def _uses_in(self, clause: Clause) -> tuple[str, ...]:
         """Return the abilities that the verbs mean. In "heal Pike with the vaccinator", the tool decides."""
