@@ -378,6 +378,18 @@ def click_the_bookmark(desk, page):
     return desk.ask("POST", f"hand-over?pages_key={key}", data=saved(page)).status_code
 
 
+def test_the_bookmark_knows_the_thread_after_its_only_page_is_taken_out(server):
+    with Board(posts=chatter(5)) as board:
+        desk = start(server, "/start-from-page", saved(board.page(1), at=time.time() - 60))
+        (only,) = desk.file.with_name("pages").glob("*.html")
+        desk.do("thread/take-out", file=only.name), desk.settle()
+        assert "needs to see this page" in desk.text("players")
+        board.add("Ada", "One more.")
+        assert click_the_bookmark(desk, board.page(1)) == 200
+        desk.settle()
+        assert "The desk has 6 posts" in desk.text("thread")
+
+
 def test_the_bookmark_brings_back_a_page_that_was_taken_out(server, game):
     desk = Visitor(server, game.file)
     hand_over_the_pages(desk)

@@ -15,6 +15,7 @@ from ..current import change, game_screen, game_worker, risk_of_an_old_copy, wit
 from ..private_messages import briefings
 from ..records import SECRET_KINDS, in_words, records
 from ..session.held_game import HeldGame
+from .thread import wanted_pages
 
 screen = game_screen("players")
 _MARKS_FOR_TODAY = ("absent", "silenced", "pardoned", "autolynched", "revived", "dead")
@@ -51,6 +52,7 @@ def show(game: HeldGame) -> str:
     seats = {replay.roster.occupant(seat, last): names for seat, names in replay.roster.seats.items()}
     return render_template(
         "players.html",
+        wanted=wanted_pages(),
         tally=tally,
         players=_everyone(game),
         seats=seats,

@@ -60,7 +60,7 @@ def take_page(game: Game, data: bytes, name: str, saved_at: datetime, *, chosen:
     page = read_saved_page(data, name)
     refuse_filtered(page, name)
     belongs = same_thread(_folder_identity(folder, page.engine), page_identity(page))
-    if belongs is None and _has_the_awaited_post(folder, page):
+    if belongs is None and (_has_the_awaited_post(folder, page) or _is_like_one_set_aside(folder, page)):
         belongs = True
     if belongs is False or not (belongs or chosen):
         raise ThreadError(
@@ -107,6 +107,14 @@ def _has_the_awaited_post(folder: Path, page: Page) -> bool:
     is_same_forum = page.address and page.address.host == ThreadIdentity(url=link).host
     numbers = re.findall(r"\d+", link.split("/", 3)[-1])
     return bool(is_same_forum) and not set(numbers).isdisjoint(page.ids)
+
+
+def _is_like_one_set_aside(folder: Path, page: Page) -> bool:
+    """Whether the page is of the same thread as one that the GM has taken out, which may be the only one."""
+    with suppress(ThreadError, OSError):
+        identity = page_identity(page)
+        return any(same_thread(page_identity(each.page), identity) for each in read_files(folder / SET_ASIDE))
+    return False
 
 
 def stamps(path: Path) -> frozenset[Stamp]:
