@@ -279,6 +279,15 @@ def test_nobody_waits_for_a_lynched_player_whose_order_is_refused(open_desk):
     assert desk.text("night", "awaited") == "Not heard from yet: the mafia, Ada and Dov."
 
 
+def test_nobody_waits_for_a_lynched_scout(open_desk):
+    orders = 'night.1.orders = [{ by = "Cleo", use = "fast-running", on = "Ada" }]'
+    desk = open_desk("day 1; Ada Bram Dov Esme -> Cleo; night 1", f'roles.Cleo = "scout"\n{orders}', "tf2")
+    assert (desk.line("Cleo").get("class"), desk.text("night", "awaited")) == (
+        "refused",
+        "You are waiting for nobody.",
+    )
+
+
 def test_an_order_that_is_redone_keeps_its_place_before_a_rival_packs(open_desk):
     toml = 'roles = { Ada = "werewolf", Bram = "werewolf" }\npacks = { Hoar = ["Ada"], Rime = ["Bram"] }'
     desk = open_desk("day 1; Ada -> Gus", f"{toml}\nhouse.deadline = 'none'", "akallabeth")

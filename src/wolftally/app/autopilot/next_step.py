@@ -22,7 +22,7 @@ from ...reports.tally import duration, joined_with_and
 from ..jobs.messages import role_messages
 from ..jobs.questions import day_questions, unanswered_news
 from ..jobs.removed_players import orders_of_the_removed
-from ..jobs.roll_call import roll_call
+from ..jobs.roll_call import awaited_in, roll_call
 from ..jobs.status import current_cycle, night_deadline, read_status
 from ..jobs.updating import SHORT_DAY, doubted_dusk, write_update
 from ..private_orders.sender import Sender
@@ -127,15 +127,8 @@ def waiting_story(replay: Replay) -> str:
 
 
 def not_heard_from(replay: Replay) -> list[str]:
-    """Return the players and teams whose orders for tonight are still to come, or may be sent again."""
     sheet = read_status(replay)
-    lines = roll_call(sheet, replay.game.rules_on(sheet.cycle))
-    dead = {seat.player for seat in sheet.seats if not seat.alive}
-    return [
-        line.title
-        for line in lines
-        if line.heard == "waiting" or (line.heard == "refused" and not dead.issuperset(line.senders))
-    ]
+    return awaited_in(sheet, roll_call(sheet, replay.game.rules_on(sheet.cycle)))
 
 
 def _night_has_begun(replay: Replay, records: Records, cycle: int) -> bool:

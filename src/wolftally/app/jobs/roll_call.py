@@ -61,6 +61,16 @@ def roll_call(sheet: Sheet, rules: RuleSet) -> list[RollLine]:
     return [*team_lines, *(line for line in own_lines if line.usable or line.given or line.standing)]
 
 
+def awaited_in(sheet: Sheet, lines: list[RollLine]) -> list[str]:
+    """Return the players and teams whose orders are still to come, or may be sent again."""
+    dead = {seat.player for seat in sheet.seats if not seat.alive}
+    return [
+        line.title
+        for line in lines
+        if line.heard == "waiting" or (line.heard == "refused" and not dead.issuperset(line.senders))
+    ]
+
+
 def _team_uses(seat: Seat, team_lines: list[RollLine]) -> set[str]:
     return {line.usable[0].use for line in team_lines if seat.player in line.usable[0].team}
 

@@ -84,7 +84,7 @@ def start_from_address() -> Response:
         parts = urlsplit(url)
     if started := _go_to_its_game(lambda engine: url_identity(engine, url)):
         return started
-    slugs = (part for part in unquote(parts.path).split("/") if re.search(r"\w-\w", part))
+    slugs = (part for part in unquote(parts.path).split("/") if re.match(r"(?!page-).*\w-\w", part))
     path = new_game(recent_games().folders.games, max(slugs, key=len, default=parts.hostname or ""), url)
     recent_games().open(path)
     return done(go=url_for("frame.enter", game_id=game_id(path)))

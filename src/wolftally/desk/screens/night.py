@@ -3,7 +3,7 @@
 from flask import Response, render_template
 
 from ...app.jobs.removed_players import warnings_about_the_removed
-from ...app.jobs.roll_call import roll_call
+from ...app.jobs.roll_call import awaited_in, roll_call
 from ...app.jobs.updating import dead_by_morning
 from ...counters.draws import NoSeedError
 from ...data.edits import Edit
@@ -46,6 +46,7 @@ def show(game: HeldGame, night: int | None = None) -> str:
         rules=rules,
         day=day,
         lines=lines,
+        awaited=awaited_in(sheet, [line for line in lines if line.usable]),
         hint=game.replay().days[number].night_hint if day else None,
         has_dusk=bool(day and game.replay().days[number].dusk),
         records=[
