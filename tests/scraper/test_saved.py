@@ -89,6 +89,17 @@ def test_a_page_saved_before_it_was_full_leaves_a_gap(tmp_path, engine):
         read(tmp_path)
 
 
+@pytest.mark.parametrize(("first_footer", "is_in_doubt"), [("UTC", True), ("UTC-01:00", False)])
+def test_a_footer_that_changes_between_saves_puts_the_times_in_doubt(tmp_path, first_footer, is_in_doubt):
+    for number, zone in enumerate((first_footer, "UTC-01:00"), 1):
+        footer = f'<ul id="nav-footer"><li>All times are <span title="{zone}">{zone}</span></li></ul>'
+        text = SKINS["phpbb3"].page(chatter(12), number).replace("<footer>A forum</footer>", footer)
+        save(tmp_path, f"{number}.html", text)
+    first, *_, last = read_thread(str(tmp_path), Access(zone=UTC)).posts
+    an_hour_on = last.time, last.time + timedelta(hours=1)
+    assert (first.between, last.between) == (None, an_hour_on if is_in_doubt else None)
+
+
 def test_a_filtered_page_is_refused(tmp_path):
     with pytest.raises(ThreadError, match="only some of posts 1 to 19"):
         read(save(tmp_path, "1.html", page(chatter(2)).replace(">#2<", ">#19<")))

@@ -107,6 +107,9 @@ class Clock:
         self.now = self.known_now or page.file_date  # a file's date is only a guess, and may be too late
         if not self.today and self.now and self.zone:
             self.today = self.now.astimezone(self.zone).date()
+        self.footer_shift = None  # for a saved page, how much later its footer's zone would put each time
+        if zone and footer.zone and page.file_date:
+            self.footer_shift = _shift_between(zone, footer.zone, self.known_now or page.file_date)
 
     def _follow(self, in_force: tzinfo, now: datetime, *, is_saved: bool) -> None:
         """Allow for a page that is in another zone than the expected one.
@@ -114,8 +117,7 @@ class Clock:
         A fetched page is read by its own clock. For a saved page the user's zone stands, but is in doubt.
         """
         if is_saved:
-            expected, shown = (now.astimezone(zone).replace(tzinfo=None) for zone in (self.zone, in_force))
-            self.shift = expected - shown
+            self.shift = _shift_between(self.zone, in_force, now)
         else:
             self.zone, self.offset_only = in_force, not self.one_offset
 
@@ -194,6 +196,25 @@ class Clock:
         if floor and not self.known_now:
             first = min(first, floor)
         return Moment(last, between=(first, last))
+
+
+def clocks_of(pages: Sequence[Page], orders: list[str], zone: tzinfo | None) -> list[Clock]:
+    """Return each page's clock.
+
+    Some forums' footers are wrong, so the user's zone beats them. But if one saved page's footer agrees with
+    that zone, a page with another footer may have been saved after a session lapsed, and its times are in
+    doubt.
+    """
+    clocks = [Clock(page, orders, zone) for page in pages]
+    if any(clock.footer_shift == timedelta() for clock in clocks):
+        for clock in clocks:
+            clock.shift = clock.shift or clock.footer_shift or timedelta()
+    return clocks
+
+
+def _shift_between(expected: tzinfo | None, shown: tzinfo, now: datetime) -> timedelta:
+    """Return how far a clock in the expected zone is ahead of one in the zone that is shown."""
+    return now.astimezone(expected).replace(tzinfo=None) - now.astimezone(shown).replace(tzinfo=None)
 
 
 def _other_zone_in_force(shown: datetime, made: datetime, zone: tzinfo) -> tzinfo | None:

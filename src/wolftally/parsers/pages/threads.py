@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ...data.posts import Post
 from ...errors import ThreadError
-from ..dates.times import Clock, read_moments
+from ..dates.times import clocks_of, read_moments
 from ..engines.engine import Engine
 from .entries import Page
 
@@ -17,7 +17,7 @@ def posts_by_page(pages: Sequence[Page], zone: tzinfo | None, orders: list[str])
 
     The pages must be in the thread's order, as the times on one page can settle the times on the next.
     """
-    clocks = [Clock(page, orders, zone) for page in pages]
+    clocks = clocks_of(pages, orders, zone)
     timed = [(e.time, clock) for page, clock in zip(pages, clocks, strict=True) for e in page.entries]
     moments = iter(read_moments(timed))
     per_page = max((page.per_page or len(page.entries) for page in pages), default=0)
