@@ -344,6 +344,15 @@ def test_a_deleted_last_post_that_keeps_the_day_open_is_named(saved):
     assert saved.standing == saved.on_the_forum
 
 
+def test_a_deleted_update_is_named_until_another_post_shows_that_it_has_gone(saved):
+    saved.vote("Ada", "Bram"), saved.announce("Day 2"), saved.save(), saved.count()
+    saved.board.posts.pop(), saved.load_and_save(1)
+    replay = saved.replay
+    assert saving_advice(replay, replay.tally())[0].startswith("A later save lacks post 3.")
+    saved.chat(1), saved.load_and_save(1)
+    assert (saved.count()["day"], saved.to_save) == (1, [])
+
+
 def test_a_page_is_believed_once_the_thread_is_known_to_have_lost_a_page(saved):
     saved.chat(10), saved.save(), saved.count()
     del saved.board.posts[5:7]

@@ -35,7 +35,7 @@ def pages_to_save(replay: Replay, tally: Tally) -> list[PageToSave]:
     gaps = (gap for gap in thread.gaps if tally.opens < gap.before and gap.after <= tally.through_post)
     reasons = {page: _RENUMBERED} if (page := _page_to_find_a_deletion(thread, tally)) else {}
     reasons |= stale | {number: _GAP for gap in gaps for number in gap.pages}
-    if why := _about_a_shorter_save(thread, stale):
+    if why := _about_a_shorter_save(replay, tally):
         reasons[thread.pages[-1].number] = why
     return [PageToSave(number, urls.get(number), why) for number, why in sorted(reasons.items())]
 
@@ -49,7 +49,7 @@ def saving_advice(replay: Replay, tally: Tally) -> list[str]:
     page = _page_to_find_a_deletion(replay.thread, tally)
     advice = (
         _about_stale_pages(tally.day, stale) if stale else "",
-        _about_a_shorter_save(replay.thread, stale),
+        _about_a_shorter_save(replay, tally),
         f"Reload and save page {page} again. {_RENUMBERED}" if page else "",
     )
     return list(filter(None, advice))
@@ -86,9 +86,10 @@ def _about_stale_pages(day: int, stale: dict[int, str]) -> str:
     )
 
 
-def _about_a_shorter_save(thread: Thread, stale: dict[int, str]) -> str:
-    """Return why the latest save may not have closed the day, if it lacks the thread's last post."""
-    if not (thread.has_a_shorter_save and _DEADLINE in stale.values()):
+def _about_a_shorter_save(replay: Replay, tally: Tally) -> str:
+    """Return advice for the latest day, if a save is not believed because it lacks the thread's last post."""
+    thread = replay.thread
+    if not (thread.has_a_shorter_save and thread.read_at and tally.day == max(replay.days, default=None)):
         return ""
     return (
         f"A later save lacks post {thread.posts[-1].number}. If that post was deleted, post anything in the "

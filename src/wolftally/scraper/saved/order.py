@@ -12,7 +12,7 @@ from ...data.saves import Save
 from ...parsers.engines.engine import Engine
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
-_SAME_BATCH = timedelta(seconds=2)  # files this close in date were copied or unpacked together
+SAME_BATCH = timedelta(seconds=2)  # files this close in date were copied or unpacked together
 
 
 def oldest_first(saves: Sequence[Save], engine: Engine) -> list[Save]:
@@ -57,7 +57,7 @@ def slots(save: Save, engine: Engine) -> dict[int, int]:
 def _by_date(saves: Sequence[Save]) -> list[Save]:
     """Sort the saves by date. Saves with almost the same date go by reading, and then by their content."""
     by_date = sorted(saves, key=lambda save: save.at)
-    slack = timedelta() if all(save.by_clock for save in saves) else _SAME_BATCH
+    slack = timedelta() if all(save.by_clock for save in saves) else SAME_BATCH
     batches = [[by_date[0]]]
     for before, save in pairwise(by_date):
         if save.at - before.at > slack:

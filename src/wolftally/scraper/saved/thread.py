@@ -10,7 +10,7 @@ from .folder import Folder
 from .lacking import gaps_at, possible_breaks, refuse_holes, refuse_queued
 from .merging import merge_saves, without_hidden
 from .numbering import pages_with_an_unseen_deletion, without_skips
-from .order import oldest_first
+from .order import SAME_BATCH, oldest_first
 from .seams import sound_seams
 
 
@@ -72,7 +72,7 @@ def join_saves(folder: Folder, saves: Sequence[Save], *, whole: bool = True, fir
 
 def _ends_sooner_but_later(save: Save, end: Save) -> bool:
     """Whether the save lacks the thread's last post, though it is dated after `end`, which has that post."""
-    return not save.more and save.newest < end.newest and save.at > end.at
+    return not save.more and save.newest < end.newest and save.at > end.at + SAME_BATCH
 
 
 def _pages(folder: Folder, posts: list[Post], saves: Sequence[Save], end: Save | None) -> Iterator[SavedPage]:
